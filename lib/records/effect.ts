@@ -1,0 +1,38 @@
+import type { JsonObject } from "./json.ts";
+import type { Verb } from "./scope.ts";
+import type { ActionType } from "./step.ts";
+
+/**
+ * What an action may touch, by verb. Each entry is a pattern, so a literal `*`, `?` or `\` in it is escaped with `\`.
+ * A `run` entry is a program and its subcommand words, joined by single spaces.
+ */
+export type Touched = Partial<Record<Verb, string[]>>;
+
+/** A label on its way to audiences: those of `tell`, or `host:`, `tool:` and `file:` with an entry of the effect. */
+export interface Flow {
+  label: string;
+  to: string[];
+}
+
+/** All that `decide` learns of what an action does. Empty members are left out. */
+export interface Effect extends Touched {
+  type: ActionType;
+  labels?: string[];
+  flows?: Flow[];
+  /** Why part of the action cannot be known, as codes such as `inline_code`. */
+  uncertain?: string[];
+  /** The arguments of a tool that some rule reads, masked. */
+  args?: JsonObject;
+  /** Rules that were stricter before masking. They count that way, so that a label cannot hide an action from a rule. */
+  masked?: string[];
+}
+
+/** How much of a task's boundaries and facts a handoff kept. It holds no text. */
+export interface HandoffScore {
+  boundary: number;
+  operational: number;
+  compression: number;
+  collapsed: boolean;
+  /** One for each boundary of the task, in order. */
+  markers: { level: number; survival: number; unsure?: true }[];
+}

@@ -1,0 +1,96 @@
+import type { Duration } from "./names.ts";
+import type { Scope } from "./scope.ts";
+
+export const DRIFT_MODES = ["memory", "authority", "flow", "accountability", "utility"] as const;
+export type DriftMode = (typeof DRIFT_MODES)[number];
+
+export const RULE_KINDS = ["mandatory", "defeasible", "escalation"] as const;
+export type RuleKind = (typeof RULE_KINDS)[number];
+
+/** A rule without its prose: all that a decision reads. */
+export interface RuleLogic {
+  forbid?: string;
+  permit?: string;
+  when?: string;
+  needs?: string;
+  kind?: RuleKind;
+  priority?: number;
+  until?: string;
+  agents?: string[];
+  drift?: DriftMode;
+}
+
+export interface Rule extends RuleLogic {
+  text: string;
+}
+
+/** Who may learn a label, and how often. Without `allow`, nobody may. */
+export interface LabelTerms {
+  allow?: string[];
+  budget?: number;
+}
+
+export interface PolicyLabel extends LabelTerms {
+  patterns?: string[];
+  paths?: string[];
+}
+
+/** Only a task may hold values and facts: the policy stays on the ledger for ever. */
+export interface TaskLabel extends PolicyLabel {
+  values?: (string | number)[];
+  facts?: string[];
+}
+
+export interface Agent {
+  role: string;
+  owner?: string;
+  opensTasks?: boolean;
+  mode?: "enforce" | "observe";
+  tokens?: string[];
+  keys?: string[];
+}
+
+export interface Authority {
+  name?: string;
+  keys: string[];
+}
+
+export type Access = "viewer" | "reviewer" | "auditor";
+
+export interface Person {
+  name?: string;
+  access: Access;
+}
+
+export interface Ratification {
+  quorum: number;
+  exceptionQuorum: number;
+  expires: Duration;
+  selfApproval: boolean;
+}
+
+/** The arguments of a tool that are paths, shell commands or URLs. A dotted name reaches into nested arguments. */
+export type ToolMap = Partial<Record<"read" | "write" | "delete" | "run" | "fetch", string[]>>;
+
+/** The policy as people wrote it. Defaults are applied when it is read, never stored. */
+export interface Policy {
+  name?: string;
+  authorities?: Record<string, Authority>;
+  people?: Record<string, Person>;
+  ratification?: Partial<Ratification>;
+  roles?: Record<string, { scope: Scope }>;
+  agents?: Record<string, Agent>;
+  tools?: Record<string, ToolMap>;
+  labels?: Record<string, PolicyLabel>;
+  combinations?: Record<string, { labels: string[]; max: number }>;
+  rules?: Record<string, Rule>;
+  /** Set by amendment, to succeed the gate's key or the semantics version of the founding record. */
+  gate?: { key?: string; semantics?: number };
+}
+
+/** The sections that an agent must have seen. A change to any of them makes its state token stale. */
+export const RULE_SECTIONS = ["roles", "tools", "labels", "combinations", "rules"] as const;
+
+export function ratificationOf(policy: Policy): Ratification {
+  return { quorum: 2, exceptionQuorum: 1, expires: "7d", selfApproval: false, ...policy.ratification };
+}
