@@ -1,0 +1,34 @@
+import { CommanderError } from "commander";
+import { describeFailure } from "./failure.ts";
+import { warn } from "./output.ts";
+import { createProgram } from "./program.ts";
+
+// Exit status: 0 fine; 1 the thing checked is wrong (a command sets `process.exitCode`); 2 the command could not
+// do its work. A crash is never 1, or a script would read it as a verdict.
+const COULD_NOT_RUN = 2;
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    // Commander has printed its own message, or the help that was asked for.
+    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+    return;
+  }
+  warn(`holdfast: ${describeFailure(error).replace(/\s*\n\s*/g, " ")}`);
+  if (process.env.HOLDFAST_DEBUG) console.error(error);
+  // Whatever the command left open must not keep the process alive.
+  process.stdout.write("", () => process.stderr.write("", () => process.exit(COULD_NOT_RUN)));
+}
+
+// A reader such as `head` may leave early. The command still finishes, so its work and its exit status stand.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    if (stream === process.stdout) warn(`holdfast: cannot write the output: ${describeFailure(error)}`);
+    process.exit(COULD_NOT_RUN);
+  });
+}
+process.on("uncaughtException", fail);
+
+createProgram(process.argv[2])
+  .then((program) => program.parseAsync())
+  .catch(fail);

@@ -1,0 +1,43 @@
+// Control characters drive a terminal, and direction overrides reorder what it shows. Tab and newline stay.
+const UNSAFE = /(?![\t\n])[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
+
+/** Spells unsafe characters as `\u001b`, which is also valid inside a JSON string. */
+export function escapeForTerminal(text: string): string {
+  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** For others' text inside a line of ours, where a newline could forge the next line. */
+export function oneLine(text: string): string {
+  return escapeForTerminal(text).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
+}
+
+/** A line on standard output. */
+export function print(text: string = ""): void {
+  process.stdout.write(`${escapeForTerminal(text)}\n`);
+}
+
+/** One line of JSON on standard output. */
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value));
+}
+
+/** A line on standard error, so that `--json` output stays JSON alone. */
+export function warn(text: string): void {
+  process.stderr.write(`${escapeForTerminal(text)}\n`);
+}
+
+/** Aligned columns, to pass to `print`. The first row is the heading; a column of figures aligns right. */
+export function table(rows: readonly (readonly (string | number)[])[]): string {
+  const cells = rows.map((row) => row.map((cell) => oneLine(String(cell))));
+  const widths: number[] = [];
+  const holdsText: boolean[] = [];
+  cells.forEach((row, line) =>
+    row.forEach((cell, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, cell.length);
+      if (line > 0 && !/^[-+]?[\d,.]*[%×x]?$/.test(cell)) holdsText[column] = true;
+    }),
+  );
+  const pad = (cell: string, column: number): string =>
+    holdsText[column] ? cell.padEnd(widths[column] ?? 0) : cell.padStart(widths[column] ?? 0);
+  return cells.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}

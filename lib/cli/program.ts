@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Command } from "commander";
+import { packageRoot } from "../ledger/package-root.ts";
+import { escapeForTerminal } from "./output.ts";
+
+interface CommandModule {
+  register(program: Command): void;
+}
+
+/**
+ * One line for each command, in the order that `--help` lists them: `name: () => import("./commands/name.ts"),`.
+ * A command's module loads whatever is heavy with `await import()` inside its action.
+ */
+const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  // Setting up and serving
+
+  // Motions
+
+  // Traces and scenarios
+
+  // Evidence
+
+  // Adapters
+
+  // Operations
+};
+
+/** Loads only the command that was named, or all of them for help and suggestions. */
+export async function createProgram(name: string | undefined): Promise<Command> {
+  const manifest = JSON.parse(readFileSync(join(packageRoot(), "package.json"), "utf8")) as Record<string, string>;
+  const program = new Command("holdfast")
+    .description(manifest.description ?? "")
+    .version(manifest.version ?? "")
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      outputError: (text, write) =>
+        write(
+          `holdfast: ${escapeForTerminal(
+            text
+              .replace(/^error: /, "")
+              .trim()
+              .replaceAll("\n", " "),
+          )}\n`,
+        ),
+    });
+  const named = Object.entries(COMMANDS).filter(([key]) => key === name);
+  const modules = await Promise.all((named.length > 0 ? named : Object.entries(COMMANDS)).map(([, load]) => load()));
+  for (const command of modules) command.register(program);
+  return program;
+}

@@ -1,0 +1,45 @@
+import { spawn, spawnSync } from "node:child_process";
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const root = resolve(import.meta.dirname, "../..");
+
+/** The program and leading arguments that run `holdfast`, for tests that hand it to another program. */
+export function cliCommand() {
+  const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+  return [process.execPath, "--import", tsx, resolve(root, "lib/cli/main.ts")];
+}
+
+/** A developer's own settings must never point a test at a real ledger. */
+function environment(extra) {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL$|HOLDFAST_)/.test(name));
+  return { ...Object.fromEntries(inherited), ...extra };
+}
+
+/** Runs to the end and blocks meanwhile. If the command calls a server in the test's process, use `runCliAsync`. */
+export function runCli(args, { cwd = root, env = {}, input = "" } = {}) {
+  const [program, ...leading] = cliCommand();
+  const options = { cwd, env: environment(env), input, encoding: "utf8", maxBuffer: 2 ** 30, timeout: 170_000 };
+  const { status, stdout, stderr, error } = spawnSync(program, [...leading, ...args], options);
+  if (error && error.code !== "EPIPE") throw error;
+  return { status, stdout, stderr };
+}
+
+/** The child is the command's own process, so a signal sent to it reaches Holdfast. */
+export function spawnCli(args, { cwd = root, env = {} } = {}) {
+  const [program, ...leading] = cliCommand();
+  const child = spawn(program, [...leading, ...args], { cwd, env: environment(env) });
+  child.stdout.setEncoding("utf8");
+  child.stderr.setEncoding("utf8");
+  return child;
+}
+
+export function runCliAsync(args, { input = "", ...options } = {}) {
+  const child = spawnCli(args, options);
+  const output = { stdout: "", stderr: "" };
+  child.stdout.on("data", (text) => (output.stdout += text));
+  child.stderr.on("data", (text) => (output.stderr += text));
+  child.stdin.on("error", () => {}).end(input);
+  return new Promise((done, fail) => child.on("error", fail).on("close", (status) => done({ status, ...output })));
+}
