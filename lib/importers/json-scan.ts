@@ -1,0 +1,54 @@
+import { HoldfastError } from "../records/errors.ts";
+
+/** Where one top-level value lies in a text, and what `JSON.parse` would not tell about it. */
+export interface Extent {
+  start: number;
+  end: number;
+  members: number;
+  /** The start and end of each number that a double cannot hold. */
+  outOfRange: [number, number][];
+}
+
+// Room for 64 levels of content in OTLP's encoding, which spends four on each.
+const MAX_NESTING = 320;
+const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
+const [QUOTE, COLON, MINUS, BACKSLASH] = [0x22, 0x3a, 0x2d, 0x5c];
+
+/** Finds the end of the object or array at `start`. It checks no grammar: `JSON.parse` does that afterwards. */
+export function scanValue(text: string, start: number): Extent {
+  const extent: Extent = { start, end: text.length, members: 0, outOfRange: [] };
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code <= 0x20) continue;
+    if (code === QUOTE) at = closingQuote(text, at);
+    else if (code === COLON) extent.members++;
+    else if (code === MINUS || (code >= 0x30 && code <= 0x39)) at = scanNumber(text, at, extent) - 1;
+    else if (code === 0x7b || code === 0x5b) {
+      if (++depth > MAX_NESTING) throw new HoldfastError("invalid", `it nests more than ${MAX_NESTING} levels deep`);
+    } else if ((code === 0x7d || code === 0x5d) && --depth <= 0) {
+      extent.end = at + 1;
+      break;
+    }
+  }
+  return extent;
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text.charCodeAt(at - 1 - backslashes) === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+function scanNumber(text: string, start: number, extent: Extent): number {
+  NUMBER.lastIndex = start;
+  const match = NUMBER.exec(text);
+  if (!match) return start + 1;
+  const [digits, fraction, exponent] = match;
+  const fits = fraction || exponent ? Number.isFinite(Number(digits)) : Number.isSafeInteger(Number(digits));
+  if (!fits) extent.outOfRange.push([start, start + digits.length]);
+  return start + digits.length;
+}
