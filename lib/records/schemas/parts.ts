@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { isJsonObject } from "../json.ts";
+
+/** Most of what these bound stays on the ledger for ever. Content is bounded only by the size of a request. */
+export const LIMITS = {
+  name: 256,
+  path: 4096,
+  pattern: 4096,
+  expression: 16_384,
+  prose: 16_384,
+  url: 65_536,
+  memoryKey: 512,
+  list: 1000,
+  values: 10_000,
+  table: 100_000,
+  events: 1000,
+} as const;
+
+export function textUpTo(length: number): z.ZodString {
+  return z.string().min(1).max(length);
+}
+
+export function listOf<Item extends z.ZodType>(item: Item, length: number = LIMITS.list): z.ZodArray<Item> {
+  return z.array(item).max(length);
+}
+
+/** An object whose keys users choose. */
+export function tableOf<Value>(
+  key: z.ZodString,
+  value: z.ZodType<Value>,
+  size: number = LIMITS.table,
+): z.ZodType<Record<string, Value>> {
+  const table = z
+    .record(key, value)
+    .refine((entries) => Object.keys(entries).length <= size, `must have at most ${size} entries`)
+    .meta({ maxProperties: size });
+  return z.preprocess(exposeProtoKey, table);
+}
+
+/** Zod passes over a `__proto__` key without checking it or its value, so it is shown one under another name. */
+function exposeProtoKey(table: unknown): unknown {
+  if (!isJsonObject(table) || !Object.hasOwn(table, "__proto__")) return table;
+  let standIn = "__proto___";
+  while (Object.hasOwn(table, standIn)) standIn += "_";
+  return Object.fromEntries(Object.entries(table).map(([key, value]) => [key === "__proto__" ? standIn : key, value]));
+}
