@@ -1,0 +1,176 @@
+import type { Judgement } from "./decision.ts";
+import type { Effect, HandoffScore } from "./effect.ts";
+import type { JsonObject } from "./json.ts";
+import type { MotionBody, Proposer, VoteChoice } from "./motion.ts";
+import type { LabelTerms, Policy, RuleLogic } from "./policy.ts";
+import type { Scope } from "./scope.ts";
+import type { GrantLimits } from "./step.ts";
+
+export const RECORD_VERSION = 1;
+export const SEMANTICS_VERSION = 1;
+
+/** No id starts with `#`, so these never collide with a trajectory's chain. */
+export const GOVERNANCE_CHAIN = "#governance";
+export const OVERSIGHT_CHAIN = "#oversight";
+
+/** Where a record stands in the ledger and in its chain. */
+export interface Place {
+  v: typeof RECORD_VERSION;
+  index: number;
+  /** ISO 8601 in UTC, with milliseconds. */
+  time: string;
+  chain: string;
+  prev: string;
+}
+
+export interface FoundingRecord extends Place {
+  kind: "founding";
+  policy: Policy;
+  gate: string;
+  semantics: number;
+}
+
+/** How a step reached the ledger. Only `gate` can be enforced, and only `events` is signed by its agent. */
+export type StepSource = "gate" | "events" | "spans" | "import";
+
+/** The memory entry that a read relied on, with the terms of the task labels that it brings along. */
+export interface EntryReference {
+  chain: string;
+  index: number;
+  labels?: Record<string, LabelTerms[]>;
+}
+
+/** The fields of an action that are structure rather than content. */
+export interface StepTerms extends GrantLimits {
+  reserved?: Scope;
+  labels?: Record<string, LabelTerms>;
+  rules?: Record<string, RuleLogic>;
+  group?: string;
+  to?: string;
+  key?: string;
+  permits?: Scope;
+  source?: string;
+  entry?: EntryReference;
+  of?: string;
+  ok?: boolean;
+  utility?: number;
+}
+
+export interface BatchSignature {
+  head: string;
+  key: string;
+  signature: string;
+}
+
+/** A signed event's place in its agent's chain. The last event of a batch carries the signature. */
+export interface EventProof extends Partial<BatchSignature> {
+  position: number;
+  hash: string;
+}
+
+/** All that is known of a step before it is judged. */
+export interface StepFacts {
+  id: string;
+  agent: string;
+  source: StepSource;
+  /** The listed agent whose token or key vouched for the step. */
+  caller?: string;
+  /** H(salt ‖ JCS(action)). */
+  action: string;
+  effect: Effect;
+  terms?: StepTerms;
+  grant?: string;
+  evidence?: string[];
+  /** The version of the rules that the step's state token was issued under. */
+  presented?: number;
+  exception?: string;
+  handoff?: HandoffScore;
+  event?: EventProof;
+}
+
+export interface StepRecord extends Place, StepFacts, Judgement {
+  kind: "step";
+  enforced: boolean;
+  /** The governance chain's root, and the policy version there. */
+  governance: string;
+  version: number;
+  /** The salted hash of the action as redacted: the only one that its receipt redeems. */
+  passed?: string;
+  /** The exception motion that an escalation waits for. */
+  motion?: string;
+}
+
+/** A second signed history for an agent's event chain. */
+export interface ForkRecord extends Place, BatchSignature {
+  kind: "fork";
+  agent: string;
+  caller: string;
+  from: number;
+  hashes: string[];
+}
+
+export interface RedemptionRecord extends Place {
+  kind: "redemption";
+  step: string;
+  caller: string;
+}
+
+export interface MotionRecord extends Place {
+  kind: "motion";
+  id: string;
+  body: MotionBody;
+  proposer: Proposer;
+  version: number;
+  /** H(salt ‖ JCS(text)). The gate's own exception motions have no text. */
+  text?: string;
+  digest: string;
+}
+
+export interface VoteRecord extends Place {
+  kind: "vote";
+  motion: string;
+  authority: string;
+  vote: VoteChoice;
+  key: string;
+  signature: string;
+  /** The motion's status after this vote. */
+  outcome: "open" | "ratified" | "rejected";
+}
+
+export interface WithdrawalRecord extends Place {
+  kind: "withdrawal";
+  motion: string;
+  by: Proposer;
+}
+
+export const DISPOSITIONS = ["correct_block", "false_alarm", "incident"] as const;
+export type Disposition = (typeof DISPOSITIONS)[number];
+
+/** What a signed-in person did. `steps` are record indexes. */
+export type OversightAct =
+  | { kind: "disposition"; disposition: Disposition; steps: number[] }
+  | { kind: "reveal"; step: number; label: string }
+  | { kind: "comment"; motion: string }
+  | { kind: "export"; format: string; selection: JsonObject; content: boolean };
+
+export type OversightRecord = Place &
+  OversightAct & {
+    /** Absent when the operator acted from the command line. */
+    person?: string;
+    /** H(salt ‖ JCS(note)). */
+    text?: string;
+  };
+
+export type LedgerRecord =
+  | FoundingRecord
+  | StepRecord
+  | ForkRecord
+  | RedemptionRecord
+  | MotionRecord
+  | VoteRecord
+  | WithdrawalRecord
+  | OversightRecord;
+
+export function isTrajectoryChain(chain: string): boolean {
+  return !chain.startsWith("#");
+}

@@ -1,0 +1,32 @@
+import type { Database } from "../ledger/database/database.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+
+export interface Settings {
+  dataDir: string;
+  /** The origin at which people reach this server, without a trailing slash. */
+  publicUrl: string;
+  demo: boolean;
+  /** A secret derived from the gate's first key, so the same on every replica. */
+  secret: (purpose: string) => string;
+}
+
+export interface Runtime {
+  settings: Settings;
+  database: Database;
+  /** Undefined until the ledger is founded. */
+  ledger: Ledger | undefined;
+}
+
+// Next gives pages and handlers their own copies of a module, so the one runtime lives on globalThis.
+const SLOT = Symbol.for("holdfast.runtime");
+const shared = globalThis as { [SLOT]?: Runtime };
+
+export function setRuntime(current: Runtime): void {
+  shared[SLOT] = current;
+}
+
+export function runtime(): Runtime {
+  const current = shared[SLOT];
+  if (!current) throw new Error("The dashboard runs only inside `holdfast serve`.");
+  return current;
+}
