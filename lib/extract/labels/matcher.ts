@@ -1,0 +1,115 @@
+import { eachBase64, mayHoldBase64 } from "./base64.ts";
+import { unescaped } from "./escapes.ts";
+import { Facts } from "./facts.ts";
+import { complete, Pace, type Work } from "./pace.ts";
+import { compilePattern } from "./pattern-program.ts";
+import { mayMatch, scanPattern, type LabelPattern } from "./patterns.ts";
+import { plain } from "./plain.ts";
+import type { Reading } from "./reading.ts";
+import { RUN } from "./runs.ts";
+import type { SourceIndex } from "./source-index.ts";
+import { Spans } from "./spans.ts";
+import { Values } from "./values.ts";
+
+export interface LabelSpec {
+  name: string;
+  patterns?: string[];
+  values?: (string | number)[];
+  facts?: string[];
+}
+
+/** Offsets in the original text, which never split a surrogate pair. For a fact, its sentence. */
+export interface Match {
+  label: string;
+  start: number;
+  end: number;
+}
+
+export interface LabelMatcher {
+  /** No pattern, value or fact. Such a matcher still finds runs from a `SourceIndex`. */
+  readonly isEmpty: boolean;
+  /** Pauses after every few milliseconds of work. Matches come in order; those of one label do not overlap. */
+  scan(text: string, sources?: SourceIndex): Generator<void, Match[]>;
+  find(text: string, sources?: SourceIndex): Match[];
+}
+
+/** Encodings inside encodings, such as base64 in a URL in JSON, are undone this many deep. */
+const DEEPEST_ENCODING = 4;
+const SHORT_TEXT = 256;
+const ESCAPED = /[\\%&]/;
+const UNUSUAL = /[\0\u0080-\uffff]/; // eslint-disable-line no-control-regex
+const NEEDS_DECODING = /[\\%&+\0\u0080-\uffff]/; // eslint-disable-line no-control-regex
+
+export function compileLabels(specs: LabelSpec[]): LabelMatcher {
+  return new Matcher(specs);
+}
+
+class Matcher implements LabelMatcher {
+  readonly isEmpty: boolean;
+  private readonly patterns: LabelPattern[] = [];
+  private readonly values = new Values();
+  private readonly facts = new Facts();
+
+  constructor(specs: LabelSpec[]) {
+    for (const { name, patterns = [], values = [], facts = [] } of specs) {
+      for (const pattern of patterns) this.patterns.push({ label: name, program: compilePattern(name, pattern) });
+      for (const value of values) this.values.add(name, value);
+      for (const fact of facts) if (!this.facts.add(name, fact)) this.values.add(name, fact);
+    }
+    this.isEmpty = this.patterns.length === 0 && this.values.isEmpty && this.facts.isEmpty;
+  }
+
+  find(text: string, sources?: SourceIndex): Match[] {
+    return this.cannotMatch(text, sources) ? [] : complete(this.search(text, sources));
+  }
+
+  *scan(text: string, sources?: SourceIndex): Generator<void, Match[]> {
+    return this.cannotMatch(text, sources) ? [] : yield* this.search(text, sources);
+  }
+
+  /** Most texts are paths and ids, which need none of the machinery below. */
+  private cannotMatch(text: string, sources: SourceIndex | undefined): boolean {
+    if (sources !== undefined && sources.size > 0 && text.length >= RUN) return false;
+    if (this.isEmpty) return true;
+    if (text.length > SHORT_TEXT || NEEDS_DECODING.test(text) || mayHoldBase64(text)) return false;
+    if (this.facts.mayMatch(text) || this.values.mayMatch(text)) return false;
+    return !this.patterns.some(({ program }) => mayMatch(program, text));
+  }
+
+  private *search(text: string, sources: SourceIndex | undefined): Work<Match[]> {
+    const spans = new Spans(text);
+    const reading: Reading = { text, report: (label, start, end) => spans.add(label, start, end) };
+    yield* this.read(reading, sources?.size ? sources : undefined, new Pace(), 0);
+    return spans.matches();
+  }
+
+  private *read(reading: Reading, sources: SourceIndex | undefined, pace: Pace, depth: number): Work {
+    const { text, report } = reading;
+    if (pace.spend(64 + (text.length >>> 3))) yield;
+    const simple = UNUSUAL.test(text) ? yield* plain(reading, pace) : reading;
+    const spellings = simple === reading ? [reading] : [reading, simple];
+    for (const spelling of spellings) yield* this.readExactly(spelling, sources, pace);
+    if (!this.values.isEmpty) yield* this.values.scan(simple, pace);
+
+    const mayDecode = depth < DEEPEST_ENCODING;
+    if (mayDecode && text.includes("+") && (this.patterns.length > 0 || sources !== undefined)) {
+      // A form writes a space as "+" and a plus as "%2B", so this comes before the escapes are undone.
+      const form = yield* unescaped({ text: text.replaceAll("+", " "), report }, pace);
+      yield* this.readExactly(form, sources, pace);
+    }
+    const decoded = mayDecode && ESCAPED.test(text) ? yield* unescaped(reading, pace) : reading;
+    if (decoded !== reading) return yield* this.read(decoded, sources, pace, depth + 1);
+
+    // Sentences and runs of base64 show their true ends only once every escape is undone.
+    if (!this.facts.isEmpty) yield* this.facts.scan(simple, pace);
+    if (mayDecode) yield* eachBase64(simple, pace, (inner) => this.read(inner, sources, pace, depth + 1));
+  }
+
+  private *readExactly(reading: Reading, sources: SourceIndex | undefined, pace: Pace): Work {
+    for (const pattern of this.patterns) {
+      if (mayMatch(pattern.program, reading.text)) yield* scanPattern(pattern, reading, pace);
+      if (pace.spend(reading.text.length >>> 2)) yield;
+    }
+    if (sources !== undefined) yield* sources.scan(reading, pace);
+  }
+}

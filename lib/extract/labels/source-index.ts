@@ -1,0 +1,47 @@
+import { Pace, type Work } from "./pace.ts";
+import { rewrite, type Reading } from "./reading.ts";
+import { RUN, Runs } from "./runs.ts";
+
+const SPACING = /\s{2,}|[^\S ]/g;
+
+interface Source {
+  learnt: Set<string>;
+  /** With each stretch of white space as one space, which finds a copy that was indented or wrapped anew. */
+  respaced: Runs;
+  /** As written, where that is longer: 40 characters with indentation are fewer without it. */
+  verbatim: Runs;
+}
+
+/** What results have shown of labelled files. Any run of 40 characters from it carries the label. */
+export class SourceIndex {
+  /** The characters learnt so far. It grows with every text that is new to its label. */
+  size = 0;
+  private readonly sources = new Map<string, Source>();
+
+  *learn(label: string, text: string): Generator<void, void> {
+    if (text.length < RUN) return;
+    const source = this.sources.get(label) ?? { learnt: new Set(), respaced: new Runs(), verbatim: new Runs() };
+    this.sources.set(label, source);
+    if (source.learnt.has(text)) return;
+    const pace = new Pace();
+    const respaced = (yield* respace({ text, report: () => {} }, pace)).text;
+    yield* source.respaced.add(respaced, pace);
+    if (respaced.length < text.length) yield* source.verbatim.add(text, pace);
+    source.learnt.add(text);
+    this.size += text.length;
+  }
+
+  /** For the matcher, which calls it with each reading of a text. */
+  *scan(reading: Reading, pace: Pace): Work {
+    if (reading.text.length < RUN) return;
+    const respaced = yield* respace(reading, pace);
+    for (const [label, source] of this.sources) {
+      yield* source.respaced.scan(respaced.text, (start, end) => respaced.report(label, start, end), pace);
+      yield* source.verbatim.scan(reading.text, (start, end) => reading.report(label, start, end), pace);
+    }
+  }
+}
+
+function respace(reading: Reading, pace: Pace): Work<Reading> {
+  return rewrite(reading, SPACING, () => " ", pace);
+}
