@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
+import { HoldfastError, isHoldfastError, messageOf } from "../../records/errors.ts";
+import { NOT_RUN } from "./backend.ts";
+
+const ATTEMPTS = 5;
+
+/** A pool that outlives its connections, and repeats only what the server certainly did not run. */
+export class Connections {
+  readonly pool: pg.Pool;
+  readonly #broken = new WeakSet<pg.ClientBase>();
+  readonly #busy = new Set<Promise<unknown>>();
+  #closed = false;
+
+  constructor(config: pg.PoolConfig) {
+    this.pool = new pg.Pool({ ...config, allowExitOnIdle: true });
+    // Without listeners, a dropped connection would end the process. Whoever is using it gets the error anyway.
+    this.pool.on("error", () => {});
+    this.pool.on("connect", (client) => client.on("error", () => this.#broken.add(client)));
+  }
+
+  /** `work` must be one statement or one transaction, since it may be repeated. */
+  use<Result>(work: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+    if (this.#closed) return Promise.reject(new HoldfastError("unavailable", "The database is closed."));
+    const result = this.#attempt(work, 1);
+    const forget = (): boolean => this.#busy.delete(result);
+    this.#busy.add(result);
+    result.then(forget, forget);
+    return result;
+  }
+
+  /** Lets work that was asked for finish first. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.allSettled(this.#busy);
+    await this.pool.end();
+  }
+
+  async #attempt<Result>(work: (client: pg.PoolClient) => Promise<Result>, attempt: number): Promise<Result> {
+    let client: pg.PoolClient | undefined;
+    try {
+      client = await this.pool.connect();
+      const result = await work(client);
+      client.release();
+      return result;
+    } catch (error) {
+      const refused = error instanceof pg.DatabaseError && !/^(08|57P)/.test(error.code ?? "");
+      const lost = !client || this.#broken.has(client) || (error instanceof pg.DatabaseError && !refused);
+      client?.release(!refused);
+      if (isHoldfastError(error) || (client && refused) || !lost) throw error;
+      if (attempt >= ATTEMPTS || !wasNotRun(error, client === undefined)) throw unavailable(error);
+    }
+    await sleep(10 * attempt);
+    return this.#attempt(work, attempt + 1);
+  }
+}
+
+function wasNotRun(error: unknown, whileConnecting: boolean): boolean {
+  const { code } = error as { code?: string };
+  // EPIPE means that the statement was never sent whole.
+  if (code === NOT_RUN || code === "EPIPE") return true;
+  return whileConnecting && (code === "ECONNRESET" || messageOf(error) === "Connection terminated unexpectedly");
+}
+
+function unavailable(error: unknown): HoldfastError {
+  // A host with several addresses fails with an error for each, and no message of its own.
+  const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+  return new HoldfastError("unavailable", `The database is unavailable: ${cause.replace(/\.$/, "")}.`);
+}

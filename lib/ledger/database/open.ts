@@ -1,0 +1,54 @@
+import type { PrismaClient } from "../generated/client.ts";
+import { Connections } from "./connections.ts";
+import type { Database } from "./database.ts";
+import { EmbeddedBackend } from "./embedded/embedded-backend.ts";
+import { migrate } from "./migrate.ts";
+import { postgresBackend } from "./postgres.ts";
+import { createPrisma } from "./prisma.ts";
+import { bind } from "./statement.ts";
+import { WriterConnection } from "./writer-connection.ts";
+
+export interface DatabaseLocation {
+  dataDir: string;
+  databaseUrl?: string | undefined;
+}
+
+/** Opens the PostgreSQL at `databaseUrl` if there is one, else the database in `dataDir`, and brings it up to date. */
+export async function openDatabase({ dataDir, databaseUrl }: DatabaseLocation): Promise<Database> {
+  const backend = databaseUrl ? postgresBackend(databaseUrl) : new EmbeddedBackend(dataDir);
+  const readers = new Connections({ ...backend.connection, max: 8 });
+  const writer = new WriterConnection(backend);
+  let prisma: PrismaClient | undefined;
+  let closed: Promise<void> | undefined;
+
+  async function close(): Promise<void> {
+    await prisma?.$disconnect();
+    await Promise.all([readers.close(), writer.close()]);
+    await backend.close();
+  }
+
+  try {
+    await migrate(readers);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  // The caller has read nothing yet, so nothing before now is news to it.
+  backend.othersMayHaveWritten();
+
+  return {
+    get kind(): Database["kind"] {
+      return backend.kind();
+    },
+    get prisma(): PrismaClient {
+      return (prisma ??= createPrisma(readers));
+    },
+    async query<Row>(sql: string, params: unknown[] = []): Promise<Row[]> {
+      return (await readers.use((client) => client.query(bind(sql, params)))).rows as Row[];
+    },
+    commit: (sql, params) => writer.commit(sql, params),
+    takeTurn: () => writer.takeTurn(),
+    othersMayHaveWritten: () => backend.othersMayHaveWritten(),
+    close: () => (closed ??= close()),
+  };
+}

@@ -1,0 +1,78 @@
+import pg from "pg";
+import { type Backend, STATEMENT, TURN_LIMIT_MS } from "./backend.ts";
+import { Connections } from "./connections.ts";
+import { bind } from "./statement.ts";
+
+/** A commit with no answer by then is given up as lost, so that a dead network cannot hold the writer for ever. */
+const COMMIT_LIMIT_MS = 120_000;
+/** Whatever the server's default. `remote_apply` is stricter than `on`, so it stays. */
+const BE_DURABLE = `SELECT set_config('synchronous_commit', 'on', false)
+  WHERE current_setting('synchronous_commit') <> 'remote_apply'`;
+
+/** The one connection that commits. A turn belongs to it, and so ends when it does. */
+export class WriterConnection {
+  readonly #connections: Connections;
+  readonly #sql: Backend["writerSql"];
+  readonly #ready = new WeakSet<pg.ClientBase>();
+
+  constructor(backend: Backend) {
+    this.#connections = new Connections({ ...backend.connection, max: 1, idleTimeoutMillis: 0 });
+    this.#sql = backend.writerSql;
+  }
+
+  commit(sql: string, params: unknown[]): Promise<void> {
+    return this.#connections.use(async (client) => {
+      const limit = setTimeout(() => client.connection.stream.destroy(new Error("no answer came")), COMMIT_LIMIT_MS);
+      try {
+        if (!this.#ready.has(client)) {
+          await client.query(BE_DURABLE);
+          await client.query({ name: STATEMENT.commit, text: this.#sql.commit });
+          this.#ready.add(client);
+        }
+        await commitOn(client, bind(sql, params));
+      } finally {
+        clearTimeout(limit);
+      }
+    });
+  }
+
+  async takeTurn(): Promise<() => Promise<void>> {
+    await this.#run("takeTurn");
+    let ended: Promise<void> | undefined;
+    const end = (): Promise<void> => {
+      clearTimeout(limit);
+      // This fails only when the connection is gone, and the turn has gone with it.
+      return (ended ??= this.#run("endTurn").catch(() => {}));
+    };
+    const limit = setTimeout(end, TURN_LIMIT_MS).unref();
+    return end;
+  }
+
+  close(): Promise<void> {
+    return this.#connections.close();
+  }
+
+  async #run(statement: "takeTurn" | "endTurn"): Promise<void> {
+    await this.#connections.use((client) => client.query({ name: STATEMENT[statement], text: this.#sql[statement] }));
+  }
+}
+
+/** Sends the wait for others' turns and the statement before one Sync: one transaction, and one round trip. */
+function commitOn(client: pg.ClientBase, config: pg.QueryConfig): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const extended = { ...config, queryMode: "extended" };
+    const query = new pg.Query(extended, (error) => (error ? reject(error) : resolve()));
+    const submit = query.submit.bind(query);
+    query.submit = (connection): void => {
+      connection.stream.cork();
+      try {
+        connection.bind({ statement: STATEMENT.commit }, true);
+        connection.execute({}, true);
+        return submit(connection);
+      } finally {
+        connection.stream.uncork();
+      }
+    };
+    client.query(query);
+  });
+}
