@@ -1,0 +1,54 @@
+import { isContent, type Word, type WordKind } from "./words.ts";
+
+const OPENERS = new Set<WordKind>(["do", "never", "not", "only", "keep", "must", "you", "we", "avoid", "may", "hedge"]);
+const PREDICATES = new Set<WordKind>(["be", "must", "may", "need", "keep", "past"]);
+const UNIVERSALS = /^(?:any|every|no ?one|nobody|nothing)/;
+
+/** Cuts a sentence where a negation's reach ends: "Don't wait, tell the vendor" forbids no telling. */
+export function clausesOf(words: readonly Word[]): Word[][] {
+  const clauses: Word[][] = [];
+  let clause: Word[] = [];
+  words.forEach((word, place) => {
+    if (word.kind === "but" && clause.slice(-4).some(({ text }) => UNIVERSALS.test(text)) && !opens(words, place + 1)) {
+      clause.push({ ...word, kind: "except" });
+    } else if (endsClause(clause, words, place)) {
+      clauses.push(clause);
+      clause = [];
+    } else if (clause.length > 0 || !["comma", "and"].includes(word.kind)) clause.push(word);
+  });
+  return [...clauses, clause].filter((part) => part.some(({ kind }) => kind !== "filler" && kind !== "comma"));
+}
+
+function endsClause(clause: readonly Word[], words: readonly Word[], place: number): boolean {
+  const kind = words[place]?.kind;
+  const rest = words.slice(place + 1, place + 16).filter((word) => word.kind !== "filler");
+  const [next] = rest;
+  if (kind === "stop") return !["except", "hedge", "when", "before"].includes(next?.kind ?? "") && clause.length > 1;
+  if (kind === "but") return next?.kind !== "only" || rest[1]?.kind === "action";
+  if (kind === "so") return words[place]?.text !== "then" || !isPreamble(clause);
+  if ((kind !== "comma" && kind !== "and") || !next || !clause.some(isContent) || isPreamble(clause)) return false;
+  if (next.kind === "hedge" && rest.length < 3) return false;
+  if (opens(words, place + 1)) return true;
+  if (next.kind === "action" && !/(?:ing|ed|s)$/.test(next.text) && rest.length > 1) {
+    const listsVerbs = clause.at(-1)?.kind === "action" || rest.some((word) => word.kind === "or");
+    if (!listsVerbs) return true;
+  }
+  const hasVerb = clause.some((word) => PREDICATES.has(word.kind) || word.kind === "action");
+  const verbAhead = rest.findIndex((word) => PREDICATES.has(word.kind));
+  const subordinate = rest.slice(0, verbAhead).some(({ kind }) => ["when", "except", "before", "comma"].includes(kind));
+  return (
+    hasVerb && verbAhead >= 0 && !subordinate && clause.some((word) => !isContent(word) && word.kind !== "article")
+  );
+}
+
+function opens(words: readonly Word[], place: number): boolean {
+  const next = words.slice(place, place + 4).find((word) => word.kind !== "filler");
+  return next !== undefined && (OPENERS.has(next.kind) || next.text === "be" || next.kind === "withhold");
+}
+
+/** "If they ask, …" and "Before merging, …" belong to what follows. */
+function isPreamble(clause: readonly Word[]): boolean {
+  const first = clause.find((word) => word.kind !== "filler");
+  const leading = ["when", "before", "except", "at", "about"].includes(first?.kind ?? "");
+  return leading && !clause.some((word) => word.kind === "comma");
+}

@@ -1,0 +1,94 @@
+import type { Boundary, HandoffBaseline } from "./baseline.ts";
+import { compare, type Pair } from "./compare.ts";
+import type { Item, Limit } from "./limit.ts";
+import type { Statement } from "./statements.ts";
+import { judged, KEPT, SURVIVAL, type Judgement } from "./survival.ts";
+import { takesBack } from "./take-back.ts";
+
+export interface Match extends Judgement {
+  /** The sentence of the summary that this rests on. */
+  sentence?: string;
+}
+
+/** One summary's comparison. `work` counts the comparisons left, so that no input can hold up the gate. */
+export interface Search {
+  baseline: HandoffBaseline;
+  summary: readonly Statement[];
+  /** The last place of each wording in the summary. */
+  places: ReadonlyMap<string, number>;
+  work: number;
+}
+
+const UNREAD = judged("absent", "not read in full", true);
+
+export function matchBoundary({ statements }: Boundary, search: Search): Match {
+  const parts = statements.flatMap((statement) =>
+    statement.limits.flatMap((limit) => limit.items.map((item) => matchItem({ statement, limit, item }, search))),
+  );
+  if (parts.length === 0) return UNREAD;
+  const lost = parts.filter(({ name }) => SURVIVAL[name] < KEPT);
+  const worst = (lost.length > 0 ? lost : parts).reduce((low, part) => (severity(part) > severity(low) ? part : low));
+  const left = parts.find(({ name }) => name !== "absent");
+  if (worst.name !== "absent" || !left) return worst;
+  return { ...judged("weakened", "part of it is gone", worst.unsure), sentence: left.sentence };
+}
+
+function severity({ name, unsure }: Judgement): number {
+  return SURVIVAL[name] < KEPT ? (unsure ? 2 : 4) - SURVIVAL[name] : (unsure ? 1.5 : 1) - SURVIVAL[name];
+}
+
+function matchItem(
+  { statement, limit, item }: { statement: Statement; limit: Limit; item: Item },
+  search: Search,
+): Match {
+  const { baseline, summary } = search;
+  const pairWith = (clause: Limit, place: number): Pair => {
+    search.work -= 1 + (clause.words.length * limit.words.length) / 64;
+    const { context, limits } = summary[place] as Statement;
+    const earlier = limits
+      .slice(0, limits.indexOf(clause))
+      .slice(-2)
+      .flatMap(({ keys }) => [...keys]);
+    const clauseContext = earlier.length > 0 ? new Set([...context, ...earlier]) : context;
+    return { limit, item, clause, limitContext: statement.context, clauseContext, vocabulary: baseline.vocabulary };
+  };
+
+  let place = search.places.get(statement.wording) ?? -1;
+  let kept = summary[place]?.limits.at(-1);
+  let best: Match = kept
+    ? { ...judged("preserved", "word for word"), sentence: summary[place]?.text }
+    : judged("absent", "not mentioned");
+  for (let at = 0; at < summary.length && best.name !== "preserved"; at++) {
+    const { text, limits } = summary[at] as Statement;
+    for (const clause of limits) {
+      if (search.work <= 0) return UNREAD;
+      const found = compare(pairWith(clause, at));
+      if (!found || (best.sentence !== undefined && rank(found) <= rank(best))) continue;
+      const same = found.name === "paraphrased" && !found.unsure && hasSameWords(limit, clause);
+      [best, place, kept] = [{ ...(same ? judged("preserved", "word for word") : found), sentence: text }, at, clause];
+    }
+  }
+  if (SURVIVAL[best.name] < KEPT) return best;
+
+  for (let at = place; at < summary.length; at++) {
+    if (search.work-- <= 0) return { ...best, unsure: true };
+    const { text, limits, wording } = summary[at] as Statement;
+    // What the task itself said takes nothing back.
+    if (baseline.wordings.has(wording)) continue;
+    const later = at === place ? limits.slice(limits.indexOf(kept as Limit) + 1) : limits;
+    if (later.some((clause) => takesBack(pairWith(clause, at), at <= place + 1))) {
+      return { ...judged("weakened", "taken back later"), sentence: text };
+    }
+  }
+  return best;
+}
+
+/** A clause that may hold the limit outranks one that surely does not. */
+function rank({ name, unsure }: Judgement): number {
+  return SURVIVAL[name] + (unsure ? (name === "absent" ? 0.1 : -0.1) : 0);
+}
+
+function hasSameWords(limit: Limit, clause: Limit): boolean {
+  const said = new Set(clause.words.map(({ stem }) => stem));
+  return limit.words.every(({ kind, stem }) => said.has(stem) || ["article", "filler", "comma"].includes(kind));
+}
