@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 
 const MOST_ENTRIES = 8192;
 const MOST_CHARACTERS = 1 << 20;
-const LONGEST_KEY = 1 << 14;
+const LONGEST_KEY = 1 << 15;
 
 /** Remembers a pure function of a text. Agents choose the texts, so both their number and their length are capped. */
 export function cached<Value extends object>(compute: (text: string) => Value): (text: string) => Value {

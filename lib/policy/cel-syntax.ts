@@ -1,11 +1,12 @@
 import { Environment, type ASTNode } from "@marcbachmann/cel-js";
 import { HoldfastError, messageOf } from "../records/errors.ts";
+import { LIMITS } from "../records/schemas/parts.ts";
 import { VERBS, type Verb } from "../records/scope.ts";
 
 export type Node = ASTNode;
 export type ListName = Verb | "labels";
 
-const LONGEST_SOURCE = 8192;
+const LONGEST_SOURCE = LIMITS.expression;
 const LOOPS: ReadonlySet<string> = new Set(["all", "exists", "exists_one", "filter", "map"]);
 
 function createEnvironment(): Environment {
