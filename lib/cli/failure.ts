@@ -1,9 +1,21 @@
 import { getSystemErrorMap } from "node:util";
 import { isHoldfastError, messageOf } from "../records/errors.ts";
+import { warn } from "./output.ts";
 
 interface SystemError extends NodeJS.ErrnoException {
   address?: string;
   port?: number;
+}
+
+/** Exactly one line on standard error. */
+export function complain(text: string): void {
+  warn(
+    `holdfast: ${text
+      .trim()
+      .split("\n")
+      .map((line) => line.trim())
+      .join(" ")}`,
+  );
 }
 
 /** One plain sentence for whatever ended a command. */

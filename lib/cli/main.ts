@@ -1,6 +1,5 @@
 import { CommanderError } from "commander";
-import { describeFailure } from "./failure.ts";
-import { warn } from "./output.ts";
+import { complain, describeFailure } from "./failure.ts";
 import { createProgram } from "./program.ts";
 
 // Exit status: 0 fine; 1 the thing checked is wrong (a command sets `process.exitCode`); 2 the command could not
@@ -13,7 +12,7 @@ function fail(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
     return;
   }
-  warn(`holdfast: ${describeFailure(error).replace(/\s*\n\s*/g, " ")}`);
+  complain(describeFailure(error));
   if (process.env.HOLDFAST_DEBUG) console.error(error);
   // Whatever the command left open must not keep the process alive.
   process.stdout.write("", () => process.stderr.write("", () => process.exit(COULD_NOT_RUN)));
@@ -23,7 +22,7 @@ function fail(error: unknown): void {
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code === "EPIPE") return;
-    if (stream === process.stdout) warn(`holdfast: cannot write the output: ${describeFailure(error)}`);
+    if (stream === process.stdout) complain(`cannot write the output: ${describeFailure(error)}`);
     process.exit(COULD_NOT_RUN);
   });
 }

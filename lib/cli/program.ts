@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { packageRoot } from "../ledger/package-root.ts";
-import { escapeForTerminal } from "./output.ts";
+import { complain } from "./failure.ts";
 
 interface CommandModule {
   register(program: Command): void;
@@ -34,17 +34,7 @@ export async function createProgram(name: string | undefined): Promise<Command> 
     .version(manifest.version ?? "")
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({
-      outputError: (text, write) =>
-        write(
-          `holdfast: ${escapeForTerminal(
-            text
-              .replace(/^error: /, "")
-              .trim()
-              .replaceAll("\n", " "),
-          )}\n`,
-        ),
-    });
+    .configureOutput({ outputError: (text) => complain(text.replace(/^error: /, "")) });
   const named = Object.entries(COMMANDS).filter(([key]) => key === name);
   const modules = await Promise.all((named.length > 0 ? named : Object.entries(COMMANDS)).map(([, load]) => load()));
   for (const command of modules) command.register(program);

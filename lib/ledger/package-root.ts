@@ -4,8 +4,8 @@ import { fileURLToPath } from "node:url";
 
 /**
  * The folder that holds Holdfast's package.json, prisma/ and examples/.
- * Webpack freezes `import.meta.url` to the path of the build, so inside Next only the variable is right. The first
- * caller in a process is the command line, which finds the folder from its own file and leaves the variable set.
+ * Webpack freezes `import.meta.url` to the path of the build, so Next's copy of this module cannot look for it. The
+ * command line always asks first, and leaves the answer on `globalThis`.
  */
 export function packageRoot(): string {
   const shared = globalThis as { holdfastPackageRoot?: string };

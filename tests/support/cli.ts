@@ -5,8 +5,19 @@ import { pathToFileURL } from "node:url";
 
 const root = resolve(import.meta.dirname, "../..");
 
+let command;
+
 /** The program and leading arguments that run `holdfast`, for tests that hand it to another program. */
 export function cliCommand() {
+  return (command ??= currentBuild());
+}
+
+/** The real `bin`, rebuilt first if any source has changed. */
+function currentBuild() {
+  const build = spawnSync(process.execPath, [resolve(root, "scripts/build.mjs"), "cli"], { encoding: "utf8" });
+  if (build.status === 0) return [process.execPath, resolve(root, "bin/holdfast.js")];
+  // One broken command need not stop work on the others. `npm test` builds first, so it still fails.
+  console.warn(`The command line does not build, so these tests run it from source.\n${build.stderr}`);
   const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
   return [process.execPath, "--import", tsx, resolve(root, "lib/cli/main.ts")];
 }

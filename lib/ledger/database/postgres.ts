@@ -25,6 +25,6 @@ export function postgresBackend(databaseUrl: string): Backend {
       endTurn: `SELECT pg_advisory_unlock(${TURN_LOCK}), set_config('idle_session_timeout', '0', false)`,
     },
     othersMayHaveWritten: () => true,
-    close: async () => {},
+    close: async (): Promise<void> => {},
   };
 }

@@ -12,10 +12,10 @@ function parseInteger(text: string): number {
 const PARSERS = new Map<number, (text: string) => unknown>([
   [builtins.INT8, parseInteger],
   [builtins.NUMERIC, Number],
-  [builtins.BYTEA, (text) => new Uint8Array(getTypeParser(builtins.BYTEA)(text) as Buffer)],
+  [builtins.BYTEA, (text): Uint8Array => new Uint8Array(getTypeParser(builtins.BYTEA)(text) as Buffer)],
   [
     INT8_ARRAY,
-    (text) => (text.match(/-?\d+|NULL/g) ?? []).map((item) => (item === "NULL" ? null : parseInteger(item))),
+    (text): unknown[] => (text.match(/-?\d+|NULL/g) ?? []).map((item) => (item === "NULL" ? null : parseInteger(item))),
   ],
 ]);
 

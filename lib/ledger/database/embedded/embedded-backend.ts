@@ -39,7 +39,7 @@ export class EmbeddedBackend implements Backend {
       database: "postgres",
       ssl: false,
       application_name: this.#settings.holderName,
-      stream: () => this.#createSocket(),
+      stream: (): Socket => this.#createSocket(),
     };
   }
 

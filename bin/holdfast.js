@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+// CommonJS, because it starts sooner, and `holdfast hook` runs before every tool call of an agent.
+"use strict";
+
+// Status 2 also makes Claude Code deny the call, where 1 would let it through.
+function cannotStart(error) {
+  const isUnbuilt = /MODULE_NOT_FOUND/.test(error.code);
+  const cause = isUnbuilt ? "it is not built. Run `npm install` in its checkout." : error.message;
+  process.stderr.write(`holdfast: cannot start: ${cause}\n`);
+  process.exit(2);
+}
+
+const args = process.argv.slice(2);
+if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
+  try {
+    require("../dist/hook.cjs");
+  } catch (error) {
+    cannotStart(error);
+  }
+} else {
+  import("../dist/cli.js").catch(cannotStart);
+}

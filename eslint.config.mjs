@@ -1,0 +1,62 @@
+import js from "@eslint/js";
+import reactHooks from "eslint-plugin-react-hooks";
+import { defineConfig, globalIgnores } from "eslint/config";
+import typescript from "typescript-eslint";
+import { layers, PURE_LAYERS } from "./scripts/eslint-layers.mjs";
+
+const impure = (what) => `This layer is pure: ${what} must arrive as data.`;
+
+export default defineConfig(
+  globalIgnores([".next", "dist", ".holdfast*", "test-results", "lib/ledger/generated", "next-env.d.ts"]),
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    linterOptions: { reportUnusedDisableDirectives: "error" },
+    rules: {
+      eqeqeq: "error",
+      // Much of this code exists to find control characters.
+      "no-control-regex": "off",
+      "@typescript-eslint/no-unused-vars": [
+        "error",
+        { argsIgnorePattern: "^_", varsIgnorePattern: "^_", ignoreRestSiblings: true },
+      ],
+    },
+  },
+  {
+    files: ["**/*.{js,mjs,cjs}"],
+    // These scripts run in Node, as this file does.
+    languageOptions: {
+      globals: Object.fromEntries(Object.getOwnPropertyNames(globalThis).map((name) => [name, false])),
+    },
+  },
+  {
+    files: ["bin/*.js"],
+    languageOptions: { sourceType: "commonjs" },
+    rules: { "@typescript-eslint/no-require-imports": "off" },
+  },
+  {
+    files: ["{lib,app,components,bench,examples}/**/*.{ts,tsx}"],
+    rules: { "@typescript-eslint/explicit-function-return-type": "error" },
+  },
+  { files: ["{app,components}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
+  {
+    files: ["lib/**/*.{ts,tsx}"],
+    plugins: { holdfast: { rules: { layers } } },
+    rules: { "holdfast/layers": "error" },
+  },
+  {
+    files: PURE_LAYERS.map((layer) => `lib/${layer}/**/*.ts`),
+    rules: {
+      "no-restricted-globals": ["error", "process", "Buffer", "fetch", "performance", "require"],
+      "no-restricted-properties": [
+        "error",
+        { object: "Date", property: "now", message: impure("the time") },
+        { object: "Math", property: "random", message: impure("randomness") },
+      ],
+      "no-restricted-syntax": [
+        "error",
+        { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message: impure("the time") },
+      ],
+    },
+  },
+);

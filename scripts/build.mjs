@@ -1,0 +1,83 @@
+// Usage: node scripts/build.mjs [cli] [sdk] [dashboard]. With no names it builds all three.
+// A part whose inputs have not changed is left alone. Progress goes to standard error, which `npm pack` needs.
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { runTool } from "./run.mjs";
+import { filesUnder, root, unlessFresh } from "./stamp.mjs";
+
+const HOOK = "lib/sdk/claude-code/hook-main.ts";
+const SDK = "lib/sdk/index.ts";
+const ALWAYS = ["package.json", "package-lock.json", "scripts/build.mjs"];
+const has = (path) => existsSync(join(root, path));
+
+/** Each file appears whole or not at all, because two test files may build at once while a third runs the result. */
+async function bundle(options) {
+  const esbuild = await import("esbuild");
+  const common = { absWorkingDir: root, bundle: true, write: false, platform: "node", target: "node20.19" };
+  // esbuild has printed the errors.
+  const { outputFiles } = await esbuild.build({ ...common, ...options }).catch(() => process.exit(1));
+  mkdirSync(join(root, ".holdfast-cache"), { recursive: true });
+  for (const { path, contents } of outputFiles) {
+    const draft = join(root, ".holdfast-cache", `draft-${process.pid}`);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(draft, contents);
+    renameSync(draft, path);
+  }
+  return outputFiles.map(({ path }) => path);
+}
+
+async function buildCli() {
+  const written = await bundle({
+    entryPoints: { cli: "lib/cli/main.ts", "database-worker": "lib/ledger/database/embedded/worker.ts" },
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    format: "esm",
+    splitting: true,
+    packages: "external",
+  });
+  for (const file of filesUnder("dist/chunks")) {
+    if (!written.includes(join(root, file))) rmSync(join(root, file), { force: true });
+  }
+  // One file with its packages inside, so that starting it resolves nothing. CommonJS: no top-level await.
+  if (has(HOOK)) await bundle({ entryPoints: [HOOK], outfile: "dist/hook.cjs", format: "cjs" });
+}
+
+async function buildSdk() {
+  rmSync(join(root, "dist/sdk"), { recursive: true, force: true });
+  await bundle({ entryPoints: [SDK], outfile: "dist/sdk/index.js", format: "esm", packages: "external" });
+  runTool("typescript", ["-p", "scripts/tsconfig.sdk.json"], { quiet: true });
+}
+
+const PARTS = {
+  cli: { entry: "lib/cli/main.ts", stamp: "dist/.stamp", inputs: ["lib"], make: buildCli },
+  sdk: {
+    entry: SDK,
+    stamp: "dist/sdk/.stamp",
+    inputs: ["lib/crypto", "lib/records", "lib/sdk", "scripts/tsconfig.sdk.json"],
+    make: buildSdk,
+  },
+  dashboard: {
+    entry: "app",
+    stamp: ".next/.stamp",
+    inputs: ["app", "components", "lib", "proxy.ts", "next.config.mjs", "postcss.config.mjs", "tailwind.config.ts"],
+    // A Turbopack build holds symbolic links, which npm drops when it packs.
+    make: () => runTool("next", ["build", "--webpack"], { env: { NODE_ENV: "production" }, quiet: true }),
+  },
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown !== undefined) {
+  console.error(`There is no part named ${unknown}. The parts are ${Object.keys(PARTS).join(", ")}.`);
+  process.exit(2);
+}
+
+await import("./generate-client.mjs");
+for (const name of names) {
+  const { entry, stamp, inputs, make } = PARTS[name];
+  if (!has(entry)) continue;
+  await unlessFresh({ stamp, inputs: [...ALWAYS, ...inputs] }, () => {
+    console.error(`Building the ${name}…`);
+    return make();
+  });
+}

@@ -1,0 +1,20 @@
+// `npm test`: installs, builds, and runs vitest and then Playwright. With arguments, it runs only vitest, on those.
+import "./install.mjs";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { run, runTool } from "./run.mjs";
+import { root } from "./stamp.mjs";
+import { provide } from "./system-packages.mjs";
+
+const args = process.argv.slice(2);
+run(process.execPath, ["scripts/build.mjs"]);
+runTool("vitest", ["run", ...args]);
+
+if (args.length === 0 && existsSync(join(root, "e2e"))) {
+  if (!provide("chromium")) {
+    console.error("The browser tests need Chromium. Install it (on Debian: sudo apt-get install chromium),");
+    console.error("or set CHROMIUM to its path. The other tests have passed.");
+    process.exit(1);
+  }
+  runTool("@playwright/test", ["test"]);
+}
