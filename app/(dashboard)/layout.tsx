@@ -1,0 +1,20 @@
+import type { ReactNode } from "react";
+import { Shell } from "@/components/shell/Shell.tsx";
+import { ratificationOf } from "@/lib/records/policy.ts";
+import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+import { viewersIn } from "@/lib/server/auth/viewer.ts";
+
+export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const { ledger, settings } = foundedRuntime();
+  const { policy, version } = await ledger.currentPolicy();
+  return (
+    <Shell
+      viewer={viewer}
+      policy={{ name: policy.name, version, selfApproval: ratificationOf(policy).selfApproval }}
+      demoPeople={settings.demo ? viewersIn(policy) : undefined}
+    >
+      {children}
+    </Shell>
+  );
+}

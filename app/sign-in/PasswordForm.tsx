@@ -1,0 +1,25 @@
+"use client";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/Button.tsx";
+import { Field, Input } from "@/components/ui/Field.tsx";
+import { Notice } from "@/components/ui/Notice.tsx";
+import { submitted, useSignIn } from "./useSignIn.ts";
+
+export function PasswordForm({ next }: { next: string }): ReactNode {
+  const { send, busy, problem } = useSignIn("password", next);
+  return (
+    // With `post`, a form sent before the page is live does not put the password in the address.
+    <form method="post" onSubmit={(event) => send(submitted(event))} className="flex flex-col gap-4">
+      <Field label="Your id">
+        <Input name="person" required autoComplete="username" autoCapitalize="none" spellCheck={false} />
+      </Field>
+      <Field label="Password">
+        <Input name="password" type="password" required autoComplete="current-password" />
+      </Field>
+      {problem && <Notice tone="danger">{problem}</Notice>}
+      <Button type="submit" variant="primary" size="lg" busy={busy}>
+        Sign in
+      </Button>
+    </form>
+  );
+}

@@ -1,0 +1,38 @@
+"use client";
+import { useMutation } from "@tanstack/react-query";
+import { KeyRound } from "lucide-react";
+import type { ReactNode } from "react";
+import { postAuth } from "@/components/shell/sign-in-client.ts";
+import { Button } from "@/components/ui/Button.tsx";
+import { Notice } from "@/components/ui/Notice.tsx";
+
+interface SingleSignOnProps {
+  name: string;
+  publicUrl: string;
+  next: string;
+  /** Links the provider's account to the person that this invite is for. */
+  invite?: string;
+}
+
+export function SingleSignOn({ name, publicUrl, next, invite = "" }: SingleSignOnProps): ReactNode {
+  const start = useMutation({
+    mutationFn: async (): Promise<string> => {
+      const { origin, pathname, search } = window.location;
+      const home = new URL(publicUrl).origin;
+      // The provider sends people back to the public URL, so the cookies of the round trip must be set there.
+      return origin === home ? postAuth("signin/oidc", { callbackUrl: next, invite }) : home + pathname + search;
+    },
+    onSuccess: (url) => window.location.assign(url),
+  });
+  return (
+    <>
+      {start.error && <Notice tone="danger">{start.error.message}</Notice>}
+      <Button size="lg" icon={KeyRound} busy={start.isPending} onClick={() => start.mutate()}>
+        Continue with {name}
+      </Button>
+      <div className="flex items-center gap-3 text-xs text-faint before:flex-1 before:border-t after:flex-1 after:border-t">
+        or
+      </div>
+    </>
+  );
+}

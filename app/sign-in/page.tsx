@@ -1,0 +1,60 @@
+import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { Doorway } from "@/components/shell/Doorway.tsx";
+import { Notice } from "@/components/ui/Notice.tsx";
+import { currentViewer, requireFounded } from "@/lib/server/auth/current.ts";
+import { localPath } from "@/lib/server/auth/local-path.ts";
+import { oidcSettings } from "@/lib/server/auth/oidc-settings.ts";
+import { describeProblem } from "@/lib/server/auth/problems.ts";
+import { viewersIn } from "@/lib/server/auth/viewer.ts";
+import { DemoPeople } from "./DemoPeople.tsx";
+import { PasswordForm } from "./PasswordForm.tsx";
+import { SingleSignOn } from "./SingleSignOn.tsx";
+
+export const metadata: Metadata = { title: "Sign in" };
+
+export default async function SignInPage(props: {
+  searchParams: Promise<Record<string, unknown>>;
+}): Promise<ReactNode> {
+  const { ledger, settings } = await requireFounded();
+  const query = await props.searchParams;
+  const next = localPath(query.next);
+  if (!query.error && (await currentViewer())) redirect(next);
+  const oidc = oidcSettings(process.env);
+  const problem = query.error !== undefined && <Notice tone="danger">{describeProblem(String(query.error))}</Notice>;
+  const forms = (
+    <>
+      {oidc && <SingleSignOn name={oidc.name} publicUrl={settings.publicUrl} next={next} />}
+      <PasswordForm next={next} />
+    </>
+  );
+
+  if (!settings.demo) {
+    const footer = (
+      <>
+        New here, or lost your password? Ask whoever runs this server for a link from{" "}
+        <code className="whitespace-nowrap">holdfast invite</code>.
+      </>
+    );
+    return (
+      <Doorway title="Sign in" description="Use the id that the policy lists you under." footer={footer}>
+        {problem}
+        {forms}
+      </Doorway>
+    );
+  }
+  return (
+    <Doorway
+      title="Sign in to the demo"
+      description="These people are fictional and need no password. You can switch between them on any page."
+    >
+      {problem}
+      <DemoPeople people={viewersIn((await ledger.currentPolicy()).policy)} next={next} />
+      <details>
+        <summary className="text-xs text-muted hover:text-ink">Use an invited account</summary>
+        <div className="mt-4 flex flex-col gap-5">{forms}</div>
+      </details>
+    </Doorway>
+  );
+}

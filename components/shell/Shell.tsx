@@ -1,0 +1,96 @@
+"use client";
+import { Menu, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Viewer } from "@/lib/server/auth/viewer.ts";
+import { useModal } from "../hooks/useModal.ts";
+import { ViewerContext } from "../hooks/useViewer.ts";
+import { Button } from "../ui/Button.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { DemoBanner } from "./DemoBanner.tsx";
+import { Logo } from "./Logo.tsx";
+import { type PolicySummary, Sidebar } from "./Sidebar.tsx";
+
+interface ShellProps {
+  viewer: Viewer;
+  policy: PolicySummary;
+  /** Given only in the demo. */
+  demoPeople?: Viewer[];
+  /** Stands above every page, for the ledger's health: a `<Notice banner>`, or nothing. */
+  banner?: ReactNode;
+  children: ReactNode;
+}
+
+function PhoneBar({ policy }: { policy: PolicySummary }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const close = (): void => setOpen(false);
+  return (
+    <header className="sticky top-0 z-30 flex h-12 items-center gap-1 border-b bg-surface px-1 lg:hidden print:hidden">
+      <Button
+        variant="ghost"
+        size="lg"
+        icon={Menu}
+        aria-label="Open the menu"
+        onClick={() => setOpen(true)}
+        className="*:size-5"
+      />
+      <Logo />
+      <dialog
+        {...useModal(open, close)}
+        aria-label="Menu"
+        onClick={(event) => event.target === event.currentTarget && close()}
+        className="h-dvh max-h-none w-72 border-r text-ink shadow-overlay"
+      >
+        {open && (
+          <>
+            <Button
+              data-autofocus
+              variant="ghost"
+              icon={X}
+              aria-label="Close the menu"
+              onClick={close}
+              className="absolute top-3 right-3"
+            />
+            <Sidebar policy={policy} onNavigate={close} />
+          </>
+        )}
+      </dialog>
+    </header>
+  );
+}
+
+export function Shell({ viewer, policy, demoPeople, banner, children }: ShellProps): ReactNode {
+  return (
+    <ViewerContext value={viewer}>
+      <a
+        href="#content"
+        className="fixed top-2 left-2 z-50 rounded-md bg-accent px-3 py-1.5 font-medium text-on-accent not-focus:sr-only"
+      >
+        Skip to the content
+      </a>
+      <aside aria-label="Sidebar" className="fixed inset-y-0 left-0 z-30 w-56 border-r max-lg:hidden print:hidden">
+        <Sidebar policy={policy} />
+      </aside>
+      <div className="flex min-h-dvh flex-col lg:pl-56 print:block print:pl-0">
+        <PhoneBar policy={policy} />
+        {demoPeople && <DemoBanner people={demoPeople} />}
+        <section aria-label="Notices" className="empty:hidden">
+          {banner}
+          {policy.selfApproval && (
+            <Notice banner tone="warning" title="Self-approval is on.">
+              Whoever proposes a motion may also approve it, and so may the owner of a proposing agent.
+            </Notice>
+          )}
+        </section>
+        {/* The key drops what one person had open, such as a revealed value, when the demo switches to another. */}
+        <main
+          key={viewer.id}
+          id="content"
+          tabIndex={-1}
+          className="mx-auto flex w-full max-w-[100rem] min-w-0 flex-1 flex-col gap-5 px-4 py-5 outline-none lg:px-8 lg:py-6 print:p-0"
+        >
+          {children}
+        </main>
+      </div>
+    </ViewerContext>
+  );
+}

@@ -1,0 +1,54 @@
+import { ID_PATTERN } from "../../records/names.ts";
+import { forgetAttempts, inTurn, spendAttempt } from "./attempts.ts";
+import type { Identity } from "./invites.ts";
+import { passwordMatches } from "./passwords.ts";
+import { signInError } from "./problems.ts";
+import { listingOf, type Roll, stillListed } from "./roll.ts";
+import type { Proof } from "./sessions.ts";
+
+interface PasswordAttempt {
+  person: string;
+  password: string;
+  address: string;
+}
+
+/** An unknown id, a removed person and a wrong password get the same answer. */
+export function proveByPassword(roll: Roll, { person, password, address }: PasswordAttempt): Promise<Proof> {
+  const { database } = roll;
+  return inTurn(async () => {
+    const account = ID_PATTERN.test(person)
+      ? await database.prisma.signInAccount.findUnique({ where: { person } })
+      : null;
+    // The count belongs to the invite, so a new invite also lifts a lock.
+    const attempt = { account: `${account?.inviteHash ?? ""} ${person}`, address };
+    await spendAttempt(database, attempt);
+    const matches = await passwordMatches(password, account?.passwordHash);
+    if (!account || !matches || !(await stillListed(roll, account))) throw signInError("wrong_password");
+    await forgetAttempts(database, attempt);
+    return account;
+  });
+}
+
+export async function proveByIdentity(roll: Roll, identity: Identity): Promise<Proof> {
+  const account = await roll.database.prisma.signInAccount.findFirst({ where: identity });
+  if (!account || !(await stillListed(roll, account))) throw signInError("not_linked");
+  return account;
+}
+
+/** The demo takes a person's word. A session made this way is honoured only by a demo server. */
+export async function proveNothing(roll: Roll, person: string): Promise<Proof> {
+  const listing = await listingOf(roll, person);
+  if (!listing) throw signInError("not_listed");
+  return { person, listedSince: listing.listedSince, inviteHash: null };
+}
+
+export type SignInState = "password" | "sso" | "invited" | "none";
+
+/** How a listed person signs in, for the People page. */
+export async function signInStateOf(roll: Roll, person: string): Promise<SignInState> {
+  const account = await roll.database.prisma.signInAccount.findUnique({ where: { person } });
+  if (!account || !(await stillListed(roll, account))) return "none";
+  if (account.passwordHash) return "password";
+  if (account.subject) return "sso";
+  return Number(account.inviteExpires) > Date.now() ? "invited" : "none";
+}

@@ -1,0 +1,84 @@
+import { HoldfastError } from "../../records/errors.ts";
+import { durationToMilliseconds } from "../../records/names.ts";
+import { inTurn } from "./attempts.ts";
+import { hashPassword } from "./passwords.ts";
+import { signInError } from "./problems.ts";
+import { listingOf, type Roll, stillListed } from "./roll.ts";
+import type { Proof } from "./sessions.ts";
+import { hashToken, newToken } from "./tokens.ts";
+import type { Viewer } from "./viewer.ts";
+
+export interface Invite {
+  /** `/invite/TOKEN`, to put after the public URL. It cannot be shown again. */
+  path: string;
+  expires: Date;
+}
+
+/** An account at an OIDC provider. An e-mail address can be changed or given to somebody else; these two cannot. */
+export interface Identity {
+  issuer: string;
+  subject: string;
+}
+
+/** Starts the person's account afresh, in one statement: their password, link, sessions and earlier invite all end. */
+export async function createInvite(roll: Roll, person: string, lifetime: string = "3d"): Promise<Invite> {
+  const milliseconds = durationToMilliseconds(lifetime);
+  if (!(milliseconds > 0 && milliseconds <= durationToMilliseconds("30d"))) {
+    throw new HoldfastError("invalid", "An invite lasts between 1s and 30d, written like 30m, 2h or 7d.");
+  }
+  const listing = await listingOf(roll, person);
+  if (!listing) {
+    throw new HoldfastError(
+      "not_found",
+      `The policy lists no "${person}" under authorities or people. An amendment adds a person.`,
+    );
+  }
+  const token = newToken();
+  const expires = Date.now() + milliseconds;
+  const fresh = {
+    listedSince: listing.listedSince,
+    inviteHash: hashToken(token),
+    inviteExpires: expires,
+    passwordHash: null,
+    issuer: null,
+    subject: null,
+  };
+  await roll.database.prisma.signInAccount.upsert({ where: { person }, create: { person, ...fresh }, update: fresh });
+  return { path: `/invite/${token}`, expires: new Date(expires) };
+}
+
+function openInvite(token: string): { inviteHash: string; inviteExpires: { gt: number } } {
+  return { inviteHash: hashToken(token), inviteExpires: { gt: Date.now() } };
+}
+
+/** Looking spends nothing, so a chat program's link preview does no harm. */
+export async function invitedViewer(roll: Roll, token: string): Promise<Viewer | undefined> {
+  return stillListed(roll, await roll.database.prisma.signInAccount.findFirst({ where: openInvite(token) }));
+}
+
+export async function acceptWithPassword(
+  roll: Roll,
+  { token, password }: { token: string; password: string },
+): Promise<Proof> {
+  if (!(await invitedViewer(roll, token))) throw signInError("bad_invite");
+  return spend(roll, token, { passwordHash: await inTurn(() => hashPassword(password)) });
+}
+
+export async function acceptWithIdentity(roll: Roll, token: string, identity: Identity): Promise<Proof> {
+  if (!(await invitedViewer(roll, token))) throw signInError("bad_invite");
+  const accounts = roll.database.prisma.signInAccount;
+  const holder = await accounts.findFirst({ where: identity });
+  if (await stillListed(roll, holder)) throw signInError("already_linked");
+  if (holder) await accounts.deleteMany({ where: { inviteHash: holder.inviteHash } });
+  return spend(roll, token, identity);
+}
+
+/** Of two people who use one link at the same moment, the update lets one through. */
+async function spend(roll: Roll, token: string, credential: Identity | { passwordHash: string }): Promise<Proof> {
+  const [account] = await roll.database.prisma.signInAccount.updateManyAndReturn({
+    where: openInvite(token),
+    data: { ...credential, inviteExpires: null },
+  });
+  if (!account) throw signInError("bad_invite");
+  return account;
+}

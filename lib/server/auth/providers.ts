@@ -1,0 +1,86 @@
+import type { User } from "next-auth";
+import type { CredentialsConfig, Provider } from "next-auth/providers/index";
+import { isHoldfastError, messageOf } from "../../records/errors.ts";
+import { proveByIdentity, proveByPassword, proveNothing } from "./accounts.ts";
+import { acceptWithIdentity, acceptWithPassword } from "./invites.ts";
+import { type OidcSettings, oidcSettings } from "./oidc-settings.ts";
+import { ADDRESS_HEADER } from "./request-headers.ts";
+import type { Roll } from "./roll.ts";
+import { type Proof, startSession } from "./sessions.ts";
+
+/** next-auth puts an error's message in a URL, so only a problem's name may leave here. */
+function problemOf(error: unknown): string {
+  if (isHoldfastError(error) && typeof error.details.problem === "string") return error.details.problem;
+  console.error(
+    `holdfast: sign-in failed: ${isHoldfastError(error) ? messageOf(error) : "an unexpected error in the database"}`,
+  );
+  return "failed";
+}
+
+/** next-auth keeps a user's `id` in its encrypted cookie. Here that is the session's token, and nothing else is kept. */
+function formProvider(
+  roll: Roll,
+  id: string,
+  prove: (field: (name: string) => string, address: string) => Promise<Proof>,
+): CredentialsConfig {
+  return {
+    id,
+    name: id,
+    type: "credentials",
+    credentials: {},
+    async authorize(form: Record<string, unknown> | undefined, { headers }): Promise<User> {
+      const field = (name: string): string => (typeof form?.[name] === "string" ? form[name] : "");
+      try {
+        return { id: await startSession(roll, await prove(field, String(headers?.[ADDRESS_HEADER]))) };
+      } catch (error) {
+        throw new Error(problemOf(error), { cause: error });
+      }
+    },
+  };
+}
+
+function oidcProvider({ issuer, clientId, clientSecret, name }: OidcSettings): Provider {
+  return {
+    id: "oidc",
+    name,
+    type: "oauth",
+    wellKnown: `${issuer.replace(/\/$/, "")}/.well-known/openid-configuration`,
+    clientId,
+    clientSecret,
+    authorization: { params: { scope: "openid" } },
+    idToken: true,
+    checks: ["pkce", "state", "nonce"],
+    httpOptions: { timeout: 15_000 },
+    profile: (claims: { sub: string }): User => ({ id: claims.sub }),
+  };
+}
+
+export function providersFor(roll: Roll, { demo }: { demo: boolean }): Provider[] {
+  const oidc = oidcSettings(process.env);
+  return [
+    formProvider(roll, "password", (field, address) =>
+      proveByPassword(roll, { person: field("person").trim(), password: field("password"), address }),
+    ),
+    formProvider(roll, "invite", (field) =>
+      acceptWithPassword(roll, { token: field("invite"), password: field("password") }),
+    ),
+    ...(demo ? [formProvider(roll, "demo", (field) => proveNothing(roll, field("person")))] : []),
+    ...(oidc ? [oidcProvider(oidc)] : []),
+  ];
+}
+
+/** After the provider's ID token was verified: a session's token, or the name of what went wrong. */
+export async function finishOidc(
+  roll: Roll,
+  claims: { iss?: unknown; sub?: unknown },
+  invite: string | undefined,
+): Promise<{ session: string } | { problem: string }> {
+  if (typeof claims.iss !== "string" || typeof claims.sub !== "string") return { problem: "OAuthCallback" };
+  const identity = { issuer: claims.iss, subject: claims.sub };
+  try {
+    const proof = invite ? await acceptWithIdentity(roll, invite, identity) : await proveByIdentity(roll, identity);
+    return { session: await startSession(roll, proof) };
+  } catch (error) {
+    return { problem: problemOf(error) };
+  }
+}

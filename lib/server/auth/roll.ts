@@ -1,0 +1,30 @@
+import type { Database } from "../../ledger/database/database.ts";
+import type { Policy } from "../../records/policy.ts";
+import { type Viewer, viewerIn } from "./viewer.ts";
+
+/** What sign-in needs. The ledger says who is listed; the database only says how they prove who they are. */
+export interface Roll {
+  database: Database;
+  ledger: {
+    currentPolicy(): Promise<{ policy: Policy }>;
+    listedSince(person: string): Promise<number | undefined> | number | undefined;
+  };
+}
+
+/** One unbroken spell in the policy. An id that is removed and listed again is somebody new. */
+export interface Listing {
+  person: string;
+  listedSince: number;
+}
+
+export async function listingOf({ ledger }: Roll, person: string): Promise<(Listing & { viewer: Viewer }) | undefined> {
+  const viewer = viewerIn((await ledger.currentPolicy()).policy, person);
+  const listedSince = viewer && (await ledger.listedSince(person));
+  return viewer && listedSince !== undefined ? { person, listedSince, viewer } : undefined;
+}
+
+/** The person that a stored row was made for, if that same spell still lasts. */
+export async function stillListed(roll: Roll, stored: Listing | null | undefined): Promise<Viewer | undefined> {
+  const listing = stored ? await listingOf(roll, stored.person) : undefined;
+  return listing?.listedSince === stored?.listedSince ? listing?.viewer : undefined;
+}

@@ -1,0 +1,102 @@
+import type { NextRequest } from "next/server";
+import type { ZodType } from "zod";
+import { parseStrictJson } from "../../crypto/strict-json.ts";
+import { type ErrorCode, HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { currentViewer, type FoundedRuntime, foundedRuntime } from "./current.ts";
+import { type Permission, type Viewer, WHO_MAY } from "./viewer.ts";
+
+const STATUS: Record<ErrorCode, number> = {
+  invalid: 400,
+  broken_chain: 400,
+  unauthenticated: 401,
+  bad_signature: 401,
+  forbidden: 403,
+  not_eligible: 403,
+  not_found: 404,
+  conflict: 409,
+  gap: 409,
+  fork: 409,
+  not_yet: 409,
+  already_voted: 409,
+  closed: 409,
+  too_large: 413,
+  busy: 429,
+  corrupt: 500,
+  unavailable: 503,
+};
+
+export interface RouteContext<Params> extends FoundedRuntime {
+  request: NextRequest;
+  viewer: Viewer;
+  params: Params;
+  query: URLSearchParams;
+}
+
+/** A handler under `app/api/dashboard/`. What `act` returns is sent as JSON, or as it is if it is a Response. */
+export function dashboardRoute<Params = Record<string, string>>(
+  permission: Permission,
+  act: (context: RouteContext<Params>) => unknown,
+): (request: NextRequest, route: { params: Promise<Params> }) => Promise<Response> {
+  return (request, route) =>
+    respond(async () => {
+      const viewer = await currentViewer();
+      if (!viewer) throw new HoldfastError("unauthenticated", "Sign in first.");
+      if (!viewer.can[permission]) throw new HoldfastError("forbidden", WHO_MAY[permission]);
+      return act({
+        ...foundedRuntime(),
+        request,
+        viewer,
+        params: await route.params,
+        query: request.nextUrl.searchParams,
+      });
+    });
+}
+
+/** The answer's form without the sign-in, for the few routes that come before it. */
+export async function respond(act: () => unknown): Promise<Response> {
+  let response: Response;
+  try {
+    const result = await act();
+    response = result instanceof Response ? result : Response.json(result ?? null);
+  } catch (error) {
+    response = failure(error);
+  }
+  response.headers.set("cache-control", "no-store");
+  return response;
+}
+
+function failure(error: unknown): Response {
+  if (isHoldfastError(error)) {
+    const { code, message, details } = error;
+    return Response.json({ error: { ...details, code, message } }, { status: STATUS[code] });
+  }
+  // The message may quote what was being handled, so the log gets only the kind of error and where it arose.
+  const frames = error instanceof Error ? (error.stack?.match(/^ {4}at .*/gm) ?? []) : [];
+  const kind = error instanceof Error ? error.name : typeof error;
+  console.error(
+    process.env.HOLDFAST_DEBUG || process.env.HOLDFAST_DEV
+      ? error
+      : [`holdfast: a dashboard request failed: ${kind}`, ...frames].join("\n"),
+  );
+  return Response.json(
+    { error: { code: "unavailable", message: "The server failed. Its log says where." } },
+    { status: 500 },
+  );
+}
+
+/** A request's JSON body, or `invalid` with the first field that is wrong. */
+export async function readBody<Body>(request: Request, schema: ZodType<Body>): Promise<Body> {
+  return checked(parseStrictJson(await request.text()), schema);
+}
+
+/** The query parameters that have a value, checked in the same way. */
+export function readQuery<Query>(query: URLSearchParams, schema: ZodType<Query>): Query {
+  return checked(Object.fromEntries([...query].filter(([, value]) => value !== "")), schema);
+}
+
+function checked<Shape>(value: unknown, schema: ZodType<Shape>): Shape {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new HoldfastError("invalid", [issue?.path.join("."), issue?.message].filter(Boolean).join(": "));
+}

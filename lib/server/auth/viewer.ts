@@ -1,0 +1,49 @@
+import { own } from "../../records/json.ts";
+import type { Access, Policy } from "../../records/policy.ts";
+
+export type Permission = "view" | "review" | "export" | "propose" | "vote";
+
+/** A person as the policy in force describes them. It is plain data, and is sent to the browser. */
+export interface Viewer {
+  id: string;
+  name: string;
+  authority: boolean;
+  /** Their entry under `people`. An authority needs none. */
+  access: Access | undefined;
+  can: Record<Permission, boolean>;
+}
+
+/** One sentence for each permission, to tell somebody who lacks it. */
+export const WHO_MAY: Record<Permission, string> = {
+  view: "Only people that the policy lists can see the dashboard.",
+  review: "Only reviewers and authorities can settle findings and reveal labelled values.",
+  export: "Only auditors and authorities can export evidence.",
+  propose: "Only reviewers and authorities can propose motions.",
+  vote: "Only authorities can vote.",
+};
+
+export function viewerIn(policy: Policy, id: string): Viewer | undefined {
+  const asAuthority = own(policy.authorities, id);
+  const asPerson = own(policy.people, id);
+  if (!asAuthority && !asPerson) return undefined;
+  const authority = asAuthority !== undefined;
+  const access = asPerson?.access;
+  const reviews = authority || access === "reviewer";
+  return {
+    id,
+    name: asAuthority?.name || asPerson?.name || id,
+    authority,
+    access,
+    can: { view: true, review: reviews, export: authority || access === "auditor", propose: reviews, vote: authority },
+  };
+}
+
+/** Everyone who may sign in, authorities first. */
+export function viewersIn(policy: Policy): Viewer[] {
+  const ids = new Set([...Object.keys(policy.authorities ?? {}), ...Object.keys(policy.people ?? {})]);
+  return [...ids].flatMap((id) => viewerIn(policy, id) ?? []);
+}
+
+export function titleOf({ authority, access }: Viewer): string {
+  return authority ? "Authority" : { viewer: "Viewer", reviewer: "Reviewer", auditor: "Auditor" }[access ?? "viewer"];
+}

@@ -1,0 +1,94 @@
+import { existsSync } from "node:fs";
+import { type IncomingMessage, Server, type ServerResponse } from "node:http";
+import { join } from "node:path";
+import { packageRoot } from "../ledger/package-root.ts";
+import { messageOf } from "../records/errors.ts";
+import { oidcSettings } from "./auth/oidc-settings.ts";
+import { ADDRESS_HEADER, PATH_HEADER } from "./auth/request-headers.ts";
+import { type Refusal, refusalOf } from "./dashboard-guard.ts";
+import { securityHeaders } from "./dashboard-headers.ts";
+import type { Settings } from "./runtime.ts";
+
+export interface DashboardHandler {
+  handle(request: IncomingMessage, response: ServerResponse): void;
+  close(): Promise<void>;
+}
+
+interface RunningNext {
+  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Next starts with the first request for a page, so a server that only agents call never pays for it. */
+export async function createDashboardHandler(settings: Settings): Promise<DashboardHandler> {
+  const development = process.env.HOLDFAST_DEV === "1";
+  const publicUrl = new URL(settings.publicUrl);
+  // A half-configured provider stops the start, rather than somebody's sign-in.
+  oidcSettings(process.env);
+  let running: Promise<RunningNext> | undefined;
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const headers = securityHeaders({ development, https: publicUrl.protocol === "https:" });
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+    const refusal = refusalOf(request, publicUrl);
+    if (refusal) return refuse(response, refusal);
+    if (!running && !development && !existsSync(join(packageRoot(), ".next", "BUILD_ID"))) {
+      return refuse(response, {
+        status: 503,
+        code: "unavailable",
+        message: "The dashboard is not built. Run npm run build.",
+      });
+    }
+    // Next takes the nonce for its scripts from the request. Whatever the caller sent under these names is replaced.
+    request.headers["content-security-policy"] = headers["content-security-policy"];
+    request.headers[ADDRESS_HEADER] = request.socket.remoteAddress ?? "";
+    request.headers[PATH_HEADER] = request.url ?? "/";
+    running ??= startNext(settings, development);
+    await (await running).handle(request, response);
+  }
+
+  return {
+    handle(request: IncomingMessage, response: ServerResponse): void {
+      serve(request, response).catch((error: unknown) => {
+        console.error(`holdfast: the dashboard failed: ${messageOf(error)}`);
+        if (response.headersSent) response.destroy();
+        else
+          refuse(response, {
+            status: 500,
+            code: "unavailable",
+            message: "The dashboard failed. See the server's log.",
+          });
+      });
+    },
+    async close(): Promise<void> {
+      await (await running?.catch(() => undefined))?.close();
+    },
+  };
+}
+
+async function startNext(settings: Settings, development: boolean): Promise<RunningNext> {
+  const publicUrl = new URL(settings.publicUrl);
+  Object.assign(process.env, {
+    NODE_ENV: development ? "development" : "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    NEXTAUTH_URL: publicUrl.origin,
+    NEXTAUTH_SECRET: settings.secret("sign-in"),
+  });
+  const { default: next } = await import("next");
+  const app = next({
+    dir: packageRoot(),
+    dev: development,
+    webpack: true,
+    hostname: publicUrl.hostname,
+    port: Number(publicUrl.port) || undefined,
+    // Next listens for upgrades on the server it finds, and would swallow an agent's request that offers `h2c`.
+    httpServer: development ? undefined : new Server(),
+  });
+  await app.prepare();
+  return { handle: app.getRequestHandler(), close: () => app.close() };
+}
+
+function refuse(response: ServerResponse, { status, code, message }: Refusal): void {
+  response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
+  response.end(JSON.stringify({ error: { code, message } }));
+}
