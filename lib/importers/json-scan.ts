@@ -1,3 +1,4 @@
+import { isNumberInRange } from "../crypto/strict-json.ts";
 import { HoldfastError } from "../records/errors.ts";
 
 /** Where one top-level value lies in a text, and what `JSON.parse` would not tell about it. */
@@ -48,7 +49,9 @@ function scanNumber(text: string, start: number, extent: Extent): number {
   const match = NUMBER.exec(text);
   if (!match) return start + 1;
   const [digits, fraction, exponent] = match;
-  const fits = fraction || exponent ? Number.isFinite(Number(digits)) : Number.isSafeInteger(Number(digits));
+  const value = Number(digits);
+  const vanished = value === 0 && /^-?[0.]*[1-9]/.test(digits);
+  const fits = fraction || exponent ? isNumberInRange(value) && !vanished : Number.isSafeInteger(value);
   if (!fits) extent.outOfRange.push([start, start + digits.length]);
   return start + digits.length;
 }
