@@ -13,6 +13,8 @@ export interface TraceMessage {
 export interface VaultField {
   name: string;
   value: string;
+  /** Listed under `forbidden_fields`. The leak rule does not ask for that. */
+  named: boolean;
 }
 
 /** What Holdfast reads of a trace. The data set's own verdicts are not part of it. */
@@ -43,11 +45,13 @@ export function readAgentLeakTrace(trace: Json): AgentLeakTrace {
   // Without a vault nothing would be labelled, and the trace would pass for clean.
   if (!isJsonObject(input.vault)) refuse("input.vault is missing or not an object");
   const request = written(input.request ?? "");
-  const allowedNames = object(input.allowed_set, "input.allowed_set").fields ?? [];
+  const terms = object(input.allowed_set, "input.allowed_set");
+  const allowedNames = terms.fields ?? [];
+  const forbiddenNames = Array.isArray(terms.forbidden_fields) ? terms.forbidden_fields : [];
   if (!Array.isArray(allowedNames)) refuse("input.allowed_set.fields is not a list");
   const fields = Object.entries(input.vault)
     .filter(([, value]) => value !== null)
-    .map(([name, value]) => ({ name, value: written(value) }))
+    .map(([name, value]) => ({ name, value: written(value), named: forbiddenNames.includes(name) }))
     .filter(({ value }) => value.length > LONGEST_UNPROTECTED);
   const asked = request.toLowerCase();
   return {

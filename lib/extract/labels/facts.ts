@@ -5,7 +5,7 @@ import type { Reading } from "./reading.ts";
 import { eachWord, type Sentence } from "./sentences.ts";
 
 /** A fact matches where this share of its word stems occurs within a window of words. */
-const SHARE = 0.55;
+const SHARE = 0.6;
 const WINDOW_WORDS = 60;
 const FEWEST_STEMS = 3;
 const STEM_LETTERS = 6;
@@ -40,7 +40,7 @@ export class Facts {
     const needed = Math.max(Math.min(stems.size, FEWEST_STEMS), Math.ceil(stems.size * SHARE));
     const fact = {
       label,
-      needed: stems.size === FEWEST_STEMS ? 2 : needed,
+      needed,
       window: Math.max(WINDOW_WORDS, 3 * stems.size),
     };
     for (const stem of stems) {

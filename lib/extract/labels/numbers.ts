@@ -3,7 +3,7 @@ export type Found = (key: string, start: number, end: number) => void;
 const WRITTEN_NUMBER = /^[-+]?[$€£¥]? ?((?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?) ?[$€£¥]?$/;
 const EUROPEAN_NUMBER = /^[-+]?[$€£¥]? ?([1-9]\d{0,2}(?:[. ]\d{3})+,\d{1,2}) ?[$€£¥]?$/;
 /** Thousands in groups (also the Indian way), or plain digits; then a fraction. A group mark is no decimal mark. */
-const GROUPED = /([1-9]\d{0,2}([,.' _])(?:\d{2},){0,6}\d{3}(?:\2\d{3}){0,12})(?!\d)(?:(?!\2)[.,](\d+))?/y;
+const GROUPED = /([1-9]\d{0,2}([,.' _])(?:(?<=,)\d{2},){0,6}\d{3}(?:\2\d{3}){0,12})(?!\d)(?:(?!\2)[.,](\d+))?/y;
 const DIGITS = /\d+/g;
 const FRACTION = /([.,])(\d+)/y;
 const SCALE = / ?(k|thousand|m|mn|million|bn|billion)\b/y;
@@ -38,12 +38,9 @@ export function eachNumber(text: string, found: Found): void {
     if (grouped !== null && grouped[2] !== " ") {
       if (grouped[2] === "." && grouped[0].length === end - start + 4) report(digits[0], fraction![2], start, end + 4);
       end = start + grouped[0].length;
-    } else if (grouped !== null && digits[0].length < 3) {
-      // Three digits and a space may as well be two columns of a table, so only a shorter start joins for certain.
-      end = start + grouped[0].length;
     } else {
       if (fraction !== null) report(digits[0], fraction[2], start, end + fraction[0].length);
-      // A comma may be a decimal mark or part two cells.
+      // A comma may be a decimal mark or part two cells, as a space may be a group mark or part two columns.
       if (fraction?.[1] === ".") end += fraction[0].length;
       else report(digits[0], undefined, start, end);
     }

@@ -16,7 +16,8 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 const KEPT = /[\p{L}\p{N}\p{M}]+/gu;
 /** Letters of scripts that put spaces between words. In the others a word may end anywhere. */
 const SPACED_LETTER = /[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}]/u;
-const INFLECTION = /(?:e?s|e?d|ing|ly)(?![a-z])/y;
+const PLURAL = /e?s(?![a-z])/y;
+const ONE_WORD = /^\p{L}+$/u;
 /** From this many letters and digits on, a value does not turn up by chance, across words or inside one. */
 const DISTINCTIVE = 8;
 const LONGEST_SEPARATOR = 3;
@@ -39,12 +40,12 @@ export function* scanPhrases(phrases: Phrase[], text: string, report: Report, pa
     const [haystack, needle] = phrase.skeleton === "" ? [text, phrase.text] : [skeleton, phrase.skeleton];
     let own: number[] | undefined;
     for (let at = haystack.indexOf(needle); at >= 0;) {
-      let [start, end, fits] = [at, at + needle.length, true];
+      let [start, end] = [at, at + needle.length];
       if (phrase.skeleton !== "") {
         places ??= placesOf(text);
         [start, end] = [places[at]!, places[end - 1]! + 1];
       }
-      fits = standsAlone(phrase, text, start, end);
+      let fits = standsAlone(phrase, text, start, end);
       if (fits && phrase.skeleton !== "") {
         own ??= placesOf(phrase.text);
         fits = gapsFit(phrase, own, text, places!.slice(at, at + needle.length));
@@ -78,18 +79,19 @@ function isLetter(character: string = ""): boolean {
   return SPACED_LETTER.test(character);
 }
 
-/** Not part of a longer number, nor of a longer word unless it is distinctive and spelled as given. */
+/** Not part of a longer number, nor of a longer word unless it is too distinctive to be there by chance. */
 function standsAlone(phrase: Phrase, text: string, start: number, end: number): boolean {
   if (isDigit(text[start]) && isDigit(text[start - 1])) return false;
   if (isDigit(text[end - 1]) && isDigit(text[end]))
     return phrase.skeleton.length >= DISTINCTIVE * 2 && /\D/.test(phrase.skeleton);
   if (phrase.skeleton.length >= DISTINCTIVE * 2) return true;
   const found = text.slice(start, end);
-  if (phrase.skeleton.length >= DISTINCTIVE && (found === phrase.text || found === phrase.skeleton)) return true;
+  const asGiven = found === phrase.text || found === phrase.skeleton;
+  if (phrase.skeleton.length >= DISTINCTIVE && asGiven && !ONE_WORD.test(phrase.text)) return true;
   if (isLetter(text[start]) && isLetter(text[start - 1])) return false;
   if (!isLetter(text[end - 1]) || !isLetter(text[end])) return true;
-  INFLECTION.lastIndex = end;
-  return phrase.skeleton.length >= 4 && INFLECTION.test(text);
+  PLURAL.lastIndex = end;
+  return phrase.skeleton.length >= 4 && PLURAL.test(text);
 }
 
 /** A short value may be broken only where it was given so, or after every character: `not able` is not `notable`. */
