@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
+import { INSERT, startChild } from "./processes.ts";
 
-const INSERT = "INSERT INTO payloads (index, body) VALUES ($1, $2)";
 const settles = (promise) => Promise.race([promise.then(() => true), sleep(300, false)]);
 
 describeOnEachDatabase("two Databases on one ledger", (fresh, kind) => {
@@ -88,8 +88,10 @@ describeOnEachDatabase("two Databases on one ledger", (fresh, kind) => {
     await waiting;
   });
 
-  test("end a turn that is never released", async () => {
-    await first.takeTurn();
+  test("end the turn of a process that has frozen", async () => {
+    const child = startChild("turn", location);
+    await child.printed();
+    child.freeze();
     await expect(second.commit(INSERT, [22, "in the end"])).resolves.toBeUndefined();
   });
 

@@ -9,6 +9,10 @@ export function postgresBackend(databaseUrl: string): Backend {
   if (!/^postgres(ql)?:\/\//i.test(databaseUrl)) {
     throw new HoldfastError("invalid", "DATABASE_URL must start with postgresql://.");
   }
+  // The second form has no host, as when the query names a socket.
+  if (!URL.canParse(databaseUrl) && !URL.canParse(databaseUrl.replace("@/", "@host/"))) {
+    throw new HoldfastError("invalid", "DATABASE_URL is not a valid URL. Percent-encode symbols in its password.");
+  }
   return {
     kind: () => "postgres",
     connection: {
