@@ -20,7 +20,6 @@ export interface PlacedYaml {
 }
 
 const LONGEST_TEXT = 8 * 1024 * 1024;
-const MOST_SYNTAX_ERRORS = 20;
 const PARSING = {
   schema: "core",
   stringKeys: true,
@@ -34,7 +33,6 @@ function syntaxProblem({ code, message, pos }: YAMLError): OffsetProblem {
     MULTIPLE_DOCS: "the file holds more than one YAML document",
     RESOURCE_EXHAUSTION: "the file is nested too deeply",
     NON_STRING_KEY: "a key must be text",
-    TAG_RESOLVE_FAILED: "a value that starts with ! is read as a YAML tag; put it in quotes",
   };
   // What follows a colon is the library quoting the file.
   return {
@@ -42,6 +40,20 @@ function syntaxProblem({ code, message, pos }: YAMLError): OffsetProblem {
     offset: pos[0],
     message: known[code] ?? `not valid YAML (${message.split(/: |\n/, 1)[0]?.slice(0, 120)})`,
   };
+}
+
+/** One a line: the errors after a line's first only follow from it. */
+function syntaxProblems({ errors }: { errors: YAMLError[] }, source: string, lines: LineCounter): OffsetProblem[] {
+  const byLine = new Map<number, OffsetProblem>();
+  for (const error of errors) {
+    const { line } = lines.linePos(error.pos[0]);
+    if (byLine.has(line)) continue;
+    const problem = syntaxProblem(error);
+    const isNegation = /: +!/.test(source.slice(lines.lineStarts[line - 1], error.pos[0] + 1));
+    if (isNegation) problem.message = "a value that starts with ! is read as a YAML tag; put it in quotes";
+    byLine.set(line, problem);
+  }
+  return [...byLine.values()];
 }
 
 type Step = { at: ParsedNode; node: ParsedNode | null };
@@ -63,14 +75,15 @@ export function parseYamlWithPlaces(text: string): PlacedYaml {
     return { value: undefined, problems: [problem], placeOf: (): Place => start };
   }
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/^\ufeff+/, "").replace(/\r\n?/g, "\n"), { ...PARSING, lineCounter });
+  const source = text.replace(/^\ufeff+/, "").replace(/\r\n?/g, "\n");
+  const document = parseDocument(source, { ...PARSING, lineCounter });
   const placeAt = (offset: number): Place => {
     const { line, col } = lineCounter.linePos(offset);
     return { line: Math.max(line, 1), column: Math.max(col, 1) };
   };
   const reader = new ValueReader();
   const value = document.errors.length === 0 ? reader.read(document.contents, []) : undefined;
-  const problems = [...document.errors.slice(0, MOST_SYNTAX_ERRORS).map(syntaxProblem), ...reader.problems].map(
+  const problems = [...syntaxProblems(document, source, lineCounter), ...reader.problems].map(
     ({ offset, ...problem }: OffsetProblem): PlacedProblem => ({ ...problem, ...placeAt(offset) }),
   );
   const known = new Map<ParsedNode | null, Map<string, Step>>();
