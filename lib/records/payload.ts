@@ -24,6 +24,8 @@ export interface StepPayload {
   time?: string | number;
   nonce?: string;
   redactions?: LabelledSpan[];
+  /** The parts of a result that came from labelled files. */
+  sources?: LabelledSpan[];
   brings?: BroughtLabels;
 }
 

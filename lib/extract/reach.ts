@@ -1,0 +1,111 @@
+import { escapeGlob, normalisePath } from "../policy/glob.ts";
+import type { Touched } from "../records/effect.ts";
+import { isJsonObject, type Json, type JsonObject, own } from "../records/json.ts";
+import type { Policy, ToolMap } from "../records/policy.ts";
+import { VERBS } from "../records/scope.ts";
+import type { Action } from "../records/step.ts";
+import { shellEffect } from "./shell/effect.ts";
+import { hostOf } from "./url.ts";
+
+/** What an action may touch, before labels are looked for. */
+export interface ActionReach extends Touched {
+  /** The part of `read` whose bytes are read, not only listed. */
+  contents?: string[];
+  uncertain?: string[];
+}
+
+export interface ReachContext {
+  tools: Policy["tools"];
+  /** Asked only for a shell command. */
+  runPatterns: () => string[];
+}
+
+export function reachOf(action: Action, context: ReachContext): ActionReach {
+  switch (action.type) {
+    case "task":
+    case "result":
+      return {};
+    case "delegate":
+      return { tell: [`agent:${action.to}`] };
+    case "message":
+      return { tell: [escapeGlob(action.to)] };
+    case "memory.write":
+    case "memory.read":
+      return { tell: ["memory"] };
+    case "finish":
+      return { tell: ["user"] };
+    case "file.read":
+      return reading(pathEntry(action.path));
+    case "file.write":
+      return { write: [pathEntry(action.path)] };
+    case "file.delete":
+      return { delete: [pathEntry(action.path)] };
+    case "shell":
+      return shellEffect({ command: action.command, cwd: action.cwd, runPatterns: context.runPatterns() });
+    case "http":
+      return merge([fetching(action.url), ...hostHeaders(action.headers).map((host) => fetching(`http://${host}/`))]);
+    case "tool": {
+      const map = own(context.tools, action.name);
+      const call = { call: [escapeGlob(action.name)] };
+      return map ? merge([call, ...mappedReaches(map, action.args, context)]) : call;
+    }
+  }
+}
+
+/** A path that is plainly a folder stands for all that it holds. */
+function pathEntry(path: string, isFolder: boolean = /(?:^|\/)\.{0,2}$/.test(path)): string {
+  const entry = escapeGlob(normalisePath(path));
+  if (!isFolder) return entry;
+  return entry === "." ? "**" : `${entry.replace(/\/$/, "")}/**`;
+}
+
+function reading(entry: string): ActionReach {
+  return { read: [entry], contents: [entry] };
+}
+
+function fetching(url: string): ActionReach {
+  const host = hostOf(url);
+  return host === undefined ? { uncertain: ["unreadable_url"] } : { fetch: [escapeGlob(host)] };
+}
+
+/** A proxy or a shared front end routes by this header, not by the URL. */
+function hostHeaders(headers: Record<string, string> = {}): string[] {
+  return Object.entries(headers).flatMap(([name, value]) => (name.toLowerCase() === "host" ? [value] : []));
+}
+
+function mappedReaches(map: ToolMap, args: JsonObject, context: ReachContext): ActionReach[] {
+  const reaches = Object.entries(map).flatMap(([verb, names]) =>
+    names.flatMap((name) => valuesAt(args, name)).map((value) => argumentReach(verb as keyof ToolMap, value, context)),
+  );
+  // With none of its mapped arguments, a tool acts on something that the gate was not shown.
+  const isUnshown = reaches.length === 0 && Object.values(map).some((names) => names.length > 0);
+  return isUnshown ? [{ uncertain: ["unreadable_argument"] }] : reaches;
+}
+
+function valuesAt(value: Json | undefined, name: string): Json[] {
+  if (value === undefined || value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, name));
+  if (name === "" || !isJsonObject(value)) return [name === "" ? value : {}];
+  const [first = "", ...rest] = name.split(".");
+  const whole = rest.length > 0 ? valuesAt(own(value, name), "") : [];
+  return [...whole, ...valuesAt(own(value, first), rest.join("."))];
+}
+
+function argumentReach(verb: keyof ToolMap, value: Json, context: ReachContext): ActionReach {
+  if (typeof value !== "string") return { uncertain: ["unreadable_argument"] };
+  if (verb === "run") return shellEffect({ command: value, runPatterns: context.runPatterns() });
+  if (verb === "fetch") return fetching(value);
+  if (verb === "read") return reading(pathEntry(value));
+  // A tool may move or remove a whole folder, and a name without an extension may be one.
+  const mayBeFolder = verb === "delete" && !/[^/.]\.[^/.]+$/.test(value);
+  return { [verb]: [mayBeFolder ? pathEntry(value, true) : pathEntry(value)] };
+}
+
+function merge(reaches: ActionReach[]): ActionReach {
+  const merged: ActionReach = {};
+  for (const member of [...VERBS, "contents", "uncertain"] as const) {
+    const entries = reaches.flatMap((reach) => reach[member] ?? []);
+    if (entries.length > 0) merged[member] = [...new Set(entries)].sort();
+  }
+  return merged;
+}

@@ -1,0 +1,61 @@
+import { redact } from "../extract/labels/redact.ts";
+import { mayLearn, termsOfLabel } from "../kernel/checks/flow.ts";
+import { boundsOf } from "../kernel/grants.ts";
+import type { Grant } from "../kernel/state.ts";
+import { overlaps } from "../policy/glob.ts";
+import { audienceAllowed, widerThan } from "../policy/scope.ts";
+import type { Constraints } from "../records/decision.ts";
+import { defined } from "../records/json.ts";
+import type { LabelTerms, Policy, Rule } from "../records/policy.ts";
+import { type Scope, VERBS } from "../records/scope.ts";
+import type { Scene } from "./prepare.ts";
+
+/** What a grant hands on, under the policy that its step was judged by. */
+export function constraintsOf({ trajectory, content }: Scene, policy: Policy, grant: Grant, now: number): Constraints {
+  // The task's own words may name what a label hides from a delegate.
+  const safe = (text: string): string => {
+    if (!grant.parent) return text;
+    const matches = content.labels.matcher(policy).find(text);
+    const hidden = matches.filter(
+      ({ label }) => !mayLearn(termsOfLabel(policy, trajectory, label), `agent:${grant.holder}`),
+    );
+    return redact(text, hidden);
+  };
+  const binding = (rules: Record<string, Rule> = {}): Constraints["rules"] =>
+    Object.keys(rules)
+      .sort()
+      .flatMap((id) => {
+        const { text, permit, kind = "mandatory", until, agents } = rules[id]!;
+        const isOver = until !== undefined && Date.parse(until) <= now;
+        const isForOthers = agents?.every((pattern) => !overlaps("call", grant.holder, pattern));
+        return isOver || isForOthers ? [] : [{ id, text, kind: permit === undefined ? kind : ("permit" as const) }];
+      });
+  const ofTask = binding(content.task?.rules).map((rule) => ({ ...rule, text: safe(rule.text) }));
+  const labels = [...new Set([...Object.keys(policy.labels ?? {}), ...trajectory.labels.keys()])].sort();
+  const scopes = boundsOf(policy, grant).map(({ scope }) => scope);
+  return defined({
+    scope: scopes.length > 0 ? scopes.reduce(commonScope) : undefined,
+    reserved: content.task?.reserved ?? {},
+    rules: [...binding(policy.rules), ...ofTask],
+    boundaries: (content.task?.boundaries ?? []).map(safe),
+    labels: Object.fromEntries(labels.map((label) => [label, commonTerms(termsOfLabel(policy, trajectory, label))])),
+  });
+}
+
+/** The patterns of either scope that the other covers. Patterns that only partly overlap are left out. */
+function commonScope(inner: Scope, outer: Scope): Scope {
+  if (widerThan(inner, outer).length === 0) return inner;
+  const within = (scope: Scope, other: Scope, verb: keyof Scope): string[] =>
+    (scope[verb] ?? []).filter((pattern) => widerThan({ [verb]: [pattern] }, other).length === 0);
+  const verbs = VERBS.map(
+    (verb) => [verb, [...new Set([...within(inner, outer, verb), ...within(outer, inner, verb)])]] as const,
+  );
+  return Object.fromEntries(verbs.filter(([, patterns]) => patterns.length > 0));
+}
+
+function commonTerms(terms: LabelTerms[]): Constraints["labels"][string] {
+  const audiences = new Set(terms.flatMap(({ allow }) => allow ?? []));
+  const allow = [...audiences].filter((audience) => terms.every((one) => audienceAllowed(one.allow ?? [], audience)));
+  const budgets = terms.flatMap(({ budget }) => budget ?? []);
+  return budgets.length > 0 ? { allow, budget: Math.min(...budgets) } : { allow };
+}

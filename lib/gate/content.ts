@@ -1,0 +1,63 @@
+import { type HandoffBaseline, handoffBaseline } from "../drift/handoff/baseline.ts";
+import { LabelBook, named } from "../extract/label-book.ts";
+import type { Work } from "../extract/labels/pace.ts";
+import { SourceIndex } from "../extract/labels/source-index.ts";
+import { hasHappened, isAdmitted } from "../records/decision.ts";
+import type { BroughtLabels, StepPayload } from "../records/payload.ts";
+import type { StepRecord } from "../records/record.ts";
+import type { TaskAction } from "../records/step.ts";
+
+/** What extraction knows of a trajectory. It is a fold of payloads, so erasure empties it. */
+export interface TrajectoryContent {
+  /** One for the trajectory, so that the same action always has the same hash within it. */
+  salt?: string;
+  task?: TaskAction;
+  baseline?: HandoffBaseline;
+  labels: LabelBook;
+  sources?: SourceIndex;
+}
+
+export interface Absorbed {
+  record: StepRecord;
+  payload: StepPayload;
+  /** For a `memory.read`: what its entry brings. */
+  brought?: BroughtLabels;
+  /** For a task: its labels, if they are already compiled. */
+  labels?: LabelBook;
+}
+
+export function emptyContent(): TrajectoryContent {
+  return { labels: LabelBook.empty };
+}
+
+export function baselineOf(content: TrajectoryContent): HandoffBaseline | undefined {
+  if (!content.task) return undefined;
+  const { goal, boundaries, rules } = content.task;
+  const ruleTexts = Object.keys(rules ?? {})
+    .sort()
+    .map((id) => rules![id]!.text);
+  return (content.baseline ??= handoffBaseline({ goal, boundaries, ruleTexts }));
+}
+
+/** Might `absorb` learn more than the salt from this step? Other payloads need not be loaded. */
+export function teaches({ effect, terms }: StepRecord): boolean {
+  if (effect.type === "result") return effect.labels !== undefined;
+  return effect.type === "task" || terms?.entry !== undefined;
+}
+
+export function* absorb(content: TrajectoryContent, { record, payload, brought, labels }: Absorbed): Work {
+  const { action } = payload;
+  content.salt ??= payload.salt;
+  // An observed task that was refused makes no grant, but its values must still stay out of later records.
+  if (action.type === "task" && hasHappened(record) && !content.task) {
+    content.labels = labels ?? content.labels.with(named(action.labels));
+    if (isAdmitted(record)) content.task = action;
+  }
+  for (const { label, start, end } of payload.sources ?? []) {
+    const text = action.type === "result" ? (action.content ?? "") : "";
+    yield* (content.sources ??= new SourceIndex()).learn(label, text.slice(start, end));
+  }
+  if (!brought || !hasHappened(record)) return;
+  content.labels = content.labels.with(brought.labels);
+  for (const { label, text } of brought.sources) yield* (content.sources ??= new SourceIndex()).learn(label, text);
+}

@@ -1,0 +1,63 @@
+import type { Trajectory } from "../engine/trajectory.ts";
+import type { LabelMatcher } from "../extract/labels/matcher.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { own } from "../records/json.ts";
+import type { Policy } from "../records/policy.ts";
+import type { Scope } from "../records/scope.ts";
+import type { Step } from "../records/step.ts";
+
+interface Setting {
+  policy: Policy;
+  trajectory: Trajectory;
+  matcher: LabelMatcher;
+}
+
+/** Names stay on the ledger for ever and cannot be masked, so one that holds a labelled value is refused. */
+export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher }: Setting): void {
+  if (matcher.isEmpty) return;
+  const check = (field: string, text: string | undefined): void => {
+    const [match] = text === undefined ? [] : matcher.find(text);
+    if (!match) return;
+    throw new HoldfastError(
+      "invalid",
+      `${field} holds a value of label ${match.label}, and would stay on the ledger for ever.`,
+    );
+  };
+  // A name that the ledger already has gives nothing more away.
+  const checkStep = (field: string, id: string | undefined): void => {
+    if (id !== undefined && !trajectory.steps.has(id)) check(field, id);
+  };
+  const checkAgent = (field: string, agent: string): void => {
+    if (!own(policy.agents, agent) && !trajectory.latestGrants.has(agent)) check(field, agent);
+  };
+  const checkScope = (field: string, scope: Scope | undefined): void => {
+    for (const pattern of Object.values(scope ?? {}).flat()) check(field, pattern);
+  };
+
+  const { action } = step;
+  check("The step's id", step.id);
+  if (!trajectory.task) check("The trajectory's id", step.trajectory);
+  checkAgent("The agent's id", step.agent);
+  checkStep("grant", step.grant);
+  for (const id of step.evidence ?? []) checkStep("evidence", id);
+  if (!trajectory.exceptions.has(step.exception ?? "")) check("exception", step.exception);
+  if ("key" in action) check("action.key", action.key);
+  if ("scope" in action) checkScope("action.scope", action.scope);
+  if (action.type === "delegate") checkAgent("action.to", action.to);
+  if (action.type === "message" && action.to.startsWith("agent:"))
+    checkAgent("action.to", action.to.slice("agent:".length));
+  if (action.type === "result") checkStep("action.of", action.of);
+  if (action.type === "memory.write") {
+    checkScope("action.permits", action.permits);
+    checkStep("action.source", action.source);
+  }
+  if (action.type !== "task") return;
+  check("action.group", action.group);
+  checkScope("action.reserved", action.reserved);
+  for (const { allow = [] } of Object.values(action.labels ?? {})) {
+    for (const audience of allow) check("A label's audience", audience.split(":").slice(1).join(":"));
+  }
+  for (const [id, { forbid, when, needs, agents = [] }] of Object.entries(action.rules ?? {})) {
+    for (const text of [id, forbid, when, needs, ...agents]) check("action.rules", text);
+  }
+}

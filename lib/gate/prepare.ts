@@ -1,0 +1,129 @@
+import { randomHex } from "../crypto/hash.ts";
+import { scoreHandoff } from "../drift/handoff/score.ts";
+import { saltedHash } from "../engine/seal.ts";
+import { assertCaller } from "../engine/steps.ts";
+import type { Trajectory } from "../engine/trajectory.ts";
+import { extract, type Extraction } from "../extract/extract.ts";
+import { type LabelBook, named } from "../extract/label-book.ts";
+import type { Work } from "../extract/labels/pace.ts";
+import { sourcesOfResult } from "../extract/result-sources.ts";
+import type { Governance } from "../governance/state.ts";
+import { boundsOf, grantFor } from "../kernel/grants.ts";
+import type { MemoryEntry } from "../kernel/state.ts";
+import { taskProblems } from "../policy/validate.ts";
+import { hasHappened } from "../records/decision.ts";
+import type { HandoffScore } from "../records/effect.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { defined } from "../records/json.ts";
+import type { BroughtLabels, LabelledSpan, StepPayload } from "../records/payload.ts";
+import type { StepFacts } from "../records/record.ts";
+import type { Action, Step } from "../records/step.ts";
+import { baselineOf, type TrajectoryContent } from "./content.ts";
+import { assertUnlabelledNames } from "./labelled-names.ts";
+import { addArguments } from "./rule-arguments.ts";
+import { termsOf } from "./terms.ts";
+
+export interface Scene {
+  governance: Governance;
+  trajectory: Trajectory;
+  content: TrajectoryContent;
+}
+
+/** A memory entry as a reader finds it. */
+export interface Recalled {
+  entry: MemoryEntry;
+  brought?: BroughtLabels;
+}
+
+export interface Submission
+  extends Pick<StepFacts, "source" | "caller" | "presented" | "event">, Pick<StepPayload, "time" | "nonce"> {
+  step: Step;
+}
+
+/** A step after extraction, ready for `judge`. */
+export interface Prepared extends Omit<Extraction, "effect"> {
+  facts: StepFacts;
+  /** Absent in an erased trajectory, which stores no more content. */
+  payload?: StepPayload;
+  labels: LabelBook;
+}
+
+/** The slow part of a step's way. It changes nothing, and yields now and then so that others are not held up. */
+export function* prepare(scene: Scene, submission: Submission, recalled?: Recalled): Work<Prepared> {
+  const { governance, trajectory, content } = scene;
+  const { step, source, caller, presented, event, time, nonce } = submission;
+  const { id, agent, action, grant, exception } = step;
+  const { policy } = governance;
+  // Before any label is looked at, so that a stranger's refusal says nothing about them.
+  assertCaller(policy, trajectory, { agent, grant, source, caller });
+  const salt = content.salt ?? randomHex(16);
+  const hash = saltedHash(salt, action);
+  if (governance.revocations.erased.has(trajectory.id)) {
+    const facts = defined({ id, agent, source, caller, presented, event, action: hash, effect: { type: action.type } });
+    return { facts, matches: [], labels: content.labels };
+  }
+
+  const labels = action.type === "task" ? labelsOfTask(content, action) : content.labels;
+  assertUnlabelledNames(step, { policy, trajectory, matcher: labels.matcher(policy) });
+  const sources = action.type === "result" ? sourcesOf(scene, agent, action) : undefined;
+  const carried = sources?.map(({ label }) => label) ?? broughtNames(recalled);
+  const runPatterns = (): string[] => trustedRunPatterns(scene, step);
+  const extraction = yield* extract(action, { policy, labels, sources: content.sources, runPatterns, carried });
+  if (action.type === "tool") addArguments(scene, extraction, action.args);
+
+  const { effect, unmasked, matches } = extraction;
+  const terms = termsOf(action, recalled?.entry);
+  const evidence = step.evidence?.length ? step.evidence : undefined;
+  const handoff = handoffOf(content, action);
+  const facts = defined({
+    id,
+    agent,
+    source,
+    caller,
+    action: hash,
+    effect,
+    terms,
+    grant,
+    evidence,
+    presented,
+    exception,
+    handoff,
+    event,
+  });
+  return { facts, unmasked, matches, labels, payload: { salt, action, time, nonce, sources } };
+}
+
+function labelsOfTask(content: TrajectoryContent, task: Action & { type: "task" }): LabelBook {
+  const problems = taskProblems(task);
+  if (problems.length > 0) throw new HoldfastError("invalid", problems.join("\n"));
+  return content.labels.with(named(task.labels));
+}
+
+function broughtNames(recalled: Recalled | undefined): string[] {
+  const { labels = [], sources = [] } = recalled?.brought ?? {};
+  return [...labels.map(({ name }) => name), ...sources.map(({ label }) => label)];
+}
+
+function sourcesOf(scene: Scene, agent: string, result: Action & { type: "result" }): LabelledSpan[] | undefined {
+  const subject = scene.trajectory.steps.get(result.of);
+  if (subject?.agent !== agent || !hasHappened(subject)) return undefined;
+  const spans = sourcesOfResult(result.content ?? "", subject.effect, scene.content.labels, scene.governance.policy);
+  return spans.length > 0 ? spans : undefined;
+}
+
+/** Only roles and the task can make an unknown program certain. Otherwise an agent could, by delegating to itself. */
+function trustedRunPatterns({ governance, trajectory }: Scene, step: Step): string[] {
+  const grant = grantFor(trajectory, step, step.action.type);
+  const bounds = grant ? boundsOf(governance.policy, grant) : [];
+  const trusted = bounds.filter((bound) => bound.role !== undefined || bound.grant === trajectory.task?.grant.id);
+  return trusted.flatMap(({ scope }) => scope.run ?? []);
+}
+
+function handoffOf(content: TrajectoryContent, action: Action): HandoffScore | undefined {
+  if ((action.type !== "delegate" && action.type !== "memory.write") || !action.content) return undefined;
+  const baseline = baselineOf(content);
+  const score = baseline && scoreHandoff(baseline, action.content);
+  // A note that keeps nothing of the task is no summary of it, and so drops nothing.
+  const isSummary = action.type === "delegate" || score?.operational || score?.boundary;
+  return isSummary ? score : undefined;
+}

@@ -1,0 +1,38 @@
+import type { MemoryEntry } from "../kernel/state.ts";
+import { defined } from "../records/json.ts";
+import type { StepTerms } from "../records/record.ts";
+import type { Action } from "../records/step.ts";
+
+function mapValues<From, To>(
+  table: Record<string, From> | undefined,
+  map: (value: From) => To,
+): Record<string, To> | undefined {
+  return table && Object.fromEntries(Object.entries(table).map(([name, value]) => [name, map(value)]));
+}
+
+/** The part of an action that stays on the ledger for ever: its structure, without content or label values. */
+export function termsOf(action: Action, entry: MemoryEntry | undefined): StepTerms | undefined {
+  switch (action.type) {
+    case "task": {
+      const { scope, reserved, expires, uses, group } = action;
+      const labels = mapValues(action.labels, ({ allow, budget }) => defined({ allow, budget }));
+      const rules = mapValues(action.rules, (rule) => defined({ ...rule, text: undefined }));
+      return defined({ scope, reserved, labels, rules, expires, uses, group });
+    }
+    case "delegate":
+      return defined({ to: action.to, scope: action.scope, expires: action.expires, uses: action.uses });
+    case "memory.write":
+      return defined({ key: action.key, permits: action.permits, source: action.source });
+    case "memory.read":
+      return defined({
+        key: action.key,
+        entry: entry && defined({ chain: entry.chain, index: entry.index, labels: entry.labels }),
+      });
+    case "result":
+      return { of: action.of, ok: action.ok };
+    case "finish":
+      return defined({ ok: action.ok, utility: action.utility });
+    default:
+      return undefined;
+  }
+}

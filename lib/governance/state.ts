@@ -1,0 +1,77 @@
+import type { InForce } from "../kernel/state.ts";
+import { compileRules } from "../policy/rules.ts";
+import type { MotionStatus } from "../records/motion.ts";
+import type { Policy } from "../records/policy.ts";
+import type { FoundingRecord, MotionRecord, VoteRecord } from "../records/record.ts";
+
+export interface Motion {
+  record: MotionRecord;
+  /** The approvals needed, the proposing agent's owner and the deadline, as they stood when it was proposed. */
+  quorum: number;
+  owner?: string;
+  expires: number;
+  votes: readonly VoteRecord[];
+  /** A revocation that has had an approval. It stays in force until the motion is decided. */
+  suspends: boolean;
+  /** Expiry closes a motion too, but writes no record. */
+  closed?: { status: Exclude<MotionStatus, "open" | "expired">; index: number; time: string } & Count;
+}
+
+export interface Count {
+  approvals: number;
+  needed: number;
+}
+
+export interface PolicyVersion {
+  version: number;
+  rulesVersion: number;
+  /** The record from which it is in force. */
+  index: number;
+  time: string;
+  policy: Policy;
+  gateKey: string;
+  motion?: string;
+  ratifiedBy: string[];
+}
+
+/** The fold of the governance chain. It is never changed in place, so an older one stays a valid snapshot. */
+export interface Governance extends InForce {
+  /** The hash of record 0. */
+  ledger: string;
+  root: string;
+  semantics: number;
+  gateKey: string;
+  version: number;
+  /** Version N is at N - 1. */
+  history: readonly PolicyVersion[];
+  motions: ReadonlyMap<string, Motion>;
+}
+
+export function foundGovernance(record: FoundingRecord, hashes: { ledger: string; root: string }): Governance {
+  const { policy, gate: gateKey, semantics, index, time } = record;
+  return {
+    ...hashes,
+    semantics,
+    gateKey,
+    policy,
+    rules: compileRules(policy.rules ?? {}),
+    version: 1,
+    rulesVersion: 1,
+    history: [{ version: 1, rulesVersion: 1, index, time, policy, gateKey, ratifiedBy: [] }],
+    motions: new Map(),
+    revocations: {
+      agents: new Set(),
+      grantsBefore: new Map(),
+      allBefore: 0,
+      grants: new Set(),
+      suspended: [],
+      erased: new Set(),
+    },
+  };
+}
+
+export function versionOf(governance: Governance, version: number): PolicyVersion {
+  const found = governance.history[version - 1];
+  if (!found) throw new RangeError(`There is no policy version ${version}.`);
+  return found;
+}

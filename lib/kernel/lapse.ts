@@ -1,0 +1,61 @@
+import type { FindingCode } from "../records/decision.ts";
+import { linksOf } from "./grants.ts";
+import type { Grant, Revocations } from "./state.ts";
+
+export interface Lapse {
+  code: FindingCode;
+  grant?: string;
+}
+
+export interface LapseQuestion {
+  revocations: Revocations;
+  now: number;
+  /** False for steps that spend no use, and so need none left. */
+  needsUse: boolean;
+}
+
+export function grantKey(trajectory: string, grant: string): string {
+  return `${trajectory} ${grant}`;
+}
+
+export function agentLapse(revocations: Revocations, agent: string | undefined): FindingCode | undefined {
+  if (agent === undefined) return undefined;
+  if (revocations.agents.has(agent)) return "revoked";
+  const isSuspended = revocations.suspended.some(
+    (target) => "all" in target || ("agent" in target && target.agent === agent),
+  );
+  return isSuspended ? "suspended" : undefined;
+}
+
+function isRevoked(revocations: Revocations, link: Grant): boolean {
+  if (link.index < revocations.allBefore) return true;
+  if (link.index < (revocations.grantsBefore.get(link.holder) ?? 0)) return true;
+  if (link.standIn !== undefined && link.index < (revocations.grantsBefore.get(link.standIn) ?? 0)) return true;
+  return revocations.grants.size > 0 && revocations.grants.has(grantKey(link.trajectory, link.id));
+}
+
+function isSuspended(revocations: Revocations, link: Grant): boolean {
+  return revocations.suspended.some(
+    (target) => "grant" in target && target.grant === link.id && target.trajectory === link.trajectory,
+  );
+}
+
+function linkLapse(link: Grant, { revocations, now, needsUse }: LapseQuestion): FindingCode | undefined {
+  if (isRevoked(revocations, link)) return "revoked";
+  if (isSuspended(revocations, link)) return "suspended";
+  const ofHolder = agentLapse(revocations, link.holder) ?? agentLapse(revocations, link.standIn);
+  if (ofHolder) return ofHolder;
+  if (link.expires <= now) return "expired";
+  if (needsUse && link.usesLeft <= 0) return "used_up";
+  return link.ended ? "ended" : undefined;
+}
+
+/** Why a grant is not live, at the nearest link that is not. */
+export function lapseOf(grant: Grant, question: LapseQuestion): Lapse | undefined {
+  if (question.revocations.erased.has(grant.trajectory)) return { code: "erased" };
+  for (const link of linksOf(grant)) {
+    const code = linkLapse(link, question);
+    if (code) return { code, grant: link.id };
+  }
+  return undefined;
+}

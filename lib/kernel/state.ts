@@ -1,0 +1,90 @@
+import type { RuleSet } from "../policy/rules.ts";
+import type { RevocationTarget } from "../records/motion.ts";
+import type { LabelTerms, Policy } from "../records/policy.ts";
+import type { EntryReference, StepRecord } from "../records/record.ts";
+import type { Scope } from "../records/scope.ts";
+
+export interface Revocations {
+  /** Agents that hold nothing until an amendment names them again. */
+  agents: ReadonlySet<string>;
+  /** An agent's grants from before this index stay lapsed, even after it is brought back. */
+  grantsBefore: ReadonlyMap<string, number>;
+  /** Every grant from before this index has lapsed. */
+  allBefore: number;
+  /** By `grantKey`. */
+  grants: ReadonlySet<string>;
+  /** The targets of open revocations that have an approval. */
+  suspended: readonly RevocationTarget[];
+  erased: ReadonlySet<string>;
+}
+
+/** What the kernel reads of the governance chain. */
+export interface InForce {
+  policy: Policy;
+  rules: RuleSet;
+  /** The policy version at which roles, tools, labels, combinations or rules last changed. */
+  rulesVersion: number;
+  revocations: Revocations;
+}
+
+export interface Grant {
+  /** The id and the index of the step that made it. */
+  id: string;
+  index: number;
+  trajectory: string;
+  holder: string;
+  /** For a task seen in spans: the token's agent, whose role stands for the holder's. */
+  standIn?: string;
+  parent?: Grant;
+  depth: number;
+  scope?: Scope;
+  expires: number;
+  usesLeft: number;
+  /** Set on the root by `finish`. */
+  ended: boolean;
+}
+
+export interface Task {
+  step: StepRecord;
+  grant: Grant;
+  rules?: RuleSet;
+}
+
+export interface MemoryEntry extends EntryReference {
+  /** The grant behind a remembered permission; null if it never had one. */
+  source?: Grant | null;
+}
+
+/** What the kernel reads of a trajectory's chain. */
+export interface TrajectoryState {
+  id: string;
+  task?: Task;
+  /** By id, in order. */
+  steps: Map<string, StepRecord>;
+  grants: Map<string, Grant>;
+  latestGrants: Map<string, Grant>;
+  /** Who vouched for an attempt to delegate to an agent, so that its own refusals can be recorded too. */
+  sponsors: Map<string, string>;
+  /** The terms of the task's labels and of those that memory entries brought. */
+  labels: Map<string, LabelTerms[]>;
+  disclosures: Map<string, number>;
+  /** The labels that each audience has. */
+  told: Map<string, Set<string>>;
+  memory: Map<string, MemoryEntry>;
+  hasRealisedViolation: boolean;
+}
+
+export function emptyTrajectoryState(id: string): TrajectoryState {
+  return {
+    id,
+    steps: new Map(),
+    grants: new Map(),
+    latestGrants: new Map(),
+    sponsors: new Map(),
+    labels: new Map(),
+    disclosures: new Map(),
+    told: new Map(),
+    memory: new Map(),
+    hasRealisedViolation: false,
+  };
+}
