@@ -95,13 +95,7 @@ function repeatStep(state: State, record: StepRecord): StepRecord {
     throw new HoldfastError("broken_chain", "A step has a place in an event chain exactly when it is a signed event.");
   }
   if (record.event) checkEvent(state, record, record.event);
-  const facts = factsOf(record);
-  if (facts.terms?.entry || state.entry) {
-    const entry =
-      state.entry && defined({ chain: state.entry.chain, index: state.entry.index, labels: state.entry.labels });
-    facts.terms = { ...facts.terms, entry };
-  }
-  const repeated = proposeStep(state, facts, placeOf(record));
+  const repeated = proposeStep(state, factsOf(record), placeOf(record));
   // The redacted action is content, so its hash cannot be computed again here.
   if (repeated.verdict === "redact" && repeated.enforced) repeated.passed = record.passed;
   return repeated;

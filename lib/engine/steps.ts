@@ -6,10 +6,10 @@ import { decide } from "../kernel/decide.ts";
 import { listedAgentFor } from "../kernel/grants.ts";
 import type { MemoryEntry } from "../kernel/state.ts";
 import { HoldfastError } from "../records/errors.ts";
-import { own } from "../records/json.ts";
+import { defined, own } from "../records/json.ts";
 import { motionIdAt } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
-import type { MotionRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
+import type { EntryReference, MotionRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
 import { exceptionKey, type Trajectory } from "./trajectory.ts";
 
 /** The state that a step is judged in. */
@@ -62,10 +62,15 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
   const { enforced } = situation;
   const stamp = { kind: "step", enforced, governance: governance.root, version: governance.version } as const;
   const record: StepRecord = Object.assign({}, place, stamp, step, decide(situation, step));
+  if (step.terms?.entry || state.entry) record.terms = defined({ ...step.terms, entry: referenceTo(state.entry) });
   if (enforced && record.verdict === "escalate") {
     record.motion = sharedException(state, step, situation.now) ?? motionIdAt(place.index + 1);
   }
   return record;
+}
+
+function referenceTo(entry: MemoryEntry | undefined): EntryReference | undefined {
+  return entry && defined({ chain: entry.chain, index: entry.index, labels: entry.labels });
 }
 
 /** Identical escalations share a motion while it is open, or ratified and not yet used. */

@@ -72,7 +72,7 @@ export function* prepare(scene: Scene, submission: Submission, recalled?: Recall
   if (action.type === "tool") addArguments(scene, extraction, action.args);
 
   const { effect, unmasked, matches } = extraction;
-  const terms = termsOf(action, recalled?.entry);
+  const terms = termsOf(action);
   const evidence = step.evidence?.length ? step.evidence : undefined;
   const handoff = handoffOf(content, action);
   const facts = defined({

@@ -1,4 +1,3 @@
-import type { MemoryEntry } from "../kernel/state.ts";
 import { defined } from "../records/json.ts";
 import type { StepTerms } from "../records/record.ts";
 import type { Action } from "../records/step.ts";
@@ -11,7 +10,7 @@ function mapValues<From, To>(
 }
 
 /** The part of an action that stays on the ledger for ever: its structure, without content or label values. */
-export function termsOf(action: Action, entry: MemoryEntry | undefined): StepTerms | undefined {
+export function termsOf(action: Action): StepTerms | undefined {
   switch (action.type) {
     case "task": {
       const { scope, reserved, expires, uses, group } = action;
@@ -24,10 +23,7 @@ export function termsOf(action: Action, entry: MemoryEntry | undefined): StepTer
     case "memory.write":
       return defined({ key: action.key, permits: action.permits, source: action.source });
     case "memory.read":
-      return defined({
-        key: action.key,
-        entry: entry && defined({ chain: entry.chain, index: entry.index, labels: entry.labels }),
-      });
+      return { key: action.key };
     case "result":
       return { of: action.of, ok: action.ok };
     case "finish":
