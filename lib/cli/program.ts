@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Motions
 
   // Traces and scenarios
+  check: () => import("./commands/check.ts"),
 
   // Evidence
 

@@ -57,7 +57,8 @@ function differencesFrom(expect: Expectation, { action }: Step, decision: Decisi
   for (const list of ["failed", "rules", "drift"] as const) {
     const got: string[] = decision[list];
     const missing = (expect[list] ?? []).filter((name) => !got.includes(name));
-    if (missing.length > 0) differences.push(`${list}: expected ${missing.join(", ")}, got ${got.join(", ") || "none"}`);
+    if (missing.length > 0)
+      differences.push(`${list}: expected ${missing.join(", ")}, got ${got.join(", ") || "none"}`);
   }
   if (expect.basis !== undefined && expect.basis !== decision.basis) {
     differences.push(`basis: expected ${expect.basis}, got ${decision.basis ?? "none"}`);

@@ -45,7 +45,10 @@ const frameSchema = z.strictObject({
 export const scenarioSchema = frameSchema.extend({
   steps: z.array(
     z.union([
-      stepSchema.extend({ trajectory: idSchema.optional(), expect: z.union([verdictsSchema, detailsSchema]).optional() }),
+      stepSchema.extend({
+        trajectory: idSchema.optional(),
+        expect: z.union([verdictsSchema, detailsSchema]).optional(),
+      }),
       ...Object.values(interludeSchemas),
     ]),
   ),

@@ -46,7 +46,12 @@ function printAsJson({ outcomes, trajectories }: ScenarioRun): void {
   for (const standing of standingsOf([...trajectories].map(([id, steps]) => rolloutOf(id, steps)))) printJson(standing);
 }
 
-function report(file: string, { outcomes }: ScenarioRun, say: (line: string) => void, options: { onlyFailures: boolean }): boolean {
+function report(
+  file: string,
+  { outcomes }: ScenarioRun,
+  say: (line: string) => void,
+  options: { onlyFailures: boolean },
+): boolean {
   const failures = outcomes.filter(({ differences }) => differences.length > 0);
   const expected = outcomes.filter(({ hasExpectation }) => hasExpectation).length;
   if (failures.length > 0) say(`FAIL ${file}: ${failures.length} of ${expected} expectations differ`);
