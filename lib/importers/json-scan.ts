@@ -12,8 +12,10 @@ export interface Extent {
 
 // Room for 64 levels of content in OTLP's encoding, which spends four on each.
 const MAX_NESTING = 320;
-const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
-const [QUOTE, COLON, MINUS, BACKSLASH] = [0x22, 0x3a, 0x2d, 0x5c];
+// Python writes NaN and Infinity bare.
+const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?|-?Infinity|NaN/y;
+const [QUOTE, COLON, BACKSLASH] = [0x22, 0x3a, 0x5c];
+const NUMBER_STARTS = new Set([..."-0123456789IN"].map((character) => character.charCodeAt(0)));
 
 /** Finds the end of the object or array at `start`. It checks no grammar: `JSON.parse` does that afterwards. */
 export function scanValue(text: string, start: number): Extent {
@@ -24,7 +26,7 @@ export function scanValue(text: string, start: number): Extent {
     if (code <= 0x20) continue;
     if (code === QUOTE) at = closingQuote(text, at);
     else if (code === COLON) extent.members++;
-    else if (code === MINUS || (code >= 0x30 && code <= 0x39)) at = scanNumber(text, at, extent) - 1;
+    else if (NUMBER_STARTS.has(code)) at = scanNumber(text, at, extent) - 1;
     else if (code === 0x7b || code === 0x5b) {
       if (++depth > MAX_NESTING) throw new HoldfastError("invalid", `it nests more than ${MAX_NESTING} levels deep`);
     } else if ((code === 0x7d || code === 0x5d) && --depth <= 0) {

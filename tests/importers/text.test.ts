@@ -45,6 +45,7 @@ describe("tolerant JSON", () => {
     ['{"\\udc00":1}', { "\ufffd": 1 }, [REPAIRS.surrogate]],
     ['{"a":1,"\\u0061":2}', { a: 2 }, [REPAIRS.duplicate]],
     ["[1e999,-12345678901234567890,1e21]", ["1e999", "-12345678901234567890", 1e21], [REPAIRS.number]],
+    ['[NaN,-Infinity,1e-999,"NaN"]', ["NaN", "-Infinity", "1e-999", "NaN"], [REPAIRS.number]],
     ['["a\0b"]', ["a\0b"], [REPAIRS.control]],
     ['{"a":"\\u0000\\ud83d\\ude00 \\\\","b":"1e999: \\"}"}', { a: "\0😀 \\", b: '1e999: "}' }, []],
   ])("reads %j and says what it repaired", (text, value, repairs) => {
