@@ -8,7 +8,7 @@ import { useSignIn } from "./useSignIn.ts";
 
 function dutiesOf({ can }: Viewer): string {
   if (can.vote) return "votes on motions, stops agents";
-  if (can.review) return "settles findings, proposes changes";
+  if (can.review) return "settles findings, proposes";
   return can.export ? "exports and verifies evidence" : "reads, and changes nothing";
 }
 

@@ -17,14 +17,13 @@ function isShortcut(event: KeyboardEvent): boolean {
 export function useKeys(handlers: Record<string, (() => void) | undefined>, enabled: boolean = true): void {
   const onKey = useEffectEvent((event: KeyboardEvent): void => {
     const handler = own(handlers, event.key);
-    if (!handler || !isShortcut(event)) return;
+    if (!enabled || !handler || !isShortcut(event)) return;
     event.preventDefault();
     handler();
   });
   useEffect(() => {
-    if (!enabled) return;
     const listener = (event: KeyboardEvent): void => onKey(event);
     window.addEventListener("keydown", listener);
-    return () => window.removeEventListener("keydown", listener);
-  }, [enabled]);
+    return (): void => window.removeEventListener("keydown", listener);
+  }, []);
 }

@@ -13,7 +13,7 @@ export function useModal(open: boolean, onClose: () => void): ComponentProps<"di
   }, [open]);
   return {
     ref,
-    onClose: (event) => {
+    onClose: (event): void => {
       if (open && event.target === event.currentTarget) onClose();
     },
   };

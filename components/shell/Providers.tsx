@@ -4,7 +4,7 @@ import { createContext, type ReactNode, useEffect, useState } from "react";
 import { isHoldfastError } from "@/lib/records/errors.ts";
 import { type Theme, THEME_COOKIE } from "./theme.ts";
 
-export const ThemeContext = createContext<[Theme, (theme: Theme) => void]>(["system", () => undefined]);
+export const ThemeContext = createContext<[Theme, (theme: Theme) => void]>(["system", (): void => undefined]);
 
 // Zod tries `new Function` unless told not to, which the content security policy would report.
 if (typeof window !== "undefined") {

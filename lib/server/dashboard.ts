@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { packageRoot } from "../ledger/package-root.ts";
 import { messageOf } from "../records/errors.ts";
 import { oidcSettings } from "./auth/oidc-settings.ts";
+import { notePublicUrl } from "./auth/public-url.ts";
 import { ADDRESS_HEADER, PATH_HEADER } from "./auth/request-headers.ts";
 import { type Refusal, refusalOf } from "./dashboard-guard.ts";
 import { securityHeaders } from "./dashboard-headers.ts";
@@ -25,6 +26,7 @@ export async function createDashboardHandler(settings: Settings): Promise<Dashbo
   const publicUrl = new URL(settings.publicUrl);
   // A half-configured provider stops the start, rather than somebody's sign-in.
   oidcSettings(process.env);
+  notePublicUrl(settings);
   let running: Promise<RunningNext> | undefined;
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -1,5 +1,5 @@
 import { HoldfastError } from "../../records/errors.ts";
-import { durationToMilliseconds } from "../../records/names.ts";
+import { DURATION_PATTERN, durationToMilliseconds } from "../../records/names.ts";
 import { inTurn } from "./attempts.ts";
 import { hashPassword } from "./passwords.ts";
 import { signInError } from "./problems.ts";
@@ -22,7 +22,7 @@ export interface Identity {
 
 /** Starts the person's account afresh, in one statement: their password, link, sessions and earlier invite all end. */
 export async function createInvite(roll: Roll, person: string, lifetime: string = "3d"): Promise<Invite> {
-  const milliseconds = durationToMilliseconds(lifetime);
+  const milliseconds = DURATION_PATTERN.test(lifetime) ? durationToMilliseconds(lifetime) : 0;
   if (!(milliseconds > 0 && milliseconds <= durationToMilliseconds("30d"))) {
     throw new HoldfastError("invalid", "An invite lasts between 1s and 30d, written like 30m, 2h or 7d.");
   }

@@ -1,0 +1,62 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, type Page } from "@playwright/test";
+
+// The browser logs every refused request, also one that the page expects and explains.
+const REFUSAL = /^Failed to load resource: the server responded with a status of (400|401|403|409|429)/;
+
+/**
+ * The page as it stands has no violation that axe can find and does not scroll sideways, and it has logged no error,
+ * which covers the content security policy and hydration. `allow` matches errors that the test has caused.
+ */
+export async function expectAccessible(page: Page, { allow }: { allow?: RegExp } = {}): Promise<void> {
+  await page.locator("html[data-live]").waitFor();
+  await expect(page.locator("[data-loading]")).toHaveCount(0);
+  // A colour caught halfway through a transition is not the page's contrast.
+  await page.waitForFunction(() => !document.getAnimations().some((animation) => animation instanceof CSSTransition));
+
+  const logged = (await page.consoleMessages()).filter((message) => message.type() === "error");
+  const errors = [
+    ...logged.map((message) => `${message.text()} (${message.location().url})`),
+    ...(await page.pageErrors()).map(String),
+  ];
+  expect(
+    errors.filter((text) => !REFUSAL.test(text) && !allow?.test(text)),
+    "errors in the console",
+  ).toEqual([]);
+
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.slice(0, 3).map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)}\n${failureSummary}`),
+  );
+  expect(found, "axe's violations").toEqual([]);
+
+  const overflow = await page.evaluate(
+    () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
+  );
+  expect(overflow, "pixels by which the page scrolls sideways").toBeLessThanOrEqual(0);
+}
+
+const LOOKS = {
+  dark: { colorScheme: "dark" },
+  phone: { colorScheme: "light", size: { width: 390, height: 844 } },
+  light: { colorScheme: "light" },
+} as const;
+
+/** The same in both themes and at a phone's width. Each leaves `test-results/screens/NAME-LOOK.png` to look at. */
+export async function expectAccessibleInEveryLook(
+  page: Page,
+  name: string,
+  options: { allow?: RegExp } = {},
+): Promise<void> {
+  const desktop = page.viewportSize() ?? { width: 1360, height: 900 };
+  for (const [look, settings] of Object.entries(LOOKS)) {
+    await page.emulateMedia({ colorScheme: settings.colorScheme });
+    await page.setViewportSize("size" in settings ? settings.size : desktop);
+    try {
+      await expectAccessible(page, options);
+    } finally {
+      // Hiding the caret would add a style element, which the content security policy refuses.
+      await page.screenshot({ path: `test-results/screens/${name}-${look}.png`, fullPage: true, caret: "initial" });
+    }
+  }
+}
