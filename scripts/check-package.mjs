@@ -1,0 +1,89 @@
+// Packs the project, installs the tarball outside the checkout, and uses it as a user would. Needs the registry.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { root } from "./stamp.mjs";
+
+const project = mkdtempSync(join(tmpdir(), "holdfast-package-"));
+const holdfast = join(project, "node_modules/.bin/holdfast");
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL$|HOLDFAST_)/.test(name)),
+);
+const execute = (program, args, cwd = project) =>
+  execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+
+function install() {
+  execute("npm", ["pack", "--loglevel=error", "--pack-destination", project], root);
+  const [tarball] = readdirSync(project);
+  writeFileSync(join(project, "package.json"), '{ "private": true, "type": "module" }');
+  execute("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", "--loglevel=error", `./${tarball}`]);
+}
+
+/** Commands load their code lazily, so a package missing from `dependencies` shows only when it is all loaded. */
+function checkCommands() {
+  assert.match(execute(holdfast, ["--help"]), /^Usage: holdfast/);
+  const chunks = join(project, "node_modules/holdfast/dist/chunks");
+  const imports = readdirSync(chunks).map((name) => `import ${JSON.stringify(join(chunks, name))};`);
+  execute(process.execPath, ["--input-type=module", "--eval", imports.join("\n")]);
+}
+
+function checkSdk() {
+  const program = `import * as sdk from "holdfast/sdk";
+    export const first: keyof typeof sdk = Object.keys(sdk)[0] as keyof typeof sdk;
+    // @ts-expect-error Without types, any name would pass.
+    export const missing: keyof typeof sdk = "noSuchExport";`;
+  writeFileSync(join(project, "agent.ts"), program);
+  const types = ["--types", "node", "--typeRoots", join(root, "node_modules/@types")];
+  execute(join(root, "node_modules/.bin/tsc"), ["--strict", "--module", "nodenext", ...types, "agent.ts"]);
+  execute(process.execPath, [
+    "--input-type=module",
+    "--eval",
+    'if (!(await import("./agent.js")).first) process.exit(1)',
+  ]);
+}
+
+async function checkDemo() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  const options = {
+    cwd: project,
+    env,
+    stdio: ["ignore", "ignore", "inherit"],
+    timeout: 300_000,
+    killSignal: "SIGKILL",
+  };
+  const demo = spawn(holdfast, ["demo", "--port", String(port)], options);
+  const exited = once(demo, "exit");
+  const get = (path) => fetch(`http://localhost:${port}${path}`);
+  try {
+    while (!(await get("/healthz").catch(() => undefined))?.ok) {
+      assert.equal(demo.exitCode ?? demo.signalCode, null, "`holdfast demo` ended before it served");
+      await sleep(250);
+    }
+    const page = await get("/");
+    assert.equal(page.status, 200);
+    const stylesheet = /\/_next\/static\/[^"]+\.css/.exec(await page.text());
+    assert.ok(stylesheet, "the dashboard's page has no stylesheet");
+    assert.equal((await get(stylesheet[0])).status, 200);
+  } finally {
+    demo.kill();
+    await exited;
+  }
+}
+
+try {
+  install();
+  checkCommands();
+  if (existsSync(join(root, "lib/sdk/index.ts"))) checkSdk();
+  if (existsSync(join(root, "lib/cli/commands/demo.ts"))) await checkDemo();
+  console.log("The packed package installs and runs.");
+} finally {
+  rmSync(project, { recursive: true, force: true });
+}
