@@ -24,7 +24,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
 if (!isInstalled()) {
   console.error("Installing packages…");
   // No package needs its install script, and Prisma's would download an engine that we do not use.
-  const args = ["ci", "--include=dev", "--ignore-scripts", "--no-update-notifier"];
+  const args = ["ci", "--include=dev", "--ignore-scripts", "--no-update-notifier", "--loglevel=error"];
   if (process.env.npm_execpath?.endsWith("npm-cli.js")) run(process.execPath, [process.env.npm_execpath, ...args]);
   else run("npm", args);
 }
