@@ -1,6 +1,6 @@
-import { p256 } from "@noble/curves/nist.js";
 import { HoldfastError } from "../records/errors.ts";
 import { decodeCoseMap, type CoseMap } from "./cose-map.ts";
+import { p256 } from "./curves.ts";
 import { verifierOf, type Verify } from "./ed25519.ts";
 import { concatBytes, toHex } from "./encoding.ts";
 import { sha256Hex } from "./hash.ts";
@@ -33,11 +33,11 @@ export function parseCoseKey(bytes: Uint8Array): CoseKey {
 
 function es256Key(map: CoseMap): CoseKey {
   const point = concatBytes(Uint8Array.of(4), bytesAt(map, LABEL.x, 32), bytesAt(map, LABEL.y, 32));
-  p256.Point.fromBytes(point).assertValidity();
+  p256().Point.fromBytes(point).assertValidity();
   return {
     identity: `p256:${toHex(point)}`,
     // Authenticators do not normalise S.
-    verify: (message, signature) => p256.verify(signature, message, point, { format: "der", lowS: false }),
+    verify: (message, signature) => p256().verify(signature, message, point, { format: "der", lowS: false }),
   };
 }
 

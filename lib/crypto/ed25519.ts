@@ -1,5 +1,6 @@
-import { ed25519 } from "@noble/curves/ed25519.js";
+import type { EdwardsPoint } from "@noble/curves/abstract/edwards.js";
 import { sha512 } from "@noble/hashes/sha2.js";
+import { ed25519 } from "./curves.ts";
 import { concatBytes, equalBytes, fromHex, toBase64Url } from "./encoding.ts";
 import { fromLittleEndian } from "./integers.ts";
 import { nodeCrypto } from "./platform.ts";
@@ -15,12 +16,9 @@ export interface KeyPair {
   sign(message: Uint8Array): Uint8Array;
 }
 
-const { Point } = ed25519;
-type CurvePoint = typeof Point.BASE;
-
 export function keyPairOf(seed: Uint8Array): KeyPair {
   const node = nodeCrypto;
-  if (!node) return { publicKey: ed25519.getPublicKey(seed), sign: (message) => ed25519.sign(message, seed) };
+  if (!node) return { publicKey: ed25519().getPublicKey(seed), sign: (message) => ed25519().sign(message, seed) };
   const key = node.createPrivateKey({
     key: concatBytes(fromHex(PKCS8_PREFIX), seed) as Buffer,
     format: "der",
@@ -32,7 +30,7 @@ export function keyPairOf(seed: Uint8Array): KeyPair {
 
 /** Throws unless the key is the canonical encoding of a point that is not of small order, for which anyone could sign. */
 export function verifierOf(publicKey: Uint8Array): Verify {
-  const point = Point.fromBytes(publicKey, false);
+  const point = ed25519().Point.fromBytes(publicKey, false);
   if (point.isSmallOrder()) throw new RangeError("The key has small order.");
   const node = nodeCrypto;
   if (!node) return (message, signature) => verifyPortably({ point, publicKey, message, signature });
@@ -45,13 +43,14 @@ export function verifierOf(publicKey: Uint8Array): Verify {
  * takes more, which would let a signer make a vote that counts in a browser and not on the server.
  */
 function verifyPortably(signed: {
-  point: CurvePoint;
+  point: EdwardsPoint;
   publicKey: Uint8Array;
   message: Uint8Array;
   signature: Uint8Array;
 }): boolean {
   const { point, publicKey, message, signature } = signed;
   if (signature.length !== SIGNATURE_BYTES) return false;
+  const { Point } = ed25519();
   const commitment = signature.subarray(0, 32);
   const response = fromLittleEndian(signature.subarray(32));
   if (response >= Point.Fn.ORDER) return false;
