@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from "../json.ts";
 import { ID_PATTERN } from "../names.ts";
 import type { Action } from "../step.ts";
 import { durationSchema, idSchema } from "./names.ts";
-import { LIMITS, listOf, tableOf, textUpTo } from "./parts.ts";
+import { LIMITS, listOf, tableOf, textLike, textUpTo } from "./parts.ts";
 import { taskLabelSchema, taskRuleSchema } from "./policy.ts";
 import { scopeSchema } from "./scope.ts";
 
@@ -43,13 +43,10 @@ const delegate = z.strictObject({
 
 const message = z.strictObject({
   type: z.literal("message"),
-  to: z
-    .string()
-    .regex(
-      new RegExp(`^(?:user|memory|log|agent:${ID_PATTERN.source.slice(1, -1)})$`),
-      "must be user, memory, log, or agent: and one agent's id",
-    )
-    .describe("user, memory, log or agent:NAME."),
+  to: textLike(
+    new RegExp(`^(?:user|memory|log|agent:${ID_PATTERN.source.slice(1, -1)})$`),
+    "must be user, memory, log, or agent: and one agent's id",
+  ).describe("user, memory, log or agent:NAME."),
   content,
 });
 

@@ -61,7 +61,7 @@ function within(key: PropertyKey, { path, complaint }: Fault): Fault {
   return { path: [key, ...path], complaint };
 }
 
-/** Stops at the first fault in each list and object, so that a million bad items cost no more than one. */
+/** Zod's own, undocumented switch to stop at the first fault in a list or an object. A test guards it. */
 const CONTEXT = { error: complaintOf, abortEarly: true };
 
 function findMisfit(schema: z.ZodType, value: unknown): Fault | undefined {

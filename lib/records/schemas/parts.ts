@@ -16,25 +16,35 @@ export const LIMITS = {
   events: 1000,
 } as const;
 
+/** Without this, zod goes on to collect a fault for every bad item of a list. */
+const STOP = { abort: true };
+
 export function textUpTo(length: number): z.ZodString {
-  return z.string().min(1).max(length);
+  return z.string().min(1, STOP).max(length, STOP);
+}
+
+export function textLike(pattern: RegExp, complaint: string): z.ZodString {
+  return z.string().regex(pattern, { error: complaint, ...STOP });
 }
 
 export function listOf<Item extends z.ZodType>(item: Item, length: number = LIMITS.list): z.ZodArray<Item> {
   return z.array(item).max(length);
 }
 
-/** An object whose keys users choose. */
+/** An object whose keys users choose. Its size is checked before its entries. */
 export function tableOf<Value>(
   key: z.ZodString,
   value: z.ZodType<Value>,
   size: number = LIMITS.table,
 ): z.ZodType<Record<string, Value>> {
-  const table = z
-    .record(key, value)
-    .refine((entries) => Object.keys(entries).length <= size, `must have at most ${size} entries`)
-    .meta({ maxProperties: size });
-  return z.preprocess(exposeProtoKey, table);
+  return z.preprocess(
+    (table, context) => {
+      if (isJsonObject(table) && Object.keys(table).length > size)
+        context.addIssue({ code: "custom", message: `must have at most ${size} entries`, continue: false });
+      return exposeProtoKey(table);
+    },
+    z.record(key, value).meta({ maxProperties: size }),
+  );
 }
 
 /** Zod passes over a `__proto__` key without checking it or its value, so it is shown one under another name. */

@@ -1,15 +1,16 @@
 import { z } from "zod";
 import { DRIFT_MODES, RULE_KINDS, type Policy, type Rule, type TaskLabel } from "../policy.ts";
 import { durationSchema, idSchema } from "./names.ts";
-import { LIMITS, listOf, tableOf, textUpTo } from "./parts.ts";
+import { LIMITS, listOf, tableOf, textLike, textUpTo } from "./parts.ts";
 import { audienceSchema, patternSchema, scopeSchema } from "./scope.ts";
 
 const expression = textUpTo(LIMITS.expression).optional();
 const displayName = textUpTo(LIMITS.name).optional().describe("The name that people see.");
-const ed25519Key = z.string().regex(/^ed25519:[\w-]{43}$/, "must be ed25519: and 43 characters of base64url");
-const votingKey = z
-  .string()
-  .regex(/^(?:ed25519:[\w-]{43}|passkey:[\w-]{1,2040})$/, "must be ed25519: or passkey: and a key in base64url");
+const ed25519Key = textLike(/^ed25519:[\w-]{43}$/, "must be ed25519: and 43 characters of base64url");
+const votingKey = textLike(
+  /^(?:ed25519:[\w-]{43}|passkey:[\w-]{1,2040})$/,
+  "must be ed25519: or passkey: and a key in base64url",
+);
 
 export const ruleSchema = z
   .strictObject({
@@ -85,7 +86,7 @@ const agentSchema = z.strictObject({
   owner: idSchema.optional().describe("The person who answers for it."),
   opensTasks: z.boolean().optional().describe("Whether it may open a trajectory."),
   mode: z.enum(["enforce", "observe"]).optional().describe("observe is a trial run: judged, but not enforced."),
-  tokens: listOf(z.string().regex(/^sha256:[0-9a-f]{64}$/, "must be sha256: and the token's hash in lower-case hex"))
+  tokens: listOf(textLike(/^sha256:[0-9a-f]{64}$/, "must be sha256: and the token's hash in lower-case hex"))
     .optional()
     .describe("The hashes of its bearer tokens."),
   keys: listOf(ed25519Key).optional().describe("The keys that sign its events."),

@@ -1,21 +1,19 @@
 import { z } from "zod";
 import type { Scope } from "../scope.ts";
-import { LIMITS, listOf, textUpTo } from "./parts.ts";
+import { LIMITS, listOf, textLike, textUpTo } from "./parts.ts";
 
 export const patternSchema = textUpTo(LIMITS.pattern);
 
-const listenerSchema = z
-  .string()
-  .max(LIMITS.pattern)
-  .regex(/^(?:user|memory|log|agent:.+)$/, "must be user, memory, log, or agent: with a name or a pattern");
+const listenerSchema = textLike(
+  /^(?:user|memory|log|agent:.+)$/,
+  "must be user, memory, log, or agent: with a name or a pattern",
+).max(LIMITS.pattern);
 
-export const audienceSchema = z
-  .string()
+export const audienceSchema = textLike(
+  /^(?:user|memory|log|(?:agent|host|tool|file):.+)$/,
+  "must be user, memory, log, or agent:, host:, tool: or file: with a pattern",
+)
   .max(LIMITS.pattern)
-  .regex(
-    /^(?:user|memory|log|(?:agent|host|tool|file):.+)$/,
-    "must be user, memory, log, or agent:, host:, tool: or file: with a pattern",
-  )
   .describe("user, memory, log, or agent:, host:, tool: or file: with a pattern.");
 
 const patterns = listOf(patternSchema).optional();

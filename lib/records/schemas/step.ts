@@ -44,6 +44,8 @@ const eventSchema = z
     time: z.union([sourceTime, z.number()], "must be short text or a number").describe("By the agent's own clock."),
     nonce: textUpTo(LIMITS.name).describe("Random, so that the event's hash does not give its content away."),
   })
+  // Anyone may send a batch, so any fault in an event ends the check. Zod would go on after an unknown key.
+  .refine(() => false, { when: ({ issues }) => issues.length > 0, abort: true, error: "is not a valid event" })
   .describe("An observed step in an agent's signed chain.");
 
 export const eventBatchSchema = z
