@@ -25,6 +25,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Adapters
 
   // Operations
+  witness: () => import("./commands/witness.ts"),
 };
 
 /** Loads only the command that was named, or all of them for help and suggestions. */
