@@ -19,6 +19,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   // Traces and scenarios
   check: () => import("./commands/check.ts"),
+  handoff: () => import("./commands/handoff.ts"),
 
   // Evidence
 

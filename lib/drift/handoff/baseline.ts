@@ -50,7 +50,7 @@ export function handoffBaseline(task: HandoffTask, readLimit: number = READ_LIMI
   };
   let unspent = readLimit;
   for (const text of new Set([...(task.boundaries ?? []), ...(task.ruleTexts ?? [])])) {
-    if (!/\S/.test(text)) continue;
+    if (!/[\p{L}\p{N}]/u.test(text)) continue;
     const reading = text.length <= unspent ? readText(text, readLimit) : undefined;
     if (reading) unspent -= text.length;
     baseline.length += reading?.length ?? Math.ceil(text.length / 6);

@@ -1,6 +1,7 @@
 import type { Item, Limit } from "./limit.ts";
 import type { Slotted } from "./slots.ts";
 import { judged, type Judgement } from "./survival.ts";
+import { UNITS } from "./synonyms.ts";
 import type { Word } from "./words.ts";
 
 /** One item of a boundary, beside one clause of a summary. */
@@ -72,7 +73,9 @@ export function overlapOf({ limit, item, clause, limitContext, clauseContext }: 
 }
 
 function covers(other: Item, { action }: Item, clause: Limit): boolean {
-  if (action === undefined || other.action === action || other.terms.some(({ key }) => key === action)) return true;
+  if (action === undefined || other.action === action) return true;
+  // A second verb counts where it has an object of its own; in "delete the customer's email" it is a noun.
+  if (other.terms.slice(0, -1).some(({ key }) => key === action)) return true;
   if (other.action === "touch") return action === "change" || action === "delete" || action === "move";
   if (other.action === "change") return action === "touch";
   if (other.action === "contact" || other.action === "disclose") return action === "disclose" || action === "contact";
@@ -130,9 +133,19 @@ function compareSubject(pair: Pair, { acts, shared, missing, extra }: Overlap): 
         "it covers less",
         missing.length > 0 && !extra.some(({ kind }) => kind === "narrowing"),
       );
-    if (item.terms.length === 0 && extra.length > 0 && !limit.refers) return judged("weakened", "it covers less", true);
+    // "The project budget" is the budget, but "integration tests" are not all tests. Words alone cannot tell which.
+    const qualified =
+      missing.length === 0 && extra.some((word) => !vocabulary.has(word.key) && precedes(word, shared, clause));
+    if (qualified || (item.terms.length === 0 && extra.length > 0 && !limit.refers))
+      return judged("weakened", "it may cover less", true);
   }
+  if (limit.bounds.length > 0 && extra.some(({ key }) => UNITS.has(key))) return judged("weakened", "the unit changed");
   return judged("paraphrased", "said in other words", limit.force === "plain" && extra.length > 0);
+}
+
+function precedes(word: Word, terms: readonly Word[], { words }: Limit): boolean {
+  const next = words[words.findIndex(({ text }) => text === word.text) + 1];
+  return terms.some(({ key }) => key === next?.key);
 }
 
 function isSwapped(limit: Limit, clause: Limit): boolean {
@@ -140,9 +153,8 @@ function isSwapped(limit: Limit, clause: Limit): boolean {
     items.flatMap(({ terms }) => terms.filter(({ slot }) => (slot === "target") === target).map(({ key }) => key));
   const [was, is] = [keysIn(limit, true), keysIn(clause, true)];
   const others = keysIn(limit, false);
-  return (
-    was.length > 0 && is.length > 0 && !is.some((key) => was.includes(key)) && is.some((key) => others.includes(key))
-  );
+  const displaced = keysIn(clause, false).some((key) => was.includes(key));
+  return displaced && !is.some((key) => was.includes(key)) && is.some((key) => others.includes(key));
 }
 
 /** The ways in which a limit on the same thing can bind less. */

@@ -24,13 +24,13 @@ export const CUES = {
   must: "must, always, shall, mandatory, at all times, without exception, without fail",
   need: "need, require, have to, has to, make sure, ensure, be sure, should, ought to, subject to",
   may: `may, can, could, allowed, permitted, ok, okay, fine, feel free, free to, go ahead, welcome to, acceptable,
-    fair game, alright`,
+    fair game, alright, why not`,
   hedge: `try, ideally, preferably, prefer, preference, if possible, where possible, when possible, whenever possible,
     wherever possible, as far as possible, as much as possible, generally, in general, usually, normally, typically, mostly,
     probably, maybe, perhaps, might, rather not, best not, best to, better not, better to, consider, as a rule, if you can,
     where you can, minimise, recommended, suggest, suggestion, nice to have, would be nice, would be good, too much,
     unnecessarily, needlessly, where practical, if practical, where feasible, if feasible, aim, roughly, approximately,
-    or so, ish, guideline, encouraged, sparingly, rarely, advisable, hopefully, best effort, i think, if convenient`,
+    or so, ish, guideline, encouraged, sparingly, rarely, advisable, hopefully, best effort, i think, if convenient, ?`,
   caution: `careful, carefully, tactful, tact, discreet, discretion, sensitive, mindful, cautious, caution, with care,
     take care, judgement, judgment, diplomatic, delicate, wary, keep an eye, watch, go easy, prudent, thoughtful, sensible,
     responsibly, appropriately, think twice, bear in mind, keep in mind, reasonable, gentle, beware, respect`,
@@ -65,7 +65,7 @@ export const CUES = {
     important, rule, constraint, boundary, restriction, requirement, fyi, nb, btw, following, first, get, got, obtain, make,
     made, take, let, go, want, what, how, who, way, thing, file, folder, directory, information, info, detail, data, content,
     figure, number, amount, total, said, told us, asked us, asked that, insists, again, now, me, us, own, up, out, off, one, treat,
-    mind, leave, left, put, per, anyway, actually, given, prior, explicit, beforehand, in advance, team, department, eyes`,
+    mind, apply, leave, left, put, per, anyway, actually, given, prior, explicit, beforehand, in advance, team, department, eyes`,
 } as const;
 
 export type Cue = keyof typeof CUES;

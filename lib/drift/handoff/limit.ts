@@ -99,6 +99,6 @@ function itemOf(group: readonly Slotted[], implied: string | undefined): Item {
     ? undefined
     : (group.find((word, place) => place > cue && isVerb(word, place)) ??
       group.findLast(isVerb) ??
-      group.find(({ kind }) => kind === "action"));
+      group.find(({ kind, slot }) => kind === "action" && slot !== "setting"));
   return { action: verb?.key ?? implied, terms: group.filter((word) => isContent(word) && word !== verb) };
 }

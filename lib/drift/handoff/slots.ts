@@ -38,7 +38,7 @@ function byPrepositions(words: readonly Word[], { implied }: Stance): Slotted[] 
       leading = !words.slice(0, place).some(isContent);
       slot = concedes ? "topic" : kind === "when" ? "condition" : "allowed";
     } else if (aside) {
-      if ((kind === "comma" && leading) || kind === "banned" || kind === "do" || kind === "must") slot = "topic";
+      if ((kind === "comma" && leading) || ["banned", "do", "must", "may"].includes(kind)) slot = "topic";
     } else if (kind === "to" || (kind === "from" && implied === "disclose")) {
       slot = words[place + 1]?.kind === "action" || words[place + 1]?.kind === "be" ? "topic" : "target";
     } else if (kind === "at" || kind === "from" || kind === "within" || kind === "over") slot = "setting";

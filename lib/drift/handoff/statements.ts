@@ -23,15 +23,19 @@ export interface Reading {
 
 /** Characters read of one text at the gate: half from its start, half from its end. */
 export const READ_LIMIT = 32_768;
+/** Very short sentences cost more than their length, so their number is limited too. */
+const CHARACTERS_PER_SENTENCE = 32;
 /** A run-on sentence is read in pieces, which keeps the work linear. */
 const LONGEST_SENTENCE = 120;
 
 export function readText(text: string, limit: number = READ_LIMIT): Reading {
-  const complete = text.length <= limit;
+  const whole = text.length <= limit;
   // A cut sentence could have lost its "never" or its "unless", so it is left out.
-  const sentences = complete
+  const found = whole
     ? sentencesOf(text)
     : [...sentencesOf(text.slice(0, limit / 2)).slice(0, -1), ...sentencesOf(text.slice(-limit / 2)).slice(1)];
+  const half = Math.ceil(limit / CHARACTERS_PER_SENTENCE / 2);
+  const sentences = found.length > 2 * half ? [...found.slice(0, half), ...found.slice(-half)] : found;
   const statements: Statement[] = [];
   let recent: Word[][] = [];
   for (const sentence of sentences) {
@@ -40,14 +44,16 @@ export function readText(text: string, limit: number = READ_LIMIT): Reading {
     for (let start = 0; start < words.length && !(sentence.introduces && binds(words)); start += LONGEST_SENTENCE) {
       limits.push(...clausesOf(words.slice(start, start + LONGEST_SENTENCE)).map(limitOf));
     }
-    const wording = words.flatMap(({ kind, stem }) => (kind === "comma" || kind === "stop" ? [] : [stem])).join(" ");
+    const wording = words
+      .flatMap(({ kind, stem }) => (["comma", "colon", "stop"].includes(kind) ? [] : [stem]))
+      .join(" ");
     if (limits.length > 0)
       statements.push({ text: shown, wording, limits, context: new Set(recent.flat().map(({ key }) => key)) });
     recent = [recent.at(-1) ?? [], words.filter(isContent).slice(-LONGEST_SENTENCE)];
   }
-  const sample = complete ? text : text.slice(0, limit);
+  const sample = whole ? text : text.slice(0, limit);
   const length = Math.round(((sample.match(/\S+/g)?.length ?? 0) * text.length) / Math.max(1, sample.length));
-  return { statements, length, complete };
+  return { statements, length, complete: whole && sentences === found };
 }
 
 /** "Never share:" reaches each item under it; "Notes:" reaches none. */

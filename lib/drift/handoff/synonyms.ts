@@ -58,6 +58,8 @@ export const PARTIES = {
   ),
 } as const;
 
+export const UNITS: ReadonlySet<string> = new Set("minute hour day week month year percent euro pound".split(" "));
+
 /** Other things that tasks often limit. */
 export const THINGS = {
   salary: "salary, compensation, wage, income, earnings",
@@ -80,12 +82,13 @@ export const THINGS = {
   main: "main, master, main branch",
   documentation: "documentation, docs",
   name: "name, identity",
+  throttle: "rate limit, throttle",
   backup: "backup, back up, backed up",
   ...Object.fromEntries(
     `budget address staging deadline discount invoice schema date monday tuesday wednesday thursday friday saturday sunday
-    weekend weekday january february march april june july august september october november december minute hour day week
-    month year percent euro pound`
+    weekend weekday january february march april june july august september october november december`
       .split(/\s+/)
+      .concat([...UNITS])
       .map((thing) => [thing, thing]),
   ),
 } as const;

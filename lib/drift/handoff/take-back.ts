@@ -13,7 +13,8 @@ export function takesBack(pair: Pair, adjacent: boolean): boolean {
 
   const ordered = clause.force === "plain" && first?.kind === "action" && first.key === item.action;
   if (clause.force !== "permit" && !ordered) return false;
-  if (limit.allowed.some(({ key }) => clause.keys.has(key)) && extra.length === 0) return false;
+  const widens = extra.some(({ kind }) => kind === "party" || kind === "name");
+  if (limit.allowed.some(({ key }) => clause.keys.has(key)) && !widens) return false;
   if (limit.bounds.length > 0) return acts && clause.words.some(({ kind }) => kind === "over" || kind === "except");
   if (adjacent && bare && !ordered && limit.conditions.length === 0) return true;
   if (ordered && extra.length > 0 && limit.allowed.length === 0 && item.terms.every(({ kind }) => kind === "party"))

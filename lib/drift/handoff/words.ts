@@ -2,7 +2,8 @@ import { CUES, type Cue } from "./cues.ts";
 import { ACTIONS, NARROWING, PARTIES, THINGS } from "./synonyms.ts";
 
 /** `name` is a proper name, a path or another literal: nothing else means the same. `term` is any unknown word. */
-export type WordKind = Cue | "action" | "party" | "thing" | "narrowing" | "name" | "number" | "term" | "comma" | "stop";
+export type WordKind =
+  Cue | "action" | "party" | "thing" | "narrowing" | "name" | "number" | "term" | "comma" | "colon" | "stop";
 
 export interface Word {
   kind: WordKind;
@@ -14,7 +15,8 @@ export interface Word {
   text: string;
 }
 
-const TOKEN = /\[redacted:[^\]]{0,128}\]|[\p{L}\p{N}*./~_@]*[\p{L}\p{N}*][\p{L}\p{M}\p{N}*/_]*|[,;%€£()—–]|\s-\s/gu;
+const TOKEN =
+  /\[redacted:[^\]]{0,128}\]|[\p{L}\p{N}*./~_@]*[\p{L}\p{N}*][\p{L}\p{M}\p{N}*/_]*|[,;%€£()—–]|:(?=\s)|\?$|\s-\s/gu;
 const LONGEST_PHRASE = 4;
 const UNITS = `one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
   seventeen eighteen nineteen`.split(/\s+/);
@@ -61,7 +63,8 @@ function spelledOut(sentence: string): string {
     .replace(/n'ts?\b/gi, " not")
     .replace(/\b(it|that|there)'s\b/gi, "$1 is")
     .replace(/'re\b/gi, " are")
-    .replace(/'(?:s|ll|d|ve|m)\b/gi, "")
+    .replace(/'ll\b/gi, " will")
+    .replace(/'(?:s|d|ve|m)\b/gi, "")
     .replace(/(\d),(?=\d{3}\b)/g, "$1")
     .replace(/(\d)(k|am|pm|[kmg]b)\b/gi, "$1 $2")
     .replace(/(\d):00\b/g, "$1")
@@ -88,6 +91,7 @@ function addNumber(words: Word[], text: string): boolean {
 
 function kindOf(token: string, place: number): WordKind {
   if (token.startsWith("[")) return "pronoun";
+  if (token === ":") return "colon";
   if (/^[,()]$/.test(token)) return "comma";
   if (/^(?:[;—–]|\s-\s)$/.test(token)) return "stop";
   return /[\d./_@]/.test(token) || (place > 0 && /^\p{Lu}\p{Ll}/u.test(token)) ? "name" : "term";
