@@ -22,7 +22,10 @@ export function clausesOf(words: readonly Word[]): Word[][] {
       if (word.kind !== "colon") clause.push(word);
     }
   });
-  return [...clauses, clause].filter((part) => part.some(({ kind }) => kind !== "filler" && kind !== "comma"));
+  const meaningful = [...clauses, clause].filter((part) =>
+    part.some(({ kind }) => kind !== "filler" && kind !== "comma"),
+  );
+  return meaningful.length > 0 ? meaningful : [[...words]];
 }
 
 function endsClause(clause: readonly Word[], words: readonly Word[], place: number): boolean {
