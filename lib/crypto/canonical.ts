@@ -3,7 +3,6 @@ import { HoldfastError } from "../records/errors.ts";
 /** Far past any input that is let in. It turns a cycle into a refusal and not a stack overflow. */
 const MAX_DEPTH = 1000;
 const INSERTION_SORT_LIMIT = 24;
-// eslint-disable-next-line no-control-regex -- JSON escapes exactly these
 const NEEDS_CARE = /["\\\u0000-\u001f\ud800-\udfff]/;
 
 /** RFC 8785. Members that are `undefined` are left out; anything else that is not JSON is refused. */

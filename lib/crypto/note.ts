@@ -22,7 +22,6 @@ export interface Note {
 
 const MAX_NOTE_LENGTH = 1_000_000;
 const MAX_SIGNATURES = 100;
-// eslint-disable-next-line no-control-regex -- the format forbids exactly these
 const CONTROL_CHARACTER = /[\u0000-\u0009\u000b-\u001f]/;
 
 /** Several signers share the name while a key is being succeeded. */
