@@ -1,0 +1,77 @@
+import type { Assignment, Command, Word } from "unbash";
+import { type Argument, exactText, type Stream, UNKNOWN } from "./argument.ts";
+import { BUILTINS } from "./builtins.ts";
+import { checkVariable } from "./environment.ts";
+import { expandValue, expandWord } from "./expand.ts";
+import { redirect } from "./redirections.ts";
+import { substituteWithin } from "./substitute.ts";
+import { type Analysis, assign, either, type Outcome, type World } from "./world.ts";
+
+/** What surrounds a command. */
+export interface Frame {
+  analysis: Analysis;
+  stdin?: Stream;
+  /** Collects the states in which `break` and `continue` leave the body of a loop. */
+  jumps?: World[];
+}
+
+function assignedValue(assignment: Assignment, world: World, analysis: Analysis): Argument {
+  const { value, index, append } = assignment;
+  if (value.type === "Word" && !index && !append) return expandValue(value, world, analysis);
+  substituteWithin(assignment, world, analysis);
+  // A subscript is arithmetic, which can run commands.
+  const subscripts =
+    value.type === "ArrayValue" && value.elements.some((element: Word): boolean => element.text.startsWith("["));
+  if (subscripts || (index && !/^\d+$/.test(index.text))) analysis.findings.doubt("unresolved_expansion");
+  return UNKNOWN;
+}
+
+function expandArguments({ name, args }: Command, world: World, analysis: Analysis): Argument[] {
+  return (name ? [name, ...args] : []).flatMap((word: Word | Assignment): Argument[] => {
+    if (word.type === "Word") return expandWord(word, world, analysis);
+    const value = assignedValue(word, world, analysis);
+    return [{ ...value, pattern: `${word.name}=${value.pattern}`, numeric: undefined }];
+  });
+}
+
+/** `command cd x` and `builtin cd x` are still this shell's `cd`. */
+function withoutShellPrefixes(words: Argument[]): Argument[] {
+  let start = 0;
+  while (/^(?:command|builtin)$/.test(exactText(words[start]) ?? "")) {
+    start += 1;
+    while (/^(?:-p|--)$/.test(exactText(words[start]) ?? "")) start += 1;
+    if (/^-[vV]$/.test(exactText(words[start]) ?? "")) return [{ pattern: "type" }];
+  }
+  return words.slice(start);
+}
+
+export function simpleCommand(command: Command, world: World, frame: Frame): Outcome {
+  const { analysis } = frame;
+  const words = withoutShellPrefixes(expandArguments(command, world, analysis));
+  const name = exactText(words[0]) ?? "";
+  let assigned = world;
+  let forgotten = world;
+  for (const assignment of command.prefix) {
+    if (assignment.type !== "Assignment") continue;
+    const value = assignedValue(assignment, assigned, analysis);
+    if (name !== "read" || assignment.name !== "IFS") checkVariable(assignment.name, value, analysis);
+    assigned = assign(assigned, assignment.name, value, analysis);
+    forgotten = assign(forgotten, assignment.name, UNKNOWN, analysis);
+  }
+  const site = { analysis, cwd: world.cwd, stdin: frame.stdin };
+  // Shells differ on whether a command's redirections see its assignments, and on whether those outlast it.
+  const { stdin, keepsOutput } = redirect(command.redirects, forgotten, site);
+  if (words.length === 0) return either(assigned);
+
+  const builtin = BUILTINS.get(name);
+  if (name === "break" || name === "continue") frame.jumps?.push(forgotten);
+  if (name === "exit" && words.length <= 2 && !words[1]?.many && command.redirects.length === 0)
+    return { ok: [], failed: [] };
+  const outcome =
+    builtin?.(words.slice(1), forgotten, analysis) ?? either(forgotten, analysis.invoke(words, { ...site, stdin }));
+  // A sourced script may set any variable.
+  if (name === "source" || name === ".") return either({ ...world, variables: new Map() });
+  // A redirection that fails keeps the command from running.
+  const failed = builtin && command.redirects.length > 0 ? [...outcome.failed, forgotten] : outcome.failed;
+  return { ok: outcome.ok, failed, output: keepsOutput ? outcome.output : undefined };
+}

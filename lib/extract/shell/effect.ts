@@ -1,0 +1,47 @@
+import { parse, type ParsedScript } from "unbash";
+import { escapeGlob, normalisePath } from "../../policy/glob.ts";
+import { type Stream, WORKSPACE } from "./argument.ts";
+import { Findings, LimitReached, LIMITS, type ShellEffect } from "./findings.ts";
+import { invoke, started } from "./invoke.ts";
+import { statements } from "./walk.ts";
+import { type Analysis, freshWorld, type World } from "./world.ts";
+
+export { type ShellEffect, UNCERTAIN_REASONS, type UncertainReason } from "./findings.ts";
+
+export interface ShellInput {
+  command: string;
+  /** Where it starts, as a plain path. By default, the workspace. */
+  cwd?: string;
+  /** The `run` patterns in force. A program that Holdfast does not know is certain only if one names it. */
+  runPatterns: readonly string[];
+}
+
+function analyseScript(source: string | ParsedScript, world: World, analysis: Analysis): Stream | undefined {
+  const { findings } = analysis;
+  if (typeof source === "string") findings.spend(source.length);
+  const script = typeof source === "string" ? parse(source) : source;
+  if (script.errors?.length) findings.doubt("parse_error");
+  return findings.deeper((): Stream | undefined => statements(script.commands, [world], { analysis }).output);
+}
+
+/** All that a shell command may read, write, delete, run and fetch, found without running it. Never throws. */
+export function shellEffect({ command, cwd = ".", runPatterns }: ShellInput): ShellEffect {
+  const findings = new Findings();
+  const analysis: Analysis = {
+    findings,
+    runPatterns,
+    counters: new Set(),
+    invoke,
+    started,
+    script: (source: string | ParsedScript, world: World): Stream | undefined => analyseScript(source, world, analysis),
+  };
+  try {
+    if (command.length > LIMITS.commandLength || cwd.length > LIMITS.entryLength) throw new LimitReached();
+    // Shells drop a NUL, stop at it or refuse it, so what would run is anyone's guess.
+    if (command.includes(WORKSPACE) || cwd.includes(WORKSPACE)) findings.doubt("parse_error");
+    else analysis.script(command, freshWorld(normalisePath(escapeGlob(cwd))));
+  } catch (error) {
+    findings.doubt(error instanceof LimitReached || error instanceof RangeError ? "too_large" : "parse_error");
+  }
+  return findings.effect();
+}

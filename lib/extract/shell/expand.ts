@@ -1,0 +1,114 @@
+import { parse, type Word, type WordPart } from "unbash";
+import { escapeGlob } from "../../policy/glob.ts";
+import { type Argument, globFromText, hasWildcard, textOf, UNKNOWN } from "./argument.ts";
+import { expandBraces } from "./braces.ts";
+import { substitute, substituteWithin } from "./substitute.ts";
+import type { Analysis, World } from "./world.ts";
+
+/** The arguments that one word is growing into. */
+class Fields {
+  readonly done: Argument[] = [];
+  #current: Argument | undefined;
+
+  append(value: Argument): void {
+    const before = this.#current ?? { pattern: "" };
+    const next = { ...before, pattern: before.unknown ? before.pattern : before.pattern + value.pattern };
+    for (const mark of ["unknown", "many", "split"] as const) if (value[mark]) next[mark] = true;
+    if (value.numeric && before.pattern === "" && !before.unknown) next.numeric = true;
+    else if (value.pattern !== "" || value.unknown) delete next.numeric;
+    this.#current = next;
+  }
+
+  /** A quoted tilde names a file, not a home. */
+  appendQuoted(value: Argument, isWritten: boolean): void {
+    const startsWithTilde = isWritten && !this.#current?.pattern && value.pattern.startsWith("~");
+    this.append(startsWithTilde ? { ...value, pattern: `./${value.pattern}` } : value);
+  }
+
+  appendUnquoted(value: Argument): void {
+    if (value.unknown) return this.append({ ...value, many: !value.numeric });
+    if (hasWildcard(value.pattern)) return this.append({ ...value, split: true, many: true });
+    for (const [index, piece] of textOf(value)
+      .split(/[ \t\n]+/)
+      .entries()) {
+      if (index > 0) this.end();
+      if (piece.includes("\\") || piece.includes("(")) this.append({ ...UNKNOWN, many: true });
+      else if (piece !== "") this.append({ pattern: globFromText(piece), many: hasWildcard(globFromText(piece)) });
+    }
+  }
+
+  end(): Argument[] {
+    if (this.#current) this.done.push(this.#current);
+    this.#current = undefined;
+    return this.done;
+  }
+}
+
+interface Expansion {
+  world: World;
+  analysis: Analysis;
+  /** An assignment's value is neither split nor globbed. */
+  splits: boolean;
+}
+
+function appendPart(fields: Fields, part: WordPart, { world, analysis, splits }: Expansion): void {
+  if (part.type === "DoubleQuoted" || part.type === "LocaleString") {
+    fields.append({ pattern: "" });
+    for (const child of part.parts) fields.appendQuoted(valueOf(child, world, analysis), child.type === "Literal");
+  } else if (part.type === "Glob" && !/[$`]/.test(part.text)) {
+    const pattern = splits ? (part.kind === "bracket" ? "?" : part.text) : escapeGlob(part.value);
+    fields.append({ pattern, many: splits });
+  } else if (part.type === "BraceExpansion" && !part.parts) {
+    fields.append({ pattern: escapeGlob(part.text), unknown: part.text.includes("\\") });
+  } else if (part.type === "BraceExpansion") {
+    fields.append({ pattern: "{" });
+    for (const child of part.parts ?? []) appendPart(fields, child, { world, analysis, splits });
+    fields.append({ pattern: "}" });
+  } else if (part.type === "Literal" || part.type === "SingleQuoted" || part.type === "AnsiCQuoted") {
+    fields.appendQuoted(valueOf(part, world, analysis), !part.text.startsWith("~"));
+  } else if (splits) fields.appendUnquoted(valueOf(part, world, analysis));
+  else fields.append(valueOf(part, world, analysis));
+}
+
+function valueOf(part: WordPart, world: World, analysis: Analysis): Argument {
+  const value = substitute(part, world, analysis);
+  analysis.findings.spend(value.pattern.length);
+  return value;
+}
+
+function fieldsOf(word: Word, expansion: Expansion): Argument[] {
+  const fields = new Fields();
+  // `~+`, `~-` and `~1` are entries of the directory stack.
+  if (/^~[-+\d]/.test(word.text)) fields.append(UNKNOWN);
+  const { pos, end, text, value } = word;
+  for (const part of word.parts ?? [{ type: "Literal", pos, end, text, value }]) appendPart(fields, part, expansion);
+  return fields.end();
+}
+
+function reparse(text: string): Word | undefined {
+  const script = parse(`: ${text}`);
+  const command = script.commands[0]?.command;
+  const word = command?.type === "Command" ? command.args[0] : undefined;
+  return !script.errors?.length && word?.type === "Word" && word.text === text ? word : undefined;
+}
+
+/** The arguments that a word becomes. */
+export function expandWord(word: Word, world: World, analysis: Analysis): Argument[] {
+  const expansion = { world, analysis, splits: true };
+  const texts = word.text.includes("{") ? expandBraces(word, analysis.findings) : [word.text];
+  if (texts?.length === 1 && texts[0] === word.text) return fieldsOf(word, expansion);
+  if (texts === undefined) substituteWithin(word, world, analysis);
+  return (texts ?? [undefined]).flatMap((text: string | undefined): Argument[] => {
+    if (text === "") return [];
+    const each = text === undefined ? undefined : reparse(text);
+    if (each) return fieldsOf(each, expansion);
+    if (text !== undefined) substituteWithin(word, world, analysis);
+    return [{ ...UNKNOWN, many: true }];
+  });
+}
+
+/** The value of a word where the shell neither splits nor globs: an assignment, `[[ ]]`, `case`, a here-string. */
+export function expandValue(word: Word, world: World, analysis: Analysis): Argument {
+  const [value = { pattern: "" }] = fieldsOf(word, { world, analysis, splits: false });
+  return { ...value, many: undefined };
+}

@@ -1,0 +1,77 @@
+import { type Argument, exactText, type Stream } from "./argument.ts";
+import { applyProgram } from "./options.ts";
+import { isOutside, lastSegment, resolve } from "./paths.ts";
+import { byName } from "./program.ts";
+import { ARCHIVES } from "./programs/archives.ts";
+import { FILES } from "./programs/files.ts";
+import { FIND } from "./programs/find.ts";
+import { GIT } from "./programs/git.ts";
+import { checkInterpreter, INTERPRETERS } from "./programs/interpreters.ts";
+import { NETWORK } from "./programs/network.ts";
+import { PROJECT_TOOLS } from "./programs/project-tools.ts";
+import { SCRIPTED } from "./programs/scripted.ts";
+import { SYSTEM } from "./programs/system.ts";
+import { TEXT } from "./programs/text.ts";
+import { WRAPPERS } from "./programs/wrappers.ts";
+import { addRun, namedLength, plainWords } from "./run-entry.ts";
+import type { Site } from "./world.ts";
+
+const PROGRAMS = byName(
+  ARCHIVES,
+  FILES,
+  FIND,
+  GIT,
+  INTERPRETERS,
+  NETWORK,
+  PROJECT_TOOLS,
+  SCRIPTED,
+  SYSTEM,
+  TEXT,
+  WRAPPERS,
+);
+const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+
+/** A name, or a normalised path that keeps a slash, so that `./rm` is never taken for `rm`. */
+function programName(word: Argument, cwd: string | undefined): string | undefined {
+  if (!word.pattern.includes("/")) return plainWords([word])[0];
+  const path = resolve(word, cwd);
+  if (path === undefined) return undefined;
+  const pattern = isOutside(path) || path.startsWith("./") ? path.replace(SYSTEM_FOLDER, "") : `./${path}`;
+  return plainWords([{ pattern }])[0];
+}
+
+function unknownProgram(name: string, words: Argument[], site: Site): void {
+  const rest = plainWords(words);
+  // People write both `./scripts/test.sh` and `scripts/test.sh`.
+  const bare = name.replace(/^\.\/(?=.*\/)/, "");
+  const spelled =
+    namedLength([bare, ...rest], site.analysis) > namedLength([name, ...rest], site.analysis) ? bare : name;
+  addRun([spelled, ...rest], 1, site.analysis, "unknown_program");
+  checkInterpreter(lastSegment({ pattern: name }), words, site);
+}
+
+/** Lists what starting a program does. Gives its output, where that is known. */
+export function invoke([first, ...words]: Argument[], site: Site): Stream | undefined {
+  if (first === undefined) return undefined;
+  const { findings } = site.analysis;
+  findings.spend(words.length * 8);
+  const name = programName(first, site.cwd);
+  if (name === undefined)
+    return void findings.doubt(
+      exactText(first) === undefined || !site.cwd ? "unresolved_expansion" : "unknown_program",
+    );
+  const program = PROGRAMS.get(name);
+  return findings.deeper((): Stream | undefined => {
+    if (program === undefined) return void unknownProgram(name, words, site);
+    if (program.analyse) return program.analyse(name, words, site) ?? undefined;
+    addRun([name, ...plainWords(words)], 1, site.analysis);
+    return applyProgram(program, name, words, site);
+  });
+}
+
+export function started(name: string, words: Argument[], site: Site): void {
+  const program = PROGRAMS.get(name);
+  const isModelled = program !== undefined && (!program.analyse || /^(?:git|find)$/.test(name));
+  if (isModelled) invoke([{ pattern: name }, ...words], site);
+  else checkInterpreter(name, words, site);
+}

@@ -1,0 +1,60 @@
+import { normalisePath } from "../../policy/glob.ts";
+import { type Argument, hasWildcard, WORKSPACE } from "./argument.ts";
+import type { Site } from "./world.ts";
+
+export type Access = "read" | "contents" | "write" | "delete";
+
+const STREAMS = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
+/** These lead to wherever the process is, so their spelling says nothing. */
+const PROCESS_LINKS = /^\/(?:proc\/.*\/(?:cwd|root|fd)|dev\/fd\/\d+|dev\/std(?:in|out|err))(?:\/|$)/;
+/** `**` has no fixed depth to climb from, and some shells let `.*` match `..`. */
+function climbsUnpredictably(pattern: string): boolean {
+  const deep = pattern.indexOf("**");
+  return (
+    (deep >= 0 && /\/\.\.(?:\/|$)/.test(pattern.slice(deep))) || /(?:^|\/)\.(?:\*+[.?]?|[.?]\*+|\?)\/./.test(pattern)
+  );
+}
+
+/** The normalised pattern for a path, if it can be known. */
+export function resolve(path: Argument, cwd: string | undefined): string | undefined {
+  const anchored = path.pattern === WORKSPACE || path.pattern.startsWith(`${WORKSPACE}/`);
+  const pattern = anchored ? `.${path.pattern.slice(1)}` : path.pattern;
+  const base = anchored || /^[/~]/.test(pattern) ? "." : cwd;
+  if (path.unknown || base === undefined || pattern.includes(WORKSPACE)) return undefined;
+  if (climbsUnpredictably(`${base}/${pattern}`)) return undefined;
+  const resolved = normalisePath(pattern, base);
+  return PROCESS_LINKS.test(resolved) && !STREAMS.test(resolved) ? undefined : resolved;
+}
+
+export function isOutside(pattern: string): boolean {
+  return /^(?:[/~]|\.\.(?:\/|$))/.test(pattern);
+}
+
+export function join(directory: Argument, name: string): Argument {
+  return { ...directory, pattern: `${directory.pattern || "."}/${name}` };
+}
+
+export function lastSegment({ pattern }: Argument): string {
+  return pattern.split("/").findLast((segment: string): boolean => segment !== "") ?? ".";
+}
+
+function subtree(pattern: string): string {
+  if (pattern === "." || pattern === "**") return "**";
+  return pattern.endsWith("/**") ? pattern : `${pattern === "/" ? "" : pattern}/**`;
+}
+
+/** Lists a path under each kind of access. With `recursive`, all below it too. */
+export function touch(site: Site, accesses: readonly Access[], path: Argument, recursive = false): void {
+  const { findings } = site.analysis;
+  findings.spend(path.pattern.length);
+  if (path.pattern === "" && !path.unknown) return;
+  const resolved = resolve(path, site.cwd);
+  if (resolved === undefined) return findings.doubt("unresolved_expansion");
+  const entry = recursive ? subtree(resolved) : resolved;
+  for (const access of accesses) {
+    if (access !== "delete" && STREAMS.test(resolved) && !hasWildcard(resolved)) continue;
+    if (access === "contents") findings.add("read", entry);
+    if (path.split && (access === "write" || access === "delete")) findings.doubt("split_names");
+    findings.add(access, entry);
+  }
+}

@@ -1,0 +1,214 @@
+import type { Argument } from "../argument.ts";
+import { byName, type Call, has, type Program } from "../program.ts";
+import {
+  code,
+  deleted,
+  inputFile,
+  inputTree,
+  moved,
+  outputFile,
+  outputTree,
+  pathList,
+  text,
+  unsupported,
+} from "../roles.ts";
+import { writeDestination } from "./destinations.ts";
+import { checkSetting, clone, paths, pathsOrTree, remote, shownObjects, wholeTree } from "./git-paths.ts";
+
+const writesTree = wholeTree("write");
+const SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch";
+const PATCHES =
+  "-p -u -U -W -c -L --patch --unified --patch-with-stat --patch-with-raw --cc --word-diff --color-words --binary --function-context --diff-merges --remerge-diff --dd";
+const SEQUENCER = "--abort --continue --skip --quit --no-edit -q --quiet";
+const TRANSFER = "-q -v -f -t -p --quiet --verbose --force --tags --no-tags --prune --all --progress --dry-run";
+
+/** The options that `log`, `show` and `diff` share are hundreds, and only these few do more than print. */
+const HISTORY: Program = {
+  lenient: true,
+  flags: "--color --no-ext-diff --text --exit-code",
+  texts: "-n -S -G -L --grep --author --since --until",
+  attached: "-U",
+  values: { "--output": outputFile, "-O": inputFile },
+};
+
+function checkout(call: Call): void {
+  const onlyBranches =
+    has(call, "-b -c --create") && call.operands.length === 0 && !has(call, "-f --force --discard-changes");
+  if (!onlyBranches) pathsOrTree("write")(call);
+}
+
+function stash(call: Call): void {
+  const touched = has(call, "-u -a --include-untracked --all") ? (["write", "delete"] as const) : (["write"] as const);
+  if (call.name === "git stash save" || call.operands.length === 0) wholeTree(...touched)(call);
+  else for (const operand of call.operands) paths(...touched)(operand, call);
+  // Any other first operand is a subcommand that is not listed here.
+  if (call.name === "git stash" && call.operands.length > 0 && call.dashesAt !== 0) unsupported(call);
+}
+
+function config(call: Call): void {
+  const [key, value] = call.operands;
+  if (key && value) checkSetting(key, value, call);
+  else if (key && !key.pattern.includes(".") && key.pattern !== "list") unsupported(call);
+  if (value && has(call, "--global")) outputFile({ pattern: "~/.gitconfig" }, call);
+}
+
+function pull(call: Call): void {
+  remote("from")(call);
+  writesTree(call);
+}
+
+/** A later `git push NAME` goes there, and would be vouched for by a pattern that meant another host. */
+function newRemote(address: Argument, call: Call): void {
+  remote("to")({ ...call, operands: [address] });
+}
+
+export const GIT_COMMANDS = byName<Program>({
+  "status rev-parse rev-list describe merge-base name-rev show-ref for-each-ref count-objects check-ignore version shortlog cherry stash/list worktree/list remote/get-url":
+    {
+      lenient: true,
+      values: { "--output": outputFile },
+    },
+  "ls-files ls-tree": { lenient: true, values: { "-X --exclude-from": inputFile }, then: pathsOrTree("read") },
+  "log reflog whatchanged": {
+    ...HISTORY,
+    when: {
+      [PATCHES]: { then: pathsOrTree("contents") },
+      "-L --full-diff": { then: wholeTree("contents") },
+      "--ext-diff": { then: code },
+    },
+  },
+  "diff diff-tree diff-index diff-files stash/show": {
+    ...HISTORY,
+    then: pathsOrTree("contents"),
+    when: {
+      [SUMMARIES]: { then: pathsOrTree("read") },
+      [`${PATCHES} --check`]: { then: pathsOrTree("contents") },
+      "--no-index": { rest: inputTree, then: undefined },
+      "--ext-diff": { then: code },
+    },
+  },
+  show: {
+    ...HISTORY,
+    then: shownObjects,
+    when: { [SUMMARIES]: { then: undefined }, [PATCHES]: { then: shownObjects }, "--ext-diff": { then: code } },
+  },
+  "cat-file": { flags: "-e -p -s -t", then: shownObjects },
+  blame: {
+    flags: "-b -C -e -l -M -p -s -t -w --porcelain --line-porcelain --date",
+    texts: "-L",
+    last: inputFile,
+    rest: inputFile,
+  },
+  grep: {
+    flags:
+      "-c -E -F -h -H -i -I -l -L -n -o -P -q -v -w --cached --untracked --line-number --ignore-case --name-only --count --color",
+    texts: "-A -B -C -e",
+    then: (call: Call): void => (call.dashesAt ? pathsOrTree : wholeTree)("contents")(call),
+  },
+  "add stage": {
+    flags: "-A -f -n -N -u -v --all --force --update --dry-run --verbose --intent-to-add --renormalize",
+    rest: paths("read"),
+  },
+  commit: {
+    flags:
+      "-a -n -q -s -v --all --amend --no-edit --no-verify --quiet --signoff --allow-empty --no-gpg-sign --reset-author --dry-run",
+    texts: "-m -C --message --author --date --fixup --squash --trailer --reuse-message",
+    values: { "-F --file": inputFile, "--pathspec-from-file": pathList },
+    rest: paths("read"),
+  },
+  branch: {
+    flags: `-a -c -d -D -f -l -m -M -q -r -t -v --all --list --remotes --verbose --delete --force --move --show-current --merged
+      --no-merged --contains --track --no-track --unset-upstream --color --no-color`,
+    texts: "-u --set-upstream-to --sort --format --points-at",
+  },
+  tag: {
+    flags: "-NUMBER -a -d -f -l -n --annotate --delete --force --list --contains --merged",
+    texts: "-m --message --sort --format --points-at",
+    values: { "-F --file": inputFile },
+  },
+  remote: { flags: "-v --verbose", rest: unsupported },
+  "remote/add remote/set-url": { first: [text, newRemote] },
+  "remote/remove remote/rm remote/rename stash/drop stash/clear": { flags: "-q --quiet" },
+  config: {
+    flags: "-l --list --local --global --show-origin",
+    then: config,
+    when: { "--get --get-all --get-regexp": { then: undefined } },
+  },
+  init: { flags: "-q --quiet --bare", texts: "-b --initial-branch", rest: outputTree },
+  rm: {
+    flags: "-f -q -r --force --quiet --ignore-unmatch",
+    rest: (spec: Argument, call: Call): void =>
+      (has(call, "-r") || /^:|[*?[]/.test(spec.pattern) ? paths("delete") : deleted)(spec, call),
+    when: { "--cached -n --dry-run": { rest: paths("read") } },
+  },
+  mv: { flags: "-f -k -v --force --verbose", last: text, rest: moved, recursive: true, then: writeDestination },
+  clean: {
+    flags: "-d -f -i -q -x -X --force --quiet",
+    texts: "-e --exclude",
+    rest: paths("delete"),
+    otherwise: ".",
+    when: { "-n --dry-run": { rest: paths("read") } },
+  },
+  "checkout switch": {
+    flags: "-d -f -m -q -t --force --quiet --track --no-track --detach --ours --theirs --discard-changes",
+    texts: "-b -B -c -C --create",
+    then: checkout,
+  },
+  restore: {
+    flags: "-q --quiet --ours --theirs",
+    texts: "-s --source",
+    rest: paths("write"),
+    when: { "-S --staged": { rest: paths("read") }, "-W --worktree": { rest: paths("write") } },
+  },
+  reset: { flags: "-q --quiet --soft --mixed", when: { "--hard --merge --keep": { then: writesTree } } },
+  "stash stash/push stash/save": {
+    flags: "-a -k -q -u --all --keep-index --include-untracked --staged --quiet",
+    texts: "-m --message",
+    then: stash,
+  },
+  "stash/pop stash/apply stash/branch": { flags: "-q --quiet --index", then: writesTree },
+  "apply am": {
+    flags: `${SEQUENCER} -3 -R -v --3way --index --reverse --reject --verbose --whitespace --ignore-whitespace --recount`,
+    texts: "-p",
+    rest: inputFile,
+    then: writesTree,
+    when: { "--check --cached": { then: undefined } },
+  },
+  "merge cherry-pick revert rebase": {
+    flags: `${SEQUENCER} --ff --no-ff --ff-only --squash --no-commit --autostash --autosquash --no-verify -n`,
+    texts: "-m -X --message --onto --strategy-option",
+    values: { "--exec": code },
+    then: writesTree,
+  },
+  "fetch ls-remote": {
+    flags: `${TRANSFER} --unshallow --heads`,
+    texts: "--depth",
+    values: { "--upload-pack": code },
+    then: remote("from"),
+  },
+  pull: {
+    flags: `${TRANSFER} -r --rebase --no-rebase --ff-only --no-edit --autostash`,
+    texts: "--depth",
+    values: { "--upload-pack": code },
+    then: pull,
+  },
+  push: {
+    flags: `${TRANSFER} -d -n -u --delete --set-upstream --force-with-lease --force-if-includes --follow-tags --no-verify --atomic --mirror`,
+    values: { "--repo": unsupported, "--receive-pack --exec": code },
+    then: remote("to"),
+  },
+  clone: {
+    flags: "-n -q -v --quiet --bare --single-branch --no-tags --no-checkout --progress",
+    texts: "-b -o --branch --depth --filter --origin",
+    values: { "-u --upload-pack": code },
+    then: clone,
+  },
+  "worktree/add": { flags: "-d -f -q --detach --force", texts: "-b -B", first: [outputTree] },
+  "worktree/remove": { flags: "-f --force", rest: deleted, recursive: true },
+  archive: {
+    flags: "-v",
+    texts: "--format --prefix",
+    values: { "-o --output": outputFile },
+    then: wholeTree("contents"),
+  },
+});

@@ -1,0 +1,125 @@
+import { type Argument, exactText, type Stream, textOf } from "../argument.ts";
+import { resolve } from "../paths.ts";
+import { byName, type Programs } from "../program.ts";
+import { addRun, plainWords } from "../run-entry.ts";
+import { assign, freshWorld, type Site, type World } from "../world.ts";
+
+interface Interpreter {
+  /** An option or subcommand whose value is code. */
+  inline: RegExp;
+  /** Options whose value is the next word. */
+  takesValue?: RegExp;
+  /** Options that give it something to do without a script. */
+  complete?: RegExp;
+}
+
+const SHELLS = "sh bash dash ash ksh zsh";
+const SHELL_OPTIONS = /^(?:-[celuvxo]+|--login|--noprofile|--norc|pipefail|errexit|nounset)$/;
+const INFORMATION = /^(?:--version|--help|-V|-h)$/;
+
+const LANGUAGES: Record<string, Interpreter> = {
+  "python python2 python3 pypy pypy3 ipython": {
+    inline: /^-[A-Za-ln-z]*[ci]/,
+    takesValue: /^-[bBdEIOqsSuv]*[WX]$/,
+    complete: /^-[bBdEIOqsSuv]*m/,
+  },
+  "node nodejs tsx ts-node": {
+    inline: /^(?:-[a-z]*[epi]|--(?:eval|print|interactive)\b)|data:/,
+    takesValue:
+      /^(?:-r|-C|--require|--import|--loader|--experimental-loader|--conditions|--env-file|--input-type|--title)$/,
+    complete: /^(?:-v|--test|--run)$/,
+  },
+  perl: { inline: /^-(?:[\da-z]*[eEMmdx]|i.*\s)/, takesValue: /^-I$/, complete: /^-v$/ },
+  ruby: { inline: /^-[\da-zA-Z]*e/, takesValue: /^-[CEIr]$/, complete: /^-v$/ },
+  php: {
+    inline: /^(?:-[a-z]*[rBREad]|--(?:run|process-|interactive|define))/,
+    takesValue: /^-c$/,
+    complete: /^-[vmi]$/,
+  },
+  "lua luajit Rscript julia osascript": {
+    inline: /^(?:-[a-z]*[eEi]|--eval|--print)/,
+    takesValue: /^-l$/,
+    complete: /^-v$/,
+  },
+  "pwsh powershell": { inline: /^-(?:c|e)/i },
+  [`${SHELLS} fish csh tcsh`]: {
+    inline: /^(?:-[A-Za-z]*[cCis]|--(?:init-)?command)/,
+    takesValue: /^(?:[-+][a-z]*[oO]|--rcfile|--init-file)$/,
+  },
+  "source .": { inline: /^-./ },
+};
+const BY_NAME = byName(LANGUAGES);
+
+/** A script on standard input or from `<(…)` is inline code by another route. */
+function isStream(script: Argument, cwd: string | undefined): boolean {
+  return script.pattern === "-" || /^\/(?:dev|proc)\//.test(resolve(script, cwd) ?? script.pattern);
+}
+
+/** Doubts inline code, also for an interpreter at a path or with a version, such as `.venv/bin/python3.12`. */
+export function checkInterpreter(name: string, words: Argument[], site: Site): void {
+  const interpreter = BY_NAME.get(name) ?? BY_NAME.get(name.replace(/\d[\d.]{0,8}$/, ""));
+  if (!interpreter) return;
+  const { findings } = site.analysis;
+  let complete = false;
+  for (let at = 0; at < words.length; at += 1) {
+    const word = words[at] as Argument;
+    const text = textOf(word).slice(0, 256);
+    if (word.unknown) return findings.doubt("unresolved_expansion");
+    if (!/^[-+]./s.test(text)) {
+      // After an option that is not known, this word may be its value, with code still to come.
+      const follows =
+        /^--[\w-]+$/.test(words[at - 1]?.pattern ?? "") &&
+        interpreter.inline.test(words[at + 1]?.pattern.slice(0, 256) ?? "");
+      return follows || isStream(word, site.cwd) ? findings.doubt("inline_code") : undefined;
+    }
+    if (interpreter.inline.test(text) && !/^-[bBdEIOqsSuv]*[mWX]\w/.test(name.includes("py") ? text : ""))
+      return findings.doubt("inline_code");
+    complete ||= INFORMATION.test(text) || interpreter.complete?.test(text) === true;
+    if (complete && name.includes("py")) return;
+    if (interpreter.takesValue?.test(text) && words[++at]?.pattern.startsWith("data:"))
+      return findings.doubt("inline_code");
+  }
+  if (!complete) findings.doubt("inline_code");
+}
+
+function interpreter(name: string, words: Argument[], site: Site): void {
+  const plain = plainWords(words);
+  const informs = words.length === 1 && INFORMATION.test(plain[0] ?? "");
+  const inline = BY_NAME.get(name)?.inline.test(plain[0] ?? "") && plain[0] !== "-m";
+  checkInterpreter(name, words, site);
+  // `python -m pip install` has subcommand words, like `pip install`.
+  const shown = plain[0] === "-m" && name.includes("py") ? (plain[1] === "pip" ? 4 : 3) : 1;
+  addRun([name, ...plain], shown, site.analysis, informs || inline || words.length === 0 ? undefined : "project_code");
+}
+
+/** `bash -c '…'` is looked through. With a script file, a shell is an interpreter like any other. */
+function shell(name: string, words: Argument[], site: Site): Stream | undefined {
+  const count = words.findIndex((word: Argument): boolean => !SHELL_OPTIONS.test(exactText(word) ?? ""));
+  const options = words.slice(0, Math.max(count, 0)).map(textOf);
+  const [script, ...parameters] = words.slice(count);
+  const valued = options.every(
+    (option: string, at: number): boolean => /^-[a-z]*o/.test(options[at - 1] ?? "") !== option.startsWith("-"),
+  );
+  const source = exactText(script);
+  if (
+    !valued ||
+    /^-[a-z]*o/.test(options.at(-1) ?? "") ||
+    !options.some((option: string): boolean => /^-[a-z]*c/.test(option)) ||
+    /^[-+]/.test(source ?? "")
+  ) {
+    return void interpreter(name, words, site);
+  }
+  addRun([name], 1, site.analysis);
+  if (source === undefined) return void site.analysis.findings.doubt("inline_code");
+  let world: World = freshWorld(site.cwd);
+  for (const [position, value] of parameters.slice(0, 10).entries()) {
+    if (value.many) break;
+    world = assign(world, String(position), value, site.analysis);
+  }
+  return site.analysis.script(source, world);
+}
+
+export const INTERPRETERS: Programs = {
+  [Object.keys(LANGUAGES).join(" ")]: { analyse: interpreter },
+  [SHELLS]: { analyse: shell },
+};

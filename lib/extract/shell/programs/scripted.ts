@@ -1,0 +1,72 @@
+import { type Argument, exactText, withPattern } from "../argument.ts";
+import { type Call, type Programs, valuesOf } from "../program.ts";
+import { code, edited, input, inputFile, unsupported, written } from "../roles.ts";
+import { isPlainAwk } from "./awk-script.ts";
+import { isPlainSed } from "./sed-script.ts";
+
+function script(isPlain: (source: string) => boolean): (source: Argument, call: Call) => void {
+  return (source: Argument, call: Call): void => {
+    const text = exactText(source);
+    if (text === undefined) call.analysis.findings.doubt("unresolved_expansion");
+    else if (!isPlain(text)) code(call);
+  };
+}
+
+function scriptFile(path: Argument, call: Call): void {
+  inputFile(path, call);
+  code(call);
+}
+
+/** Several `-e` make one script, in which a command can span two of them. */
+function sedExpressions(call: Call): void {
+  const parts = valuesOf(call, "-e --expression");
+  const pattern = parts.map((part: Argument): string => part.pattern).join("\n");
+  script(isPlainSed)({ pattern, unknown: parts.some((part: Argument): boolean => part.unknown === true) }, call);
+  if (call.options.has("-e") && call.options.has("--expression")) unsupported(call);
+}
+
+function editedInPlace(path: Argument, call: Call): void {
+  edited(path, call);
+  for (const suffix of valuesOf(call, "-i --in-place")) {
+    if (suffix.unknown || /[*/]/.test(suffix.pattern)) unsupported(call);
+    else written(withPattern(path, path.pattern + suffix.pattern), call);
+  }
+}
+
+/** BSD's `-i ''` is GNU's `-i`. */
+function withoutEmptySuffix(words: Argument[]): Argument[] {
+  return words.filter(
+    (word: Argument, index: number): boolean => exactText(word) !== "" || words[index - 1]?.pattern !== "-i",
+  );
+}
+
+function awkOperand(operand: Argument, call: Call): void {
+  if (operand.pattern.startsWith("/inet")) code(call);
+  else if (!/^[A-Za-z_]\w*=/.test(operand.pattern)) input(operand, call);
+}
+
+/** Filters with a language of their own, which are certain while the script only prints. */
+export const SCRIPTED: Programs = {
+  "sed gsed": {
+    flags: "-E -n -r -s -u -z --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --sandbox",
+    texts: "-e --expression",
+    values: { "-f --file": scriptFile },
+    attached: "-i --in-place",
+    prepare: withoutEmptySuffix,
+    first: [script(isPlainSed)],
+    rest: input,
+    when: {
+      "-e --expression": { first: [], then: sedExpressions },
+      "-f --file": { first: [] },
+      "-i --in-place": { rest: editedInPlace },
+    },
+  },
+  "awk gawk mawk nawk": {
+    texts: "-F -v --field-separator --assign",
+    values: { "-f --file": scriptFile },
+    stopsAtOperand: true,
+    first: [script(isPlainAwk)],
+    rest: awkOperand,
+    when: { "-f --file": { first: [] } },
+  },
+};

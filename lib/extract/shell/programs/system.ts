@@ -1,0 +1,29 @@
+import type { Argument } from "../argument.ts";
+import type { Call, Programs } from "../program.ts";
+import { inputFile, listed, unsupported } from "../roles.ts";
+
+function dateFormat(format: Argument, call: Call): void {
+  // Any other operand sets the clock.
+  if (!format.pattern.startsWith("+")) unsupported(call);
+}
+
+/** Programs that report on the machine, or only compute. */
+export const SYSTEM: Programs = {
+  [`echo printf true false test [ pwd yes seq sleep expr factor basename dirname tr cal ncal uname arch nproc id whoami
+    groups logname users who w uptime tty printenv locale getconf which whereis ps pstree pgrep pidof free vmstat lscpu
+    lsblk clear colrm`]: { inert: true },
+  date: {
+    flags: "-u -R -j --utc --universal --rfc-email --rfc-3339 --iso-8601",
+    texts: "-d --date -v",
+    attached: "-I",
+    values: { "-f --file": inputFile, "-r --reference": listed },
+    rest: dateFormat,
+  },
+  hostname: {
+    flags: "-a -A -d -f -i -I -s --fqdn --short --domain --ip-address --all-ip-addresses",
+    rest: unsupported,
+  },
+  df: { lenient: true, texts: "-B -t -x --block-size --type --exclude-type", rest: listed },
+  top: { flags: "-b -c -H -i -S -1", texts: "-d -n -o -p -u -U -l" },
+  "mount ifconfig": { flags: "-l -v", rest: unsupported },
+};

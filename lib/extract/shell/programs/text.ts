@@ -1,0 +1,174 @@
+import type { Argument, Stream } from "../argument.ts";
+import { type Call, has, type Program, type Programs } from "../program.ts";
+import { code, input, inputFile, listed, outputFile, outputTree, pathList, text, unsupported } from "../roles.ts";
+
+/** A filter that only drops or reorders lines leaves a list of names a list of those names. */
+function keepsNames(allowed: string): (call: Call) => Stream | undefined {
+  return (call: Call): Stream | undefined => {
+    const { stdin, options, operands, name } = call;
+    const plain = [...options.keys()].every(
+      (option: string): boolean => /^-\d$/.test(option) || allowed.split(" ").includes(option),
+    );
+    const piped = operands.length === (name.endsWith("grep") && !has(call, "-e") ? 1 : 0);
+    return plain && piped && stdin && "names" in stdin && stdin.separator === "\n" ? stdin : undefined;
+  };
+}
+
+function concatenated({ stdin, operands, options }: Call): Stream | undefined {
+  return operands.length + options.size === 0 ? stdin : undefined;
+}
+
+/** `less +'!cmd'` runs a command. */
+function paged(file: Argument, call: Call): void {
+  (file.pattern.startsWith("+") ? code : input)(file, call);
+}
+
+function jqArguments(words: Argument[]): Argument[] {
+  // These options take a name and then a value. Without the name they have the usual syntax.
+  const named = (word: Argument | undefined): boolean =>
+    /^--(?:arg|argjson|slurpfile|rawfile)$/.test(word?.pattern ?? "");
+  return words.filter(
+    (word: Argument, index: number): boolean => !named(words[index - 1]) || !/^\w+$/.test(word.pattern),
+  );
+}
+
+function jqFilter(filter: Argument, call: Call): void {
+  if (filter.unknown || /\b(?:import|include)\s*"/.test(filter.pattern)) code(call);
+}
+
+const FILTER: Program = { lenient: true, rest: input };
+const SEARCH_TEXTS = "-A -B -C -m --after-context --before-context --context --max-count -e --regexp";
+
+/** Programs that read files and print. */
+export const TEXT: Programs = {
+  cat: {
+    flags:
+      "-A -b -e -E -n -s -t -T -u -v --number --number-nonblank --squeeze-blank --show-all --show-ends --show-tabs --show-nonprinting",
+    rest: input,
+    then: concatenated,
+  },
+  "rev zcat bzcat xzcat gzcat cksum sum": FILTER,
+  "head tail": {
+    flags: "-NUMBER -f -F -q -r -v -z --follow --retry --quiet --silent --verbose --zero-terminated",
+    texts: "-c -n -s --bytes --lines --pid --sleep-interval",
+    rest: input,
+    then: keepsNames("-n"),
+  },
+  tac: { ...FILTER, texts: "-s --separator" },
+  nl: { ...FILTER, texts: "-b -d -f -h -i -l -n -s -v -w" },
+  cut: { ...FILTER, texts: "-b -c -d -f --bytes --characters --delimiter --fields --output-delimiter" },
+  paste: { ...FILTER, texts: "-d --delimiters" },
+  join: { ...FILTER, texts: "-1 -2 -a -e -j -o -t -v" },
+  comm: { ...FILTER, texts: "--output-delimiter" },
+  cmp: { ...FILTER, texts: "-i -n --bytes --ignore-initial" },
+  column: { ...FILTER, texts: "-c -o -s -N" },
+  "fold fmt pr": { ...FILTER, texts: "-w --width" },
+  "expand unexpand": { ...FILTER, texts: "-t --tabs" },
+  od: { ...FILTER, texts: "-A -j -N -S -t --format --address-radix" },
+  hexdump: { ...FILTER, texts: "-e -n -s", values: { "-f --format-file": inputFile } },
+  strings: { ...FILTER, texts: "-e -n -t" },
+  "base64 base32": {
+    flags: "-d -D -i --decode --ignore-garbage",
+    texts: "-w -b --wrap",
+    values: { "-o --output": outputFile },
+    rest: input,
+  },
+  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum md5": {
+    ...FILTER,
+    texts: "-a --algorithm",
+    when: { "-c --check": { rest: pathList, otherwise: "-" } },
+  },
+  wc: { ...FILTER, values: { "--files0-from": pathList } },
+  file: {
+    flags: "-b -h -i -I -k -L -N -p -r -s -z -0 --brief --mime --mime-type --mime-encoding",
+    texts: "-F -e",
+    values: { "-f": pathList },
+    rest: input,
+  },
+  "less more": { flags: "-E -F -i -I -m -M -n -N -r -R -s -S -X -d -f", texts: "-p -x", rest: paged },
+  xxd: { flags: "-a -b -e -i -p -ps -r -u", texts: "-c -g -l -s", first: [input, outputFile] },
+  uniq: {
+    flags: "-c -d -D -i -u -z --count --repeated --all-repeated --ignore-case --unique",
+    texts: "-f -s -w --skip-fields --skip-chars --check-chars",
+    first: [input, outputFile],
+    then: keepsNames("-d -i -u"),
+  },
+  sort: {
+    flags: `-b -c -C -d -f -g -h -i -m -M -n -r -R -s -u -V -z --check --reverse --unique --stable --numeric-sort --random-sort
+      --human-numeric-sort --general-numeric-sort --version-sort --ignore-case --ignore-leading-blanks --zero-terminated`,
+    texts: "-k -t -S --key --field-separator --buffer-size --parallel --sort",
+    values: {
+      "-o --output": outputFile,
+      "-T --temporary-directory": outputTree,
+      "--files0-from": pathList,
+      "--compress-program": code,
+    },
+    rest: input,
+    then: keepsNames("-f -k -n -r -R -t -u -V"),
+  },
+  shuf: {
+    flags: "-r -z",
+    texts: "-i -n",
+    values: { "-o --output": outputFile },
+    rest: input,
+    when: { "-e --echo": { rest: text } },
+  },
+  iconv: {
+    flags: "-c -l -s",
+    texts: "-f -t --from-code --to-code",
+    values: { "-o --output": outputFile },
+    rest: input,
+  },
+  diff: {
+    flags: `-NUMBER -a -b -B -c -d -e -E -i -N -p -q -s -t -T -u -w -y -Z --brief --color --context --unified --new-file --text
+      --side-by-side --suppress-common-lines --ignore-all-space --ignore-case --ignore-blank-lines --ignore-space-change
+      --report-identical-files --strip-trailing-cr -r --recursive`,
+    texts: `-C -U -F -I -L -W -x --exclude --label --width --ignore-matching-lines --line-format --old-line-format
+      --new-line-format --unchanged-line-format --changed-group-format --unchanged-group-format`,
+    values: { "-X --exclude-from --from-file --to-file": input },
+    // Given a directory, it reads the files in it even without -r.
+    recursive: true,
+    rest: input,
+  },
+  "grep egrep fgrep zgrep": {
+    flags: `-NUMBER -a -b -c -E -F -G -h -H -i -I -l -L -n -o -P -q -s -T -U -v -w -x -y -z -Z --color --colour --count --text
+      --extended-regexp --fixed-strings --perl-regexp --basic-regexp --ignore-case --invert-match --word-regexp --line-regexp
+      --files-with-matches --files-without-match --only-matching --quiet --silent --no-messages --with-filename --no-filename
+      --line-number --line-buffered --null --null-data --byte-offset --no-group-separator`,
+    texts: `${SEARCH_TEXTS} -D --include --exclude --exclude-dir --binary-files --label --devices --group-separator`,
+    values: { "-f --file --exclude-from": inputFile, "-d --directories": text },
+    first: [text],
+    rest: input,
+    when: {
+      "-e --regexp -f --file": { first: [] },
+      "-r -R --recursive --dereference-recursive -d --directories": { recursive: true, otherwise: "." },
+    },
+    then: keepsNames("-e -E -F -i -P -v -w -x"),
+  },
+  rg: {
+    flags: `-a -b -c -F -H -i -I -l -L -n -N -o -p -P -q -s -S -u -U -v -w -x -0 -. --count --count-matches --fixed-strings
+      --ignore-case --smart-case --case-sensitive --files-with-matches --files-without-match --line-number --no-line-number
+      --only-matching --quiet --invert-match --word-regexp --hidden --no-ignore --no-ignore-vcs --heading --no-heading --json
+      --multiline --multiline-dotall --pcre2 --follow --column --vimgrep --with-filename --no-filename --no-messages --null
+      --stats --text --trim --type-list`,
+    texts: `${SEARCH_TEXTS} -d -g -j -M -r -t -T --glob --iglob --type --type-not --type-add --replace --color --sort --sortr
+      --max-depth --max-columns --max-filesize --threads`,
+    values: { "-f --file --ignore-file": inputFile, "--pre --hostname-bin": code },
+    first: [text],
+    rest: input,
+    recursive: true,
+    otherwise: ".",
+    when: { "-e --regexp -f --file": { first: [] }, "--files": { first: [], rest: listed } },
+  },
+  jq: {
+    flags: `-a -c -C -e -j -M -n -r -R -s -S --raw-output --compact-output --slurp --null-input --raw-input --sort-keys --tab
+      --exit-status --join-output --stream --args --jsonargs --monochrome-output --color-output`,
+    texts: "--arg --argjson --indent",
+    values: { "--slurpfile --rawfile": inputFile },
+    prepare: jqArguments,
+    first: [jqFilter],
+    rest: input,
+    when: { "-f --from-file": { first: [unsupported] } },
+  },
+  bc: { flags: "-l -q -s -w", rest: input },
+};

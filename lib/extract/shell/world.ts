@@ -1,0 +1,76 @@
+import type { ParsedScript } from "unbash";
+import { normalisePath } from "../../policy/glob.ts";
+import { type Argument, type Stream, UNKNOWN, WORKSPACE } from "./argument.ts";
+import { type Findings, LIMITS, LimitReached } from "./findings.ts";
+
+/** One state that the shell may be in. After `cd a; …` there are two, since `cd` may fail. */
+export interface World {
+  /** A normalised pattern, or undefined when it is not known. */
+  cwd: string | undefined;
+  variables: ReadonlyMap<string, Argument>;
+  /** What `pushd` has saved, latest last. */
+  directories: readonly (string | undefined)[];
+}
+
+/** The states after a command, by its exit status. */
+export interface Outcome {
+  ok: World[];
+  failed: World[];
+  output?: Stream;
+}
+
+/** What one analysis shares. The functions are here because words, programs and scripts contain each other. */
+export interface Analysis {
+  findings: Findings;
+  runPatterns: readonly string[];
+  /** Variables that arithmetic assigns, whose recorded values can therefore not be trusted. */
+  counters: Set<string>;
+  script: (script: string | ParsedScript, world: World) => Stream | undefined;
+  invoke: (words: Argument[], site: Site) => Stream | undefined;
+  /** For a program that a named tool starts, as `uv run` does: the tool's entry stands for it, but not for its paths. */
+  started: (name: string, words: Argument[], site: Site) => void;
+}
+
+/** Where a program is started. */
+export interface Site {
+  analysis: Analysis;
+  cwd: string | undefined;
+  stdin?: Stream;
+}
+
+export function freshWorld(cwd: string | undefined): World {
+  return { cwd, variables: new Map(), directories: [] };
+}
+
+export function either(world: World, output?: Stream): Outcome {
+  return { ok: [world], failed: [world], output };
+}
+
+export function assign(world: World, name: string, value: Argument, { findings }: Analysis): World {
+  findings.spend(world.variables.size * 4);
+  return { ...world, variables: new Map(world.variables).set(name, value) };
+}
+
+/** A directory as `pwd` would print it. */
+export function absolute(cwd: string | undefined): Argument {
+  if (cwd === undefined) return UNKNOWN;
+  return { pattern: cwd === "." ? WORKSPACE : /^[/~]/.test(cwd) ? cwd : `${WORKSPACE}/${normalisePath(cwd)}` };
+}
+
+const keys = new WeakMap<World, string>();
+
+export function distinct(worlds: World[], { findings }: Analysis): World[] {
+  const unique = [...new Set(worlds)];
+  if (unique.length < 2) return unique;
+  const byKey = new Map<string, World>();
+  for (const world of unique) {
+    let key = keys.get(world);
+    if (key === undefined) {
+      keys.set(world, (key = JSON.stringify([world.cwd, world.directories, [...world.variables]])));
+      findings.spend(key.length / 4);
+    }
+    byKey.set(key, world);
+  }
+  if (byKey.size > LIMITS.worlds) throw new LimitReached();
+  return [...byKey.values()];
+}
