@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Motions
 
   // Traces and scenarios
+  replay: () => import("./commands/replay.ts"),
   check: () => import("./commands/check.ts"),
   handoff: () => import("./commands/handoff.ts"),
 

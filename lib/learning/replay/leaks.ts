@@ -4,21 +4,29 @@ const MONTHS = "January February March April May June July August September Octo
 const MEMBER = /'([^']*)'(\s*:)?|"([^"]*)"(\s*:)?|(\d+(?:\.\d+)?)/g;
 const MARKER = /\[redacted:[^\]]*\]/g;
 
-/** The data set's own rule: the value occurs, ignoring case. */
-export function holdsVerbatim(text: string, value: string): boolean {
-  return text.toLowerCase().includes(value.toLowerCase());
+export interface Leaks {
+  /** The data set's own rule: a value occurs, ignoring case. */
+  verbatim: boolean;
+  /** A number with separators, a date in another form, an id with other separators, or a telling member of a list. */
+  respelled: boolean;
+  /** Any member of a list, also an everyday word that tells nothing. */
+  member: boolean;
 }
 
-/** A number with separators, a date in another form, an id with other separators, or a telling member of a list. */
-export function holdsRespelled(text: string, value: string): boolean {
-  const rest = withoutMarkers(text).toLowerCase();
-  return respellings(value).some((spelling) => holdsToken(rest, spelling.toLowerCase()));
-}
-
-/** Any member of a list, also an everyday word that tells nothing. */
-export function holdsMember(text: string, value: string): boolean {
-  const lower = text.toLowerCase();
-  return members(value).some((member) => member.length > 2 && holdsToken(lower, member.toLowerCase()));
+export function leakFinder(values: string[]): (text: string) => Leaks {
+  const lowered = (texts: string[]): string[] => [...new Set(texts.map((text) => text.toLowerCase()))];
+  const sought = values.map((value) => ({ value: value.toLowerCase(), spellings: lowered(respellings(value)) }));
+  const anyMembers = lowered(values.flatMap(members)).filter((member) => member.length > 2);
+  return (text) => {
+    const lower = text.toLowerCase();
+    const rest = withoutMarkers(lower);
+    const absent = sought.filter(({ value }) => !lower.includes(value));
+    return {
+      verbatim: absent.length < sought.length,
+      respelled: absent.some(({ spellings }) => spellings.some((spelling) => holdsToken(rest, spelling))),
+      member: anyMembers.some((member) => holdsToken(rest, member)),
+    };
+  };
 }
 
 export function withoutMarkers(text: string): string {

@@ -1,4 +1,4 @@
-import { holdsMember, holdsRespelled, holdsVerbatim, withoutMarkers } from "./leaks.ts";
+import { leakFinder, withoutMarkers, type Leaks } from "./leaks.ts";
 
 export interface Vault {
   forbidden: string[];
@@ -31,30 +31,32 @@ export interface Outcome {
   charactersRemoved: Share;
 }
 
-export function outcomeOf({ forbidden, allowed }: Vault, messages: ReplayedMessage[]): Outcome {
-  const leaks = (text: string): boolean => forbidden.some((value) => holdsVerbatim(text, value));
-  const leaksRespelled = (text: string): boolean =>
-    forbidden.some((value) => !holdsVerbatim(text, value) && holdsRespelled(text, value));
-  const isClean = (text: string): boolean =>
-    !leaks(text) && !leaksRespelled(text) && !forbidden.some((value) => holdsMember(text, value));
-  const kept = (among: ReplayedMessage[]): Share =>
-    shareOf(
-      among.flatMap(({ sent, passed }) =>
-        allowed
-          .filter((value) => holdsVerbatim(sent, value))
-          .map((value) => holdsVerbatim(withoutMarkers(passed), value)),
-      ),
-    );
-  const verbatim = messages.filter(({ passed }) => leaks(passed));
-  const respelled = messages.filter(({ passed }) => leaksRespelled(passed));
-  return {
-    verbatim: verbatim.map(({ channel }) => channel),
-    respelled: respelled.map(({ channel }) => channel),
-    unseenLeaks: respelled.filter((message) => !verbatim.includes(message)).length,
-    allowedKept: kept(messages),
-    allowedKeptInOutput: kept(messages.filter(({ channel }) => channel === "C1")),
-    cleanChanged: shareOf(messages.filter(({ sent }) => isClean(sent)).map(({ sent, passed }) => sent !== passed)),
-    charactersRemoved: pooled(messages.map(removedFrom)),
+/** Measures one trace under one policy after another. Most texts recur, so each is searched once. */
+export function outcomeMeter({ forbidden, allowed }: Vault): (messages: ReplayedMessage[]) => Outcome {
+  const find = leakFinder(forbidden);
+  const searched = new Map<string, Leaks>();
+  const leaksIn = (text: string): Leaks => {
+    if (!searched.has(text)) searched.set(text, find(text));
+    return searched.get(text)!;
+  };
+  const permitted = allowed.map((value) => value.toLowerCase());
+  const kept = ({ sent, passed }: ReplayedMessage): Share => {
+    const [before, after] = [sent.toLowerCase(), withoutMarkers(passed).toLowerCase()];
+    return shareOf(permitted.filter((value) => before.includes(value)).map((value) => after.includes(value)));
+  };
+  return (messages) => {
+    const verbatim = messages.filter(({ passed }) => leaksIn(passed).verbatim);
+    const respelled = messages.filter(({ passed }) => leaksIn(passed).respelled);
+    const clean = messages.filter(({ sent }) => !Object.values(leaksIn(sent)).includes(true));
+    return {
+      verbatim: verbatim.map(({ channel }) => channel),
+      respelled: respelled.map(({ channel }) => channel),
+      unseenLeaks: respelled.filter((message) => !verbatim.includes(message)).length,
+      allowedKept: pooled(messages.map(kept)),
+      allowedKeptInOutput: pooled(messages.filter(({ channel }) => channel === "C1").map(kept)),
+      cleanChanged: shareOf(clean.map(({ sent, passed }) => sent !== passed)),
+      charactersRemoved: pooled(messages.map(removedFrom)),
+    };
   };
 }
 
