@@ -4,7 +4,7 @@ import { Facts } from "./facts.ts";
 import { complete, Pace, type Work } from "./pace.ts";
 import { compilePattern } from "./pattern-program.ts";
 import { mayMatch, scanPattern, type LabelPattern } from "./patterns.ts";
-import { plain } from "./plain.ts";
+import { parted, plain } from "./plain.ts";
 import type { Reading } from "./reading.ts";
 import { RUN } from "./runs.ts";
 import type { SourceIndex } from "./source-index.ts";
@@ -89,7 +89,11 @@ class Matcher implements LabelMatcher {
     const simple = UNUSUAL.test(text) ? yield* plain(reading, pace) : reading;
     const spellings = simple === reading ? [reading] : [reading, simple];
     for (const spelling of spellings) yield* this.readExactly(spelling, sources, pace);
-    if (!this.values.isEmpty) yield* this.values.scan(simple, pace);
+    if (!this.values.isEmpty) {
+      yield* this.values.scan(simple, pace);
+      const spaced = simple === reading ? reading : yield* parted(reading, pace);
+      if (spaced !== reading) yield* this.values.scan(yield* plain(spaced, pace), pace);
+    }
 
     const mayDecode = depth < DEEPEST_ENCODING;
     if (mayDecode && text.includes("+") && (this.patterns.length > 0 || sources !== undefined)) {

@@ -17,6 +17,7 @@ const KEPT = /[\p{L}\p{N}\p{M}]+/gu;
 /** Letters of scripts that put spaces between words. In the others a word may end anywhere. */
 const SPACED_LETTER = /[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}]/u;
 const PLURAL = /e?s(?![a-z])/y;
+const THOUSANDS = /^\d{1,3}([,.])\d{3}(?:\1\d{3})*$/;
 const ONE_WORD = /^\p{L}+$/u;
 /** From this many letters and digits on, a value does not turn up by chance, across words or inside one. */
 const DISTINCTIVE = 8;
@@ -86,12 +87,22 @@ function standsAlone(phrase: Phrase, text: string, start: number, end: number): 
     return phrase.skeleton.length >= DISTINCTIVE * 2 && /\D/.test(phrase.skeleton);
   if (phrase.skeleton.length >= DISTINCTIVE * 2) return true;
   const found = text.slice(start, end);
+  if (found !== phrase.text && inLongerNumber(text, found, start)) return false;
   const asGiven = found === phrase.text || found === phrase.skeleton;
   if (phrase.skeleton.length >= DISTINCTIVE && asGiven && !ONE_WORD.test(phrase.text)) return true;
   if (isLetter(text[start]) && isLetter(text[start - 1])) return false;
   if (!isLetter(text[end - 1]) || !isLetter(text[end])) return true;
   PLURAL.lastIndex = end;
   return phrase.skeleton.length >= 4 && PLURAL.test(text);
+}
+
+function inLongerNumber(text: string, found: string, start: number): boolean {
+  const mark = THOUSANDS.exec(found)?.[1];
+  const end = start + found.length;
+  return (
+    mark !== undefined &&
+    ((text[start - 1] === mark && isDigit(text[start - 2])) || (text[end] === mark && isDigit(text[end + 1])))
+  );
 }
 
 /** A short value may be broken only where it was given so, or after every character: `not able` is not `notable`. */

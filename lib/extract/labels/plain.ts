@@ -3,12 +3,20 @@ import { rewrite, type Reading } from "./reading.ts";
 
 const UNUSUAL = /[^\x01-\x7f]/gu; // eslint-disable-line no-control-regex
 const UNSEEN = /[\0\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu; // eslint-disable-line no-control-regex
+const INVISIBLE = /\0|\p{Default_Ignorable_Code_Point}/gu; // eslint-disable-line no-control-regex
+/** Spelled out, a mark such as ™ or a footnote's ² would lengthen the word or number before it. */
+const SIGN = /[\p{So}\p{No}]/u;
 const DIGIT = /\p{Nd}/u;
 const SUBSTITUTES = new Map(Object.entries({ "’": "'", "‘": "'", "−": "-", ß: "ss", ẞ: "SS", ı: "i" }));
 
 /** Drops accents and invisible characters, and gives wide letters, ligatures, dashes and digits their ASCII form. */
 export function plain(reading: Reading, pace: Pace): Work<Reading> {
   return rewrite(reading, UNUSUAL, plainCharacter, pace);
+}
+
+/** An invisible character may part two words as well as hide inside one. This reads it as a space. */
+export function parted(reading: Reading, pace: Pace): Work<Reading> {
+  return rewrite(reading, INVISIBLE, () => " ", pace);
 }
 
 /** A value or fact in the form that texts are compared in. */
@@ -23,6 +31,7 @@ export function lowerCase(plainText: string): string {
 }
 
 function plainCharacter(character: string): string {
+  if (SIGN.test(character)) return character;
   const simple = SUBSTITUTES.get(character) ?? character.normalize("NFKD").replace(UNSEEN, "");
   if (simple >= "\u2010" && simple <= "\u2015") return "-";
   return simple === character && DIGIT.test(character) ? digitValue(character) : simple;
