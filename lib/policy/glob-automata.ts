@@ -57,16 +57,31 @@ function advanceAll(tokens: number[], from: Iterable<number>, symbol: number, se
   return positions;
 }
 
+/** Most questions that reach an automaton are this one, so it marks positions in an array and builds no sets. */
 export function matchesText(glob: Glob, text: string, budget: Budget): Answer {
   const [tokens, separator] = [tokensOf(glob), separatorOf(glob)];
-  let positions = new Set<number>();
-  enter(tokens, 0, positions);
-  for (const character of text) {
-    if ((budget.left -= positions.size) < 0) return undefined;
-    positions = advanceAll(tokens, positions, character.codePointAt(0) ?? 0, separator);
-    if (positions.size === 0) return false;
+  if ((budget.left -= tokens.length / STATE_COST) < 0) return undefined;
+  const reachedAfter = new Array<number>(tokens.length + 1).fill(-1);
+  let positions: number[] = [];
+  let read = 0;
+  const reach = (start: number): void => {
+    for (let position = start; position >= 0 && reachedAfter[position] !== read; position = skip(tokens, position)) {
+      reachedAfter[position] = read;
+      positions.push(position);
+      if (tokens[position] === SUBTREE) positions.push(position + 1);
+    }
+  };
+  reach(0);
+  while (read < text.length) {
+    if ((budget.left -= positions.length) < 0) return undefined;
+    const symbol = text.codePointAt(read) ?? 0;
+    const previous = positions;
+    read += symbol > 0xffff ? 2 : 1;
+    positions = [];
+    for (const position of previous) reach(advance(tokens, position, symbol, separator));
+    if (positions.length === 0) return false;
   }
-  return positions.has(tokens.length);
+  return reachedAfter[tokens.length] === read;
 }
 
 /** Searches the product of the two automata for a text that both accept. */

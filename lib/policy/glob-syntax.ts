@@ -103,7 +103,9 @@ function parseHost(text: string): Glob {
 
 function words(text: string): string[] {
   const found = text.split(" ").filter((word: string): boolean => word !== "");
-  return found.length > 0 ? found : [""];
+  if (found.length === 0) return [""];
+  // Unlike a path, a command has at least one word.
+  return found.every((word: string): boolean => ONLY_STARS.test(word)) ? ["*", "**"] : found;
 }
 
 type Parsers = Readonly<Record<Dialect, (text: string) => Glob>>;

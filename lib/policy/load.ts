@@ -1,4 +1,4 @@
-import { Document, isScalar, visit, type YAMLSeq } from "yaml";
+import { Document, isScalar, visit, type Scalar, type YAMLSeq } from "yaml";
 import { isJsonObject } from "../records/json.ts";
 import type { Policy } from "../records/policy.ts";
 import { VERBS } from "../records/scope.ts";
@@ -55,6 +55,11 @@ function ordered(value: unknown, depth: number): unknown {
 export function policyToYaml(policy: Policy): string {
   const document = new Document(ordered(policy, 0), { aliasDuplicateObjects: false });
   visit(document, {
+    Scalar(_key: unknown, scalar: Scalar): void {
+      // Unquoted, "<<" would be read back as a merge, and a line break could pass for structure in a diff.
+      if (typeof scalar.value === "string" && /^<<$|[\p{Cc}\p{Cf}\u2028\u2029]/u.test(scalar.value))
+        scalar.type = "QUOTE_DOUBLE";
+    },
     Seq(_key: unknown, list: YAMLSeq): void {
       const texts = list.items.map((item: unknown): string => (isScalar(item) ? String(item.value) : ""));
       list.flow = texts.join(", ").length <= LONGEST_INLINE_LIST;
