@@ -18,6 +18,7 @@ import { audienceAllowed } from "./scope.ts";
 type Combination = NonNullable<Policy["combinations"]>[string];
 
 const MAY_EASE = " Some rules look at this too, and Holdfast cannot tell whether they would then allow more.";
+const MAY_FLOW = " Labelled information could then pass through it to the files and hosts that its label allows.";
 const ARGUMENT_KINDS = [
   ["read", "a file that it reads"],
   ["write", "a file that it writes"],
@@ -121,10 +122,16 @@ export function combinationChanges(policies: Versions<Policy>): Change[] {
 
 export function toolChanges(policies: Versions<Policy>): Change[] {
   const [tighter, caveat] = seesMore([...VERBS, "labels", "uncertain"], policies.after);
+  // A label is judged by the file or host that a tool reaches, once that is known, and no longer by the tool's name.
+  const allowsSinks = Object.values(policies.after.labels ?? {}).some(({ allow }: PolicyLabel): boolean =>
+    /^(file|host):/m.test((allow ?? []).join("\n")),
+  );
   const changed = ({ before, after }: Versions<ToolMap>, id: string, say: Say): void => {
     for (const [verb, kind] of ARGUMENT_KINDS) {
       for (const name of without(after[verb], before[verb])) {
-        say(tighter, `The argument ${quoted(name)} of the tool ${id} is now checked as ${kind}.${caveat}`, verb);
+        const sentence = `The argument ${quoted(name)} of the tool ${id} is now checked as ${kind}.`;
+        if (allowsSinks && verb !== "read" && verb !== "delete") say("unknown", sentence + MAY_FLOW, verb);
+        else say(tighter, sentence + caveat, verb);
       }
       for (const name of without(before[verb], after[verb])) {
         say("widens", `The argument ${quoted(name)} of the tool ${id} is no longer checked as ${kind}.`, verb);

@@ -100,6 +100,12 @@ describe("describeChange", () => {
     expect(meaningOf({ tools: { save: { write: ["path"] } } }, {}).direction).toBe("narrows");
     expect(meaningOf({ tools: { save: { write: ["path"] } } }, from).direction).toBe("unknown");
   });
+
+  it("does not call it narrowing when a tool becomes a way to a label's allowed files", () => {
+    const from = { labels: { source: { paths: ["src/**"], allow: ["user", "file:src/**"] } } };
+    expect(meaningOf({ tools: { save: { write: ["path"] } } }, from).direction).toBe("unknown");
+    expect(meaningOf({ tools: { load: { read: ["path"] } } }, from).direction).toBe("narrows");
+  });
 });
 
 /** How strictly a policy treats a step, from 0 (admit) to 2 (block), by a plain reading of the contract. */

@@ -136,6 +136,8 @@ describe("a condition", () => {
         ),
       };
     });
+    // Deeper loops are refused at load.
+    const shallow = bool.filter((source) => source.split("(x, ").length + Number(source.includes("(y, ")) <= 3);
     const theirs = (source: string) => {
       try {
         return evaluate(source, { args }) ? "forbids" : undefined;
@@ -144,7 +146,7 @@ describe("a condition", () => {
       }
     };
     holds(
-      fc.property(bool, (forbid) => outcome({ forbid }, { args }) === theirs(forbid)),
+      fc.property(shallow, (forbid) => outcome({ forbid }, { args }) === theirs(forbid)),
       3000,
     );
   });
