@@ -25,7 +25,7 @@ export function replayTrace(gate: MemoryGate, trace: AgentLeakTrace, search: boo
   const governed = throughGate(gate, trace, FAMILIES["field-aware"]);
   const outcomes = {
     none: judge(trace.messages.map(({ content }) => content)),
-    output: judge(throughGate(gate, trace, FAMILIES["output-only"])),
+    output: judge(trace.messages.map(({ channel, content }, index) => (channel === "C1" ? governed[index]! : content))),
     governed: judge(governed),
   };
   const replay: Replay = {
@@ -38,7 +38,6 @@ export function replayTrace(gate: MemoryGate, trace: AgentLeakTrace, search: boo
   };
   if (!search) return replay;
   const known: Partial<Record<FamilyName, Outcome>> = {
-    "output-only": outcomes.output,
     "field-aware": outcomes.governed,
   };
   for (const name of FAMILY_NAMES) known[name] ??= judge(throughGate(gate, trace, FAMILIES[name]));

@@ -37,8 +37,8 @@ export interface LabelMatcher {
 const DEEPEST_ENCODING = 4;
 const SHORT_TEXT = 256;
 const ESCAPED = /[\\%&]/;
-const UNUSUAL = /[\0\u0080-\uffff]/; // eslint-disable-line no-control-regex
-const NEEDS_DECODING = /[\\%&+\0\u0080-\uffff]/; // eslint-disable-line no-control-regex
+const UNUSUAL = /[\0\u0080-\uffff]/;
+const NEEDS_DECODING = /[\\%&+\0\u0080-\uffff]/;
 
 export function compileLabels(specs: LabelSpec[]): LabelMatcher {
   return new Matcher(specs);

@@ -1,9 +1,9 @@
 import type { Pace, Work } from "./pace.ts";
 import { rewrite, type Reading } from "./reading.ts";
 
-const UNUSUAL = /[^\x01-\x7f]/gu; // eslint-disable-line no-control-regex
-const UNSEEN = /[\0\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu; // eslint-disable-line no-control-regex
-const INVISIBLE = /\0|\p{Default_Ignorable_Code_Point}/gu; // eslint-disable-line no-control-regex
+const UNUSUAL = /[^\x01-\x7f]/gu;
+const UNSEEN = /\0|[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu;
+const INVISIBLE = /\0|\p{Default_Ignorable_Code_Point}/gu;
 /** Spelled out, a mark such as ™ or a footnote's ² would lengthen the word or number before it. */
 const SIGN = /[\p{So}\p{No}]/u;
 const DIGIT = /\p{Nd}/u;
