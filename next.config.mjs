@@ -3,6 +3,8 @@ const config = {
   poweredByHeader: false,
   devIndicators: false,
   agentRules: false,
+  // An invite's token is in its path.
+  logging: { incomingRequests: false },
   allowedDevOrigins: ["127.0.0.1"],
   images: { unoptimized: true },
   // Types and lint are separate checks, which keeps the build short.
