@@ -55,19 +55,21 @@ function expandOnce(pieces: Pieces): Pieces[] | undefined {
   return choices.map((choice: Pieces): Pieces => [...pieces.slice(0, start), ...choice, ...pieces.slice(end + 1)]);
 }
 
-/** Bash also expands some unbalanced forms, such as `{a}b,c}`, and ranges that `SEQUENCE` leaves out. */
-function mayStillExpand(pieces: Pieces): boolean {
-  const between = pieces.slice(pieces.indexOf("{") + 1, Math.max(pieces.lastIndexOf("}"), 0));
-  let depth = 1;
-  let unbalanced = false;
-  for (const piece of pieces.slice(pieces.indexOf("{") + 1)) {
-    depth += piece === "{" ? 1 : piece === "}" ? -1 : 0;
-    unbalanced ||= depth < 0;
-  }
-  const separates = (piece: string): boolean => piece === "," || (!/^["'$]/.test(piece) && piece.includes(".."));
-  return pieces.includes("{") && (unbalanced ? between.some(separates) : between.some(isOddRange));
+/** Bash also expands some unbalanced forms, such as `{a}b,c}`. */
+function isUnbalancedList(pieces: Pieces): boolean {
+  const from = pieces.indexOf("{");
+  let depth = 0;
+  const unbalanced = pieces
+    .slice(from)
+    .some((piece: string): boolean => (depth += piece === "{" ? 1 : piece === "}" ? -1 : 0) < 0);
+  return (
+    from >= 0 &&
+    unbalanced &&
+    pieces.slice(from, pieces.lastIndexOf("}")).some((piece: string): boolean => piece === "," || piece.includes(".."))
+  );
 }
 
+/** A range that bash expands and `SEQUENCE` leaves out, such as `{A..z}`. */
 function isOddRange(piece: string): boolean {
   return /^(?:[+-]?\d+|[A-Za-z])\.\.(?:[+-]?\d+|[A-Za-z])(?:\.\.[+-]?\d+)?$/.test(piece);
 }
@@ -78,9 +80,11 @@ export function expandBraces(word: Word, findings: Findings): string[] | undefin
   const words: string[] = [];
   for (let pieces = pending.pop(); pieces; pieces = pending.pop()) {
     findings.spend(word.text.length);
-    if (mayStillExpand(pieces)) return undefined;
+    if (isUnbalancedList(pieces)) return undefined;
     const expanded = expandOnce(pieces);
     if (expanded) pending.push(...expanded.reverse());
+    else if (pieces.some((piece: string, at: number): boolean => pieces[at - 1] === "{" && isOddRange(piece)))
+      return undefined;
     else words.push(pieces.join(""));
     if (words.length + pending.length > LIMITS.braceWords) throw new LimitReached();
   }

@@ -1,5 +1,6 @@
 import { type Argument, exactText, spellings, type Stream, textOf, UNKNOWN } from "./argument.ts";
 import { checkVariable, splitSetting } from "./environment.ts";
+import { testedFiles } from "./file-tests.ts";
 import type { UncertainReason } from "./findings.ts";
 import { resolve } from "./paths.ts";
 import { absolute, type Analysis, assign, either, type Outcome, type World } from "./world.ts";
@@ -107,12 +108,13 @@ function printf([first, ...rest]: Argument[], world: World, analysis: Analysis):
   return either(world, text.includes(undefined) ? undefined : { text: `${text.join("\n")}\n` });
 }
 
-function test(words: Argument[], world: World, { findings }: Analysis): Outcome {
+function test(words: Argument[], world: World, analysis: Analysis): Outcome {
+  testedFiles(words, { analysis, cwd: world.cwd });
   // `-v 'a[$(…)]'` runs a command, and an unquoted expansion could supply both words.
   const risky = (word: Argument, index: number): boolean =>
     (word.unknown === true && word.many === true) ||
     (textOf(word) === "-v" && !allMatch(words.slice(index + 1, index + 2), /^\w+$/));
-  if (words.some(risky)) findings.doubt("unresolved_expansion");
+  if (words.some(risky)) analysis.findings.doubt("unresolved_expansion");
   return either(world);
 }
 
@@ -131,7 +133,17 @@ const TABLE: Record<string, Builtin> = {
   echo: (words, world): Outcome => either(world, echoed(words)),
   printf,
   "test [": test,
-  "export declare typeset": declare,
+  export: declare,
+  "declare typeset": (words, world, analysis): Outcome => {
+    // If the name is an array's, a value in parentheses is expanded once more.
+    if (
+      words.some(
+        (word): boolean => word.pattern.includes("=(") || (word.unknown === true && word.pattern.endsWith("=")),
+      )
+    )
+      analysis.findings.doubt("eval");
+    return declare(words, world, analysis);
+  },
   read,
   unset: (words, world, analysis): Outcome =>
     either(

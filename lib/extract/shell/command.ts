@@ -34,10 +34,10 @@ function expandArguments({ name, args }: Command, world: World, analysis: Analys
   });
 }
 
-/** `command cd x` and `builtin cd x` are still this shell's `cd`. */
+/** `command cd x` and `builtin cd x` are still this shell's `cd`, and `exec` only saves a process. */
 function withoutShellPrefixes(words: Argument[]): Argument[] {
   let start = 0;
-  while (/^(?:command|builtin)$/.test(exactText(words[start]) ?? "")) {
+  while (/^(?:command|builtin|exec)$/.test(exactText(words[start]) ?? "")) {
     start += 1;
     while (/^(?:-p|--)$/.test(exactText(words[start]) ?? "")) start += 1;
     if (/^-[vV]$/.test(exactText(words[start]) ?? "")) return [{ pattern: "type" }];

@@ -16,9 +16,19 @@ export interface ShellInput {
   runPatterns: readonly string[];
 }
 
+/** The deepest nesting that the parser follows. */
+const PARSER_DEPTH = 256;
+
+/** Paid in advance: the parser rereads text for each level of substitution, and pending heredocs for each new one. */
+function parsingCost(source: string): number {
+  const substitutions = Math.min(source.match(/[$<>]\(/g)?.length ?? 0, PARSER_DEPTH);
+  const hereDocuments = source.match(/<</g)?.length ?? 0;
+  return source.length * (1 + substitutions / 2) + hereDocuments ** 2 / 4;
+}
+
 function analyseScript(source: string | ParsedScript, world: World, analysis: Analysis): Stream | undefined {
   const { findings } = analysis;
-  if (typeof source === "string") findings.spend(source.length);
+  findings.spend(typeof source === "string" ? parsingCost(source) : (source.end - source.pos) * 2);
   const script = typeof source === "string" ? parse(source) : source;
   if (script.errors?.length) findings.doubt("parse_error");
   return findings.deeper((): Stream | undefined => statements(script.commands, [world], { analysis }).output);
@@ -31,6 +41,7 @@ export function shellEffect({ command, cwd = ".", runPatterns }: ShellInput): Sh
     findings,
     runPatterns,
     counters: new Set(),
+    links: new Set(),
     invoke,
     started,
     script: (source: string | ParsedScript, world: World): Stream | undefined => analyseScript(source, world, analysis),

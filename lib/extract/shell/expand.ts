@@ -19,10 +19,18 @@ class Fields {
     this.#current = next;
   }
 
-  /** A quoted tilde names a file, not a home. */
-  appendQuoted(value: Argument, isWritten: boolean): void {
-    const startsWithTilde = isWritten && !this.#current?.pattern && value.pattern.startsWith("~");
-    this.append(startsWithTilde ? { ...value, pattern: `./${value.pattern}` } : value);
+  /** Text as it was typed. A tilde is a home only when it is bare and opens the word. */
+  appendTyped(value: Argument, isBare: boolean): void {
+    const namesFile = value.pattern.startsWith("~") && (this.#current ? this.#current.pattern === "" : !isBare);
+    this.append(namesFile ? { ...value, pattern: `./${value.pattern}` } : value);
+  }
+
+  /** `~` stands in for `$HOME` only where a path may start. */
+  appendExpanded(value: Argument): void {
+    const before = this.#current?.pattern ?? "";
+    const misplaced =
+      value.pattern.startsWith("~") && !/^(?:-\w+)?$/.test(before) && !"=@<: ".includes(before.slice(-1));
+    this.append(misplaced ? UNKNOWN : value);
   }
 
   appendUnquoted(value: Argument): void {
@@ -33,7 +41,8 @@ class Fields {
       .entries()) {
       if (index > 0) this.end();
       if (piece.includes("\\") || piece.includes("(")) this.append({ ...UNKNOWN, many: true });
-      else if (piece !== "") this.append({ pattern: globFromText(piece), many: hasWildcard(globFromText(piece)) });
+      else if (piece !== "")
+        this.appendExpanded({ pattern: globFromText(piece), many: hasWildcard(globFromText(piece)) });
     }
   }
 
@@ -54,7 +63,10 @@ interface Expansion {
 function appendPart(fields: Fields, part: WordPart, { world, analysis, splits }: Expansion): void {
   if (part.type === "DoubleQuoted" || part.type === "LocaleString") {
     fields.append({ pattern: "" });
-    for (const child of part.parts) fields.appendQuoted(valueOf(child, world, analysis), child.type === "Literal");
+    for (const child of part.parts) {
+      if (child.type === "Literal") fields.appendTyped(valueOf(child, world, analysis), false);
+      else fields.appendExpanded(valueOf(child, world, analysis));
+    }
   } else if (part.type === "Glob" && !/[$`]/.test(part.text)) {
     const pattern = splits ? (part.kind === "bracket" ? "?" : part.text) : escapeGlob(part.value);
     fields.append({ pattern, many: splits });
@@ -65,9 +77,9 @@ function appendPart(fields: Fields, part: WordPart, { world, analysis, splits }:
     for (const child of part.parts ?? []) appendPart(fields, child, { world, analysis, splits });
     fields.append({ pattern: "}" });
   } else if (part.type === "Literal" || part.type === "SingleQuoted" || part.type === "AnsiCQuoted") {
-    fields.appendQuoted(valueOf(part, world, analysis), !part.text.startsWith("~"));
+    fields.appendTyped(valueOf(part, world, analysis), part.text.startsWith("~"));
   } else if (splits) fields.appendUnquoted(valueOf(part, world, analysis));
-  else fields.append(valueOf(part, world, analysis));
+  else fields.appendExpanded(valueOf(part, world, analysis));
 }
 
 function valueOf(part: WordPart, world: World, analysis: Analysis): Argument {

@@ -6,6 +6,7 @@ export const UNCERTAIN_REASONS = {
   environment: "it sets a variable that changes what programs run or where they connect",
   unresolved_expansion: "a program, path or host is known only when it runs",
   split_names: "it changes files whose names are split at white space",
+  through_link: "it changes files through a link that it has just made",
   unknown_program: "it runs a program that Holdfast does not know and no run pattern names",
   project_code: "it runs the project's own code, and no run pattern names it",
   named_remote: "it reaches a git remote known only by name, and no run pattern names it",

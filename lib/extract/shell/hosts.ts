@@ -12,7 +12,8 @@ export function reachHost(address: Argument, { analysis: { findings } }: Site): 
   const [, authority = "", rest = ""] = /^[^/]*\/\/([^/?#]*)(.?)/s.exec(url) ?? [];
   if (address.unknown) findings.doubt("unresolved_expansion");
   if (address.unknown && rest === "") return;
-  const isClear = !hasWildcard(authority) && !/[{}]|:$/.test(authority);
+  // An unquoted "?" is a wildcard to the shell, and could match a dot.
+  const isClear = !(address.many && rest === "?") && !hasWildcard(authority) && !/[{}]|:$/.test(authority);
   const host = isClear ? hostOf(url) : undefined;
   if (host === undefined) findings.doubt("unclear_host");
   else findings.add("fetch", host);

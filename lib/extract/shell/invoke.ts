@@ -29,6 +29,7 @@ const PROGRAMS = byName(
   TEXT,
   WRAPPERS,
 );
+const RUN_PROJECT_CODE = byName(INTERPRETERS, PROJECT_TOOLS);
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 
 /** A name, or a normalised path that keeps a slash, so that `./rm` is never taken for `rm`. */
@@ -70,8 +71,6 @@ export function invoke([first, ...words]: Argument[], site: Site): Stream | unde
 }
 
 export function started(name: string, words: Argument[], site: Site): void {
-  const program = PROGRAMS.get(name);
-  const isModelled = program !== undefined && (!program.analyse || /^(?:git|find)$/.test(name));
-  if (isModelled) invoke([{ pattern: name }, ...words], site);
+  if (PROGRAMS.has(name) && !RUN_PROJECT_CODE.has(name)) invoke([{ pattern: name }, ...words], site);
   else checkInterpreter(name, words, site);
 }

@@ -1,4 +1,4 @@
-import { normalisePath } from "../../policy/glob.ts";
+import { normalisePath, overlaps } from "../../policy/glob.ts";
 import { type Argument, hasWildcard, WORKSPACE } from "./argument.ts";
 import type { Site } from "./world.ts";
 
@@ -43,6 +43,13 @@ function subtree(pattern: string): string {
   return pattern.endsWith("/**") ? pattern : `${pattern === "/" ? "" : pattern}/**`;
 }
 
+function crossesLink(entry: string, { analysis: { links, findings } }: Site): boolean {
+  return [...links].some((link: string): boolean => {
+    findings.spend((entry.length + link.length) * 16);
+    return overlaps("write", entry, subtree(link));
+  });
+}
+
 /** Lists a path under each kind of access. With `recursive`, all below it too. */
 export function touch(site: Site, accesses: readonly Access[], path: Argument, recursive = false): void {
   const { findings } = site.analysis;
@@ -54,7 +61,9 @@ export function touch(site: Site, accesses: readonly Access[], path: Argument, r
   for (const access of accesses) {
     if (access !== "delete" && STREAMS.test(resolved) && !hasWildcard(resolved)) continue;
     if (access === "contents") findings.add("read", entry);
-    if (path.split && (access === "write" || access === "delete")) findings.doubt("split_names");
+    const changes = access === "write" || access === "delete";
+    if (changes && path.split) findings.doubt("split_names");
+    if (changes && crossesLink(entry, site)) findings.doubt("through_link");
     findings.add(access, entry);
   }
 }

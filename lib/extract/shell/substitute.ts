@@ -10,20 +10,24 @@ import { checkVariable } from "./environment.ts";
 import { absolute, type Analysis, type World } from "./world.ts";
 
 const NUMERIC_PARAMETERS = /^(?:[?#$!]|RANDOM|SECONDS|LINENO|PPID|E?UID|EPOCHSECONDS)$/;
+/** The shell sets these itself, whatever was assigned. */
+const VOLATILE = /^(?:_|DIRSTACK|FUNCNAME|GROUPS|PIPESTATUS|BASHPID|EPOCHREALTIME|COLUMNS|LINES)$/;
 const NUMBER = /^\s*(?:[+-]?(?:\d+|0x[\da-f]+)\s*)?$/i;
 const ASSIGNS = /^(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=)$/;
 
 function lookUp(name: string, world: World, analysis: Analysis): Argument {
+  if (NUMERIC_PARAMETERS.test(name)) return SOME_NUMBER;
+  if (VOLATILE.test(name)) return UNKNOWN;
   const value = world.variables.get(name);
   if (analysis.counters.has(name)) return value === undefined || isNumber(value) ? SOME_NUMBER : UNKNOWN;
   if (value !== undefined) return value;
   if (name === "HOME") return { pattern: "~" };
   if (name === "PWD") return absolute(world.cwd);
   if (name === "@" || name === "*") return { ...UNKNOWN, many: true };
-  return NUMERIC_PARAMETERS.test(name) ? SOME_NUMBER : UNKNOWN;
+  return UNKNOWN;
 }
 
-export function isNumber(value: Argument): boolean {
+function isNumber(value: Argument): boolean {
   return value.numeric === true || (!value.unknown && NUMBER.test(value.pattern));
 }
 
@@ -51,6 +55,7 @@ export function arithmetic(node: ArithmeticExpression | undefined, world: World,
       const target = node.type === "ArithmeticUnary" ? node.operand : node.left;
       const name = target.type === "ArithmeticWord" ? target.value : "";
       checkVariable(name, SOME_NUMBER, analysis);
+      if (node.operator !== "=") requireNumber(lookUp(name, world, analysis), analysis);
       analysis.counters.add(name);
     }
     forEachChild(node, visit);

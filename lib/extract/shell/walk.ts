@@ -1,31 +1,14 @@
-import type {
-  AndOr,
-  Case,
-  CompoundList,
-  For,
-  If,
-  Pipeline,
-  PipelineNode,
-  Select,
-  Statement,
-  TestExpression,
-  Word,
-} from "unbash";
-import { type Argument, exactText, type Stream, UNKNOWN } from "./argument.ts";
+import type { AndOr, Case, CompoundList, If, Pipeline, PipelineNode, Statement } from "unbash";
+import type { Stream } from "./argument.ts";
 import { type Frame, simpleCommand } from "./command.ts";
-import { checkVariable } from "./environment.ts";
-import { expandValue, expandWord } from "./expand.ts";
+import { expandValue } from "./expand.ts";
+import { testExpression } from "./file-tests.ts";
+import { loop } from "./loops.ts";
 import { redirect } from "./redirections.ts";
-import { arithmetic, requireNumber } from "./substitute.ts";
-import { type Analysis, assign, distinct, either, type Outcome, type World } from "./world.ts";
+import { arithmetic } from "./substitute.ts";
+import { type Analysis, distinct, either, ends, type Outcome, type World } from "./world.ts";
 
 type Node = PipelineNode | AndOr | CompoundList;
-
-const LOOP_ROUNDS = 6;
-
-function ends({ ok, failed }: Outcome): World[] {
-  return [...ok, ...failed];
-}
 
 function merged(outcomes: Outcome[], analysis: Analysis): Outcome {
   return {
@@ -102,42 +85,6 @@ function conditional(node: If, world: World, frame: Frame): Outcome {
   return merged(outcomes, frame.analysis);
 }
 
-/** Goes round a loop until a round finds no new state. */
-function loop(world: World, frame: Frame, round: (worlds: World[], frame: Frame) => World[]): Outcome {
-  const { analysis } = frame;
-  let worlds = [world];
-  for (let count = 0; count < LOOP_ROUNDS; count += 1) {
-    const [jumps, counters]: [World[], number] = [[], analysis.counters.size];
-    const after = round(worlds, { analysis, jumps });
-    const next = distinct([...worlds, ...after, ...jumps], analysis);
-    // `break 2` leaves the enclosing loop too.
-    frame.jumps?.push(...distinct(jumps, analysis));
-    if (next.length === worlds.length && counters === analysis.counters.size) return { ok: next, failed: next };
-    worlds = next;
-  }
-  analysis.findings.doubt("too_large");
-  return { ok: worlds, failed: worlds };
-}
-
-function forLoop({ type, name, wordlist, body }: For | Select, world: World, frame: Frame): Outcome {
-  const { analysis } = frame;
-  const listed = wordlist?.flatMap((word: Word): Argument[] => expandWord(word, world, analysis));
-  const values = (type === "For" && listed) || [UNKNOWN];
-  checkVariable(name.value, UNKNOWN, analysis);
-  const forgetting = (each: World): World => assign(each, name.value, UNKNOWN, analysis);
-  // The variable is forgotten between rounds, so that a long list does not make as many states.
-  return loop(forgetting(world), frame, (worlds: World[], inner: Frame): World[] =>
-    values.flatMap((value: Argument): World[] => {
-      const jumps: World[] = [];
-      const one = value.unknown ? UNKNOWN : { ...value, many: undefined };
-      const starts = worlds.map((each: World): World => assign(each, name.value, one, analysis));
-      const after = ends(walk(body, starts, { analysis, jumps }));
-      inner.jumps?.push(...jumps.map(forgetting));
-      return after.map(forgetting);
-    }),
-  );
-}
-
 function choice({ word, items }: Case, world: World, frame: Frame): Outcome {
   expandValue(word, world, frame.analysis);
   let [starts, worlds] = [[world], [world]];
@@ -148,19 +95,6 @@ function choice({ word, items }: Case, world: World, frame: Frame): Outcome {
     if (terminator === ";&" || terminator === ";;&") starts = worlds;
   }
   return { ok: worlds, failed: worlds };
-}
-
-function test(node: TestExpression, world: World, analysis: Analysis): void {
-  const visit = (child: TestExpression): void => analysis.findings.deeper((): void => test(child, world, analysis));
-  if (node.type === "TestLogical") return node.operands.forEach(visit);
-  if (node.type === "TestNot") return visit(node.operand);
-  if (node.type === "TestGroup") return visit(node.expression);
-  for (const word of node.type === "TestUnary" ? [node.operand] : [node.left, node.right]) {
-    const value = expandValue(word, world, analysis);
-    if (/^-(?:eq|ne|lt|le|gt|ge)$/.test(node.operator)) requireNumber(value, analysis);
-    if (node.operator === "-v" && !/^\w+$/.test(exactText(value) ?? ""))
-      analysis.findings.doubt("unresolved_expansion");
-  }
 }
 
 function walkIn(node: Exclude<Node, CompoundList>, world: World, frame: Frame): Outcome {
@@ -184,20 +118,11 @@ function walkIn(node: Exclude<Node, CompoundList>, world: World, frame: Frame): 
       return choice(node, world, frame);
     case "For":
     case "Select":
-      return forLoop(node, world, frame);
     case "While":
-      return loop(world, frame, (worlds: World[], inner: Frame): World[] => {
-        const tested = walk(node.clause, worlds, inner);
-        return [...ends(tested), ...ends(walk(node.body, node.kind === "while" ? tested.ok : tested.failed, inner))];
-      });
     case "ArithmeticFor":
-      return loop(world, frame, (worlds: World[], inner: Frame): World[] => {
-        for (const each of worlds)
-          for (const part of [node.initialize, node.test, node.update]) arithmetic(part, each, analysis);
-        return ends(walk(node.body, worlds, inner));
-      });
+      return loop(node, world, frame, walk);
     case "TestCommand":
-      test(node.expression, world, analysis);
+      testExpression(node.expression, world, analysis);
       return either(world);
     case "ArithmeticCommand":
       arithmetic(node.expression, world, analysis);

@@ -25,6 +25,8 @@ export interface Analysis {
   runPatterns: readonly string[];
   /** Variables that arithmetic assigns, whose recorded values can therefore not be trusted. */
   counters: Set<string>;
+  /** Where the command has made links so far. */
+  links: Set<string>;
   script: (script: string | ParsedScript, world: World) => Stream | undefined;
   invoke: (words: Argument[], site: Site) => Stream | undefined;
   /** For a program that a named tool starts, as `uv run` does: the tool's entry stands for it, but not for its paths. */
@@ -44,6 +46,10 @@ export function freshWorld(cwd: string | undefined): World {
 
 export function either(world: World, output?: Stream): Outcome {
   return { ok: [world], failed: [world], output };
+}
+
+export function ends({ ok, failed }: Outcome): World[] {
+  return [...ok, ...failed];
 }
 
 export function assign(world: World, name: string, value: Argument, { findings }: Analysis): World {

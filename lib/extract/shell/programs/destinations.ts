@@ -1,5 +1,5 @@
 import { type Argument, WORKSPACE } from "../argument.ts";
-import { join, lastSegment, touch } from "../paths.ts";
+import { join, lastSegment, resolve, touch } from "../paths.ts";
 import { type Call, has, valuesOf } from "../program.ts";
 
 /** Its own name is not kept: what it holds lands directly in the destination. */
@@ -25,15 +25,25 @@ export function landings(
   return surely || destination.pattern.endsWith("/") ? inside : [destination, ...inside];
 }
 
-/** The writes of `cp`, `mv`, `ln` and `install`. */
-export function writeDestination(call: Call): void {
+/** The paths that `cp`, `mv`, `ln` or `install` may make. */
+function destinations(call: Call): Argument[] {
   const targets = valuesOf(call, "-t --target-directory");
   const alone = call.name === "ln" && call.operands.length === 1;
   const sources = targets.length > 0 || alone ? call.operands : call.operands.slice(0, -1);
-  for (const destination of targets.length > 0 ? targets : alone ? [{ pattern: "." }] : call.operands.slice(-1)) {
-    const exact = has(call, "-T --no-target-directory");
-    for (const path of exact ? [destination] : landings(sources, destination, targets.length > 0, call.recursive)) {
-      touch(call, ["write"], path, call.recursive);
-    }
-  }
+  const named = targets.length > 0 ? targets : alone ? [{ pattern: "." }] : call.operands.slice(-1);
+  call.analysis.findings.spend(named.length * sources.length * 40);
+  if (has(call, "-T --no-target-directory")) return named;
+  return named.flatMap((destination: Argument): Argument[] =>
+    landings(sources, destination, targets.length > 0, call.recursive),
+  );
+}
+
+export function writeDestination(call: Call): void {
+  for (const path of destinations(call)) touch(call, ["write"], path, call.recursive);
+}
+
+/** As `writeDestination`, and remembers the links. Replacing a link is not going through it. */
+export function writeLinks(call: Call): void {
+  writeDestination({ ...call, analysis: { ...call.analysis, links: new Set() } });
+  for (const path of destinations(call)) call.analysis.links.add(resolve(path, call.cwd) ?? "**");
 }

@@ -16,7 +16,7 @@ import {
   unsupported,
   written,
 } from "../roles.ts";
-import { writeDestination } from "./destinations.ts";
+import { writeDestination, writeLinks } from "./destinations.ts";
 
 const TARGET_OPTIONS = "-t --target-directory";
 
@@ -46,12 +46,12 @@ function linkTarget(target: Argument, call: Call): void {
 
 function link(call: Call): void {
   if (call.operands.length === 1) linkTarget(call.operands[0] as Argument, call);
-  writeDestination(call);
+  writeLinks(call);
 }
 
 /** `chmod -x file` has a mode that looks like an option. */
 function quoteMode(words: Argument[]): Argument[] {
-  const at = words.findIndex((word: Argument): boolean => /^-[rwxXst]+(?:,.*)?$/.test(word.pattern));
+  const at = words.findIndex((word: Argument): boolean => /^-[rwxXst]+(?:[,+=-].*)?$/.test(word.pattern));
   return at < 0 ? words : [{ pattern: "mode" }, ...words.toSpliced(at, 1)];
 }
 

@@ -1,13 +1,4 @@
-import {
-  type Argument,
-  exactText,
-  globFromText,
-  hasWildcard,
-  spellings,
-  type Stream,
-  textOf,
-  UNKNOWN,
-} from "../argument.ts";
+import { type Argument, exactText, globFromText, spellings, type Stream, textOf, UNKNOWN } from "../argument.ts";
 import { overlaps } from "../../../policy/glob.ts";
 import { join, lastSegment, touch } from "../paths.ts";
 import { byName, type Programs } from "../program.ts";
@@ -75,7 +66,7 @@ function requiredName(before: Primary[]): string | undefined {
     const negated = /^(?:!|-not)$/.test(before[index - 1]?.name ?? "");
     const [value] = values;
     if (depth > 0 || negated || !value || value.unknown || !/^-i?name$/.test(name)) continue;
-    const glob = hasWildcard(value.pattern) ? value.pattern : globFromText(textOf(value));
+    const glob = globFromText(textOf(value));
     if (!/\/|^\.{0,2}$/.test(glob))
       required = (name === "-iname" ? glob.replace(/\p{L}/gu, "?") : glob).replace(/(?<!\\)\*+/g, "*");
   }
@@ -89,10 +80,8 @@ function matches(roots: Argument[], before: Primary[]): Argument[] {
   return roots.flatMap((each: Argument): Argument[] => {
     const root = { ...each, many: undefined };
     if (name === undefined) return [join(root, "**")];
-    // `.` is passed on under that name, and both `find` and `rm` refuse to delete it.
     const last = lastSegment(root);
-    const itself =
-      last === "." ? /^[.*?]{1,3}$/.test(name) : /^(?:\.\.|~.*|\0)$/.test(last) || overlaps("call", last, name);
+    const itself = /^(?:~.*|\0)$/.test(last) || overlaps("call", last, name);
     return [join(root, shallow ? name : `**/${name}`), ...(itself ? [root] : [])];
   });
 }
@@ -124,7 +113,7 @@ function find(program: string, words: Argument[], site: Site): Stream | undefine
   const primaries = parseExpression(words.slice(end), site);
   const depths = primaries.filter((primary: Primary): boolean => primary.name === "-maxdepth");
   const foundAt = (index: number): Argument[] => {
-    site.analysis.findings.spend(index + roots.length * 40);
+    site.analysis.findings.spend(index + roots.length * 400);
     return matches(roots, [...primaries.slice(0, index), ...depths]);
   };
   for (const [index, primary] of primaries.entries()) {

@@ -63,7 +63,8 @@ function newRemote(address: Argument, call: Call): void {
 }
 
 export const GIT_COMMANDS = byName<Program>({
-  "status rev-parse rev-list describe merge-base name-rev show-ref for-each-ref count-objects check-ignore version shortlog cherry stash/list worktree/list remote/get-url":
+  status: { lenient: true, when: { "-v --verbose": { then: wholeTree("contents") } } },
+  "symbolic-ref rev-parse rev-list describe merge-base name-rev show-ref for-each-ref count-objects check-ignore version shortlog cherry stash/list worktree/list remote/get-url":
     {
       lenient: true,
       values: { "--output": outputFile },
@@ -87,11 +88,7 @@ export const GIT_COMMANDS = byName<Program>({
       "--ext-diff": { then: code },
     },
   },
-  show: {
-    ...HISTORY,
-    then: shownObjects,
-    when: { [SUMMARIES]: { then: undefined }, [PATCHES]: { then: shownObjects }, "--ext-diff": { then: code } },
-  },
+  show: { ...HISTORY, then: shownObjects, when: { "--ext-diff": { then: code } } },
   "cat-file": { flags: "-e -p -s -t", then: shownObjects },
   blame: {
     flags: "-b -C -e -l -M -p -s -t -w --porcelain --line-porcelain --date",

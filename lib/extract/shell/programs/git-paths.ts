@@ -13,7 +13,7 @@ function top({ cwd }: Call): Argument {
 /** git matches wildcards itself, and its `*` crosses directories. */
 function pathspec(spec: Argument, call: Call): Argument {
   const text = textOf(spec);
-  if (/^:(?:[!^]|\(exclude)/.test(text)) return { pattern: "." };
+
   if (text.startsWith(":")) return { ...top(call), unknown: spec.unknown };
   const wildcardAt = spec.pattern.search(/[*?[\\]/);
   if (wildcardAt < 0) return spec;

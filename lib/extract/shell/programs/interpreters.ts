@@ -1,4 +1,5 @@
 import { type Argument, exactText, type Stream, textOf } from "../argument.ts";
+import type { UncertainReason } from "../findings.ts";
 import { resolve } from "../paths.ts";
 import { byName, type Programs } from "../program.ts";
 import { addRun, plainWords } from "../run-entry.ts";
@@ -11,6 +12,8 @@ interface Interpreter {
   takesValue?: RegExp;
   /** Options that give it something to do without a script. */
   complete?: RegExp;
+  /** An option that names a module to run, and ends the interpreter's own options. */
+  module?: RegExp;
 }
 
 const SHELLS = "sh bash dash ash ksh zsh";
@@ -19,9 +22,9 @@ const INFORMATION = /^(?:--version|--help|-V|-h)$/;
 
 const LANGUAGES: Record<string, Interpreter> = {
   "python python2 python3 pypy pypy3 ipython": {
-    inline: /^-[A-Za-ln-z]*[ci]/,
+    inline: /^-[A-VYZa-z]*[ci]/,
     takesValue: /^-[bBdEIOqsSuv]*[WX]$/,
-    complete: /^-[bBdEIOqsSuv]*m/,
+    module: /^-[bBdEIOPqsSuv]*m/,
   },
   "node nodejs tsx ts-node": {
     inline: /^(?:-[a-z]*[epi]|--(?:eval|print|interactive)\b)|data:/,
@@ -29,7 +32,7 @@ const LANGUAGES: Record<string, Interpreter> = {
       /^(?:-r|-C|--require|--import|--loader|--experimental-loader|--conditions|--env-file|--input-type|--title)$/,
     complete: /^(?:-v|--test|--run)$/,
   },
-  perl: { inline: /^-(?:[\da-z]*[eEMmdx]|i.*\s)/, takesValue: /^-I$/, complete: /^-v$/ },
+  perl: { inline: /^-(?:[\dA-HJ-Za-z]*[eEMmdxF]|i.*\s)/, takesValue: /^-I$/, complete: /^-v$/ },
   ruby: { inline: /^-[\da-zA-Z]*e/, takesValue: /^-[CEIr]$/, complete: /^-v$/ },
   php: {
     inline: /^(?:-[a-z]*[rBREad]|--(?:run|process-|interactive|define))/,
@@ -55,41 +58,42 @@ function isStream(script: Argument, cwd: string | undefined): boolean {
   return script.pattern === "-" || /^\/(?:dev|proc)\//.test(resolve(script, cwd) ?? script.pattern);
 }
 
-/** Doubts inline code, also for an interpreter at a path or with a version, such as `.venv/bin/python3.12`. */
-export function checkInterpreter(name: string, words: Argument[], site: Site): void {
-  const interpreter = BY_NAME.get(name) ?? BY_NAME.get(name.replace(/\d[\d.]{0,8}$/, ""));
-  if (!interpreter) return;
-  const { findings } = site.analysis;
+/** Why an interpreter's arguments are uncertain, whatever the run patterns say. */
+function doubtAbout(language: Interpreter, words: Argument[], cwd: string | undefined): UncertainReason | undefined {
+  const isInline = (word: Argument | undefined): boolean => language.inline.test(word?.pattern.slice(0, 256) ?? "");
   let complete = false;
   for (let at = 0; at < words.length; at += 1) {
     const word = words[at] as Argument;
     const text = textOf(word).slice(0, 256);
-    if (word.unknown) return findings.doubt("unresolved_expansion");
+    if (word.unknown) return "unresolved_expansion";
     if (!/^[-+]./s.test(text)) {
       // After an option that is not known, this word may be its value, with code still to come.
-      const follows =
-        /^--[\w-]+$/.test(words[at - 1]?.pattern ?? "") &&
-        interpreter.inline.test(words[at + 1]?.pattern.slice(0, 256) ?? "");
-      return follows || isStream(word, site.cwd) ? findings.doubt("inline_code") : undefined;
+      const codeFollows = /^--[\w-]+$/.test(words[at - 1]?.pattern ?? "") && words.slice(at + 1).some(isInline);
+      return codeFollows || isStream(word, cwd) ? "inline_code" : undefined;
     }
-    if (interpreter.inline.test(text) && !/^-[bBdEIOqsSuv]*[mWX]\w/.test(name.includes("py") ? text : ""))
-      return findings.doubt("inline_code");
-    complete ||= INFORMATION.test(text) || interpreter.complete?.test(text) === true;
-    if (complete && name.includes("py")) return;
-    if (interpreter.takesValue?.test(text) && words[++at]?.pattern.startsWith("data:"))
-      return findings.doubt("inline_code");
+    if (language.module?.test(text)) return undefined;
+    if (isInline(word)) return "inline_code";
+    complete ||= INFORMATION.test(text) || language.complete?.test(text) === true;
+    if (language.takesValue?.test(text) && words[++at]?.pattern.startsWith("data:")) return "inline_code";
   }
-  if (!complete) findings.doubt("inline_code");
+  return complete ? undefined : "inline_code";
+}
+
+/** Doubts inline code, also for an interpreter at a path or with a version, such as `.venv/bin/python3.12`. */
+export function checkInterpreter(name: string, words: Argument[], site: Site): UncertainReason | undefined {
+  const language = BY_NAME.get(name) ?? BY_NAME.get(name.replace(/\d[\d.]{0,8}$/, ""));
+  const reason = language && doubtAbout(language, words, site.cwd);
+  if (reason) site.analysis.findings.doubt(reason);
+  return reason;
 }
 
 function interpreter(name: string, words: Argument[], site: Site): void {
   const plain = plainWords(words);
   const informs = words.length === 1 && INFORMATION.test(plain[0] ?? "");
-  const inline = BY_NAME.get(name)?.inline.test(plain[0] ?? "") && plain[0] !== "-m";
-  checkInterpreter(name, words, site);
-  // `python -m pip install` has subcommand words, like `pip install`.
-  const shown = plain[0] === "-m" && name.includes("py") ? (plain[1] === "pip" ? 4 : 3) : 1;
-  addRun([name, ...plain], shown, site.analysis, informs || inline || words.length === 0 ? undefined : "project_code");
+  const doubted = checkInterpreter(name, words, site) !== undefined;
+  // A module is a subcommand, and `python -m pip install` has one of its own.
+  const shown = plain[0] === "-m" && BY_NAME.get(name)?.module ? (plain[1] === "pip" ? 4 : 3) : 1;
+  addRun([name, ...plain], shown, site.analysis, informs || doubted ? undefined : "project_code");
 }
 
 /** `bash -c '…'` is looked through. With a script file, a shell is an interpreter like any other. */

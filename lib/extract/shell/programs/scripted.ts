@@ -1,4 +1,4 @@
-import { type Argument, exactText, withPattern } from "../argument.ts";
+import { type Argument, exactText, UNKNOWN, withPattern } from "../argument.ts";
 import { type Call, type Programs, valuesOf } from "../program.ts";
 import { code, edited, input, inputFile, unsupported, written } from "../roles.ts";
 import { isPlainAwk } from "./awk-script.ts";
@@ -33,11 +33,13 @@ function editedInPlace(path: Argument, call: Call): void {
   }
 }
 
-/** BSD's `-i ''` is GNU's `-i`. */
+/** BSD's `-i ''` is GNU's `-i`. GNU would take it for an empty script, which with `-n` empties the files. */
 function withoutEmptySuffix(words: Argument[]): Argument[] {
-  return words.filter(
-    (word: Argument, index: number): boolean => exactText(word) !== "" || words[index - 1]?.pattern !== "-i",
-  );
+  const quiet = words.some(({ pattern }: Argument): boolean => /^(?:-\w*n|--(?:quiet|silent))/.test(pattern));
+  return words.flatMap((word: Argument, index: number): Argument[] => {
+    const isSuffix = exactText(word) === "" && words[index - 1]?.pattern === "-i";
+    return isSuffix ? (quiet ? [UNKNOWN] : []) : [word];
+  });
 }
 
 function awkOperand(operand: Argument, call: Call): void {

@@ -1,6 +1,9 @@
 import type { Argument } from "../argument.ts";
+import { testedFiles } from "../file-tests.ts";
 import type { Call, Programs } from "../program.ts";
-import { inputFile, listed, unsupported } from "../roles.ts";
+import { inputFile, listed, text, unsupported } from "../roles.ts";
+import { addRun } from "../run-entry.ts";
+import type { Site } from "../world.ts";
 
 function dateFormat(format: Argument, call: Call): void {
   // Any other operand sets the clock.
@@ -9,9 +12,15 @@ function dateFormat(format: Argument, call: Call): void {
 
 /** Programs that report on the machine, or only compute. */
 export const SYSTEM: Programs = {
-  [`echo printf true false test [ pwd yes seq sleep expr factor basename dirname tr cal ncal uname arch nproc id whoami
+  [`echo printf true false pwd yes seq sleep expr factor basename dirname tr cal ncal uname arch nproc id whoami
     groups logname users who w uptime tty printenv locale getconf which whereis ps pstree pgrep pidof free vmstat lscpu
     lsblk clear colrm`]: { inert: true },
+  "test [": {
+    analyse: (name: string, words: Argument[], site: Site): void => {
+      addRun([name], 1, site.analysis);
+      testedFiles(words, site);
+    },
+  },
   date: {
     flags: "-u -R -j --utc --universal --rfc-email --rfc-3339 --iso-8601",
     texts: "-d --date -v",
@@ -25,5 +34,6 @@ export const SYSTEM: Programs = {
   },
   df: { lenient: true, texts: "-B -t -x --block-size --type --exclude-type", rest: listed },
   top: { flags: "-b -c -H -i -S -1", texts: "-d -n -o -p -u -U -l" },
-  "mount ifconfig": { flags: "-l -v", rest: unsupported },
+  mount: { flags: "-l -v", rest: unsupported },
+  ifconfig: { flags: "-a -v", first: [text], rest: unsupported },
 };

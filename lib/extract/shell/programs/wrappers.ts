@@ -114,7 +114,7 @@ export const WRAPPERS: Programs = {
   time: { ...WRAPPER, flags: "-a -l -p -v --verbose", texts: "-f --format", values: { "-o --output": outputFile } },
   setsid: { ...WRAPPER, flags: "-f -w" },
   "nohup busybox command": WRAPPER,
-  exec: { ...WRAPPER, flags: "-c" },
+
   watch: {
     ...WRAPPER,
     flags: "-b -c -d -e -g -t --color --differences --no-title",
