@@ -22,14 +22,14 @@ function expression(pattern: string, separator: string): RegExp {
 
 const DIALECTS: { verb: Verb; separator: string; letter: string }[] = [
   { verb: "read", separator: "/", letter: "." },
-  { verb: "run", separator: " ", letter: "b" },
+  { verb: "run", separator: " ", letter: "a" },
   { verb: "call", separator: "", letter: "b" },
 ];
 
 describe.each(DIALECTS)("$verb patterns agree with brute force", ({ verb, separator, letter }) => {
   const isWellFormed = (text: string) =>
     separator === "" || text.split(separator).every((name) => !["", ".", ".."].includes(name));
-  const texts = textsUpTo(separator === "" ? 8 : 7, ["a", letter, "z", separator].filter(Boolean))
+  const texts = textsUpTo(verb === "read" ? 7 : 9, [...new Set(`a${letter}z${separator}`)])
     .filter(isWellFormed)
     .map((text) => separator + text)
     .concat(verb === "read" ? [""] : []);
