@@ -1,0 +1,113 @@
+import { emptyContent } from "../gate/content.ts";
+import type { Governance } from "../governance/state.ts";
+import type { Policy } from "../records/policy.ts";
+import type { Draft, Fate } from "./draft.ts";
+import type { Locks } from "./locks.ts";
+import type { Recalls } from "./recalls.ts";
+import { Stage } from "./stage.ts";
+import type { Store } from "./store.ts";
+import type { Workspace } from "./workspace.ts";
+import type { Slot, Workspaces } from "./workspaces.ts";
+import type { Writer } from "./writer.ts";
+
+/** Thrown inside a transaction whose footing has changed. The ledger runs it again. */
+export class Again extends Error {}
+
+export interface Machinery {
+  writer: Writer;
+  store: Store;
+  workspaces: Workspaces;
+  locks: Locks;
+  recalls: Recalls;
+  clock: () => number;
+}
+
+/** One try at a transaction, on one draft. It may stage once. */
+export class Attempt {
+  readonly draft: Draft;
+  readonly store: Store;
+  readonly recalls: Recalls;
+  /** The fate of what it staged, if it has. */
+  staged?: Promise<Fate>;
+  readonly #machinery: Machinery;
+  readonly #slots: Slot[] = [];
+  readonly #policy: Policy;
+  #unlock?: () => void;
+
+  constructor(machinery: Machinery) {
+    this.#machinery = machinery;
+    this.draft = machinery.writer.draft;
+    this.#policy = this.governance.policy;
+    this.store = machinery.store;
+    this.recalls = machinery.recalls;
+  }
+
+  /** With all that is staged. It may change across an `await`. */
+  get governance(): Governance {
+    return this.draft.head.governance;
+  }
+
+  get now(): number {
+    return Math.max(this.#machinery.clock(), this.draft.head.time);
+  }
+
+  get committedSize(): number {
+    return this.#machinery.writer.committed.tree.size;
+  }
+
+  /** A trajectory to write to. Nothing else writes to it until this attempt has staged or given up. */
+  async lock(id: string): Promise<Workspace> {
+    this.#unlock = await this.#machinery.locks.take(id);
+    return this.peek(id);
+  }
+
+  /** A trajectory to read. Others may write to it across an `await`. */
+  async peek(id: string): Promise<Workspace> {
+    this.#assertCurrent();
+    const slot = this.#machinery.workspaces.hold(id, this.draft);
+    this.#slots.push(slot);
+    await slot.ready;
+    if (this.governance.revocations.erased.has(id)) slot.workspace.content = emptyContent();
+    return slot.workspace;
+  }
+
+  /** `write` must not wait. If it throws, none of its records is kept. */
+  stage<Result>(write: (stage: Stage) => Result): Result {
+    this.#assertCurrent();
+    // What was checked under one policy, a credential above all, is never recorded under another.
+    if (this.governance.policy !== this.#policy) throw new Again();
+    if (this.staged) throw new Error("A transaction stages once.");
+    const stage = new Stage(this.draft.head, this.#machinery.clock());
+    let result: Result;
+    try {
+      result = write(stage);
+    } catch (error) {
+      for (const workspace of stage.touched) workspace.isSpoiled = true;
+      throw error;
+    }
+    if (stage.entries.length === 0) return result;
+    const { entries, governance, oversightRoot, time } = stage;
+    this.draft.add(entries, { governance, oversightRoot, time });
+    this.staged = this.draft.flushed;
+    this.#machinery.writer.commitSoon();
+    return result;
+  }
+
+  /** Waits until all that is staged is on disk, so that it can be read back. */
+  async flush(): Promise<void> {
+    if ((await this.draft.flushed) !== "committed") throw new Again();
+  }
+
+  unlock(): void {
+    this.#unlock?.();
+    this.#unlock = undefined;
+  }
+
+  release(): void {
+    for (const slot of this.#slots) this.#machinery.workspaces.release(slot);
+  }
+
+  #assertCurrent(): void {
+    if (this.draft.fate) throw new Again();
+  }
+}

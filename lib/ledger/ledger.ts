@@ -1,0 +1,142 @@
+import { signCheckpoint } from "../crypto/checkpoint.ts";
+import type { Signer } from "../crypto/signature.ts";
+import { StateTokens } from "../gate/tokens.ts";
+import type { Governance } from "../governance/state.ts";
+import { HoldfastError, isHoldfastError } from "../records/errors.ts";
+import { own } from "../records/json.ts";
+import type { Policy } from "../records/policy.ts";
+import { Again, Attempt, type Machinery } from "./attempt.ts";
+import type { Database } from "./database/database.ts";
+import { type Head, originOf } from "./head.ts";
+import type { Keyring } from "./keyring.ts";
+import { Locks } from "./locks.ts";
+import type { StoredHead } from "./read-head.ts";
+import { Recalls } from "./recalls.ts";
+import { Store } from "./store.ts";
+import { Turns } from "./turns.ts";
+import { Workspaces } from "./workspaces.ts";
+import { Writer } from "./writer.ts";
+
+const MOST_ATTEMPTS = 12;
+const STARVED_FROM = 3;
+
+type Ending<Result> = { result: Result } | { refusal: HoldfastError };
+
+export interface LedgerOptions {
+  /** Milliseconds since 1970. */
+  clock?: () => number;
+}
+
+export class Ledger {
+  readonly database: Database;
+  readonly keyring: Keyring;
+  readonly store: Store;
+  readonly stateTokens = new StateTokens();
+  readonly #machinery: Machinery;
+  readonly #turns: Turns;
+  readonly #listeners = new Set<() => void>();
+
+  constructor(database: Database, keyring: Keyring, head: StoredHead, { clock = Date.now }: LedgerOptions = {}) {
+    this.database = database;
+    this.keyring = keyring;
+    this.store = new Store(database);
+    const workspaces = new Workspaces(this.store, () => this.head);
+    const writer = new Writer(database, keyring, head, {
+      onAdvance: () => this.#listeners.forEach((listener) => listener()),
+      onReset: (wasOutrun) => {
+        workspaces.reset();
+        if (wasOutrun) this.#turns.noteRival();
+      },
+    });
+    this.#turns = new Turns(database, () => writer.catchUp());
+    this.#machinery = { writer, workspaces, clock, store: this.store, locks: new Locks(), recalls: new Recalls() };
+  }
+
+  /** What this process knows to be on disk. Another may have written since: see `currentHead`. */
+  get head(): Head {
+    return this.#machinery.writer.committed;
+  }
+
+  /** The ledger's own time, which never decreases. */
+  get now(): number {
+    return Math.max(this.#machinery.clock(), this.head.time);
+  }
+
+  /** Covers everything that any server has acknowledged. */
+  async currentHead(): Promise<Head> {
+    await this.#machinery.writer.catchUp();
+    return this.head;
+  }
+
+  async currentPolicy(): Promise<Policy> {
+    return (await this.currentHead()).governance.policy;
+  }
+
+  /** The policy version since which a person has been listed without a break. */
+  listedSince(person: string): number {
+    const isAbsent = ({ policy }: { policy: Policy }): boolean => !own(policy.authorities, person) && !own(policy.people, person);
+    return (this.head.governance.history.findLast(isAbsent)?.version ?? 0) + 1;
+  }
+
+  signer({ gateKey }: Governance): Signer {
+    return this.keyring.signer(gateKey);
+  }
+
+  /** Signed by the key in force, and by each earlier one that is still held. */
+  checkpointOf({ tree, governance }: Head): string {
+    const earlier = new Set(governance.history.map(({ gateKey }) => gateKey).filter((key) => key !== governance.gateKey));
+    const signers = [this.signer(governance), ...[...earlier].flatMap((key) => this.keyring.find(key) ?? [])];
+    return signCheckpoint({ origin: originOf(governance), size: tree.size, root: tree.root() }, signers);
+  }
+
+  /** Hears of each move of `head`. It must not throw. Gives a function that stops it. */
+  onAdvance(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /**
+   * Runs `work` against the ledger's latest state, and settles only when all that it staged or saw is on disk.
+   * If another writer gets there first, `work` runs again, so it must change nothing outside its attempt.
+   */
+  async transact<Result>(work: (attempt: Attempt) => Promise<Result> | Result): Promise<Result> {
+    for (let count = 1; count <= MOST_ATTEMPTS; count++) {
+      const run = (): Promise<Ending<Result> | undefined> => this.#attempt(work);
+      const ending = await (this.#turns.isContended ? this.#turns.inTurn(run, count >= STARVED_FROM) : run());
+      if (ending && "refusal" in ending) throw ending.refusal;
+      if (ending) return ending.result;
+    }
+    throw new HoldfastError("busy", "The ledger kept changing while this was being decided. Send it again.");
+  }
+
+  /** Waits for what is staged, then closes the database. */
+  async close(): Promise<void> {
+    await this.#machinery.writer.idle();
+    await this.database.close();
+  }
+
+  async #attempt<Result>(work: (attempt: Attempt) => Promise<Result> | Result): Promise<Ending<Result> | undefined> {
+    const { writer } = this.#machinery;
+    if (writer.isInDoubt) await writer.catchUp();
+    const attempt = new Attempt(this.#machinery);
+    let ending: Ending<Result> | undefined;
+    try {
+      try {
+        ending = { result: await work(attempt) };
+      } catch (error) {
+        if (isHoldfastError(error)) ending = { refusal: error };
+        else if (!(error instanceof Again)) throw error;
+      } finally {
+        attempt.unlock();
+      }
+      const fate = await (attempt.staged ?? attempt.draft.flushed);
+      if (fate instanceof Error) throw fate;
+      if (attempt.staged) return fate === "committed" ? ending : undefined;
+      // An answer that wrote nothing has not shown that its state was the latest.
+      await writer.catchUp();
+      return attempt.draft.fate ? undefined : ending;
+    } finally {
+      void (attempt.staged ?? attempt.draft.flushed).then(() => attempt.release());
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { canonicalJson } from "../crypto/canonical.ts";
+import { ZERO_HASH } from "../crypto/hash.ts";
+import { CompactRange, frontierOf } from "../crypto/merkle.ts";
+import { repeatOnGovernance } from "../engine/repeat.ts";
+import { governanceFrom, type Sealed } from "../engine/seal.ts";
+import { applyToGovernance } from "../governance/apply.ts";
+import { motionDigest } from "../governance/motions.ts";
+import type { Governance } from "../governance/state.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { GOVERNANCE_CHAIN, OVERSIGHT_CHAIN, RECORD_VERSION, SEMANTICS_VERSION } from "../records/record.ts";
+import type { Base } from "./batch.ts";
+import type { Database } from "./database/database.ts";
+import { type Head, sealOf } from "./head.ts";
+import type { Keyring } from "./keyring.ts";
+import { corrupt, Store, unseal } from "./store.ts";
+
+export interface StoredHead extends Head {
+  last: Base;
+}
+
+/**
+ * Reads the head as the database now has it, or undefined if that is no further than `known`.
+ * The work grows with the governance chain, and not with the ledger.
+ */
+export async function readHead(database: Database, keyring: Keyring, known?: Head): Promise<StoredHead | undefined> {
+  const [last] = await database.query<Base & { time: number; seal: string | null }>(
+    `SELECT "index", leaf, time, seal FROM records ORDER BY "index" DESC LIMIT 1`,
+  );
+  const size = last ? last.index + 1 : 0;
+  const knownSize = known?.tree.size ?? 0;
+  if (size < knownSize) throw corrupt(size, "is gone");
+  if (!last || size === knownSize) return undefined;
+
+  const store = new Store(database);
+  const [[added = []], frontier, oversight] = await Promise.all([
+    store.chains([{ chain: GOVERNANCE_CHAIN, after: knownSize - 1 }], size),
+    store.nodes(frontierOf(size)),
+    store.lastOfChain(OVERSIGHT_CHAIN, size),
+  ]);
+  const governance = added.map(unseal).reduce(foldGovernance, known?.governance);
+  if (!governance) throw corrupt(0, "is gone");
+  const tree = new CompactRange(size, frontier);
+  if (last.seal !== sealOf({ tree, governance }, keyring)) {
+    throw corrupt(last.index, "does not bear the gate's seal over the tree and the governance chain");
+  }
+  const { index, leaf, time } = last;
+  return { tree, governance, oversightRoot: oversight?.root ?? ZERO_HASH, time, last: { index, leaf } };
+}
+
+function foldGovernance(governance: Governance | undefined, sealed: Sealed): Governance {
+  const { record, root } = sealed;
+  if (record.v !== RECORD_VERSION) throw fromLaterRelease(record.index);
+  if (record.prev !== (governance?.root ?? ZERO_HASH)) throw corrupt(record.index, "does not follow the one before it in the governance chain");
+  let after: Governance;
+  if (!governance && record.kind === "founding") after = governanceFrom({ ...sealed, record });
+  else if (governance && (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal")) {
+    // Votes are counted again, so even the gate's own key cannot put a policy in force.
+    if (record.kind === "motion" && record.digest !== motionDigest(governance.ledger, record)) {
+      throw corrupt(record.index, "is not the motion that its digest names");
+    }
+    if (record.kind === "vote" && !isSoundVote(governance, sealed)) throw corrupt(record.index, "is no valid vote");
+    after = applyToGovernance(governance, record, root);
+  } else throw corrupt(record.index, "does not belong in the governance chain");
+  if (after.semantics !== SEMANTICS_VERSION) throw fromLaterRelease(record.index);
+  return after;
+}
+
+function isSoundVote(governance: Governance, { record, bytes }: Sealed): boolean {
+  try {
+    return canonicalJson(repeatOnGovernance(governance, record)) === bytes;
+  } catch {
+    return false;
+  }
+}
+
+function fromLaterRelease(index: number): HoldfastError {
+  return new HoldfastError("unavailable", `Record ${index} needs a later release of Holdfast.`);
+}

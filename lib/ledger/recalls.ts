@@ -1,0 +1,47 @@
+import { sha256Hex } from "../crypto/hash.ts";
+import type { Recalled } from "../gate/prepare.ts";
+import type { StepPayload } from "../records/payload.ts";
+import type { Attempt } from "./attempt.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The latest entry under a key, kept current while a reader is on its way to the stage. */
+export interface Recall {
+  key: string;
+  found?: Recalled & { writer: Workspace };
+}
+
+/** Hashed, because a key may hold NUL, which a text column cannot. */
+export function memoryRowKey(key: string): string {
+  return `memory:${sha256Hex(key)}`;
+}
+
+/** Memory is the one thing that a step may read from another trajectory. */
+export class Recalls {
+  readonly #watching = new Set<Recall>();
+
+  /** Call `end` when done. */
+  begin(key: string): Recall {
+    const recall: Recall = { key };
+    this.#watching.add(recall);
+    return recall;
+  }
+
+  end(recall: Recall): void {
+    this.#watching.delete(recall);
+  }
+
+  /** Tells the readers on their way of an entry that has just been staged. */
+  announce(key: string, found: NonNullable<Recall["found"]>): void {
+    for (const recall of this.#watching) if (recall.key === key) recall.found = found;
+  }
+
+  /** Finds what was written before `begin`. Whatever was written since has been announced, and is newer. */
+  async load(recall: Recall, attempt: Attempt): Promise<void> {
+    await attempt.flush();
+    const row = await attempt.store.lastOfKey(memoryRowKey(recall.key), attempt.committedSize);
+    if (!row) return;
+    const [writer, payloads] = await Promise.all([attempt.peek(row.chain), attempt.store.payloads<StepPayload>([row.index])]);
+    const entry = writer.trajectory.memory.get(recall.key);
+    if (entry) recall.found ??= { entry, writer, brought: payloads.get(row.index)?.brings };
+  }
+}

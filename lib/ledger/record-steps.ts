@@ -1,0 +1,117 @@
+import { opensException, proposeException } from "../engine/steps.ts";
+import { emptyTrajectory } from "../engine/trajectory.ts";
+import { complete, type Work } from "../extract/labels/pace.ts";
+import { absorb } from "../gate/content.ts";
+import { judge, type Judged } from "../gate/judge.ts";
+import { prepare, type Prepared, type Recalled, type Submission } from "../gate/prepare.ts";
+import { applyStep } from "../kernel/apply-step.ts";
+import { hasHappened } from "../records/decision.ts";
+import { RECORD_VERSION } from "../records/record.ts";
+import type { Step } from "../records/step.ts";
+import { Again, type Attempt } from "./attempt.ts";
+import { memoryRowKey, type Recall } from "./recalls.ts";
+import { inSlices } from "./slices.ts";
+import type { Stage } from "./stage.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Up to this many characters are extracted in one go, which takes a few milliseconds. */
+const QUICK_LENGTH = 128 * 1024;
+
+interface Job {
+  attempt: Attempt;
+  workspace: Workspace;
+  recalls: Map<string, Recall>;
+}
+
+/** Stages new steps of one locked trajectory: all of them, or none if one is refused. */
+export async function recordSteps(attempt: Attempt, workspace: Workspace, submissions: Submission[]): Promise<Judged[]> {
+  const job: Job = { attempt, workspace, recalls: new Map() };
+  try {
+    for (const { step } of submissions) {
+      if (step.action.type !== "memory.read" || job.recalls.has(step.action.key)) continue;
+      job.recalls.set(step.action.key, attempt.recalls.begin(step.action.key));
+    }
+    if (job.recalls.size > 0) await Promise.all([...job.recalls.values()].map((recall) => attempt.recalls.load(recall, attempt)));
+    const length = submissions.reduce((sum, { step }) => sum + lengthOf(step.action), 0);
+    if (length > QUICK_LENGTH) return await recordSlowly(job, submissions);
+    return attempt.stage((stage) =>
+      submissions.map((submission) => {
+        const recalled = recalledBy(job, submission.step);
+        const prepared = complete(prepare({ governance: stage.governance, ...workspace }, submission, recalled));
+        const judged = append(job, stage, prepared, recalled);
+        complete(learn(workspace, judged, prepared, recalled));
+        return judged;
+      }),
+    );
+  } finally {
+    for (const recall of job.recalls.values()) attempt.recalls.end(recall);
+  }
+}
+
+/** Extracts in slices while others go on, against a rehearsal of the trajectory. Only deciding happens on the stage. */
+async function recordSlowly(job: Job, submissions: Submission[]): Promise<Judged[]> {
+  const { attempt, workspace } = job;
+  const { governance, now } = attempt;
+  const { content } = workspace;
+  const rehearsal = emptyTrajectory(workspace.trajectory.id);
+  for (const step of workspace.trajectory.steps.values()) applyStep(rehearsal, step);
+  const time = new Date(now).toISOString();
+  const all: Prepared[] = [];
+  try {
+    for (const submission of submissions) {
+      const recalled = recalledBy(job, submission.step);
+      const prepared = await inSlices(prepare({ governance, trajectory: rehearsal, content }, submission, recalled));
+      const index = attempt.draft.head.tree.size;
+      const place = { v: RECORD_VERSION, index, time, chain: rehearsal.id, prev: rehearsal.root } as const;
+      const judged = judge({ governance, trajectory: rehearsal, entry: recalled?.entry }, prepared, place);
+      applyStep(rehearsal, judged.record);
+      all.push(prepared);
+      await inSlices(learn(workspace, judged, prepared, recalled));
+    }
+    if (attempt.governance.revocations.erased !== governance.revocations.erased) throw new Again();
+    return attempt.stage((stage) =>
+      all.map((prepared, place) => {
+        const recalled = recalledBy(job, submissions[place]!.step);
+        const judged = append(job, stage, prepared, recalled);
+        if (recalled) complete(learn(workspace, judged, prepared, recalled));
+        return judged;
+      }),
+    );
+  } catch (error) {
+    // The content has learnt from steps that are now not recorded.
+    if (all.length > 0) workspace.isSpoiled = true;
+    throw error;
+  }
+}
+
+function recalledBy({ recalls }: Job, { action }: Step): Recalled | undefined {
+  const found = action.type === "memory.read" ? recalls.get(action.key)?.found : undefined;
+  if (found?.writer.isSpoiled) throw new Again();
+  return found;
+}
+
+function append({ attempt, workspace }: Job, stage: Stage, prepared: Prepared, recalled: Recalled | undefined): Judged {
+  const { trajectory } = workspace;
+  const { governance } = stage;
+  const judged = judge({ governance, trajectory, entry: recalled?.entry }, prepared, stage.place(workspace));
+  const { record, payload } = judged;
+  const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
+  stage.toTrajectory(workspace, record, { payload, key: key === undefined ? undefined : memoryRowKey(key) });
+  if (opensException(record)) stage.toTrajectory(workspace, proposeException(governance, record, stage.place(workspace)));
+  if (key !== undefined) {
+    attempt.recalls.announce(key, { entry: trajectory.memory.get(key)!, brought: payload?.brings, writer: workspace });
+  }
+  return judged;
+}
+
+function* learn({ content }: Workspace, { record, payload }: Judged, { labels }: Prepared, recalled?: Recalled): Work {
+  if (payload) yield* absorb(content, { record, payload, brought: recalled?.brought, labels });
+}
+
+function lengthOf(value: unknown): number {
+  if (typeof value === "string") return value.length;
+  if (typeof value !== "object" || value === null) return 4;
+  let length = 0;
+  for (const name in value) length += name.length + lengthOf((value as Record<string, unknown>)[name]);
+  return length;
+}

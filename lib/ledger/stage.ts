@@ -1,0 +1,71 @@
+import { seal } from "../engine/seal.ts";
+import { applyToTrajectory } from "../engine/trajectory.ts";
+import { applyToGovernance, type MotionEvent } from "../governance/apply.ts";
+import type { Governance } from "../governance/state.ts";
+import type { Payload } from "../records/payload.ts";
+import {
+  GOVERNANCE_CHAIN,
+  type LedgerRecord,
+  OVERSIGHT_CHAIN,
+  type OversightRecord,
+  type Place,
+  RECORD_VERSION,
+} from "../records/record.ts";
+import type { Entry } from "./batch.ts";
+import type { Head } from "./head.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Records that commit together or not at all. It lives within one turn of the event loop. */
+export class Stage {
+  readonly entries: Entry[] = [];
+  /** The workspaces that it has changed, which are spoiled if it is abandoned. */
+  readonly touched = new Set<Workspace>();
+  readonly time: number;
+  governance: Governance;
+  oversightRoot: string;
+  readonly #from: number;
+  readonly #timeText: string;
+
+  constructor(head: Head, now: number) {
+    // The ledger's time never decreases, even when the clock steps back.
+    this.time = Math.max(now, head.time);
+    this.governance = head.governance;
+    this.oversightRoot = head.oversightRoot;
+    this.#from = head.tree.size;
+    this.#timeText = new Date(this.time).toISOString();
+  }
+
+  /** Where the next record of a chain will stand. */
+  place(chain: Workspace | "governance" | "oversight"): Place {
+    const [name, prev] =
+      chain === "governance"
+        ? [GOVERNANCE_CHAIN, this.governance.root]
+        : chain === "oversight"
+          ? [OVERSIGHT_CHAIN, this.oversightRoot]
+          : [chain.trajectory.id, chain.trajectory.root];
+    return { v: RECORD_VERSION, index: this.#from + this.entries.length, time: this.#timeText, chain: name, prev };
+  }
+
+  toTrajectory(workspace: Workspace, record: LedgerRecord, beside: Pick<Entry, "payload" | "key"> = {}): void {
+    const sealed = seal(record);
+    this.touched.add(workspace);
+    applyToTrajectory(workspace.trajectory, sealed, this.governance);
+    workspace.lastIndex = record.index;
+    this.entries.push({ sealed, payload: beside.payload, key: beside.key, about: record.chain });
+  }
+
+  toGovernance(record: MotionEvent, payload?: Payload): void {
+    const sealed = seal(record);
+    this.governance = applyToGovernance(this.governance, record, sealed.root);
+    const isRatifying = record.kind === "vote" && record.outcome === "ratified";
+    const body = isRatifying ? this.governance.motions.get(record.motion)?.record.body : undefined;
+    this.entries.push({ sealed, payload, erases: body?.kind === "erasure" ? body.trajectory : undefined });
+  }
+
+  toOversight(record: OversightRecord, beside: Pick<Entry, "payload" | "key" | "about"> = {}): void {
+    const sealed = seal(record);
+    const isErased = this.governance.revocations.erased.has(beside.about ?? "");
+    this.oversightRoot = sealed.root;
+    this.entries.push({ sealed, ...beside, payload: isErased ? undefined : beside.payload });
+  }
+}

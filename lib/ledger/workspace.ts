@@ -1,0 +1,66 @@
+import { leafHash } from "../crypto/merkle.ts";
+import { inclusionProof } from "../crypto/merkle-proof.ts";
+import { verifyInclusion } from "../crypto/merkle-verify.ts";
+import { saltedHash } from "../engine/seal.ts";
+import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../engine/trajectory.ts";
+import { absorb, emptyContent, teaches, type TrajectoryContent } from "../gate/content.ts";
+import type { StepPayload } from "../records/payload.ts";
+import type { StepRecord } from "../records/record.ts";
+import type { Head } from "./head.ts";
+import { inSlices } from "./slices.ts";
+import { corrupt, type RecordRow, type Store, unseal } from "./store.ts";
+
+/** One trajectory in memory. */
+export interface Workspace {
+  trajectory: Trajectory;
+  content: TrajectoryContent;
+  /** Of the last record folded in, or -1. */
+  lastIndex: number;
+  /** It holds changes that the ledger does not, and must not be used again. */
+  isSpoiled: boolean;
+}
+
+export function emptyWorkspace(id: string): Workspace {
+  return { trajectory: emptyTrajectory(id), content: emptyContent(), lastIndex: -1, isSpoiled: false };
+}
+
+export async function isInTree(store: Store, { tree }: Head, { index, bytes }: RecordRow): Promise<boolean> {
+  const proof = await inclusionProof({ index, size: tree.size }, store.nodes);
+  return verifyInclusion({ leaf: leafHash(bytes), index, size: tree.size, proof, root: tree.root() });
+}
+
+/**
+ * Folds stored rows into a workspace. They must link up and end in the sealed tree, so an edited row stops the
+ * trajectory rather than changing it. Rows dropped from a chain's very end show only to verification.
+ */
+export async function advance(workspace: Workspace, rows: RecordRow[], store: Store, head: Head): Promise<void> {
+  const last = rows.at(-1);
+  if (!last) return;
+  const records = rows.map(unseal);
+  let { root } = workspace.trajectory;
+  for (const sealed of records) {
+    const { index, chain, prev } = sealed.record;
+    if (prev !== root || chain !== workspace.trajectory.id) throw corrupt(index, "does not follow the one before it in its chain");
+    root = sealed.root;
+  }
+  if (!(await isInTree(store, head, last))) throw corrupt(last.index, "is not the one in the tree");
+  for (const sealed of records) applyToTrajectory(workspace.trajectory, sealed, head.governance);
+  workspace.lastIndex = last.index;
+  if (head.governance.revocations.erased.has(workspace.trajectory.id)) return;
+  const steps = records.flatMap(({ record }) => (record.kind === "step" ? [record] : []));
+  await learnFrom(workspace.content, steps, store);
+}
+
+async function learnFrom(content: TrajectoryContent, steps: StepRecord[], store: Store): Promise<void> {
+  const teaching = steps.filter((step, place) => teaches(step) || (place === 0 && content.salt === undefined));
+  const indexes = teaching.flatMap(({ index, terms }) => (terms?.entry ? [index, terms.entry.index] : [index]));
+  const payloads = await store.payloads<StepPayload>(indexes);
+  for (const record of teaching) {
+    const payload = payloads.get(record.index);
+    if (!payload || saltedHash(payload.salt, payload.action) !== record.action) {
+      throw corrupt(record.index, "has lost its content, or has other content than it was hashed with");
+    }
+    const brought = payloads.get(record.terms?.entry?.index ?? -1)?.brings;
+    await inSlices(absorb(content, { record, payload, brought }));
+  }
+}

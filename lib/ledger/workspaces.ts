@@ -1,0 +1,99 @@
+import { LRUCache } from "lru-cache";
+import type { Draft } from "./draft.ts";
+import type { Head } from "./head.ts";
+import type { RecordRow, Store } from "./store.ts";
+import { advance, emptyWorkspace, type Workspace } from "./workspace.ts";
+
+/** About how many steps stay in memory for trajectories that nobody is writing to. */
+const IDLE_STEPS = 40_000;
+
+export interface Slot {
+  workspace: Workspace;
+  users: number;
+  /** The count of catch-ups at which it was last brought up to date. */
+  era: number;
+  ready: Promise<void>;
+}
+
+interface Request {
+  chain: string;
+  after: number;
+  resolve: (found: { rows: RecordRow[]; head: Head }) => void;
+  reject: (error: unknown) => void;
+}
+
+function weightOf({ workspace: { trajectory, content } }: Slot): number {
+  const weight = 4 + trajectory.steps.size + 4 * content.labels.own.length + Math.ceil((content.sources?.size ?? 0) / 100);
+  // A trajectory too large to keep would be folded again for every step.
+  return Math.min(weight, IDLE_STEPS / 2);
+}
+
+/** The trajectories in memory: those in use, and the recently active. Any other is folded from its chain on demand. */
+export class Workspaces {
+  readonly #store: Store;
+  readonly #committed: () => Head;
+  readonly #held = new Map<string, Slot>();
+  readonly #idle = new LRUCache<string, Slot>({ maxSize: IDLE_STEPS, sizeCalculation: weightOf });
+  #era = 0;
+  #requests: Request[] = [];
+
+  constructor(store: Store, committed: () => Head) {
+    this.#store = store;
+    this.#committed = committed;
+  }
+
+  /** Await the slot's `ready`, and hold it until whatever was staged on it has committed. */
+  hold(id: string, draft: Draft): Slot {
+    let slot = this.#held.get(id) ?? this.#idle.get(id);
+    this.#idle.delete(id);
+    if (!slot || slot.workspace.isSpoiled) {
+      // A spoiled workspace may still have records on their way to disk.
+      slot = { workspace: emptyWorkspace(id), users: 0, era: -1, ready: slot ? draft.flushed.then() : Promise.resolve() };
+    }
+    if (slot.era !== this.#era) this.#refresh(slot);
+    slot.users += 1;
+    this.#held.set(id, slot);
+    return slot;
+  }
+
+  release(slot: Slot): void {
+    const { trajectory, isSpoiled } = slot.workspace;
+    slot.users -= 1;
+    if (slot.users > 0 || this.#held.get(trajectory.id) !== slot) return;
+    this.#held.delete(trajectory.id);
+    if (!isSpoiled) this.#idle.set(trajectory.id, slot);
+  }
+
+  /** After a draft is thrown away: those in use may hold its records, and idle ones may lack another writer's. */
+  reset(): void {
+    this.#held.clear();
+    this.#era += 1;
+  }
+
+  #refresh(slot: Slot): void {
+    const { workspace } = slot;
+    slot.era = this.#era;
+    slot.ready = slot.ready
+      .then(() => this.#read(workspace))
+      .then(({ rows, head }) => advance(workspace, rows, this.#store, head))
+      .catch((error: unknown) => {
+        workspace.isSpoiled = true;
+        throw error;
+      });
+  }
+
+  /** Requests that arrive together share one query. */
+  #read({ trajectory, lastIndex }: Workspace): Promise<{ rows: RecordRow[]; head: Head }> {
+    return new Promise((resolve, reject) => {
+      if (this.#requests.push({ chain: trajectory.id, after: lastIndex, resolve, reject }) > 1) return;
+      setImmediate(() => {
+        const requests = this.#requests.splice(0);
+        const head = this.#committed();
+        this.#store.chains(requests, head.tree.size).then(
+          (chains) => requests.forEach((request, place) => request.resolve({ rows: chains[place]!, head })),
+          (error: unknown) => requests.forEach((request) => request.reject(error)),
+        );
+      });
+    });
+  }
+}

@@ -1,0 +1,122 @@
+import { equalBytes } from "../crypto/encoding.ts";
+import { HoldfastError, isHoldfastError } from "../records/errors.ts";
+import type { Database } from "./database/database.ts";
+import { type Cut, Draft, type Fate } from "./draft.ts";
+import { sealOf } from "./head.ts";
+import type { Keyring } from "./keyring.ts";
+import { readHead, type StoredHead } from "./read-head.ts";
+
+const UNIQUE_VIOLATION = "23505";
+const DEADLOCK = "40P01";
+
+export interface WriterEvents {
+  /** The draft was replaced. `wasOutrun` says that another writer is at work. */
+  onReset: (wasOutrun: boolean) => void;
+  onAdvance: () => void;
+}
+
+/** The one writer loop: it commits what has been staged as one batch, and follows what other writers commit. */
+export class Writer {
+  /** What is on disk. Only this is ever signed or shown. */
+  committed: StoredHead;
+  draft: Draft;
+  readonly #database: Database;
+  readonly #keyring: Keyring;
+  readonly #events: WriterEvents;
+  /** Commits and catch-ups take turns, so the committed head moves in one place at a time. */
+  #lane: Promise<unknown> = Promise.resolve();
+  #isCommitQueued = false;
+  #queuedCatchUp?: Promise<void>;
+  #latestCatchUp: Promise<void> = Promise.resolve();
+  #isInDoubt = false;
+
+  constructor(database: Database, keyring: Keyring, head: StoredHead, events: WriterEvents) {
+    this.#database = database;
+    this.#keyring = keyring;
+    this.#events = events;
+    this.committed = head;
+    this.draft = new Draft(head);
+  }
+
+  /** After a failed commit, nothing may be decided until the database has said where the ledger stands. */
+  get isInDoubt(): boolean {
+    return this.#isInDoubt;
+  }
+
+  /** Call after staging. Whatever is staged before the loop comes round shares the commit. */
+  commitSoon(): void {
+    if (this.#isCommitQueued) return;
+    this.#isCommitQueued = true;
+    setImmediate(() => {
+      void this.#inLane(async () => {
+        this.#isCommitQueued = false;
+        const cut = this.draft.cut();
+        if (cut) await this.#commit(cut);
+      });
+    });
+  }
+
+  /** Resolves once `committed` covers all that any writer had acknowledged when it was called. */
+  catchUp(): Promise<void> {
+    if (!this.#database.othersMayHaveWritten() && !this.#isInDoubt) return this.#latestCatchUp;
+    return (this.#latestCatchUp = this.#queuedCatchUp ??=
+      this.#inLane(async () => {
+        this.#queuedCatchUp = undefined;
+        const head = await readHead(this.#database, this.#keyring, this.committed).catch((error: unknown) => {
+          this.#isInDoubt = true;
+          throw error;
+        });
+        this.#isInDoubt = false;
+        if (!head) return;
+        this.committed = head;
+        this.#reset("outrun");
+        this.#events.onAdvance();
+      }));
+  }
+
+  async idle(): Promise<void> {
+    await this.draft.flushed;
+    await this.#lane;
+  }
+
+  #inLane(work: () => Promise<void>): Promise<void> {
+    const done = this.#lane.then(work);
+    this.#lane = done.catch(() => undefined);
+    return done;
+  }
+
+  async #commit({ batch, head, settle }: Cut): Promise<void> {
+    let fate: Fate = "committed";
+    try {
+      await batch.commit(this.#database, sealOf(head, this.#keyring));
+    } catch (error) {
+      fate = await this.#fateAfter(error, head);
+    }
+    if (fate === "committed") this.committed = head;
+    else {
+      this.#isInDoubt = true;
+      this.#reset(fate);
+    }
+    settle(fate);
+    if (fate === "committed") this.#events.onAdvance();
+  }
+
+  async #fateAfter(error: unknown, { last }: StoredHead): Promise<Fate> {
+    const { code } = error as { code?: string };
+    if (code === UNIQUE_VIOLATION || code === DEADLOCK) return "outrun";
+    // The commit may have happened with only its answer lost.
+    const [row] = await this.#database
+      .query<{ leaf: Uint8Array }>(`SELECT leaf FROM records WHERE "index" = $1`, [last.index])
+      .catch(() => []);
+    if (row && equalBytes(row.leaf, last.leaf)) return "committed";
+    // A database's own message may quote the row that it refused.
+    const cause = isHoldfastError(error) ? error.message : `The database refused the write (${code ?? "no code"}).`;
+    return new HoldfastError("unavailable", `The ledger cannot record, so nothing is admitted. ${cause}`);
+  }
+
+  #reset(fate: Exclude<Fate, "committed">): void {
+    this.draft.discard(fate);
+    this.draft = new Draft(this.committed);
+    this.#events.onReset(fate === "outrun");
+  }
+}

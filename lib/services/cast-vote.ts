@@ -1,0 +1,32 @@
+import { proposeWithdrawal } from "../governance/motions.ts";
+import { type Ballot, proposeVote } from "../governance/votes.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { answerOf, locateMotion, type MotionAnswer } from "./motion-state.ts";
+import { assertGateKeyHeld, type Mover, proposerOf } from "./propose-motion.ts";
+
+/** Counts a signed vote. A motion that it ratifies takes effect in the same commit. */
+export function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<MotionAnswer> {
+  return ledger.transact(async (attempt) => {
+    const { chain, current } = await locateMotion(attempt, id);
+    return attempt.stage((stage) => {
+      const record = proposeVote(stage.governance.policy, current(stage.governance), ballot, stage.place(chain));
+      if (chain === "governance") stage.toGovernance(record);
+      else stage.toTrajectory(chain, record);
+      assertGateKeyHeld(ledger, stage.governance.gateKey);
+      return answerOf(stage.governance, current(stage.governance), stage.time);
+    });
+  });
+}
+
+export function withdrawMotion(ledger: Ledger, id: string, mover: Mover): Promise<MotionAnswer> {
+  return ledger.transact(async (attempt) => {
+    const { chain, current } = await locateMotion(attempt, id);
+    return attempt.stage((stage) => {
+      const { governance } = stage;
+      const record = proposeWithdrawal(governance.policy, current(governance), proposerOf(mover, governance), stage.place(chain));
+      if (chain === "governance") stage.toGovernance(record);
+      else stage.toTrajectory(chain, record);
+      return answerOf(stage.governance, current(stage.governance), stage.time);
+    });
+  });
+}

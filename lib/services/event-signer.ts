@@ -1,0 +1,30 @@
+import { signingKey } from "../engine/events.ts";
+import type { Trajectory } from "../engine/trajectory.ts";
+import { listedAgentFor } from "../kernel/grants.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { own } from "../records/json.ts";
+import type { Policy } from "../records/policy.ts";
+import type { EventBatch } from "../records/step.ts";
+
+export interface EventSigner {
+  caller: string;
+  key: string;
+}
+
+/** The listed agent whose key signed a batch: its own agent, or the one that stands for it. */
+export function signerOf(policy: Policy, trajectory: Trajectory, batch: EventBatch): EventSigner {
+  const { agent, events } = batch;
+  const grant = events[0]?.grant;
+  const standing = listedAgentFor(policy, trajectory, { agent, grant });
+  const key = standing === undefined ? undefined : signingKey(policy, standing, batch);
+  if (standing !== undefined && key !== undefined) return { caller: standing, key };
+
+  // Until an unlisted agent's delegation arrives, nobody stands for it. Whoever could is told to come back.
+  const awaitsGrant = standing === undefined || (grant !== undefined && !trajectory.steps.has(grant));
+  if (!own(policy.agents, agent) && awaitsGrant) {
+    if (Object.keys(policy.agents ?? {}).some((id) => signingKey(policy, id, batch) !== undefined)) {
+      throw new HoldfastError("not_yet", `No delegation to ${agent} has arrived in this trajectory yet.`);
+    }
+  }
+  throw new HoldfastError("bad_signature", `The stated head is not signed by a key that stands for ${agent}.`);
+}

@@ -1,0 +1,55 @@
+import { motionNamed } from "../governance/apply.ts";
+import type { Governance, Motion } from "../governance/state.ts";
+import { tallyOf } from "../governance/tally.ts";
+import type { Attempt } from "../ledger/attempt.ts";
+import type { Workspace } from "../ledger/workspace.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { defined } from "../records/json.ts";
+import { indexOfMotion, type MotionBody, type MotionKind, type MotionStatus, type Proposer } from "../records/motion.ts";
+import { isTrajectoryChain, type VoteRecord } from "../records/record.ts";
+
+/** A motion as the API gives it. From `ledger` to `text` stands all that its digest covers. */
+export interface MotionAnswer {
+  id: string;
+  kind: MotionKind;
+  digest: string;
+  status: MotionStatus;
+  approvals: number;
+  needed: number;
+  ledger: string;
+  version: number;
+  body: MotionBody;
+  proposer: Proposer;
+  text?: string;
+  time: string;
+  /** Absent while a stop is in force, which does not expire. */
+  expires?: string;
+  votes: Pick<VoteRecord, "authority" | "vote" | "time">[];
+}
+
+export function answerOf(governance: Governance, motion: Motion, now: number): MotionAnswer {
+  const { id, digest, version, body, proposer, text, time } = motion.record;
+  const { status, approvals, needed } = tallyOf(motion, governance.policy, now);
+  const expires = motion.suspends ? undefined : new Date(motion.expires).toISOString();
+  const votes = motion.votes.map(({ authority, vote, time }) => ({ authority, vote, time }));
+  const { ledger } = governance;
+  return defined({ id, kind: body.kind, digest, status, approvals, needed, ledger, version, body, proposer, text, time, expires, votes });
+}
+
+export interface LocatedMotion {
+  /** The chain that its records go on: an exception's trajectory, or governance. */
+  chain: Workspace | "governance";
+  /** The motion as it stands at the moment of the call. */
+  current: (governance: Governance) => Motion;
+}
+
+export async function locateMotion(attempt: Attempt, id: string): Promise<LocatedMotion> {
+  if (attempt.governance.motions.has(id)) return { chain: "governance", current: ({ motions }) => motionNamed(motions, id) };
+  const index = indexOfMotion(id);
+  const record = index === undefined ? undefined : (await attempt.store.record(index))?.record;
+  if (record?.kind !== "motion" || !isTrajectoryChain(record.chain)) {
+    throw new HoldfastError("not_found", index === undefined ? "That is no motion's id." : `There is no motion ${id}.`);
+  }
+  const workspace = await attempt.lock(record.chain);
+  return { chain: workspace, current: () => motionNamed(workspace.trajectory.exceptions, id) };
+}

@@ -1,0 +1,23 @@
+import type { Governance, Motion } from "../governance/state.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import type { MotionText } from "../records/motion.ts";
+import type { TextPayload } from "../records/payload.ts";
+import { answerOf, locateMotion, type MotionAnswer } from "./motion-state.ts";
+
+export interface ReadMotion {
+  motion: Motion;
+  governance: Governance;
+  /** With the proposer's words, and the salt that ties them to `text`. */
+  answer: MotionAnswer & Partial<MotionText> & { salt?: string };
+}
+
+export async function readMotion(ledger: Ledger, id: string): Promise<ReadMotion> {
+  const { motion, governance } = await ledger.transact(async (attempt) => {
+    const { current } = await locateMotion(attempt, id);
+    return { motion: current(attempt.governance), governance: attempt.governance };
+  });
+  const { index } = motion.record;
+  const payload = (await ledger.store.payloads<TextPayload<MotionText>>([index])).get(index);
+  const words = payload && { ...payload.text, salt: payload.salt };
+  return { motion, governance, answer: { ...words, ...answerOf(governance, motion, ledger.now) } };
+}

@@ -1,0 +1,40 @@
+import { earnsReceipt } from "../engine/redemptions.ts";
+import { assertCaller } from "../engine/steps.ts";
+import { decisionOf } from "../gate/decision.ts";
+import { recordedAlready } from "../gate/same-step.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { recordSteps } from "../ledger/record-steps.ts";
+import type { Decision } from "../records/decision.ts";
+import { HoldfastError } from "../records/errors.ts";
+import type { Step } from "../records/step.ts";
+import { assertCredential, type Credential } from "./credentials.ts";
+import { receiptFor } from "./receipts.ts";
+import { withRedactions } from "./recorded-steps.ts";
+
+/** The gate: judges one step before it happens. The decision is on disk when this resolves. */
+export function submitStep(ledger: Ledger, credential: Credential, step: Step): Promise<Decision> {
+  const caller = credential.agent;
+  return ledger.transact(async (attempt) => {
+    const workspace = await attempt.lock(step.trajectory);
+    const { trajectory, content } = workspace;
+    const { policy } = attempt.governance;
+    assertCredential(policy, credential);
+    const earlier = trajectory.steps.get(step.id);
+    if (earlier?.caller !== caller) assertCaller(policy, trajectory, { ...step, source: "gate", caller });
+    const known = recordedAlready({ governance: attempt.governance, trajectory, content }, step);
+    if (known && known.source !== "gate") {
+      throw new HoldfastError("conflict", `Step ${step.id} was already observed, so it cannot be asked about beforehand.`);
+    }
+    const presented = ledger.stateTokens.read(attempt.governance, step.trajectory, step.state);
+    const [judged] = known
+      ? await withRedactions(attempt, [known])
+      : await recordSteps(attempt, workspace, [{ step, source: "gate", caller, presented }]);
+
+    const { governance } = attempt;
+    const { record } = judged!;
+    return decisionOf({ governance, trajectory, content }, judged!, {
+      state: ledger.stateTokens.issue(governance, record, ledger.signer(governance)),
+      receipt: earnsReceipt(record) ? receiptFor(ledger, governance, record) : undefined,
+    });
+  });
+}
