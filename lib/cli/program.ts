@@ -14,6 +14,9 @@ interface CommandModule {
  */
 const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Setting up and serving
+  init: () => import("./commands/init.ts"),
+  serve: () => import("./commands/serve.ts"),
+  keygen: () => import("./commands/keygen.ts"),
 
   // Motions
 

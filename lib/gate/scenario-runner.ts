@@ -69,7 +69,9 @@ function differencesFrom(expect: Expectation, { action }: Step, decision: Decisi
     if (!passedOn.includes(text)) differences.push(`keeps: string ${place + 1} is missing from what was passed on`);
   });
   expect.lacks?.forEach((text, place) => {
-    if (passedOn.includes(text)) differences.push(`lacks: string ${place + 1} is still in what was passed on`);
+    // A marker names its label, and a label may be named after the very word that it hides.
+    const searched = text.includes("[redacted") ? passedOn : passedOn.replace(/\[redacted:[^\]\s]+\]/g, "\0");
+    if (searched.includes(text)) differences.push(`lacks: string ${place + 1} is still in what was passed on`);
   });
   return differences;
 }

@@ -11,7 +11,9 @@ import type { Slot, Workspaces } from "./workspaces.ts";
 import type { Writer } from "./writer.ts";
 
 /** Thrown inside a transaction whose footing has changed. The ledger runs it again. */
-export class Again extends Error {}
+export class Again extends Error {
+  override readonly name = "Again";
+}
 
 export interface Machinery {
   writer: Writer;

@@ -27,7 +27,10 @@ export const COMMIT_SQL = `
   FROM unnest($3::text[], $4::text[], $5::bigint[], $6::text[], $7::text[], $8::bytea[])
        WITH ORDINALITY AS added(chain, kind, time, key, bytes, leaf, place)`;
 
-const ERASING_SQL = COMMIT_SQL.replace("WITH base", "WITH erased AS (DELETE FROM payloads WHERE trajectory = ANY($16::text[])), base");
+const ERASING_SQL = COMMIT_SQL.replace(
+  "WITH base",
+  "WITH erased AS (DELETE FROM payloads WHERE trajectory = ANY($16::text[])), base",
+);
 
 /** The last record before a batch. */
 export interface Base {

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../crypto/hash.ts";
 import { generatePrivateKeyPem, type Signer, signerFromPem } from "../crypto/signature.ts";
 import { decodeText } from "../importers/text.ts";
 import { HoldfastError, messageOf } from "../records/errors.ts";
-import { writeDurably } from "./durable-file.ts";
+import { createOnce, makeFolder } from "./durable-files.ts";
 
 const FIRST_KEY = "gate.key";
 /** `gate.key`, and successors such as `gate-2027.key`. */
@@ -26,12 +26,8 @@ export class Keyring {
 
   /** The key to found a ledger with, made if there is none yet. */
   first(): Signer {
-    mkdirSync(this.dataDir, { recursive: true, mode: 0o700 });
-    try {
-      writeDurably(join(this.dataDir, FIRST_KEY), generatePrivateKeyPem(), { mode: 0o600, replace: false });
-    } catch (error) {
-      if (!existsSync(join(this.dataDir, FIRST_KEY))) throw error;
-    }
+    makeFolder(this.dataDir);
+    createOnce(join(this.dataDir, FIRST_KEY), generatePrivateKeyPem(), 0o600);
     return this.#read(FIRST_KEY);
   }
 
@@ -51,7 +47,8 @@ export class Keyring {
   secret(publicKey: string, purpose: string): Uint8Array {
     const name = `${publicKey} ${purpose}`;
     let secret = this.#secrets.get(name);
-    if (!secret) this.#secrets.set(name, (secret = sha256(this.signer(publicKey).sign(`holdfast/secret/v1\n${purpose}`))));
+    if (!secret)
+      this.#secrets.set(name, (secret = sha256(this.signer(publicKey).sign(`holdfast/secret/v1\n${purpose}`))));
     return secret;
   }
 

@@ -5,7 +5,7 @@ import type { Governance } from "../governance/state.ts";
 import { HoldfastError, isHoldfastError } from "../records/errors.ts";
 import { own } from "../records/json.ts";
 import type { Policy } from "../records/policy.ts";
-import { Again, Attempt, type Machinery } from "./attempt.ts";
+import { Attempt, type Machinery } from "./attempt.ts";
 import type { Database } from "./database/database.ts";
 import { type Head, originOf } from "./head.ts";
 import type { Keyring } from "./keyring.ts";
@@ -74,7 +74,8 @@ export class Ledger {
 
   /** The policy version since which a person has been listed without a break. */
   listedSince(person: string): number {
-    const isAbsent = ({ policy }: { policy: Policy }): boolean => !own(policy.authorities, person) && !own(policy.people, person);
+    const isAbsent = ({ policy }: { policy: Policy }): boolean =>
+      !own(policy.authorities, person) && !own(policy.people, person);
     return (this.head.governance.history.findLast(isAbsent)?.version ?? 0) + 1;
   }
 
@@ -84,7 +85,9 @@ export class Ledger {
 
   /** Signed by the key in force, and by each earlier one that is still held. */
   checkpointOf({ tree, governance }: Head): string {
-    const earlier = new Set(governance.history.map(({ gateKey }) => gateKey).filter((key) => key !== governance.gateKey));
+    const earlier = new Set(
+      governance.history.map(({ gateKey }) => gateKey).filter((key) => key !== governance.gateKey),
+    );
     const signers = [this.signer(governance), ...[...earlier].flatMap((key) => this.keyring.find(key) ?? [])];
     return signCheckpoint({ origin: originOf(governance), size: tree.size, root: tree.root() }, signers);
   }
@@ -125,7 +128,7 @@ export class Ledger {
         ending = { result: await work(attempt) };
       } catch (error) {
         if (isHoldfastError(error)) ending = { refusal: error };
-        else if (!(error instanceof Again)) throw error;
+        else if ((error as Error | undefined)?.name !== "Again") throw error;
       } finally {
         attempt.unlock();
       }

@@ -11,7 +11,7 @@ import type { Policy } from "../records/policy.ts";
 import { Batch } from "./batch.ts";
 import type { Database } from "./database/database.ts";
 import { type DatabaseLocation, openDatabase } from "./database/open.ts";
-import { writeDurably } from "./durable-file.ts";
+import { createOnce } from "./durable-files.ts";
 import { originOf, sealOf } from "./head.ts";
 import { Keyring } from "./keyring.ts";
 import { Ledger, type LedgerOptions } from "./ledger.ts";
@@ -23,19 +23,26 @@ export function verifierKeyOf(governance: Governance): string {
 }
 
 /** The ledger in an open database, or undefined if none has been founded there. */
-export async function ledgerIn(database: Database, keyring: Keyring, options?: LedgerOptions): Promise<Ledger | undefined> {
+export async function ledgerIn(
+  database: Database,
+  keyring: Keyring,
+  options?: LedgerOptions,
+): Promise<Ledger | undefined> {
   const head = await readHead(database, keyring);
   if (!head) return undefined;
   // Written here rather than at founding, so that a crash in between, or a new replica, is not left without it.
   const path = join(keyring.dataDir, "verifier.key");
-  if (!existsSync(path)) writeDurably(path, `${verifierKeyOf(head.governance)}\n`, { mode: 0o644, replace: true });
+  if (!existsSync(path)) createOnce(path, `${verifierKeyOf(head.governance)}\n`);
   return new Ledger(database, keyring, head, options);
 }
 
 /** Opens a ledger that exists. A mistyped folder is refused, and is not made. */
 export async function openLedger(location: DatabaseLocation, options?: LedgerOptions): Promise<Ledger> {
   const keyring = new Keyring(location.dataDir);
-  const missing = new HoldfastError("not_found", `There is no ledger in ${location.dataDir}. Found one with holdfast init.`);
+  const missing = new HoldfastError(
+    "not_found",
+    `There is no ledger in ${location.dataDir}. Found one with holdfast init.`,
+  );
   if (keyring.isEmpty) throw missing;
   const database = await openDatabase(location);
   try {
@@ -57,19 +64,27 @@ export interface Founding extends LedgerOptions {
 /** Writes record 0, once. The gate's key is on disk before it. */
 export async function foundLedger(database: Database, keyring: Keyring, founding: Founding): Promise<Ledger> {
   const policy = JSON.parse(canonicalJson(validatePolicy(founding.policy, { needsAuthorities: true }))) as Policy;
-  const founded = new HoldfastError("conflict", "A ledger is already founded here. Its policy changes only by amendment.");
+  const founded = new HoldfastError(
+    "conflict",
+    "A ledger is already founded here. Its policy changes only by amendment.",
+  );
   if ((await database.query("SELECT 1 FROM records LIMIT 1")).length > 0) throw founded;
   const gate = keyring.first().publicKey;
   if ((policy.gate?.key ?? gate) !== gate) {
-    throw new HoldfastError("invalid", "gate.key in the policy is not the key in the data folder. Leave it out at founding.");
+    throw new HoldfastError(
+      "invalid",
+      "gate.key in the policy is not the key in the data folder. Leave it out at founding.",
+    );
   }
   const time = founding.time ?? new Date((founding.clock ?? Date.now)()).toISOString();
   const sealed = seal(foundingRecord({ policy, gate, time }));
   const tree = new CompactRange();
   const batch = new Batch({ index: -1, leaf: new Uint8Array() });
   batch.add({ sealed }, tree);
-  await batch.commit(database, sealOf({ tree, governance: governanceFrom(sealed) }, keyring)).catch((error: unknown) => {
-    throw (error as { code?: string }).code === "23505" ? founded : error;
-  });
+  await batch
+    .commit(database, sealOf({ tree, governance: governanceFrom(sealed) }, keyring))
+    .catch((error: unknown) => {
+      throw (error as { code?: string }).code === "23505" ? founded : error;
+    });
   return (await ledgerIn(database, keyring, founding))!;
 }

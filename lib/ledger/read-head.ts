@@ -50,7 +50,8 @@ export async function readHead(database: Database, keyring: Keyring, known?: Hea
 function foldGovernance(governance: Governance | undefined, sealed: Sealed): Governance {
   const { record, root } = sealed;
   if (record.v !== RECORD_VERSION) throw fromLaterRelease(record.index);
-  if (record.prev !== (governance?.root ?? ZERO_HASH)) throw corrupt(record.index, "does not follow the one before it in the governance chain");
+  if (record.prev !== (governance?.root ?? ZERO_HASH))
+    throw corrupt(record.index, "does not follow the one before it in the governance chain");
   let after: Governance;
   if (!governance && record.kind === "founding") after = governanceFrom({ ...sealed, record });
   else if (governance && (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal")) {

@@ -40,7 +40,10 @@ export class Recalls {
     await attempt.flush();
     const row = await attempt.store.lastOfKey(memoryRowKey(recall.key), attempt.committedSize);
     if (!row) return;
-    const [writer, payloads] = await Promise.all([attempt.peek(row.chain), attempt.store.payloads<StepPayload>([row.index])]);
+    const [writer, payloads] = await Promise.all([
+      attempt.peek(row.chain),
+      attempt.store.payloads<StepPayload>([row.index]),
+    ]);
     const entry = writer.trajectory.memory.get(recall.key);
     if (entry) recall.found ??= { entry, writer, brought: payloads.get(row.index)?.brings };
   }

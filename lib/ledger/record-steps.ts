@@ -24,14 +24,19 @@ interface Job {
 }
 
 /** Stages new steps of one locked trajectory: all of them, or none if one is refused. */
-export async function recordSteps(attempt: Attempt, workspace: Workspace, submissions: Submission[]): Promise<Judged[]> {
+export async function recordSteps(
+  attempt: Attempt,
+  workspace: Workspace,
+  submissions: Submission[],
+): Promise<Judged[]> {
   const job: Job = { attempt, workspace, recalls: new Map() };
   try {
     for (const { step } of submissions) {
       if (step.action.type !== "memory.read" || job.recalls.has(step.action.key)) continue;
       job.recalls.set(step.action.key, attempt.recalls.begin(step.action.key));
     }
-    if (job.recalls.size > 0) await Promise.all([...job.recalls.values()].map((recall) => attempt.recalls.load(recall, attempt)));
+    if (job.recalls.size > 0)
+      await Promise.all([...job.recalls.values()].map((recall) => attempt.recalls.load(recall, attempt)));
     const length = submissions.reduce((sum, { step }) => sum + lengthOf(step.action), 0);
     if (length > QUICK_LENGTH) return await recordSlowly(job, submissions);
     return attempt.stage((stage) =>
@@ -97,7 +102,8 @@ function append({ attempt, workspace }: Job, stage: Stage, prepared: Prepared, r
   const { record, payload } = judged;
   const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
   stage.toTrajectory(workspace, record, { payload, key: key === undefined ? undefined : memoryRowKey(key) });
-  if (opensException(record)) stage.toTrajectory(workspace, proposeException(governance, record, stage.place(workspace)));
+  if (opensException(record))
+    stage.toTrajectory(workspace, proposeException(governance, record, stage.place(workspace)));
   if (key !== undefined) {
     attempt.recalls.announce(key, { entry: trajectory.memory.get(key)!, brought: payload?.brings, writer: workspace });
   }

@@ -86,7 +86,8 @@ export class Store {
   /** An erased payload is simply absent. */
   async payloads<Kind extends Payload>(indexes: readonly number[]): Promise<Map<number, Kind>> {
     const sql = `SELECT "index", body FROM payloads WHERE "index" = ANY($1::bigint[])`;
-    const rows = indexes.length === 0 ? [] : await this.#database.query<{ index: number; body: string }>(sql, [indexes]);
+    const rows =
+      indexes.length === 0 ? [] : await this.#database.query<{ index: number; body: string }>(sql, [indexes]);
     const parse = (index: number, body: string): Kind => {
       try {
         return JSON.parse(body) as Kind;
@@ -101,7 +102,9 @@ export class Store {
   readonly nodes = async (ids: NodeId[]): Promise<Uint8Array[]> => {
     const stored = ids.filter(({ level }) => level >= LOWEST_STORED_LEVEL);
     const leavesOf = ({ level, index }: NodeId): number[] =>
-      level >= LOWEST_STORED_LEVEL ? [] : Array.from({ length: 2 ** level }, (_, offset) => index * 2 ** level + offset);
+      level >= LOWEST_STORED_LEVEL
+        ? []
+        : Array.from({ length: 2 ** level }, (_, offset) => index * 2 ** level + offset);
     const rows = await this.#database.query<NodeId & { hash: Uint8Array }>(
       `SELECT 0 AS level, "index", leaf AS hash FROM records WHERE "index" = ANY($1::bigint[])
        UNION ALL
@@ -116,7 +119,9 @@ export class Store {
       return hash;
     };
     return ids.map((id) =>
-      id.level >= LOWEST_STORED_LEVEL ? hashOf(id.level, id.index) : rootOfLeaves(leavesOf(id).map((leaf) => hashOf(0, leaf))),
+      id.level >= LOWEST_STORED_LEVEL
+        ? hashOf(id.level, id.index)
+        : rootOfLeaves(leavesOf(id).map((leaf) => hashOf(0, leaf))),
     );
   };
 }

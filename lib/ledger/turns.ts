@@ -56,7 +56,10 @@ export class Turns {
       await this.#catchUp();
       const waiting = this.#waiting.splice(0);
       const limit = waiting.some(({ isStarved }) => isStarved) ? PATIENCE_MS.starved : PATIENCE_MS.usual;
-      await Promise.race([Promise.all(waiting.map(({ start }) => start())), delay(limit, null, { signal: patience.signal })]);
+      await Promise.race([
+        Promise.all(waiting.map(({ start }) => start())),
+        delay(limit, null, { signal: patience.signal }),
+      ]);
     } finally {
       patience.abort();
       await endTurn();

@@ -40,7 +40,8 @@ export async function advance(workspace: Workspace, rows: RecordRow[], store: St
   let { root } = workspace.trajectory;
   for (const sealed of records) {
     const { index, chain, prev } = sealed.record;
-    if (prev !== root || chain !== workspace.trajectory.id) throw corrupt(index, "does not follow the one before it in its chain");
+    if (prev !== root || chain !== workspace.trajectory.id)
+      throw corrupt(index, "does not follow the one before it in its chain");
     root = sealed.root;
   }
   if (!(await isInTree(store, head, last))) throw corrupt(last.index, "is not the one in the tree");

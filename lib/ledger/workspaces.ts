@@ -23,7 +23,8 @@ interface Request {
 }
 
 function weightOf({ workspace: { trajectory, content } }: Slot): number {
-  const weight = 4 + trajectory.steps.size + 4 * content.labels.own.length + Math.ceil((content.sources?.size ?? 0) / 100);
+  const weight =
+    4 + trajectory.steps.size + 4 * content.labels.own.length + Math.ceil((content.sources?.size ?? 0) / 100);
   // A trajectory too large to keep would be folded again for every step.
   return Math.min(weight, IDLE_STEPS / 2);
 }
@@ -48,7 +49,12 @@ export class Workspaces {
     this.#idle.delete(id);
     if (!slot || slot.workspace.isSpoiled) {
       // A spoiled workspace may still have records on their way to disk.
-      slot = { workspace: emptyWorkspace(id), users: 0, era: -1, ready: slot ? draft.flushed.then() : Promise.resolve() };
+      slot = {
+        workspace: emptyWorkspace(id),
+        users: 0,
+        era: -1,
+        ready: slot ? draft.flushed.then() : Promise.resolve(),
+      };
     }
     if (slot.era !== this.#era) this.#refresh(slot);
     slot.users += 1;

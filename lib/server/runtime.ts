@@ -6,7 +6,7 @@ export interface Settings {
   /** The origin at which people reach this server, without a trailing slash. */
   publicUrl: string;
   demo: boolean;
-  /** A secret derived from the gate's first key, so the same on every replica. */
+  /** A secret derived from the gate's key, so the same on every replica. */
   secret: (purpose: string) => string;
 }
 
@@ -15,6 +15,8 @@ export interface Runtime {
   database: Database;
   /** Undefined until the ledger is founded. */
   ledger: Ledger | undefined;
+  /** Sets `ledger` if one has been founded since the start, here or by another process. */
+  adoptLedger?: () => Promise<Ledger | undefined>;
 }
 
 // Next gives pages and handlers their own copies of a module, so the one runtime lives on globalThis.

@@ -23,7 +23,12 @@ export function withdrawMotion(ledger: Ledger, id: string, mover: Mover): Promis
     const { chain, current } = await locateMotion(attempt, id);
     return attempt.stage((stage) => {
       const { governance } = stage;
-      const record = proposeWithdrawal(governance.policy, current(governance), proposerOf(mover, governance), stage.place(chain));
+      const record = proposeWithdrawal(
+        governance.policy,
+        current(governance),
+        proposerOf(mover, governance),
+        stage.place(chain),
+      );
       if (chain === "governance") stage.toGovernance(record);
       else stage.toTrajectory(chain, record);
       return answerOf(stage.governance, current(stage.governance), stage.time);

@@ -5,7 +5,13 @@ import type { Attempt } from "../ledger/attempt.ts";
 import type { Workspace } from "../ledger/workspace.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { defined } from "../records/json.ts";
-import { indexOfMotion, type MotionBody, type MotionKind, type MotionStatus, type Proposer } from "../records/motion.ts";
+import {
+  indexOfMotion,
+  type MotionBody,
+  type MotionKind,
+  type MotionStatus,
+  type Proposer,
+} from "../records/motion.ts";
 import { isTrajectoryChain, type VoteRecord } from "../records/record.ts";
 
 /** A motion as the API gives it. From `ledger` to `text` stands all that its digest covers. */
@@ -33,7 +39,22 @@ export function answerOf(governance: Governance, motion: Motion, now: number): M
   const expires = motion.suspends ? undefined : new Date(motion.expires).toISOString();
   const votes = motion.votes.map(({ authority, vote, time }) => ({ authority, vote, time }));
   const { ledger } = governance;
-  return defined({ id, kind: body.kind, digest, status, approvals, needed, ledger, version, body, proposer, text, time, expires, votes });
+  return defined({
+    id,
+    kind: body.kind,
+    digest,
+    status,
+    approvals,
+    needed,
+    ledger,
+    version,
+    body,
+    proposer,
+    text,
+    time,
+    expires,
+    votes,
+  });
 }
 
 export interface LocatedMotion {
@@ -44,7 +65,8 @@ export interface LocatedMotion {
 }
 
 export async function locateMotion(attempt: Attempt, id: string): Promise<LocatedMotion> {
-  if (attempt.governance.motions.has(id)) return { chain: "governance", current: ({ motions }) => motionNamed(motions, id) };
+  if (attempt.governance.motions.has(id))
+    return { chain: "governance", current: ({ motions }) => motionNamed(motions, id) };
   const index = indexOfMotion(id);
   const record = index === undefined ? undefined : (await attempt.store.record(index))?.record;
   if (record?.kind !== "motion" || !isTrajectoryChain(record.chain)) {

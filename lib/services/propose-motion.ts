@@ -34,29 +34,46 @@ function bodyOf(request: MotionRequest): MotionBody {
 }
 
 /** Opens a motion, or gives the same proposer's identical one that is still open. */
-export function submitMotion(ledger: Ledger, mover: Mover, request: MotionRequest): Promise<{ motion: MotionAnswer; isNew: boolean }> {
+export function submitMotion(
+  ledger: Ledger,
+  mover: Mover,
+  request: MotionRequest,
+): Promise<{ motion: MotionAnswer; isNew: boolean }> {
   // Parsed from its canonical form, so that the policy in memory is the very one that a restart would read.
   const canonicalBody = canonicalJson(bodyOf(request));
   const body = JSON.parse(canonicalBody) as MotionBody;
-  const words = { salt: randomHex(16), text: defined({ title: request.title, reason: request.reason, cites: request.cites }) };
+  const words = {
+    salt: randomHex(16),
+    text: defined({ title: request.title, reason: request.reason, cites: request.cites }),
+  };
   return ledger.transact(async (attempt) => {
     await assertTargetExists(attempt, body);
     return attempt.stage((stage) => {
       const { governance, time } = stage;
       const proposer = proposerOf(mover, governance);
-      const theirs = [...governance.motions.values()].filter(({ record }) => canonicalJson(record.proposer) === canonicalJson(proposer));
+      const theirs = [...governance.motions.values()].filter(
+        ({ record }) => canonicalJson(record.proposer) === canonicalJson(proposer),
+      );
       const open = theirs.filter((motion) => tallyOf(motion, governance.policy, time).status === "open");
       const same = open.find(({ record }) => canonicalJson(record.body) === canonicalBody);
       if (same) return { motion: answerOf(governance, same, time), isNew: false };
 
       if ("agent" in proposer) {
         const recent = theirs.filter(({ record }) => Date.parse(record.time) > time - 86_400_000).length;
-        if (canonicalBody.length > AGENT_LIMITS.bodyLength) throw new HoldfastError("too_large", "An agent's patch may be at most 256 KiB.");
+        if (canonicalBody.length > AGENT_LIMITS.bodyLength)
+          throw new HoldfastError("too_large", "An agent's patch may be at most 256 KiB.");
         if (open.length >= AGENT_LIMITS.openMotions || recent >= AGENT_LIMITS.motionsADay) {
-          throw new HoldfastError("busy", `An agent may have ${AGENT_LIMITS.openMotions} open motions, and make ${AGENT_LIMITS.motionsADay} a day.`);
+          throw new HoldfastError(
+            "busy",
+            `An agent may have ${AGENT_LIMITS.openMotions} open motions, and make ${AGENT_LIMITS.motionsADay} a day.`,
+          );
         }
       }
-      const record = proposeMotion(governance, { body, proposer, text: saltedHash(words.salt, words.text) }, stage.place("governance"));
+      const record = proposeMotion(
+        governance,
+        { body, proposer, text: saltedHash(words.salt, words.text) },
+        stage.place("governance"),
+      );
       if (!isStop(body)) assertFitToRecord(ledger, governance, body);
       stage.toGovernance(record, words);
       return { motion: answerOf(stage.governance, stage.governance.motions.get(record.id)!, time), isNew: true };
@@ -79,13 +96,24 @@ function assertFitToRecord(ledger: Ledger, { policy }: Governance, body: MotionB
   assertGateKeyHeld(ledger, policyAfter(policy, body)?.gate?.key);
   if (body.kind !== "amendment") return;
   // Keys and token hashes are random, and a label's own pattern may well match itself.
-  const said = JSON.parse(JSON.stringify(body.patch, (name, value) => (["keys", "tokens", "patterns", "gate"].includes(name) ? undefined : value)));
+  const said = JSON.parse(
+    JSON.stringify(body.patch, (name, value) =>
+      ["keys", "tokens", "patterns", "gate"].includes(name) ? undefined : value,
+    ),
+  );
   const [match] = LabelBook.empty.matcher(policy).find(flatten(said));
-  if (match) throw new HoldfastError("invalid", `The patch holds a value of label ${match.label}, and would stay on the ledger for ever.`);
+  if (match)
+    throw new HoldfastError(
+      "invalid",
+      `The patch holds a value of label ${match.label}, and would stay on the ledger for ever.`,
+    );
 }
 
 /** A ledger whose gate key nobody holds could never be written to again. */
 export function assertGateKeyHeld(ledger: Ledger, key: string | undefined): void {
   if (key === undefined || ledger.keyring.find(key)) return;
-  throw new HoldfastError("invalid", "This server does not hold the new gate key. Put it in the data folder as gate-NAME.key first.");
+  throw new HoldfastError(
+    "invalid",
+    "This server does not hold the new gate key. Put it in the data folder as gate-NAME.key first.",
+  );
 }

@@ -24,7 +24,11 @@ export function receiptFor(ledger: Ledger, governance: Governance, step: { chain
 }
 
 /** Spends a receipt at the point of effect. A refusal spends nothing. */
-export function redeemReceipt(ledger: Ledger, credential: Credential, request: { receipt: string; action: Action }): Promise<Redeemed> {
+export function redeemReceipt(
+  ledger: Ledger,
+  credential: Credential,
+  request: { receipt: string; action: Action },
+): Promise<Redeemed> {
   const [chain = "", id = ""] = request.receipt.split("~");
   return ledger.transact(async (attempt) => {
     if (!equalBytes(utf8(request.receipt), utf8(receiptFor(ledger, attempt.governance, { chain, id })))) {
@@ -35,10 +39,17 @@ export function redeemReceipt(ledger: Ledger, credential: Credential, request: {
     return attempt.stage((stage) => {
       const { governance } = stage;
       assertCredential(governance.policy, credential);
-      const record = proposeRedemption({ governance, trajectory }, { step: id, caller: credential.agent }, stage.place(workspace));
+      const record = proposeRedemption(
+        { governance, trajectory },
+        { step: id, caller: credential.agent },
+        stage.place(workspace),
+      );
       const { agent, passed, action } = trajectory.steps.get(id)!;
       if (saltedHash(content.salt ?? "", request.action) !== (passed ?? action)) {
-        throw new HoldfastError("conflict", "The receipt cannot be redeemed: the action differs from the one admitted.");
+        throw new HoldfastError(
+          "conflict",
+          "The receipt cannot be redeemed: the action differs from the one admitted.",
+        );
       }
       stage.toTrajectory(workspace, record);
       return { id, trajectory: chain, agent, index: record.index };

@@ -17,7 +17,10 @@ export interface Oversight {
 }
 
 /** Puts a disposition, a reveal, a comment or an export on the ledger. Act only once this has resolved. */
-export function recordOversight(ledger: Ledger, { act, person, note, about, key }: Oversight): Promise<OversightRecord> {
+export function recordOversight(
+  ledger: Ledger,
+  { act, person, note, about, key }: Oversight,
+): Promise<OversightRecord> {
   const payload = note ? { salt: randomHex(16), text: note } : undefined;
   const text = payload && saltedHash(payload.salt, payload.text);
   return ledger.transact((attempt) =>

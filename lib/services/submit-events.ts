@@ -30,7 +30,9 @@ export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsA
     const signer = signerOf(policy, trajectory, batch);
     const expected = eventCount(trajectory, agent);
     if (from > expected) {
-      throw new HoldfastError("gap", `The chain has ${expected} events, but this batch starts at ${from}.`, { expected });
+      throw new HoldfastError("gap", `The chain has ${expected} events, but this batch starts at ${from}.`, {
+        expected,
+      });
     }
     const run: EventRun = { agent, from, hashes: (hashes ??= events.map((event) => sha256Hex(canonicalJson(event)))) };
     if (headAfter(trajectory, run) !== head) {
@@ -75,7 +77,11 @@ function assertRecordable(trajectory: Trajectory, submissions: Submission[]): vo
   }
 }
 
-function recordFork(attempt: Attempt, workspace: Workspace, fork: EventRun & EventSigner & { head: string; signature: string }): void {
+function recordFork(
+  attempt: Attempt,
+  workspace: Workspace,
+  fork: EventRun & EventSigner & { head: string; signature: string },
+): void {
   if (workspace.trajectory.forks.some(({ head }) => head === fork.head)) return;
   attempt.stage((stage) => stage.toTrajectory(workspace, { ...stage.place(workspace), kind: "fork", ...fork }));
 }

@@ -28,7 +28,8 @@ export interface Observed {
 export function submitObserved(ledger: Ledger, { source, caller, steps, onConflict }: Observation): Promise<Observed> {
   const id = steps[0]?.trajectory;
   if (id === undefined) return Promise.resolve({ isNewTrajectory: false, records: [], skipped: 0 });
-  if (steps.some(({ trajectory }) => trajectory !== id)) throw new HoldfastError("invalid", "The steps belong to several trajectories.");
+  if (steps.some(({ trajectory }) => trajectory !== id))
+    throw new HoldfastError("invalid", "The steps belong to several trajectories.");
   return ledger.transact(async (attempt) => {
     const workspace = await attempt.lock(id);
     const scene = { governance: attempt.governance, ...workspace };
@@ -37,7 +38,9 @@ export function submitObserved(ledger: Ledger, { source, caller, steps, onConfli
     const trustsIds = onConflict === "skip" || scene.governance.revocations.erased.has(id);
     const isKnown = (step: ObservedStep): boolean =>
       trustsIds ? scene.trajectory.steps.has(step.id) : recordedAlready(scene, step) !== undefined;
-    const submissions = steps.filter((step) => !isKnown(step)).map((step): Submission => ({ step, source, caller, time: step.time }));
+    const submissions = steps
+      .filter((step) => !isKnown(step))
+      .map((step): Submission => ({ step, source, caller, time: step.time }));
     const isNewTrajectory = workspace.lastIndex < 0;
     const judged = await recordSteps(attempt, workspace, submissions);
     return { isNewTrajectory, records: judged.map(({ record }) => record), skipped: steps.length - judged.length };

@@ -23,7 +23,10 @@ export function submitStep(ledger: Ledger, credential: Credential, step: Step): 
     if (earlier?.caller !== caller) assertCaller(policy, trajectory, { ...step, source: "gate", caller });
     const known = recordedAlready({ governance: attempt.governance, trajectory, content }, step);
     if (known && known.source !== "gate") {
-      throw new HoldfastError("conflict", `Step ${step.id} was already observed, so it cannot be asked about beforehand.`);
+      throw new HoldfastError(
+        "conflict",
+        `Step ${step.id} was already observed, so it cannot be asked about beforehand.`,
+      );
     }
     const presented = ledger.stateTokens.read(attempt.governance, step.trajectory, step.state);
     const [judged] = known

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { HoldfastError, messageOf } from "../../records/errors.ts";
 import { oneLine, print, printJson, warn } from "../output.ts";
+import { notEmpty, parsePort } from "../serving.ts";
 
 interface Options {
   ledger: string[];
@@ -49,15 +50,4 @@ async function readLedgerKeys(path: string): Promise<string[]> {
   }
   if (keys.length === 0) throw new HoldfastError("invalid", `${path} holds no verifier key.`);
   return keys;
-}
-
-function parsePort(text: string): number {
-  if (!/^[0-9]{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Use 0 to 65535.");
-  return Number(text);
-}
-
-/** An unset shell variable would otherwise mean the current folder, or every address. */
-function notEmpty(text: string): string {
-  if (text === "") throw new InvalidArgumentError("It cannot be empty.");
-  return text;
 }

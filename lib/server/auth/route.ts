@@ -1,29 +1,10 @@
 import type { NextRequest } from "next/server";
 import type { ZodType } from "zod";
 import { parseStrictJson } from "../../crypto/strict-json.ts";
-import { type ErrorCode, HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { STATUS } from "../status.ts";
 import { currentViewer, type FoundedRuntime, foundedRuntime } from "./current.ts";
 import { type Permission, type Viewer, WHO_MAY } from "./viewer.ts";
-
-const STATUS: Record<ErrorCode, number> = {
-  invalid: 400,
-  broken_chain: 400,
-  unauthenticated: 401,
-  bad_signature: 401,
-  forbidden: 403,
-  not_eligible: 403,
-  not_found: 404,
-  conflict: 409,
-  gap: 409,
-  fork: 409,
-  not_yet: 409,
-  already_voted: 409,
-  closed: 409,
-  too_large: 413,
-  busy: 429,
-  corrupt: 500,
-  unavailable: 503,
-};
 
 export interface RouteContext<Params> extends FoundedRuntime {
   request: NextRequest;

@@ -6,7 +6,7 @@ import { generatePrivateKeyPem, signerFromPem, type Signer } from "../../crypto/
 import { parseKeyFor } from "../../crypto/verifier-key.ts";
 import { decodeText } from "../../importers/text.ts";
 import { HoldfastError, messageOf } from "../../records/errors.ts";
-import { createOnce, makeFolder } from "./files.ts";
+import { createOnce, makeFolder } from "../../ledger/durable-files.ts";
 
 export interface Identity {
   name: string;

@@ -1,6 +1,6 @@
 import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { randomHex } from "../../crypto/hash.ts";
+import { randomHex } from "../crypto/hash.ts";
 
 /**
  * Creates a file unless it exists, and says whether it did. A crash leaves it whole or absent, and at worst a stray

@@ -1,0 +1,23 @@
+import { sha256Hex } from "./hash.ts";
+import type { Signer } from "./signature.ts";
+
+export interface ProvedRequest {
+  ledger: string;
+  method: string;
+  path: string;
+  body: string | Uint8Array;
+}
+
+export const REQUEST_PROOF = /^HoldfastKey (\S+) ([0-9]{1,12}) (\S+)$/;
+
+export function requestMessage({ ledger, method, path, body }: ProvedRequest, seconds: number): string {
+  return `holdfast/request/v1\n${ledger}\n${method} ${path}\n${seconds}\n${sha256Hex(body)}`;
+}
+
+/** The Authorization header by which an authority with a key file reads or proposes a motion. */
+export function requestProof(
+  request: ProvedRequest,
+  proof: { authority: string; signer: Signer; seconds: number },
+): string {
+  return `HoldfastKey ${proof.authority} ${proof.seconds} ${proof.signer.sign(requestMessage(request, proof.seconds))}`;
+}

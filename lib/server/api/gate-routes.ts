@@ -1,0 +1,64 @@
+import { ruleTokens } from "../../gate/tokens.ts";
+import type { Policy } from "../../records/policy.ts";
+import { redemptionSchema } from "../../records/schemas/motion.ts";
+import { eventBatchSchema, stepSchema } from "../../records/schemas/step.ts";
+import { assertCredential } from "../../services/credentials.ts";
+import { redeemReceipt } from "../../services/receipts.ts";
+import { submitEvents } from "../../services/submit-events.ts";
+import { submitStep } from "../../services/submit-step.ts";
+import { parseBody } from "./body.ts";
+import { type Answer, json, type Route } from "./route.ts";
+
+/** Signing a token for each of a thousand rules is not to be done for each request. */
+const policyAnswers = new WeakMap<Policy, Answer>();
+
+export const GATE_ROUTES: Route[] = [
+  {
+    method: "POST",
+    path: "/api/v1/actions",
+    bearer: "required",
+    handle: async ({ ledger, credential, body }) =>
+      json(await submitStep(ledger, credential(), parseBody(body, stepSchema))),
+  },
+  {
+    method: "POST",
+    path: "/api/v1/events",
+    bearer: "unused",
+    handle: async ({ ledger, body }) => json(await submitEvents(ledger, parseBody(body, eventBatchSchema))),
+  },
+  {
+    method: "POST",
+    path: "/api/v1/receipts/redeem",
+    bearer: "required",
+    handle: async ({ ledger, credential, body }) =>
+      json(await redeemReceipt(ledger, credential(), parseBody(body, redemptionSchema))),
+  },
+  {
+    method: "GET",
+    path: "/api/v1/policy",
+    bearer: "required",
+    async handle({ ledger, credential }) {
+      const { governance } = await ledger.currentHead();
+      const { version, policy } = governance;
+      assertCredential(policy, credential());
+      if (!policyAnswers.has(policy)) {
+        policyAnswers.set(
+          policy,
+          json({ version, policy, ruleTokens: ruleTokens(governance, ledger.signer(governance)) }),
+        );
+      }
+      return policyAnswers.get(policy)!;
+    },
+  },
+  {
+    method: "GET",
+    path: "/checkpoint",
+    bearer: "unused",
+    isUrgent: true,
+    handle: async ({ ledger }) => ({
+      status: 200,
+      type: "text/plain; charset=utf-8",
+      body: ledger.checkpointOf(await ledger.currentHead()),
+    }),
+  },
+];

@@ -1,0 +1,5 @@
+import { GATE_ROUTES } from "./gate-routes.ts";
+import { MOTION_ROUTES } from "./motion-routes.ts";
+import type { Route } from "./route.ts";
+
+export const ROUTES: Route[] = [...GATE_ROUTES, ...MOTION_ROUTES];

@@ -1,0 +1,9 @@
+import type { Ledger } from "../ledger/ledger.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** Background work. It starts once there is a ledger, and gives the function that stops it. */
+export type Job = (runtime: Runtime & { ledger: Ledger }) => () => Promise<void> | void;
+
+export const JOBS: Job[] = [
+  // One line for each job.
+];
