@@ -5,7 +5,9 @@ import { run } from "./run.mjs";
 const onPath = (name) => (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name)));
 
 const IS_PRESENT = {
-  chromium: () => Boolean(process.env.CHROMIUM) || ["chromium", "chromium-browser", "google-chrome"].some(onPath),
+  chromium: () =>
+    Boolean(process.env.HOLDFAST_CHROMIUM || process.env.CHROMIUM) ||
+    ["chromium", "chromium-browser", "google-chrome"].some(onPath),
   postgresql: () => onPath("initdb") || existsSync("/usr/lib/postgresql"),
 };
 
