@@ -7,7 +7,7 @@ import { viewersIn } from "@/lib/server/auth/viewer.ts";
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const viewer = await requireViewer();
   const { ledger, settings } = foundedRuntime();
-  const { policy, version } = await ledger.currentPolicy();
+  const { policy, version } = (await ledger.currentHead()).governance;
   return (
     <Shell
       viewer={viewer}

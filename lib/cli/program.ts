@@ -16,6 +16,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Setting up and serving
   init: () => import("./commands/init.ts"),
   serve: () => import("./commands/serve.ts"),
+  invite: () => import("./commands/invite.ts"),
   keygen: () => import("./commands/keygen.ts"),
 
   // Motions

@@ -21,7 +21,7 @@ export function notEmpty(text: string): string {
   return text;
 }
 
-function parsePublicUrl(text: string): string {
+export function parsePublicUrl(text: string): string {
   const url = URL.parse(text);
   if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
   throw new InvalidArgumentError("Give an origin with no path, such as https://holdfast.example.com.");

@@ -2,12 +2,11 @@ import { existsSync } from "node:fs";
 import { type IncomingMessage, Server, type ServerResponse } from "node:http";
 import { join } from "node:path";
 import { packageRoot } from "../ledger/package-root.ts";
-import { messageOf } from "../records/errors.ts";
 import { oidcSettings } from "./auth/oidc-settings.ts";
-import { notePublicUrl } from "./auth/public-url.ts";
 import { ADDRESS_HEADER, PATH_HEADER } from "./auth/request-headers.ts";
 import { type Refusal, refusalOf } from "./dashboard-guard.ts";
 import { securityHeaders } from "./dashboard-headers.ts";
+import { errorFields, log } from "./log.ts";
 import type { Settings } from "./runtime.ts";
 
 export interface DashboardHandler {
@@ -26,7 +25,6 @@ export async function createDashboardHandler(settings: Settings): Promise<Dashbo
   const publicUrl = new URL(settings.publicUrl);
   // A half-configured provider stops the start, rather than somebody's sign-in.
   oidcSettings(process.env);
-  notePublicUrl(settings);
   let running: Promise<RunningNext> | undefined;
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -52,7 +50,7 @@ export async function createDashboardHandler(settings: Settings): Promise<Dashbo
   return {
     handle(request: IncomingMessage, response: ServerResponse): void {
       serve(request, response).catch((error: unknown) => {
-        console.error(`holdfast: the dashboard failed: ${messageOf(error)}`);
+        log("error", "dashboard_failed", errorFields(error));
         if (response.headersSent) response.destroy();
         else
           refuse(response, {

@@ -2,6 +2,7 @@ import NextAuth, { type AuthOptions } from "next-auth";
 import { cookies } from "next/headers";
 import type { NextRequest } from "next/server";
 import { messageOf } from "../../records/errors.ts";
+import { log } from "../log.ts";
 import { runtime } from "../runtime.ts";
 import { cookieFor, signInSecret } from "./cookies.ts";
 import { foundedRuntime } from "./current.ts";
@@ -42,9 +43,7 @@ function optionsFor(roll: Roll, invite: string | undefined): AuthOptions {
     // next-auth's own logger prints whole objects, which can hold a provider's tokens.
     logger: {
       error: (code, detail) =>
-        console.error(
-          `holdfast: sign-in: ${code}: ${JSON.stringify(messageOf(detail instanceof Error ? detail : detail.error))}`,
-        ),
+        log("error", "sign_in_failed", { code, cause: messageOf(detail instanceof Error ? detail : detail.error) }),
       warn: () => undefined,
     },
   };

@@ -1,6 +1,7 @@
 import type { User } from "next-auth";
 import type { CredentialsConfig, Provider } from "next-auth/providers/index";
-import { isHoldfastError, messageOf } from "../../records/errors.ts";
+import { isHoldfastError } from "../../records/errors.ts";
+import { errorFields, log } from "../log.ts";
 import { proveByIdentity, proveByPassword, proveNothing } from "./accounts.ts";
 import { acceptWithIdentity, acceptWithPassword } from "./invites.ts";
 import { type OidcSettings, oidcSettings } from "./oidc-settings.ts";
@@ -11,9 +12,7 @@ import { type Proof, startSession } from "./sessions.ts";
 /** next-auth puts an error's message in a URL, so only a problem's name may leave here. */
 function problemOf(error: unknown): string {
   if (isHoldfastError(error) && typeof error.details.problem === "string") return error.details.problem;
-  console.error(
-    `holdfast: sign-in failed: ${isHoldfastError(error) ? messageOf(error) : "an unexpected error in the database"}`,
-  );
+  log("error", "sign_in_failed", errorFields(error));
   return "failed";
 }
 

@@ -1,14 +1,11 @@
 import type { Database } from "../../ledger/database/database.ts";
-import type { Policy } from "../../records/policy.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { type Viewer, viewerIn } from "./viewer.ts";
 
 /** What sign-in needs. The ledger says who is listed; the database only says how they prove who they are. */
 export interface Roll {
   database: Database;
-  ledger: {
-    currentPolicy(): Promise<{ policy: Policy }>;
-    listedSince(person: string): Promise<number | undefined> | number | undefined;
-  };
+  ledger: Pick<Ledger, "currentPolicy" | "listedSince">;
 }
 
 /** One unbroken spell in the policy. An id that is removed and listed again is somebody new. */
@@ -18,9 +15,8 @@ export interface Listing {
 }
 
 export async function listingOf({ ledger }: Roll, person: string): Promise<(Listing & { viewer: Viewer }) | undefined> {
-  const viewer = viewerIn((await ledger.currentPolicy()).policy, person);
-  const listedSince = viewer && (await ledger.listedSince(person));
-  return viewer && listedSince !== undefined ? { person, listedSince, viewer } : undefined;
+  const viewer = viewerIn(await ledger.currentPolicy(), person);
+  return viewer && { person, listedSince: ledger.listedSince(person), viewer };
 }
 
 /** The person that a stored row was made for, if that same spell still lasts. */

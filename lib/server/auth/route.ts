@@ -2,6 +2,7 @@ import type { NextRequest } from "next/server";
 import type { ZodType } from "zod";
 import { parseStrictJson } from "../../crypto/strict-json.ts";
 import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { errorFields, log } from "../log.ts";
 import { STATUS } from "../status.ts";
 import { currentViewer, type FoundedRuntime, foundedRuntime } from "./current.ts";
 import { type Permission, type Viewer, WHO_MAY } from "./viewer.ts";
@@ -51,14 +52,8 @@ function failure(error: unknown): Response {
     const { code, message, details } = error;
     return Response.json({ error: { ...details, code, message } }, { status: STATUS[code] });
   }
-  // The message may quote what was being handled, so the log gets only the kind of error and where it arose.
-  const frames = error instanceof Error ? (error.stack?.match(/^ {4}at .*/gm) ?? []) : [];
-  const kind = error instanceof Error ? error.name : typeof error;
-  console.error(
-    process.env.HOLDFAST_DEBUG || process.env.HOLDFAST_DEV
-      ? error
-      : [`holdfast: a dashboard request failed: ${kind}`, ...frames].join("\n"),
-  );
+  log("error", "dashboard_request_failed", errorFields(error));
+  if (process.env.HOLDFAST_DEV === "1") console.error(error);
   return Response.json(
     { error: { code: "unavailable", message: "The server failed. Its log says where." } },
     { status: 500 },
