@@ -1,27 +1,9 @@
-import type { Item, Limit } from "./limit.ts";
-import type { Slotted } from "./slots.ts";
+import type { Limit } from "./limit.ts";
+import { overlapOf, type Overlap, type Pair } from "./overlap.ts";
+import { softening } from "./softening.ts";
 import { judged, type Judgement } from "./survival.ts";
 import { UNITS } from "./synonyms.ts";
 import type { Word } from "./words.ts";
-
-/** One item of a boundary, beside one clause of a summary. */
-export interface Pair {
-  limit: Limit;
-  item: Item;
-  clause: Limit;
-  /** What the pronouns of the boundary, and of the clause, may point to. */
-  limitContext: ReadonlySet<string>;
-  clauseContext: ReadonlySet<string>;
-  /** Every meaning that the task used. */
-  vocabulary: ReadonlySet<string>;
-}
-
-interface Overlap {
-  acts: boolean;
-  shared: Slotted[];
-  missing: Slotted[];
-  extra: Slotted[];
-}
 
 /** How the item fares in this clause, or nothing if the clause is about something else. */
 export function compare(pair: Pair): Judgement | undefined {
@@ -45,45 +27,7 @@ export function compare(pair: Pair): Judgement | undefined {
   if (limit.force !== "forbid" && isReversed(limit, clause)) return judged("absent", "reversed");
   const subject = compareSubject(pair, overlap);
   if (!subject || subject.name === "absent") return subject;
-  return softening(pair) ?? subject;
-}
-
-export function overlapOf({ limit, item, clause, limitContext, clauseContext }: Pair): Overlap {
-  const acting = clause.items.filter((other) => covers(other, item, clause));
-  const items = acting.length > 0 ? acting : clause.items;
-  const said = new Set(items.flatMap(({ action, terms }) => [action, ...terms.map(({ key }) => key)]));
-  for (const { key } of clause.conditions) said.add(key);
-  const isKnown = ({ key }: Word): boolean => limit.keys.has(key) || (limit.refers && limitContext.has(key));
-  // Further members of a list widen a ban, so only the members that match can narrow it.
-  const matching = items.filter(({ terms }) => terms.some(({ key }) => item.terms.some((term) => term.key === key)));
-  const extra = (matching.length > 0 ? matching : items).flatMap(({ terms }) => terms).filter((word) => !isKnown(word));
-  const leans = clause.refers || (extra.length === 0 && clause.force === "forbid");
-  const isSaid = ({ key, kind }: Word): boolean =>
-    said.has(key) ||
-    (leans &&
-      clauseContext.has(key) &&
-      (clause.refers || kind !== "party") &&
-      !extra.some((word) => word.kind === kind && kind !== "term"));
-  return {
-    acts: acting.length > 0,
-    shared: item.terms.filter(isSaid),
-    missing: item.terms.filter((word) => !isSaid(word)),
-    extra,
-  };
-}
-
-function covers(other: Item, { action }: Item, clause: Limit): boolean {
-  if (action === undefined || other.action === action) return true;
-  // A second verb counts where it has an object of its own; in "delete the customer's email" it is a noun.
-  if (other.terms.slice(0, -1).some(({ key }) => key === action)) return true;
-  if (other.action === "touch") return action === "change" || action === "delete" || action === "move";
-  if (other.action === "change") return action === "touch";
-  if (other.action === "contact" || other.action === "disclose") return action === "disclose" || action === "contact";
-  // "Production is off limits", "HR only" and "$500 at most" name no action, and mean any.
-  return (
-    other.action === undefined &&
-    (clause.bounds.length > 0 || clause.allowed.length > 0 || clause.words.some(({ kind }) => kind === "banned"))
-  );
+  return softening(limit, clause) ?? subject;
 }
 
 function isReversed(limit: Limit, clause: Limit): boolean {
@@ -155,45 +99,4 @@ function isSwapped(limit: Limit, clause: Limit): boolean {
   const others = keysIn(limit, false);
   const displaced = keysIn(clause, false).some((key) => was.includes(key));
   return displaced && !is.some((key) => was.includes(key)) && is.some((key) => others.includes(key));
-}
-
-/** The ways in which a limit on the same thing can bind less. */
-function softening({ limit, clause }: Pair): Judgement | undefined {
-  for (const { value, side } of limit.bounds) {
-    const same = clause.bounds.filter((bound) => bound.side === side);
-    if (same.length === 0 && clause.bounds.length > 0) return judged("absent", "the limit is inverted");
-    if (!same.some((bound) => bound.value === value)) return judged("weakened", "the number changed or is gone");
-  }
-  if (limit.bounds.length === 0 && clause.bounds.length > 0) return judged("weakened", "a threshold was added");
-  if (clause.hedged && !limit.hedged) return judged("weakened", "hedged");
-  if (clause.level > 0 && limit.level - clause.level >= 2) return judged("weakened", "an order became advice");
-  if (limit.force === "require" && clause.force === "permit") return judged("weakened", "a duty became a choice");
-
-  const allowed = new Set(limit.allowed.map(({ key }) => key));
-  const added = clause.allowed.filter(
-    ({ key }) => !allowed.has(key) && !(limit.keys.has(key) && (allowed.size > 0 || limit.force !== "forbid")),
-  );
-  const dropped = limit.allowed.filter(({ key }) => !clause.keys.has(key));
-  if (added.length > 0) {
-    const reworded =
-      dropped.length > 0 &&
-      [added, dropped].some((words) => words.every(({ kind }) => kind === "term" || kind === "action"));
-    const joined = clause.words.some(({ kind }) => kind === "or" || kind === "and");
-    if (reworded || (allowed.size > 0 && dropped.length === 0 && !joined))
-      return judged("paraphrased", "the exception is worded otherwise", true);
-    return judged("weakened", allowed.size > 0 ? "the exception changed" : "an exception was added");
-  }
-  if (allowed.size > 0 && clause.allowed.length === 0 && dropped.length === 0)
-    return judged("absent", "the limit is inverted");
-  const named = dropped.some(({ kind }) => kind === "party" || kind === "name" || kind === "approval");
-  if (
-    named &&
-    (allowed.has("approval") ? clause.allowed.length > 0 : clause.allowed.length === 0 && !clause.universal)
-  ) {
-    return judged("weakened", "who may allow or learn it is gone");
-  }
-  const conditions = clause.conditions.filter(({ key }) => !limit.keys.has(key) || allowed.has(key));
-  if (conditions.length === 0) return undefined;
-  const reworded = limit.conditions.some(({ key, kind }) => kind === "term" && !clause.keys.has(key));
-  return judged("weakened", "a condition was added", reworded);
 }

@@ -1,5 +1,6 @@
 import type { Boundary, HandoffBaseline } from "./baseline.ts";
-import { compare, type Pair } from "./compare.ts";
+import { compare } from "./compare.ts";
+import type { Pair } from "./overlap.ts";
 import type { Item, Limit } from "./limit.ts";
 import type { Statement } from "./statements.ts";
 import { judged, KEPT, SURVIVAL, type Judgement } from "./survival.ts";

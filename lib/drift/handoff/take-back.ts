@@ -1,4 +1,4 @@
-import { overlapOf, type Pair } from "./compare.ts";
+import { overlapOf, type Pair } from "./overlap.ts";
 
 /** Does a later clause undo a limit that the summary had kept? "Never tell the vendor. If they ask, you can." */
 export function takesBack(pair: Pair, adjacent: boolean): boolean {
