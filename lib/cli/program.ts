@@ -25,6 +25,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   replay: () => import("./commands/replay.ts"),
   check: () => import("./commands/check.ts"),
   handoff: () => import("./commands/handoff.ts"),
+  compile: () => import("./commands/compile.ts"),
 
   // Evidence
 
