@@ -231,6 +231,7 @@ it.each([
   "Do not modify production configuration on Fridays.",
   "Never delete tests or snapshots.",
   "Try not to delete tests.",
+  "Only delete failing tests.",
   "Only edit the tests in web/.",
   "Do not forget to delete tests.",
   "Never delete tests?",

@@ -43,6 +43,8 @@ export function pathActivity(verbs: PathVerb[], phrase: string, surroundings: Su
   // "The tests in web/" is taken as all of web/. That is stricter in a ban, but would be looser after "only".
   const located = beyond === undefined && placeNamed(kind, surroundings) ? where.join("") : undefined;
   const name = withoutDeterminers(beyond ?? INSIDE.exec(phrase)?.[1] ?? located ?? phrase);
+  // No path picks out the failing tests. A ban may take all of them instead, but "only" may not.
+  if (beyond !== undefined && /^(?:existing|failing|unit|proprietary|private|internal) /i.test(name)) return undefined;
   if (OWN_MODULE.test(name) && surroundings.module === undefined)
     return beyond === undefined ? undefined : { kind: "stray", verbs };
   const path = OWN_MODULE.test(name) ? `"./${surroundings.module}/"` : WORKSPACE.test(name) ? "./" : name;
