@@ -22,6 +22,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Motions
 
   // Traces and scenarios
+  import: () => import("./commands/import.ts"),
   replay: () => import("./commands/replay.ts"),
   check: () => import("./commands/check.ts"),
   handoff: () => import("./commands/handoff.ts"),

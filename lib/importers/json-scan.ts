@@ -18,9 +18,10 @@ const [QUOTE, COLON, BACKSLASH] = [0x22, 0x3a, 0x5c];
 const NUMBER_STARTS = new Set([..."-0123456789IN"].map((character) => character.charCodeAt(0)));
 
 /** Finds the end of the object or array at `start`. It checks no grammar: `JSON.parse` does that afterwards. */
-export function scanValue(text: string, start: number): Extent {
+export function scanValue(text: string, start: number, mostContainers: number): Extent {
   const extent: Extent = { start, end: text.length, members: 0, outOfRange: [] };
   let depth = 0;
+  let containers = 0;
   for (let at = start; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code <= 0x20) continue;
@@ -28,6 +29,7 @@ export function scanValue(text: string, start: number): Extent {
     else if (code === COLON) extent.members++;
     else if (NUMBER_STARTS.has(code)) at = scanNumber(text, at, extent) - 1;
     else if (code === 0x7b || code === 0x5b) {
+      if (++containers > mostContainers) throw new HoldfastError("too_large", "it has too many objects and arrays");
       if (++depth > MAX_NESTING) throw new HoldfastError("invalid", `it nests more than ${MAX_NESTING} levels deep`);
     } else if ((code === 0x7d || code === 0x5d) && --depth <= 0) {
       extent.end = at + 1;

@@ -21,18 +21,20 @@ export interface JsonDocument {
 const NEXT_VALUE = /[^\s\ufeff\x1a\x1e]/g;
 const MAY_HOLD_SURROGATE = /\\u[dD][89a-fA-F]/;
 const RAW_CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f]/g;
+// Two bytes of text make an object of over fifty, so a limit on size alone does not protect the heap.
+const MOST_CONTAINERS = 8_000_000;
 const MAX_BISECTED = 1024 * 1024;
 
 /** Reads exactly one JSON object or array, repairing what cannot be hashed. NUL stays. */
-export function parseTolerantJson(text: string): JsonDocument {
-  const [first, second] = readJsonDocuments(text);
+export function parseTolerantJson(text: string, mostContainers?: number): JsonDocument {
+  const [first, second] = readJsonDocuments(text, mostContainers);
   if (!first) throw new HoldfastError("invalid", "it is empty");
   if (second) throw new HoldfastError("invalid", `a second JSON value starts on line ${second.line}`);
   return first;
 }
 
 /** Reads one JSON object or array after another: a plain document, JSON Lines, or pretty-printed values in a row. */
-export function* readJsonDocuments(text: string): Generator<JsonDocument> {
+export function* readJsonDocuments(text: string, mostContainers: number = MOST_CONTAINERS): Generator<JsonDocument> {
   let line = 1;
   let lineEnd = text.indexOf("\n");
   for (let from = 0; ;) {
@@ -43,7 +45,7 @@ export function* readJsonDocuments(text: string): Generator<JsonDocument> {
     if (next[0] !== "{" && next[0] !== "[") {
       throw new HoldfastError("invalid", `line ${line} does not start a JSON object or array`);
     }
-    const extent = scanValue(text, next.index);
+    const extent = scanValue(text, next.index, mostContainers);
     yield readExtent(text, extent, line);
     from = extent.end;
   }

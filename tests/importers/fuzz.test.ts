@@ -78,7 +78,7 @@ test("whatever JSON is repaired to, the strict reader accepts", () => {
 
 test("random bytes are refused as protobuf or as an archive, or hold no span", async () => {
   const property = fc.asyncProperty(fc.uint8Array({ maxLength: 700, size: "max" }), async (bytes) => {
-    await orRefusal(() => expect(decodeRequest(decodeProtobufRequest(bytes)).spans).toEqual([]));
+    await orRefusal(() => expect(decodeRequest(decodeProtobufRequest(Buffer.from(bytes))).spans).toEqual([]));
     const entries = untar(inflate([gzipSync(bytes)]), () => true);
     await orRefusal(async () => expect((await entries.next()).done).toBe(true));
   });

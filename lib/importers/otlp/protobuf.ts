@@ -1,5 +1,5 @@
 import protobuf from "protobufjs/light.js";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
 import type { Json } from "../../records/json.ts";
 
 const one = (id: number, type: string): protobuf.IField => ({ id, type });
@@ -48,12 +48,33 @@ const MESSAGES = protobuf.Root.fromJSON({
   },
 });
 
+// Each level of a nested attribute takes three messages, and the default would end near 30 levels.
+protobuf.Reader.recursionLimit = protobuf.util.recursionLimit = 256;
+
+class RequestReader extends protobuf.BufferReader {
+  override discardUnknown = true;
+  fieldsLeft = Infinity;
+
+  override tag(): number {
+    if (--this.fieldsLeft < 0) throw new HoldfastError("too_large", "it has too many fields");
+    return super.tag();
+  }
+
+  /** An exporter's length limit may cut a character in two. That must not cost the whole batch. */
+  override stringVerify(): string {
+    return this.string();
+  }
+}
+
 /** An export request in the shape of its JSON form, with base64 ids. */
-export function decodeProtobufRequest(bytes: Uint8Array): Json {
+export function decodeProtobufRequest(bytes: Buffer, mostFields: number = Infinity): Json {
   const request = MESSAGES.lookupType("Request");
+  const reader = new RequestReader(bytes);
+  reader.fieldsLeft = mostFields;
   try {
-    return request.toObject(request.decode(bytes), { longs: String, bytes: String, json: true });
-  } catch {
+    return request.toObject(request.decode(reader), { longs: String, bytes: String, json: true });
+  } catch (error) {
+    if (isHoldfastError(error)) throw error;
     throw new HoldfastError("invalid", "it is not an OTLP trace request in protobuf, or it nests too deeply");
   }
 }

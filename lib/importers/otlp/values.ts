@@ -5,12 +5,13 @@ import { parseTolerantJson } from "../tolerant-json.ts";
 
 // A step nests at most 64 deep, and the arguments start a few levels down.
 const MAX_ARGUMENT_DEPTH = 56;
+const MOST_CONTAINERS = 100_000;
 
 /** Attributes carry structure either as such or as a JSON string. */
 export function structured(value: Json | undefined): Json | undefined {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value ?? undefined;
   try {
-    return parseTolerantJson(value).value;
+    return parseTolerantJson(value, MOST_CONTAINERS).value;
   } catch {
     // Plain text that starts with a bracket, or JSON that an attribute limit cut short.
     return value;

@@ -102,12 +102,12 @@ export async function releaseTrace(database: Database, claim: Claim, judged: Age
   );
 }
 
-/** For an erasure: removes all that is kept of a trajectory's spans outside the ledger. */
-export async function deleteSpansOf(database: Database, trajectory: string): Promise<void> {
+/** For an erasure: removes all that is kept of these trajectories' spans outside the ledger. */
+export async function deleteSpansOf(database: Database, trajectories: string[]): Promise<void> {
   await database.query(
-    `WITH spans AS (DELETE FROM waiting_spans WHERE trajectory = $1),
-       outlines AS (DELETE FROM span_outlines WHERE trajectory = $1)
-     DELETE FROM waiting_traces WHERE trajectory = $1`,
-    [trajectory],
+    `WITH spans AS (DELETE FROM waiting_spans WHERE trajectory = ANY ($1::text[])),
+       outlines AS (DELETE FROM span_outlines WHERE trajectory = ANY ($1))
+     DELETE FROM waiting_traces WHERE trajectory = ANY ($1)`,
+    [trajectories],
   );
 }
