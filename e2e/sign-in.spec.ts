@@ -132,3 +132,11 @@ test("nobody signs in without a password outside the demo", async ({ page }) => 
   await visit(page, `${server.url}/sign-in`);
   await expect(page.getByRole("main")).not.toContainText("Ada");
 });
+
+test("a sign-in that is no form is refused as invalid", async ({ request }) => {
+  const answer = await request.post(`${server.url}/api/auth/callback/password`, {
+    headers: { "content-type": "application/json" },
+    data: Buffer.from("{broken"),
+  });
+  expect([answer.status(), (await answer.json()).error.code]).toEqual([400, "invalid"]);
+});

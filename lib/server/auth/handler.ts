@@ -1,7 +1,7 @@
 import NextAuth, { type AuthOptions } from "next-auth";
 import { cookies } from "next/headers";
 import type { NextRequest } from "next/server";
-import { messageOf } from "../../records/errors.ts";
+import { HoldfastError, messageOf } from "../../records/errors.ts";
 import { log } from "../log.ts";
 import { runtime } from "../runtime.ts";
 import { cookieFor, signInSecret } from "./cookies.ts";
@@ -12,6 +12,7 @@ import { respond } from "./route.ts";
 import { endSession, SESSION_SECONDS } from "./sessions.ts";
 
 const ROUND_TRIP_SECONDS = 15 * 60;
+const FORM = "application/x-www-form-urlencoded";
 
 function optionsFor(roll: Roll, invite: string | undefined): AuthOptions {
   let oidcSession: string | undefined;
@@ -71,6 +72,9 @@ export function handleSignIn(
 ): Promise<Response> {
   return respond(async () => {
     const roll = foundedRuntime();
+    if (request.method === "POST" && request.headers.get("content-type")?.split(";")[0] !== FORM) {
+      throw new HoldfastError("invalid", `Signing in takes a form (${FORM}).`);
+    }
     const invite = await carryInvite(request, (await context.params).nextauth.slice(0, 2).join("/"));
     return NextAuth(request, context, optionsFor(roll, invite));
   });
