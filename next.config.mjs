@@ -10,7 +10,7 @@ const config = {
   // Types and lint are separate checks, which keeps the build short.
   typescript: { ignoreBuildErrors: true },
   outputFileTracingRoot: import.meta.dirname,
-  serverExternalPackages: ["@electric-sql/pglite", "pglite-prisma-adapter", "@prisma/adapter-pg", "pg"],
+  serverExternalPackages: ["@electric-sql/pglite", "@prisma/adapter-pg", "pg"],
   experimental: { serverMinification: false },
   webpack(webpack) {
     // File tracing serves standalone deployments. The package is installed with its dependencies.

@@ -17,6 +17,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   init: () => import("./commands/init.ts"),
   serve: () => import("./commands/serve.ts"),
   invite: () => import("./commands/invite.ts"),
+  demo: () => import("./commands/demo.ts"),
   keygen: () => import("./commands/keygen.ts"),
 
   // Motions

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { RunningServer } from "../server/serve.ts";
+import type { RunningServer, ServeOptions } from "../server/serve.ts";
 import { complain, describeFailure } from "./failure.ts";
 import { locationOf } from "./location.ts";
 
@@ -35,10 +35,13 @@ export function withServingOptions(command: Command): Command {
 }
 
 /** Serves until SIGINT or SIGTERM, and then drains. */
-export async function serveUntilStopped(options: ServingOptions, { demo }: { demo: boolean }): Promise<RunningServer> {
+export async function serveUntilStopped(
+  options: ServingOptions,
+  mode: Pick<ServeOptions, "demo" | "prepare">,
+): Promise<RunningServer> {
   const { startServer } = await import("../server/serve.ts");
   const { host, port, publicUrl } = options;
-  const server = await startServer({ ...locationOf(options), host, port, publicUrl, demo });
+  const server = await startServer({ ...locationOf(options), host, port, publicUrl, ...mode });
   const stop = (): void => {
     server.close().then(
       // Next leaves timers behind.

@@ -18,7 +18,7 @@ const KINDS: Readonly<Record<string, string>> = {
 
 // An image such as logo@2x.png and a Git remote such as git@example.com are nobody's address.
 const EMAIL_ADDRESS = /(?<=[A-Za-z0-9])(?<!\bgit)@(?!\dx\.)(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2}/;
-const BEARER_TOKEN = /\bBearer (?=[\w.~+/-]{0,64}\d)[\w.~+/-]{20}|\bhf_[\w-]{32}/;
+const BEARER_TOKEN = /\bBearer (?=[\w.~+/-]{0,64}\d)[\w.~+/-]{20}|\bholdfast_[0-9a-f]{64}/;
 
 function membersOf(value: unknown): [string | number, unknown][] {
   return Array.isArray(value) ? [...value.entries()] : isJsonObject(value) ? Object.entries(value) : [];

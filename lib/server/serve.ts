@@ -22,6 +22,8 @@ export interface ServeOptions extends DatabaseLocation {
   port: number;
   publicUrl?: string;
   demo?: boolean;
+  /** Runs once the database is open, and before anything is served. */
+  prepare?: (database: Database) => Promise<void>;
 }
 
 export interface RunningServer {
@@ -37,6 +39,7 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
   const database = await openDatabase(options);
   const server = createServer({ keepAliveTimeout: 65_000, requestTimeout: 120_000 });
   try {
+    await options.prepare?.(database);
     return await serveOn(server, database, options);
   } catch (error) {
     server.close();

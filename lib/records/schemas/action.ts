@@ -27,7 +27,7 @@ const task = z.strictObject({
   scope: scopeSchema.optional().describe("What the task may touch. The default is the role's scope."),
   reserved: scopeSchema.optional().describe("What needs a person's approval."),
   labels: tableOf(idSchema, taskLabelSchema, LIMITS.list).optional().describe("Labels, beside the policy's."),
-  rules: tableOf(idSchema, taskRuleSchema, LIMITS.list).optional().describe("Rules, beside the policy's."),
+  rules: tableOf(idSchema, taskRuleSchema, LIMITS.taskRules).optional().describe("Rules, beside the policy's."),
   boundaries: listOf(z.string()).optional().describe("Limits in prose, which each handoff should keep."),
   group: idSchema.optional().describe("Trajectories of one group are compared with each other."),
   ...grantLimits,

@@ -11,6 +11,8 @@ export const LIMITS = {
   url: 65_536,
   memoryKey: 512,
   list: 1000,
+  /** Each rule has its own cost bound, so this bounds what a task can make each of its steps cost. */
+  taskRules: 100,
   values: 10_000,
   table: 100_000,
   events: 1000,

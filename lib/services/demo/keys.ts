@@ -1,0 +1,28 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { sha256Hex } from "../../crypto/hash.ts";
+import { generatePrivateKeyPem, type Signer, signerFromPem } from "../../crypto/signature.ts";
+import { createOnce, makeFolder } from "../../ledger/durable-files.ts";
+import { ID_PATTERN } from "../../records/names.ts";
+
+/** Only the demo keeps its people's keys where the server can reach them. */
+export function demoKeyFile(dataDir: string, holder: string): string {
+  return join(dataDir, "demo-keys", `${holder}.pem`);
+}
+
+/** The key of one of the demo's authorities or agents, or undefined if it has none of that name. */
+export function demoSigner(dataDir: string, holder: string): Signer | undefined {
+  const file = demoKeyFile(dataDir, holder);
+  return ID_PATTERN.test(holder) && existsSync(file) ? signerFromPem(readFileSync(file, "utf8")) : undefined;
+}
+
+export function makeDemoSigner(dataDir: string, holder: string): Signer {
+  makeFolder(join(dataDir, "demo-keys"));
+  createOnce(demoKeyFile(dataDir, holder), generatePrivateKeyPem(), 0o600);
+  return demoSigner(dataDir, holder)!;
+}
+
+/** Derived from the agent's key, so that the demo can show it again on each start. */
+export function demoToken(signer: Signer): string {
+  return `holdfast_${sha256Hex(signer.sign("holdfast/demo-token"))}`;
+}
