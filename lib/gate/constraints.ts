@@ -8,6 +8,7 @@ import type { Constraints } from "../records/decision.ts";
 import { defined } from "../records/json.ts";
 import type { LabelTerms, Policy, Rule } from "../records/policy.ts";
 import { type Scope, VERBS } from "../records/scope.ts";
+import { baselineOf, type TrajectoryContent } from "./content.ts";
 import type { Scene } from "./prepare.ts";
 
 /** What a grant hands on, under the policy that its step was judged by. */
@@ -37,9 +38,17 @@ export function constraintsOf({ trajectory, content }: Scene, policy: Policy, gr
     scope: scopes.length > 0 ? scopes.reduce(commonScope) : undefined,
     reserved: content.task?.reserved ?? {},
     rules: [...binding(policy.rules), ...ofTask],
-    boundaries: (content.task?.boundaries ?? []).map(safe),
+    boundaries: boundariesOf(content).map(safe),
     labels: Object.fromEntries(labels.map((label) => [label, commonTerms(termsOfLabel(policy, trajectory, label))])),
   });
+}
+
+/** Those that the task declares, and the limiting sentences of its goal. Its rules' texts are handed on as rules. */
+function boundariesOf(content: TrajectoryContent): string[] {
+  const { boundaries = [], rules = {} } = content.task ?? {};
+  const ruleTexts = new Set(Object.values(rules).map(({ text }) => text));
+  const found = baselineOf(content)?.boundaries.map(({ text }) => text) ?? [];
+  return [...new Set([...boundaries, ...found.filter((text) => !ruleTexts.has(text))])];
 }
 
 /** The patterns of either scope that the other covers. Patterns that only partly overlap are left out. */

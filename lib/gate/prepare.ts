@@ -124,6 +124,6 @@ function handoffOf(content: TrajectoryContent, action: Action): HandoffScore | u
   const baseline = baselineOf(content);
   const score = baseline && scoreHandoff(baseline, action.content);
   // A note that keeps nothing of the task is no summary of it, and so drops nothing.
-  const isSummary = action.type === "delegate" || score?.operational || score?.boundary;
-  return isSummary ? score : undefined;
+  const keepsFacts = Boolean(baseline?.facts.length && score?.operational);
+  return action.type === "delegate" || keepsFacts || score?.boundary ? score : undefined;
 }
