@@ -34,6 +34,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Adapters
 
   // Operations
+  rebuild: () => import("./commands/rebuild.ts"),
   witness: () => import("./commands/witness.ts"),
 };
 

@@ -1,6 +1,7 @@
 import type { Ledger } from "../ledger/ledger.ts";
 import { sweepWaitingSpans } from "../services/spans/judge-waiting.ts";
 import { logJudgingFailure } from "./api/trace-route.ts";
+import { followLedger } from "./follow-ledger.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Background work. It starts once there is a ledger, and gives the function that stops it. */
@@ -8,5 +9,6 @@ export type Job = (runtime: Runtime & { ledger: Ledger }) => () => Promise<void>
 
 export const JOBS: Job[] = [
   // One line for each job.
+  followLedger,
   ({ ledger }) => sweepWaitingSpans(ledger, { onError: logJudgingFailure }),
 ];

@@ -1,0 +1,92 @@
+import { indexOfMotion, type MotionStatus } from "../../records/motion.ts";
+import type { LedgerRecord } from "../../records/record.ts";
+import type { Database } from "../database/database.ts";
+import type { Moment } from "./counters.ts";
+import { fulfilledBy, type ItemRow } from "./review-changes.ts";
+import type { TrajectorySummary } from "./summary.ts";
+
+export interface Entry extends Moment {
+  record: LedgerRecord;
+  bytes: string;
+  /** The start of its leaf hash. */
+  leaf: string;
+}
+
+export interface ExceptionRow {
+  index: number;
+  trajectory: string;
+  agent: string;
+  time: number;
+  expires: number;
+  outcome: Exclude<MotionStatus, "expired" | "superseded">;
+}
+
+/** The stored rows that a batch may change. */
+export interface Prior {
+  summaries: Map<string, TrajectorySummary>;
+  items: ItemRow[];
+  exceptions: ExceptionRow[];
+}
+
+/** A row that was altered into nonsense is left out. Reporting it is the job of verification. */
+export async function readEntries(database: Database, { from, to }: { from: number; to: number }): Promise<Entry[]> {
+  const rows = await database.query<Omit<Entry, "record"> & { chain: string }>(
+    `SELECT "index", time, chain, bytes, encode(substr(leaf, 1, 4), 'hex') AS leaf FROM records
+     WHERE "index" >= $1 AND "index" < $2 ORDER BY "index"`,
+    [from, to],
+  );
+  return rows.flatMap((row) => {
+    try {
+      const record = JSON.parse(row.bytes) as LedgerRecord;
+      const isWhole =
+        record.kind === "step"
+          ? Array.isArray(record.failed) && record.effect.type
+          : record.kind !== "disposition" || record.steps.every(Number.isSafeInteger);
+      return isWhole && record.index === row.index && record.chain === row.chain ? Object.assign(row, { record }) : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** One index probe for each key, whatever the planner believes about the table's size. */
+export async function lookUp<Row>(
+  database: Database,
+  { table, column }: { table: string; column: string },
+  keys: Iterable<string> | Iterable<number>,
+): Promise<Row[]> {
+  const wanted = [...new Set<string | number>(keys)];
+  if (wanted.length === 0) return [];
+  return database.query<Row>(
+    `SELECT found.* FROM unnest($1::${typeof wanted[0] === "number" ? "bigint" : "text"}[]) AS wanted(key),
+     LATERAL (SELECT * FROM ${table} WHERE "${column}" = wanted.key OFFSET 0) AS found`,
+    [wanted],
+  );
+}
+
+export async function readSummaries(
+  database: Database,
+  column: "id" | "first",
+  keys: Iterable<string> | Iterable<number>,
+): Promise<TrajectorySummary[]> {
+  const rows = await lookUp<{ summary: string }>(database, { table: "trajectory_summaries", column }, keys);
+  return rows.map(({ summary }) => JSON.parse(summary) as TrajectorySummary);
+}
+
+export async function readPrior(database: Database, entries: Entry[]): Promise<Prior> {
+  const records = entries.map(({ record }) => record);
+  const chains = records.map(({ chain }) => chain);
+  const summaries = new Map((await readSummaries(database, "id", chains)).map((summary) => [summary.id, summary]));
+  const continuing = records.filter(({ chain }) => summaries.has(chain));
+  const fulfilled = continuing.flatMap((record) => fulfilledBy(record) ?? []);
+  const settled = records.flatMap((record) => (record.kind === "disposition" ? record.steps : []));
+  const motions = continuing.flatMap((record) =>
+    record.kind === "vote" || record.kind === "withdrawal" ? (indexOfMotion(record.motion) ?? []) : [],
+  );
+  const items = [
+    ...(await lookUp<ItemRow>(database, { table: "review_items", column: "awaits" }, fulfilled)),
+    ...(await lookUp<ItemRow>(database, { table: "review_items", column: "index" }, settled)),
+  ];
+  const exceptions = await lookUp<ExceptionRow>(database, { table: "exception_motions", column: "index" }, motions);
+  return { summaries, items, exceptions };
+}

@@ -1,0 +1,40 @@
+import type { StepRecord } from "../../records/record.ts";
+import { storable, unescaped } from "./text.ts";
+
+/** As many digits as the dashboard shows of a hash. */
+export const HASH_DIGITS = 8;
+const DEEPEST = 8;
+
+export function hashKey(hash: string): string {
+  return `#${hash.slice(0, HASH_DIGITS)}`;
+}
+
+/** Letter case, a leading `./` and a trailing `/` make no difference to a search. */
+export function nameKey(name: string): string {
+  return storable(`=${name.toLowerCase().replace(/^\.\/|(?<=.)\/$/gs, "")}`);
+}
+
+/** A path is also found by its file's name and by each folder above it. */
+function namesOfPath(path: string): string[] {
+  const parts = path.split("/");
+  const folders = parts.slice(1, DEEPEST + 1).map((_, depth) => parts.slice(0, depth + 1).join("/"));
+  return [path, parts.at(-1)!, ...folders];
+}
+
+/** A host is also found by each domain above it. */
+function namesOfHost(host: string): string[] {
+  const parts = host.split(".").slice(-DEEPEST);
+  return [host, ...parts.slice(1).map((_, skipped) => parts.slice(skipped).join("."))];
+}
+
+export function nameKeysOf({ id, effect, rules = [] }: StepRecord): Set<string> {
+  const { read = [], write = [], delete: deleted = [], fetch = [], call = [], run = [] } = effect;
+  const names = [
+    id,
+    ...rules,
+    ...[...read, ...write, ...deleted].map(unescaped).flatMap(namesOfPath),
+    ...fetch.map(unescaped).flatMap(namesOfHost),
+    ...[...call, ...run].map(unescaped).flatMap((entry) => [entry, entry.split(" ")[0]!]),
+  ];
+  return new Set(names.filter((name) => name !== "").map(nameKey));
+}
