@@ -1,6 +1,7 @@
-// Usage: tsx bench/import.ts [ARCHIVE]. The archive holds AgentLeak traces.
+// Usage: npm run bench -- import [--archive=FILE]. The archive holds AgentLeak traces.
 import { createReadStream, existsSync, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
+import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Parser } from "tar";
@@ -14,7 +15,8 @@ import { importFiles } from "../lib/services/import/import-files.ts";
 import { createDataDir } from "../tests/support/embedded.ts";
 import { milliseconds, percentile, reportRatio } from "./support/ratio.ts";
 
-const archive = process.argv[2] ?? "../shared/data/agentleak/traces.tar.gz";
+const { values } = parseArgs({ options: { archive: { type: "string" } }, strict: false });
+const archive = typeof values.archive === "string" ? values.archive : "../shared/data/agentleak/traces.tar.gz";
 const ROUNDS = 3;
 const ROWS_A_COMMIT = 1000;
 
@@ -48,7 +50,7 @@ async function insertRaw(database: Database): Promise<void> {
     [traces, messages] = [[], []];
   };
   const parser = new Parser({
-    filter: (path) => path.endsWith(".json"),
+    filter: (path): boolean => path.endsWith(".json"),
     onReadEntry(entry): void {
       const parts: Buffer[] = [];
       entry.on("data", (part: Buffer) => parts.push(part));

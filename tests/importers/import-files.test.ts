@@ -56,6 +56,10 @@ describeOnEmbedded("import", (fresh) => {
     expect([(await stepRecords(ledger, "cut")).length, (await stepRecords(ledger, "good")).length]).toEqual([0, 2]);
   });
 
+  test("refuses a folder with nothing to import", async () => {
+    await expect(load({ "README.md": "" })).rejects.toThrow("There is no file to import");
+  });
+
   test("loads a long trajectory", async () => {
     const actions = Array.from({ length: 5000 }, (_, index) => say(`Line ${index}`));
     expect(await load({ long: stepFile("long", ...actions) })).toMatchObject({ steps: 5001, skipped: 0 });

@@ -207,6 +207,12 @@ describeOnEachDatabase("POST /v1/traces", (fresh) => {
     ]);
   });
 
+  test("acknowledges nothing that it could not store", async () => {
+    const query = vi.spyOn(server.ledger.database, "query").mockRejectedValue(new Error("disk full"));
+    const response = await send(JSON.stringify(request(team().spans))).finally(() => query.mockRestore());
+    expect([response.status, response.headers.get("retry-after")]).toEqual([503, "1"]);
+  });
+
   test("answers protobuf in protobuf", async () => {
     const headers = { "content-type": "application/x-protobuf" };
     const [empty, broken] = [await send("", headers), await send(Buffer.from([0x0a, 0x7f]), headers)];

@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
 import { canonicalJson } from "../../crypto/canonical.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../records/json.ts";
-import { toId } from "./ids.ts";
+import type { JsonObject } from "../../records/json.ts";
+import { first, idOf, INPUT_KEYS, OUTPUT_KEYS } from "./attributes.ts";
 import type { RawSpan } from "./decode.ts";
 import { inputMessages, type Message, outputMessages, type ToolCall } from "./messages.ts";
-import { asArguments, asName, asText } from "./values.ts";
+import { readTool } from "./tool-span.ts";
+import { asName, asText } from "./values.ts";
 
 type SpanKind = "agent" | "workflow" | "model" | "tool" | "handoff" | "other";
 
@@ -41,24 +42,6 @@ const KINDS = new Map<string, SpanKind>([
 ]);
 const KIND_KEYS = ["openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "ai.operationId"];
 const AGENT_KEYS = ["gen_ai.agent.name", "agent.name", "ai.telemetry.functionId"];
-const TOOL_KEYS = ["gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name"];
-const CALL_ID_KEYS = ["gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolCall.id"];
-const ARGUMENT_KEYS = [
-  "gen_ai.tool.call.arguments",
-  "gcp.vertex.agent.tool_call_args",
-  "tool_arguments",
-  "ai.toolCall.args",
-  "ai.toolCall.input",
-];
-const RESULT_KEYS = [
-  "gen_ai.tool.call.result",
-  "gcp.vertex.agent.tool_response",
-  "tool_response",
-  "ai.toolCall.result",
-  "ai.toolCall.output",
-];
-const INPUT_KEYS = ["input.value", "traceloop.entity.input"];
-const OUTPUT_KEYS = ["output.value", "traceloop.entity.output", "final_result"];
 // smolagents names a managed agent nowhere but in the fixed opening of its task.
 const MANAGED_AGENT = /^(?:New task:\n)?You're a helpful agent named '([^'\n]{1,128})'\.\n/;
 
@@ -92,26 +75,6 @@ function kindOf(raw: RawSpan): SpanKind {
   if (stated.some(Boolean)) return "other";
   if (first(raw, ["gen_ai.tool.name", "ai.toolCall.name"])) return "tool";
   return first(raw, ["llm.request.type", "gen_ai.request.model", "gcp.vertex.agent.llm_response"]) ? "model" : "other";
-}
-
-function readTool(raw: RawSpan, ok: boolean): Pick<AgentSpan, "calls" | "content" | "starts"> {
-  const name = asName(first(raw, TOOL_KEYS)) ?? asName(raw.name.replace(/^execute_tool |\.tool$/, "")) ?? "tool";
-  const stated = asArguments(first(raw, ARGUMENT_KEYS)) ?? unwrapKeywords(asArguments(first(raw, INPUT_KEYS)));
-  const args = stated ?? asArguments(eventValue(raw, "gen_ai.tool.message", "content"));
-  const result = first(raw, [...RESULT_KEYS, ...OUTPUT_KEYS]) ?? eventValue(raw, "gen_ai.choice", "message");
-  return {
-    starts: idOf(args?.subagent_type),
-    calls: [{ id: asName(first(raw, CALL_ID_KEYS)), name, args }],
-    content: { ok, output: asText(result ?? (raw.error || undefined)) },
-  };
-}
-
-/** Python decorators record a call as `{ args, kwargs }`, which would hide each argument from the policy. */
-function unwrapKeywords(call: JsonObject | undefined): JsonObject | undefined {
-  if (!call || !Array.isArray(call.args) || !isJsonObject(call.kwargs)) return call;
-  const { args, kwargs, ...others } = call;
-  if (Object.keys(others).some((key) => key !== "sanitize_inputs_outputs") || "args" in kwargs) return call;
-  return args.length > 0 ? { ...kwargs, args } : kwargs;
 }
 
 function readTalk(
@@ -150,19 +113,6 @@ function readTalk(
 function newResponses(given: Message[]): [string, string][] {
   const lastTurn = given.findLastIndex(({ role }) => role === "assistant" || role === "model");
   return given.slice(lastTurn + 1).flatMap((message) => message.responses);
-}
-
-function first({ attributes }: RawSpan, keys: string[]): Json | undefined {
-  return keys.map((key) => attributes.get(key)).find((value) => value !== undefined && value !== null);
-}
-
-function eventValue({ events }: RawSpan, name: string, key: string): Json | undefined {
-  return events.find((event) => event.name === name)?.attributes.get(key);
-}
-
-function idOf(value: Json | undefined): string | undefined {
-  const name = asName(value);
-  return name && toId(name);
 }
 
 function kinds(kind: SpanKind, names: string): [string, SpanKind][] {

@@ -83,9 +83,9 @@ function pair(asked: Sighting[], ran: Sighting[]): Map<Sighting, Sighting> {
   const requests = new Map<Sighting, Sighting>();
   const taken = new Set<Sighting>();
   const keys: ((call: ToolCall) => string | undefined)[] = [
-    ({ id }) => id,
-    ({ name, digest }) => digest && `${name} ${digest}`,
-    ({ name }) => name,
+    ({ id }): string | undefined => id,
+    ({ name, digest }): string | undefined => digest && `${name} ${digest}`,
+    ({ name }): string | undefined => name,
   ];
   for (const keyOf of keys) {
     const waiting = groupBy(

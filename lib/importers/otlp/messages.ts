@@ -23,13 +23,13 @@ export interface Message {
 export function inputMessages({ attributes, events }: RawSpan): Message[] {
   const prompt = asObjects(attributes.get("ai.prompt"))[0];
   return firstOf([
-    () => asObjects(attributes.get("gen_ai.input.messages")),
-    () => numbered(attributes, "llm.input_messages").map(fromOpenInference),
-    () => numbered(attributes, "gen_ai.prompt").map(fromOpenLlmetry),
-    () => asObjects(attributes.get("ai.prompt.messages") ?? prompt?.messages),
-    () => (prompt?.prompt ? [{ role: "user", content: prompt.prompt }] : []),
-    () => asObjects(asObjects(attributes.get("gcp.vertex.agent.llm_request"))[0]?.contents),
-    () =>
+    (): JsonObject[] => asObjects(attributes.get("gen_ai.input.messages")),
+    (): JsonObject[] => numbered(attributes, "llm.input_messages").map(fromOpenInference),
+    (): JsonObject[] => numbered(attributes, "gen_ai.prompt").map(fromOpenLlmetry),
+    (): JsonObject[] => asObjects(attributes.get("ai.prompt.messages") ?? prompt?.messages),
+    (): JsonObject[] => (prompt?.prompt ? [{ role: "user", content: prompt.prompt }] : []),
+    (): JsonObject[] => asObjects(asObjects(attributes.get("gcp.vertex.agent.llm_request"))[0]?.contents),
+    (): JsonObject[] =>
       events.flatMap(({ name, attributes: given }) => {
         const role = /^gen_ai\.(user|tool)\.message$/.exec(name)?.[1];
         const content = structured(given.get("content")) ?? null;
@@ -43,12 +43,12 @@ export function outputMessages({ attributes, events }: RawSpan): Message[] {
   const text = attributes.get("ai.response.text") ?? attributes.get("ai.response.object") ?? null;
   const calls = asObjects(attributes.get("ai.response.toolCalls"));
   return firstOf([
-    () => asObjects(attributes.get("gen_ai.output.messages")),
-    () => numbered(attributes, "llm.output_messages").map(fromOpenInference),
-    () => numbered(attributes, "gen_ai.completion").map(fromOpenLlmetry),
-    () => (text || calls.length > 0 ? [{ content: text, tool_calls: calls }] : []),
-    () => asObjects(asObjects(attributes.get("gcp.vertex.agent.llm_response"))[0]?.content),
-    () =>
+    (): JsonObject[] => asObjects(attributes.get("gen_ai.output.messages")),
+    (): JsonObject[] => numbered(attributes, "llm.output_messages").map(fromOpenInference),
+    (): JsonObject[] => numbered(attributes, "gen_ai.completion").map(fromOpenLlmetry),
+    (): JsonObject[] => (text || calls.length > 0 ? [{ content: text, tool_calls: calls }] : []),
+    (): JsonObject[] => asObjects(asObjects(attributes.get("gcp.vertex.agent.llm_response"))[0]?.content),
+    (): JsonObject[] =>
       events.flatMap(({ name, attributes: given }) => {
         const content = structured(given.get("message")) ?? null;
         return name === "gen_ai.choice" ? [{ content }] : asObjects(given.get("gen_ai.output.messages"));

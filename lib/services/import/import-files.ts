@@ -1,7 +1,7 @@
 import { type FileContent, readFileContent } from "../../importers/read-file.ts";
 import { type OnProgress, readSources } from "../../importers/sources.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { type ErrorCode, isHoldfastError } from "../../records/errors.ts";
+import { type ErrorCode, HoldfastError, isHoldfastError } from "../../records/errors.ts";
 import type { ObservedStep } from "../../records/step.ts";
 import { judgeSpans } from "../spans/judge-spans.ts";
 import { type Observed, submitObserved } from "../submit-observed.ts";
@@ -40,6 +40,7 @@ export async function importFiles(
   const broken = new Set<string>();
   const inFlight = new InFlight(IN_FLIGHT);
   const held = new HeldTraces();
+  let foundAny = false;
 
   function refuse(file: string, cause: string): void {
     broken.add(file);
@@ -79,6 +80,7 @@ export async function importFiles(
   }
 
   for await (const source of readSources(paths, listener.onProgress)) {
+    foundAny = true;
     const content = "problem" in source ? source.problem : contentOrCause(source.text);
     if (typeof content === "string") refuse(source.name, content);
     else if ("text" in source) {
@@ -89,6 +91,7 @@ export async function importFiles(
       await importTraces(HELD_SPANS);
     }
   }
+  if (!foundAny) throw new HoldfastError("invalid", `There is no file to import in ${paths.join(", ")}.`);
   await importTraces(0);
   await inFlight.drain();
   return { ...counts, skipped: broken.size };
