@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { voteMessage } from "@/lib/crypto/messages.ts";
+import { HoldfastError } from "@/lib/records/errors.ts";
+import { ballotSchema } from "@/lib/records/schemas/motion.ts";
+import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
+import { castVote } from "@/lib/services/cast-vote.ts";
+import { demoSigner } from "@/lib/services/demo/keys.ts";
+import { answerOf } from "@/lib/services/motion-state.ts";
+import { readMotion } from "@/lib/services/read-motion.ts";
+
+const voteSchema = ballotSchema
+  .partial({ signature: true })
+  .extend({ digest: z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 hash in hex") });
+
+export const POST = dashboardRoute<{ id: string }>("vote", async ({ ledger, request, params, viewer, settings }) => {
+  const { authority, vote, digest, signature: given } = await readBody(request, voteSchema);
+  if (authority !== viewer.id) {
+    throw new HoldfastError("conflict", `This browser is now signed in as ${viewer.id}. Reload the page.`);
+  }
+  // Only the demo's fictional people have a key on the server.
+  const signer = given === undefined && settings.demo ? demoSigner(settings.dataDir, authority) : undefined;
+  const signature = given ?? signer?.sign(voteMessage(digest, vote));
+  if (signature === undefined) throw new HoldfastError("bad_signature", "A vote needs its authority's signature.");
+  return castVote(ledger, params.id, { authority, vote, signature });
+});
+
+/** What a vote on this motion signs, for pages that know only its id. */
+export const GET = dashboardRoute<{ id: string }>("vote", async ({ ledger, params }) => {
+  const { governance, motion } = await readMotion(ledger, params.id);
+  return answerOf(governance, motion, ledger.now);
+});

@@ -1,0 +1,6 @@
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
+import { voterOf } from "@/lib/services/motions/voter.ts";
+
+export const GET = dashboardRoute("view", async ({ ledger, viewer, settings }) =>
+  voterOf((await ledger.currentHead()).governance, viewer.id, settings),
+);

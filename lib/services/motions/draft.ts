@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { assertSoundBody } from "../../governance/motions.ts";
+import type { Governance } from "../../governance/state.ts";
+import { patchSchema, targetSchema } from "../../records/schemas/motion.ts";
+import { idSchema } from "../../records/schemas/names.ts";
+import { type Consequences, consequencesOf } from "./meaning.ts";
+
+export const draftSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("amendment"), patch: patchSchema }),
+  z.strictObject({ kind: z.literal("revocation"), target: targetSchema }),
+  z.strictObject({ kind: z.literal("erasure"), trajectory: idSchema }),
+]);
+
+/** What a person's motion would do, without their words. */
+export type MotionDraft = z.infer<typeof draftSchema>;
+
+export interface DraftPreview extends Consequences {
+  /** The policy version that it was read against. */
+  version: number;
+}
+
+export function previewDraft({ policy, version, revocations }: Governance, draft: MotionDraft): DraftPreview {
+  assertSoundBody(policy, draft, { needsAuthorities: true });
+  return { version, ...consequencesOf(draft, { policy, revoked: revocations.agents }) };
+}

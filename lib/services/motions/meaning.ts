@@ -1,0 +1,75 @@
+import { policyAfter } from "../../governance/motions.ts";
+import { type DiffHunk, policyDiff } from "../../policy/diff.ts";
+import { type Change, describeChange, type Direction, type Meaning } from "../../policy/meaning.ts";
+import { isJsonObject, own } from "../../records/json.ts";
+import type { MotionBody, RevocationTarget } from "../../records/motion.ts";
+import type { Policy } from "../../records/policy.ts";
+
+/** What a motion does, before anybody's argument for it. */
+export interface Consequences {
+  meaning: Meaning;
+  diff: DiffHunk[];
+}
+
+/** The policy that a motion is read against, and the agents that were revoked under it. */
+export interface Basis {
+  policy: Policy;
+  revoked?: ReadonlySet<string>;
+}
+
+export function consequencesOf(body: MotionBody, basis: Basis): Consequences {
+  const after = policyAfter(basis.policy, body);
+  return { meaning: meaningOf(body, basis), diff: after ? policyDiff(basis.policy, after) : [] };
+}
+
+export function meaningOf(body: MotionBody, { policy, revoked }: Basis): Meaning {
+  const after = policyAfter(policy, body);
+  if (after) return withReturns(describeChange(policy, after), returnsOf(body, revoked));
+  if (body.kind === "revocation") return saying("narrows", stopSentences(body.target));
+  if (body.kind === "exception") {
+    return saying("widens", [
+      `Agent ${body.agent} may do this one action, once, in trajectory ${body.trajectory}. No rule changes.`,
+    ]);
+  }
+  if (body.kind !== "erasure") return saying("unknown", []);
+  return saying("narrows", [
+    `The content of trajectory ${body.trajectory} is deleted for good: messages, files, arguments, label values and notes.`,
+    "The trajectory ends, with its grants and memory entries.",
+  ]);
+}
+
+function stopSentences(target: RevocationTarget): string[] {
+  const timing = "The first approval suspends it at once. A quorum makes that lasting, and a rejection lifts it.";
+  if ("agent" in target) return [`Agent ${target.agent} loses its grants, and so does all it delegated to.`, timing];
+  if ("grant" in target) {
+    return [`Grant ${target.grant} of trajectory ${target.trajectory} lapses, with every grant below it.`, timing];
+  }
+  return ["Every agent is revoked and every grant lapses. Only an amendment brings an agent back.", timing];
+}
+
+function saying(direction: Direction, sentences: string[]): Meaning {
+  const changes = sentences.map((sentence, at): Change => ({
+    path: [],
+    sentence,
+    direction: at === 0 ? direction : "neutral",
+  }));
+  return { direction, changes };
+}
+
+/** Naming a revoked agent brings it back, even where the policy's text stays the same. No diff would show that. */
+function returnsOf(body: MotionBody, revoked: ReadonlySet<string> = new Set()): Change[] {
+  const named = body.kind === "amendment" && isJsonObject(body.patch.agents) ? body.patch.agents : {};
+  return [...revoked]
+    .filter((agent) => own(named, agent))
+    .map((agent) => ({
+      path: ["agents", agent],
+      direction: "widens",
+      sentence: `Agent ${agent}, which was revoked, may act again.`,
+    }));
+}
+
+function withReturns(meaning: Meaning, returns: Change[]): Meaning {
+  if (returns.length === 0) return meaning;
+  const narrows = meaning.direction === "both" || meaning.changes.some(({ direction }) => direction === "narrows");
+  return { direction: narrows ? "both" : "widens", changes: [...returns, ...meaning.changes] };
+}
