@@ -21,6 +21,9 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   keygen: () => import("./commands/keygen.ts"),
 
   // Motions
+  propose: () => import("./commands/propose.ts"),
+  vote: () => import("./commands/vote.ts"),
+  stop: () => import("./commands/stop.ts"),
 
   // Traces and scenarios
   import: () => import("./commands/import.ts"),

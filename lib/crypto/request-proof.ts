@@ -15,9 +15,6 @@ export function requestMessage({ ledger, method, path, body }: ProvedRequest, se
 }
 
 /** The Authorization header by which an authority with a key file reads or proposes a motion. */
-export function requestProof(
-  request: ProvedRequest,
-  proof: { authority: string; signer: Signer; seconds: number },
-): string {
-  return `HoldfastKey ${proof.authority} ${proof.seconds} ${proof.signer.sign(requestMessage(request, proof.seconds))}`;
+export function requestProof(request: ProvedRequest, signer: Signer, seconds: number): string {
+  return `HoldfastKey ${signer.publicKey} ${seconds} ${signer.sign(requestMessage(request, seconds))}`;
 }

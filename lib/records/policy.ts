@@ -91,6 +91,10 @@ export interface Policy {
 /** The sections that an agent must have seen. A change to any of them makes its state token stale. */
 export const RULE_SECTIONS = ["roles", "tools", "labels", "combinations", "rules"] as const;
 
+export function authorityHolding(policy: Policy, key: string): string | undefined {
+  return Object.entries(policy.authorities ?? {}).find(([, { keys }]) => keys.includes(key))?.[0];
+}
+
 export function ratificationOf(policy: Policy): Ratification {
   return { quorum: 2, exceptionQuorum: 1, expires: "7d", selfApproval: false, ...policy.ratification };
 }

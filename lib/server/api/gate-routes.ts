@@ -2,11 +2,11 @@ import { ruleTokens } from "../../gate/tokens.ts";
 import type { Policy } from "../../records/policy.ts";
 import { redemptionSchema } from "../../records/schemas/motion.ts";
 import { eventBatchSchema, stepSchema } from "../../records/schemas/step.ts";
-import { assertCredential } from "../../services/credentials.ts";
 import { redeemReceipt } from "../../services/receipts.ts";
 import { submitEvents } from "../../services/submit-events.ts";
 import { submitStep } from "../../services/submit-step.ts";
 import { parseBody } from "./body.ts";
+import { moverOf } from "./mover.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
 /** Signing a token for each of a thousand rules is not to be done for each request. */
@@ -36,11 +36,13 @@ export const GATE_ROUTES: Route[] = [
   {
     method: "GET",
     path: "/api/v1/policy",
-    bearer: "required",
-    async handle({ ledger, credential }) {
-      const { governance } = await ledger.currentHead();
+    bearer: "optional",
+    isUrgent: true,
+    async handle(call) {
+      await moverOf(call);
+      const { ledger } = call;
+      const { governance } = ledger.head;
       const { version, policy } = governance;
-      assertCredential(policy, credential());
       if (!policyAnswers.has(policy)) {
         policyAnswers.set(
           policy,

@@ -1,33 +1,10 @@
-import { REQUEST_PROOF, requestMessage } from "../../crypto/request-proof.ts";
-import { verifySignature } from "../../crypto/signature.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import { own } from "../../records/json.ts";
 import { ballotSchema, motionRequestSchema } from "../../records/schemas/motion.ts";
 import { castVote, withdrawMotion } from "../../services/cast-vote.ts";
-import { assertCredential } from "../../services/credentials.ts";
-import { type Mover, submitMotion } from "../../services/propose-motion.ts";
+import { submitMotion } from "../../services/propose-motion.ts";
 import { readMotion } from "../../services/read-motion.ts";
 import { parseBody } from "./body.ts";
-import { type Call, json, type Route } from "./route.ts";
-
-const PROOF_LIFETIME_SECONDS = 300;
-
-/** An agent by its token, or an authority by a request that its key file signed. */
-async function moverOf({ request, ledger, body, credential }: Call): Promise<Mover> {
-  const { policy, ledger: id } = (await ledger.currentHead()).governance;
-  const [, person, time, signature = ""] = REQUEST_PROOF.exec(request.headers.authorization ?? "") ?? [];
-  if (person === undefined) {
-    assertCredential(policy, credential());
-    return credential();
-  }
-  if (Math.abs(Date.now() / 1000 - Number(time)) > PROOF_LIFETIME_SECONDS) {
-    throw new HoldfastError("unauthenticated", "The request was signed more than five minutes from the server's time.");
-  }
-  const message = requestMessage({ ledger: id, method: request.method!, path: request.url!, body }, Number(time));
-  const keys = own(policy.authorities, person)?.keys ?? [];
-  if (keys.some((publicKey) => verifySignature({ publicKey, message, signature }))) return { person };
-  throw new HoldfastError("unauthenticated", "The request is signed by no key of that authority.");
-}
+import { moverOf } from "./mover.ts";
+import { json, type Route } from "./route.ts";
 
 export const MOTION_ROUTES: Route[] = [
   {

@@ -1,0 +1,51 @@
+import { createInterface } from "node:readline/promises";
+import { Argument, type Command } from "commander";
+import { HoldfastError } from "../../records/errors.ts";
+import type { VoteChoice } from "../../records/motion.ts";
+import { checkedDigest, signAndVote } from "../motions/ballot.ts";
+import { describeMotion, standingOf } from "../motions/describe.ts";
+import { atDesk, type DeskOptions, withDeskOptions } from "../motions/desk.ts";
+import { print, printJson, warn } from "../output.ts";
+
+interface Options extends DeskOptions {
+  yes?: boolean;
+  digest?: string;
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("vote")
+    .description("show a motion, and sign a vote on it with a key file")
+    .argument("<motion>", "its id, such as m12")
+    .addArgument(new Argument("[vote]", "without one, the motion is only shown").choices(["approve", "reject"]))
+    .option("--digest <digest>", "sign without asking, but only a motion with this digest")
+    .option("--yes", "sign without asking");
+  withDeskOptions(command).action(vote);
+}
+
+function vote(id: string, choice: VoteChoice | undefined, options: Options): Promise<void> {
+  return atDesk(options, async (desk) => {
+    const motion = await desk.read(id);
+    if (motion.id !== id)
+      throw new HoldfastError("bad_signature", `The server showed another motion than ${id}. Nothing was signed.`);
+    const digest = checkedDigest(desk, motion);
+    (options.json ? warn : print)(describeMotion(desk, motion));
+    if (choice === undefined) return options.json ? printJson(motion) : undefined;
+    if (options.digest !== undefined && options.digest !== digest) {
+      throw new HoldfastError("bad_signature", "That is not this motion's digest. Nothing was signed.");
+    }
+    if (!options.yes && options.digest === undefined) await confirm(`Sign "${choice}" as ${desk.authority}? [y/N] `);
+    const after = await signAndVote(desk, motion, choice);
+    if (options.json) printJson(after);
+    else print(`\nSigned "${choice}" as ${desk.authority}. ${standingOf(after)}`);
+  });
+}
+
+async function confirm(question: string): Promise<void> {
+  const terminal = createInterface({ input: process.stdin });
+  process.stderr.write(`\n${question}`);
+  const { value: answer = "" } = await terminal[Symbol.asyncIterator]().next();
+  terminal.close();
+  if (!/^y(es)?$/i.test(answer.trim()))
+    throw new HoldfastError("invalid", "Nothing was signed. To sign without being asked, add --yes.");
+}

@@ -1,0 +1,91 @@
+import { type Command, Option } from "commander";
+import { type Signer, signerFromPem } from "../../crypto/signature.ts";
+import type { Ballot } from "../../governance/votes.ts";
+import { readTextFile } from "../../importers/text.ts";
+import { HoldfastError, messageOf } from "../../records/errors.ts";
+import { authorityHolding, type Policy } from "../../records/policy.ts";
+import type { MotionRequest } from "../../records/schemas/motion.ts";
+import type { MotionAnswer } from "../../services/motion-state.ts";
+import type { ReadMotion } from "../../services/read-motion.ts";
+import { withLedger } from "../location.ts";
+import { dataOption } from "../options.ts";
+import { parsePublicUrl } from "../serving.ts";
+import { remoteRegistry } from "./remote.ts";
+
+/** A ledger's motions, in a data folder or behind a URL. */
+export interface Registry {
+  ledger: string;
+  version: number;
+  policy: Policy;
+  propose: (request: MotionRequest) => Promise<MotionAnswer>;
+  read: (id: string) => Promise<ReadMotion["answer"]>;
+  vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;
+}
+
+/** An authority with a key file, before a registry. */
+export interface Desk extends Registry {
+  authority: string;
+  signer: Signer;
+}
+
+export interface DeskOptions {
+  key: string;
+  data: string;
+  url?: string;
+  ledger?: string;
+  json?: boolean;
+}
+
+export function withDeskOptions(command: Command): Command {
+  return command
+    .requiredOption("--key <file>", "your private key, as holdfast keygen made it")
+    .addOption(new Option("--url <url>", "a running server, in place of --data").argParser(parsePublicUrl))
+    .addOption(dataOption())
+    .option("--ledger <digest>", "sign only for the ledger with this founding digest")
+    .option("--json", "print the motion as JSON");
+}
+
+async function readSigner(file: string): Promise<Signer> {
+  const pem = await readTextFile(file);
+  try {
+    return signerFromPem(pem);
+  } catch (error) {
+    throw new HoldfastError("invalid", `${file}: ${messageOf(error)}`);
+  }
+}
+
+export async function atDesk(options: DeskOptions, work: (desk: Desk) => Promise<void>): Promise<void> {
+  const signer = await readSigner(options.key);
+  const identify = ({ policy, ledger }: Pick<Registry, "policy" | "ledger">): string => {
+    if (options.ledger !== undefined && options.ledger !== ledger) {
+      throw new HoldfastError("forbidden", `This is the ledger ${ledger}, not the one that --ledger names.`);
+    }
+    const authority = authorityHolding(policy, signer.publicKey);
+    if (authority === undefined)
+      throw new HoldfastError("not_eligible", `${options.key} is the key of no authority of this ledger.`);
+    return authority;
+  };
+  if (options.url !== undefined) {
+    const registry = await remoteRegistry(options.url, signer);
+    return work({ ...registry, signer, authority: identify(registry) });
+  }
+  const [{ submitMotion }, { readMotion }, { castVote }] = await Promise.all([
+    import("../../services/propose-motion.ts"),
+    import("../../services/read-motion.ts"),
+    import("../../services/cast-vote.ts"),
+  ]);
+  return withLedger(options, (opened) => {
+    const { ledger, version, policy } = opened.head.governance;
+    const authority = identify({ ledger, policy });
+    return work({
+      ledger,
+      version,
+      policy,
+      signer,
+      authority,
+      propose: async (request) => (await submitMotion(opened, { person: authority }, request)).motion,
+      read: async (id) => (await readMotion(opened, id)).answer,
+      vote: (id, ballot) => castVote(opened, id, ballot),
+    });
+  });
+}
