@@ -62,7 +62,9 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
   const { enforced } = situation;
   const stamp = { kind: "step", enforced, governance: governance.root, version: governance.version } as const;
   const record: StepRecord = Object.assign({}, place, stamp, step, decide(situation, step));
-  if (step.terms?.entry || state.entry) record.terms = defined({ ...step.terms, entry: referenceTo(state.entry) });
+  // A read in an erased trajectory keeps no key, so nobody could check which entry it found.
+  const entry = step.terms?.key === undefined ? undefined : state.entry;
+  if (step.terms?.entry || entry) record.terms = defined({ ...step.terms, entry: referenceTo(entry) });
   if (enforced && record.verdict === "escalate") {
     record.motion = sharedException(state, step, situation.now) ?? motionIdAt(place.index + 1);
   }
