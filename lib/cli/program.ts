@@ -33,6 +33,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   compile: () => import("./commands/compile.ts"),
 
   // Evidence
+  export: () => import("./commands/export.ts"),
+  verify: () => import("./commands/verify.ts"),
 
   // Adapters
 

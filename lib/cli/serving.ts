@@ -2,12 +2,14 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { RunningServer, ServeOptions } from "../server/serve.ts";
 import { complain, describeFailure } from "./failure.ts";
 import { locationOf } from "./location.ts";
+import { witnessesOf, witnessOption } from "./witness-option.ts";
 
 export interface ServingOptions {
   data: string;
   host: string;
   port: number;
   publicUrl?: string;
+  witness?: string[];
 }
 
 export function parsePort(text: string): number {
@@ -29,6 +31,7 @@ export function parsePublicUrl(text: string): string {
 
 export function withServingOptions(command: Command): Command {
   return command
+    .addOption(witnessOption())
     .option("--port <number>", "the port to listen on; 0 picks a free one", parsePort, 3000)
     .option("--host <host>", "the address to listen on", notEmpty, "127.0.0.1")
     .option("--public-url <url>", "the address at which people reach it, behind a proxy", parsePublicUrl);
@@ -41,7 +44,8 @@ export async function serveUntilStopped(
 ): Promise<RunningServer> {
   const { startServer } = await import("../server/serve.ts");
   const { host, port, publicUrl } = options;
-  const server = await startServer({ ...locationOf(options), host, port, publicUrl, ...mode });
+  const witnesses = witnessesOf(options);
+  const server = await startServer({ ...locationOf(options), host, port, publicUrl, witnesses, ...mode });
   const stop = (): void => {
     server.close().then(
       // Next leaves timers behind.

@@ -1,11 +1,13 @@
 import type { Database } from "../ledger/database/database.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import type { WitnessAddress } from "../services/witnesses/witness-rows.ts";
 
 export interface Settings {
   dataDir: string;
   /** The origin at which people reach this server, without a trailing slash. */
   publicUrl: string;
   demo: boolean;
+  witnesses?: WitnessAddress[];
   /** A secret derived from the gate's key, so the same on every replica. */
   secret: (purpose: string) => string;
 }

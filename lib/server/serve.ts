@@ -22,6 +22,7 @@ export interface ServeOptions extends DatabaseLocation {
   port: number;
   publicUrl?: string;
   demo?: boolean;
+  witnesses?: Runtime["settings"]["witnesses"];
   /** Runs once the database is open, and before anything is served. */
   prepare?: (database: Database) => Promise<void>;
 }
@@ -49,7 +50,7 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
 }
 
 async function serveOn(server: Server, database: Database, options: ServeOptions): Promise<RunningServer> {
-  const { dataDir, host, port, demo = false } = options;
+  const { dataDir, host, port, demo = false, witnesses } = options;
   const keyring = new Keyring(dataDir);
   const found = await ledgerIn(database, keyring);
   const gateKey = found?.head.governance.gateKey ?? keyring.first().publicKey;
@@ -58,7 +59,7 @@ async function serveOn(server: Server, database: Database, options: ServeOptions
   // Browsers allow passkeys on localhost, but not on an IP address.
   const publicUrl = options.publicUrl ?? url.replace(/\/\/(127\.0\.0\.1|\[::1?\]|0\.0\.0\.0):/, "//localhost:");
   const secret = (purpose: string): string => toHex(keyring.secret(gateKey, `server/${purpose}`));
-  const runtime: Runtime = { settings: { dataDir, publicUrl, demo, secret }, database, ledger: undefined };
+  const runtime: Runtime = { settings: { dataDir, publicUrl, demo, secret, witnesses }, database, ledger: undefined };
 
   let stopJobs: (() => Promise<void> | void)[] = [];
   const adopt = (ledger: Ledger | undefined): Ledger | undefined => {

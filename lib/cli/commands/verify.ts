@@ -1,0 +1,44 @@
+import { existsSync, statSync } from "node:fs";
+import type { Command } from "commander";
+import { printJson } from "../output.ts";
+import { repeated } from "../witness-option.ts";
+
+interface Options {
+  key: string;
+  since?: string;
+  witness?: string[];
+  json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command("verify")
+    .description("check an evidence bundle offline: its signatures, votes and every decision")
+    .argument("<file>", "the bundle, or - for standard input")
+    .requiredOption("--key <file>", "the ledger's verifier.key, got from someone you trust")
+    .option("--since <file>", "an earlier checkpoint or bundle, which this one must extend")
+    .option("--witness <key>", "require this witness's cosignature: its key, or a file with it; repeatable", repeated)
+    .option("--json", "print the result as JSON")
+    .action(verify);
+}
+
+async function verify(file: string, options: Options): Promise<void> {
+  const [{ verifyBundle }, { readChunks, readStart }, { printVerification }] = await Promise.all([
+    import("../../verify/verify-bundle.ts"),
+    import("../read-start.ts"),
+    import("../verify-report.ts"),
+  ]);
+  const keyIn = async (given: string): Promise<string> =>
+    /\+[0-9a-f]{8}\+/.test(given) && !existsSync(given) ? given : readStart(given);
+  const trust = {
+    key: await keyIn(options.key),
+    since: options.since === undefined ? undefined : await readStart(options.since),
+    witnesses: await Promise.all((options.witness ?? []).map(keyIn)),
+  };
+  const read = (): AsyncIterable<Uint8Array> => (file === "-" ? process.stdin : readChunks(file));
+  const canReadTwice = file !== "-" && existsSync(file) && statSync(file).isFile();
+  const result = await verifyBundle(canReadTwice ? read : read(), trust);
+  if (options.json) printJson(result);
+  else printVerification(result);
+  if (!result.ok) process.exitCode = 1;
+}

@@ -1,0 +1,83 @@
+import { isEd25519Key } from "../crypto/signature.ts";
+import type { MotionBody } from "../records/motion.ts";
+import { DISPOSITIONS, GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN } from "../records/record.ts";
+import { type Place, RECORD_VERSION } from "../records/record.ts";
+import { anyObject, byKind, count, either, flag, hash, listOf, type Members, object } from "./shape-parts.ts";
+import { oneOf, optional, type Shape, such, text } from "./shape-parts.ts";
+import { id, STEP_MEMBERS } from "./step-shape.ts";
+
+type Kind = LedgerRecord["kind"];
+type Own<Of extends Kind> = Omit<Extract<LedgerRecord, { kind: Of }>, keyof Place | "kind">;
+
+let lastSoundTime: unknown = "1970-01-01T00:00:00.000Z";
+
+/** A real instant in its one spelling, so that times compare as text. A batch's records share theirs. */
+export const time = such((value) => {
+  if (value === lastSoundTime) return true;
+  const isSound = typeof value === "string" && value.length === 24 && new Date(value).toJSON() === value;
+  if (isSound) lastSoundTime = value;
+  return isSound;
+});
+
+function record<Of extends Kind>(chain: Shape, members: Members<Own<Of>>): Shape {
+  const place: Members<Place> = { v: oneOf(RECORD_VERSION), index: count, time, chain, prev: hash };
+  return object<object>({ ...place, kind: text, ...members });
+}
+
+const governance = oneOf(GOVERNANCE_CHAIN);
+const oversight = oneOf(OVERSIGHT_CHAIN);
+const eitherChain = either(governance, id);
+const proposer = either(object({ agent: id }), object({ person: id }));
+const byPerson = { person: optional(id), text: optional(hash) };
+
+const body = byKind<MotionBody["kind"]>({
+  amendment: object({ kind: text, patch: anyObject }),
+  revocation: object({
+    kind: text,
+    target: either(
+      object({ agent: id }),
+      object({ trajectory: id, grant: id }),
+      object({ all: oneOf(true) }),
+      object({ rule: id }),
+    ),
+  }),
+  exception: object({ kind: text, trajectory: id, step: id, agent: id, action: hash }),
+  erasure: object({ kind: text, trajectory: id }),
+});
+
+export const recordShape = byKind<Kind>({
+  founding: record<"founding">(governance, {
+    policy: anyObject,
+    gate: such((key) => typeof key === "string" && isEd25519Key(key)),
+    semantics: count,
+  }),
+  step: record<"step">(id, STEP_MEMBERS),
+  fork: record<"fork">(id, {
+    agent: id,
+    caller: id,
+    from: count,
+    hashes: listOf(hash),
+    head: hash,
+    key: text,
+    signature: text,
+  }),
+  redemption: record<"redemption">(id, { step: id, caller: id }),
+  motion: record<"motion">(eitherChain, { id, body, proposer, version: count, text: optional(hash), digest: hash }),
+  vote: record<"vote">(eitherChain, {
+    motion: id,
+    authority: id,
+    vote: oneOf("approve", "reject"),
+    key: text,
+    signature: text,
+    outcome: oneOf("open", "ratified", "rejected"),
+  }),
+  withdrawal: record<"withdrawal">(eitherChain, { motion: id, by: proposer }),
+  disposition: record<"disposition">(oversight, {
+    ...byPerson,
+    disposition: oneOf(...DISPOSITIONS),
+    steps: listOf(count),
+  }),
+  reveal: record<"reveal">(oversight, { ...byPerson, step: count, label: text }),
+  comment: record<"comment">(oversight, { ...byPerson, motion: id }),
+  export: record<"export">(oversight, { ...byPerson, format: text, selection: anyObject, content: flag }),
+});

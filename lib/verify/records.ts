@@ -1,0 +1,136 @@
+import { assertSoundOversight } from "../engine/oversight.ts";
+import { seal, type Sealed } from "../engine/seal.ts";
+import type { Governance } from "../governance/state.ts";
+import { GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN, type OversightRecord } from "../records/record.ts";
+import { RECORD_VERSION } from "../records/record.ts";
+import type { Content } from "./bundle.ts";
+import { contentFault } from "./content.ts";
+import type { Findings } from "./findings.ts";
+import { GovernanceCheck } from "./governance.ts";
+import type { Opening } from "./header.ts";
+import { judgeAgain } from "./judge-again.ts";
+import { ChainEnd } from "./links.ts";
+import { type ReadLine, readLine } from "./read-line.ts";
+import { recordShape } from "./record-shape.ts";
+import { SelectionCheck } from "./selection.ts";
+import { Sequence } from "./sequence.ts";
+import { TrajectoryCheck } from "./trajectories.ts";
+
+export interface RecordOptions {
+  /** Hears of each well-formed record, with the governance after it. Only the final result says whether it is true. */
+  onRecord?: (record: LedgerRecord, beside: { governance?: Governance; content?: Content }) => void;
+  /** Each chain's last index, from an earlier pass. Like a mark, a wrong one can only make a bundle fail. */
+  lastIndexes?: ReadonlyMap<string, number>;
+}
+
+/** The checks that each line goes through. */
+export class RecordCheck {
+  count = 0;
+  /** One past the last record that is not an export. Each export adds a record that no witness need have seen. */
+  sizeBeforeExports = 0;
+  readonly sequence: Sequence;
+  readonly governance: GovernanceCheck;
+  readonly selection: SelectionCheck | undefined;
+  readonly #trajectories: TrajectoryCheck;
+  readonly #oversight = new ChainEnd();
+  readonly #findings: Findings;
+  readonly #options: RecordOptions;
+  #time = "";
+  /** Held until it is known whether the file ends there, which would make it a cut. */
+  #brokenLine: string | undefined;
+
+  constructor(opening: Opening, findings: Findings, watchedSize: number | undefined, options: RecordOptions) {
+    this.#findings = findings;
+    this.#options = options;
+    this.sequence = new Sequence(opening, findings, watchedSize);
+    this.governance = new GovernanceCheck(findings);
+    this.selection = opening.selection && new SelectionCheck(opening.selection, findings);
+    this.#trajectories = new TrajectoryCheck(this.governance, findings);
+  }
+
+  add(text: string): void {
+    if (this.#brokenLine !== undefined) this.#reportBrokenLine();
+    const line = readLine(text);
+    if (typeof line === "string") {
+      this.#brokenLine = `Line ${this.#findings.line} cannot be read. ${line}`;
+      if (/\}\s*$/.test(text.slice(-80)) && !text.includes('"record"')) this.#reportBrokenLine();
+      return;
+    }
+    this.count++;
+    const index = this.sequence.add(line);
+    if (!this.#hasShape(line, index)) return;
+    const record = line.record as unknown as LedgerRecord;
+    this.#checkTime(record);
+    const end = this.#checkInChain(seal(record, line.bytes));
+    const isHead = this.selection?.add(record, end);
+    if (isHead || line.fields.last === true || this.#options.lastIndexes?.get(record.chain) === index) {
+      this.#trajectories.close(record.chain);
+    }
+    if (record.kind !== "export") this.sizeBeforeExports = index + 1;
+    const content = this.#checkedContent(record, line);
+    this.#options.onRecord?.(record, { governance: this.governance.latest, content });
+  }
+
+  finish(): void {
+    this.#findings.line++;
+    const endsInBrokenLine = this.#brokenLine !== undefined;
+    this.sequence.finish({ endsInBrokenLine });
+    this.#trajectories.closeAll();
+    // With no founding record nothing was judged, and that must never pass.
+    if (!this.governance.latest && this.#findings.total === 0) {
+      this.#findings.fail("founding", "The bundle does not start with a founding record.", 0);
+    }
+  }
+
+  #reportBrokenLine(): void {
+    this.#findings.damage("malformed", this.#brokenLine!, this.selection ? undefined : this.sequence.next);
+    this.sequence.skip();
+    this.#brokenLine = undefined;
+  }
+
+  #hasShape({ record }: ReadLine, index: number): boolean {
+    const fault = recordShape(record);
+    if (fault === undefined) return true;
+    if (typeof record.v === "number" && record.v !== RECORD_VERSION) {
+      this.#findings.damage("version", `Record ${index} has version ${record.v}, unknown to this release.`, index);
+    } else {
+      this.#findings.damage("shape", `In record ${index}, ${fault.slice(1)} is missing, unknown or malformed.`, index);
+    }
+    return false;
+  }
+
+  #checkTime({ time, index }: LedgerRecord): void {
+    if (time < this.#time && this.#findings.damagedAt !== this.#findings.line) {
+      this.#findings.fail("time", `Record ${index} is dated earlier than the record before it.`, index);
+    }
+    this.#time = time;
+  }
+
+  #checkInChain(sealed: Sealed): ChainEnd {
+    const { record } = sealed;
+    if (record.chain === GOVERNANCE_CHAIN) {
+      this.governance.add(sealed);
+      return this.governance.end;
+    }
+    if (record.chain !== OVERSIGHT_CHAIN) return this.#trajectories.add(sealed);
+    this.#oversight.extend(sealed, this.#findings);
+    const policy = this.governance.inForce?.policy;
+    if (!policy) this.#findings.counts.skipped++;
+    else {
+      this.#oversight.isBlamed = !judgeAgain(record, this.#findings, () => {
+        assertSoundOversight(policy, record as OversightRecord);
+        return record;
+      });
+    }
+    return this.#oversight;
+  }
+
+  #checkedContent(record: LedgerRecord, { fields: { content } }: ReadLine): Content | undefined {
+    if (content === undefined) return undefined;
+    this.#findings.counts.contents++;
+    const fault = contentFault(record, content);
+    if (fault === undefined) return content as unknown as Content;
+    this.#findings.fail("content", `The content of record ${record.index} ${fault}.`, record.index);
+    return undefined;
+  }
+}

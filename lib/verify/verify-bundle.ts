@@ -1,0 +1,59 @@
+import { isJsonObject, type JsonObject } from "../records/json.ts";
+import { type Bytes, linesOf } from "./lines.ts";
+import type { RecordOptions } from "./records.ts";
+import type { Trust, Verification } from "./result.ts";
+import { Verifier } from "./verifier.ts";
+
+type Options = Pick<RecordOptions, "onRecord">;
+
+/**
+ * Verifies a file as it was saved. Give a function if the file can be read twice: a bundle that does not mark where its
+ * trajectories end is then scanned for that first, so that they need not all stay in memory.
+ */
+export async function verifyBundle(
+  source: Bytes | (() => Bytes),
+  trust: Trust,
+  options: Options = {},
+): Promise<Verification> {
+  const lastIndexes = new Map<string, number>();
+  const verifier = new Verifier(trust, { ...options, lastIndexes });
+  if (typeof source === "function") await findLastIndexes(source(), lastIndexes);
+  for await (const lines of linesOf(typeof source === "function" ? source() : source)) {
+    for (const line of lines) verifier.line(line);
+  }
+  return verifier.finish();
+}
+
+/** Verifies lines that are already text, such as an export's. */
+export async function verifyLines(
+  lines: AsyncIterable<string> | Iterable<string>,
+  trust: Trust,
+  options: Options = {},
+): Promise<Verification> {
+  const verifier = new Verifier(trust, options);
+  for await (const line of lines) verifier.line(line);
+  return verifier.finish();
+}
+
+async function findLastIndexes(bytes: Bytes, lastIndexes: Map<string, number>): Promise<void> {
+  let hasHeader = false;
+  for await (const lines of linesOf(bytes)) {
+    for (const line of lines) {
+      if (line.trim() === "") continue;
+      const { holdfast, marked, selection, record } = objectIn(line);
+      if (!hasHeader && (holdfast === undefined || marked || selection)) return;
+      hasHeader = true;
+      const { chain, index } = isJsonObject(record) ? record : ({} as JsonObject);
+      if (typeof chain === "string" && typeof index === "number") lastIndexes.set(chain, index);
+    }
+  }
+}
+
+function objectIn(line: string): JsonObject {
+  try {
+    const value: unknown = JSON.parse(line);
+    return isJsonObject(value) ? value : {};
+  } catch {
+    return {};
+  }
+}

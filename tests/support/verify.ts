@@ -1,0 +1,19 @@
+import { expect } from "vitest";
+import { verifierKeyOf } from "../../lib/ledger/open.ts";
+import { readBundle } from "../../lib/services/export/export-bundle.ts";
+import { verifyLines } from "../../lib/verify/verify-bundle.ts";
+
+/** Exports all of an open ledger with its content, and verifies it. It adds no record. Gives the result. */
+export async function expectVerified(ledger) {
+  const { lines, records } = await readBundle(ledger, { content: true });
+  const result = await verifyLines(lines, { key: verifierKeyOf(ledger.head.governance) });
+  expect(result.failures).toEqual([]);
+  expect(result).toMatchObject({ ok: true, records });
+  return result;
+}
+
+export async function collect(lines) {
+  const all = [];
+  for await (const line of lines) all.push(line);
+  return all;
+}
