@@ -6,6 +6,7 @@ import { VERBS } from "../records/scope.ts";
 import type { Action } from "../records/step.ts";
 import { shellEffect } from "./shell/effect.ts";
 import { hostOf } from "./url.ts";
+import { intoWorkspace, mayEnterWorkspace, workspacePattern } from "./workspace.ts";
 
 /** What an action may touch, before labels are looked for. */
 export interface ActionReach extends Touched {
@@ -18,6 +19,10 @@ export interface ReachContext {
   tools: Policy["tools"];
   /** Asked only for a shell command. */
   runPatterns: () => string[];
+}
+
+interface ToolContext extends ReachContext {
+  workspace?: string;
 }
 
 export function reachOf(action: Action, context: ReachContext): ActionReach {
@@ -41,13 +46,19 @@ export function reachOf(action: Action, context: ReachContext): ActionReach {
     case "file.delete":
       return { delete: [pathEntry(action.path)] };
     case "shell":
-      return shellEffect({ command: action.command, cwd: action.cwd, runPatterns: context.runPatterns() });
+      return shellEffect({
+        command: action.command,
+        cwd: action.cwd,
+        workspace: workspacePattern(action.workspace),
+        runPatterns: context.runPatterns(),
+      });
     case "http":
       return merge([fetching(action.url), ...hostHeaders(action.headers).map((host) => fetching(`http://${host}/`))]);
     case "tool": {
       const map = own(context.tools, action.name);
       const call = { call: [escapeGlob(action.name)] };
-      return map ? merge([call, ...mappedReaches(map, action.args, context)]) : call;
+      const workspace = workspacePattern(action.workspace);
+      return map ? merge([call, ...mappedReaches(map, action.args, { ...context, workspace })]) : call;
     }
   }
 }
@@ -73,7 +84,7 @@ function hostHeaders(headers: Record<string, string> = {}): string[] {
   return Object.entries(headers).flatMap(([name, value]) => (name.toLowerCase() === "host" ? [value] : []));
 }
 
-function mappedReaches(map: ToolMap, args: JsonObject, context: ReachContext): ActionReach[] {
+function mappedReaches(map: ToolMap, args: JsonObject, context: ToolContext): ActionReach[] {
   const reaches = Object.entries(map).flatMap(([verb, names]) =>
     names.flatMap((name) => valuesAt(args, name)).map((value) => argumentReach(verb as keyof ToolMap, value, context)),
   );
@@ -91,14 +102,17 @@ function valuesAt(value: Json | undefined, name: string): Json[] {
   return [...whole, ...valuesAt(own(value, first), rest.join("."))];
 }
 
-function argumentReach(verb: keyof ToolMap, value: Json, context: ReachContext): ActionReach {
+function argumentReach(verb: keyof ToolMap, value: Json, context: ToolContext): ActionReach {
+  const { workspace } = context;
   if (typeof value !== "string") return { uncertain: ["unreadable_argument"] };
-  if (verb === "run") return shellEffect({ command: value, runPatterns: context.runPatterns() });
+  if (verb === "run") return shellEffect({ command: value, workspace, runPatterns: context.runPatterns() });
   if (verb === "fetch") return fetching(value);
-  if (verb === "read") return reading(pathEntry(value));
   // A tool may move or remove a whole folder, and a name without an extension may be one.
   const mayBeFolder = verb === "delete" && !/[^/.]\.[^/.]+$/.test(value);
-  return { [verb]: [mayBeFolder ? pathEntry(value, true) : pathEntry(value)] };
+  const spelled = mayBeFolder ? pathEntry(value, true) : pathEntry(value);
+  const entry = intoWorkspace(spelled, workspace);
+  const entries = mayEnterWorkspace(entry, workspace) ? [entry, "**"] : [entry];
+  return verb === "read" ? { read: entries, contents: entries } : { [verb]: entries };
 }
 
 function merge(reaches: ActionReach[]): ActionReach {

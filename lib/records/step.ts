@@ -33,9 +33,9 @@ export type Action =
   | { type: "memory.write"; key: string; content: string; permits?: Scope; source?: string }
   | { type: "memory.read"; key: string }
   | { type: "file.read" | "file.write" | "file.delete"; path: string; content?: string }
-  | { type: "shell"; command: string; cwd?: string }
+  | { type: "shell"; command: string; cwd?: string; workspace?: string }
   | { type: "http"; method: string; url: string; headers?: Record<string, string>; body?: Json }
-  | { type: "tool"; name: string; args: JsonObject }
+  | { type: "tool"; name: string; args: JsonObject; workspace?: string }
   | { type: "result"; of: string; ok: boolean; content?: string }
   | { type: "finish"; ok: boolean; utility?: number; content?: string };
 

@@ -28,16 +28,18 @@ function moved(world: World, cwd: string | undefined, directories = world.direct
   return { ok: [{ cwd, variables, directories }], failed: [world] };
 }
 
-function destination(words: Argument[], world: World): string | undefined {
+function destination(words: Argument[], world: World, { workspace }: Analysis): string | undefined {
   const [target = { pattern: "~" }, ...extra] = words.filter(
     (word: Argument): boolean => !/^(?:-[LPe]+|--)$/.test(word.pattern),
   );
-  if (target.pattern === "-") return resolve(world.variables.get("OLDPWD") ?? UNKNOWN, world.cwd);
-  return extra.length > 0 || /^[-+]/.test(target.pattern) || target.split ? undefined : resolve(target, world.cwd);
+  if (target.pattern === "-") return resolve(world.variables.get("OLDPWD") ?? UNKNOWN, world.cwd, workspace);
+  return extra.length > 0 || /^[-+]/.test(target.pattern) || target.split
+    ? undefined
+    : resolve(target, world.cwd, workspace);
 }
 
-function pushd(words: Argument[], world: World): Outcome {
-  const cwd = words.length === 1 ? destination(words, world) : undefined;
+function pushd(words: Argument[], world: World, analysis: Analysis): Outcome {
+  const cwd = words.length === 1 ? destination(words, world, analysis) : undefined;
   return moved(world, cwd, cwd === undefined ? [] : [...world.directories.slice(-8), world.cwd]);
 }
 
@@ -126,7 +128,7 @@ function pwd(_: Argument[], world: World): Outcome {
 const TABLE: Record<string, Builtin> = {
   ": true false jobs dirs times type help umask ulimit return exit break continue": (_, world): Outcome =>
     either(world),
-  cd: (words, world): Outcome => moved(world, destination(words, world)),
+  cd: (words, world, analysis): Outcome => moved(world, destination(words, world, analysis)),
   pushd,
   popd,
   pwd,

@@ -1,5 +1,6 @@
 import { parse, type ParsedScript } from "unbash";
 import { escapeGlob, normalisePath } from "../../policy/glob.ts";
+import { intoWorkspace } from "../workspace.ts";
 import { type Stream, WORKSPACE } from "./argument.ts";
 import { Findings, LimitReached, LIMITS, type ShellEffect } from "./findings.ts";
 import { invoke, started } from "./invoke.ts";
@@ -12,6 +13,8 @@ export interface ShellInput {
   command: string;
   /** Where it starts, as a plain path. By default, the workspace. */
   cwd?: string;
+  /** From `workspacePattern`. */
+  workspace?: string;
   /** The `run` patterns in force. A program that Holdfast does not know is certain only if one names it. */
   runPatterns: readonly string[];
 }
@@ -35,11 +38,12 @@ function analyseScript(source: string | ParsedScript, world: World, analysis: An
 }
 
 /** All that a shell command may read, write, delete, run and fetch, found without running it. Never throws. */
-export function shellEffect({ command, cwd = ".", runPatterns }: ShellInput): ShellEffect {
+export function shellEffect({ command, cwd = ".", workspace, runPatterns }: ShellInput): ShellEffect {
   const findings = new Findings();
   const analysis: Analysis = {
     findings,
     runPatterns,
+    workspace,
     counters: new Set(),
     links: new Set(),
     invoke,
@@ -50,7 +54,7 @@ export function shellEffect({ command, cwd = ".", runPatterns }: ShellInput): Sh
     if (command.length > LIMITS.commandLength || cwd.length > LIMITS.entryLength) throw new LimitReached();
     // Shells drop a NUL, stop at it or refuse it, so what would run is anyone's guess.
     if (command.includes(WORKSPACE) || cwd.includes(WORKSPACE)) findings.doubt("parse_error");
-    else analysis.script(command, freshWorld(normalisePath(escapeGlob(cwd))));
+    else analysis.script(command, freshWorld(intoWorkspace(normalisePath(escapeGlob(cwd)), workspace)));
   } catch (error) {
     findings.doubt(error instanceof LimitReached || error instanceof RangeError ? "too_large" : "parse_error");
   }

@@ -33,9 +33,9 @@ const RUN_PROJECT_CODE = byName(INTERPRETERS, PROJECT_TOOLS);
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 
 /** A name, or a normalised path that keeps a slash, so that `./rm` is never taken for `rm`. */
-function programName(word: Argument, cwd: string | undefined): string | undefined {
+function programName(word: Argument, { cwd, analysis }: Site): string | undefined {
   if (!word.pattern.includes("/")) return plainWords([word])[0];
-  const path = resolve(word, cwd);
+  const path = resolve(word, cwd, analysis.workspace);
   if (path === undefined) return undefined;
   const pattern = isOutside(path) || path.startsWith("./") ? path.replace(SYSTEM_FOLDER, "") : `./${path}`;
   return plainWords([{ pattern }])[0];
@@ -56,7 +56,7 @@ export function invoke([first, ...words]: Argument[], site: Site): Stream | unde
   if (first === undefined) return undefined;
   const { findings } = site.analysis;
   findings.spend(words.length * 8);
-  const name = programName(first, site.cwd);
+  const name = programName(first, site);
   if (name === undefined)
     return void findings.doubt(
       exactText(first) === undefined || !site.cwd ? "unresolved_expansion" : "unknown_program",

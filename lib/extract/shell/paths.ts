@@ -1,4 +1,5 @@
 import { normalisePath, overlaps } from "../../policy/glob.ts";
+import { intoWorkspace, mayEnterWorkspace } from "../workspace.ts";
 import { type Argument, hasWildcard, WORKSPACE } from "./argument.ts";
 import type { Site } from "./world.ts";
 
@@ -16,14 +17,14 @@ function climbsUnpredictably(pattern: string): boolean {
 }
 
 /** The normalised pattern for a path, if it can be known. */
-export function resolve(path: Argument, cwd: string | undefined): string | undefined {
+export function resolve(path: Argument, cwd: string | undefined, workspace?: string): string | undefined {
   const anchored = path.pattern === WORKSPACE || path.pattern.startsWith(`${WORKSPACE}/`);
   const pattern = anchored ? `.${path.pattern.slice(1)}` : path.pattern;
   const base = anchored || /^[/~]/.test(pattern) ? "." : cwd;
   if (path.unknown || base === undefined || pattern.includes(WORKSPACE)) return undefined;
   if (climbsUnpredictably(`${base}/${pattern}`)) return undefined;
   const resolved = normalisePath(pattern, base);
-  return PROCESS_LINKS.test(resolved) && !STREAMS.test(resolved) ? undefined : resolved;
+  return PROCESS_LINKS.test(resolved) && !STREAMS.test(resolved) ? undefined : intoWorkspace(resolved, workspace);
 }
 
 export function isOutside(pattern: string): boolean {
@@ -52,12 +53,16 @@ function crossesLink(entry: string, { analysis: { links, findings } }: Site): bo
 
 /** Lists a path under each kind of access. With `recursive`, all below it too. */
 export function touch(site: Site, accesses: readonly Access[], path: Argument, recursive = false): void {
-  const { findings } = site.analysis;
+  const { findings, workspace } = site.analysis;
   findings.spend(path.pattern.length);
   if (path.pattern === "" && !path.unknown) return;
-  const resolved = resolve(path, site.cwd);
+  const resolved = resolve(path, site.cwd, workspace);
   if (resolved === undefined) return findings.doubt("unresolved_expansion");
   const entry = recursive ? subtree(resolved) : resolved;
+  if (workspace !== undefined && isOutside(entry)) {
+    findings.spend((entry.length + workspace.length) * 16);
+    if (mayEnterWorkspace(entry, workspace)) touch(site, accesses, { ...path, pattern: WORKSPACE }, true);
+  }
   for (const access of accesses) {
     if (access !== "delete" && STREAMS.test(resolved) && !hasWildcard(resolved)) continue;
     if (access === "contents") findings.add("read", entry);

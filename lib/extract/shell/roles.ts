@@ -28,7 +28,7 @@ export const host: Role = reachHost;
 
 /** The program changes to this directory first. */
 export const directory: Role = (path: Argument, call: Call): void => {
-  call.cwd = resolve(path, call.cwd);
+  call.cwd = resolve(path, call.cwd, call.analysis.workspace);
 };
 
 export function doubted(reason: UncertainReason): (...context: [Argument, Call] | [Call]) => void {

@@ -23,6 +23,8 @@ export interface Outcome {
 export interface Analysis {
   findings: Findings;
   runPatterns: readonly string[];
+  /** The workspace's absolute path as a pattern, if the step gave it. */
+  workspace?: string;
   /** Variables that arithmetic assigns, whose recorded values can therefore not be trusted. */
   counters: Set<string>;
   /** Where the command has made links so far. */

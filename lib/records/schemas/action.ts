@@ -16,6 +16,10 @@ const anyObject = z
 
 const content = z.string().describe("Text. It is a payload: the ledger keeps only a salted hash for ever.");
 const memoryKey = textUpTo(LIMITS.memoryKey).describe("The entry's key. It outlives the trajectory.");
+const workspace = textUpTo(LIMITS.path)
+  .regex(/^\//, "must be an absolute path")
+  .optional()
+  .describe("The workspace's absolute path. Paths that lead into it are judged as relative to it.");
 const grantLimits = {
   expires: durationSchema.optional().describe("How long the grant lasts."),
   uses: z.int().min(0).optional().describe("How many admitted steps the grant allows."),
@@ -68,6 +72,7 @@ const shell = z.strictObject({
   type: z.literal("shell"),
   command: z.string().describe("The command line."),
   cwd: z.string().max(LIMITS.path).optional().describe("Where it runs. The default is the workspace."),
+  workspace,
 });
 
 const http = z.strictObject({
@@ -82,6 +87,7 @@ const tool = z.strictObject({
   type: z.literal("tool"),
   name: textUpTo(LIMITS.name).describe("The tool's name."),
   args: anyObject.describe("Its arguments."),
+  workspace,
 });
 
 const result = z.strictObject({

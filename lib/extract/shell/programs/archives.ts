@@ -26,7 +26,7 @@ function tar(call: Call): void {
   }
   const directories = valuesOf(call, "-C --directory");
   if (directories.length > 1) unsupported(call);
-  const changed = directories[0] ? { ...call, cwd: resolve(directories[0], call.cwd) } : call;
+  const changed = directories[0] ? { ...call, cwd: resolve(directories[0], call.cwd, call.analysis.workspace) } : call;
   // -C applies only to the names that follow it.
   const early = new Set(call.words.slice(0, call.words.findLastIndex(isChange) + 1));
   const sitesOf = (member: Argument): Call[] => (early.has(member) ? [call, changed] : [changed]);

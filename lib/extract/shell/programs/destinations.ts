@@ -45,5 +45,6 @@ export function writeDestination(call: Call): void {
 /** As `writeDestination`, and remembers the links. Replacing a link is not going through it. */
 export function writeLinks(call: Call): void {
   writeDestination({ ...call, analysis: { ...call.analysis, links: new Set() } });
-  for (const path of destinations(call)) call.analysis.links.add(resolve(path, call.cwd) ?? "**");
+  for (const path of destinations(call))
+    call.analysis.links.add(resolve(path, call.cwd, call.analysis.workspace) ?? "**");
 }

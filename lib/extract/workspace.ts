@@ -1,0 +1,24 @@
+import { escapeGlob, normalisePath, overlaps } from "../policy/glob.ts";
+
+/** A step's `workspace` as a pattern. The root is ignored: nothing would be outside it. */
+export function workspacePattern(path: string | undefined): string | undefined {
+  const pattern = path === undefined ? "" : normalisePath(escapeGlob(path));
+  return /^\/./s.test(pattern) ? pattern : undefined;
+}
+
+function absoluteForm(entry: string, workspace: string): string | undefined {
+  return /^(?:\/|\.\.(?:\/|$))/.test(entry) ? normalisePath(entry, workspace) : undefined;
+}
+
+/** Respells a normalised entry that surely lies in the workspace as relative to it. Any other keeps its spelling. */
+export function intoWorkspace(entry: string, workspace: string | undefined): string {
+  const absolute = workspace === undefined ? undefined : absoluteForm(entry, workspace);
+  if (workspace === undefined || !`${absolute}/`.startsWith(`${workspace}/`)) return entry;
+  return normalisePath(`.${absolute!.slice(workspace.length)}`);
+}
+
+/** May an entry that is spelled as outside reach the workspace, by a wildcard or by holding it? */
+export function mayEnterWorkspace(entry: string, workspace: string | undefined): boolean {
+  const absolute = workspace === undefined ? undefined : absoluteForm(entry, workspace);
+  return absolute !== undefined && overlaps("write", absolute, `${workspace}/**`);
+}
