@@ -1,0 +1,62 @@
+import { type Decision, VERDICTS } from "../records/decision.ts";
+import { isJsonObject, type JsonObject } from "../records/json.ts";
+import type { MotionKind, MotionStatus, MotionText, RevocationTarget } from "../records/motion.ts";
+import type { Policy } from "../records/policy.ts";
+
+export type Proposal = MotionText &
+  (
+    | { kind: "amendment"; patch: JsonObject }
+    | { kind: "revocation"; target: RevocationTarget }
+    | { kind: "erasure"; trajectory: string }
+  );
+
+export interface Motion {
+  id: string;
+  kind: MotionKind;
+  digest: string;
+  status: MotionStatus;
+  approvals: number;
+  needed: number;
+}
+
+export interface PolicyInForce {
+  version: number;
+  policy: Policy;
+}
+
+/** The step whose receipt was spent. */
+export interface Redemption {
+  id: string;
+  trajectory: string;
+  agent: string;
+}
+
+function hasTexts(value: unknown, ...names: string[]): value is JsonObject {
+  return isJsonObject(value) && names.every((name) => typeof value[name] === "string");
+}
+
+/** Is it a whole decision, and about this very step? */
+export function isDecisionOn(step: { id: string; trajectory: string }, value: unknown): value is Decision {
+  return (
+    hasTexts(value, "reason", "state") &&
+    value.id === step.id &&
+    value.trajectory === step.trajectory &&
+    VERDICTS.some((verdict) => verdict === value.verdict) &&
+    typeof value.enforced === "boolean" &&
+    typeof value.index === "number" &&
+    [value.failed, value.rules, value.changes ?? []].every(Array.isArray) &&
+    (value.verdict !== "redact" || value.enforced === false || typeof value.content === "string")
+  );
+}
+
+export function isMotion(value: unknown): value is Motion {
+  return hasTexts(value, "id", "kind", "digest", "status");
+}
+
+export function isPolicyInForce(value: unknown): value is PolicyInForce {
+  return isJsonObject(value) && typeof value.version === "number" && isJsonObject(value.policy);
+}
+
+export function isRedemption(value: unknown): value is Redemption {
+  return hasTexts(value, "id", "trajectory", "agent");
+}

@@ -1,0 +1,100 @@
+import { canonicalJson } from "../crypto/canonical.ts";
+import { randomHex, sha256Hex } from "../crypto/hash.ts";
+import { type Decision, hasHappened, type RuleChange } from "../records/decision.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { type Duration, DURATION_PATTERN, durationToMilliseconds } from "../records/names.ts";
+import type { Action } from "../records/step.ts";
+import type { Motion } from "./answers.ts";
+import { type Connection, sleep } from "./connection.ts";
+import { isStale, readMotion, sendStep } from "./steps.ts";
+
+export type RulesListener = (changes: RuleChange[], about: { agent: string; trajectory: string }) => unknown;
+
+export interface AskOptions {
+  /** Ids of results that justify the action. */
+  evidence?: string[];
+  /** How long to wait for a person if the action escalates, such as `10m`. By default it does not wait. */
+  wait?: Duration;
+  /** Called before the wait begins. The decision's `motion` is what a person has to approve. */
+  onEscalation?: (decision: Decision) => unknown;
+}
+
+export interface Client {
+  connection: Connection;
+  onRulesChanged?: RulesListener;
+}
+
+interface Seat {
+  agent: string;
+  trajectory: string;
+  grant?: string;
+  state?: string;
+}
+
+/** More rounds than this mean that the rules change faster than the agent can ask. */
+const MAX_ROUNDS = 6;
+
+export function millisecondsOf(duration: Duration): number {
+  if (DURATION_PATTERN.test(duration)) return durationToMilliseconds(duration);
+  throw new HoldfastError("invalid", `${JSON.stringify(duration)} is not a duration such as 90s, 30m, 2h or 7d.`);
+}
+
+/** The motion once it is closed, or as it stands when the time is up. */
+export async function awaitMotion(connection: Connection, id: string, milliseconds: number): Promise<Motion> {
+  const deadline = Date.now() + milliseconds;
+  for (let pause = 100; ; pause = Math.min(pause * 2, 2000)) {
+    const motion = await readMotion(connection, id);
+    if (motion.status !== "open" || Date.now() >= deadline) return motion;
+    await sleep(Math.min(pause, deadline - Date.now()));
+  }
+}
+
+/** Sends one agent's steps. It keeps the state token, and the exceptions that the agent has asked for. */
+export class Asker {
+  readonly client: Client;
+  readonly seat: Seat;
+  readonly #exceptions = new Map<string, string>();
+  #stateIndex = -1;
+
+  constructor(client: Client, seat: Seat) {
+    this.client = client;
+    this.seat = seat;
+  }
+
+  async ask(action: Action, { evidence, wait = "0s", onEscalation }: AskOptions = {}): Promise<Decision> {
+    const { connection, onRulesChanged } = this.client;
+    const patience = millisecondsOf(wait);
+    const key = sha256Hex(canonicalJson(action));
+    for (let round = 1; ; round++) {
+      // A verdict belongs to its id for ever, so each round needs a new one.
+      const id = `${action.type}-${randomHex(8)}`;
+      const exception = this.#exceptions.get(key);
+      const decision = await sendStep(connection, { ...this.seat, id, action, evidence, exception });
+      await this.#learn(decision);
+      if (hasHappened(decision)) this.#exceptions.delete(key);
+      if (hasHappened(decision) || round === MAX_ROUNDS) return decision;
+      if (isStale(decision) && (onRulesChanged || !decision.changes?.length)) continue;
+      if (decision.motion === undefined) return decision;
+
+      this.#exceptions.set(key, decision.motion);
+      await onEscalation?.(decision);
+      if ((await awaitMotion(connection, decision.motion, patience)).status !== "ratified") return decision;
+    }
+  }
+
+  /**
+   * The token says that the agent has seen the rules, so it is taken only once the changes are shown. With no
+   * listener, that is when a stale verdict carries them to the caller.
+   */
+  async #learn(decision: Decision): Promise<void> {
+    const { onRulesChanged } = this.client;
+    const { agent, trajectory } = this.seat;
+    if (decision.changes?.length) {
+      if (onRulesChanged) await onRulesChanged(decision.changes, { agent, trajectory });
+      else if (!isStale(decision)) return;
+    }
+    if (decision.index < this.#stateIndex) return;
+    this.#stateIndex = decision.index;
+    this.seat.state = decision.state;
+  }
+}

@@ -1,0 +1,113 @@
+import { type ErrorCode, HoldfastError, messageOf } from "../records/errors.ts";
+import { isJsonObject } from "../records/json.ts";
+
+export const DEFAULT_URL = "http://127.0.0.1:3000";
+
+export interface HttpRequest {
+  url: string;
+  method: "GET" | "POST";
+  headers: Record<string, string>;
+  body?: string;
+  milliseconds: number;
+}
+
+export interface HttpAnswer {
+  status: number;
+  retryAfter?: string | null;
+  text: string;
+}
+
+/** One exchange, with no redirect followed. It rejects when there is no whole answer in time. */
+export type Transport = (request: HttpRequest) => Promise<HttpAnswer>;
+
+interface Settings {
+  url: string;
+  token?: string;
+  transport: Transport;
+  /** For one call, with its retries. */
+  milliseconds: number;
+  attempts?: number;
+}
+
+const RETRIED = new Set([408, 429, 502, 503, 504]);
+
+export function sleep(milliseconds: number): Promise<void> {
+  return new Promise((wake) => setTimeout(wake, milliseconds));
+}
+
+/** Calls the gate. A retry sends the very same bytes, which the gate answers again without a second record. */
+export class Connection {
+  readonly url: string;
+  readonly milliseconds: number;
+  readonly #settings: Settings;
+
+  constructor(settings: Settings) {
+    if (!/^https?:\/\/[^\s/@?#]+(?:\/[^\s?#]*)?$/i.test(settings.url) || !URL.canParse(settings.url)) {
+      throw new HoldfastError("invalid", `The gate's address must be a plain URL, such as ${DEFAULT_URL}.`);
+    }
+    // An HTTP library's complaint about a header would quote the token.
+    if (settings.token !== undefined && !/^[!-~]+$/.test(settings.token)) {
+      throw new HoldfastError("invalid", "The agent's token is empty, or has a space or a character outside ASCII.");
+    }
+    this.url = settings.url.replace(/\/+$/, "");
+    this.milliseconds = settings.milliseconds;
+    this.#settings = settings;
+  }
+
+  /** A GET if there is no body. An answer that `isAnswer` does not accept is an error, never a yes. */
+  async call<Answer>(path: string, body: unknown, isAnswer: (value: unknown) => value is Answer): Promise<Answer> {
+    const { status, text } = await this.#exchange(path, body === undefined ? undefined : JSON.stringify(body));
+    const value = parsed(text);
+    if (status >= 200 && status < 300 && isAnswer(value)) return value;
+    throw (
+      (status >= 400 ? refusalIn(value) : undefined) ??
+      new HoldfastError("unavailable", `What answers at ${this.url} (status ${status}) is not a Holdfast gate.`)
+    );
+  }
+
+  async #exchange(path: string, body: string | undefined): Promise<HttpAnswer> {
+    const { token, transport, attempts = 8 } = this.#settings;
+    const deadline = Date.now() + this.milliseconds;
+    const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
+    const request = { url: this.url + path, method: body === undefined ? "GET" : "POST", headers, body } as const;
+    for (let attempt = 1; ; attempt++) {
+      // Half of the time at most, so that an answer that never comes leaves room to ask again.
+      const milliseconds = Math.ceil(Math.max(1, Math.min(this.milliseconds / 2, deadline - Date.now())));
+      const answer = await transport({ ...request, milliseconds }).catch(causeOf);
+      if (typeof answer !== "string" && !RETRIED.has(answer.status)) return answer;
+      const asked = typeof answer === "string" ? undefined : askedPause(answer.retryAfter);
+      const pause = (asked ?? 0) + 50 * 2 ** Math.min(attempt, 6) * (0.5 + Math.random() / 2);
+      if ((asked === undefined && attempt >= attempts) || Date.now() + pause >= deadline) {
+        if (typeof answer !== "string") return answer;
+        throw new HoldfastError("unavailable", `The gate at ${this.url} cannot be reached (${answer}).`);
+      }
+      await sleep(pause);
+    }
+  }
+}
+
+function causeOf(error: unknown): string {
+  return messageOf((error instanceof Error && error.cause) || error) || "no connection";
+}
+
+/** `Retry-After` is seconds or a date. */
+function askedPause(header: string | null | undefined): number | undefined {
+  if (!header) return undefined;
+  const pause = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return Number.isNaN(pause) ? undefined : Math.max(0, pause);
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function refusalIn(value: unknown): HoldfastError | undefined {
+  if (!isJsonObject(value) || !isJsonObject(value.error)) return undefined;
+  const { code, message, ...details } = value.error;
+  if (typeof code !== "string" || typeof message !== "string") return undefined;
+  return new HoldfastError(code as ErrorCode, message, details);
+}

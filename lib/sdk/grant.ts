@@ -1,0 +1,129 @@
+import { type Constraints, type Decision, hasHappened } from "../records/decision.ts";
+import { HoldfastError, isHoldfastError, messageOf } from "../records/errors.ts";
+import { defined } from "../records/json.ts";
+import type { Action, DelegateAction } from "../records/step.ts";
+import { Asker, type AskOptions, type Client } from "./asker.ts";
+import { type Outcome, outcomeOf, snapshot } from "./outcome.ts";
+import { Refusal } from "./refusal.ts";
+import { renderConstraints } from "./render-constraints.ts";
+import { passedAction, resultParts } from "./steps.ts";
+
+/** The actions that have no method of their own. */
+export type GuardedAction = Exclude<Action, { type: "task" | "delegate" | "result" | "finish" }>;
+
+/** A grant as plain JSON, for another process. It holds no credential. */
+export interface Handoff {
+  agent: string;
+  trajectory: string;
+  grant: string;
+  state?: string;
+  content?: string;
+  constraints?: Constraints;
+}
+
+export interface GuardOptions<Value> extends AskOptions {
+  /** What to report of the function's value. By default: success, and the text in the value. */
+  outcome?: (value: Value) => Outcome;
+}
+
+export interface Guarded<Value> {
+  value: Value;
+  /** The id of the reported result, to cite in a later step's `evidence`. */
+  evidence: string;
+  decision: Decision;
+}
+
+/** One agent's authority in one trajectory. It comes from `openTask`, `delegate` or `resume`. */
+export class Grant {
+  readonly id: string;
+  readonly agent: string;
+  readonly trajectory: string;
+  /** Absent only when a trial run would have been refused this grant. */
+  readonly constraints?: Constraints;
+  readonly #content?: string;
+  readonly #asker: Asker;
+
+  constructor(client: Client, { agent, trajectory, grant, state, content, constraints }: Handoff) {
+    this.id = grant;
+    this.agent = agent;
+    this.trajectory = trajectory;
+    this.constraints = constraints;
+    this.#content = content;
+    this.#asker = new Asker(client, { agent, trajectory, grant, state });
+  }
+
+  /** What to tell this agent's model: the goal or the delegation's content, redacted, and then its constraints. */
+  get prompt(): string {
+    return `${this.#content ?? ""}${this.constraints ? renderConstraints(this.constraints) : ""}`.trim();
+  }
+
+  /** Asks, runs `act` only if that is allowed, and reports what came of it. `act` must use the action it is given. */
+  async guard<Asked extends GuardedAction, Value>(
+    action: Asked,
+    act: (action: Asked, decision: Decision) => Value | Promise<Value>,
+    options: GuardOptions<Value> = {},
+  ): Promise<Guarded<Value>> {
+    const { passed, decision } = await this.#admitted(action, options);
+    let value: Value;
+    try {
+      value = await act(passed, decision);
+    } catch (error) {
+      // The caller needs its own error more than word that the report failed too.
+      await this.report(decision.id, { ok: false, content: messageOf(error) }).catch(() => undefined);
+      throw error;
+    }
+    try {
+      return { value, decision, evidence: await this.report(decision.id, (options.outcome ?? outcomeOf)(value)) };
+    } catch (error) {
+      const message = `The action ran, but its result was not recorded. ${messageOf(error)}`;
+      throw new HoldfastError(isHoldfastError(error) ? error.code : "invalid", message, { ran: decision.id });
+    }
+  }
+
+  /** Only asks, and gives the decision whatever its verdict. */
+  async ask(action: GuardedAction, options?: AskOptions): Promise<Decision> {
+    return this.#asker.ask(snapshot(action), options);
+  }
+
+  /** Reports what came of this agent's step, and gives the id to cite as evidence. */
+  async report(step: string, { ok, content }: Outcome): Promise<string> {
+    const ids: string[] = [];
+    for (const part of resultParts(content)) {
+      ids.push((await this.#asker.ask(snapshot({ type: "result", of: step, ok, content: part }))).id);
+    }
+    return ids[0]!;
+  }
+
+  /** Hands work on. With no `scope`, the delegate inherits this grant's. */
+  async delegate(delegation: Omit<DelegateAction, "type">, options?: AskOptions): Promise<Grant> {
+    const { passed, decision } = await this.#admitted({ ...delegation, type: "delegate" }, options);
+    const { id: grant, trajectory, state, constraints } = decision;
+    const handoff = { agent: passed.to, trajectory, grant, state, constraints, content: passed.content };
+    return new Grant(this.#asker.client, handoff);
+  }
+
+  /** Ends the trajectory. Show the user the `content` that comes back, which may be redacted. */
+  async finish(
+    ending: Outcome & { utility?: number },
+    options?: AskOptions,
+  ): Promise<{ content?: string; decision: Decision }> {
+    const { passed, decision } = await this.#admitted({ ...ending, type: "finish" }, options);
+    return { content: passed.content, decision };
+  }
+
+  /** For `Holdfast.resume`, in this process or another. */
+  handoff(): Handoff {
+    const { id: grant, agent, trajectory, constraints } = this;
+    return defined({ agent, trajectory, grant, state: this.#asker.seat.state, content: this.#content, constraints });
+  }
+
+  async #admitted<Asked extends Action>(
+    action: Asked,
+    options: AskOptions | undefined,
+  ): Promise<{ passed: Asked; decision: Decision }> {
+    const asked = snapshot(action);
+    const decision = await this.#asker.ask(asked, options);
+    if (!hasHappened(decision)) throw new Refusal(decision);
+    return { passed: passedAction(asked, decision), decision };
+  }
+}

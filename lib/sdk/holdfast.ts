@@ -1,0 +1,102 @@
+import { randomHex, sha256Hex } from "../crypto/hash.ts";
+import { hasHappened } from "../records/decision.ts";
+import { HoldfastError } from "../records/errors.ts";
+import type { Duration } from "../records/names.ts";
+import type { Action, TaskAction } from "../records/step.ts";
+import {
+  isMotion,
+  isPolicyInForce,
+  isRedemption,
+  type Motion,
+  type PolicyInForce,
+  type Proposal,
+  type Redemption,
+} from "./answers.ts";
+import { Asker, awaitMotion, type Client, millisecondsOf, type RulesListener } from "./asker.ts";
+import { Connection, DEFAULT_URL, type HttpAnswer, type HttpRequest } from "./connection.ts";
+import { EventLog, type EventLogOptions } from "./event-log.ts";
+import { Grant, type Handoff } from "./grant.ts";
+import { snapshot } from "./outcome.ts";
+import { Refusal } from "./refusal.ts";
+import { agentWithToken } from "./steps.ts";
+
+export interface HoldfastOptions {
+  /** By default `$HOLDFAST_URL`, or `http://127.0.0.1:3000`. */
+  url?: string;
+  /** The agent's bearer token. By default `$HOLDFAST_TOKEN`. */
+  token?: string;
+  /** For one request with its retries. By default `30s`. */
+  timeout?: Duration;
+  /** Gets the changes before a stale step is sent again. Without it, that step is refused and carries them. */
+  onRulesChanged?: RulesListener;
+}
+
+/** Node's timers overflow a little above this. */
+const MAX_TIMEOUT = 2 ** 31 - 1;
+
+async function fetchOnce({ url, milliseconds, ...request }: HttpRequest): Promise<HttpAnswer> {
+  const response = await fetch(url, { ...request, redirect: "manual", signal: AbortSignal.timeout(milliseconds) });
+  return { status: response.status, retryAfter: response.headers.get("retry-after"), text: await response.text() };
+}
+
+/** A listed agent's line to the gate. */
+export class Holdfast {
+  readonly #client: Client;
+  readonly #token?: string;
+  #agent?: string;
+
+  constructor(options: HoldfastOptions = {}) {
+    const { HOLDFAST_URL, HOLDFAST_TOKEN } = globalThis.process?.env ?? {};
+    const { url = HOLDFAST_URL || DEFAULT_URL, token = HOLDFAST_TOKEN || undefined, timeout = "30s" } = options;
+    const milliseconds = Math.min(millisecondsOf(timeout), MAX_TIMEOUT);
+    const connection = new Connection({ url, token, milliseconds, transport: fetchOnce });
+    this.#client = { connection, onRulesChanged: options.onRulesChanged };
+    this.#token = token;
+  }
+
+  /** Opens a trajectory, under a random id unless one is given. The grant belongs to the token's agent. */
+  async openTask(task: Omit<TaskAction, "type"> & { trajectory?: string }): Promise<Grant> {
+    const { trajectory = `t-${randomHex(12)}`, ...terms } = task;
+    if (this.#token === undefined) {
+      throw new HoldfastError("unauthenticated", "Pass the agent's token, or set HOLDFAST_TOKEN.");
+    }
+    const agent = (this.#agent ??= agentWithToken((await this.policy()).policy, sha256Hex(this.#token)));
+    const decision = await new Asker(this.#client, { agent, trajectory }).ask(snapshot({ ...terms, type: "task" }));
+    if (!hasHappened(decision)) throw new Refusal(decision);
+    const { id: grant, state, constraints } = decision;
+    return this.resume({ agent, trajectory, grant, state, constraints, content: task.goal });
+  }
+
+  /** Takes up a grant from `grant.handoff()`. This token must be its agent's, or stand for it. */
+  resume(handoff: Handoff): Grant {
+    // Without its `grant`, a step would be judged under whichever grant the agent got last.
+    if (![handoff?.agent, handoff?.trajectory, handoff?.grant].every((field) => typeof field === "string")) {
+      throw new HoldfastError("invalid", "A handoff has an agent, a trajectory and a grant.");
+    }
+    return new Grant(this.#client, handoff);
+  }
+
+  /** Spends a decision's receipt where the action takes effect. It succeeds once, and only for that action. */
+  redeem(receipt: string, action: Action): Promise<Redemption> {
+    return this.#client.connection.call("/api/v1/receipts/redeem", { receipt, action }, isRedemption);
+  }
+
+  /** Puts a motion to the authorities. An agent can never vote. */
+  propose(proposal: Proposal): Promise<Motion> {
+    return this.#client.connection.call("/api/v1/motions", proposal, isMotion);
+  }
+
+  /** Reads a motion. With `wait`, such as `10m`, it waits that long for the motion to close. */
+  async motion(id: string, { wait = "0s" }: { wait?: Duration } = {}): Promise<Motion> {
+    return awaitMotion(this.#client.connection, id, millisecondsOf(wait));
+  }
+
+  policy(): Promise<PolicyInForce> {
+    return this.#client.connection.call("/api/v1/policy", undefined, isPolicyInForce);
+  }
+
+  /** Starts an agent's signed event chain. It needs a key and no token. */
+  events(options: EventLogOptions): EventLog {
+    return new EventLog(this.#client.connection, options);
+  }
+}

@@ -1,0 +1,15 @@
+// The whole public API of `holdfast/sdk`. A name that is released here stays.
+export { HoldfastError } from "../records/errors.ts";
+export { Holdfast } from "./holdfast.ts";
+export { Refusal } from "./refusal.ts";
+export { renderConstraints } from "./render-constraints.ts";
+
+export type { Constraints, Decision, RuleChange, Verdict } from "../records/decision.ts";
+export type { Scope } from "../records/scope.ts";
+export type { Action } from "../records/step.ts";
+export type { Motion, Proposal } from "./answers.ts";
+export type { AskOptions } from "./asker.ts";
+export type { EventLog } from "./event-log.ts";
+export type { Grant, Guarded, GuardedAction, GuardOptions, Handoff } from "./grant.ts";
+export type { HoldfastOptions } from "./holdfast.ts";
+export type { Outcome } from "./outcome.ts";

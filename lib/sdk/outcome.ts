@@ -1,0 +1,34 @@
+import { HoldfastError } from "../records/errors.ts";
+import type { Action } from "../records/step.ts";
+
+/** What came of an action. Labels on files learn their text from `content`. */
+export interface Outcome {
+  ok: boolean;
+  content?: string;
+}
+
+/** A function that returns has succeeded, and what it returns is the content. */
+export function outcomeOf(value: unknown): Outcome {
+  if (typeof value === "string") return { ok: true, content: value };
+  if (value instanceof Uint8Array) return { ok: true, content: new TextDecoder().decode(value) };
+  return { ok: true, content: textsIn(value, new Set()).join("\n") };
+}
+
+/** The strings themselves: JSON's escapes would hide a file's lines from the gate. */
+function textsIn(value: unknown, seen: Set<unknown>): string[] {
+  if (typeof value === "string" || typeof value === "number") return [String(value)];
+  if (typeof value !== "object" || value === null || seen.has(value)) return [];
+  if (value instanceof Uint8Array) return [new TextDecoder().decode(value)];
+  seen.add(value);
+  const isData = Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  return isData ? Object.values(value).flatMap((item) => textsIn(item, seen)) : [];
+}
+
+/** The action as the gate will read it, so that what runs is what was judged, whatever the caller changes later. */
+export function snapshot<Asked extends Action>(action: Asked): Asked {
+  try {
+    return JSON.parse(JSON.stringify(action)) as Asked;
+  } catch {
+    throw new HoldfastError("invalid", "An action must be JSON, with no cycle or BigInt.");
+  }
+}

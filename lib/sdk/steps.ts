@@ -1,0 +1,45 @@
+import { type Decision, hasHappened } from "../records/decision.ts";
+import { HoldfastError } from "../records/errors.ts";
+import type { Policy } from "../records/policy.ts";
+import type { Action, Step } from "../records/step.ts";
+import { isDecisionOn, isMotion, type Motion } from "./answers.ts";
+import type { Connection } from "./connection.ts";
+
+/** At six bytes a character, the most that JSON needs, a part still fits in a request. */
+const PART_LENGTH = 1_000_000;
+/** So that a labelled run or value on a boundary is whole in one of the parts. */
+const PART_OVERLAP = 1000;
+const MAX_PARTS = 16;
+
+export function sendStep(connection: Connection, step: Step): Promise<Decision> {
+  return connection.call("/api/v1/actions", step, (value): value is Decision => isDecisionOn(step, value));
+}
+
+export function readMotion(connection: Connection, id: string): Promise<Motion> {
+  return connection.call(`/api/v1/motions/${encodeURIComponent(id)}`, undefined, isMotion);
+}
+
+export function isStale(decision: Decision): boolean {
+  return !hasHappened(decision) && decision.failed.includes("fresh");
+}
+
+/** The action as it may be carried out. A trial run changes nothing. */
+export function passedAction<Asked extends Action>(action: Asked, { verdict, enforced, content }: Decision): Asked {
+  return verdict === "redact" && enforced ? { ...action, content } : action;
+}
+
+/** A result's content as the parts to report: one, unless it is too long for a request. */
+export function resultParts(content: string | undefined): (string | undefined)[] {
+  if (!content) return [undefined];
+  const count = Math.min(Math.ceil(content.length / PART_LENGTH), MAX_PARTS);
+  return Array.from({ length: count }, (_, part) =>
+    content.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH + PART_OVERLAP).toWellFormed(),
+  );
+}
+
+/** The agent that the policy lists for a token, given the token's SHA-256. */
+export function agentWithToken(policy: Policy, tokenHash: string): string {
+  const found = Object.entries(policy.agents ?? {}).find(([, { tokens }]) => tokens?.includes(`sha256:${tokenHash}`));
+  if (!found) throw new HoldfastError("unauthenticated", "The token belongs to no agent of the policy.");
+  return found[0];
+}
