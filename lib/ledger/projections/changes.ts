@@ -9,7 +9,7 @@ import { MarkChanges } from "./marks.ts";
 import type { Entry, ExceptionRow, Prior } from "./read-batch.ts";
 import { ReviewChanges } from "./review-changes.ts";
 import { hashKey, nameKeysOf } from "./search-keys.ts";
-import { chartedMarksOf, otherMarksOf, outcomeOf, policyRulesOf } from "./step-marks.ts";
+import { chartedMarksOf, labelsOf, otherMarksOf, outcomeOf, policyRulesOf } from "./step-marks.ts";
 import { applyToSummary, emptySummary, trajectoryMarksOf } from "./summary.ts";
 import type { TableRows } from "./tables.ts";
 
@@ -80,6 +80,7 @@ export class Changes {
     for (const key of keys) if (!this.#keys.get(key)?.push(entry.index)) this.#keys.set(key, [entry.index]);
     for (const mark of charted) this.#counters.chart(mark, entry);
     if (step.failed.includes("flow")) this.#counters.chart(`${outcomeOf(step)}:${channelOf(step.effect)}`, entry);
+    for (const label of labelsOf(step)) this.#counters.add(`label:${label}`, entry);
     for (const rule of policyRulesOf(step)) this.#counters.add(`rule:${rule}`, entry);
     for (const name of ["agent", `agent.${step.verdict}`, step.enforced ? "agent.enforced" : "agent.observed"]) {
       this.#counters.add(`${name}:${step.agent}`, entry);

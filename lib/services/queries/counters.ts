@@ -71,8 +71,12 @@ export async function agentActivity(ledger: Ledger, agents: string[]): Promise<M
   return activity;
 }
 
-/** The agents that have taken a step, listed or not, or the rules that have fired. In order of id. */
-export async function namesSeen({ database }: Ledger, kind: "agent" | "rule", limit = 500): Promise<string[]> {
+/** The agents that have taken a step, listed or not, the rules that have fired, or the labels met. In order of id. */
+export async function namesSeen(
+  { database }: Ledger,
+  kind: "agent" | "rule" | "label",
+  limit = 500,
+): Promise<string[]> {
   const rows = await database.query<{ name: string }>(
     `SELECT name FROM counters WHERE period = 'ever' AND start = 0 AND name > $1 AND name < $2
      ORDER BY period, start, name LIMIT $3`,

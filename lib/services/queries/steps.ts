@@ -31,6 +31,8 @@ export interface StepFilter extends TimeRange {
   review?: ReviewState;
   /** The id of a group in the review queue. */
   group?: string;
+  /** The index of a disposition that names it. */
+  settled?: number;
   trajectory?: string;
   /** A step's or trajectory's id, `#INDEX`, a record, leaf or action hash, a path or folder, a host, tool or rule. */
   q?: string;
@@ -41,13 +43,17 @@ async function selectionOf(
   filter: StepFilter,
   before?: number,
 ): Promise<Selection & { floor: number }> {
-  const { from, to, trajectory, q, ...fields } = filter;
+  const { from, to, trajectory, settled, q, ...fields } = filter;
   const range = await indexRangeOf(ledger, { from, to }, before);
   const hits: Hits[] = [];
   if (trajectory !== undefined) hits.push(await hitsOfChain(ledger, trajectory, range.to));
   if (q?.trim()) hits.push(await search(ledger, q, range.to));
-  const [first, second] = hits.map(({ indexes }) => new Set(indexes));
-  const among = first && [...first].filter((index) => !second || second.has(index));
+  if (settled !== undefined) {
+    const [record] = await recordsAt(ledger, [settled]);
+    hits.push({ indexes: record?.kind === "disposition" ? record.steps : [], floor: 0 });
+  }
+  const [first, ...others] = hits.map(({ indexes }) => new Set(indexes));
+  const among = first && [...first].filter((index) => others.every((set) => set.has(index)));
   const start = Math.max(range.from, ...hits.map(({ floor }) => floor));
   const marks = marksOf({ kind: "step", ...fields });
   return { marks, among, from: start, to: range.to, floor: start > range.from ? start : 0 };

@@ -1,0 +1,12 @@
+import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
+import { pagingQuerySchema } from "@/lib/services/monitor/list-queries.ts";
+import { settle, settlementSchema } from "@/lib/services/monitor/settle.ts";
+import { listSettled } from "@/lib/services/monitor/settled.ts";
+
+export const GET = dashboardRoute("view", ({ ledger, query }) =>
+  listSettled(ledger, readQuery(query, pagingQuerySchema)),
+);
+
+export const POST = dashboardRoute("review", async ({ ledger, request, viewer }) =>
+  settle(ledger, viewer.id, await readBody(request, settlementSchema)),
+);

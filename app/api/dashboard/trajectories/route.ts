@@ -1,0 +1,7 @@
+import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { trajectoryQuerySchema } from "@/lib/services/monitor/list-queries.ts";
+import { listTrajectories } from "@/lib/services/monitor/lists.ts";
+
+export const GET = dashboardRoute("view", ({ ledger, query }) =>
+  listTrajectories(ledger, readQuery(query, trajectoryQuerySchema)),
+);

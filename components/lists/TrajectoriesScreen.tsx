@@ -1,0 +1,116 @@
+"use client";
+import { GitFork } from "lucide-react";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { TrajectoryRow } from "@/lib/services/monitor/lists.ts";
+import { AgentText } from "../ui/AgentText.tsx";
+import { Badge } from "../ui/Badge.tsx";
+import { DriftIcon } from "../ui/DriftBadge.tsx";
+import { formatCount, plural } from "../ui/format.ts";
+import { PageHeader } from "../ui/PageHeader.tsx";
+import { Time } from "../ui/Time.tsx";
+import { VERDICT_LOOKS, VerdictIcon } from "../ui/VerdictBadge.tsx";
+import { FilterBar } from "./FilterBar.tsx";
+import { activeFilters, TRAJECTORY_FILTERS } from "./filters.ts";
+import { LiveList } from "./LiveList.tsx";
+import { NoMatch, NothingYet } from "./NothingYet.tsx";
+import { useListing } from "./useListing.ts";
+import { HEADING, ROW } from "./WindowedList.tsx";
+
+const COLUMNS = "flex flex-wrap gap-x-4 gap-y-1 px-4 @4xl:grid @4xl:grid-cols-[minmax(0,1fr)_14rem_5rem_5.5rem_7rem]";
+
+function hrefOf({ id }: TrajectoryRow): string {
+  return `/trajectories/${encodeURIComponent(id)}`;
+}
+
+function Findings({ row: { verdicts, realised, forks } }: { row: TrajectoryRow }): ReactNode {
+  const present = (["block", "escalate", "redact"] as const).filter((verdict) => verdicts[verdict] > 0);
+  return (
+    <span className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs tabular-nums @max-4xl:empty:hidden">
+      {realised > 0 && <Badge tone="danger">{formatCount(realised)} realised</Badge>}
+      {forks > 0 && (
+        <Badge tone="danger" icon={GitFork}>
+          Forked
+        </Badge>
+      )}
+      {present.map((verdict) => (
+        <span key={verdict} className="flex items-center gap-1">
+          <VerdictIcon verdict={verdict} className="size-3.5" />
+          {formatCount(verdicts[verdict])} <span aria-hidden>{VERDICT_LOOKS[verdict].label.toLowerCase()}</span>
+        </span>
+      ))}
+    </span>
+  );
+}
+
+function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: boolean }): ReactNode {
+  const { id, goal, erased, task, rootAgent, agents, finished, ok } = row;
+  const others = agents.filter((agent) => agent !== rootAgent).length;
+  const missing = erased ? "Erased" : task === undefined ? "No admitted task" : "No goal on record";
+  return (
+    <Link
+      href={hrefOf(row)}
+      prefetch={false}
+      aria-current={isSelected}
+      className={`${COLUMNS} ${ROW} items-center py-1.5 @max-4xl:py-2.5`}
+    >
+      <span className="min-w-0 basis-full">
+        {goal ? (
+          <AgentText inline text={goal} className="font-medium" />
+        ) : (
+          <span className="text-muted italic">{missing}</span>
+        )}
+        <span className="block truncate text-xs text-muted">
+          {id} · {rootAgent}
+          {others > 0 && ` and ${plural(others, "other")}`}
+        </span>
+      </span>
+      <Findings row={row} />
+      <span className="flex gap-1 @max-4xl:empty:hidden">
+        {row.drift.map((mode) => (
+          <DriftIcon key={mode} mode={mode} className="size-3.5" />
+        ))}
+      </span>
+      <span className="flex gap-x-2 text-xs @4xl:flex-col">
+        <span>{finished ? (ok ? "Succeeded" : "Failed") : "Open"}</span>
+        <span className="text-muted tabular-nums">{plural(row.steps, "step")}</span>
+      </span>
+      <Time value={row.started} format="relative" className="ml-auto text-xs text-muted" />
+    </Link>
+  );
+}
+
+export function TrajectoriesScreen(): ReactNode {
+  const active = activeFilters(TRAJECTORY_FILTERS, useSearchParams());
+  const listing = useListing<TrajectoryRow>("/api/dashboard/trajectories", active);
+  const heading = (
+    <div aria-hidden className={`${COLUMNS} ${HEADING}`}>
+      <span>Goal</span>
+      <span>Findings</span>
+      <span>Drift</span>
+      <span>Status</span>
+      <span className="text-right">Started</span>
+    </div>
+  );
+  return (
+    <>
+      <PageHeader
+        title="Trajectories"
+        description="Each task, with all that its agents did for it. The latest to start comes first."
+      />
+      <FilterBar filters={TRAJECTORY_FILTERS} active={active} placeholder="Id, group, path or host" />
+      <LiveList
+        key={JSON.stringify(active)}
+        listing={listing}
+        noun={{ one: "trajectory", many: "trajectories" }}
+        hrefOf={hrefOf}
+        heading={heading}
+        empty={<NothingYet what="trajectories" />}
+        unmatched={<NoMatch what="trajectories" clearHref="/trajectories" />}
+      >
+        {(row, isSelected) => <TrajectoryLine row={row} isSelected={isSelected} />}
+      </LiveList>
+    </>
+  );
+}

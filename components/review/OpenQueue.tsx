@@ -1,0 +1,80 @@
+"use client";
+import { useQuery } from "@tanstack/react-query";
+import { ArrowLeft } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { GroupView, Queue, ReviewGroup } from "@/lib/services/monitor/review-queue.ts";
+import { fetchApi } from "../hooks/api.ts";
+import { useListKeys } from "../hooks/useListKeys.ts";
+import { updateUrl, useUrlState } from "../hooks/useUrlState.ts";
+import { Button } from "../ui/Button.tsx";
+import { QueryState } from "../ui/QueryState.tsx";
+import { GroupList } from "./GroupList.tsx";
+import { GroupPane } from "./GroupPane.tsx";
+import type { Draft } from "./SettleDialog.tsx";
+import { inStableOrder, positionOf } from "./words.ts";
+
+const PANEL = "flex min-w-0 flex-col overflow-clip rounded-lg border bg-surface shadow-card";
+
+/** Loaded once and then left alone, so that it holds only what the reviewer has had before their eyes. */
+function SelectedGroup({ group, onDraft }: { group: ReviewGroup; onDraft: (draft: Draft) => void }): ReactNode {
+  const view = useQuery({
+    queryKey: ["review group", group.id],
+    queryFn: ({ signal }) => fetchApi<GroupView>(`/api/dashboard/review/groups/${group.id}`, { signal }),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const { refetch } = view;
+  const hasShrunk = view.data !== undefined && group.open < view.data.open;
+  useEffect(() => {
+    if (hasShrunk) void refetch();
+  }, [hasShrunk, refetch]);
+  return (
+    <QueryState query={view}>
+      {(data) => (
+        <GroupPane group={data} arrived={group.open - data.open} onRefresh={() => refetch()} onDraft={onDraft} />
+      )}
+    </QueryState>
+  );
+}
+
+export function OpenQueue({ queue, onDraft }: { queue: Queue; onDraft: (draft: Draft) => void }): ReactNode {
+  const [[id], [kind]] = [useUrlState("group"), useUrlState("kind")];
+  const [last, setLast] = useState<{ order: string[]; shown: string; asked: string }>({
+    order: [],
+    shown: "",
+    asked: id,
+  });
+  const groups = inStableOrder(queue.groups, last.order);
+  const order = groups.map((group) => group.id);
+  // The group on screen stays there until another is asked for. Once settled, it gives way to the one after it.
+  const onwards = last.asked === id ? last.order.slice(last.order.indexOf(last.shown)) : [id];
+  const selected = positionOf(groups, { id: [...onwards, id].find((one) => order.includes(one)) ?? "", kind });
+  const group = groups[selected]!;
+  if (last.shown !== group.id || last.asked !== id || last.order.join() !== order.join()) {
+    setLast({ order, shown: group.id, asked: id });
+  }
+
+  function select(position: number): void {
+    setLast({ ...last, shown: order[position]! });
+    updateUrl({ group: order[position], kind: undefined });
+  }
+  useListKeys({ count: groups.length, index: selected, onSelect: select });
+
+  // A phone shows the list or one group.
+  const isChosen = id !== "" || kind !== "";
+  return (
+    <div className="grid min-h-[28rem] flex-[1_1_0] gap-3 max-lg:flex-none lg:grid-cols-[minmax(16rem,2fr)_minmax(0,4fr)]">
+      <div className={`${PANEL} max-lg:h-[70dvh] ${isChosen ? "max-lg:hidden" : ""}`}>
+        <GroupList groups={groups} open={queue.open} selected={selected} onSelect={select} />
+      </div>
+      <section aria-label="Selected group" className={`${PANEL} ${isChosen ? "" : "max-lg:hidden"}`}>
+        <div className="border-b p-1 lg:hidden">
+          <Button variant="ghost" icon={ArrowLeft} onClick={() => updateUrl({ group: undefined, kind: undefined })}>
+            All groups
+          </Button>
+        </div>
+        <SelectedGroup key={group.id} group={group} onDraft={onDraft} />
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp } from "../../ledger/projections/follower.ts";
+import { type ReviewSubject, reviewSubjectOf } from "../../ledger/projections/review-subject.ts";
+import type { TextPayload } from "../../records/payload.ts";
+import type { Disposition, ForkRecord, StepRecord } from "../../records/record.ts";
+import { dispositionsOf, findRecords } from "../queries/oversight.ts";
+import { recordsAt } from "../queries/paging.ts";
+import type { Listing } from "./lists.ts";
+
+const PAGE = 30;
+
+export interface SettledRow {
+  index: number;
+  time: string;
+  person?: string;
+  disposition: Disposition;
+  note?: string;
+  count: number;
+  /** Its newest step, what that step's group is about, and whether a later disposition names that step. */
+  newest: number;
+  trajectory?: string;
+  subject?: ReviewSubject;
+  isReplaced: boolean;
+}
+
+/** Dispositions, newest first. */
+export async function listSettled(ledger: Ledger, { before }: { before?: number }): Promise<Listing<SettledRow>> {
+  const progress = await caughtUp(ledger);
+  const page = await findRecords(ledger, { kind: "disposition" }, { before, limit: PAGE });
+  const newests = page.rows.map(({ steps }) => steps.at(-1) ?? 0);
+  const steps = new Map((await recordsAt<StepRecord | ForkRecord>(ledger, newests)).map((step) => [step.index, step]));
+  const notes = await ledger.store.payloads<TextPayload<string>>(page.rows.map(({ index }) => index));
+  const histories = await dispositionsOf(ledger, newests);
+  const rows = page.rows.map(({ index, time, person, disposition, steps: { length: count } }, position) => {
+    const newest = newests[position]!;
+    const step = steps.get(newest);
+    return {
+      ...{ index, time, person, disposition, count, newest, trajectory: step?.chain },
+      note: notes.get(index)?.text,
+      subject: step && reviewSubjectOf(step),
+      isReplaced: histories.get(newest)?.[0]?.index !== index,
+    };
+  });
+  return { ...page, rows, total: page.count, progress };
+}
