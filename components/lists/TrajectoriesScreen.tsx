@@ -45,9 +45,9 @@ function Findings({ row: { verdicts, realised, forks } }: { row: TrajectoryRow }
 }
 
 function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: boolean }): ReactNode {
-  const { id, goal, erased, task, rootAgent, agents, finished, ok } = row;
+  const { id, goal, task, rootAgent, agents, finished, ok } = row;
   const others = agents.filter((agent) => agent !== rootAgent).length;
-  const missing = erased ? "Erased" : task === undefined ? "No admitted task" : "No goal on record";
+  const missing = task === undefined ? "No admitted task" : "No goal stated";
   return (
     <Link
       href={hrefOf(row)}

@@ -33,8 +33,8 @@ export async function listSteps(
   return { ...page, rows, total: await totalOf(ledger, "kind:step"), progress };
 }
 
-/** `index` is that of its first record. It has no `goal` without an admitted task, or once erased. */
-export type TrajectoryRow = TrajectorySummary & { index: number; goal?: string; erased: boolean };
+/** `index` is that of its first record. It has no `goal` without an admitted task. */
+export type TrajectoryRow = TrajectorySummary & { index: number; goal?: string };
 
 export async function listTrajectories(
   ledger: Ledger,
@@ -48,7 +48,6 @@ export async function listTrajectories(
     ...summary,
     index: summary.first,
     goal: goals.get(summary.task ?? -1)?.slice(0, LONGEST_GOAL),
-    erased: ledger.head.governance.revocations.erased.has(summary.id),
   }));
   return { ...page, rows, total: await totalOf(ledger, "trajectory"), progress };
 }

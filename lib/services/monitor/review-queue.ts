@@ -12,7 +12,7 @@ import { nextAfter, recordsAt } from "../queries/paging.ts";
 import { type StepRow, stepRowsOf } from "./step-rows.ts";
 
 const GROUPS_OF_A_KIND = 100;
-const ITEMS_SHOWN = 50;
+export const ITEMS_SHOWN = 50;
 
 export interface ReviewGroup extends ReviewSubject {
   id: string;
