@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { log } from "../server/log.ts";
 import type { RunningServer, ServeOptions } from "../server/serve.ts";
 import { complain, describeFailure } from "./failure.ts";
 import { locationOf } from "./location.ts";
@@ -46,7 +47,10 @@ export async function serveUntilStopped(
   const { host, port, publicUrl } = options;
   const witnesses = witnessesOf(options);
   const server = await startServer({ ...locationOf(options), host, port, publicUrl, witnesses, ...mode });
+  const { database, ledger } = server.runtime;
+  log("info", "started", { url: server.url, database: database.kind, records: ledger?.head.tree.size ?? 0 });
   const stop = (): void => {
+    log("info", "stopping");
     server.close().then(
       // Next leaves timers behind.
       () => process.exit(0),

@@ -15,7 +15,7 @@ import { Recalls } from "./recalls.ts";
 import { Store } from "./store.ts";
 import { Turns } from "./turns.ts";
 import { Workspaces } from "./workspaces.ts";
-import { Writer } from "./writer.ts";
+import { type CommitReport, Writer } from "./writer.ts";
 
 const MOST_ATTEMPTS = 12;
 const STARVED_FROM = 3;
@@ -35,6 +35,7 @@ export class Ledger {
   readonly #machinery: Machinery;
   readonly #turns: Turns;
   readonly #listeners = new Set<() => void>();
+  readonly #commitListeners = new Set<(report: CommitReport) => void>();
 
   constructor(database: Database, keyring: Keyring, head: StoredHead, { clock = Date.now }: LedgerOptions = {}) {
     this.database = database;
@@ -43,6 +44,7 @@ export class Ledger {
     const workspaces = new Workspaces(this.store, () => this.head);
     const writer = new Writer(database, keyring, head, {
       onAdvance: () => this.#listeners.forEach((listener) => listener()),
+      onCommit: (report) => this.#commitListeners.forEach((listener) => listener(report)),
       onReset: (wasOutrun) => {
         workspaces.reset();
         if (wasOutrun) this.#turns.noteRival();
@@ -96,6 +98,12 @@ export class Ledger {
   onAdvance(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
+  }
+
+  /** Hears how each of this process's own commits ended. It must not throw. */
+  onCommit(listener: (report: CommitReport) => void): () => void {
+    this.#commitListeners.add(listener);
+    return () => this.#commitListeners.delete(listener);
   }
 
   /**

@@ -1,5 +1,6 @@
 import { equalBytes } from "../crypto/encoding.ts";
 import { HoldfastError, isHoldfastError } from "../records/errors.ts";
+import type { Entry } from "./batch.ts";
 import type { Database } from "./database/database.ts";
 import { type Cut, Draft, type Fate } from "./draft.ts";
 import { sealOf } from "./head.ts";
@@ -9,10 +10,17 @@ import { readHead, type StoredHead } from "./read-head.ts";
 const UNIQUE_VIOLATION = "23505";
 const DEADLOCK = "40P01";
 
+export interface CommitReport {
+  entries: readonly Entry[];
+  fate: Fate;
+  seconds: number;
+}
+
 export interface WriterEvents {
   /** The draft was replaced. `wasOutrun` says that another writer is at work. */
   onReset: (wasOutrun: boolean) => void;
   onAdvance: () => void;
+  onCommit: (report: CommitReport) => void;
 }
 
 /** The one writer loop: it commits what has been staged as one batch, and follows what other writers commit. */
@@ -86,6 +94,7 @@ export class Writer {
   }
 
   async #commit({ batch, head, settle }: Cut): Promise<void> {
+    const began = performance.now();
     let fate: Fate = "committed";
     try {
       await batch.commit(this.#database, sealOf(head, this.#keyring));
@@ -98,6 +107,7 @@ export class Writer {
       this.#reset(fate);
     }
     settle(fate);
+    this.#events.onCommit({ entries: batch.entries, fate, seconds: (performance.now() - began) / 1000 });
     if (fate === "committed") this.#events.onAdvance();
   }
 

@@ -8,6 +8,8 @@ export function log(level: "info" | "warn" | "error", event: string, fields: Log
 /** An unexpected error's message may quote what was being handled, so only its kind and its place are kept. */
 export function errorFields(error: unknown): LogFields {
   if (!(error instanceof Error)) return { error: typeof error };
-  const frames = error.stack?.match(/^ {4}at .*/gm)?.map((frame) => frame.trim());
+  // The stack begins with the message, which may have lines that look like frames.
+  const trace = error.stack?.split("\n").slice(error.message.split("\n").length);
+  const frames = trace?.filter((line) => line.startsWith("    at ")).map((frame) => frame.trim());
   return { error: error.name, code: (error as { code?: string }).code, frames };
 }

@@ -8,14 +8,23 @@ import { type DatabaseLocation, openDatabase } from "../ledger/database/open.ts"
 import { Keyring } from "../ledger/keyring.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { ledgerIn } from "../ledger/open.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { Admission } from "./api/admission.ts";
 import { Api } from "./api/api.ts";
 import { notePublicUrl } from "./auth/public-url.ts";
-import { createDashboardHandler, type DashboardHandler } from "./dashboard.ts";
+import { createDashboardHandler } from "./dashboard.ts";
 import { JOBS } from "./jobs.ts";
 import { errorFields, log } from "./log.ts";
+import { Metrics } from "./metrics.ts";
 import { type Runtime, setRuntime } from "./runtime.ts";
+import { type Environment, type OperatorSettings, readSettings } from "./settings/read.ts";
+import { checkSurroundings } from "./settings/surroundings.ts";
 
 const DRAIN_LIMIT_MS = 20_000;
+/** How much of that a body may take to arrive. */
+const UPLOAD_LIMIT_MS = 3_000;
+/** Each costs memory before its request can be counted. */
+const MOST_CONNECTIONS = 16_384;
 
 export interface ServeOptions extends DatabaseLocation {
   host: string;
@@ -23,6 +32,8 @@ export interface ServeOptions extends DatabaseLocation {
   publicUrl?: string;
   demo?: boolean;
   witnesses?: Runtime["settings"]["witnesses"];
+  /** Where the HOLDFAST_* settings are read. The default is the process's. */
+  environment?: Environment;
   /** Runs once the database is open, and before anything is served. */
   prepare?: (database: Database) => Promise<void>;
 }
@@ -37,11 +48,13 @@ export interface RunningServer {
 
 /** The gate and the dashboard, on one port. */
 export async function startServer(options: ServeOptions): Promise<RunningServer> {
+  const operator = readSettings(options.environment ?? process.env);
   const database = await openDatabase(options);
   const server = createServer({ keepAliveTimeout: 65_000, requestTimeout: 120_000 });
+  server.maxConnections = MOST_CONNECTIONS;
   try {
     await options.prepare?.(database);
-    return await serveOn(server, database, options);
+    return await serveOn(server, database, { ...options, ...operator });
   } catch (error) {
     server.close();
     await database.close();
@@ -49,33 +62,45 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
   }
 }
 
-async function serveOn(server: Server, database: Database, options: ServeOptions): Promise<RunningServer> {
+async function serveOn(
+  server: Server,
+  database: Database,
+  options: ServeOptions & OperatorSettings,
+): Promise<RunningServer> {
   const { dataDir, host, port, demo = false, witnesses } = options;
   const keyring = new Keyring(dataDir);
   const found = await ledgerIn(database, keyring);
+  await checkSurroundings({ ...options, database, ledger: found });
   const gateKey = found?.head.governance.gateKey ?? keyring.first().publicKey;
   await once(server.listen({ host, port, backlog: 4096 }), "listening");
+  // Running out of file descriptors must not end the process.
+  server.on("error", (error) => log("error", "accept_failed", errorFields(error)));
   const url = urlOf(server.address() as AddressInfo);
   // Browsers allow passkeys on localhost, but not on an IP address.
   const publicUrl = options.publicUrl ?? url.replace(/\/\/(127\.0\.0\.1|\[::1?\]|0\.0\.0\.0):/, "//localhost:");
   const secret = (purpose: string): string => toHex(keyring.secret(gateKey, `server/${purpose}`));
   const runtime: Runtime = { settings: { dataDir, publicUrl, demo, secret, witnesses }, database, ledger: undefined };
 
+  const admission = new Admission();
+  const metrics = new Metrics(admission.total, options.metricsToken);
+  const api = new Api(runtime, { admission, metrics });
   let stopJobs: (() => Promise<void> | void)[] = [];
   const adopt = (ledger: Ledger | undefined): Ledger | undefined => {
-    if (runtime.ledger || !ledger) return runtime.ledger;
+    if (runtime.ledger || !ledger || api.isDraining) return runtime.ledger;
     runtime.ledger = ledger;
-    stopJobs = JOBS.map((job) => job({ ...runtime, ledger }));
+    stopJobs = JOBS.map((job) => job({ ...runtime, ledger, metrics, webhooks: options.webhooks }));
     return ledger;
   };
   runtime.adoptLedger = async () => runtime.ledger ?? adopt(await ledgerIn(database, keyring));
   setRuntime(runtime);
   notePublicUrl(runtime.settings);
 
-  const api = new Api(runtime);
+  let pages = 0;
   const dashboard = createDashboardHandler(runtime.settings);
   server.on("request", (request, response) => {
     if (api.handle(request, response)) return;
+    pages += 1;
+    response.once("close", () => (pages -= 1));
     void Promise.all([dashboard, runtime.adoptLedger?.()]).then(
       ([handler]) => handler.handle(request, response),
       (error: unknown) => {
@@ -89,8 +114,13 @@ async function serveOn(server: Server, database: Database, options: ServeOptions
 
   let closing: Promise<void> | undefined;
   const close = async (): Promise<void> => {
-    await drain(server, api, handler);
-    await Promise.all(stopJobs.map((stop) => stop()));
+    api.isDraining = true;
+    await drain(server, admission, () => admission.total.requests + pages);
+    // Whatever else fails to stop, the ledger is closed in good order.
+    const stops = await Promise.allSettled(
+      [(): Promise<void> => handler.close(), ...stopJobs].map(async (stop) => stop()),
+    );
+    for (const stop of stops) if (stop.status === "rejected") log("error", "stop_failed", errorFields(stop.reason));
     await (runtime.ledger ?? database).close();
   };
   return { url, runtime, close: () => (closing ??= close()) };
@@ -100,13 +130,16 @@ function urlOf({ address, family, port }: AddressInfo): string {
   return `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
 }
 
-async function drain(server: Server, api: Api, dashboard: DashboardHandler): Promise<void> {
-  api.isDraining = true;
+async function drain(server: Server, admission: Admission, inFlight: () => number): Promise<void> {
   const closed = once(server.close(), "close");
-  const deadline = performance.now() + DRAIN_LIMIT_MS;
-  while (api.admission.inFlight > 0 && performance.now() < deadline) await delay(10);
-  // A moment for the last answers, and any page, to leave.
+  const began = performance.now();
+  for (let waited = 0; inFlight() > 0 && waited < DRAIN_LIMIT_MS; waited = performance.now() - began) {
+    if (waited > UPLOAD_LIMIT_MS) {
+      admission.cutOffUploads(new HoldfastError("unavailable", "This server is shutting down. Send it again."));
+    }
+    await delay(10);
+  }
+  // A moment for the last answers to leave.
   await Promise.race([closed, delay(500)]);
   server.closeAllConnections();
-  await dashboard.close();
 }

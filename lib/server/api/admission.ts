@@ -1,60 +1,167 @@
 import { HoldfastError } from "../../records/errors.ts";
 
-const MIB = 1024 * 1024;
+const KIB = 1024;
+const MIB = 1024 * KIB;
 
-interface Load {
+export interface Load {
   requests: number;
   bytes: number;
 }
 
-/** What may be in the server at once. One sender gets a part of it, so its flood leaves room for the others. */
-const LIMITS: Record<"server" | "sender", Load> = {
-  server: { requests: 4096, bytes: 160 * MIB },
+export const LIMITS = {
+  /** One sender gets a part of the server, so its flood leaves room for the others. */
   sender: { requests: 512, bytes: 33 * MIB },
-};
+  server: { requests: 4096, bytes: 160 * MIB },
+  /** The room above `server` is for urgent requests, and for agents that hold no more than `modest`. */
+  ceiling: { requests: 5120, bytes: 192 * MIB },
+  modest: { requests: 8, bytes: 256 * KIB },
+  /** What one sender may have in front of the writer. The rest waits, so nobody else queues behind it. */
+  working: { requests: 128, bytes: MIB },
+} satisfies Record<string, Load>;
 
-export interface Pass {
-  /** Claims room for more of the body, or throws. */
-  grow: (bytes: number) => void;
-  leave: () => void;
+/** An agent that has shown who it is, or else whatever tells strangers apart. */
+export type Sender = { agent: string } | { stranger: string };
+
+interface Share {
+  name: string;
+  isAgent: boolean;
+  held: Load;
+  working: Load;
+  waiting: { weight: Load; start: () => void }[];
+  /** Those whose body is still arriving, the longest silent first. */
+  uploads: Set<Pass>;
 }
 
-/** Bounds the requests in flight, and so the memory that they hold. */
-export class Admission {
-  readonly #total: Load = { requests: 0, bytes: 0 };
-  readonly #bySender = new Map<string, Load>();
+/** One request's place in the server. */
+export interface Pass {
+  readonly own: Load;
+  readonly isUrgent: boolean;
+  share: Share;
+  /** Set while its body arrives. It ends the upload, which may have to make room for another. */
+  cutOff?: (reason: HoldfastError) => void;
+}
 
-  get inFlight(): number {
-    return this.#total.requests;
+const none = (): Load => ({ requests: 0, bytes: 0 });
+const fits = (load: Load, more: Load, limit: Load): boolean =>
+  load.requests + more.requests <= limit.requests && load.bytes + more.bytes <= limit.bytes;
+
+function add(load: Load, { requests, bytes }: Load, sign: 1 | -1 = 1): void {
+  load.requests += sign * requests;
+  load.bytes += sign * bytes;
+}
+
+/**
+ * Bounds the requests in flight, and so the memory that they hold. Only bytes that have arrived count, and where room
+ * runs out, a silent upload gives way first. So nobody can reserve the server by promising a body.
+ */
+export class Admission {
+  readonly total = none();
+  readonly #shares = new Map<string, Share>();
+  readonly #uploads = new Set<Pass>();
+
+  enter(sender: Sender, isUrgent: boolean): Pass {
+    const pass: Pass = { own: none(), isUrgent, share: this.#shareOf(sender) };
+    this.#claim(pass, { requests: 1, bytes: 0 });
+    return pass;
   }
 
-  /** An urgent request, such as a vote, passes a full server. */
-  enter(sender: string, isUrgent: boolean): Pass {
-    const load = this.#bySender.get(sender) ?? { requests: 0, bytes: 0 };
-    const own: Load = { requests: 0, bytes: 0 };
-    const add = ({ requests, bytes }: Load): void => {
-      for (const counted of [own, load, this.#total]) {
-        counted.requests += requests;
-        counted.bytes += bytes;
+  startUpload(pass: Pass, cutOff: (reason: HoldfastError) => void): void {
+    pass.cutOff = cutOff;
+    this.#uploads.add(pass);
+    pass.share.uploads.add(pass);
+  }
+
+  /** Claims room for bytes of the body that have just arrived, or throws. */
+  receive(pass: Pass, bytes: number): void {
+    const { cutOff } = pass;
+    this.endUpload(pass);
+    this.#claim(pass, { requests: 0, bytes });
+    if (cutOff) this.startUpload(pass, cutOff);
+  }
+
+  endUpload(pass: Pass): void {
+    pass.cutOff = undefined;
+    this.#uploads.delete(pass);
+    pass.share.uploads.delete(pass);
+  }
+
+  cutOffUploads(reason: HoldfastError): void {
+    for (const pass of this.#uploads) this.#evict(pass, reason);
+  }
+
+  /** Counts a request against the sender that its body has shown, or throws. */
+  reassign(pass: Pass, sender: Sender): void {
+    const load = { ...pass.own };
+    this.leave(pass);
+    pass.share = this.#shareOf(sender);
+    this.#claim(pass, load);
+  }
+
+  /** Runs `work` once its sender's earlier requests leave room. */
+  async inTurn<Result>({ own, share }: Pass, work: () => Promise<Result>): Promise<Result> {
+    // Huge bodies are judged in slices, so a few of them need not hold up their sender's small ones.
+    const weight = { requests: 1, bytes: Math.min(own.bytes, LIMITS.working.bytes / 4) };
+    if (share.waiting.length === 0 && fits(share.working, weight, LIMITS.working)) add(share.working, weight);
+    else await new Promise<void>((start) => share.waiting.push({ weight, start }));
+    try {
+      return await work();
+    } finally {
+      add(share.working, weight, -1);
+      while (share.waiting[0] && fits(share.working, share.waiting[0].weight, LIMITS.working)) {
+        const next = share.waiting.shift()!;
+        add(share.working, next.weight);
+        next.start();
       }
-    };
-    const claim = (more: Load): void => {
-      const exceeds = (current: Load, limit: Load): boolean =>
-        current.requests + more.requests > limit.requests || current.bytes + more.bytes > limit.bytes;
-      if (exceeds(load, LIMITS.sender))
-        throw new HoldfastError("busy", "This sender has too much in flight. Slow down, and send it again.");
-      if (!isUrgent && exceeds(this.#total, LIMITS.server))
-        throw new HoldfastError("unavailable", "The gate's queue is full. Send it again shortly.");
-      add(more);
-    };
-    claim({ requests: 1, bytes: 0 });
-    this.#bySender.set(sender, load);
-    return {
-      grow: (bytes) => claim({ requests: 0, bytes }),
-      leave: () => {
-        add({ requests: -own.requests, bytes: -own.bytes });
-        if (load.requests === 0) this.#bySender.delete(sender);
-      },
-    };
+    }
+  }
+
+  /** Calling it twice does no harm. */
+  leave(pass: Pass): void {
+    const { own, share } = pass;
+    if (own.requests === 0) return;
+    this.endUpload(pass);
+    for (const load of [share.held, this.total, own]) add(load, own, -1);
+    if (share.held.requests === 0) this.#shares.delete(share.name);
+  }
+
+  #shareOf(sender: Sender): Share {
+    const isAgent = "agent" in sender;
+    // No agent's id holds a space.
+    const name = isAgent ? sender.agent : ` ${sender.stranger}`;
+    return this.#shares.get(name) ?? { name, isAgent, held: none(), working: none(), waiting: [], uploads: new Set() };
+  }
+
+  #claim(pass: Pass, more: Load): void {
+    const { share } = pass;
+    if (!fits(share.held, more, LIMITS.sender)) {
+      const reason = new HoldfastError("busy", "This sender has too much in flight. Slow down, and send it again.");
+      this.#makeRoom(share.uploads, { load: share.held, more, limit: LIMITS.sender }, reason);
+    }
+    const isFavoured = pass.isUrgent || (share.isAgent && fits(share.held, more, LIMITS.modest));
+    const limit = isFavoured ? LIMITS.ceiling : LIMITS.server;
+    if (!fits(this.total, more, limit)) {
+      const reason = new HoldfastError("unavailable", "The gate's queue is full. Send it again shortly.");
+      this.#makeRoom(this.#uploads, { load: this.total, more, limit }, reason);
+    }
+    for (const load of [pass.own, share.held, this.total]) add(load, more);
+    this.#shares.set(share.name, share);
+  }
+
+  #makeRoom(
+    uploads: Set<Pass>,
+    { load, more, limit }: Record<"load" | "more" | "limit", Load>,
+    reason: HoldfastError,
+  ): void {
+    for (const upload of uploads) {
+      const helps = upload.own.bytes > 0 || load.requests + more.requests > limit.requests;
+      if (helps) this.#evict(upload, reason);
+      if (fits(load, more, limit)) return;
+    }
+    throw reason;
+  }
+
+  #evict(pass: Pass, reason: HoldfastError): void {
+    pass.cutOff?.(reason);
+    this.leave(pass);
   }
 }

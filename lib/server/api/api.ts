@@ -2,28 +2,44 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
 import { authenticate, type Credential } from "../../services/credentials.ts";
 import { errorFields, log } from "../log.ts";
+import type { Metrics } from "../metrics.ts";
 import type { Runtime } from "../runtime.ts";
 import { STATUS } from "../status.ts";
-import { Admission } from "./admission.ts";
+import type { Admission, Pass } from "./admission.ts";
 import { MAX_BODY_BYTES, readBytes, statedLength } from "./body.ts";
 import { type Answer, json, type Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
 
 const BEARER = /^Bearer +(\S+) *$/i;
-const API_PATH = /^\/(?:api\/v1(?:\/|$)|v1\/|healthz$|checkpoint$)/;
+const API_PATH = /^\/(?:api\/v1(?:\/|$)|v1\/|healthz$|checkpoint$|metrics$)/;
+/** A smaller answer fits the socket's buffer, and so costs nothing while it waits to be read. */
+const SMALL_BYTES = 64 * 1024;
+const UNREAD_LIMIT_MS = 30_000;
 const MATCHERS = ROUTES.map((route) => ({
   route,
   pattern: new RegExp(`^${route.path.replaceAll(".", "\\.").replace(/\{\w+\}/g, "([^/]+)")}$`),
 }));
 
+interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  route?: Route;
+  began: number;
+  /** Held from admission until the answer has left. */
+  pass?: Pass;
+}
+
 /** The agents' API. It runs on node:http, because a framework's route handler is thirty times slower. */
 export class Api {
-  readonly admission = new Admission();
+  readonly #admission: Admission;
+  readonly #metrics: Metrics;
   /** Set at shutdown: what is in flight is finished, and nothing new is taken. */
   isDraining = false;
   readonly #runtime: Runtime;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: Runtime, { admission, metrics }: { admission: Admission; metrics: Metrics }) {
+    this.#admission = admission;
+    this.#metrics = metrics;
     this.#runtime = runtime;
   }
 
@@ -34,9 +50,11 @@ export class Api {
     const method = request.method === "HEAD" ? "GET" : request.method;
     const onPath = MATCHERS.filter(({ pattern }) => pattern.test(path));
     const found = onPath.find(({ route }) => route.method === method);
+    const exchange: Exchange = { request, response, route: found?.route, began: performance.now() };
     let answer: Promise<Answer>;
-    if (found) answer = this.#call(found.route, found.pattern.exec(path)!.slice(1), request);
+    if (found) answer = this.#call(found.route, found.pattern.exec(path)!.slice(1), exchange);
     else if (path === "/healthz") answer = this.#health();
+    else if (path === "/metrics") answer = this.#metrics.scrape(bearerOf(request));
     else if (onPath.length === 0) answer = Promise.reject(new HoldfastError("not_found", "There is no such route."));
     else {
       response.setHeader("allow", onPath[0]!.route.method);
@@ -44,9 +62,10 @@ export class Api {
         json({ error: { code: "invalid", message: `This route takes ${onPath[0]!.route.method}.` } }, 405),
       );
     }
-    void answer
-      .catch((error: unknown) => refusal(error, found?.route, request))
-      .then((ready) => this.#send(response, ready));
+    void answer.then(
+      (ready) => this.#send(exchange, ready),
+      (error: unknown) => this.#refuse(exchange, error),
+    );
     return true;
   }
 
@@ -60,12 +79,13 @@ export class Api {
     if (this.isDraining) throw new HoldfastError("unavailable", "This server is shutting down. Send it again.");
   }
 
-  async #call(route: Route, params: string[], request: IncomingMessage): Promise<Answer> {
+  async #call(route: Route, params: string[], exchange: Exchange): Promise<Answer> {
+    const { request } = exchange;
     this.#assertServing();
     const runtime = this.#runtime;
     const ledger = runtime.ledger ?? (await runtime.adoptLedger?.());
     if (!ledger) throw new HoldfastError("unavailable", "No ledger has been founded here yet.");
-    const bearer = route.bearer === "unused" ? undefined : BEARER.exec(request.headers.authorization ?? "")?.[1];
+    const bearer = route.bearer === "unused" ? undefined : bearerOf(request);
     const known = bearer === undefined ? undefined : await authenticate(ledger, bearer);
     const credential = (): Credential => {
       if (!known) throw new HoldfastError("unauthenticated", "Send the agent's token as Authorization: Bearer TOKEN.");
@@ -74,19 +94,36 @@ export class Api {
     if (route.bearer === "required") credential();
 
     const limit = route.limit ?? MAX_BODY_BYTES;
-    const length = statedLength(request, limit);
-    const sender = known ? known.agent : `${request.socket.remoteAddress} ${route.path}`;
-    const pass = this.admission.enter(sender, route.isUrgent === true && length <= 64 * 1024);
-    try {
-      pass.grow(length);
-      const body = await readBytes(request, limit, pass.grow);
-      return await route.handle({ request, runtime, ledger, body, params, credential });
-    } finally {
-      pass.leave();
+    const isUrgent = statedLength(request, limit) <= SMALL_BYTES && route.isUrgent === true;
+    const admission = this.#admission;
+    const stranger = `${request.socket.remoteAddress} ${route.path}`;
+    const pass = (exchange.pass = admission.enter(known ? { agent: known.agent } : { stranger }, isUrgent));
+    const body = await readBytes(request, { limit, admission, pass });
+    const call = { request, runtime, ledger, body, params, credential };
+    if (route.identify) {
+      // Behind a proxy every stranger has one address. Its share is left for uploads, so that no flood can fill it.
+      const agent = route.identify(call);
+      admission.reassign(pass, agent === undefined ? { stranger: `${stranger} unproved` } : { agent });
     }
+    return admission.inTurn(pass, () => route.handle(call));
   }
 
-  #send(response: ServerResponse, { status, type, body }: Answer): void {
+  #refuse(exchange: Exchange, thrown: unknown): void {
+    const { route, request } = exchange;
+    if (!isHoldfastError(thrown)) log("error", "request_failed", { route: route?.path, ...errorFields(thrown) });
+    else if (thrown.code === "corrupt") log("error", "ledger_altered", { message: thrown.message });
+    const error = isHoldfastError(thrown)
+      ? thrown
+      : new HoldfastError("unavailable", "The gate failed, and admitted nothing. Its log says where.");
+    const { code, message, details } = error;
+    if (route) this.#metrics.noteRefusal(route.path, code);
+    this.#send(
+      exchange,
+      route?.refuse?.(error, request) ?? json({ error: { ...details, code, message } }, STATUS[code]),
+    );
+  }
+
+  #send({ response, route, pass, began }: Exchange, { status, type, body }: Answer): void {
     if (status === 429 || status === 503) response.setHeader("retry-after", "1");
     if (status === 401) response.setHeader("www-authenticate", "Bearer");
     if (this.isDraining) response.setHeader("connection", "close");
@@ -98,15 +135,14 @@ export class Api {
       "x-content-type-options": "nosniff",
     };
     response.writeHead(status, headers).end(body);
+    if (route) this.#metrics.noteAnswer(route.path, status, (performance.now() - began) / 1000);
+    if (!pass) return;
+    if (length <= SMALL_BYTES || response.socket?.destroyed !== false) return this.#admission.leave(pass);
+    // A sender that does not read its answers keeps paying for them.
+    response.once("close", () => this.#admission.leave(pass)).setTimeout(UNREAD_LIMIT_MS, () => response.destroy());
   }
 }
 
-function refusal(thrown: unknown, route: Route | undefined, request: IncomingMessage): Answer {
-  if (!isHoldfastError(thrown)) log("error", "request_failed", { route: route?.path, ...errorFields(thrown) });
-  else if (thrown.code === "corrupt") log("error", "ledger_altered", { message: thrown.message });
-  const error = isHoldfastError(thrown)
-    ? thrown
-    : new HoldfastError("unavailable", "The gate failed, and admitted nothing. Its log says where.");
-  const { code, message, details } = error;
-  return route?.refuse?.(error, request) ?? json({ error: { ...details, code, message } }, STATUS[code]);
+function bearerOf({ headers }: IncomingMessage): string | undefined {
+  return BEARER.exec(headers.authorization ?? "")?.[1];
 }

@@ -1,12 +1,13 @@
 import { ruleTokens } from "../../gate/tokens.ts";
 import type { Policy } from "../../records/policy.ts";
 import { redemptionSchema } from "../../records/schemas/motion.ts";
-import { eventBatchSchema, stepSchema } from "../../records/schemas/step.ts";
+import { stepSchema } from "../../records/schemas/step.ts";
 import { redeemReceipt } from "../../services/receipts.ts";
 import { submitEvents } from "../../services/submit-events.ts";
 import { submitStep } from "../../services/submit-step.ts";
 import { parseBody } from "./body.ts";
 import { moverOf } from "./mover.ts";
+import { batchIn, senderOfEvents } from "./event-sender.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
 /** Signing a token for each of a thousand rules is not to be done for each request. */
@@ -24,7 +25,8 @@ export const GATE_ROUTES: Route[] = [
     method: "POST",
     path: "/api/v1/events",
     bearer: "unused",
-    handle: async ({ ledger, body }) => json(await submitEvents(ledger, parseBody(body, eventBatchSchema))),
+    identify: ({ ledger, body }) => senderOfEvents(ledger.head.governance.policy, batchIn(body)),
+    handle: async ({ ledger, body }) => json(await submitEvents(ledger, batchIn(body))),
   },
   {
     method: "POST",

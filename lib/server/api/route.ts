@@ -31,6 +31,8 @@ export interface Route {
   limit?: number;
   /** People's decisions get through a full queue, as they may be what ends the flood. */
   isUrgent?: boolean;
+  /** The agent that the body proves to have sent it. It decides whose share of the queue is used, and nothing else. */
+  identify?: (call: Call) => string | undefined;
   handle: (call: Call) => Promise<Answer>;
   /** For a protocol with an error form of its own. */
   refuse?: (error: HoldfastError, request: IncomingMessage) => Answer;

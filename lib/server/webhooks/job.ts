@@ -1,0 +1,80 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { errorFields, log } from "../log.ts";
+import type { Metrics } from "../metrics.ts";
+import { messageFor } from "./message.ts";
+import { type Delivery, Outbox } from "./outbox.ts";
+import type { Endpoint } from "./settings.ts";
+
+const POLL_MS = 1_000;
+const AT_ONCE = 8;
+const ANSWER_LIMIT_MS = 10_000;
+/** The wait after each failure. After the last of them, about two days in, a notice is given up. */
+export const BACK_OFF_SECONDS = [2, 10, 60, 300, 1800, 3600, 7200, 14_400, 28_800, 43_200, 86_400];
+
+interface Sending {
+  ledger: Ledger;
+  metrics: Metrics;
+  publicUrl: string;
+}
+
+/** Each endpoint has its own loop, so a dead one delays no other. Stopping waits for the attempts in hand. */
+export function sendWebhooks(endpoints: Endpoint[], sending: Sending): () => Promise<void> {
+  const stopping = new AbortController();
+  const loops = endpoints.map((endpoint) => keepSending(endpoint, sending, stopping.signal));
+  return async () => {
+    stopping.abort();
+    await Promise.all(loops);
+  };
+}
+
+async function keepSending(endpoint: Endpoint, sending: Sending, signal: AbortSignal): Promise<void> {
+  const { ledger } = sending;
+  const outbox = new Outbox(ledger.database, endpoint);
+  const start = ledger.head.tree.size;
+  let isFailing = false;
+  while (!signal.aborted) {
+    let due: Delivery[] = [];
+    try {
+      await outbox.follow(await ledger.currentHead(), start);
+      due = await outbox.claim(AT_ONCE);
+      const attempts = due.map((delivery) => attempt(delivery, { endpoint, outbox, ...sending }));
+      for (const ended of await Promise.allSettled(attempts)) if (ended.status === "rejected") throw ended.reason;
+      isFailing = false;
+    } catch (error) {
+      if (!isFailing) log("error", "outbox_failed", errorFields(error));
+      isFailing = true;
+    }
+    if (due.length < AT_ONCE || isFailing) await delay(POLL_MS, null, { signal }).catch(() => undefined);
+  }
+}
+
+async function attempt(delivery: Delivery, context: Sending & { endpoint: Endpoint; outbox: Outbox }): Promise<void> {
+  const { endpoint, outbox, ledger, metrics, publicUrl } = context;
+  const { notice, attempts } = delivery;
+  const message = messageFor(endpoint, notice, { ledger: ledger.head.governance.ledger, publicUrl });
+  const failure = await post(endpoint.url, message);
+  const wait = BACK_OFF_SECONDS[attempts - 1];
+  const outcome = !failure ? "delivered" : wait === undefined ? "abandoned" : "failed";
+  metrics.noteWebhook(endpoint.form, outcome);
+  if (failure) {
+    const fields = { host: new URL(endpoint.url).host, index: notice.index, attempts, cause: failure.cause };
+    log(outcome === "failed" ? "warn" : "error", `webhook_${outcome}`, fields);
+  }
+  if (!failure || wait === undefined) return outbox.remove(delivery);
+  // The jitter keeps a backlog from coming due all at once.
+  return outbox.postpone(delivery, Math.max(wait * (1 + Math.random() / 5), Math.min(failure.retryAfter ?? 0, 3600)));
+}
+
+/** Gives nothing on success. A redirect is a failure: following it would send the message where nobody chose. */
+async function post(url: string, message: RequestInit): Promise<{ cause: string; retryAfter?: number } | undefined> {
+  try {
+    const signal = AbortSignal.timeout(ANSWER_LIMIT_MS);
+    const { ok, status, headers, body } = await fetch(url, { ...message, method: "POST", redirect: "manual", signal });
+    await body?.cancel().catch(() => undefined);
+    return ok ? undefined : { cause: `status ${status}`, retryAfter: Number(headers.get("retry-after")) || 0 };
+  } catch (error) {
+    const { name, cause } = error as { name: string; cause?: { code?: string } };
+    return { cause: cause?.code ?? name };
+  }
+}

@@ -1,0 +1,126 @@
+import { randomBytes } from "node:crypto";
+import { Webhook } from "standardwebhooks";
+import { beforeAll, expect, test } from "vitest";
+import { BACK_OFF_SECONDS } from "../../lib/server/webhooks/job.ts";
+import { eventually, founded, serveHere } from "../faults/servers.ts";
+import { describeOnEachDatabase } from "../support/databases.ts";
+import { eventOf, signedBatch } from "../support/ledger.ts";
+import { startReceiver } from "./receiver.ts";
+
+const newSecret = () => `whsec_${randomBytes(32).toString("base64")}`;
+const [SECRET, NEXT_SECRET] = [newSecret(), newSecret()];
+const settingsFor = ({ url }) => ({ HOLDFAST_WEBHOOK_URL: url, HOLDFAST_WEBHOOK_SECRET: `${SECRET} ${NEXT_SECRET}` });
+const opened = ({ body, headers }, secret = SECRET) => new Webhook(secret).verify(body, headers);
+const MIGRATE = { type: "file.write", path: "migrations/1.sql", content: "private words" };
+
+describeOnEachDatabase("webhooks", (fresh, kind) => {
+  let location;
+  let count = 0;
+  beforeAll(async () => (location = await founded(await fresh())));
+
+  const propose = async (server) =>
+    (await server.propose({ kind: "amendment", title: "private words", patch: { name: `n${++count}` } })).body;
+  const pending = ({ ledger }) =>
+    ledger.database.query("SELECT attempts, due > now() AS waits FROM webhook_deliveries");
+  const makeDue = ({ ledger }) => ledger.database.query("UPDATE webhook_deliveries SET due = now()");
+  const drained = (server) => eventually(async () => expect(await pending(server)).toEqual([]));
+
+  test("tell of a motion, an escalation, a stop and a fork, once each, with a link and no content", async () => {
+    const receiver = await startReceiver();
+    const server = await serveHere(location, settingsFor(receiver));
+    const motion = await propose(server);
+    const run = await server.openTask({ goal: "private words" });
+    const escalated = await run.act(MIGRATE);
+    await run.act(MIGRATE);
+    const stop = await server.ratify({ kind: "revocation", target: { trajectory: run.trajectory, grant: "task" } });
+    for (const goal of ["private words", "other private words"]) {
+      const events = [eventOf("task", { type: "task", goal })];
+      await server.call("/api/v1/events", signedBatch({ agent: "planner", trajectory: "a:b@c", events }), null);
+    }
+    await eventually(() => expect(receiver.accepted.map(({ body }) => JSON.parse(body).type)).toContain("fork"));
+    await drained(server);
+
+    const messages = receiver.accepted.map((one) => opened(one)).sort((a, b) => a.data.index - b.data.index);
+    const link = (path) => server.runtime.settings.publicUrl + path;
+    expect(messages).toMatchObject([
+      { type: "motion", timestamp: motion.time, data: { url: link(`/motions/${motion.id}`), kind: "amendment" } },
+      { type: "escalation", data: { url: link(`/motions/${escalated.motion}`), agent: "planner", step: escalated.id } },
+      { type: "motion", data: { motion: stop.id, kind: "revocation" } },
+      { type: "stop", data: { url: link(`/motions/${stop.id}`), authority: "ben", trajectory: run.trajectory } },
+      { type: "fork", data: { url: link("/trajectories/a%3Ab%40c"), agent: "planner" } },
+    ]);
+    expect(JSON.stringify(receiver.attempts)).not.toMatch(/private|migrations/);
+    expect(opened(receiver.accepted[0], NEXT_SECRET)).toEqual(opened(receiver.accepted[0]));
+    expect(() => opened(receiver.accepted[0], newSecret())).toThrow("No matching signature");
+  });
+
+  // The embedded database is slow to open again and again, and runs the same SQL.
+  if (kind === "embedded") return;
+
+  test("give a new endpoint none of the past, and several servers send each notice once", async () => {
+    const receiver = await startReceiver();
+    const servers = [];
+    while (servers.length < 3) servers.push(await serveHere(location, settingsFor(receiver)));
+    const motions = await Promise.all(Array.from({ length: 21 }, (_, turn) => propose(servers[turn % 3])));
+    await eventually(() => expect(receiver.accepted.length).toBeGreaterThanOrEqual(21));
+    await drained(servers[0]);
+    for (const server of servers.reverse()) await server.close();
+    expect(receiver.attempts.map((one) => opened(one).data.motion).sort()).toEqual(motions.map(({ id }) => id).sort());
+  });
+
+  test("follow no redirect, wait before trying again, and survive a restart under the same id", async () => {
+    const receiver = await startReceiver();
+    receiver.answer = () => [307, { location: `${receiver.url}/elsewhere`, "retry-after": "3000" }];
+    const first = await serveHere(location, settingsFor(receiver));
+    const motion = await propose(first);
+    await eventually(() => expect(receiver.attempts).toHaveLength(1));
+    await first.close();
+
+    receiver.answer = () => [200, {}];
+    const second = await serveHere(location, settingsFor(receiver));
+    expect(await pending(second)).toEqual([{ attempts: 1, waits: true }]);
+    await makeDue(second);
+    await drained(second);
+    expect(receiver.attempts.map(({ path }) => path)).toEqual(["/", "/"]);
+    expect(new Set(receiver.attempts.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
+    expect(opened(receiver.accepted[0]).data.motion).toBe(motion.id);
+  });
+
+  test("let a refused notice hold up no other, retry it unasked, and give it up in the end", async () => {
+    const receiver = await startReceiver();
+    const server = await serveHere(location, settingsFor(receiver));
+    const refused = `m${server.ledger.head.tree.size}`;
+    receiver.answer = ({ body }) => [JSON.parse(body).data.motion === refused ? 500 : 200, {}];
+    await propose(server);
+    const other = await propose(server);
+    await eventually(() => expect(receiver.attempts.length).toBeGreaterThanOrEqual(3));
+    await server.ledger.database.query("UPDATE webhook_deliveries SET attempts = $1", [BACK_OFF_SECONDS.length]);
+    await eventually(async () => {
+      await makeDue(server);
+      expect(await pending(server)).toEqual([]);
+    });
+    expect(receiver.accepted.map((one) => opened(one).data.motion)).toEqual([other.id]);
+  });
+
+  test("keep an agent's ids out of all that Slack parses, and send only the chosen events", async () => {
+    const receiver = await startReceiver();
+    const server = await serveHere(location, {
+      HOLDFAST_SLACK_WEBHOOK_URL: receiver.url,
+      HOLDFAST_WEBHOOK_EVENTS: "escalation",
+    });
+    await propose(server);
+    const run = await server.openTask({}, { trajectory: "www.example.com:smile:@channel" });
+    const { motion } = await run.act(MIGRATE);
+    await eventually(() => expect(receiver.accepted).toHaveLength(1));
+    await drained(server);
+    const [{ text, blocks }, ...others] = receiver.attempts.map(({ body }) => JSON.parse(body));
+    const link = `<${server.runtime.settings.publicUrl}/motions/${motion}|Open it in Holdfast>`;
+    expect([text, others]).toEqual([`An agent's action is waiting for a person. ${link}`, []]);
+    expect(blocks[0].text.text).toBe(text);
+    expect(blocks[1].elements).toContainEqual({
+      type: "plain_text",
+      text: `trajectory: ${run.trajectory}`,
+      emoji: false,
+    });
+  });
+});
