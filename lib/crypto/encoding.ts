@@ -23,11 +23,15 @@ export function toHex(bytes: Uint8Array): string {
 /** Lower case only. Like every decoder here, it takes one spelling of a value, so equal bytes mean equal text. */
 export function fromHex(text: string): Uint8Array {
   if (text.length % 2 !== 0) throw new HoldfastError("invalid", "The hex text has an odd number of digits.");
-  const bytes = new Uint8Array(text.length / 2);
-  for (let at = 0; at < bytes.length; at++) {
+  return readHex(text, new Uint8Array(text.length / 2), 0);
+}
+
+/** Decodes an even number of digits into bytes that exist, as allocating them costs more than decoding. */
+export function readHex(text: string, bytes: Uint8Array, offset: number): Uint8Array {
+  for (let at = 0, count = text.length >> 1; at < count; at++) {
     const byte = ((HEX_VALUES[text.charCodeAt(2 * at)] ?? -1) << 4) | (HEX_VALUES[text.charCodeAt(2 * at + 1)] ?? -1);
     if (byte < 0) throw new HoldfastError("invalid", "The text is not lower-case hex.");
-    bytes[at] = byte;
+    bytes[offset + at] = byte;
   }
   return bytes;
 }

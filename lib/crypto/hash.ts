@@ -1,7 +1,7 @@
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 as portableSha256 } from "@noble/hashes/sha2.js";
 import { HoldfastError } from "../records/errors.ts";
-import { bytesOf, fromBinaryString, fromHex, toHex } from "./encoding.ts";
+import { bytesOf, fromBinaryString, readHex, toHex } from "./encoding.ts";
 import { nodeCrypto } from "./platform.ts";
 
 export const HASH_BYTES = 32;
@@ -29,8 +29,8 @@ export function chainHash(previousHex: string, itemHashHex: string): string {
   if (previousHex.length !== ZERO_HASH.length || itemHashHex.length !== ZERO_HASH.length) {
     throw new HoldfastError("invalid", "A hash must be 64 hex digits.");
   }
-  link.set(fromHex(previousHex));
-  link.set(fromHex(itemHashHex), HASH_BYTES);
+  readHex(previousHex, link, 0);
+  readHex(itemHashHex, link, HASH_BYTES);
   return sha256Hex(link);
 }
 

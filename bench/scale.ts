@@ -1,0 +1,86 @@
+// Does the gate slow down or swell as the ledger grows, or as one trajectory does? `--records=N` sets the larger size.
+import { randomHex } from "../lib/crypto/hash.ts";
+import type { DatabaseLocation } from "../lib/ledger/database/open.ts";
+import { Client, founded, type GateProcess, onEachDatabase, sendBatches, startGate } from "./support/gate-process.ts";
+import { milliseconds, percentile, reportRatio, sideBySide } from "./support/ratio.ts";
+import { BATCH, signedTrajectory } from "./support/traffic.ts";
+
+const LARGE = Number(process.argv.find((argument) => argument.startsWith("--records="))?.split("=")[1] ?? 1_000_000);
+const SMALL = LARGE / 10;
+/** Ingest is measured in rounds that end at each size. */
+const ROUNDS = 5;
+const ROUND = SMALL / 10;
+const LONG_TRAJECTORY = 10_000;
+
+const newBatch = (): string => JSON.stringify(signedTrajectory(randomHex(16)));
+
+async function ingest({ port }: GateProcess, records: number, next: () => string = newBatch): Promise<void> {
+  const clients = Array.from({ length: 4 }, () => new Client(port));
+  let left = records / BATCH;
+  await sendBatches(clients, () => (left-- > 0 ? next() : undefined));
+  for (const client of clients) client.close();
+}
+
+async function filled(location: DatabaseLocation, records: number): Promise<DatabaseLocation> {
+  const gate = await startGate(await founded(location));
+  await ingest(gate, records - (ROUNDS + 1) * ROUND);
+  await gate.stop();
+  return location;
+}
+
+async function measureGrowth(name: string, large: DatabaseLocation, small: DatabaseLocation): Promise<void> {
+  const sizes = `${LARGE.toLocaleString("en")} against ${SMALL.toLocaleString("en")} records`;
+  const gates = { ours: await startGate(large), baseline: await startGate(small) };
+  const bodies = Array.from({ length: (2 * (ROUNDS + 1) * ROUND) / BATCH }, newBatch);
+  const round = (gate: GateProcess) => (): Promise<void> => ingest(gate, ROUND, () => bodies.pop()!);
+  const time = await sideBySide({ ours: round(gates.ours), baseline: round(gates.baseline) }, ROUNDS);
+  const rate = (taken: number): number => (ROUND * 1000) / taken;
+  reportRatio(`${name}, ingest at ${sizes}`, {
+    ours: rate(time.ours),
+    baseline: rate(time.baseline),
+    unit: "events/s",
+    atLeast: 0.8,
+  });
+  const memory = { ours: gates.ours.residentMiB(), baseline: gates.baseline.residentMiB() };
+  reportRatio(`${name}, resident memory`, { ...memory, unit: "MiB", atMost: 1.2 });
+  await Promise.all([gates.ours.stop(), gates.baseline.stop()]);
+
+  const starts = { ours: [] as number[], baseline: [] as number[] };
+  const start = (location: DatabaseLocation, into: number[]) => async (): Promise<void> => {
+    const began = performance.now();
+    const gate = await startGate(location);
+    into.push(performance.now() - began);
+    await gate.stop();
+  };
+  await sideBySide({ ours: start(large, starts.ours), baseline: start(small, starts.baseline) }, ROUNDS);
+  const median = (times: number[]): number => percentile(times.slice(1), 0.5);
+  reportRatio(`${name}, start-up`, {
+    ours: median(starts.ours),
+    baseline: median(starts.baseline),
+    unit: "ms",
+    atMost: 1.2,
+  });
+}
+
+/** The median of the 99 steps around each point, taken turn about, since one step alone is mostly noise. */
+async function measureLength(name: string, location: DatabaseLocation): Promise<void> {
+  const gate = await startGate(await founded(location));
+  const client = new Client(gate.port);
+  const [long, short] = [await client.openTask("long"), await client.openTask("short")];
+  for (let step = 1; step < LONG_TRAJECTORY - 99; step++) await long();
+  for (let step = 1; step < 50; step++) await short();
+  const times = { long: [] as number[], short: [] as number[] };
+  for (let step = 0; step < 99; step++) {
+    times.long.push(await milliseconds(long));
+    times.short.push(await milliseconds(short));
+  }
+  const medians = { ours: percentile(times.long, 0.5), baseline: percentile(times.short, 0.5) };
+  reportRatio(`${name}, the last of 10,000 steps against the 100th`, { ...medians, unit: "ms", atMost: 2 });
+  client.close();
+  await gate.stop();
+}
+
+await onEachDatabase(async (name, fresh) => {
+  await measureLength(name, await fresh());
+  await measureGrowth(name, await filled(await fresh(), LARGE), await filled(await fresh(), SMALL));
+});
