@@ -37,6 +37,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   verify: () => import("./commands/verify.ts"),
 
   // Adapters
+  schema: () => import("./commands/schema.ts"),
 
   // Operations
   rebuild: () => import("./commands/rebuild.ts"),

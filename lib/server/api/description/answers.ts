@@ -1,0 +1,126 @@
+import { z } from "zod";
+import { CHECKS, type Constraints, type Decision, type RuleChange, VERDICTS } from "../../../records/decision.ts";
+import type { ErrorCode } from "../../../records/errors.ts";
+import type { Json } from "../../../records/json.ts";
+import type { MotionBody } from "../../../records/motion.ts";
+import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../records/policy.ts";
+import { patchSchema, targetSchema } from "../../../records/schemas/motion.ts";
+import { hashSchema, idSchema } from "../../../records/schemas/names.ts";
+import { policySchema } from "../../../records/schemas/policy.ts";
+import { scopeSchema } from "../../../records/schemas/scope.ts";
+import type { ReadMotion } from "../../../services/read-motion.ts";
+import type { Redeemed } from "../../../services/receipts.ts";
+import type { EventsAnswer } from "../../../services/submit-events.ts";
+import { STATUS } from "../../status.ts";
+
+// Answers are open objects, so that a later release can add a member without breaking a generated client.
+
+/** A schema for each member of a type. Plain `ZodType<Shape>` would let an optional one be forgotten. */
+type Members<Shape> = { [Name in keyof Required<Shape>]: z.ZodType<Shape[Name]> };
+
+const count = z.int().min(0);
+const time = z.iso.datetime().meta({ pattern: undefined });
+const text = (description: string): z.ZodString => z.string().describe(description);
+
+const ruleChangeSchema = z.object({
+  section: z.enum(RULE_SECTIONS),
+  name: z.string(),
+  change: z.enum(["added", "changed", "removed"]),
+  value: (z.unknown() as z.ZodType<Json>).optional().describe("The entry as it now reads."),
+} satisfies Members<RuleChange>);
+
+export const constraintsSchema = z
+  .object({
+    scope: scopeSchema.optional(),
+    reserved: scopeSchema,
+    rules: z.array(z.object({ id: idSchema, text: z.string(), kind: z.enum([...RULE_KINDS, "permit"]) })),
+    boundaries: z.array(z.string()),
+    labels: z.record(z.string(), z.object({ allow: z.array(z.string()), budget: count.optional() })),
+  } satisfies Members<Constraints>)
+  .describe("What a task or a delegation hands on.");
+
+export const decisionSchema = z
+  .object({
+    id: idSchema.describe("The step's id."),
+    trajectory: idSchema,
+    verdict: z.enum(VERDICTS).describe("A redacted step counts as admitted, with `content` in place of its own."),
+    enforced: z.boolean().describe("False for an observed step: the verdict is what the gate would have given."),
+    failed: z.array(z.enum(CHECKS)).describe("The checks that failed."),
+    rules: z.array(idSchema).describe("The rules that matched, were unmet or threw."),
+    drift: z.array(z.enum(DRIFT_MODES)),
+    reason: text("One sentence for people. It quotes no content."),
+    index: count.describe("The place of the step's record in the ledger."),
+    state: text("An opaque token to send with the agent's next step."),
+    content: text("The redacted text.").optional(),
+    basis: idSchema.optional().describe("The permit that outranked a defeasible rule."),
+    receipt: text("To redeem once, at the point of effect.").optional(),
+    changes: z.array(ruleChangeSchema).optional().describe("How the rules differ from those the agent last saw."),
+    motion: idSchema.optional().describe("The exception that an escalation waits for."),
+    constraints: constraintsSchema.optional(),
+  } satisfies Members<Decision>)
+  .describe("The gate's answer to a step.");
+
+export const eventsAnswerSchema = z.object({
+  head: hashSchema,
+  decisions: z.array(decisionSchema).describe("One for each event, in order."),
+} satisfies Members<EventsAnswer>);
+
+export const redeemedSchema = z.object({
+  id: idSchema.describe("The admitted step."),
+  trajectory: idSchema,
+  agent: idSchema.describe("The agent whose step it was."),
+  index: count.describe("The record that spent the receipt."),
+} satisfies Members<Redeemed>);
+
+export const policyAnswerSchema = z.object({
+  version: z.int().min(1),
+  policy: policySchema,
+  ruleTokens: z.record(z.string(), z.string()).describe("For each rule, a token that the gate signed."),
+});
+
+const motionBodySchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("amendment"), patch: patchSchema }),
+  z.object({ kind: z.literal("revocation"), target: targetSchema }),
+  z.object({ kind: z.literal("exception"), trajectory: idSchema, step: idSchema, agent: idSchema, action: hashSchema }),
+  z.object({ kind: z.literal("erasure"), trajectory: idSchema }),
+]) satisfies z.ZodType<MotionBody>;
+
+export const motionSchema = z
+  .object({
+    id: idSchema,
+    kind: z.enum(["amendment", "revocation", "exception", "erasure"]),
+    digest: hashSchema.describe("What a vote signs."),
+    status: z.enum(["open", "ratified", "rejected", "expired", "superseded", "withdrawn"]),
+    approvals: count,
+    needed: count,
+    ledger: hashSchema.describe("The founding digest."),
+    version: z.int().min(1).describe("The policy version that it was made on."),
+    body: motionBodySchema,
+    proposer: z.union([z.object({ agent: idSchema }), z.object({ person: idSchema })]),
+    text: hashSchema.optional().describe("The salted hash of the proposer's words."),
+    time,
+    expires: time.optional().describe("Absent while a stop is in force."),
+    votes: z.array(z.object({ authority: idSchema, vote: z.enum(["approve", "reject"]), time })),
+    title: z.string().optional(),
+    reason: z.string().optional(),
+    cites: z.array(z.object({ trajectory: idSchema, step: idSchema })).optional(),
+    salt: text("Ties `title`, `reason` and `cites` to `text`. Only reading a motion gives these four.").optional(),
+  } satisfies Members<ReadMotion["answer"]>)
+  .describe("A motion, as it stands.");
+
+export const healthSchema = z.object({ ok: z.literal(true), founded: z.boolean() });
+
+export const errorSchema = z.object({
+  error: z.object({
+    code: z.enum(Object.keys(STATUS) as ErrorCode[]).describe("Stable, for programs."),
+    message: text("A sentence for people."),
+    expected: count.optional().describe("With `gap`: how many events the chain has."),
+    index: count.optional().describe("With `corrupt`: the record that was altered."),
+  }),
+});
+
+export const otlpAnswerSchema = z.object({
+  partialSuccess: z.object({ rejectedSpans: z.string(), errorMessage: z.string() }).optional(),
+});
+
+export const otlpStatusSchema = z.object({ code: z.int().describe("A gRPC status code."), message: z.string() });

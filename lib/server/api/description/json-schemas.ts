@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { scenarioSchema } from "../../../gate/scenario.ts";
+import type { JsonObject } from "../../../records/json.ts";
+import { actionSchema } from "../../../records/schemas/action.ts";
+import { ballotSchema, motionRequestSchema, redemptionSchema, targetSchema } from "../../../records/schemas/motion.ts";
+import { policySchema, ruleSchema } from "../../../records/schemas/policy.ts";
+import { scopeSchema } from "../../../records/schemas/scope.ts";
+import { eventBatchSchema, stepSchema } from "../../../records/schemas/step.ts";
+import * as answers from "./answers.ts";
+
+const DIALECT = "https://json-schema.org/draft/2020-12/schema";
+
+/** The schemas that get a name of their own, which a generated client uses for its types. */
+const NAMED = {
+  Action: actionSchema,
+  Ballot: ballotSchema,
+  Constraints: answers.constraintsSchema,
+  Decision: answers.decisionSchema,
+  Error: answers.errorSchema,
+  EventBatch: eventBatchSchema,
+  EventsAnswer: answers.eventsAnswerSchema,
+  Health: answers.healthSchema,
+  Motion: answers.motionSchema,
+  MotionRequest: motionRequestSchema,
+  OtlpAnswer: answers.otlpAnswerSchema,
+  OtlpStatus: answers.otlpStatusSchema,
+  Policy: policySchema,
+  PolicyAnswer: answers.policyAnswerSchema,
+  Redeemed: answers.redeemedSchema,
+  Redemption: redemptionSchema,
+  RevocationTarget: targetSchema,
+  Rule: ruleSchema,
+  Scope: scopeSchema,
+  Step: stepSchema,
+};
+export type SchemaName = keyof typeof NAMED;
+
+/** Each schema by its name. Where one holds another, it refers to `base` and that name. */
+function convert(schemas: Record<string, z.ZodType>, base: string): Record<string, JsonObject> {
+  const registry = z.registry<{ id: string }>();
+  for (const [id, schema] of Object.entries(schemas)) registry.add(schema, { id });
+  const converted = z.toJSONSchema(registry, { io: "input", uri: (id) => base + id }).schemas;
+  for (const schema of Object.values(converted)) {
+    delete schema.$schema;
+    delete schema.$id;
+  }
+  return converted as Record<string, JsonObject>;
+}
+
+export function componentSchemas(): Record<string, JsonObject> {
+  return convert(NAMED, "#/components/schemas/");
+}
+
+function standalone(title: string, root: z.ZodType, parts: SchemaName[]): JsonObject {
+  const named = Object.fromEntries(parts.map((name) => [name, NAMED[name]]));
+  const { root: schema, ...$defs } = convert({ root, ...named }, "#/$defs/");
+  return { $schema: DIALECT, title, ...schema, $defs };
+}
+
+export function policyJsonSchema(): JsonObject {
+  return standalone("Holdfast policy", policySchema, ["Rule", "Scope"]);
+}
+
+export function scenarioJsonSchema(): JsonObject {
+  // The runner checks an inline policy apart from the rest, to give each fault its line.
+  const policy = z.union([z.string().describe("A path, from the scenario's folder."), policySchema]);
+  const parts: SchemaName[] = ["Action", "Policy", "RevocationTarget", "Rule", "Scope"];
+  return standalone("Holdfast scenario", scenarioSchema.extend({ policy }), parts);
+}

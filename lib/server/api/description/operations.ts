@@ -1,0 +1,130 @@
+import type { ErrorCode } from "../../../records/errors.ts";
+import type { SchemaName } from "./json-schemas.ts";
+
+/** What a route's own entry does not say. Its path, credential and size limit come from the route. */
+export interface Operation {
+  id: string;
+  summary: string;
+  description?: string;
+  /** `otlp` is OTLP's ExportTraceServiceRequest, with OTLP's own form for a refusal. */
+  request?: SchemaName | "otlp";
+  answer: SchemaName | "text" | "document";
+  /** By status. */
+  successes: Record<number, string>;
+  /** Beside the refusals that any route may give. */
+  refusals?: Partial<Record<ErrorCode, string>>;
+}
+
+const NO_MOTION = { not_found: "there is no such motion" };
+
+function document(id: string, summary: string): Operation {
+  return { id, summary, answer: "document", successes: { 200: "The document." } };
+}
+
+export const OPERATIONS: Record<string, Operation> = {
+  "POST /api/v1/actions": {
+    id: "submitStep",
+    summary: "Ask before an action",
+    description: "The decision is on disk before it is answered. The same step sent again gets the same answer.",
+    request: "Step",
+    answer: "Decision",
+    successes: { 200: "The decision, whatever its verdict." },
+    refusals: { forbidden: "the token does not stand for this agent", conflict: "another step has this id" },
+  },
+  "POST /api/v1/events": {
+    id: "submitEvents",
+    summary: "Report signed events",
+    description:
+      "Steps that already happened, in one chain for each agent and trajectory. The signature is the credential.",
+    request: "EventBatch",
+    answer: "EventsAnswer",
+    successes: { 200: "The batch is stored, or already was." },
+    refusals: {
+      bad_signature: "no key that stands for the agent signed `head`",
+      broken_chain: "the events do not lead to `head`",
+      gap: "earlier events are missing, and `error.expected` says where to resume",
+      fork: "the agent signed another history, which is recorded",
+      not_yet: "an event's grant has not arrived",
+      conflict: "another step has an event's id",
+    },
+  },
+  "POST /api/v1/receipts/redeem": {
+    id: "redeemReceipt",
+    summary: "Spend a receipt at the point of effect",
+    description: "It succeeds once. A refusal spends nothing.",
+    request: "Redemption",
+    answer: "Redeemed",
+    successes: { 200: "Carry the action out." },
+    refusals: { conflict: "it was used or has expired, the action differs, the grant lapsed, or the rules changed" },
+  },
+  "GET /api/v1/policy": {
+    id: "readPolicy",
+    summary: "Read the policy in force",
+    answer: "PolicyAnswer",
+    successes: { 200: "The policy and its version." },
+  },
+  "POST /api/v1/motions": {
+    id: "proposeMotion",
+    summary: "Propose a motion",
+    description: "The credential fixes the proposer.",
+    request: "MotionRequest",
+    answer: "Motion",
+    successes: { 201: "The new motion.", 200: "The same motion is already open." },
+  },
+  "GET /api/v1/motions/{id}": {
+    id: "readMotion",
+    summary: "Read a motion",
+    answer: "Motion",
+    successes: { 200: "The motion, with its proposer's words." },
+    refusals: NO_MOTION,
+  },
+  "POST /api/v1/motions/{id}/votes": {
+    id: "castVote",
+    summary: "Cast a signed vote",
+    description: "The signature is the credential. A motion that the vote ratifies takes effect at once.",
+    request: "Ballot",
+    answer: "Motion",
+    successes: { 200: "The motion after the vote." },
+    refusals: {
+      ...NO_MOTION,
+      bad_signature: "no key of this authority signed the vote",
+      not_eligible: "this person may not vote on it",
+      already_voted: "this authority has voted",
+      closed: "the motion is no longer open",
+    },
+  },
+  "POST /api/v1/motions/{id}/withdrawal": {
+    id: "withdrawMotion",
+    summary: "Withdraw a motion",
+    answer: "Motion",
+    successes: { 200: "The withdrawn motion." },
+    refusals: {
+      ...NO_MOTION,
+      forbidden: "the caller did not propose it, or it is a stop in force",
+      closed: "the motion is no longer open",
+    },
+  },
+  "POST /v1/traces": {
+    id: "submitTraces",
+    summary: "Send OpenTelemetry spans",
+    description: "OTLP/HTTP, as JSON or protobuf, plain or gzipped. Spans are stored before the answer, and observed.",
+    request: "otlp",
+    answer: "OtlpAnswer",
+    successes: { 200: "The spans are stored." },
+  },
+  "GET /checkpoint": {
+    id: "readCheckpoint",
+    summary: "Read the signed checkpoint",
+    answer: "text",
+    successes: { 200: "A C2SP signed note that covers everything acknowledged." },
+  },
+  "GET /healthz": {
+    id: "readHealth",
+    summary: "Check that the server is serving",
+    answer: "Health",
+    successes: { 200: "It is serving, and its database answers." },
+  },
+  "GET /api/v1/openapi.json": document("readOpenApi", "Read this document"),
+  "GET /api/v1/schemas/policy.json": document("readPolicySchema", "Read the JSON Schema of a policy"),
+  "GET /api/v1/schemas/scenario.json": document("readScenarioSchema", "Read the JSON Schema of a scenario"),
+};

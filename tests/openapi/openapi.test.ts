@@ -1,0 +1,165 @@
+import { readFileSync, rmSync } from "node:fs";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { canonicalJson } from "../../lib/crypto/canonical.ts";
+import { sha256Hex } from "../../lib/crypto/hash.ts";
+import { DOCUMENTS } from "../../lib/server/api/description/documents.ts";
+import { openApiDocument } from "../../lib/server/api/description/openapi.ts";
+import { OPERATIONS } from "../../lib/server/api/description/operations.ts";
+import { ROUTES } from "../../lib/server/api/routes.ts";
+import { STATUS } from "../../lib/server/status.ts";
+import { createDataDir } from "../support/embedded.ts";
+import { ballotOf, eventOf, POLICY, SIGNERS, signedBatch, startTestServer, tokenOf } from "../support/ledger.ts";
+
+const manual = readFileSync(new URL("../../docs/api.md", import.meta.url), "utf8");
+const [exampleBatch] = [...manual.matchAll(/```json\n(.*?)```/gs)]
+  .map(([, text]) => JSON.parse(text))
+  .filter((one) => one.events);
+const exampleKey = /ed25519:[\w-]{43}/.exec(manual)[0];
+
+/** The published answers are open. Closed, they also fail on a member that nobody documented. */
+const close = (_, value) =>
+  value?.type === "object" && value.properties ? { additionalProperties: false, ...value } : value;
+const document = JSON.parse(JSON.stringify(DOCUMENTS.openapi()), close);
+const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, "api");
+
+function expectToFit(content, type, value, label) {
+  const { schema } = content[type];
+  const fits = schema.$ref ? ajv.getSchema(`api${schema.$ref}`) : ajv.compile(schema);
+  fits(value);
+  expect(fits.errors, label).toBeNull();
+}
+
+const succeeded = new Set();
+const realFetch = fetch;
+
+/** Holds every exchange of these tests to the document. */
+async function checkedFetch(url, options = {}) {
+  const response = await realFetch(url, options);
+  const path = new URL(url).pathname.replace(/(?<=motions\/)[^/]+/, "{id}");
+  const name = `${options.method ?? "GET"} ${path}`;
+  const operation = document.paths[path][(options.method ?? "GET").toLowerCase()];
+  const documented = operation.responses[response.status];
+  expect(documented, `${name} answered ${response.status}`).toBeDefined();
+  const type = response.headers.get("content-type").split(";")[0];
+  const body = await response.clone()[type === "text/plain" ? "text" : "json"]();
+  expectToFit(documented.content, type, body, name);
+  if (body.error) expect(documented.description).toContain(`\`${body.error.code}\``);
+  if (response.ok) succeeded.add(name);
+  if (response.ok && operation.requestBody) {
+    expectToFit(operation.requestBody.content, "application/json", JSON.parse(options.body), name);
+  }
+  return response;
+}
+
+let server, dataDir;
+beforeAll(async () => {
+  dataDir = await createDataDir();
+  const agents = { ...POLICY.agents, scout: { role: "lead", opensTasks: true, keys: [exampleKey] } };
+  server = await startTestServer({ dataDir }, { agents });
+  vi.stubGlobal("fetch", checkedFetch);
+});
+afterAll(async () => {
+  vi.unstubAllGlobals();
+  await server.close();
+  rmSync(dataDir, { recursive: true });
+});
+const codeOf = async (call) => (await call).body.error?.code;
+
+it("documents every route and no other, in the document and in the manual", () => {
+  const served = [...ROUTES.map(({ method, path }) => `${method} ${path}`), "GET /healthz"];
+  expect(Object.keys(OPERATIONS).sort()).toEqual(served.sort());
+  expect(served.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+  expect(Object.keys(STATUS).filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
+  expect(() => openApiDocument([{ method: "GET", path: "/api/v1/new", bearer: "unused" }])).toThrow(/not documented/);
+});
+
+it("holds only valid schemas, whose references resolve", () => {
+  for (const [name, schema] of Object.entries(document.components.schemas)) {
+    expect(ajv.validateSchema(schema), name).toBe(true);
+    expect(ajv.getSchema(`api#/components/schemas/${name}`)).toBeTypeOf("function");
+  }
+});
+
+it("serves the documents without a credential", async () => {
+  const get = async (path) => (await server.call(path, undefined, null)).body;
+  expect(await get("/api/v1/openapi.json")).toEqual(DOCUMENTS.openapi());
+  expect(await get("/api/v1/schemas/policy.json")).toEqual(DOCUMENTS.policy());
+  expect(await get("/api/v1/schemas/scenario.json")).toEqual(DOCUMENTS.scenario());
+  expect(await get("/healthz")).toMatchObject({ ok: true });
+  expect(await get("/checkpoint")).toMatch(/^holdfast\//);
+});
+
+it("describes decisions, receipts and their refusals", async () => {
+  const run = await server.openTask({ labels: { zip: { values: ["90210"], budget: 1 } }, boundaries: ["Stay in."] });
+  const action = { type: "tool", name: "search", args: { query: "x" } };
+  const { receipt } = await run.act(action);
+  const redeem = () => server.call("/api/v1/receipts/redeem", { receipt, action });
+  expect([await codeOf(redeem()), await codeOf(redeem())]).toEqual([undefined, "conflict"]);
+  expect(await run.act({ type: "message", to: "user", content: "It is 90210." })).toHaveProperty("content");
+  const { motion } = await run.act({ type: "file.write", path: "migrations/1.sql" });
+  expect((await server.call(`/api/v1/motions/${motion}`)).body.kind).toBe("exception");
+  await server.ratify({ kind: "amendment", patch: { rules: { more: { text: "No.", forbid: "depth > 9" } } } });
+  expect(await run.act(action)).toHaveProperty("changes");
+  const send = (step, agent) => codeOf(server.call("/api/v1/actions", step, agent));
+  expect(await send({})).toBe("invalid");
+  expect(await send(run.stepOf(action), null)).toBe("unauthenticated");
+  expect(await send(run.stepOf(action), "worker")).toBe("forbidden");
+  expect(await send(run.stepOf(action, { id: "task" }))).toBe("conflict");
+});
+
+it("describes motions and their refusals", async () => {
+  const request = { kind: "revocation", target: { rule: "keep-tests" } };
+  const [{ body: motion, status }, again] = [await server.propose(request), await server.propose(request)];
+  expect([status, again.status]).toEqual([201, 200]);
+  const path = `/api/v1/motions/${motion.id}`;
+  expect((await server.call(path)).body.title).toBe("A test");
+  expect(await codeOf(server.call("/api/v1/motions/m99999"))).toBe("not_found");
+  expect(await codeOf(server.vote("ada", motion))).toBe("not_eligible");
+  expect(await codeOf(server.call(`${path}/votes`, { ...ballotOf("cy", motion), authority: "ben" }))).toBe(
+    "bad_signature",
+  );
+  await server.vote("ben", motion);
+  expect(await codeOf(server.vote("ben", motion))).toBe("already_voted");
+  expect(await codeOf(server.call(`${path}/withdrawal`, "", "worker"))).toBe("forbidden");
+  expect((await server.call(`${path}/withdrawal`, "")).body.status).toBe("withdrawn");
+  expect(await codeOf(server.vote("cy", motion))).toBe("closed");
+  expect(await codeOf(server.propose({ kind: "erasure", trajectory: "absent" }))).toBe("invalid");
+});
+
+it("takes an authority's request, signed as the manual says", async () => {
+  const [{ ledger }, seconds] = [server.ledger.head.governance, Math.floor(Date.now() / 1000)];
+  const message = ["holdfast/request/v1", ledger, "GET /api/v1/policy", seconds, sha256Hex("")].join("\n");
+  const authorization = `HoldfastKey ${SIGNERS.ada.publicKey} ${seconds} ${SIGNERS.ada.sign(message)}`;
+  expect((await fetch(`${server.url}/api/v1/policy`, { headers: { authorization } })).status).toBe(200);
+});
+
+it("takes the manual's signed batch, and describes each answer to events", async () => {
+  const send = (batch) => server.call("/api/v1/events", batch, null);
+  expect((await send(exampleBatch)).body.decisions.map(({ verdict }) => verdict)).toEqual(["admit", "block"]);
+  for (const event of exampleBatch.events) expect(manual).toContain(sha256Hex(canonicalJson(event)));
+
+  const [task, read] = [eventOf("task", { type: "task", goal: "Read." }), { type: "file.read", path: "a" }];
+  const batch = (events, from) => signedBatch({ agent: "planner", trajectory: "signed", events, from });
+  const good = batch([task, eventOf("a", read)]);
+  expect(await codeOf(send({ ...good, head: "0".repeat(64) }))).toBe("bad_signature");
+  expect(await codeOf(send({ ...good, events: [task] }))).toBe("broken_chain");
+  expect(await codeOf(send(batch(good.events, 1)))).toBe("gap");
+  expect(await codeOf(send(good))).toBeUndefined();
+  expect(await codeOf(send(batch([task, eventOf("b", read)])))).toBe("fork");
+  expect(await codeOf(send(batch([...good.events, eventOf("c", read, { grant: "later" })], 2)))).toBe("not_yet");
+  expect(await codeOf(send(batch([...good.events, eventOf("a", read)], 2)))).toBe("conflict");
+});
+
+it("describes OTLP's answers", async () => {
+  const send = async (type, body) => {
+    const headers = { authorization: `Bearer ${tokenOf("planner")}`, "content-type": type };
+    return (await fetch(`${server.url}/v1/traces`, { method: "POST", headers, body })).status;
+  };
+  const nameless = JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [{ name: "no ids" }] }] }] });
+  expect(await send("application/json", nameless)).toBe(200);
+  expect(await send("application/json", "{")).toBe(400);
+  expect(await send("text/plain", "")).toBe(415);
+});
+
+it("has seen every operation succeed", () => expect([...succeeded].sort()).toEqual(Object.keys(OPERATIONS).sort()));
