@@ -48,9 +48,11 @@ export function checkCheckpoint(ending: Ending): void {
   const { origin, size } = opening.checkpoint;
   if (origin !== pinned.name) return findings.fail("key", "The key is for another ledger than this bundle.");
   const { latest, inForce } = governance;
-  if (latest && origin !== `holdfast/${latest.ledger}`) {
-    findings.fail("founding", "Record 0 is not the founding record that the key names.", 0);
-  } else if (inForce && !inForce.history.some(({ gateKey }) => gateKey === pinned.publicKey)) {
+  // What a cut bundle lacks may be the amendment that names its key.
+  if (findings.has("cut") && !isSignedBy(opening.note, origin, everyKey(pinned, latest))) {
+    return findings.fail("signature", "No key of the gate that the remaining records name has signed the checkpoint.");
+  }
+  if (inForce && !inForce.history.some(({ gateKey }) => gateKey === pinned.publicKey)) {
     findings.fail("key", "The key bears this ledger's name, but no record in the bundle puts it in force.");
   }
   if (isSignedBy(opening.note, origin, keysInForce(ending, size))) return;

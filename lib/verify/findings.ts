@@ -25,6 +25,10 @@ export class Findings {
     this.fail(code, message, index);
   }
 
+  has(code: FailureCode): boolean {
+    return this.failures.some((failure) => failure.code === code);
+  }
+
   get total(): number {
     return this.failures.length + this.unlisted;
   }

@@ -17,9 +17,11 @@ export class GovernanceCheck {
   /** The same, but undefined once the chain has broken or a record could not be folded. */
   inForce: Governance | undefined;
   readonly #findings: Findings;
+  readonly #origin: string | undefined;
   #lastStrangeRoot: string | undefined;
 
-  constructor(findings: Findings) {
+  constructor(origin: string | undefined, findings: Findings) {
+    this.#origin = origin;
     this.#findings = findings;
   }
 
@@ -61,10 +63,14 @@ export class GovernanceCheck {
     try {
       validatePolicy(policy, { needsAuthorities: true });
       if ((policy.gate?.key ?? gate) !== gate) throw new Error("It names two keys for the gate.");
-      this.latest = this.inForce = governanceFrom(sealed);
-      this.end.isBlamed = false;
+      this.latest = governanceFrom(sealed);
     } catch (error) {
-      this.#findings.fail("founding", `The founding record is not sound. ${messageOf(error)}`, 0);
+      return this.#findings.fail("founding", `The founding record is not sound. ${messageOf(error)}`, 0);
     }
+    if (this.#origin !== undefined && this.#origin !== `holdfast/${sealed.hash}`) {
+      return this.#findings.fail("founding", "Record 0 is not the founding record that the checkpoint names.", 0);
+    }
+    this.inForce = this.latest;
+    this.end.isBlamed = false;
   }
 }

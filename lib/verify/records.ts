@@ -43,7 +43,7 @@ export class RecordCheck {
     this.#findings = findings;
     this.#options = options;
     this.sequence = new Sequence(opening, findings, watchedSize);
-    this.governance = new GovernanceCheck(findings);
+    this.governance = new GovernanceCheck(opening.checkpoint?.origin, findings);
     this.selection = opening.selection && new SelectionCheck(opening.selection, findings);
     this.#trajectories = new TrajectoryCheck(this.governance, findings);
   }

@@ -40,8 +40,8 @@ export class SelectionCheck {
   }
 
   finish(checkpoint: Checkpoint | undefined, gateKeys: string[]): void {
-    const isCut = this.#findings.failures.some(({ code }) => code === "cut");
-    for (const { chain, index } of isCut ? [] : this.#unreached.values()) {
+    if (this.#findings.has("cut")) return;
+    for (const { chain, index } of this.#unreached.values()) {
       this.#findings.fail("selection", `Chain ${chain} should end with record ${index}, which is not there.`, index);
     }
     if (!checkpoint) return;

@@ -67,7 +67,8 @@ export class Sequence {
     if (index < this.next) return this.#lose("order", `Record ${index} comes after record ${this.next - 1}.`, index);
     if (!this.#opening.selection) {
       // The record after a misplaced one is where it should be.
-      if (index !== this.#highest + 1) this.#lose("missing", `${span(this.next, index - 1)} missing.`, this.next);
+      if (index === this.#highest + 1) this.#findings.damagedAt = this.#findings.line;
+      else this.#lose("missing", `${span(this.next, index - 1)} missing.`, this.next);
     } else if (this.tree.isWhole && !this.tree.bridge(index, proof)) {
       this.#lose("missing", `A record before ${index} is missing, or the proof that leads to it is.`, index);
     }

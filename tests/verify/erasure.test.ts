@@ -1,0 +1,64 @@
+import { expect, it } from "vitest";
+import { advanceProjections } from "../../lib/ledger/projections/follower.ts";
+import { exportBundle } from "../../lib/services/export/export-bundle.ts";
+import { recordOversight } from "../../lib/services/record-oversight.ts";
+import { describeOnEachDatabase } from "../support/databases.ts";
+import { eventOf, signedBatch, startTestServer } from "../support/ledger.ts";
+import { collect, expectVerified } from "../support/verify.ts";
+
+/** The tables in which any column holds the text, as text or as bytes. */
+async function tablesHolding({ database }, text) {
+  const tables = await database.query("SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema()");
+  const holding = [];
+  for (const { name } of tables) {
+    const sql = `SELECT 1 FROM "${name}" AS t WHERE strpos(lower(t::text), $1) > 0 OR strpos(t::text, $2) > 0 LIMIT 1`;
+    if ((await database.query(sql, [text, Buffer.from(text).toString("hex")])).length > 0) holding.push(name);
+  }
+  return holding;
+}
+
+describeOnEachDatabase("erasure", (fresh) => {
+  it("takes a trajectory's content out of every table and later export, and the ledger still verifies", async () => {
+    const server = await startTestServer(await fresh());
+    const { ledger } = server;
+    const bundle = async (asked) =>
+      (await collect((await exportBundle(ledger, { asked, content: true })).lines)).join();
+    try {
+      const labels = { patient: { values: ["doomed-name"], allow: ["memory", "agent:*"] } };
+      const { act, trajectory } = await server.openTask({ goal: "doomed goal", labels, boundaries: ["doomed limit"] });
+      await act({ type: "delegate", to: "worker", content: "doomed handoff" });
+      await act({ type: "memory.write", key: "notes", content: "doomed note on doomed-name" });
+      await act({ type: "tool", name: "search", args: { query: "doomed query" } });
+      await act({ type: "file.write", path: "migrations/1.sql", content: "doomed text" });
+      const { index } = await act({ type: "message", to: "user", content: "doomed message to doomed-name" });
+      const events = [eventOf("e1", { type: "message", to: "log", content: "doomed event" }, { nonce: "doomed" })];
+      await server.call("/api/v1/events", signedBatch({ agent: "worker", trajectory, events }));
+      const reveal = { kind: "reveal", step: index, label: "patient" };
+      await recordOversight(ledger, { act: reveal, person: "noor", note: "doomed reason", about: trajectory });
+      const reader = await server.openTask({ goal: "lasting goal" });
+      await reader.act({ type: "memory.read", key: "notes" });
+      await advanceProjections(ledger);
+      expect(await tablesHolding(ledger, "doomed")).toContain("payloads");
+      expect(await bundle({ trajectory })).toContain("doomed event");
+      const backup = await ledger.database.query(`SELECT * FROM payloads WHERE "index" = $1`, [index]);
+
+      await server.ratify({ kind: "erasure", trajectory });
+      expect(await tablesHolding(ledger, "doomed")).toEqual([]);
+      expect((await act({ type: "message", to: "user", content: "doomed latecomer" })).verdict).toBe("block");
+      await act({ type: "memory.read", key: "notes" });
+      await recordOversight(ledger, { act: reveal, person: "noor", note: "doomed afterthought", about: trajectory });
+      expect((await reader.act({ type: "memory.read", key: "notes" })).verdict).toBe("block");
+      await advanceProjections(ledger);
+      expect(await tablesHolding(ledger, "doomed")).toEqual([]);
+      await expectVerified(ledger);
+
+      await ledger.database.query("INSERT INTO payloads VALUES ($1, $2, $3)", Object.values(backup[0]));
+      for (const asked of [undefined, { trajectory }, { from: "2020-01-01T00:00:00.000Z" }]) {
+        expect(await bundle(asked)).not.toContain("doomed");
+      }
+      expect(await bundle()).toContain("lasting goal");
+    } finally {
+      await server.close();
+    }
+  });
+});

@@ -1,0 +1,28 @@
+import { CompactRange } from "../../../lib/crypto/merkle.ts";
+import { governanceFrom, seal } from "../../../lib/engine/seal.ts";
+import { applyToGovernance } from "../../../lib/governance/apply.ts";
+import { Batch } from "../../../lib/ledger/batch.ts";
+import { openDatabase } from "../../../lib/ledger/database/open.ts";
+import { sealOf } from "../../../lib/ledger/head.ts";
+import { Keyring } from "../../../lib/ledger/keyring.ts";
+import { ledgerIn } from "../../../lib/ledger/open.ts";
+import { memoryRowKey } from "../../../lib/ledger/recalls.ts";
+import { goldenLines } from "../forge.ts";
+import { writeGateKeys } from "./story.ts";
+
+/** Puts the golden ledger's rows in an empty database, and opens it. */
+export async function loadGolden(location, options) {
+  writeGateKeys(location.dataDir);
+  const [database, keyring, tree] = [await openDatabase(location), new Keyring(location.dataDir), new CompactRange()];
+  const batch = new Batch({ index: -1, leaf: new Uint8Array() });
+  let governance;
+  for (const { record, content } of goldenLines().slice(1)) {
+    const sealed = seal(record);
+    if (record.kind === "founding") governance = governanceFrom(sealed);
+    else if (record.chain === "#governance") governance = applyToGovernance(governance, record, sealed.root);
+    const key = record.effect?.type === "memory.write" ? memoryRowKey(record.terms.key) : undefined;
+    batch.add({ sealed, payload: content, key, about: record.kind === "step" ? record.chain : undefined }, tree);
+  }
+  await batch.commit(database, sealOf({ tree, governance }, keyring));
+  return ledgerIn(database, keyring, options);
+}
