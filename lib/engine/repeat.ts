@@ -41,11 +41,15 @@ export function factsOf(record: StepRecord): StepFacts {
 /** The names of the members in which two records differ. */
 export function differences(recorded: object, repeated: object): string[] {
   const [left, right] = [recorded as Record<string, unknown>, repeated as Record<string, unknown>];
-  const differs = (name: string): boolean =>
-    left[name] !== right[name] && canonicalJson([left[name] ?? "absent"]) !== canonicalJson([right[name] ?? "absent"]);
-  const names = Object.keys(left).filter(differs);
+  const names: string[] = [];
+  for (const name in left) if (!isSame(left[name], right[name])) names.push(name);
   for (const name in right) if (!(name in left) && right[name] !== undefined) names.push(name);
   return names;
+}
+
+function isSame(left: unknown, right: unknown): boolean {
+  if (left === right) return true;
+  return typeof left === "object" && typeof right === "object" && canonicalJson(left) === canonicalJson(right);
 }
 
 export function repeatOnGovernance(governance: Governance, record: LedgerRecord): LedgerRecord {

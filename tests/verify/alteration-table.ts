@@ -85,6 +85,7 @@ export const WITH_THE_GATE_KEY = [
   ],
   ["a hidden finding", forged(rm, (record) => delete record.drift), [`decision ${rm}`]],
   ["an enforced step passed off as observed", resigned(rm, { enforced: false }), [`decision ${rm}`]],
+  ["an invented basis", resigned(rm, { basis: "absent" }), [`decision ${rm}`]],
   ["a step id used twice", resigned(rm, { id: "task" }), [`decision ${rm}`]],
   ["another agent's credential", resigned(rm, { caller: "worker" }), [`caller ${rm}`]],
   ["an unknown member", resigned(rm, { note: "x" }), [`shape ${rm}`]],
@@ -165,6 +166,15 @@ export const WITH_THE_GATE_KEY = [
       return [lines[0], lines[1], { ...lines[2], last: true }, lines[3]];
     },
     ["chain 2", "tree"],
+  ],
+  [
+    "a wider grant than the content asked for",
+    () => {
+      const index = stepAt("fix", "hand");
+      const lines = forged(index, ({ terms }) => delete terms.uses)();
+      return lines.with(-1, { ...lines.at(-1), content: goldenLines()[index + 1].content });
+    },
+    [`content ${stepAt("fix", "hand")}`],
   ],
   [
     "content that the agent never signed",

@@ -1,0 +1,58 @@
+import { found, motion, vote, withdrawal } from "./governance.ts";
+import { gapPieces, H, isSigned, jcs, link, need, readNote, rootOf, ZERO } from "./primitives.ts";
+import { fork, newRun, redemption, step } from "./steps.ts";
+
+const KINDS = { motion, vote, withdrawal, step, fork, redemption };
+const ACCESS = { disposition: /reviewer/, reveal: /reviewer/, export: /auditor/, comment: /./ };
+
+function oversight({ policy }, { kind, person }) {
+  need(ACCESS[kind], "a known kind");
+  need(
+    !person || policy.authorities[person] || ACCESS[kind].test(policy.people?.[person]?.access ?? ""),
+    "a person who may",
+  );
+}
+
+function checkContent(record, { salt, action, text, time, nonce }) {
+  need(H(salt + jcs(action ?? text)) === (record.action ?? record.text), "content that matches");
+  const { id, grant, evidence, event } = record;
+  const hashes = [evidence, evidence ?? []].map((cited) => H(jcs({ id, time, nonce, action, evidence: cited, grant })));
+  need(!event || hashes.includes(event.hash), "the signed event");
+}
+
+/** Gives the number of records, or throws. */
+export function verifyIndependently([{ checkpoint, selection }, ...lines], verifierKey) {
+  const { origin, size, root, isSignedBy } = readNote(checkpoint);
+  const state = found(lines[0].record, H(jcs(lines[0].record)));
+  const [chains, memory, pieces] = [new Map(), new Map(), []];
+  need(origin === `holdfast/${state.ledger}` && verifierKey.startsWith(`${origin}+`), "the pinned ledger");
+  let last = { index: -1, time: "" };
+  for (const { record, proof, content } of lines) {
+    const { index, kind } = record;
+    const chain = chains.get(record.chain) ?? { root: ZERO, run: newRun() };
+    need(record.v === 1 && index > last.index && index < size && record.time >= last.time, "records in order");
+    need(record.prev === chain.root, "an unbroken chain");
+    need(kind !== "step" || record.governance === chains.get("#governance").root, "the governance root");
+    need(!chain.unsigned || (record.event && record.agent === chain.unsigned), "the rest of a batch");
+    if (index > 0) (KINDS[kind] ?? oversight)(state, record, chain.run, memory);
+    if (content) checkContent(record, content);
+    if (selection) pieces.push(...gapPieces(last.index + 1, index, proof));
+    pieces.push({ start: index, width: 1, hash: H(Buffer.of(0), jcs(record)) });
+    const unsigned = record.event && !record.event.signature && record.agent;
+    chains.set(record.chain, { ...chain, index, unsigned, root: link(record.prev, H(jcs(record))) });
+    last = record;
+  }
+  need(![...chains.values()].some(({ unsigned }) => unsigned), "a signature on every event");
+  if (selection) {
+    const { asked, heads, rest, signature } = selection;
+    const message = `holdfast/selection/v1\n${H(jcs({ origin, size, root, asked, heads }))}`;
+    const isReached = (head) => chains.get(head.chain)?.root === head.root;
+    need(isSigned(state.gateKeys.at(-1), message, signature), "a signed selection");
+    need(heads.length === chains.size && heads.every(isReached), "whole chains");
+    pieces.push(...gapPieces(last.index + 1, size, rest));
+  }
+  const pinned = Buffer.from(verifierKey.trim().slice(-44), "base64").subarray(1).toString("base64url");
+  need(rootOf(pieces, 0, size) === root, "the checkpoint's root");
+  need(state.gateKeys.includes(`ed25519:${pinned}`) && isSignedBy(state.gateKeys.at(-1)), "the gate's signature");
+  return lines.length;
+}

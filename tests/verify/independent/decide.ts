@@ -1,0 +1,137 @@
+import { Environment } from "@marcbachmann/cel-js";
+
+const VERBS = ["read", "write", "delete", "run", "fetch", "call", "tell"];
+const VERDICTS = ["admit", "redact", "escalate", "block"];
+export const isAdmitted = ({ verdict }) => verdict === "admit" || verdict === "redact";
+export const happened = (step) => isAdmitted(step) || !step.enforced;
+export const linksOf = (grant) => (grant ? [grant, ...linksOf(grant.parent)] : []);
+export const spends = (type) => !["task", "result", "finish"].includes(type);
+
+// Enough of patterns for names, `*`, `**` and `dir/**`, which is all that the golden ledger has.
+const covers = (pattern, entry) =>
+  pattern === entry || (pattern.endsWith("*") && `${entry}/`.startsWith(pattern.replace(/\*+$/, "")));
+const overlaps = (one, other) => covers(one, other) || covers(other, one);
+const some = (reach, test) => VERBS.some((verb) => reach?.[verb]?.some((entry) => test(verb, entry)));
+const exceeds = (reach, bounds, free) =>
+  some(
+    reach,
+    (verb, entry) => entry !== `agent:${free}` && bounds.some((scope) => !scope[verb]?.some((p) => covers(p, entry))),
+  );
+const touches = (reach, scope) => some(reach, (verb, entry) => scope?.[verb]?.some((p) => overlaps(p, entry)));
+const listsOf = (effect) => ({ ...Object.fromEntries([...VERBS, "labels"].map((name) => [name, []])), ...effect });
+const cel = new Environment({ unlistedVariablesAreDyn: true }).registerFunction(
+  "touches(list, string): bool",
+  (list, pattern) => list.some((entry) => overlaps(pattern, entry)),
+);
+
+const roleOf = ({ policy }, agent) => policy.roles?.[policy.agents?.[agent]?.role]?.scope ?? [];
+const boundsOf = (state, grant) =>
+  linksOf(grant).flatMap((one) => [one.scope ?? [], roleOf(state, one.holder), roleOf(state, one.standIn)].flat());
+const stops = (state) =>
+  [...state.motions.values()].filter((one) => one.suspends && !one.closed).map(({ body }) => body.target);
+const isStopped = (state, agent) => state.agents.has(agent) || stops(state).some((to) => to.all || to.agent === agent);
+
+export function hasLapsed(state, grant, now, needsUse) {
+  return linksOf(grant).some((one) => {
+    const holders = [one.holder, one.standIn ?? one.holder];
+    const hits = (to) => to.all || holders.includes(to.agent) || (to.grant === one.id && to.trajectory === one.chain);
+    if (state.erased.has(one.chain) || stops(state).some(hits) || holders.some((agent) => state.agents.has(agent)))
+      return true;
+    if (state.grants.some((to) => hits(to) && one.index < to.index)) return true;
+    return one.expires <= now || (needsUse && one.uses <= 0) || one.ended;
+  });
+}
+
+function isCapable(state, run, { effect: { type }, terms, ...step }, grant, entry) {
+  const now = Date.parse(step.time);
+  if (state.erased.has(step.chain)) return false;
+  if (type === "task") {
+    const opener = step.source === "spans" ? step.caller : step.agent;
+    const mayOpen = state.policy.agents?.[opener] ? state.policy.agents[opener].opensTasks : step.source === "import";
+    return !run.task && mayOpen && !isStopped(state, opener) && !isStopped(state, step.agent);
+  }
+  if (!grant || hasLapsed(state, grant, now, spends(type)) || (type === "finish" && grant.parent)) return false;
+  if (type === "delegate") return linksOf(grant).length <= 64;
+  if (entry)
+    return !state.erased.has(entry.chain) && entry.source !== null && !hasLapsed(state, entry.source, now, true);
+  if (type !== "memory.write" || !(terms.permits || terms.source)) return true;
+  const source = run.grants.get(terms.source);
+  if (!linksOf(source).some(({ holder }) => holder === step.agent) || hasLapsed(state, source, now, true)) return false;
+  return !exceeds(terms.permits, boundsOf(state, source)) && !touches(terms.permits, run.task.reserved);
+}
+
+function labelsHeldBack({ policy }, run, flows = []) {
+  const isAllowed = ({ label, to }) => {
+    const terms = [policy.labels?.[label] ?? [], run.labels.get(label) ?? []].flat();
+    const spent = run.disclosed.filter((one) => one === label).length;
+    const allows = ({ allow = [], budget = Infinity }) =>
+      spent < budget && to.every((one) => allow.some((p) => covers(p, one)));
+    return terms.length > 0 && terms.every(allows);
+  };
+  const held = flows.filter((flow) => !isAllowed(flow)).map(({ label }) => label);
+  for (const { labels, max } of Object.values(policy.combinations ?? {})) {
+    for (const audience of flows.flatMap(({ to }) => to)) {
+      const had = labels.filter((label) => run.told.has(`${audience} ${label}`));
+      const coming = flows.filter((flow) => isAllowed(flow) && flow.to.includes(audience)).map(({ label }) => label);
+      const added = coming.filter((label) => labels.includes(label) && !had.includes(label));
+      if (had.length + added.length > max) held.push(...added);
+    }
+  }
+  return held;
+}
+
+function ruleFindings({ policy }, run, step, grant, results) {
+  const { agent, effect } = step;
+  const depth = BigInt(Math.max(linksOf(grant).length - 1, 0));
+  const seen = {
+    agent,
+    role: policy.agents?.[agent]?.role ?? "",
+    depth,
+    effect: listsOf(effect),
+    args: effect.args ?? {},
+  };
+  const cited = results.map(({ terms, agent }) => ({
+    ...listsOf(run.steps.get(terms.of).effect),
+    ok: terms.ok,
+    agent,
+  }));
+  const holds = (condition, more) => condition !== undefined && cel.evaluate(condition, { ...seen, ...more });
+  const rules = [policy.rules, run.task?.rules].flatMap((table) => Object.values(table ?? {}));
+  const permitted = Math.max(...rules.filter(({ permit }) => holds(permit)).map(({ priority = 0 }) => priority));
+  return rules.flatMap(({ forbid, when, needs, kind, priority = 0 }) => {
+    const isBreached = holds(forbid) || (holds(when) && !cited.some((one) => holds(needs, { cited: one })));
+    if (!isBreached || (kind === "defeasible" && permitted > priority)) return [];
+    return [[forbid ? "rules" : "evidence", kind === "escalation" ? "escalate" : "block"]];
+  });
+}
+
+/** The verdict and the failed checks. It leaves the findings' names, and rules' `until` and `agents`, aside. */
+export function decide(state, run, step, { grant, entry, isExcepted }) {
+  const { effect, terms, agent } = step;
+  const bounds = grant
+    ? boundsOf(state, grant)
+    : [roleOf(state, agent), step.source === "spans" ? roleOf(state, step.caller) : []].flat();
+  const held = labelsHeldBack(state, run, effect.flows);
+  const named = (step.evidence ?? []).map((id) => run.steps.get(id));
+  const results = named.filter((one) => one?.effect.type === "result" && isAdmitted(one));
+  const subject = run.steps.get(terms?.of);
+  const needsState = step.enforced && !["task", "result", "file.read", "memory.read"].includes(effect.type);
+  const isRedactable = ["message", "delegate", "memory.write", "finish"].includes(effect.type);
+  let findings = [
+    needsState && step.presented !== state.rulesVersion && ["fresh", "block"],
+    !isCapable(state, run, step, grant, entry) && ["capability", "block"],
+    (exceeds(effect, bounds, grant?.parent?.holder) || exceeds(terms?.scope, bounds, agent)) && ["scope", "block"],
+    (effect.uncertain || touches(effect, run.task?.reserved)) && ["scope", "escalate"],
+    held.length > 0 && ["flow", isRedactable ? "redact" : "block"],
+    ...ruleFindings(state, run, step, grant, results),
+    results.length < named.length && ["evidence", "block"],
+    effect.type === "result" && !(subject?.agent === agent && happened(subject)) && ["evidence", "block"],
+  ].filter(Boolean);
+  const strictest = () => VERDICTS[Math.max(0, ...findings.map(([, verdict]) => VERDICTS.indexOf(verdict)))];
+  const isWaived = isExcepted && strictest() === "escalate";
+  if (isWaived) findings = findings.filter(([, verdict]) => verdict !== "escalate");
+  const failed = ["fresh", "capability", "scope", "flow", "rules", "evidence"].filter((check) =>
+    findings.some(([one]) => one === check),
+  );
+  return { verdict: strictest(), failed, held, isWaived };
+}

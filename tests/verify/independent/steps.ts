@@ -1,0 +1,108 @@
+import { decide, happened, hasLapsed, isAdmitted, linksOf, spends } from "./decide.ts";
+import { H, isSigned, jcs, link, millis, need } from "./primitives.ts";
+
+export function newRun() {
+  const maps = Object.fromEntries(["steps", "grants", "latest", "labels", "heads"].map((name) => [name, new Map()]));
+  return { ...maps, told: new Set(), redeemed: new Set(), disclosed: [] };
+}
+
+function headsOf(run, { agent, chain }) {
+  if (!run.heads.has(agent)) run.heads.set(agent, [H(jcs({ agent, trajectory: chain }))]);
+  return run.heads.get(agent);
+}
+
+function needSigned({ policy }, caller, { head, key, signature }) {
+  need(
+    policy.agents[caller].keys.includes(key) && isSigned(key, `holdfast/events/v1\n${head}`, signature),
+    "an agent's signature",
+  );
+}
+
+export function fork(state, record, run) {
+  const heads = headsOf(run, record);
+  need(record.hashes.reduce(link, heads[record.from]) === record.head, "a fork's head");
+  const overlap = record.hashes.slice(0, heads.length - 1 - record.from);
+  need(overlap.reduce(link, heads[record.from]) !== heads[record.from + overlap.length], "a second history");
+  needSigned(state, record.caller, record);
+}
+
+export function redemption(state, record, run) {
+  const spent = run.steps.get(record.step);
+  const now = Date.parse(record.time);
+  need(spent.source === "gate" && happened(spent) && now < Date.parse(spent.time) + 300_000, "a receipt");
+  need(!run.redeemed.has(spent.id) && !hasLapsed(state, run.grants.get(spent.under), now, false), "a live receipt");
+  run.redeemed.add(spent.id);
+}
+
+export function step(state, record, run, memory) {
+  const { id, agent, caller, source, effect, terms = {}, event } = record;
+  const root = run.grants.get(run.task?.id);
+  const usual = effect.type === "finish" && root?.holder === agent ? root : run.latest.get(agent);
+  const named = record.grant ? run.grants.get(record.grant) : usual;
+  const grant = effect.type !== "task" && named?.holder === agent ? named : undefined;
+  const standing = [agent, ...linksOf(named).map(({ holder }) => holder)].find((one) => state.policy.agents?.[one]);
+  need(!run.steps.has(id) && record.version === state.version, "a step's id and version");
+  need(
+    caller === { import: undefined, spans: run.task?.caller ?? caller, gate: standing, events: standing }[source],
+    "a caller",
+  );
+  need(record.enforced === (source === "gate" && state.policy.agents[standing].mode !== "observe"), "a step's mode");
+  if (event) {
+    const heads = headsOf(run, record);
+    need(event.position === heads.length - 1, "an event's position");
+    heads.push(link(heads.at(-1), event.hash));
+    if (event.signature) needSigned(state, caller, { ...event, head: heads.at(-1) });
+  }
+
+  const entry = effect.type === "memory.read" ? memory.get(terms.key) : undefined;
+  need(jcs(terms.entry) === jcs(entry && { ...entry, source: undefined }), "the latest memory entry");
+  const exception = state.motions.get(record.exception);
+  const isItsOwn =
+    exception?.chain === record.chain && exception.body.agent === agent && exception.body.action === record.action;
+  const isExcepted = isItsOwn && exception.closed === "ratified" && !exception.isSpent;
+  const { verdict, failed, held, isWaived } = decide(state, run, record, { grant, entry, isExcepted });
+  need(
+    jcs([verdict, failed, grant?.id]) === jcs([record.verdict, record.failed, record.under]),
+    `the decision on ${id}`,
+  );
+  if (isWaived) exception.isSpent = true;
+  run.steps.set(id, record);
+  if (happened(record)) applyFlows(record, run, memory, held);
+  if (isAdmitted(record)) applyGrants(record, run, grant);
+}
+
+function applyFlows({ effect, terms, enforced, failed, chain, index }, run, memory, held) {
+  const passed = (effect.flows ?? []).filter(({ label }) => !enforced || !held.includes(label));
+  for (const { label, to } of passed) {
+    if (!held.includes(label)) run.disclosed.push(label);
+    for (const audience of to) run.told.add(`${audience} ${label}`);
+  }
+  for (const [label, more] of Object.entries(terms?.entry?.labels ?? {})) addTerms(run, label, more);
+  if (effect.type !== "memory.write") return;
+  const brought = passed
+    .filter(({ label }) => run.labels.has(label))
+    .map(({ label }) => [label, run.labels.get(label)]);
+  const source =
+    terms.permits || terms.source ? (failed.includes("capability") ? null : run.grants.get(terms.source)) : undefined;
+  memory.set(terms.key, { chain, index, source, labels: brought.length > 0 ? Object.fromEntries(brought) : undefined });
+}
+
+function addTerms(run, label, more) {
+  run.labels.set(
+    label,
+    [...new Set([...(run.labels.get(label) ?? []), ...more].map(jcs))].map((text) => JSON.parse(text)),
+  );
+}
+
+function applyGrants({ id, index, chain, agent, caller, source, time, effect: { type }, terms }, run, grant) {
+  if (spends(type)) for (const one of linksOf(grant)) one.uses--;
+  if (type === "finish") grant.ended = true;
+  if (type !== "task" && type !== "delegate") return;
+  const { to: holder = agent, scope, uses = Infinity, expires, labels = {} } = terms;
+  const standIn = type === "task" && source === "spans" ? caller : undefined;
+  const until = expires ? Date.parse(time) + millis(expires) : Infinity;
+  run.grants.set(id, { id, index, chain, holder, standIn, scope, uses, expires: until, parent: grant });
+  run.latest.set(holder, run.grants.get(id));
+  if (type === "task") run.task = { id, caller, ...terms };
+  for (const [label, own] of Object.entries(labels)) addTerms(run, label, [own]);
+}
