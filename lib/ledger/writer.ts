@@ -1,6 +1,5 @@
-import { equalBytes } from "../crypto/encoding.ts";
 import { HoldfastError, isHoldfastError } from "../records/errors.ts";
-import type { Entry } from "./batch.ts";
+import type { Batch, Entry } from "./batch.ts";
 import type { Database } from "./database/database.ts";
 import { type Cut, Draft, type Fate } from "./draft.ts";
 import { sealOf } from "./head.ts";
@@ -99,7 +98,7 @@ export class Writer {
     try {
       await batch.commit(this.#database, sealOf(head, this.#keyring));
     } catch (error) {
-      fate = await this.#fateAfter(error, head);
+      fate = await this.#fateAfter(error, batch, head);
     }
     if (fate === "committed") this.committed = head;
     else {
@@ -111,17 +110,21 @@ export class Writer {
     if (fate === "committed") this.#events.onAdvance();
   }
 
-  async #fateAfter(error: unknown, { last }: StoredHead): Promise<Fate> {
+  async #fateAfter(error: unknown, batch: Batch, head: StoredHead): Promise<Fate> {
     const { code } = error as { code?: string };
     if (code === UNIQUE_VIOLATION || code === DEADLOCK) return "outrun";
-    // The commit may have happened with only its answer lost.
-    const [row] = await this.#database
-      .query<{ leaf: Uint8Array }>(`SELECT leaf FROM records WHERE "index" = $1`, [last.index])
-      .catch(() => []);
-    if (row && equalBytes(row.leaf, last.leaf)) return "committed";
+    if (await this.#hasLanded(batch, head).catch(() => false)) return "committed";
     // A database's own message may quote the row that it refused.
     const cause = isHoldfastError(error) ? error.message : `The database refused the write (${code ?? "no code"}).`;
     return new HoldfastError("unavailable", `The ledger cannot record, so nothing is admitted. ${cause}`);
+  }
+
+  /** The commit may have happened with only its answer lost. Its seal covers every record, where a leaf covers one. */
+  async #hasLanded({ entries }: Batch, head: StoredHead): Promise<boolean> {
+    // Another server may have written the very same bytes. That matters only to a receipt, which both would honour.
+    if (entries.some(({ sealed }) => sealed.record.kind === "redemption")) return false;
+    const sql = `SELECT FROM records WHERE "index" = $1 AND seal = $2`;
+    return (await this.#database.query(sql, [head.last.index, sealOf(head, this.#keyring)])).length > 0;
   }
 
   #reset(fate: Exclude<Fate, "committed">): void {
