@@ -1,4 +1,5 @@
 import { canonicalJson } from "../crypto/canonical.ts";
+import { equalBytes } from "../crypto/encoding.ts";
 import { ZERO_HASH } from "../crypto/hash.ts";
 import { CompactRange, frontierOf } from "../crypto/merkle.ts";
 import { repeatOnGovernance } from "../engine/repeat.ts";
@@ -22,13 +23,23 @@ export interface StoredHead extends Head {
  * Reads the head as the database now has it, or undefined if that is no further than `known`.
  * The work grows with the governance chain, and not with the ledger.
  */
-export async function readHead(database: Database, keyring: Keyring, known?: Head): Promise<StoredHead | undefined> {
-  const [last] = await database.query<Base & { time: number; seal: string | null }>(
-    `SELECT "index", leaf, time, seal FROM records ORDER BY "index" DESC LIMIT 1`,
+export async function readHead(
+  database: Database,
+  keyring: Keyring,
+  known?: StoredHead,
+): Promise<StoredHead | undefined> {
+  const [last] = await database.query<Base & { time: number; seal: string | null; knownLeaf: Uint8Array | null }>(
+    `SELECT "index", leaf, time, seal, (SELECT leaf FROM records WHERE "index" = $1) AS "knownLeaf"
+     FROM records ORDER BY "index" DESC LIMIT 1`,
+    [known?.last.index ?? -1],
   );
   const size = last ? last.index + 1 : 0;
   const knownSize = known?.tree.size ?? 0;
   if (size < knownSize) throw corrupt(size, "is gone");
+  // A database that went back and has grown again is no shorter, and bears good seals.
+  if (known && !(last?.knownLeaf && equalBytes(last.knownLeaf, known.last.leaf))) {
+    throw corrupt(known.last.index, "is not the one that this server saw");
+  }
   if (!last || size === knownSize) return undefined;
 
   const store = new Store(database);
