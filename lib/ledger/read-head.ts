@@ -1,7 +1,7 @@
 import { canonicalJson } from "../crypto/canonical.ts";
 import { equalBytes } from "../crypto/encoding.ts";
 import { ZERO_HASH } from "../crypto/hash.ts";
-import { CompactRange, frontierOf } from "../crypto/merkle.ts";
+import { CompactRange, frontierOf, leafHash } from "../crypto/merkle.ts";
 import { repeatOnGovernance } from "../engine/repeat.ts";
 import { governanceFrom, type Sealed } from "../engine/seal.ts";
 import { applyToGovernance } from "../governance/apply.ts";
@@ -13,7 +13,7 @@ import type { Base } from "./batch.ts";
 import type { Database } from "./database/database.ts";
 import { type Head, sealOf } from "./head.ts";
 import type { Keyring } from "./keyring.ts";
-import { corrupt, Store, unseal } from "./store.ts";
+import { corrupt, type RecordRow, Store, unseal } from "./store.ts";
 
 export interface StoredHead extends Head {
   last: Base;
@@ -28,8 +28,9 @@ export async function readHead(
   keyring: Keyring,
   known?: StoredHead,
 ): Promise<StoredHead | undefined> {
-  const [last] = await database.query<Base & { time: number; seal: string | null; knownLeaf: Uint8Array | null }>(
-    `SELECT "index", leaf, time, seal, (SELECT leaf FROM records WHERE "index" = $1) AS "knownLeaf"
+  const [last] = await database.query<RecordRow & { seal: string | null; knownLeaf: Uint8Array | null }>(
+    `SELECT "index", seal, CASE WHEN "index" > $1 THEN bytes END AS bytes,
+       (SELECT leaf FROM records WHERE "index" = $1) AS "knownLeaf"
      FROM records ORDER BY "index" DESC LIMIT 1`,
     [known?.last.index ?? -1],
   );
@@ -45,17 +46,20 @@ export async function readHead(
   const store = new Store(database);
   const [[added = []], frontier, oversight] = await Promise.all([
     store.chains([{ chain: GOVERNANCE_CHAIN, after: knownSize - 1 }], size),
-    store.nodes(frontierOf(size)),
+    store.nodes(frontierOf(last.index)),
     store.lastOfChain(OVERSIGHT_CHAIN, size),
   ]);
   const governance = added.map(unseal).reduce(foldGovernance, known?.governance);
   if (!governance) throw corrupt(0, "is gone");
-  const tree = new CompactRange(size, frontier);
+  // The last leaf is hashed again, so that the seal covers the bytes from which the ledger's time is taken.
+  const tree = new CompactRange(last.index, frontier);
+  const leaf = leafHash(last.bytes);
+  tree.append(leaf);
   if (last.seal !== sealOf({ tree, governance }, keyring)) {
     throw corrupt(last.index, "does not bear the gate's seal over the tree and the governance chain");
   }
-  const { index, leaf, time } = last;
-  return { tree, governance, oversightRoot: oversight?.root ?? ZERO_HASH, time, last: { index, leaf } };
+  const time = Date.parse(unseal(last).record.time);
+  return { tree, governance, oversightRoot: oversight?.root ?? ZERO_HASH, time, last: { index: last.index, leaf } };
 }
 
 function foldGovernance(governance: Governance | undefined, sealed: Sealed): Governance {

@@ -2,6 +2,7 @@ import { sha256Hex } from "../crypto/hash.ts";
 import type { Recalled } from "../gate/prepare.ts";
 import type { StepPayload } from "../records/payload.ts";
 import type { Attempt } from "./attempt.ts";
+import { corrupt } from "./store.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The latest entry under a key, kept current while a reader is on its way to the stage. */
@@ -44,6 +45,9 @@ export class Recalls {
       attempt.peek(row.chain),
       attempt.store.payloads<StepPayload>([row.index]),
     ]);
+    if (!payloads.has(row.index) && !attempt.governance.revocations.erased.has(row.chain)) {
+      throw corrupt(row.index, "has lost its content");
+    }
     const entry = writer.trajectory.memory.get(recall.key);
     if (entry) recall.found ??= { entry, writer, brought: payloads.get(row.index)?.brings };
   }

@@ -49,10 +49,10 @@ export async function advance(workspace: Workspace, rows: RecordRow[], store: St
   workspace.lastIndex = last.index;
   if (head.governance.revocations.erased.has(workspace.trajectory.id)) return;
   const steps = records.flatMap(({ record }) => (record.kind === "step" ? [record] : []));
-  await learnFrom(workspace.content, steps, store);
+  await learnFrom(workspace.content, steps, store, head);
 }
 
-async function learnFrom(content: TrajectoryContent, steps: StepRecord[], store: Store): Promise<void> {
+async function learnFrom(content: TrajectoryContent, steps: StepRecord[], store: Store, head: Head): Promise<void> {
   const teaching = steps.filter((step, place) => teaches(step) || (place === 0 && content.salt === undefined));
   const indexes = teaching.flatMap(({ index, terms }) => (terms?.entry ? [index, terms.entry.index] : [index]));
   const payloads = await store.payloads<StepPayload>(indexes);
@@ -61,7 +61,11 @@ async function learnFrom(content: TrajectoryContent, steps: StepRecord[], store:
     if (!payload || saltedHash(payload.salt, payload.action) !== record.action) {
       throw corrupt(record.index, "has lost its content, or has other content than it was hashed with");
     }
-    const brought = payloads.get(record.terms?.entry?.index ?? -1)?.brings;
+    const entry = record.terms?.entry;
+    if (entry && !payloads.has(entry.index) && !head.governance.revocations.erased.has(entry.chain)) {
+      throw corrupt(entry.index, "has lost its content");
+    }
+    const brought = entry && payloads.get(entry.index)?.brings;
     await inSlices(absorb(content, { record, payload, brought }));
   }
 }
