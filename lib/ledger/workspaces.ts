@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { Again } from "./attempt.ts";
 import type { Draft } from "./draft.ts";
 import type { Head } from "./head.ts";
 import type { RecordRow, Store } from "./store.ts";
@@ -56,7 +57,7 @@ export class Workspaces {
         ready: slot ? draft.flushed.then() : Promise.resolve(),
       };
     }
-    if (slot.era !== this.#era) this.#refresh(slot);
+    if (slot.era !== this.#era) this.#refresh(slot, draft);
     slot.users += 1;
     this.#held.set(id, slot);
     return slot;
@@ -76,12 +77,19 @@ export class Workspaces {
     this.#era += 1;
   }
 
-  #refresh(slot: Slot): void {
+  #refresh(slot: Slot, draft: Draft): void {
     const { workspace } = slot;
     slot.era = this.#era;
     slot.ready = slot.ready
       .then(() => this.#read(workspace))
-      .then(({ rows, head }) => advance(workspace, rows, this.#store, head))
+      .then(({ rows, head }) =>
+        advance(workspace, rows, this.#store, head).catch((error: unknown) => {
+          // An erasure may have taken payloads away since the rows were read.
+          throw draft.head.governance.revocations.erased.size > head.governance.revocations.erased.size
+            ? new Again()
+            : error;
+        }),
+      )
       .catch((error: unknown) => {
         workspace.isSpoiled = true;
         throw error;
