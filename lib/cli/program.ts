@@ -40,6 +40,9 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   schema: () => import("./commands/schema.ts"),
 
   // Operations
+  backup: () => import("./commands/backup.ts"),
+  restore: () => import("./commands/restore.ts"),
+  move: () => import("./commands/move.ts"),
   rebuild: () => import("./commands/rebuild.ts"),
   witness: () => import("./commands/witness.ts"),
 };

@@ -12,9 +12,11 @@ import { Batch } from "./batch.ts";
 import type { Database } from "./database/database.ts";
 import { type DatabaseLocation, openDatabase } from "./database/open.ts";
 import { createOnce } from "./durable-files.ts";
+import { assertFolderFits } from "./folder-identity.ts";
 import { originOf, sealOf } from "./head.ts";
 import { Keyring } from "./keyring.ts";
 import { Ledger, type LedgerOptions } from "./ledger.ts";
+import { assertNotMoved } from "./moved.ts";
 import { readHead } from "./read-head.ts";
 
 /** The key that an auditor pins. It names the ledger and the gate's first key; the ledger names any successor. */
@@ -28,6 +30,7 @@ export async function ledgerIn(
   keyring: Keyring,
   options?: LedgerOptions,
 ): Promise<Ledger | undefined> {
+  await assertNotMoved(database);
   const head = await readHead(database, keyring);
   if (!head) return undefined;
   // Written here rather than at founding, so that a crash in between, or a new replica, is not left without it.
@@ -69,6 +72,7 @@ export async function foundLedger(database: Database, keyring: Keyring, founding
     "A ledger is already founded here. Its policy changes only by amendment.",
   );
   if ((await database.query("SELECT 1 FROM records LIMIT 1")).length > 0) throw founded;
+  assertFolderFits(keyring.dataDir, undefined);
   const gate = keyring.first().publicKey;
   if ((policy.gate?.key ?? gate) !== gate) {
     throw new HoldfastError(

@@ -4,6 +4,7 @@ import type { Database } from "./database/database.ts";
 import { type Cut, Draft, type Fate } from "./draft.ts";
 import { sealOf } from "./head.ts";
 import type { Keyring } from "./keyring.ts";
+import { MOVED, MOVED_ADVICE } from "./moved.ts";
 import { readHead, type StoredHead } from "./read-head.ts";
 
 const UNIQUE_VIOLATION = "23505";
@@ -113,6 +114,7 @@ export class Writer {
   async #fateAfter(error: unknown, batch: Batch, head: StoredHead): Promise<Fate> {
     const { code } = error as { code?: string };
     if (code === UNIQUE_VIOLATION || code === DEADLOCK) return "outrun";
+    if (code === MOVED) return new HoldfastError("unavailable", MOVED_ADVICE);
     if (await this.#hasLanded(batch, head).catch(() => false)) return "committed";
     // A database's own message may quote the row that it refused.
     const cause = isHoldfastError(error) ? error.message : `The database refused the write (${code ?? "no code"}).`;

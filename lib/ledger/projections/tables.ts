@@ -17,6 +17,7 @@ const MERGES = {
   dispositions: "",
 };
 const TABLES = Object.keys(MERGES) as (keyof typeof MERGES)[];
+export const PROJECTION_TABLES: readonly string[] = ["projection_cursor", ...TABLES];
 export type TableRows = Record<keyof typeof MERGES, object[]>;
 
 export interface Cursor {

@@ -1,0 +1,88 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { HoldfastError, messageOf } from "../../records/errors.ts";
+import type { KnownCheckpoint } from "../../services/backup/restore.ts";
+import { locationOf } from "../location.ts";
+import { dataOption } from "../options.ts";
+import { print, printJson, warn } from "../output.ts";
+
+interface Options {
+  data: string;
+  checkpoint: string[];
+  json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command("restore")
+    .description("load a backup into a database that holds no ledger")
+    .argument("<file>", "what holdfast backup wrote, gzipped or not")
+    .addOption(dataOption())
+    .option("--checkpoint <file>", "a checkpoint to compare it with; repeatable", another, [])
+    .option("--json", "print the result as JSON")
+    .action(restoreFrom);
+}
+
+function another(file: string, earlier: string[]): string[] {
+  return [...earlier, file];
+}
+
+async function restoreFrom(file: string, options: Options): Promise<void> {
+  const { data, json } = options;
+  const { linesOfFile, openBackup } = await import("../../services/backup/read-backup.ts");
+  const backup = await openBackup(linesOfFile(file));
+  const [{ openDatabase }, { assertFolderFits }, { Keyring }, { knownCheckpointPath }, { ledgerIn }, { restore }] =
+    await Promise.all([
+      import("../../ledger/database/open.ts"),
+      import("../../ledger/folder-identity.ts"),
+      import("../../ledger/keyring.ts"),
+      import("../../ledger/known-checkpoint.ts"),
+      import("../../ledger/open.ts"),
+      import("../../services/backup/restore.ts"),
+    ]);
+  const { header } = backup;
+  const keyring = new Keyring(data);
+  if (!keyring.find(header.gateKey)) {
+    const message = `A backup holds no key. First copy the gate*.key files into ${data}: none there is ${header.gateKey}.`;
+    throw new HoldfastError("invalid", message);
+  }
+  assertFolderFits(data, header);
+  const sources = [...options.checkpoint, ...[knownCheckpointPath(data)].filter(existsSync)];
+  const known = await Promise.all(sources.map((source) => readCheckpoint(source, header.ledger)));
+
+  const database = await openDatabase(locationOf(options));
+  try {
+    const records = await restore(backup, { database, keyring, known });
+    await ledgerIn(database, keyring);
+    const [latest] = known.sort((first, second) => second.size - first.size);
+    const behind = latest ? Math.max(latest.size - records, 0) : null;
+    if (json) printJson({ records, time: header.time, behind });
+    else print(`Restored ${records} ${records === 1 ? "record" : "records"}, as they stood at ${header.time}.`);
+    if (behind === 0) return;
+    warn(
+      latest
+        ? `Warning: the backup is behind ${latest.source}, which covers ${latest.size} records. The last ${behind} are lost.`
+        : "Warning: there was no checkpoint to compare it with, so later records may be lost.",
+    );
+    warn("Any stop, erasure or amendment since the backup is undone. Make each again before agents return.");
+  } finally {
+    await database.close();
+  }
+}
+
+/** Its signature is not checked: a false one can only raise a false alarm. */
+async function readCheckpoint(source: string, ledger: string): Promise<KnownCheckpoint> {
+  const [{ parseCheckpoint, restoreNote }, { readTextFile }, { originOf }] = await Promise.all([
+    import("../../crypto/checkpoint.ts"),
+    import("../../importers/text.ts"),
+    import("../../ledger/head.ts"),
+  ]);
+  const text = await readTextFile(source);
+  try {
+    const checkpoint = parseCheckpoint(restoreNote(text));
+    if (checkpoint.origin !== originOf({ ledger })) throw new Error("It is a checkpoint of another ledger.");
+    return { ...checkpoint, source };
+  } catch (error) {
+    throw new HoldfastError("invalid", `${source}: ${messageOf(error)}`);
+  }
+}
