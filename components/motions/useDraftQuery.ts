@@ -12,11 +12,20 @@ export interface DraftQuery<Data> {
   isCurrent: boolean;
 }
 
-/** Asks the server about a draft once it has stopped changing for `pause` milliseconds. */
+interface DraftOptions<Data> {
+  /** How many milliseconds the draft must have stayed the same. */
+  pause?: number;
+  /** Asks again when this changes. */
+  version?: number;
+  /** Keeps asking while this holds. */
+  hasMore?: (data: Data | undefined) => boolean;
+}
+
+/** Posts a draft to a route under `/api/dashboard/motions/` once it has stopped changing. */
 export function useDraftQuery<Data>(
-  about: "preview" | "impact",
+  about: string,
   draft: MotionDraft | undefined,
-  { pause = 250, version }: { pause?: number; version?: number } = {},
+  { pause = 250, version, hasMore }: DraftOptions<Data> = {},
 ): DraftQuery<Data> {
   const text = draft && JSON.stringify(draft);
   const [settled, setSettled] = useState(text);
@@ -31,6 +40,7 @@ export function useDraftQuery<Data>(
     enabled: settled !== undefined,
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: false,
+    refetchInterval: ({ state }) => (!state.error && hasMore?.(state.data) ? 100 : false),
     gcTime: 0,
   });
   if (text === undefined) return { data: undefined, error: null, isCurrent: false };

@@ -20,6 +20,7 @@ interface Vote {
 export type SignVote = UseMutationResult<MotionAnswer, Error, Vote> & {
   /** Undefined while loading. With `terminal`, show `command` instead of a button; with `none`, neither. */
   method: Voter["method"] | undefined;
+  isDemo: boolean;
   command: (motion: string, vote: VoteChoice) => string;
 };
 
@@ -58,6 +59,7 @@ export function useSignVote(): SignVote {
   return {
     ...mutation,
     method: voter?.method,
+    isDemo: voter?.isDemo === true,
     command: (motion, vote) => (voter ? voteCommand(voter, motion, vote) : ""),
   };
 }

@@ -15,6 +15,9 @@ async function serve(options: ServingOptions): Promise<void> {
   const { url, runtime } = await serveUntilStopped(options, { demo: false });
   print(`Listening on ${url}`);
   print(`Dashboard: ${runtime.settings.publicUrl}`);
-  if (runtime.ledger) print(`To sign in, get a link with: holdfast invite PERSON --data ${options.data}`);
-  else print("No ledger is founded here yet. Found one with holdfast init.");
+  if (runtime.ledger) return print(`To sign in, get a link with: holdfast invite PERSON --data ${options.data}`);
+  const { foundingLink } = await import("../../server/founding/links.ts");
+  print("No ledger is founded here yet. Found one with holdfast init, or in a browser:");
+  print(`\n  ${foundingLink(runtime.settings)}\n`);
+  print("Keep this link private: whoever has it can found the ledger, once.");
 }

@@ -7,6 +7,7 @@ export interface Voter {
   method: "demo" | "passkey" | "terminal" | "none";
   passkeys: string[];
   publicUrl: string;
+  isDemo: boolean;
 }
 
 export function voterOf({ policy }: Governance, id: string, settings: { demo: boolean; publicUrl: string }): Voter {
@@ -14,5 +15,5 @@ export function voterOf({ policy }: Governance, id: string, settings: { demo: bo
   const passkeys = keys?.filter((key) => key.startsWith("passkey:")) ?? [];
   const hasKeyFile = keys?.some((key) => key.startsWith("ed25519:"));
   const ofAuthority = settings.demo && hasKeyFile ? "demo" : passkeys.length > 0 ? "passkey" : "terminal";
-  return { id, method: keys ? ofAuthority : "none", passkeys, publicUrl: settings.publicUrl };
+  return { id, method: keys ? ofAuthority : "none", passkeys, publicUrl: settings.publicUrl, isDemo: settings.demo };
 }

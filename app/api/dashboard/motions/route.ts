@@ -1,9 +1,19 @@
 import { z } from "zod";
 import { motionRequestSchema } from "@/lib/records/schemas/motion.ts";
-import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
+import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
+import { listMotions } from "@/lib/services/motions/list.ts";
 import { proposeOnVersion } from "@/lib/services/motions/propose-on-version.ts";
 
 const proposalSchema = z.strictObject({ request: motionRequestSchema, version: z.int().optional() });
+
+const listSchema = z.object({
+  kind: z.enum(["amendment", "revocation", "exception", "erasure"]).optional(),
+  before: z.coerce.number().int().min(0).optional(),
+});
+
+export const GET = dashboardRoute("view", ({ ledger, viewer, query }) =>
+  listMotions(ledger, { viewer: viewer.id, ...readQuery(query, listSchema) }),
+);
 
 export const POST = dashboardRoute("propose", async ({ ledger, request, viewer }) =>
   proposeOnVersion(ledger, { person: viewer.id, ...(await readBody(request, proposalSchema)) }),

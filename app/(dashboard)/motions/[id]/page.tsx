@@ -1,0 +1,17 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { MotionPage } from "@/components/motions/MotionPage.tsx";
+import { indexOfMotion } from "@/lib/records/motion.ts";
+import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+
+export const metadata: Metadata = { title: "Motion" };
+
+export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+  await requireViewer();
+  const { id } = await params;
+  const index = indexOfMotion(id);
+  const stored = index === undefined ? undefined : await foundedRuntime().ledger.store.record(index);
+  if (stored?.record.kind !== "motion") notFound();
+  return <MotionPage id={id} />;
+}

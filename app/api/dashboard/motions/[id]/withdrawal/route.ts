@@ -1,0 +1,6 @@
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
+import { withdrawMotion } from "@/lib/services/cast-vote.ts";
+
+export const POST = dashboardRoute<{ id: string }>("propose", ({ ledger, params, viewer }) =>
+  withdrawMotion(ledger, params.id, { person: viewer.id }),
+);

@@ -1,0 +1,75 @@
+"use client";
+import { type ReactNode, type SubmitEvent, useState } from "react";
+import type { Comment } from "@/lib/services/motions/comments.ts";
+import { useApi } from "../hooks/useApi.ts";
+import { useApiMutation } from "../hooks/useApiMutation.ts";
+import { useViewer } from "../hooks/useViewer.ts";
+import { AgentText } from "../ui/AgentText.tsx";
+import { Avatar } from "../ui/Avatar.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Card } from "../ui/Card.tsx";
+import { Field, Textarea } from "../ui/Field.tsx";
+import { QueryState } from "../ui/QueryState.tsx";
+import { Time } from "../ui/Time.tsx";
+
+export function Comments({ motion, className }: { motion: string; className?: string }): ReactNode {
+  const path = `/api/dashboard/motions/${motion}/comments`;
+  const comments = useApi<Comment[]>(path, { live: 10_000 });
+  const [text, setText] = useState("");
+  const add = useApiMutation<{ text: string }>(path, { onSuccess: () => setText("") });
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    add.mutate({ text });
+  }
+
+  return (
+    <Card title="Comments" className={className}>
+      <div className="flex flex-col gap-4">
+        <QueryState query={comments}>
+          {(all) =>
+            all.length === 0 ? (
+              <p className="text-muted">No comments yet.</p>
+            ) : (
+              all.map((one) => <Said key={one.index} comment={one} />)
+            )
+          }
+        </QueryState>
+        {useViewer().can.review && (
+          <form onSubmit={submit} className="flex flex-col items-end gap-2">
+            <Field
+              label="Add a comment"
+              hint="It is recorded, and cannot be edited. It is no vote."
+              error={add.error?.message}
+              className="w-full"
+            >
+              <Textarea rows={2} maxLength={10_000} value={text} onChange={(event) => setText(event.target.value)} />
+            </Field>
+            <Button type="submit" busy={add.isPending} disabled={text.trim() === ""}>
+              Comment
+            </Button>
+          </form>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Said({ comment: { name, time, text } }: { comment: Comment }): ReactNode {
+  return (
+    <article className="flex gap-3">
+      <Avatar name={name} />
+      <div className="min-w-0 flex-1">
+        <p className="wrap-anywhere">
+          <bdi className="font-medium">{name}</bdi>{" "}
+          <Time value={time} format="relative" className="text-xs text-muted" />
+        </p>
+        {text ? (
+          <AgentText text={text} />
+        ) : (
+          <p className="text-muted">Its text was erased, or does not match its hash.</p>
+        )}
+      </div>
+    </article>
+  );
+}

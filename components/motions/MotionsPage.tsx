@@ -1,0 +1,98 @@
+"use client";
+import { GitPullRequest, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import type { MotionList } from "@/lib/services/motions/list.ts";
+import { withQuery } from "../hooks/api.ts";
+import { useApi } from "../hooks/useApi.ts";
+import { updateUrl, useUrlState } from "../hooks/useUrlState.ts";
+import { useViewer } from "../hooks/useViewer.ts";
+import { Button, LinkButton } from "../ui/Button.tsx";
+import { Card } from "../ui/Card.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { formatCount, plural } from "../ui/format.ts";
+import { PageHeader } from "../ui/PageHeader.tsx";
+import { QueryState } from "../ui/QueryState.tsx";
+import { Tabs } from "../ui/Tabs.tsx";
+import { KIND_LOOKS } from "./looks.tsx";
+import { MotionRows } from "./MotionRows.tsx";
+
+const TABS = [
+  { id: "", label: "All" },
+  ...Object.entries(KIND_LOOKS).map(([id, { label }]) => ({ id, label: `${label}s` })),
+];
+
+export function MotionsPage(): ReactNode {
+  const [kind] = useUrlState("kind");
+  const [before] = useUrlState("before");
+  const path = withQuery("/api/dashboard/motions", { kind, before });
+  const list = useApi<MotionList>(path, { live: 5000, keepPrevious: true });
+  const propose = useViewer().can.propose && (
+    <LinkButton href="/motions/new" variant="primary" icon={Plus}>
+      New motion
+    </LinkButton>
+  );
+  return (
+    <>
+      <PageHeader
+        title="Motions"
+        description="Agents and people propose. Nothing changes until enough authorities have signed."
+        actions={propose}
+      />
+      <Tabs label="Kind of motion" tabs={TABS} value={kind} onChange={(id) => updateUrl({ kind: id, before: null })}>
+        <QueryState query={list}>{(data) => <Groups list={data} isFirstPage={!before} />}</QueryState>
+      </Tabs>
+    </>
+  );
+}
+
+function Groups({ list, isFirstPage }: { list: MotionList; isFirstPage: boolean }): ReactNode {
+  const { open, moreOpen, closed, older } = list;
+  if (open.length + closed.length === 0 && isFirstPage) {
+    return (
+      <Card>
+        <EmptyState icon={GitPullRequest} title="No motions here yet">
+          Propose a change to the policy, or let an agent propose one. An escalated step opens an exception by itself.
+        </EmptyState>
+      </Card>
+    );
+  }
+  const yours = open.filter(({ progress }) => progress?.awaitsYou);
+  const others = open.filter(({ progress }) => !progress?.awaitsYou);
+  const paging = (
+    <>
+      {!isFirstPage && (
+        <Button size="sm" onClick={() => updateUrl({ before: null }, { push: true })}>
+          Newest
+        </Button>
+      )}
+      {older !== undefined && (
+        <Button size="sm" onClick={() => updateUrl({ before: older }, { push: true })}>
+          Older
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <>
+      {yours.length > 0 && (
+        <Card flush title={`Needs your vote (${formatCount(yours.length)})`}>
+          <MotionRows rows={yours} />
+        </Card>
+      )}
+      {others.length > 0 && (
+        <Card flush title={`Waiting for others (${formatCount(others.length)})`}>
+          <MotionRows rows={others} />
+        </Card>
+      )}
+      {open.length === 0 && <p className="text-muted">Nothing is waiting for a vote.</p>}
+      {moreOpen > 0 && (
+        <p className="text-muted">At least {plural(moreOpen, "more open motion")} will show as these close.</p>
+      )}
+      {(closed.length > 0 || !isFirstPage) && (
+        <Card flush title="Closed" actions={paging}>
+          <MotionRows rows={closed} />
+        </Card>
+      )}
+    </>
+  );
+}

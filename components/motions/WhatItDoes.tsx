@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import type { Meaning } from "@/lib/policy/meaning.ts";
+import type { MotionBody } from "@/lib/records/motion.ts";
+import { Card } from "../ui/Card.tsx";
+import { DirectionBadge, MeaningList } from "./Meaning.tsx";
+
+function limitOf(body: MotionBody): string | undefined {
+  if (body.kind === "erasure") {
+    return "Erasure leaves the records, so the ledger still verifies: ids, agents, times, verdicts, scopes, paths, hosts, the arguments that a rule read, and salted hashes. It does not reach backups or evidence already exported.";
+  }
+  if (body.kind === "exception")
+    return "The agent must send the same action again, naming this motion. It never lifts a block.";
+  if (body.kind === "amendment" || "rule" in body.target) return undefined;
+  return "An agent that is only observed cannot be stopped here: it does not ask the gate before it acts.";
+}
+
+export function WhatItDoes({ body, meaning }: { body: MotionBody; meaning: Meaning }): ReactNode {
+  return (
+    <Card title="What it does" actions={<DirectionBadge direction={meaning.direction} />} footer={limitOf(body)}>
+      <MeaningList meaning={meaning} />
+    </Card>
+  );
+}

@@ -1,0 +1,53 @@
+import { parseStrictJson } from "../../lib/crypto/strict-json.ts";
+import { policyDiff } from "../../lib/policy/diff.ts";
+import { policyToYaml } from "../../lib/policy/load.ts";
+import { policyProblems } from "../../lib/policy/validate.ts";
+import { parseYamlWithPlaces, type PlacedProblem, placeProblems } from "../../lib/policy/yaml-places.ts";
+import { messageOf } from "../../lib/records/errors.ts";
+import { isJsonObject, type JsonObject, own } from "../../lib/records/json.ts";
+import { applyMergePatch, mergePatchBetween } from "../../lib/records/merge-patch.ts";
+import type { Policy } from "../../lib/records/policy.ts";
+
+export interface Edit {
+  problems: PlacedProblem[];
+  /** From the base to the text, if the text is a mapping at all. It may still have problems. */
+  patch?: JsonObject;
+}
+
+export function readEdit(base: Policy, text: string): Edit {
+  const yaml = parseYamlWithPlaces(text);
+  if (yaml.problems.length > 0) return { problems: yaml.problems };
+  const value = yaml.value ?? {};
+  const problems = placeProblems(yaml, policyProblems(value, { needsAuthorities: true }));
+  return { problems, patch: isJsonObject(value) ? mergePatchBetween(base, value) : undefined };
+}
+
+export function textWith(base: Policy, patch: JsonObject): string {
+  return policyToYaml(applyMergePatch(base, patch) as Policy);
+}
+
+/** The lines of `textWith` that the patch wrote. */
+export function linesWrittenBy(base: Policy, patch: JsonObject): number[] {
+  const lines = policyDiff(base, applyMergePatch(base, patch) as Policy).flatMap((hunk) => hunk.lines);
+  return lines.flatMap(({ kind, after }) => (kind === "added" && after !== undefined ? [after] : []));
+}
+
+export function namesAgent(patch: JsonObject, agent: string): boolean {
+  return isJsonObject(patch.agents) && Boolean(own(patch.agents, agent));
+}
+
+/** A revoked agent returns when an amendment names it, which the text alone cannot say. */
+export function withAgentsNamed(patch: JsonObject, agents: readonly string[]): JsonObject {
+  if (agents.length === 0 || patch.agents === null) return patch;
+  const named = Object.fromEntries(agents.map((agent) => [agent, {}]));
+  return { ...patch, agents: { ...named, ...(isJsonObject(patch.agents) ? patch.agents : {}) } };
+}
+
+export function patchInLink(text: string | undefined): { patch: JsonObject; problem?: string } {
+  try {
+    const patch = parseStrictJson(text ?? "{}");
+    return isJsonObject(patch) ? { patch } : { patch: {}, problem: "It is not a JSON object." };
+  } catch (error) {
+    return { patch: {}, problem: messageOf(error) };
+  }
+}

@@ -1,0 +1,34 @@
+import { listed } from "../../lib/policy/change.ts";
+import type { MotionView } from "../../lib/services/motions/motion-view.ts";
+import { plural } from "../ui/format.ts";
+
+type Counted = Pick<MotionView, "absentees" | "votes" | "suspends"> & {
+  motion: Pick<MotionView["motion"], "approvals" | "needed">;
+};
+
+/** What stands between an open motion and its ratification. */
+export function blockersOf({ motion, absentees }: Counted): string[] {
+  const missing = motion.needed - motion.approvals;
+  const able = absentees.filter(({ barred }) => !barred).map(({ name }) => name);
+  const recusals = absentees.flatMap(({ name, barred }) => (barred ? [`${name} ${barred}, and so cannot vote.`] : []));
+  const approvals = plural(missing, motion.approvals > 0 ? "more approval" : "approval");
+  if (missing <= 0) return ["The quorum has changed since the last vote. The next vote settles it.", ...recusals];
+  if (able.length < missing) return [`It needs ${approvals}, and too few voters are left.`, ...recusals];
+  const from = able.length === missing ? listed(able) : `any of ${listed(able)}`;
+  return [`It needs ${approvals}, from ${from}.`, ...recusals];
+}
+
+/** Why this person has no button, or undefined if they may vote. */
+export function whyNoVote({ absentees, votes }: Counted, person: string): string | undefined {
+  const cast = votes.find((vote) => vote.authority === person && !vote.void);
+  if (cast) return `You ${cast.vote === "approve" ? "approved" : "rejected"} it. A vote cannot be changed.`;
+  const absentee = absentees.find(({ id }) => id === person);
+  if (!absentee) return "Only authorities vote.";
+  return absentee.barred && "You cannot vote on this motion.";
+}
+
+/** What this person's approval would set off, where that is more than one more vote. */
+export function stakeOf({ motion, suspends }: Counted, isStop: boolean): string | undefined {
+  if (motion.approvals + 1 >= motion.needed) return "Your approval ratifies it, and it takes effect at once.";
+  return isStop && !suspends ? "Your approval suspends its target at once." : undefined;
+}

@@ -1,0 +1,26 @@
+import { timingSafeEqual } from "node:crypto";
+import { sha256 } from "../../crypto/hash.ts";
+import { HoldfastError } from "../../records/errors.ts";
+import type { Ceremony, Seat } from "../../services/founding/ceremony-file.ts";
+import type { Settings } from "../runtime.ts";
+
+/** Derived from the gate's key, so a restart prints the same link and no token is stored. */
+export function foundingToken({ secret }: Settings, seat?: Seat): string {
+  return secret(seat ? `founding/founder/${seat.nonce}` : "founding/organiser");
+}
+
+/** The token is in the fragment, which a browser sends to no server, proxy or log. */
+export function foundingLink(settings: Settings, seat?: Seat): string {
+  return `${settings.publicUrl}/found#${foundingToken(settings, seat)}`;
+}
+
+/** The founder whose link this is, or "organiser" for the one that `serve` printed. */
+export function bearerOf(settings: Settings, ceremony: Ceremony | undefined, token: string): Seat | "organiser" {
+  const matches = (seat?: Seat): boolean => timingSafeEqual(sha256(token), sha256(foundingToken(settings, seat)));
+  const bearer = matches() ? "organiser" : ceremony?.seats.find(matches);
+  if (bearer) return bearer;
+  throw new HoldfastError(
+    "forbidden",
+    "This founding link does not work. Use the one that holdfast serve printed, or that the organiser sent you.",
+  );
+}

@@ -1,0 +1,61 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { verifierKeyOf } from "../../ledger/open.ts";
+import { packageRoot } from "../../ledger/package-root.ts";
+import { charterOf } from "../../services/founding/ceremony.ts";
+import type { Ceremony, Seat } from "../../services/founding/ceremony-file.ts";
+import { type Charter, foundingDigest } from "../../services/founding/digest.ts";
+import type { Plan } from "../../services/founding/plan.ts";
+import type { Settings } from "../runtime.ts";
+import { foundingLink } from "./links.ts";
+
+export interface FounderView {
+  id: string;
+  name: string;
+  key?: string;
+  hasConfirmed: boolean;
+  /** Whether the bearer of this link may enrol and confirm for them. */
+  isMine: boolean;
+  /** For the organiser to send. */
+  link?: string;
+}
+
+export interface FoundingView {
+  isOrganiser: boolean;
+  plan?: Plan;
+  /** A policy to start from, until there is a plan. */
+  starter?: string;
+  founders: FounderView[];
+  charter?: Charter;
+  founded?: { digest: string; verifierKey: string };
+  /** `/invite/TOKEN`, in the one answer that made it. */
+  invite?: string;
+}
+
+function starterPolicy(): string {
+  const path = join(packageRoot(), "examples/starter.policy.yaml");
+  return existsSync(path) ? readFileSync(path, "utf8") : "";
+}
+
+export function viewOf(
+  { settings, ledger, gate }: { settings: Settings; ledger: Ledger | undefined; gate: string },
+  ceremony: Ceremony | undefined,
+  bearer: Seat | "organiser",
+): FoundingView {
+  const isOrganiser = bearer === "organiser";
+  if (!ceremony) return { isOrganiser, starter: starterPolicy(), founders: [] };
+  const charter = charterOf(ceremony, gate);
+  const digest = charter && foundingDigest(charter);
+  const founders = ceremony.seats.map((seat) => ({
+    id: seat.id,
+    name: seat.name,
+    key: seat.key,
+    hasConfirmed: digest !== undefined && seat.confirmed === digest,
+    isMine: isOrganiser || bearer.id === seat.id,
+    link: isOrganiser ? foundingLink(settings, seat) : undefined,
+  }));
+  const governance = ledger?.head.governance;
+  const founded = governance && { digest: governance.ledger, verifierKey: verifierKeyOf(governance) };
+  return { isOrganiser, plan: ceremony.plan, founders, charter, founded };
+}

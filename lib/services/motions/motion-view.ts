@@ -1,0 +1,99 @@
+import type { Trajectory } from "../../engine/trajectory.ts";
+import { type Governance, type Motion, versionOf } from "../../governance/state.ts";
+import { reasonOf } from "../../kernel/explain.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { MotionText } from "../../records/motion.ts";
+import { ratificationOf } from "../../records/policy.ts";
+import type { Action } from "../../records/step.ts";
+import { maskedAction, maskedText } from "../masked-content.ts";
+import { answerOf, type MotionAnswer } from "../motion-state.ts";
+import { readMotion } from "../read-motion.ts";
+import { basisOf } from "./basis.ts";
+import { type Consequences, consequencesOf } from "./meaning.ts";
+import { nameOf, type Standing, standingOf } from "./standing.ts";
+import { type StepLine, stepLineOf } from "./step-line.ts";
+import { exceptionTitle, titleOf, trajectoriesOf, wordsOf } from "./words.ts";
+
+export interface Escalation {
+  step: StepLine;
+  why: string;
+  /** Masked. Absent once erased. */
+  action?: Action;
+  goal?: string;
+  isUsed: boolean;
+}
+
+export interface MotionView extends Consequences, Standing {
+  motion: MotionAnswer;
+  title: string;
+  proposerName: string;
+  /** Masked. Absent for an exception, and where the stored words do not match their hash. */
+  reason?: string;
+  /** `step` is absent where the proposer cited one that does not exist. */
+  cites: { trajectory: string; id: string; step?: StepLine }[];
+  escalation?: Escalation;
+  /** A stop that is in force. */
+  suspends: boolean;
+  selfApproval: boolean;
+  closedAt?: string;
+  /** The policy version that it made, or that superseded it. */
+  outcome?: { version: number; motion?: string };
+}
+
+export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView> {
+  const { motion, governance } = await readMotion(ledger, id);
+  const { record, closed } = motion;
+  const [words] = await wordsOf(ledger, [record]);
+  const escalation = await escalationOf(ledger, governance, motion);
+  const outcome = governance.history.find(({ index }) => index === closed?.index);
+  return {
+    motion: answerOf(governance, motion, ledger.now),
+    ...consequencesOf(record.body, await basisOf(ledger, governance, motion)),
+    ...standingOf(governance, motion),
+    title: escalation ? exceptionTitle(escalation.step) : await titleOf(ledger, record, words),
+    proposerName: proposerNameOf(governance, motion),
+    reason: words && (await maskedText(ledger, words.reason, trajectoriesOf(record.body, words))),
+    cites: await citedSteps(ledger, words),
+    escalation,
+    suspends: motion.suspends && !closed,
+    selfApproval: ratificationOf(governance.policy).selfApproval,
+    closedAt: closed?.time,
+    outcome: outcome && { version: outcome.version, motion: outcome.motion },
+  };
+}
+
+export function proposerNameOf(governance: Governance, { record: { proposer, version } }: Motion): string {
+  return "agent" in proposer ? proposer.agent : nameOf(versionOf(governance, version).policy, proposer.person);
+}
+
+function trajectoryNamed(ledger: Ledger, id: string): Promise<Trajectory> {
+  return ledger.transact(async (attempt) => (await attempt.peek(id)).trajectory);
+}
+
+async function citedSteps(ledger: Ledger, words: MotionText | undefined): Promise<MotionView["cites"]> {
+  const cites: MotionView["cites"] = [];
+  for (const { trajectory, step: id } of words?.cites ?? []) {
+    const step = (await trajectoryNamed(ledger, trajectory)).steps.get(id);
+    // A name that the ledger does not have is only the proposer's text, and is masked like the rest of it.
+    const mask = (text: string): Promise<string> => maskedText(ledger, text, [trajectory]);
+    cites.push(
+      step ? { trajectory, id, step: stepLineOf(step) } : { trajectory: await mask(trajectory), id: await mask(id) },
+    );
+  }
+  return cites;
+}
+
+async function escalationOf(ledger: Ledger, governance: Governance, motion: Motion): Promise<Escalation | undefined> {
+  const { id, body } = motion.record;
+  if (body.kind !== "exception") return undefined;
+  const { steps, task, spentExceptions } = await trajectoryNamed(ledger, body.trajectory);
+  const step = steps.get(body.step)!;
+  const opening = task && (await maskedAction(ledger, task.step));
+  return {
+    step: stepLineOf(step),
+    why: reasonOf(step, versionOf(governance, step.version).policy),
+    action: await maskedAction(ledger, step),
+    goal: opening?.type === "task" ? opening.goal : undefined,
+    isUsed: spentExceptions.has(id),
+  };
+}

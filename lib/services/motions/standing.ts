@@ -1,0 +1,68 @@
+import { fingerprint } from "../../crypto/keys.ts";
+import type { Governance, Motion } from "../../governance/state.ts";
+import { countingVotes, recusedFrom } from "../../governance/tally.ts";
+import { own } from "../../records/json.ts";
+import type { VoteChoice } from "../../records/motion.ts";
+import type { Policy } from "../../records/policy.ts";
+import type { VoteRecord } from "../../records/record.ts";
+
+export interface CastVote {
+  index: number;
+  time: string;
+  authority: string;
+  name: string;
+  vote: VoteChoice;
+  signedWith: "passkey" | "key file";
+  fingerprint: string;
+  /** Why it no longer counts. */
+  void?: string;
+}
+
+/** An authority with no vote that counts. */
+export interface Absentee {
+  id: string;
+  name: string;
+  /** Why they may not vote. */
+  barred?: string;
+}
+
+export interface Standing {
+  votes: CastVote[];
+  absentees: Absentee[];
+}
+
+export function nameOf(policy: Policy, person: string): string {
+  return own(policy.authorities, person)?.name || own(policy.people, person)?.name || person;
+}
+
+/** Who has voted and who has not: now, or for a closed motion at the moment that it closed. */
+export function standingOf(governance: Governance, motion: Motion): Standing {
+  const { policy } = governance.history.findLast(({ index }) => index < (motion.closed?.index ?? Infinity))!;
+  const counting = countingVotes(motion, policy);
+  const votes = motion.votes.map((record): CastVote => {
+    const { index, time, authority, vote, key } = record;
+    const name = nameOf(governance.history.findLast((version) => version.index < index)!.policy, authority);
+    const signedWith = key.startsWith("passkey:") ? "passkey" : "key file";
+    const reason = counting.includes(record) ? undefined : whyVoid(policy, motion, record);
+    return { index, time, authority, name, vote, signedWith, fingerprint: fingerprint(key), void: reason };
+  });
+  const absentees = Object.keys(policy.authorities ?? {})
+    .filter((id) => !counting.some(({ authority }) => authority === id))
+    .map((id) => ({ id, name: nameOf(policy, id), barred: whyBarred(policy, motion, id) }));
+  return { votes, absentees };
+}
+
+function whyVoid(policy: Policy, motion: Motion, { authority, key }: VoteRecord): string {
+  const keys = own(policy.authorities, authority)?.keys;
+  if (!keys) return "is no longer an authority";
+  if (!keys.includes(key)) return "signed with a key that has since been removed";
+  return whyBarred(policy, motion, authority) ?? "has voted again since";
+}
+
+function whyBarred(policy: Policy, motion: Motion, id: string): string | undefined {
+  const { proposer } = motion.record;
+  if (recusedFrom(motion, policy).includes(id)) {
+    return "agent" in proposer ? `owns ${proposer.agent}, which proposed it` : "proposed it";
+  }
+  return own(policy.authorities, id)?.keys.length === 0 ? "has no key in the policy" : undefined;
+}

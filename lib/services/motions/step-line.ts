@@ -1,0 +1,29 @@
+import type { Verdict } from "../../records/decision.ts";
+import type { Effect } from "../../records/effect.ts";
+import type { StepRecord } from "../../records/record.ts";
+import { VERBS } from "../../records/scope.ts";
+
+const MOST_ENTRIES = 4;
+
+/** A step in one row. It comes from the record alone, which holds no content. */
+export interface StepLine {
+  index: number;
+  trajectory: string;
+  id: string;
+  agent: string;
+  time: string;
+  verdict: Verdict;
+  enforced: boolean;
+  effect: string;
+}
+
+export function describeEffect(effect: Effect): string {
+  const entries = VERBS.flatMap((verb) => effect[verb]?.map((entry) => `${verb} ${entry}`) ?? []);
+  if (entries.length === 0) return effect.type;
+  const left = entries.length - MOST_ENTRIES;
+  return entries.slice(0, MOST_ENTRIES).join(", ") + (left > 0 ? ` and ${left} more` : "");
+}
+
+export function stepLineOf({ index, chain, id, agent, time, verdict, enforced, effect }: StepRecord): StepLine {
+  return { index, trajectory: chain, id, agent, time, verdict, enforced, effect: describeEffect(effect) };
+}
