@@ -1,0 +1,150 @@
+"use client";
+import { Plus, X } from "lucide-react";
+import { type ReactNode, type SubmitEvent, useDeferredValue, useMemo, useState } from "react";
+import { MOST_FOUNDERS, type Plan, problemsOf } from "@/lib/services/founding/plan.ts";
+import { YamlEditor } from "../motions/YamlEditor.tsx";
+import { Doorway } from "../shell/Doorway.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Field, Input, Select } from "../ui/Field.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { Section } from "../ui/Section.tsx";
+import { describeVoting, idFromName, votingFor } from "./founders.ts";
+import { useFoundingMove } from "./useFounding.ts";
+
+const NOBODY = { id: "", name: "" };
+
+export function PlanForm({
+  plan: saved,
+  starter = "",
+  onSaved,
+}: {
+  plan?: Plan;
+  starter?: string;
+  onSaved: () => void;
+}): ReactNode {
+  const [plan, setPlan] = useState<Plan>(saved ?? { founders: [NOBODY], ...votingFor(1), policyText: starter });
+  const settled = useDeferredValue(plan);
+  const problems = useMemo(() => problemsOf(settled), [settled]);
+  const save = useFoundingMove();
+  const change = (changes: Partial<Plan>): void => setPlan({ ...plan, ...changes });
+  const { sentence, isAlone } = describeVoting(plan, plan.founders.length);
+  const blocker = problems.people[0] ?? (problems.policy.length > 0 ? "Mend the policy's problems first." : undefined);
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    save.mutate({ act: "plan", plan }, { onSuccess: onSaved });
+  }
+
+  return (
+    <Doorway
+      wide
+      title="Found a ledger"
+      description="Name the people who govern this gate, and the first rules. Afterwards, only their signed votes change either."
+    >
+      <form onSubmit={submit} className="flex flex-col gap-6">
+        <Section
+          title="Authorities"
+          description="They vote. Names stay on the ledger for ever, so use no e-mail address."
+        >
+          <Founders
+            founders={plan.founders}
+            onChange={(founders) =>
+              change({ founders, ...(founders.length !== plan.founders.length && votingFor(founders.length)) })
+            }
+          />
+        </Section>
+        <Section title="Quorum">
+          <div className="flex flex-wrap items-end gap-x-6 gap-y-3">
+            <Field label="Approvals needed">
+              <Select value={plan.quorum} onChange={(event) => change({ quorum: Number(event.target.value) })}>
+                {plan.founders.map((_, at) => (
+                  <option key={at} value={at + 1}>
+                    {at + 1} of {plan.founders.length}
+                  </option>
+                ))}
+              </Select>
+            </Field>
+            <label className="flex h-8 items-center gap-2">
+              <input
+                type="checkbox"
+                className="size-4 accent-accent"
+                checked={plan.selfApproval}
+                onChange={(event) => change({ selfApproval: event.target.checked })}
+              />
+              Self-approval: a proposer may vote
+            </label>
+          </div>
+          <Notice tone={isAlone ? "warning" : "info"}>{sentence}</Notice>
+        </Section>
+        <Section
+          title="Policy"
+          description="Edit this, or paste your own. The authorities and quorum above replace any in the text. An empty policy allows nothing."
+        >
+          <YamlEditor
+            label="The founding policy, as YAML"
+            value={plan.policyText}
+            onChange={(policyText) => change({ policyText })}
+            problems={problems.policy}
+          />
+        </Section>
+        {save.error && <Notice tone="danger">{save.error.message}</Notice>}
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
+          <Button type="submit" variant="primary" size="lg" disabled={blocker !== undefined} busy={save.isPending}>
+            Continue to keys
+          </Button>
+          <span role="status" className="text-xs text-muted">
+            {blocker ?? "Nothing is written to the ledger yet."}
+          </span>
+        </div>
+      </form>
+    </Doorway>
+  );
+}
+
+function Founders({
+  founders,
+  onChange,
+}: {
+  founders: Plan["founders"];
+  onChange: (all: Plan["founders"]) => void;
+}): ReactNode {
+  return (
+    <>
+      {founders.map(({ id, name }, at) => {
+        const rename = (to: string): void =>
+          onChange(founders.with(at, { name: to, id: id === idFromName(name) ? idFromName(to) : id }));
+        return (
+          <div key={at} role="group" aria-label={`Authority ${at + 1}`} className="flex items-end gap-2">
+            <Field label="Name" className="flex-3">
+              <Input required maxLength={256} value={name} onChange={(event) => rename(event.target.value)} />
+            </Field>
+            <Field label="Sign-in id" className="flex-2">
+              <Input
+                required
+                autoCapitalize="off"
+                className="font-mono"
+                value={id}
+                onChange={(event) => onChange(founders.with(at, { name, id: event.target.value.trim() }))}
+              />
+            </Field>
+            <Button
+              variant="ghost"
+              icon={X}
+              aria-label="Remove"
+              disabled={founders.length === 1}
+              onClick={() => onChange(founders.toSpliced(at, 1))}
+            />
+          </div>
+        );
+      })}
+      <Button
+        icon={Plus}
+        className="self-start"
+        disabled={founders.length >= MOST_FOUNDERS}
+        onClick={() => onChange([...founders, NOBODY])}
+      >
+        Add an authority
+      </Button>
+    </>
+  );
+}

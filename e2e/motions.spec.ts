@@ -1,0 +1,131 @@
+import { expect, test } from "@playwright/test";
+import { expectAccessibleInEveryLook } from "./support/accessible.ts";
+import { startServer, type TestServer } from "./support/server.ts";
+import { signInAs, visit } from "./support/sign-in.ts";
+
+let server: TestServer;
+
+test.describe("in the demo", () => {
+  test.beforeAll(async () => void (server = await startServer({ demo: true })));
+  test.afterAll(() => server.stop());
+
+  test("a newcomer ratifies an agent's amendment as two people", async ({ page }) => {
+    await signInAs(page, server, "ada", "/motions");
+    await expect(page.getByRole("heading", { name: /Needs your vote/ })).toBeVisible();
+    await expectAccessibleInEveryLook(page, "motions");
+    await page.getByRole("link", { name: "Raise the refund limit" }).click();
+    await expect(page.getByText(/Cleo Example owns support-desk/)).toBeVisible();
+    await expect(page.getByRole("heading", { name: /Would admit [1-9]/ })).toBeVisible();
+    await page.getByLabel("Add a comment").fill("Finance agrees <b>today</b>.");
+    await page.getByRole("button", { name: "Comment" }).click();
+    await expect(page.getByRole("article")).toContainText("Finance agrees <b>today</b>.");
+    await expectAccessibleInEveryLook(page, "motion-open");
+
+    await page.getByRole("button", { name: "Approve" }).click();
+    await page.getByRole("button", { name: "Switch to Ben Example" }).click();
+    await expect(page.getByText("Your approval ratifies it")).toBeVisible();
+    await page.getByRole("button", { name: "Approve" }).click();
+    await expect(page.getByText(/It made version \d+ of the policy/)).toBeVisible();
+    await expectAccessibleInEveryLook(page, "motion-ratified");
+  });
+
+  test("an exception shows its action, and is approved on a phone", async ({ page }) => {
+    await signInAs(page, server, "ben", "/motions?kind=exception");
+    await page
+      .getByRole("link", { name: /, once$/ })
+      .first()
+      .click();
+    await expect(page.getByText(/^Escalated: /)).toBeVisible();
+    await expectAccessibleInEveryLook(page, "motion-exception");
+    await page.setViewportSize({ width: 390, height: 844 });
+    await page.getByRole("button", { name: "Approve" }).click();
+    await expect(page.getByText("The agent has not used it yet")).toBeVisible();
+  });
+});
+
+test.describe("with key files", () => {
+  test.beforeAll(async () => void (server = await startServer()));
+  test.afterAll(() => server.stop());
+
+  async function blockedWrite(trajectory: string): Promise<number> {
+    const step = { agent: "planner", trajectory };
+    const { state } = await server.api("/api/v1/actions", {
+      ...step,
+      id: "task",
+      action: { type: "task", goal: "Fix it." },
+    });
+    const action = { type: "file.write", path: "docs/guide.md" };
+    return (await server.api<{ index: number }>("/api/v1/actions", { ...step, id: "write", state, action })).index;
+  }
+
+  test("a false alarm becomes an amendment, which is superseded, proposed again and withdrawn", async ({ page }) => {
+    const index = await blockedWrite("guide");
+    await signInAs(page, server, "noor", `/motions/new?step=${index}`);
+    await expect(page.getByText("Role lead may also write docs/guide.md.")).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Would admit 1 blocked or escalated step" })).toBeVisible();
+    await expect(page.getByText("Covered 2 of 2 recorded steps")).toBeVisible();
+    await expectAccessibleInEveryLook(page, "motion-new");
+    await page.getByRole("button", { name: "Propose" }).click();
+    await expect(page.getByRole("heading", { name: "Cited steps" })).toBeVisible();
+    await expect(page.getByText("Only authorities vote.")).toBeVisible();
+
+    await server.amend({ name: "renamed" });
+    await page.getByRole("button", { name: "Propose again" }).click();
+    await expect(page.getByRole("heading", { name: "0 of 2 approved" })).toBeVisible();
+    await page.getByRole("button", { name: "Withdraw" }).click();
+    await page.getByRole("button", { name: "Withdraw it" }).click();
+    await expect(page.getByText("Its proposer withdrew it")).toBeVisible();
+  });
+
+  test("the editor names a problem's line, and will not propose over a newer policy", async ({ page }) => {
+    const patch = JSON.stringify({ rules: { quiet: { text: "No logs.", forbid: '"log" in effect.tell' } } });
+    await signInAs(page, server, "noor", `/motions/new?${new URLSearchParams({ patch, title: "Keep quiet" })}`);
+    const [editor, propose] = [page.getByLabel("The policy, as YAML"), page.getByRole("button", { name: "Propose" })];
+    await expect(page.getByText("Narrows authority")).toBeVisible();
+    const text = await editor.inputValue();
+    await editor.fill(`${text}rulez: {}\n`);
+    await expect(page.getByRole("button", { name: `Line ${text.split("\n").length}: rulez` })).toBeVisible();
+    await expect(propose).toBeDisabled();
+    await editor.fill(text);
+    await expect(propose).toBeEnabled();
+
+    await server.amend({ people: { zed: { access: "viewer" } } });
+    await expect(propose).toBeDisabled();
+    await page.getByRole("button", { name: "Move my edit onto it" }).click();
+    await expect(editor).toHaveValue(/zed:[^]*quiet:/);
+    await propose.click();
+    await expect(page.getByRole("heading", { name: "Keep quiet" })).toBeVisible();
+  });
+
+  test("an erasure says what it leaves, and a key file's holder is given the command", async ({ page }) => {
+    await blockedWrite("private");
+    await signInAs(page, server, "ada", "/motions/new?erase=private");
+    await expect(page.getByText("Erasure leaves the records")).toBeVisible();
+    await expectAccessibleInEveryLook(page, "motion-erase");
+    await page.getByRole("button", { name: "Propose" }).click();
+    await expect(page.getByText("Ada proposed it, and so cannot vote.")).toBeVisible();
+
+    await visit(page, `${server.url}/motions/new?kind=revocation`);
+    await page.getByRole("combobox", { name: "Agent", exact: true }).fill("planner");
+    await page.getByRole("button", { name: "Propose" }).click();
+    await expect(page.getByText(/^holdfast vote m\d+ approve --key/)).toBeVisible();
+  });
+
+  test("signing in gives no vote, and a viewer can change nothing", async ({ page }) => {
+    const motion = { kind: "amendment", title: "Rename", reason: "", patch: { name: "other" } };
+    const { id, digest } = await server.api<{ id: string; digest: string }>("/api/v1/motions", motion);
+    const post = (path: string, data: object) =>
+      page.request.post(`${server.url}/api/dashboard/motions${path}`, { data });
+    await signInAs(page, server, "ben", "/motions");
+    expect((await post(`/${id}/votes`, { authority: "ben", vote: "approve", digest })).status()).toBe(401);
+    await signInAs(page, server, "vera", "/motions");
+    for (const path of [
+      "",
+      "/preview",
+      "/impact",
+      ...["votes", "comments", "again", "withdrawal"].map((end) => `/${id}/${end}`),
+    ]) {
+      expect((await post(path, {})).status(), path).toBe(403);
+    }
+  });
+});
