@@ -39,7 +39,11 @@ export function Reason({ view: { motion, reason, cites } }: { view: MotionView }
   );
 }
 
-export function EscalatedAction({ escalation: { step, why, action, goal } }: { escalation: Escalation }): ReactNode {
+export function EscalatedAction({
+  escalation: { step, why, action, isCut, goal },
+}: {
+  escalation: Escalation;
+}): ReactNode {
   const fields = Object.entries(action ?? {}).map(([term, value]) => ({
     term,
     value: <AgentText mono text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} />,
@@ -59,6 +63,11 @@ export function EscalatedAction({ escalation: { step, why, action, goal } }: { e
   return (
     <>
       <Card title="The action" footer={links}>
+        {isCut && (
+          <Notice tone="warning" className="mb-3">
+            It is too long to show whole. An approval covers the part that is not shown, too.
+          </Notice>
+        )}
         {action ? (
           <DefinitionList items={fields} />
         ) : (

@@ -7,6 +7,7 @@ import type { PlacedProblem } from "@/lib/policy/yaml-places.ts";
 /** In pixels. The gutter, the marks and the text all keep to it. */
 const LINE_HEIGHT = 20;
 const PADDING = 8;
+const LINES_ABOVE = 6;
 const MOST_PROBLEMS = 20;
 
 export interface YamlEditorHandle {
@@ -25,7 +26,8 @@ interface YamlEditorProps {
 
 /** A plain text area, so that undo, find, screen readers and phones all work, with line numbers and problems. */
 export function YamlEditor({ label, value, onChange, problems, marked = [], ref }: YamlEditorProps): ReactNode {
-  const [frame, area] = [useRef<HTMLDivElement>(null), useRef<HTMLTextAreaElement>(null)];
+  const frame = useRef<HTMLDivElement>(null);
+  const area = useRef<HTMLTextAreaElement>(null);
   const firstMarked = useRef(marked[0]);
   const listId = useId();
   const lines = value.split("\n");
@@ -35,11 +37,14 @@ export function YamlEditor({ label, value, onChange, problems, marked = [], ref 
     const start = lines.slice(0, line - 1).reduce((offset, text) => offset + text.length + 1, 0);
     area.current?.focus({ preventScroll: true });
     area.current?.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-    frame.current?.scrollTo({ top: (line - 6) * LINE_HEIGHT });
+    frame.current?.scrollTo({ top: (line - LINES_ABOVE) * LINE_HEIGHT });
     frame.current?.scrollIntoView({ block: "nearest" });
   }
   useImperativeHandle(ref, () => ({ goTo }));
-  useEffect(() => frame.current?.scrollTo({ top: ((firstMarked.current ?? 0) - 6) * LINE_HEIGHT }), [frame]);
+  useEffect(() => {
+    // Not returned: browsers now give a promise here, which React would call as a clean-up.
+    frame.current?.scrollTo({ top: ((firstMarked.current ?? 0) - LINES_ABOVE) * LINE_HEIGHT });
+  }, []);
 
   const tint = (line: number, colour: string): ReactNode => (
     <div

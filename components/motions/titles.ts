@@ -1,11 +1,10 @@
 import type { RevocationTarget } from "../../lib/records/motion.ts";
-import { cutText } from "../ui/text-pieces.ts";
 
 export const TITLE_LENGTH = 200;
 
 /** Two long ids can make a generated title longer than a motion may have. */
 export function fitTitle(title: string): string {
-  return title.length <= TITLE_LENGTH ? title : `${cutText(title, TITLE_LENGTH - 2)}…`;
+  return title.length <= TITLE_LENGTH ? title : `${title.slice(0, TITLE_LENGTH - 1).replace(/\p{Surrogate}$/u, "")}…`;
 }
 
 export function nameOfTarget(target: RevocationTarget): string {

@@ -33,9 +33,12 @@ export interface FoundingView {
   invite?: string;
 }
 
+/** Without its opening comment, which is about the command line, and without its quorum, which the form sets. */
 function starterPolicy(): string {
   const path = join(packageRoot(), "examples/starter.policy.yaml");
-  return existsSync(path) ? readFileSync(path, "utf8") : "";
+  const paragraphs = existsSync(path) ? readFileSync(path, "utf8").split(/\r?\n\r?\n/) : [];
+  const kept = paragraphs.filter((paragraph) => !/^ratification:/m.test(paragraph));
+  return kept.join("\n\n").replace(/^(?:#.*\r?\n)+/, "");
 }
 
 export function viewOf(

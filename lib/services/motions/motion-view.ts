@@ -5,7 +5,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { MotionText } from "../../records/motion.ts";
 import { ratificationOf } from "../../records/policy.ts";
 import type { Action } from "../../records/step.ts";
-import { maskedAction, maskedText } from "../masked-content.ts";
+import { maskedAction, maskedContent, maskedText } from "../masked-content.ts";
 import { answerOf, type MotionAnswer } from "../motion-state.ts";
 import { readMotion } from "../read-motion.ts";
 import { basisOf } from "./basis.ts";
@@ -19,6 +19,8 @@ export interface Escalation {
   why: string;
   /** Masked. Absent once erased. */
   action?: Action;
+  /** A vote is for all of the action, so a voter must know when only its start is shown. */
+  isCut: boolean;
   goal?: string;
   isUsed: boolean;
 }
@@ -88,11 +90,13 @@ async function escalationOf(ledger: Ledger, governance: Governance, motion: Moti
   if (body.kind !== "exception") return undefined;
   const { steps, task, spentExceptions } = await trajectoryNamed(ledger, body.trajectory);
   const step = steps.get(body.step)!;
+  const content = await maskedContent(ledger, step);
   const opening = task && (await maskedAction(ledger, task.step));
   return {
     step: stepLineOf(step),
     why: reasonOf(step, versionOf(governance, step.version).policy),
-    action: await maskedAction(ledger, step),
+    action: content.state === "shown" ? content.action : undefined,
+    isCut: content.state === "shown" && content.isCut,
     goal: opening?.type === "task" ? opening.goal : undefined,
     isUsed: spentExceptions.has(id),
   };

@@ -49,7 +49,7 @@ export async function governanceRows(
   for (const [at, motion] of motions.entries()) {
     const { id, index, time, body, digest } = motion.record;
     const { status } = tallyOf(motion, governance.policy, ledger.now);
-    const key = status === "open" ? `${digest} ${governance.revocations.agents.size}` : digest;
+    const key = status === "open" ? `${digest} ${[...governance.revocations.agents].join(" ")}` : digest;
     const direction = directions.get(key) ?? meaningOf(body, await basisOf(ledger, governance, motion)).direction;
     directions.set(key, direction);
     const [title, proposer] = [await titleOf(ledger, motion.record, words[at]), proposerNameOf(governance, motion)];

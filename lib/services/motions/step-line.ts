@@ -17,11 +17,19 @@ export interface StepLine {
   effect: string;
 }
 
-export function describeEffect(effect: Effect): string {
+/** The numbers that a rule read tell one payment from the next. */
+function figuresOf({ args = {} }: Effect): string {
+  const figures = Object.entries(args).flatMap(([name, value]) =>
+    typeof value === "number" ? `${name} ${value}` : [],
+  );
+  return figures.length === 0 ? "" : ` (${figures.slice(0, MOST_ENTRIES).join(", ")})`;
+}
+
+function describeEffect(effect: Effect): string {
   const entries = VERBS.flatMap((verb) => effect[verb]?.map((entry) => `${verb} ${entry}`) ?? []);
   if (entries.length === 0) return effect.type;
   const left = entries.length - MOST_ENTRIES;
-  return entries.slice(0, MOST_ENTRIES).join(", ") + (left > 0 ? ` and ${left} more` : "");
+  return entries.slice(0, MOST_ENTRIES).join(", ") + (left > 0 ? ` and ${left} more` : "") + figuresOf(effect);
 }
 
 export function stepLineOf({ index, chain, id, agent, time, verdict, enforced, effect }: StepRecord): StepLine {
