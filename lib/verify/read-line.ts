@@ -10,6 +10,7 @@ export interface ReadLine {
   bytes: string;
 }
 
+export const NOT_JSON = "It is not JSON.";
 const PLAIN_START = '{"record":';
 /** A line wraps what a request may nest. */
 const LINE_DEPTH = MAX_JSON_DEPTH + 8;
@@ -24,7 +25,7 @@ export function readLine(line: string): ReadLine | string {
     if (!isPlain(line, bytes)) parseStrictJson(line, { maxDepth: LINE_DEPTH });
     return { fields, record: fields.record, bytes };
   } catch (error) {
-    return isHoldfastError(error) ? error.message : "It is not JSON.";
+    return isHoldfastError(error) ? error.message : NOT_JSON;
   }
 }
 

@@ -10,7 +10,7 @@ import { GovernanceCheck } from "./governance.ts";
 import type { Opening } from "./header.ts";
 import { judgeAgain } from "./judge-again.ts";
 import { ChainEnd } from "./links.ts";
-import { type ReadLine, readLine } from "./read-line.ts";
+import { NOT_JSON, type ReadLine, readLine } from "./read-line.ts";
 import { recordShape } from "./record-shape.ts";
 import { SelectionCheck } from "./selection.ts";
 import { Sequence } from "./sequence.ts";
@@ -53,7 +53,7 @@ export class RecordCheck {
     const line = readLine(text);
     if (typeof line === "string") {
       this.#brokenLine = `Line ${this.#findings.line} cannot be read. ${line}`;
-      if (/\}\s*$/.test(text.slice(-80)) && !text.includes('"record"')) this.#reportBrokenLine();
+      if (line !== NOT_JSON || !this.sequence.expectsMore) this.#reportBrokenLine();
       return;
     }
     this.count++;

@@ -16,6 +16,8 @@ export class Sequence {
   /** The index that the next record should have, unless a proof bridges to it. */
   next = 0;
   #highest = -1;
+  /** The index with which the bundle should end. */
+  readonly #last: number;
   readonly #opening: Opening;
   readonly #findings: Findings;
 
@@ -23,6 +25,12 @@ export class Sequence {
     this.#opening = opening;
     this.#findings = findings;
     this.tree = new GrowingTree(watchedSize);
+    const { selection, checkpoint } = opening;
+    this.#last = selection?.heads.reduce((most, { index }) => Math.max(most, index), 0) ?? (checkpoint?.size ?? 0) - 1;
+  }
+
+  get expectsMore(): boolean {
+    return this.next <= this.#last;
   }
 
   /** A line that stood for some record, and cannot be read. */
@@ -50,9 +58,14 @@ export class Sequence {
   finish({ endsInBrokenLine }: { endsInBrokenLine: boolean }): void {
     const { checkpoint, selection } = this.#opening;
     if (!checkpoint) return;
-    const last = selection?.heads.reduce((most, { index }) => Math.max(most, index), 0) ?? checkpoint.size - 1;
+    const last = this.#last;
     const reached = Math.max(this.next, this.#highest + 1);
-    if (endsInBrokenLine) return this.#lose("cut", "The bundle is cut short: its last line is incomplete.", this.next);
+    if (endsInBrokenLine)
+      return this.#lose(
+        "cut",
+        "The bundle is cut short: its last line is not whole JSON.",
+        selection ? last : this.next,
+      );
     if (reached <= last) {
       const lacking = selection ? `It should end with record ${last}` : `${span(reached, last)} missing`;
       return this.#lose("cut", `The bundle is cut short. ${lacking}.`, selection ? last : reached);

@@ -11,7 +11,9 @@ export function factsOfLedger({ ledger, version, history }: Governance): LedgerF
     founded: time,
     policyVersion: version,
     gateKeys: successions.map(({ gateKey, index }) => ({ key: gateKey, index })),
-    authorities: Object.entries(policy.authorities ?? {}).map(([id, { keys }]) => ({ id, keys })),
+    authorities: Object.keys(policy.authorities ?? {})
+      .sort()
+      .map((id) => ({ id, keys: policy.authorities![id]!.keys })),
   });
 }
 

@@ -57,6 +57,7 @@ export const WITHOUT_THE_KEY = [
   ["a repeated record", edited((l) => l.splice(rm + 1, 0, l[rm + 1])), [`order ${rm}`]],
   ["an added record", edited((l) => l.push({ record: { ...l.at(-1).record, index: SIZE } })), [`order ${SIZE}`]],
   ["a garbled line", edited((l) => (l[rm + 1] = '{"record":{"v":')), [`malformed ${rm}`]],
+  ["text after the last record", edited((l) => l.push("Sent from my phone")), [`malformed ${SIZE}`]],
   ["a cut last line", edited((l) => l.push(JSON.stringify(l.pop()).slice(0, 90))), [`cut ${SIZE - 1}`]],
   [
     "a duplicate key that shows a reader another verdict",
