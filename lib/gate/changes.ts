@@ -3,8 +3,16 @@ import type { RuleChange } from "../records/decision.ts";
 import { type Json, own } from "../records/json.ts";
 import { type Policy, RULE_SECTIONS } from "../records/policy.ts";
 
+/** After an amendment, every running agent asks the same question. */
+const known = new WeakMap<Policy, { after: Policy; changes: RuleChange[] }>();
+
 /** What an agent that last saw `before` has to learn. */
 export function ruleChanges(before: Policy, after: Policy): RuleChange[] {
+  if (known.get(before)?.after !== after) known.set(before, { after, changes: compare(before, after) });
+  return known.get(before)!.changes;
+}
+
+function compare(before: Policy, after: Policy): RuleChange[] {
   return RULE_SECTIONS.flatMap((section) => {
     const [earlier, later] = [before[section], after[section]] as (Record<string, Json> | undefined)[];
     const names = [...new Set([...Object.keys(earlier ?? {}), ...Object.keys(later ?? {})])].sort();

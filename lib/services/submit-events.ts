@@ -52,7 +52,10 @@ export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsA
     const { governance } = attempt;
     // One token for the batch: it is the state after it that matters, and signing costs more than judging.
     const state = ledger.stateTokens.issue(governance, judged.at(-1)!.record, ledger.signer(governance));
-    return { head, decisions: judged.map((one) => decisionOf({ governance, trajectory, content }, one, { state })) };
+    const decisions = judged.map((one) => decisionOf({ governance, trajectory, content }, one, { state }));
+    // The token's changes come once too, with the last decision.
+    for (const decision of decisions.slice(0, -1)) if (decision.changes) decision.changes = undefined;
+    return { head, decisions };
   });
 }
 
