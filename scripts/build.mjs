@@ -1,4 +1,4 @@
-// Usage: node scripts/build.mjs [cli] [sdk] [dashboard]. With no names it builds all three.
+// Usage: node scripts/build.mjs [cli] [sdk] [verifier] [dashboard]. With no names it builds them all.
 // A part whose inputs have not changed is left alone. Progress goes to standard error, which `npm pack` needs.
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -11,18 +11,19 @@ const ALWAYS = ["package.json", "package-lock.json", "scripts/build.mjs"];
 const has = (path) => existsSync(join(root, path));
 
 /** Each file appears whole or not at all, because two test files may build at once while a third runs the result. */
+function writeWhole(path, contents) {
+  const draft = join(root, ".holdfast-cache", `draft-${process.pid}`);
+  for (const file of [draft, path]) mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(draft, contents);
+  renameSync(draft, path);
+}
+
 async function bundle(options) {
   const esbuild = await import("esbuild");
   const common = { absWorkingDir: root, bundle: true, write: false, platform: "node", target: "node20.19" };
   // esbuild has printed the errors.
   const { outputFiles } = await esbuild.build({ ...common, ...options }).catch(() => process.exit(1));
-  mkdirSync(join(root, ".holdfast-cache"), { recursive: true });
-  for (const { path, contents } of outputFiles) {
-    const draft = join(root, ".holdfast-cache", `draft-${process.pid}`);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, contents);
-    renameSync(draft, path);
-  }
+  for (const { path, contents } of outputFiles) writeWhole(path, contents);
   return outputFiles.map(({ path }) => path);
 }
 
@@ -48,6 +49,11 @@ async function buildSdk() {
   runTool("typescript", ["-p", "scripts/tsconfig.sdk.json"], { quiet: true });
 }
 
+async function buildVerifier() {
+  const { verifierPage } = await import("./build-verifier.mjs");
+  writeWhole(join(root, "dist/verifier/holdfast-verifier.html"), await verifierPage());
+}
+
 const PARTS = {
   cli: { entry: "lib/cli/main.ts", stamp: "dist/.stamp", inputs: ["lib"], make: buildCli },
   sdk: {
@@ -55,6 +61,12 @@ const PARTS = {
     stamp: "dist/sdk/.stamp",
     inputs: ["lib/crypto", "lib/records", "lib/sdk", "scripts/tsconfig.sdk.json"],
     make: buildSdk,
+  },
+  verifier: {
+    entry: "components/verifier",
+    stamp: "dist/verifier/.stamp",
+    inputs: ["app", "components", "lib", "tailwind.config.ts", "scripts/build-verifier.mjs"],
+    make: buildVerifier,
   },
   dashboard: {
     entry: "app",

@@ -35,6 +35,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Evidence
   export: () => import("./commands/export.ts"),
   verify: () => import("./commands/verify.ts"),
+  verifier: () => import("./commands/verifier.ts"),
+  csv: () => import("./commands/csv.ts"),
 
   // Adapters
   schema: () => import("./commands/schema.ts"),

@@ -1,0 +1,7 @@
+import { z } from "zod";
+import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { pastExports } from "@/lib/services/evidence/overview.ts";
+
+const paging = z.object({ before: z.coerce.number().int().min(0).optional() });
+
+export const GET = dashboardRoute("view", ({ ledger, query }) => pastExports(ledger, readQuery(query, paging).before));

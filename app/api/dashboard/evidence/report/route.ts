@@ -1,0 +1,11 @@
+import { z } from "zod";
+import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { parseAsked } from "@/lib/services/export/asked.ts";
+import { makeReport } from "@/lib/services/report/make-report.ts";
+import type { Period } from "@/lib/verify/bundle.ts";
+
+const dates = z.object({ from: z.string().optional(), to: z.string().optional() });
+
+export const GET = dashboardRoute("view", ({ ledger, query, request }) =>
+  makeReport(ledger, parseAsked(readQuery(query, dates)) as Period | undefined, request.signal),
+);

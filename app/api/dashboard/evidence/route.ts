@@ -1,0 +1,4 @@
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
+import { evidenceOverview } from "@/lib/services/evidence/overview.ts";
+
+export const GET = dashboardRoute("view", ({ ledger }) => evidenceOverview(ledger));

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import { own } from "@/lib/records/json.ts";
+import type { ExportRecord } from "@/lib/services/evidence/overview.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { formatTime } from "../ui/format-time.ts";
+import { Table, Td, Th, Tr } from "../ui/Table.tsx";
+import { Time } from "../ui/Time.tsx";
+import { extentOf } from "./extent.ts";
+
+const FORMATS = { bundle: "Evidence bundle", "steps-csv": "Steps (CSV)", "dispositions-csv": "Dispositions (CSV)" };
+
+function ContentBadge({ record: { content, format } }: { record: ExportRecord }): ReactNode {
+  if (!content) return <span className="text-muted">Left out</span>;
+  return format === "steps-csv" ? <Badge>Masked</Badge> : <Badge tone="warning">Included</Badge>;
+}
+
+/** `inUtc` is for a report, which must read the same wherever it is printed. */
+export function ExportsTable({ rows, inUtc }: { rows: ExportRecord[]; inUtc?: boolean }): ReactNode {
+  return (
+    <Table label="Exports" className="whitespace-nowrap print:whitespace-normal">
+      <thead>
+        <tr>
+          <Th>When</Th>
+          <Th>Who</Th>
+          <Th>Format</Th>
+          <Th>Extent</Th>
+          <Th>Content</Th>
+          <Th numeric>Record</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((record) => (
+          <Tr key={record.index}>
+            <Td>
+              {inUtc ? (
+                formatTime(new Date(record.time), "minute", "UTC")
+              ) : (
+                <Time value={record.time} format="minute" />
+              )}
+            </Td>
+            <Td>{record.person ?? "Command line"}</Td>
+            <Td>{own(FORMATS, record.format) ?? record.format}</Td>
+            <Td className="print:wrap-anywhere">{extentOf(record.selection)}</Td>
+            <Td>
+              <ContentBadge record={record} />
+            </Td>
+            <Td numeric>{record.index}</Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,19 @@
+const MOST_QUARTERS = 8;
+
+/** Dates in UTC, both included. An empty one leaves that end open. */
+export interface Days {
+  from: string;
+  to: string;
+}
+
+/** The calendar quarters in which the ledger has existed, from the present one back. */
+export function quartersBetween({ founded, now }: { founded: string; now: string }): (Days & { label: string })[] {
+  const present = new Date(now);
+  const day = (month: number, date: number): string =>
+    new Date(Date.UTC(present.getUTCFullYear(), month, date)).toISOString().slice(0, 10);
+  return Array.from({ length: MOST_QUARTERS }, (_, back) => {
+    const month = (Math.floor(present.getUTCMonth() / 3) - back) * 3;
+    const from = day(month, 1);
+    return { label: `Q${(Number(from.slice(5, 7)) + 2) / 3} ${from.slice(0, 4)}`, from, to: day(month + 3, 0) };
+  }).filter(({ to }) => to >= founded.slice(0, 10));
+}

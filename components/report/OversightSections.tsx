@@ -1,0 +1,96 @@
+import type { ReactNode } from "react";
+import type { MotionRow, Report, RevealRow } from "@/lib/services/report/report.ts";
+import { ExportsTable } from "../evidence/ExportsTable.tsx";
+import { nameOfTarget } from "../motions/titles.ts";
+import { AgentText } from "../ui/AgentText.tsx";
+import { Aside, type Column, ListSection, Rows, Utc } from "./parts.tsx";
+import { StepLink } from "./VerdictSections.tsx";
+
+/** From the signed body, as a title is only what its proposer chose to say. */
+function effectOf(body: MotionRow["body"]): string {
+  if (body.kind === "amendment") return `Amends ${body.sections.join(", ")}`;
+  if (body.kind === "revocation") return `Revokes ${nameOfTarget(body.target)}`;
+  if (body.kind === "erasure") return `Erases the content of ${body.trajectory}`;
+  return `Exception for ${body.agent}: step ${body.step} of ${body.trajectory}`;
+}
+
+const MOTIONS: Column<MotionRow>[] = [
+  {
+    title: "Motion",
+    wide: true,
+    cell: ({ id, body, title }) => (
+      <>
+        <span className="font-medium">{id}</span> {effectOf(body)}
+        <AgentText text={title} className="text-muted" />
+      </>
+    ),
+  },
+  {
+    title: "Proposed",
+    cell: ({ time, proposer }) => (
+      <>
+        <Utc time={time} />
+        <Aside>by {"agent" in proposer ? `agent ${proposer.agent}` : proposer.person}</Aside>
+      </>
+    ),
+  },
+  {
+    title: "Votes",
+    cell: ({ votes }) =>
+      votes.length === 0
+        ? "None"
+        : votes.map(({ authority, vote }, position) => (
+            <div key={position}>
+              {authority} {vote === "approve" ? "approved" : "rejected"}
+            </div>
+          )),
+  },
+  {
+    title: "Status today",
+    cell: ({ status, closed }) => (
+      <>
+        <span className="capitalize">{status}</span>
+        <Aside>{closed && <Utc time={closed} />}</Aside>
+      </>
+    ),
+  },
+];
+
+const SUSPENDED: Column<MotionRow> = {
+  title: "Took effect",
+  cell: ({ votes }) => {
+    const approval = votes.find(({ vote }) => vote === "approve");
+    return approval ? <Utc time={approval.time} /> : "No";
+  },
+};
+
+const REVEALS: Column<RevealRow>[] = [
+  { title: "When", cell: ({ time }) => <Utc time={time} /> },
+  { title: "Who", cell: ({ person }) => person ?? "Command line" },
+  { title: "Label", cell: ({ label }) => label },
+  { title: "In record", numeric: true, cell: ({ step }) => <StepLink index={step} /> },
+  { title: "Reason", wide: true, cell: ({ reason }) => <AgentText text={reason} limit={2000} /> },
+];
+
+export function OversightSections({ report: { motions, stops, reveals, exports } }: { report: Report }): ReactNode {
+  return (
+    <>
+      <ListSection title="Motions" description="Those that were open at some moment of the period." listed={motions}>
+        <Rows label="Motions" rows={motions.rows} columns={MOTIONS} />
+      </ListSection>
+      <ListSection
+        title="Stops"
+        description="A stop takes effect at its first approval. Rejecting it lifts it."
+        listed={stops}
+      >
+        <Rows label="Stops" rows={stops.rows} columns={MOTIONS.toSpliced(2, 0, SUSPENDED)} />
+      </ListSection>
+      <ListSection title="Reveals" description="Each time that a person uncovered a labelled value." listed={reveals}>
+        <Rows label="Reveals" rows={reveals.rows} columns={REVEALS} />
+      </ListSection>
+      <ListSection title="Exports" listed={exports}>
+        <ExportsTable rows={exports.rows} inUtc />
+      </ListSection>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { saltedHash } from "../../engine/seal.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { MotionText } from "../../records/motion.ts";
+import type { TextPayload } from "../../records/payload.ts";
+import type { MotionRecord, OversightRecord } from "../../records/record.ts";
+import { maskedText } from "../masked-content.ts";
+import { readPayloads } from "../masking/read-stored.ts";
+
+const ABSENT = "(erased, or not what the record hashed)";
+
+/** What a person wrote beside a record, if it is still there and is what the record commits to. */
+async function authentic<Text extends MotionText | string>(
+  ledger: Ledger,
+  { index, text }: MotionRecord | OversightRecord,
+): Promise<Text | undefined> {
+  const payload = (await readPayloads<TextPayload<Text>>(ledger, [index])).get(index);
+  try {
+    return payload && saltedHash(payload.salt, payload.text) === text ? payload.text : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A disposition's note or a reveal's reason, masked by the labels of the steps that it is about. */
+export async function maskedNote(ledger: Ledger, record: OversightRecord, steps: number[]): Promise<string> {
+  if (record.text === undefined) return "";
+  const note = await authentic<string>(ledger, record);
+  if (note === undefined) return ABSENT;
+  const sql = `SELECT DISTINCT chain FROM records WHERE "index" = ANY($1::bigint[])`;
+  const rows = await ledger.database.query<{ chain: string }>(sql, [steps]);
+  return maskedText(
+    ledger,
+    note,
+    rows.map(({ chain }) => chain),
+  );
+}
+
+/** Empty for an exception, which the gate opens without words. */
+export async function maskedTitle(ledger: Ledger, record: MotionRecord): Promise<string> {
+  if (record.text === undefined) return "";
+  const words = await authentic<MotionText>(ledger, record);
+  if (words === undefined) return ABSENT;
+  const subject = record.body.kind === "revocation" ? record.body.target : record.body;
+  const about = [subject, ...(words.cites ?? [])].flatMap((one) => ("trajectory" in one ? one.trajectory : []));
+  return maskedText(ledger, words.title, [...new Set(about)]);
+}
