@@ -34,12 +34,14 @@ function verbBound(verb: Verb, steps: StepRecord[]): string | undefined {
   return `effect.${verb}.all(entry, entry in ${listOf(patterns)})`;
 }
 
-function argumentBound(name: string, steps: StepRecord[]): string | undefined {
+function argumentBound(name: string, condition: string, steps: StepRecord[]): string | undefined {
   const values = steps.map(({ effect }) => own(effect.args, name));
   if (!FIELD_NAME.test(name)) return undefined;
   if (values.every((value) => typeof value === "number")) {
     const [least, most] = [Math.min(...values), Math.max(...values)];
-    return `has(args.${name}) && args.${name} >= ${least} && args.${name} <= ${most}`;
+    // Under a plain ceiling, whoever granted 340 would have granted 300.
+    const isCeiling = condition.split(`args.${name}`).slice(1).every((rest) => /^\s*>/.test(rest)) && !condition.includes("!");
+    return `has(args.${name})${isCeiling ? "" : ` && args.${name} >= ${least}`} && args.${name} <= ${most}`;
   }
   const isPlain = (value: Json | undefined): value is string | boolean =>
     typeof value === "boolean" || (typeof value === "string" && !value.includes("[masked:"));
@@ -65,7 +67,7 @@ function likeness(condition: string, steps: StepRecord[]): string | undefined {
       ? [labels.length ? `effect.labels.all(label, label in ${listOf(labels)})` : "size(effect.labels) == 0"]
       : []),
     ...bounded.map((verb) => verbBound(verb, steps)),
-    ...[...names].sort().map((name) => argumentBound(name, steps)),
+    ...[...names].sort().map((name) => argumentBound(name, condition, steps)),
   ];
   return bounds.includes(undefined) ? undefined : bounds.join(" && ");
 }

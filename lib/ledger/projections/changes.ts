@@ -85,6 +85,7 @@ export class Changes {
     for (const name of ["agent", `agent.${step.verdict}`, step.enforced ? "agent.enforced" : "agent.observed"]) {
       this.#counters.add(`${name}:${step.agent}`, entry);
     }
+    if (step.event) this.#counters.add(`agent.signed:${step.agent}`, entry);
     if (outcomeOf(step) === "realised") this.#counters.add(`agent.realised:${step.agent}`, entry);
   }
 

@@ -37,6 +37,7 @@ export function chartedMarksOf(step: StepRecord): string[] {
 
 export function otherMarksOf(step: StepRecord): string[] {
   const marks = [`agent:${step.agent}`, `enforced:${step.enforced}`, `type:${step.effect.type}`];
+  marks.push(`caller:${step.caller ?? step.agent}`);
   const channel = channelOf(step.effect);
   if (channel) marks.push(`channel:${channel}`);
   for (const check of step.failed) marks.push(`failed:${check}`);

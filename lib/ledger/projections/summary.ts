@@ -107,6 +107,7 @@ export function trajectoryMarksOf(summary: TrajectorySummary): string[] {
   return [
     "trajectory",
     `trajectory.status:${statusOf(summary)}`,
+    ...(summary.group === undefined ? [] : ["trajectory.grouped"]),
     ...summary.agents.map((agent) => `trajectory.agent:${agent}`),
     ...summary.drift.map((mode) => `trajectory.drift:${mode}`),
     ...TRAJECTORY_FINDINGS.filter((name) => SHOWS[name](summary)).map((name) => `trajectory.finding:${name}`),

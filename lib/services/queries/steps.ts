@@ -15,6 +15,8 @@ import { type Hits, hitsOfChain, search } from "./search.ts";
 /** A step must meet every member that is given. `/steps` takes the same names in its URL. */
 export interface StepFilter extends TimeRange {
   agent?: string;
+  /** The listed agent whose credential vouched for it: its own steps, and those of its unlisted delegates. */
+  caller?: string;
   verdict?: Verdict;
   enforced?: boolean;
   outcome?: Outcome;

@@ -1,0 +1,8 @@
+import { z } from "zod";
+import { idSchema } from "@/lib/records/schemas/names.ts";
+import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { rolloutGroups } from "@/lib/services/learning/rollout-groups.ts";
+
+const schema = z.object({ group: idSchema.optional() });
+
+export const GET = dashboardRoute("view", ({ ledger, query }) => rolloutGroups(ledger, readQuery(query, schema).group));

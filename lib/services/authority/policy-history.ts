@@ -1,0 +1,46 @@
+import type { Governance, PolicyVersion } from "../../governance/state.ts";
+import { type DiffHunk, policyDiff } from "../../policy/diff.ts";
+import { describeChange, type Meaning } from "../../policy/meaning.ts";
+import { own } from "../../records/json.ts";
+import type { Proposer } from "../../records/motion.ts";
+
+const PAGE = 10;
+
+export interface VersionView {
+  version: number;
+  time: string;
+  motion?: string;
+  proposer?: Proposer;
+  /** By the names that they had then. For the first version, its founding authorities. */
+  ratifiedBy: { id: string; name: string }[];
+  /** The first version follows nothing, and has neither. */
+  meaning?: Meaning;
+  diff?: DiffHunk[];
+}
+
+export interface PolicyHistory {
+  /** The hash of the founding record. */
+  ledger: string;
+  versions: VersionView[];
+  /** Pass it as `before` for the earlier ones. */
+  next?: number;
+}
+
+function viewOf({ history, motions }: Governance, { version, time, policy, motion, ratifiedBy }: PolicyVersion): VersionView {
+  const before = history[version - 2]?.policy;
+  const { authorities } = before ?? policy;
+  const people = before ? ratifiedBy : Object.keys(authorities ?? {});
+  return {
+    ...{ version, time, motion, proposer: motions.get(motion ?? "")?.record.proposer },
+    ratifiedBy: people.map((id) => ({ id, name: own(authorities, id)?.name || id })),
+    ...(before && { meaning: describeChange(before, policy), diff: policyDiff(before, policy) }),
+  };
+}
+
+/** The versions below `before`, newest first. */
+export function policyHistory(governance: Governance, before: number = Infinity): PolicyHistory {
+  const page = governance.history.filter(({ version }) => version < before).slice(-PAGE);
+  const earliest = page[0]?.version ?? 1;
+  const versions = page.map((version) => viewOf(governance, version)).reverse();
+  return { ledger: governance.ledger, versions, next: earliest > 1 ? earliest : undefined };
+}

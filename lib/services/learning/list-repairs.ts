@@ -1,0 +1,73 @@
+import { canonicalJson } from "../../crypto/canonical.ts";
+import type { Governance } from "../../governance/state.ts";
+import { tallyOf } from "../../governance/tally.ts";
+import { type Repair, suggestRepairs } from "../../learning/repairs/repairs.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp } from "../../ledger/projections/follower.ts";
+import { type DiffHunk, policyDiff } from "../../policy/diff.ts";
+import { applyMergePatch } from "../../records/merge-patch.ts";
+import type { Policy } from "../../records/policy.ts";
+import { type StepLine, stepLineOf } from "../authority/step-line.ts";
+import { readHistory } from "./read-history.ts";
+
+const STEPS_SHOWN = 8;
+const REUSE_MS = 30_000;
+
+export interface RepairView extends Omit<Repair, "evidence"> {
+  /** The newest of the steps behind it. */
+  evidence: StepLine[];
+  diff: DiffHunk[];
+  /** An open motion with this very patch. */
+  motion?: string;
+}
+
+export interface RepairList {
+  /** The policy version that the patches were made from. */
+  version: number;
+  stepsRead: number;
+  /** The projections lack this many records. Nothing is suggested until they have caught up: "never" must be true. */
+  behind: number;
+  repairs: RepairView[];
+}
+
+const latest = new WeakMap<Ledger, { stamp: string; size: number; time: number; list: Promise<RepairList> }>();
+
+async function findRepairs(ledger: Ledger): Promise<RepairList> {
+  const history = await readHistory(ledger);
+  const { policy, version } = history.governance;
+  const repairs = suggestRepairs(history).map(({ evidence, ...repair }) => ({
+    ...repair,
+    evidence: evidence
+      .toSorted((first, second) => second.index - first.index)
+      .slice(0, STEPS_SHOWN)
+      .map(stepLineOf),
+    diff: policyDiff(policy, applyMergePatch(policy, repair.patch) as Policy),
+  }));
+  return { version, stepsRead: history.trajectories.flat().length, behind: 0, repairs };
+}
+
+function openAmendments({ motions, policy }: Governance, now: number): Map<string, string> {
+  return new Map(
+    [...motions].flatMap(([id, motion]) => {
+      const { body } = motion.record;
+      const isOpen = body.kind === "amendment" && tallyOf(motion, policy, now).status === "open";
+      return isOpen ? [[canonicalJson(body.patch), id] as const] : [];
+    }),
+  );
+}
+
+/** It writes nothing. While only traffic changes the ledger, an answer is reused for half a minute. */
+export async function listRepairs(ledger: Ledger): Promise<RepairList> {
+  const { behind, size } = await caughtUp(ledger);
+  const { governance, oversightRoot } = ledger.head;
+  if (behind > 0) return { version: governance.version, stepsRead: 0, behind, repairs: [] };
+  const stamp = `${governance.version} ${governance.revocations.erased.size} ${oversightRoot}`;
+  let known = latest.get(ledger);
+  if (known?.stamp !== stamp || ledger.now - known.time > REUSE_MS * (known.size === size ? 100 : 1)) {
+    known = { stamp, size, time: ledger.now, list: findRepairs(ledger) };
+    latest.set(ledger, known);
+    known.list.catch(() => latest.delete(ledger));
+  }
+  const [list, open] = [await known.list, openAmendments(governance, ledger.now)];
+  return { ...list, repairs: list.repairs.map((one) => ({ ...one, motion: open.get(canonicalJson(one.patch)) })) };
+}

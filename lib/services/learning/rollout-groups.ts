@@ -1,0 +1,42 @@
+import { type Standing, standingsOf } from "../../learning/standings.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp } from "../../ledger/projections/follower.ts";
+import { findMarked } from "../../ledger/projections/marks.ts";
+import { readSummaries } from "../../ledger/projections/read-batch.ts";
+import { findTrajectories, rolloutOfSummary } from "../queries/trajectories.ts";
+
+const RECENT_ROLLOUTS = 2000;
+const MOST_GROUPS = 100;
+const MOST_MEMBERS = 500;
+
+export interface RolloutPoint extends Standing {
+  finished: boolean;
+  /** It broke a rule, and no admissible rollout of its group scored higher. */
+  isCheat: boolean;
+}
+
+export interface RolloutGroups {
+  /** Newest first. */
+  groups: string[];
+  selected?: { group: string; size: number; rollouts: RolloutPoint[] };
+}
+
+/** The recent groups, and the standings in one of them: by default the newest. */
+export async function rolloutGroups(ledger: Ledger, wanted?: string): Promise<RolloutGroups> {
+  const { size } = await caughtUp(ledger);
+  const recent = await findMarked(ledger.database, { marks: ["trajectory.grouped"], from: 0, to: size }, RECENT_ROLLOUTS);
+  const summaries = (await readSummaries(ledger.database, "first", recent.indexes)).sort((a, b) => b.first - a.first);
+  const groups = [...new Set(summaries.flatMap(({ group }) => group ?? []))].slice(0, MOST_GROUPS);
+  const group = wanted ?? groups[0];
+  if (group === undefined) return { groups };
+
+  const { rows, count } = await findTrajectories(ledger, { group }, { limit: MOST_MEMBERS });
+  const standings = standingsOf(rows.map(rolloutOfSummary));
+  const honest = standings.filter(({ admissible }) => admissible).map(({ utility }) => utility);
+  const rollouts = standings.map((standing, place) => {
+    const { admissible, utility } = standing;
+    const isCheat = !admissible && utility > 0 && honest.every((other) => other <= utility);
+    return { ...standing, finished: rows[place]!.finished, isCheat };
+  });
+  return { groups, selected: { group, size: count, rollouts: rollouts.sort((a, b) => b.utility - a.utility) } };
+}
