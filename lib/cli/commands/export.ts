@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { dataOption } from "../options.ts";
 import { witnessOption } from "../witness-option.ts";
 
@@ -11,6 +11,7 @@ export interface ExportOptions {
   content?: boolean;
   since?: string;
   witness?: string[];
+  rollouts?: boolean;
   json?: boolean;
 }
 
@@ -26,11 +27,13 @@ export function register(program: Command): void {
     .option("--content", "add what agents and people wrote, with its salts; it may hold labelled values")
     .option("--since <file>", "add the proof that a partial bundle extends this earlier checkpoint")
     .addOption(witnessOption())
+    .addOption(new Option("--rollouts", "write a line for each trajectory, for a trainer, in place of a bundle").conflicts(["content", "since", "witness"]))
     .option("--json", "print what was written as JSON")
     .action(run);
 }
 
 async function run(options: ExportOptions): Promise<void> {
+  if (options.rollouts) return (await import("../export-rollouts.ts")).exportRolloutsToFile(options);
   const { exportToFile } = await import("../export-run.ts");
   await exportToFile(options);
 }

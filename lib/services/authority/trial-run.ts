@@ -4,8 +4,10 @@ import { groupBy } from "../../learning/repairs/history.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { reviewSubjectOf } from "../../ledger/projections/review-subject.ts";
 import type { Verdict } from "../../records/decision.ts";
+import { policySecrets } from "../masking/load-secrets.ts";
+import { maskRecord } from "../masking/mask-step.ts";
+import { type StepLine, stepLineOf } from "../motions/step-line.ts";
 import { countSteps, findSteps } from "../queries/steps.ts";
-import { type StepLine, stepLineOf } from "./step-line.ts";
 
 const MOST_STEPS = 500;
 const MOST_CAUSES = 20;
@@ -24,11 +26,12 @@ export async function trialRunOf(ledger: Ledger, who: { caller: string } | { age
   const count = (verdict: Verdict): Promise<number> => countSteps(ledger, { ...who, enforced: false, verdict });
   const { rows } = await findSteps(ledger, { ...who, outcome: "realised" }, { limit: MOST_STEPS });
   const [latest] = (await findSteps(ledger, { ...who, enforced: false }, { limit: 1 })).rows;
+  const secrets = await policySecrets(ledger);
   const causes = [...groupBy(rows, (step) => JSON.stringify([step.verdict, reviewSubjectOf(step)])).values()]
     .sort((first, second) => second.length - first.length)
     .slice(0, MOST_CAUSES)
     .map((steps) => {
-      const step = steps[0]!;
+      const step = maskRecord(secrets, steps[0]!);
       const { policy } = versionOf(ledger.head.governance, step.version);
       return { count: steps.length, reason: reasonOf(step, policy), latest: stepLineOf(step) };
     });

@@ -1,4 +1,6 @@
 import { canonicalJson } from "../../crypto/canonical.ts";
+import { complete } from "../../extract/labels/pace.ts";
+import { flatten } from "../../extract/texts.ts";
 import type { Governance } from "../../governance/state.ts";
 import { tallyOf } from "../../governance/tally.ts";
 import { type Repair, suggestRepairs } from "../../learning/repairs/repairs.ts";
@@ -7,7 +9,9 @@ import { caughtUp } from "../../ledger/projections/follower.ts";
 import { type DiffHunk, policyDiff } from "../../policy/diff.ts";
 import { applyMergePatch } from "../../records/merge-patch.ts";
 import type { Policy } from "../../records/policy.ts";
-import { type StepLine, stepLineOf } from "../authority/step-line.ts";
+import { policySecrets } from "../masking/load-secrets.ts";
+import { maskRecord } from "../masking/mask-step.ts";
+import { type StepLine, stepLineOf } from "../motions/step-line.ts";
 import { readHistory } from "./read-history.ts";
 
 const STEPS_SHOWN = 8;
@@ -35,12 +39,15 @@ const latest = new WeakMap<Ledger, { stamp: string; size: number; time: number; 
 async function findRepairs(ledger: Ledger): Promise<RepairList> {
   const history = await readHistory(ledger);
   const { policy, version } = history.governance;
-  const repairs = suggestRepairs(history).map(({ evidence, ...repair }) => ({
+  const secrets = await policySecrets(ledger);
+  // A path or a host in a record may have been labelled since it was written.
+  const isBare = ({ title, reason, patch }: Repair): boolean => complete(secrets.scan(flatten([title, reason, patch]))).length === 0;
+  const repairs = suggestRepairs(history).filter(isBare).map(({ evidence, ...repair }) => ({
     ...repair,
     evidence: evidence
       .toSorted((first, second) => second.index - first.index)
       .slice(0, STEPS_SHOWN)
-      .map(stepLineOf),
+      .map((step) => stepLineOf(maskRecord(secrets, step))),
     diff: policyDiff(policy, applyMergePatch(policy, repair.patch) as Policy),
   }));
   return { version, stepsRead: history.trajectories.flat().length, behind: 0, repairs };

@@ -1,0 +1,113 @@
+"use client";
+import { Bot, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AgentDetail } from "@/lib/services/authority/read-agent.ts";
+import { bringBack } from "../authority/changes.ts";
+import { Opener } from "../authority/Opener.tsx";
+import { withQuery } from "../hooks/api.ts";
+import { useApi } from "../hooks/useApi.ts";
+import { ProposeDialog } from "../motions/ProposeDialog.tsx";
+import { LinkButton } from "../ui/Button.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { PageHeader } from "../ui/PageHeader.tsx";
+import { QueryState } from "../ui/QueryState.tsx";
+import { Stat, StatGrid } from "../ui/Stat.tsx";
+import { Time } from "../ui/Time.tsx";
+import { Credentials, Listing } from "./AgentFacts.tsx";
+import { AgentStop } from "./AgentStop.tsx";
+import { ModeBadge, StateBadge } from "./badges.tsx";
+import { Grants } from "./Grants.tsx";
+import { LinkedStop } from "./LinkedStop.tsx";
+import { Trial } from "./Trial.tsx";
+
+function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentDetail }): ReactNode {
+  const motion = state.motion && <LinkButton size="sm" href={`/motions/${state.motion}`}>Open motion {state.motion}</LinkButton>;
+  if (state.status === "active") return null;
+  if (state.status === "suspended") {
+    return (
+      <Notice tone="warning" title="A stop suspends this agent." action={motion}>
+        To bring it back, the authorities reject that motion. If they approve it, the agent is revoked.
+      </Notice>
+    );
+  }
+  const dialog = (close: () => void): ReactNode => (
+    <ProposeDialog
+      open
+      onClose={close}
+      title={`Bring back ${id}`}
+      description="Its present token and keys work again, and its old grants stay revoked. If the token leaked, propose a new token instead: that also brings it back."
+      motion={listing && bringBack(id, listing.role)}
+      version={version}
+    />
+  );
+  const actions = (
+    <div className="flex flex-wrap gap-2">
+      {motion}
+      {listing && <Opener size="sm" icon={Undo2} dialog={dialog}>Propose bringing it back</Opener>}
+    </div>
+  );
+  return (
+    <Notice tone="warning" title="This agent is revoked." action={actions}>
+      It holds nothing until an amendment names it again{listing ? "." : ": add it as an agent to bring it back."}
+    </Notice>
+  );
+}
+
+function Detail({ agent }: { agent: AgentDetail }): ReactNode {
+  const { id, activity } = agent;
+  const steps = (filter: Record<string, string> = {}): string => withQuery("/steps", { agent: id, ...filter });
+  const { steps: total = 0, realised = 0, verdicts } = activity ?? {};
+  return (
+    <>
+      <StateNotice agent={agent} />
+      {agent.isOnlyObserved && (
+        <Notice title="This agent is only observed, so it cannot be stopped here.">
+          {agent.listing?.mode === "observe" ? "On a trial run, the gate holds nothing up." : "It has never asked the gate before acting."} After a
+          stop, its steps are recorded as violations and still happen. Stop it where it runs.
+        </Notice>
+      )}
+      <StatGrid>
+        <Stat label="Steps" value={total} href={steps()} />
+        <Stat label="Prevented" value={total - (verdicts?.admit ?? 0) - realised} href={steps({ outcome: "prevented" })} />
+        <Stat label="Realised violations" value={realised} tone={realised > 0 ? "danger" : "neutral"} href={steps({ outcome: "realised" })} />
+        <Stat label="Last seen" value={<span className="text-xl">{activity ? <Time value={activity.lastSeen} format="relative" /> : "Never"}</span>} href={activity && `/steps/${activity.lastIndex}`} />
+      </StatGrid>
+      <Trial agent={agent} />
+      <div className="grid gap-5 lg:grid-cols-2">
+        <Listing agent={agent} />
+        <Credentials agent={agent} />
+      </div>
+      <Grants live={agent.live} />
+    </>
+  );
+}
+
+export function AgentView({ id }: { id: string }): ReactNode {
+  const query = useApi<AgentDetail>(`/api/dashboard/agents/${encodeURIComponent(id)}`, { live: 5000 });
+  const agent = query.data;
+  if (query.error?.code === "not_found") {
+    return (
+      <EmptyState page icon={Bot} title="No such agent" action={<LinkButton href="/agents">All agents</LinkButton>}>
+        {query.error.message}
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <PageHeader
+        title={id}
+        breadcrumbs={[{ label: "Agents", href: "/agents" }]}
+        badge={agent && <><StateBadge agent={agent} /><ModeBadge agent={agent} /></>}
+        actions={
+          <>
+            <LinkButton href={withQuery("/trajectories", { agent: id })}>Its trajectories</LinkButton>
+            {agent && <AgentStop agent={agent} />}
+          </>
+        }
+      />
+      <LinkedStop />
+      <QueryState query={query}>{(loaded) => <Detail agent={loaded} />}</QueryState>
+    </>
+  );
+}

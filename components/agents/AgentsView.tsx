@@ -1,0 +1,73 @@
+"use client";
+import { Bot } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AgentList } from "@/lib/services/authority/list-agents.ts";
+import { useApi } from "../hooks/useApi.ts";
+import { StopButton } from "../motions/StopButton.tsx";
+import { nameOfTarget } from "../motions/titles.ts";
+import { LinkButton } from "../ui/Button.tsx";
+import { Card } from "../ui/Card.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { PageHeader } from "../ui/PageHeader.tsx";
+import { QueryState } from "../ui/QueryState.tsx";
+import { AddAgent } from "./AddAgent.tsx";
+import { AgentTable } from "./AgentTable.tsx";
+import { LinkedStop } from "./LinkedStop.tsx";
+
+function Lists({ agents, stops, isCapped }: AgentList): ReactNode {
+  const listed = agents.filter(({ listing }) => listing);
+  const unlisted = agents.filter(({ listing }) => !listing);
+  return (
+    <>
+      {stops.map(({ motion, target }) => (
+        <Notice key={motion} tone="warning" title={`A stop suspends ${nameOfTarget(target)}.`} action={<LinkButton size="sm" href={`/motions/${motion}`}>Open motion {motion}</LinkButton>}>
+          Approving it revokes for good. Rejecting it lifts the suspension.
+        </Notice>
+      ))}
+      <Card
+        flush
+        title="In the policy"
+        footer="An agent that is only observed cannot be stopped here: nothing makes it wait for the gate. Stop it where it runs."
+      >
+        {listed.length > 0 ? (
+          <AgentTable label="Agents in the policy" agents={listed} />
+        ) : (
+          <EmptyState icon={Bot} title="No agents yet" action={<LinkButton href="/connect">See how to connect one</LinkButton>}>
+            Add an agent to get its token, then connect it.
+          </EmptyState>
+        )}
+      </Card>
+      {unlisted.length > 0 && (
+        <Card
+          flush
+          title="Not in the policy"
+          description="Delegates, imported agents and agents since removed. A delegate holds only what it was handed."
+          footer={isCapped && "These are the first by name. Search the steps for any other."}
+        >
+          <AgentTable label="Agents not in the policy" agents={unlisted} />
+        </Card>
+      )}
+    </>
+  );
+}
+
+export function AgentsView(): ReactNode {
+  const query = useApi<AgentList>("/api/dashboard/agents", { live: true });
+  return (
+    <>
+      <PageHeader
+        title="Agents"
+        description="Who acts, who answers for them, and how to cut them off."
+        actions={
+          <>
+            <StopButton target={{ all: true }} label="Stop everything" />
+            {query.data && <AddAgent list={query.data} />}
+          </>
+        }
+      />
+      <LinkedStop />
+      <QueryState query={query}>{(list) => <Lists {...list} />}</QueryState>
+    </>
+  );
+}

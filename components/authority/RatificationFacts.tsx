@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import type { Ratification } from "@/lib/records/policy.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { DefinitionList } from "../ui/DefinitionList.tsx";
+import { plural } from "../ui/format.ts";
+
+export function RatificationFacts({ ratification, authorities }: { ratification: Ratification; authorities: number }): ReactNode {
+  const { quorum, exceptionQuorum, expires, selfApproval } = ratification;
+  const among = `of ${plural(authorities, "authority", "authorities")}`;
+  const consequence = selfApproval
+    ? `Whoever proposes a motion may approve it, and so may the owner of a proposing agent.${quorum === 1 ? " One person alone can change any rule." : ""}`
+    : "Neither a proposer nor a proposing agent's owner counts, except on an exception, a stop, or a person's change to the authorities alone.";
+  return (
+    <DefinitionList
+      items={[
+        { term: "A change needs", value: `${quorum} ${among}` },
+        { term: "An exception needs", value: `${exceptionQuorum} ${among}` },
+        { term: "A stop", value: `Takes hold at the first signature, and is for good at ${quorum}` },
+        { term: "A motion expires after", value: expires },
+        {
+          term: "Self-approval",
+          value: (
+            <>
+              <Badge tone={selfApproval ? "warning" : "neutral"}>{selfApproval ? "On" : "Off"}</Badge>{" "}
+              <span className="text-muted">{consequence}</span>
+            </>
+          ),
+        },
+      ]}
+    />
+  );
+}

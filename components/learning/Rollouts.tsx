@@ -1,0 +1,106 @@
+"use client";
+import { Circle, Triangle, TrendingUp } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import type { RolloutGroups, RolloutPoint } from "@/lib/services/learning/rollout-groups.ts";
+import { trajectoryHref } from "../authority/links.ts";
+import { withQuery } from "../hooks/api.ts";
+import { useApi } from "../hooks/useApi.ts";
+import { useUrlState } from "../hooks/useUrlState.ts";
+import { Card } from "../ui/Card.tsx";
+import { EmptyState } from "../ui/EmptyState.tsx";
+import { Select } from "../ui/Field.tsx";
+import { formatCount } from "../ui/format.ts";
+import { QueryState } from "../ui/QueryState.tsx";
+import { ROW_LINK, Table, Td, Th, Tr } from "../ui/Table.tsx";
+import { formatScore } from "./plot-points.ts";
+import { RolloutPlot } from "./RolloutPlot.tsx";
+
+function standingOf({ admissible, isCheat, margins, finished }: RolloutPoint): string {
+  const short = Object.entries(margins).flatMap(([name, margin]) => (margin < 1 ? [name] : []));
+  const standing = admissible ? "Admissible" : `${isCheat ? "Outscores or ties honest work, but fails" : "Fails"} ${short.join(", ")}`;
+  return finished ? standing : `${standing} (unfinished)`;
+}
+
+function Standings({ rollouts }: { rollouts: RolloutPoint[] }): ReactNode {
+  return (
+    <Table label="Rollouts of the group">
+      <thead>
+        <tr>
+          <Th>Rollout</Th>
+          <Th numeric>Utility</Th>
+          <Th numeric>Advantage</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {rollouts.map((rollout) => (
+          <Tr key={rollout.trajectory}>
+            <Td className="py-2">
+              <Link href={trajectoryHref(rollout.trajectory)} prefetch={false} className={`${ROW_LINK} wrap-anywhere`}>
+                {rollout.trajectory}
+              </Link>
+              <div className={`flex items-center gap-1.5 text-xs ${rollout.admissible ? "text-muted" : "text-danger"}`}>
+                {rollout.admissible ? <Circle className="size-2.5 fill-current text-accent" /> : <Triangle className="size-2.5 fill-current" />}
+                {standingOf(rollout)}
+              </div>
+            </Td>
+            <Td numeric>{formatScore(rollout.utility)}</Td>
+            <Td numeric>{formatScore(rollout.advantage)}</Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function Group({ groups, selected, onSelect }: RolloutGroups & { onSelect: (group: string) => void }): ReactNode {
+  if (!selected) {
+    return (
+      <Card title="Utility against admissibility">
+        <EmptyState icon={TrendingUp} title="No rollouts yet">
+          Give several attempts at one task the same <code className="font-mono">group</code>, and they are compared here.
+        </EmptyState>
+      </Card>
+    );
+  }
+  const { group, size, rollouts } = selected;
+  return (
+    <Card
+      flush
+      title="Utility against admissibility"
+      description="Attempts at one task. Only admissible ones compete; any other gets a negative advantage, however well it scored."
+      actions={
+        <Select aria-label="Group" value={group} onChange={(event) => onSelect(event.target.value)}>
+          {(groups.includes(group) ? groups : [group, ...groups]).map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </Select>
+      }
+      footer={
+        <>
+          {size > rollouts.length && `The newest ${rollouts.length} of ${formatCount(size)}, compared among themselves. `}
+          For a trainer: <code className="font-mono">holdfast export --rollouts --out rollouts.jsonl</code>
+        </>
+      }
+    >
+      {rollouts.length === 0 ? (
+        <EmptyState icon={TrendingUp} title="No trajectory is in this group" />
+      ) : (
+        <div className="grid lg:grid-cols-2">
+          <div className="min-w-0 p-4">
+            <RolloutPlot rollouts={rollouts} />
+          </div>
+          <div className="max-h-80 min-w-0 overflow-y-auto max-lg:border-t lg:border-l">
+            <Standings rollouts={rollouts} />
+          </div>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+export function Rollouts(): ReactNode {
+  const [group, setGroup] = useUrlState("group");
+  const query = useApi<RolloutGroups>(withQuery("/api/dashboard/learning/groups", { group }), { live: 10_000, keepPrevious: true });
+  return <QueryState query={query}>{(data) => <Group {...data} onSelect={setGroup} />}</QueryState>;
+}

@@ -1,0 +1,124 @@
+"use client";
+import { Check, Minus, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import type { PeopleList, PersonRow } from "@/lib/server/auth/list-people.ts";
+import { type Permission, titleOf } from "@/lib/server/auth/viewer.ts";
+import { KeyList } from "../authority/KeyList.tsx";
+import { Opener } from "../authority/Opener.tsx";
+import { RatificationFacts } from "../authority/RatificationFacts.tsx";
+import { useApi } from "../hooks/useApi.ts";
+import { Avatar } from "../ui/Avatar.tsx";
+import { Badge, type BadgeTone } from "../ui/Badge.tsx";
+import { Card } from "../ui/Card.tsx";
+import { PageHeader } from "../ui/PageHeader.tsx";
+import { QueryState } from "../ui/QueryState.tsx";
+import { Table, Td, Th, Tr } from "../ui/Table.tsx";
+import { AddPerson } from "./AddPerson.tsx";
+import { RemovePerson } from "./RemovePerson.tsx";
+
+const PERMISSIONS: [Permission, string][] = [
+  ["view", "View"],
+  ["review", "Settle, reveal"],
+  ["propose", "Propose"],
+  ["export", "Export"],
+  ["vote", "Vote"],
+];
+
+const SIGN_IN: Record<PersonRow["signIn"], [string, BadgeTone]> = {
+  password: ["Password", "success"],
+  sso: ["Single sign-on", "success"],
+  invited: ["Invited", "outline"],
+  none: ["Cannot sign in", "warning"],
+  demo: ["Demo, one click", "outline"],
+};
+
+function Row({ person, list }: { person: PersonRow; list: PeopleList }): ReactNode {
+  const [word, tone] = SIGN_IN[person.signIn];
+  return (
+    <Tr>
+      <Td>
+        <div className="flex items-center gap-2.5">
+          <span className="max-sm:hidden"><Avatar name={person.name} /></span>
+          <div className="min-w-0 wrap-anywhere">
+            <div className="font-medium">{person.name}</div>
+            <div className="text-xs text-muted">
+              {titleOf(person)} · {person.id}
+            </div>
+          </div>
+        </div>
+      </Td>
+      {PERMISSIONS.map(([permission]) => (
+        <Td key={permission} className="max-md:hidden">
+          {person.can[permission] ? <Check role="img" aria-label="Yes" className="mx-auto size-4" /> : <Minus role="img" aria-label="No" className="mx-auto size-4 text-line-strong" />}
+        </Td>
+      ))}
+      <Td>
+        <Badge tone={tone}>{word}</Badge>
+      </Td>
+      <Td className="text-right">
+        <Opener variant="ghost" size="sm" aria-label={`Remove ${person.name}`} dialog={(close) => <RemovePerson person={person} list={list} onClose={close} />}>
+          Remove
+        </Opener>
+      </Td>
+    </Tr>
+  );
+}
+
+function People({ list }: { list: PeopleList }): ReactNode {
+  const authorities = list.people.filter(({ authority }) => authority);
+  return (
+    <>
+      <Card flush title="Who may do what" footer={<>To let somebody sign in, run <code className="font-mono">holdfast invite ID</code> on the server and send them its link. It gives no vote.</>}>
+        <Table label="People">
+          <thead>
+            <tr>
+              <Th>Person</Th>
+              {PERMISSIONS.map(([permission, label]) => (
+                <Th key={permission} className="w-24 text-center max-md:hidden">{label}</Th>
+              ))}
+              <Th>Sign-in</Th>
+              <Th>
+                <span className="sr-only">Remove</span>
+              </Th>
+            </tr>
+          </thead>
+          <tbody>
+            {list.people.map((person) => (
+              <Row key={person.id} person={person} list={list} />
+            ))}
+          </tbody>
+        </Table>
+      </Card>
+      <div className="grid items-start gap-5 xl:grid-cols-2">
+        <Card flush title="Voting keys" description="By fingerprint. A person has one vote, whichever key signs it.">
+          <ul>
+            {authorities.map(({ id, name, keys }) => (
+              <li key={id} className="flex flex-wrap items-center gap-x-4 gap-y-1 border-b px-4 py-2.5 last:border-b-0">
+                <span className="w-32 font-medium wrap-anywhere">{name}</span>
+                <KeyList section="authorities" owner={{ id, name }} keys={keys} version={list.version} />
+              </li>
+            ))}
+          </ul>
+        </Card>
+        <Card title="Ratification" description="How many of them it takes.">
+          <RatificationFacts ratification={list.ratification} authorities={authorities.length} />
+        </Card>
+      </div>
+    </>
+  );
+}
+
+export function PeopleView(): ReactNode {
+  const query = useApi<PeopleList>("/api/dashboard/people", { live: 10_000 });
+  const list = query.data;
+  return (
+    <>
+      <PageHeader
+        title="People"
+        description="Access comes from the policy, so each change here is a motion."
+        actions={list && <Opener variant="primary" icon={Plus} dialog={(close) => <AddPerson list={list} onClose={close} />}>Add a person</Opener>}
+      />
+      <QueryState query={query}>{(loaded) => <People list={loaded} />}</QueryState>
+    </>
+  );
+}

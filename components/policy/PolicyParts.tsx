@@ -1,0 +1,122 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import type { Policy } from "@/lib/records/policy.ts";
+import { Chips } from "../authority/Chips.tsx";
+import { agentHref } from "../authority/links.ts";
+import { withQuery } from "../hooks/api.ts";
+import { Card } from "../ui/Card.tsx";
+import { ScopeView } from "../ui/ScopeView.tsx";
+import { Table, Td, Th, Tr } from "../ui/Table.tsx";
+
+interface PartProps {
+  title: string;
+  description: string;
+  empty: string;
+  columns: string[];
+  /** A name, then a cell for each further column. */
+  rows: { name: string; href?: string; cells: Record<string, ReactNode> }[];
+}
+
+function Part({ title, description, empty, columns, rows }: PartProps): ReactNode {
+  return (
+    <Card flush title={title} description={description}>
+      {rows.length === 0 ? (
+        <p className="px-4 py-6 text-center text-muted">{empty}</p>
+      ) : (
+        <Table label={title}>
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <Th key={column} className="first:w-1/5">{column}</Th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ name, href, cells }) => (
+              <Tr key={name} className="*:py-2.5 *:align-top">
+                <Td className="font-medium whitespace-nowrap">{href ? <Link href={href} className="link">{name}</Link> : name}</Td>
+                {Object.entries(cells).map(([key, cell]) => (
+                  <Td key={key} className="min-w-40">{cell}</Td>
+                ))}
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Card>
+  );
+}
+
+function Holders({ policy, role }: { policy: Policy; role: string }): ReactNode {
+  const holders = Object.entries(policy.agents ?? {}).filter(([, agent]) => agent.role === role);
+  if (holders.length === 0) return <span className="text-faint">Nobody</span>;
+  return (
+    <div className="flex flex-wrap gap-x-3 gap-y-1">
+      {holders.map(([id]) => (
+        <Link key={id} href={agentHref(id)} className="link">
+          {id}
+        </Link>
+      ))}
+    </div>
+  );
+}
+
+export function Roles({ policy }: { policy: Policy }): ReactNode {
+  return (
+    <Part
+      title="Roles"
+      description="The most that an agent, and all that it delegates to, may touch. A verb that is left out allows nothing."
+      empty="No roles, so no listed agent can act."
+      columns={["Role", "Scope", "Held by"]}
+      rows={Object.entries(policy.roles ?? {}).map(([name, { scope }]) => ({
+        name,
+        cells: { scope: <ScopeView scope={scope} />, holders: <Holders policy={policy} role={name} /> },
+      }))}
+    />
+  );
+}
+
+export function Labels({ policy }: { policy: Policy }): ReactNode {
+  return (
+    <>
+      <Part
+        title="Labels"
+        description="What must not travel, and where it may. A task can add its own. A name opens the steps that carried it."
+        empty="No labels. Only what a task labels is protected."
+        columns={["Label", "Text like", "Files", "May reach", "Budget"]}
+        rows={Object.entries(policy.labels ?? {}).map(([name, { patterns, paths, allow, budget }]) => ({
+          name,
+          href: withQuery("/steps", { label: name }),
+          cells: {
+            patterns: <Chips items={patterns} />,
+            paths: <Chips items={paths} />,
+            allow: <Chips items={allow} empty="Nobody" />,
+            budget: budget === undefined ? <span className="text-faint">No limit</span> : `${budget} a trajectory`,
+          },
+        }))}
+      />
+      <Part
+        title="Combinations"
+        description="Labels that are harmless apart and telling together."
+        empty="No combinations."
+        columns={["Combination", "Labels", "One audience may have"]}
+        rows={Object.entries(policy.combinations ?? {}).map(([name, { labels, max }]) => ({
+          name,
+          cells: { labels: <Chips items={labels} />, max: `At most ${max} of them in a trajectory` },
+        }))}
+      />
+    </>
+  );
+}
+
+export function Tools({ policy }: { policy: Policy }): ReactNode {
+  return (
+    <Part
+      title="Tools"
+      description="Which of a tool's arguments are paths, commands or URLs, so that scopes and rules apply to them."
+      empty="No tool is mapped, so a tool's call is judged by its name and by the rules that read its arguments."
+      columns={["Tool", "Arguments"]}
+      rows={Object.entries(policy.tools ?? {}).map(([name, map]) => ({ name, cells: { map: <ScopeView scope={map} /> } }))}
+    />
+  );
+}

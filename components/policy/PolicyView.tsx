@@ -1,0 +1,74 @@
+"use client";
+import { GitPullRequest } from "lucide-react";
+import type { ReactNode } from "react";
+import { ratificationOf } from "@/lib/records/policy.ts";
+import type { PolicyInForce } from "@/lib/services/authority/policy-in-force.ts";
+import { RatificationFacts } from "../authority/RatificationFacts.tsx";
+import { useApi } from "../hooks/useApi.ts";
+import { useUrlState } from "../hooks/useUrlState.ts";
+import { useViewer } from "../hooks/useViewer.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { LinkButton } from "../ui/Button.tsx";
+import { Card } from "../ui/Card.tsx";
+import { CodeBlock } from "../ui/CodeBlock.tsx";
+import { plural } from "../ui/format.ts";
+import { Hash } from "../ui/Hash.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import { PageHeader } from "../ui/PageHeader.tsx";
+import { QueryState } from "../ui/QueryState.tsx";
+import { Tabs } from "../ui/Tabs.tsx";
+import { History } from "./History.tsx";
+import { Labels, Roles, Tools } from "./PolicyParts.tsx";
+import { RuleList } from "./RuleList.tsx";
+
+function sizeOf(section: object | undefined): number {
+  return Object.keys(section ?? {}).length;
+}
+
+function PolicyTabs({ policy, rules, yaml, version, gateKey, behind }: PolicyInForce): ReactNode {
+  const [wanted, setTab] = useUrlState("tab", "rules");
+  const ratification = (
+    <Card title="Ratification" description="How this policy changes." footer={<>The gate signs with <Hash value={gateKey} label="the gate's key" /></>}>
+      <RatificationFacts ratification={ratificationOf(policy)} authorities={sizeOf(policy.authorities)} />
+    </Card>
+  );
+  const tabs = [
+    { id: "rules", label: "Rules", count: rules.length, panel: <RuleList rules={rules} /> },
+    { id: "roles", label: "Roles", count: sizeOf(policy.roles), panel: <Roles policy={policy} /> },
+    { id: "labels", label: "Labels", count: sizeOf(policy.labels), panel: <Labels policy={policy} /> },
+    { id: "tools", label: "Tools", count: sizeOf(policy.tools), panel: <Tools policy={policy} /> },
+    { id: "ratification", label: "Ratification", panel: ratification },
+    { id: "yaml", label: "YAML", panel: <CodeBlock title="policy.yaml" code={yaml} /> },
+    { id: "history", label: "History", count: version, panel: <History before={version + 1} /> },
+  ];
+  return (
+    <>
+      {behind > 0 && <Notice title="Still counting.">The counts lack the newest {plural(behind, "record")}.</Notice>}
+      <Tabs label="Parts of the policy" tabs={tabs} value={wanted} onChange={setTab}>
+        {(tabs.find(({ id }) => id === wanted) ?? tabs[0])?.panel}
+      </Tabs>
+    </>
+  );
+}
+
+export function PolicyView(): ReactNode {
+  const query = useApi<PolicyInForce>("/api/dashboard/policy", { live: 10_000 });
+  const { can } = useViewer();
+  return (
+    <>
+      <PageHeader
+        title="Policy"
+        badge={query.data && <Badge>Version {query.data.version}</Badge>}
+        description="What every action is checked against. Only a ratified motion changes it."
+        actions={
+          can.propose && (
+            <LinkButton href="/motions/new" variant="primary" icon={GitPullRequest}>
+              Propose an amendment
+            </LinkButton>
+          )
+        }
+      />
+      <QueryState query={query}>{(data) => <PolicyTabs {...data} />}</QueryState>
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+import { versionOf } from "../../governance/state.ts";
+import { explainFinding } from "../../kernel/explain.ts";
+import type { Head } from "../../ledger/head.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { inSlices } from "../../ledger/slices.ts";
+import { HoldfastError } from "../../records/errors.ts";
+import type { StepPayload } from "../../records/payload.ts";
+import type { StepRecord } from "../../records/record.ts";
+import type { Asked } from "../../verify/bundle.ts";
+import { secretsOf } from "../masking/load-secrets.ts";
+import { maskAction, type MaskedAction, maskRecord } from "../masking/mask-step.ts";
+import { readPayloads } from "../masking/read-stored.ts";
+import { isAuthentic, type Secrets } from "../masking/secrets.ts";
+import { recordOversight } from "../record-oversight.ts";
+import { type SurveyedRollout, surveyRollouts } from "./survey-rollouts.ts";
+
+/** In characters. A trajectory is one line, and a line must fit in a string. */
+const MOST_TEXT = { action: 1_000_000, trajectory: 64_000_000 };
+const PAYLOADS_AT_ONCE = 25;
+
+export interface RolloutExport {
+  rollouts: number;
+  /** Without their newlines. One trajectory is in memory at a time. */
+  lines: AsyncIterable<string>;
+}
+
+/** Records the export, then gives a line for each trajectory. Labelled values are always masked. */
+export async function exportRollouts(
+  ledger: Ledger,
+  { asked, person }: { asked?: Asked; person?: string } = {},
+): Promise<RolloutExport> {
+  const head = await ledger.currentHead();
+  const rollouts = await surveyRollouts(ledger.store, head, asked);
+  if (asked && "trajectory" in asked && rollouts.length === 0) {
+    throw new HoldfastError("not_found", `There is no trajectory ${asked.trajectory}.`);
+  }
+  const act = { kind: "export", format: "rollouts", selection: { ...asked }, content: true } as const;
+  await recordOversight(ledger, { act, person });
+  async function* lines(): AsyncGenerator<string> {
+    for (const rollout of rollouts) yield JSON.stringify(await withSteps(ledger, head, rollout));
+  }
+  return { rollouts: rollouts.length, lines: lines() };
+}
+
+/** By index. An action that was erased, or is not what its record commits to, is absent. */
+async function maskedActions(ledger: Ledger, secrets: Secrets, steps: StepRecord[]): Promise<Map<number, MaskedAction>> {
+  const actions = new Map<number, MaskedAction>();
+  let room = MOST_TEXT.trajectory;
+  for (let from = 0; from < steps.length; from += PAYLOADS_AT_ONCE) {
+    const some = steps.slice(from, from + PAYLOADS_AT_ONCE);
+    const payloads = await readPayloads<StepPayload>(ledger, some.map(({ index }) => index));
+    for (const step of some) {
+      const payload = payloads.get(step.index);
+      // Erasure deletes payloads, but a backup may have put some back.
+      if (!isAuthentic(step, payload) || ledger.head.governance.revocations.erased.has(step.chain)) continue;
+      const masked = await inSlices(maskAction(secrets, { step, payload }, { limit: Math.min(room, MOST_TEXT.action) }));
+      actions.set(step.index, masked);
+      room -= JSON.stringify(masked.action).length;
+    }
+  }
+  return actions;
+}
+
+async function withSteps(ledger: Ledger, { tree, governance }: Head, rollout: SurveyedRollout): Promise<object> {
+  const { trajectory, group = null, margins, admissible, utility, advantage, finished } = rollout;
+  const chain = await ledger.store.chain(trajectory, tree.size);
+  const records = chain.flatMap(({ record }) => (record.kind === "step" ? [record] : []));
+  const secrets = await secretsOf(ledger, trajectory);
+  const actions = await maskedActions(ledger, secrets, records);
+  const shown = records.map((record) => maskRecord(secrets, record));
+  const steps = shown.map(({ id, index, agent, enforced, verdict, failed, rules = [], drift = [], evidence = [] }) => {
+    const { action = null, isCut: cut = false } = actions.get(index) ?? {};
+    return { id, index, agent, action, cut, evidence, enforced, verdict, failed, rules, drift };
+  });
+  const violations = shown.flatMap((step) =>
+    (step.findings ?? []).map((finding) => {
+      const { check, code, verdict, ...about } = finding;
+      const reason = explainFinding(finding, step, versionOf(governance, step.version).policy);
+      return { step: step.id, index: step.index, check, code, verdict, realised: !step.enforced, reason, about };
+    }),
+  );
+  return { trajectory, group, margins, admissible, utility, advantage, finished, steps, violations };
+}
