@@ -42,6 +42,7 @@ export const STEP_FILTERS: Filter[] = [
     },
     tier: "more",
   },
+  { name: "caller", label: "Under the credential of", tier: "link" },
   { name: "trajectory", label: "Trajectory", tier: "link" },
   { name: "group", label: "Review group", tier: "link" },
   { name: "settled", label: "Settled by record", tier: "link" },

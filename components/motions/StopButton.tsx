@@ -49,7 +49,7 @@ async function proposeStop(target: StopTarget, reason: string): Promise<MotionAn
   throw new Error("The server answered with another motion. Nothing was signed.");
 }
 
-function StopDialog({ target, observed, onClose }: StopButtonProps & { onClose: () => void }): ReactNode {
+export function StopDialog({ target, observed, onClose }: StopButtonProps & { onClose: () => void }): ReactNode {
   const [reason, setReason] = useState("");
   const voting = useSignVote();
   const signsHere = voting.method === "demo" || voting.method === "passkey";

@@ -18,8 +18,7 @@ function Version({ view, ledger }: { view: VersionView; ledger: string }): React
   const people = NAMES.format(ratifiedBy.map(({ name }) => name));
   const mover = proposer && ("agent" in proposer ? `the agent ${proposer.agent}` : proposer.person);
   return (
-    <Card
-      flush
+    <div className="grid items-start gap-4 xl:grid-cols-2"><Card
       title={`Version ${version}`}
       description={
         <>
@@ -38,7 +37,7 @@ function Version({ view, ledger }: { view: VersionView; ledger: string }): React
         )
       }
     >
-      <div className="p-4">
+      <div>
         {meaning ? (
           <MeaningList meaning={meaning} />
         ) : (
@@ -47,12 +46,7 @@ function Version({ view, ledger }: { view: VersionView; ledger: string }): React
           </>
         )}
       </div>
-      {diff && diff.length > 0 && (
-        <div className="border-t">
-          <DiffView hunks={diff} label={`Changes in version ${version}`} />
-        </div>
-      )}
-    </Card>
+</Card>{diff && diff.length > 0 && <DiffView hunks={diff} />}</div>
   );
 }
 

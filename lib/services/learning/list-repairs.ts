@@ -14,7 +14,7 @@ import { maskRecord } from "../masking/mask-step.ts";
 import { type StepLine, stepLineOf } from "../motions/step-line.ts";
 import { readHistory } from "./read-history.ts";
 
-const STEPS_SHOWN = 8;
+const STEPS_SHOWN = 6;
 const REUSE_MS = 30_000;
 
 export interface RepairView extends Omit<Repair, "evidence"> {

@@ -42,6 +42,7 @@ export const stepQuerySchema = z
     verdict: z.enum(VERDICTS),
     enforced: z.enum(["true", "false"]).transform((text) => text === "true"),
     outcome: z.enum(OUTCOMES),
+    caller: name,
     rule: name,
     label: name,
     channel: z.enum(CHANNELS),

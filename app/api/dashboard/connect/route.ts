@@ -1,4 +1,4 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { latestArrival } from "@/lib/services/authority/arrival.ts";
+import { readArrivals } from "@/lib/services/authority/arrivals.ts";
 
-export const GET = dashboardRoute("view", ({ ledger }) => latestArrival(ledger));
+export const GET = dashboardRoute("view", ({ ledger }) => readArrivals(ledger));

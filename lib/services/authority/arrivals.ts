@@ -2,17 +2,17 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/follower.ts";
 import { findTrajectories } from "../queries/trajectories.ts";
 
-export interface Arrival {
-  trajectories: number;
-  /** The one that started last. */
+export interface Arrivals {
+  count: number;
+  /** The trajectories that started first and last. */
+  first?: string;
   latest?: { id: string; agent: string; started: string };
-  /** The projections lack this many records, so an empty answer is not yet the ledger's. */
-  behind: number;
 }
 
-export async function latestArrival(ledger: Ledger): Promise<Arrival> {
-  const { behind } = await caughtUp(ledger);
+export async function readArrivals(ledger: Ledger): Promise<Arrivals> {
+  await caughtUp(ledger);
   const { rows, count } = await findTrajectories(ledger, {}, { limit: 1 });
   const [latest] = rows.map(({ id, rootAgent, started }) => ({ id, agent: rootAgent, started }));
-  return { trajectories: count, latest, behind };
+  const [first] = await ledger.database.query<{ id: string }>("SELECT id FROM trajectory_summaries ORDER BY first LIMIT 1");
+  return { count, first: first?.id, latest };
 }

@@ -1,0 +1,45 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { adaptersFor } from "@/components/connect/adapters.ts";
+import { AdapterTabs } from "@/components/connect/AdapterTabs.tsx";
+import { Arrival } from "@/components/connect/Arrival.tsx";
+import { Card } from "@/components/ui/Card.tsx";
+import { CodeBlock } from "@/components/ui/CodeBlock.tsx";
+import { PageHeader } from "@/components/ui/PageHeader.tsx";
+import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+import { readArrivals } from "@/lib/services/authority/arrivals.ts";
+
+export const metadata: Metadata = { title: "Connect" };
+
+export default async function ConnectPage(): Promise<ReactNode> {
+  await requireViewer();
+  const { ledger, settings } = foundedRuntime();
+  const { count } = await readArrivals(ledger);
+  const agents = Object.entries(ledger.head.governance.policy.agents ?? {});
+  const [agent] = agents.find(([, { opensTasks, tokens }]) => opensTasks && tokens?.length) ?? [];
+  return (
+    <div className="flex max-w-4xl flex-col gap-5">
+      <PageHeader title="Connect" description="Put an agent behind the gate. The lines below have this server's address filled in." />
+      <Arrival wasEmpty={count === 0} />
+      <Card title="1. Give the agent its token">
+        <div className="flex flex-col gap-3">
+          <p>
+            {agent === undefined ? "No agent in the policy can open a task yet. " : "For a new agent or a new token, go to "}
+            <Link href="/agents" className="link">
+              {agent === undefined ? "Add one" : "Agents"}
+            </Link>
+            . Start it as a trial run to see what the rules would stop before they stop anything.
+          </p>
+          <CodeBlock code="export HOLDFAST_TOKEN=THE_AGENTS_TOKEN" />
+          <p className="text-xs text-muted">
+            After <code className="font-mono">holdfast init --starter</code>, the Claude Code, MCP and Git commands on that machine find the token by themselves.
+          </p>
+        </div>
+      </Card>
+      <Card title="2. Paste the lines for what it runs on" description="Replace the words in capitals.">
+        <AdapterTabs adapters={adaptersFor({ url: settings.publicUrl, agent })} />
+      </Card>
+    </div>
+  );
+}
