@@ -43,7 +43,8 @@ describe("a role far wider than its use", () => {
     times(10, () => run([...work, shell("cat README.md")]));
     const [repair] = repairs("wide_role");
     expect(repair.patch.roles.lead.scope).toEqual({ read: ["README.md"], write: ["src/**"], delete: null, run: ["cat"], call: null, tell: null });
-    expect(repair.meaning.direction).toBe("narrows");
+    // Naming a program also vouches for it, and the repair must not hide that.
+    expect(repair.meaning.changes.filter(({ direction }) => direction !== "narrows").map(({ path }) => path.at(-1))).toEqual(["run"]);
     expect(verdictAfter(repair, write("src/new.py"))).toBe("admit");
     expect(verdictAfter(repair, write("deploy.yaml"))).toBe("block");
   });

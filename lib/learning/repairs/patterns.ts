@@ -31,12 +31,9 @@ export function tightPatterns(verb: Verb, entries: readonly string[]): string[] 
   return distinct.length <= MOST_PATTERNS ? distinct : undefined;
 }
 
-/** Top folders, programs, hosts or names that hold the entries, with room for their like. For narrowing. */
+/** The top folders of paths, which leave room for their like, and other entries as they are. For narrowing. */
 export function roomyPatterns(verb: Verb, entries: readonly string[]): string[] | undefined {
-  const headOf = (entry: string): string => {
-    if (DIALECTS[verb] === "command") return entry.split(" ")[0] ?? entry;
-    return DIALECTS[verb] === "path" ? (entry.split("/")[0] ?? entry) : entry;
-  };
+  const headOf = (entry: string): string => (DIALECTS[verb] === "path" ? (entry.split("/")[0] ?? entry) : entry);
   if (entries.some((entry) => hasWildcard(headOf(entry)) || headOf(entry) === ".")) return undefined;
   const patterns = new Set(
     entries.map((entry) => (DIALECTS[verb] === "path" && entry.includes("/") ? `${headOf(entry)}/**` : headOf(entry))),
