@@ -83,7 +83,7 @@ function git(url: string): Adapter {
     id: "git",
     label: "Git",
     canEnforce: true,
-    summary: "A pre-receive guard admits a push only with an unspent receipt for that ref and commit.",
+    summary: "A pre-receive guard admits a push only with an unspent receipt for that ref and commit. The agent's role needs git.push under call.",
     snippets: [
       { title: "Where the repository is hosted", code: `holdfast git install --url '${url}' PATH_TO_REPOSITORY` },
       { title: "In the agent's clone, in place of git push", code: `holdfast git push --url '${url}' origin main` },
