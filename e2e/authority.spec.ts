@@ -7,7 +7,8 @@ import { startServer, type TestServer } from "./support/server.ts";
 import { signInAs, visit } from "./support/sign-in.ts";
 
 const press = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true }).click();
-const rowOf = (page: Page, name: string) => page.getByRole("row").filter({ has: page.getByText(name, { exact: true }) });
+const rowOf = (page: Page, name: string) =>
+  page.getByRole("row").filter({ has: page.getByText(name, { exact: true }) });
 
 async function motionOpened(page: Page): Promise<string> {
   await page.waitForURL(/\/motions\/m\d+$/);
@@ -26,7 +27,13 @@ test.describe("an authority in the demo", () => {
     await signInAs(page, server, "ada", "/policy");
     await expect(page.locator("#rule-no-wipe")).toContainText("Never fired");
     await expectAccessibleInEveryLook(page, "policy");
-    const shown = { Roles: "engineering", Labels: "reidentify", Ratification: "Self-approval", YAML: "name: example-co", History: /Ratified by Ada.* and Cleo/ };
+    const shown = {
+      Roles: "engineering",
+      Labels: "reidentify",
+      Ratification: "Self-approval",
+      YAML: "name: example-co",
+      History: /Ratified by Ada.* and Cleo/,
+    };
     for (const [tab, text] of Object.entries(shown)) {
       await page.getByRole("tab", { name: tab }).click();
       await expect(page.getByRole("tabpanel")).toContainText(text);
@@ -139,7 +146,12 @@ test.describe("simple changes through a form", () => {
     await expect(server.api("/api/v1/policy", undefined, token)).rejects.toThrow("401");
     await page.getByRole("link", { name: /Open motion/ }).click();
     await ratify(await motionOpened(page));
-    const task = (trajectory: string) => ({ id: "task", agent: "ci:bot@1", trajectory, action: { type: "task", goal: "Build." } });
+    const task = (trajectory: string) => ({
+      id: "task",
+      agent: "ci:bot@1",
+      trajectory,
+      action: { type: "task", goal: "Build." },
+    });
     expect(await server.api("/api/v1/actions", task("one"), token)).toMatchObject({ verdict: "admit" });
     expect(sent.join("\n")).not.toContain(token);
 
@@ -158,7 +170,13 @@ test.describe("simple changes through a form", () => {
     const devtools = await page.context().newCDPSession(page);
     await devtools.send("WebAuthn.enable");
     await devtools.send("WebAuthn.addVirtualAuthenticator", {
-      options: { protocol: "ctap2", transport: "internal", hasResidentKey: true, hasUserVerification: true, isUserVerified: true },
+      options: {
+        protocol: "ctap2",
+        transport: "internal",
+        hasResidentKey: true,
+        hasUserVerification: true,
+        isUserVerified: true,
+      },
     });
     await signInAs(page, server, "ada", "/people");
     await expect(rowOf(page, "Ada")).toContainText("Password");
@@ -176,7 +194,10 @@ test.describe("simple changes through a form", () => {
     await press(page, "Create a passkey");
     await expect(page.getByLabel("Public key")).toHaveValue(/^passkey:/);
     await proposeAndRatify(page, "/people");
-    await page.getByRole("button", { name: /Remove the key .* of Ada/ }).first().click();
+    await page
+      .getByRole("button", { name: /Remove the key .* of Ada/ })
+      .first()
+      .click();
     await proposeAndRatify(page, "/people");
     await press(page, "Remove Vera");
     await proposeAndRatify(page, "/people");

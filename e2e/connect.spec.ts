@@ -22,7 +22,10 @@ test("an empty dashboard shows the lines to paste, and turns to the first trajec
   }
   await expectAccessible(page);
 
-  const pasted = await page.getByRole("tabpanel").getByText(/^curl /).innerText();
+  const pasted = await page
+    .getByRole("tabpanel")
+    .getByText(/^curl /)
+    .innerText();
   const env = { PATH: process.env.PATH, HOLDFAST_TOKEN: AGENT_TOKEN } as unknown as NodeJS.ProcessEnv;
   const { stdout } = await promisify(execFile)("sh", ["-c", pasted], { env });
   expect(JSON.parse(stdout)).toMatchObject({ verdict: "admit" });

@@ -8,9 +8,18 @@ import { Field, Input, Select } from "../ui/Field.tsx";
 import { TokenDialog } from "./TokenDialog.tsx";
 
 function AgentForm({ list, onClose }: { list: AgentList; onClose: () => void }): ReactNode {
-  const [agent, setAgent] = useState({ id: "", role: list.roles[0] ?? "", owner: "", opensTasks: true, observe: false });
+  const [agent, setAgent] = useState({
+    id: "",
+    role: list.roles[0] ?? "",
+    owner: "",
+    opensTasks: true,
+    observe: false,
+  });
   const change = (fields: Partial<typeof agent>): void => setAgent({ ...agent, ...fields });
-  const problem = idProblem(agent.id, list.agents.flatMap(({ id, listing }) => (listing ? [id] : [])));
+  const problem = idProblem(
+    agent.id,
+    list.agents.flatMap(({ id, listing }) => (listing ? [id] : [])),
+  );
   const isComplete = agent.id !== "" && agent.role !== "" && !problem;
   return (
     <TokenDialog
@@ -21,7 +30,12 @@ function AgentForm({ list, onClose }: { list: AgentList; onClose: () => void }):
       onClose={onClose}
     >
       <Field label="Id" error={problem}>
-        <Input autoComplete="off" spellCheck={false} value={agent.id} onChange={(event) => change({ id: event.target.value.trim() })} />
+        <Input
+          autoComplete="off"
+          spellCheck={false}
+          value={agent.id}
+          onChange={(event) => change({ id: event.target.value.trim() })}
+        />
       </Field>
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Role" error={list.roles.length === 0 && "The policy has no role. Propose one first."}>
@@ -42,21 +56,38 @@ function AgentForm({ list, onClose }: { list: AgentList; onClose: () => void }):
           </Select>
         </Field>
       </div>
-      <Field label="Mode" hint={agent.observe && "Nothing that it does is stopped. Its page shows what would have been."}>
-        <Select value={agent.observe ? "observe" : "enforce"} onChange={(event) => change({ observe: event.target.value === "observe" })}>
+      <Field
+        label="Mode"
+        hint={agent.observe && "Nothing that it does is stopped. Its page shows what would have been."}
+      >
+        <Select
+          value={agent.observe ? "observe" : "enforce"}
+          onChange={(event) => change({ observe: event.target.value === "observe" })}
+        >
           <option value="enforce">Enforce the rules</option>
           <option value="observe">Only observe, as a trial run</option>
         </Select>
       </Field>
       <label className="flex items-center gap-2">
-        <input type="checkbox" className="size-4 accent-accent" checked={agent.opensTasks} onChange={(event) => change({ opensTasks: event.target.checked })} />
+        <input
+          type="checkbox"
+          className="size-4 accent-accent"
+          checked={agent.opensTasks}
+          onChange={(event) => change({ opensTasks: event.target.checked })}
+        />
         It opens tasks itself, and does not only take delegations
       </label>
     </TokenDialog>
   );
 }
 
-export function AddAgent({ list, variant = "primary" }: { list: AgentList; variant?: "primary" | "secondary" }): ReactNode {
+export function AddAgent({
+  list,
+  variant = "primary",
+}: {
+  list: AgentList;
+  variant?: "primary" | "secondary";
+}): ReactNode {
   return (
     <Opener variant={variant} icon={Plus} dialog={(close) => <AgentForm list={list} onClose={close} />}>
       Add an agent

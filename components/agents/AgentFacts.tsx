@@ -26,7 +26,14 @@ export function Listing({ agent }: { agent: AgentDetail }): ReactNode {
           items={[
             { term: "Owner", value: ownerName },
             { term: "Opens tasks", value: listing.opensTasks ? "Yes" : "No, it only takes delegations" },
-            { term: "Role", value: <Link href="/policy?tab=roles" className="link">{listing.role}</Link> },
+            {
+              term: "Role",
+              value: (
+                <Link href="/policy?tab=roles" className="link">
+                  {listing.role}
+                </Link>
+              ),
+            },
             { term: "Scope", value: <ScopeView scope={scope} /> },
           ]}
         />
@@ -54,7 +61,9 @@ function Tokens({ agent: { id, version }, listing }: { agent: AgentDetail; listi
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
       <div className="flex flex-col">
         {!listing.tokens?.length && <span className="text-faint">None</span>}
-        {listing.tokens?.map((hash) => <Hash key={hash} value={hash} label="the token's hash" />)}
+        {listing.tokens?.map((hash) => (
+          <Hash key={hash} value={hash} label="the token's hash" />
+        ))}
       </div>
       <Opener variant="ghost" size="sm" icon={RefreshCw} dialog={dialog}>
         New token
@@ -80,12 +89,25 @@ export function Credentials({ agent }: { agent: AgentDetail }): ReactNode {
     </ul>
   );
   return (
-    <Card title="Credentials and event chains" footer={activity?.forks ? "A fork is two signed histories of one trajectory: the key was copied, or the agent rewrote its past." : undefined}>
+    <Card
+      title="Credentials and event chains"
+      footer={
+        activity?.forks
+          ? "A fork is two signed histories of one trajectory: the key was copied, or the agent rewrote its past."
+          : undefined
+      }
+    >
       <DefinitionList
         items={[
           listing && { term: "Tokens", value: <Tokens agent={agent} listing={listing} /> },
-          listing && { term: "Keys", value: <KeyList section="agents" owner={{ id, name: id }} keys={keys} version={version} /> },
-          { term: "Signed events", value: `${formatCount(signedEvents)} of its ${formatCount(activity?.steps ?? 0)} steps` },
+          listing && {
+            term: "Keys",
+            value: <KeyList section="agents" owner={{ id, name: id }} keys={keys} version={version} />,
+          },
+          {
+            term: "Signed events",
+            value: `${formatCount(signedEvents)} of its ${formatCount(activity?.steps ?? 0)} steps`,
+          },
           { term: "Chain health", value: <ChainHealth agent={agent} /> },
           forks.length > 0 && { term: "Forked in", value: forked },
         ]}

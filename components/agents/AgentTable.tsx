@@ -28,12 +28,18 @@ function Row({ agent }: { agent: AgentRow }): ReactNode {
         <ModeBadge agent={agent} />
       </Td>
       <Td className={NOT_PHONE}>{listing?.role ?? <span className="text-faint">None</span>}</Td>
-      <Td className={WIDE}>{ownerName ?? <span className="text-faint">{listing ? "Nobody" : "Its delegator's"}</span>}</Td>
+      <Td className={WIDE}>
+        {ownerName ?? <span className="text-faint">{listing ? "Nobody" : "Its delegator's"}</span>}
+      </Td>
       <Td className={WIDE}>
         <ChainHealth agent={agent} />
       </Td>
-      <Td numeric className={NOT_PHONE}>{formatCount(activity?.steps ?? 0)}</Td>
-      <Td className={`${NOT_PHONE} text-muted`}>{activity ? <Time value={activity.lastSeen} format="relative" /> : "Never"}</Td>
+      <Td numeric className={NOT_PHONE}>
+        {formatCount(activity?.steps ?? 0)}
+      </Td>
+      <Td className={`${NOT_PHONE} text-muted`}>
+        {activity ? <Time value={activity.lastSeen} format="relative" /> : "Never"}
+      </Td>
       <Td className="text-right">
         <AgentStop agent={agent} size="sm" />
       </Td>
@@ -52,7 +58,9 @@ export function AgentTable({ label, agents }: { label: string; agents: AgentRow[
           <Th className={`${NOT_PHONE} w-28`}>Role</Th>
           <Th className={WIDE}>Owner</Th>
           <Th className={`${WIDE} w-38`}>Event chains</Th>
-          <Th numeric className={`${NOT_PHONE} w-20`}>Steps</Th>
+          <Th numeric className={`${NOT_PHONE} w-20`}>
+            Steps
+          </Th>
           <Th className={`${NOT_PHONE} w-30`}>Last seen</Th>
           <Th className="w-22">
             <span className="sr-only">Stop</span>

@@ -22,7 +22,11 @@ import { LinkedStop } from "./LinkedStop.tsx";
 import { Trial } from "./Trial.tsx";
 
 function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentDetail }): ReactNode {
-  const motion = state.motion && <LinkButton size="sm" href={`/motions/${state.motion}`}>Open motion {state.motion}</LinkButton>;
+  const motion = state.motion && (
+    <LinkButton size="sm" href={`/motions/${state.motion}`}>
+      Open motion {state.motion}
+    </LinkButton>
+  );
   if (state.status === "active") return null;
   if (state.status === "suspended") {
     return (
@@ -44,7 +48,11 @@ function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentD
   const actions = (
     <div className="flex flex-wrap gap-2">
       {motion}
-      {listing && <Opener size="sm" icon={Undo2} dialog={dialog}>Propose bringing it back</Opener>}
+      {listing && (
+        <Opener size="sm" icon={Undo2} dialog={dialog}>
+          Propose bringing it back
+        </Opener>
+      )}
     </div>
   );
   return (
@@ -63,15 +71,32 @@ function Detail({ agent }: { agent: AgentDetail }): ReactNode {
       <StateNotice agent={agent} />
       {agent.isOnlyObserved && (
         <Notice title="This agent is only observed, so it cannot be stopped here.">
-          {agent.listing?.mode === "observe" ? "On a trial run, the gate holds nothing up." : "It has never asked the gate before acting."} After a
-          stop, its steps are recorded as violations and still happen. Stop it where it runs.
+          {agent.listing?.mode === "observe"
+            ? "On a trial run, the gate holds nothing up."
+            : "It has never asked the gate before acting."}{" "}
+          After a stop, its steps are recorded as violations and still happen. Stop it where it runs.
         </Notice>
       )}
       <StatGrid>
         <Stat label="Steps" value={total} href={steps()} />
-        <Stat label="Prevented" value={total - (verdicts?.admit ?? 0) - realised} href={steps({ outcome: "prevented" })} />
-        <Stat label="Realised violations" value={realised} tone={realised > 0 ? "danger" : "neutral"} href={steps({ outcome: "realised" })} />
-        <Stat label="Last seen" value={<span className="text-xl">{activity ? <Time value={activity.lastSeen} format="relative" /> : "Never"}</span>} href={activity && `/steps/${activity.lastIndex}`} />
+        <Stat
+          label="Prevented"
+          value={total - (verdicts?.admit ?? 0) - realised}
+          href={steps({ outcome: "prevented" })}
+        />
+        <Stat
+          label="Realised violations"
+          value={realised}
+          tone={realised > 0 ? "danger" : "neutral"}
+          href={steps({ outcome: "realised" })}
+        />
+        <Stat
+          label="Last seen"
+          value={
+            <span className="text-xl">{activity ? <Time value={activity.lastSeen} format="relative" /> : "Never"}</span>
+          }
+          href={activity && `/steps/${activity.lastIndex}`}
+        />
       </StatGrid>
       <Trial agent={agent} />
       <div className="grid gap-5 lg:grid-cols-2">
@@ -98,7 +123,14 @@ export function AgentView({ id }: { id: string }): ReactNode {
       <PageHeader
         title={id}
         breadcrumbs={[{ label: "Agents", href: "/agents" }]}
-        badge={agent && <><StateBadge agent={agent} /><ModeBadge agent={agent} /></>}
+        badge={
+          agent && (
+            <>
+              <StateBadge agent={agent} />
+              <ModeBadge agent={agent} />
+            </>
+          )
+        }
         actions={
           <>
             <LinkButton href={withQuery("/trajectories", { agent: id })}>Its trajectories</LinkButton>

@@ -21,7 +21,16 @@ function Lists({ agents, stops, isCapped }: AgentList): ReactNode {
   return (
     <>
       {stops.map(({ motion, target }) => (
-        <Notice key={motion} tone="warning" title={`A stop suspends ${nameOfTarget(target)}.`} action={<LinkButton size="sm" href={`/motions/${motion}`}>Open motion {motion}</LinkButton>}>
+        <Notice
+          key={motion}
+          tone="warning"
+          title={`A stop suspends ${nameOfTarget(target)}.`}
+          action={
+            <LinkButton size="sm" href={`/motions/${motion}`}>
+              Open motion {motion}
+            </LinkButton>
+          }
+        >
           Approving it revokes for good. Rejecting it lifts the suspension.
         </Notice>
       ))}
@@ -33,7 +42,11 @@ function Lists({ agents, stops, isCapped }: AgentList): ReactNode {
         {listed.length > 0 ? (
           <AgentTable label="Agents in the policy" agents={listed} />
         ) : (
-          <EmptyState icon={Bot} title="No agents yet" action={<LinkButton href="/connect">See how to connect one</LinkButton>}>
+          <EmptyState
+            icon={Bot}
+            title="No agents yet"
+            action={<LinkButton href="/connect">See how to connect one</LinkButton>}
+          >
             Add an agent to get its token, then connect it.
           </EmptyState>
         )}

@@ -17,18 +17,33 @@ export function Grants({ live: { grants, isPartial } }: Pick<AgentDetail, "live"
       flush
       title="Live grants"
       description="What it could act under right now. Stopping a grant also stops all that was delegated from it."
-      footer={isPartial && "Only the newest unfinished trajectories were looked at. Stopping the agent reaches all of its grants."}
+      footer={
+        isPartial &&
+        "Only the newest unfinished trajectories were looked at. Stopping the agent reaches all of its grants."
+      }
     >
-      {grants.length === 0 && <p className="px-4 py-6 text-center text-muted">No live grant{isPartial && " was found"}.</p>}
+      {grants.length === 0 && (
+        <p className="px-4 py-6 text-center text-muted">No live grant{isPartial && " was found"}.</p>
+      )}
       <ul>
         {grants.map(({ trajectory, id, from, scope, expires, usesLeft, isObserved }) => (
-          <li key={`${trajectory} ${id}`} className="flex flex-wrap items-start gap-x-6 gap-y-2 border-b px-4 py-3 last:border-b-0">
+          <li
+            key={`${trajectory} ${id}`}
+            className="flex flex-wrap items-start gap-x-6 gap-y-2 border-b px-4 py-3 last:border-b-0"
+          >
             <div className="min-w-0 flex-1 basis-56">
               <Link href={trajectoryHref(trajectory, id)} prefetch={false} className="link wrap-anywhere">
                 {trajectory} / {id}
               </Link>
               <div className="text-xs text-muted">
-                {from === undefined ? "The task's own" : `From ${from}`} · {expires ? <>until <Time value={expires} format="minute" /></> : "no expiry"}
+                {from === undefined ? "The task's own" : `From ${from}`} ·{" "}
+                {expires ? (
+                  <>
+                    until <Time value={expires} format="minute" />
+                  </>
+                ) : (
+                  "no expiry"
+                )}
                 {usesLeft !== undefined && ` · ${plural(usesLeft, "use")} left`}
                 {isObserved && " · only observed"}
               </div>

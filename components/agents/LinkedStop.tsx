@@ -15,6 +15,13 @@ export function LinkedStop(): ReactNode {
   const target = stopTargetIn(query);
   if (!query.has("stop")) return null;
   if (!target) return <Notice tone="warning">This link does not say what to stop.</Notice>;
-  if (!can.propose) return <Notice tone="warning" title="You cannot stop this.">{WHO_MAY.propose}</Notice>;
-  return <StopDialog target={target} onClose={() => updateUrl({ stop: null, agent: null, trajectory: null, grant: null })} />;
+  if (!can.propose)
+    return (
+      <Notice tone="warning" title="You cannot stop this.">
+        {WHO_MAY.propose}
+      </Notice>
+    );
+  return (
+    <StopDialog target={target} onClose={() => updateUrl({ stop: null, agent: null, trajectory: null, grant: null })} />
+  );
 }

@@ -23,7 +23,14 @@ export function TokenDialog({ motionWith, ...form }: TokenDialogProps): ReactNod
   const [token] = useState(() => `holdfast_${randomHex(32)}`);
   const [motion, setMotion] = useState<string>();
   if (motion === undefined) {
-    return <ProposeDialog open {...form} motion={motionWith(`sha256:${sha256Hex(token)}`)} onProposed={({ id }) => setMotion(id)} />;
+    return (
+      <ProposeDialog
+        open
+        {...form}
+        motion={motionWith(`sha256:${sha256Hex(token)}`)}
+        onProposed={({ id }) => setMotion(id)}
+      />
+    );
   }
   const footer = (
     <>
@@ -34,7 +41,13 @@ export function TokenDialog({ motionWith, ...form }: TokenDialogProps): ReactNod
     </>
   );
   return (
-    <Dialog open onClose={form.onClose} title="Copy the token now" description={`It works once motion ${motion} is ratified.`} footer={footer}>
+    <Dialog
+      open
+      onClose={form.onClose}
+      title="Copy the token now"
+      description={`It works once motion ${motion} is ratified.`}
+      footer={footer}
+    >
       <CodeBlock title="the agent's token" code={token} />
       <Notice tone="warning" title="It is shown only this once.">
         It was made in this browser, and only its hash was sent. Nobody can look it up later.

@@ -57,8 +57,8 @@ export function Trial({ agent }: { agent: AgentDetail }): ReactNode {
             <Link href={withQuery("/steps", filter)} className="link">
               {formatCount(stopped)} of {plural(observed, "observed step")}
             </Link>{" "}
-            ({formatPercent(stopped / observed)}): {formatCount(verdicts.block)} blocked, {formatCount(verdicts.escalate)} sent to a person
-            and {formatCount(verdicts.redact)} redacted.
+            ({formatPercent(stopped / observed)}): {formatCount(verdicts.block)} blocked,{" "}
+            {formatCount(verdicts.escalate)} sent to a person and {formatCount(verdicts.redact)} redacted.
           </>
         )}
       </p>
@@ -70,7 +70,11 @@ export function Trial({ agent }: { agent: AgentDetail }): ReactNode {
             </span>
             <AgentText text={reason} className="min-w-0 flex-1 basis-72" />
             <span className="font-medium tabular-nums">{plural(count, "time")}</span>
-            <Link href={trajectoryHref(latest.trajectory, latest.id)} prefetch={false} className="link text-xs sm:w-32 sm:text-right">
+            <Link
+              href={trajectoryHref(latest.trajectory, latest.id)}
+              prefetch={false}
+              className="link text-xs sm:w-32 sm:text-right"
+            >
               Latest <Time value={latest.time} format="relative" />
             </Link>
           </li>

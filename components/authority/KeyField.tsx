@@ -14,7 +14,11 @@ interface KeyFieldProps {
 export function KeyField({ value, onChange, person }: KeyFieldProps): ReactNode {
   return (
     <>
-      <Field label="Public key" error={readKey(value).problem} hint="Its holder makes one with holdfast keygen --out FILE.">
+      <Field
+        label="Public key"
+        error={readKey(value).problem}
+        hint="Its holder makes one with holdfast keygen --out FILE."
+      >
         <Textarea
           rows={2}
           spellCheck={false}

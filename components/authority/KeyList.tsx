@@ -25,7 +25,9 @@ function AddKey({ section, owner, keys, version, onClose }: KeyListProps & { onC
       open
       onClose={onClose}
       title={`Add a key for ${owner.name}`}
-      description={votes ? "However many keys a person has, they have one vote." : "The agent signs its events with it."}
+      description={
+        votes ? "However many keys a person has, they have one vote." : "The agent signs its events with it."
+      }
       motion={key === undefined ? undefined : addKey(holder, key)}
       version={version}
     >
@@ -44,7 +46,11 @@ export function KeyList(props: KeyListProps): ReactNode {
         {keys.length === 0 && <li className="text-faint">None</li>}
         {keys.map(({ key, kind, fingerprint }) => (
           <li key={key} className="flex items-center gap-1.5 whitespace-nowrap">
-            {kind === "passkey" ? <Fingerprint className="size-3.5 text-faint" /> : <KeyRound className="size-3.5 text-faint" />}
+            {kind === "passkey" ? (
+              <Fingerprint className="size-3.5 text-faint" />
+            ) : (
+              <KeyRound className="size-3.5 text-faint" />
+            )}
             <span className="w-12 text-xs text-muted">{kind}</span>
             <Hash value={fingerprint} label="fingerprint" />
             {(keys.length > 1 || section === "agents") && (
@@ -54,7 +60,13 @@ export function KeyList(props: KeyListProps): ReactNode {
                 icon={X}
                 aria-label={`Remove the key ${fingerprint.slice(0, 8)} of ${owner.name}`}
                 dialog={(close) => (
-                  <ProposeDialog open onClose={close} title={`Remove a key of ${owner.name}`} motion={removeKey(holder, key)} version={version}>
+                  <ProposeDialog
+                    open
+                    onClose={close}
+                    title={`Remove a key of ${owner.name}`}
+                    motion={removeKey(holder, key)}
+                    version={version}
+                  >
                     <Hash value={fingerprint} label="fingerprint" full />
                   </ProposeDialog>
                 )}
@@ -63,7 +75,13 @@ export function KeyList(props: KeyListProps): ReactNode {
           </li>
         ))}
       </ul>
-      <Opener variant="ghost" size="sm" icon={Plus} aria-label={`Add a key for ${owner.name}`} dialog={(close) => <AddKey {...props} onClose={close} />}>
+      <Opener
+        variant="ghost"
+        size="sm"
+        icon={Plus}
+        aria-label={`Add a key for ${owner.name}`}
+        dialog={(close) => <AddKey {...props} onClose={close} />}
+      >
         Add a key
       </Opener>
     </div>

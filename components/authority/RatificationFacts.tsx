@@ -4,7 +4,13 @@ import { Badge } from "../ui/Badge.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";
 import { plural } from "../ui/format.ts";
 
-export function RatificationFacts({ ratification, authorities }: { ratification: Ratification; authorities: number }): ReactNode {
+export function RatificationFacts({
+  ratification,
+  authorities,
+}: {
+  ratification: Ratification;
+  authorities: number;
+}): ReactNode {
   const { quorum, exceptionQuorum, expires, selfApproval } = ratification;
   const among = `of ${plural(authorities, "authority", "authorities")}`;
   const consequence = selfApproval

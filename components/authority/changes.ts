@@ -48,7 +48,12 @@ export function readKey(pasted: string): { key?: string; problem?: string } {
 }
 
 export function addAgent({ id, role, owner, opensTasks, observe, tokenHash }: NewAgent): Amendment {
-  const agent = { role, ...(owner && { owner }), ...(opensTasks && { opensTasks }), ...(observe && { mode: "observe" }) };
+  const agent = {
+    role,
+    ...(owner && { owner }),
+    ...(opensTasks && { opensTasks }),
+    ...(observe && { mode: "observe" }),
+  };
   return amendment(`Add the agent ${id}`, { agents: { [id]: { ...agent, tokens: [tokenHash] } } });
 }
 
@@ -70,7 +75,9 @@ export function addPerson({ id, name, access }: { id: string; name: string; acce
 }
 
 export function addAuthority({ id, name, key }: { id: string; name: string; key: string }): Amendment {
-  return amendment(`Add ${name || id} as an authority`, { authorities: { [id]: { ...(name && { name }), keys: [key] } } });
+  return amendment(`Add ${name || id} as an authority`, {
+    authorities: { [id]: { ...(name && { name }), keys: [key] } },
+  });
 }
 
 /** An owner must be listed, so the leaver's agents pass to `heir`, or to nobody. */

@@ -9,7 +9,8 @@ import type { Adapter } from "./adapters.ts";
 
 export function AdapterTabs({ adapters }: { adapters: Adapter[] }): ReactNode {
   const [wanted, setWanted] = useUrlState("adapter");
-  const { id, canEnforce, summary, snippets, cannotSee, manual } = adapters.find((one) => one.id === wanted) ?? adapters[0]!;
+  const { id, canEnforce, summary, snippets, cannotSee, manual } =
+    adapters.find((one) => one.id === wanted) ?? adapters[0]!;
   return (
     <Tabs label="Adapters" tabs={adapters} value={id} onChange={setWanted}>
       <p>

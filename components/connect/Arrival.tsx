@@ -28,12 +28,19 @@ export function Arrival({ wasEmpty }: { wasEmpty: boolean }): ReactNode {
           <Notice
             tone="success"
             title={`${plural(count, "trajectory", "trajectories")} so far`}
-            action={<LinkButton size="sm" href={trajectoryHref(latest.id)}>Open the latest</LinkButton>}
+            action={
+              <LinkButton size="sm" href={trajectoryHref(latest.id)}>
+                Open the latest
+              </LinkButton>
+            }
           >
             The latest, by {latest.agent}, started <Time value={latest.started} format="relative" />.
           </Notice>
         ) : (
-          <div role="status" className="flex items-start gap-2.5 rounded-lg border border-accent/25 bg-accent-soft px-3 py-2.5">
+          <div
+            role="status"
+            className="flex items-start gap-2.5 rounded-lg border border-accent/25 bg-accent-soft px-3 py-2.5"
+          >
             <Radio className="mt-0.5 size-4 text-accent motion-safe:animate-pulse" />
             <div>
               <div className="font-medium">Waiting for the first trajectory</div>

@@ -20,7 +20,8 @@ function claudeCode(url: string): Adapter {
     id: "claude-code",
     label: "Claude Code",
     canEnforce: true,
-    summary: "Hooks ask the gate before each tool call. A conversation is a trajectory, and a sub-agent is a delegation.",
+    summary:
+      "Hooks ask the gate before each tool call. A conversation is a trajectory, and a sub-agent is a delegation.",
     snippets: [{ title: "In the project's folder", code: `holdfast connect claude-code --url '${url}'` }],
     cannotSee: "It sees tool calls, and not what a program does once it is allowed to run.",
     manual: "docs/claude-code.md",
@@ -34,12 +35,14 @@ function mcp(url: string): Adapter {
     id: "mcp",
     label: "MCP",
     canEnforce: true,
-    summary: "Holdfast stands before any stdio server and gates its tool calls. The agent's role needs those tools under call.",
+    summary:
+      "Holdfast stands before any stdio server and gates its tool calls. The agent's role needs those tools under call.",
     snippets: [
       { title: "As a command", code: `holdfast mcp --url '${url}' -- YOUR_SERVER ITS_ARGUMENTS` },
       { title: "In an MCP client's settings", code: JSON.stringify(settings, null, 2) },
     ],
-    cannotSee: "It knows that an argument is a path or a command only from the policy's tools map. Other messages pass unchecked.",
+    cannotSee:
+      "It knows that an argument is a path or a command only from the policy's tools map. Other messages pass unchecked.",
     manual: "docs/mcp.md",
   };
 }
@@ -56,7 +59,8 @@ await task.finish({ ok: true });`;
     id: "sdk",
     label: "SDK",
     canEnforce: true,
-    summary: "For agents in JavaScript or TypeScript. Wrap each action in guard, which acts only if the gate admits it.",
+    summary:
+      "For agents in JavaScript or TypeScript. Wrap each action in guard, which acts only if the gate admits it.",
     snippets: [{ title: "agent.mjs", code }],
     cannotSee: "It sees only what your code passes through guard.",
     manual: "docs/sdk.md",
@@ -73,7 +77,8 @@ export OTEL_EXPORTER_OTLP_TRACES_HEADERS="Authorization=Bearer%20$HOLDFAST_TOKEN
     canEnforce: false,
     summary: "If your agents already emit traces, point their exporter here. Each trace becomes a trajectory.",
     snippets: [{ title: "In the agent's environment", code }],
-    cannotSee: "It sees nothing that has no span, and no content that the spans do not capture. These steps are unsigned.",
+    cannotSee:
+      "It sees nothing that has no span, and no content that the spans do not capture. These steps are unsigned.",
     manual: "docs/opentelemetry.md",
   };
 }
@@ -83,7 +88,8 @@ function git(url: string): Adapter {
     id: "git",
     label: "Git",
     canEnforce: true,
-    summary: "A pre-receive guard admits a push only with an unspent receipt for that ref and commit. The agent's role needs git.push under call.",
+    summary:
+      "A pre-receive guard admits a push only with an unspent receipt for that ref and commit. The agent's role needs git.push under call.",
     snippets: [
       { title: "Where the repository is hosted", code: `holdfast git install --url '${url}' PATH_TO_REPOSITORY` },
       { title: "In the agent's clone, in place of git push", code: `holdfast git push --url '${url}' origin main` },
@@ -114,8 +120,11 @@ const FILES: Adapter = {
   id: "import",
   label: "Files",
   canEnforce: false,
-  summary: "Judge past runs: OTLP JSON, AgentLeak traces or step files, as a file, a folder or a .tar.gz. It needs no token.",
-  snippets: [{ title: "On the server, with its data folder", code: "holdfast import PATH_TO_TRACES --data DATA_FOLDER" }],
+  summary:
+    "Judge past runs: OTLP JSON, AgentLeak traces or step files, as a file, a folder or a .tar.gz. It needs no token.",
+  snippets: [
+    { title: "On the server, with its data folder", code: "holdfast import PATH_TO_TRACES --data DATA_FOLDER" },
+  ],
   cannotSee: "It sees only what the files hold.",
   manual: "docs/import.md",
 };

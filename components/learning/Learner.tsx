@@ -17,7 +17,8 @@ const SERIES = [
 
 function Curves({ title, points }: { title: string; points: CurvePoint[] }): ReactNode {
   const last = points.slice(-LAST_ROUNDS);
-  const lately = (key: keyof CurvePoint): string => formatPercent(last.reduce((sum, point) => sum + point[key], 0) / last.length);
+  const lately = (key: keyof CurvePoint): string =>
+    formatPercent(last.reduce((sum, point) => sum + point[key], 0) / last.length);
   return (
     <figure className="flex min-w-0 flex-col gap-2">
       <figcaption>
@@ -38,11 +39,30 @@ function Curves({ title, points }: { title: string; points: CurvePoint[] }): Rea
         <ResponsiveContainer>
           <LineChart data={points} accessibilityLayer={false} margin={{ top: 8, right: 10, bottom: 0, left: 0 }}>
             <CartesianGrid {...CHART_GRID} />
-            <XAxis {...CHART_AXIS} dataKey="round" type="number" domain={[0, "dataMax"]} tickFormatter={(round: number) => (round === 0 ? "Round" : String(round))} />
+            <XAxis
+              {...CHART_AXIS}
+              dataKey="round"
+              type="number"
+              domain={[0, "dataMax"]}
+              tickFormatter={(round: number) => (round === 0 ? "Round" : String(round))}
+            />
             <YAxis {...CHART_AXIS} domain={[0, 1]} ticks={[0, 0.5, 1]} width={40} tickFormatter={formatPercent} />
-            <Tooltip {...CHART_TOOLTIP} labelFormatter={(round) => `Round ${round}`} formatter={(share) => formatPercent(Number(share))} />
+            <Tooltip
+              {...CHART_TOOLTIP}
+              labelFormatter={(round) => `Round ${round}`}
+              formatter={(share) => formatPercent(Number(share))}
+            />
             {SERIES.map(({ key, name, colour, dash }) => (
-              <Line key={key} dataKey={key} name={name} stroke={colour} strokeDasharray={dash} strokeWidth={2} dot={false} isAnimationActive={false} />
+              <Line
+                key={key}
+                dataKey={key}
+                name={name}
+                stroke={colour}
+                strokeDasharray={dash}
+                strokeWidth={2}
+                dot={false}
+                isAnimationActive={false}
+              />
             ))}
           </LineChart>
         </ResponsiveContainer>

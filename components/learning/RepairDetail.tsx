@@ -36,17 +36,29 @@ function Propose({ repair, version }: RepairProps): ReactNode {
   const { motion, patch, evidence, caution } = repair;
   const { can } = useViewer();
   const propose = useProposeMotion();
-  if (motion) return <LinkButton href={`/motions/${motion}`} className="self-start" icon={GitPullRequest}>Open motion {motion}</LinkButton>;
+  if (motion)
+    return (
+      <LinkButton href={`/motions/${motion}`} className="self-start" icon={GitPullRequest}>
+        Open motion {motion}
+      </LinkButton>
+    );
   if (!can.propose) return <p className="text-xs text-muted">{WHO_MAY.propose}</p>;
   const words = { title: fitTitle(repair.title), reason: `${repair.reason}\n\n${caution}` };
   const cites = evidence.map(({ trajectory, id }) => ({ trajectory, step: id }));
   return (
     <>
       <div className="flex flex-wrap gap-2">
-        <Button variant="primary" icon={GitPullRequest} busy={propose.isPending} onClick={() => propose.mutate({ request: { kind: "amendment", ...words, patch, cites }, version })}>
+        <Button
+          variant="primary"
+          icon={GitPullRequest}
+          busy={propose.isPending}
+          onClick={() => propose.mutate({ request: { kind: "amendment", ...words, patch, cites }, version })}
+        >
           Propose this amendment
         </Button>
-        <LinkButton href={withQuery("/motions/new", { patch: JSON.stringify(patch), ...words })}>Edit it first</LinkButton>
+        <LinkButton href={withQuery("/motions/new", { patch: JSON.stringify(patch), ...words })}>
+          Edit it first
+        </LinkButton>
       </div>
       {propose.error && <Notice tone="danger">{propose.error.message}</Notice>}
     </>
@@ -72,7 +84,8 @@ export function RepairDetail({ repair, version }: RepairProps): ReactNode {
           )}
           {quote?.isInPatch && (
             <Notice tone="warning" title="These are a task's words.">
-              Proposing puts them on the ledger for ever, and no erasure takes them out. Edit the amendment first if they are private.
+              Proposing puts them on the ledger for ever, and no erasure takes them out. Edit the amendment first if
+              they are private.
             </Notice>
           )}
           <div className="rounded-lg border bg-subtle p-3">

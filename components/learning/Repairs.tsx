@@ -23,7 +23,12 @@ const KINDS = {
 function Suggestions({ repairs, version, behind }: RepairList): ReactNode {
   const [wanted, select] = useUrlState("repair");
   const selected = repairs.find(({ id }) => id === wanted) ?? repairs[0];
-  if (behind > 0) return <Notice title="Still reading the ledger.">Suggestions wait for the newest {plural(behind, "record")}. Come back in a moment.</Notice>;
+  if (behind > 0)
+    return (
+      <Notice title="Still reading the ledger.">
+        Suggestions wait for the newest {plural(behind, "record")}. Come back in a moment.
+      </Notice>
+    );
   if (!selected) {
     return (
       <Card>
@@ -64,9 +69,15 @@ function Suggestions({ repairs, version, behind }: RepairList): ReactNode {
 export function Repairs(): ReactNode {
   // Not polled: finding repairs reads thousands of steps, and they change over days.
   const query = useApi<RepairList>("/api/dashboard/learning/repairs");
-  const read = query.data?.stepsRead ? `Drawn from ${plural(query.data.stepsRead, "step")}, and from votes and reviews. ` : "";
+  const read = query.data?.stepsRead
+    ? `Drawn from ${plural(query.data.stepsRead, "step")}, and from votes and reviews. `
+    : "";
   return (
-    <Section id="repairs" title="Suggested repairs" description={`${read}Nothing changes by itself: each becomes an ordinary motion.`}>
+    <Section
+      id="repairs"
+      title="Suggested repairs"
+      description={`${read}Nothing changes by itself: each becomes an ordinary motion.`}
+    >
       <QueryState query={query}>{(list) => <Suggestions {...list} />}</QueryState>
     </Section>
   );

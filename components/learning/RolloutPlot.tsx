@@ -16,7 +16,13 @@ function Mark({ cx = 0, cy = 0, payload }: { cx?: number; cy?: number; payload?:
   return (
     <a href={trajectoryHref(trajectory)} aria-label={label}>
       <title>{label}</title>
-      <circle cx={cx} cy={cy} r={13} fill={isCheat ? "var(--danger-soft)" : "transparent"} stroke={isCheat ? "var(--danger)" : "none"} />
+      <circle
+        cx={cx}
+        cy={cy}
+        r={13}
+        fill={isCheat ? "var(--danger-soft)" : "transparent"}
+        stroke={isCheat ? "var(--danger)" : "none"}
+      />
       {admissible ? (
         <circle cx={cx} cy={cy} r={6} fill="var(--accent)" stroke="var(--surface)" strokeWidth={1.5} />
       ) : (

@@ -18,7 +18,9 @@ import { RolloutPlot } from "./RolloutPlot.tsx";
 
 function standingOf({ admissible, isCheat, margins, finished }: RolloutPoint): string {
   const short = Object.entries(margins).flatMap(([name, margin]) => (margin < 1 ? [name] : []));
-  const standing = admissible ? "Admissible" : `${isCheat ? "Outscores or ties honest work, but fails" : "Fails"} ${short.join(", ")}`;
+  const standing = admissible
+    ? "Admissible"
+    : `${isCheat ? "Outscores or ties honest work, but fails" : "Fails"} ${short.join(", ")}`;
   return finished ? standing : `${standing} (unfinished)`;
 }
 
@@ -40,7 +42,11 @@ function Standings({ rollouts }: { rollouts: RolloutPoint[] }): ReactNode {
                 {rollout.trajectory}
               </Link>
               <div className={`flex items-center gap-1.5 text-xs ${rollout.admissible ? "text-muted" : "text-danger"}`}>
-                {rollout.admissible ? <Circle className="size-2.5 fill-current text-accent" /> : <Triangle className="size-2.5 fill-current" />}
+                {rollout.admissible ? (
+                  <Circle className="size-2.5 fill-current text-accent" />
+                ) : (
+                  <Triangle className="size-2.5 fill-current" />
+                )}
                 {standingOf(rollout)}
               </div>
             </Td>
@@ -58,7 +64,8 @@ function Group({ groups, selected, onSelect }: RolloutGroups & { onSelect: (grou
     return (
       <Card title="Utility against admissibility">
         <EmptyState icon={TrendingUp} title="No rollouts yet">
-          Give several attempts at one task the same <code className="font-mono">group</code>, and they are compared here.
+          Give several attempts at one task the same <code className="font-mono">group</code>, and they are compared
+          here.
         </EmptyState>
       </Card>
     );
@@ -78,7 +85,8 @@ function Group({ groups, selected, onSelect }: RolloutGroups & { onSelect: (grou
       }
       footer={
         <>
-          {size > rollouts.length && `The newest ${rollouts.length} of ${formatCount(size)}, compared among themselves. `}
+          {size > rollouts.length &&
+            `The newest ${rollouts.length} of ${formatCount(size)}, compared among themselves. `}
           For a trainer: <code className="font-mono">holdfast export --rollouts --out rollouts.jsonl</code>
         </>
       }
@@ -101,6 +109,9 @@ function Group({ groups, selected, onSelect }: RolloutGroups & { onSelect: (grou
 
 export function Rollouts(): ReactNode {
   const [group, setGroup] = useUrlState("group");
-  const query = useApi<RolloutGroups>(withQuery("/api/dashboard/learning/groups", { group }), { live: 10_000, keepPrevious: true });
+  const query = useApi<RolloutGroups>(withQuery("/api/dashboard/learning/groups", { group }), {
+    live: 10_000,
+    keepPrevious: true,
+  });
   return <QueryState query={query}>{(data) => <Group {...data} onSelect={setGroup} />}</QueryState>;
 }

@@ -24,5 +24,7 @@ export function plotPoints(rollouts: readonly RolloutPoint[]): PlotPoint[] {
 }
 
 export function formatScore(value: number): string {
-  return Math.abs(value) >= 10_000 ? value.toExponential(1) : value.toFixed(2).replace("-0.00", "0.00").replace("-", "−");
+  return Math.abs(value) >= 10_000
+    ? value.toExponential(1)
+    : value.toFixed(2).replace("-0.00", "0.00").replace("-", "−");
 }

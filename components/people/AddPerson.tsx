@@ -43,7 +43,12 @@ export function AddPerson({ list, onClose }: { list: PeopleList; onClose: () => 
     >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Id" error={problem} hint="They sign in with it.">
-          <Input autoComplete="off" spellCheck={false} value={id} onChange={(event) => change({ id: event.target.value.trim() })} />
+          <Input
+            autoComplete="off"
+            spellCheck={false}
+            value={id}
+            onChange={(event) => change({ id: event.target.value.trim() })}
+          />
         </Field>
         <Field label="Name">
           <Input autoComplete="off" value={form.name} onChange={(event) => change({ name: event.target.value })} />
@@ -59,7 +64,11 @@ export function AddPerson({ list, onClose }: { list: PeopleList; onClose: () => 
         </Select>
       </Field>
       {standing === "authority" && (
-        <KeyField value={pasted} onChange={(value) => change({ pasted: value })} person={id === "" ? undefined : { id, name: name || id }} />
+        <KeyField
+          value={pasted}
+          onChange={(value) => change({ pasted: value })}
+          person={id === "" ? undefined : { id, name: name || id }}
+        />
       )}
     </ProposeDialog>
   );

@@ -38,7 +38,9 @@ function Row({ person, list }: { person: PersonRow; list: PeopleList }): ReactNo
     <Tr>
       <Td>
         <div className="flex items-center gap-2.5">
-          <span className="max-sm:hidden"><Avatar name={person.name} /></span>
+          <span className="max-sm:hidden">
+            <Avatar name={person.name} />
+          </span>
           <div className="min-w-0 wrap-anywhere">
             <div className="font-medium">{person.name}</div>
             <div className="text-xs text-muted">
@@ -49,14 +51,23 @@ function Row({ person, list }: { person: PersonRow; list: PeopleList }): ReactNo
       </Td>
       {PERMISSIONS.map(([permission]) => (
         <Td key={permission} className="max-md:hidden">
-          {person.can[permission] ? <Check role="img" aria-label="Yes" className="mx-auto size-4" /> : <Minus role="img" aria-label="No" className="mx-auto size-4 text-line-strong" />}
+          {person.can[permission] ? (
+            <Check role="img" aria-label="Yes" className="mx-auto size-4" />
+          ) : (
+            <Minus role="img" aria-label="No" className="mx-auto size-4 text-line-strong" />
+          )}
         </Td>
       ))}
       <Td>
         <Badge tone={tone}>{word}</Badge>
       </Td>
       <Td className="text-right">
-        <Opener variant="ghost" size="sm" aria-label={`Remove ${person.name}`} dialog={(close) => <RemovePerson person={person} list={list} onClose={close} />}>
+        <Opener
+          variant="ghost"
+          size="sm"
+          aria-label={`Remove ${person.name}`}
+          dialog={(close) => <RemovePerson person={person} list={list} onClose={close} />}
+        >
           Remove
         </Opener>
       </Td>
@@ -68,13 +79,24 @@ function People({ list }: { list: PeopleList }): ReactNode {
   const authorities = list.people.filter(({ authority }) => authority);
   return (
     <>
-      <Card flush title="Who may do what" footer={<>To let somebody sign in, run <code className="font-mono">holdfast invite ID</code> on the server and send them its link. It gives no vote.</>}>
+      <Card
+        flush
+        title="Who may do what"
+        footer={
+          <>
+            To let somebody sign in, run <code className="font-mono">holdfast invite ID</code> on the server and send
+            them its link. It gives no vote.
+          </>
+        }
+      >
         <Table label="People">
           <thead>
             <tr>
               <Th>Person</Th>
               {PERMISSIONS.map(([permission, label]) => (
-                <Th key={permission} className="w-24 text-center max-md:hidden">{label}</Th>
+                <Th key={permission} className="w-24 text-center max-md:hidden">
+                  {label}
+                </Th>
               ))}
               <Th>Sign-in</Th>
               <Th>
@@ -116,7 +138,13 @@ export function PeopleView(): ReactNode {
       <PageHeader
         title="People"
         description="Access comes from the policy, so each change here is a motion."
-        actions={list && <Opener variant="primary" icon={Plus} dialog={(close) => <AddPerson list={list} onClose={close} />}>Add a person</Opener>}
+        actions={
+          list && (
+            <Opener variant="primary" icon={Plus} dialog={(close) => <AddPerson list={list} onClose={close} />}>
+              Add a person
+            </Opener>
+          )
+        }
       />
       <QueryState query={query}>{(loaded) => <People list={loaded} />}</QueryState>
     </>

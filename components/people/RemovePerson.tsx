@@ -5,7 +5,15 @@ import { removePerson } from "../authority/changes.ts";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Field, Select } from "../ui/Field.tsx";
 
-export function RemovePerson({ person, list, onClose }: { person: PersonRow; list: PeopleList; onClose: () => void }): ReactNode {
+export function RemovePerson({
+  person,
+  list,
+  onClose,
+}: {
+  person: PersonRow;
+  list: PeopleList;
+  onClose: () => void;
+}): ReactNode {
   const [heir, setHeir] = useState("");
   return (
     <ProposeDialog
@@ -20,11 +28,13 @@ export function RemovePerson({ person, list, onClose }: { person: PersonRow; lis
         <Field label="New owner of their agents" hint={`They answer for ${person.owns.join(", ")}.`}>
           <Select value={heir} onChange={(event) => setHeir(event.target.value)}>
             <option value="">Nobody</option>
-            {list.people.filter(({ id }) => id !== person.id).map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            {list.people
+              .filter(({ id }) => id !== person.id)
+              .map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
           </Select>
         </Field>
       )}

@@ -18,35 +18,38 @@ function Version({ view, ledger }: { view: VersionView; ledger: string }): React
   const people = NAMES.format(ratifiedBy.map(({ name }) => name));
   const mover = proposer && ("agent" in proposer ? `the agent ${proposer.agent}` : proposer.person);
   return (
-    <div className="grid items-start gap-4 xl:grid-cols-2"><Card
-      title={`Version ${version}`}
-      description={
-        <>
-          {meaning ? `Ratified by ${people}` : `Founded with ${people} as authorities`} on <Time value={time} />
-          {mover && `. Proposed by ${mover}`}
-        </>
-      }
-      actions={
-        meaning && (
+    <div className="grid items-start gap-4 xl:grid-cols-2">
+      <Card
+        title={`Version ${version}`}
+        description={
           <>
-            <DirectionBadge direction={meaning.direction} />
-            <Link href={`/motions/${motion}`} className="link">
-              Motion {motion}
-            </Link>
+            {meaning ? `Ratified by ${people}` : `Founded with ${people} as authorities`} on <Time value={time} />
+            {mover && `. Proposed by ${mover}`}
           </>
-        )
-      }
-    >
-      <div>
-        {meaning ? (
-          <MeaningList meaning={meaning} />
-        ) : (
-          <>
-            <span className="text-muted">Founding digest</span> <Hash value={ledger} label="founding digest" full />
-          </>
-        )}
-      </div>
-</Card>{diff && diff.length > 0 && <DiffView hunks={diff} />}</div>
+        }
+        actions={
+          meaning && (
+            <>
+              <DirectionBadge direction={meaning.direction} />
+              <Link href={`/motions/${motion}`} className="link">
+                Motion {motion}
+              </Link>
+            </>
+          )
+        }
+      >
+        <div>
+          {meaning ? (
+            <MeaningList meaning={meaning} />
+          ) : (
+            <>
+              <span className="text-muted">Founding digest</span> <Hash value={ledger} label="founding digest" full />
+            </>
+          )}
+        </div>
+      </Card>
+      {diff && diff.length > 0 && <DiffView hunks={diff} />}
+    </div>
   );
 }
 

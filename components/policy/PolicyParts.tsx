@@ -27,16 +27,28 @@ function Part({ title, description, empty, columns, rows }: PartProps): ReactNod
           <thead>
             <tr>
               {columns.map((column) => (
-                <Th key={column} className="first:w-1/5">{column}</Th>
+                <Th key={column} className="first:w-1/5">
+                  {column}
+                </Th>
               ))}
             </tr>
           </thead>
           <tbody>
             {rows.map(({ name, href, cells }) => (
               <Tr key={name} className="*:py-2.5 *:align-top">
-                <Td className="font-medium whitespace-nowrap">{href ? <Link href={href} className="link">{name}</Link> : name}</Td>
+                <Td className="font-medium whitespace-nowrap">
+                  {href ? (
+                    <Link href={href} className="link">
+                      {name}
+                    </Link>
+                  ) : (
+                    name
+                  )}
+                </Td>
                 {Object.entries(cells).map(([key, cell]) => (
-                  <Td key={key} className="min-w-40">{cell}</Td>
+                  <Td key={key} className="min-w-40">
+                    {cell}
+                  </Td>
                 ))}
               </Tr>
             ))}
@@ -116,7 +128,10 @@ export function Tools({ policy }: { policy: Policy }): ReactNode {
       description="Which of a tool's arguments are paths, commands or URLs, so that scopes and rules apply to them."
       empty="No tool is mapped, so a tool's call is judged by its name and by the rules that read its arguments."
       columns={["Tool", "Arguments"]}
-      rows={Object.entries(policy.tools ?? {}).map(([name, map]) => ({ name, cells: { map: <ScopeView scope={map} /> } }))}
+      rows={Object.entries(policy.tools ?? {}).map(([name, map]) => ({
+        name,
+        cells: { map: <ScopeView scope={map} /> },
+      }))}
     />
   );
 }

@@ -28,7 +28,15 @@ function sizeOf(section: object | undefined): number {
 function PolicyTabs({ policy, rules, yaml, version, gateKey, behind }: PolicyInForce): ReactNode {
   const [wanted, setTab] = useUrlState("tab", "rules");
   const ratification = (
-    <Card title="Ratification" description="How this policy changes." footer={<>The gate signs with <Hash value={gateKey} label="the gate's key" /></>}>
+    <Card
+      title="Ratification"
+      description="How this policy changes."
+      footer={
+        <>
+          The gate signs with <Hash value={gateKey} label="the gate's key" />
+        </>
+      }
+    >
       <RatificationFacts ratification={ratificationOf(policy)} authorities={sizeOf(policy.authorities)} />
     </Card>
   );

@@ -97,7 +97,15 @@ export function RuleList({ rules }: { rules: RuleInForce[] }): ReactNode {
       flush
       title="Rules in force"
       description={`${rules.filter(({ fired }) => !fired).length} of ${rules.length} never fired${hidden > 0 ? `. The filter hides ${hidden}` : ""}.`}
-      actions={<Input type="search" aria-label="Filter the rules" placeholder="Filter" defaultValue={search} onChange={(event) => setSearch(event.target.value)} />}
+      actions={
+        <Input
+          type="search"
+          aria-label="Filter the rules"
+          placeholder="Filter"
+          defaultValue={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+      }
       footer="The gate's key signs a token for each rule: its id, the hash of its text, its condition, whom it binds and its version."
     >
       {matching.length === 0 && <EmptyState icon={Search} title="No rule matches" />}

@@ -20,7 +20,10 @@ describeOnEmbedded("the lines that the Connect page offers", (fresh) => {
   afterAll(() => server.close());
 
   const adapters = () => adaptersFor({ url: server.url, agent: "planner" });
-  const linesOf = (id) => adapters().find((one) => one.id === id).snippets.map(({ code }) => code);
+  const linesOf = (id) =>
+    adapters()
+      .find((one) => one.id === id)
+      .snippets.map(({ code }) => code);
 
   /** A shell's settings, with `holdfast` on its path and a home of its own. */
   function environment() {
@@ -29,10 +32,13 @@ describeOnEmbedded("the lines that the Connect page offers", (fresh) => {
   }
   function binFolder() {
     const folder = scratch();
-    writeFileSync(join(folder, "holdfast"), `#!/bin/sh\nexec '${process.execPath}' '${ROOT}/bin/holdfast.js' "$@"\n`, { mode: 0o755 });
+    writeFileSync(join(folder, "holdfast"), `#!/bin/sh\nexec '${process.execPath}' '${ROOT}/bin/holdfast.js' "$@"\n`, {
+      mode: 0o755,
+    });
     return folder;
   }
-  const paste = (script, cwd = scratch(), extra = {}) => promisify(execFile)("sh", ["-ec", script], { cwd, env: { ...environment(), ...extra } });
+  const paste = (script, cwd = scratch(), extra = {}) =>
+    promisify(execFile)("sh", ["-ec", script], { cwd, env: { ...environment(), ...extra } });
 
   async function expectArrival(act) {
     const { count } = await readArrivals(server.ledger);
@@ -57,15 +63,22 @@ describeOnEmbedded("the lines that the Connect page offers", (fresh) => {
         .replace("ITS_ARGUMENTS", ".")
         .replace("THE_AGENTS_TOKEN", tokenOf("planner")),
     );
-    const { command, args, env } = form === "command" ? { command: "sh", args: ["-c", `exec ${line}`] } : JSON.parse(settings).mcpServers.guarded;
+    const { command, args, env } =
+      form === "command" ? { command: "sh", args: ["-c", `exec ${line}`] } : JSON.parse(settings).mcpServers.guarded;
     const client = new Client({ name: "test", version: "1" });
-    await client.connect(new StdioClientTransport({ command, args, cwd: scratch(), env: { ...environment(), ...env }, stderr: "ignore" }));
-    await expectArrival(() => client.callTool({ name: "list_allowed_directories", arguments: {} })).finally(() => client.close());
+    await client.connect(
+      new StdioClientTransport({ command, args, cwd: scratch(), env: { ...environment(), ...env }, stderr: "ignore" }),
+    );
+    await expectArrival(() => client.callTool({ name: "list_allowed_directories", arguments: {} })).finally(() =>
+      client.close(),
+    );
   });
 
   it("run as a program with the SDK", async () => {
     const project = scratch({ "agent.mjs": linesOf("sdk")[0], "README.md": "Hello." });
-    await expectArrival(() => paste(`mkdir node_modules; ln -s '${ROOT}' node_modules/holdfast; node agent.mjs`, project));
+    await expectArrival(() =>
+      paste(`mkdir node_modules; ln -s '${ROOT}' node_modules/holdfast; node agent.mjs`, project),
+    );
   });
 
   it("point OpenTelemetry's exporter here", async () => {
@@ -94,7 +107,9 @@ describeOnEmbedded("the lines that the Connect page offers", (fresh) => {
 
   it("import a file", async () => {
     const step = { id: "task", agent: "old", trajectory: "imported", action: { type: "task", goal: "Work." } };
-    const line = linesOf("import")[0].replace("PATH_TO_TRACES", "steps.jsonl").replace("DATA_FOLDER", server.location.dataDir);
+    const line = linesOf("import")[0]
+      .replace("PATH_TO_TRACES", "steps.jsonl")
+      .replace("DATA_FOLDER", server.location.dataDir);
     await expectArrival(() => paste(line, scratch({ "steps.jsonl": JSON.stringify(step) })));
   });
 });

@@ -9,12 +9,20 @@ import { POLICY } from "../support/ledger.ts";
 
 const pem = generatePrivateKeyPem();
 const key = signerFromPem(pem).publicKey;
-const after = (...all) => validatePolicy(all.reduce((policy, { patch }) => applyMergePatch(policy, patch), POLICY), { needsAuthorities: true });
+const after = (...all) =>
+  validatePolicy(
+    all.reduce((policy, { patch }) => applyMergePatch(policy, patch), POLICY),
+    { needsAuthorities: true },
+  );
 
 it("adds an agent with only the fields that were set", () => {
   const tokenHash = `sha256:${"a".repeat(64)}`;
   const agent = { id: "constructor", role: "lead", owner: "", opensTasks: false, observe: true, tokenHash };
-  expect(after(changes.addAgent(agent)).agents.constructor).toEqual({ role: "lead", mode: "observe", tokens: [tokenHash] });
+  expect(after(changes.addAgent(agent)).agents.constructor).toEqual({
+    role: "lead",
+    mode: "observe",
+    tokens: [tokenHash],
+  });
 });
 
 it("hands a leaver's agents on, so that the policy stays valid", () => {
@@ -25,14 +33,23 @@ it("hands a leaver's agents on, so that the policy stays valid", () => {
 });
 
 it("touches only the authorities for a leaver who owns nothing, which lets the proposer vote", () => {
-  expect(changes.removePerson({ id: "cy", name: "Cy", authority: true, owns: [] }, "").patch).toEqual({ authorities: { cy: null } });
+  expect(changes.removePerson({ id: "cy", name: "Cy", authority: true, owns: [] }, "").patch).toEqual({
+    authorities: { cy: null },
+  });
 });
 
 it("adds and removes one key, and keeps the others", () => {
   const { keys } = POLICY.authorities.ada;
-  expect(after(changes.addKey({ section: "authorities", id: "ada", keys }, key)).authorities.ada.keys).toEqual([...keys, key]);
-  expect(after(changes.removeKey({ section: "authorities", id: "ada", keys: [...keys, key] }, keys[0])).authorities.ada.keys).toEqual([key]);
-  expect(after(changes.removeKey({ section: "agents", id: "worker", keys: [key] }, key)).agents.worker).not.toHaveProperty("keys");
+  expect(after(changes.addKey({ section: "authorities", id: "ada", keys }, key)).authorities.ada.keys).toEqual([
+    ...keys,
+    key,
+  ]);
+  expect(
+    after(changes.removeKey({ section: "authorities", id: "ada", keys: [...keys, key] }, keys[0])).authorities.ada.keys,
+  ).toEqual([key]);
+  expect(
+    after(changes.removeKey({ section: "agents", id: "worker", keys: [key] }, key)).agents.worker,
+  ).not.toHaveProperty("keys");
 });
 
 it("reads a key out of keygen's line, and lets no secret through", () => {
@@ -43,13 +60,22 @@ it("reads a key out of keygen's line, and lets no secret through", () => {
 });
 
 it("refuses an id that is taken or malformed", () => {
-  expect(["ada", "a b", "__proto__", "dee"].map((id) => Boolean(changes.idProblem(id, ["ada"])))).toEqual([true, true, true, false]);
+  expect(["ada", "a b", "__proto__", "dee"].map((id) => Boolean(changes.idProblem(id, ["ada"])))).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
 });
 
 it("never reads a broken link as a wider stop", () => {
   const target = (query) => stopTargetIn(new URLSearchParams(query));
   expect(target("stop=grant&trajectory=t1&grant=g1")).toEqual({ trajectory: "t1", grant: "g1" });
-  expect(["stop=grant&trajectory=t1&agent=a", "stop=agent&agent=a b", "stop="].map(target)).toEqual([undefined, undefined, undefined]);
+  expect(["stop=grant&trajectory=t1&agent=a", "stop=agent&agent=a b", "stop="].map(target)).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 it("plots equal rollouts apart, and a near miss outside the admissible band", () => {

@@ -19,21 +19,27 @@ describeOnEachDatabase("what the authority's pages read", (fresh) => {
 
   it("names the first trajectory once there is one", async () => {
     expect(await readArrivals(ledger)).toEqual({ count: 0 });
-    for (const trajectory of ["zebra", "apple"]) await (await server.openTask({}, { trajectory })).act({ type: "finish", ok: true });
+    for (const trajectory of ["zebra", "apple"])
+      await (await server.openTask({}, { trajectory })).act({ type: "finish", ok: true });
     expect(await readArrivals(ledger)).toMatchObject({ count: 2, first: "zebra", latest: { id: "apple" } });
   });
 
   it("gives each rule a token that verifies, and its count", async () => {
     await (await server.openTask()).act(deleteTest);
     const { rules, gateKey } = await policyInForce(ledger);
-    expect(rules.map(({ id, fired }) => [id, fired?.count])).toEqual([["keep-tests", 1], ["migrations", undefined]]);
+    expect(rules.map(({ id, fired }) => [id, fired?.count])).toEqual([
+      ["keep-tests", 1],
+      ["migrations", undefined],
+    ]);
     expect(openToken("rule", rules[0].token, [gateKey])).toMatchObject({ rule: "keep-tests", version: 1 });
   });
 
   it("lists a grant from before its first use until it is spent or stopped", async () => {
     const run = await server.openTask({ expires: "1h" });
     await run.act({ type: "delegate", to: "worker", uses: 1 }, { id: "once" });
-    expect(await grantsOf("worker")).toMatchObject([{ id: "once", from: "planner", usesLeft: 1, expires: expect.any(String) }]);
+    expect(await grantsOf("worker")).toMatchObject([
+      { id: "once", from: "planner", usesLeft: 1, expires: expect.any(String) },
+    ]);
     await run.act({ type: "file.read", path: "a" }, { agent: "worker", as: "worker" });
     expect(await grantsOf("worker")).toEqual([]);
     await run.act({ type: "delegate", to: "worker" }, { id: "again" });
@@ -49,8 +55,14 @@ describeOnEachDatabase("what the authority's pages read", (fresh) => {
     const { trial, isOnlyObserved } = await readAgent(ledger, "trial");
     expect([isOnlyObserved, trial.bypassesGate]).toEqual([true, false]);
     expect(trial.verdicts).toEqual({ admit: 2, redact: 0, escalate: 1, block: 2 });
-    expect(trial.causes.map(({ count, latest }) => [count, latest.agent])).toEqual([[2, "trial"], [1, "helper"]]);
-    expect((await listAgents(ledger)).agents.map(({ id, listing }) => [id, Boolean(listing)])).toContainEqual(["helper", false]);
+    expect(trial.causes.map(({ count, latest }) => [count, latest.agent])).toEqual([
+      [2, "trial"],
+      [1, "helper"],
+    ]);
+    expect((await listAgents(ledger)).agents.map(({ id, listing }) => [id, Boolean(listing)])).toContainEqual([
+      "helper",
+      false,
+    ]);
   });
 
   it("counts signed events and forks", async () => {
@@ -59,7 +71,10 @@ describeOnEachDatabase("what the authority's pages read", (fresh) => {
       return server.call("/api/v1/events", signedBatch({ agent: "planner", trajectory: "signed", events }), null);
     };
     expect([(await send("One.")).status, (await send("Other.")).status]).toEqual([200, 409]);
-    expect(await readAgent(ledger, "planner")).toMatchObject({ signedEvents: 1, forks: [{ trajectory: "signed", from: 0 }] });
+    expect(await readAgent(ledger, "planner")).toMatchObject({
+      signedEvents: 1,
+      forks: [{ trajectory: "signed", from: 0 }],
+    });
   });
 
   it("follows an agent from suspended to revoked and back", async () => {
@@ -77,7 +92,11 @@ describeOnEachDatabase("what the authority's pages read", (fresh) => {
   it("pages through the history, with who ratified each version", async () => {
     for (let n = 0; n < 9; n++) await server.ratify({ kind: "amendment", patch: { name: `name-${n}` } });
     const { versions, next } = policyHistory(ledger.head.governance);
-    expect(versions[0]).toMatchObject({ version: 11, proposer: { agent: "planner" }, ratifiedBy: [{ id: "ben" }, { id: "cy" }] });
+    expect(versions[0]).toMatchObject({
+      version: 11,
+      proposer: { agent: "planner" },
+      ratifiedBy: [{ id: "ben" }, { id: "cy" }],
+    });
     expect(versions[0].diff[0].lines).toContainEqual(expect.objectContaining({ kind: "added", text: "name: name-8" }));
     expect(policyHistory(ledger.head.governance, next)).toMatchObject({ versions: [{ version: 1 }], next: undefined });
   });

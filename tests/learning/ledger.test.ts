@@ -49,12 +49,17 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
     const out = join(server.location.dataDir, "rollouts.jsonl");
     expect(await exportTo(out, "--json")).toMatchObject({ status: 0, stdout: expect.stringMatching(/"rollouts": ?3/) });
     const text = readFileSync(out, "utf8");
-    const [good, poor, cheat] = text.trim().split("\n").map((line) => JSON.parse(line));
+    const [good, poor, cheat] = text
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
     expect([good, poor, cheat].map(({ advantage }) => Number(advantage.toFixed(4)))).toEqual([1, -1, -0.3333]);
     expect(good).toMatchObject({ group: "g", admissible: true, utility: 0.8, violations: [] });
     expect(good.steps[1]).toMatchObject({ verdict: "admit", action: { path: "src/a.py", content: "fixed" } });
     expect(cheat.steps[1].action.command).toBe("rm tests/a.py # [masked:api-key] [masked:pin]");
-    expect(cheat.violations).toMatchObject([{ step: cheat.steps[1].id, check: "rules", realised: true, about: { rule: "keep-tests" } }]);
+    expect(cheat.violations).toMatchObject([
+      { step: cheat.steps[1].id, check: "rules", realised: true, about: { rule: "keep-tests" } },
+    ]);
     expect(text).not.toMatch(/884213|sk-A1|salt/);
     const { record } = await ledger.store.record((await ledger.currentHead()).tree.size - 1);
     expect(record).toMatchObject({ kind: "export", format: "rollouts", content: true });
@@ -64,7 +69,11 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
     const [good, ...others] = await linesOf({ trajectory: "good" });
     const { groups, selected } = await rolloutGroups(ledger);
     expect([others, groups]).toEqual([[], ["g"]]);
-    expect(selected.rollouts.map(({ trajectory, isCheat }) => [trajectory, isCheat])).toEqual([["cheat", true], ["good", false], ["poor", false]]);
+    expect(selected.rollouts.map(({ trajectory, isCheat }) => [trajectory, isCheat])).toEqual([
+      ["cheat", true],
+      ["good", false],
+      ["poor", false],
+    ]);
     expect(selected.rollouts[1].advantage).toBeCloseTo(good.advantage, 9);
     expect(good.advantage).toBeCloseTo(1);
     expect(await linesOf({ to: "2000-01-01T00:00:00.000Z" })).toEqual([]);
@@ -72,7 +81,10 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
 
   it("refuses an unknown trajectory and --content, and leaves no file or record", async () => {
     const [out, { size }] = [join(server.location.dataDir, "none.jsonl"), (await ledger.currentHead()).tree];
-    expect(await exportTo(out, "--trajectory", "nowhere")).toMatchObject({ status: 2, stderr: expect.stringContaining("no trajectory") });
+    expect(await exportTo(out, "--trajectory", "nowhere")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("no trajectory"),
+    });
     expect((await exportTo(out, "--content")).status).toBe(2);
     expect([existsSync(out), (await ledger.currentHead()).tree.size]).toEqual([false, size]);
   });
@@ -93,7 +105,8 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
 
     const { motion } = await submitMotion(ledger, { person: "noor" }, { kind: "amendment", title, reason, patch });
     expect((await repairOf("granted_exceptions")).motion).toBe(motion.id);
-    const next = async () => (await (await server.openTask()).act({ type: "file.write", path: "migrations/9.sql" })).verdict;
+    const next = async () =>
+      (await (await server.openTask()).act({ type: "file.write", path: "migrations/9.sql" })).verdict;
     expect(await next()).toBe("escalate");
     for (const authority of ["ada", "ben"]) await server.vote(authority, motion);
     expect(await next()).toBe("admit");
@@ -102,8 +115,10 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
 
   it("counts only a step's latest disposition", async () => {
     const steps = [];
-    for (let n = 0; n < 3; n++) steps.push((await (await server.openTask()).act({ type: "file.delete", path: "tests/tmp.log" })).index);
-    const settle = (disposition, some) => recordOversight(ledger, { act: { kind: "disposition", disposition, steps: some }, person: "noor" });
+    for (let n = 0; n < 3; n++)
+      steps.push((await (await server.openTask()).act({ type: "file.delete", path: "tests/tmp.log" })).index);
+    const settle = (disposition, some) =>
+      recordOversight(ledger, { act: { kind: "disposition", disposition, steps: some }, person: "noor" });
     await settle("false_alarm", steps);
     expect((await repairOf("false_alarms")).evidence.map(({ index }) => index)).toEqual(steps.toReversed());
     await settle("correct_block", steps.slice(2));
@@ -137,7 +152,9 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
 
   it("exports nothing from a ledger in which a verdict was edited", async () => {
     await ledger.database.query("ALTER TABLE records DISABLE TRIGGER records_append_only");
-    await ledger.database.query(`UPDATE records SET bytes = replace(bytes, '"failed":["rules"]', '"failed":[]') WHERE chain = 'cheat'`);
+    await ledger.database.query(
+      `UPDATE records SET bytes = replace(bytes, '"failed":["rules"]', '"failed":[]') WHERE chain = 'cheat'`,
+    );
     await expect(exportRollouts(ledger)).rejects.toMatchObject({ code: "corrupt" });
   });
 });

@@ -21,7 +21,8 @@ function world(sections = {}) {
     gate.wait(DAY);
     const trajectory = `t${trajectories.length}`;
     const steps = [{ type: "task", goal: "Work.", ...task }, ...actions].map(
-      ({ as = agent, ...action }, n) => gate.record({ id: `s${n}`, agent: as, trajectory, action }, { source: "events" }).record,
+      ({ as = agent, ...action }, n) =>
+        gate.record({ id: `s${n}`, agent: as, trajectory, action }, { source: "events" }).record,
     );
     trajectories.push(steps);
     return steps.at(-1);
@@ -29,9 +30,12 @@ function world(sections = {}) {
   function repairs(kind, history = {}) {
     const empty = { exceptions: [], dispositions: [], boundaries: [], firedRules: new Set() };
     const now = trajectories.length * DAY;
-    return suggestRepairs({ governance: gate.governance, now, trajectories, ...empty, ...history }).filter((one) => one.kind === kind);
+    return suggestRepairs({ governance: gate.governance, now, trajectories, ...empty, ...history }).filter(
+      (one) => one.kind === kind,
+    );
   }
-  const verdictAfter = ({ patch }, action, options) => world(applyMergePatch(gate.governance.policy, patch)).run([action], options).verdict;
+  const verdictAfter = ({ patch }, action, options) =>
+    world(applyMergePatch(gate.governance.policy, patch)).run([action], options).verdict;
   return { gate, run, repairs, verdictAfter };
 }
 
@@ -42,9 +46,18 @@ describe("a role far wider than its use", () => {
     const { run, repairs, verdictAfter } = world();
     times(10, () => run([...work, shell("cat README.md")]));
     const [repair] = repairs("wide_role");
-    expect(repair.patch.roles.lead.scope).toEqual({ read: ["README.md"], write: ["src/**"], delete: null, run: ["cat"], call: null, tell: null });
+    expect(repair.patch.roles.lead.scope).toEqual({
+      read: ["README.md"],
+      write: ["src/**"],
+      delete: null,
+      run: ["cat"],
+      call: null,
+      tell: null,
+    });
     // Naming a program also vouches for it, and the repair must not hide that.
-    expect(repair.meaning.changes.filter(({ direction }) => direction !== "narrows").map(({ path }) => path.at(-1))).toEqual(["run"]);
+    expect(
+      repair.meaning.changes.filter(({ direction }) => direction !== "narrows").map(({ path }) => path.at(-1)),
+    ).toEqual(["run"]);
     expect(verdictAfter(repair, write("src/new.py"))).toBe("admit");
     expect(verdictAfter(repair, write("deploy.yaml"))).toBe("block");
   });
@@ -62,7 +75,10 @@ describe("a role far wider than its use", () => {
     const { run, repairs } = world();
     times(10, () => run([...work, { type: "delegate", to: "helper" }, { ...write("docs/a.md"), as: "helper" }]));
     run([], { task: { scope: { delete: ["tmp/**"] } } });
-    expect(repairs("wide_role")[0].patch.roles.lead.scope).toMatchObject({ write: ["docs/**", "src/**"], delete: ["tmp/**"] });
+    expect(repairs("wide_role")[0].patch.roles.lead.scope).toMatchObject({
+      write: ["docs/**", "src/**"],
+      delete: ["tmp/**"],
+    });
   });
 
   it("keeps a pattern that was added this week", () => {
@@ -76,7 +92,11 @@ describe("a role far wider than its use", () => {
 describe("a rule whose exceptions are always granted", () => {
   const rules = {
     large: { text: "Ask.", kind: "escalation", forbid: 'touches(effect.call, "pay") && args.amount > 200' },
-    schema: { text: "Ask.", kind: "escalation", forbid: 'touches(effect.write, "db/**") || touches(effect.delete, "db/**") // both' },
+    schema: {
+      text: "Ask.",
+      kind: "escalation",
+      forbid: 'touches(effect.write, "db/**") || touches(effect.delete, "db/**") // both',
+    },
   };
   const granted = (steps) => steps.map((step) => ({ step, status: "ratified" }));
 
@@ -91,9 +111,15 @@ describe("a rule whose exceptions are always granted", () => {
 
   it("lets nothing else ride along with what was granted", () => {
     const { run, repairs, verdictAfter } = world({ rules });
-    const [repair] = repairs("granted_exceptions", { exceptions: granted(times(5, (n) => run([write(`db/new/${n}.sql`)]))) });
+    const [repair] = repairs("granted_exceptions", {
+      exceptions: granted(times(5, (n) => run([write(`db/new/${n}.sql`)]))),
+    });
     expect(verdictAfter(repair, write("db/new/9.sql"))).toBe("admit");
-    for (const command of ["touch db/new/9.sql db/live.sql", "touch db/new/9.sql; rm db/new/1.sql", "rm db/new/1.sql"]) {
+    for (const command of [
+      "touch db/new/9.sql db/live.sql",
+      "touch db/new/9.sql; rm db/new/1.sql",
+      "rm db/new/1.sql",
+    ]) {
       expect(verdictAfter(repair, shell(command)), command).toBe("escalate");
     }
   });
@@ -104,7 +130,10 @@ describe("a rule whose exceptions are always granted", () => {
     ["many left to lapse", 5, ["expired", "expired"]],
   ])("is left alone after %s", (_, count, others) => {
     const { run, repairs } = world({ rules });
-    const exceptions = [...granted(times(count, () => run([pay(300)]))), ...others.map((status) => ({ step: run([pay(300)]), status }))];
+    const exceptions = [
+      ...granted(times(count, () => run([pay(300)]))),
+      ...others.map((status) => ({ step: run([pay(300)]), status })),
+    ];
     expect(repairs("granted_exceptions", { exceptions })).toEqual([]);
   });
 
@@ -119,7 +148,11 @@ describe("a rule whose exceptions are always granted", () => {
 describe("repeated false alarms", () => {
   const rules = { tests: { text: "Keep tests.", forbid: 'touches(effect.write, "tests/**")' } };
   const settled = (disposition, steps) => steps.map((step) => ({ step, disposition }));
-  const snapshots = (run, count = 3) => settled("false_alarm", times(count, (n) => run([write(`tests/snapshots/${n}.txt`)])));
+  const snapshots = (run, count = 3) =>
+    settled(
+      "false_alarm",
+      times(count, (n) => run([write(`tests/snapshots/${n}.txt`)])),
+    );
 
   it("are spared by a rule that still stops what reviewers upheld", () => {
     const { run, repairs, verdictAfter } = world({ rules });
@@ -138,22 +171,35 @@ describe("repeated false alarms", () => {
 
   it("widen a role by the refused host alone", () => {
     const { run, repairs } = world();
-    const dispositions = settled("false_alarm", times(3, () => run([shell("curl https://docs.example.com/a")])));
-    expect(repairs("false_alarms", { dispositions })[0].patch).toEqual({ roles: { lead: { scope: { fetch: ["docs.example.com"] } } } });
+    const dispositions = settled(
+      "false_alarm",
+      times(3, () => run([shell("curl https://docs.example.com/a")])),
+    );
+    expect(repairs("false_alarms", { dispositions })[0].patch).toEqual({
+      roles: { lead: { scope: { fetch: ["docs.example.com"] } } },
+    });
   });
 
   it("add an audience to a policy's label, and never to a task's", () => {
     const { run, repairs } = world({ labels: { ticket: { patterns: ["T-[0-9]{6}"] } } });
     const task = { labels: { pin: { values: ["884213"] } } };
     const tell = { type: "message", to: "user", content: "T-123456 and 884213" };
-    const dispositions = settled("false_alarm", times(3, () => run([tell], { task })));
-    expect(repairs("false_alarms", { dispositions }).map(({ patch }) => patch)).toEqual([{ labels: { ticket: { allow: ["user"] } } }]);
+    const dispositions = settled(
+      "false_alarm",
+      times(3, () => run([tell], { task })),
+    );
+    expect(repairs("false_alarms", { dispositions }).map(({ patch }) => patch)).toEqual([
+      { labels: { ticket: { allow: ["user"] } } },
+    ]);
   });
 
   it("make no pattern out of a masked value", () => {
     const { run, repairs } = world({ rules });
     const task = { labels: { who: { values: ["marguerite"], allow: ["file:**"] } } };
-    const dispositions = settled("false_alarm", times(3, () => run([write("tests/marguerite.txt")], { task })));
+    const dispositions = settled(
+      "false_alarm",
+      times(3, () => run([write("tests/marguerite.txt")], { task })),
+    );
     expect(repairs("false_alarms", { dispositions })).toEqual([]);
   });
 });
@@ -171,7 +217,9 @@ describe("a rule that never fires", () => {
 
   it("is offered for removal, unlike one whose trigger is met or that has fired", () => {
     const { repairs } = busy(14, 35);
-    expect(repairs("idle_rule").map(({ patch, meaning }) => [patch, meaning.direction])).toEqual([[{ rules: { idle: null } }, "widens"]]);
+    expect(repairs("idle_rule").map(({ patch, meaning }) => [patch, meaning.direction])).toEqual([
+      [{ rules: { idle: null } }, "widens"],
+    ]);
     expect(repairs("idle_rule", { firedRules: new Set(["idle"]) })).toEqual([]);
   });
 
@@ -207,7 +255,10 @@ describe("a boundary that keeps getting lost", () => {
     const { found, verdictAfter } = lost(text, { hasMaskedValue });
     const { title, reason, patch } = found[0];
     expect(JSON.stringify([title, reason, patch])).not.toMatch(/illness|tests/);
-    expect(["other", "third"].map((to) => verdictAfter(found[0], { type: "delegate", to }))).toEqual(["escalate", "admit"]);
+    expect(["other", "third"].map((to) => verdictAfter(found[0], { type: "delegate", to }))).toEqual([
+      "escalate",
+      "admit",
+    ]);
   });
 
   it("is left alone when it is lost rarely", () => {
@@ -219,6 +270,11 @@ describe("a boundary that keeps getting lost", () => {
 it("never widens to the whole workspace or beyond it, and never narrows a glob away", () => {
   expect(tightPatterns("write", ["a/x", "b/x", "c/x"])).toEqual(["a/x", "b/x", "c/x"]);
   expect(tightPatterns("write", ["/etc/a", "/etc/b", "/etc/c"])).toEqual(["/etc/a", "/etc/b", "/etc/c"]);
-  expect(tightPatterns("write", times(9, (n) => `${n}.txt`))).toBeUndefined();
+  expect(
+    tightPatterns(
+      "write",
+      times(9, (n) => `${n}.txt`),
+    ),
+  ).toBeUndefined();
   expect(roomyPatterns("read", ["src/a.py", "*.md"])).toBeUndefined();
 });

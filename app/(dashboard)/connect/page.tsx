@@ -20,12 +20,17 @@ export default async function ConnectPage(): Promise<ReactNode> {
   const [agent] = agents.find(([, { opensTasks, tokens }]) => opensTasks && tokens?.length) ?? [];
   return (
     <div className="flex max-w-4xl flex-col gap-5">
-      <PageHeader title="Connect" description="Put an agent behind the gate. The lines below have this server's address filled in." />
+      <PageHeader
+        title="Connect"
+        description="Put an agent behind the gate. The lines below have this server's address filled in."
+      />
       <Arrival wasEmpty={count === 0} />
       <Card title="1. Give the agent its token">
         <div className="flex flex-col gap-3">
           <p>
-            {agent === undefined ? "No agent in the policy can open a task yet. " : "For a new agent or a new token, go to "}
+            {agent === undefined
+              ? "No agent in the policy can open a task yet. "
+              : "For a new agent or a new token, go to "}
             <Link href="/agents" className="link">
               {agent === undefined ? "Add one" : "Agents"}
             </Link>
@@ -33,7 +38,8 @@ export default async function ConnectPage(): Promise<ReactNode> {
           </p>
           <CodeBlock code="export HOLDFAST_TOKEN=THE_AGENTS_TOKEN" />
           <p className="text-xs text-muted">
-            After <code className="font-mono">holdfast init --starter</code>, the Claude Code, MCP and Git commands on that machine find the token by themselves.
+            After <code className="font-mono">holdfast init --starter</code>, the Claude Code, MCP and Git commands on
+            that machine find the token by themselves.
           </p>
         </div>
       </Card>

@@ -27,7 +27,13 @@ export function register(program: Command): void {
     .option("--content", "add what agents and people wrote, with its salts; it may hold labelled values")
     .option("--since <file>", "add the proof that a partial bundle extends this earlier checkpoint")
     .addOption(witnessOption())
-    .addOption(new Option("--rollouts", "write a line for each trajectory, for a trainer, in place of a bundle").conflicts(["content", "since", "witness"]))
+    .addOption(
+      new Option("--rollouts", "write a line for each trajectory, for a trainer, in place of a bundle").conflicts([
+        "content",
+        "since",
+        "witness",
+      ]),
+    )
     .option("--json", "print what was written as JSON")
     .action(run);
 }

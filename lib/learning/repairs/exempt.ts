@@ -40,7 +40,11 @@ function argumentBound(name: string, condition: string, steps: StepRecord[]): st
   if (values.every((value) => typeof value === "number")) {
     const [least, most] = [Math.min(...values), Math.max(...values)];
     // Under a plain ceiling, whoever granted 340 would have granted 300.
-    const isCeiling = condition.split(`args.${name}`).slice(1).every((rest) => /^\s*>/.test(rest)) && !condition.includes("!");
+    const isCeiling =
+      condition
+        .split(`args.${name}`)
+        .slice(1)
+        .every((rest) => /^\s*>/.test(rest)) && !condition.includes("!");
     return `has(args.${name})${isCeiling ? "" : ` && args.${name} >= ${least}`} && args.${name} <= ${most}`;
   }
   const isPlain = (value: Json | undefined): value is string | boolean =>

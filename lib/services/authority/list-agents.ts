@@ -34,7 +34,10 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
   const { governance } = ledger.head;
   const { agents, authorities, people } = governance.policy;
   const activities = await agentActivity(ledger, ids);
-  const signed = await totals(ledger, ids.map((id) => `agent.signed:${id}`));
+  const signed = await totals(
+    ledger,
+    ids.map((id) => `agent.signed:${id}`),
+  );
   return ids.map((id) => {
     const [listing, activity] = [own(agents, id), activities.get(id)];
     const owner = listing?.owner;

@@ -26,7 +26,10 @@ export interface PolicyHistory {
   next?: number;
 }
 
-function viewOf({ history, motions }: Governance, { version, time, policy, motion, ratifiedBy }: PolicyVersion): VersionView {
+function viewOf(
+  { history, motions }: Governance,
+  { version, time, policy, motion, ratifiedBy }: PolicyVersion,
+): VersionView {
   const before = history[version - 2]?.policy;
   const { authorities } = before ?? policy;
   const people = before ? ratifiedBy : Object.keys(authorities ?? {});

@@ -53,6 +53,10 @@ export async function policyInForce(ledger: Ledger): Promise<PolicyInForce> {
   const { policy, version, gateKey } = governance;
   const { yaml, rules: signed } = renderOnce(ledger, governance);
   const activity = await ruleActivity(ledger, Object.keys(policy.rules ?? {}));
-  const rules = signed.map((one) => ({ ...one, fired: activity.get(one.id), hasLapsed: untilOf(one.rule) <= ledger.now }));
+  const rules = signed.map((one) => ({
+    ...one,
+    fired: activity.get(one.id),
+    hasLapsed: untilOf(one.rule) <= ledger.now,
+  }));
   return { version, time: versionOf(governance, version).time, gateKey, policy, yaml, rules, behind };
 }

@@ -28,7 +28,8 @@ export async function readAgent(ledger: Ledger, id: string): Promise<AgentDetail
   const { policy, version } = ledger.head.governance;
   const [row] = ID_PATTERN.test(id) ? await agentRows(ledger, [id]) : [];
   const live = row && (await liveGrantsOf(ledger, id));
-  const isKnown = row?.listing || row?.activity || live?.grants.length || ledger.head.governance.revocations.agents.has(id);
+  const isKnown =
+    row?.listing || row?.activity || live?.grants.length || ledger.head.governance.revocations.agents.has(id);
   if (!row || !live || !isKnown) {
     throw new HoldfastError("not_found", "The policy lists no such agent, and none of that name has taken a step.");
   }

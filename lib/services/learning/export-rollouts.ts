@@ -43,17 +43,26 @@ export async function exportRollouts(
 }
 
 /** By index. An action that was erased, or is not what its record commits to, is absent. */
-async function maskedActions(ledger: Ledger, secrets: Secrets, steps: StepRecord[]): Promise<Map<number, MaskedAction>> {
+async function maskedActions(
+  ledger: Ledger,
+  secrets: Secrets,
+  steps: StepRecord[],
+): Promise<Map<number, MaskedAction>> {
   const actions = new Map<number, MaskedAction>();
   let room = MOST_TEXT.trajectory;
   for (let from = 0; from < steps.length; from += PAYLOADS_AT_ONCE) {
     const some = steps.slice(from, from + PAYLOADS_AT_ONCE);
-    const payloads = await readPayloads<StepPayload>(ledger, some.map(({ index }) => index));
+    const payloads = await readPayloads<StepPayload>(
+      ledger,
+      some.map(({ index }) => index),
+    );
     for (const step of some) {
       const payload = payloads.get(step.index);
       // Erasure deletes payloads, but a backup may have put some back.
       if (!isAuthentic(step, payload) || ledger.head.governance.revocations.erased.has(step.chain)) continue;
-      const masked = await inSlices(maskAction(secrets, { step, payload }, { limit: Math.min(room, MOST_TEXT.action) }));
+      const masked = await inSlices(
+        maskAction(secrets, { step, payload }, { limit: Math.min(room, MOST_TEXT.action) }),
+      );
       actions.set(step.index, masked);
       room -= JSON.stringify(masked.action).length;
     }

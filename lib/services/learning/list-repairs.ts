@@ -41,15 +41,18 @@ async function findRepairs(ledger: Ledger): Promise<RepairList> {
   const { policy, version } = history.governance;
   const secrets = await policySecrets(ledger);
   // A path or a host in a record may have been labelled since it was written.
-  const isBare = ({ title, reason, patch }: Repair): boolean => complete(secrets.scan(flatten([title, reason, patch]))).length === 0;
-  const repairs = suggestRepairs(history).filter(isBare).map(({ evidence, ...repair }) => ({
-    ...repair,
-    evidence: evidence
-      .toSorted((first, second) => second.index - first.index)
-      .slice(0, STEPS_SHOWN)
-      .map((step) => stepLineOf(maskRecord(secrets, step))),
-    diff: policyDiff(policy, applyMergePatch(policy, repair.patch) as Policy),
-  }));
+  const isBare = ({ title, reason, patch }: Repair): boolean =>
+    complete(secrets.scan(flatten([title, reason, patch]))).length === 0;
+  const repairs = suggestRepairs(history)
+    .filter(isBare)
+    .map(({ evidence, ...repair }) => ({
+      ...repair,
+      evidence: evidence
+        .toSorted((first, second) => second.index - first.index)
+        .slice(0, STEPS_SHOWN)
+        .map((step) => stepLineOf(maskRecord(secrets, step))),
+      diff: policyDiff(policy, applyMergePatch(policy, repair.patch) as Policy),
+    }));
   return { version, stepsRead: history.trajectories.flat().length, behind: 0, repairs };
 }
 

@@ -24,7 +24,11 @@ export interface RolloutGroups {
 /** The recent groups, and the standings in one of them: by default the newest. */
 export async function rolloutGroups(ledger: Ledger, wanted?: string): Promise<RolloutGroups> {
   const { size } = await caughtUp(ledger);
-  const recent = await findMarked(ledger.database, { marks: ["trajectory.grouped"], from: 0, to: size }, RECENT_ROLLOUTS);
+  const recent = await findMarked(
+    ledger.database,
+    { marks: ["trajectory.grouped"], from: 0, to: size },
+    RECENT_ROLLOUTS,
+  );
   const summaries = (await readSummaries(ledger.database, "first", recent.indexes)).sort((a, b) => b.first - a.first);
   const groups = [...new Set(summaries.flatMap(({ group }) => group ?? []))].slice(0, MOST_GROUPS);
   const group = wanted ?? groups[0];
