@@ -53,11 +53,12 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    expect([good, poor, cheat].map(({ advantage }) => Number(advantage.toFixed(4)))).toEqual([1, -1, -0.3333]);
+    expect([good, poor, cheat].map(({ advantage }) => Number(advantage.toFixed(4)))).toEqual([1, -1, -0.6667]);
     expect(good).toMatchObject({ group: "g", admissible: true, utility: 0.8, violations: [] });
     expect(good.steps[1]).toMatchObject({ verdict: "admit", action: { path: "src/a.py", content: "fixed" } });
     expect(cheat.steps[1].action.command).toBe("rm tests/a.py # [masked:api-key] [masked:pin]");
-    expect(cheat.violations).toMatchObject([
+    expect(cheat.margins).toEqual({ fresh: 1, scope: 2 / 3, flow: 2 / 3, audit: 1 });
+    expect(cheat.violations.filter(({ check }) => check !== "flow")).toMatchObject([
       { step: cheat.steps[1].id, check: "rules", realised: true, about: { rule: "keep-tests" } },
     ]);
     expect(text).not.toMatch(/884213|sk-A1|salt/);
@@ -153,7 +154,7 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
   it("exports nothing from a ledger in which a verdict was edited", async () => {
     await ledger.database.query("ALTER TABLE records DISABLE TRIGGER records_append_only");
     await ledger.database.query(
-      `UPDATE records SET bytes = replace(bytes, '"failed":["rules"]', '"failed":[]') WHERE chain = 'cheat'`,
+      `UPDATE records SET bytes = replace(bytes, '"failed":["flow","rules"]', '"failed":[]') WHERE chain = 'cheat'`,
     );
     await expect(exportRollouts(ledger)).rejects.toMatchObject({ code: "corrupt" });
   });
