@@ -75,8 +75,10 @@ export class Grant {
     try {
       return { value, decision, evidence: await this.report(decision.id, (options.outcome ?? outcomeOf)(value)) };
     } catch (error) {
-      const message = `The action ran, but its result was not recorded. ${messageOf(error)}`;
-      throw new HoldfastError(isHoldfastError(error) ? error.code : "invalid", message, { ran: decision.id });
+      // Never a Refusal, which says that nothing was done.
+      const code = isHoldfastError(error) ? error.code : error instanceof Refusal ? "forbidden" : "invalid";
+      const message = `The action ran, but the gate did not take its result. ${messageOf(error)}`;
+      throw new HoldfastError(code, message, { ran: decision.id });
     }
   }
 
@@ -89,7 +91,7 @@ export class Grant {
   async report(step: string, { ok, content }: Outcome): Promise<string> {
     const ids: string[] = [];
     for (const part of resultParts(content)) {
-      ids.push((await this.#asker.ask(snapshot({ type: "result", of: step, ok, content: part }))).id);
+      ids.push((await this.#admitted({ type: "result", of: step, ok, content: part })).decision.id);
     }
     return ids[0]!;
   }
@@ -119,7 +121,7 @@ export class Grant {
 
   async #admitted<Asked extends Action>(
     action: Asked,
-    options: AskOptions | undefined,
+    options?: AskOptions,
   ): Promise<{ passed: Asked; decision: Decision }> {
     const asked = snapshot(action);
     const decision = await this.#asker.ask(asked, options);
