@@ -40,6 +40,10 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   // Adapters
   schema: () => import("./commands/schema.ts"),
+  connect: () => import("./commands/connect.ts"),
+  hook: () => import("./commands/hook.ts"),
+  mcp: () => import("./commands/mcp.ts"),
+  git: () => import("./commands/git.ts"),
 
   // Operations
   backup: () => import("./commands/backup.ts"),

@@ -1,0 +1,105 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import type { Command } from "commander";
+import { sha256Hex } from "../../crypto/hash.ts";
+import type { Decision } from "../../records/decision.ts";
+import { HoldfastError } from "../../records/errors.ts";
+import { guardPush } from "../../sdk/git/pre-receive.ts";
+import { plannedUpdates, pushLocation, pushWithReceipts } from "../../sdk/git/push.ts";
+import { git, repositoryName } from "../../sdk/git/updates.ts";
+import { Holdfast } from "../../sdk/holdfast.ts";
+import { configFolder, findCredentials } from "../../sdk/local/credentials.ts";
+import { denialText } from "../../sdk/local/denial.ts";
+import { Refusal } from "../../sdk/refusal.ts";
+import {
+  type ConnectionOptions,
+  replaceFile,
+  resumeFromFile,
+  saveCredentials,
+  shellCommand,
+  withConnectionOptions,
+} from "../adapters.ts";
+import { complain } from "../failure.ts";
+import { print, warn } from "../output.ts";
+
+interface Options extends ConnectionOptions {
+  repository?: string;
+  handoff?: string;
+  wait?: string;
+}
+
+const MARK = "# Written by holdfast git install.";
+
+export function register(program: Command): void {
+  const parent = program.command("git").description("admit a git push only with a receipt from the gate");
+  const command = (usage: string, description: string): Command =>
+    withConnectionOptions(parent.command(usage).description(description)).option(
+      "--repository <name>",
+      "the repository's name in receipts (default: the last part of its path, without .git)",
+    );
+  command("install <dir>", "put the guard in the repository that receives pushes").action(install);
+  command("pre-receive", "the guard itself, for a pre-receive hook").action(preReceive);
+  command("push <remote> [refspec...]", "ask the gate, and push with its receipts")
+    .option("--handoff <file>", "act under this grant from the SDK, rather than open a task")
+    .option("--wait <duration>", "how long to wait for a person if the push escalates, such as 10m")
+    .action(push);
+}
+
+function install(folder: string, options: Options): void {
+  const credentials = findCredentials(options);
+  // Refuses a malformed address or token now, rather than at the first push.
+  new Holdfast(credentials);
+  const gitFolder = git(["rev-parse", "--absolute-git-dir"], folder);
+  const hook = resolve(gitFolder, git(["rev-parse", "--git-path", "hooks/pre-receive"], gitFolder));
+  const repository = options.repository ?? repositoryName(gitFolder);
+  const connection = join(configFolder(), "repositories", `${sha256Hex(gitFolder).slice(0, 16)}.json`);
+  const line = shellCommand(["git", "pre-receive", "--connection", connection, "--repository", repository]);
+  const isShared = hook !== join(gitFolder, "hooks", "pre-receive");
+  if (isShared || (existsSync(hook) && !readFileSync(hook, "utf8").includes(MARK))) {
+    const why = isShared ? "may serve other repositories too" : "exists already";
+    throw new HoldfastError("conflict", `${hook} ${why}. Call holdfast git pre-receive from it, with its input.`);
+  }
+  saveCredentials(connection, credentials);
+  git(["config", "receive.advertisePushOptions", "true"], gitFolder);
+  replaceFile(hook, `#!/bin/sh\n${MARK}\nexec ${line}\n`, 0o755);
+  print(
+    `Each push to ${repository} now needs a receipt from ${credentials.url}.\nHook:  ${hook}\nToken: ${connection}`,
+  );
+}
+
+async function preReceive(options: Options): Promise<void> {
+  const holdfast = new Holdfast({ ...findCredentials(options), timeout: "15s" });
+  const repository = options.repository ?? repositoryName(git(["rev-parse", "--absolute-git-dir"]));
+  const refusal = await guardPush(holdfast, { repository, input: await text(process.stdin), environment: process.env });
+  if (refusal === undefined) return;
+  complain(`push refused: ${refusal}`);
+  process.exitCode = 1;
+}
+
+async function push(remote: string, refspecs: string[], options: Options): Promise<void> {
+  const { url, token } = findCredentials(options);
+  const holdfast = new Holdfast({ url, token });
+  const repository = options.repository ?? repositoryName(pushLocation(remote));
+  const updates = plannedUpdates(remote, refspecs);
+  if (updates.length === 0) return print("Everything is up to date.");
+  const site = url.replace(/\/+$/, "");
+  const onEscalation = ({ reason, motion }: Decision): void =>
+    warn(`${reason}\nA person can approve it at ${site}/motions/${motion}`);
+  try {
+    const grant = await (options.handoff === undefined
+      ? holdfast.openTask({ goal: `Push to ${repository}.` })
+      : resumeFromFile(holdfast, options.handoff));
+    const isTaken = await pushWithReceipts(
+      grant,
+      { remote, repository, updates },
+      { wait: options.wait, onEscalation },
+    );
+    process.exitCode = isTaken ? 0 : 1;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const unapproved = "Nothing was pushed. An approval holds for one task, so keep this one open with --wait 10m.";
+    warn(error.decision.motion === undefined ? denialText(error.decision, site) : unapproved);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,38 @@
+import { basename } from "node:path";
+import type { Command } from "commander";
+import type { Grant } from "../../sdk/grant.ts";
+import { Holdfast } from "../../sdk/holdfast.ts";
+import { findCredentials } from "../../sdk/local/credentials.ts";
+import { Workspace } from "../../sdk/local/workspace.ts";
+import { runProxy } from "../../sdk/mcp/proxy.ts";
+import { ToolGate } from "../../sdk/mcp/tool-gate.ts";
+import { type ConnectionOptions, resumeFromFile, withConnectionOptions } from "../adapters.ts";
+
+interface Options extends ConnectionOptions {
+  workspace: string;
+  handoff?: string;
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("mcp")
+    .description("stand before a stdio MCP server, and gate its tool calls")
+    .usage("[options] -- COMMAND...")
+    .argument("<command...>", "the server's command line")
+    .option("--workspace <dir>", "the folder that paths are relative to", ".")
+    .option("--handoff <file>", "act under this grant from the SDK, rather than open a task")
+    .passThroughOptions();
+  withConnectionOptions(command).action(mcp);
+}
+
+async function mcp(command: string[], options: Options): Promise<void> {
+  const { url, token } = findCredentials(options);
+  // Well inside the minute that MCP clients commonly wait, so that the model gets the reason.
+  const holdfast = new Holdfast({ url, token, timeout: "15s" });
+  const workspace = new Workspace(options.workspace);
+  const given = options.handoff === undefined ? undefined : await resumeFromFile(holdfast, options.handoff);
+  // The server's arguments stay out of the goal, since they often hold a key.
+  const goal = `Tool calls to an MCP server (${basename(command[0]!)}) in ${basename(workspace.root)}.`;
+  const gate = new ToolGate(holdfast, workspace, async (): Promise<Grant> => given ?? holdfast.openTask({ goal }));
+  process.exitCode = await runProxy(command, { gate, url: url.replace(/\/+$/, "") });
+}

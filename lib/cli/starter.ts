@@ -1,0 +1,47 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { randomHex, sha256Hex } from "../crypto/hash.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../crypto/signature.ts";
+import { readTextFile } from "../importers/text.ts";
+import { createOnce, makeFolder } from "../ledger/durable-files.ts";
+import { packageRoot } from "../ledger/package-root.ts";
+import { parsePolicyText } from "../policy/load.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { ID_PATTERN } from "../records/names.ts";
+import type { Policy } from "../records/policy.ts";
+import { DEFAULT_URL } from "../sdk/connection.ts";
+import { configFolder, defaultConnectionFile, readConnectionFile } from "../sdk/local/credentials.ts";
+import { saveCredentials } from "./adapters.ts";
+
+export interface Starter {
+  policy: Policy;
+  person: string;
+  agent: string;
+  keyFile: string;
+  connectionFile: string;
+}
+
+/** A founding policy for one person and one agent. Their key and token are made once, and never replaced. */
+export async function prepareStarter({ policy: given, person }: { policy?: string; person: string }): Promise<Starter> {
+  if (!ID_PATTERN.test(person)) throw new HoldfastError("invalid", "--person must be an id, such as ada.");
+  const file = given ?? join(packageRoot(), "examples", "starter.policy.yaml");
+  const base = parsePolicyText(await readTextFile(file), { file });
+  const [agent, listing] = Object.entries(base.agents ?? {}).find(([, { opensTasks }]) => opensTasks) ?? [];
+  if (!agent || !listing) throw new HoldfastError("invalid", `${file} lists no agent with opensTasks.`);
+
+  makeFolder(configFolder());
+  const [keyFile, connectionFile] = [join(configFolder(), `${person}.key`), defaultConnectionFile()];
+  createOnce(keyFile, generatePrivateKeyPem(), 0o600);
+  if (!existsSync(connectionFile))
+    saveCredentials(connectionFile, { url: DEFAULT_URL, token: `holdfast_${randomHex(32)}` });
+  const keys = [signerFromPem(readFileSync(keyFile, "utf8")).publicKey];
+  const tokens = [...(listing.tokens ?? []), `sha256:${sha256Hex(readConnectionFile(connectionFile).token)}`];
+
+  const completed = {
+    ...base,
+    authorities: { ...base.authorities, [person]: { keys } },
+    agents: { ...base.agents, [agent]: { owner: person, ...listing, tokens } },
+  };
+  const policy = parsePolicyText(JSON.stringify(completed), { file, needsAuthorities: true });
+  return { policy, person, agent, keyFile, connectionFile };
+}

@@ -1,0 +1,6 @@
+/** After this long the hook gives up and denies. */
+export const DEFAULT_SECONDS = 20;
+export const MAX_SECONDS = 50;
+
+/** After this long Claude Code would give up on the hook and let the call through, so it must never come first. */
+export const CLIENT_SECONDS = 120;

@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { HoldfastError } from "../../records/errors.ts";
+import { isJsonObject } from "../../records/json.ts";
+import { DEFAULT_URL } from "../connection.ts";
+
+/** What a connection file holds. */
+export interface Credentials {
+  url: string;
+  token: string;
+}
+
+/** Outside every project, so that what is in it is neither committed nor inside an agent's `**`. */
+export function configFolder(): string {
+  return resolve(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "holdfast");
+}
+
+export function defaultConnectionFile(): string {
+  return join(configFolder(), "connection.json");
+}
+
+export function readConnectionFile(file: string): Credentials {
+  const bytes = readFileSync(file);
+  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+  let saved: unknown;
+  try {
+    saved = JSON.parse(new TextDecoder(encoding).decode(bytes));
+  } catch {
+    // The parser's message would quote the token.
+  }
+  if (isJsonObject(saved) && typeof saved.url === "string" && typeof saved.token === "string") {
+    return { url: saved.url, token: saved.token };
+  }
+  throw new HoldfastError("invalid", `${file} must be JSON with a "url" and a "token".`);
+}
+
+/** From the named file; else from the environment; else what `holdfast init --starter` saved. */
+export function findCredentials({ connection, url }: { connection?: string; url?: string }): Credentials {
+  if (connection !== undefined) return { ...readConnectionFile(connection), ...(url && { url }) };
+  const { HOLDFAST_URL, HOLDFAST_TOKEN } = process.env;
+  const named = url || HOLDFAST_URL;
+  if (HOLDFAST_TOKEN) return { url: named || DEFAULT_URL, token: HOLDFAST_TOKEN.trim() };
+  try {
+    return { ...readConnectionFile(defaultConnectionFile()), ...(named && { url: named }) };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    const advice = "Set HOLDFAST_TOKEN, pass --connection FILE, or start with holdfast init --starter.";
+    throw new HoldfastError("unauthenticated", `There is no agent's token. ${advice}`);
+  }
+}

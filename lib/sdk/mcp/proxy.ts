@@ -1,0 +1,50 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { linesOf } from "./messages.ts";
+import { Relay } from "./relay.ts";
+import type { ToolGate } from "./tool-gate.ts";
+
+/** How long the server gets to leave after its input ends, and again after SIGTERM. */
+const GRACE_MILLISECONDS = 5000;
+
+/** Runs a stdio MCP server behind the gate, on this process's own input and output. Gives its exit status. */
+export async function runProxy(command: string[], { gate, url }: { gate: ToolGate; url: string }): Promise<number> {
+  // The server is what is being guarded, so it does not get the token.
+  const { HOLDFAST_TOKEN: _token, ...env } = process.env;
+  const server = spawn(command[0]!, command.slice(1), { env, stdio: ["pipe", "pipe", "inherit"] });
+  await once(server, "spawn");
+  const exited = once(server, "exit") as Promise<[number | null]>;
+  // A server that has gone shows as its exit.
+  server.stdin.on("error", () => undefined);
+  const relay = new Relay({
+    gate,
+    url,
+    toServer: (line): void => void server.stdin.write(`${line}\n`),
+    toClient: (line): void => void process.stdout.write(`${line}\n`),
+  });
+
+  const stop = (): void => {
+    server.kill("SIGTERM");
+    setTimeout(() => server.kill("SIGKILL"), GRACE_MILLISECONDS).unref();
+  };
+  process.on("SIGTERM", stop).on("SIGINT", stop).on("exit", stop);
+
+  async function passRequests(): Promise<void> {
+    for await (const line of linesOf(process.stdin.setEncoding("utf8"))) relay.fromClient(line);
+    await relay.settled();
+    server.stdin.end();
+    setTimeout(stop, GRACE_MILLISECONDS).unref();
+  }
+  async function passAnswers(): Promise<number> {
+    for await (const line of linesOf(server.stdout.setEncoding("utf8"))) relay.fromServer(line);
+    await relay.settled();
+    return (await exited)[0] ?? 1;
+  }
+
+  const answered = passAnswers();
+  try {
+    return await Promise.race([answered, passRequests().then(() => answered)]);
+  } finally {
+    process.stdin.destroy();
+  }
+}
