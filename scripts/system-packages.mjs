@@ -8,6 +8,8 @@ const IS_PRESENT = {
   chromium: () =>
     Boolean(process.env.HOLDFAST_CHROMIUM || process.env.CHROMIUM) ||
     ["chromium", "chromium-browser", "google-chrome"].some(onPath),
+  git: () => onPath("git"),
+  python3: () => onPath("python3"),
   postgresql: () => onPath("initdb") || existsSync("/usr/lib/postgresql"),
 };
 
