@@ -9,6 +9,7 @@ import type { Runtime } from "./runtime.ts";
 import { submitToWitnesses } from "./witness/job.ts";
 import { sendWebhooks } from "./webhooks/job.ts";
 import type { Endpoint } from "./webhooks/settings.ts";
+import { verifyInBackground } from "./verification.ts";
 
 /** Background work. It starts once there is a ledger, and gives the function that stops it. */
 export type Job = (
@@ -24,5 +25,6 @@ export const JOBS: Job[] = [
   ({ ledger, metrics, webhooks, settings }) =>
     sendWebhooks(webhooks, { ledger, metrics, publicUrl: settings.publicUrl }),
   followLedger,
+  verifyInBackground,
   ({ ledger }) => sweepWaitingSpans(ledger, { onError: logJudgingFailure }),
 ];

@@ -1,5 +1,6 @@
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { RecordRow } from "../../ledger/store.ts";
+import { VERDICTS } from "../../records/decision.ts";
 import { isJsonObject } from "../../records/json.ts";
 import type { Payload } from "../../records/payload.ts";
 import type { StepRecord } from "../../records/record.ts";
@@ -11,7 +12,14 @@ export function parseStep({ bytes }: RecordRow): StepRecord | "unreadable" | und
   const record = parseObject(bytes);
   if (!record) return "unreadable";
   if (record.kind !== "step") return undefined;
-  return isJsonObject(record.effect) && Array.isArray(record.failed) ? (record as unknown as StepRecord) : "unreadable";
+  return isStep(record) ? record : "unreadable";
+}
+
+/** Has it the members that every page reads? */
+export function isStep(record: object): record is StepRecord {
+  const { effect, failed, verdict, id, agent } = record as Partial<StepRecord>;
+  const isNamed = typeof id === "string" && typeof agent === "string";
+  return isNamed && isJsonObject(effect) && Array.isArray(failed) && VERDICTS.some((known) => known === verdict);
 }
 
 export function parseObject(text: string): Record<string, unknown> | undefined {

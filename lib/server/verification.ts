@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Ledger } from "../ledger/ledger.ts";
+import { checkEnd } from "../services/health/check-end.ts";
+import { type Fault, ledgerHealth, setLedgerHealth } from "../services/health/ledger-health.ts";
+import { latestHead, Walk } from "../services/health/walk.ts";
+import { errorFields, log } from "./log.ts";
+
+/** It rests this many times as long as it worked, which leaves 95% of the time to the gate. */
+const REST_FACTOR = 19;
+const LONGEST_REST_MS = 5000;
+const BETWEEN_WALKS_MS = 2000;
+
+/** Walks the stored ledger again and again, and keeps `ledgerHealth()` up to date. */
+export function verifyInBackground({ ledger }: { ledger: Ledger }): () => Promise<void> {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const rest = (milliseconds: number): Promise<void> =>
+    sleep(milliseconds, undefined, { signal, ref: false }).catch(() => undefined);
+  setLedgerHealth(undefined);
+  const running = (async (): Promise<void> => {
+    while (!signal.aborted) {
+      await walkOnce(ledger, { signal, rest }).catch((error: unknown) =>
+        log("warn", "verification_interrupted", errorFields(error)),
+      );
+      await rest(BETWEEN_WALKS_MS);
+    }
+  })();
+  return () => {
+    stopping.abort();
+    return running;
+  };
+}
+
+interface Pacing {
+  signal: AbortSignal;
+  rest: (milliseconds: number) => Promise<void>;
+}
+
+async function walkOnce(ledger: Ledger, { signal, rest }: Pacing): Promise<void> {
+  const began = Date.now();
+  const walk = new Walk(ledger, await latestHead(ledger));
+  const { size } = walk.head.tree;
+  const earlier = ledgerHealth().faults;
+  while (!walk.isDone) {
+    if (signal.aborted) return;
+    const start = performance.now();
+    await walk.advance();
+    publish([...walk.faults, ...earlier], { checked: walk.checked, size });
+    if (!walk.isDone) await rest(Math.min(LONGEST_REST_MS, REST_FACTOR * (performance.now() - start)));
+  }
+  const faults = [...walk.faults, ...(await checkEnd(ledger, walk.head))];
+  const lastWalk = { size, finishedAt: new Date().toISOString(), milliseconds: Date.now() - began };
+  setLedgerHealth({ ...ledgerHealth(), lastWalk, walks: ledgerHealth().walks + 1 });
+  publish(faults, { checked: size, size });
+  if (earlier.length > 0 && faults.length === 0) log("warn", "ledger_restored");
+}
+
+function publish(found: Fault[], progress: { checked: number; size: number }): void {
+  const before = ledgerHealth();
+  const faults = found
+    .filter(({ index }, place) => found.findIndex((other) => other.index === index) === place)
+    .sort((first, second) => first.index - second.index);
+  for (const { index, problem } of faults) {
+    if (!before.faults.some((known) => known.index === index))
+      log("error", "ledger_altered", { record: index, problem });
+  }
+  const status = faults.length > 0 ? "altered" : before.walks > 0 ? "sound" : "checking";
+  setLedgerHealth({ ...before, status, faults, progress });
+}

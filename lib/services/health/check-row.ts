@@ -1,0 +1,73 @@
+import { equalBytes } from "../../crypto/encoding.ts";
+import { saltedHash } from "../../engine/seal.ts";
+import { memoryRowKey } from "../../ledger/recalls.ts";
+import { hasHappened } from "../../records/decision.ts";
+import type { StepPayload, TextPayload } from "../../records/payload.ts";
+import { type LedgerRecord, OVERSIGHT_CHAIN } from "../../records/record.ts";
+import { parseObject } from "../masking/read-stored.ts";
+import { isAuthentic } from "../masking/secrets.ts";
+import { isContentOfEvent } from "../step/proofs.ts";
+
+export interface StoredRow {
+  index: number;
+  chain: string;
+  kind: string;
+  time: number;
+  key: string | null;
+  bytes: string;
+  leaf: Uint8Array;
+  seal: string | null;
+  /** The payload, and the trajectory that it is filed under. */
+  body: string | null;
+  about: string | null;
+}
+
+/**
+ * What is wrong with one row, taken alone. `leaf` is the hash of its bytes.
+ * Its links need no check of their own: the bytes hold `prev`, and the sealed tree holds the bytes.
+ */
+export function problemOf(row: StoredRow, leaf: Uint8Array, erased: ReadonlySet<string>): string | undefined {
+  if (!equalBytes(leaf, row.leaf)) return "does not match its hash in the tree";
+  const record = parseObject(row.bytes) as LedgerRecord | undefined;
+  if (record?.index !== row.index) return "is out of place";
+  if (record.chain !== row.chain) return "is filed under another chain";
+  if (record.kind !== row.kind) return "is filed as another kind";
+  if (Date.parse(record.time) !== row.time) return "is filed under another time";
+  try {
+    // The keys of oversight records only speed up a page, and are not derived from the record.
+    if (record.chain !== OVERSIGHT_CHAIN && row.key !== keyOf(record)) return "is filed under another key";
+    return payloadProblemOf(record, row, erased);
+  } catch {
+    return "cannot be read";
+  }
+}
+
+function keyOf(record: LedgerRecord): string | null {
+  if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) return null;
+  return record.terms?.key === undefined ? null : memoryRowKey(record.terms.key);
+}
+
+const OTHER_CONTENT = "has other content than it was hashed with";
+
+function payloadProblemOf(
+  record: LedgerRecord,
+  { body, about }: StoredRow,
+  erased: ReadonlySet<string>,
+): string | undefined {
+  const hash = record.kind === "step" ? record.action : "text" in record ? record.text : undefined;
+  if (body === null) {
+    // A note goes with whichever trajectory it was about, which its record does not name.
+    const mayBeErased = record.chain === OVERSIGHT_CHAIN ? erased.size > 0 : erased.has(record.chain);
+    return hash === undefined || mayBeErased ? undefined : "has lost its content";
+  }
+  const payload = parseObject(body);
+  if (!payload || hash === undefined) return OTHER_CONTENT;
+  if (record.kind !== "step") {
+    const { salt, text } = payload as unknown as TextPayload;
+    return saltedHash(salt, text) === hash ? undefined : OTHER_CONTENT;
+  }
+  const content = payload as unknown as StepPayload;
+  if (!isAuthentic(record, content) || (record.event && !isContentOfEvent(record, content))) return OTHER_CONTENT;
+  if (about !== record.chain) return "has its content filed under another trajectory";
+  return erased.has(record.chain) ? "still has content that was erased" : undefined;
+}
