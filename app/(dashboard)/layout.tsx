@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
+import { HealthBanner } from "@/components/health/HealthBanner.tsx";
 import { Shell } from "@/components/shell/Shell.tsx";
 import { ratificationOf } from "@/lib/records/policy.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
 import { viewersIn } from "@/lib/server/auth/viewer.ts";
+import { ledgerHealth } from "@/lib/services/health/ledger-health.ts";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const viewer = await requireViewer();
@@ -12,6 +14,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
     <Shell
       viewer={viewer}
       policy={{ name: policy.name, version, selfApproval: ratificationOf(policy).selfApproval }}
+      banner={<HealthBanner known={ledgerHealth().faults} />}
       demoPeople={settings.demo ? viewersIn(policy) : undefined}
     >
       {children}

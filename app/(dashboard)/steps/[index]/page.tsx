@@ -1,0 +1,34 @@
+import { FileQuestion, ShieldAlert } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { StepView } from "@/components/step/StepView.tsx";
+import { LinkButton } from "@/components/ui/Button.tsx";
+import { EmptyState } from "@/components/ui/EmptyState.tsx";
+import { isHoldfastError } from "@/lib/records/errors.ts";
+import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+import { accountOf, type StepAccount } from "@/lib/services/step/account.ts";
+import { parseIndex } from "@/lib/services/step/read-step.ts";
+
+export const metadata: Metadata = { title: "Step" };
+
+export default async function StepPage({ params }: { params: Promise<{ index: string }> }): Promise<ReactNode> {
+  await requireViewer();
+  let account: StepAccount;
+  try {
+    account = await accountOf(foundedRuntime().ledger, parseIndex((await params).index));
+  } catch (error) {
+    if (!isHoldfastError(error) || !["corrupt", "not_found"].includes(error.code)) throw error;
+    const isAltered = error.code === "corrupt";
+    return (
+      <EmptyState
+        page
+        icon={isAltered ? ShieldAlert : FileQuestion}
+        title={isAltered ? "This step cannot be shown" : "No step is here"}
+        action={<LinkButton href="/steps">Search the steps</LinkButton>}
+      >
+        {error.message}
+      </EmptyState>
+    );
+  }
+  return <StepView key={account.record.index} account={account} />;
+}

@@ -1,0 +1,8 @@
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
+import { maskedContent } from "@/lib/services/masked-content.ts";
+import { parseIndex, readStep } from "@/lib/services/step/read-step.ts";
+
+/** All of it, uncut. */
+export const GET = dashboardRoute<{ index: string }>("view", async ({ ledger, params }) =>
+  maskedContent(ledger, (await readStep(ledger, parseIndex(params.index))).step, { limit: Infinity }),
+);

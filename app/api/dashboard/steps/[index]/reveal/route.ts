@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
+import { revealLabel } from "@/lib/services/step/oversight.ts";
+import { parseIndex, readStep } from "@/lib/services/step/read-step.ts";
+
+const schema = z.strictObject({
+  label: z.string().max(128),
+  reason: z.string().max(2000),
+  isWhole: z.boolean().optional(),
+});
+
+export const POST = dashboardRoute<{ index: string }>("review", async ({ ledger, params, request, viewer }) => {
+  const { label, reason, isWhole } = await readBody(request, schema);
+  const { step } = await readStep(ledger, parseIndex(params.index));
+  return revealLabel(ledger, { step, label, reason, person: viewer.id, limit: isWhole ? Infinity : undefined });
+});

@@ -1,0 +1,7 @@
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
+import { foldOf } from "@/lib/services/trajectory/fold.ts";
+import { summaryOf } from "@/lib/services/trajectory/summary.ts";
+
+export const GET = dashboardRoute<{ id: string }>("view", async ({ ledger, params }) =>
+  summaryOf(ledger, await foldOf(ledger, params.id)),
+);

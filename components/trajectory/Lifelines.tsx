@@ -1,0 +1,127 @@
+"use client";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import type { MarkKind } from "@/lib/drift/lifelines.ts";
+import type { DrawnLifeline, TrajectorySummary } from "@/lib/services/trajectory/summary.ts";
+import { updateUrl } from "../hooks/useUrlState.ts";
+import { AgentText } from "../ui/AgentText.tsx";
+import { Badge } from "../ui/Badge.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Card } from "../ui/Card.tsx";
+import { classes } from "../ui/classes.ts";
+import { formatCount, plural } from "../ui/format.ts";
+import { MARK_LOOKS, STATE_LOOKS, titleOf } from "./lifeline-looks.ts";
+import { LifelineTrack, MarkIcon } from "./LifelineTrack.tsx";
+
+const SHOWN_AT_FIRST = 8;
+const COLUMNS =
+  "grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 px-4 sm:grid-cols-[minmax(0,2fr)_minmax(0,3fr)_5.5rem]";
+
+interface LifelinesProps {
+  summary: TrajectorySummary;
+  selected: number;
+  /** The key of the constraint that the list is filtered by. */
+  chosen: string | undefined;
+  onSelect: (position: number) => void;
+}
+
+function Legend({ lines }: { lines: DrawnLifeline[] }): ReactNode {
+  const kinds = (Object.keys(MARK_LOOKS) as MarkKind[]).filter((kind) => lines.some(({ counts }) => counts[kind]));
+  return (
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-1.5 *:flex *:items-center *:gap-1.5">
+      {(["in_force", "softened", "lost", "broken"] as const).map((state) => (
+        <span key={state}>
+          <span className={classes("w-5", STATE_LOOKS[state].stroke)} />
+          {STATE_LOOKS[state].label}
+        </span>
+      ))}
+      {kinds.map((kind) => (
+        <span key={kind}>
+          <MarkIcon kind={kind} />
+          {MARK_LOOKS[kind].label}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+function Name({ line, isChosen }: { line: DrawnLifeline; isChosen: boolean }): ReactNode {
+  const tally = (["realised", "prevented"] as const).flatMap((kind) =>
+    line.counts[kind] ? [`${formatCount(line.counts[kind])} ${kind}`] : [],
+  );
+  return (
+    <div className="flex min-w-0 flex-col py-1.5 text-xs">
+      <button
+        type="button"
+        aria-pressed={isChosen}
+        title={line.text ?? "Show only its steps"}
+        onClick={() => updateUrl({ constraint: isChosen ? undefined : line.key })}
+        className="group min-h-6 min-w-0 text-left"
+      >
+        <span className="block truncate text-sm font-medium group-hover:text-accent">{titleOf(line)}</span>
+        {line.text && <AgentText inline text={line.text} className="text-muted" />}
+        {tally.length > 0 && <span className="block text-muted">{tally.join(", ")}</span>}
+      </button>
+      {line.marks.map(
+        ({ kind, motion }, place) =>
+          motion && (
+            <Link key={place} href={`/motions/${motion}`} className="link self-start py-1">
+              {MARK_LOOKS[kind].label} by {motion}
+            </Link>
+          ),
+      )}
+    </div>
+  );
+}
+
+export function Lifelines({
+  summary: { lifelines, totals, steps },
+  selected,
+  chosen,
+  onSelect,
+}: LifelinesProps): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  const lines = lifelines.filter(({ marks }, place) => isWhole || place < SHOWN_AT_FIRST || marks.length > 0);
+  return (
+    <Card
+      flush
+      title="Lifelines"
+      description="Where each constraint held, and where it stopped holding."
+      footer={<Legend lines={lines} />}
+    >
+      <div aria-hidden className={classes(COLUMNS, "border-b bg-subtle py-1 text-2xs text-muted max-sm:hidden")}>
+        <span>Constraint</span>
+        <span className="mx-2 flex justify-between tabular-nums">
+          <span>Step 1</span>
+          <span>{formatCount(steps)}</span>
+        </span>
+        <span className="text-right">At the end</span>
+      </div>
+      <ul aria-label="Lifelines" className="divide-y">
+        {lines.map((line) => (
+          <li key={line.key} className={classes(COLUMNS, line.key === chosen && "bg-accent-soft")}>
+            <Name line={line} isChosen={line.key === chosen} />
+            <div className="grid self-stretch max-sm:order-last max-sm:col-span-2">
+              <LifelineTrack line={line} length={steps} selected={selected} onSelect={onSelect} />
+            </div>
+            <Badge tone={STATE_LOOKS[line.state].tone} className="justify-self-end">
+              {STATE_LOOKS[line.state].label}
+            </Badge>
+          </li>
+        ))}
+      </ul>
+      {lines.length < lifelines.length && (
+        <div className="border-t px-2 py-1">
+          <Button variant="ghost" size="sm" onClick={() => setWhole(true)}>
+            Show {formatCount(lifelines.length - lines.length)} more that held throughout
+          </Button>
+        </div>
+      )}
+      {isWhole && totals.lifelines > lifelines.length && (
+        <p className="border-t px-4 py-2 text-xs text-muted">
+          {plural(totals.lifelines - lifelines.length, "more constraint is", "more constraints are")} not drawn.
+        </p>
+      )}
+    </Card>
+  );
+}
