@@ -72,7 +72,8 @@ export class Writer {
         this.#queuedCatchUp = undefined;
         const head = await readHead(this.#database, this.#keyring, this.committed).catch((error: unknown) => {
           this.#isInDoubt = true;
-          throw error;
+          // Such as a key file that is half copied. It is no fault of the request that is waiting.
+          throw isHoldfastError(error, "invalid") ? new HoldfastError("unavailable", error.message) : error;
         });
         this.#isInDoubt = false;
         if (!head) return;
