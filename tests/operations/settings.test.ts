@@ -49,6 +49,11 @@ test("knows every variable that the server's code names", () => {
   expect(SERVER_SETTINGS).toEqual(expect.arrayContaining(named));
 });
 
+test("docs/production.md lists every setting", () => {
+  const page = readFileSync(join(import.meta.dirname, "../../docs/production.md"), "utf8");
+  expect(SERVER_SETTINGS.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+});
+
 test("holdfast serve refuses a mistyped setting before it makes anything", () => {
   const data = mkdtempSync(join(tmpdir(), "holdfast-settings-"));
   onTestFinished(() => rmSync(data, { recursive: true }));
