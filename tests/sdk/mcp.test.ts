@@ -13,6 +13,7 @@ const FILESYSTEM = join(ROOT, "node_modules/@modelcontextprotocol/server-filesys
 const SOURCE = "const digest = deriveTenantKey(user.tenant, password, SECRET_ROUNDS);";
 const SECTIONS = {
   labels: { ...POLICY.labels, source: { paths: ["src/**"], allow: ["file:src/**"] } },
+  rules: { ...POLICY.rules, live: { text: "Production stays.", forbid: 'touches(effect.write, "config/prod/**")' } },
   tools: {
     read_text_file: { read: ["path"] },
     read_multiple_files: { read: ["paths"] },
@@ -78,6 +79,9 @@ describeOnEmbedded("holdfast mcp", (fresh) => {
       expect(await denial("move_file", { source: at(source), destination: at("gone") })).toContain("keep-tests");
     }
     expect([existsSync(at("tests/a.js")), existsSync(at("copy.txt"))]).toEqual([true, false]);
+
+    await call("create_directory", { path: at("staged") });
+    expect(await denial("move_file", { source: at("staged"), destination: at("config") })).toContain("rule live");
 
     const migration = { path: at("migrations/2.sql"), content: "select 1" };
     await approve(server, /motions\/(m\d+)/.exec(await denial("write_file", migration))[1]);

@@ -51,15 +51,27 @@ export class ToolGate {
   /** The arguments, with each that the policy maps to a path replaced by where it really leads. */
   #located(tool: string, args: JsonObject): JsonObject {
     const { read = [], write = [], delete: deleted = [] } = own(this.#tools, tool) ?? {};
-    const paths = new Set([...read, ...write, ...deleted]);
-    const leadsToPath = (name: string): boolean => [...paths].some((path) => path.startsWith(`${name}.`));
-    const visit = (value: Json, name: string): Json => {
-      if (Array.isArray(value)) return value.map((item) => visit(item, name));
-      if (typeof value === "string") return paths.has(name) ? this.#workspace.locate(value) : value;
-      return isJsonObject(value) && leadsToPath(name) ? members(value, `${name}.`) : value;
-    };
-    const members = (object: JsonObject, prefix: string): JsonObject =>
-      Object.fromEntries(Object.entries(object).map(([key, value]) => [key, visit(value, prefix + key)]));
-    return members(args, "");
+    let takesFolder = false;
+    const withSources = replacePaths(args, new Set([...read, ...deleted]), (path) => {
+      const located = this.#workspace.locate(path);
+      takesFolder ||= located.endsWith("/");
+      return located;
+    });
+    // Moving or copying a folder writes all that is below the destination, which may not exist yet.
+    return replacePaths(withSources, new Set(write), (path) =>
+      this.#workspace.locate(path).replace(/\/?$/, (slash) => (takesFolder ? "/" : slash)),
+    );
   }
+}
+
+/** `names` are as in the policy's `tools`: a dotted one reaches into nested arguments, and lists are looked through. */
+function replacePaths(args: JsonObject, names: Set<string>, replace: (path: string) => string): JsonObject {
+  const visit = (value: Json, name: string): Json => {
+    if (Array.isArray(value)) return value.map((item) => visit(item, name));
+    if (typeof value === "string") return names.has(name) ? replace(value) : value;
+    return isJsonObject(value) ? members(value, `${name}.`) : value;
+  };
+  const members = (object: JsonObject, prefix: string): JsonObject =>
+    Object.fromEntries(Object.entries(object).map(([key, value]) => [key, visit(value, prefix + key)]));
+  return members(args, "");
 }
