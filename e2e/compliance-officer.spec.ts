@@ -108,7 +108,7 @@ test("the lists filter and search from the URL, hold still while read, and show 
   await page.getByRole("button", { name: "1 new" }).click();
   await expect(rowsOf(page, "steps").first()).toContainText("tests/late.test.ts");
   await visit(page, `${server.url}/steps?rule=keep-tests&at=3`);
-  await expect(selected).toContainText("#3");
+  await expect(selected).toContainText(/#3$/);
 
   await page.getByLabel("Search this list").fill(SECRET.slice(0, 12));
   await page.keyboard.press("Enter");

@@ -31,7 +31,7 @@ interface LiveListProps<Row> {
 /** Newest first, with more loaded on the way down. The selection is `at` in the URL. */
 export function LiveList<Row extends { index: number }>(props: LiveListProps<Row>): ReactNode {
   const { listing, noun, hrefOf, heading, empty, unmatched, children } = props;
-  const { head, rows, arrived, hasMore, moreFailed, hold, loadMore } = listing;
+  const { head, rows, arrived, hasMore, moreFailed, onScrolled, loadMore, release } = listing;
   const router = useRouter();
   const list = useRef<{ scrollToTop: () => void }>(null);
   const [at, setAt] = useUrlState("at");
@@ -51,7 +51,7 @@ export function LiveList<Row extends { index: number }>(props: LiveListProps<Row
 
   function showNewest(): void {
     setAt(undefined);
-    hold(false);
+    release();
     list.current?.scrollToTop();
   }
 
@@ -96,7 +96,7 @@ export function LiveList<Row extends { index: number }>(props: LiveListProps<Row
                   rows={rows}
                   keyOf={({ index }) => index}
                   selected={selected}
-                  onScrolled={hold}
+                  onScrolled={onScrolled}
                   onNearEnd={moreFailed ? undefined : loadMore}
                   footer={more}
                   className={`min-h-0 flex-[1_1_0] ${head.isPlaceholderData ? "opacity-60" : ""}`}

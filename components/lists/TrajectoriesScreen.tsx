@@ -27,7 +27,8 @@ function hrefOf({ id }: TrajectoryRow): string {
 function Findings({ row: { verdicts, realised, forks } }: { row: TrajectoryRow }): ReactNode {
   const present = (["block", "escalate", "redact"] as const).filter((verdict) => verdicts[verdict] > 0);
   return (
-    <span className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs tabular-nums @max-4xl:empty:hidden">
+    <span className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs tabular-nums @max-4xl:order-1">
+      {present.length + forks === 0 && <span className="text-faint @max-4xl:hidden">None</span>}
       {realised > 0 && <Badge tone="danger">{formatCount(realised)} realised</Badge>}
       {forks > 0 && (
         <Badge tone="danger" icon={GitFork}>
@@ -67,13 +68,13 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
         </span>
       </span>
       <Findings row={row} />
-      <span className="flex gap-1 @max-4xl:empty:hidden">
+      <span className="flex gap-1 @max-4xl:order-2">
         {row.drift.map((mode) => (
           <DriftIcon key={mode} mode={mode} className="size-3.5" />
         ))}
       </span>
       <span className="flex gap-x-2 text-xs @4xl:flex-col">
-        <span>{finished ? (ok ? "Succeeded" : "Failed") : "Open"}</span>
+        <span>{finished ? (ok ? "Succeeded" : "Failed") : "Unfinished"}</span>
         <span className="text-muted tabular-nums">{plural(row.steps, "step")}</span>
       </span>
       <Time value={row.started} format="relative" className="ml-auto text-xs text-muted" />

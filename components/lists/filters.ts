@@ -63,7 +63,7 @@ export const TRAJECTORY_FILTERS: Filter[] = [
     },
   },
   DRIFT,
-  { name: "status", label: "Status", options: { open: "Open", succeeded: "Succeeded", failed: "Failed" } },
+  { name: "status", label: "Status", options: { open: "Unfinished", succeeded: "Succeeded", failed: "Failed" } },
   { name: "group", label: "Group", tier: "link" },
 ];
 

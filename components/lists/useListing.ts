@@ -1,5 +1,5 @@
 "use client";
-import { useInfiniteQuery, type UseQueryResult } from "@tanstack/react-query";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { useState } from "react";
 import type { HoldfastError } from "@/lib/records/errors.ts";
 import type { Listing } from "@/lib/services/monitor/lists.ts";
@@ -14,44 +14,48 @@ export interface LiveListing<Row> {
   arrived: number;
   hasMore: boolean;
   moreFailed: boolean;
-  /** Rows stay still while they are held, so that nothing moves under a reader who has scrolled. */
-  hold: (isHeld: boolean) => void;
+  /** Rows stay still while the reader is away from the top, and once older ones are loaded. */
+  onScrolled: (isAway: boolean) => void;
   loadMore: () => void;
+  release: () => void;
+}
+
+interface Held<Row> {
+  address: string;
+  pages: Listing<Row>[];
+  older?: "loading" | "failed";
 }
 
 export function useListing<Row>(path: string, query: Record<string, string> = {}): LiveListing<Row> {
   const address = withQuery(path, query);
   const head = useApi<Listing<Row>>(address, { live: true, keepPrevious: true });
-  const [held, setHeld] = useState<{ address: string; page: Listing<Row> }>();
-  const heldPage = held?.address === address ? held.page : undefined;
-  const first = heldPage ?? head.data;
-  const older = useInfiniteQuery({
-    queryKey: ["older", address, first?.next],
-    queryFn: ({ pageParam: before, signal }) =>
-      fetchApi<Listing<Row>>(withQuery(path, { ...query, before }), { signal }),
-    initialPageParam: first?.next,
-    getNextPageParam: ({ next }) => next,
-    enabled: false,
-    gcTime: 0,
-  });
-  const pages = first ? [first, ...(older.data?.pages ?? [])] : [];
-  const hasMore = pages.at(-1)?.next !== undefined;
+  const [held, setHeld] = useState<Held<Row>>();
+  if (held && held.address !== address) setHeld(undefined);
+  const pages = held?.pages ?? (head.data ? [head.data] : []);
+  const next = pages.at(-1)?.next;
+  const release = (): void => setHeld(undefined);
 
-  function hold(isHeld: boolean): void {
-    if (!isHeld) setHeld(undefined);
-    else if (!heldPage && head.data && !head.isPlaceholderData) setHeld({ address, page: head.data });
+  function onScrolled(isAway: boolean): void {
+    if (isAway && !held && !head.isPlaceholderData) setHeld({ address, pages });
+    if (!isAway && pages.length === 1) release();
   }
 
   function loadMore(): void {
-    if (!hasMore || older.isFetching || head.isPlaceholderData) return;
-    hold(true);
-    void older.fetchNextPage();
+    if (next === undefined || held?.older === "loading" || head.isPlaceholderData) return;
+    const loading: Held<Row> = { address, pages, older: "loading" };
+    const end = (ended: Held<Row>): void => setHeld((current) => (current === loading ? ended : current));
+    setHeld(loading);
+    fetchApi<Listing<Row>>(withQuery(path, { ...query, before: next })).then(
+      (page) => end({ address, pages: [...pages, page] }),
+      () => end({ address, pages, older: "failed" }),
+    );
   }
 
   return {
-    ...{ head, hasMore, hold, loadMore },
+    ...{ head, onScrolled, loadMore, release },
     rows: pages.flatMap(({ rows }) => rows),
-    arrived: Math.max(0, (head.data?.count ?? 0) - (first?.count ?? 0)),
-    moreFailed: older.isError && !older.isFetching,
+    arrived: Math.max(0, (head.data?.count ?? 0) - (pages[0]?.count ?? 0)),
+    hasMore: next !== undefined,
+    moreFailed: held?.older === "failed",
   };
 }

@@ -19,7 +19,7 @@ export function NeedsAPerson({ attention }: { attention: Attention }): ReactNode
         <Stat
           label="Realised violations"
           value={open.realised}
-          hint="Happened, not yet reviewed"
+          hint="Not yet reviewed"
           tone={open.realised ? "danger" : "neutral"}
           href="/review?kind=realised"
         />
@@ -40,18 +40,18 @@ export function NeedsAPerson({ attention }: { attention: Attention }): ReactNode
         <Stat
           label="Awaiting votes"
           value={`${formatCount(votes)}${more}`}
-          hint={exceptions ? `Motions, with ${plural(exceptions, "exception")}` : "Open motions"}
+          hint={exceptions ? `With ${plural(exceptions, "exception")}` : "Open motions"}
           tone={votes ? "warning" : "neutral"}
           href={exceptions ? "/motions" : motionHref(motions)}
         />
         <Stat
           label="Stops in force"
           value={stops.length}
-          hint="Suspended until decided"
+          hint="Until voted on"
           tone={stops.length ? "warning" : "neutral"}
           href={motionHref(stops)}
         />
-        <Stat label="Blocks" value={open.block} hint="Prevented, not yet reviewed" href="/review?kind=block" />
+        <Stat label="Blocks" value={open.block} hint="Not yet reviewed" href="/review?kind=block" />
       </div>
     </Section>
   );

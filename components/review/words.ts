@@ -5,17 +5,17 @@ import type { ReviewGroup } from "@/lib/services/monitor/review-queue.ts";
 import type { BadgeTone } from "../ui/Badge.tsx";
 
 export const KINDS: Record<ReviewKind, { heading: string; badge: string; tone: BadgeTone; meaning: string }> = {
-  fork: {
-    heading: "Forks",
-    badge: "Fork",
-    tone: "danger",
-    meaning: "The agent signed two different histories. Its key may be in other hands, or it lost its place.",
-  },
   realised: {
     heading: "Realised violations",
     badge: "Realised",
     tone: "danger",
     meaning: "These happened: they were only observed, so nothing stopped them.",
+  },
+  fork: {
+    heading: "Forks",
+    badge: "Fork",
+    tone: "danger",
+    meaning: "The agent signed two different histories. Its key may be in other hands, or it lost its place.",
   },
   escalation: {
     heading: "Escalations",

@@ -50,8 +50,8 @@ describeOnEmbedded("the review queue and the overview", (fresh) => {
   it("puts what happened first, groups by folder, and hides only the stale block that recovered", async () => {
     const queue = await reviewQueue(ledger);
     expect(queue.groups).toMatchObject([
-      { kind: "fork", agent: "planner", open: 1 },
       { kind: "realised", code: "audience", target: "to log", open: 1 },
+      { kind: "fork", agent: "planner", open: 1 },
       { kind: "escalation", rule: "migrations", target: "write migrations/", open: 1 },
       { kind: "block", rule: "keep-tests", target: "delete tests/", open: 3 },
       { kind: "block", code: "no_state", open: 1 },

@@ -6,7 +6,7 @@ import type { Verb } from "../../records/scope.ts";
 import { storable, unescaped } from "./text.ts";
 
 /** In the order in which a reviewer meets them. */
-export const REVIEW_KINDS = ["fork", "realised", "escalation", "block"] as const;
+export const REVIEW_KINDS = ["realised", "fork", "escalation", "block"] as const;
 export type ReviewKind = (typeof REVIEW_KINDS)[number];
 
 /** What the items of a group have in common. */
