@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
@@ -108,6 +109,13 @@ test("two people found a ledger with passkeys, and ratify an agent's amendment w
     await expect(ben.getByText("It made version 2 of the policy")).toBeVisible();
     await expect(ben.getByText("with passkey")).toHaveCount(2);
     expect(await server.api("/api/v1/policy")).toMatchObject({ version: 2, policy: patch });
+  });
+
+  await test.step("the votes verify offline", async () => {
+    const [bundle, key] = [join(server.dataDir, "evidence.jsonl"), join(server.dataDir, "verifier.key")];
+    await server.cli("export", "--out", bundle);
+    const report = execFileSync(process.execPath, ["bin/holdfast.js", "verify", bundle, "--key", key, "--json"]);
+    expect(JSON.parse(report.toString())).toMatchObject({ ok: true, failures: [] });
   });
   await Promise.all([ada.context().close(), ben.context().close()]);
 });

@@ -60,6 +60,12 @@ export function Ceremony({ view: { founders, charter, isOrganiser }, plan, error
         </details>
       </Section>
       <Section title="Founders">
+        {founders.length > 1 && founders[0]?.link?.includes("//localhost") && (
+          <Notice tone="warning" title="These links work only on this machine">
+            For other devices, serve behind HTTPS with <code>--public-url</code> before anyone enrols. A passkey works
+            only at the address where it was made.
+          </Notice>
+        )}
         <ul className="divide-y rounded-lg border">
           {seats.map((founder) => (
             <Seat key={founder.id} founder={founder} digest={digest} />

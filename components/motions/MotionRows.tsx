@@ -26,7 +26,7 @@ function Row({ row: { id, kind, status, title, proposer, time, direction, progre
       <div className="flex min-w-0 flex-1 gap-x-4 gap-y-1.5 max-sm:flex-col sm:items-center">
         <div className="min-w-0 flex-1">
           <Link href={`/motions/${id}`} prefetch={false} className={ROW_LINK}>
-            <AgentText text={title} inline />
+            <AgentText text={title} inline className="max-sm:whitespace-normal!" />
           </Link>
           <p className="text-xs wrap-anywhere text-muted">
             {label} {id} · <bdi>{proposer}</bdi> · <Time value={time} format="relative" />

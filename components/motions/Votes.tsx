@@ -8,11 +8,12 @@ import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { shortHash } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { Time } from "../ui/Time.tsx";
+import { StatusBadge } from "./looks.tsx";
 
 export function Votes({ view: { motion, votes, absentees } }: { view: MotionView }): ReactNode {
   const { ledger, version, id, body, proposer, text, digest, status } = motion;
   return (
-    <Card flush title="Votes">
+    <Card flush title="Votes" actions={status !== "open" && <StatusBadge status={status} />}>
       <ul className="divide-y *:flex *:gap-3 *:px-4 *:py-2.5">
         {votes.map((vote) => (
           <Vote key={vote.index} vote={vote} digest={digest} />

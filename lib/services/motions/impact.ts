@@ -34,13 +34,13 @@ export async function impactOfMotion(ledger: Ledger, id: string): Promise<Impact
   const { policy } = await basisOf(ledger, governance, motion);
   const size = motion.closed?.index ?? ledger.head.tree.size;
   const first = answer.cites?.map(({ trajectory }) => trajectory);
-  return advance(ledger, motion.record.body, { before: policy, size, first }, `${id} ${answer.status}`);
+  return advance(ledger, motion.record.body, { before: policy, size, first });
 }
 
 export async function impactOfDraft(ledger: Ledger, draft: MotionDraft, first: string[] = []): Promise<ImpactAnswer> {
   const { governance, tree } = await ledger.currentHead();
   assertSoundBody(governance.policy, draft, { needsAuthorities: true });
-  return advance(ledger, draft, { before: governance.policy, size: tree.size, first }, "draft");
+  return advance(ledger, draft, { before: governance.policy, size: tree.size, first });
 }
 
 /** Keys, tokens and owners say who may send a step and who votes. They decide no verdict. */
@@ -52,19 +52,14 @@ function whatVerdictsRead(policy: Policy): string {
   return canonicalJson([RULE_SECTIONS.map((section) => policy[section] ?? {}), Object.fromEntries(agents)]);
 }
 
-async function advance(
-  ledger: Ledger,
-  body: MotionBody,
-  asked: Omit<ImpactQuestion, "after">,
-  subject: string,
-): Promise<ImpactAnswer> {
+async function advance(ledger: Ledger, body: MotionBody, asked: Omit<ImpactQuestion, "after">): Promise<ImpactAnswer> {
   const after = policyAfter(asked.before, body);
   const [old, next] = [whatVerdictsRead(asked.before), whatVerdictsRead(after ?? asked.before)];
   if (!after || old === next) return null;
 
   const runs = runsOf.get(ledger) ?? new LRUCache<string, Run>({ max: 32 });
   runsOf.set(ledger, runs);
-  const key = sha256Hex(canonicalJson([subject, old, next, asked.first ?? []]));
+  const key = sha256Hex(canonicalJson([old, next, asked.first ?? []]));
   let run = runs.get(key);
   if (!run || run.failure || isOutdated(run, asked.size)) {
     const impact = emptyImpact();
