@@ -7,13 +7,14 @@ const UNSAFE = /(?![\t\r\n])[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]
  * Where a formula could begin. A spreadsheet that is set to another separator ignores the quotes around a field, so a
  * cell may also start after any separator or line break inside one. Some skip spaces and quotes first.
  */
-const FORMULA = /(^|[,;\t\r\n])(?=["\p{Zs}\p{Cf}]*[=+\-@＝＋－＠])|^(?=[\t\r\n])/gu;
+const FORMULA = /(^|[,;\t\r\n])(?=["\p{Zs}\p{Cf}]*[=+\-@＝＋－＠])/gu;
 
 function cellOf(value: Cell): string {
   if (value === undefined) return "";
   const text = (typeof value === "object" ? value.join(" ") : String(value))
     .replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)
-    .replace(FORMULA, "$1'");
+    .replace(FORMULA, "$1'")
+    .replace(/^[\t\r\n]/, "'$&");
   return typeof value === "number" || text === "" ? text : `"${text.replaceAll('"', '""')}"`;
 }
 
