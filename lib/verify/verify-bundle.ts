@@ -40,13 +40,22 @@ async function findLastIndexes(bytes: Bytes, lastIndexes: Map<string, number>): 
   for await (const lines of linesOf(bytes)) {
     for (const line of lines) {
       if (line.trim() === "") continue;
-      const { holdfast, marked, selection, record } = objectIn(line);
-      if (!hasHeader && (holdfast === undefined || marked || selection)) return;
-      hasHeader = true;
-      const { chain, index } = isJsonObject(record) ? record : ({} as JsonObject);
+      if (!hasHeader) {
+        const { holdfast, marked, selection } = objectIn(line);
+        if (holdfast === undefined || marked || selection) return;
+        hasHeader = true;
+      }
+      const { chain, index } = placeIn(line);
       if (typeof chain === "string" && typeof index === "number") lastIndexes.set(chain, index);
     }
   }
+}
+
+/** Mostly without parsing the line: a name that it holds only once can only be the record's own. */
+function placeIn(line: string): JsonObject {
+  const found = line.match(/"chain":"[^"]*"|"index":\d+/g);
+  const place = found?.length === 2 ? objectIn(`{${found.join()}}`) : objectIn(line).record;
+  return isJsonObject(place) ? place : {};
 }
 
 function objectIn(line: string): JsonObject {
