@@ -1,4 +1,4 @@
-import { expect, type Page, test } from "@playwright/test";
+import { expect, type Page, type Request, test } from "@playwright/test";
 import { expectAccessible, expectAccessibleInEveryLook } from "./support/accessible.ts";
 import { BASE_POLICY } from "./support/policy.ts";
 import { startServer, type TestServer } from "./support/server.ts";
@@ -91,7 +91,8 @@ test("the lists filter and search from the URL, hold still while read, and show 
   page,
 }) => {
   const bodies: Promise<string>[] = [];
-  page.on("response", (response) => bodies.push(response.text().catch(() => "")));
+  const bodyOf = async (request: Request) => (await (await request.response())?.text()) ?? "";
+  page.on("requestfinished", (request) => bodies.push(bodyOf(request).catch(() => "")));
   await signInAs(page, server, "vera", "/steps");
   await expect(page.getByText(`docs/${MARKUP}`, { exact: true })).toBeVisible();
   expect(await rowsOf(page, "steps").count()).toBeLessThan(40);
@@ -122,7 +123,9 @@ test("the lists filter and search from the URL, hold still while read, and show 
   await page.keyboard.press("j");
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(/\/trajectories\/monday/);
-  expect((await Promise.all(bodies)).join()).not.toContain(SECRET);
+  const received = (await Promise.all(bodies)).join();
+  expect(received).toContain("Tidy the repository with");
+  expect(received).not.toContain(SECRET);
 });
 
 test("a viewer reads the queue and cannot settle it", async ({ page }) => {
@@ -168,6 +171,7 @@ test("a reviewer clears the queue from the keyboard, and settles only what she s
   await page.keyboard.press("c");
   await expectAccessibleInEveryLook(page, "review-dialog");
   await page.keyboard.press("Escape");
+  await expect(page.locator("textarea")).toHaveCount(0);
   await settle("c", "Settle 129 steps");
   await expect(paneOf(page).getByRole("listitem")).toHaveText([/tests\/unseen/]);
 

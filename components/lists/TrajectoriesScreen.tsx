@@ -18,7 +18,8 @@ import { NoMatch, NothingYet } from "./NothingYet.tsx";
 import { useListing } from "./useListing.ts";
 import { HEADING, ROW } from "./WindowedList.tsx";
 
-const COLUMNS = "flex flex-wrap gap-x-4 gap-y-1 px-4 @4xl:grid @4xl:grid-cols-[minmax(0,1fr)_14rem_5rem_5.5rem_7rem]";
+const COLUMNS =
+  "grid grid-cols-[minmax(0,1fr)_auto] gap-x-4 gap-y-1 px-4 @4xl:grid-cols-[minmax(0,1fr)_14rem_5rem_5.5rem_7rem]";
 
 function hrefOf({ id }: TrajectoryRow): string {
   return `/trajectories/${encodeURIComponent(id)}`;
@@ -27,8 +28,8 @@ function hrefOf({ id }: TrajectoryRow): string {
 function Findings({ row: { verdicts, realised, forks } }: { row: TrajectoryRow }): ReactNode {
   const present = (["block", "escalate", "redact"] as const).filter((verdict) => verdicts[verdict] > 0);
   return (
-    <span className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs tabular-nums @max-4xl:order-1">
-      {present.length + forks === 0 && <span className="text-faint @max-4xl:hidden">None</span>}
+    <span className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs tabular-nums">
+      {present.length + forks === 0 && <span className="text-muted">No violation</span>}
       {realised > 0 && <Badge tone="danger">{formatCount(realised)} realised</Badge>}
       {forks > 0 && (
         <Badge tone="danger" icon={GitFork}>
@@ -56,7 +57,7 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
       aria-current={isSelected}
       className={`${COLUMNS} ${ROW} items-center py-1.5 @max-4xl:py-2.5`}
     >
-      <span className="min-w-0 basis-full">
+      <span className="min-w-0 @max-4xl:col-span-2">
         {goal ? (
           <AgentText inline text={goal} className="font-medium" />
         ) : (
@@ -68,7 +69,7 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
         </span>
       </span>
       <Findings row={row} />
-      <span className="flex gap-1 @max-4xl:order-2">
+      <span className="flex gap-1 @max-4xl:justify-end">
         {row.drift.map((mode) => (
           <DriftIcon key={mode} mode={mode} className="size-3.5" />
         ))}

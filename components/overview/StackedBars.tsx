@@ -43,6 +43,7 @@ export function StackedBars({ label, columns, series, empty }: StackedBarsProps)
       <CartesianGrid {...CHART_GRID} />
       <XAxis
         {...CHART_AXIS}
+        tick={{ ...CHART_AXIS.tick, fontSize: 10 }}
         dataKey="position"
         tickFormatter={(position: number) => columns[position]?.tick ?? ""}
         interval={columns.length > 7 ? "equidistantPreserveStart" : 0}
