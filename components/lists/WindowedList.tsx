@@ -23,6 +23,7 @@ interface WindowedListProps<Row> {
 export function WindowedList<Row>(props: WindowedListProps<Row>): ReactNode {
   const { label, rows, keyOf, selected, onScrolled, onNearEnd, footer, className, ref, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
+  // eslint-disable-next-line react-hooks/incompatible-library -- the virtualizer is passed to nothing that is memoised
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

@@ -14,6 +14,7 @@ import { listSettled } from "../../lib/services/monitor/settled.ts";
 import { findStepIndexes } from "../../lib/services/queries/steps.ts";
 import { submitEvents } from "../../lib/services/submit-events.ts";
 import { submitObserved } from "../../lib/services/submit-observed.ts";
+import { runCliAsync } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { eventOf, foundTestLedger, signedBatch } from "../support/ledger.ts";
 import { allRecords, KEY, openTask, remove, tell, write } from "./traffic.ts";
@@ -106,6 +107,15 @@ describeOnEmbedded("the review queue and the overview", (fresh) => {
     expect((await listTrajectories(ledger, { q: "monday" })).rows).toMatchObject([
       { goal: "Write to [masked:patient]." },
     ]);
+  });
+
+  it("undoes an edit to the projections with `holdfast rebuild`, while the ledger is open", async () => {
+    const before = await reviewQueue(ledger);
+    await ledger.database.query("DELETE FROM review_groups");
+    expect((await reviewQueue(ledger)).groups).toEqual([]);
+    const { status, stdout } = await runCliAsync(["rebuild", "--json", "--data", ledger.keyring.dataDir]);
+    expect([status, JSON.parse(stdout)]).toEqual([0, { records: ledger.head.tree.size }]);
+    expect(await reviewQueue(ledger)).toEqual(before);
   });
 
   it("catches up in the background, with no page open", async () => {

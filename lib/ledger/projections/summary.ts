@@ -82,12 +82,12 @@ function applyStep(summary: TrajectorySummary, step: StepRecord): void {
 }
 
 const SHOWS = {
-  realised: ({ realised }) => realised > 0,
-  prevented: ({ steps, verdicts, realised }) => steps - verdicts.admit > realised,
-  forked: ({ forks }) => forks > 0,
-  exposed: ({ failing }) => failing.flow > 0,
-  unseen: ({ exposures }) => exposures.internal > 0 && exposures.answer === 0,
-  clean: ({ steps, verdicts, drift }) => verdicts.admit === steps && drift.length === 0,
+  realised: ({ realised }): boolean => realised > 0,
+  prevented: ({ steps, verdicts, realised }): boolean => steps - verdicts.admit > realised,
+  forked: ({ forks }): boolean => forks > 0,
+  exposed: ({ failing }): boolean => failing.flow > 0,
+  unseen: ({ exposures }): boolean => exposures.internal > 0 && exposures.answer === 0,
+  clean: ({ steps, verdicts, drift }): boolean => verdicts.admit === steps && drift.length === 0,
 } satisfies Record<string, (summary: TrajectorySummary) => boolean>;
 
 /** `unseen`: a label was exposed, but never towards the user, so an audit of final answers finds nothing. */
