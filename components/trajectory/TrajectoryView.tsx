@@ -40,8 +40,10 @@ export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
 
   const filters = useMemo(() => filtersIn(query), [query]);
   const chosen = summary?.lifelines.find(({ key }) => key === filters.constraint);
-  const marker = chosen?.marker;
-  const shown = useMemo(() => passing(rows, filters, marker), [rows, filters, marker]);
+  const shown = useMemo(
+    () => passing(rows, filters, summary?.lifelines.find(({ key }) => key === filters.constraint)?.marker),
+    [rows, filters, summary],
+  );
   const agents = useMemo(() => [...new Set(rows.map(({ agent }) => agent))], [rows]);
   const positionOf = (step: string | null): number => {
     const wanted = step ?? firstOfNote(opening.rows)?.id;

@@ -32,7 +32,7 @@ export function usePreviews({ id, rows, first, last, isErased }: Window): Previe
       .filter((steps) => steps !== "" && !isErased)
       .map((steps) => ({
         queryKey: ["trajectory-previews", steps],
-        queryFn: ({ signal }: { signal: AbortSignal }) =>
+        queryFn: ({ signal }: { signal: AbortSignal }): Promise<Previews> =>
           fetchApi<Previews>(`${trajectoryApi(id)}/previews?steps=${steps}`, { signal }),
         staleTime: 60_000,
       })),

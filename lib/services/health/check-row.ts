@@ -34,8 +34,7 @@ export function problemOf(row: StoredRow, leaf: Uint8Array, erased: ReadonlySet<
   if (record.kind !== row.kind) return "is filed as another kind";
   if (Date.parse(record.time) !== row.time) return "is filed under another time";
   try {
-    // The keys of oversight records only speed up a page, and are not derived from the record.
-    if (record.chain !== OVERSIGHT_CHAIN && row.key !== keyOf(record)) return "is filed under another key";
+    if (row.key !== keyOf(record)) return "is filed under another key";
     return payloadProblemOf(record, row, erased);
   } catch {
     return "cannot be read";
@@ -43,6 +42,7 @@ export function problemOf(row: StoredRow, leaf: Uint8Array, erased: ReadonlySet<
 }
 
 function keyOf(record: LedgerRecord): string | null {
+  if (record.kind === "comment") return `comment:${record.motion}`;
   if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) return null;
   return record.terms?.key === undefined ? null : memoryRowKey(record.terms.key);
 }

@@ -6,7 +6,7 @@ import type { TaskLabel } from "../../records/policy.ts";
 import type { StepRecord } from "../../records/record.ts";
 import { VERBS } from "../../records/scope.ts";
 import type { Action } from "../../records/step.ts";
-import { Masker, type MaskOptions, maskSlice } from "./masker.ts";
+import { Masker, type MaskOptions } from "./masker.ts";
 import type { Secrets } from "./secrets.ts";
 
 export interface MaskedAction {

@@ -42,7 +42,7 @@ function cacheOf(ledger: Ledger): LRUCache<string, Slot> {
     caches.get(ledger) ??
     new LRUCache<string, Slot>({
       maxSize: CACHED_STEPS,
-      sizeCalculation: ({ fold }) => Math.min(10 + fold.records, CACHED_STEPS / 2),
+      sizeCalculation: ({ fold }): number => Math.min(10 + fold.records, CACHED_STEPS / 2),
     });
   caches.set(ledger, cache);
   return cache;
