@@ -4,7 +4,8 @@ import { LOWEST_STORED_LEVEL, unseal } from "../../ledger/store.ts";
 import { quoted } from "./catalogue.ts";
 import type { RecordCopy } from "./format.ts";
 
-const PAGE_LENGTH = 2 * 1024 * 1024;
+/** Small, because Prisma keeps its last hundred statements in memory, parameters and all. */
+const PAGE_LENGTH = 256 * 1024;
 
 /** Inserts a backup's rows a page at a time, and makes the tree again from its records. */
 export class Loader {
