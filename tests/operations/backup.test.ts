@@ -40,7 +40,7 @@ describeOnEachDatabase("a backup made under load", (fresh) => {
     await load.more(10);
     await load.stop();
     const checkpoint = join(old.dataDir, "saved.checkpoint");
-    writeFileSync(checkpoint, (await server.call("/checkpoint")).body);
+    writeFileSync(checkpoint, (await server.call("/checkpoint")).body.replaceAll("\n", " \r\n"));
     expect(statSync(file).mode & 0o777).toBe(0o600);
     const key = readFileSync(join(old.dataDir, "gate.key"), "utf8").split("\n")[1];
     expect([key, "Forget me"].filter((hidden) => readFileSync(file).includes(hidden))).toEqual([]);

@@ -79,7 +79,7 @@ async function readCheckpoint(source: string, ledger: string): Promise<KnownChec
   ]);
   const text = await readTextFile(source);
   try {
-    const checkpoint = parseCheckpoint(restoreNote(text));
+    const checkpoint = parseCheckpoint(restoreNote(text.replace(/[ \t]+$/gm, "")));
     if (checkpoint.origin !== originOf({ ledger })) throw new Error("It is a checkpoint of another ledger.");
     return { ...checkpoint, source };
   } catch (error) {
