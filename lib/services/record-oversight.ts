@@ -1,4 +1,5 @@
 import { randomHex } from "../crypto/hash.ts";
+import { assertSoundOversight } from "../engine/oversight.ts";
 import { saltedHash } from "../engine/seal.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { defined } from "../records/json.ts";
@@ -6,7 +7,7 @@ import type { OversightAct, OversightRecord } from "../records/record.ts";
 
 export interface Oversight {
   act: OversightAct;
-  /** Whom the caller has authenticated, and found to be allowed. Absent for the operator at the command line. */
+  /** Whom the caller has authenticated. Absent for the operator at the command line. */
   person?: string;
   /** Their note, reason or comment. It is stored as a payload. */
   note?: string;
@@ -26,6 +27,7 @@ export function recordOversight(
   return ledger.transact((attempt) =>
     attempt.stage((stage) => {
       const record = defined({ ...stage.place("oversight"), ...act, person, text });
+      assertSoundOversight(stage.governance.policy, record);
       stage.toOversight(record, { payload, about, key });
       return record;
     }),

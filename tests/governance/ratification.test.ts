@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { voteMessage } from "../../lib/crypto/messages.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
 import { motionDigest } from "../../lib/governance/motions.ts";
+import { recordOversight } from "../../lib/services/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { ballotOf, POLICY, SIGNERS, startTestServer } from "../support/ledger.ts";
 
@@ -151,6 +152,17 @@ describeOnEachDatabase("ratification over HTTP", (fresh) => {
     expect((await server.call("/api/v1/policy", undefined, "worker")).status).toBe(401);
     await server.ratify({ kind: "amendment", patch: { agents: { worker: POLICY.agents.worker } } });
     expect((await server.call("/api/v1/policy", undefined, "worker")).status).toBe(200);
+  });
+
+  it("records nothing for a person whom an amendment has just removed", async () => {
+    const settle = () =>
+      recordOversight(server.ledger, {
+        person: "noor",
+        act: { kind: "disposition", disposition: "incident", steps: [1] },
+      });
+    await settle();
+    await server.ratify({ kind: "amendment", patch: { people: { noor: null } } });
+    await expect(settle()).rejects.toMatchObject({ code: "forbidden" });
   });
 
   it("revokes a rule only with the quorum", async () => {
