@@ -43,9 +43,9 @@ export class Ledger {
     this.store = new Store(database);
     const workspaces = new Workspaces(this.store, () => this.head);
     const writer = new Writer(database, keyring, head, {
-      onAdvance: () => this.#listeners.forEach((listener) => listener()),
-      onCommit: (report) => this.#commitListeners.forEach((listener) => listener(report)),
-      onReset: (wasOutrun) => {
+      onAdvance: (): void => this.#listeners.forEach((listener) => listener()),
+      onCommit: (report): void => this.#commitListeners.forEach((listener) => listener(report)),
+      onReset: (wasOutrun): void => {
         workspaces.reset();
         if (wasOutrun) this.#turns.noteRival();
       },

@@ -11,20 +11,20 @@ import { sendWebhooks } from "./webhooks/job.ts";
 import type { Endpoint } from "./webhooks/settings.ts";
 import { verifyInBackground } from "./verification.ts";
 
+type Stop = () => Promise<void> | void;
+
 /** Background work. It starts once there is a ledger, and gives the function that stops it. */
-export type Job = (
-  runtime: Runtime & { ledger: Ledger; metrics: Metrics; webhooks: Endpoint[] },
-) => () => Promise<void> | void;
+export type Job = (runtime: Runtime & { ledger: Ledger; metrics: Metrics; webhooks: Endpoint[] }) => Stop;
 
 export const JOBS: Job[] = [
   // One line for each job.
-  ({ ledger, settings }) => submitToWitnesses(ledger, settings.witnesses ?? []),
-  ({ ledger, metrics }) => metrics.follow(ledger),
-  ({ ledger }) => logOutages(ledger),
-  ({ ledger }) => keepLatestCheckpoint(ledger),
-  ({ ledger, metrics, webhooks, settings }) =>
+  ({ ledger, settings }): Stop => submitToWitnesses(ledger, settings.witnesses ?? []),
+  ({ ledger, metrics }): Stop => metrics.follow(ledger),
+  ({ ledger }): Stop => logOutages(ledger),
+  ({ ledger }): Stop => keepLatestCheckpoint(ledger),
+  ({ ledger, metrics, webhooks, settings }): Stop =>
     sendWebhooks(webhooks, { ledger, metrics, publicUrl: settings.publicUrl }),
   followLedger,
   verifyInBackground,
-  ({ ledger }) => sweepWaitingSpans(ledger, { onError: logJudgingFailure }),
+  ({ ledger }): Stop => sweepWaitingSpans(ledger, { onError: logJudgingFailure }),
 ];

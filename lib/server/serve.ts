@@ -91,7 +91,8 @@ async function serveOn(
     stopJobs = JOBS.map((job) => job({ ...runtime, ledger, metrics, webhooks: options.webhooks }));
     return ledger;
   };
-  runtime.adoptLedger = async () => runtime.ledger ?? adopt(await ledgerIn(database, keyring));
+  runtime.adoptLedger = async (): Promise<Ledger | undefined> =>
+    runtime.ledger ?? adopt(await ledgerIn(database, keyring));
   setRuntime(runtime);
   notePublicUrl(runtime.settings);
 
