@@ -26,19 +26,19 @@ export interface StoredHead extends Head {
 export async function readHead(
   database: Database,
   keyring: Keyring,
-  known?: StoredHead,
+  known?: Head & { last?: Base },
 ): Promise<StoredHead | undefined> {
   const [last] = await database.query<RecordRow & { seal: string | null; knownLeaf: Uint8Array | null }>(
     `SELECT "index", seal, CASE WHEN "index" > $1 THEN bytes END AS bytes,
        (SELECT leaf FROM records WHERE "index" = $1) AS "knownLeaf"
      FROM records ORDER BY "index" DESC LIMIT 1`,
-    [known?.last.index ?? -1],
+    [known?.last?.index ?? -1],
   );
   const size = last ? last.index + 1 : 0;
   const knownSize = known?.tree.size ?? 0;
   if (size < knownSize) throw corrupt(size, "is gone");
   // A database that went back and has grown again is no shorter, and bears good seals.
-  if (known && !(last?.knownLeaf && equalBytes(last.knownLeaf, known.last.leaf))) {
+  if (known?.last && !(last?.knownLeaf && equalBytes(last.knownLeaf, known.last.leaf))) {
     throw corrupt(known.last.index, "is not the one that this server saw");
   }
   if (!last || size === knownSize) return undefined;
