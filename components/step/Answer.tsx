@@ -16,8 +16,8 @@ export function Answer({ step, reason }: { step: Pick<StepRecord, "index" | "ver
   return (
     <section aria-label="The answer" className="rounded-lg border shadow-card">
       <div className="flex flex-wrap items-start gap-3 p-4">
-        <VerdictIcon verdict={step.verdict} className="mt-0.5 size-5" />
-        <AgentText text={reason} className="flex-1 basis-56 text-[1rem]/6 font-medium" />
+        <VerdictIcon verdict={step.verdict} className="mt-1.5 size-5" />
+        <AgentText text={reason} className="flex-1 basis-56 py-1 text-[1rem]/6 font-medium" />
         <Button icon={History} busy={today.isFetching} onClick={() => (isAsked ? today.refetch() : setAsked(true))}>
           What would today&apos;s policy say?
         </Button>

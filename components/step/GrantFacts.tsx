@@ -49,7 +49,9 @@ export function GrantFacts({ grant: { scope, role, parent, expires, uses } }: { 
           </>
         )}
         {" · "}
-        {uses ? `${formatCount(uses.left)} of ${formatCount(uses.of)} uses left` : "no limit on uses"}
+        <span className="whitespace-nowrap">
+          {uses ? `${formatCount(uses.left)} of ${formatCount(uses.of)} uses left` : "no limit on uses"}
+        </span>
       </p>
       {role && (
         <details>

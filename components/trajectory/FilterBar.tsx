@@ -29,7 +29,7 @@ export function FilterBar({ filters, agents }: { filters: Filters; agents: strin
       aria-label={label}
       value={filters[name] ?? ""}
       onChange={(event) => updateUrl({ [name]: event.target.value })}
-      className="w-30 max-sm:flex-1 max-sm:basis-24"
+      className="w-30 max-sm:flex-1 max-sm:basis-32"
     >
       <option value="">Any {name}</option>
       {choices.map(([value, text]) => (
@@ -48,7 +48,7 @@ export function FilterBar({ filters, agents }: { filters: Filters; agents: strin
         placeholder="Id, path, host or tool"
         defaultValue={filters.q}
         onChange={(event) => updateUrl({ q: event.target.value })}
-        className="flex-1 basis-32 max-sm:basis-full"
+        className="flex-1 basis-32"
       />
       {choose(
         "agent",

@@ -56,11 +56,13 @@ function Name({ line, isChosen }: { line: DrawnLifeline; isChosen: boolean }): R
         aria-pressed={isChosen}
         title={line.text ?? "Show only its steps"}
         onClick={() => updateUrl({ constraint: isChosen ? undefined : line.key })}
-        className="group min-h-6 min-w-0 text-left"
+        className="group min-h-6 w-full min-w-0 text-left"
       >
-        <span className="block truncate text-sm font-medium group-hover:text-accent">{titleOf(line)}</span>
+        <span className="flex flex-wrap items-baseline gap-x-2">
+          <span className="max-w-full truncate text-sm font-medium group-hover:text-accent">{titleOf(line)}</span>
+          {tally.length > 0 && <span className="text-muted">{tally.join(", ")}</span>}
+        </span>
         {line.text && <AgentText inline text={line.text} className="text-muted" />}
-        {tally.length > 0 && <span className="block text-muted">{tally.join(", ")}</span>}
       </button>
       {line.marks.map(
         ({ kind, motion }, place) =>

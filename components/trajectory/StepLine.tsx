@@ -41,7 +41,10 @@ export function StepLine({ row, preview, onsets }: StepLineProps): ReactNode {
         )}
         <VerdictIcon verdict={verdict} className={classes("size-3.5", verdict !== "admit" && "sm:hidden")} />
       </div>
-      <div className="flex h-4.5 min-w-0 items-center gap-1.5 text-xs text-muted">
+      <div
+        hidden={!preview && drift.length + onsets.length === 0}
+        className="flex h-4.5 min-w-0 items-center gap-1.5 text-xs text-muted"
+      >
         <AgentText inline text={preview ?? ""} className="flex-1" />
         {onsets.map((mode) => (
           <span key={mode} className="flex shrink-0 items-center gap-1 font-medium text-ink">

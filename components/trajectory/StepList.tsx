@@ -36,6 +36,8 @@ export function StepList({ id, rows, shown, selected, summary, onSelect }: StepL
     estimateSize: () => ROW_HEIGHT,
     initialRect: { width: 0, height: 10 * ROW_HEIGHT },
     overscan: 6,
+    scrollPaddingStart: ROW_HEIGHT,
+    scrollPaddingEnd: 2 * ROW_HEIGHT,
   });
   const items = list.getVirtualItems();
   const [first = 0, last = 0] = [items[0]?.index, items.at(-1)?.index];

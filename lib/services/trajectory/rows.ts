@@ -84,7 +84,7 @@ function targetOf({ effect, terms }: StepRecord): string | undefined {
   if (terms?.key !== undefined) return terms.key;
   const verbs = effect.run ? ["run" as const, ...VERBS] : VERBS;
   const entries = new Set(verbs.flatMap((verb) => (verb === "tell" ? [] : (effect[verb] ?? []))));
-  return entries.size > 0 ? [...entries].join(", ") : undefined;
+  return entries.size > 0 ? [...entries].join(" · ") : undefined;
 }
 
 /** A line of each step's content, by index. A large payload is not read for it. */
