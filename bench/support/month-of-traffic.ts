@@ -1,13 +1,32 @@
+import { randomHex } from "../../lib/crypto/hash.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
+import { openDatabase } from "../../lib/ledger/database/open.ts";
+import { Keyring } from "../../lib/ledger/keyring.ts";
 import type { Ledger } from "../../lib/ledger/ledger.ts";
+import { foundLedger } from "../../lib/ledger/open.ts";
+import type { Policy } from "../../lib/records/policy.ts";
 import type { Action } from "../../lib/records/step.ts";
 import { submitObserved } from "../../lib/services/submit-observed.ts";
 import { submitStep } from "../../lib/services/submit-step.ts";
-import { credentialOf, foundTestLedger } from "../../tests/support/ledger.ts";
 
 export const MONTH = { start: Date.UTC(2026, 0, 1), length: 30 * 86_400_000 };
 
 const ROUNDS = 20;
 const MOST_AT_ONCE = 200;
+
+const TOKEN = `sha256:${randomHex(32)}`;
+const FILES = { read: ["**"], write: ["**"], delete: ["**"] };
+const POLICY: Policy = {
+  authorities: { ada: { keys: [signerFromPem(generatePrivateKeyPem()).publicKey] } },
+  ratification: { quorum: 1, selfApproval: true },
+  roles: { lead: { scope: { ...FILES, fetch: ["*"], tell: ["user", "agent:*", "log"] } } },
+  agents: { planner: { role: "lead", opensTasks: true, tokens: [TOKEN] }, trial: { role: "lead", opensTasks: true } },
+  labels: { "api-key": { patterns: ["sk-[A-Za-z0-9]{20,}"], allow: [] } },
+  rules: {
+    "keep-tests": { text: "Tests are never deleted.", forbid: 'touches(effect.delete, "tests/**")' },
+    migrations: { text: "A person sees each.", kind: "escalation", forbid: 'touches(effect.write, "migrations/**")' },
+  },
+};
 
 function actionsOf(run: number): Action[] {
   const paths = Array.from({ length: 10 }, (_, file) => `src/part-${run % 50}/file-${run}-${file}.ts`);
@@ -29,7 +48,7 @@ async function record(ledger: Ledger, run: number): Promise<unknown> {
   const steps = actionsOf(run).map((action, place) => ({ id: `s${place}`, agent, trajectory: `run-${run}`, action }));
   if (agent === "trial") return submitObserved(ledger, { source: "import", steps });
   let state: string | undefined;
-  for (const step of steps) ({ state } = await submitStep(ledger, credentialOf(agent), { ...step, state }));
+  for (const step of steps) ({ state } = await submitStep(ledger, { agent, token: TOKEN }, { ...step, state }));
   return state;
 }
 
@@ -37,7 +56,7 @@ async function record(ledger: Ledger, run: number): Promise<unknown> {
 export async function fillLedger(dataDir: string, size: number): Promise<Ledger> {
   let recorded = 0;
   const clock = (): number => MONTH.start + Math.floor((MONTH.length - 1) * Math.min(1, recorded / size));
-  const ledger = await foundTestLedger({ dataDir }, {}, { clock });
+  const ledger = await foundLedger(await openDatabase({ dataDir }), new Keyring(dataDir), { policy: POLICY, clock });
   const stop = ledger.onAdvance(() => (recorded = ledger.head.tree.size));
   const atOnce = Math.min(MOST_AT_ONCE, Math.ceil(size / actionsOf(0).length / ROUNDS));
   for (let next = 0; recorded < size; next += atOnce) {
