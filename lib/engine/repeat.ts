@@ -100,7 +100,8 @@ function repeatStep(state: State, record: StepRecord): StepRecord {
   }
   if (record.event) checkEvent(state, record, record.event);
   const repeated = proposeStep(state, factsOf(record), placeOf(record));
-  // The redacted action is content, so its hash cannot be computed again here.
+  // These are hashes of content, so they cannot be computed again here.
+  if (record.notes !== undefined) repeated.notes = record.notes;
   if (repeated.verdict === "redact" && repeated.enforced) repeated.passed = record.passed;
   return repeated;
 }

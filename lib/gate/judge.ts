@@ -1,3 +1,4 @@
+import { notesHash } from "../engine/payloads.ts";
 import { saltedHash } from "../engine/seal.ts";
 import { proposeStep, situationOf, type State } from "../engine/steps.ts";
 import { redact } from "../extract/labels/redact.ts";
@@ -24,19 +25,25 @@ export function judge(state: State, prepared: Prepared, place: Place): Judged {
     masked.length > 0 ? { ...facts, effect: { ...facts.effect, masked } } : facts,
     place,
   );
-  if (!prepared.payload || matches.length === 0) return { record, payload: prepared.payload };
-
-  const payload = { ...prepared.payload };
-  const heldBack = labelsHeldBack(record);
-  if (record.verdict === "redact") {
-    payload.redactions = matches.filter(({ label }) => heldBack.has(label));
-    if (record.enforced)
-      record.passed = saltedHash(payload.salt, { ...payload.action, content: redactedContent(payload) });
+  if (!prepared.payload) return { record };
+  const payload = matches.length === 0 ? prepared.payload : withNotes(prepared.payload, prepared, record);
+  const notes = notesHash(payload);
+  if (notes !== undefined) record.notes = notes;
+  if (record.verdict === "redact" && record.enforced) {
+    record.passed = saltedHash(payload.salt, { ...payload.action, content: redactedContent(payload) });
   }
+  return { record, payload };
+}
+
+/** Notes what was redacted, and what a memory entry brings its readers. */
+function withNotes(bare: StepPayload, prepared: Prepared, record: StepRecord): StepPayload {
+  const payload = { ...bare };
+  const heldBack = labelsHeldBack(record);
+  if (record.verdict === "redact") payload.redactions = prepared.matches.filter(({ label }) => heldBack.has(label));
   if (payload.action.type === "memory.write") {
     payload.brings = broughtBy(payload.action, prepared, record.enforced ? heldBack : new Set());
   }
-  return { record, payload };
+  return payload;
 }
 
 export function redactedContent({ action, redactions }: StepPayload): string | undefined {

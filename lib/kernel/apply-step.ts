@@ -43,7 +43,7 @@ function applyConsequences(trajectory: TrajectoryState, step: StepRecord): void 
 }
 
 function entryOf(trajectory: TrajectoryState, step: StepRecord, passed: string[]): MemoryEntry {
-  const entry: MemoryEntry = { chain: step.chain, index: step.index };
+  const entry: MemoryEntry = { chain: step.chain, index: step.index, step: step.id };
   const labels = passed.flatMap((label) => {
     const terms = trajectory.labels.get(label);
     return terms ? [[label, terms] as const] : [];

@@ -51,6 +51,8 @@ export interface Task {
 }
 
 export interface MemoryEntry extends EntryReference {
+  /** The id of the write. A record that names the entry does not keep it. */
+  step?: string;
   /** The grant behind a remembered permission; null if it never had one. */
   source?: Grant | null;
 }

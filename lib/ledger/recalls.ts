@@ -1,9 +1,10 @@
 import { sha256Hex } from "../crypto/hash.ts";
+import { isAuthentic } from "../engine/payloads.ts";
 import type { Recalled } from "../gate/prepare.ts";
 import type { StepPayload } from "../records/payload.ts";
 import type { Attempt } from "./attempt.ts";
 import { corrupt } from "./store.ts";
-import type { Workspace } from "./workspace.ts";
+import { OTHER_CONTENT, type Workspace } from "./workspace.ts";
 
 /** The latest entry under a key, kept current while a reader is on its way to the stage. */
 export interface Recall {
@@ -45,10 +46,12 @@ export class Recalls {
       attempt.peek(row.chain),
       attempt.store.payloads<StepPayload>([row.index]),
     ]);
-    if (!payloads.has(row.index) && !attempt.governance.revocations.erased.has(row.chain)) {
-      throw corrupt(row.index, "has lost its content");
-    }
     const entry = writer.trajectory.memory.get(recall.key);
-    if (entry) recall.found ??= { entry, writer, brought: payloads.get(row.index)?.brings };
+    if (!entry || recall.found) return;
+    const payload = payloads.get(entry.index);
+    const isErased = attempt.governance.revocations.erased.has(row.chain);
+    const write = writer.trajectory.steps.get(entry.step!)!;
+    if (!isErased && !isAuthentic(write, payload)) throw corrupt(entry.index, OTHER_CONTENT);
+    recall.found = { entry, writer, brought: isErased ? undefined : payload?.brings };
   }
 }

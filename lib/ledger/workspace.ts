@@ -1,14 +1,16 @@
 import { leafHash } from "../crypto/merkle.ts";
 import { inclusionProof } from "../crypto/merkle-proof.ts";
 import { verifyInclusion } from "../crypto/merkle-verify.ts";
-import { saltedHash } from "../engine/seal.ts";
+import { isAuthentic } from "../engine/payloads.ts";
 import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../engine/trajectory.ts";
 import { absorb, emptyContent, teaches, type TrajectoryContent } from "../gate/content.ts";
-import type { StepPayload } from "../records/payload.ts";
+import type { BroughtLabels, StepPayload } from "../records/payload.ts";
 import type { StepRecord } from "../records/record.ts";
 import type { Head } from "./head.ts";
 import { inSlices } from "./slices.ts";
 import { corrupt, type RecordRow, type Store, unseal } from "./store.ts";
+
+export const OTHER_CONTENT = "has lost its content, or has other content than it was hashed with";
 
 /** One trajectory in memory. */
 export interface Workspace {
@@ -52,20 +54,33 @@ export async function advance(workspace: Workspace, rows: RecordRow[], store: St
   await learnFrom(workspace.content, steps, store, head);
 }
 
+/** What a memory entry hands its readers. Its write is in another chain, so it is checked against the tree alone. */
+async function broughtBy(
+  { chain, index }: { chain: string; index: number },
+  payload: StepPayload | undefined,
+  store: Store,
+  head: Head,
+): Promise<BroughtLabels | undefined> {
+  if (head.governance.revocations.erased.has(chain)) return undefined;
+  const write = await store.record(index);
+  if (write?.record.kind !== "step" || !(await isInTree(store, head, { index, bytes: write.bytes }))) {
+    throw corrupt(index, "is not the one in the tree");
+  }
+  if (!isAuthentic(write.record, payload)) throw corrupt(index, OTHER_CONTENT);
+  return payload.brings;
+}
+
 async function learnFrom(content: TrajectoryContent, steps: StepRecord[], store: Store, head: Head): Promise<void> {
   const teaching = steps.filter((step, place) => teaches(step) || (place === 0 && content.salt === undefined));
   const indexes = teaching.flatMap(({ index, terms }) => (terms?.entry ? [index, terms.entry.index] : [index]));
   const payloads = await store.payloads<StepPayload>(indexes);
   for (const record of teaching) {
     const payload = payloads.get(record.index);
-    if (!payload || saltedHash(payload.salt, payload.action) !== record.action) {
-      throw corrupt(record.index, "has lost its content, or has other content than it was hashed with");
+    if (!isAuthentic(record, payload)) {
+      throw corrupt(record.index, OTHER_CONTENT);
     }
     const entry = record.terms?.entry;
-    if (entry && !payloads.has(entry.index) && !head.governance.revocations.erased.has(entry.chain)) {
-      throw corrupt(entry.index, "has lost its content");
-    }
-    const brought = entry && payloads.get(entry.index)?.brings;
+    const brought = entry && (await broughtBy(entry, payloads.get(entry.index), store, head));
     await inSlices(absorb(content, { record, payload, brought }));
   }
 }

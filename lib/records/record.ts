@@ -96,6 +96,8 @@ export interface StepRecord extends Place, StepFacts, Judgement {
   version: number;
   /** The salted hash of the action as redacted: the only one that its receipt redeems. */
   passed?: string;
+  /** The salted hash of where the gate found labels, which is kept in the payload. */
+  notes?: string;
   /** The exception motion that an escalation waits for. */
   motion?: string;
 }

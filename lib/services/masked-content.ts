@@ -1,3 +1,4 @@
+import { isAuthentic } from "../engine/payloads.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { inSlices } from "../ledger/slices.ts";
 import type { StepPayload } from "../records/payload.ts";
@@ -7,7 +8,6 @@ import { policySecrets, secretsOf, secretsOfEach } from "./masking/load-secrets.
 import { maskAction, type MaskedAction } from "./masking/mask-step.ts";
 import { Masker, marker, type MaskOptions, maskSlice } from "./masking/masker.ts";
 import { readPayloads } from "./masking/read-stored.ts";
-import { isAuthentic } from "./masking/secrets.ts";
 
 const GOAL_LIMIT = 2000;
 export const CONTENT_LIMIT = 20_000;

@@ -115,5 +115,6 @@ export const STEP_MEMBERS: Members<Omit<StepRecord, keyof Place | "kind">> = {
   governance: hash,
   version: count,
   passed: optional(hash),
+  notes: optional(hash),
   motion: someId,
 };

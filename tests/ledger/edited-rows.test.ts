@@ -70,7 +70,10 @@ describeOnPostgres("edited rows", (fresh) => {
     await expect(openWriter(location)).rejects.toMatchObject(CORRUPT);
   });
 
-  test("cannot strip a memory entry of its labels by deleting its payload", async () => {
+  test.each([
+    ["deleting its payload", remove("payloads")],
+    ["editing what it brings", edit("payloads", "body", '"values":["900', '"values":["111')],
+  ])("cannot strip a memory entry of its labels by %s", async (_, sql) => {
     const location = await founded(await fresh());
     const writer = await openWriter(location);
     const { state } = await writer.open("writer", { labels: { ssn: { values: ["900-12-3456"], allow: ["memory"] } } });
@@ -82,7 +85,7 @@ describeOnPostgres("edited rows", (fresh) => {
     );
     for (const reader of ["early", "late"]) await writer.open(reader);
     await writer.send("early", "r", { type: "memory.read", key: "k" });
-    await writer.real.query(remove("payloads"), [index]);
+    await writer.real.query(sql, [index]);
     const restarted = await openWriter(location);
     await expect(restarted.send("late", "r", { type: "memory.read", key: "k" })).rejects.toMatchObject(CORRUPT);
     await expect(restarted.send("early", "next", READ)).rejects.toMatchObject(CORRUPT);

@@ -40,7 +40,7 @@ export const GATE_ROUTES: Route[] = [
     path: "/api/v1/policy",
     bearer: "optional",
     isUrgent: true,
-    async handle(call) {
+    async handle(call): Promise<Answer> {
       await moverOf(call);
       const { ledger } = call;
       const { governance } = ledger.head;

@@ -4,7 +4,7 @@ import { submitMotion } from "../../services/propose-motion.ts";
 import { readMotion } from "../../services/read-motion.ts";
 import { parseBody } from "./body.ts";
 import { moverOf } from "./mover.ts";
-import { json, type Route } from "./route.ts";
+import { type Answer, json, type Route } from "./route.ts";
 
 export const MOTION_ROUTES: Route[] = [
   {
@@ -12,7 +12,7 @@ export const MOTION_ROUTES: Route[] = [
     path: "/api/v1/motions",
     bearer: "optional",
     isUrgent: true,
-    async handle(call) {
+    async handle(call): Promise<Answer> {
       const { motion, isNew } = await submitMotion(
         call.ledger,
         await moverOf(call),
@@ -26,7 +26,7 @@ export const MOTION_ROUTES: Route[] = [
     path: "/api/v1/motions/{id}",
     bearer: "optional",
     isUrgent: true,
-    async handle(call) {
+    async handle(call): Promise<Answer> {
       await moverOf(call);
       return json((await readMotion(call.ledger, call.params[0]!)).answer);
     },

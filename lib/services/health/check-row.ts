@@ -1,11 +1,11 @@
 import { equalBytes } from "../../crypto/encoding.ts";
+import { isAuthentic } from "../../engine/payloads.ts";
 import { saltedHash } from "../../engine/seal.ts";
 import { memoryRowKey } from "../../ledger/recalls.ts";
 import { hasHappened } from "../../records/decision.ts";
 import type { StepPayload, TextPayload } from "../../records/payload.ts";
 import { type LedgerRecord, OVERSIGHT_CHAIN } from "../../records/record.ts";
 import { parseObject } from "../masking/read-stored.ts";
-import { isAuthentic } from "../masking/secrets.ts";
 import { isContentOfEvent } from "../step/proofs.ts";
 
 export interface StoredRow {

@@ -1,3 +1,4 @@
+import { isAuthentic } from "../../engine/payloads.ts";
 import { versionOf } from "../../governance/state.ts";
 import { explainFinding } from "../../kernel/explain.ts";
 import type { Head } from "../../ledger/head.ts";
@@ -10,7 +11,7 @@ import type { Asked } from "../../verify/bundle.ts";
 import { secretsOf } from "../masking/load-secrets.ts";
 import { maskAction, type MaskedAction, maskRecord } from "../masking/mask-step.ts";
 import { readPayloads } from "../masking/read-stored.ts";
-import { isAuthentic, type Secrets } from "../masking/secrets.ts";
+import type { Secrets } from "../masking/secrets.ts";
 import { recordOversight } from "../record-oversight.ts";
 import { type SurveyedRollout, surveyRollouts } from "./survey-rollouts.ts";
 

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { sha256Hex } from "../../crypto/hash.ts";
 import { KEPT } from "../../drift/handoff/survival.ts";
+import { isAuthentic } from "../../engine/payloads.ts";
 import { baselineOf, emptyContent } from "../../gate/content.ts";
 import { groupBy, type HandedBoundary } from "../../learning/repairs/history.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -9,7 +10,6 @@ import type { StepPayload } from "../../records/payload.ts";
 import type { StepRecord } from "../../records/record.ts";
 import { maskedText } from "../masked-content.ts";
 import { readPayloads } from "../masking/read-stored.ts";
-import { isAuthentic } from "../masking/secrets.ts";
 
 const MOST_TASKS = 200;
 const MOST_TASK_BYTES = 64 * 1024;

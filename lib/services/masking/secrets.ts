@@ -1,4 +1,4 @@
-import { saltedHash } from "../../engine/seal.ts";
+import { isAuthentic } from "../../engine/payloads.ts";
 import { LabelBook, named } from "../../extract/label-book.ts";
 import type { Match } from "../../extract/labels/matcher.ts";
 import type { Work } from "../../extract/labels/pace.ts";
@@ -19,14 +19,6 @@ export const UNKNOWN_LABEL = "unknown";
 
 export function labelsOfEveryVersion(history: readonly PolicyVersion[]): LabelBook {
   return history.reduce((book, { policy }) => book.with(named(policy.labels)), LabelBook.empty);
-}
-
-export function isAuthentic(record: StepRecord, payload: StepPayload | undefined): payload is StepPayload {
-  try {
-    return payload !== undefined && saltedHash(payload.salt, payload.action) === record.action;
-  } catch {
-    return false;
-  }
 }
 
 /** All that must be hidden in one trajectory. It is wider than what the gate knew at any one step. */

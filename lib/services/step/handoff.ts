@@ -1,4 +1,5 @@
 import { explainHandoff, type HandoffExplanation, type Survivor } from "../../drift/handoff/score.ts";
+import { isAuthentic } from "../../engine/payloads.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import type { HandoffScore } from "../../records/effect.ts";
@@ -10,7 +11,6 @@ import { maskExcerpt } from "../masking/excerpts.ts";
 import { secretsOf } from "../masking/load-secrets.ts";
 import { labelledByOrigin, maskerFor } from "../masking/mask-step.ts";
 import { readPayloads } from "../masking/read-stored.ts";
-import { isAuthentic } from "../masking/secrets.ts";
 import { foldOf } from "../trajectory/fold.ts";
 import { cutSentence, taskWordsOf } from "../trajectory/task-words.ts";
 

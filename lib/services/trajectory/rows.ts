@@ -1,4 +1,5 @@
 import { constraintKey, constraintOfFinding } from "../../drift/lifelines-of.ts";
+import { isAuthentic } from "../../engine/payloads.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { isFaded } from "../../kernel/drift-modes.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -15,7 +16,7 @@ import { secretsOf } from "../masking/load-secrets.ts";
 import { maskAction } from "../masking/mask-step.ts";
 import { Masker } from "../masking/masker.ts";
 import { parseStep, readPayloads } from "../masking/read-stored.ts";
-import { isAuthentic, type Secrets } from "../masking/secrets.ts";
+import type { Secrets } from "../masking/secrets.ts";
 import type { Fold } from "./fold.ts";
 
 const ROWS_AT_ONCE = 2500;

@@ -1,5 +1,6 @@
 import type { HandoffBaseline } from "../../drift/handoff/baseline.ts";
 import type { TaskTexts } from "../../drift/lifelines-of.ts";
+import { isAuthentic } from "../../engine/payloads.ts";
 import { LabelBook } from "../../extract/label-book.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { baselineOf } from "../../gate/content.ts";
@@ -10,7 +11,7 @@ import type { StepRecord } from "../../records/record.ts";
 import { maskExcerpt } from "../masking/excerpts.ts";
 import { Masker } from "../masking/masker.ts";
 import { readPayloads } from "../masking/read-stored.ts";
-import { isAuthentic, type Secrets } from "../masking/secrets.ts";
+import type { Secrets } from "../masking/secrets.ts";
 
 const SENTENCE_LIMIT = 1000;
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { CompactRange } from "../../../lib/crypto/merkle.ts";
 import { governanceFrom, seal } from "../../../lib/engine/seal.ts";
 import { applyToGovernance } from "../../../lib/governance/apply.ts";
@@ -15,13 +16,23 @@ export async function loadGolden(location, options) {
   writeGateKeys(location.dataDir);
   const [database, keyring, tree] = [await openDatabase(location), new Keyring(location.dataDir), new CompactRange()];
   const batch = new Batch({ index: -1, leaf: new Uint8Array() });
+  const stored = readFileSync(new URL("semantics-1/payloads.jsonl", import.meta.url), "utf8");
+  const payloads = new Map(
+    stored
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  );
   let governance;
-  for (const { record, content } of goldenLines().slice(1)) {
+  for (const { record } of goldenLines().slice(1)) {
     const sealed = seal(record);
     if (record.kind === "founding") governance = governanceFrom(sealed);
     else if (record.chain === "#governance") governance = applyToGovernance(governance, record, sealed.root);
     const key = record.effect?.type === "memory.write" ? memoryRowKey(record.terms.key) : undefined;
-    batch.add({ sealed, payload: content, key, about: record.kind === "step" ? record.chain : undefined }, tree);
+    batch.add(
+      { sealed, payload: payloads.get(record.index), key, about: record.kind === "step" ? record.chain : undefined },
+      tree,
+    );
   }
   await batch.commit(database, sealOf({ tree, governance }, keyring));
   return ledgerIn(database, keyring, options);

@@ -22,5 +22,10 @@ await save("trajectory.jsonl", { asked: { trajectory: "recall" }, since: checkpo
 await save("whole.jsonl", { content: true });
 writeFileSync(join(folder, "earlier-checkpoint.txt"), checkpoint);
 writeFileSync(join(folder, "verifier-key.txt"), `${verifierKeyOf(ledger.head.governance)}\n`);
+// As stored, with the label notes that no bundle holds.
+const payloads = await ledger.database.query<{ index: number; body: string }>(
+  `SELECT * FROM payloads ORDER BY "index"`,
+);
+writeFileSync(join(folder, "payloads.jsonl"), payloads.map(({ index, body }) => `[${index},${body}]\n`).join(""));
 await ledger.close();
 rmSync(dataDir, { recursive: true });
