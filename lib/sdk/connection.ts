@@ -1,5 +1,6 @@
 import { type ErrorCode, HoldfastError, messageOf } from "../records/errors.ts";
 import { isJsonObject } from "../records/json.ts";
+import { parseQuietly } from "./parse-quietly.ts";
 
 export const DEFAULT_URL = "http://127.0.0.1:3000";
 
@@ -57,7 +58,7 @@ export class Connection {
   /** A GET if there is no body. An answer that `isAnswer` does not accept is an error, never a yes. */
   async call<Answer>(path: string, body: unknown, isAnswer: (value: unknown) => value is Answer): Promise<Answer> {
     const { status, text } = await this.#exchange(path, body === undefined ? undefined : JSON.stringify(body));
-    const value = parsed(text);
+    const value = parseQuietly(text);
     if (status >= 200 && status < 300 && isAnswer(value)) return value;
     throw (
       (status >= 400 ? refusalIn(value) : undefined) ??
@@ -95,14 +96,6 @@ function askedPause(header: string | null | undefined): number | undefined {
   if (!header) return undefined;
   const pause = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return Number.isNaN(pause) ? undefined : Math.max(0, pause);
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function refusalIn(value: unknown): HoldfastError | undefined {

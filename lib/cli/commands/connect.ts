@@ -71,7 +71,8 @@ async function merged(file: string, command: string | undefined): Promise<{ text
     const settings = withHooks(before.trim() === "" ? {} : parseStrictJson(before), command);
     return { settings, text: `${JSON.stringify(settings, null, /^[ \t]+(?=")/m.exec(before)?.[0] ?? 2)}\n` };
   } catch (error) {
-    throw new HoldfastError("invalid", `${file} was left as it is. ${messageOf(error)}`);
+    const expected = "Settings are one JSON object, with no comments, trailing commas or text around it.";
+    throw new HoldfastError("invalid", `${file} was left as it is. ${messageOf(error)} ${expected}`);
   }
 }
 

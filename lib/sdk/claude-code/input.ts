@@ -1,5 +1,6 @@
 import { HoldfastError } from "../../records/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../records/json.ts";
+import { parseQuietly } from "../parse-quietly.ts";
 
 export const HOOK_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure"] as const;
 
@@ -24,12 +25,7 @@ export function textAt(object: JsonObject, name: string, fallback?: string): str
 
 /** Undefined for an event that is not about a tool call. */
 export function parseToolEvent(text: string): ToolEvent | undefined {
-  let value: unknown;
-  try {
-    value = JSON.parse(text.replace(/^\ufeff/, ""));
-  } catch {
-    // The parser's message would quote the input.
-  }
+  const value = parseQuietly(text.replace(/^\ufeff/, ""));
   if (!isJsonObject(value)) throw new HoldfastError("invalid", "The hook's input is not a JSON object.");
   const name = textAt(value, "hook_event_name");
   const event = HOOK_EVENTS.find((known) => known === name);

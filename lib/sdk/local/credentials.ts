@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { HoldfastError } from "../../records/errors.ts";
 import { isJsonObject } from "../../records/json.ts";
 import { DEFAULT_URL } from "../connection.ts";
+import { parseQuietly } from "../parse-quietly.ts";
 
 /** What a connection file holds. */
 export interface Credentials {
@@ -23,12 +24,7 @@ export function defaultConnectionFile(): string {
 export function readConnectionFile(file: string): Credentials {
   const bytes = readFileSync(file);
   const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  let saved: unknown;
-  try {
-    saved = JSON.parse(new TextDecoder(encoding).decode(bytes));
-  } catch {
-    // The parser's message would quote the token.
-  }
+  const saved = parseQuietly(new TextDecoder(encoding).decode(bytes));
   if (isJsonObject(saved) && typeof saved.url === "string" && typeof saved.token === "string") {
     return { url: saved.url, token: saved.token };
   }

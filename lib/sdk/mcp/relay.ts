@@ -1,6 +1,7 @@
 import { messageOf } from "../../records/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../records/json.ts";
 import { denialText } from "../local/denial.ts";
+import { parseQuietly } from "../parse-quietly.ts";
 import { Refusal } from "../refusal.ts";
 import {
   errorLine,
@@ -57,7 +58,7 @@ export class Relay {
   }
 
   fromServer(line: string): void {
-    const message = this.#calls.size > 0 ? leniently(line) : undefined;
+    const message = this.#calls.size > 0 ? parseQuietly(line) : undefined;
     // The server numbers its own requests, and those have a method.
     const key = isJsonObject(message) && message.method === undefined ? JSON.stringify(message.id) : "";
     const report = this.#calls.get(key)?.report;
@@ -118,16 +119,8 @@ export class Relay {
   }
 }
 
-function leniently(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 /** So that a client is not left waiting on a request that was refused. */
 function idIn(line: string): Json | undefined {
-  const message = leniently(line);
+  const message = parseQuietly(line);
   return isJsonObject(message) && message.method !== undefined ? message.id : undefined;
 }
