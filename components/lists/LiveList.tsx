@@ -1,7 +1,7 @@
 "use client";
 import { ArrowUp } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useListKeys } from "../hooks/useListKeys.ts";
 import { useUrlState } from "../hooks/useUrlState.ts";
 import { Button } from "../ui/Button.tsx";
@@ -34,7 +34,13 @@ export function LiveList<Row extends { index: number }>(props: LiveListProps<Row
   const { head, rows, arrived, hasMore, moreFailed, onScrolled, loadMore, release } = listing;
   const router = useRouter();
   const list = useRef<{ scrollToTop: () => void }>(null);
-  const [at, setAt] = useUrlState("at");
+  // The URL's value arrives late, and would set a run of quick presses back. So it is read once, then only written.
+  const [atInUrl, setAtInUrl] = useUrlState("at");
+  const [at, setAtHere] = useState(atInUrl);
+  const setAt = (index: number | undefined): void => {
+    setAtHere(String(index ?? ""));
+    setAtInUrl(index);
+  };
   const selected = rows.findIndex(({ index }) => String(index) === at);
   useListKeys({
     count: rows.length,

@@ -39,20 +39,15 @@ function SelectedGroup({ group, onDraft }: { group: ReviewGroup; onDraft: (draft
 
 export function OpenQueue({ queue, onDraft }: { queue: Queue; onDraft: (draft: Draft) => void }): ReactNode {
   const [[id], [kind]] = [useUrlState("group"), useUrlState("kind")];
-  const [last, setLast] = useState<{ order: string[]; shown: string; asked: string }>({
-    order: [],
-    shown: "",
-    asked: id,
-  });
+  // The URL's group is read once and then only written: it arrives late, and would set quick presses back.
+  const [last, setLast] = useState<{ order: string[]; shown: string }>({ order: [], shown: id });
   const groups = inStableOrder(queue.groups, last.order);
   const order = groups.map((group) => group.id);
-  // The group on screen stays there until another is asked for. Once settled, it gives way to the one after it.
-  const onwards = last.asked === id ? last.order.slice(last.order.indexOf(last.shown)) : [id];
-  const selected = positionOf(groups, { id: [...onwards, id].find((one) => order.includes(one)) ?? "", kind });
+  // Once settled, the group on screen gives way to the one after it.
+  const onwards = [last.shown, ...last.order.slice(last.order.indexOf(last.shown) + 1)];
+  const selected = positionOf(groups, { id: onwards.find((one) => order.includes(one)) ?? "", kind });
   const group = groups[selected]!;
-  if (last.shown !== group.id || last.asked !== id || last.order.join() !== order.join()) {
-    setLast({ order, shown: group.id, asked: id });
-  }
+  if (last.shown !== group.id || last.order.join() !== order.join()) setLast({ order, shown: group.id });
 
   function select(position: number): void {
     setLast({ ...last, shown: order[position]! });
