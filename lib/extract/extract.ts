@@ -1,3 +1,4 @@
+import { DIALECTS } from "../policy/glob-syntax.ts";
 import type { Effect } from "../records/effect.ts";
 import type { Policy } from "../records/policy.ts";
 import { VERBS } from "../records/scope.ts";
@@ -42,7 +43,8 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     const entries = reach[verb];
     if (!entries?.length) continue;
     // An audience is an id, and a labelled id is refused rather than masked.
-    const masked = matcher.isEmpty || verb === "tell" ? entries : entries.map((entry) => maskEntry(entry, matcher));
+    const masked =
+      matcher.isEmpty || verb === "tell" ? entries : entries.map((entry) => maskEntry(entry, matcher, DIALECTS[verb]));
     const isMasked = masked.some((entry, place) => entry !== entries[place]);
     effect[verb] = isMasked ? [...new Set(masked)] : entries;
     if (isMasked) (unmasked ??= { type: action.type })[verb] = entries;

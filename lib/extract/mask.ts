@@ -1,3 +1,4 @@
+import type { Dialect } from "../policy/glob-syntax.ts";
 import { isJsonObject, type Json } from "../records/json.ts";
 import type { LabelMatcher, Match } from "./labels/matcher.ts";
 
@@ -18,17 +19,24 @@ export function replaceMatches(text: string, matches: readonly Match[], by: (mat
   return result + text.slice(position);
 }
 
-/** A labelled part of a path or a host becomes a wildcard, so the entry still touches all that the real one did. */
-export function maskEntry(entry: string, matcher: LabelMatcher): string {
+/** Where a path starts from. No wildcard stands for it, so masking it would move the path into the workspace. */
+const ANCHOR = /^(?:[/~]|(?:\.\.?(?:\/|$))+)/;
+
+/** A labelled part of an entry becomes a wildcard, so the entry still touches all that the real one did. */
+export function maskEntry(entry: string, matcher: LabelMatcher, dialect: Dialect = "path"): string {
   const matches = matcher.find(entry);
   if (matches.length === 0) return entry;
-  // An escape that a match cuts in two would turn the wildcard into a literal.
-  const whole = matches.map((match) => {
-    let { start } = match;
-    while (entry[start - 1] === "\\") start -= 1;
-    return { ...match, start };
-  });
-  return replaceMatches(entry, whole, ({ start, end }) => (entry.slice(start, end).includes("/") ? "**" : "*"));
+  const kept = dialect === "path" ? (ANCHOR.exec(entry)?.[0].length ?? 0) : 0;
+  const whole = matches
+    .filter(({ end }) => end > kept)
+    .map((match) => {
+      let start = Math.max(match.start, kept);
+      // An escape that a match cuts in two would turn the wildcard into a literal.
+      while (entry[start - 1] === "\\") start -= 1;
+      return { ...match, start };
+    });
+  const crossing = dialect === "command" ? / |\*\*/ : /\/|\*\*/;
+  return replaceMatches(entry, whole, ({ start, end }) => (crossing.test(entry.slice(start, end)) ? "**" : "*"));
 }
 
 export function maskText(text: string, matches: readonly Match[]): string {

@@ -75,7 +75,8 @@ function judgementOf({ verdict, failed, findings, waived, rules, drift, basis, u
 function withRealMasks(judgement: Judgement, { content }: Scene, { record, real }: PastStep): Judgement {
   if (!judgement.findings && !judgement.waived) return judgement;
   const matchers = [versionOf(real, record.version).policy, real.policy].map((one) => content.labels.matcher(one));
-  const mask = (text: string | undefined): string | undefined => text && matchers.reduce(maskEntry, text);
+  const mask = (text: string | undefined): string | undefined =>
+    text && matchers.reduce((entry, matcher) => maskEntry(entry, matcher), text);
   const masked = (findings: Finding[] | undefined): Finding[] | undefined =>
     findings?.map((finding) => defined({ ...finding, entry: mask(finding.entry), audience: mask(finding.audience) }));
   return defined({ ...judgement, findings: masked(judgement.findings), waived: masked(judgement.waived) });

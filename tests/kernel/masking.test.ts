@@ -1,0 +1,46 @@
+import { describe, expect, it } from "vitest";
+import { compileLabels } from "../../lib/extract/labels/matcher.ts";
+import { maskEntry } from "../../lib/extract/mask.ts";
+import { MemoryGate } from "../../lib/gate/memory-gate.ts";
+import { DIALECTS } from "../../lib/policy/glob-syntax.ts";
+import { covers } from "../../lib/policy/glob.ts";
+
+const labelling = (text) => ({ patterns: [text.replace(/[.*?\\]/g, "\\$&")] });
+
+describe("a masked entry", () => {
+  it.each([
+    ["read", "/etc/passwd"],
+    ["read", "~/.ssh/id"],
+    ["read", "~ada/notes"],
+    ["write", "../../up/x y"],
+    ["write", ".."],
+    ["write", "./~x/a\\*b"],
+    ["delete", "src/**/a?.py"],
+    ["delete", "a**b/**"],
+    ["run", "git push origin"],
+    ["run", "./bin/x y"],
+    ["fetch", "a.b.example.com"],
+  ])("still stands for all of %s %s, whichever part is labelled", (verb, entry) => {
+    for (let start = 0; start < entry.length; start++) {
+      for (let end = start + 1; end <= entry.length; end++) {
+        const matcher = compileLabels([{ name: "part", ...labelling(entry.slice(start, end)) }]);
+        const masked = maskEntry(entry, matcher, DIALECTS[verb]);
+        expect(covers(verb, [masked], entry), `${entry.slice(start, end)} gave ${masked}`).toBe(true);
+      }
+    }
+  });
+
+  it.each([
+    ["/etc/passwd", "/**"],
+    ["~/.ssh/id", "~**"],
+    ["../up/x", "../**"],
+  ])("keeps %s outside the workspace, though the task labels all of it", (path, recorded) => {
+    const gate = new MemoryGate({
+      roles: { dev: { scope: { read: ["**"] } } },
+      agents: { dev: { role: "dev", opensTasks: true } },
+    });
+    const act = (id, action) => gate.record({ id, agent: "dev", trajectory: "t", action }).record;
+    act("task", { type: "task", goal: "Work.", labels: { cloak: labelling(path) } });
+    expect(act("read", { type: "file.read", path })).toMatchObject({ failed: ["scope"], effect: { read: [recorded] } });
+  });
+});
