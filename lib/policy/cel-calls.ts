@@ -57,7 +57,7 @@ function compileListQuestion(
 
 function compileRegularExpression(subject: Run, pattern: Node): Run {
   const expression = compileRe2(
-    textOf(pattern) ?? refuse("the pattern of re2() must be written out, so that its cost is known"),
+    textOf(pattern) ?? refuse("a regular expression must be written out, so that its cost is known"),
   );
   const stepsPerCharacter = expression.programSize() / 16;
   return (frame: Frame): Value => {
@@ -82,9 +82,11 @@ export function compileCall(node: Extract<Node, { op: "call" | "rcall" }>, place
   const [name] = node.args;
   const operands = childrenOf(node);
   const [first, second] = operands;
+  if ((name === "matches" || name === "re2") && first && second) {
+    return compileRegularExpression(compile(first, place), second);
+  }
   if (node.op === "call" && first !== undefined) {
     if (name === "has") return compileHas(first, place, compile);
-    if (name === "re2" && second) return compileRegularExpression(compile(first, place), second);
     if ((name === "touches" || name === "inside") && second)
       return compileListQuestion(name, first, second, place, compile);
   }

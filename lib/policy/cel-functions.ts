@@ -83,6 +83,5 @@ export function builtin(name: string, valueCount: number, form: "call" | "rcall"
   if (form === "rcall" && METHODS.has(name)) {
     return borrowed(name, `a.${name}(${["b", "c"].slice(0, valueCount - 1).join(", ")})`);
   }
-  if (name === "matches") refuse('matches() can take exponential time; write re2(text, "pattern") instead');
   return refuse(`${name}() is not available in rules`);
 }

@@ -83,8 +83,9 @@ export function mayFail(node: Node): boolean {
   const isRisky = (part: Node): boolean =>
     isName(part, "args") ||
     ["[]", "+", "-", "*", "/", "%", "-_", "list", "map"].includes(part.op) ||
-    (part.op === "rcall" && !["startsWith", "endsWith", "contains", "size", "exists", "all"].includes(part.args[0])) ||
-    (part.op === "call" && !["touches", "inside", "size", "re2"].includes(part.args[0]));
+    (part.op === "rcall" &&
+      !["startsWith", "endsWith", "contains", "matches", "size", "exists", "all"].includes(part.args[0])) ||
+    (part.op === "call" && !["touches", "inside", "size", "matches", "re2"].includes(part.args[0]));
   if (node.op === "&&" || node.op === "||" || node.op === "!_") return childrenOf(node).some(mayFail);
   return descendants(comparedTexts(node)?.subject ?? node).some(isRisky);
 }

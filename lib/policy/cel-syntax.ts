@@ -28,6 +28,7 @@ function createEnvironment(): Environment {
     .registerVariable({ name: "cited", schema: { ...lists, ok: "bool", agent: "string" } })
     .registerFunction("touches(list<string>, string): bool", signatureOnly)
     .registerFunction("inside(list<string>, string): bool", signatureOnly)
+    .registerFunction("matches(string, string): bool", signatureOnly)
     .registerFunction("re2(string, string): bool", signatureOnly)
     .registerOperator("double == int", signatureOnly);
   for (const operator of ["+", "-", "*", "/", "%"]) {

@@ -42,6 +42,9 @@ describe("a condition", () => {
     ['inside(effect.write, "home/" + agent + "/**")', { write: ["home/bot/a"] }, "forbids"],
     ['inside(effect.write, "docs/**")', { write: ["docs/a", "src/a"] }, undefined],
     ['re2(args.sql, "(?i)drop +table")', { args: { sql: "x; DROP  table y" } }, "forbids"],
+    ['args.sql.matches("(?i)drop +table")', { args: { sql: "x; DROP  table y" } }, "forbids"],
+    ['matches(args.sql, "^drop")', { args: { sql: "drop it" } }, "forbids"],
+    ['args.text.matches("^(a+)+$")', { args: { text: `${"a".repeat(5000)}b` } }, undefined],
     ['re2(args.text, "^(a+)+$")', { args: { text: `${"a".repeat(5000)}b` } }, undefined],
   ])("%s on %j: %s", (forbid, effect, expected) => {
     expect(outcome({ forbid }, effect)).toBe(expected);
@@ -183,7 +186,8 @@ describe("a rule", () => {
     ['touches("a", effect.write)', "type-check"],
     ["effect.write", "true or false"],
     ["cited.ok", "only in needs"],
-    ['args.a.matches("a")', "re2"],
+    ['args.a.matches("(?=a)")', "RE2"],
+    ["args.a.matches(args.b)", "written out"],
     ['re2(args.a, "(?=a)")', "RE2"],
     ["re2(args.a, args.b)", "written out"],
     ['effect.type == "file.remove"', "no action has the type"],
