@@ -45,6 +45,8 @@ export function globProblem(dialect: Dialect, pattern: string): string | undefin
   if (dialect === "host" && /[/\s]/.test(pattern)) return "a host pattern is a name such as *.example.com, not a URL";
   if (dialect === "host" && /^[^:[]*:\d+$/.test(pattern)) return "a host pattern has no port";
   if (dialect === "host" && /[^\0-\x7f]/.test(pattern)) return "write a host that is not ASCII in its xn-- form";
+  if (dialect === "path" && pattern.endsWith("/"))
+    return "a path pattern cannot end in /; a folder and all in it is dir/**";
   const segments = dialect === "path" ? pattern.split("/") : [];
   const crossing = segments.findIndex((segment: string): boolean => segment.includes("**"));
   return crossing >= 0 && segments.includes("..", crossing) ? "a path pattern cannot have .. after **" : undefined;

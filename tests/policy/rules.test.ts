@@ -189,6 +189,7 @@ describe("a rule", () => {
     ['args.a.matches("(?=a)")', "RE2"],
     ["args.a.matches(args.b)", "written out"],
     ['re2(args.a, "(?=a)")', "RE2"],
+    ['touches(effect.write, "prod/")', "cannot end in /"],
     ["re2(args.a, args.b)", "written out"],
     ['effect.type == "file.remove"', "no action has the type"],
     ['effect.type in ["shell", "Tool"]', "no action has the type"],

@@ -48,6 +48,7 @@ describe("a policy", () => {
       "only 3",
     ],
     ["motions that expire at once", { ratification: { expires: "0d" } }, "ratification.expires", "more than 0"],
+    ["a folder spelled as in .gitignore", { labels: { key: { paths: ["secrets/"] } } }, "labels.key.paths.0", "dir/**"],
     ["a back-reference", { labels: { key: { patterns: ["(a)\\1"] } } }, "labels.key.patterns.0", "RE2"],
     ["a pattern for the empty string", { labels: { key: { patterns: ["a*"] } } }, "labels.key.patterns.0", "empty"],
     ["a pattern for a bare boundary", { labels: { key: { patterns: ["\\b"] } } }, "labels.key.patterns.0", "empty"],
