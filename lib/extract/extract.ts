@@ -25,7 +25,7 @@ export interface Extraction {
   effect: Effect;
   /** The effect before labelled values were masked, if any was. */
   unmasked?: Effect;
-  /** Where labels sit in `textOf(action)`. */
+  /** Where labels sit in `textOf(action)`, or for a command in its words after that. */
   matches: Match[];
 }
 
@@ -34,7 +34,7 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   const { policy, labels, sources, runPatterns, carried } = context;
   const reach = reachOf(action, { tools: policy.tools, runPatterns });
   const matcher = labels.matcher(policy);
-  const text = matcher.isEmpty && !sources ? "" : textOf(action);
+  const text = matcher.isEmpty && !sources ? "" : [textOf(action), ...(reach.respelled ?? [])].join("\n\n");
   const matches = text === "" ? [] : yield* matcher.scan(text, sources);
 
   const effect: Effect = { type: action.type };

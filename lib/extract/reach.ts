@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject, own } from "../records/json.t
 import type { Policy, ToolMap } from "../records/policy.ts";
 import { VERBS } from "../records/scope.ts";
 import type { Action } from "../records/step.ts";
-import { shellEffect } from "./shell/effect.ts";
+import { shellEffect, type ShellInput } from "./shell/effect.ts";
 import { hostOf } from "./url.ts";
 import { intoWorkspace, mayEnterWorkspace, workspacePattern } from "./workspace.ts";
 
@@ -13,6 +13,8 @@ export interface ActionReach extends Touched {
   /** The part of `read` whose bytes are read, not only listed. */
   contents?: string[];
   uncertain?: string[];
+  /** Texts that a shell puts together, in which a labelled value may be whole though the command splits it. */
+  respelled?: string[];
 }
 
 export interface ReachContext {
@@ -46,7 +48,7 @@ export function reachOf(action: Action, context: ReachContext): ActionReach {
     case "file.delete":
       return { delete: [pathEntry(action.path)] };
     case "shell":
-      return shellEffect({
+      return running({
         command: action.command,
         cwd: action.cwd,
         workspace: workspacePattern(action.workspace),
@@ -68,6 +70,12 @@ function pathEntry(path: string, isFolder: boolean = /(?:^|\/)\.{0,2}$/.test(pat
   const entry = escapeGlob(normalisePath(path));
   if (!isFolder) return entry;
   return entry === "." ? "**" : `${entry.replace(/\/$/, "")}/**`;
+}
+
+function running(input: ShellInput): ActionReach {
+  const respelled = new Set<string>();
+  const effect = shellEffect({ ...input, onRespelled: (text) => respelled.add(text) });
+  return { ...effect, respelled: [...respelled] };
 }
 
 function reading(entry: string): ActionReach {
@@ -105,7 +113,7 @@ function valuesAt(value: Json | undefined, name: string): Json[] {
 function argumentReach(verb: keyof ToolMap, value: Json, context: ToolContext): ActionReach {
   const { workspace } = context;
   if (typeof value !== "string") return { uncertain: ["unreadable_argument"] };
-  if (verb === "run") return shellEffect({ command: value, workspace, runPatterns: context.runPatterns() });
+  if (verb === "run") return running({ command: value, workspace, runPatterns: context.runPatterns() });
   if (verb === "fetch") return fetching(value);
   // A tool may move or remove a whole folder, and a name without an extension may be one.
   const mayBeFolder = verb === "delete" && !/[^/.]\.[^/.]+$/.test(value);
@@ -117,7 +125,7 @@ function argumentReach(verb: keyof ToolMap, value: Json, context: ToolContext): 
 
 function merge(reaches: ActionReach[]): ActionReach {
   const merged: ActionReach = {};
-  for (const member of [...VERBS, "contents", "uncertain"] as const) {
+  for (const member of [...VERBS, "contents", "uncertain", "respelled"] as const) {
     const entries = reaches.flatMap((reach) => reach[member] ?? []);
     if (entries.length > 0) merged[member] = [...new Set(entries)].sort();
   }

@@ -17,6 +17,8 @@ export interface ShellInput {
   workspace?: string;
   /** The `run` patterns in force. A program that Holdfast does not know is certain only if one names it. */
   runPatterns: readonly string[];
+  /** Is told each argument or input that quotes, escapes or expansions put together. */
+  onRespelled?: (text: string) => void;
 }
 
 /** The deepest nesting that the parser follows. */
@@ -38,7 +40,7 @@ function analyseScript(source: string | ParsedScript, world: World, analysis: An
 }
 
 /** All that a shell command may read, write, delete, run and fetch, found without running it. Never throws. */
-export function shellEffect({ command, cwd = ".", workspace, runPatterns }: ShellInput): ShellEffect {
+export function shellEffect({ command, cwd = ".", workspace, runPatterns, onRespelled }: ShellInput): ShellEffect {
   const findings = new Findings();
   const analysis: Analysis = {
     findings,
@@ -46,6 +48,7 @@ export function shellEffect({ command, cwd = ".", workspace, runPatterns }: Shel
     workspace,
     counters: new Set(),
     links: new Set(),
+    respelled: (text: string): void => onRespelled?.(text),
     invoke,
     started,
     script: (source: string | ParsedScript, world: World): Stream | undefined => analyseScript(source, world, analysis),

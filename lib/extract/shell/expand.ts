@@ -104,8 +104,18 @@ function reparse(text: string): Word | undefined {
   return !script.errors?.length && word?.type === "Word" && word.text === text ? word : undefined;
 }
 
+function noteRespelled({ text: written }: Word, fields: Argument[], analysis: Analysis): Argument[] {
+  for (const text of fields.map(textOf))
+    if (text !== written && text !== written.slice(1, -1)) analysis.respelled(text);
+  return fields;
+}
+
 /** The arguments that a word becomes. */
 export function expandWord(word: Word, world: World, analysis: Analysis): Argument[] {
+  return noteRespelled(word, expandFields(word, world, analysis), analysis);
+}
+
+function expandFields(word: Word, world: World, analysis: Analysis): Argument[] {
   const expansion = { world, analysis, splits: true };
   const texts = word.text.includes("{") ? expandBraces(word, analysis.findings) : [word.text];
   if (texts?.length === 1 && texts[0] === word.text) return fieldsOf(word, expansion);
@@ -121,6 +131,6 @@ export function expandWord(word: Word, world: World, analysis: Analysis): Argume
 
 /** The value of a word where the shell neither splits nor globs: an assignment, `[[ ]]`, `case`, a here-string. */
 export function expandValue(word: Word, world: World, analysis: Analysis): Argument {
-  const [value = { pattern: "" }] = fieldsOf(word, { world, analysis, splits: false });
+  const [value = { pattern: "" }] = noteRespelled(word, fieldsOf(word, { world, analysis, splits: false }), analysis);
   return { ...value, many: undefined };
 }

@@ -11,6 +11,7 @@ function hereDocument({ body, operator, delimiter }: HereDoc, world: World, anal
   const texts = body.parts?.map((part: WordPart): string | undefined => exactText(substitute(part, world, analysis)));
   const text = texts?.join("") ?? body.text;
   analysis.findings.spend(text.length / 8);
+  if (texts) analysis.respelled(text);
   return texts?.includes(undefined) || operator === "<<-" || (!texts && text.includes("\\") && !delimiter?.quoted)
     ? undefined
     : { text };

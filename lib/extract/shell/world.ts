@@ -29,6 +29,8 @@ export interface Analysis {
   counters: Set<string>;
   /** Where the command has made links so far. */
   links: Set<string>;
+  /** Is told each text that a program gets in another spelling than the command's. */
+  respelled: (text: string) => void;
   script: (script: string | ParsedScript, world: World) => Stream | undefined;
   invoke: (words: Argument[], site: Site) => Stream | undefined;
   /** For a program that a named tool starts, as `uv run` does: the tool's entry stands for it, but not for its paths. */
