@@ -1,4 +1,5 @@
 import type { Trajectory } from "../engine/trajectory.ts";
+import { LabelBook } from "../extract/label-book.ts";
 import type { LabelMatcher } from "../extract/labels/matcher.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { own } from "../records/json.ts";
@@ -12,17 +13,19 @@ interface Setting {
   matcher: LabelMatcher;
 }
 
+export function assertUnlabelled(matcher: LabelMatcher, field: string, text: string | undefined): void {
+  const [match] = text === undefined ? [] : matcher.find(text);
+  if (!match) return;
+  throw new HoldfastError(
+    "invalid",
+    `${field} holds a value of label ${match.label}, and would stay on the ledger for ever.`,
+  );
+}
+
 /** Names stay on the ledger for ever and cannot be masked, so one that holds a labelled value is refused. */
 export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher }: Setting): void {
   if (matcher.isEmpty) return;
-  const check = (field: string, text: string | undefined): void => {
-    const [match] = text === undefined ? [] : matcher.find(text);
-    if (!match) return;
-    throw new HoldfastError(
-      "invalid",
-      `${field} holds a value of label ${match.label}, and would stay on the ledger for ever.`,
-    );
-  };
+  const check = (field: string, text: string | undefined): void => assertUnlabelled(matcher, field, text);
   // A name that the ledger already has gives nothing more away.
   const checkStep = (field: string, id: string | undefined): void => {
     if (id !== undefined && !trajectory.steps.has(id)) check(field, id);
@@ -54,7 +57,9 @@ export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher 
   if (action.type !== "task") return;
   check("action.group", action.group);
   checkScope("action.reserved", action.reserved);
-  for (const { allow = [] } of Object.values(action.labels ?? {})) {
+  for (const [name, { allow = [] }] of Object.entries(action.labels ?? {})) {
+    // Only against the policy's labels: a task's label may well be named after the word that it hides.
+    if (!own(policy.labels, name)) assertUnlabelled(LabelBook.empty.matcher(policy), "A label's name", name);
     for (const audience of allow) check("A label's audience", audience.split(":").slice(1).join(":"));
   }
   for (const [id, { forbid, when, needs, agents = [] }] of Object.entries(action.rules ?? {})) {

@@ -19,7 +19,7 @@ import type { BroughtLabels, LabelledSpan, StepPayload } from "../records/payloa
 import type { StepFacts } from "../records/record.ts";
 import type { Action, Step } from "../records/step.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
-import { assertUnlabelledNames } from "./labelled-names.ts";
+import { assertUnlabelled, assertUnlabelledNames } from "./labelled-names.ts";
 import { addArguments } from "./rule-arguments.ts";
 import { termsOf } from "./terms.ts";
 
@@ -59,6 +59,7 @@ export function* prepare(scene: Scene, submission: Submission, recalled?: Recall
   const salt = content.salt ?? randomHex(16);
   const hash = saltedHash(salt, action);
   if (governance.revocations.erased.has(trajectory.id)) {
+    assertUnlabelled(content.labels.matcher(policy), "The step's id", id);
     const facts = defined({ id, agent, source, caller, presented, event, action: hash, effect: { type: action.type } });
     return { facts, matches: [], labels: content.labels };
   }

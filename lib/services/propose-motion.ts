@@ -9,7 +9,7 @@ import { isStop, tallyOf } from "../governance/tally.ts";
 import type { Attempt } from "../ledger/attempt.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { HoldfastError } from "../records/errors.ts";
-import { defined } from "../records/json.ts";
+import { defined, isJsonObject, own } from "../records/json.ts";
 import type { MotionBody, Proposer } from "../records/motion.ts";
 import type { MotionRequest } from "../records/schemas/motion.ts";
 import { assertCredential, type Credential } from "./credentials.ts";
@@ -74,7 +74,8 @@ export function submitMotion(
         { body, proposer, text: saltedHash(words.salt, words.text) },
         stage.place("governance"),
       );
-      if (!isStop(body)) assertFitToRecord(ledger, governance, body);
+      // Nothing may stand in the way of a person's stop.
+      if (!isStop(body) || "agent" in proposer) assertFitToRecord(ledger, governance, body);
       stage.toGovernance(record, words);
       return { motion: answerOf(stage.governance, stage.governance.motions.get(record.id)!, time), isNew: true };
     });
@@ -94,19 +95,36 @@ async function assertTargetExists(attempt: Attempt, body: MotionBody): Promise<v
 
 function assertFitToRecord(ledger: Ledger, { policy }: Governance, body: MotionBody): void {
   assertGateKeyHeld(ledger, policyAfter(policy, body)?.gate?.key);
-  if (body.kind !== "amendment") return;
-  // Keys and token hashes are random, and a label's own pattern may well match itself.
-  const said = JSON.parse(
-    JSON.stringify(body.patch, (name, value) =>
-      ["keys", "tokens", "patterns", "gate"].includes(name) ? undefined : value,
-    ),
+  const [match] = LabelBook.empty.matcher(policy).find(flatten(newWords(policy, body)));
+  if (!match) return;
+  throw new HoldfastError(
+    "invalid",
+    `The motion holds a value of label ${match.label}, and would stay on the ledger for ever.`,
   );
-  const [match] = LabelBook.empty.matcher(policy).find(flatten(said));
-  if (match)
-    throw new HoldfastError(
-      "invalid",
-      `The patch holds a value of label ${match.label}, and would stay on the ledger for ever.`,
-    );
+}
+
+/** Keys and token hashes are random, and a label's own pattern may well match itself. */
+const UNSEARCHED: Record<string, string[]> = {
+  authorities: ["keys"],
+  agents: ["keys", "tokens"],
+  labels: ["patterns"],
+};
+
+/** What a motion would say on the ledger that may not be there yet. */
+function newWords(policy: Policy, body: MotionBody): unknown {
+  if (body.kind === "revocation" && "agent" in body.target) {
+    return own(policy.agents, body.target.agent) ? [] : body.target.agent;
+  }
+  if (body.kind !== "amendment") return [];
+  return Object.entries(body.patch).map(([section, members]) => {
+    if (section === "gate") return [];
+    const skipped = own(UNSEARCHED, section);
+    if (!skipped || !isJsonObject(members)) return members;
+    return Object.entries(members).map(([name, member]) => [
+      name,
+      isJsonObject(member) ? Object.entries(member).filter(([field]) => !skipped.includes(field)) : member,
+    ]);
+  });
 }
 
 /** A ledger whose gate key nobody holds could never be written to again. */

@@ -60,8 +60,18 @@ describeOnEachDatabase("ratification over HTTP", (fresh) => {
     ["no authorities", { authorities: null }],
     ["a gate key that the server does not hold", { gate: { key: signerFromPem(generatePrivateKeyPem()).publicKey } }],
     ["a labelled value", { rules: { leak: { text: "sk-EXAMPLEEXAMPLEEXAMPLE00", forbid: "depth > 3" } } }],
+    [
+      "a labelled value in a rule named keys",
+      { rules: { keys: { text: "sk-EXAMPLEEXAMPLEEXAMPLE00", forbid: "depth > 3" } } },
+    ],
+    ["a labelled value as an agent's name", { agents: { "sk-EXAMPLEEXAMPLEEXAMPLE00": { role: "lead" } } }],
   ])("refuses an amendment with %s", async (_, patch) => {
     expect(refusal(await server.propose({ kind: "amendment", patch }))).toEqual([400, "invalid"]);
+  });
+
+  it("refuses an agent's revocation of a name that is a labelled value", async () => {
+    const motion = { kind: "revocation", target: { agent: "sk-EXAMPLEEXAMPLEEXAMPLE00" } };
+    expect(refusal(await server.propose(motion))).toEqual([400, "invalid"]);
   });
 
   it("counts one person once, with two keys at the same moment", async () => {

@@ -73,3 +73,26 @@ describe("a labelled value that the shell puts together", () => {
     expect(act({ type: "shell", command: to("api.example.com") }).failed).toEqual([]);
   });
 });
+
+describe("a name that holds a labelled value", () => {
+  const key = "sk-abcdefghijkl";
+  const policy = {
+    roles: { dev: { scope: {} } },
+    agents: { dev: { role: "dev", opensTasks: true } },
+    labels: { key: { patterns: ["sk-[a-z]{12,}"] } },
+  };
+  const task = (id, labels) => ({ id, agent: "dev", trajectory: "t", action: { type: "task", goal: "Work.", labels } });
+
+  it("is refused as the name of a task's label, unless the value is the task's own", () => {
+    const gate = new MemoryGate(policy);
+    expect(() => gate.submit(task("a", { [key]: { values: ["Falcon"] } }))).toThrow(/label's name holds .* label key/);
+    expect(gate.submit(task("b", { falcon: { values: ["Falcon"] } })).verdict).toBe("admit");
+  });
+
+  it("is refused as a step's id in an erased trajectory too", () => {
+    const gate = new MemoryGate(policy);
+    gate.submit(task("a"));
+    gate.enact({ kind: "erasure", trajectory: "t" });
+    expect(() => gate.submit(task(key))).toThrow(/id holds a value of label key/);
+  });
+});
