@@ -23,7 +23,9 @@ function citedBy({ step, trajectory }: Context): Cited[] {
     const result = evidenceNamed(trajectory, id);
     const subject = result && trajectory.steps.get(result.terms?.of ?? "");
     if (!result || !subject) return [];
-    const cited: Cited = { ok: result.terms?.ok === true, agent: result.agent };
+    // A span may name any agent. Outside its trace's own steps, it is only the word of whoever sent it.
+    const isHearsay = result.source === "spans" && step.source !== "spans";
+    const cited: Cited = { ok: result.terms?.ok === true, agent: (isHearsay && result.caller) || result.agent };
     for (const verb of VERBS) if (subject.effect[verb]) cited[verb] = subject.effect[verb];
     return [cited];
   });
