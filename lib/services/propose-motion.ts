@@ -11,6 +11,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { defined, isJsonObject, own } from "../records/json.ts";
 import type { MotionBody, Proposer } from "../records/motion.ts";
+import type { Policy } from "../records/policy.ts";
 import type { MotionRequest } from "../records/schemas/motion.ts";
 import { assertCredential, type Credential } from "./credentials.ts";
 import { answerOf, type MotionAnswer } from "./motion-state.ts";
