@@ -124,6 +124,11 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
     expect((await call("Glob", { pattern: "../*" })).denial).toContain("outside");
   });
 
+  it("reaches a gate by its host name too", async () => {
+    const { bash } = conversation({ url: server.url.replace("127.0.0.1", "localhost") });
+    expect((await bash("rm -r tests")).denial).toContain("keep-tests");
+  });
+
   it("sends PowerShell to a person", async () => {
     expect((await conversation().call("PowerShell", { command: "ri 'tests'" })).denial).toContain("inline code");
   });

@@ -62,7 +62,9 @@ async function main(): Promise<void> {
     const project = options.project ?? (process.env.CLAUDE_PROJECT_DIR || event.cwd);
     const denial = await serveEvent(event, { ...findCredentials(options), project, milliseconds });
     // An admission prints nothing: `allow` would skip the user's own permission prompt.
-    if (denial !== undefined) printDenial(denial);
+    // With nothing to flush, it also need not wait for Node to wind down.
+    if (denial === undefined) process.exit(0);
+    printDenial(denial);
   }
   clearTimeout(watchdog);
 }
