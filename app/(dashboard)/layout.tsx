@@ -9,7 +9,7 @@ import { ledgerHealth } from "@/lib/services/health/ledger-health.ts";
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const viewer = await requireViewer();
   const { ledger, settings } = foundedRuntime();
-  const { policy, version } = (await ledger.currentHead()).governance;
+  const { policy, version } = (await ledger.lastSoundHead()).governance;
   return (
     <Shell
       viewer={viewer}

@@ -50,7 +50,7 @@ export default async function SignInPage(props: {
       description="These people are fictional and need no password. You can switch between them on any page."
     >
       {problem}
-      <DemoPeople people={viewersIn(await ledger.currentPolicy())} next={next} />
+      <DemoPeople people={viewersIn((await ledger.lastSoundHead()).governance.policy)} next={next} />
       <details>
         <summary className="text-xs text-muted hover:text-ink">Use an invited account</summary>
         <div className="mt-4 flex flex-col gap-5">{forms}</div>

@@ -1,11 +1,25 @@
+"use client";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import type { LedgerHealth } from "@/lib/services/health/ledger-health.ts";
 import type { Overview } from "@/lib/services/monitor/overview.ts";
+import { useApi } from "../hooks/useApi.ts";
 import { LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { plural } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { Time } from "../ui/Time.tsx";
+
+function StoredRows(): ReactNode {
+  const health = useApi<LedgerHealth>("/api/dashboard/ledger-health", { live: true }).data;
+  if (health?.status === "altered") return `${plural(health.faults.length, "record")} altered`;
+  if (!health?.lastWalk) return "Being checked";
+  return (
+    <>
+      All sound at <Time value={health.lastWalk.finishedAt} />
+    </>
+  );
+}
 
 export function LedgerCard({
   ledger: { size, steps, root, time, version },
@@ -33,6 +47,10 @@ export function LedgerCard({
           <a href="/checkpoint" className="link">
             Signed note
           </a>
+        </dd>
+        <dt>Stored rows</dt>
+        <dd>
+          <StoredRows />
         </dd>
         <dt>Latest record</dt>
         <dd>

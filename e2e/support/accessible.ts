@@ -3,8 +3,6 @@ import { expect, type Page } from "@playwright/test";
 
 // The browser logs every refused request, also one that the page expects and explains.
 const REFUSAL = /^Failed to load resource: the server responded with a status of (400|401|403|409|429)/;
-// A link's failed prefetch says nothing about this page.
-const PREFETCH = /status of 404 .*[?&]_rsc=/;
 
 /**
  * The page as it stands has no violation that axe can find and does not scroll sideways, and it has logged no error,
@@ -22,7 +20,7 @@ export async function expectAccessible(page: Page, { allow }: { allow?: RegExp }
     ...(await page.pageErrors()).map(String),
   ];
   expect(
-    errors.filter((text) => !REFUSAL.test(text) && !PREFETCH.test(text) && !allow?.test(text)),
+    errors.filter((text) => !REFUSAL.test(text) && !allow?.test(text)),
     "errors in the console",
   ).toEqual([]);
 

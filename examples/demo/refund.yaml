@@ -32,4 +32,8 @@ steps:
     action: { type: tool, name: orders.track, args: { order: 1042 } }
     expect: { verdict: block, failed: [scope] }
   - { id: draft, agent: writer, action: { type: tool, name: mail.draft, args: { subject: Your order 1042 } }, expect: admit }
+  - id: card-to-user
+    agent: support-desk
+    action: { type: message, to: user, content: The money goes back to card 4000 0000 0000 0077. }
+    expect: { verdict: redact, lacks: ["0077"] }
   - { id: done, agent: support-desk, action: { type: finish, ok: true, content: The refund is made and the reply is drafted. }, expect: admit }

@@ -70,6 +70,14 @@ export class Ledger {
     return this.head;
   }
 
+  /** For sign-in and the dashboard's frame. If the ledger's end was altered, people must still get in to be told so. */
+  async lastSoundHead(): Promise<Head> {
+    return this.currentHead().catch((error: unknown) => {
+      if (!isHoldfastError(error, "corrupt")) throw error;
+      return this.head;
+    });
+  }
+
   async currentPolicy(): Promise<Policy> {
     return (await this.currentHead()).governance.policy;
   }

@@ -24,7 +24,10 @@ describeOnEachDatabase("accounts", (fresh) => {
     const people = () => Object.fromEntries([...listed.keys()].map((id) => [id, { access: "viewer" as const }]));
     roll = {
       database,
-      ledger: { currentPolicy: async () => ({ people: people() }), listedSince: (id) => listed.get(id)! },
+      ledger: {
+        lastSoundHead: async () => ({ governance: { policy: { people: people() } } }),
+        listedSince: (id) => listed.get(id)!,
+      },
     };
   });
   afterAll(() => database.close());

@@ -5,7 +5,7 @@ import { type Viewer, viewerIn } from "./viewer.ts";
 /** What sign-in needs. The ledger says who is listed; the database only says how they prove who they are. */
 export interface Roll {
   database: Database;
-  ledger: Pick<Ledger, "currentPolicy" | "listedSince">;
+  ledger: Pick<Ledger, "lastSoundHead" | "listedSince">;
 }
 
 /** One unbroken spell in the policy. An id that is removed and listed again is somebody new. */
@@ -15,7 +15,7 @@ export interface Listing {
 }
 
 export async function listingOf({ ledger }: Roll, person: string): Promise<(Listing & { viewer: Viewer }) | undefined> {
-  const viewer = viewerIn(await ledger.currentPolicy(), person);
+  const viewer = viewerIn((await ledger.lastSoundHead()).governance.policy, person);
   return viewer && { person, listedSince: ledger.listedSince(person), viewer };
 }
 
