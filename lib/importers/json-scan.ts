@@ -1,3 +1,4 @@
+import { closingQuote } from "../crypto/strict-json.ts";
 import { isNumberInRange } from "../crypto/strict-json.ts";
 import { HoldfastError } from "../records/errors.ts";
 
@@ -37,15 +38,6 @@ export function scanValue(text: string, start: number, mostContainers: number): 
     }
   }
   return extent;
-}
-
-function closingQuote(text: string, opening: number): number {
-  for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
-    let backslashes = 0;
-    while (text.charCodeAt(at - 1 - backslashes) === BACKSLASH) backslashes++;
-    if (backslashes % 2 === 0) return at;
-  }
-  return text.length;
 }
 
 function scanNumber(text: string, start: number, extent: Extent): number {

@@ -74,6 +74,12 @@ describeOnEmbedded("motions from a terminal", (fresh) => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(/not that of the motion that was shown/)]);
   });
 
+  it("calls an amendment that brings a revoked agent back a widening, though its diff is empty", async () => {
+    await server.ratify({ kind: "revocation", target: { agent: "worker" } });
+    const { body } = await server.propose({ kind: "amendment", patch: { agents: { worker: {} } } });
+    expect((await as("ben", ["vote", body.id, ...remote()])).stdout).toMatch(/WIDENS[^]*worker, which was revoked/);
+  });
+
   it("stops an agent at once, from another process, and says when that cannot hold it", async () => {
     const run = await server.openTask();
     expect((await as("ada", ["stop", "--agent", "planner", ...local()])).stdout).toMatch(/^Stopped agent planner/);

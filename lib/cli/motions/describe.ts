@@ -1,8 +1,9 @@
 import { policyAfter } from "../../governance/motions.ts";
 import { policyDiff } from "../../policy/diff.ts";
-import { describeChange, type Direction } from "../../policy/meaning.ts";
+import type { Direction } from "../../policy/meaning.ts";
 import type { MotionBody, RevocationTarget } from "../../records/motion.ts";
 import type { MotionAnswer } from "../../services/motion-state.ts";
+import { meaningOf } from "../../services/motions/meaning.ts";
 import type { ReadMotion } from "../../services/read-motion.ts";
 import { oneLine } from "../output.ts";
 import type { Desk } from "./desk.ts";
@@ -46,7 +47,7 @@ export function describeMotion(desk: Desk, motion: ReadMotion["answer"]): string
   const lines = [`Motion ${id}, proposed by ${by} on policy version ${version}`, effectOf(body)];
   const after = version === desk.version ? policyAfter(desk.policy, body) : undefined;
   if (after) {
-    const { direction, changes } = describeChange(desk.policy, after);
+    const { direction, changes } = meaningOf(body, desk);
     lines.push("", DIRECTIONS[direction], ...changes.map(({ sentence }) => `  * ${sentence}`));
     for (const hunk of policyDiff(desk.policy, after))
       lines.push("", ...hunk.lines.map(({ kind, text }) => `${SIGNS[kind]} ${text}`));

@@ -17,6 +17,7 @@ export interface Registry {
   ledger: string;
   version: number;
   policy: Policy;
+  revoked: ReadonlySet<string>;
   propose: (request: MotionRequest) => Promise<MotionAnswer>;
   read: (id: string) => Promise<ReadMotion["answer"]>;
   vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;
@@ -75,12 +76,13 @@ export async function atDesk(options: DeskOptions, work: (desk: Desk) => Promise
     import("../../services/cast-vote.ts"),
   ]);
   return withLedger(options, (opened) => {
-    const { ledger, version, policy } = opened.head.governance;
+    const { ledger, version, policy, revocations } = opened.head.governance;
     const authority = identify({ ledger, policy });
     return work({
       ledger,
       version,
       policy,
+      revoked: revocations.agents,
       signer,
       authority,
       propose: async (request) => (await submitMotion(opened, { person: authority }, request)).motion,

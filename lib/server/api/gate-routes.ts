@@ -11,7 +11,7 @@ import { batchIn, senderOfEvents } from "./event-sender.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
 /** Signing a token for each of a thousand rules is not to be done for each request. */
-const policyAnswers = new WeakMap<Policy, Answer>();
+const signedRules = new WeakMap<Policy, Record<string, string>>();
 
 export const GATE_ROUTES: Route[] = [
   {
@@ -45,13 +45,13 @@ export const GATE_ROUTES: Route[] = [
       const { ledger } = call;
       const { governance } = ledger.head;
       const { version, policy } = governance;
-      if (!policyAnswers.has(policy)) {
-        policyAnswers.set(
-          policy,
-          json({ version, policy, ruleTokens: ruleTokens(governance, ledger.signer(governance)) }),
-        );
-      }
-      return policyAnswers.get(policy)!;
+      if (!signedRules.has(policy)) signedRules.set(policy, ruleTokens(governance, ledger.signer(governance)));
+      return json({
+        version,
+        policy,
+        ruleTokens: signedRules.get(policy),
+        revoked: [...governance.revocations.agents],
+      });
     },
   },
   {

@@ -76,6 +76,7 @@ export const policyAnswerSchema = z.object({
   version: z.int().min(1),
   policy: policySchema,
   ruleTokens: z.record(z.string(), z.string()).describe("For each rule, a token that the gate signed."),
+  revoked: z.array(z.string()).describe("Agents that hold nothing until an amendment names them."),
 });
 
 const motionBodySchema = z.discriminatedUnion("kind", [
