@@ -54,7 +54,7 @@ export function AgentTable({ label, agents }: { label: string; agents: AgentRow[
         <tr>
           <Th>Agent</Th>
           <Th className="w-28">State</Th>
-          <Th className={`${NOT_PHONE} w-34`}>Mode</Th>
+          <Th className={`${NOT_PHONE} w-38`}>Mode</Th>
           <Th className={`${NOT_PHONE} w-28`}>Role</Th>
           <Th className={WIDE}>Owner</Th>
           <Th className={`${WIDE} w-38`}>Event chains</Th>

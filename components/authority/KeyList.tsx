@@ -45,7 +45,7 @@ export function KeyList(props: KeyListProps): ReactNode {
       <ul className="flex flex-col">
         {keys.length === 0 && <li className="text-faint">None</li>}
         {keys.map(({ key, kind, fingerprint }) => (
-          <li key={key} className="flex items-center gap-1.5 whitespace-nowrap">
+          <li key={key} className="flex flex-wrap items-center gap-x-1.5">
             {kind === "passkey" ? (
               <Fingerprint className="size-3.5 text-faint" />
             ) : (

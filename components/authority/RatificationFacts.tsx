@@ -21,7 +21,7 @@ export function RatificationFacts({
       items={[
         { term: "A change needs", value: `${quorum} ${among}` },
         { term: "An exception needs", value: `${exceptionQuorum} ${among}` },
-        { term: "A stop", value: `Takes hold at the first signature, and is for good at ${quorum}` },
+        { term: "A stop", value: `Suspends at the first signature, and revokes at ${quorum}` },
         { term: "A motion expires after", value: expires },
         {
           term: "Self-approval",

@@ -96,7 +96,7 @@ export function RepairDetail({ repair, version }: RepairProps): ReactNode {
         </div>
       </Card>
       <DiffView hunks={diff} />
-      <div className="grid items-start gap-4 xl:grid-cols-2">
+      <div className="grid items-start gap-4 2xl:grid-cols-2">
         <Card flush level={3} title="Evidence" description={EVIDENCE[kind]}>
           <ul className="divide-y">
             {evidence.map((step) => (

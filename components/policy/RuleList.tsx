@@ -27,7 +27,7 @@ function Firings({ id, rule, fired }: RuleInForce): ReactNode {
         Fired {plural(fired.count, "time")}
       </Link>
       <span className="text-xs text-muted">
-        last <Time value={fired.lastTime} format="relative" />
+        Latest <Time value={fired.lastTime} format="relative" />
       </span>
     </>
   );

@@ -75,7 +75,7 @@ export function lostBoundaries({ governance, boundaries }: History): Suggestion[
         caution:
           compiled.length > 0
             ? "The rule binds these agents in every task, also in those that set no such boundary."
-            : "No rule can state this boundary, so each such handoff would wait for a person. Putting the delegation's constraints in the next agent's prompt costs less.",
+            : "Holdfast could not make a rule of this boundary, so each such handoff would wait for a person. Putting the delegation's constraints in the next agent's prompt costs less.",
         evidence: lost,
         patch: { rules: Object.fromEntries(rules) as unknown as JsonObject },
         quote: { text, isInPatch: compiled.length > 0 },
