@@ -1,4 +1,5 @@
 import { DIALECTS } from "../policy/glob-syntax.ts";
+import type { NamedCommands } from "../policy/named-commands.ts";
 import type { Effect } from "../records/effect.ts";
 import type { Policy } from "../records/policy.ts";
 import { VERBS } from "../records/scope.ts";
@@ -17,6 +18,7 @@ export interface ExtractContext {
   labels: LabelBook;
   sources?: SourceIndex;
   runPatterns: () => string[];
+  commands: () => NamedCommands;
   /** Labels that the action holds by where it came from: a result's files, or a memory entry's. */
   carried: string[];
 }
@@ -31,8 +33,8 @@ export interface Extraction {
 
 /** Turns an action into an effect. It holds the heuristics, and may improve from release to release. */
 export function* extract(action: Action, context: ExtractContext): Work<Extraction> {
-  const { policy, labels, sources, runPatterns, carried } = context;
-  const reach = reachOf(action, { tools: policy.tools, runPatterns });
+  const { policy, labels, sources, runPatterns, commands, carried } = context;
+  const reach = reachOf(action, { tools: policy.tools, runPatterns, commands });
   const matcher = labels.matcher(policy);
   const text = matcher.isEmpty && !sources ? "" : [textOf(action), ...(reach.respelled ?? [])].join("\n\n");
   const matches = text === "" ? [] : yield* matcher.scan(text, sources);

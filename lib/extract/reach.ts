@@ -1,4 +1,5 @@
 import { escapeGlob, normalisePath } from "../policy/glob.ts";
+import type { NamedCommands } from "../policy/named-commands.ts";
 import type { Touched } from "../records/effect.ts";
 import { isJsonObject, type Json, type JsonObject, own } from "../records/json.ts";
 import type { Policy, ToolMap } from "../records/policy.ts";
@@ -21,6 +22,7 @@ export interface ReachContext {
   tools: Policy["tools"];
   /** Asked only for a shell command. */
   runPatterns: () => string[];
+  commands?: () => NamedCommands;
 }
 
 interface ToolContext extends ReachContext {
@@ -48,12 +50,14 @@ export function reachOf(action: Action, context: ReachContext): ActionReach {
     case "file.delete":
       return { delete: [pathEntry(action.path)] };
     case "shell":
-      return running({
-        command: action.command,
-        cwd: action.cwd,
-        workspace: workspacePattern(action.workspace),
-        runPatterns: context.runPatterns(),
-      });
+      return running(
+        {
+          command: action.command,
+          cwd: action.cwd,
+          workspace: workspacePattern(action.workspace),
+        },
+        context,
+      );
     case "http":
       return merge([fetching(action.url), ...hostHeaders(action.headers).map((host) => fetching(`http://${host}/`))]);
     case "tool": {
@@ -72,9 +76,14 @@ function pathEntry(path: string, isFolder: boolean = /(?:^|\/)\.{0,2}$/.test(pat
   return entry === "." ? "**" : `${entry.replace(/\/$/, "")}/**`;
 }
 
-function running(input: ShellInput): ActionReach {
+function running(input: Pick<ShellInput, "command" | "cwd" | "workspace">, context: ReachContext): ActionReach {
   const respelled = new Set<string>();
-  const effect = shellEffect({ ...input, onRespelled: (text) => respelled.add(text) });
+  const effect = shellEffect({
+    ...input,
+    runPatterns: context.runPatterns(),
+    commands: context.commands?.(),
+    onRespelled: (text) => respelled.add(text),
+  });
   return { ...effect, respelled: [...respelled] };
 }
 
@@ -113,7 +122,7 @@ function valuesAt(value: Json | undefined, name: string): Json[] {
 function argumentReach(verb: keyof ToolMap, value: Json, context: ToolContext): ActionReach {
   const { workspace } = context;
   if (typeof value !== "string") return { uncertain: ["unreadable_argument"] };
-  if (verb === "run") return running({ command: value, workspace, runPatterns: context.runPatterns() });
+  if (verb === "run") return running({ command: value, workspace }, context);
   if (verb === "fetch") return fetching(value);
   // A tool may move or remove a whole folder, and a name without an extension may be one.
   const mayBeFolder = verb === "delete" && !/[^/.]\.[^/.]+$/.test(value);

@@ -8,8 +8,8 @@ import { type LabelBook, named } from "../extract/label-book.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { sourcesOfResult } from "../extract/result-sources.ts";
 import type { Governance } from "../governance/state.ts";
-import { boundsOf, grantFor } from "../kernel/grants.ts";
 import type { MemoryEntry } from "../kernel/state.ts";
+import type { NamedCommands } from "../policy/named-commands.ts";
 import { taskProblems } from "../policy/validate.ts";
 import { hasHappened } from "../records/decision.ts";
 import type { HandoffScore } from "../records/effect.ts";
@@ -21,6 +21,7 @@ import type { Action, Step } from "../records/step.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
 import { assertUnlabelled, assertUnlabelledNames } from "./labelled-names.ts";
 import { addArguments } from "./rule-arguments.ts";
+import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
 import { termsOf } from "./terms.ts";
 
 export interface Scene {
@@ -69,7 +70,15 @@ export function* prepare(scene: Scene, submission: Submission, recalled?: Recall
   const sources = action.type === "result" ? sourcesOf(scene, agent, action) : undefined;
   const carried = sources?.map(({ label }) => label) ?? broughtNames(recalled);
   const runPatterns = (): string[] => trustedRunPatterns(scene, step);
-  const extraction = yield* extract(action, { policy, labels, sources: content.sources, runPatterns, carried });
+  const commands = (): NamedCommands => namedCommands(scene, step);
+  const extraction = yield* extract(action, {
+    policy,
+    labels,
+    sources: content.sources,
+    runPatterns,
+    commands,
+    carried,
+  });
   if (action.type === "tool") addArguments(scene, extraction, action.args);
 
   const { effect, unmasked, matches } = extraction;
@@ -110,14 +119,6 @@ function sourcesOf(scene: Scene, agent: string, result: Action & { type: "result
   if (subject?.agent !== agent || !hasHappened(subject)) return undefined;
   const spans = sourcesOfResult(result.content ?? "", subject.effect, scene.content.labels, scene.governance.policy);
   return spans.length > 0 ? spans : undefined;
-}
-
-/** Only roles and the task can make an unknown program certain. Otherwise an agent could, by delegating to itself. */
-function trustedRunPatterns({ governance, trajectory }: Scene, step: Step): string[] {
-  const grant = grantFor(trajectory, step, step.action.type);
-  const bounds = grant ? boundsOf(governance.policy, grant) : [];
-  const trusted = bounds.filter((bound) => bound.role !== undefined || bound.grant === trajectory.task?.grant.id);
-  return trusted.flatMap(({ scope }) => scope.run ?? []);
 }
 
 function handoffOf(content: TrajectoryContent, action: Action): HandoffScore | undefined {

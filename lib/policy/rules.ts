@@ -2,6 +2,7 @@ import type { Effect } from "../records/effect.ts";
 import type { JsonObject } from "../records/json.ts";
 import type { RuleLogic } from "../records/policy.ts";
 import type { Glob } from "./glob-syntax.ts";
+import { commandsOfRule, indexCommands, type NamedCommands } from "./named-commands.ts";
 import { pickRead, type ArgumentRead } from "./rule-arguments.ts";
 import type { Clause, Guard } from "./rule-guards.ts";
 import { RuleIndex } from "./rule-index.ts";
@@ -21,6 +22,7 @@ export interface RuleSet {
   evaluate(input: RuleInput): RuleOutcome[];
   /** The arguments read by rules that may apply to the effect. With only these, `evaluate` gives the same outcomes. */
   pickArguments(args: JsonObject, effect: Effect): JsonObject | undefined;
+  commands: NamedCommands;
 }
 
 interface Reader {
@@ -55,6 +57,7 @@ export function compileRules(rules: Readonly<Record<string, RuleLogic>>): RuleSe
   const readers = compiled.flatMap(readerOf);
   const readerIndex = new RuleIndex(readers.map(({ clauses }: Reader): Clause[] => clauses));
   return {
+    commands: indexCommands(compiled.flatMap(commandsOfRule)),
     evaluate(input: RuleInput): RuleOutcome[] {
       const outcomes: RuleOutcome[] = [];
       for (const position of index.candidates(input)) {

@@ -1,5 +1,6 @@
 import { parse, type ParsedScript } from "unbash";
 import { escapeGlob, normalisePath } from "../../policy/glob.ts";
+import type { NamedCommands } from "../../policy/named-commands.ts";
 import { intoWorkspace } from "../workspace.ts";
 import { type Stream, WORKSPACE } from "./argument.ts";
 import { Findings, LimitReached, LIMITS, type ShellEffect } from "./findings.ts";
@@ -17,6 +18,8 @@ export interface ShellInput {
   workspace?: string;
   /** The `run` patterns in force. A program that Holdfast does not know is certain only if one names it. */
   runPatterns: readonly string[];
+  /** What rules, delegations and the reserved scope tell apart. They lengthen `run` entries and vouch for nothing. */
+  commands?: NamedCommands;
   /** Is told each argument or input that quotes, escapes or expansions put together. */
   onRespelled?: (text: string) => void;
 }
@@ -40,11 +43,13 @@ function analyseScript(source: string | ParsedScript, world: World, analysis: An
 }
 
 /** All that a shell command may read, write, delete, run and fetch, found without running it. Never throws. */
-export function shellEffect({ command, cwd = ".", workspace, runPatterns, onRespelled }: ShellInput): ShellEffect {
+export function shellEffect(input: ShellInput): ShellEffect {
+  const { command, cwd = ".", workspace, runPatterns, commands = (): [] => [], onRespelled } = input;
   const findings = new Findings();
   const analysis: Analysis = {
     findings,
     runPatterns,
+    commands,
     workspace,
     counters: new Set(),
     links: new Set(),

@@ -10,6 +10,7 @@ export const UNCERTAIN_REASONS = {
   unknown_program: "it runs a program that Holdfast does not know and no run pattern names",
   project_code: "it runs the project's own code, and no run pattern names it",
   named_remote: "it reaches a git remote known only by name, and no run pattern names it",
+  hidden_subcommand: "its arguments may amount to a command that is reserved, or that a rule holds back",
   unknown_option: "it uses an option whose effect is not known",
   unclear_host: "it has an address with no single clear host",
   parse_error: "it is not valid shell",

@@ -13,7 +13,7 @@ import { SCRIPTED } from "./programs/scripted.ts";
 import { SYSTEM } from "./programs/system.ts";
 import { TEXT } from "./programs/text.ts";
 import { WRAPPERS } from "./programs/wrappers.ts";
-import { addRun, namedLength, plainWords } from "./run-entry.ts";
+import { addRun, doubtHiddenCommands, namedLength, plainWords } from "./run-entry.ts";
 import type { Site } from "./world.ts";
 
 const PROGRAMS = byName(
@@ -48,6 +48,7 @@ function unknownProgram(name: string, words: Argument[], site: Site): void {
   const spelled =
     namedLength([bare, ...rest], site.analysis) > namedLength([name, ...rest], site.analysis) ? bare : name;
   addRun([spelled, ...rest], 1, site.analysis, "unknown_program");
+  doubtHiddenCommands([spelled], words, site.analysis);
   checkInterpreter(lastSegment({ pattern: name }), words, site);
 }
 
@@ -66,6 +67,7 @@ export function invoke([first, ...words]: Argument[], site: Site): Stream | unde
     if (program === undefined) return void unknownProgram(name, words, site);
     if (program.analyse) return program.analyse(name, words, site) ?? undefined;
     addRun([name, ...plainWords(words)], 1, site.analysis);
+    doubtHiddenCommands([name], words, site.analysis);
     return applyProgram(program, name, words, site);
   });
 }

@@ -1,4 +1,5 @@
-import { covers, escapeGlob } from "../../policy/glob.ts";
+import { covers, escapeGlob, overlaps } from "../../policy/glob.ts";
+import type { NamedCommand } from "../../policy/named-commands.ts";
 import { type Argument, exactText, spellings } from "./argument.ts";
 import type { UncertainReason } from "./findings.ts";
 import type { Analysis } from "./world.ts";
@@ -30,9 +31,49 @@ export function namedLength(words: string[], { runPatterns, findings }: Analysis
   return longest;
 }
 
+function startsWith(words: string[], pattern: string[]): boolean {
+  if (pattern.length > words.length) return false;
+  return covers("run", [pattern.join(" ")], escapeGlob(words.slice(0, pattern.length).join(" ")));
+}
+
+function commandsOf(words: string[], { commands, findings }: Analysis): readonly NamedCommand[] {
+  const found = commands(words[0] ?? "");
+  findings.spend(found.length * 8);
+  return found;
+}
+
 /** Adds a `run` entry of at least `shown` words. With a `reason`, it is uncertain unless a pattern names it. */
 export function addRun(words: string[], shown: number, analysis: Analysis, reason?: UncertainReason): void {
   const named = namedLength(words, analysis);
-  analysis.findings.add("run", escapeGlob(words.slice(0, Math.max(shown, named)).join(" ")));
+  const least = Math.min(Math.max(shown, named), words.length);
+  const told = commandsOf(words, analysis).filter((one) => one.words.length >= least && startsWith(words, one.words));
+  const longest = told.reduce((length, one) => Math.max(length, one.words.length), least);
+  // A rule that compares whole entries must still find its own, however long another's is.
+  const compared = told.flatMap((one) => (one.use === "text" ? [one.words.length] : []));
+  for (const length of [longest, ...compared])
+    analysis.findings.add("run", escapeGlob(words.slice(0, length).join(" ")));
   if (reason !== undefined && named === 0) analysis.findings.doubt(reason);
+}
+
+function mayAmountTo(rest: Argument[], wanted: string[]): boolean {
+  const mayBe = (word: Argument, part: string): boolean =>
+    word.unknown
+      ? word.many === true || overlaps("call", `${word.pattern}*`, part)
+      : overlaps("call", word.pattern, part);
+  return wanted.every((part) => rest.some((word) => mayBe(word, part)));
+}
+
+/**
+ * Past its subcommand, Holdfast does not know what a program's words mean: `make -j4 deploy` and `make $GOAL` may
+ * both be `make deploy`. `rest` are the arguments after the `shown` words.
+ */
+export function doubtHiddenCommands(shown: string[], rest: Argument[], analysis: Analysis): void {
+  const words = [...shown, ...plainWords(rest)];
+  for (const { words: pattern, use } of commandsOf(shown, analysis)) {
+    if (use !== "guarded" || pattern.length <= shown.length || startsWith(words, pattern)) continue;
+    analysis.findings.spend(rest.length * 8);
+    if (startsWith(shown, pattern.slice(0, shown.length)) && mayAmountTo(rest, pattern.slice(shown.length))) {
+      analysis.findings.doubt("hidden_subcommand");
+    }
+  }
 }

@@ -1,4 +1,5 @@
 import type { ParsedScript } from "unbash";
+import type { NamedCommands } from "../../policy/named-commands.ts";
 import { normalisePath } from "../../policy/glob.ts";
 import { type Argument, type Stream, UNKNOWN, WORKSPACE } from "./argument.ts";
 import { type Findings, LIMITS, LimitReached } from "./findings.ts";
@@ -23,6 +24,7 @@ export interface Outcome {
 export interface Analysis {
   findings: Findings;
   runPatterns: readonly string[];
+  commands: NamedCommands;
   /** The workspace's absolute path as a pattern, if the step gave it. */
   workspace?: string;
   /** Variables that arithmetic assigns, whose recorded values can therefore not be trusted. */

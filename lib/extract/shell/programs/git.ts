@@ -3,7 +3,7 @@ import { splitSetting } from "../environment.ts";
 import { applyProgram } from "../options.ts";
 import type { Call, Program, Programs } from "../program.ts";
 import { directory, unsupported } from "../roles.ts";
-import { addRun, plainWords } from "../run-entry.ts";
+import { addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
 import type { Site } from "../world.ts";
 import { GIT_COMMANDS } from "./git-commands.ts";
 import { checkSetting, noteRepository } from "./git-paths.ts";
@@ -20,10 +20,11 @@ function subcommand(call: Call): void {
     if (operands.length > 0) analysis.findings.doubt("unresolved_expansion");
     return addRun(["git"], 1, analysis);
   }
-  const path = GIT_COMMANDS.has(`${first}/${second}`) ? [first, second] : [first];
+  const path = second !== undefined && GIT_COMMANDS.has(`${first}/${second}`) ? [first, second] : [first];
   const command = GIT_COMMANDS.get(path.join("/"));
   // One that is not listed may be an alias or an extension, so it is an unknown program.
   addRun(["git", ...plainWords(operands)], 1 + path.length, analysis, command ? undefined : "unknown_program");
+  doubtHiddenCommands(["git", ...path], operands.slice(path.length), analysis);
   noteRepository(call);
   if (command) applyProgram(command, `git ${path.join(" ")}`, operands.slice(path.length), call);
   else if (

@@ -2,7 +2,7 @@ import { type Argument, exactText, type Stream, textOf } from "../argument.ts";
 import type { UncertainReason } from "../findings.ts";
 import { resolve } from "../paths.ts";
 import { byName, type Programs } from "../program.ts";
-import { addRun, plainWords } from "../run-entry.ts";
+import { addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
 import { assign, freshWorld, type Site, type World } from "../world.ts";
 
 interface Interpreter {
@@ -94,6 +94,7 @@ function interpreter(name: string, words: Argument[], site: Site): void {
   // A module is a subcommand, and `python -m pip install` has one of its own.
   const shown = plain[0] === "-m" && BY_NAME.get(name)?.module ? (plain[1] === "pip" ? 4 : 3) : 1;
   addRun([name, ...plain], shown, site.analysis, informs || doubted ? undefined : "project_code");
+  doubtHiddenCommands([name, ...plain.slice(0, shown - 1)], words.slice(shown - 1), site.analysis);
 }
 
 /** `bash -c '…'` is looked through. With a script file, a shell is an interpreter like any other. */

@@ -1,7 +1,7 @@
 import { type Argument, exactText, spellings } from "../argument.ts";
 import { lastSegment } from "../paths.ts";
 import type { Program, Programs } from "../program.ts";
-import { addRun, namedLength, plainWords } from "../run-entry.ts";
+import { addRun, doubtHiddenCommands, namedLength, plainWords } from "../run-entry.ts";
 import type { Site } from "../world.ts";
 
 /** A program whose effect depends on the project's own code or settings, so that only its name can be judged. */
@@ -56,6 +56,7 @@ function tool(description: Tool): Program {
     const asTyped = !named && namedLength(typed, analysis) > 0;
     if (asTyped) addRun(typed, 1, analysis);
     else addRun(canonical, 1 + path.length, analysis, informs ? undefined : "project_code");
+    doubtHiddenCommands([name, ...path], rest, analysis);
 
     const started = description.starts?.includes(path.slice(0, -1).join(" ")) ? path.at(-1) : undefined;
     const own = words.slice(0, started === undefined ? undefined : words.length - rest.length);
