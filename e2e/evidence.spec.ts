@@ -178,9 +178,6 @@ test("the report is verified, and prints", async ({ page }) => {
   await expect(page.getByText("This report claims no compliance")).toBeVisible();
   await expectAccessibleInEveryLook(page, "report");
 
-  await page.evaluate(() => addEventListener("beforeprint", () => (document.body.dataset.printed = "yes")));
-  await button(page, "Print").click();
-  await expect(page.locator("body[data-printed]")).toBeAttached();
   await page.emulateMedia({ media: "print", colorScheme: "dark" });
   // The width of A4 inside its margins.
   await page.setViewportSize({ width: 673, height: 1000 });
@@ -190,6 +187,12 @@ test("the report is verified, and prints", async ({ page }) => {
   await page.screenshot({ path: "test-results/screens/report-print.png", fullPage: true, caret: "initial" });
   const pdf = await page.pdf({ path: "test-results/screens/report.pdf", format: "A4" });
   expect(pdf.toString("latin1").match(/\/Type \/Page\b/g)!.length).toBeGreaterThan(1);
+
+  // Last, as the print dialog stays open.
+  await page.emulateMedia({ media: "screen" });
+  await page.evaluate(() => addEventListener("beforeprint", () => (document.body.dataset.printed = "yes")));
+  await button(page, "Print").click();
+  await expect(page.locator("body[data-printed]")).toBeAttached();
 });
 
 test("a witness shows how far it has cosigned, and the verifier can require it", async ({ page }) => {
@@ -218,6 +221,7 @@ test("a witness shows how far it has cosigned, and the verifier can require it",
   await verify(page, bundle);
   await expect(page.getByText(/audit\.example cosigned [\d,]+ records/)).toBeVisible();
   await page.getByLabel("Extent").selectOption("A period");
+  await page.getByText("Prove that it extends a checkpoint").click();
   await expectAccessibleInEveryLook(page, "evidence-witness");
   await page.getByLabel("Extent").selectOption("Everything");
   const later = await save(page, button(page, "Export"));

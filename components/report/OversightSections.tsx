@@ -40,7 +40,7 @@ const MOTIONS: Column<MotionRow>[] = [
       votes.length === 0
         ? "None"
         : votes.map(({ authority, vote }, position) => (
-            <div key={position}>
+            <div key={position} className="whitespace-nowrap">
               {authority} {vote === "approve" ? "approved" : "rejected"}
             </div>
           )),

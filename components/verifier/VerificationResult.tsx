@@ -6,11 +6,11 @@ import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";
+import { formatTime } from "../ui/format-time.ts";
 import { formatCount, plural } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
-import { Time } from "../ui/Time.tsx";
 
 const FAILURES_AT_FIRST = 100;
 
@@ -75,7 +75,7 @@ function Facts({ result: { ledger, checkpoint, checked, since, witnesses } }: { 
       items={[
         { term: "Checked", value: checks.join(", ") },
         ledger && { term: "Ledger", value: <AgentText inline text={ledger.name ?? "Unnamed"} /> },
-        ledger && { term: "Founded", value: <Time value={ledger.founded} format="minute" /> },
+        ledger && { term: "Founded", value: formatTime(new Date(ledger.founded), "minute", "UTC") },
         ledger && keyOf("Founding digest", ledger.digest),
         ...(ledger?.authorities ?? []).flatMap(({ id, keys }) =>
           keys.map((key) => keyOf(`Founding key of ${id}`, key)),

@@ -15,7 +15,7 @@ interface Run {
 export function useVerification(): Run & { start: (file: Blob, trust: Trust) => void; clear: () => void } {
   const [run, setRun] = useState<Run>({});
   const running = useRef<AbortController>(undefined);
-  useEffect(() => () => running.current?.abort(), []);
+  useEffect(() => (): void => running.current?.abort(), []);
 
   function clear(): void {
     running.current?.abort();

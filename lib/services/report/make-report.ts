@@ -37,7 +37,7 @@ export async function makeReport(ledger: Ledger, period: Period = {}, signal?: A
 async function verifyInto(tally: Tally, ledger: Ledger, period: Period, signal?: AbortSignal): Promise<Verification> {
   const { lines } = await readBundle(ledger, { asked: period.from || period.to ? period : undefined });
   const trust = { key: foundingVerifierKey(ledger.head.governance) };
-  const verifier = new Verifier(trust, { onRecord: (record, { governance }) => tally.add(record, governance) });
+  const verifier = new Verifier(trust, { onRecord: (record, { governance }): void => tally.add(record, governance) });
   let sliceEnd = 0;
   for await (const line of lines) {
     if (performance.now() >= sliceEnd) {
