@@ -1,12 +1,13 @@
 // How many ordinary shell commands come out certain. They are parsed, never run.
-// Usage: npx tsx bench/shell-coverage.ts COMMANDS.jsonl [--list]
-import { readFileSync } from "node:fs";
+// Usage: npm run bench -- shell-coverage [--commands=FILE] [--list]. Each line of FILE is a JSON string.
+import { existsSync, readFileSync } from "node:fs";
 import { shellEffect } from "../lib/extract/shell/effect.ts";
 
-const [file, option] = process.argv.slice(2);
-if (file === undefined) {
-  console.error("Give a file with one command on each line, as a JSON string.");
-  process.exit(2);
+const given = process.argv.find((argument: string): boolean => argument.startsWith("--commands="));
+const file = given?.slice("--commands=".length) ?? "../shared/data/shell/commands.jsonl";
+if (!existsSync(file)) {
+  console.log(`Not measured: there is no ${file}.`);
+  process.exit(given === undefined ? 0 : 2);
 }
 
 const commands = readFileSync(file, "utf8")
@@ -39,6 +40,6 @@ function report(title: string, sample: string[], lists: boolean): void {
 report(
   "Without $ or backtick",
   commands.filter((command: string): boolean => !/[$`]/.test(command)),
-  option === "--list",
+  process.argv.includes("--list"),
 );
 report("All", commands, false);

@@ -1,5 +1,5 @@
 "use client";
-import { Eraser } from "lucide-react";
+import { Download, Eraser } from "lucide-react";
 import type { ReactNode } from "react";
 import type { TrajectorySummary } from "@/lib/services/trajectory/summary.ts";
 import { withQuery } from "../hooks/api.ts";
@@ -52,7 +52,8 @@ function Facts({ summary, onSelect }: Pick<HeaderProps, "onSelect"> & { summary:
 }
 
 export function TrajectoryHeader({ id, goal, summary, onSelect }: HeaderProps): ReactNode {
-  const canErase = useViewer().can.propose && summary?.status !== "erased";
+  const { can } = useViewer();
+  const canErase = can.propose && summary?.status !== "erased";
   const [status, tone] = summary ? STATUSES[summary.status] : [];
   return (
     <PageHeader
@@ -67,11 +68,18 @@ export function TrajectoryHeader({ id, goal, summary, onSelect }: HeaderProps): 
       }
       description={goal === undefined ? "No task has opened this trajectory." : <AgentText text={goal} limit={220} />}
       actions={
-        canErase && (
-          <LinkButton icon={Eraser} href={withQuery("/motions/new", { erase: id })}>
-            Propose erasure
-          </LinkButton>
-        )
+        <>
+          {can.export && (
+            <LinkButton icon={Download} href={withQuery("/evidence", { trajectory: id })}>
+              Export
+            </LinkButton>
+          )}
+          {canErase && (
+            <LinkButton icon={Eraser} href={withQuery("/motions/new", { erase: id })}>
+              Propose erasure
+            </LinkButton>
+          )}
+        </>
       }
     >
       <div className="flex min-h-7 flex-wrap items-center gap-x-4 gap-y-1.5 text-muted">

@@ -3,6 +3,7 @@ import type { Head } from "../../ledger/head.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../records/errors.ts";
 import { type Asked, BUNDLE_VERSION, type Header, selectionMessage } from "../../verify/bundle.ts";
+import { assertExportable } from "../evidence/assert-exportable.ts";
 import { recordOversight } from "../record-oversight.ts";
 import { gatherCosignatures, proveEarlier, type WitnessReach } from "../witnesses/gather.ts";
 import type { WitnessAddress } from "../witnesses/witness-rows.ts";
@@ -39,10 +40,7 @@ export async function exportBundle(
 ): Promise<Bundle> {
   const { asked, content = false, since } = request;
   const head = await ledger.currentHead();
-  if (asked && "trajectory" in asked) {
-    const [found] = await ledger.database.query("SELECT 1 FROM records WHERE chain = $1 LIMIT 1", [asked.trajectory]);
-    if (!found) throw new HoldfastError("not_found", `There is no trajectory ${asked.trajectory}.`);
-  }
+  await assertExportable(ledger, asked);
   if (since !== undefined && !(await proveEarlier(ledger, head, since))) {
     throw new HoldfastError("conflict", "This ledger does not extend that checkpoint.");
   }
