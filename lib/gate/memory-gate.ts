@@ -7,6 +7,7 @@ import { enact } from "../governance/enact.ts";
 import { assertSoundBody } from "../governance/motions.ts";
 import type { Governance } from "../governance/state.ts";
 import type { Decision } from "../records/decision.ts";
+import { HoldfastError } from "../records/errors.ts";
 import type { MotionBody } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
 import { GOVERNANCE_CHAIN, type Place, RECORD_VERSION, type StepSource } from "../records/record.ts";
@@ -72,6 +73,10 @@ export class MemoryGate {
   /** Puts an amendment or a revocation in force as if it had been ratified. */
   enact(body: MotionBody): void {
     assertSoundBody(this.governance.policy, body, { needsAuthorities: false });
+    const target = body.kind === "revocation" && "grant" in body.target ? body.target : undefined;
+    if (target && !this.#scenes.get(target.trajectory)?.trajectory.grants.has(target.grant)) {
+      throw new HoldfastError("invalid", `Trajectory ${target.trajectory} has no grant ${target.grant}.`);
+    }
     const place: Place = {
       v: RECORD_VERSION,
       index: this.#size++,

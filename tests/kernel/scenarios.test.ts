@@ -78,6 +78,7 @@ steps:
       scenario("{ amend: { rules: { r: { text: No., forbid: size(effect.delet) > 0 } } } }"),
       /YAML:6: .*delet/s,
     ],
+    ["a mistyped grant", scenario("{ revoke: { trajectory: main, grant: tsak } }"), /YAML:6: .*no grant tsak/],
     ["a dangling role", scenario(stray("block")).replace("role: dev", "role: ops"), /YAML:3:/],
   ])("names the line of %s, and still runs the other files", (_, text, message) => {
     const { status, stdout, stderr } = runCli(["check", saved(text), saved(scenario(stray("block")))]);
