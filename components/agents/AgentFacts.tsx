@@ -10,7 +10,7 @@ import { trajectoryHref } from "../authority/links.ts";
 import { Opener } from "../authority/Opener.tsx";
 import { Card } from "../ui/Card.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";
-import { formatCount } from "../ui/format.ts";
+import { formatCount, plural } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { ScopeView } from "../ui/ScopeView.tsx";
 import { Time } from "../ui/Time.tsx";
@@ -106,7 +106,7 @@ export function Credentials({ agent }: { agent: AgentDetail }): ReactNode {
           },
           {
             term: "Signed events",
-            value: `${formatCount(signedEvents)} of its ${formatCount(activity?.steps ?? 0)} steps`,
+            value: `${formatCount(signedEvents)} of its ${plural(activity?.steps ?? 0, "step")}`,
           },
           { term: "Chain health", value: <ChainHealth agent={agent} /> },
           forks.length > 0 && { term: "Forked in", value: forked },
