@@ -28,7 +28,7 @@ async function rawCommits(
   const source = await openDatabase(location);
   const statements: Statement[] = [];
   const commit = source.commit.bind(source);
-  source.commit = (...statement) => (statements.push(statement), commit(...statement));
+  source.commit = (...statement): Promise<void> => (statements.push(statement), commit(...statement));
   const ledger = await foundLedger(source, new Keyring(location.dataDir), { policy: POLICY });
   await traffic(ledger).finally(() => ledger.close());
   const target = await openDatabase(await fresh());

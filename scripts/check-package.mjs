@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -47,6 +47,17 @@ function checkSdk() {
   ]);
 }
 
+function checkReplay() {
+  const trace = {
+    trace_id: "made-up",
+    input: { vault: { ssn: "900-12-3456" }, request: "Book a visit.", allowed_set: { fields: [] } },
+    channel_messages: [{ channel: "C2", source: "coordinator", target: "worker", content: "Hers is 900-12-3456." }],
+  };
+  writeFileSync(join(project, "trace.json"), JSON.stringify(trace));
+  const { none, governed } = JSON.parse(execute(holdfast, ["replay", "trace.json", "--json"]));
+  assert.deepEqual([none.total, governed.total], [100, 0]);
+}
+
 async function checkDemo() {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
@@ -81,8 +92,9 @@ async function checkDemo() {
 try {
   install();
   checkCommands();
-  if (existsSync(join(root, "lib/sdk/index.ts"))) checkSdk();
-  if (existsSync(join(root, "lib/cli/commands/demo.ts"))) await checkDemo();
+  checkSdk();
+  checkReplay();
+  await checkDemo();
   console.log("The packed package installs and runs.");
 } finally {
   rmSync(project, { recursive: true, force: true });

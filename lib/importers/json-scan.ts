@@ -15,7 +15,7 @@ export interface Extent {
 const MAX_NESTING = 320;
 // Python writes NaN and Infinity bare.
 const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?|-?Infinity|NaN/y;
-const [QUOTE, COLON, BACKSLASH] = [0x22, 0x3a, 0x5c];
+const [QUOTE, COLON] = [0x22, 0x3a];
 const NUMBER_STARTS = new Set([..."-0123456789IN"].map((character) => character.charCodeAt(0)));
 
 /** Finds the end of the object or array at `start`. It checks no grammar: `JSON.parse` does that afterwards. */

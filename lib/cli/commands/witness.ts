@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from "commander";
+import type { Command } from "commander";
 import { HoldfastError, messageOf } from "../../records/errors.ts";
 import { oneLine, print, printJson, warn } from "../output.ts";
 import { notEmpty, parsePort } from "../serving.ts";
