@@ -6,6 +6,7 @@ export default defineConfig({
   // Generous limits: many tests start a real database, and none of them measures time.
   test: {
     include: ["tests/**/*.test.ts"],
+    setupFiles: ["tests/support/seed.ts"],
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 2,

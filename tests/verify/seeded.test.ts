@@ -3,7 +3,7 @@ import { isHoldfastError } from "../../lib/records/errors.ts";
 import { verifyBundle } from "../../lib/verify/verify-bundle.ts";
 import { goldenLines, goldenRecords, goldenText, KEY, signedAnew, textOf, verify } from "./forge.ts";
 
-const seed = Number(process.env.SEED ?? Date.now() % 2 ** 31);
+const seed = Number(process.env.SEED ?? 1);
 let state = seed;
 const below = (limit) => Math.floor(((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32) * limit);
 const pick = (items) => items[below(items.length)];

@@ -56,13 +56,16 @@ export class Runs {
   ): Work {
     let leaving = 1;
     for (let count = 0; count < width; count++) leaving = Math.imul(leaving, MULTIPLIER);
-    let covered = 0;
+    // The latest unbroken stretch that was found. A place is skipped only if every run around it lies within that.
+    let [coveredFrom, covered] = [0, 0];
     for (let at = 0, rolling = hash(text, 0, width); at + width <= text.length; at++) {
-      if (at + RUN > covered && table.has(rolling >> 2)) {
+      const isCovered = at + RUN <= covered && at + width - RUN >= coveredFrom;
+      if (!isCovered && table.has(rolling >> 2)) {
         for (const place of placesIn(table, rolling >> 2)) {
           const [start, end] = sharedAround(text, at, this.textAt(place), place % TEXT_SPAN);
           if (end - start < RUN || marks(text, start, end) < FEWEST_MARKS) continue;
           found(start, end);
+          coveredFrom = start > covered ? start : Math.min(coveredFrom, start);
           covered = Math.max(covered, end);
         }
         if (pace.spend(RUN)) yield;
