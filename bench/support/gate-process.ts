@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { type DatabaseLocation, openDatabase } from "../../lib/ledger/database/open.ts";
 import { Keyring } from "../../lib/ledger/keyring.ts";
 import { foundLedger } from "../../lib/ledger/open.ts";
@@ -45,11 +46,15 @@ export interface GateProcess {
 
 /** The built `holdfast serve`, in a process of its own. */
 export async function startGate({ dataDir, databaseUrl = "" }: DatabaseLocation): Promise<GateProcess> {
+  // Such as --cpu-prof.
   const profiling = process.env.BENCH_NODE_FLAGS?.split(" ") ?? [];
   const command = [...profiling, join(packageRoot(), "bin/holdfast.js"), "serve", "--data", dataDir, "--port", "0"];
   const child = spawn(process.execPath, command, {
     env: { PATH: process.env.PATH, NODE_ENV: "production", DATABASE_URL: databaseUrl },
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  createInterface({ input: child.stderr }).on("line", (logged) => {
+    if (!logged.includes('"level":"info"')) console.error(logged);
   });
   const exited = once(child, "exit");
   const [line] = await Promise.race([once(child.stdout, "data"), exited]);
