@@ -12,7 +12,10 @@ export async function expectAccessible(page: Page, { allow }: { allow?: RegExp }
   await page.locator("html[data-live]").waitFor();
   await expect(page.locator("[data-loading]")).toHaveCount(0);
   // A colour caught halfway through a transition is not the page's contrast.
-  await page.waitForFunction(() => !document.getAnimations().some((animation) => animation instanceof CSSTransition));
+  // One inside a closed <details> never ends.
+  await page.waitForFunction(
+    () => !document.getAnimations().some((one) => one instanceof CSSTransition && one.effect.target.checkVisibility()),
+  );
 
   const logged = (await page.consoleMessages()).filter((message) => message.type() === "error");
   const errors = [
