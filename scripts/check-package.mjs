@@ -28,7 +28,9 @@ function install() {
 function checkCommands() {
   assert.match(execute(holdfast, ["--help"]), /^Usage: holdfast/);
   const chunks = join(project, "node_modules/holdfast/dist/chunks");
-  const imports = readdirSync(chunks).map((name) => `import ${JSON.stringify(join(chunks, name))};`);
+  // The hook runs as soon as it is loaded.
+  const loadable = readdirSync(chunks).filter((name) => !name.startsWith("hook-main-"));
+  const imports = loadable.map((name) => `import ${JSON.stringify(join(chunks, name))};`);
   execute(process.execPath, ["--input-type=module", "--eval", imports.join("\n")]);
 }
 
