@@ -42,15 +42,27 @@ function writeArray(items: unknown[], depth: number): string {
 
 function writeObject(object: object, depth: number): string {
   if (!isPlainObject(object)) throw new HoldfastError("invalid", "An instance of a class has no JSON form.");
-  let text = "{";
-  let separator = "";
+  let text = "";
   for (const key of sorted(Object.keys(object))) {
     const member = object[key];
     if (member === undefined) continue;
-    text += separator + quote(key) + ":" + write(member, depth);
-    separator = ",";
+    const { first, later } = openings.get(key) ?? openingsOf(key);
+    text += (text === "" ? first : later) + write(member, depth);
   }
-  return text + "}";
+  return text === "" ? "{}" : text + "}";
+}
+
+/** What stands before a member's value. Records use the same few names again and again. */
+const openings = new Map<string, { first: string; later: string }>();
+const KEPT = { names: 1024, length: 32 };
+
+function openingsOf(key: string): { first: string; later: string } {
+  const name = quote(key);
+  // Joined, as that gives one flat string where `+` would give three pieces to copy each time.
+  const made = { first: ["{", name, ":"].join(""), later: [",", name, ":"].join("") };
+  if (openings.size >= KEPT.names) openings.clear();
+  if (key.length <= KEPT.length) openings.set(key, made);
+  return made;
 }
 
 /** Also true of a plain object from another realm, whose `Object.prototype` is not ours. */

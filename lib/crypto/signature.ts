@@ -8,6 +8,8 @@ export interface Signer {
   publicKey: string;
   /** The signature, in base64url. */
   sign(message: string | Uint8Array): string;
+  /** The same signature, without holding up this thread. */
+  signAside(message: string | Uint8Array): Promise<string>;
 }
 
 export interface SignedMessage {
@@ -31,7 +33,11 @@ export function generatePrivateKeyPem(): string {
 /** Reads an unencrypted PKCS#8 key. White space and text around the block do not matter. */
 export function signerFromPem(pem: string): Signer {
   const pair = keyPairOf(seedOf(pem));
-  return { publicKey: encodeEd25519Key(pair.publicKey), sign: (message) => toBase64Url(pair.sign(bytesOf(message))) };
+  return {
+    publicKey: encodeEd25519Key(pair.publicKey),
+    sign: (message) => toBase64Url(pair.sign(bytesOf(message))),
+    signAside: async (message) => toBase64Url(await (pair.signAside ?? pair.sign)(bytesOf(message))),
+  };
 }
 
 function seedOf(pem: string): Uint8Array {

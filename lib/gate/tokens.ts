@@ -20,13 +20,26 @@ interface StateClaims {
 
 /** `base64url(JCS(claims)).signature`, signed over `holdfast/PURPOSE/v1\n` and that first part. */
 function signToken(purpose: Purpose, claims: object, signer: Signer): string {
-  const body = toBase64Url(utf8(canonicalJson(claims)));
-  return `${body}.${signer.sign(`holdfast/${purpose}/v1\n${body}`)}`;
+  const body = bodyOf(claims);
+  return `${body}.${signer.sign(messageOf(purpose, body))}`;
+}
+
+function bodyOf(claims: object): string {
+  return toBase64Url(utf8(canonicalJson(claims)));
+}
+
+function messageOf(purpose: Purpose, body: string): string {
+  return `holdfast/${purpose}/v1\n${body}`;
+}
+
+function stateAt(governance: Governance, step: StepRecord): StateClaims {
+  const rules = versionOf(governance, step.version).rulesVersion;
+  return { ledger: governance.ledger, trajectory: step.chain, rules, digest: stateDigest(step) };
 }
 
 export function openToken(purpose: Purpose, token: string, publicKeys: Iterable<string>): unknown {
   const [body = "", signature = "", ...rest] = token.split(".");
-  const message = `holdfast/${purpose}/v1\n${body}`;
+  const message = messageOf(purpose, body);
   const isSigned = [...publicKeys].some((publicKey) => verifySignature({ publicKey, message, signature }));
   return isSigned && rest.length === 0 ? JSON.parse(new TextDecoder().decode(fromBase64Url(body))) : undefined;
 }
@@ -36,9 +49,17 @@ export class StateTokens {
   readonly #known = new LRUCache<string, StateClaims>({ max: 10_000 });
 
   issue(governance: Governance, step: StepRecord, signer: Signer): string {
-    const rules = versionOf(governance, step.version).rulesVersion;
-    const claims = { ledger: governance.ledger, trajectory: step.chain, rules, digest: stateDigest(step) };
+    const claims = stateAt(governance, step);
     const token = signToken("state", claims, signer);
+    this.#known.set(token, claims);
+    return token;
+  }
+
+  /** Signing costs as much as judging, so the gate does it on another thread while the step is being committed. */
+  async issueAside(governance: Governance, step: StepRecord, signer: Signer): Promise<string> {
+    const claims = stateAt(governance, step);
+    const body = bodyOf(claims);
+    const token = `${body}.${await signer.signAside(messageOf("state", body))}`;
     this.#known.set(token, claims);
     return token;
   }

@@ -28,6 +28,11 @@ export class Draft {
     this.#base = last;
   }
 
+  /** How many records the open batch holds. */
+  get waiting(): number {
+    return this.#open?.batch.entries.length ?? 0;
+  }
+
   add(entries: Entry[], after: { governance: Governance; oversightRoot: string; time: number }): void {
     if (!this.#open) {
       const batch = new Batch(this.#base);

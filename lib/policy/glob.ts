@@ -6,7 +6,7 @@ export { normalisePath } from "./paths.ts";
 
 /** The pattern that matches only this text. */
 export function escapeGlob(text: string): string {
-  return text.replace(/[*?\\]/g, "\\$&");
+  return /[*?\\]/.test(text) ? text.replace(/[*?\\]/g, "\\$&") : text;
 }
 
 /** May any of what the entry stands for match the pattern? Yes, if that is too costly to find out. */

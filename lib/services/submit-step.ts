@@ -35,8 +35,9 @@ export function submitStep(ledger: Ledger, credential: Credential, step: Step): 
 
     const { governance } = attempt;
     const { record } = judged!;
+    attempt.unlock();
     return decisionOf({ governance, trajectory, content }, judged!, {
-      state: ledger.stateTokens.issue(governance, record, ledger.signer(governance)),
+      state: await ledger.stateTokens.issueAside(governance, record, ledger.signer(governance)),
       receipt: earnsReceipt(record) ? receiptFor(ledger, governance, record) : undefined,
     });
   });
