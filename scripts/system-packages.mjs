@@ -8,6 +8,8 @@ const IS_PRESENT = {
   chromium: () =>
     Boolean(process.env.HOLDFAST_CHROMIUM || process.env.CHROMIUM) ||
     ["chromium", "chromium-browser", "google-chrome"].some(onPath),
+  "fonts-inter": () => existsSync("/usr/share/fonts/opentype/inter"),
+  "fonts-liberation": () => existsSync("/usr/share/fonts/truetype/liberation"),
   git: () => onPath("git"),
   python3: () => onPath("python3"),
   postgresql: () => onPath("initdb") || existsSync("/usr/lib/postgresql"),

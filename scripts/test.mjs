@@ -16,5 +16,7 @@ if (args.length === 0 && existsSync(join(root, "e2e"))) {
     console.error("or set CHROMIUM to its path. The other tests have passed.");
     process.exit(1);
   }
+  // The layout checks depend on the width of text, so they use the same fonts wherever those can be installed.
+  for (const fonts of ["fonts-inter", "fonts-liberation"]) provide(fonts);
   runTool("@playwright/test", ["test"]);
 }
