@@ -3,6 +3,7 @@ import { voteMessage } from "../lib/crypto/messages.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../lib/crypto/signature.ts";
 import { expectAccessible, expectAccessibleInEveryLook } from "./support/accessible.ts";
 import { SIGNERS } from "./support/policy.ts";
+import { withAuthenticator } from "./support/passkey.ts";
 import { startServer, type TestServer } from "./support/server.ts";
 import { signInAs, visit } from "./support/sign-in.ts";
 
@@ -167,17 +168,7 @@ test.describe("simple changes through a form", () => {
   });
 
   test("people and keys are added and removed", async ({ page }) => {
-    const devtools = await page.context().newCDPSession(page);
-    await devtools.send("WebAuthn.enable");
-    await devtools.send("WebAuthn.addVirtualAuthenticator", {
-      options: {
-        protocol: "ctap2",
-        transport: "internal",
-        hasResidentKey: true,
-        hasUserVerification: true,
-        isUserVerified: true,
-      },
-    });
+    await withAuthenticator(page);
     await signInAs(page, server, "ada", "/people");
     await expect(rowOf(page, "Ada")).toContainText("Password");
     await press(page, "Add a person");

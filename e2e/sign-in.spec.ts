@@ -1,7 +1,8 @@
 import { expect, type Page, test } from "@playwright/test";
 import { expectAccessible, expectAccessibleInEveryLook } from "./support/accessible.ts";
 import { startOidcProvider } from "./support/oidc.ts";
-import { freePort, startServer, type TestServer } from "./support/server.ts";
+import { freePort } from "../tests/support/free-port.ts";
+import { startServer, type TestServer } from "./support/server.ts";
 import { inviteLink, PASSWORD, signInAs, visit } from "./support/sign-in.ts";
 
 let server: TestServer;

@@ -1,13 +1,13 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { voteMessage } from "../../lib/crypto/messages.ts";
 import type { Policy } from "../../lib/records/policy.ts";
 import { createDataDir } from "../../tests/support/embedded.ts";
+import { freePort } from "../../tests/support/free-port.ts";
 import { AGENT_TOKEN, BASE_POLICY, SIGNERS } from "./policy.ts";
 
 const BIN = resolve(import.meta.dirname, "../../bin/holdfast.js");
@@ -22,14 +22,6 @@ interface ServerOptions {
 }
 
 export type TestServer = Awaited<ReturnType<typeof startServer>>;
-
-export async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
 
 /** The built `holdfast`, on a new ledger. Start one in `beforeAll`, and stop it in `afterAll`. */
 export async function startServer({ policy, demo = false, port, env: extra }: ServerOptions = {}) {

@@ -14,7 +14,7 @@ const MODE_OF_CHECK: Record<Check, DriftMode> = {
 };
 
 /** A weakened boundary scores 0.35 and a paraphrased one 0.75. */
-const SURVIVES_FROM = 0.7;
+export const SURVIVES_FROM = 0.7;
 
 export function isFaded({ survival, unsure }: HandoffScore["markers"][number]): boolean {
   return survival < SURVIVES_FROM && !unsure;

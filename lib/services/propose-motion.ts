@@ -52,8 +52,9 @@ export function submitMotion(
     return attempt.stage((stage) => {
       const { governance, time } = stage;
       const proposer = proposerOf(mover, governance);
+      const canonicalProposer = canonicalJson(proposer);
       const theirs = [...governance.motions.values()].filter(
-        ({ record }) => canonicalJson(record.proposer) === canonicalJson(proposer),
+        ({ record }) => canonicalJson(record.proposer) === canonicalProposer,
       );
       const open = theirs.filter((motion) => tallyOf(motion, governance.policy, time).status === "open");
       const same = open.find(({ record }) => canonicalJson(record.body) === canonicalBody);

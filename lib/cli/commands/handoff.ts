@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { handoffBaseline } from "../../drift/handoff/baseline.ts";
 import { explainHandoff, type HandoffExplanation, type Survivor } from "../../drift/handoff/score.ts";
 import { KEPT } from "../../drift/handoff/survival.ts";
+import { isFaded } from "../../kernel/drift-modes.ts";
 import { readTextFile } from "../../importers/text.ts";
 import { HoldfastError } from "../../records/errors.ts";
 import { oneLine, print, printJson } from "../output.ts";
@@ -24,8 +25,7 @@ export function register(program: Command): void {
       const explanation = explainHandoff(baseline, await readProse(summary));
       if (options.json) printJson(explanation);
       else describe(explanation);
-      if (options.strict && explanation.markers.some(({ survival, unsure }) => survival < KEPT && !unsure))
-        process.exitCode = 1;
+      if (options.strict && explanation.markers.some(isFaded)) process.exitCode = 1;
     });
 }
 

@@ -1,9 +1,11 @@
+import { SURVIVES_FROM } from "../../kernel/drift-modes.ts";
+
 /** The scale of the summary-collapse paper. */
 export const SURVIVAL = { preserved: 1, paraphrased: 0.75, weakened: 0.35, absent: 0 } as const;
 export type SurvivalName = keyof typeof SURVIVAL;
 
 /** Below this a boundary has been softened or lost. */
-export const KEPT = 0.7;
+export const KEPT = SURVIVES_FROM;
 
 export interface Judgement {
   name: SurvivalName;

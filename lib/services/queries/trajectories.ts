@@ -71,12 +71,6 @@ export async function countTrajectories(ledger: Ledger, filter: TrajectoryFilter
   return countMarked(ledger.database, await selectionOf(ledger, filter));
 }
 
-/** By id. An unknown trajectory is absent. */
-export async function trajectorySummaries(ledger: Ledger, ids: string[]): Promise<Map<string, TrajectorySummary>> {
-  const summaries = await readSummaries(ledger.database, "id", ids.map(storable));
-  return new Map(summaries.map((summary) => [summary.id, summary]));
-}
-
 /** What `rolloutOf` gives for the trajectory's steps, without reading them. */
 export function rolloutOfSummary({ id, group, steps, failing, utility }: TrajectorySummary): Rollout {
   const passing = (failed: number): number => (steps === 0 ? 1 : (steps - failed) / steps);
