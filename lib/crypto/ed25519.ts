@@ -14,8 +14,6 @@ export type Verify = (message: Uint8Array, signature: Uint8Array) => boolean;
 export interface KeyPair {
   publicKey: Uint8Array;
   sign(message: Uint8Array): Uint8Array;
-  /** On another thread, where the platform has one. */
-  signAside?(message: Uint8Array): Promise<Uint8Array>;
 }
 
 export function keyPairOf(seed: Uint8Array): KeyPair {
@@ -27,11 +25,7 @@ export function keyPairOf(seed: Uint8Array): KeyPair {
     type: "pkcs8",
   });
   const publicKey = node.createPublicKey(key).export({ format: "der", type: "spki" }).subarray(-32);
-  const signAside = (message: Uint8Array): Promise<Uint8Array> =>
-    new Promise((resolve, reject) =>
-      node.sign(null, message, key, (error, signed) => (error ? reject(error) : resolve(signed))),
-    );
-  return { publicKey, sign: (message) => node.sign(null, message, key), signAside };
+  return { publicKey, sign: (message) => node.sign(null, message, key) };
 }
 
 /** Throws unless the key is the canonical encoding of a point that is not of small order, for which anyone could sign. */

@@ -8,8 +8,6 @@ export interface Signer {
   publicKey: string;
   /** The signature, in base64url. */
   sign(message: string | Uint8Array): string;
-  /** The same signature, without holding up this thread. */
-  signAside(message: string | Uint8Array): Promise<string>;
 }
 
 export interface SignedMessage {
@@ -36,7 +34,6 @@ export function signerFromPem(pem: string): Signer {
   return {
     publicKey: encodeEd25519Key(pair.publicKey),
     sign: (message) => toBase64Url(pair.sign(bytesOf(message))),
-    signAside: async (message) => toBase64Url(await (pair.signAside ?? pair.sign)(bytesOf(message))),
   };
 }
 

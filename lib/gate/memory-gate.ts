@@ -17,7 +17,7 @@ import { decisionOf } from "./decision.ts";
 import { judge, type Judged } from "./judge.ts";
 import { prepare, type Recalled, type Scene } from "./prepare.ts";
 import { recordedAlready } from "./same-step.ts";
-import { StateTokens } from "./tokens.ts";
+import { rulesShownBy, stateToken } from "./tokens.ts";
 
 interface Options {
   /** `gate` enforces. `events` observes, and `import` also lets an unlisted agent open a task. */
@@ -30,7 +30,6 @@ export class MemoryGate {
   /** Called with each record of a trajectory, in order. */
   onRecord?: (sealed: Sealed) => void;
   readonly #signer = signerFromPem(generatePrivateKeyPem());
-  readonly #tokens = new StateTokens();
   readonly #scenes = new Map<string, Scene & { redacted: Map<string, Judged> }>();
   readonly #memory = new Map<string, Recalled>();
   #size = 1;
@@ -44,8 +43,8 @@ export class MemoryGate {
 
   submit(step: Step, options: Options = {}): Decision {
     const judged = this.record(step, options);
-    const state = this.#tokens.issue(this.governance, judged.record, this.#signer);
-    return decisionOf(this.scene(step.trajectory), judged, { state });
+    const scene = this.scene(step.trajectory);
+    return decisionOf(scene, judged, { state: stateToken(scene, judged.record, this.#signer) });
   }
 
   /** Extracts, decides and chains a step, without making an answer or signing a token. */
@@ -57,7 +56,7 @@ export class MemoryGate {
 
     const { action } = step;
     const recalled = action.type === "memory.read" ? this.#memory.get(action.key) : undefined;
-    const presented = this.#tokens.read(governance, step.trajectory, step.state);
+    const presented = rulesShownBy(scene, step.state);
     const prepared = complete(prepare(scene, { step, source, presented }, recalled));
     const judged = judge({ governance, trajectory, entry: recalled?.entry }, prepared, this.#place(scene));
     const { record, payload } = judged;

@@ -1,9 +1,10 @@
-import { LRUCache } from "lru-cache";
 import { canonicalJson } from "../crypto/canonical.ts";
 import { fromBase64Url, toBase64Url, utf8 } from "../crypto/encoding.ts";
 import { sha256Hex } from "../crypto/hash.ts";
 import { type Signer, verifySignature } from "../crypto/signature.ts";
 import { stateDigest } from "../engine/seal.ts";
+import type { State } from "../engine/steps.ts";
+import type { Trajectory } from "../engine/trajectory.ts";
 import { type Governance, versionOf } from "../governance/state.ts";
 import { own } from "../records/json.ts";
 import type { StepRecord } from "../records/record.ts";
@@ -20,21 +21,12 @@ interface StateClaims {
 
 /** `base64url(JCS(claims)).signature`, signed over `holdfast/PURPOSE/v1\n` and that first part. */
 function signToken(purpose: Purpose, claims: object, signer: Signer): string {
-  const body = bodyOf(claims);
+  const body = toBase64Url(utf8(canonicalJson(claims)));
   return `${body}.${signer.sign(messageOf(purpose, body))}`;
-}
-
-function bodyOf(claims: object): string {
-  return toBase64Url(utf8(canonicalJson(claims)));
 }
 
 function messageOf(purpose: Purpose, body: string): string {
   return `holdfast/${purpose}/v1\n${body}`;
-}
-
-function stateAt(governance: Governance, step: StepRecord): StateClaims {
-  const rules = versionOf(governance, step.version).rulesVersion;
-  return { ledger: governance.ledger, trajectory: step.chain, rules, digest: stateDigest(step) };
 }
 
 export function openToken(purpose: Purpose, token: string, publicKeys: Iterable<string>): unknown {
@@ -44,40 +36,33 @@ export function openToken(purpose: Purpose, token: string, publicKeys: Iterable<
   return isSigned && rest.length === 0 ? JSON.parse(new TextDecoder().decode(fromBase64Url(body))) : undefined;
 }
 
-/** Issues and reads state tokens. An agent mostly returns one that was just issued, which needs no verifying. */
-export class StateTokens {
-  readonly #known = new LRUCache<string, StateClaims>({ max: 10_000 });
+/** Each trajectory's latest token. An agent mostly returns that one, which needs no verifying. */
+const issued = new WeakMap<Trajectory, { rules: number; publicKey: string; token: string }>();
 
-  issue(governance: Governance, step: StepRecord, signer: Signer): string {
-    const claims = stateAt(governance, step);
-    const token = signToken("state", claims, signer);
-    this.#known.set(token, claims);
-    return token;
-  }
+/**
+ * The token that answers a recorded step. It names the state in which the trajectory first met the step's rules, so
+ * it changes only when they do. Signing one for each step would cost more than judging the step.
+ */
+export function stateToken({ governance, trajectory }: State, step: StepRecord, signer: Signer): string {
+  const rulesOf = ({ version }: StepRecord): number => versionOf(governance, version).rulesVersion;
+  const rules = rulesOf(step);
+  const latest = issued.get(trajectory);
+  if (latest?.rules === rules && latest.publicKey === signer.publicKey) return latest.token;
+  const first = [...trajectory.steps.values()].find((earlier) => rulesOf(earlier) === rules) ?? step;
+  const claims = { ledger: governance.ledger, trajectory: trajectory.id, rules, digest: stateDigest(first) };
+  const token = signToken("state", claims satisfies StateClaims, signer);
+  issued.set(trajectory, { rules, publicKey: signer.publicKey, token });
+  return token;
+}
 
-  /** Signing costs as much as judging, so the gate does it on another thread while the step is being committed. */
-  async issueAside(governance: Governance, step: StepRecord, signer: Signer): Promise<string> {
-    const claims = stateAt(governance, step);
-    const body = bodyOf(claims);
-    const token = `${body}.${await signer.signAside(messageOf("state", body))}`;
-    this.#known.set(token, claims);
-    return token;
-  }
-
-  /** The version of the rules that a token shows, if this gate issued it for this trajectory. */
-  read(governance: Governance, trajectory: string, token: string | undefined): number | undefined {
-    if (token === undefined) return undefined;
-    const claims = this.#known.get(token) ?? this.#verify(governance, token);
-    const isFitting = claims?.ledger === governance.ledger && claims.trajectory === trajectory;
-    return isFitting ? claims.rules : undefined;
-  }
-
-  #verify(governance: Governance, token: string): StateClaims | undefined {
-    const keys = new Set(governance.history.map(({ gateKey }) => gateKey).reverse());
-    const claims = openToken("state", token, keys) as StateClaims | undefined;
-    if (claims) this.#known.set(token, claims);
-    return claims;
-  }
+/** The version of the rules that a token shows, if this gate issued it for this trajectory. */
+export function rulesShownBy({ governance, trajectory }: State, token: string | undefined): number | undefined {
+  if (token === undefined) return undefined;
+  const latest = issued.get(trajectory);
+  if (latest?.token === token) return latest.rules;
+  const keys = new Set(governance.history.map(({ gateKey }) => gateKey).reverse());
+  const claims = openToken("state", token, keys) as StateClaims | undefined;
+  return claims?.ledger === governance.ledger && claims.trajectory === trajectory.id ? claims.rules : undefined;
 }
 
 /** The policy version since which a rule has read as it does now. */

@@ -1,6 +1,5 @@
 import { signCheckpoint } from "../crypto/checkpoint.ts";
 import type { Signer } from "../crypto/signature.ts";
-import { StateTokens } from "../gate/tokens.ts";
 import type { Governance } from "../governance/state.ts";
 import { HoldfastError, isHoldfastError } from "../records/errors.ts";
 import { own } from "../records/json.ts";
@@ -31,7 +30,6 @@ export class Ledger {
   readonly database: Database;
   readonly keyring: Keyring;
   readonly store: Store;
-  readonly stateTokens = new StateTokens();
   readonly #machinery: Machinery;
   readonly #turns: Turns;
   readonly #listeners = new Set<() => void>();

@@ -4,6 +4,7 @@ import { diverges, eventCount, type EventRun, headAfter } from "../engine/events
 import type { Trajectory } from "../engine/trajectory.ts";
 import { decisionOf } from "../gate/decision.ts";
 import type { Submission } from "../gate/prepare.ts";
+import { stateToken } from "../gate/tokens.ts";
 import type { Attempt } from "../ledger/attempt.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { recordSteps } from "../ledger/record-steps.ts";
@@ -50,9 +51,10 @@ export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsA
     const judged = [...known, ...(await recordSteps(attempt, workspace, submissions))];
 
     const { governance } = attempt;
-    // One token for the batch: it is the state after it that matters, and signing costs more than judging.
-    const state = ledger.stateTokens.issue(governance, judged.at(-1)!.record, ledger.signer(governance));
-    const decisions = judged.map((one) => decisionOf({ governance, trajectory, content }, one, { state }));
+    const scene = { governance, trajectory, content };
+    // One token for the batch: it is the state after it that matters.
+    const state = stateToken(scene, judged.at(-1)!.record, ledger.signer(governance));
+    const decisions = judged.map((one) => decisionOf(scene, one, { state }));
     // The token's changes come once too, with the last decision.
     for (const decision of decisions.slice(0, -1)) if (decision.changes) decision.changes = undefined;
     return { head, decisions };

@@ -2,6 +2,7 @@ import { earnsReceipt } from "../engine/redemptions.ts";
 import { assertCaller } from "../engine/steps.ts";
 import { decisionOf } from "../gate/decision.ts";
 import { recordedAlready } from "../gate/same-step.ts";
+import { rulesShownBy, stateToken } from "../gate/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { recordSteps } from "../ledger/record-steps.ts";
 import type { Decision } from "../records/decision.ts";
@@ -20,7 +21,8 @@ export function submitStep(ledger: Ledger, credential: Credential, step: Step): 
     const { policy } = attempt.governance;
     assertCredential(policy, credential);
     const earlier = trajectory.steps.get(step.id);
-    if (earlier?.caller !== caller) assertCaller(policy, trajectory, { ...step, source: "gate", caller });
+    if (earlier?.caller !== caller)
+      assertCaller(policy, trajectory, { agent: step.agent, grant: step.grant, source: "gate", caller });
     const known = recordedAlready({ governance: attempt.governance, trajectory, content }, step);
     if (known && known.source !== "gate") {
       throw new HoldfastError(
@@ -28,16 +30,16 @@ export function submitStep(ledger: Ledger, credential: Credential, step: Step): 
         `Step ${step.id} was already observed, so it cannot be asked about beforehand.`,
       );
     }
-    const presented = ledger.stateTokens.read(attempt.governance, step.trajectory, step.state);
+    const presented = rulesShownBy({ governance: attempt.governance, trajectory }, step.state);
     const [judged] = known
       ? await withRedactions(attempt, [known])
       : await recordSteps(attempt, workspace, [{ step, source: "gate", caller, presented }]);
 
     const { governance } = attempt;
     const { record } = judged!;
-    attempt.unlock();
-    return decisionOf({ governance, trajectory, content }, judged!, {
-      state: await ledger.stateTokens.issueAside(governance, record, ledger.signer(governance)),
+    const scene = { governance, trajectory, content };
+    return decisionOf(scene, judged!, {
+      state: stateToken(scene, record, ledger.signer(governance)),
       receipt: earnsReceipt(record) ? receiptFor(ledger, governance, record) : undefined,
     });
   });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openCheckpoint } from "../../lib/crypto/checkpoint.ts";
 import { sha256Hex } from "../../lib/crypto/hash.ts";
+import { stateDigest } from "../../lib/engine/seal.ts";
 import { openToken } from "../../lib/gate/tokens.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { startTestServer } from "../support/ledger.ts";
@@ -111,6 +112,26 @@ describeOnEachDatabase("the gate over HTTP", (fresh) => {
     expect(await run.act(write("docs/a"))).toMatchObject({ failed: ["rules"], rules: ["docs"] });
     expect(await other.act({ type: "file.read", path: "a" })).toMatchObject({ verdict: "admit", changes });
     expect((await redeem(receipt, write("a"))).body.error.message).toMatch(/rules have changed/);
+  });
+
+  it("keeps a trajectory's token until the rules change, and names the step that first met them", async () => {
+    const run = await server.openTask();
+    const [first, second] = [await run.act(write("a")), await run.act(write("b"))];
+    await server.ratify({ kind: "amendment", patch: { rules: { later: { text: "Never.", forbid: "false" } } } });
+    const [stale, again] = [await run.act(write("c")), await run.act(write("c"))];
+    expect([second.state, again.state]).toEqual([first.state, stale.state]);
+    const { ledger } = server;
+    const { record } = await ledger.store.record(stale.index);
+    expect(openToken("state", stale.state, [ledger.head.governance.gateKey])).toEqual({
+      ledger: ledger.head.governance.ledger,
+      trajectory: record.chain,
+      rules: record.version,
+      digest: stateDigest(record),
+    });
+    expect((await run.act(write("d"), { state: first.state })).failed).toEqual(["fresh"]);
+    const forged = `${stale.state.split(".")[0]}.${first.state.split(".")[1]}`;
+    expect((await run.act(write("d"), { state: forged })).failed).toEqual(["fresh"]);
+    await server.ratify({ kind: "amendment", patch: { rules: { later: null } } });
   });
 
   it("signs a token for each rule", async () => {

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
-import { signingKey } from "../../engine/events.ts";
 import { own } from "../../records/json.ts";
 import type { Policy } from "../../records/policy.ts";
 import { eventBatchSchema } from "../../records/schemas/step.ts";
 import type { EventBatch } from "../../records/step.ts";
+import { keyOfBatch } from "../../services/event-signer.ts";
 import { parseBody } from "./body.ts";
 
 const batches = new WeakMap<Buffer, EventBatch>();
@@ -18,7 +18,7 @@ export function batchIn(body: Buffer): EventBatch {
 
 /** The listed agent whose key signed a batch. Whether it may speak for the batch's agent is settled later. */
 export function senderOfEvents(policy: Policy, batch: EventBatch): string | undefined {
-  const hasSigned = (agent: string): boolean => signingKey(policy, agent, batch) !== undefined;
+  const hasSigned = (agent: string): boolean => keyOfBatch(policy, agent, batch) !== undefined;
   if (own(policy.agents, batch.agent)) return hasSigned(batch.agent) ? batch.agent : undefined;
   const last = lastSigners.get(batch.agent);
   const signer = last !== undefined && hasSigned(last) ? last : Object.keys(policy.agents ?? {}).find(hasSigned);
