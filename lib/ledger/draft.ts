@@ -28,11 +28,6 @@ export class Draft {
     this.#base = last;
   }
 
-  /** How many records the open batch holds. */
-  get waiting(): number {
-    return this.#open?.batch.entries.length ?? 0;
-  }
-
   add(entries: Entry[], after: { governance: Governance; oversightRoot: string; time: number }): void {
     if (!this.#open) {
       const batch = new Batch(this.#base);
@@ -48,7 +43,9 @@ export class Draft {
     if (!open) return undefined;
     this.#open = undefined;
     this.#base = open.batch.last;
-    return { ...open, head: { ...this.head, tree: this.head.tree.clone(), last: this.#base } };
+    const { tree, governance, oversightRoot, time } = this.head;
+    const head = { tree: tree.clone(), governance, oversightRoot, time, last: this.#base };
+    return { batch: open.batch, settle: open.settle, head };
   }
 
   discard(fate: Exclude<Fate, "committed">): void {

@@ -1,7 +1,7 @@
 import { opensException, proposeException } from "../engine/steps.ts";
 import { emptyTrajectory } from "../engine/trajectory.ts";
 import { complete, type Work } from "../extract/labels/pace.ts";
-import { absorb } from "../gate/content.ts";
+import { absorb, teaches } from "../gate/content.ts";
 import { judge, type Judged } from "../gate/judge.ts";
 import { prepare, type Prepared, type Recalled, type Submission } from "../gate/prepare.ts";
 import { applyStep } from "../kernel/apply-step.ts";
@@ -12,10 +12,14 @@ import { Again, type Attempt } from "./attempt.ts";
 import { memoryRowKey, type Recall } from "./recalls.ts";
 import { inSlices } from "./slices.ts";
 import type { Stage } from "./stage.ts";
+import { Waves } from "./waves.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Up to this many characters are extracted in one go, which takes a few milliseconds. */
 const QUICK_LENGTH = 128 * 1024;
+/** So many steps take milliseconds too, and get a turn of the event loop to themselves. */
+const MANY_STEPS = 64;
+const longRuns = new Waves();
 
 interface Job {
   attempt: Attempt;
@@ -30,6 +34,7 @@ export async function recordSteps(
   submissions: Submission[],
 ): Promise<Judged[]> {
   const job: Job = { attempt, workspace, recalls: new Map() };
+  const { erased } = attempt.governance.revocations;
   try {
     for (const { step } of submissions) {
       if (step.action.type !== "memory.read" || job.recalls.has(step.action.key)) continue;
@@ -39,12 +44,16 @@ export async function recordSteps(
       await Promise.all([...job.recalls.values()].map((recall) => attempt.recalls.load(recall, attempt)));
     const length = submissions.reduce((sum, { step }) => sum + lengthOf(step.action), 0);
     if (length > QUICK_LENGTH) return await recordSlowly(job, submissions);
+    if (submissions.length >= MANY_STEPS) await longRuns.join(submissions[0]!.caller ?? "", 1);
+    if (attempt.governance.revocations.erased !== erased) throw new Again();
+    const { trajectory, content } = workspace;
     return attempt.stage((stage) =>
       submissions.map((submission) => {
         const recalled = recalledBy(job, submission.step);
-        const prepared = complete(prepare({ governance: stage.governance, ...workspace }, submission, recalled));
+        const prepared = complete(prepare({ governance: stage.governance, trajectory, content }, submission, recalled));
         const judged = append(job, stage, prepared, recalled);
-        complete(learn(workspace, judged, prepared, recalled));
+        if (teaches(judged.record) || content.salt === undefined)
+          complete(learn(workspace, judged, prepared, recalled));
         return judged;
       }),
     );

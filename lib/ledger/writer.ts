@@ -7,8 +7,6 @@ import type { Keyring } from "./keyring.ts";
 import { MOVED, MOVED_ADVICE } from "./moved.ts";
 import { readHead, type StoredHead } from "./read-head.ts";
 
-/** So many records leave at once, so that the database writes them while the rest of a burst is being judged. */
-const WORTH_A_COMMIT = 24;
 const UNIQUE_VIOLATION = "23505";
 const DEADLOCK = "40P01";
 
@@ -36,7 +34,6 @@ export class Writer {
   /** Commits and catch-ups take turns, so the committed head moves in one place at a time. */
   #lane: Promise<unknown> = Promise.resolve();
   #isCommitQueued = false;
-  #endOfTurn?: NodeJS.Immediate;
   #queuedCatchUp?: Promise<void>;
   #latestCatchUp: Promise<void> = Promise.resolve();
   #isInDoubt = false;
@@ -54,22 +51,17 @@ export class Writer {
     return this.#isInDoubt;
   }
 
-  /** Call after staging. Whatever is staged before the loop comes round shares the commit. */
+  /** Call after staging. What is staged in the same turn, or while another commit is out, shares the commit. */
   commitSoon(): void {
     if (this.#isCommitQueued) return;
-    if (this.draft.waiting >= WORTH_A_COMMIT) return this.#queueCommit();
-    this.#endOfTurn ??= setImmediate(() => this.#queueCommit());
-  }
-
-  #queueCommit(): void {
-    clearImmediate(this.#endOfTurn);
-    this.#endOfTurn = undefined;
     this.#isCommitQueued = true;
-    void this.#inLane(async () => {
-      this.#isCommitQueued = false;
-      const cut = this.draft.cut();
-      if (cut) await this.#commit(cut);
-    });
+    process.nextTick(() =>
+      this.#inLane(async () => {
+        this.#isCommitQueued = false;
+        const cut = this.draft.cut();
+        if (cut) await this.#commit(cut);
+      }),
+    );
   }
 
   /** Resolves once `committed` covers all that any writer had acknowledged when it was called. */

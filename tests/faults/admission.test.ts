@@ -39,10 +39,10 @@ test("a sender's backlog waits outside the writer, so another's request starts a
   const admission = new Admission();
   const started = [];
   const send = (agent, bytes) => {
-    const pass = admission.enter({ agent }, false);
+    const pass = admission.enter({ agent }, agent === "vote");
     admission.receive(pass, bytes);
     return admission.inTurn(pass, async () => void started.push(agent));
   };
-  await Promise.all([...times(100, () => send("flood", MIB / 8)), send("quiet", 100)]);
-  expect([started.indexOf("quiet"), started.length]).toEqual([8, 101]);
+  await Promise.all([...times(100, () => send("flood", MIB / 8)), send("quiet", 100), send("vote", 100)]);
+  expect([started.indexOf("vote"), started.indexOf("quiet"), started.length]).toEqual([0, 2, 102]);
 });

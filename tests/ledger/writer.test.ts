@@ -24,8 +24,7 @@ describeOnEachDatabase("the writer", (fresh) => {
     await Promise.all(send(0));
     await Promise.all(meanwhile);
     expect(seen).toEqual([1, before]);
-    // The start of a burst leaves at once, and all that is judged meanwhile shares the next commit.
-    expect(sizes).toEqual([24, 176]);
+    expect(sizes).toEqual([100, 100]);
     await expectIntact(writer.ledger, writer.acknowledged);
   });
 

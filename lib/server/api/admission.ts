@@ -1,3 +1,4 @@
+import { Waves } from "../../ledger/waves.ts";
 import { HoldfastError } from "../../records/errors.ts";
 
 const KIB = 1024;
@@ -18,6 +19,12 @@ export const LIMITS = {
   /** What one sender may have in front of the writer. The rest waits, so nobody else queues behind it. */
   working: { requests: 128, bytes: MIB },
 } satisfies Record<string, Load>;
+
+/**
+ * Requests that start together pass through each stage side by side, while its code is in the processor's caches.
+ * That about halves the time that each takes.
+ */
+const WAVE: Load = { requests: 32, bytes: 32 * KIB };
 
 /** An agent that has shown who it is, or else whatever tells strangers apart. */
 export type Sender = { agent: string } | { stranger: string };
@@ -58,6 +65,7 @@ export class Admission {
   readonly total = none();
   readonly #shares = new Map<string, Share>();
   readonly #uploads = new Set<Pass>();
+  readonly #waves = new Waves();
 
   enter(sender: Sender, isUrgent: boolean): Pass {
     const pass: Pass = { own: none(), isUrgent, share: this.#shareOf(sender) };
@@ -98,12 +106,13 @@ export class Admission {
   }
 
   /** Runs `work` once its sender's earlier requests leave room. */
-  async inTurn<Result>({ own, share }: Pass, work: () => Promise<Result>): Promise<Result> {
+  async inTurn<Result>({ own, share, isUrgent }: Pass, work: () => Promise<Result>): Promise<Result> {
     // Huge bodies are judged in slices, so a few of them need not hold up their sender's small ones.
     const weight = { requests: 1, bytes: Math.min(own.bytes, LIMITS.working.bytes / 4) };
     if (share.waiting.length === 0 && fits(share.working, weight, LIMITS.working)) add(share.working, weight);
     else await new Promise<void>((start) => share.waiting.push({ weight, start }));
     try {
+      if (!isUrgent) await this.#waves.join(share.name, Math.max(1 / WAVE.requests, own.bytes / WAVE.bytes));
       return await work();
     } finally {
       add(share.working, weight, -1);
