@@ -1,16 +1,14 @@
-import { LRUCache } from "lru-cache";
 import { Again } from "./attempt.ts";
 import type { Draft } from "./draft.ts";
 import type { Head } from "./head.ts";
+import { IdleWorkspaces } from "./idle-workspaces.ts";
 import type { RecordRow, Store } from "./store.ts";
 import { advance, emptyWorkspace, type Workspace } from "./workspace.ts";
-
-/** About how many steps stay in memory for trajectories that nobody is writing to. */
-const IDLE_STEPS = 40_000;
 
 export interface Slot {
   workspace: Workspace;
   users: number;
+  wasFolded: boolean;
   /** The count of catch-ups at which it was last brought up to date. */
   era: number;
   ready: Promise<void>;
@@ -23,19 +21,12 @@ interface Request {
   reject: (error: unknown) => void;
 }
 
-function weightOf({ workspace: { trajectory, content } }: Slot): number {
-  const weight =
-    4 + trajectory.steps.size + 4 * content.labels.own.length + Math.ceil((content.sources?.size ?? 0) / 100);
-  // A trajectory too large to keep would be folded again for every step.
-  return Math.min(weight, IDLE_STEPS / 2);
-}
-
 /** The trajectories in memory: those in use, and the recently active. Any other is folded from its chain on demand. */
 export class Workspaces {
   readonly #store: Store;
   readonly #committed: () => Head;
   readonly #held = new Map<string, Slot>();
-  readonly #idle = new LRUCache<string, Slot>({ maxSize: IDLE_STEPS, sizeCalculation: weightOf });
+  readonly #idle = new IdleWorkspaces<Slot>();
   #era = 0;
   #requests: Request[] = [];
 
@@ -46,13 +37,13 @@ export class Workspaces {
 
   /** Await the slot's `ready`, and hold it until whatever was staged on it has committed. */
   hold(id: string, draft: Draft): Slot {
-    let slot = this.#held.get(id) ?? this.#idle.get(id);
-    this.#idle.delete(id);
+    let slot = this.#held.get(id) ?? this.#idle.take(id);
     if (!slot || slot.workspace.isSpoiled) {
       // A spoiled workspace may still have records on their way to disk.
       slot = {
         workspace: emptyWorkspace(id),
         users: 0,
+        wasFolded: false,
         era: -1,
         ready: slot ? draft.flushed.then() : Promise.resolve(),
       };
@@ -68,7 +59,7 @@ export class Workspaces {
     slot.users -= 1;
     if (slot.users > 0 || this.#held.get(trajectory.id) !== slot) return;
     this.#held.delete(trajectory.id);
-    if (!isSpoiled) this.#idle.set(trajectory.id, slot);
+    if (!isSpoiled) this.#idle.keep(slot);
   }
 
   /** After a draft is thrown away: those in use may hold its records, and idle ones may lack another writer's. */
@@ -82,14 +73,15 @@ export class Workspaces {
     slot.era = this.#era;
     slot.ready = slot.ready
       .then(() => this.#read(workspace))
-      .then(({ rows, head }) =>
-        advance(workspace, rows, this.#store, head).catch((error: unknown) => {
+      .then(({ rows, head }) => {
+        slot.wasFolded ||= workspace.lastIndex < 0 && rows.length > 0;
+        return advance(workspace, rows, this.#store, head).catch((error: unknown) => {
           // An erasure may have taken payloads away since the rows were read.
           throw draft.head.governance.revocations.erased.size > head.governance.revocations.erased.size
             ? new Again()
             : error;
-        }),
-      )
+        });
+      })
       .catch((error: unknown) => {
         workspace.isSpoiled = true;
         throw error;

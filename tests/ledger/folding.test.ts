@@ -23,6 +23,22 @@ const SCRIPT = [
   ...Array(4).fill(READ),
 ];
 
+/** Looking at a trajectory keeps it in memory, even an empty one. */
+const crowd = ({ ledger }, name) =>
+  ledger.transact((attempt) =>
+    Promise.all(Array.from({ length: 10_001 }, (_, count) => attempt.peek(`${name}-${count}`))),
+  );
+
+function countRowsRead({ ledger: { store } }) {
+  const [read, { chains }] = [{ rows: 0 }, store];
+  store.chains = async (...wanted) => {
+    const found = await chains.apply(store, wanted);
+    read.rows += found.flat().length;
+    return found;
+  };
+  return read;
+}
+
 describeOnPostgres("a trajectory that is not in memory", (fresh) => {
   let location;
   beforeAll(async () => (location = await founded(await fresh())));
@@ -53,24 +69,17 @@ describeOnPostgres("a trajectory that is not in memory", (fresh) => {
     await expectIntact(warm.ledger, [...kept, ...folded]);
   });
 
-  test("was evicted by newer ones, and has forgotten nothing", async () => {
+  test("was evicted by newer ones, has forgotten nothing, and is not evicted by them again", async () => {
     const writer = await openWriter(location);
     await writer.open("old", { uses: 1 });
     await writer.send("old", "first", READ);
-    // Looking at a trajectory keeps it in memory, even an empty one.
-    await writer.ledger.transact((attempt) =>
-      Promise.all(Array.from({ length: 10_001 }, (_, count) => attempt.peek(`newer-${count}`))),
-    );
-    let rowsRead = 0;
-    const { chains } = writer.ledger.store;
-    writer.ledger.store.chains = async function (...wanted) {
-      const found = await chains.apply(this, wanted);
-      rowsRead += found.flat().length;
-      return found;
-    };
+    await crowd(writer, "newer");
+    const read = countRowsRead(writer);
     expect((await writer.send("old", "second", READ)).failed).toEqual(["capability"]);
+    expect(read.rows).toBe(2);
+    await crowd(writer, "newest");
     await writer.send("old", "third", READ);
-    expect(rowsRead).toBe(2);
+    expect(read.rows).toBe(2);
   });
 
   test("is not called altered when it is erased in the middle of being folded", async () => {
