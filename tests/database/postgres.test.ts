@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { eventually, INSERT, open } from "./processes.ts";
@@ -26,6 +26,22 @@ describeOnPostgres("a database server", (fresh, server) => {
     await (await server()).start();
     await database.commit(INSERT, [2, "after"]);
     expect(await database.prisma.$transaction((tx) => tx.payload.count())).toBe(2);
+  });
+
+  test.each(["query", "commit"])("gives up a %s that gets no answer, and goes on", async (method) => {
+    const database = await open(await fresh());
+    await database[method]("SELECT", []);
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => vi.useRealTimers());
+    const silent = expect(database[method]("SELECT pg_sleep(5)", [])).rejects.toMatchObject({
+      code: "unavailable",
+      message: expect.stringContaining("no answer came"),
+    });
+    await new Promise(setImmediate);
+    vi.advanceTimersByTime(120_000);
+    await silent;
+    vi.useRealTimers();
+    await database[method]("SELECT", []);
   });
 
   test("commits synchronously whatever its default", async () => {

@@ -4,6 +4,8 @@ import { HoldfastError, isHoldfastError, messageOf } from "../../records/errors.
 import { NOT_RUN } from "./backend.ts";
 
 const ATTEMPTS = 5;
+/** A statement with no answer by then is given up as lost, so that a dead network cannot hold anything for ever. */
+const ANSWER_LIMIT_MS = 120_000;
 
 /** A pool that outlives its connections, and repeats only what the server certainly did not run. */
 export class Connections {
@@ -27,6 +29,14 @@ export class Connections {
     this.#busy.add(result);
     result.then(forget, forget);
     return result;
+  }
+
+  /** As `use`, but the connection is dropped if no answer comes in time. */
+  ask<Result>(work: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+    return this.use((client) => {
+      const limit = setTimeout(() => client.connection.stream.destroy(new Error("no answer came")), ANSWER_LIMIT_MS);
+      return work(client).finally(() => clearTimeout(limit));
+    });
   }
 
   /** Lets work that was asked for finish first. */

@@ -44,7 +44,7 @@ export async function openDatabase({ dataDir, databaseUrl }: DatabaseLocation): 
       return (prisma ??= createPrisma(readers));
     },
     async query<Row>(sql: string, params: unknown[] = []): Promise<Row[]> {
-      return (await readers.use((client) => client.query(bind(sql, params)))).rows as Row[];
+      return (await readers.ask((client) => client.query(bind(sql, params)))).rows as Row[];
     },
     commit: (sql, params) => writer.commit(sql, params),
     takeTurn: () => writer.takeTurn(),

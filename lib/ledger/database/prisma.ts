@@ -7,7 +7,7 @@ type Adapter = Awaited<ReturnType<PrismaPg["connect"]>>;
 
 /** Prisma on our connections, so that it too follows the embedded database from one holder to the next. */
 export function createPrisma(connections: Connections): PrismaClient {
-  const query = (config: pg.QueryConfig): Promise<unknown> => connections.use((client) => client.query(config));
+  const query = (config: pg.QueryConfig): Promise<unknown> => connections.ask((client) => client.query(config));
   const pool = new Proxy(connections.pool, {
     get: (target, key): unknown => (key === "query" ? query : Reflect.get(target, key)),
   });

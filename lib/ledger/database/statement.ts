@@ -16,8 +16,11 @@ const prepared = new Map<string, Statement>();
 export function bind(sql: string, params: readonly unknown[]): QueryConfig {
   const { name, arrays } = prepared.get(sql) ?? describe(sql);
   const values = params.map((value, position) => {
+    if (!Array.isArray(value)) return value;
     const element = arrays.get(position);
-    return (element && Array.isArray(value) && encodeArray(value, element)) || value;
+    if (element) return encodeArray(value, element) ?? value;
+    // `pg` would quote and escape each one.
+    return value.every(Number.isSafeInteger) ? `{${value.join(",")}}` : value;
   });
   return { name, text: sql, values, types: resultTypes };
 }

@@ -3,8 +3,6 @@ import { type Backend, STATEMENT, TURN_LIMIT_MS } from "./backend.ts";
 import { Connections } from "./connections.ts";
 import { bind } from "./statement.ts";
 
-/** A commit with no answer by then is given up as lost, so that a dead network cannot hold the writer for ever. */
-const COMMIT_LIMIT_MS = 120_000;
 /** Whatever the server's default. `remote_apply` is stricter than `on`, so it stays. */
 const BE_DURABLE = `SELECT set_config('synchronous_commit', 'on', false)
   WHERE current_setting('synchronous_commit') <> 'remote_apply'`;
@@ -21,18 +19,13 @@ export class WriterConnection {
   }
 
   commit(sql: string, params: unknown[]): Promise<void> {
-    return this.#connections.use(async (client) => {
-      const limit = setTimeout(() => client.connection.stream.destroy(new Error("no answer came")), COMMIT_LIMIT_MS);
-      try {
-        if (!this.#ready.has(client)) {
-          await client.query(BE_DURABLE);
-          await client.query({ name: STATEMENT.commit, text: this.#sql.commit });
-          this.#ready.add(client);
-        }
-        await commitOn(client, bind(sql, params));
-      } finally {
-        clearTimeout(limit);
+    return this.#connections.ask(async (client) => {
+      if (!this.#ready.has(client)) {
+        await client.query(BE_DURABLE);
+        await client.query({ name: STATEMENT.commit, text: this.#sql.commit });
+        this.#ready.add(client);
       }
+      await commitOn(client, bind(sql, params));
     });
   }
 
@@ -53,15 +46,16 @@ export class WriterConnection {
   }
 
   async #run(statement: "takeTurn" | "endTurn"): Promise<void> {
-    await this.#connections.use((client) => client.query({ name: STATEMENT[statement], text: this.#sql[statement] }));
+    await this.#connections.ask((client) => client.query({ name: STATEMENT[statement], text: this.#sql[statement] }));
   }
 }
 
 /** Sends the wait for others' turns and the statement before one Sync: one transaction, and one round trip. */
-function commitOn(client: pg.ClientBase, config: pg.QueryConfig): Promise<void> {
+function commitOn(client: pg.ClientBase, { name, text, values }: pg.QueryConfig): Promise<void> {
   return new Promise((resolve, reject) => {
-    const extended = { ...config, queryMode: "extended" };
-    const query = new pg.Query(extended, (error) => (error ? reject(error) : resolve()));
+    // Given as a whole config, these would be copied property by property, which costs as much as judging a step.
+    const query = new pg.Query(text, values, (error) => (error ? reject(error) : resolve()));
+    Object.assign(query, { name, queryMode: "extended" });
     const submit = query.submit.bind(query);
     query.submit = (connection): void => {
       connection.stream.cork();
