@@ -2,7 +2,6 @@ import { HoldfastError } from "../records/errors.ts";
 
 /** Far past any input that is let in. It turns a cycle into a refusal and not a stack overflow. */
 const MAX_DEPTH = 1000;
-const INSERTION_SORT_LIMIT = 24;
 const NEEDS_CARE = /["\\\u0000-\u001f\ud800-\udfff]/;
 
 /** RFC 8785. Members that are `undefined` are left out; anything else that is not JSON is refused. */
@@ -42,27 +41,47 @@ function writeArray(items: unknown[], depth: number): string {
 
 function writeObject(object: object, depth: number): string {
   if (!isPlainObject(object)) throw new HoldfastError("invalid", "An instance of a class has no JSON form.");
+  const members = Object.values(object);
   let text = "";
-  for (const key of sorted(Object.keys(object))) {
-    const member = object[key];
-    if (member === undefined) continue;
-    const { first, later } = openings.get(key) ?? openingsOf(key);
-    text += (text === "" ? first : later) + write(member, depth);
+  for (const { place, first, later } of layoutOf(Object.keys(object))) {
+    const member = members[place];
+    if (member !== undefined) text += (text === "" ? first : later) + write(member, depth);
   }
   return text === "" ? "{}" : text + "}";
 }
 
-/** What stands before a member's value. Records use the same few names again and again. */
-const openings = new Map<string, { first: string; later: string }>();
-const KEPT = { names: 1024, length: 32 };
+/** An object's members in canonical order: where each is among its values, and what is written before it. */
+type Layout = { place: number; first: string; later: string }[];
 
-function openingsOf(key: string): { first: string; later: string } {
-  const name = quote(key);
-  // Joined, as that gives one flat string where `+` would give three pieces to copy each time.
-  const made = { first: ["{", name, ":"].join(""), later: [",", name, ":"].join("") };
-  if (openings.size >= KEPT.names) openings.clear();
-  if (key.length <= KEPT.length) openings.set(key, made);
-  return made;
+/** By last key. Records come in the same few shapes again and again. */
+const layouts = new Map<string | undefined, { keys: string[]; layout: Layout }[]>();
+const KEPT = { lastKeys: 128, shapes: 16, keys: 32, keyLength: 32 };
+
+function layoutOf(keys: string[]): Layout {
+  const last = keys.at(-1);
+  const known = layouts.get(last) ?? [];
+  for (const shape of known) if (isSameList(shape.keys, keys)) return shape.layout;
+
+  const layout = keys
+    .map((key, place) => ({ key, place }))
+    // By UTF-16 code unit.
+    .sort((one, other) => (one.key < other.key ? -1 : 1))
+    // Joined, as that gives one flat string where `+` would give three pieces to copy each time.
+    .map(({ key, place }) => {
+      const name = quote(key);
+      return { place, first: ["{", name, ":"].join(""), later: [",", name, ":"].join("") };
+    });
+  if (keys.length <= KEPT.keys && keys.every(({ length }) => length <= KEPT.keyLength)) {
+    if (layouts.size >= KEPT.lastKeys) layouts.clear();
+    layouts.set(last, [{ keys, layout }, ...known].slice(0, KEPT.shapes));
+  }
+  return layout;
+}
+
+function isSameList(these: string[], those: string[]): boolean {
+  if (these.length !== those.length) return false;
+  for (let at = 0; at < these.length; at++) if (these[at] !== those[at]) return false;
+  return true;
 }
 
 /** Also true of a plain object from another realm, whose `Object.prototype` is not ours. */
@@ -70,16 +89,4 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   if (typeof value !== "object" || value === null) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
-}
-
-/** By UTF-16 code unit. Most objects are small or already in order, where this beats the built-in sort. */
-function sorted(keys: string[]): string[] {
-  if (keys.length > INSERTION_SORT_LIMIT) return keys.sort();
-  for (let next = 1; next < keys.length; next++) {
-    const key = keys[next]!;
-    let at = next;
-    for (; at > 0 && keys[at - 1]! > key; at--) keys[at] = keys[at - 1]!;
-    keys[at] = key;
-  }
-  return keys;
 }

@@ -10,6 +10,7 @@ import { defined, own } from "../records/json.ts";
 import { motionIdAt } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
 import type { EntryReference, MotionRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
+import { millisecondsAt } from "../records/time.ts";
 import { exceptionKey, type Trajectory } from "./trajectory.ts";
 
 /** The state that a step is judged in. */
@@ -40,7 +41,7 @@ export function situationOf({ governance, trajectory, entry }: State, step: Step
     inForce: governance,
     trajectory,
     entry,
-    now: Date.parse(time),
+    now: millisecondsAt(time),
     enforced,
     excepted: isExcepted(trajectory, step),
   };

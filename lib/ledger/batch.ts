@@ -1,6 +1,7 @@
 import { type CompactRange, leafHash, type NodeId } from "../crypto/merkle.ts";
 import type { Sealed } from "../engine/seal.ts";
 import type { Payload } from "../records/payload.ts";
+import { millisecondsAt } from "../records/time.ts";
 import type { Database } from "./database/database.ts";
 import { LOWEST_STORED_LEVEL } from "./store.ts";
 
@@ -58,8 +59,8 @@ export class Batch {
     const leaf = leafHash(entry.sealed.bytes);
     this.entries.push(entry);
     this.#leaves.push(leaf);
-    tree.append(leaf, (id, hash) => {
-      if (id.level >= LOWEST_STORED_LEVEL) this.#nodes.push({ ...id, hash });
+    tree.append(leaf, ({ level, index }, hash) => {
+      if (level >= LOWEST_STORED_LEVEL) this.#nodes.push({ level, index, hash });
     });
   }
 
@@ -73,7 +74,7 @@ export class Batch {
       base.leaf,
       entries.map(({ sealed }) => sealed.record.chain),
       entries.map(({ sealed }) => sealed.record.kind),
-      entries.map(({ sealed }) => Date.parse(sealed.record.time)),
+      entries.map(({ sealed }) => millisecondsAt(sealed.record.time)),
       entries.map(({ key }) => key ?? null),
       entries.map(({ sealed }) => sealed.bytes),
       this.#leaves,

@@ -11,6 +11,7 @@ import {
   type Place,
   RECORD_VERSION,
 } from "../records/record.ts";
+import { timeAt } from "../records/time.ts";
 import type { Entry } from "./batch.ts";
 import type { Head } from "./head.ts";
 import type { Workspace } from "./workspace.ts";
@@ -32,7 +33,7 @@ export class Stage {
     this.governance = head.governance;
     this.oversightRoot = head.oversightRoot;
     this.#from = head.tree.size;
-    this.#timeText = new Date(this.time).toISOString();
+    this.#timeText = timeAt(this.time);
   }
 
   /** Where the next record of a chain will stand. */

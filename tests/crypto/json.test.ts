@@ -32,6 +32,18 @@ describe("canonical JSON", () => {
     );
   });
 
+  it("tells apart objects that share keys in another order or number", () => {
+    const entries = fc.uniqueArray(fc.tuple(fc.constantFrom(..."abcde", "1", ""), fc.nat()), {
+      selector: ([key]) => key,
+    });
+    fc.assert(
+      fc.property(entries.map(Object.fromEntries), (value) => {
+        expect(canonicalJson(value)).toBe(canonicalize(value));
+      }),
+      { numRuns: 2000 },
+    );
+  });
+
   it("sorts digits as text, keeps __proto__ and leaves out undefined members", () => {
     const value = { ...JSON.parse('{"2":-0,"10":1e21,"__proto__":{"toJSON":1}}'), "0": undefined };
     expect(canonicalJson(value)).toBe('{"10":1e+21,"2":0,"__proto__":{"toJSON":1}}');

@@ -61,8 +61,11 @@ function within(key: PropertyKey, { path, complaint }: Fault): Fault {
   return { path: [key, ...path], complaint };
 }
 
-/** Zod's own, undocumented switch to stop at the first fault in a list or an object. A test guards it. */
-const CONTEXT = { error: complaintOf, abortEarly: true };
+/**
+ * `abortEarly` is zod's own, undocumented switch to stop at the first fault in a list or an object. A test guards it.
+ * Zod would add `async` to a copy, which is slow: see "Speed" in docs/development.md.
+ */
+const CONTEXT = { error: complaintOf, abortEarly: true, async: false };
 
 function findMisfit(schema: z.ZodType, value: unknown): Fault | undefined {
   const issue = schema.safeParse(value, CONTEXT).error?.issues[0];

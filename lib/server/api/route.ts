@@ -38,6 +38,12 @@ export interface Route {
   refuse?: (error: HoldfastError, request: IncomingMessage) => Answer;
 }
 
+const LONG_TEXT = 16 * 1024;
+
 export function json(value: unknown, status: number = 200): Answer {
-  return { status, body: JSON.stringify(value), type: "application/json" };
+  const text = JSON.stringify(value);
+  if (text.length < LONG_TEXT) return { status, body: text, type: "application/json" };
+  // Measuring a long text takes longer than encoding it, and Node would measure it twice.
+  const room = Buffer.allocUnsafe(3 * text.length);
+  return { status, body: room.subarray(0, room.write(text)), type: "application/json" };
 }
