@@ -1,37 +1,50 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../ledger/ledger.ts";
 import { advanceProjections } from "../ledger/projections/follower.ts";
+import { watchActivity } from "./activity.ts";
 import { errorFields, log } from "./log.ts";
 
 const IDLE_MS = 1000;
-const AFTER_FAILURE_MS = 10_000;
-/** While steps are arriving, a batch is short, and the follower rests this many times as long as it worked. */
-const BUSY_BATCH = 500;
-const BUSY_REST = 30;
+const LONGEST_REST_MS = 10_000;
+const GLANCE_MS = 100;
+/** While steps are arriving, batches are short and rare: the follower rests this many times as long as it worked. */
+const BUSY = { batch: 1000, rest: 50, leastRestMs: 3000 };
+/** Under a lasting load that would leave the dashboard ever further behind, so from here it takes a quarter of the time. */
+const FAR_BEHIND = { records: 100_000, rest: 3 };
 
 /** Keeps the projections near the ledger's head, in the time that the gate leaves free. */
 export function followLedger({ ledger }: { ledger: Ledger }): () => Promise<void> {
   const stopping = new AbortController();
-  let seen = ledger.head.tree.size;
+  const { signal } = stopping;
+  const activity = watchActivity(ledger);
+  const rest = (milliseconds: number): Promise<void> =>
+    sleep(milliseconds, undefined, { signal }).catch(() => undefined);
 
-  /** Gives how long to rest. */
-  async function work(): Promise<number> {
+  async function giveWay(milliseconds: number): Promise<void> {
+    const until = performance.now() + Math.min(milliseconds, LONGEST_REST_MS);
+    while (activity.isBusy() && !signal.aborted && performance.now() < until) {
+      await rest(Math.min(GLANCE_MS, until - performance.now()));
+    }
+  }
+
+  async function followOnce(): Promise<void> {
     const { size } = (await ledger.currentHead()).tree;
-    const isBusy = size !== seen;
-    seen = size;
+    const isBusy = activity.isBusy();
     const started = performance.now();
-    const covered = (await advanceProjections(ledger, isBusy ? BUSY_BATCH : undefined)) ?? size;
-    if (isBusy) return Math.min(Math.max(IDLE_MS, (performance.now() - started) * BUSY_REST), AFTER_FAILURE_MS);
-    return covered < size ? 0 : IDLE_MS;
+    const behind = size - ((await advanceProjections(ledger, isBusy ? BUSY.batch : undefined)) ?? size);
+    const worked = performance.now() - started;
+    if (behind <= 0) await rest(IDLE_MS);
+    return giveWay(
+      behind > FAR_BEHIND.records ? worked * FAR_BEHIND.rest : Math.max(BUSY.leastRestMs, worked * BUSY.rest),
+    );
   }
 
   async function run(): Promise<void> {
-    for (let rest = IDLE_MS; ;) {
-      await sleep(rest, undefined, { signal: stopping.signal }).catch(() => undefined);
-      if (stopping.signal.aborted) return;
-      rest = await work().catch((error: unknown) => {
+    await rest(IDLE_MS);
+    while (!signal.aborted) {
+      await followOnce().catch((error: unknown) => {
         log("warn", "projections_failed", errorFields(error));
-        return AFTER_FAILURE_MS;
+        return rest(LONGEST_REST_MS);
       });
     }
   }
@@ -39,6 +52,7 @@ export function followLedger({ ledger }: { ledger: Ledger }): () => Promise<void
   const running = run();
   return () => {
     stopping.abort();
+    activity.stop();
     return running;
   };
 }

@@ -3,10 +3,15 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { checkEnd } from "../services/health/check-end.ts";
 import { type Fault, ledgerHealth, setLedgerHealth } from "../services/health/ledger-health.ts";
 import { latestHead, Walk } from "../services/health/walk.ts";
+import { watchActivity } from "./activity.ts";
 import { errorFields, log } from "./log.ts";
 
 /** It rests this many times as long as it worked, which leaves 95% of the time to the gate. */
 const REST_FACTOR = 19;
+/** While steps are arriving, a slice is so short that a step which meets one barely waits. */
+const BUSY_SLICE_ROWS = 16;
+/** Most of such a slice's time is spent waiting behind steps, which is no reason to rest longer. */
+const LONGEST_BUSY_REST_MS = 50;
 const LONGEST_REST_MS = 5000;
 const BETWEEN_WALKS_MS = 2000;
 
@@ -16,10 +21,11 @@ export function verifyInBackground({ ledger }: { ledger: Ledger }): () => Promis
   const { signal } = stopping;
   const rest = (milliseconds: number): Promise<void> =>
     sleep(milliseconds, undefined, { signal, ref: false }).catch(() => undefined);
+  const { isBusy, stop: stopWatching } = watchActivity(ledger);
   setLedgerHealth(undefined);
   const running = (async (): Promise<void> => {
     while (!signal.aborted) {
-      await walkOnce(ledger, { signal, rest }).catch((error: unknown) =>
+      await walkOnce(ledger, { signal, rest, isBusy }).catch((error: unknown) =>
         log("warn", "verification_interrupted", errorFields(error)),
       );
       await rest(BETWEEN_WALKS_MS);
@@ -27,6 +33,7 @@ export function verifyInBackground({ ledger }: { ledger: Ledger }): () => Promis
   })();
   return () => {
     stopping.abort();
+    stopWatching();
     return running;
   };
 }
@@ -34,9 +41,10 @@ export function verifyInBackground({ ledger }: { ledger: Ledger }): () => Promis
 interface Pacing {
   signal: AbortSignal;
   rest: (milliseconds: number) => Promise<void>;
+  isBusy: () => boolean;
 }
 
-async function walkOnce(ledger: Ledger, { signal, rest }: Pacing): Promise<void> {
+async function walkOnce(ledger: Ledger, { signal, rest, isBusy }: Pacing): Promise<void> {
   const began = Date.now();
   const walk = new Walk(ledger, await latestHead(ledger));
   const { size } = walk.head.tree;
@@ -44,9 +52,10 @@ async function walkOnce(ledger: Ledger, { signal, rest }: Pacing): Promise<void>
   while (!walk.isDone) {
     if (signal.aborted) return;
     const start = performance.now();
-    await walk.advance();
+    const [mostRows, longestRest] = isBusy() ? [BUSY_SLICE_ROWS, LONGEST_BUSY_REST_MS] : [undefined, LONGEST_REST_MS];
+    await walk.advance(mostRows);
     publish([...walk.faults, ...earlier], { checked: walk.checked, size });
-    if (!walk.isDone) await rest(Math.min(LONGEST_REST_MS, REST_FACTOR * (performance.now() - start)));
+    if (!walk.isDone) await rest(Math.min(longestRest, REST_FACTOR * (performance.now() - start)));
   }
   const faults = [...walk.faults, ...(await checkEnd(ledger, walk.head))];
   const lastWalk = { size, finishedAt: new Date().toISOString(), milliseconds: Date.now() - began };

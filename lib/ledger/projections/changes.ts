@@ -1,23 +1,20 @@
-import { sha256Hex } from "../../crypto/hash.ts";
 import { openMotion } from "../../governance/motions.ts";
 import { type Governance, versionOf } from "../../governance/state.ts";
-import { channelOf } from "../../records/channels.ts";
 import { indexOfMotion } from "../../records/motion.ts";
-import { isTrajectoryChain, type LedgerRecord, type StepRecord } from "../../records/record.ts";
-import { CounterChanges, type Moment } from "./counters.ts";
-import { MarkChanges } from "./marks.ts";
+import { isTrajectoryChain, type LedgerRecord } from "../../records/record.ts";
+import type { CounterChanges, Moment } from "./counters.ts";
+import type { MarkChanges } from "./marks.ts";
 import type { Entry, ExceptionRow, Prior } from "./read-batch.ts";
 import { ReviewChanges } from "./review-changes.ts";
-import { hashKey, nameKeysOf } from "./search-keys.ts";
-import { chartedMarksOf, labelsOf, otherMarksOf, outcomeOf, policyRulesOf } from "./step-marks.ts";
+import type { StepChanges } from "./step-changes.ts";
 import { applyToSummary, emptySummary, trajectoryMarksOf } from "./summary.ts";
 import type { TableRows } from "./tables.ts";
 
-/** What one batch of records does to the projections. It reads and writes nothing. */
+/** What one batch of records does to the stored rows, on top of what its steps add. It reads and writes nothing. */
 export class Changes {
-  readonly #marks = new MarkChanges();
-  readonly #counters = new CounterChanges();
-  readonly #keys = new Map<string, number[]>();
+  readonly #steps: StepChanges;
+  readonly #marks: MarkChanges;
+  readonly #counters: CounterChanges;
   readonly #review: ReviewChanges;
   readonly #summaries: Prior["summaries"];
   readonly #exceptions: Map<number | undefined, ExceptionRow>;
@@ -25,7 +22,10 @@ export class Changes {
   readonly #governance: Governance;
 
   /** `governance` may be any state at or after the batch. */
-  constructor({ summaries, items, exceptions }: Prior, governance: Governance) {
+  constructor(steps: StepChanges, { summaries, items, exceptions }: Prior, governance: Governance) {
+    this.#steps = steps;
+    this.#marks = steps.marks;
+    this.#counters = steps.counters;
     this.#review = new ReviewChanges(items, this.#marks, this.#counters);
     this.#summaries = summaries;
     this.#exceptions = new Map(exceptions.map((row) => [row.index, row]));
@@ -35,8 +35,7 @@ export class Changes {
 
   apply(entry: Entry): void {
     const { record } = entry;
-    if (record.kind === "step") this.#applyStep(record, entry);
-    else {
+    if (record.kind !== "step") {
       this.#marks.toggle(`kind:${record.kind}`, entry.index);
       this.#counters.add(`kind:${record.kind}`, entry);
     }
@@ -61,9 +60,7 @@ export class Changes {
     });
     return {
       marks: this.#marks.rows(),
-      search_keys: [...this.#keys].map(([key, [first, ...others]]) =>
-        others.length > 0 ? { key, first, others } : { key, first },
-      ),
+      search_keys: this.#steps.searchKeys(),
       counters: this.#counters.rows(),
       trajectory_summaries: summaries,
       exception_motions: [...this.#exceptions.values()],
@@ -71,22 +68,6 @@ export class Changes {
       review_groups: [...this.#review.groups.values()],
       dispositions: this.#review.dispositions,
     };
-  }
-
-  #applyStep(step: StepRecord, entry: Entry): void {
-    const [charted, others, keys] = [chartedMarksOf(step), otherMarksOf(step), nameKeysOf(step)];
-    for (const hash of [sha256Hex(entry.bytes), entry.leaf, step.action]) keys.add(hashKey(hash));
-    for (const mark of [...charted, ...others]) this.#marks.toggle(mark, entry.index);
-    for (const key of keys) if (!this.#keys.get(key)?.push(entry.index)) this.#keys.set(key, [entry.index]);
-    for (const mark of charted) this.#counters.chart(mark, entry);
-    if (step.failed.includes("flow")) this.#counters.chart(`${outcomeOf(step)}:${channelOf(step.effect)}`, entry);
-    for (const label of labelsOf(step)) this.#counters.add(`label:${label}`, entry);
-    for (const rule of policyRulesOf(step)) this.#counters.add(`rule:${rule}`, entry);
-    for (const name of ["agent", `agent.${step.verdict}`, step.enforced ? "agent.enforced" : "agent.observed"]) {
-      this.#counters.add(`${name}:${step.agent}`, entry);
-    }
-    if (step.event) this.#counters.add(`agent.signed:${step.agent}`, entry);
-    if (outcomeOf(step) === "realised") this.#counters.add(`agent.realised:${step.agent}`, entry);
   }
 
   #applyToException(record: LedgerRecord, { index, time }: Moment): void {

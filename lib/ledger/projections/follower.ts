@@ -1,10 +1,14 @@
 // The projections follow the ledger at a distance. No decision reads them, and no commit waits for them.
+import type { Work } from "../../extract/labels/pace.ts";
 import type { Ledger } from "../ledger.ts";
+import { inSlices } from "../slices.ts";
 import { Changes } from "./changes.ts";
-import { readEntries, readPrior } from "./read-batch.ts";
+import { type Entry, entryOf, type LedgerRow, readPrior, readRows } from "./read-batch.ts";
+import { StepChanges } from "./step-changes.ts";
 import { FORMAT, readCursor, writeBatch } from "./tables.ts";
 
 const BATCH = 2000;
+const SLICE = 500;
 const PATIENCE_MS = 1000;
 
 export interface Progress {
@@ -13,26 +17,62 @@ export interface Progress {
   behind: number;
 }
 
-// Next gives pages their own copy of this module, so the batch in flight is kept on the ledger that they share.
-const IN_FLIGHT = Symbol.for("holdfast.projections");
-type Followed = Ledger & { [IN_FLIGHT]?: Promise<number | undefined> };
+/** The records from `from` up to but not including `to`, as far as they can be projected without the stored rows. */
+interface Digested {
+  from: number;
+  to: number;
+  entries: Entry[];
+  steps: StepChanges;
+}
 
-async function projectBatch(ledger: Ledger, most: number): Promise<number | undefined> {
+// Next gives pages their own copy of this module, so what batches share is kept on the ledger.
+const IN_FLIGHT = Symbol.for("holdfast.projections");
+const AHEAD = Symbol.for("holdfast.projections.ahead");
+type Followed = Ledger & { [IN_FLIGHT]?: Promise<number | undefined>; [AHEAD]?: Digested };
+
+/** Only an altered row throws. It must not stop the dashboard, whose banner is what reports it. */
+function unlessAltered(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // The row is left out.
+  }
+}
+
+function* digest(rows: LedgerRow[], { from, to }: { from: number; to: number }): Work<Digested> {
+  const digested: Digested = { from, to, entries: [], steps: new StepChanges() };
+  for (const [place, row] of rows.entries()) {
+    if (place % SLICE === 0) yield;
+    unlessAltered(() => {
+      const entry = entryOf(row);
+      if (entry?.record.kind === "step") digested.steps.apply(entry.record, entry);
+      if (entry) digested.entries.push(entry);
+    });
+  }
+  return digested;
+}
+
+async function projectBatch(ledger: Followed, most: number): Promise<number | undefined> {
   const { database, head } = ledger;
+  const ahead = ledger[AHEAD];
+  ledger[AHEAD] = undefined;
   const cursor = await readCursor(database);
   if (cursor.format > FORMAT) return undefined;
-  const to = Math.min(head.tree.size, cursor.next + most);
-  if (to <= cursor.next) return cursor.next;
-  const entries = await readEntries(database, { from: cursor.next, to });
-  const changes = new Changes(await readPrior(database, entries), head.governance);
-  for (const entry of entries) {
-    try {
-      changes.apply(entry);
-    } catch {
-      // Only an altered row gets here. It must not stop the dashboard, whose banner is what reports it.
-    }
-  }
-  await writeBatch(database, cursor, to, changes.finish());
+  const rangeAt = (from: number): { from: number; to: number } => ({ from, to: Math.min(head.tree.size, from + most) });
+  const range = rangeAt(cursor.next);
+  if (range.to <= range.from) return cursor.next;
+  const { to, entries, steps } =
+    ahead?.from === range.from ? ahead : await inSlices(digest(await readRows(database, range), range));
+  const changes = new Changes(steps, await readPrior(database, entries), head.governance);
+  for (const entry of entries) unlessAltered(() => changes.apply(entry));
+
+  // With a whole batch still to come, it is digested while the database writes this one.
+  const next = to + BATCH <= head.tree.size && most >= BATCH ? rangeAt(to) : undefined;
+  const rows = next && (await readRows(database, next));
+  [, ledger[AHEAD]] = await Promise.all([
+    writeBatch(database, cursor, to, changes.finish()),
+    next && rows && inSlices(digest(rows, next)),
+  ]);
   return (await readCursor(database)).next;
 }
 

@@ -28,25 +28,24 @@ export interface Prior {
   exceptions: ExceptionRow[];
 }
 
-/** A row that was altered into nonsense is left out. Reporting it is the job of verification. */
-export async function readEntries(database: Database, { from, to }: { from: number; to: number }): Promise<Entry[]> {
-  const rows = await database.query<Omit<Entry, "record"> & { chain: string }>(
+export type LedgerRow = Omit<Entry, "record"> & { chain: string };
+
+export function readRows(database: Database, { from, to }: { from: number; to: number }): Promise<LedgerRow[]> {
+  return database.query<LedgerRow>(
     `SELECT "index", time, chain, bytes, encode(substr(leaf, 1, 4), 'hex') AS leaf FROM records
      WHERE "index" >= $1 AND "index" < $2 ORDER BY "index"`,
     [from, to],
   );
-  return rows.flatMap((row) => {
-    try {
-      const record = JSON.parse(row.bytes) as LedgerRecord;
-      const isWhole =
-        record.kind === "step"
-          ? Array.isArray(record.failed) && record.effect.type
-          : record.kind !== "disposition" || record.steps.every(Number.isSafeInteger);
-      return isWhole && record.index === row.index && record.chain === row.chain ? Object.assign(row, { record }) : [];
-    } catch {
-      return [];
-    }
-  });
+}
+
+/** It throws, or gives nothing, for a row that was altered into nonsense. */
+export function entryOf({ index, time, chain, bytes, leaf }: LedgerRow): Entry | undefined {
+  const record = JSON.parse(bytes) as LedgerRecord;
+  const isWhole =
+    record.kind === "step"
+      ? Array.isArray(record.failed) && record.effect.type
+      : record.kind !== "disposition" || record.steps.every(Number.isSafeInteger);
+  return isWhole && record.index === index && record.chain === chain ? { index, time, bytes, leaf, record } : undefined;
 }
 
 /** One index probe for each key, whatever the planner believes about the table's size. */

@@ -27,14 +27,26 @@ function namesOfHost(host: string): string[] {
   return [host, ...parts.slice(1).map((_, skipped) => parts.slice(skipped).join("."))];
 }
 
+function namesOfCommand(command: string): string[] {
+  return [command, command.split(" ")[0]!];
+}
+
+const NAMES_BY_VERB = [
+  ["read", namesOfPath],
+  ["write", namesOfPath],
+  ["delete", namesOfPath],
+  ["fetch", namesOfHost],
+  ["call", namesOfCommand],
+  ["run", namesOfCommand],
+] as const;
+
 export function nameKeysOf({ id, effect, rules = [] }: StepRecord): Set<string> {
-  const { read = [], write = [], delete: deleted = [], fetch = [], call = [], run = [] } = effect;
-  const names = [
-    id,
-    ...rules,
-    ...[...read, ...write, ...deleted].map(unescaped).flatMap(namesOfPath),
-    ...fetch.map(unescaped).flatMap(namesOfHost),
-    ...[...call, ...run].map(unescaped).flatMap((entry) => [entry, entry.split(" ")[0]!]),
-  ];
-  return new Set(names.filter((name) => name !== "").map(nameKey));
+  const keys = new Set([nameKey(id)]);
+  for (const rule of rules) keys.add(nameKey(rule));
+  for (const [verb, namesOf] of NAMES_BY_VERB) {
+    for (const entry of effect[verb] ?? []) {
+      for (const name of namesOf(unescaped(entry))) if (name !== "") keys.add(nameKey(name));
+    }
+  }
+  return keys;
 }

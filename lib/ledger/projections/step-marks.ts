@@ -11,6 +11,7 @@ export function outcomeOf({ verdict, enforced }: Pick<StepRecord, "verdict" | "e
 
 /** The policy's rules that fired. A task's own rule of the same name is not one of them. */
 export function policyRulesOf({ rules = [], basis, findings = [], waived = [] }: StepRecord): string[] {
+  if (rules.length === 0 && basis === undefined) return [];
   const isTasksAlone = (rule: string): boolean => {
     const naming = [...findings, ...waived].filter((finding) => finding.rule === rule);
     return naming.length > 0 && naming.every(({ ofTask }) => ofTask);
@@ -19,6 +20,7 @@ export function policyRulesOf({ rules = [], basis, findings = [], waived = [] }:
 }
 
 export function labelsOf({ effect, findings = [] }: StepRecord): string[] {
+  if (!effect.labels && findings.length === 0) return [];
   return [...new Set([...(effect.labels ?? []), ...findings.flatMap(({ label }) => label ?? [])])];
 }
 

@@ -50,14 +50,16 @@ export class Walk {
     return this.#tree.size;
   }
 
-  async advance(): Promise<void> {
+  async advance(mostRows: number = SLICE_ROWS): Promise<void> {
     const { size } = this.head.tree;
-    const end = Math.min(size, this.checked + SLICE_ROWS);
+    const end = Math.min(size, this.checked + Math.min(mostRows, SLICE_ROWS));
     const rows = await this.#ledger.database.query<StoredRow>(SLICE_SQL, [this.checked, end]);
     const problems = await this.#problemsIn(rows);
     const nodes: Node[] = [];
     const append = (leaf: Uint8Array): void =>
-      this.#tree.append(leaf, (id, hash) => void (id.level >= LOWEST_STORED_LEVEL && nodes.push({ ...id, hash })));
+      this.#tree.append(leaf, ({ level, index }, hash) => {
+        if (level >= LOWEST_STORED_LEVEL) nodes.push({ level, index, hash });
+      });
     const badLeaves = [this.#lastBadLeaf];
     const skipTo = (index: number): void => {
       if (this.checked < index)
