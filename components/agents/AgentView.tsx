@@ -6,6 +6,7 @@ import { bringBack } from "../authority/changes.ts";
 import { Opener } from "../authority/Opener.tsx";
 import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
+import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { LinkButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -68,6 +69,7 @@ function Detail({ agent }: { agent: AgentDetail }): ReactNode {
   const { steps: total = 0, realised = 0, verdicts } = activity ?? {};
   return (
     <>
+      <BehindNotice progress={agent.progress} />
       <StateNotice agent={agent} />
       {agent.isOnlyObserved && (
         <Notice title="This agent is only observed, so it cannot be stopped here.">

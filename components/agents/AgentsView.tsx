@@ -3,6 +3,7 @@ import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AgentList } from "@/lib/services/authority/list-agents.ts";
 import { useApi } from "../hooks/useApi.ts";
+import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { StopButton } from "../motions/StopButton.tsx";
 import { nameOfTarget } from "../motions/titles.ts";
 import { LinkButton } from "../ui/Button.tsx";
@@ -15,11 +16,12 @@ import { AddAgent } from "./AddAgent.tsx";
 import { AgentTable } from "./AgentTable.tsx";
 import { LinkedStop } from "./LinkedStop.tsx";
 
-function Lists({ agents, stops, isCapped }: AgentList): ReactNode {
+function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
   const listed = agents.filter(({ listing }) => listing);
   const unlisted = agents.filter(({ listing }) => !listing);
   return (
     <>
+      <BehindNotice progress={progress} />
       {stops.map(({ motion, target }) => (
         <Notice
           key={motion}

@@ -6,6 +6,7 @@ import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { updateUrl, useUrlState } from "../hooks/useUrlState.ts";
 import { useViewer } from "../hooks/useViewer.ts";
+import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -38,6 +39,7 @@ export function MotionsPage(): ReactNode {
         description="Agents and people propose. Nothing changes until enough authorities have signed."
         actions={propose}
       />
+      {list.data && <BehindNotice progress={list.data.progress} />}
       <Tabs label="Kind of motion" tabs={TABS} value={kind} onChange={(id) => updateUrl({ kind: id, before: null })}>
         <QueryState query={list}>{(data) => <Groups list={data} isFirstPage={!before} />}</QueryState>
       </Tabs>

@@ -1,5 +1,5 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp } from "../../ledger/projections/follower.ts";
+import { caughtUp, type Progress } from "../../ledger/projections/follower.ts";
 import { own } from "../../records/json.ts";
 import type { Agent } from "../../records/policy.ts";
 import { type AgentActivity, agentActivity, namesSeen, totals } from "../queries/counters.ts";
@@ -25,6 +25,7 @@ export interface AgentList {
   /** More unlisted agents have been seen than are given. */
   isCapped: boolean;
   stops: OpenStop[];
+  progress: Progress;
   roles: string[];
   owners: { id: string; name: string }[];
 }
@@ -51,7 +52,7 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
 }
 
 export async function listAgents(ledger: Ledger): Promise<AgentList> {
-  await caughtUp(ledger);
+  const progress = await caughtUp(ledger);
   const { governance } = ledger.head;
   const { policy, version, revocations } = governance;
   const listed = Object.keys(policy.agents ?? {}).sort();
@@ -59,6 +60,7 @@ export async function listAgents(ledger: Ledger): Promise<AgentList> {
   const everyone = Object.entries({ ...policy.people, ...policy.authorities });
   return {
     version,
+    progress,
     agents: await agentRows(ledger, [...new Set([...listed, ...revocations.agents, ...seen])]),
     isCapped: seen.length === MOST_SEEN + listed.length,
     stops: openStops(governance),

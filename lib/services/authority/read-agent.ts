@@ -1,5 +1,5 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp } from "../../ledger/projections/follower.ts";
+import { caughtUp, type Progress } from "../../ledger/projections/follower.ts";
 import { HoldfastError } from "../../records/errors.ts";
 import { own } from "../../records/json.ts";
 import { ID_PATTERN } from "../../records/names.ts";
@@ -21,10 +21,11 @@ export interface AgentDetail extends AgentRow {
   /** The newest. `from` is the event at which the second history starts. */
   forks: { index: number; time: string; trajectory: string; from: number }[];
   trial: TrialRun;
+  progress: Progress;
 }
 
 export async function readAgent(ledger: Ledger, id: string): Promise<AgentDetail> {
-  await caughtUp(ledger);
+  const progress = await caughtUp(ledger);
   const { policy, version } = ledger.head.governance;
   const [row] = ID_PATTERN.test(id) ? await agentRows(ledger, [id]) : [];
   const live = row && (await liveGrantsOf(ledger, id));
@@ -36,7 +37,7 @@ export async function readAgent(ledger: Ledger, id: string): Promise<AgentDetail
   const { listing, activity } = row;
   const forks = activity?.forks ? (await findRecords(ledger, { kind: "fork" }, { limit: FORKS_READ })).rows : [];
   return {
-    ...{ ...row, version, live },
+    ...{ ...row, version, live, progress },
     scope: listing && own(policy.roles, listing.role)?.scope,
     keys: (listing?.keys ?? []).map(keyViewOf),
     forks: forks

@@ -1,7 +1,7 @@
 import type { Motion } from "../../governance/state.ts";
 import { isStop, tallyOf } from "../../governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp } from "../../ledger/projections/follower.ts";
+import { caughtUp, type Progress } from "../../ledger/projections/follower.ts";
 import type { MotionKind } from "../../records/motion.ts";
 import { countOpenExceptions, type ExceptionSummary, listExceptions, openExceptions } from "../queries/exceptions.ts";
 import { exceptionRows, governanceRows, type MotionRow } from "./rows.ts";
@@ -16,6 +16,8 @@ export interface MotionList {
   closed: MotionRow[];
   /** The `before` of the next page of closed motions. */
   older?: number;
+  /** Exceptions are read from the projections. */
+  progress: Progress;
 }
 
 interface ListQuestion {
@@ -26,7 +28,7 @@ interface ListQuestion {
 
 /** Open motions, stops first, and one page of closed ones, newest first. */
 export async function listMotions(ledger: Ledger, { viewer, kind, before }: ListQuestion): Promise<MotionList> {
-  await caughtUp(ledger);
+  const progress = await caughtUp(ledger);
   const { governance } = ledger.head;
   const hasExceptions = kind === undefined || kind === "exception";
   const isOpen = (motion: Motion): boolean => tallyOf(motion, governance.policy, ledger.now).status === "open";
@@ -47,6 +49,7 @@ export async function listMotions(ledger: Ledger, { viewer, kind, before }: List
   ].sort((a, b) => b.index - a.index);
   const total = open.length + (hasExceptions ? await countOpenExceptions(ledger) : 0);
   return {
+    progress,
     open: openRows,
     moreOpen: Math.max(0, total - openRows.length),
     closed: closed.slice(0, PAGE),
