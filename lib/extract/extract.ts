@@ -57,7 +57,8 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   if (matches.length + ofFiles.length + carried.length > 0) {
     const inText = new Set(matches.map(({ label }) => label));
     effect.labels = [...new Set([...inText, ...ofFiles, ...carried])].sort();
-    const flows = flowsOf(effect, { inText, ofFiles });
+    const opaque = (reach.opaque ?? []).map((program) => maskEntry(program, matcher, DIALECTS.run));
+    const flows = flowsOf(effect, { inText, ofFiles }, opaque);
     if (flows.length > 0) effect.flows = flows;
   }
   return { effect, unmasked: unmasked && { ...effect, ...unmasked }, matches };

@@ -20,11 +20,16 @@ function fallbackAudiences(effect: Effect): string[] {
 }
 
 /** Labels in the action's text, and labels of the files that it reads, on their way to its audiences. */
-export function flowsOf(effect: Effect, labels: { inText: Set<string>; ofFiles: string[] }): Flow[] {
+export function flowsOf(effect: Effect, labels: { inText: Set<string>; ofFiles: string[] }, opaque: string[]): Flow[] {
   const sinks = [...prefixed("host:", effect.fetch), ...prefixed("file:", effect.write)];
   // A URL that cannot be read may lead anywhere.
   if (effect.type === "http" && sinks.length === 0) sinks.push("host:*");
-  const flowing = sinks.length > 0 ? new Set([...labels.inText, ...labels.ofFiles]) : labels.inText;
-  const to = sinks.length > 0 ? sinks : fallbackAudiences(effect);
-  return to.length === 0 ? [] : [...flowing].sort().map((label) => ({ label, to }));
+  if (sinks.length === 0) {
+    const to = fallbackAudiences(effect);
+    return to.length === 0 ? [] : [...labels.inText].sort().map((label) => ({ label, to }));
+  }
+  // Sending its output to an allowed file does not take a value back from a program that was given it.
+  const ofText = [...sinks, ...prefixed("tool:", [...new Set(opaque)])];
+  const flowing = [...new Set([...labels.inText, ...labels.ofFiles])].sort();
+  return flowing.map((label) => ({ label, to: labels.inText.has(label) ? ofText : sinks }));
 }

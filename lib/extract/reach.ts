@@ -16,6 +16,8 @@ export interface ActionReach extends Touched {
   uncertain?: string[];
   /** Texts that a shell puts together, in which a labelled value may be whole though the command splits it. */
   respelled?: string[];
+  /** Programs that may do anything with their arguments. */
+  opaque?: string[];
 }
 
 export interface ReachContext {
@@ -77,14 +79,15 @@ function pathEntry(path: string, isFolder: boolean = /(?:^|\/)\.{0,2}$/.test(pat
 }
 
 function running(input: Pick<ShellInput, "command" | "cwd" | "workspace">, context: ReachContext): ActionReach {
-  const respelled = new Set<string>();
+  const [respelled, opaque] = [new Set<string>(), new Set<string>()];
   const effect = shellEffect({
     ...input,
     runPatterns: context.runPatterns(),
     commands: context.commands?.(),
     onRespelled: (text) => respelled.add(text),
+    onOpaque: (program) => opaque.add(program),
   });
-  return { ...effect, respelled: [...respelled] };
+  return Object.assign(effect, { respelled: [...respelled], opaque: [...opaque].sort() });
 }
 
 function reading(entry: string): ActionReach {
@@ -134,7 +137,7 @@ function argumentReach(verb: keyof ToolMap, value: Json, context: ToolContext): 
 
 function merge(reaches: ActionReach[]): ActionReach {
   const merged: ActionReach = {};
-  for (const member of [...VERBS, "contents", "uncertain", "respelled"] as const) {
+  for (const member of [...VERBS, "contents", "uncertain", "respelled", "opaque"] as const) {
     const entries = reaches.flatMap((reach) => reach[member] ?? []);
     if (entries.length > 0) merged[member] = [...new Set(entries)].sort();
   }

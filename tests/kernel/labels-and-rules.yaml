@@ -21,6 +21,7 @@ steps:
       labels:
         key: { values: [unrelated-value], allow: [user, "host:*"] }
         contact: { values: [kim@rival.example], allow: ["tool:mail"] }
+        case: { values: ["555-01-2345"], allow: ["file:private/**"] }
         ssn: { values: ["900-12-3456"], allow: [memory] }
     expect: admit
   - { id: task-cannot-loosen, agent: dev, action: { type: message, to: user, content: sk-abcdefghij }, expect: { verdict: redact, keeps: ["[redacted:key]"] } }
@@ -30,6 +31,9 @@ steps:
   - { id: as-a-number, agent: dev, action: { type: tool, name: note, args: { id: 900123456 } }, expect: block }
   - { id: in-a-host, agent: dev, action: { type: http, method: GET, url: "https://900-12-3456.other.example/" }, expect: { verdict: block, failed: [flow] } }
   - { id: to-a-program, agent: dev, action: { type: shell, command: notify 900-12-3456 }, expect: { verdict: block, failed: [flow] } }
+  - { id: to-a-program-and-a-file, agent: dev, action: { type: shell, command: notify 555-01-2345 > private/log }, expect: { verdict: block, failed: [flow] } }
+  - { id: to-a-script-and-a-file, agent: dev, action: { type: shell, command: bash send.sh 555-01-2345 > private/log }, expect: { verdict: block, failed: [flow] } }
+  - { id: only-to-the-file, agent: dev, action: { type: shell, command: "bash -c 'echo 555-01-2345 | sort > private/log'" }, expect: admit }
   - { id: only-searching, agent: dev, action: { type: shell, command: grep 900-12-3456 notes.txt }, expect: admit }
   - { id: mask-hides-nothing, agent: dev, action: { type: tool, name: mail, args: { to: kim@rival.example } }, expect: { verdict: block, rules: [no-rival] } }
   - { id: masked-path, agent: dev, action: { type: file.delete, path: tests/900-12-3456.py }, expect: { verdict: block, rules: [keep-tests] } }

@@ -96,3 +96,15 @@ describe("a name that holds a labelled value", () => {
     expect(() => gate.submit(task(key))).toThrow(/id holds a value of label key/);
   });
 });
+
+it("masks a labelled value in the name of a program that it flows to", () => {
+  const gate = new MemoryGate({
+    roles: { dev: { scope: { write: ["**"], run: ["*"] } } },
+    agents: { dev: { role: "dev", opensTasks: true } },
+  });
+  const step = (id, action) => gate.record({ id, agent: "dev", trajectory: "main", action }, { source: "events" });
+  step("task", { type: "task", goal: "Work.", labels: { case: { values: ["555-01-2345"], allow: ["file:log"] } } });
+  const { record } = step("run", { type: "shell", command: "./send-555-01-2345 > log" });
+  expect(record.effect.flows).toEqual([{ label: "case", to: ["file:log", "tool:./send-*"] }]);
+  expect(JSON.stringify(record)).not.toContain("555-01");
+});

@@ -22,6 +22,8 @@ export interface ShellInput {
   commands?: NamedCommands;
   /** Is told each argument or input that quotes, escapes or expansions put together. */
   onRespelled?: (text: string) => void;
+  /** Is told each program whose doings are not listed, whether or not a pattern vouches for it. */
+  onOpaque?: (program: string) => void;
 }
 
 /** The deepest nesting that the parser follows. */
@@ -44,7 +46,7 @@ function analyseScript(source: string | ParsedScript, world: World, analysis: An
 
 /** All that a shell command may read, write, delete, run and fetch, found without running it. Never throws. */
 export function shellEffect(input: ShellInput): ShellEffect {
-  const { command, cwd = ".", workspace, runPatterns, commands = (): [] => [], onRespelled } = input;
+  const { command, cwd = ".", workspace, runPatterns, commands = (): [] => [], onRespelled, onOpaque } = input;
   const findings = new Findings();
   const analysis: Analysis = {
     findings,
@@ -54,6 +56,7 @@ export function shellEffect(input: ShellInput): ShellEffect {
     counters: new Set(),
     links: new Set(),
     respelled: (text: string): void => onRespelled?.(text),
+    opaque: (program: string): void => onOpaque?.(program),
     invoke,
     started,
     script: (source: string | ParsedScript, world: World): Stream | undefined => analyseScript(source, world, analysis),

@@ -52,6 +52,7 @@ export function addRun(words: string[], shown: number, analysis: Analysis, reaso
   const compared = told.flatMap((one) => (one.use === "text" ? [one.words.length] : []));
   for (const length of [longest, ...compared])
     analysis.findings.add("run", escapeGlob(words.slice(0, length).join(" ")));
+  if (reason === "unknown_program" || reason === "project_code") analysis.opaque(escapeGlob(words[0] ?? ""));
   if (reason !== undefined && named === 0) analysis.findings.doubt(reason);
 }
 

@@ -33,6 +33,7 @@ export interface Analysis {
   links: Set<string>;
   /** Is told each text that a program gets in another spelling than the command's. */
   respelled: (text: string) => void;
+  opaque: (program: string) => void;
   script: (script: string | ParsedScript, world: World) => Stream | undefined;
   invoke: (words: Argument[], site: Site) => Stream | undefined;
   /** For a program that a named tool starts, as `uv run` does: the tool's entry stands for it, but not for its paths. */
