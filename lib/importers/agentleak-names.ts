@@ -11,7 +11,10 @@ export function alias(name: string): string {
   return Array.from(sha256(utf8ToBytes(name)).subarray(0, 16), (byte) => CONSONANTS[byte % CONSONANTS.length]).join("");
 }
 
-/** A name that is no valid id is made one. Its alias keeps it apart from names that differ only in what was dropped. */
+/**
+ * A name that is no valid id is made one. Its alias keeps it apart from names that differ only in what was dropped.
+ * The hex that spans' ids get would not do here: it could spell one of a vault's numbers.
+ */
 export function toId(name: string): string {
   if (ID_PATTERN.test(name)) return name;
   const readable = name.replace(/[^A-Za-z0-9._:@-]+/g, "-").replace(/^[^A-Za-z0-9]+/, "");

@@ -30,7 +30,7 @@ describeOnEmbedded("reviewing motions", (fresh) => {
   const clock = { skew: 0 };
   beforeAll(async () => {
     const scope = { ...POLICY.roles.lead.scope, write: ["src/**", "migrations/**"] };
-    const pay = { text: "No large payments.", forbid: '"pay" in effect.call && args.amount > 100.0' };
+    const pay = { text: "No large payments.", forbid: '"pay" in effect.call && args.amount > 100.0 // in euros' };
     const sections = { roles: { lead: { scope } }, rules: { ...POLICY.rules, pay } };
     ledger = await foundTestLedger(await fresh(), sections, { clock: () => Date.now() + clock.skew });
   });

@@ -1,5 +1,6 @@
 import type { Governance } from "../../governance/state.ts";
 import { DIALECTS } from "../../policy/glob-syntax.ts";
+import { narrowed } from "../../policy/narrow.ts";
 import { compileRules } from "../../policy/rules.ts";
 import { isHoldfastError } from "../../records/errors.ts";
 import { type Json, type JsonObject, own } from "../../records/json.ts";
@@ -94,14 +95,13 @@ export function exemption(governance: Governance, id: string, examples: Examples
   const condition = rule?.[field]?.trim();
   const like = condition && likeness(condition, examples.spared);
   if (!rule || !condition || !like) return undefined;
-  // A comment at the condition's end would swallow the closing bracket.
-  const narrowed = `(${condition}${condition.includes("//") ? "\n" : ""}) && !(${like})`;
+  const narrower = narrowed(condition, like);
   try {
-    const stops = triggerOf(governance, { ...rule, [field]: narrowed });
+    const stops = triggerOf(governance, { ...rule, [field]: narrower });
     if (examples.spared.some(stops) || !examples.stillStopped.every(stops)) return undefined;
   } catch (error) {
     if (isHoldfastError(error, "invalid")) return undefined;
     throw error;
   }
-  return { rules: { [id]: { [field]: narrowed } } };
+  return { rules: { [id]: { [field]: narrower } } };
 }

@@ -1,4 +1,5 @@
 import { explainFinding } from "../../kernel/explain.ts";
+import { narrowed } from "../../policy/narrow.ts";
 import type { Finding } from "../../records/decision.ts";
 import type { Effect } from "../../records/effect.ts";
 import { type JsonObject, own } from "../../records/json.ts";
@@ -41,7 +42,7 @@ export function reliefFor(finding: Finding, step: StepRecord, policy: Policy): R
   const rule = finding.ofTask ? undefined : own(policy.rules, id);
   if (rule && (code === "forbidden" || code === "unmet")) {
     const field = rule.forbid === undefined ? "when" : "forbid";
-    const condition = `(${rule[field]}) && !(${exactly(step)})`;
+    const condition = narrowed(rule[field] ?? "true", exactly(step));
     return setting(["rules", id, field], condition, `Rule ${id} leaves out this one action of ${step.agent}.`);
   }
   const terms = own(policy.labels, label);
