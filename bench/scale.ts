@@ -1,6 +1,11 @@
 // Does the gate slow down or swell as the ledger grows, or as one trajectory does? `--records=N` sets the larger size.
+import { setTimeout as sleep } from "node:timers/promises";
 import { randomHex } from "../lib/crypto/hash.ts";
 import type { DatabaseLocation } from "../lib/ledger/database/open.ts";
+import type { Ledger } from "../lib/ledger/ledger.ts";
+import { openLedger } from "../lib/ledger/open.ts";
+import { caughtUp } from "../lib/ledger/projections/follower.ts";
+import { readCursor } from "../lib/ledger/projections/tables.ts";
 import { Client, founded, type GateProcess, onEachDatabase, sendBatches, startGate } from "./support/gate-process.ts";
 import { milliseconds, percentile, reportRatio, sideBySide } from "./support/ratio.ts";
 import { BATCH, signedTrajectory } from "./support/traffic.ts";
@@ -12,7 +17,10 @@ const ROUNDS = 5;
 const ROUND = SMALL / 10;
 const LONG_TRAJECTORY = 10_000;
 
-const newBatch = (): string => JSON.stringify(signedTrajectory(randomHex(16)));
+const newBatch = (): string => JSON.stringify(signedTrajectory(randomHex(16), { isFinished: false }));
+
+/** Leaves out the warm-up. */
+const median = (times: number[]): number => percentile(times.slice(1), 0.5);
 
 async function ingest({ port }: GateProcess, records: number, next: () => string = newBatch): Promise<void> {
   const clients = Array.from({ length: 4 }, () => new Client(port));
@@ -21,30 +29,49 @@ async function ingest({ port }: GateProcess, records: number, next: () => string
   for (const client of clients) client.close();
 }
 
-async function filled(location: DatabaseLocation, records: number): Promise<DatabaseLocation> {
-  const gate = await startGate(await founded(location));
-  await ingest(gate, records - (ROUNDS + 1) * ROUND);
-  await gate.stop();
-  return location;
+interface Filled {
+  gate: GateProcess;
+  /** The same ledger, opened beside the gate. */
+  ledger: Ledger;
 }
 
-async function measureGrowth(name: string, large: DatabaseLocation, small: DatabaseLocation): Promise<void> {
-  const sizes = `${LARGE.toLocaleString("en")} against ${SMALL.toLocaleString("en")} records`;
-  const gates = { ours: await startGate(large), baseline: await startGate(small) };
-  const bodies = Array.from({ length: (2 * (ROUNDS + 1) * ROUND) / BATCH }, newBatch);
-  const round = (gate: GateProcess) => (): Promise<void> => ingest(gate, ROUND, () => bodies.pop()!);
-  const time = await sideBySide({ ours: round(gates.ours), baseline: round(gates.baseline) }, ROUNDS);
-  const rate = (taken: number): number => (ROUND * 1000) / taken;
-  reportRatio(`${name}, ingest at ${sizes}`, {
-    ours: rate(time.ours),
-    baseline: rate(time.baseline),
-    unit: "events/s",
-    atLeast: 0.8,
-  });
-  const memory = { ours: gates.ours.residentMiB(), baseline: gates.baseline.residentMiB() };
-  reportRatio(`${name}, resident memory`, { ...memory, unit: "MiB", atMost: 1.2 });
-  await Promise.all([gates.ours.stop(), gates.baseline.stop()]);
+async function filled(location: DatabaseLocation, records: number): Promise<Filled> {
+  const gate = await startGate(await founded(location));
+  const ledger = await openLedger(location);
+  const size = records - (ROUNDS + 1) * ROUND;
+  await ingest(gate, size);
+  while ((await readCursor(ledger.database)).next < size) await sleep(500);
+  return { gate, ledger };
+}
 
+async function measureIngest(name: string, large: Filled, small: Filled): Promise<void> {
+  const sizes = `${LARGE.toLocaleString("en")} against ${SMALL.toLocaleString("en")} records`;
+  const bodies = Array.from({ length: (2 * (ROUNDS + 1) * ROUND) / BATCH }, newBatch);
+  const acknowledging = { ours: [] as number[], baseline: [] as number[] };
+  const round = (one: Filled, other: Filled, into: number[]) => (): Promise<unknown> =>
+    other.gate.without(async () => {
+      into.push(await milliseconds(() => ingest(one.gate, ROUND, () => bodies.pop()!)));
+      await caughtUp(one.ledger, { patience: Infinity });
+    });
+  const whole = await sideBySide(
+    { ours: round(large, small, acknowledging.ours), baseline: round(small, large, acknowledging.baseline) },
+    ROUNDS,
+  );
+  const report = (what: string, ours: number, baseline: number): void =>
+    reportRatio(`${name}, ${what}`, {
+      ours: (ROUND * 1000) / ours,
+      baseline: (ROUND * 1000) / baseline,
+      unit: "events/s",
+      atLeast: 0.8,
+    });
+  report(`ingest at ${sizes}`, median(acknowledging.ours), median(acknowledging.baseline));
+  report("the same with its projections", whole.ours, whole.baseline);
+  const memory = { ours: large.gate.residentMiB(), baseline: small.gate.residentMiB() };
+  reportRatio(`${name}, resident memory`, { ...memory, unit: "MiB", atMost: 1.2 });
+  for (const { gate, ledger } of [large, small]) await ledger.close().then(gate.stop);
+}
+
+async function measureStart(name: string, large: DatabaseLocation, small: DatabaseLocation): Promise<void> {
   const starts = { ours: [] as number[], baseline: [] as number[] };
   const start = (location: DatabaseLocation, into: number[]) => async (): Promise<void> => {
     const began = performance.now();
@@ -53,7 +80,6 @@ async function measureGrowth(name: string, large: DatabaseLocation, small: Datab
     await gate.stop();
   };
   await sideBySide({ ours: start(large, starts.ours), baseline: start(small, starts.baseline) }, ROUNDS);
-  const median = (times: number[]): number => percentile(times.slice(1), 0.5);
   reportRatio(`${name}, start-up`, {
     ours: median(starts.ours),
     baseline: median(starts.baseline),
@@ -82,5 +108,7 @@ async function measureLength(name: string, location: DatabaseLocation): Promise<
 
 await onEachDatabase(async (name, fresh) => {
   await measureLength(name, await fresh());
-  await measureGrowth(name, await filled(await fresh(), LARGE), await filled(await fresh(), SMALL));
+  const [large, small] = [await fresh(), await fresh()];
+  await measureIngest(name, await filled(large, LARGE), await filled(small, SMALL));
+  await measureStart(name, large, small);
 });

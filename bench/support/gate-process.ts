@@ -39,8 +39,11 @@ export async function founded(location: DatabaseLocation): Promise<DatabaseLocat
 
 export interface GateProcess {
   port: number;
-  /** Linux only. */
+  /** Now, and at its highest. Linux only. */
   residentMiB: () => number;
+  peakMiB: () => number;
+  /** Runs `work` with the gate frozen, so that its background jobs cannot slow a baseline. */
+  without: (work: () => Promise<unknown>) => Promise<unknown>;
   stop: () => Promise<unknown>;
 }
 
@@ -60,9 +63,13 @@ export async function startGate({ dataDir, databaseUrl = "" }: DatabaseLocation)
   const [line] = await Promise.race([once(child.stdout, "data"), exited]);
   const port = Number(/Listening on \S+:(\d+)/.exec(String(line))?.[1]);
   if (!port) throw new Error("The server did not start.");
+  const mebibytes = (line: RegExp): number =>
+    Number(line.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024;
   return {
     port,
-    residentMiB: () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024,
+    residentMiB: () => mebibytes(/VmRSS:\s+(\d+)/),
+    peakMiB: () => mebibytes(/VmHWM:\s+(\d+)/),
+    without: (work) => (child.kill("SIGSTOP"), work().finally(() => child.kill("SIGCONT"))),
     stop: () => (child.kill("SIGTERM"), exited),
   };
 }

@@ -41,11 +41,12 @@ export function actionAt(place: number): Action {
   };
 }
 
-/** A whole, finished trajectory as one signed batch. */
-export function signedTrajectory(trajectory: string): EventBatch {
+/** A whole trajectory as one signed batch. One that is left unfinished stays in the gate's memory for longer. */
+export function signedTrajectory(trajectory: string, { isFinished = true } = {}): EventBatch {
   const time = new Date().toISOString();
   const events = Array.from({ length: BATCH }, (_, place) => {
-    const action: Action = place === 0 ? TASK : place === BATCH - 1 ? { type: "finish", ok: true } : actionAt(place);
+    const action: Action =
+      place === 0 ? TASK : isFinished && place === BATCH - 1 ? { type: "finish", ok: true } : actionAt(place);
     return { id: `e${place}`, time, nonce: randomHex(16), action };
   });
   const start = eventChainStart({ agent: AGENT, trajectory });
