@@ -16,7 +16,8 @@ export interface DatabaseLocation {
 /** Opens the PostgreSQL at `databaseUrl` if there is one, else the database in `dataDir`, and brings it up to date. */
 export async function openDatabase({ dataDir, databaseUrl }: DatabaseLocation): Promise<Database> {
   const backend = databaseUrl ? postgresBackend(databaseUrl) : new EmbeddedBackend(dataDir);
-  const readers = new Connections({ ...backend.connection, max: 8 });
+  // Background jobs come round every few seconds, and opening a connection for them would hold up steps.
+  const readers = new Connections({ ...backend.connection, max: 8, idleTimeoutMillis: 300_000 });
   const writer = new WriterConnection(backend);
   let prisma: PrismaClient | undefined;
   let closed: Promise<void> | undefined;
