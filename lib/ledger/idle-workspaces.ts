@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Workspace } from "./workspace.ts";
 
 /** About how many steps stay in memory, at under 1 KiB each. */
-const KEPT_STEPS = { recent: 40_000, returned: 200_000 };
+const KEPT_STEPS = { recent: 10_000, returned: 200_000 };
 /** A trajectory that has been silent for this long has probably been left. */
 const SILENCE_MS = 10 * 60_000;
 
