@@ -1,7 +1,5 @@
 import type { Ledger } from "../ledger/ledger.ts";
 
-const BUSY_FOR_MS = 1000;
-
 export interface Activity {
   /** Has this server just recorded something? What other servers record does not keep this one busy. */
   isBusy: () => boolean;
@@ -9,8 +7,8 @@ export interface Activity {
 }
 
 /** For background work, which shares the gate's thread and has to keep out of its way. */
-export function watchActivity(ledger: Ledger): Activity {
+export function watchActivity(ledger: Ledger, { quietAfterMs }: { quietAfterMs: number }): Activity {
   let busyUntil = 0;
-  const stop = ledger.onCommit(() => (busyUntil = performance.now() + BUSY_FOR_MS));
+  const stop = ledger.onCommit(() => (busyUntil = performance.now() + quietAfterMs));
   return { isBusy: () => performance.now() < busyUntil, stop };
 }

@@ -16,7 +16,7 @@ const FAR_BEHIND = { records: 100_000, rest: 3 };
 export function followLedger({ ledger }: { ledger: Ledger }): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
-  const activity = watchActivity(ledger);
+  const activity = watchActivity(ledger, { quietAfterMs: 2 * GLANCE_MS });
   const rest = (milliseconds: number): Promise<void> =>
     sleep(milliseconds, undefined, { signal }).catch(() => undefined);
 

@@ -21,7 +21,7 @@ export function verifyInBackground({ ledger }: { ledger: Ledger }): () => Promis
   const { signal } = stopping;
   const rest = (milliseconds: number): Promise<void> =>
     sleep(milliseconds, undefined, { signal, ref: false }).catch(() => undefined);
-  const { isBusy, stop: stopWatching } = watchActivity(ledger);
+  const { isBusy, stop: stopWatching } = watchActivity(ledger, { quietAfterMs: 10_000 });
   setLedgerHealth(undefined);
   const running = (async (): Promise<void> => {
     while (!signal.aborted) {

@@ -56,7 +56,7 @@ describeOnPostgres("a backlog of several whole batches", (fresh) => {
     vi.useFakeTimers({ toFake: ["performance"] });
     onTestFinished(() => vi.useRealTimers());
     const other = await openWriter(location);
-    const [taking, idle] = [watchActivity(ledger), watchActivity(other.ledger)];
+    const [taking, idle] = [ledger, other.ledger].map((one) => watchActivity(one, { quietAfterMs: 1000 }));
     await openTask(ledger, "live");
     await other.ledger.currentHead();
     expect([taking.isBusy(), idle.isBusy()]).toEqual([true, false]);
