@@ -1,4 +1,5 @@
 // Packs the project, installs the tarball outside the checkout, and uses it as a user would. Needs the registry.
+// With --git it installs the checkout's last commit from a git URL instead.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,6 +8,7 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { root } from "./stamp.mjs";
 
 const project = mkdtempSync(join(tmpdir(), "holdfast-package-"));
@@ -17,11 +19,15 @@ const env = Object.fromEntries(
 const execute = (program, args, cwd = project) =>
   execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 
-function install() {
+function pack() {
   execute("npm", ["pack", "--loglevel=error", "--pack-destination", project], root);
-  const [tarball] = readdirSync(project);
+  return `./${readdirSync(project)[0]}`;
+}
+
+function install() {
+  const source = process.argv.includes("--git") ? `git+${pathToFileURL(root)}` : pack();
   writeFileSync(join(project, "package.json"), '{ "private": true, "type": "module" }');
-  execute("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", "--loglevel=error", `./${tarball}`]);
+  execute("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", "--loglevel=error", source]);
 }
 
 /** Commands load their code lazily, so a package missing from `dependencies` shows only when it is all loaded. */
@@ -97,7 +103,7 @@ try {
   checkSdk();
   checkReplay();
   await checkDemo();
-  console.log("The packed package installs and runs.");
+  console.log("The package installs and runs.");
 } finally {
   rmSync(project, { recursive: true, force: true });
 }
