@@ -1,13 +1,19 @@
 // The gate over HTTP, durable, against the very statements that it commits, sent raw to a database of the same kind.
-import { setTimeout as sleep } from "node:timers/promises";
 import { sha256Hex } from "../lib/crypto/hash.ts";
 import { openDatabase } from "../lib/ledger/database/open.ts";
 import type { Ledger } from "../lib/ledger/ledger.ts";
 import { caughtUp } from "../lib/ledger/projections/follower.ts";
-import { readCursor } from "../lib/ledger/projections/tables.ts";
 import { submitEvents } from "../lib/services/submit-events.ts";
 import { submitStep } from "../lib/services/submit-step.ts";
-import { Client, founded, type Fresh, onEachDatabase, sendBatches, startGate } from "./support/gate-process.ts";
+import {
+  Client,
+  founded,
+  type Fresh,
+  onEachDatabase,
+  projected,
+  sendBatches,
+  startGate,
+} from "./support/gate-process.ts";
 import { milliseconds, percentile, reportRatio, sideBySide } from "./support/ratio.ts";
 import { rawWrites } from "./support/raw-writes.ts";
 import { actionAt, AGENT, BATCH, signedTrajectory, TASK, TOKEN } from "./support/traffic.ts";
@@ -72,11 +78,11 @@ async function measureSustained(name: string, fresh: Fresh): Promise<void> {
   const gate = await startGate(location);
   const watcher = await openDatabase(location);
   const clients = Array.from({ length: SENDERS }, () => new Client(gate.port));
-  let sent = 0;
+  let size = 1;
   const ours = async (): Promise<void> => {
     const round = bodies.splice(0, SUSTAINED.batches);
     await sendBatches(clients, () => round.pop());
-    for (sent += events; (await readCursor(watcher)).next <= sent;) await sleep(50);
+    await projected(watcher, (size += events));
   };
   const baseline = (): Promise<unknown> => gate.without(() => repeat(counts.shift()!, raw.next));
   const time = await sideBySide({ ours, baseline }, SUSTAINED.rounds);

@@ -1,12 +1,16 @@
 // Does the gate slow down or swell as the ledger grows, or as one trajectory does? `--records=N` sets the larger size.
-import { setTimeout as sleep } from "node:timers/promises";
 import { randomHex } from "../lib/crypto/hash.ts";
-import type { DatabaseLocation } from "../lib/ledger/database/open.ts";
-import type { Ledger } from "../lib/ledger/ledger.ts";
-import { openLedger } from "../lib/ledger/open.ts";
-import { caughtUp } from "../lib/ledger/projections/follower.ts";
-import { readCursor } from "../lib/ledger/projections/tables.ts";
-import { Client, founded, type GateProcess, onEachDatabase, sendBatches, startGate } from "./support/gate-process.ts";
+import type { Database } from "../lib/ledger/database/database.ts";
+import { type DatabaseLocation, openDatabase } from "../lib/ledger/database/open.ts";
+import {
+  Client,
+  founded,
+  type GateProcess,
+  onEachDatabase,
+  projected,
+  sendBatches,
+  startGate,
+} from "./support/gate-process.ts";
 import { milliseconds, percentile, reportRatio, sideBySide } from "./support/ratio.ts";
 import { BATCH, signedTrajectory } from "./support/traffic.ts";
 
@@ -31,17 +35,18 @@ async function ingest({ port }: GateProcess, records: number, next: () => string
 
 interface Filled {
   gate: GateProcess;
-  /** The same ledger, opened beside the gate. */
-  ledger: Ledger;
+  /** Opened beside the gate. */
+  database: Database;
+  size: number;
 }
 
 async function filled(location: DatabaseLocation, records: number): Promise<Filled> {
   const gate = await startGate(await founded(location));
-  const ledger = await openLedger(location);
-  const size = records - (ROUNDS + 1) * ROUND;
-  await ingest(gate, size);
-  while ((await readCursor(ledger.database)).next < size) await sleep(500);
-  return { gate, ledger };
+  const database = await openDatabase(location);
+  const events = records - (ROUNDS + 1) * ROUND;
+  await ingest(gate, events);
+  await projected(database, events + 1);
+  return { gate, database, size: events + 1 };
 }
 
 async function measureIngest(name: string, large: Filled, small: Filled): Promise<void> {
@@ -51,7 +56,7 @@ async function measureIngest(name: string, large: Filled, small: Filled): Promis
   const round = (one: Filled, other: Filled, into: number[]) => (): Promise<unknown> =>
     other.gate.without(async () => {
       into.push(await milliseconds(() => ingest(one.gate, ROUND, () => bodies.pop()!)));
-      await caughtUp(one.ledger, { patience: Infinity });
+      await projected(one.database, (one.size += ROUND));
     });
   const whole = await sideBySide(
     { ours: round(large, small, acknowledging.ours), baseline: round(small, large, acknowledging.baseline) },
@@ -68,7 +73,7 @@ async function measureIngest(name: string, large: Filled, small: Filled): Promis
   report("the same with its projections", whole.ours, whole.baseline);
   const memory = { ours: large.gate.residentMiB(), baseline: small.gate.residentMiB() };
   reportRatio(`${name}, resident memory`, { ...memory, unit: "MiB", atMost: 1.2 });
-  for (const { gate, ledger } of [large, small]) await ledger.close().then(gate.stop);
+  for (const { gate, database } of [large, small]) await database.close().then(gate.stop);
 }
 
 async function measureStart(name: string, large: DatabaseLocation, small: DatabaseLocation): Promise<void> {

@@ -4,10 +4,13 @@ import { readFileSync, rmSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Database } from "../../lib/ledger/database/database.ts";
 import { type DatabaseLocation, openDatabase } from "../../lib/ledger/database/open.ts";
 import { Keyring } from "../../lib/ledger/keyring.ts";
 import { foundLedger } from "../../lib/ledger/open.ts";
 import { packageRoot } from "../../lib/ledger/package-root.ts";
+import { readCursor } from "../../lib/ledger/projections/tables.ts";
 import type { Decision } from "../../lib/records/decision.ts";
 import { createDataDir } from "../../tests/support/embedded.ts";
 import { postgresPrograms, startPostgres } from "../../tests/support/postgres.ts";
@@ -35,6 +38,11 @@ export async function onEachDatabase(measure: (name: string, fresh: Fresh) => Pr
 export async function founded(location: DatabaseLocation): Promise<DatabaseLocation> {
   await (await foundLedger(await openDatabase(location), new Keyring(location.dataDir), { policy: POLICY })).close();
   return location;
+}
+
+/** Waits until a gate's own follower has projected so many records. */
+export async function projected(database: Database, records: number): Promise<void> {
+  while ((await readCursor(database)).next < records) await sleep(50);
 }
 
 export interface GateProcess {
