@@ -19,6 +19,7 @@ function Row({ agent }: { agent: AgentRow }): ReactNode {
         <Link href={agentHref(id)} prefetch={false} className={ROW_LINK}>
           {id}
         </Link>
+        {listing && <div className={`${NOT_PHONE} text-xs text-muted`}>Owner: {ownerName ?? "nobody"}</div>}
         {agent.isOnlyObserved && <div className="text-xs text-muted md:hidden">Only observed</div>}
       </Td>
       <Td>
@@ -28,9 +29,6 @@ function Row({ agent }: { agent: AgentRow }): ReactNode {
         <ModeBadge agent={agent} />
       </Td>
       <Td className={NOT_PHONE}>{listing?.role ?? <span className="text-faint">None</span>}</Td>
-      <Td className={WIDE}>
-        {ownerName ?? <span className="text-faint">{listing ? "Nobody" : "Its delegator's"}</span>}
-      </Td>
       <Td className={WIDE}>
         <ChainHealth agent={agent} />
       </Td>
@@ -56,7 +54,6 @@ export function AgentTable({ label, agents }: { label: string; agents: AgentRow[
           <Th className="w-28">State</Th>
           <Th className={`${NOT_PHONE} w-38`}>Mode</Th>
           <Th className={`${NOT_PHONE} w-28`}>Role</Th>
-          <Th className={WIDE}>Owner</Th>
           <Th className={`${WIDE} w-38`}>Event chains</Th>
           <Th numeric className={`${NOT_PHONE} w-20`}>
             Steps

@@ -2,6 +2,9 @@ import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
 import { advanceProjections, caughtUp } from "../../lib/ledger/projections/follower.ts";
 import { dropProjections, readCursor } from "../../lib/ledger/projections/tables.ts";
 import { watchActivity } from "../../lib/server/activity.ts";
+import { listAgents } from "../../lib/services/authority/list-agents.ts";
+import { readAgent } from "../../lib/services/authority/read-agent.ts";
+import { listMotions } from "../../lib/services/motions/list.ts";
 import { submitObserved } from "../../lib/services/submit-observed.ts";
 import { openWriter } from "../ledger/writers.ts";
 import { describeOnPostgres } from "../support/databases.ts";
@@ -50,6 +53,13 @@ describeOnPostgres("a backlog of several whole batches", (fresh) => {
     await dropProjections(other.real);
     await caughtUp(ledger, { patience: Infinity });
     expect(await dump(ledger)).toEqual(expected);
+  });
+
+  it("is owned up to by the motions and agents pages", async () => {
+    // A later release's projections are not this one's to advance.
+    await ledger.database.query("UPDATE projection_cursor SET format = format + 1, next = 7000");
+    const pages = [listMotions(ledger, { viewer: "ada" }), listAgents(ledger), readAgent(ledger, "planner")];
+    expect((await Promise.all(pages)).map(({ progress }) => progress.behind)).toEqual([1, 1, 1]);
   });
 
   it("is no reason for a server to hold back unless that server is the one taking steps", async () => {
