@@ -6,6 +6,7 @@ import type { Policy, ToolMap } from "../records/policy.ts";
 import { VERBS } from "../records/scope.ts";
 import type { Action } from "../records/step.ts";
 import { shellEffect, type ShellInput } from "./shell/effect.ts";
+import { LIMITS } from "./shell/findings.ts";
 import { hostOf } from "./url.ts";
 import { intoWorkspace, mayEnterWorkspace, workspacePattern } from "./workspace.ts";
 
@@ -85,7 +86,8 @@ function running(input: Pick<ShellInput, "command" | "cwd" | "workspace">, conte
     runPatterns: context.runPatterns(),
     commands: context.commands?.(),
     onRespelled: (text) => respelled.add(text),
-    onOpaque: (program) => opaque.add(program),
+    // Past the limit on `run` entries the command is uncertain anyway.
+    onOpaque: (program) => opaque.size < LIMITS.entriesPerList && opaque.add(program),
   });
   return Object.assign(effect, { respelled: [...respelled], opaque: [...opaque].sort() });
 }

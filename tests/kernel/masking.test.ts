@@ -97,7 +97,7 @@ describe("a name that holds a labelled value", () => {
   });
 });
 
-it("masks a labelled value in the name of a program that it flows to", () => {
+it("masks a labelled value in the names of the programs that it flows to, and bounds their number", () => {
   const gate = new MemoryGate({
     roles: { dev: { scope: { write: ["**"], run: ["*"] } } },
     agents: { dev: { role: "dev", opensTasks: true } },
@@ -107,4 +107,7 @@ it("masks a labelled value in the name of a program that it flows to", () => {
   const { record } = step("run", { type: "shell", command: "./send-555-01-2345 > log" });
   expect(record.effect.flows).toEqual([{ label: "case", to: ["file:log", "tool:./send-*"] }]);
   expect(JSON.stringify(record)).not.toContain("555-01");
+  const programs = Array.from({ length: 2000 }, (_, count) => `p${count}`).join("; ");
+  const { effect } = step("many", { type: "shell", command: `echo 555-01-2345 > log; ${programs}` }).record;
+  expect([effect.flows[0].to.length, effect.uncertain]).toEqual([1001, ["too_large", "unknown_program"]]);
 });
