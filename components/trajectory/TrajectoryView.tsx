@@ -7,7 +7,7 @@ import type { Opening } from "@/lib/services/trajectory/opening.ts";
 import type { TrajectorySummary } from "@/lib/services/trajectory/summary.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useKeys } from "../hooks/useKeys.ts";
-import { updateUrl } from "../hooks/useUrlState.ts";
+import { latestUrl, updateUrl } from "../hooks/useUrlState.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Skeleton } from "../ui/Skeleton.tsx";
@@ -56,8 +56,7 @@ export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
     const step = rows[position ?? -1]?.id;
     if (step !== undefined) updateUrl({ step });
   }
-  // Read from the address itself, which is ahead of `query` when keys are pressed quickly.
-  const latest = (): number => positionOf(new URLSearchParams(window.location.search).get("step"));
+  const latest = (): number => positionOf(latestUrl().searchParams.get("step"));
   useKeys({
     j: () => select(neighbour(shown, latest(), 1)),
     k: () => select(neighbour(shown, latest(), -1)),
