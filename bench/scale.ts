@@ -71,8 +71,8 @@ async function measureIngest(name: string, large: Filled, small: Filled): Promis
     });
   report(`ingest at ${sizes}`, median(acknowledging.ours), median(acknowledging.baseline));
   report("the same with its projections", whole.ours, whole.baseline);
-  const memory = { ours: large.gate.residentMiB(), baseline: small.gate.residentMiB() };
-  reportRatio(`${name}, resident memory`, { ...memory, unit: "MiB", atMost: 1.2 });
+  const memory = { ours: large.gate.peakMiB(), baseline: small.gate.peakMiB() };
+  reportRatio(`${name}, peak memory`, { ...memory, unit: "MiB", atMost: 1.2 });
   for (const { gate, database } of [large, small]) await database.close().then(gate.stop);
 }
 

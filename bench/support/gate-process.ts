@@ -47,8 +47,7 @@ export async function projected(database: Database, records: number): Promise<vo
 
 export interface GateProcess {
   port: number;
-  /** Now, and at its highest. Linux only. */
-  residentMiB: () => number;
+  /** The most resident memory so far, which depends less than any one moment does on when garbage was collected. Linux only. */
   peakMiB: () => number;
   /** Runs `work` with the gate frozen, so that its background jobs cannot slow a baseline. */
   without: (work: () => Promise<unknown>) => Promise<unknown>;
@@ -71,12 +70,9 @@ export async function startGate({ dataDir, databaseUrl = "" }: DatabaseLocation)
   const [line] = await Promise.race([once(child.stdout, "data"), exited]);
   const port = Number(/Listening on \S+:(\d+)/.exec(String(line))?.[1]);
   if (!port) throw new Error("The server did not start.");
-  const mebibytes = (line: RegExp): number =>
-    Number(line.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024;
   return {
     port,
-    residentMiB: () => mebibytes(/VmRSS:\s+(\d+)/),
-    peakMiB: () => mebibytes(/VmHWM:\s+(\d+)/),
+    peakMiB: () => Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024,
     without: (work) => (child.kill("SIGSTOP"), work().finally(() => child.kill("SIGCONT"))),
     stop: () => (child.kill("SIGTERM"), exited),
   };
