@@ -1,4 +1,4 @@
-# UNTRIED: written on a machine with no container engine, and never built.
+# UNTRIED: never built by a container engine. Its commands were run by hand, outside a container.
 # From the repository's root: docker build -f deploy/Dockerfile -t holdfast .
 FROM node:20-bookworm-slim AS build
 WORKDIR /app

@@ -1,4 +1,4 @@
-# UNTRIED: written on a machine with no container engine, and never run. See docs/production.md.
+# UNTRIED: `docker compose config` accepts it, but it has never been run. See docs/production.md.
 #
 #   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env
 #   docker compose run --rm --volume "$PWD/policy.yaml:/policy.yaml:ro" holdfast init --policy /policy.yaml
