@@ -31,10 +31,7 @@ export function generatePrivateKeyPem(): string {
 /** Reads an unencrypted PKCS#8 key. White space and text around the block do not matter. */
 export function signerFromPem(pem: string): Signer {
   const pair = keyPairOf(seedOf(pem));
-  return {
-    publicKey: encodeEd25519Key(pair.publicKey),
-    sign: (message) => toBase64Url(pair.sign(bytesOf(message))),
-  };
+  return { publicKey: encodeEd25519Key(pair.publicKey), sign: (message) => toBase64Url(pair.sign(bytesOf(message))) };
 }
 
 function seedOf(pem: string): Uint8Array {

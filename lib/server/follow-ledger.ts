@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../ledger/ledger.ts";
 import { advanceProjections } from "../ledger/projections/follower.ts";
 import { watchActivity } from "./activity.ts";
 import { errorFields, log } from "./log.ts";
+import { pause } from "./pause.ts";
 
 const IDLE_MS = 1000;
 const LONGEST_REST_MS = 10_000;
@@ -17,8 +17,7 @@ export function followLedger({ ledger }: { ledger: Ledger }): () => Promise<void
   const stopping = new AbortController();
   const { signal } = stopping;
   const activity = watchActivity(ledger, { quietAfterMs: 2 * GLANCE_MS });
-  const rest = (milliseconds: number): Promise<void> =>
-    sleep(milliseconds, undefined, { signal }).catch(() => undefined);
+  const rest = (milliseconds: number): Promise<void> => pause(milliseconds, { signal });
 
   async function giveWay(milliseconds: number): Promise<void> {
     const until = performance.now() + Math.min(milliseconds, LONGEST_REST_MS);

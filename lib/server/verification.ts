@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Ledger } from "../ledger/ledger.ts";
 import { checkEnd } from "../services/health/check-end.ts";
 import { type Fault, ledgerHealth, setLedgerHealth } from "../services/health/ledger-health.ts";
 import { latestHead, Walk } from "../services/health/walk.ts";
 import { watchActivity } from "./activity.ts";
 import { errorFields, log } from "./log.ts";
+import { pause } from "./pause.ts";
 
 /** It rests this many times as long as it worked, which leaves 95% of the time to the gate. */
 const REST_FACTOR = 19;
@@ -19,8 +19,7 @@ const BETWEEN_WALKS_MS = 2000;
 export function verifyInBackground({ ledger }: { ledger: Ledger }): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
-  const rest = (milliseconds: number): Promise<void> =>
-    sleep(milliseconds, undefined, { signal, ref: false }).catch(() => undefined);
+  const rest = (milliseconds: number): Promise<void> => pause(milliseconds, { signal, ref: false });
   const { isBusy, stop: stopWatching } = watchActivity(ledger, { quietAfterMs: 10_000 });
   setLedgerHealth(undefined);
   const running = (async (): Promise<void> => {

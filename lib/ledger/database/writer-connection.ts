@@ -53,7 +53,7 @@ export class WriterConnection {
 /** Sends the wait for others' turns and the statement before one Sync: one transaction, and one round trip. */
 function commitOn(client: pg.ClientBase, { name, text, values }: pg.QueryConfig): Promise<void> {
   return new Promise((resolve, reject) => {
-    // Given as a whole config, these would be copied property by property, which costs as much as judging a step.
+    // Given as a whole config, these would be copied descriptor by descriptor, for every commit.
     const query = new pg.Query(text, values, (error) => (error ? reject(error) : resolve()));
     Object.assign(query, { name, queryMode: "extended" });
     const submit = query.submit.bind(query);

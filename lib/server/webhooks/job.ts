@@ -1,7 +1,7 @@
-import { setTimeout as delay } from "node:timers/promises";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { errorFields, log } from "../log.ts";
 import type { Metrics } from "../metrics.ts";
+import { pause } from "../pause.ts";
 import { messageFor } from "./message.ts";
 import { type Delivery, Outbox } from "./outbox.ts";
 import type { Endpoint } from "./settings.ts";
@@ -45,7 +45,7 @@ async function keepSending(endpoint: Endpoint, sending: Sending, signal: AbortSi
       if (!isFailing) log("error", "outbox_failed", errorFields(error));
       isFailing = true;
     }
-    if (due.length < AT_ONCE || isFailing) await delay(POLL_MS, null, { signal }).catch(() => undefined);
+    if (due.length < AT_ONCE || isFailing) await pause(POLL_MS, { signal });
   }
 }
 
