@@ -10,7 +10,7 @@ function limitOf(body: MotionBody): string | undefined {
   }
   if (body.kind === "exception")
     return "The agent must send the same action again, naming this motion. It never lifts a block.";
-  if (body.kind === "amendment" || "rule" in body.target) return undefined;
+  if (body.kind !== "revocation" || "rule" in body.target) return undefined;
   return "An agent that is only observed cannot be stopped here: it does not ask the gate before it acts.";
 }
 

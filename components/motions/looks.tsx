@@ -7,6 +7,7 @@ import {
   Eraser,
   FilePen,
   History,
+  LifeBuoy,
   type LucideIcon,
   Ticket,
   Undo2,
@@ -20,6 +21,7 @@ export const KIND_LOOKS: Record<MotionKind, { label: string; icon: LucideIcon }>
   revocation: { label: "Revocation", icon: Ban },
   exception: { label: "Exception", icon: Ticket },
   erasure: { label: "Erasure", icon: Eraser },
+  recovery: { label: "Recovery", icon: LifeBuoy },
 };
 
 const STATUS_LOOKS: Record<MotionStatus, { label: string; icon: LucideIcon; tone: BadgeTone }> = {

@@ -10,11 +10,25 @@ export async function withLedger<Result>(
   options: { data: string },
   use: (ledger: Ledger) => Promise<Result>,
 ): Promise<Result> {
-  const { openLedger } = await import("../ledger/open.ts");
-  const ledger = await openLedger(locationOf(options));
+  const [{ openLedger }, { commandClocks }] = await Promise.all([
+    import("../ledger/open.ts"),
+    import("../ledger/gate-clock.ts"),
+  ]);
+  const ledger = await openLedger(locationOf(options), commandClocks(options.data));
   try {
     return await use(ledger);
   } finally {
     await ledger.close();
   }
+}
+
+/** For a command that does the gate's work, such as judging steps or counting votes, and so must do it as the gate does. */
+export function withUpgradedLedger<Result>(
+  options: { data: string },
+  use: (ledger: Ledger) => Promise<Result>,
+): Promise<Result> {
+  return withLedger(options, async (ledger) => {
+    await (await import("../ledger/upgrade.ts")).upgradeLedger(ledger);
+    return use(ledger);
+  });
 }

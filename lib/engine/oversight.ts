@@ -10,6 +10,7 @@ const ALLOWED: Record<OversightRecord["kind"], Access[]> = {
   reveal: ["reviewer"],
   export: ["auditor"],
   comment: ["viewer", "reviewer", "auditor"],
+  invite: [],
 };
 
 function subjectsOf(record: OversightRecord): number[] {

@@ -1,7 +1,9 @@
 import { canonicalJson } from "../crypto/canonical.ts";
 import { motionNamed } from "../governance/apply.ts";
+import { openHalts, proposeHalt } from "../governance/halts.ts";
 import { proposeMotion, proposeWithdrawal } from "../governance/motions.ts";
 import type { Governance, Motion } from "../governance/state.ts";
+import { proposeUpgrade } from "../governance/upgrade.ts";
 import { proposeVote } from "../governance/votes.ts";
 import { listedAgentFor } from "../kernel/grants.ts";
 import { HoldfastError } from "../records/errors.ts";
@@ -53,6 +55,8 @@ function isSame(left: unknown, right: unknown): boolean {
 }
 
 export function repeatOnGovernance(governance: Governance, record: LedgerRecord): LedgerRecord {
+  if (record.kind === "upgrade") return proposeUpgrade(governance, record.semantics, placeOf(record));
+  if (record.kind === "halt") return proposeHalt(governance, record, placeOf(record));
   if (record.kind !== "motion") return repeatOnMotion(governance, governance.motions, record);
   if (record.body.kind === "exception") throw misplaced(record);
   return proposeMotion(governance, record, placeOf(record));
@@ -61,6 +65,9 @@ export function repeatOnGovernance(governance: Governance, record: LedgerRecord)
 /** For a `memory.read`, `state.entry` must be the entry that its record names. */
 export function repeatOnTrajectory(state: State, record: LedgerRecord): LedgerRecord {
   const { governance, trajectory } = state;
+  if (record.kind !== "vote" && record.kind !== "withdrawal" && openHalts(governance).length > 0) {
+    throw new HoldfastError("halted", "The gate was halted.");
+  }
   switch (record.kind) {
     case "step":
       return repeatStep(state, record);

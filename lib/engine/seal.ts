@@ -2,13 +2,8 @@ import { canonicalJson } from "../crypto/canonical.ts";
 import { chainHash, sha256Hex, ZERO_HASH } from "../crypto/hash.ts";
 import { foundGovernance, type Governance } from "../governance/state.ts";
 import type { Policy } from "../records/policy.ts";
-import {
-  type FoundingRecord,
-  GOVERNANCE_CHAIN,
-  type LedgerRecord,
-  RECORD_VERSION,
-  SEMANTICS_VERSION,
-} from "../records/record.ts";
+import { type FoundingRecord, GOVERNANCE_CHAIN, type LedgerRecord, RECORD_VERSION } from "../records/record.ts";
+import { LATEST_SEMANTICS } from "../records/semantics.ts";
 
 /** A record with the exact bytes that are hashed and stored. */
 export interface Sealed<Kind extends LedgerRecord = LedgerRecord> {
@@ -37,7 +32,7 @@ export function stateDigest({ governance, prev }: { governance: string; prev: st
 export function foundingRecord(founding: { policy: Policy; gate: string; time: string }): FoundingRecord {
   const { policy, gate, time } = founding;
   const place = { v: RECORD_VERSION, index: 0, time, chain: GOVERNANCE_CHAIN, prev: ZERO_HASH } as const;
-  return { ...place, kind: "founding", policy, gate, semantics: SEMANTICS_VERSION };
+  return { ...place, kind: "founding", policy, gate, semantics: LATEST_SEMANTICS.version };
 }
 
 export function governanceFrom({ record, hash, root }: Sealed<FoundingRecord>): Governance {

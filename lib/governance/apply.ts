@@ -1,12 +1,15 @@
 import { HoldfastError } from "../records/errors.ts";
-import type { MotionRecord, VoteRecord, WithdrawalRecord } from "../records/record.ts";
-import { enact } from "./enact.ts";
+import type { HaltRecord, MotionRecord, UpgradeRecord, VoteRecord, WithdrawalRecord } from "../records/record.ts";
+import { enact, supersede } from "./enact.ts";
 import { closeMotion, openMotion } from "./motions.ts";
 import { type Governance, type Motion, versionOf } from "./state.ts";
 import { countingVotes } from "./tally.ts";
+import { applyUpgrade } from "./upgrade.ts";
 import { applyVote } from "./votes.ts";
 
 export type MotionEvent = MotionRecord | VoteRecord | WithdrawalRecord;
+/** Any record of the governance chain after the first. */
+export type GovernanceEvent = MotionEvent | UpgradeRecord | HaltRecord;
 
 export function motionNamed(motions: ReadonlyMap<string, Motion>, id: string): Motion {
   const motion = motions.get(id);
@@ -23,7 +26,13 @@ export function motionAfter(governance: Governance, motions: ReadonlyMap<string,
 }
 
 /** Folds one record of the governance chain. `root` is the chain's root after it. */
-export function applyToGovernance(before: Governance, record: MotionEvent, root: string): Governance {
+export function applyToGovernance(before: Governance, record: GovernanceEvent, root: string): Governance {
+  if (record.kind === "upgrade") return { ...applyUpgrade(before, record), root };
+  if (record.kind === "halt") {
+    // An open recovery was drafted for a smaller loss.
+    const motions = supersede(before, record, (motion) => motion.record.body.kind === "recovery");
+    return { ...before, root, motions, halts: [...before.halts, record] };
+  }
   const motion = motionAfter(before, before.motions, record);
   const motions = new Map(before.motions).set(motion.record.id, motion);
   const suspended = [...motions.values()].flatMap(({ suspends, closed, record: { body } }) =>

@@ -3,7 +3,7 @@ import { grantKey } from "../kernel/lapse.ts";
 import type { Revocations } from "../kernel/state.ts";
 import { compileRules } from "../policy/rules.ts";
 import { isJsonObject, own } from "../records/json.ts";
-import type { MotionBody } from "../records/motion.ts";
+import type { MotionBody, RecoveryBody } from "../records/motion.ts";
 import { type Policy, RULE_SECTIONS } from "../records/policy.ts";
 import type { Place } from "../records/record.ts";
 import { closeMotion, policyAfter } from "./motions.ts";
@@ -14,9 +14,42 @@ export type Enactment = Pick<PolicyVersion, "motion" | "ratifiedBy"> & { body: M
 
 /** Gives a ratified motion its effect. */
 export function enact(governance: Governance, enactment: Enactment): Governance {
+  if (enactment.body.kind === "recovery") return recover(governance, enactment.body, enactment.place);
   const policy = policyAfter(governance.policy, enactment.body);
   const revocations = revocationsAfter(governance, policy, enactment);
   return { ...(policy ? succeedPolicy(governance, policy, enactment) : governance), revocations };
+}
+
+/**
+ * Nobody knows which uses were spent in lost records, or how long a grant made by a wrong clock should last, so every
+ * earlier grant ends. Nor which open motions were rejected there or had expired, so only stops in force outlive it.
+ */
+function recover(before: Governance, body: RecoveryBody, place: Place): Governance {
+  let after: Governance = {
+    ...before,
+    motions: supersede(before, place, ({ suspends }) => !suspends, body.cause === "clock" ? body.time : place.time),
+    revocations: { ...before.revocations, allBefore: place.index },
+    recoveries: [...before.recoveries, { index: place.index, body }],
+  };
+  for (const agent of body.cause === "rollback" ? body.revoke : []) {
+    after = enact(after, { body: { kind: "revocation", target: { agent } }, place, ratifiedBy: [] });
+  }
+  return after;
+}
+
+/** The motions, with each that is open at `time` and `isOutdated` closed. */
+export function supersede(
+  { motions, policy }: Governance,
+  place: Place,
+  isOutdated: (motion: Motion) => boolean,
+  time: string = place.time,
+): Governance["motions"] {
+  const after = new Map(motions);
+  for (const [id, motion] of motions) {
+    const isOpen = !motion.closed && tallyOf(motion, policy, Date.parse(time)).status === "open";
+    if (isOpen && isOutdated(motion)) after.set(id, closeMotion(motion, policy, "superseded", place));
+  }
+  return after;
 }
 
 function isSame(left: unknown, right: unknown): boolean {
@@ -28,13 +61,7 @@ function succeedPolicy(before: Governance, policy: Policy, { place, motion, rati
   const keepsRules = RULE_SECTIONS.every((section) => isSame(before.policy[section], policy[section]));
   const rulesVersion = keepsRules ? before.rulesVersion : version;
   const gateKey = policy.gate?.key ?? before.gateKey;
-  const motions = new Map(before.motions);
-  for (const [id, other] of motions) {
-    const isOpen = !other.closed && tallyOf(other, before.policy, Date.parse(place.time)).status === "open";
-    if (isOpen && isOutdated(other, before.policy, policy)) {
-      motions.set(id, closeMotion(other, before.policy, "superseded", place));
-    }
-  }
+  const motions = supersede(before, place, (other) => isOutdated(other, before.policy, policy));
   const { index, time } = place;
   return {
     ...before,
@@ -42,7 +69,6 @@ function succeedPolicy(before: Governance, policy: Policy, { place, motion, rati
     version,
     rulesVersion,
     gateKey,
-    semantics: policy.gate?.semantics ?? before.semantics,
     rules: keepsRules ? before.rules : compileRules(policy.rules ?? {}),
     motions,
     history: [...before.history, { version, rulesVersion, index, time, policy, gateKey, motion, ratifiedBy }],

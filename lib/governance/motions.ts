@@ -8,10 +8,11 @@ import { type MotionBody, motionIdAt, type Proposer } from "../records/motion.ts
 import { durationToMilliseconds } from "../records/names.ts";
 import { type Policy, ratificationOf } from "../records/policy.ts";
 import type { MotionRecord, Place, WithdrawalRecord } from "../records/record.ts";
+import { assertSoundRecovery } from "./halts.ts";
 import type { Governance, Motion } from "./state.ts";
 import { quorumFor, tallyOf } from "./tally.ts";
 
-export type MotionProposal = Pick<MotionRecord, "body" | "proposer" | "text">;
+export type MotionProposal = Pick<MotionRecord, "body" | "proposer" | "text" | "clock">;
 
 /** What a vote signs: this motion, on this ledger, made on this version of the policy. */
 export function motionDigest(ledger: string, motion: MotionProposal & { id: string; version: number }): string {
@@ -41,12 +42,20 @@ export function assertSoundBody(policy: Policy, body: MotionBody, options: { nee
 }
 
 export function proposeMotion(governance: Governance, proposal: MotionProposal, place: Place): MotionRecord {
-  const { body, proposer, text } = proposal;
+  const { body, proposer, text, clock } = proposal;
   if (!mayPropose(governance.policy, proposer)) {
     throw new HoldfastError("forbidden", "Only a listed agent, an authority or a reviewer may propose a motion.");
   }
   assertSoundBody(governance.policy, body, { needsAuthorities: true });
-  const motion = defined({ id: motionIdAt(place.index), version: governance.version, body, proposer, text });
+  if (body.kind === "recovery") {
+    // Or a revoked agent could keep withdrawing it, and its votes with it.
+    if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose a recovery.");
+    assertSoundRecovery(governance, body, place);
+  }
+  if (clock !== undefined && !(governance.semantics.halts && clock > place.time)) {
+    throw new HoldfastError("invalid", "A motion notes a command's clock only where it is ahead of the ledger's time.");
+  }
+  const motion = defined({ id: motionIdAt(place.index), version: governance.version, body, proposer, text, clock });
   return { ...place, kind: "motion", ...motion, digest: motionDigest(governance.ledger, motion) };
 }
 
@@ -56,7 +65,7 @@ export function openMotion(record: MotionRecord, policy: Policy): Motion {
     record,
     quorum: quorumFor(record.body, policy),
     owner: "agent" in record.proposer ? own(policy.agents, record.proposer.agent)?.owner : undefined,
-    expires: Date.parse(record.time) + durationToMilliseconds(ratificationOf(policy).expires),
+    expires: Date.parse(record.clock ?? record.time) + durationToMilliseconds(ratificationOf(policy).expires),
     votes: [],
     suspends: false,
   };

@@ -1,8 +1,10 @@
 import type { InForce } from "../kernel/state.ts";
 import { compileRules } from "../policy/rules.ts";
-import type { MotionStatus } from "../records/motion.ts";
+import { HoldfastError } from "../records/errors.ts";
+import type { MotionStatus, RecoveryBody } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
-import type { FoundingRecord, MotionRecord, VoteRecord } from "../records/record.ts";
+import type { FoundingRecord, HaltRecord, MotionRecord, VoteRecord } from "../records/record.ts";
+import { type Semantics, semanticsNumbered } from "../records/semantics.ts";
 
 export interface Motion {
   record: MotionRecord;
@@ -39,19 +41,25 @@ export interface Governance extends InForce {
   /** The hash of record 0. */
   ledger: string;
   root: string;
-  semantics: number;
+  /** Each version, with the record from which it holds. */
+  semanticsHistory: readonly { index: number; semantics: Semantics }[];
   gateKey: string;
   version: number;
   /** Version N is at N - 1. */
   history: readonly PolicyVersion[];
   motions: ReadonlyMap<string, Motion>;
+  halts: readonly HaltRecord[];
+  /** The ratified ones, each with the index of the vote that ratified it. */
+  recoveries: readonly { index: number; body: RecoveryBody }[];
 }
 
 export function foundGovernance(record: FoundingRecord, hashes: { ledger: string; root: string }): Governance {
-  const { policy, gate: gateKey, semantics, index, time } = record;
+  const { policy, gate: gateKey, index, time } = record;
+  const semantics = knownSemantics(record.semantics);
   return {
     ...hashes,
     semantics,
+    semanticsHistory: [{ index, semantics }],
     gateKey,
     policy,
     rules: compileRules(policy.rules ?? {}),
@@ -59,6 +67,8 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
     rulesVersion: 1,
     history: [{ version: 1, rulesVersion: 1, index, time, policy, gateKey, ratifiedBy: [] }],
     motions: new Map(),
+    halts: [],
+    recoveries: [],
     revocations: {
       agents: new Set(),
       grantsBefore: new Map(),
@@ -74,4 +84,15 @@ export function versionOf(governance: Governance, version: number): PolicyVersio
   const found = governance.history[version - 1];
   if (!found) throw new RangeError(`There is no policy version ${version}.`);
   return found;
+}
+
+export function knownSemantics(version: number): Semantics {
+  const semantics = semanticsNumbered(version);
+  if (semantics) return semantics;
+  throw new HoldfastError("unavailable", `Semantics version ${version} needs a later release of Holdfast.`);
+}
+
+/** The semantics under which the record at an index was made. */
+export function semanticsAt({ semanticsHistory }: Governance, index: number): Semantics {
+  return (semanticsHistory.findLast((since) => since.index < index) ?? semanticsHistory[0]!).semantics;
 }

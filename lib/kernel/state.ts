@@ -3,6 +3,7 @@ import type { RevocationTarget } from "../records/motion.ts";
 import type { LabelTerms, Policy } from "../records/policy.ts";
 import type { EntryReference, StepRecord } from "../records/record.ts";
 import type { Scope } from "../records/scope.ts";
+import type { Semantics } from "../records/semantics.ts";
 
 export interface Revocations {
   /** Agents that hold nothing until an amendment names them again. */
@@ -20,6 +21,7 @@ export interface Revocations {
 
 /** What the kernel reads of the governance chain. */
 export interface InForce {
+  semantics: Semantics;
   policy: Policy;
   rules: RuleSet;
   /** The policy version at which roles, tools, labels, combinations or rules last changed. */

@@ -1,10 +1,14 @@
 import { emptyContent } from "../gate/content.ts";
+import { timeAfter } from "../governance/halts.ts";
 import type { Governance } from "../governance/state.ts";
 import type { Policy } from "../records/policy.ts";
+import { millisecondsAt } from "../records/time.ts";
 import type { Draft, Fate } from "./draft.ts";
+import { type Halt, haltedBy } from "./halts.ts";
+import type { Head } from "./head.ts";
 import type { Locks } from "./locks.ts";
 import type { Recalls } from "./recalls.ts";
-import { Stage } from "./stage.ts";
+import { type Clocks, Stage } from "./stage.ts";
 import type { Store } from "./store.ts";
 import type { Workspace } from "./workspace.ts";
 import type { Slot, Workspaces } from "./workspaces.ts";
@@ -15,13 +19,13 @@ export class Again extends Error {
   override readonly name = "Again";
 }
 
-export interface Machinery {
+export interface Machinery extends Clocks {
   writer: Writer;
   store: Store;
   workspaces: Workspaces;
   locks: Locks;
   recalls: Recalls;
-  clock: () => number;
+  haltsAt: (head: Head) => Halt[];
 }
 
 /** One try at a transaction, on one draft. It may stage once. */
@@ -50,15 +54,26 @@ export class Attempt {
   }
 
   get now(): number {
-    return Math.max(this.#machinery.clock(), this.draft.head.time);
+    const { clock, gateClock = clock } = this.#machinery;
+    return Math.max(gateClock(), this.draft.head.time);
+  }
+
+  get halts(): Halt[] {
+    return this.#machinery.haltsAt(this.draft.head);
   }
 
   get committedSize(): number {
     return this.#machinery.writer.committed.tree.size;
   }
 
-  /** A trajectory to write to. Nothing else writes to it until this attempt has staged or given up. */
-  async lock(id: string): Promise<Workspace> {
+  /** A trajectory for an agent to write to. A halted gate does not even repeat an earlier answer. */
+  lock(id: string): Promise<Workspace> {
+    const [halt] = this.halts;
+    return halt ? Promise.reject(haltedBy(halt)) : this.lockForMotion(id);
+  }
+
+  /** Nothing else writes to the trajectory until this attempt has staged or given up. */
+  async lockForMotion(id: string): Promise<Workspace> {
     this.#unlock = await this.#machinery.locks.take(id);
     return this.peek(id);
   }
@@ -79,7 +94,7 @@ export class Attempt {
     // What was checked under one policy, a credential above all, is never recorded under another.
     if (this.governance.policy !== this.#policy) throw new Again();
     if (this.staged) throw new Error("A transaction stages once.");
-    const stage = new Stage(this.draft.head, this.#machinery.clock());
+    const stage = new Stage(this.draft.head, this.#machinery);
     let result: Result;
     try {
       result = write(stage);
@@ -88,7 +103,8 @@ export class Attempt {
       throw error;
     }
     if (stage.entries.length === 0) return result;
-    const { entries, governance, oversightRoot, time } = stage;
+    const { entries, governance, oversightRoot } = stage;
+    const time = millisecondsAt(timeAfter(governance, entries.at(-1)!.sealed.record));
     this.draft.add(entries, { governance, oversightRoot, time });
     this.staged = this.draft.flushed;
     this.#machinery.writer.commitSoon();

@@ -29,7 +29,7 @@ export function makeFolder(path: string): void {
   }
 }
 
-function syncFolder(path: string): void {
+export function syncFolder(path: string): void {
   // Windows cannot open a folder to flush it.
   if (process.platform === "win32") return;
   const descriptor = openSync(path, "r");

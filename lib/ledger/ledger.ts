@@ -6,11 +6,13 @@ import { own } from "../records/json.ts";
 import type { Policy } from "../records/policy.ts";
 import { Attempt, type Machinery } from "./attempt.ts";
 import type { Database } from "./database/database.ts";
+import { type Halt, haltsAt } from "./halts.ts";
 import { type Head, originOf } from "./head.ts";
 import type { Keyring } from "./keyring.ts";
 import { Locks } from "./locks.ts";
 import type { StoredHead } from "./read-head.ts";
 import { Recalls } from "./recalls.ts";
+import type { Clocks } from "./stage.ts";
 import { Store } from "./store.ts";
 import { Turns } from "./turns.ts";
 import { Workspaces } from "./workspaces.ts";
@@ -21,10 +23,7 @@ const STARVED_FROM = 3;
 
 type Ending<Result> = { result: Result } | { refusal: HoldfastError };
 
-export interface LedgerOptions {
-  /** Milliseconds since 1970. */
-  clock?: () => number;
-}
+export type LedgerOptions = Partial<Clocks>;
 
 export class Ledger {
   readonly database: Database;
@@ -35,7 +34,8 @@ export class Ledger {
   readonly #listeners = new Set<() => void>();
   readonly #commitListeners = new Set<(report: CommitReport) => void>();
 
-  constructor(database: Database, keyring: Keyring, head: StoredHead, { clock = Date.now }: LedgerOptions = {}) {
+  constructor(database: Database, keyring: Keyring, head: StoredHead, options: LedgerOptions = {}) {
+    const { clock = Date.now, gateClock } = options;
     this.database = database;
     this.keyring = keyring;
     this.store = new Store(database);
@@ -49,7 +49,16 @@ export class Ledger {
       },
     });
     this.#turns = new Turns(database, () => writer.catchUp());
-    this.#machinery = { writer, workspaces, clock, store: this.store, locks: new Locks(), recalls: new Recalls() };
+    this.#machinery = {
+      writer,
+      workspaces,
+      clock,
+      gateClock,
+      store: this.store,
+      locks: new Locks(),
+      recalls: new Recalls(),
+      haltsAt: (at): Halt[] => haltsAt(at, clock()),
+    };
   }
 
   /** What this process knows to be on disk. Another may have written since: see `currentHead`. */
@@ -57,7 +66,7 @@ export class Ledger {
     return this.#machinery.writer.committed;
   }
 
-  /** The ledger's own time, which never decreases. */
+  /** By this process's clock, and never before the ledger's own time. */
   get now(): number {
     return Math.max(this.#machinery.clock(), this.head.time);
   }

@@ -4,11 +4,13 @@ import { ZERO_HASH } from "../crypto/hash.ts";
 import { CompactRange, frontierOf, leafHash } from "../crypto/merkle.ts";
 import { repeatOnGovernance } from "../engine/repeat.ts";
 import { governanceFrom, type Sealed } from "../engine/seal.ts";
-import { applyToGovernance } from "../governance/apply.ts";
+import { applyToGovernance, type GovernanceEvent } from "../governance/apply.ts";
+import { timeAfter } from "../governance/halts.ts";
 import { motionDigest } from "../governance/motions.ts";
 import type { Governance } from "../governance/state.ts";
 import { HoldfastError } from "../records/errors.ts";
-import { GOVERNANCE_CHAIN, OVERSIGHT_CHAIN, RECORD_VERSION, SEMANTICS_VERSION } from "../records/record.ts";
+import { GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN, RECORD_VERSION } from "../records/record.ts";
+import { semanticsNumbered } from "../records/semantics.ts";
 import type { Base } from "./batch.ts";
 import type { Database } from "./database/database.ts";
 import { type Head, sealOf } from "./head.ts";
@@ -58,30 +60,34 @@ export async function readHead(
   if (last.seal !== sealOf({ tree, governance }, keyring)) {
     throw corrupt(last.index, "does not bear the gate's seal over the tree and the governance chain");
   }
-  const time = Date.parse(unseal(last).record.time);
+  const time = Date.parse(timeAfter(governance, unseal(last).record));
   return { tree, governance, oversightRoot: oversight?.root ?? ZERO_HASH, time, last: { index: last.index, leaf } };
 }
 
 function foldGovernance(governance: Governance | undefined, sealed: Sealed): Governance {
   const { record, root } = sealed;
-  if (record.v !== RECORD_VERSION) throw fromLaterRelease(record.index);
+  if (record.v !== RECORD_VERSION || ("semantics" in record && !semanticsNumbered(record.semantics))) {
+    throw fromLaterRelease(record.index);
+  }
   if (record.prev !== (governance?.root ?? ZERO_HASH))
     throw corrupt(record.index, "does not follow the one before it in the governance chain");
-  let after: Governance;
-  if (!governance && record.kind === "founding") after = governanceFrom({ ...sealed, record });
-  else if (governance && (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal")) {
-    // Votes are counted again, so even the gate's own key cannot put a policy in force.
-    if (record.kind === "motion" && record.digest !== motionDigest(governance.ledger, record)) {
-      throw corrupt(record.index, "is not the motion that its digest names");
-    }
-    if (record.kind === "vote" && !isSoundVote(governance, sealed)) throw corrupt(record.index, "is no valid vote");
-    after = applyToGovernance(governance, record, root);
-  } else throw corrupt(record.index, "does not belong in the governance chain");
-  if (after.semantics !== SEMANTICS_VERSION) throw fromLaterRelease(record.index);
-  return after;
+  if (!governance && record.kind === "founding") return governanceFrom({ ...sealed, record });
+  if (!governance || !isGovernanceEvent(record)) throw corrupt(record.index, "does not belong in the governance chain");
+  // Votes are counted again, so even the gate's own key cannot put a policy in force.
+  if (record.kind === "motion" && record.digest !== motionDigest(governance.ledger, record)) {
+    throw corrupt(record.index, "is not the motion that its digest names");
+  }
+  if ((record.kind === "vote" || record.kind === "upgrade") && !isRepeatable(governance, sealed)) {
+    throw corrupt(record.index, `is no valid ${record.kind}`);
+  }
+  return applyToGovernance(governance, record, root);
 }
 
-function isSoundVote(governance: Governance, { record, bytes }: Sealed): boolean {
+function isGovernanceEvent(record: LedgerRecord): record is GovernanceEvent {
+  return ["motion", "vote", "withdrawal", "upgrade", "halt"].includes(record.kind);
+}
+
+function isRepeatable(governance: Governance, { record, bytes }: Sealed): boolean {
   try {
     return canonicalJson(repeatOnGovernance(governance, record)) === bytes;
   } catch {

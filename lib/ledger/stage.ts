@@ -1,6 +1,6 @@
 import { seal } from "../engine/seal.ts";
 import { applyToTrajectory } from "../engine/trajectory.ts";
-import { applyToGovernance, type MotionEvent } from "../governance/apply.ts";
+import { applyToGovernance, type GovernanceEvent } from "../governance/apply.ts";
 import type { Governance } from "../governance/state.ts";
 import type { Payload } from "../records/payload.ts";
 import {
@@ -16,24 +16,40 @@ import type { Entry } from "./batch.ts";
 import type { Head } from "./head.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** In milliseconds since 1970. */
+export interface Clocks {
+  clock: () => number;
+  /** Only a command has one: the latest time that a gate is known to have seen. It dates the command's records. */
+  gateClock?: () => number;
+}
+
 /** Records that commit together or not at all. It lives within one turn of the event loop. */
 export class Stage {
   readonly entries: Entry[] = [];
   /** The workspaces that it has changed, which are spoiled if it is abandoned. */
   readonly touched = new Set<Workspace>();
+  /** What its records are dated. */
   readonly time: number;
+  /** By this process's own clock. Only in a command is it later than `time`. */
+  readonly now: number;
   governance: Governance;
   oversightRoot: string;
   readonly #from: number;
   readonly #timeText: string;
 
-  constructor(head: Head, now: number) {
+  constructor(head: Head, { clock, gateClock }: Clocks) {
     // The ledger's time never decreases, even when the clock steps back.
-    this.time = Math.max(now, head.time);
+    this.time = Math.max((gateClock ?? clock)(), head.time);
+    this.now = gateClock ? Math.max(clock(), this.time) : this.time;
     this.governance = head.governance;
     this.oversightRoot = head.oversightRoot;
     this.#from = head.tree.size;
     this.#timeText = timeAt(this.time);
+  }
+
+  /** For a motion or an oversight record. */
+  get commandClock(): string | undefined {
+    return this.now > this.time && this.governance.semantics.halts ? new Date(this.now).toISOString() : undefined;
   }
 
   /** Where the next record of a chain will stand. */
@@ -55,7 +71,7 @@ export class Stage {
     this.entries.push({ sealed, payload: beside.payload, key: beside.key, about: record.chain });
   }
 
-  toGovernance(record: MotionEvent, payload?: Payload): void {
+  toGovernance(record: GovernanceEvent, payload?: Payload): void {
     const sealed = seal(record);
     this.governance = applyToGovernance(this.governance, record, sealed.root);
     const isRatifying = record.kind === "vote" && record.outcome === "ratified";

@@ -15,6 +15,7 @@ export type ErrorCode =
   | "too_large"
   | "busy"
   | "unavailable"
+  | "halted"
   | "corrupt";
 
 /** An expected refusal: a stable code for programs and a plain sentence for people. */

@@ -3,12 +3,19 @@ import type { JsonObject } from "./json.ts";
 export type RevocationTarget =
   { agent: string } | { trajectory: string; grant: string } | { all: true } | { rule: string };
 
+/** Ends a halt. Motion ids repeat after a rollback, so the nonce keeps an earlier vote from serving again. */
+export type RecoveryBody = { kind: "recovery"; checkpoint: string; nonce: string } & (
+  | { cause: "rollback"; /** The agents to revoke again. */ revoke: string[] }
+  | { cause: "clock"; /** The true time, to which the ledger's goes back. */ time: string }
+);
+
 /** What a motion would do once ratified. */
 export type MotionBody =
   | { kind: "amendment"; patch: JsonObject }
   | { kind: "revocation"; target: RevocationTarget }
   | { kind: "exception"; trajectory: string; step: string; agent: string; action: string }
-  | { kind: "erasure"; trajectory: string };
+  | { kind: "erasure"; trajectory: string }
+  | RecoveryBody;
 
 export type MotionKind = MotionBody["kind"];
 export type MotionStatus = "open" | "ratified" | "rejected" | "expired" | "superseded" | "withdrawn";

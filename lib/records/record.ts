@@ -7,7 +7,6 @@ import type { Scope } from "./scope.ts";
 import type { GrantLimits } from "./step.ts";
 
 export const RECORD_VERSION = 1;
-export const SEMANTICS_VERSION = 1;
 
 /** No id starts with `#`, so these never collide with a trajectory's chain. */
 export const GOVERNANCE_CHAIN = "#governance";
@@ -28,6 +27,38 @@ export interface FoundingRecord extends Place {
   policy: Policy;
   gate: string;
   semantics: number;
+}
+
+/** From here on, records have the meaning of a later semantics version. */
+export interface UpgradeRecord extends Place {
+  kind: "upgrade";
+  semantics: number;
+}
+
+/** What governance had settled in records that are gone, as far as the data folder remembers. */
+export interface LostGovernance {
+  /** The policy version that was in force, where it was another policy. */
+  version?: number;
+  /** Agents that were stopped, revoked or removed, and that the records left would admit. */
+  agents?: string[];
+  /** Trajectories that were erased, and whose content is back. */
+  erased?: string[];
+}
+
+/** The gate found a checkpoint of its own that the ledger does not hold. No step is recorded until a recovery. */
+export interface HaltRecord extends Place {
+  kind: "halt";
+  checkpoint: string;
+  /** Absent where only the checkpoint is known. */
+  lost?: LostGovernance;
+}
+
+/**
+ * A command's clock never moves the ledger's time. Where it was later, it is noted here, for people to read and for a
+ * motion's deadline to count from.
+ */
+export interface CommandClock {
+  clock?: string;
 }
 
 /** How a step reached the ledger. Only `gate` can be enforced, and only `events` is signed by its agent. */
@@ -117,7 +148,7 @@ export interface RedemptionRecord extends Place {
   caller: string;
 }
 
-export interface MotionRecord extends Place {
+export interface MotionRecord extends Place, CommandClock {
   kind: "motion";
   id: string;
   body: MotionBody;
@@ -153,9 +184,11 @@ export type OversightAct =
   | { kind: "disposition"; disposition: Disposition; steps: number[] }
   | { kind: "reveal"; step: number; label: string }
   | { kind: "comment"; motion: string }
-  | { kind: "export"; format: string; selection: JsonObject; content: boolean };
+  | { kind: "export"; format: string; selection: JsonObject; content: boolean }
+  | { kind: "invite"; invited: string; stage: "issued" | "accepted" };
 
 export type OversightRecord = Place &
+  CommandClock &
   OversightAct & {
     /** Absent when the operator acted from the command line. */
     person?: string;
@@ -165,6 +198,8 @@ export type OversightRecord = Place &
 
 export type LedgerRecord =
   | FoundingRecord
+  | UpgradeRecord
+  | HaltRecord
   | StepRecord
   | ForkRecord
   | RedemptionRecord

@@ -8,6 +8,7 @@ import { type DatabaseLocation, openDatabase } from "../ledger/database/open.ts"
 import { Keyring } from "../ledger/keyring.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { ledgerIn } from "../ledger/open.ts";
+import { upgradeLedger } from "../ledger/upgrade.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { Admission } from "./api/admission.ts";
 import { Api } from "./api/api.ts";
@@ -71,6 +72,7 @@ async function serveOn(
   const keyring = new Keyring(dataDir);
   const found = await ledgerIn(database, keyring);
   await checkSurroundings({ ...options, database, ledger: found });
+  if (found) await upgradeLedger(found);
   const gateKey = found?.head.governance.gateKey ?? keyring.first().publicKey;
   await once(server.listen({ host, port, backlog: 4096 }), "listening");
   // Running out of file descriptors must not end the process.

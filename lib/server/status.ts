@@ -18,4 +18,5 @@ export const STATUS: Record<ErrorCode, number> = {
   busy: 429,
   corrupt: 500,
   unavailable: 503,
+  halted: 503,
 };

@@ -1,4 +1,4 @@
-import { proposeWithdrawal } from "../governance/motions.ts";
+import { assertOpen, proposeWithdrawal } from "../governance/motions.ts";
 import { type Ballot, proposeVote } from "../governance/votes.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./motion-state.ts";
@@ -10,10 +10,12 @@ export function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<Mo
     const { chain, current } = await locateMotion(attempt, id);
     return attempt.stage((stage) => {
       const record = proposeVote(stage.governance.policy, current(stage.governance), ballot, stage.place(chain));
+      // With no server running the ledger's time stands still, and the command's own clock has to show the expiry.
+      assertOpen(current(stage.governance), stage.governance.policy, new Date(stage.now).toISOString());
       if (chain === "governance") stage.toGovernance(record);
       else stage.toTrajectory(chain, record);
       assertGateKeyHeld(ledger, stage.governance.gateKey);
-      return answerOf(stage.governance, current(stage.governance), stage.time);
+      return answerOf(stage.governance, current(stage.governance), stage.now);
     });
   });
 }
@@ -31,7 +33,7 @@ export function withdrawMotion(ledger: Ledger, id: string, mover: Mover): Promis
       );
       if (chain === "governance") stage.toGovernance(record);
       else stage.toTrajectory(chain, record);
-      return answerOf(stage.governance, current(stage.governance), stage.time);
+      return answerOf(stage.governance, current(stage.governance), stage.now);
     });
   });
 }

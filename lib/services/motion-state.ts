@@ -72,6 +72,6 @@ export async function locateMotion(attempt: Attempt, id: string): Promise<Locate
   if (record?.kind !== "motion" || !isTrajectoryChain(record.chain)) {
     throw new HoldfastError("not_found", index === undefined ? "That is no motion's id." : `There is no motion ${id}.`);
   }
-  const workspace = await attempt.lock(record.chain);
+  const workspace = await attempt.lockForMotion(record.chain);
   return { chain: workspace, current: () => motionNamed(workspace.trajectory.exceptions, id) };
 }

@@ -4,16 +4,17 @@ import { saltedHash } from "../engine/seal.ts";
 import { LabelBook } from "../extract/label-book.ts";
 import { flatten } from "../extract/texts.ts";
 import { policyAfter, proposeMotion } from "../governance/motions.ts";
-import type { Governance } from "../governance/state.ts";
+import type { Governance, Motion } from "../governance/state.ts";
 import { isStop, tallyOf } from "../governance/tally.ts";
 import type { Attempt } from "../ledger/attempt.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { defined, isJsonObject, own } from "../records/json.ts";
-import type { MotionBody, Proposer } from "../records/motion.ts";
+import type { MotionBody, Proposer, RecoveryBody } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
 import type { MotionRequest } from "../records/schemas/motion.ts";
 import { assertCredential, type Credential } from "./credentials.ts";
+import { draftRecovery } from "./health/draft-recovery.ts";
 import { answerOf, type MotionAnswer } from "./motion-state.ts";
 
 /** The governance chain stays in memory, so one agent must not be able to fill it. */
@@ -28,7 +29,7 @@ export function proposerOf(mover: Mover, { policy }: Governance): Proposer {
   return { agent: mover.agent };
 }
 
-function bodyOf(request: MotionRequest): MotionBody {
+function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "erasure" }): MotionBody {
   if (request.kind === "amendment") return { kind: request.kind, patch: request.patch };
   if (request.kind === "revocation") return { kind: request.kind, target: request.target };
   return { kind: request.kind, trajectory: request.trajectory };
@@ -40,24 +41,29 @@ export function submitMotion(
   mover: Mover,
   request: MotionRequest,
 ): Promise<{ motion: MotionAnswer; isNew: boolean }> {
-  // Parsed from its canonical form, so that the policy in memory is the very one that a restart would read.
-  const canonicalBody = canonicalJson(bodyOf(request));
-  const body = JSON.parse(canonicalBody) as MotionBody;
   const words = {
     salt: randomHex(16),
     text: defined({ title: request.title, reason: request.reason, cites: request.cites }),
   };
   return ledger.transact(async (attempt) => {
+    // Parsed from its canonical form, so that the policy in memory is the very one that a restart would read.
+    const canonicalBody = canonicalJson(
+      request.kind === "recovery" ? draftRecovery(ledger, attempt.halts) : bodyOf(request),
+    );
+    const body = JSON.parse(canonicalBody) as MotionBody;
     await assertTargetExists(attempt, body);
     return attempt.stage((stage) => {
-      const { governance, time } = stage;
+      const { governance, now: time } = stage;
       const proposer = proposerOf(mover, governance);
       const canonicalProposer = canonicalJson(proposer);
       const theirs = [...governance.motions.values()].filter(
         ({ record }) => canonicalJson(record.proposer) === canonicalProposer,
       );
       const open = theirs.filter((motion) => tallyOf(motion, governance.policy, time).status === "open");
-      const same = open.find(({ record }) => canonicalJson(record.body) === canonicalBody);
+      const same =
+        body.kind === "recovery"
+          ? openRecovery(governance, body, time)
+          : open.find(({ record }) => canonicalJson(record.body) === canonicalBody);
       if (same) return { motion: answerOf(governance, same, time), isNew: false };
 
       if ("agent" in proposer) {
@@ -73,7 +79,7 @@ export function submitMotion(
       }
       const record = proposeMotion(
         governance,
-        { body, proposer, text: saltedHash(words.salt, words.text) },
+        { body, proposer, text: saltedHash(words.salt, words.text), clock: stage.commandClock },
         stage.place("governance"),
       );
       // Nothing may stand in the way of a person's stop.
@@ -81,6 +87,14 @@ export function submitMotion(
       stage.toGovernance(record, words);
       return { motion: answerOf(stage.governance, stage.governance.motions.get(record.id)!, time), isNew: true };
     });
+  });
+}
+
+/** Whoever proposed it, so that the authorities' votes are not split over several. */
+function openRecovery({ motions, policy }: Governance, { cause }: RecoveryBody, now: number): Motion | undefined {
+  return [...motions.values()].find((motion) => {
+    const { body } = motion.record;
+    return body.kind === "recovery" && body.cause === cause && tallyOf(motion, policy, now).status === "open";
   });
 }
 

@@ -17,7 +17,7 @@ export interface Oversight {
   key?: string;
 }
 
-/** Puts a disposition, a reveal, a comment or an export on the ledger. Act only once this has resolved. */
+/** Puts a disposition, a reveal, a comment, an export or an invitation on the ledger. Act only once this has resolved. */
 export function recordOversight(
   ledger: Ledger,
   { act, person, note, about, key }: Oversight,
@@ -26,7 +26,7 @@ export function recordOversight(
   const text = payload && saltedHash(payload.salt, payload.text);
   return ledger.transact((attempt) =>
     attempt.stage((stage) => {
-      const record = defined({ ...stage.place("oversight"), ...act, person, text });
+      const record = defined({ ...stage.place("oversight"), ...act, person, text, clock: stage.commandClock });
       assertSoundOversight(stage.governance.policy, record);
       stage.toOversight(record, { payload, about, key });
       return record;

@@ -1,5 +1,5 @@
 import { governanceFrom, type Sealed } from "../engine/seal.ts";
-import { applyToGovernance, type MotionEvent } from "../governance/apply.ts";
+import { applyToGovernance, type GovernanceEvent } from "../governance/apply.ts";
 import type { Governance } from "../governance/state.ts";
 import type { Revocations } from "../kernel/state.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -24,7 +24,7 @@ export async function revocationsByRoot(ledger: Ledger): Promise<ReadonlyMap<str
   // Another caller may have folded some of these while they were being read.
   for (const sealed of rows.filter(({ index }) => index > fold.lastIndex).map(unseal)) {
     fold.governance = fold.governance
-      ? applyToGovernance(fold.governance, sealed.record as MotionEvent, sealed.root)
+      ? applyToGovernance(fold.governance, sealed.record as GovernanceEvent, sealed.root)
       : governanceFrom(sealed as Sealed<FoundingRecord>);
     fold.lastIndex = sealed.record.index;
     fold.byRoot.set(sealed.root, fold.governance.revocations);

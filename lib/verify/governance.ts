@@ -1,10 +1,11 @@
 import { repeatOnGovernance } from "../engine/repeat.ts";
 import { governanceFrom, type Sealed } from "../engine/seal.ts";
-import { applyToGovernance, type MotionEvent } from "../governance/apply.ts";
+import { applyToGovernance, type GovernanceEvent } from "../governance/apply.ts";
 import type { Governance } from "../governance/state.ts";
 import { validatePolicy } from "../policy/validate.ts";
 import { messageOf } from "../records/errors.ts";
-import { type FoundingRecord, SEMANTICS_VERSION, type StepRecord } from "../records/record.ts";
+import type { FoundingRecord, StepRecord } from "../records/record.ts";
+import { semanticsNumbered } from "../records/semantics.ts";
 import type { Findings } from "./findings.ts";
 import { judgeAgain } from "./judge-again.ts";
 import { ChainEnd } from "./links.ts";
@@ -36,7 +37,7 @@ export class GovernanceCheck {
     try {
       // A false record is folded as it stands, so that the steps judged under it do not all fail with it.
       if (record.kind !== "founding")
-        this.latest = this.inForce = applyToGovernance(before, record as MotionEvent, root);
+        this.latest = this.inForce = applyToGovernance(before, record as GovernanceEvent, root);
     } catch (error) {
       if (!this.end.isBlamed) this.#findings.fail("motion", messageOf(error), record.index);
     }
@@ -57,7 +58,7 @@ export class GovernanceCheck {
   #found(sealed: Sealed<FoundingRecord>): void {
     const { policy, gate, semantics } = sealed.record;
     this.end.isBlamed = true;
-    if (semantics !== SEMANTICS_VERSION) {
+    if (!semanticsNumbered(semantics)) {
       return this.#findings.fail("version", `This release does not know semantics version ${semantics}.`, 0);
     }
     try {

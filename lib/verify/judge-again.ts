@@ -6,6 +6,8 @@ import type { FailureCode } from "./result.ts";
 
 const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
   founding: "founding",
+  upgrade: "version",
+  halt: "motion",
   step: "decision",
   fork: "fork",
   redemption: "redemption",
@@ -16,6 +18,7 @@ const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
   reveal: "oversight",
   comment: "oversight",
   export: "oversight",
+  invite: "oversight",
 };
 
 const CODE_OF_REFUSED_STEP = new Map<string, FailureCode>([

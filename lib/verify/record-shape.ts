@@ -1,8 +1,8 @@
 import { isEd25519Key } from "../crypto/signature.ts";
 import type { MotionBody } from "../records/motion.ts";
 import { DISPOSITIONS, GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN } from "../records/record.ts";
-import { type Place, RECORD_VERSION } from "../records/record.ts";
-import { anyObject, byKind, count, either, flag, hash, listOf, type Members, object } from "./shape-parts.ts";
+import { type LostGovernance, type Place, RECORD_VERSION } from "../records/record.ts";
+import { anyObject, byKind, count, either, flag, hash, like, listOf, type Members, object } from "./shape-parts.ts";
 import { oneOf, optional, type Shape, such, text } from "./shape-parts.ts";
 import { id, STEP_MEMBERS } from "./step-shape.ts";
 
@@ -28,7 +28,8 @@ const governance = oneOf(GOVERNANCE_CHAIN);
 const oversight = oneOf(OVERSIGHT_CHAIN);
 const eitherChain = either(governance, id);
 const proposer = either(object({ agent: id }), object({ person: id }));
-const byPerson = { person: optional(id), text: optional(hash) };
+const byPerson = { person: optional(id), text: optional(hash), clock: optional(time) };
+const recovery = { kind: text, checkpoint: text, nonce: like(/^[0-9a-f]{32}$/) };
 
 const body = byKind<MotionBody["kind"]>({
   amendment: object({ kind: text, patch: anyObject }),
@@ -43,6 +44,10 @@ const body = byKind<MotionBody["kind"]>({
   }),
   exception: object({ kind: text, trajectory: id, step: id, agent: id, action: hash }),
   erasure: object({ kind: text, trajectory: id }),
+  recovery: either(
+    object({ ...recovery, cause: oneOf("rollback"), revoke: listOf(id) }),
+    object({ ...recovery, cause: oneOf("clock"), time }),
+  ),
 });
 
 export const recordShape = byKind<Kind>({
@@ -50,6 +55,13 @@ export const recordShape = byKind<Kind>({
     policy: anyObject,
     gate: such((key) => typeof key === "string" && isEd25519Key(key)),
     semantics: count,
+  }),
+  upgrade: record<"upgrade">(governance, { semantics: count }),
+  halt: record<"halt">(governance, {
+    checkpoint: text,
+    lost: optional(
+      object<LostGovernance>({ version: optional(count), agents: optional(listOf(id)), erased: optional(listOf(id)) }),
+    ),
   }),
   step: record<"step">(id, STEP_MEMBERS),
   fork: record<"fork">(id, {
@@ -62,7 +74,15 @@ export const recordShape = byKind<Kind>({
     signature: text,
   }),
   redemption: record<"redemption">(id, { step: id, caller: id }),
-  motion: record<"motion">(eitherChain, { id, body, proposer, version: count, text: optional(hash), digest: hash }),
+  motion: record<"motion">(eitherChain, {
+    id,
+    body,
+    proposer,
+    version: count,
+    text: optional(hash),
+    digest: hash,
+    clock: optional(time),
+  }),
   vote: record<"vote">(eitherChain, {
     motion: id,
     authority: id,
@@ -80,4 +100,5 @@ export const recordShape = byKind<Kind>({
   reveal: record<"reveal">(oversight, { ...byPerson, step: count, label: text }),
   comment: record<"comment">(oversight, { ...byPerson, motion: id }),
   export: record<"export">(oversight, { ...byPerson, format: text, selection: anyObject, content: flag }),
+  invite: record<"invite">(oversight, { ...byPerson, invited: id, stage: oneOf("issued", "accepted") }),
 });

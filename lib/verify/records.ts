@@ -1,5 +1,6 @@
 import { assertSoundOversight } from "../engine/oversight.ts";
 import { seal, type Sealed } from "../engine/seal.ts";
+import { timeAfter } from "../governance/halts.ts";
 import type { Governance } from "../governance/state.ts";
 import { GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN, type OversightRecord } from "../records/record.ts";
 import { RECORD_VERSION } from "../records/record.ts";
@@ -62,6 +63,7 @@ export class RecordCheck {
     const record = line.record as unknown as LedgerRecord;
     this.#checkTime(record);
     const end = this.#checkInChain(seal(record, line.bytes));
+    if (record.kind === "vote" && this.governance.latest) this.#setTime(timeAfter(this.governance.latest, record));
     const isHead = this.selection?.add(record, end);
     if (isHead || line.fields.last === true || this.#options.lastIndexes?.get(record.chain) === index) {
       this.#trajectories.close(record.chain);
@@ -103,6 +105,12 @@ export class RecordCheck {
     if (time < this.#time && this.#findings.damagedAt !== this.#findings.line) {
       this.#findings.fail("time", `Record ${index} is dated earlier than the record before it.`, index);
     }
+    this.#time = time;
+  }
+
+  /** Only a ratified recovery sets it back. */
+  #setTime(time: string): void {
+    if (time < this.#time) this.selection?.setTimeBack(time);
     this.#time = time;
   }
 

@@ -12,6 +12,8 @@ export class SelectionCheck {
   readonly #unreached: Map<string, ChainHead>;
   readonly #strangers = new Set<string>();
   #lastInPeriod: number | undefined;
+  /** Reported at the end, since a recovery may yet show that these records lie before the period. */
+  #leftOut: number[] = [];
 
   constructor(selection: Selection, findings: Findings) {
     this.#selection = selection;
@@ -39,7 +41,18 @@ export class SelectionCheck {
     return true;
   }
 
+  /** The records so far were made no later than this time, whatever a wrong clock wrote in them. */
+  setTimeBack(time: string): void {
+    const { asked } = this.#selection;
+    if ("trajectory" in asked || time >= (asked.from ?? time)) return;
+    this.#lastInPeriod = undefined;
+    this.#leftOut = [];
+  }
+
   finish(checkpoint: Checkpoint | undefined, gateKeys: string[]): void {
+    for (const index of this.#leftOut) {
+      this.#findings.fail("selection", `Record ${index} lies in the period, and was left out.`, index);
+    }
     if (this.#findings.has("cut")) return;
     for (const { chain, index } of this.#unreached.values()) {
       this.#findings.fail("selection", `Chain ${chain} should end with record ${index}, which is not there.`, index);
@@ -51,14 +64,12 @@ export class SelectionCheck {
     this.#findings.fail("selection", "The gate's key in force did not sign this selection and these heads.");
   }
 
-  /** Time never decreases, so a period is an unbroken run of records. Even the gate cannot leave one out of its midst. */
+  /** A period is an unbroken run of records. Even the gate cannot leave one out of its midst. */
   #checkPeriod(index: number, time: string): void {
     const { asked } = this.#selection;
     if ("trajectory" in asked || time < (asked.from ?? time) || time > (asked.to ?? time)) return;
     const expected = (this.#lastInPeriod ?? index - 1) + 1;
-    if (index > expected && this.#findings.damagedAt === 0) {
-      this.#findings.fail("selection", `Record ${expected} lies in the period, and was left out.`, expected);
-    }
+    if (index > expected && this.#findings.damagedAt === 0) this.#leftOut.push(expected);
     this.#lastInPeriod = index;
   }
 }

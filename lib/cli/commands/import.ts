@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { ImportCounts } from "../../services/import/import-files.ts";
-import { withLedger } from "../location.ts";
+import { withUpgradedLedger } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { oneLine, print, printJson, warn } from "../output.ts";
 import { ProgressBar } from "../progress.ts";
@@ -23,7 +23,7 @@ async function runImport(paths: string[], options: { data: string; json?: boolea
     warn(`holdfast: ${oneLine(file)}: ${oneLine(text)}`);
   };
   const onProgress = (done: number, total: number): void => progress.update(done, total);
-  const counts = await withLedger(options, (ledger) =>
+  const counts = await withUpgradedLedger(options, (ledger) =>
     importFiles(ledger, paths, { onProgress, onProblem: tell, onNote: tell }),
   ).finally(() => progress.clear());
   if (counts.skipped > 0) process.exitCode = 2;

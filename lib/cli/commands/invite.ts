@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { withLedger } from "../location.ts";
+import { withUpgradedLedger } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { print, printJson, warn } from "../output.ts";
 import { parsePublicUrl } from "../serving.ts";
@@ -30,7 +30,7 @@ async function invite(person: string, options: InviteOptions): Promise<void> {
     import("../../server/auth/invites.ts"),
     import("../../server/auth/public-url.ts"),
   ]);
-  const { path, expires } = await withLedger(options, (ledger) =>
+  const { path, expires } = await withUpgradedLedger(options, (ledger) =>
     createInvite({ ledger, database: ledger.database }, person, options.expires),
   );
   const known = options.publicUrl ?? lastPublicUrl(options.data);

@@ -4,6 +4,7 @@ import type { Direction } from "../../policy/meaning.ts";
 import type { MotionBody, RevocationTarget } from "../../records/motion.ts";
 import type { MotionAnswer } from "../../services/motion-state.ts";
 import { meaningOf } from "../../services/motions/meaning.ts";
+import { recoverySentences } from "../../services/motions/recovery-meaning.ts";
 import type { ReadMotion } from "../../services/read-motion.ts";
 import { oneLine } from "../output.ts";
 import type { Desk } from "./desk.ts";
@@ -33,6 +34,8 @@ function effectOf(body: MotionBody): string {
       return `Admits once, for ${body.agent}, the action of step ${body.step} in trajectory ${body.trajectory}.`;
     case "erasure":
       return `Erases the content of trajectory ${body.trajectory} for good, and ends it.`;
+    case "recovery":
+      return `Ends the gate's halt, which a ${body.cause === "clock" ? "wrong clock" : "rollback"} caused.`;
   }
 }
 
@@ -52,6 +55,7 @@ export function describeMotion(desk: Desk, motion: ReadMotion["answer"]): string
     for (const hunk of policyDiff(desk.policy, after))
       lines.push("", ...hunk.lines.map(({ kind, text }) => `${SIGNS[kind]} ${text}`));
   }
+  if (body.kind === "recovery") lines.push("", ...recoverySentences(body).map((sentence) => `  * ${sentence}`));
   if (title !== undefined)
     lines.push("", "In the proposer's words:", ...[title, ...(reason ?? "").split("\n")].map((line) => `  > ${line}`));
   for (const { trajectory, step } of cites) lines.push(`  > cites step ${step} of trajectory ${trajectory}`);

@@ -7,7 +7,7 @@ import { authorityHolding, type Policy } from "../../records/policy.ts";
 import type { MotionRequest } from "../../records/schemas/motion.ts";
 import type { MotionAnswer } from "../../services/motion-state.ts";
 import type { ReadMotion } from "../../services/read-motion.ts";
-import { withLedger } from "../location.ts";
+import { withUpgradedLedger } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { parsePublicUrl } from "../serving.ts";
 import { remoteRegistry } from "./remote.ts";
@@ -75,7 +75,7 @@ export async function atDesk(options: DeskOptions, work: (desk: Desk) => Promise
     import("../../services/read-motion.ts"),
     import("../../services/cast-vote.ts"),
   ]);
-  return withLedger(options, (opened) => {
+  return withUpgradedLedger(options, (opened) => {
     const { ledger, version, policy, revocations } = opened.head.governance;
     const authority = identify({ ledger, policy });
     return work({

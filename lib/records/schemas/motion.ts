@@ -33,6 +33,7 @@ export const motionRequestSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("amendment"), ...words, patch: patchSchema }),
   z.strictObject({ kind: z.literal("revocation"), ...words, target: targetSchema }),
   z.strictObject({ kind: z.literal("erasure"), ...words, trajectory: idSchema }),
+  z.strictObject({ kind: z.literal("recovery"), ...words }),
 ]);
 export type MotionRequest = z.infer<typeof motionRequestSchema>;
 

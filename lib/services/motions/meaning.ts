@@ -4,6 +4,7 @@ import { type Change, describeChange, type Direction, type Meaning } from "../..
 import { isJsonObject, own } from "../../records/json.ts";
 import type { MotionBody, RevocationTarget } from "../../records/motion.ts";
 import type { Policy } from "../../records/policy.ts";
+import { recoverySentences } from "./recovery-meaning.ts";
 
 /** What a motion does, before anybody's argument for it. */
 export interface Consequences {
@@ -31,6 +32,7 @@ export function meaningOf(body: MotionBody, { policy, revoked }: Basis): Meaning
       `Agent ${body.agent} may do this one action, once, in trajectory ${body.trajectory}. No rule changes.`,
     ]);
   }
+  if (body.kind === "recovery") return saying("widens", recoverySentences(body));
   if (body.kind !== "erasure") return saying("unknown", []);
   return saying("narrows", [
     `The content of trajectory ${body.trajectory} is deleted for good: messages, files, arguments, label values and notes.`,

@@ -1,9 +1,9 @@
-import { found, motion, vote, withdrawal } from "./governance.ts";
+import { found, motion, upgrade, vote, withdrawal } from "./governance.ts";
 import { gapPieces, H, isSigned, jcs, link, need, readNote, rootOf, ZERO } from "./primitives.ts";
 import { fork, newRun, redemption, step } from "./steps.ts";
 
-const KINDS = { motion, vote, withdrawal, step, fork, redemption };
-const ACCESS = { disposition: /reviewer/, reveal: /reviewer/, export: /auditor/, comment: /./ };
+const KINDS = { motion, upgrade, vote, withdrawal, step, fork, redemption };
+const ACCESS = { disposition: /reviewer/, reveal: /reviewer/, export: /auditor/, comment: /./, invite: /^$/ };
 
 function oversight({ policy }, { kind, person }) {
   need(ACCESS[kind], "a known kind");

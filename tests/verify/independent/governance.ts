@@ -16,9 +16,14 @@ function merge(target, patch) {
   return merged;
 }
 
-export function found({ policy, gate }, ledger) {
+export function found({ policy, gate, semantics }, ledger) {
   const revoked = { agents: new Set(), erased: new Set(), grants: [] };
-  return { ledger, policy, gateKeys: [gate], version: 1, rulesVersion: 1, motions: new Map(), ...revoked };
+  return { ledger, semantics, policy, gateKeys: [gate], version: 1, rulesVersion: 1, motions: new Map(), ...revoked };
+}
+
+export function upgrade(state, { semantics }) {
+  need(semantics === 2 && state.semantics === 1, "a later semantics");
+  state.semantics = semantics;
 }
 
 export const isOpen = (motion, time) => !motion.closed && (motion.suspends || Date.parse(time) < motion.expires);
@@ -33,7 +38,7 @@ export function motion(state, record) {
     policy.agents?.[agent] || policy.authorities[person] || policy.people?.[person]?.access === "reviewer",
     "a proposer",
   );
-  const expires = Date.parse(record.time) + millis(ratification(policy).expires);
+  const expires = Date.parse(record.clock ?? record.time) + millis(ratification(policy).expires);
   const owner = policy.agents?.[agent]?.owner;
   state.motions.set(id, { ...record, expires, owner, quorum: quorumOf(policy, body), votes: [] });
 }

@@ -7,7 +7,7 @@ import { proposeOnVersion } from "@/lib/services/motions/propose-on-version.ts";
 const proposalSchema = z.strictObject({ request: motionRequestSchema, version: z.int().optional() });
 
 const listSchema = z.object({
-  kind: z.enum(["amendment", "revocation", "exception", "erasure"]).optional(),
+  kind: z.enum(["amendment", "revocation", "exception", "erasure", "recovery"]).optional(),
   before: z.coerce.number().int().min(0).optional(),
 });
 

@@ -79,17 +79,27 @@ export const policyAnswerSchema = z.object({
   revoked: z.array(z.string()).describe("Agents that hold nothing until an amendment names them."),
 });
 
+const recovery = {
+  kind: z.literal("recovery"),
+  checkpoint: text("The checkpoint that proves the cause."),
+  nonce: z.string(),
+};
+
 const motionBodySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("amendment"), patch: patchSchema }),
   z.object({ kind: z.literal("revocation"), target: targetSchema }),
   z.object({ kind: z.literal("exception"), trajectory: idSchema, step: idSchema, agent: idSchema, action: hashSchema }),
   z.object({ kind: z.literal("erasure"), trajectory: idSchema }),
+  z.discriminatedUnion("cause", [
+    z.object({ ...recovery, cause: z.literal("rollback"), revoke: z.array(idSchema) }),
+    z.object({ ...recovery, cause: z.literal("clock"), time }),
+  ]),
 ]) satisfies z.ZodType<MotionBody>;
 
 export const motionSchema = z
   .object({
     id: idSchema,
-    kind: z.enum(["amendment", "revocation", "exception", "erasure"]),
+    kind: z.enum(["amendment", "revocation", "exception", "erasure", "recovery"]),
     digest: hashSchema.describe("What a vote signs."),
     status: z.enum(["open", "ratified", "rejected", "expired", "superseded", "withdrawn"]),
     approvals: count,

@@ -1,0 +1,67 @@
+/**
+ * All that differs between the versions of what records mean. Code asks for a switch by name, and never compares
+ * version numbers. A released version's switches never change.
+ */
+export interface Semantics {
+  version: number;
+  /** A rule sees an unlisted agent both as itself and as the listed agent that stands for it. */
+  bindsHelpers: boolean;
+  /** CEL's string functions follow its specification, and a comparison across types inside a list is an error. */
+  strictCel: boolean;
+  /** An effect may name the rules that objected only to a masked value, and these then have no say. */
+  seesThroughMasks: boolean;
+  /** The entries that a founding or a patch writes must pass further checks, such as for patterns that never fire. */
+  checksWrittenEntries: boolean;
+  /** A revoked agent returns only by a patch whose entry for it is `{}`, proposed after the revocation. */
+  explicitReturns: boolean;
+  /** A stop in force can always be decided. */
+  decidableStops: boolean;
+  /** Amendments that only add different agents or people do not supersede each other. */
+  additionsCoexist: boolean;
+  /** A rejected exception makes the same action in its trajectory a block. */
+  remembersRejections: boolean;
+  /** An exception belongs to a listed agent and its helpers, and lapses with that agent or its trajectory. */
+  ownedExceptions: boolean;
+  /** An agent with too many open exceptions is blocked where it would have escalated. */
+  capsExceptions: boolean;
+  /** There are `halt` records and `recovery` motions, and a record may note the clock of the command that made it. */
+  halts: boolean;
+}
+
+const FIRST: Semantics = {
+  version: 1,
+  bindsHelpers: false,
+  strictCel: false,
+  seesThroughMasks: false,
+  checksWrittenEntries: false,
+  explicitReturns: false,
+  decidableStops: false,
+  additionsCoexist: false,
+  remembersRejections: false,
+  ownedExceptions: false,
+  capsExceptions: false,
+  halts: false,
+};
+
+const SECOND: Semantics = {
+  version: 2,
+  bindsHelpers: true,
+  strictCel: true,
+  seesThroughMasks: true,
+  checksWrittenEntries: true,
+  explicitReturns: true,
+  decidableStops: true,
+  additionsCoexist: true,
+  remembersRejections: true,
+  ownedExceptions: true,
+  capsExceptions: true,
+  halts: true,
+};
+
+/** New ledgers are founded on it, and older ones are upgraded to it. */
+export const LATEST_SEMANTICS: Semantics = SECOND;
+
+/** Undefined for a version that only a later release knows. */
+export function semanticsNumbered(version: number): Semantics | undefined {
+  return [FIRST, SECOND].find((semantics) => semantics.version === version);
+}
