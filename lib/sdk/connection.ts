@@ -75,7 +75,7 @@ export class Connection {
       // Half of the time at most, so that an answer that never comes leaves room to ask again.
       const milliseconds = Math.ceil(Math.max(1, Math.min(this.milliseconds / 2, deadline - Date.now())));
       const answer = await transport({ ...request, milliseconds }).catch(causeOf);
-      if (typeof answer !== "string" && !RETRIED.has(answer.status)) return answer;
+      if (typeof answer !== "string" && !isWorthRetrying(answer)) return answer;
       const asked = typeof answer === "string" ? undefined : askedPause(answer.retryAfter);
       const pause = (asked ?? 0) + 50 * 2 ** Math.min(attempt, 6) * (0.5 + Math.random() / 2);
       if ((asked === undefined && attempt >= attempts) || Date.now() + pause >= deadline) {
@@ -85,6 +85,11 @@ export class Connection {
       await sleep(pause);
     }
   }
+}
+
+/** A halt lasts until people vote, so its reason is passed on at once. */
+function isWorthRetrying({ status, text }: HttpAnswer): boolean {
+  return RETRIED.has(status) && refusalIn(parseQuietly(text))?.code !== "halted";
 }
 
 function causeOf(error: unknown): string {

@@ -1,14 +1,13 @@
 import { canonicalJson } from "../crypto/canonical.ts";
 import { utf8 } from "../crypto/encoding.ts";
-import { chainHash, randomHex, sha256Hex } from "../crypto/hash.ts";
-import { eventChainStart, eventsMessage } from "../crypto/messages.ts";
-import { type Signer, signerFromPem } from "../crypto/signature.ts";
+import { randomHex, sha256Hex } from "../crypto/hash.ts";
+import { signerFromPem } from "../crypto/signature.ts";
 import type { Decision } from "../records/decision.ts";
-import { HoldfastError, isHoldfastError } from "../records/errors.ts";
-import { defined, isJsonObject } from "../records/json.ts";
-import type { Action, SignedEvent } from "../records/step.ts";
-import { isDecisionOn } from "./answers.ts";
+import { type ErrorCode, HoldfastError, isHoldfastError } from "../records/errors.ts";
+import { defined } from "../records/json.ts";
+import type { Action } from "../records/step.ts";
 import { type Connection, sleep } from "./connection.ts";
+import { type ChainEnd, endIn, EventChain, type HashedEvent, headAfter } from "./event-chain.ts";
 import { snapshot } from "./outcome.ts";
 
 export interface EventLogOptions {
@@ -18,32 +17,46 @@ export interface EventLogOptions {
   privateKey: string;
 }
 
-interface Link {
-  event: SignedEvent;
-  head: string;
+/** An event that is not on the ledger, with the gate's reason. */
+export interface RefusedEvent {
+  id: string;
+  code: ErrorCode;
+  message: string;
+}
+
+interface Entry extends HashedEvent {
   bytes: number;
+  hasDecision?: true;
+  /** A whole flush has waited for it in vain, so other events may now go first. */
+  isOverdue?: true;
 }
 
 const MAX_BATCH_EVENTS = 1000;
 /** A request may have 8 MiB. This leaves room for the batch's own fields. */
 const MAX_BATCH_BYTES = 8 * 1024 * 1024 - 4096;
+/** The refusals that one event can bring on its batch. Nothing of such a batch is stored. */
+const OF_ONE_EVENT: ErrorCode[] = ["invalid", "conflict", "forbidden", "too_large", "not_yet"];
 
 /** One agent's signed chain of what it has already done in one trajectory. The gate judges it afterwards. */
 export class EventLog {
-  readonly #connection: Connection;
-  readonly #place: { agent: string; trajectory: string };
-  readonly #signer: Signer;
-  /** Acknowledged events stay too: a gate that was restored from a backup asks for them again. */
-  readonly #links: Link[] = [];
-  readonly #unclaimed = new Map<number, Decision>();
-  #acknowledged = 0;
-  #claimed = 0;
+  readonly #chain: EventChain;
+  readonly #milliseconds: number;
+  /** These stay: a gate that was restored from a backup asks for them again. */
+  readonly #recorded: Entry[] = [];
+  /** Their order changes only once the gate has refused the first, since a batch with no answer may have been stored. */
+  #unsent: Entry[] = [];
+  /** The chain before and after `#recorded`. An earlier process may have begun it, so the gate is asked. */
+  #span: { start: ChainEnd; end: ChainEnd } | undefined;
+  #batchSize = MAX_BATCH_EVENTS;
+  readonly #droppedIds = new Set<string>();
+  /** What the caller has not been told yet. */
+  readonly #dropped: RefusedEvent[] = [];
+  readonly #decisions: Decision[] = [];
   #flushing: Promise<unknown> = Promise.resolve();
 
   constructor(connection: Connection, { agent, trajectory, privateKey }: EventLogOptions) {
-    this.#connection = connection;
-    this.#place = { agent, trajectory };
-    this.#signer = signerFromPem(privateKey);
+    this.#chain = new EventChain(connection, { agent, trajectory }, signerFromPem(privateKey));
+    this.#milliseconds = connection.milliseconds;
   }
 
   /** Adds an event to the chain, and gives its id. Nothing is sent until `flush`. */
@@ -53,12 +66,14 @@ export class EventLog {
     const text = canonicalJson(event);
     const bytes = utf8(text).length + 1;
     if (bytes > MAX_BATCH_BYTES) throw new HoldfastError("too_large", "An event may have at most 8 MiB.");
-    const head = chainHash(this.#links.at(-1)?.head ?? eventChainStart(this.#place), sha256Hex(text));
-    this.#links.push({ event, head, bytes });
+    this.#unsent.push({ event, hash: sha256Hex(text), bytes });
     return id;
   }
 
-  /** Sends what is new, and gives its decisions. After a failure, call it again: no event is lost or doubled. */
+  /**
+   * Sends what is new, and gives its decisions. After a failure, call it again: no event is lost or doubled. If the gate
+   * refuses some events, it sends the others and then throws, with `details.refused` and `details.decisions`.
+   */
   flush(): Promise<Decision[]> {
     const flushed = this.#flushing.then(() => this.#flush());
     this.#flushing = flushed.catch(() => undefined);
@@ -66,43 +81,110 @@ export class EventLog {
   }
 
   async #flush(): Promise<Decision[]> {
-    const end = this.#links.length;
-    const deadline = Date.now() + this.#connection.milliseconds;
-    for (let pause = 50; this.#acknowledged < end;) {
-      try {
-        await this.#send(this.#acknowledged, end);
-      } catch (error) {
-        const expected = isHoldfastError(error, "gap") ? Number(error.details.expected) : Number.NaN;
-        if (Date.now() + pause >= deadline) throw error;
-        if (Number.isInteger(expected) && expected >= 0 && expected < this.#acknowledged) this.#acknowledged = expected;
-        // The delegation that these events rest on is in another agent's chain, which has not arrived.
-        else if (isHoldfastError(error, "not_yet")) await sleep((pause = Math.min(pause * 2, 1000)));
-        else throw error;
-      }
-    }
-    const decisions = [...this.#unclaimed.values()];
-    this.#unclaimed.clear();
-    this.#claimed = end;
-    return decisions;
+    const queue = this.#unsent.splice(0);
+    const waiting = await this.#sendInTime(queue).finally(() => (this.#unsent = queue.concat(this.#unsent)));
+    const refused = [...this.#dropped.splice(0), ...waiting];
+    const [first] = refused;
+    if (!first) return this.#decisions.splice(0);
+    const more = refused.length > 1 ? ` Nor are ${refused.length - 1} more, which details.refused lists.` : "";
+    throw new HoldfastError(first.code, `Event ${first.id} is not recorded. ${first.message}${more}`, {
+      refused,
+      decisions: [...this.#decisions],
+    });
   }
 
-  async #send(from: number, end: number): Promise<void> {
-    let room = MAX_BATCH_BYTES;
-    const links = this.#links
-      .slice(from, Math.min(end, from + MAX_BATCH_EVENTS))
-      .filter(({ bytes }) => (room -= bytes) >= 0);
-    const events = links.map(({ event }) => event);
-    const { head } = links.at(-1)!;
-    const { trajectory } = this.#place;
-    const isAnswer = (value: unknown): value is { decisions: Decision[] } => {
-      const decisions = isJsonObject(value) && value.head === head ? value.decisions : undefined;
-      return Array.isArray(decisions) && events.every(({ id }, at) => isDecisionOn({ id, trajectory }, decisions[at]));
-    };
-    const batch = { ...this.#place, from, events, head, signature: this.#signer.sign(eventsMessage(head)) };
-    const { decisions } = await this.#connection.call("/api/v1/events", batch, isAnswer);
-    for (const [at, decision] of decisions.entries()) {
-      if (from + at >= this.#claimed) this.#unclaimed.set(from + at, decision);
+  /** Empties the queue but for the events whose delegation, in another agent's chain, does not arrive in time. */
+  async #sendInTime(queue: Entry[]): Promise<RefusedEvent[]> {
+    const deadline = Date.now() + this.#milliseconds;
+    for (let pause = 100; ; pause = Math.min(pause * 2, 1000)) {
+      const isLastTry = Date.now() + pause >= deadline;
+      if (isLastTry) for (const entry of queue) entry.isOverdue = true;
+      try {
+        const waiting = await this.#sendAll(queue);
+        if (queue.length === 0 || isLastTry) return waiting;
+      } catch (error) {
+        if (isLastTry || !isHoldfastError(error, "halted")) throw error;
+      }
+      await sleep(pause);
     }
-    this.#acknowledged = from + events.length;
+  }
+
+  /** Tries each event once. Those that are overtaken go to the back of the queue, and are what it gives. */
+  async #sendAll(queue: Entry[]): Promise<RefusedEvent[]> {
+    const waiting: RefusedEvent[] = [];
+    while (queue.length > waiting.length) {
+      let room = MAX_BATCH_BYTES;
+      const size = Math.min(this.#batchSize, queue.length - waiting.length);
+      const batch = queue.slice(0, size).filter(({ bytes }) => (room -= bytes) >= 0);
+      const refusal = await this.#send(batch, queue);
+      // Halving finds the event at fault, even where the gate could not parse far enough to name it.
+      this.#batchSize = refusal ? Math.ceil(batch.length / 2) : Math.min(this.#batchSize * 2, MAX_BATCH_EVENTS);
+      if (!refusal || batch.length > 1) continue;
+
+      const { event, isOverdue } = batch[0]!;
+      const { code, message } = refusal;
+      if (code !== "not_yet") this.#drop(queue, { code, message });
+      else if (this.#droppedIds.has(event.grant ?? "")) {
+        this.#drop(queue, { code: "invalid", message: `Its grant, event ${event.grant}, was refused.` });
+      } else if (!isOverdue) break;
+      else for (const id of this.#postpone(queue, waiting.length)) waiting.push({ id, code, message });
+    }
+    return waiting;
+  }
+
+  /** Moves a batch from the queue's front to the ledger, or gives the refusal that one of its events has caused. */
+  async #send(batch: Entry[], queue: Entry[]): Promise<HoldfastError | undefined> {
+    try {
+      if (!this.#span) {
+        const end = await this.#chain.findEnd(batch[0]!.event.grant);
+        this.#span = { start: end, end };
+      }
+      const { end, decisions } = await this.#chain.append(this.#span.end, batch);
+      this.#span.end = end;
+      for (const [at, entry] of queue.splice(0, batch.length).entries()) {
+        if (!entry.hasDecision) this.#decisions.push(decisions[at]!);
+        entry.hasDecision = true;
+        this.#recorded.push(entry);
+      }
+    } catch (error) {
+      const end = endIn(error);
+      if (end && this.#span && end.count < this.#span.end.count) this.#goBack(end, queue);
+      // Until the chain's end is found no event has been sent, so none can be invalid.
+      else if (isHoldfastError(error) && (this.#span ? OF_ONE_EVENT : ["not_yet"]).includes(error.code)) return error;
+      else throw error;
+    }
+    return undefined;
+  }
+
+  /** The gate has lost events. Those of this log are queued again; those of an earlier process are gone. */
+  #goBack(end: ChainEnd, queue: Entry[]): void {
+    const start = end.count < this.#span!.start.count ? end : this.#span!.start;
+    const again = this.#recorded.splice(end.count - start.count).concat(queue.splice(0));
+    for (const entry of again) queue.push(entry);
+    this.#span = { start, end: { count: end.count, head: headAfter(start.head, this.#recorded) } };
+  }
+
+  #drop(queue: Entry[], reason: Omit<RefusedEvent, "id">): void {
+    const { id } = queue.shift()!.event;
+    this.#droppedIds.add(id);
+    this.#dropped.push({ id, ...reason });
+  }
+
+  /** Moves the first event to the back, with those that would be misjudged without it, and gives their ids. */
+  #postpone(queue: Entry[], alreadyPostponed: number): Set<string> {
+    const { id: first, grant: awaited } = queue[0]!.event;
+    const ids = new Set([first]);
+    const [ready, postponed]: [Entry[], Entry[]] = [[], []];
+    let mayHaveGrant = (this.#span?.end.count ?? 0) > 0;
+    for (const entry of queue.splice(0, queue.length - alreadyPostponed)) {
+      const { id, action, evidence, grant } = entry.event;
+      const named = [id, grant, evidence, action.type === "result" ? action.of : undefined].flat();
+      const lacksGrant = grant === undefined ? !mayHaveGrant && action.type !== "task" : grant === awaited;
+      if (lacksGrant || named.some((name) => name !== undefined && ids.has(name))) ids.add(id);
+      else mayHaveGrant = true;
+      (ids.has(id) ? postponed : ready).push(entry);
+    }
+    for (const entry of ready.concat(queue.splice(0), postponed)) queue.push(entry);
+    return ids;
   }
 }

@@ -95,7 +95,7 @@ export class Holdfast {
     return this.#client.connection.call("/api/v1/policy", undefined, isPolicyInForce);
   }
 
-  /** Starts an agent's signed event chain. It needs a key and no token. */
+  /** Starts an agent's signed event chain, or carries it on. It needs a key and no token. */
   events(options: EventLogOptions): EventLog {
     return new EventLog(this.#client.connection, options);
   }

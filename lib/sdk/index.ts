@@ -9,7 +9,7 @@ export type { Scope } from "../records/scope.ts";
 export type { Action } from "../records/step.ts";
 export type { Motion, Proposal } from "./answers.ts";
 export type { AskOptions } from "./asker.ts";
-export type { EventLog } from "./event-log.ts";
+export type { EventLog, RefusedEvent } from "./event-log.ts";
 export type { Grant, Guarded, GuardedAction, GuardOptions, Handoff } from "./grant.ts";
 export type { HoldfastOptions } from "./holdfast.ts";
 export type { Outcome } from "./outcome.ts";

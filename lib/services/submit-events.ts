@@ -1,7 +1,7 @@
 import { canonicalJson } from "../crypto/canonical.ts";
 import { sha256Hex } from "../crypto/hash.ts";
 import { diverges, eventCount, type EventRun, headAfter } from "../engine/events.ts";
-import type { Trajectory } from "../engine/trajectory.ts";
+import { eventHead, type Trajectory } from "../engine/trajectory.ts";
 import { decisionOf } from "../gate/decision.ts";
 import type { Submission } from "../gate/prepare.ts";
 import { stateToken } from "../gate/tokens.ts";
@@ -33,6 +33,7 @@ export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsA
     if (from > expected) {
       throw new HoldfastError("gap", `The chain has ${expected} events, but this batch starts at ${from}.`, {
         expected,
+        head: eventHead(trajectory, agent, expected),
       });
     }
     const run: EventRun = { agent, from, hashes: (hashes ??= events.map((event) => sha256Hex(canonicalJson(event)))) };

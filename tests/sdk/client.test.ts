@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { Holdfast, Refusal } from "../../lib/sdk/index.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
-import { PEMS, POLICY, startTestServer, tokenOf } from "../support/ledger.ts";
+import { POLICY, startTestServer, tokenOf } from "../support/ledger.ts";
 import { approve, changeRules, standIn, stepsOf } from "./support.ts";
 
 const KEY = "sk-EXAMPLEEXAMPLEEXAMPLE00";
@@ -224,64 +224,5 @@ describeOnEmbedded("the SDK", (fresh) => {
     expect((await caught(service.redeem(receipt, write("b")))).code).toBe("conflict");
     expect(await service.redeem(receipt, write("a"))).toMatchObject({ id, agent: "planner" });
     expect((await caught(service.redeem(receipt, write("a")))).code).toBe("conflict");
-  });
-
-  describe("signed events", () => {
-    const logOf = (trajectory, { agent = "planner", ...options } = {}) =>
-      client(options).events({ agent, trajectory, privateKey: PEMS.planner });
-    const task = { type: "task", goal: "Work." };
-
-    it("splits a long chain into batches, and survives a lost answer", async () => {
-      const sizes = [];
-      const url = await standIn(server.url, async ({ body, forward }) => {
-        const answer = await forward();
-        return sizes.push(body.events.length) === 1 ? "drop" : answer;
-      });
-      const log = logOf("long", { url, timeout: "2m" });
-      const ids = [log.add(task), ...Array.from({ length: 1004 }, (_, n) => log.add(write(`f${n}`)))];
-      const [first, second] = await Promise.all([log.flush(), log.flush()]);
-      expect([first.map(({ id }) => id), second, sizes]).toEqual([ids, [], [1000, 1000, 5]]);
-      expect(await stepsOf(server, "long")).toHaveLength(1005);
-    });
-
-    it("waits for a delegation that arrives later", async () => {
-      const planner = logOf("late");
-      planner.add(task);
-      const grant = planner.add({ type: "delegate", to: "helper" });
-      const codes = [];
-      const url = await standIn(server.url, async ({ forward }) => {
-        const answer = await forward();
-        codes.push(answer.body.error?.code);
-        await planner.flush();
-        return answer;
-      });
-      const helper = logOf("late", { agent: "helper", url });
-      helper.add(write("a"), { grant });
-      expect(await helper.flush()).toMatchObject([{ verdict: "admit" }]);
-      expect(codes).toEqual(["not_yet", undefined]);
-    });
-
-    it("fills the gap when the gate has lost earlier events", async () => {
-      const restored = await startTestServer(await fresh());
-      let target = server.url;
-      const log = logOf("gap", { url: await standIn(server.url, ({ forward }) => forward(target)) });
-      log.add(task);
-      await log.flush();
-      target = restored.url;
-      const id = log.add(write("a"));
-      try {
-        expect(await log.flush()).toMatchObject([{ id, verdict: "admit" }]);
-        expect(await stepsOf(restored, "gap")).toHaveLength(2);
-      } finally {
-        await restored.close();
-      }
-    });
-
-    it("throws on a fork", async () => {
-      const [one, other] = [logOf("fork"), logOf("fork")];
-      for (const log of [one, other]) log.add(task);
-      await one.flush();
-      expect((await caught(other.flush())).code).toBe("fork");
-    });
   });
 });

@@ -126,6 +126,7 @@ export const errorSchema = z.object({
     code: z.enum(Object.keys(STATUS) as ErrorCode[]).describe("Stable, for programs."),
     message: text("A sentence for people."),
     expected: count.optional().describe("With `gap`: how many events the chain has."),
+    head: z.string().optional().describe("With `gap`: the chain's head after those events."),
     index: count.optional().describe("With `corrupt`: the record that was altered."),
   }),
 });
