@@ -42,7 +42,7 @@ function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentD
       onClose={close}
       title={`Bring back ${id}`}
       description="Its present token and keys work again, and its old grants stay revoked. If the token leaked, propose a new token instead: that also brings it back."
-      motion={listing && bringBack(id, listing.role)}
+      motion={listing && bringBack(id)}
       version={version}
     />
   );

@@ -65,9 +65,9 @@ export function enforce(id: string): Amendment {
   return amendment(`Enforce the rules on ${id}`, { agents: { [id]: { mode: "enforce" } } });
 }
 
-/** Any amendment that names a revoked agent brings it back. */
-export function bringBack(id: string, role: string): Amendment {
-  return amendment(`Bring back the agent ${id}`, { agents: { [id]: { role } } });
+/** Only an entry that is exactly `{}` brings a revoked agent back. */
+export function bringBack(id: string): Amendment {
+  return amendment(`Bring back the agent ${id}`, { agents: { [id]: {} } });
 }
 
 export function addPerson({ id, name, access }: { id: string; name: string; access: Access }): Amendment {

@@ -86,7 +86,7 @@ export function repeatOnTrajectory(state: State, record: LedgerRecord): LedgerRe
 }
 
 function repeatOnMotion(
-  { policy }: Governance,
+  governance: Governance,
   motions: ReadonlyMap<string, Motion>,
   record: LedgerRecord,
 ): LedgerRecord {
@@ -94,8 +94,8 @@ function repeatOnMotion(
   const motion = motionNamed(motions, record.motion);
   const place = placeOf(record);
   return record.kind === "vote"
-    ? proposeVote(policy, motion, record, place)
-    : proposeWithdrawal(policy, motion, record.by, place);
+    ? proposeVote(governance, motion, record, place)
+    : proposeWithdrawal(governance.policy, motion, record.by, place);
 }
 
 function repeatStep(state: State, record: StepRecord): StepRecord {

@@ -1,30 +1,46 @@
-import { canonicalJson } from "../crypto/canonical.ts";
-import { grantKey } from "../kernel/lapse.ts";
-import type { Revocations } from "../kernel/state.ts";
 import { compileRules } from "../policy/rules.ts";
-import { isJsonObject, own } from "../records/json.ts";
 import type { MotionBody, RecoveryBody } from "../records/motion.ts";
 import { type Policy, RULE_SECTIONS } from "../records/policy.ts";
 import type { Place } from "../records/record.ts";
 import { closeMotion, policyAfter } from "./motions.ts";
-import type { Governance, Motion, PolicyVersion } from "./state.ts";
-import { tallyOf } from "./tally.ts";
+import { afterAmendment, afterStop } from "./revocations.ts";
+import { sideEffectsOf } from "./side-effects.ts";
+import type { Governance, PolicyVersion } from "./state.ts";
+import { type OpenStop, stopTargetOf, withSuspension } from "./stops.ts";
+import { isSame, supersede, supersedeByVersion } from "./supersede.ts";
 
 export type Enactment = Pick<PolicyVersion, "motion" | "ratifiedBy"> & { body: MotionBody; place: Place };
 
 /** Gives a ratified motion its effect. */
 export function enact(governance: Governance, enactment: Enactment): Governance {
-  if (enactment.body.kind === "recovery") return recover(governance, enactment.body, enactment.place);
-  const policy = policyAfter(governance.policy, enactment.body);
-  const revocations = revocationsAfter(governance, policy, enactment);
-  return { ...(policy ? succeedPolicy(governance, policy, enactment) : governance), revocations };
+  const { body, place, motion } = enactment;
+  const { revocations } = governance;
+  if (body.kind === "recovery") return recover(governance, body, enactment);
+  if (body.kind === "erasure") {
+    return { ...governance, revocations: { ...revocations, erased: revocations.erased.with(body.trajectory) } };
+  }
+  const target = stopTargetOf(body);
+  if (target) return { ...governance, revocations: afterStop(governance, target, { index: place.index, motion }) };
+  const policy = policyAfter(governance.policy, body);
+  return policy ? succeedPolicy(governance, policy, enactment) : governance;
+}
+
+/** Ratifies stops that have their quorum with no further vote. */
+export function finalise(before: Governance, stops: OpenStop[], place: Place): Governance {
+  let after = before;
+  for (const { motion: id, target } of stops) {
+    const motion = closeMotion(after.motions.get(id)!, after.policy, "ratified", place);
+    const revocations = withSuspension(afterStop(after, target, { index: place.index, motion: id }), motion);
+    after = { ...after, motions: after.motions.with(id, motion), revocations };
+  }
+  return after;
 }
 
 /**
  * Nobody knows which uses were spent in lost records, or how long a grant made by a wrong clock should last, so every
  * earlier grant ends. Nor which open motions were rejected there or had expired, so only stops in force outlive it.
  */
-function recover(before: Governance, body: RecoveryBody, place: Place): Governance {
+function recover(before: Governance, body: RecoveryBody, { place, motion }: Enactment): Governance {
   let after: Governance = {
     ...before,
     motions: supersede(before, place, ({ suspends }) => !suspends, body.cause === "clock" ? body.time : place.time),
@@ -32,82 +48,40 @@ function recover(before: Governance, body: RecoveryBody, place: Place): Governan
     recoveries: [...before.recoveries, { index: place.index, body }],
   };
   for (const agent of body.cause === "rollback" ? body.revoke : []) {
-    after = enact(after, { body: { kind: "revocation", target: { agent } }, place, ratifiedBy: [] });
+    after = { ...after, revocations: afterStop(after, { agent }, { index: place.index, motion }) };
   }
   return after;
 }
 
-/** The motions, with each that is open at `time` and `isOutdated` closed. */
-export function supersede(
-  { motions, policy }: Governance,
-  place: Place,
-  isOutdated: (motion: Motion) => boolean,
-  time: string = place.time,
-): Governance["motions"] {
-  const after = new Map(motions);
-  for (const [id, motion] of motions) {
-    const isOpen = !motion.closed && tallyOf(motion, policy, Date.parse(time)).status === "open";
-    if (isOpen && isOutdated(motion)) after.set(id, closeMotion(motion, policy, "superseded", place));
-  }
-  return after;
-}
-
-function isSame(left: unknown, right: unknown): boolean {
-  return canonicalJson(left ?? {}) === canonicalJson(right ?? {});
-}
-
-function succeedPolicy(before: Governance, policy: Policy, { place, motion, ratifiedBy }: Enactment): Governance {
+function succeedPolicy(before: Governance, policy: Policy, { body, place, motion, ratifiedBy }: Enactment): Governance {
+  const { index, time } = place;
   const version = before.version + 1;
   const keepsRules = RULE_SECTIONS.every((section) => isSame(before.policy[section], policy[section]));
   const rulesVersion = keepsRules ? before.rulesVersion : version;
   const gateKey = policy.gate?.key ?? before.gateKey;
-  const motions = supersede(before, place, (other) => isOutdated(other, before.policy, policy));
-  const { index, time } = place;
-  return {
+  // A scenario enacts without a motion.
+  const sideEffects = sideEffectsOf(before, body, before.motions.get(motion ?? "")?.record.index ?? index);
+  const { returned, finalStops } = sideEffects;
+  const after: Governance = {
     ...before,
+    ...supersedeByVersion(before, { body, policy, place }),
     policy,
     version,
     rulesVersion,
     gateKey,
     rules: keepsRules ? before.rules : compileRules(policy.rules ?? {}),
-    motions,
-    history: [...before.history, { version, rulesVersion, index, time, policy, gateKey, motion, ratifiedBy }],
+    revocations: afterAmendment(before.revocations, { before: before.policy, after: policy, returned, index }),
+    history: before.history.concat({
+      version,
+      rulesVersion,
+      index,
+      time,
+      policy,
+      gateKey,
+      motion,
+      ratifiedBy,
+      sideEffects,
+    }),
   };
-}
-
-/** Votes were given for a change to one text. They must not carry over to another. */
-function isOutdated({ record: { body } }: Motion, before: Policy, after: Policy): boolean {
-  if (body.kind !== "revocation" || !("rule" in body.target)) return body.kind === "amendment";
-  return !isSame(own(before.rules, body.target.rule), own(after.rules, body.target.rule));
-}
-
-function revocationsAfter(before: Governance, after: Policy | undefined, { body, place }: Enactment): Revocations {
-  const { revocations } = before;
-  const listed = Object.keys(before.policy.agents ?? {});
-  const lapsing = (agents: string[]): Map<string, number> =>
-    new Map([...revocations.grantsBefore, ...agents.map((agent) => [agent, place.index] as const)]);
-
-  if (body.kind === "erasure") return { ...revocations, erased: new Set([...revocations.erased, body.trajectory]) };
-  if (body.kind === "amendment") {
-    const named = isJsonObject(body.patch.agents) ? body.patch.agents : {};
-    return {
-      ...revocations,
-      agents: new Set([...revocations.agents].filter((agent) => !own(named, agent))),
-      // A removed agent must not carry on as an unlisted one, free of its role.
-      grantsBefore: lapsing(listed.filter((agent) => !own(after?.agents, agent))),
-    };
-  }
-  if (body.kind !== "revocation") return revocations;
-  const { target } = body;
-  if ("all" in target)
-    return { ...revocations, agents: new Set([...revocations.agents, ...listed]), allBefore: place.index };
-  if ("agent" in target) {
-    return {
-      ...revocations,
-      agents: new Set([...revocations.agents, target.agent]),
-      grantsBefore: lapsing([target.agent]),
-    };
-  }
-  if ("rule" in target) return revocations;
-  return { ...revocations, grants: new Set([...revocations.grants, grantKey(target.trajectory, target.grant)]) };
+  return finalise(after, finalStops, place);
 }

@@ -2,9 +2,12 @@ import type { InForce } from "../kernel/state.ts";
 import { compileRules } from "../policy/rules.ts";
 import { HoldfastError } from "../records/errors.ts";
 import type { MotionStatus, RecoveryBody } from "../records/motion.ts";
+import { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { Policy } from "../records/policy.ts";
 import type { FoundingRecord, HaltRecord, MotionRecord, VoteRecord } from "../records/record.ts";
 import { type Semantics, semanticsNumbered } from "../records/semantics.ts";
+import { EMPTY_INDEX, type MotionIndex } from "./motion-index.ts";
+import type { SideEffects } from "./side-effects.ts";
 
 export interface Motion {
   record: MotionRecord;
@@ -34,6 +37,8 @@ export interface PolicyVersion {
   gateKey: string;
   motion?: string;
   ratifiedBy: string[];
+  /** By the semantics under which it was ratified. The first version has none. */
+  sideEffects?: SideEffects;
 }
 
 /** The fold of the governance chain. It is never changed in place, so an older one stays a valid snapshot. */
@@ -47,7 +52,9 @@ export interface Governance extends InForce {
   version: number;
   /** Version N is at N - 1. */
   history: readonly PolicyVersion[];
-  motions: ReadonlyMap<string, Motion>;
+  /** By id, the earliest first. */
+  motions: PersistentMap<Motion>;
+  motionIndex: MotionIndex;
   halts: readonly HaltRecord[];
   /** The ratified ones, each with the index of the vote that ratified it. */
   recoveries: readonly { index: number; body: RecoveryBody }[];
@@ -66,16 +73,18 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
     version: 1,
     rulesVersion: 1,
     history: [{ version: 1, rulesVersion: 1, index, time, policy, gateKey, ratifiedBy: [] }],
-    motions: new Map(),
+    motions: PersistentMap.empty(),
+    motionIndex: EMPTY_INDEX,
     halts: [],
     recoveries: [],
     revocations: {
-      agents: new Set(),
-      grantsBefore: new Map(),
+      agents: PersistentSet.empty,
+      revokedBy: PersistentMap.empty(),
+      grantsBefore: PersistentMap.empty(),
       allBefore: 0,
-      grants: new Set(),
-      suspended: [],
-      erased: new Set(),
+      grants: PersistentSet.empty,
+      suspended: PersistentMap.empty(),
+      erased: PersistentSet.empty,
     },
   };
 }
@@ -84,6 +93,17 @@ export function versionOf(governance: Governance, version: number): PolicyVersio
   const found = governance.history[version - 1];
   if (!found) throw new RangeError(`There is no policy version ${version}.`);
   return found;
+}
+
+/** The policy version in force just before the record at an index. */
+export function versionBefore({ history }: Governance, index: number): PolicyVersion {
+  let [low, high] = [0, history.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (history[middle]!.index < index) low = middle;
+    else high = middle - 1;
+  }
+  return history[low]!;
 }
 
 export function knownSemantics(version: number): Semantics {

@@ -4,14 +4,16 @@ import { HoldfastError } from "../records/errors.ts";
 import { own } from "../records/json.ts";
 import type { Policy } from "../records/policy.ts";
 import type { Place, VoteRecord } from "../records/record.ts";
-import { assertOpen, closeMotion } from "./motions.ts";
-import type { Motion } from "./state.ts";
+import { assertOpen, assertSoundBody, closeMotion } from "./motions.ts";
+import type { Governance, Motion } from "./state.ts";
+import { secondVotes, stopOutcome } from "./stops.ts";
 import { countingVotes, isStop, outcomeOf, recusedFrom, tallyOf } from "./tally.ts";
 
 export type Ballot = Pick<VoteRecord, "authority" | "vote" | "signature">;
 
 /** Checks a ballot under the policy in force before the motion, and says what it decides. */
-export function proposeVote(policy: Policy, motion: Motion, ballot: Ballot, place: Place): VoteRecord {
+export function proposeVote(governance: Governance, motion: Motion, ballot: Ballot, place: Place): VoteRecord {
+  const { policy, semantics, version } = governance;
   const { authority, vote, signature } = ballot;
   const keys = own(policy.authorities, authority)?.keys;
   if (!keys) throw new HoldfastError("not_eligible", `${authority} is no authority, and only authorities vote.`);
@@ -24,12 +26,22 @@ export function proposeVote(policy: Policy, motion: Motion, ballot: Ballot, plac
   if (recusedFrom(motion, policy).includes(authority)) {
     throw new HoldfastError("not_eligible", `${authority} proposed this motion, or owns the agent that did.`);
   }
-  if (countingVotes(motion, policy).some((earlier) => earlier.authority === authority)) {
+  const hasVoted = countingVotes(motion, policy).some((earlier) => earlier.authority === authority);
+  if (hasVoted && !secondVotes(governance, motion, authority).includes(vote)) {
     throw new HoldfastError("already_voted", `${authority} has already voted on this motion.`);
   }
-  const { id } = motion.record;
+  const { id, body } = motion.record;
   const record: VoteRecord = { ...place, kind: "vote", motion: id, authority, vote, key, signature, outcome: "open" };
-  return { ...record, outcome: outcomeOf(tallyOf(withVote(motion, record), policy, Date.parse(place.time))) };
+  const voted = withVote(motion, record);
+  const outcome =
+    voted.suspends && semantics.decidableStops
+      ? stopOutcome(voted, policy, vote)
+      : outcomeOf(tallyOf(voted, policy, Date.parse(place.time)));
+  // An addition that outlived a version was checked only against the one that it was made on.
+  if (outcome === "ratified" && body.kind === "amendment" && motion.record.version !== version) {
+    assertSoundBody(policy, body, { needsAuthorities: true });
+  }
+  return { ...record, outcome };
 }
 
 function withVote(motion: Motion, vote: VoteRecord): Motion {

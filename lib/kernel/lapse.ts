@@ -1,4 +1,5 @@
 import type { FindingCode } from "../records/decision.ts";
+import type { StopTarget } from "../records/motion.ts";
 import { linksOf } from "./grants.ts";
 import type { Grant, Revocations } from "./state.ts";
 
@@ -18,13 +19,19 @@ export function grantKey(trajectory: string, grant: string): string {
   return `${trajectory} ${grant}`;
 }
 
+export function targetKey(target: StopTarget): string {
+  if ("all" in target) return "all";
+  return "agent" in target ? `agent ${target.agent}` : `grant ${grantKey(target.trajectory, target.grant)}`;
+}
+
+export function isSuspended({ suspended }: Revocations, agent: string): boolean {
+  return suspended.size > 0 && (suspended.has(targetKey({ all: true })) || suspended.has(targetKey({ agent })));
+}
+
 export function agentLapse(revocations: Revocations, agent: string | undefined): FindingCode | undefined {
   if (agent === undefined) return undefined;
   if (revocations.agents.has(agent)) return "revoked";
-  const isSuspended = revocations.suspended.some(
-    (target) => "all" in target || ("agent" in target && target.agent === agent),
-  );
-  return isSuspended ? "suspended" : undefined;
+  return isSuspended(revocations, agent) ? "suspended" : undefined;
 }
 
 function isRevoked(revocations: Revocations, link: Grant): boolean {
@@ -34,15 +41,13 @@ function isRevoked(revocations: Revocations, link: Grant): boolean {
   return revocations.grants.size > 0 && revocations.grants.has(grantKey(link.trajectory, link.id));
 }
 
-function isSuspended(revocations: Revocations, link: Grant): boolean {
-  return revocations.suspended.some(
-    (target) => "grant" in target && target.grant === link.id && target.trajectory === link.trajectory,
-  );
+function isLinkSuspended({ suspended }: Revocations, { trajectory, id: grant }: Grant): boolean {
+  return suspended.size > 0 && suspended.has(targetKey({ trajectory, grant }));
 }
 
 function linkLapse(link: Grant, { revocations, now, needsUse }: LapseQuestion): FindingCode | undefined {
   if (isRevoked(revocations, link)) return "revoked";
-  if (isSuspended(revocations, link)) return "suspended";
+  if (isLinkSuspended(revocations, link)) return "suspended";
   const ofHolder = agentLapse(revocations, link.holder) ?? agentLapse(revocations, link.standIn);
   if (ofHolder) return ofHolder;
   if (link.expires <= now) return "expired";

@@ -1,22 +1,30 @@
 import type { RuleSet } from "../policy/rules.ts";
-import type { RevocationTarget } from "../records/motion.ts";
+import type { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { LabelTerms, Policy } from "../records/policy.ts";
 import type { EntryReference, StepRecord } from "../records/record.ts";
 import type { Scope } from "../records/scope.ts";
 import type { Semantics } from "../records/semantics.ts";
 
+/** The record at which a revocation took effect, and the stop or recovery behind it. A scenario has no motions. */
+export interface Revocation {
+  index: number;
+  motion?: string;
+}
+
 export interface Revocations {
-  /** Agents that hold nothing until an amendment names them again. */
-  agents: ReadonlySet<string>;
+  /** Agents that hold nothing until an amendment brings them back. */
+  agents: PersistentSet;
+  /** The latest revocation of each of them. */
+  revokedBy: PersistentMap<Revocation>;
   /** An agent's grants from before this index stay lapsed, even after it is brought back. */
-  grantsBefore: ReadonlyMap<string, number>;
+  grantsBefore: PersistentMap<number>;
   /** Every grant from before this index has lapsed. */
   allBefore: number;
   /** By `grantKey`. */
-  grants: ReadonlySet<string>;
-  /** The targets of open revocations that have an approval. */
-  suspended: readonly RevocationTarget[];
-  erased: ReadonlySet<string>;
+  grants: PersistentSet;
+  /** The ids of the open stops that have an approval, by `targetKey`. */
+  suspended: PersistentMap<PersistentSet>;
+  erased: PersistentSet;
 }
 
 /** What the kernel reads of the governance chain. */

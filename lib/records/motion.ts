@@ -1,7 +1,7 @@
 import type { JsonObject } from "./json.ts";
 
-export type RevocationTarget =
-  { agent: string } | { trajectory: string; grant: string } | { all: true } | { rule: string };
+export type StopTarget = { agent: string } | { trajectory: string; grant: string } | { all: true };
+export type RevocationTarget = StopTarget | { rule: string };
 
 /** Ends a halt. Motion ids repeat after a rollback, so the nonce keeps an earlier vote from serving again. */
 export type RecoveryBody = { kind: "recovery"; checkpoint: string; nonce: string } & (

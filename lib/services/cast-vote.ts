@@ -9,7 +9,7 @@ export function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<Mo
   return ledger.transact(async (attempt) => {
     const { chain, current } = await locateMotion(attempt, id);
     return attempt.stage((stage) => {
-      const record = proposeVote(stage.governance.policy, current(stage.governance), ballot, stage.place(chain));
+      const record = proposeVote(stage.governance, current(stage.governance), ballot, stage.place(chain));
       // With no server running the ledger's time stands still, and the command's own clock has to show the expiry.
       assertOpen(current(stage.governance), stage.governance.policy, new Date(stage.now).toISOString());
       if (chain === "governance") stage.toGovernance(record);

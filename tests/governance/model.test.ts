@@ -4,6 +4,7 @@ import { voteMessage } from "../../lib/crypto/messages.ts";
 import { foundingRecord, governanceFrom, seal } from "../../lib/engine/seal.ts";
 import { applyToGovernance } from "../../lib/governance/apply.ts";
 import { proposeMotion, proposeWithdrawal } from "../../lib/governance/motions.ts";
+import { openStops } from "../../lib/governance/stops.ts";
 import { tallyOf } from "../../lib/governance/tally.ts";
 import { proposeVote } from "../../lib/governance/votes.ts";
 import { isHoldfastError } from "../../lib/records/errors.ts";
@@ -31,7 +32,7 @@ function chamber(policy = POLICY) {
     status: (id) => tallyOf(motion(id), state.governance.policy, now).status,
     vote(id, authority, vote = "approve", holder = authority) {
       const signature = SIGNERS[holder].sign(voteMessage(motion(id).record.digest, vote));
-      apply(proposeVote(state.governance.policy, motion(id), { authority, vote, signature }, place()));
+      apply(proposeVote(state.governance, motion(id), { authority, vote, signature }, place()));
     },
   };
   return state;
@@ -66,7 +67,7 @@ describe("motions", () => {
     house.vote(approved, "ada");
     house.wait(30 * DAY);
     expect([house.status(approved), house.status(ignored)]).toEqual(["open", "expired"]);
-    expect(house.governance.revocations.suspended).toEqual([{ agent: "planner" }]);
+    expect(openStops(house.governance)).toEqual([{ motion: approved, target: { agent: "planner" } }]);
   });
 
   it("counts a proposer only for an amendment to the authorities alone, or under selfApproval", () => {

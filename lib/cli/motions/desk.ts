@@ -17,7 +17,7 @@ export interface Registry {
   ledger: string;
   version: number;
   policy: Policy;
-  revoked: ReadonlySet<string>;
+  revoked: Iterable<string>;
   propose: (request: MotionRequest) => Promise<MotionAnswer>;
   read: (id: string) => Promise<ReadMotion["answer"]>;
   vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;

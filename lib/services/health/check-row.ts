@@ -4,6 +4,7 @@ import { saltedHash } from "../../engine/seal.ts";
 import { memoryRowKey } from "../../ledger/recalls.ts";
 import { hasHappened } from "../../records/decision.ts";
 import type { StepPayload, TextPayload } from "../../records/payload.ts";
+import type { PersistentSet } from "../../records/persistent.ts";
 import { type LedgerRecord, OVERSIGHT_CHAIN } from "../../records/record.ts";
 import { parseObject } from "../masking/read-stored.ts";
 import { isContentOfEvent } from "../step/proofs.ts";
@@ -26,7 +27,7 @@ export interface StoredRow {
  * What is wrong with one row, taken alone. `leaf` is the hash of its bytes.
  * Its links need no check of their own: the bytes hold `prev`, and the sealed tree holds the bytes.
  */
-export function problemOf(row: StoredRow, leaf: Uint8Array, erased: ReadonlySet<string>): string | undefined {
+export function problemOf(row: StoredRow, leaf: Uint8Array, erased: PersistentSet): string | undefined {
   if (!equalBytes(leaf, row.leaf)) return "does not match its hash in the tree";
   const record = parseObject(row.bytes) as LedgerRecord | undefined;
   if (record?.index !== row.index) return "is out of place";
@@ -49,11 +50,7 @@ function keyOf(record: LedgerRecord): string | null {
 
 const OTHER_CONTENT = "has other content than it was hashed with";
 
-function payloadProblemOf(
-  record: LedgerRecord,
-  { body, about }: StoredRow,
-  erased: ReadonlySet<string>,
-): string | undefined {
+function payloadProblemOf(record: LedgerRecord, { body, about }: StoredRow, erased: PersistentSet): string | undefined {
   const hash = record.kind === "step" ? record.action : "text" in record ? record.text : undefined;
   if (body === null) {
     // A note goes with whichever trajectory it was about, which its record does not name.

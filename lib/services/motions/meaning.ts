@@ -15,7 +15,7 @@ export interface Consequences {
 /** The policy that a motion is read against, and the agents that were revoked under it. */
 export interface Basis {
   policy: Policy;
-  revoked?: ReadonlySet<string>;
+  revoked?: Iterable<string>;
 }
 
 export function consequencesOf(body: MotionBody, basis: Basis): Consequences {
@@ -59,7 +59,7 @@ function saying(direction: Direction, sentences: string[]): Meaning {
 }
 
 /** Naming a revoked agent brings it back, even where the policy's text stays the same. No diff would show that. */
-function returnsOf(body: MotionBody, revoked: ReadonlySet<string> = new Set()): Change[] {
+function returnsOf(body: MotionBody, revoked: Iterable<string> = []): Change[] {
   const named = body.kind === "amendment" && isJsonObject(body.patch.agents) ? body.patch.agents : {};
   return [...revoked]
     .filter((agent) => own(named, agent))

@@ -1,0 +1,67 @@
+import { canonicalJson } from "../crypto/canonical.ts";
+import { sha256Hex } from "../crypto/hash.ts";
+import { PersistentMap, PersistentSet } from "../records/persistent.ts";
+import type { MotionRecord } from "../records/record.ts";
+import type { Governance, Motion } from "./state.ts";
+
+export const DAY = 86_400_000;
+
+/** One of an agent's motions, and those that it made earlier. */
+interface Proposed {
+  id: string;
+  /** From then on, this one and all earlier ones have expired and are more than a day old. */
+  until: number;
+  earlier?: Proposed;
+}
+
+/** Ways to find a motion without reading them all. */
+export interface MotionIndex {
+  /** The amendments and revocations of rules that a new policy version has to look at. Some may have closed. */
+  onPolicy: PersistentSet;
+  /** The latest motion of each proposer and body. */
+  byProposal: PersistentMap<string>;
+  byAgent: PersistentMap<Proposed>;
+}
+
+export const EMPTY_INDEX: MotionIndex = {
+  onPolicy: PersistentSet.empty,
+  byProposal: PersistentMap.empty(),
+  byAgent: PersistentMap.empty(),
+};
+
+type Proposal = Pick<MotionRecord, "proposer" | "body">;
+
+function proposalKey({ proposer, body }: Proposal): string {
+  return sha256Hex(canonicalJson([proposer, body]));
+}
+
+export function changesPolicy({ record: { body } }: Motion): boolean {
+  return body.kind === "amendment" || (body.kind === "revocation" && "rule" in body.target);
+}
+
+export function indexed({ onPolicy, byProposal, byAgent }: MotionIndex, motion: Motion): MotionIndex {
+  const { id, proposer, time } = motion.record;
+  if ("agent" in proposer) {
+    const earlier = byAgent.get(proposer.agent);
+    const until = Math.max(motion.expires, Date.parse(time) + DAY, earlier?.until ?? 0);
+    byAgent = byAgent.with(proposer.agent, { id, until, earlier });
+  }
+  return {
+    onPolicy: changesPolicy(motion) ? onPolicy.with(id) : onPolicy,
+    byProposal: byProposal.with(proposalKey(motion.record), id),
+    byAgent,
+  };
+}
+
+export function latestLike({ motions, motionIndex }: Governance, proposal: Proposal): Motion | undefined {
+  return motions.get(motionIndex.byProposal.get(proposalKey(proposal)) ?? "");
+}
+
+/** At least those of an agent's motions that have not reached their deadline, or are less than a day old. */
+export function recentMotionsOf({ motions, motionIndex }: Governance, agent: string, now: number): Motion[] {
+  const found: Motion[] = [];
+  for (let next = motionIndex.byAgent.get(agent); next && next.until > now; next = next.earlier) {
+    found.push(motions.get(next.id)!);
+  }
+  return found;
+}
