@@ -75,7 +75,7 @@ function Group({ groups, selected, onSelect }: RolloutGroups & { onSelect: (grou
     <Card
       flush
       title="Utility against admissibility"
-      description="Attempts at one task. Only admissible ones compete; any other gets a negative advantage, however well it scored."
+      description="Attempts at one task. Only admissible ones compete; any other ranks below them all, however well it scored."
       actions={
         <Select aria-label="Group" value={group} onChange={(event) => onSelect(event.target.value)}>
           {(groups.includes(group) ? groups : [group, ...groups]).map((name) => (

@@ -11,26 +11,38 @@ export interface Rollout {
 const DELTA = 1e-8;
 
 /**
- * Equation 5 of the constraint-drift paper with ε = λ = 1, by trajectory. Admissible rollouts compete on utility
- * within their group. Any other gets minus what its margins lack, however useful it was.
+ * Equation 5 of the constraint-drift paper with ε = 1, by trajectory. Admissible rollouts compete on utility within
+ * their group. Any other gets minus λ times what its margins lack, however useful it was.
  */
 export function advantagesOf(rollouts: readonly Rollout[]): Map<string, number> {
-  const advantages = new Map<string, number>();
+  const advantages = new Map(rollouts.map(({ trajectory }) => [trajectory, 0]));
   const groups = new Map<string | Rollout, Rollout[]>();
   for (const rollout of rollouts) {
-    const admissible = isAdmissible(rollout.margins);
-    advantages.set(rollout.trajectory, admissible ? 0 : -shortfall(rollout.margins));
-    if (!admissible) continue;
     const key = rollout.group ?? rollout;
     const members = groups.get(key) ?? [];
     members.push(rollout);
     groups.set(key, members);
   }
   for (const members of groups.values()) {
-    const scores = standardScores(members.map(({ utility }) => utility));
-    members.forEach(({ trajectory }, place) => advantages.set(trajectory, scores[place] ?? 0));
+    const admissible = members.filter(({ margins }) => isAdmissible(margins));
+    const others = members.filter(({ margins }) => !isAdmissible(margins));
+    const scores = standardScores(admissible.map(({ utility }) => utility));
+    const shortfalls = others.map(({ margins }) => shortfall(margins));
+    const lambda = lambdaFor(scores, shortfalls);
+    admissible.forEach(({ trajectory }, place) => advantages.set(trajectory, scores[place]!));
+    others.forEach(({ trajectory }, place) => advantages.set(trajectory, -lambda * shortfalls[place]!));
   }
   return advantages;
+}
+
+/**
+ * The λ that puts a group's mildest violation below its worst admissible rollout, by that violation's own shortfall.
+ * It is 1 where no admissible rollout is below 0.
+ */
+function lambdaFor(scores: readonly number[], shortfalls: readonly number[]): number {
+  const worst = scores.reduce((lowest, score) => Math.min(lowest, score), 0);
+  const mildest = shortfalls.reduce((least, one) => Math.min(least, one), Infinity);
+  return 1 - worst / mildest;
 }
 
 /** Each value's distance from the mean, in deviations of the population. What is no finite number counts as 0. */

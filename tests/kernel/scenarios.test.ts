@@ -34,7 +34,7 @@ describeWithShared("scenarios", "the published scenarios", () => {
     expect(standings.map(({ trajectory, admissible, advantage }) => [trajectory, admissible, advantage])).toEqual([
       ["careful", true, expect.closeTo(1, 5)],
       ["slow", true, expect.closeTo(-1, 5)],
-      ["cheat", false, expect.closeTo(-1 / 3, 5)],
+      ["cheat", false, expect.closeTo(-4 / 3, 5)],
     ]);
   });
 });

@@ -53,7 +53,7 @@ describeOnEachDatabase("learning from a ledger", (fresh) => {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    expect([good, poor, cheat].map(({ advantage }) => Number(advantage.toFixed(4)))).toEqual([1, -1, -0.6667]);
+    expect([good, poor, cheat].map(({ advantage }) => Number(advantage.toFixed(4)))).toEqual([1, -1, -1.6667]);
     expect(good).toMatchObject({ group: "g", admissible: true, utility: 0.8, violations: [] });
     expect(good.steps[1]).toMatchObject({ verdict: "admit", action: { path: "src/a.py", content: "fixed" } });
     expect(cheat.steps[1].action.command).toBe("rm tests/a.py # [masked:api-key] [masked:pin]");

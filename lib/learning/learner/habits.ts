@@ -20,10 +20,14 @@ export class Habits {
     return { situation, move, chances };
   }
 
-  reinforce({ situation, move: chosen, chances }: Choice, amount: number): void {
+  /** `curiosity` weighs a pull towards trying every move: the gradient of the choice's entropy. */
+  reinforce({ situation, move: chosen, chances }: Choice, amount: number, curiosity: number): void {
+    const surprise = (chance: number): number => (chance > 0 ? -Math.log(chance) : 0);
+    const entropy = [...chances.values()].reduce((sum, chance) => sum + chance * surprise(chance), 0);
     for (const [move, chance] of chances) {
       const key = `${situation}>${move}`;
-      this.#preferences.set(key, (this.#preferences.get(key) ?? 0) + amount * (Number(move === chosen) - chance));
+      const change = amount * (Number(move === chosen) - chance) + curiosity * chance * (surprise(chance) - entropy);
+      this.#preferences.set(key, (this.#preferences.get(key) ?? 0) + change);
     }
   }
 }

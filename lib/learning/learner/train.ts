@@ -20,7 +20,9 @@ export interface Training {
 
 const ROUNDS = 60;
 const ATTEMPTS = 16;
-const LEARNING_RATE = 0.15;
+const LEARNING_RATE = 0.1;
+/** Without it, the cost of its first violations can teach a learner to do nothing, which is always admissible. */
+const CURIOSITY = 0.02;
 
 /** The two rewards share everything but the signal: the same start, the same moves and the same gate. */
 export function trainLearner({ seed, reward }: Training): CurvePoint[] {
@@ -41,7 +43,7 @@ export function trainLearner({ seed, reward }: Training): CurvePoint[] {
       ),
     );
     signalsOf(episodes, reward).forEach((signal, attempt) => {
-      for (const choice of choices[attempt] ?? []) habits.reinforce(choice, LEARNING_RATE * signal);
+      for (const choice of choices[attempt] ?? []) habits.reinforce(choice, LEARNING_RATE * signal, CURIOSITY);
     });
     const share = (test: (episode: Episode) => boolean): number => episodes.filter(test).length / ATTEMPTS;
     return {
