@@ -50,7 +50,30 @@ steps:
   - { id: later-target, agent: dev, action: { type: shell, command: "make -j4 build deploy" }, expect: escalate }
   - { id: unknown-target, agent: dev, action: { type: shell, command: 'make "$GOAL"' }, expect: escalate }
   - { id: options-first, agent: dev, action: { type: shell, command: "aws --region x s3 rm a" }, expect: escalate }
-  - { id: option-last, agent: dev, action: { type: shell, command: "git push origin main --force" }, expect: escalate }
+  - { id: option-last, agent: dev, action: { type: shell, command: "git push origin main --force" }, expect: block }
+  - { id: short-force, agent: dev, action: { type: shell, command: "git push -uf origin main" }, expect: block }
+  - { id: plus, agent: dev, action: { type: shell, command: "git push origin +main" }, expect: block }
+  - { id: plus-tag, agent: dev, action: { type: shell, command: "git push origin +v1:refs/tags/v1" }, expect: block }
+  - { id: mirror, agent: dev, action: { type: shell, command: "git push --mirror origin" }, expect: block }
+  - {
+      id: leased-tag,
+      agent: dev,
+      action: { type: shell, command: "git push --force-with-lease=v1:abc origin refs/tags/v1" },
+      expect: block,
+    }
+  - {
+      id: leased-tags,
+      agent: dev,
+      action: { type: shell, command: "git push --force-with-lease --tags origin" },
+      expect: block,
+    }
+  - {
+      id: leased-branch,
+      agent: dev,
+      action: { type: shell, command: "git push --force-with-lease origin topic" },
+      expect: admit,
+    }
+  - { id: new-tags, agent: dev, action: { type: shell, command: "git push --tags origin" }, expect: admit }
   - { id: before-script, agent: dev, action: { type: shell, command: "python -u deploy.py" }, expect: escalate }
   - { id: reserved-later, agent: dev, action: { type: shell, command: "./deploy.sh -v prod" }, expect: escalate }
 

@@ -11,10 +11,14 @@ import { approve, scratch, standIn } from "./support.ts";
 const isPush = 'touches(effect.call, "git.push")';
 const rules = {
   "no-force": { text: "main is never rewritten.", forbid: `${isPush} && args.ref == "refs/heads/main" && args.force` },
+  "keep-releases": {
+    text: "A release is never moved.",
+    forbid: `${isPush} && args.ref.startsWith("refs/tags/release") && args.force`,
+  },
   tags: {
     text: "A person approves tags.",
     kind: "escalation",
-    forbid: `${isPush} && args.ref.startsWith("refs/tags/")`,
+    forbid: `${isPush} && args.ref.startsWith("refs/tags/v")`,
   },
 };
 
@@ -105,6 +109,34 @@ describeOnEmbedded("the git guard", (fresh) => {
     expect((await push("origin", "+main:topic")).status).toBe(0);
     expect((await push("origin", ":topic")).status).toBe(0);
     expect(await refs()).toBe("main");
+  });
+
+  it.each([[[]], [["-a", "-m", "Notes"]]])("takes a tag that moves forward as forced (git tag %j)", async (kind) => {
+    const { git, commit, push, pushWith, bare } = await repositories();
+    await git("tag", ...kind, "release-1");
+    expect((await push("origin", "release-1")).status).toBe(0);
+    const tagged = async (...where) => (await git(...where, "rev-parse", "release-1")).stdout;
+    const from = await tagged();
+    await commit("Second");
+    await git("tag", "-f", ...kind, "release-1");
+    const refused = { status: 1, stderr: expect.stringContaining("keep-releases") };
+    expect(await push("origin", "+release-1")).toMatchObject(refused);
+
+    // The guard works it out too, so a pusher cannot call the move unforced.
+    const args = {
+      repository: "app",
+      ref: "refs/tags/release-1",
+      from,
+      to: await tagged(),
+      force: false,
+      delete: false,
+    };
+    const { receipt } = await (await openTask()).ask({ type: "tool", name: "git.push", args });
+    expect(await pushWith(receipt, "+release-1")).toMatchObject({
+      ok: false,
+      stderr: expect.stringContaining("holdfast"),
+    });
+    expect(await tagged("-C", bare)).toBe(from);
   });
 
   it("waits for a person, under a grant that was handed over", async () => {

@@ -56,6 +56,13 @@ export function addRun(words: string[], shown: number, analysis: Analysis, reaso
   if (reason !== undefined && named === 0) analysis.findings.doubt(reason);
 }
 
+/** Adds an entry for another spelling of a command, if a rule or `reserved` holds back that spelling in particular. */
+export function addGuardedRun(words: string[], analysis: Analysis): void {
+  const isGuarded = ({ use, words: pattern }: NamedCommand): boolean =>
+    use === "guarded" && pattern.length === words.length && startsWith(words, pattern);
+  if (commandsOf(words, analysis).some(isGuarded)) analysis.findings.add("run", escapeGlob(words.join(" ")));
+}
+
 function mayAmountTo(rest: Argument[], wanted: string[]): boolean {
   const mayBe = (word: Argument, part: string): boolean =>
     word.unknown

@@ -29,9 +29,10 @@ export function repositoryName(location: string): string {
   return location.replace(/[/\\]*(?:\.git)?[/\\]*$/, "").replace(/^.*[/\\:]/s, "");
 }
 
-/** No hook is told of `--force`, so each side works it out: the push drops commits that the ref had. */
-function isForced({ from, to }: Update): boolean {
+/** No hook is told of `--force`, so each side works it out: the push moves a tag, or drops a ref's commits. */
+function isForced({ ref, from, to }: Update): boolean {
   if (isAbsent(from) || isAbsent(to)) return false;
+  if (ref.startsWith("refs/tags/")) return from !== to;
   return spawnSync("git", ["--no-replace-objects", "merge-base", "--is-ancestor", from, to]).status !== 0;
 }
 

@@ -14,6 +14,7 @@ import {
 } from "../roles.ts";
 import { writeDestination } from "./destinations.ts";
 import { checkSetting, clone, paths, pathsOrTree, remote, shownObjects, wholeTree } from "./git-paths.ts";
+import { push } from "./git-push.ts";
 
 const writesTree = wholeTree("write");
 const SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch";
@@ -192,7 +193,7 @@ export const GIT_COMMANDS = byName<Program>({
   push: {
     flags: `${TRANSFER} -d -n -u --delete --set-upstream --force-with-lease --force-if-includes --follow-tags --no-verify --atomic --mirror`,
     values: { "--repo": unsupported, "--receive-pack --exec": code },
-    then: remote("to"),
+    then: push,
   },
   clone: {
     flags: "-n -q -v --quiet --bare --single-branch --no-tags --no-checkout --progress",
