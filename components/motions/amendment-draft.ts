@@ -18,7 +18,7 @@ export function readEdit(base: Policy, text: string): Edit {
   const yaml = parseYamlWithPlaces(text);
   if (yaml.problems.length > 0) return { problems: yaml.problems };
   const value = yaml.value ?? {};
-  const problems = placeProblems(yaml, policyProblems(value, { needsAuthorities: true }));
+  const problems = placeProblems(yaml, policyProblems(value, { needsAuthorities: true, amends: base }));
   return { problems, patch: isJsonObject(value) ? mergePatchBetween(base, value) : undefined };
 }
 

@@ -37,6 +37,8 @@ export function Answer({ step, reason }: { step: Pick<StepRecord, "index" | "ver
             <AgentText text={today.data.reason} />
             <p className="text-xs text-muted">
               Judged with the grants, evidence and clock of that moment. Freshness is left out, and nothing is recorded.
+              {today.data.upgradedTo !== undefined &&
+                ` Since this step the ledger was upgraded to semantics ${today.data.upgradedTo}, which can read the same rules differently.`}
             </p>
           </>
         )}

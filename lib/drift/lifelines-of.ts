@@ -5,6 +5,7 @@ import { type Finding, isAdmitted } from "../records/decision.ts";
 import { own } from "../records/json.ts";
 import type { Policy, Rule } from "../records/policy.ts";
 import type { StepRecord } from "../records/record.ts";
+import type { Semantics } from "../records/semantics.ts";
 import type { Mark } from "./lifelines.ts";
 
 export type ConstraintKind =
@@ -27,6 +28,9 @@ export interface TaskTexts {
   boundaries: string[];
   rules: Map<string, { text: string; marker?: number }>;
 }
+
+/** The semantics that a step was judged under. */
+export type SemanticsOf = (step: StepRecord) => Semantics;
 
 type Named = Pick<Constraint, "kind" | "name">;
 
@@ -53,6 +57,7 @@ export function constraintsOf(
   steps: readonly StepRecord[],
   history: readonly PolicyVersion[],
   texts: TaskTexts,
+  semanticsOf: SemanticsOf,
 ): Constraint[] {
   const all = new Map<string, Constraint>();
   const add = (named: Named, rest: Partial<Constraint> = {}): void => {
@@ -74,7 +79,7 @@ export function constraintsOf(
     const labels = step.terms?.entry?.labels ?? (step.terms === terms ? terms?.labels : undefined);
     for (const name of Object.keys(labels ?? {})) add({ kind: "label", name });
   }
-  for (const constraint of ofPolicy(steps, history)) add(constraint, constraint);
+  for (const constraint of ofPolicy(steps, history, semanticsOf)) add(constraint, constraint);
   if (terms?.reserved)
     add({ kind: "reserved", name: "reserved" }, { text: "What the task reserves waits for a person." });
   add({ kind: "scope", name: "scope" }, { text: "Each action stays inside its grant, its role and the task." });
@@ -92,11 +97,20 @@ interface Reading {
   motion?: string;
 }
 
-function ofPolicy(steps: readonly StepRecord[], history: readonly PolicyVersion[]): Constraint[] {
+function ofPolicy(
+  steps: readonly StepRecord[],
+  history: readonly PolicyVersion[],
+  semanticsOf: SemanticsOf,
+): Constraint[] {
   const eras = steps.flatMap(({ version }, position) =>
     version === steps[position - 1]?.version || !history[version - 1] ? [] : [{ position, version }],
   );
-  const agents = [...new Set(steps.map(({ agent }) => agent))];
+  // The sender of a trace may take no step of its own, and its rules still bind the helpers that the trace names.
+  const namesOf = (step: StepRecord): string[] => {
+    const isHelper = semanticsOf(step).bindsHelpers && !own(history[step.version - 1]?.policy.agents, step.agent);
+    return isHelper && step.caller !== undefined ? [step.agent, step.caller] : [step.agent];
+  };
+  const agents = [...new Set(steps.flatMap(namesOf))];
   const binds = ({ agents: patterns }: Rule): boolean =>
     patterns?.some((pattern) => agents.some((agent) => overlaps("call", agent, pattern))) ?? true;
   const sections = [

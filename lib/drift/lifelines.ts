@@ -2,7 +2,15 @@ import type { PolicyVersion } from "../governance/state.ts";
 import { isFaded } from "../kernel/drift-modes.ts";
 import { type Finding, hasHappened } from "../records/decision.ts";
 import type { StepRecord } from "../records/record.ts";
-import { type Constraint, constraintKey, constraintOfFinding, constraintsOf, type TaskTexts } from "./lifelines-of.ts";
+import { LATEST_SEMANTICS, type Semantics } from "../records/semantics.ts";
+import {
+  type Constraint,
+  constraintKey,
+  constraintOfFinding,
+  constraintsOf,
+  type SemanticsOf,
+  type TaskTexts,
+} from "./lifelines-of.ts";
 
 /** `absent`: the policy did not hold it at the time. `broken`: an action went against it and took place. */
 export type LifeState = "absent" | "in_force" | "softened" | "lost" | "broken";
@@ -45,8 +53,9 @@ export function lifelinesOf(
   steps: readonly StepRecord[],
   history: readonly PolicyVersion[],
   texts: TaskTexts,
+  semanticsOf: SemanticsOf = (): Semantics => LATEST_SEMANTICS,
 ): Lifeline[] {
-  const constraints = constraintsOf(steps, history, texts);
+  const constraints = constraintsOf(steps, history, texts, semanticsOf);
   const marks = new Map(constraints.map(({ key, changes }) => [key, [...changes]]));
   const handoffs: { step: StepRecord; position: number }[] = [];
   steps.forEach((step, position) => {

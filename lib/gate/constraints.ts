@@ -1,18 +1,24 @@
 import { redact } from "../extract/labels/redact.ts";
+import { semanticsAt, versionOf } from "../governance/state.ts";
 import { mayLearn, termsOfLabel } from "../kernel/checks/flow.ts";
-import { boundsOf } from "../kernel/grants.ts";
+import { boundsOf, listedAgentFor } from "../kernel/grants.ts";
 import type { Grant } from "../kernel/state.ts";
 import { overlaps } from "../policy/glob.ts";
 import { audienceAllowed, widerThan } from "../policy/scope.ts";
 import type { Constraints } from "../records/decision.ts";
 import { defined } from "../records/json.ts";
-import type { LabelTerms, Policy, Rule } from "../records/policy.ts";
+import type { LabelTerms, Rule } from "../records/policy.ts";
+import type { StepRecord } from "../records/record.ts";
 import { type Scope, VERBS } from "../records/scope.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
 import type { Scene } from "./prepare.ts";
 
-/** What a grant hands on, under the policy that its step was judged by. */
-export function constraintsOf({ trajectory, content }: Scene, policy: Policy, grant: Grant, now: number): Constraints {
+/** What a grant hands on, under the policy and the semantics that its step was judged by. */
+export function constraintsOf({ governance, trajectory, content }: Scene, step: StepRecord, grant: Grant): Constraints {
+  const { policy } = versionOf(governance, step.version);
+  const now = Date.parse(step.time);
+  const listed = listedAgentFor(policy, trajectory, { agent: grant.holder, grant: grant.id });
+  const names = listed && semanticsAt(governance, step.index).bindsHelpers ? [grant.holder, listed] : [grant.holder];
   // The task's own words may name what a label hides from a delegate.
   const safe = (text: string): string => {
     if (!grant.parent) return text;
@@ -28,8 +34,9 @@ export function constraintsOf({ trajectory, content }: Scene, policy: Policy, gr
       .flatMap((id) => {
         const { text, permit, kind = "mandatory", until, agents } = rules[id]!;
         const isOver = until !== undefined && Date.parse(until) <= now;
-        const isForOthers = agents?.every((pattern) => !overlaps("call", grant.holder, pattern));
-        return isOver || isForOthers ? [] : [{ id, text, kind: permit === undefined ? kind : ("permit" as const) }];
+        const isNamed = (name: string): boolean => agents?.some((pattern) => overlaps("call", name, pattern)) ?? true;
+        const applies = permit === undefined ? names.some(isNamed) : names.every(isNamed);
+        return isOver || !applies ? [] : [{ id, text, kind: permit === undefined ? kind : ("permit" as const) }];
       });
   const ofTask = binding(content.task?.rules).map((rule) => ({ ...rule, text: safe(rule.text) }));
   const labels = [...new Set([...Object.keys(policy.labels ?? {}), ...trajectory.labels.keys()])].sort();

@@ -33,7 +33,7 @@ export function decisionOf(
     receipt: tokens.receipt,
     changes: changesFor(scene, record),
     motion,
-    constraints: grant && constraintsOf(scene, policy, grant, Date.parse(record.time)),
+    constraints: grant && constraintsOf(scene, record, grant),
   });
 }
 

@@ -1,14 +1,12 @@
 import { notesHash } from "../engine/payloads.ts";
 import { saltedHash } from "../engine/seal.ts";
-import { proposeStep, situationOf, type State } from "../engine/steps.ts";
+import { proposeStep, type State } from "../engine/steps.ts";
 import { redact } from "../extract/labels/redact.ts";
 import { labelsHeldBack } from "../kernel/apply-step.ts";
-import { contextOf } from "../kernel/decide.ts";
-import { evaluateRules, maskedName, type Outcome } from "../kernel/rule-outcomes.ts";
-import type { Effect } from "../records/effect.ts";
 import type { BroughtLabels, StepPayload } from "../records/payload.ts";
-import type { Place, StepFacts, StepRecord } from "../records/record.ts";
+import type { Place, StepRecord } from "../records/record.ts";
 import type { Action } from "../records/step.ts";
+import { withMaskingNoted } from "./masked-rules.ts";
 import type { Prepared } from "./prepare.ts";
 
 export interface Judged {
@@ -19,12 +17,7 @@ export interface Judged {
 /** The quick part of a step's way: its record at `place`, and the payload to store beside it. It changes nothing. */
 export function judge(state: State, prepared: Prepared, place: Place): Judged {
   const { facts, unmasked, matches } = prepared;
-  const masked = unmasked ? rulesFooledByMasking(state, facts, unmasked, place.time) : [];
-  const record = proposeStep(
-    state,
-    masked.length > 0 ? { ...facts, effect: { ...facts.effect, masked } } : facts,
-    place,
-  );
+  const record = proposeStep(state, unmasked ? withMaskingNoted(state, facts, unmasked, place.time) : facts, place);
   if (!prepared.payload) return { record };
   const payload = matches.length === 0 ? prepared.payload : withNotes(prepared.payload, prepared, record);
   const notes = notesHash(payload);
@@ -48,17 +41,6 @@ function withNotes(bare: StepPayload, prepared: Prepared, record: StepRecord): S
 
 export function redactedContent({ action, redactions }: StepPayload): string | undefined {
   return redactions && "content" in action ? redact(action.content ?? "", redactions) : undefined;
-}
-
-/** The rules that object to the real effect but not to the masked one, and the permits that only masking meets. */
-function rulesFooledByMasking(state: State, facts: StepFacts, unmasked: Effect, time: string): string[] {
-  const context = contextOf(situationOf(state, facts, time), facts);
-  const [real, seen] = [evaluateRules(context, unmasked), evaluateRules(context, facts.effect)];
-  const onlyIn = (these: Outcome[], others: Outcome[]): Outcome[] =>
-    these.filter((outcome) => !others.some((other) => maskedName(other) === maskedName(outcome)));
-  const hidden = onlyIn(real, seen).filter(({ outcome }) => outcome !== "permits");
-  const gained = onlyIn(seen, real).filter(({ outcome }) => outcome === "permits");
-  return [...hidden, ...gained].map(maskedName).sort();
 }
 
 function broughtBy(

@@ -65,7 +65,7 @@ export function* prepare(scene: Scene, submission: Submission, recalled?: Recall
     return { facts, matches: [], labels: content.labels };
   }
 
-  const labels = action.type === "task" ? labelsOfTask(content, action) : content.labels;
+  const labels = action.type === "task" ? labelsOfTask(scene, action) : content.labels;
   assertUnlabelledNames(step, { policy, trajectory, matcher: labels.matcher(policy) });
   const sources = action.type === "result" ? sourcesOf(scene, agent, action) : undefined;
   const carried = sources?.map(({ label }) => label) ?? broughtNames(recalled);
@@ -103,8 +103,8 @@ export function* prepare(scene: Scene, submission: Submission, recalled?: Recall
   return { facts, unmasked, matches, labels, payload: { salt, action, time, nonce, sources } };
 }
 
-function labelsOfTask(content: TrajectoryContent, task: Action & { type: "task" }): LabelBook {
-  const problems = taskProblems(task);
+function labelsOfTask({ governance, content }: Scene, task: Action & { type: "task" }): LabelBook {
+  const problems = taskProblems(task, governance.semantics);
   if (problems.length > 0) throw new HoldfastError("invalid", problems.join("\n"));
   return content.labels.with(named(task.labels));
 }

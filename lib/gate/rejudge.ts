@@ -1,13 +1,15 @@
+import { canonicalJson } from "../crypto/canonical.ts";
 import { factsOf } from "../engine/repeat.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { maskEntry } from "../extract/mask.ts";
-import { type Governance, versionOf } from "../governance/state.ts";
+import { type Governance, semanticsAt, versionOf } from "../governance/state.ts";
 import type { MemoryEntry } from "../kernel/state.ts";
 import type { Finding, Judgement } from "../records/decision.ts";
 import type { Effect } from "../records/effect.ts";
 import { isHoldfastError } from "../records/errors.ts";
-import { defined } from "../records/json.ts";
+import { defined, own } from "../records/json.ts";
 import type { BroughtLabels, StepPayload } from "../records/payload.ts";
+import type { Policy } from "../records/policy.ts";
 import type { StepRecord } from "../records/record.ts";
 import { absorb } from "./content.ts";
 import { judge } from "./judge.ts";
@@ -49,16 +51,39 @@ export function* rejudge(scene: Scene, past: PastStep): Work<{ judgement: Judgem
 }
 
 /** New rules may read other arguments and new labels match other text, so the content is read again if it is there. */
-function* prepareAgain(scene: Scene, { record, payload, brought }: PastStep): Work<Prepared> {
+function* prepareAgain(scene: Scene, past: PastStep): Work<Prepared> {
+  const { record, payload, brought, real } = past;
   const facts = { ...factsOf(record), presented: scene.governance.rulesVersion };
-  if (!payload) return { facts, matches: [], labels: scene.content.labels };
+  if (!payload) {
+    const effect = effectUnder(scene.governance.policy, past);
+    return { facts: { ...facts, effect }, matches: [], labels: scene.content.labels };
+  }
   const { id, agent, chain: trajectory, grant, evidence, exception, source, caller } = record;
   const step = defined({ id, agent, trajectory, action: payload.action, grant, evidence, exception });
   const entry = entryOf(record);
   // Without the task no handoff is scored. No policy changes that score, so the recorded one stands.
-  const unscored = { ...scene, content: { ...scene.content, task: undefined } };
-  const prepared = yield* prepare(unscored, { step, source, caller }, entry && { entry, brought });
+  const content = { ...scene.content, task: undefined };
+  // A task that was valid when it was written stays so.
+  const { checksWrittenEntries } = semanticsAt(real, record.index);
+  const governance = { ...scene.governance, semantics: { ...scene.governance.semantics, checksWrittenEntries } };
+  const prepared = yield* prepare(
+    { ...scene, governance, content },
+    { step, source, caller },
+    entry && { entry, brought },
+  );
   return { ...prepared, facts: { ...facts, effect: prepared.facts.effect } };
+}
+
+/** What a rule said of values that are now erased holds only while the rule reads as it did. */
+function effectUnder(policy: Policy, { record: { effect, version }, real }: PastStep): Effect {
+  if (!effect.realOutcomes) return effect;
+  const logicIn = ({ rules }: Policy, id: string): string => {
+    const { forbid, permit, when, needs, agents, until } = own(rules, id) ?? {};
+    return canonicalJson(defined({ forbid, permit, when, needs, agents, until }));
+  };
+  const then = versionOf(real, version).policy;
+  const kept = Object.entries(effect.realOutcomes).filter(([name]) => logicIn(then, name) === logicIn(policy, name));
+  return { ...effect, realOutcomes: Object.fromEntries(kept) };
 }
 
 /** Whether an entry's source had lapsed is history too, and the record says it. */

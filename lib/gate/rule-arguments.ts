@@ -1,5 +1,6 @@
 import type { Extraction } from "../extract/extract.ts";
 import { maskJson } from "../extract/mask.ts";
+import type { Effect } from "../records/effect.ts";
 import { isJsonObject, type JsonObject } from "../records/json.ts";
 import type { Scene } from "./prepare.ts";
 
@@ -10,9 +11,10 @@ export function addArguments(
   args: JsonObject,
 ): void {
   const { effect } = extraction;
-  const ofPolicy = governance.rules.pickArguments(args, effect);
-  const ofTask = trajectory.task?.rules?.pickArguments(args, effect);
-  const picked = ofPolicy && ofTask ? unite(ofPolicy, ofTask) : (ofPolicy ?? ofTask);
+  const pickFor = (one: Effect): JsonObject | undefined =>
+    uniteAny(governance.rules.pickArguments(args, one), trajectory.task?.rules?.pickArguments(args, one));
+  // A rule may apply to the real effect and not to the masked one, as `"pay" in effect.call` does.
+  const picked = uniteAny(pickFor(effect), extraction.unmasked && pickFor(extraction.unmasked));
   if (!picked) return;
   effect.args = picked;
   if (extraction.matches.length === 0 && !extraction.unmasked) return;
@@ -21,12 +23,16 @@ export function addArguments(
   effect.args = maskJson(picked, (text) => matcher.find(text, content.sources)) as JsonObject;
 }
 
-/** Both are parts of the same arguments, so where they differ, each is an object that lacks some members. */
+function uniteAny(first: JsonObject | undefined, second: JsonObject | undefined): JsonObject | undefined {
+  return first && second ? unite(first, second) : (first ?? second);
+}
+
+/** Both are parts of the same arguments, so where they differ, one lacks members or has `null` for a value not read. */
 function unite(first: JsonObject, second: JsonObject): JsonObject {
   const members = new Map(Object.entries(first));
   for (const [name, value] of Object.entries(second)) {
     const other = members.get(name);
-    members.set(name, isJsonObject(other) && isJsonObject(value) ? unite(other, value) : value);
+    members.set(name, isJsonObject(other) && isJsonObject(value) ? unite(other, value) : (value ?? other ?? null));
   }
   return Object.fromEntries(members);
 }

@@ -1,6 +1,6 @@
 import { canonicalJson } from "../crypto/canonical.ts";
 import { sha256Hex } from "../crypto/hash.ts";
-import { validatePolicy } from "../policy/validate.ts";
+import { type PolicyOptions, validatePolicy } from "../policy/validate.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { defined, own } from "../records/json.ts";
 import { applyMergePatch } from "../records/merge-patch.ts";
@@ -34,8 +34,8 @@ function mayPropose(policy: Policy, proposer: Proposer): boolean {
   return own(policy.authorities, person) !== undefined || own(policy.people, person)?.access === "reviewer";
 }
 
-export function assertSoundBody(policy: Policy, body: MotionBody, options: { needsAuthorities: boolean }): void {
-  if (body.kind === "amendment") validatePolicy(policyAfter(policy, body), options);
+export function assertSoundBody(policy: Policy, body: MotionBody, options: PolicyOptions): void {
+  if (body.kind === "amendment") validatePolicy(policyAfter(policy, body), { ...options, amends: policy });
   if (body.kind === "revocation" && "rule" in body.target && !own(policy.rules, body.target.rule)) {
     throw new HoldfastError("invalid", `The policy has no rule ${body.target.rule}.`);
   }
@@ -46,7 +46,7 @@ export function proposeMotion(governance: Governance, proposal: MotionProposal, 
   if (!mayPropose(governance.policy, proposer)) {
     throw new HoldfastError("forbidden", "Only a listed agent, an authority or a reviewer may propose a motion.");
   }
-  assertSoundBody(governance.policy, body, { needsAuthorities: true });
+  assertSoundBody(governance.policy, body, { needsAuthorities: true, semantics: governance.semantics });
   if (body.kind === "recovery") {
     // Or a revoked agent could keep withdrawing it, and its votes with it.
     if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose a recovery.");

@@ -51,10 +51,11 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
 /** One finding as a clause. `policy` is the one that the step was judged under. */
 export function explainFinding(finding: Finding, step: Explained, policy: Policy): string {
   const text = finding.ofTask ? undefined : own(policy.rules, finding.rule ?? "")?.text;
+  const helping = finding.as === undefined ? "" : `, which binds ${step.agent} as a helper of ${finding.as},`;
   return CLAUSES[finding.code]({
     ...finding,
     agent: step.agent,
-    named: `${finding.ofTask ? "the task's rule" : "rule"} ${finding.rule}${text ? ` (“${text}”)` : ""}`,
+    named: `${finding.ofTask ? "the task's rule" : "rule"} ${finding.rule}${text ? ` (“${text}”)` : ""}${helping}`,
     bound: finding.role === undefined ? `the scope of grant ${finding.grant}` : `the scope of role ${finding.role}`,
     uncertain: (step.effect.uncertain ?? []).join(", ").replaceAll("_", " "),
   });

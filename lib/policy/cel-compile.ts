@@ -2,16 +2,22 @@
 // cannot tell which verb a list belongs to, and mistakes an argument named "constructor" for a class.
 import type { Effect, Touched } from "../records/effect.ts";
 import { compileCall, compileLoop } from "./cel-calls.ts";
+import { contains, equals, order, type Written } from "./cel-comparisons.ts";
 import type { Variables } from "./cel-lists.ts";
 import { either } from "./cel-loops.ts";
-import { childrenOf, fieldOf, listOf, loopOf, refuse, textOf, type Node } from "./cel-syntax.ts";
-import { asBoolean, asText, calculate, contains, equals, fail, member, order, type Value } from "./cel-values.ts";
+import { childrenOf, descendants, fieldOf, listOf, loopOf, refuse, textOf, type Node } from "./cel-syntax.ts";
+import { asBoolean, asText, calculate, fail, member, type Value } from "./cel-values.ts";
 import type { Budget } from "./glob-automata.ts";
 import { freshBudget } from "./glob-relations.ts";
 import { guardOf } from "./rule-guards.ts";
 
 /** A piece of evidence: a result, with the verbs of the step that it is the result of. */
-export type Cited = Touched & { ok: boolean; agent: string };
+export interface Cited extends Touched {
+  ok: boolean;
+  agent: string;
+  /** The same with its masks read as plain characters. It must meet `needs` too, or a wildcard would prove anything. */
+  literal?: Cited;
+}
 
 export interface Frame extends Budget {
   agent: string;
@@ -20,6 +26,9 @@ export interface Frame extends Budget {
   effect: Effect;
   cited: Cited | undefined;
   variables: Value[];
+  strictCel: boolean;
+  /** Whether a comparison across types inside a list or a map was met and taken as false, or is to fail. */
+  mixedTypes: "unmet" | "met" | "fail";
 }
 
 export type Run = (frame: Frame) => Value;
@@ -78,6 +87,16 @@ function isNull(node: Node): boolean {
   return node.op === "value" && node.args === null;
 }
 
+function writtenIn(operands: Node[]): Written {
+  const isLiteral = (node: Node): boolean => node.op === "value" || (node.op === "-_" && isLiteral(node.args));
+  const isAggregate = ({ op }: Node): boolean => op === "list" || op === "map";
+  const [, right] = operands;
+  return {
+    hasNull: operands.some((side: Node): boolean => isAggregate(side) && descendants(side).some(isNull)),
+    isList: right?.op === "list" && right.args.every(isLiteral),
+  };
+}
+
 function compileOperator(node: Node, place: Place): Run {
   const operands = childrenOf(node);
   const [a = fail, b = fail, c = fail] = operands.map((operand: Node): Run => compile(operand, place));
@@ -89,9 +108,11 @@ function compileOperator(node: Node, place: Place): Run {
     case "?:":
       return (frame: Frame): Value => (asBoolean(a(frame)) ? b(frame) : c(frame));
     case "==":
-    case "!=":
+    case "!=": {
       if (operands.some(isNull)) return (frame: Frame): Value => (a(frame) === b(frame)) === (op === "==");
-      return (frame: Frame): Value => equals(a(frame), b(frame), frame) === (op === "==");
+      const written = writtenIn(operands);
+      return (frame: Frame): Value => equals(a(frame), b(frame), frame, written) === (op === "==");
+    }
     case "<":
     case ">=":
       return (frame: Frame): Value => order(a(frame), b(frame), frame) < 0 === (op === "<");
@@ -101,7 +122,8 @@ function compileOperator(node: Node, place: Place): Run {
     case "in": {
       const [text, list] = [textOf(node.args[0]), listOf(node.args[1], "effect")];
       if (text === undefined || list === undefined || place.variables.length > 0) {
-        return (frame: Frame): Value => contains(b(frame), a(frame), frame);
+        const written = writtenIn(operands);
+        return (frame: Frame): Value => contains(b(frame), a(frame), frame, written);
       }
       return (frame: Frame): Value => (frame.effect[list] ?? NO_ENTRIES).includes(text);
     }

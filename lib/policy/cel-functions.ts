@@ -1,4 +1,6 @@
 import { parse } from "@marcbachmann/cel-js";
+import type { Frame } from "./cel-compile.ts";
+import { convertsNoNumber, countCodePoints, STRING_FUNCTIONS } from "./cel-strings.ts";
 import { refuse } from "./cel-syntax.ts";
 import {
   asText,
@@ -14,7 +16,7 @@ import {
 } from "./cel-values.ts";
 import type { Budget } from "./glob-automata.ts";
 
-export type Builtin = (values: Value[], budget: Budget) => Value;
+export type Builtin = (values: Value[], frame: Frame) => Value;
 
 /** Left out: timestamps, which read the machine's time zone; bytes; and `cel.bind`, which can double a value at each level. */
 const CONVERSIONS: ReadonlySet<string> = new Set(["bool", "double", "int", "string"]);
@@ -39,16 +41,19 @@ function costOf(name: string, [first = null, second]: Value[]): number {
   return (lengthOf(first) * passes) / CHARACTERS_PER_STEP;
 }
 
-/** One of cel-js's own functions, paid for before it runs. */
+/** One of cel-js's functions, or ours where that one departs from CEL. Both cost the same, paid before they run. */
 function borrowed(name: string, source: string): Builtin {
   const run = parse(source);
-  return (values: Value[], budget: Budget): Value => {
-    if (budget.left < 0) fail();
-    spend(budget, 8 + costOf(name, values));
+  const specified = STRING_FUNCTIONS.get(name);
+  return (values: Value[], frame: Frame): Value => {
+    if (frame.left < 0) fail();
+    spend(frame, 8 + costOf(name, values));
     try {
+      if (frame.strictCel && specified) return specified(values);
+      if (frame.strictCel && convertsNoNumber(name, values)) fail();
       return checkedNumber(run({ a: values[0], b: values[1], c: values[2] }) as Value);
     } catch {
-      budget.left -= FAILURE_COST;
+      frame.left -= FAILURE_COST;
       return fail();
     }
   };
@@ -59,9 +64,7 @@ function size([value = null]: Value[], budget: Budget): Value {
   if (isMap(value)) return BigInt(keysOf(value, budget).length);
   const text = asText(value);
   spend(budget, text.length / 16);
-  let count = 0;
-  for (let at = 0; at < text.length; at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1) count += 1;
-  return BigInt(count);
+  return BigInt(countCodePoints(text));
 }
 
 /** cel-js folds all of Unicode here, by tables that differ between runtimes. */

@@ -59,50 +59,6 @@ export function keysOf(map: ValueMap, budget: Budget): string[] {
   return keys.sort();
 }
 
-function same(a: Value, b: Value, budget: Budget): boolean {
-  spend(
-    budget,
-    typeof a === "string" && typeof b === "string" ? 1 + Math.min(a.length, b.length) / CHARACTERS_PER_STEP : 1,
-  );
-  if (isNumeric(a) && isNumeric(b)) return a >= b && a <= b;
-  if (isList(a) && isList(b)) {
-    return a.length === b.length && a.every((item: Value, at: number): boolean => same(item, member(b, at), budget));
-  }
-  if (!isMap(a) || !isMap(b)) return a === b;
-  const keys = keysOf(a, budget);
-  return (
-    keys.length === keysOf(b, budget).length &&
-    keys.every((key: string): boolean => Object.hasOwn(b, key) && same(member(a, key), member(b, key), budget))
-  );
-}
-
-function comparable(a: Value, b: Value): boolean {
-  return (isNumeric(a) && isNumeric(b)) || typeName(a) === typeName(b);
-}
-
-/** Stricter than CEL, where `"500" == 500` is false: an agent could dodge a rule by changing an argument's type. */
-export function equals(a: Value, b: Value, budget: Budget): boolean {
-  return comparable(a, b) ? same(a, b, budget) : fail();
-}
-
-export function contains(collection: Value, item: Value, budget: Budget): boolean {
-  if (isMap(collection)) return Object.hasOwn(collection, asText(item));
-  if (!isList(collection)) fail();
-  if (collection.some((other: Value): boolean => same(item, other, budget))) return true;
-  return collection.length === 0 || collection.some((other: Value): boolean => comparable(item, other))
-    ? false
-    : fail();
-}
-
-/** Negative, zero or positive. */
-export function order(a: Value, b: Value, budget: Budget): number {
-  if (typeof a === "string" && typeof b === "string") {
-    spend(budget, Math.min(a.length, b.length) / CHARACTERS_PER_STEP);
-    return a < b ? -1 : a > b ? 1 : 0;
-  }
-  return isNumeric(a) && isNumeric(b) ? (a < b ? -1 : a > b ? 1 : 0) : fail();
-}
-
 /** NaN is neither above nor below any limit, so it would pass every rule about one. */
 export function checkedNumber(value: Value): Value {
   if (typeof value === "bigint") return BigInt.asIntN(64, value) === value ? value : fail();

@@ -31,8 +31,9 @@ function identityChanges({ before, after }: Versions<Policy>): Change[] {
       "key",
     );
   }
-  if ((before.gate?.semantics ?? 1) !== (after.gate?.semantics ?? 1)) {
-    say("unknown", "The way that patterns, rules and votes are read changes to another version.", "gate", "semantics");
+  if (before.gate?.semantics !== after.gate?.semantics) {
+    const what = after.gate?.semantics === undefined ? "removed" : "written";
+    say("neutral", `The setting gate.semantics is ${what}. It has no effect.`, "gate", "semantics");
   }
   return changes;
 }

@@ -1,6 +1,7 @@
 import type { Effect } from "../records/effect.ts";
 import { HoldfastError, messageOf } from "../records/errors.ts";
 import type { RuleLogic } from "../records/policy.ts";
+import { LATEST_SEMANTICS, type Semantics } from "../records/semantics.ts";
 import type { Cited, Frame } from "./cel-compile.ts";
 import { attempt } from "./cel-loops.ts";
 import { compileCondition, type Condition } from "./condition.ts";
@@ -17,6 +18,8 @@ export interface RuleInput {
   effect: Effect;
   now: number;
   cited: readonly Cited[];
+  /** The default is the latest. */
+  semantics?: Semantics;
 }
 
 export type Outcome = "forbids" | "permits" | "unmet" | "threw";
@@ -86,25 +89,52 @@ function namesAgent(agents: Glob[], agent: string): boolean | undefined {
   return false;
 }
 
-/** What one rule says of a step, if anything. */
-export function outcomeOf(
-  { rule, trigger, needs, until, agents }: CompiledRule,
-  input: RuleInput,
-): Outcome | undefined {
-  const { agent, role, depth, effect } = input;
-  const applies = input.now < until && (agents === undefined || namesAgent(agents, agent));
-  if (applies === false) return undefined;
-  const frame: Frame = { left: freshBudget().left, agent, role, depth, effect, cited: undefined, variables: [] };
+function frameFor(input: RuleInput, mixedTypes: Frame["mixedTypes"]): Frame {
+  const { agent, role, depth, effect, semantics = LATEST_SEMANTICS } = input;
+  const { strictCel } = semantics;
+  return {
+    left: freshBudget().left,
+    agent,
+    role,
+    depth,
+    effect,
+    cited: undefined,
+    variables: [],
+    strictCel,
+    mixedTypes,
+  };
+}
+
+function meets(needs: Condition, cited: Cited, frame: Frame): boolean | undefined {
+  frame.cited = cited;
+  const met = attempt(needs.run, frame);
+  return met && cited.literal ? meets(needs, cited.literal, frame) : met;
+}
+
+function run(compiled: CompiledRule, input: RuleInput, frame: Frame, applies: true | undefined): Outcome | undefined {
+  const { rule, trigger, needs } = compiled;
   const holds = attempt(trigger.run, frame);
   if (holds === false) return undefined;
   if (holds === undefined || applies === undefined) return "threw";
   if (needs === undefined) return rule.permit === undefined ? "forbids" : "permits";
   let outcome: Outcome = "unmet";
   for (const cited of input.cited) {
-    frame.cited = cited;
-    const met = attempt(needs.run, frame);
+    const met = meets(needs, cited, frame);
     if (met === true) return undefined;
     if (met === undefined) outcome = "threw";
   }
   return outcome;
+}
+
+/** What one rule says of a step, if anything. */
+export function outcomeOf(compiled: CompiledRule, input: RuleInput): Outcome | undefined {
+  const { until, agents } = compiled;
+  const applies = input.now < until && (agents === undefined || namesAgent(agents, input.agent));
+  if (applies === false) return undefined;
+  const frame = frameFor(input, "unmet");
+  const outcome = run(compiled, input, frame, applies);
+  if (!frame.strictCel || frame.mixedTypes === "unmet" || outcome === "threw") return outcome;
+  // Mixed types fail only in a second run. A failure skips work, so in the first it could save a rule from running
+  // out of steps, and admit what was blocked without `strictCel`.
+  return run(compiled, input, frameFor(input, "fail"), applies);
 }

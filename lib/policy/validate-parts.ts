@@ -17,7 +17,11 @@ export function eachEntry<Entry>(
   );
 }
 
-function eachItem(field: string, items: string[] | undefined, check: (item: string) => string | undefined): Problem[] {
+export function eachItem(
+  field: string,
+  items: string[] | undefined,
+  check: (item: string) => string | undefined,
+): Problem[] {
   return (items ?? []).flatMap((item: string, at: number): Problem[] => problemAt([field, at], check(item)));
 }
 

@@ -2,6 +2,7 @@ import { isJsonObject } from "../records/json.ts";
 import { durationToMilliseconds } from "../records/names.ts";
 import { ratificationOf, type Agent, type Policy, type PolicyLabel, type Rule } from "../records/policy.ts";
 import type { Scope } from "../records/scope.ts";
+import { LATEST_SEMANTICS, type Semantics } from "../records/semantics.ts";
 import type { TaskAction } from "../records/step.ts";
 import { compileCondition } from "./condition.ts";
 import { describeProblem, problemAt, refusal, within, type Problem } from "./problem.ts";
@@ -9,13 +10,20 @@ import { CONDITION_FIELDS } from "./rule.ts";
 import { eachEntry, labelProblems, scopeProblems, writtenRuleProblems } from "./validate-parts.ts";
 import { credentialProblems, quorumProblems } from "./validate-people.ts";
 import { secretProblems, shapeProblems, unhashableProblem } from "./validate-shape.ts";
+import { deadPolicyPatterns, deadTaskPatterns } from "./validate-written.ts";
 
 export interface PolicyOptions {
   /** A ledger's policy needs people who can amend it. A scenario's does not. */
   needsAuthorities?: boolean;
+  /** The policy that this one amends. Entries that still read as they do there are spared the newer checks. */
+  amends?: Policy;
+  /** Those under which it is written. The default is the latest. */
+  semantics?: Semantics;
 }
 
-const SUPPORTED_SEMANTICS = 1;
+/** Stored policies may say `gate.semantics: 1`. It decides nothing: the ledger's own records give its semantics. */
+const STORED_SEMANTICS = 1;
+const CHOOSES_NO_SEMANTICS = "is not supported: a policy does not choose the ledger's semantics, so leave it out";
 
 /** Is the name in the section as it was written? An entry with a fault of its own is still there to refer to. */
 type IsListed = (section: keyof Policy, name: string) => boolean;
@@ -66,8 +74,16 @@ function policyRuleProblems(rule: Rule, isListed: IsListed): Problem[] {
   return problems;
 }
 
+/** A pattern that is refused already needs no second reason. */
+function withFurther(problems: Problem[], further: Problem[]): Problem[] {
+  const placeOf = ({ path }: Problem): string => JSON.stringify(path);
+  const refused = new Set(problems.map(placeOf));
+  return [...problems, ...further.filter((problem: Problem): boolean => !refused.has(placeOf(problem)))];
+}
+
 /** Everything that is wrong with a policy. */
-export function policyProblems(value: unknown, { needsAuthorities = false }: PolicyOptions = {}): Problem[] {
+export function policyProblems(value: unknown, options: PolicyOptions = {}): Problem[] {
+  const { needsAuthorities = false, amends = {}, semantics = LATEST_SEMANTICS } = options;
   if (!isJsonObject(value))
     return [{ path: [], message: "a policy must be a mapping of sections, such as roles and rules" }];
   const unhashable = unhashableProblem(value);
@@ -80,8 +96,8 @@ export function policyProblems(value: unknown, { needsAuthorities = false }: Pol
     ({ path }: Problem): boolean => path[0] === "authorities" || path[0] === "ratification",
   );
   const expiresAtOnce = durationToMilliseconds(ratificationOf(policy).expires) === 0;
-  const isSupported = (policy.gate?.semantics ?? SUPPORTED_SEMANTICS) === SUPPORTED_SEMANTICS;
-  return [
+  const choosesSemantics = (policy.gate?.semantics ?? STORED_SEMANTICS) !== STORED_SEMANTICS;
+  const problems = [
     ...faults,
     ...secretProblems(value),
     ...credentialProblems(policy),
@@ -93,8 +109,9 @@ export function policyProblems(value: unknown, { needsAuthorities = false }: Pol
     ...eachEntry("agents", policy.agents, (agent: Agent): Problem[] => agentProblems(agent, isListed)),
     ...eachEntry("labels", policy.labels, policyLabelProblems),
     ...eachEntry("rules", policy.rules, (rule: Rule): Problem[] => policyRuleProblems(rule, isListed)),
-    ...problemAt(["gate", "semantics"], !isSupported && `is not supported: the only version is ${SUPPORTED_SEMANTICS}`),
+    ...problemAt(["gate", "semantics"], choosesSemantics && CHOOSES_NO_SEMANTICS),
   ];
+  return withFurther(problems, semantics.checksWrittenEntries ? deadPolicyPatterns(policy, amends) : []);
 }
 
 /** Returns the value itself, or throws `invalid` with every problem, also in `details.problems`. */
@@ -105,15 +122,17 @@ export function validatePolicy(value: unknown, options?: PolicyOptions): Policy 
 }
 
 /** What is wrong with the rules and patterns of a task that has the right shape. */
-export function taskProblems({ rules, labels, scope, reserved }: TaskAction): string[] {
+export function taskProblems(task: TaskAction, semantics: Semantics = LATEST_SEMANTICS): string[] {
+  const { rules, labels, scope, reserved } = task;
   const taskRuleProblems = (rule: Rule): Problem[] => [
     ...writtenRuleProblems(rule),
     ...problemAt(["permit"], rule.permit !== undefined && "is not allowed: a task's rules only add"),
   ];
-  return [
+  const problems = [
     ...eachEntry("rules", rules, taskRuleProblems),
     ...eachEntry("labels", labels, labelProblems),
     ...within(["scope"], scopeProblems(scope)),
     ...within(["reserved"], scopeProblems(reserved)),
-  ].map(describeProblem);
+  ];
+  return withFurther(problems, semantics.checksWrittenEntries ? deadTaskPatterns(task) : []).map(describeProblem);
 }

@@ -48,6 +48,8 @@ export interface Finding {
   rule?: string;
   /** The rule is the task's, not the policy's. */
   ofTask?: true;
+  /** The step is a helper's, and the rule objects only because this listed agent stands for it. */
+  as?: string;
   grant?: string;
   role?: string;
   verb?: Verb;

@@ -14,6 +14,9 @@ export interface Flow {
   to: string[];
 }
 
+export const REAL_OUTCOMES = ["forbids", "permits", "unmet", "threw", "none"] as const;
+export type RealOutcome = (typeof REAL_OUTCOMES)[number];
+
 /** All that `decide` learns of what an action does. Empty members are left out. */
 export interface Effect extends Touched {
   type: ActionType;
@@ -23,8 +26,12 @@ export interface Effect extends Touched {
   uncertain?: string[];
   /** The arguments of a tool that some rule reads, masked. */
   args?: JsonObject;
-  /** Rules that were stricter before masking. They count that way, so that a label cannot hide an action from a rule. */
+  /** The rules that were stricter before masking, and count that way. Written only without `seesThroughMasks`. */
   masked?: string[];
+  /** By rule (`task/ID` for a task's): what it said before masking, where it says something else of this effect. */
+  realOutcomes?: Record<string, RealOutcome>;
+  /** The verbs in whose entries a wildcard may be a mask. */
+  maskedVerbs?: Verb[];
 }
 
 /** How much of a task's boundaries and facts a handoff kept. It holds no text. */

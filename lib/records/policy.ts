@@ -84,7 +84,7 @@ export interface Policy {
   labels?: Record<string, PolicyLabel>;
   combinations?: Record<string, { labels: string[]; max: number }>;
   rules?: Record<string, Rule>;
-  /** Set by amendment, to succeed the gate's key or the semantics version of the founding record. */
+  /** `key` succeeds the gate's key of the founding record. `semantics`, which stored policies may hold, has no effect. */
   gate?: { key?: string; semantics?: number };
 }
 

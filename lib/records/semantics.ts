@@ -8,7 +8,7 @@ export interface Semantics {
   bindsHelpers: boolean;
   /** CEL's string functions follow its specification, and a comparison across types inside a list is an error. */
   strictCel: boolean;
-  /** An effect may name the rules that objected only to a masked value, and these then have no say. */
+  /** An effect says what its rules made of the real values, and which of its verbs were masked. */
   seesThroughMasks: boolean;
   /** The entries that a founding or a patch writes must pass further checks, such as for patterns that never fire. */
   checksWrittenEntries: boolean;

@@ -58,11 +58,12 @@ export class GovernanceCheck {
   #found(sealed: Sealed<FoundingRecord>): void {
     const { policy, gate, semantics } = sealed.record;
     this.end.isBlamed = true;
-    if (!semanticsNumbered(semantics)) {
+    const known = semanticsNumbered(semantics);
+    if (!known) {
       return this.#findings.fail("version", `This release does not know semantics version ${semantics}.`, 0);
     }
     try {
-      validatePolicy(policy, { needsAuthorities: true });
+      validatePolicy(policy, { needsAuthorities: true, semantics: known });
       if ((policy.gate?.key ?? gate) !== gate) throw new Error("It names two keys for the gate.");
       this.latest = governanceFrom(sealed);
     } catch (error) {

@@ -1,5 +1,5 @@
 import { CHECKS, type Finding, VERDICTS } from "../records/decision.ts";
-import type { Effect, Flow, HandoffScore } from "../records/effect.ts";
+import { type Effect, type Flow, type HandoffScore, REAL_OUTCOMES } from "../records/effect.ts";
 import { DURATION_PATTERN, ID_PATTERN } from "../records/names.ts";
 import { DRIFT_MODES, type LabelTerms, RULE_KINDS, type RuleLogic } from "../records/policy.ts";
 import type { EntryReference, EventProof, Place, StepRecord, StepTerms } from "../records/record.ts";
@@ -29,6 +29,8 @@ const effect = object<Effect>({
   uncertain: texts,
   args: optional(anyObject),
   masked: texts,
+  realOutcomes: optional(tableOf(oneOf(...REAL_OUTCOMES))),
+  maskedVerbs: optional(listOf(oneOf(...VERBS))),
 });
 
 const rule = object<RuleLogic>({
@@ -67,6 +69,7 @@ const finding = object<Finding>({
   verdict: oneOf(...VERDICTS),
   rule: someText,
   ofTask: optional(oneOf(true)),
+  as: someId,
   grant: someText,
   role: someText,
   verb: optional(oneOf(...VERBS)),

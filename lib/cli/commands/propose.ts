@@ -65,7 +65,7 @@ async function bodyOf(options: Options, current: Policy): Promise<object> {
     if (problems[0]) throw new HoldfastError("invalid", describePlaced(file, problems[0]));
     return { kind: "amendment", patch: value };
   }
-  const patch = mergePatchBetween(current, parsePolicyText(text, { file, needsAuthorities: true }));
+  const patch = mergePatchBetween(current, parsePolicyText(text, { file, needsAuthorities: true, amends: current }));
   if (Object.keys(patch).length === 0)
     throw new HoldfastError("invalid", `${file} reads the same as the policy in force.`);
   return { kind: "amendment", patch };

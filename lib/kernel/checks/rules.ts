@@ -22,8 +22,8 @@ function isDefeated(breach: Outcome, permit: Outcome | undefined): boolean {
   return breach.rule.kind === "defeasible" && permit !== undefined && priorityOf(permit) > priorityOf(breach);
 }
 
-function naming({ id, ofTask }: Outcome): Pick<Failure, "rule" | "ofTask"> {
-  return ofTask ? { rule: id, ofTask } : { rule: id };
+function naming({ id, ofTask, as }: Outcome): Pick<Failure, "rule" | "ofTask" | "as"> {
+  return { rule: id, ...(ofTask && { ofTask }), ...(as !== undefined && { as }) };
 }
 
 /** The breaches of one sort that no permit outranks. */

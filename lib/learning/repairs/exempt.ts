@@ -54,8 +54,13 @@ function argumentBound(name: string, condition: string, steps: StepRecord[]): st
   return `has(args.${name}) && args.${name} in ${listOf(values)}`;
 }
 
+/** The names under which the rules see a step: its agent's, and for a helper also that of the agent above it. */
+function namesOf({ policy, semantics }: Governance, { agent, caller }: StepRecord): string[] {
+  return semantics.bindsHelpers && caller !== undefined && !own(policy.agents, agent) ? [agent, caller] : [agent];
+}
+
 /** Bounds all that the condition reads, so that a step cannot carry something forbidden along with something spared. */
-function likeness(condition: string, steps: StepRecord[]): string | undefined {
+function likeness(governance: Governance, condition: string, steps: StepRecord[]): string | undefined {
   const reads = (name: string): boolean => new RegExp(`\\beffect\\.${name}\\b|\\beffect\\s*\\[`).test(condition);
   const verbs = VERBS.filter(reads);
   // A rule about a type of action reads no verb, and is bounded by what the steps touched.
@@ -65,7 +70,7 @@ function likeness(condition: string, steps: StepRecord[]): string | undefined {
   );
   const labels = steps.flatMap(({ effect }) => effect.labels ?? []);
   const bounds = [
-    `agent in ${listOf(steps.map(({ agent }) => agent))}`,
+    `agent in ${listOf(steps.flatMap((step) => namesOf(governance, step)))}`,
     ...(reads("type") ? [`effect.type in ${listOf(steps.map(({ effect }) => effect.type))}`] : []),
     ...(reads("uncertain") ? ["!effect.uncertain"] : []),
     ...(reads("labels")
@@ -78,14 +83,16 @@ function likeness(condition: string, steps: StepRecord[]): string | undefined {
 }
 
 /** Tells whether a step meets a rule's `forbid`, `permit` or `when`. One that throws counts as met. */
-export function triggerOf({ policy }: Governance, rule: Rule): (step: StepRecord) => boolean {
+export function triggerOf(governance: Governance, rule: Rule): (step: StepRecord) => boolean {
+  const { policy, semantics } = governance;
   const rules = compileRules({
     rule: { forbid: rule.forbid ?? rule.permit ?? rule.when, ...(rule.agents && { agents: rule.agents }) },
   });
-  return ({ agent, effect }: StepRecord): boolean => {
-    const role = own(policy.agents, agent)?.role ?? "";
-    return rules.evaluate({ agent, role, depth: 0, effect, now: 0, cited: [] }).length > 0;
-  };
+  return (step: StepRecord): boolean =>
+    namesOf(governance, step).some((agent) => {
+      const role = own(policy.agents, agent)?.role ?? "";
+      return rules.evaluate({ agent, role, depth: 0, effect: step.effect, now: 0, cited: [], semantics }).length > 0;
+    });
 }
 
 /** A patch that leaves a rule in force for all but steps like the spared ones, if the two sorts can be told apart. */
@@ -93,7 +100,7 @@ export function exemption(governance: Governance, id: string, examples: Examples
   const rule = own(governance.policy.rules, id);
   const field = rule?.forbid === undefined ? "when" : "forbid";
   const condition = rule?.[field]?.trim();
-  const like = condition && likeness(condition, examples.spared);
+  const like = condition && likeness(governance, condition, examples.spared);
   if (!rule || !condition || !like) return undefined;
   const narrower = narrowed(condition, like);
   try {

@@ -31,7 +31,7 @@ export function suggestRepairs(history: History): Repair[] {
       .slice(0, MOST_OF_A_KIND),
   ).flatMap((suggestion): Repair[] => {
     const after = applyMergePatch(policy, suggestion.patch);
-    if (policyProblems(after).length > 0) return [];
+    if (policyProblems(after, { amends: policy }).length > 0) return [];
     const id = sha256Hex(canonicalJson(suggestion.patch)).slice(0, 16);
     return [{ ...suggestion, id, meaning: describeChange(policy, after as Policy) }];
   });

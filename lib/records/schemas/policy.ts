@@ -108,7 +108,11 @@ const combinationSchema = z.strictObject({
 
 const gateSchema = z.strictObject({
   key: ed25519Key.optional().describe("The key that succeeds the gate's."),
-  semantics: z.int().min(1).optional().describe("The version of what fold, globs, rules and quorum mean."),
+  semantics: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("Has no effect: the ledger's records give its semantics. Leave it out."),
 });
 
 /** The shape alone. Whether names resolve, rules type-check and a quorum can be met is for lib/policy. */

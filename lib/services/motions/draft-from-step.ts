@@ -36,7 +36,10 @@ export async function draftFromStep(ledger: Ledger, index: number): Promise<Step
     tried.add(JSON.stringify(finding));
     const { patch, sentence, path } = reliefFor(finding, step, policy);
     const amended = patch && (applyMergePatch(policy, patch) as Policy);
-    const after = amended && policyProblems(amended).length === 0 ? await judgeUnder(amended) : undefined;
+    const after =
+      amended && policyProblems(amended, { amends: governance.policy }).length === 0
+        ? await judgeUnder(amended)
+        : undefined;
     const helps = after && !after.findings?.some((one) => JSON.stringify(one) === JSON.stringify(finding));
     if (amended && helps) [policy, judgement] = [amended, after];
     reliefs.push({ path, sentence: patch && !helps ? `Change ${path?.join(".")} by hand: it objects too.` : sentence });

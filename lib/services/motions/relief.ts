@@ -42,8 +42,10 @@ export function reliefFor(finding: Finding, step: StepRecord, policy: Policy): R
   const rule = finding.ofTask ? undefined : own(policy.rules, id);
   if (rule && (code === "forbidden" || code === "unmet")) {
     const field = rule.forbid === undefined ? "when" : "forbid";
-    const condition = narrowed(rule[field] ?? "true", exactly(step));
-    return setting(["rules", id, field], condition, `Rule ${id} leaves out this one action of ${step.agent}.`);
+    // A helper is held to the rules of the agent above it, so it cannot be left out alone.
+    const agent = finding.as ?? step.agent;
+    const condition = narrowed(rule[field] ?? "true", exactly({ agent, effect: step.effect }));
+    return setting(["rules", id, field], condition, `Rule ${id} leaves out this one action of ${agent}.`);
   }
   const terms = own(policy.labels, label);
   if (terms && code === "audience" && audience && !terms.allow?.includes(audience)) {

@@ -1,3 +1,4 @@
+import { semanticsAt } from "../../governance/state.ts";
 import { reasonOf } from "../../kernel/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Verdict } from "../../records/decision.ts";
@@ -10,17 +11,26 @@ import { quotedRules } from "./brief.ts";
 
 export interface TodaysJudgement {
   version: number;
+  /** The semantics that this answer uses, if the step was judged under earlier ones. */
+  upgradedTo?: number;
   verdict: Verdict;
   reason: string;
 }
 
 /** What the policy now in force would have said of a step. */
 export async function judgedToday(ledger: Ledger, step: StepRecord): Promise<TodaysJudgement> {
-  const { policy, version } = (await ledger.currentHead()).governance;
+  const { governance } = await ledger.currentHead();
+  const { policy, version, semantics } = governance;
   const judgement = (await whatIf(ledger, { policy, trajectory: step.chain })).get(step.index);
   if (!judgement) throw new HoldfastError("corrupt", `Record ${step.index} is missing from its chain.`);
   const secrets = await secretsOf(ledger, step.chain);
   const { findings, waived, rules, drift, basis, under, ...facts } = step;
   const judged = maskRecord(secrets, { ...facts, ...judgement, enforced: false });
-  return { version, verdict: judged.verdict, reason: reasonOf(judged, quotedRules(judged, policy, secrets)) };
+  const upgradedTo = semanticsAt(governance, step.index) === semantics ? undefined : semantics.version;
+  return {
+    version,
+    upgradedTo,
+    verdict: judged.verdict,
+    reason: reasonOf(judged, quotedRules(judged, policy, secrets)),
+  };
 }

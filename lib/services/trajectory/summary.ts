@@ -1,6 +1,6 @@
 import { type Lifeline, lifelinesOf, type Mark, type MarkKind } from "../../drift/lifelines.ts";
 import { complete } from "../../extract/labels/pace.ts";
-import type { Governance } from "../../governance/state.ts";
+import { type Governance, semanticsAt } from "../../governance/state.ts";
 import { isFaded } from "../../kernel/drift-modes.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { hasHappened, isAdmitted, isRealised } from "../../records/decision.ts";
@@ -86,7 +86,7 @@ async function summarise(ledger: Ledger, fold: Fold, secrets: Secrets, governanc
   const { trajectory, steps, records, checkedAt, damage } = fold;
   const finish = steps.findLast((step) => step.effect.type === "finish" && isAdmitted(step));
   const ending = !finish ? "open" : finish.terms?.ok ? "succeeded" : "failed";
-  const lifelines = lifelinesOf(steps, governance.history, words);
+  const lifelines = lifelinesOf(steps, governance.history, words, ({ index }) => semanticsAt(governance, index));
   const hops = steps.flatMap((step, position) => hopOf(step, position) ?? []);
   const mask = (text: string): string => complete(new Masker(secrets).text(text));
   return {

@@ -80,32 +80,49 @@ function labelsHeldBack({ policy }, run, flows = []) {
   return held;
 }
 
-function ruleFindings({ policy }, run, step, grant, results) {
-  const { agent, effect } = step;
+/** The agent itself if it is listed, else the nearest listed one above it. */
+const listedFor = ({ policy }, agent, grant) =>
+  [agent, ...linksOf(grant).flatMap(({ holder, standIn }) => [holder, standIn])].find((one) => policy.agents?.[one]) ??
+  agent;
+
+function ruleFindings(state, run, step, grant, results) {
+  const { policy, semantics } = state;
+  const { effect } = step;
   const depth = BigInt(Math.max(linksOf(grant).length - 1, 0));
-  const seen = {
-    agent,
-    role: policy.agents?.[agent]?.role ?? "",
-    depth,
-    effect: listsOf(effect),
-    args: effect.args ?? {},
+  const viewBy = (nameOf) => {
+    const agent = nameOf(step.agent, grant);
+    const role = policy.agents?.[agent]?.role ?? "";
+    const cited = results.map(({ terms, agent, under }) => ({
+      ...listsOf(run.steps.get(terms.of).effect),
+      ok: terms.ok,
+      agent: nameOf(agent, run.grants.get(under)),
+    }));
+    return { seen: { agent, role, depth, effect: listsOf(effect), args: effect.args ?? {} }, cited };
   };
-  const cited = results.map(({ terms, agent }) => ({
-    ...listsOf(run.steps.get(terms.of).effect),
-    ok: terms.ok,
-    agent,
-  }));
-  const holds = (condition, more) => condition !== undefined && cel.evaluate(condition, { ...seen, ...more });
-  const rules = [policy.rules, run.task?.rules].flatMap((table) => Object.values(table ?? {}));
-  const permitted = Math.max(...rules.filter(({ permit }) => holds(permit)).map(({ priority = 0 }) => priority));
-  return rules.flatMap(({ forbid, when, needs, kind, priority = 0 }) => {
-    const isBreached = holds(forbid) || (holds(when) && !cited.some((one) => holds(needs, { cited: one })));
-    if (!isBreached || (kind === "defeasible" && permitted > priority)) return [];
-    return [[forbid ? "rules" : "evidence", kind === "escalation" ? "escalate" : "block"]];
+  const views = [viewBy((agent) => agent)];
+  if (semantics >= 2) views.push(viewBy((agent, under) => listedFor(state, agent, under)));
+  const outcomeOf = ({ forbid, permit, when, needs, agents = ["*"] }) => {
+    const holds = ({ seen, cited }) =>
+      agents.some((pattern) => covers(pattern, seen.agent)) &&
+      cel.evaluate(forbid ?? permit ?? when, seen) &&
+      !(when && cited.some((one) => cel.evaluate(needs, { ...seen, cited: one })));
+    if (permit) return views.every(holds) ? "permits" : "none";
+    return !views.some(holds) ? "none" : forbid ? "forbids" : "unmet";
+  };
+  const real = (semantics >= 2 && effect.realOutcomes) || {};
+  const rules = [
+    ...Object.entries(policy.rules ?? {}),
+    ...Object.entries(run.task?.rules ?? {}).map(([id, rule]) => [`task/${id}`, rule]),
+  ].map(([name, rule]) => ({ priority: 0, ...rule, outcome: real[name] ?? outcomeOf(rule) }));
+  const permitted = Math.max(...rules.filter(({ outcome }) => outcome === "permits").map(({ priority }) => priority));
+  return rules.flatMap(({ outcome, kind, priority }) => {
+    if (outcome === "threw") return [["rules", "block"]];
+    if (outcome === "none" || outcome === "permits" || (kind === "defeasible" && permitted > priority)) return [];
+    return [[outcome === "forbids" ? "rules" : "evidence", kind === "escalation" ? "escalate" : "block"]];
   });
 }
 
-/** The verdict and the failed checks. It leaves the findings' names, and rules' `until` and `agents`, aside. */
+/** The verdict and the failed checks. It leaves the findings' names, rules' `until`, and masks in evidence aside. */
 export function decide(state, run, step, { grant, entry, isExcepted }) {
   const { effect, terms, agent } = step;
   const bounds = grant

@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { verifierKeyOf } from "../../lib/ledger/open.ts";
+import { readBundle } from "../../lib/services/export/export-bundle.ts";
+import { whatIf } from "../../lib/services/what-if.ts";
+import { openTask, patched, ratify } from "../motions/support.ts";
+import { describeOnEmbedded } from "../support/databases.ts";
+import { foundTestLedger } from "../support/ledger.ts";
+import { collect, expectVerified } from "../support/verify.ts";
+import { verifyIndependently } from "./independent/bundle.ts";
+
+const call = (name, args = {}) => ({ type: "tool", name, args });
+const SECTIONS = {
+  labels: { address: { patterns: ["[a-z]+@[a-z]+[.]org"], allow: ["tool:mail"] } },
+  rules: {
+    own: { text: "planner never pays.", agents: ["planner"], forbid: 'touches(effect.call, "pay")' },
+    freeze: { text: "No deployments.", kind: "defeasible", forbid: 'touches(effect.call, "deploy")' },
+    oncall: { text: "But by who is on call.", agents: ["oncall*"], priority: 1, permit: "true" },
+    second: { text: "Another agent checks.", when: 'touches(effect.call, "merge")', needs: "cited.agent != agent" },
+    inside: { text: "Mail stays inside.", forbid: 'touches(effect.call, "mail") && !args.to.endsWith("@ours.org")' },
+  },
+};
+
+describeOnEmbedded("helpers and masked values on a ledger", (fresh) => {
+  test("get verdicts that both verifiers repeat, with no labelled value in a record", async () => {
+    const ledger = await foundTestLedger(await fresh(), SECTIONS);
+    try {
+      const { act, trajectory } = await openTask(ledger);
+      const helper = { agent: "oncall-2" };
+      await act({ type: "delegate", to: helper.agent });
+      const checked = await act({ type: "result", of: (await act(call("check"), helper)).id, ok: true }, helper);
+      const decisions = [
+        await act(call("pay"), helper),
+        await act(call("deploy"), helper),
+        await act(call("merge"), { evidence: [checked.id] }),
+        await act(call("mail", { to: "ann@theirs.org" })),
+        await act(call("mail", { to: "ann@ours.org" })),
+      ];
+      expect(decisions.map(({ verdict }) => verdict)).toEqual(["block", "block", "block", "block", "admit"]);
+      await expectVerified(ledger);
+      const lines = await collect((await readBundle(ledger, { content: false })).lines);
+      expect(lines.join()).not.toContain("ann@");
+      const key = verifierKeyOf(ledger.head.governance);
+      expect(
+        verifyIndependently(
+          lines.map((line) => JSON.parse(line)),
+          key,
+        ),
+      ).toBe(ledger.head.tree.size);
+
+      // Once the address is erased, only the rule that saw it is still known to have had no objection.
+      await ratify(ledger, { kind: "erasure", trajectory });
+      const verdictUnder = async (inside) =>
+        (await whatIf(ledger, { policy: patched(ledger, { rules: { inside } }), trajectory })).get(decisions[4].index)
+          .verdict;
+      expect(await verdictUnder({ text: "Reworded." })).toBe("admit");
+      expect(await verdictUnder({ forbid: 'touches(effect.call, "mail")' })).toBe("block");
+    } finally {
+      await ledger.close();
+    }
+  });
+});
