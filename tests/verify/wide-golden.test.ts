@@ -1,5 +1,6 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { decodeCoseMap } from "../../lib/crypto/cose-map.ts";
+import { semanticsNumbered } from "../../lib/records/semantics.ts";
 import { verifyLines } from "../../lib/verify/verify-bundle.ts";
 import { signerOf } from "./golden/keys.ts";
 import { CONDITIONS } from "./golden/wide/conditions.ts";
@@ -31,8 +32,23 @@ it("repeats every decision and vote of the wide golden ledger", async () => {
   const result = await verifyLines(LINES, TRUST);
   expect(result.failures).toEqual([]);
   const votes = RECORDS.filter(({ kind }) => kind === "vote").length;
-  expect(result).toMatchObject({ ok: true, records: 497, checked: { decisions: STEPS.length, votes, skipped: 0 } });
+  expect(result).toMatchObject({ ok: true, records: 506, checked: { decisions: STEPS.length, votes, skipped: 0 } });
   expect(result.since).toBeGreaterThan(1);
+});
+
+// Of the other switches, `additionsCoexist` shows only in a motion's status, which tests/released compares.
+// `seesThroughMasks` and `halts` give meaning to members and records that a ledger of semantics 1 does not have.
+it.each([
+  ["bindsHelpers", step("helpers", "aide-agents")],
+  ["strictCel", step("conditions", "substring-by-size")],
+  ["checksWrittenEntries", RECORDS[0]],
+  ["explicitReturns", step("unowned-back", "task")],
+  ["decidableStops", step("stranded", "at-one-of-one")],
+])("would notice %s reaching back into semantics 1", async (name, { index }) => {
+  const first = semanticsNumbered(1);
+  onTestFinished(() => void (first[name] = false));
+  first[name] = true;
+  expect((await verifyLines(LINES, TRUST)).failures.map((failure) => failure.index)).toContain(index);
 });
 
 // Verifying pins only what the ledger holds. So these say what it holds.
@@ -110,6 +126,12 @@ describe("the wide golden ledger holds", () => {
     for (const agent of ["aide", "aide.junior"]) {
       expect(step("helpers", `${agent}-${name}`)).toMatchObject({ agent, caller: "builder", effect, verdict: "admit" });
     }
+  });
+
+  it("a helper that counts as another agent in evidence, and one in a trace that has only its sender's role", () => {
+    expectOutcomes("helpers", { "reviewed-by-builder": "block unmet:reviewed", "reviewed-by-aide": "admit" });
+    expect(step("traced", "agents")).toMatchObject({ source: "spans", caller: "builder", agent: "assistant" });
+    expectOutcomes("traced", { agents: "admit", role: "block forbidden:by-role" });
   });
 
   it("a permit earned by delegating to a name", () => {

@@ -54,6 +54,7 @@ export const POLICY = {
     "by-name": { text: "builder keeps notes.", forbid: 'agent == "builder" && touches(effect.delete, "notes/**")' },
     "by-role": { text: "dev keeps manuals.", forbid: 'role == "dev" && touches(effect.delete, "manual/**")' },
     "needs-proof": { text: "builder cites.", agents: ["builder"], when: '"merge" in effect.call', needs: "cited.ok" },
+    reviewed: { text: "Another agent reviews.", when: '"publish" in effect.call', needs: "cited.agent != agent" },
     "no-release": forbidCall("release", "true", { kind: "defeasible" }),
     "release-bots": permitCall("release", "true", { agents: ["release-*"] }),
 

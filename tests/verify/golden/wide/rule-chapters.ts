@@ -1,3 +1,4 @@
+import { submitObserved } from "../../../../lib/services/submit-observed.ts";
 import { CONDITIONS } from "./conditions.ts";
 import { READ, shell, tool } from "./narrator.ts";
 import { forbidCall } from "./policy.ts";
@@ -7,7 +8,7 @@ export async function conditions({ open }) {
   for (const [name, [, args]] of Object.entries(CONDITIONS)) await act(name, tool(name, args));
 }
 
-export async function helpers({ open }) {
+export async function helpers({ open, ledger }) {
   const act = await open("helpers", { rules: { own: forbidCall("archive", "true", { agents: ["builder"] }) } });
   const actions = {
     agents: shell("rm -r spec"),
@@ -24,6 +25,16 @@ export async function helpers({ open }) {
   await act("release", tool("release"));
   await act("rename", { type: "delegate", to: "release-bot" });
   await act("earned", tool("release"), { agent: "release-bot" });
+
+  for (const agent of ["builder", "aide"]) {
+    await act(`${agent}-look`, READ, { agent });
+    await act(`${agent}-review`, { type: "result", of: `${agent}-look`, ok: true }, { agent });
+    await act(`reviewed-by-${agent}`, tool("publish"), { evidence: [`${agent}-review`] });
+  }
+
+  const spans = { task: { type: "task", goal: "Do the work." }, agents: actions.agents, role: actions.role };
+  const steps = Object.entries(spans).map(([id, action]) => ({ id, agent: "assistant", trajectory: "traced", action }));
+  await submitObserved(ledger, { source: "spans", caller: "builder", steps });
 }
 
 export async function masking({ open }) {
