@@ -49,6 +49,8 @@ export type Content = Pick<StepPayload, "salt" | "action" | "time" | "nonce"> | 
 export interface RecordLine {
   record: LedgerRecord;
   last?: true;
+  /** With `last`: the chain's root after this record, by which an edit to it can be named. */
+  root?: string;
   /** In a partial bundle: the subtrees between the record before it and this one. */
   proof?: string[];
   content?: Content;

@@ -1,3 +1,4 @@
+import { defined } from "../records/json.ts";
 import type { Counts, Failure, FailureCode } from "./result.ts";
 
 const MOST_LISTED = 10_000;
@@ -15,14 +16,14 @@ export class Findings {
    */
   damagedAt = 0;
 
-  fail(code: FailureCode, message: string, index?: number): void {
+  fail(code: FailureCode, message: string, index?: number, line?: number): void {
     if (this.failures.length === MOST_LISTED) this.unlisted++;
-    else this.failures.push(index === undefined ? { code, message } : { code, index, message });
+    else this.failures.push(defined({ code, index, line, message }));
   }
 
-  damage(code: FailureCode, message: string, index?: number): void {
+  damage(code: FailureCode, message: string, index?: number, line?: number): void {
     this.damagedAt = this.line;
-    this.fail(code, message, index);
+    this.fail(code, message, index, line);
   }
 
   has(code: FailureCode): boolean {

@@ -34,7 +34,12 @@ export function readHeader(line: string, findings: Findings): Opening {
     if (!/^\s*\{\s*"(?:holdfast"\s*:\s*1\b|checkpoint"\s*:\s*"holdfast\/)/.test(line)) {
       throw notABundle("its first line is not a whole JSON object");
     }
-    findings.fail("cut", "The first line is cut short or damaged, so the bundle has no checkpoint.");
+    findings.fail(
+      "cut",
+      "The first line is cut short or damaged, so the bundle has no checkpoint.",
+      undefined,
+      findings.line,
+    );
     return { earlier: [] };
   }
   if (!isJsonObject(header) || header.holdfast === undefined) {

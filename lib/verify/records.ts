@@ -3,15 +3,16 @@ import { seal, type Sealed } from "../engine/seal.ts";
 import { timeAfter } from "../governance/halts.ts";
 import type { Governance } from "../governance/state.ts";
 import { GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN, type OversightRecord } from "../records/record.ts";
-import { RECORD_VERSION } from "../records/record.ts";
+import { isTrajectoryChain, RECORD_VERSION } from "../records/record.ts";
 import type { Content } from "./bundle.ts";
 import { contentFault } from "./content.ts";
 import type { Findings } from "./findings.ts";
 import { GovernanceCheck } from "./governance.ts";
 import type { Opening } from "./header.ts";
 import { judgeAgain } from "./judge-again.ts";
+import { LastRecords } from "./last-records.ts";
 import { ChainEnd } from "./links.ts";
-import { NOT_JSON, type ReadLine, readLine } from "./read-line.ts";
+import { type ReadLine, readLine } from "./read-line.ts";
 import { recordShape } from "./record-shape.ts";
 import { SelectionCheck } from "./selection.ts";
 import { Sequence } from "./sequence.ts";
@@ -34,11 +35,10 @@ export class RecordCheck {
   readonly selection: SelectionCheck | undefined;
   readonly #trajectories: TrajectoryCheck;
   readonly #oversight = new ChainEnd();
+  readonly #ends = new LastRecords();
   readonly #findings: Findings;
   readonly #options: RecordOptions;
   #time = "";
-  /** Held until it is known whether the file ends there, which would make it a cut. */
-  #brokenLine: string | undefined;
 
   constructor(opening: Opening, findings: Findings, watchedSize: number | undefined, options: RecordOptions) {
     this.#findings = findings;
@@ -50,33 +50,34 @@ export class RecordCheck {
   }
 
   add(text: string): void {
-    if (this.#brokenLine !== undefined) this.#reportBrokenLine();
     const line = readLine(text);
-    if (typeof line === "string") {
-      this.#brokenLine = `Line ${this.#findings.line} cannot be read. ${line}`;
-      if (line !== NOT_JSON || !this.sequence.expectsMore) this.#reportBrokenLine();
-      return;
-    }
+    if (typeof line === "string") return this.sequence.skip(line);
     this.count++;
     const index = this.sequence.add(line);
     if (!this.#hasShape(line, index)) return;
     const record = line.record as unknown as LedgerRecord;
     this.#checkTime(record);
-    const end = this.#checkInChain(seal(record, line.bytes));
+    const sealed = seal(record, line.bytes);
+    const end = this.#checkInChain(sealed);
+    this.#ends.add(sealed, { stated: line.fields.root, end });
+    if (record.kind === "step" && record.governance === this.governance.end.root) this.#ends.vouchForGovernance();
     if (record.kind === "vote" && this.governance.latest) this.#setTime(timeAfter(this.governance.latest, record));
     const isHead = this.selection?.add(record, end);
     if (isHead || line.fields.last === true || this.#options.lastIndexes?.get(record.chain) === index) {
       this.#trajectories.close(record.chain);
+      if (isTrajectoryChain(record.chain)) this.#ends.close(record.chain);
     }
     if (record.kind !== "export") this.sizeBeforeExports = index + 1;
     const content = this.#checkedContent(record, line);
     this.#options.onRecord?.(record, { governance: this.governance.latest, content });
   }
 
-  finish(): void {
+  /** `proved` is how many of the first records an earlier checkpoint vouches for. */
+  finish(proved: number): void {
     this.#findings.line++;
-    const endsInBrokenLine = this.#brokenLine !== undefined;
-    this.sequence.finish({ endsInBrokenLine });
+    const root = this.sequence.finish();
+    if (root !== "signed") this.#ends.reportChanged(this.#findings);
+    if (root === "other") this.#reportOtherRoot(proved);
     this.#trajectories.closeAll();
     // With no founding record nothing was judged, and that must never pass.
     if (!this.governance.latest && this.#findings.total === 0) {
@@ -84,10 +85,11 @@ export class RecordCheck {
     }
   }
 
-  #reportBrokenLine(): void {
-    this.#findings.damage("malformed", this.#brokenLine!, this.selection ? undefined : this.sequence.next);
-    this.sequence.skip();
-    this.#brokenLine = undefined;
+  #reportOtherRoot(proved: number): void {
+    const message = "The records do not lead to the checkpoint's root: they are not the ones that were signed.";
+    const isUnexplained = this.#findings.total === 0 && !this.selection;
+    const { sentence, index } = isUnexplained ? this.#ends.suspects(proved) : {};
+    this.#findings.damage("tree", sentence ? `${message} ${sentence}` : message, index);
   }
 
   #hasShape({ record }: ReadLine, index: number): boolean {

@@ -45,6 +45,8 @@ export type FailureCode =
 export interface Failure {
   code: FailureCode;
   index?: number;
+  /** For a line that cannot be read, or a cut: the line of the file, from 1. */
+  line?: number;
   /** It may hold names from the bundle, so show it as text. */
   message: string;
 }

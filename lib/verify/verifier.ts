@@ -1,5 +1,5 @@
 import { parseCheckpoint, restoreNote } from "../crypto/checkpoint.ts";
-import { toHex } from "../crypto/encoding.ts";
+import { equalBytes, toHex } from "../crypto/encoding.ts";
 import { parseKeyFor, type VerifierKey } from "../crypto/verifier-key.ts";
 import { HoldfastError, messageOf } from "../records/errors.ts";
 import { defined } from "../records/json.ts";
@@ -49,7 +49,9 @@ export class Verifier {
     let since: number | undefined;
     let witnesses: Witnessed[] = [];
 
-    records.finish();
+    const earlier = this.#since && parseCheckpoint(this.#since.note);
+    const { watchedRoot } = sequence.tree;
+    records.finish(earlier && watchedRoot && equalBytes(watchedRoot, earlier.root) ? earlier.size : 0);
     records.selection?.finish(checkpoint, keysInForce(known, checkpoint?.size ?? 0));
     if (note !== undefined && checkpoint) {
       const ending = { ...known, opening: { ...opening, note, checkpoint } };

@@ -1,4 +1,5 @@
 import { equalBytes, toHex } from "../../crypto/encoding.ts";
+import { chainHash, sha256Hex } from "../../crypto/hash.ts";
 import { leafHash } from "../../crypto/merkle.ts";
 import type { Database } from "../../ledger/database/database.ts";
 import type { Store } from "../../ledger/store.ts";
@@ -66,9 +67,15 @@ function lineOf(row: Row, beside: Beside, shows: ContentFilter | undefined): str
   const isIntact = equalBytes(leafHash(row.bytes), row.leaf);
   const record = isIntact ? row.bytes : JSON.stringify(parsedOr(row.bytes));
   if (!isIntact) beside.leaf = toHex(row.leaf);
+  else if (beside.last) beside.root = rootAfter(row.bytes);
   if (row.body && shows?.(row)) beside.content = contentOf(row.body);
   const rest = JSON.stringify(beside);
   return rest === "{}" ? `{"record":${record}}` : `{"record":${record},${rest.slice(1)}`;
+}
+
+function rootAfter(bytes: string): string | undefined {
+  const { prev } = parsedOr(bytes) as { prev?: unknown };
+  return typeof prev === "string" && /^[0-9a-f]{64}$/.test(prev) ? chainHash(prev, sha256Hex(bytes)) : undefined;
 }
 
 /** Only what the record's hashes cover. Whatever else a payload holds could not be checked. */
