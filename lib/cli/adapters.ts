@@ -2,10 +2,11 @@ import { chmodSync, existsSync, mkdirSync, renameSync, statSync, writeFileSync }
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { packageRoot } from "../ledger/package-root.ts";
+import { makeSecretFolder } from "../ledger/secret-files.ts";
 import { HoldfastError } from "../records/errors.ts";
 import type { Grant, Handoff } from "../sdk/grant.ts";
 import type { Holdfast } from "../sdk/holdfast.ts";
-import type { Credentials } from "../sdk/local/credentials.ts";
+import { configFolder, type Credentials } from "../sdk/local/credentials.ts";
 import { realPath } from "../sdk/local/workspace.ts";
 
 export interface ConnectionOptions {
@@ -36,7 +37,9 @@ export function replaceFile(path: string, text: string, mode?: number): void {
   renameSync(draft, target);
 }
 
+/** `file` is in the configuration folder, which people do keep in a repository of dotfiles. */
 export function saveCredentials(file: string, { url, token }: Credentials): void {
+  makeSecretFolder(configFolder());
   replaceFile(file, `${JSON.stringify({ url, token }, null, 2)}\n`, 0o600);
 }
 

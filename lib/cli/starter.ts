@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomHex, sha256Hex } from "../crypto/hash.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../crypto/signature.ts";
+import { signerFromPem } from "../crypto/signature.ts";
 import { readTextFile } from "../importers/text.ts";
-import { createOnce, makeFolder } from "../ledger/durable-files.ts";
 import { packageRoot } from "../ledger/package-root.ts";
+import { createKeyFile, makeSecretFolder } from "../ledger/secret-files.ts";
 import { parsePolicyText } from "../policy/load.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { ID_PATTERN } from "../records/names.ts";
@@ -29,9 +29,9 @@ export async function prepareStarter({ policy: given, person }: { policy?: strin
   const [agent, listing] = Object.entries(base.agents ?? {}).find(([, { opensTasks }]) => opensTasks) ?? [];
   if (!agent || !listing) throw new HoldfastError("invalid", `${file} lists no agent with opensTasks.`);
 
-  makeFolder(configFolder());
+  makeSecretFolder(configFolder());
   const [keyFile, connectionFile] = [join(configFolder(), `${person}.key`), defaultConnectionFile()];
-  createOnce(keyFile, generatePrivateKeyPem(), 0o600);
+  createKeyFile(keyFile);
   if (!existsSync(connectionFile))
     saveCredentials(connectionFile, { url: DEFAULT_URL, token: `holdfast_${randomHex(32)}` });
   const keys = [signerFromPem(readFileSync(keyFile, "utf8")).publicKey];

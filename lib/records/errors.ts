@@ -38,6 +38,12 @@ export function isHoldfastError(error: unknown, code?: ErrorCode): error is Hold
   return code === undefined || (error as HoldfastError).code === code;
 }
 
+/** Anything can be thrown. Of an object that has no message only its name and code are shown: the rest may be content. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (typeof error !== "object" || error === null) return String(error);
+  const { message, errors, name, code, errno } = error as Record<string, unknown>;
+  if (typeof message === "string" && message !== "") return message;
+  if (Array.isArray(errors) && errors.length > 0) return errors.map(messageOf).join("; ");
+  const parts = [name, code ?? errno].filter((part) => typeof part === "string" || typeof part === "number");
+  return parts.join(" ") || "a failure that gave no reason";
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { INSERT, open } from "./processes.ts";
@@ -41,6 +42,17 @@ describeOnEmbedded("the disk", (fresh) => {
     expect(database.othersMayHaveWritten()).toBe(true);
     await database.commit(INSERT, [3, "safe"]);
     expect(await database.prisma.payload.count({ where: { body: "safe" } })).toBe(2);
+  });
+
+  test("being full at the first start is named, and the next start makes the database", async () => {
+    const location = { dataDir: join((await fresh()).dataDir, "new") };
+    Atomics.store(disk, DISK_IS_FULL, 1);
+    try {
+      await expect(open(location)).rejects.toThrow("cannot start: no space left on device.");
+    } finally {
+      Atomics.store(disk, DISK_IS_FULL, 0);
+    }
+    await (await open(location)).commit(INSERT, [1, "safe"]);
   });
 
   test("being full means no acknowledgement until there is room again", async () => {

@@ -31,7 +31,7 @@ describeOnEmbedded("the data folder", (fresh) => {
     expect(readdirSync(dataDir)).toContain("database.unfinished");
     const database = await open({ dataDir });
     expect(await database.query(COUNT)).toEqual([{ count: 0, last: null }]);
-    expect(readdirSync(dataDir).sort()).toEqual(["database", "lock"]);
+    expect(readdirSync(dataDir).sort()).toEqual([".gitignore", "database", "lock"]);
     for (const name of ["", "database", "lock"]) expect(statSync(join(dataDir, name)).mode & 0o777).toBe(0o700);
   });
 

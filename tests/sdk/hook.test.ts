@@ -236,6 +236,12 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
       expect(await bash("ls")).toMatchObject({ status: 2, denial: expect.stringContaining("could not check") });
     });
 
+    it("when the gate is halted, with the gate's reason", async () => {
+      const body = { error: { code: "halted", message: "The ledger has gone back." } };
+      const url = await standIn(server.url, () => ({ status: 503, headers: { "retry-after": "1" }, body }));
+      expect((await conversation({ url }).bash("ls")).denial).toContain("The ledger has gone back.");
+    });
+
     it.each([
       [{ agent: "nobody" }, "token"],
       [{ agent: "worker" }, "may not open tasks"],

@@ -1,5 +1,3 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Command } from "commander";
 import { HoldfastError } from "../../records/errors.ts";
 import type { Policy } from "../../records/policy.ts";
@@ -51,18 +49,18 @@ async function init(options: Options): Promise<void> {
   // Before the ledger's folder is made, so that a mistake in the policy leaves nothing behind.
   const starter = options.starter ? await (await import("../starter.ts")).prepareStarter(options) : undefined;
   const policy = starter?.policy ?? (await readPolicy(options.policy));
-  const isNewFolder = !existsSync(options.data);
-  const [{ openDatabase }, { Keyring }, { foundLedger, verifierKeyOf }] = await Promise.all([
+  const [{ openDatabase }, { Keyring }, { foundLedger, ledgerIn, verifierKeyOf }] = await Promise.all([
     import("../../ledger/database/open.ts"),
     import("../../ledger/keyring.ts"),
     import("../../ledger/open.ts"),
   ]);
   const database = await openDatabase(locationOf(options));
   try {
-    const { governance } = (await foundLedger(database, new Keyring(options.data), { policy })).head;
+    const keyring = new Keyring(options.data);
+    // For its refusal: whoever has lost the key of a ledger is told that, and not only that one is founded.
+    if (keyring.isEmpty) await ledgerIn(database, keyring);
+    const { governance } = (await foundLedger(database, keyring, { policy })).head;
     const [verifierKey, digest] = [verifierKeyOf(governance), governance.ledger];
-    // The folder holds the gate's key, and is often made inside a repository.
-    if (starter && isNewFolder) writeFileSync(join(options.data, ".gitignore"), "*\n");
     const { policy: _policy, ...made } = starter ?? {};
     if (options.json) return printJson({ verifierKey, digest, ...made });
     print(`Verifier key:    ${verifierKey}`);

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { randomHex, sha256Hex } from "../../crypto/hash.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../../crypto/signature.ts";
-import { createOnce } from "../../ledger/durable-files.ts";
+import { createKeyFile } from "../../ledger/secret-files.ts";
 import { HoldfastError } from "../../records/errors.ts";
 import { print, printJson } from "../output.ts";
 
@@ -19,7 +19,7 @@ function keygen({ out, json }: { out?: string; json?: boolean }): void {
   const { publicKey } = signerFromPem(privateKey);
   const token = `holdfast_${randomHex(32)}`;
   const tokenHash = `sha256:${sha256Hex(token)}`;
-  if (out !== undefined && !createOnce(out, privateKey, 0o600)) {
+  if (out !== undefined && !createKeyFile(out, privateKey)) {
     throw new HoldfastError("conflict", `${out} exists already, and a key is never overwritten.`);
   }
   if (json)

@@ -5,6 +5,7 @@ import { HoldfastError } from "../../records/errors.ts";
 import { packageRoot } from "../package-root.ts";
 import type { Connections } from "./connections.ts";
 
+const DISK_FULL = "53100";
 /** "hold" in ASCII, and which of our advisory locks. */
 const MIGRATION_LOCK = "1752132708, 2";
 
@@ -30,7 +31,8 @@ export function migrate(connections: Connections): Promise<void> {
     } catch (error) {
       if (!(error instanceof pg.DatabaseError) || error.code?.startsWith("57P")) throw error;
       // The pool closes the connection, which rolls the transaction back.
-      throw new HoldfastError("unavailable", `The database's tables could not be set up: ${error.message}.`);
+      const cause = error.code === DISK_FULL ? "no space left on device" : error.message;
+      throw new HoldfastError("unavailable", `The database's tables could not be set up: ${cause}.`);
     }
   });
 }

@@ -2,11 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { witnessVerifierKey } from "../../crypto/cosignature.ts";
 import { sha256Hex } from "../../crypto/hash.ts";
-import { generatePrivateKeyPem, signerFromPem, type Signer } from "../../crypto/signature.ts";
+import { signerFromPem, type Signer } from "../../crypto/signature.ts";
 import { parseKeyFor } from "../../crypto/verifier-key.ts";
 import { decodeText } from "../../importers/text.ts";
 import { HoldfastError, messageOf } from "../../records/errors.ts";
 import { createOnce, makeFolder } from "../../ledger/durable-files.ts";
+import { createKeyFile, keepOutOfGitIfWritable, makeDataFolder, patternsOfFile } from "../../ledger/secret-files.ts";
 
 export interface Identity {
   name: string;
@@ -25,12 +26,14 @@ export function openIdentity(folder: string, name?: string): Identity {
     const lost = [privatePath, checkpointsFolder].find((path) => !existsSync(path));
     if (lost) throw new HoldfastError("corrupt", `${lost} is missing. Start a new witness in an empty folder.`);
   } else {
+    makeDataFolder(folder);
     makeFolder(checkpointsFolder);
-    createOnce(privatePath, generatePrivateKeyPem(), 0o600);
+    createKeyFile(privatePath);
     const { publicKey } = readWith(privatePath, signerFromPem);
     const chosen = name ?? `holdfast-witness/${sha256Hex(publicKey).slice(0, 16)}`;
     createOnce(publicPath, `${witnessVerifierKey(chosen, publicKey)}\n`);
   }
+  keepOutOfGitIfWritable(folder, patternsOfFile("witness.key"));
   const signer = readWith(privatePath, signerFromPem);
   const key = readWith(publicPath, (text) => parseKeyFor("cosignature", text));
   if (key.publicKey !== signer.publicKey) {

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "../../crypto/hash.ts";
-import { generatePrivateKeyPem, type Signer, signerFromPem } from "../../crypto/signature.ts";
-import { createOnce, makeFolder } from "../../ledger/durable-files.ts";
+import { type Signer, signerFromPem } from "../../crypto/signature.ts";
+import { createKeyFile, makeDataFolder, makeSecretFolder } from "../../ledger/secret-files.ts";
 import { ID_PATTERN } from "../../records/names.ts";
 
 /** Only the demo keeps its people's keys where the server can reach them. */
@@ -16,9 +16,14 @@ export function demoSigner(dataDir: string, holder: string): Signer | undefined 
   return ID_PATTERN.test(holder) && existsSync(file) ? signerFromPem(readFileSync(file, "utf8")) : undefined;
 }
 
+export function makeDemoKeyFolder(dataDir: string): void {
+  makeDataFolder(dataDir);
+  makeSecretFolder(join(dataDir, "demo-keys"));
+}
+
 export function makeDemoSigner(dataDir: string, holder: string): Signer {
-  makeFolder(join(dataDir, "demo-keys"));
-  createOnce(demoKeyFile(dataDir, holder), generatePrivateKeyPem(), 0o600);
+  makeDemoKeyFolder(dataDir);
+  createKeyFile(demoKeyFile(dataDir, holder));
   return demoSigner(dataDir, holder)!;
 }
 

@@ -12,7 +12,7 @@ import { HoldfastError } from "../../records/errors.ts";
 import { submitMotion } from "../propose-motion.ts";
 import { Cast } from "./cast.ts";
 import { History, HISTORY_MS, SCENARIO_NAMES, type Scenarios } from "./history.ts";
-import { demoSigner } from "./keys.ts";
+import { demoSigner, makeDemoKeyFolder } from "./keys.ts";
 
 function readExample(name: string): Promise<string> {
   return readTextFile(join(packageRoot(), "examples", "demo", `${name}.yaml`));
@@ -22,7 +22,9 @@ function readExample(name: string): Promise<string> {
 export async function prepareDemo(database: Database, dataDir: string, onFounding: () => void): Promise<void> {
   const keyring = new Keyring(dataDir);
   const existing = await ledgerIn(database, keyring);
-  if (existing) return assertIsDemo(existing, dataDir);
+  if (existing) assertIsDemo(existing, dataDir);
+  makeDemoKeyFolder(dataDir);
+  if (existing) return;
 
   onFounding();
   const cast = new Cast(dataDir);

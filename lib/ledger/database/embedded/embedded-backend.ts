@@ -7,8 +7,9 @@ import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { HoldfastError, messageOf } from "../../../records/errors.ts";
 import { packageRoot } from "../../package-root.ts";
+import { makeDataFolder } from "../../secret-files.ts";
 import { type Backend, NOT_RUN } from "../backend.ts";
-import { connectToHolder, isAlive, isDeadSocket, latestHolder } from "./folder-lock.ts";
+import { assertIsLockFolder, connectToHolder, isAlive, isDeadSocket, latestHolder } from "./folder-lock.ts";
 import { NEWS, type WorkerReport, type WorkerSettings } from "./worker-messages.ts";
 
 /**
@@ -28,8 +29,10 @@ export class EmbeddedBackend implements Backend {
       throw new HoldfastError("invalid", "The embedded database needs Unix sockets. Use WSL, or set DATABASE_URL.");
     }
     const [databaseFolder, lockFolder] = [resolve(dataDir, "database"), resolve(dataDir, "lock")];
+    makeDataFolder(dataDir);
     // Whoever can reach the socket can run any SQL, so its folder is private even if `dataDir` is not.
     mkdirSync(lockFolder, { recursive: true, mode: 0o700 });
+    assertIsLockFolder(lockFolder);
     chmodSync(lockFolder, 0o700);
     this.#settings = { databaseFolder, lockFolder, holderName: randomUUID() };
     // Every field is given, or `pg` would fill it from the PG* variables that were meant for another server.

@@ -2,6 +2,8 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
+import { messageOf } from "../../../records/errors.ts";
+import { keepOutOfGit, keepOutOfGitIfWritable } from "../../secret-files.ts";
 
 /** The parts of PGlite's WebAssembly module that we reach into. The version is pinned, and tests cover each. */
 interface Internals {
@@ -15,6 +17,26 @@ interface Internals {
 /** How PGlite unwinds from an ordinary SQL error. */
 const SQL_ERROR = 100;
 const SETTINGS = ["fsync=on", "wal_sync_method=fsync", "synchronous_commit=on", "default_statistics_target=20"];
+const OWN_FILES = ["/database/", "/database.unfinished", "/lock/"];
+/** PGlite's file system throws plain objects that hold only an error's number, which is WASI's and not the system's. */
+const FILE_FAULTS = new Map([
+  [2, "permission denied"],
+  [19, "disk quota exceeded"],
+  [22, "file too large"],
+  [29, "input/output error"],
+  [33, "too many open files"],
+  [44, "no such file or folder"],
+  [48, "not enough memory"],
+  [51, "no space left on device"],
+  [63, "operation not permitted"],
+  [69, "read-only file system"],
+]);
+
+/** Why the engine failed, from whatever it threw. */
+export function reasonOf(error: unknown): string {
+  const { name, errno = 0 } = Object(error) as { name?: string; errno?: number };
+  return name === "ErrnoError" ? (FILE_FAULTS.get(errno) ?? `file error ${errno} (WASI)`) : messageOf(error);
+}
 
 /** PGlite's own file system accepts fsync and does nothing. */
 class DurableFS extends NodeFS {
@@ -42,6 +64,7 @@ export async function startEngine(folder: string, crash: () => never): Promise<P
   const marker = `${folder}.unfinished`;
   const isNew = fs.existsSync(marker) || !fs.existsSync(folder) || fs.readdirSync(folder).length === 0;
   if (isNew) {
+    keepOutOfGit(dirname(folder), OWN_FILES);
     fs.writeFileSync(marker, "");
     syncPath(dirname(folder));
     fs.mkdirSync(folder, { recursive: true });
@@ -49,7 +72,7 @@ export async function startEngine(folder: string, crash: () => never): Promise<P
   } else if (!fs.existsSync(join(folder, "PG_VERSION"))) {
     // PGlite would write a new database over what is left.
     throw new Error("it has no PG_VERSION file, so it is damaged or is not a database");
-  }
+  } else keepOutOfGitIfWritable(dirname(folder), OWN_FILES);
   fs.chmodSync(folder, 0o700);
 
   let complaint: string | undefined;

@@ -8,10 +8,18 @@ import { linkSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, wr
 import { type Server, Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { HoldfastError } from "../../../records/errors.ts";
 
 /** The shortest limit on a socket's path among Unix systems. Node cuts a longer one short without a word. */
 const LONGEST_PATH = 103;
 const DEAD = new Set(["ECONNREFUSED", "ECONNRESET", "ENOENT", "ENOTSOCK"]);
+
+/** A holder clears the folder, so one of that name with a person's own files in it is refused. */
+export function assertIsLockFolder(folder: string): void {
+  const foreign = readdirSync(folder).find((name) => !/^(?:\d+|new-[0-9a-f]{12}|\..*)$/.test(name));
+  if (foreign === undefined) return;
+  throw new HoldfastError("conflict", `${folder} holds ${foreign}, which is not Holdfast's. Use another data folder.`);
+}
 
 /** The number of the socket that counts, or 0 in a folder that nobody has held. */
 export function latestHolder(folder: string): number {
@@ -59,7 +67,8 @@ export async function takeLock(folder: string, server: Server): Promise<(() => v
   }
   // After a long pause, the number may have been free only because a later holder removed it.
   if (latestHolder(folder) !== previous + 1) return undefined;
-  for (const name of readdirSync(folder)) if (name !== mine) rmSync(join(folder, name), { force: true });
+  for (const name of readdirSync(folder))
+    if (name !== mine && !name.startsWith(".")) rmSync(join(folder, name), { force: true });
   return () => {
     // A plain file keeps the number, and unlike a socket it does not trouble tools that copy the folder.
     writeFileSync(join(folder, draft), "");

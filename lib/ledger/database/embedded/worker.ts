@@ -2,8 +2,7 @@
 // guests alike. PGlite blocks for a whole statement, which is why it is not on the main thread.
 import { createServer, type Socket } from "node:net";
 import { parentPort, workerData } from "node:worker_threads";
-import { messageOf } from "../../../records/errors.ts";
-import { startEngine } from "./engine.ts";
+import { reasonOf, startEngine } from "./engine.ts";
 import { takeLock } from "./folder-lock.ts";
 import { Scheduler } from "./scheduler.ts";
 import { Session } from "./session.ts";
@@ -78,5 +77,5 @@ async function hold(): Promise<void> {
 process.on("exit", () => Atomics.store(news, 0, NEWS.stopped));
 hold().then(
   () => leave(),
-  (error: unknown) => leave({ state: "failed", reason: messageOf(error) }),
+  (error: unknown) => leave({ state: "failed", reason: reasonOf(error) }),
 );
