@@ -4,17 +4,18 @@ import { Shell } from "@/components/shell/Shell.tsx";
 import { ratificationOf } from "@/lib/records/policy.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
 import { viewersIn } from "@/lib/server/auth/viewer.ts";
-import { ledgerHealth } from "@/lib/services/health/ledger-health.ts";
+import { readHealth } from "@/lib/services/health/read-health.ts";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const viewer = await requireViewer();
   const { ledger, settings } = foundedRuntime();
-  const { policy, version } = (await ledger.lastSoundHead()).governance;
+  const health = await readHealth(ledger);
+  const { policy, version } = ledger.head.governance;
   return (
     <Shell
       viewer={viewer}
       policy={{ name: policy.name, version, selfApproval: ratificationOf(policy).selfApproval }}
-      banner={<HealthBanner known={ledgerHealth().faults} />}
+      banner={<HealthBanner known={health} />}
       demoPeople={settings.demo ? viewersIn(policy) : undefined}
     >
       {children}

@@ -1,17 +1,35 @@
 "use client";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Fault, LedgerHealth } from "@/lib/services/health/ledger-health.ts";
+import type { Fault } from "@/lib/ledger/integrity/damage.ts";
+import type { GateHealth } from "@/lib/services/health/read-health.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
+import { HaltNotice } from "./HaltNotice.tsx";
 
 const NAMED = 3;
 
-/** `known` is what verification had found when the page was made. */
-export function HealthBanner({ known }: { known: Fault[] }): ReactNode {
-  const faults = useApi<LedgerHealth>("/api/dashboard/ledger-health", { live: true }).data?.faults ?? known;
-  if (faults.length === 0) return null;
+/** `known` is how things stood when the page was made. */
+export function HealthBanner({ known }: { known: GateHealth }): ReactNode {
+  const { halts, faults, cannotRecord } =
+    useApi<GateHealth>("/api/dashboard/ledger-health", { live: true }).data ?? known;
+  return (
+    <>
+      {halts.map((halt, place) => (
+        <HaltNotice key={halt.cause} halt={halt} canPropose={place === 0 && halt.cause !== "damage"} />
+      ))}
+      {cannotRecord && (
+        <Notice banner tone="danger" title="The latest write failed.">
+          {cannotRecord}
+        </Notice>
+      )}
+      {faults.length > 0 && <AlteredNotice faults={faults} />}
+    </>
+  );
+}
+
+function AlteredNotice({ faults }: { faults: Fault[] }): ReactNode {
   return (
     <Notice banner tone="danger" title="The stored ledger was altered.">
       {faults.slice(0, NAMED).map(({ index, problem }) => (
@@ -23,7 +41,8 @@ export function HealthBanner({ known }: { known: Fault[] }): ReactNode {
         </span>
       ))}
       {faults.length > NAMED && `The server's log names ${plural(faults.length - NAMED, "other")}. `}
-      Find out who can write to the database, and restore from a backup.
+      The gate refuses the trajectories that this casts doubt on. Find out who can write to the database, and restore
+      from a backup.
     </Notice>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { LedgerHealth } from "@/lib/services/health/ledger-health.ts";
+import type { GateHealth } from "@/lib/services/health/read-health.ts";
 import type { Overview } from "@/lib/services/monitor/overview.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { LinkButton } from "../ui/Button.tsx";
@@ -11,8 +11,9 @@ import { Hash } from "../ui/Hash.tsx";
 import { Time } from "../ui/Time.tsx";
 
 function StoredRows(): ReactNode {
-  const health = useApi<LedgerHealth>("/api/dashboard/ledger-health", { live: true }).data;
+  const health = useApi<GateHealth>("/api/dashboard/ledger-health", { live: true }).data;
   if (health?.status === "altered") return `${plural(health.faults.length, "record")} altered`;
+  if (health?.status === "halted") return "In doubt: the gate is halted";
   if (!health?.lastWalk) return "Being checked";
   return (
     <>

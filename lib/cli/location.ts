@@ -12,7 +12,7 @@ export async function withLedger<Result>(
 ): Promise<Result> {
   const [{ openLedger }, { commandClocks }] = await Promise.all([
     import("../ledger/open.ts"),
-    import("../ledger/gate-clock.ts"),
+    import("../ledger/integrity/gate-clock.ts"),
   ]);
   const ledger = await openLedger(locationOf(options), commandClocks(options.data));
   try {

@@ -24,6 +24,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   propose: () => import("./commands/propose.ts"),
   vote: () => import("./commands/vote.ts"),
   stop: () => import("./commands/stop.ts"),
+  recover: () => import("./commands/recover.ts"),
 
   // Traces and scenarios
   import: () => import("./commands/import.ts"),

@@ -2,7 +2,8 @@ import { parseCheckpoint } from "../crypto/checkpoint.ts";
 import { HoldfastError } from "../records/errors.ts";
 import type { RecoveryBody } from "../records/motion.ts";
 import type { HaltRecord, Place } from "../records/record.ts";
-import type { Governance } from "./state.ts";
+import type { Governance, Motion } from "./state.ts";
+import { tallyOf } from "./tally.ts";
 
 /** The halts that no recovery has ended, the earliest first. */
 export function openHalts({ halts, recoveries }: Governance): HaltRecord[] {
@@ -18,6 +19,18 @@ export function proposeHalt(
 ): HaltRecord {
   assertProof(governance, checkpoint);
   return { ...place, kind: "halt", checkpoint, ...(lost && { lost }) };
+}
+
+/** The open recovery from a cause, whoever proposed it. */
+export function openRecovery(
+  { motions, policy }: Governance,
+  cause: RecoveryBody["cause"],
+  now: number,
+): Motion | undefined {
+  return [...motions.values()].find((motion) => {
+    const { body } = motion.record;
+    return body.kind === "recovery" && body.cause === cause && tallyOf(motion, policy, now).status === "open";
+  });
 }
 
 export function assertSoundRecovery(governance: Governance, body: RecoveryBody, place: Place): void {

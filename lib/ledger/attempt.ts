@@ -1,10 +1,11 @@
 import { emptyContent } from "../gate/content.ts";
 import { timeAfter } from "../governance/halts.ts";
 import type { Governance } from "../governance/state.ts";
-import type { Policy } from "../records/policy.ts";
+import { GOVERNANCE_CHAIN, OVERSIGHT_CHAIN } from "../records/record.ts";
 import { millisecondsAt } from "../records/time.ts";
 import type { Draft, Fate } from "./draft.ts";
-import { type Halt, haltedBy } from "./halts.ts";
+import { type Damage, mayHaveBeen } from "./integrity/damage.ts";
+import { type Halt, haltedBy } from "./integrity/halts.ts";
 import type { Head } from "./head.ts";
 import type { Locks } from "./locks.ts";
 import type { Recalls } from "./recalls.ts";
@@ -25,6 +26,7 @@ export interface Machinery extends Clocks {
   workspaces: Workspaces;
   locks: Locks;
   recalls: Recalls;
+  damage: Damage;
   haltsAt: (head: Head) => Halt[];
 }
 
@@ -33,17 +35,21 @@ export class Attempt {
   readonly draft: Draft;
   readonly store: Store;
   readonly recalls: Recalls;
+  readonly damage: Damage;
+  /** What the data folder must know of before it is acknowledged: people's decisions for good, and steps in passing. */
+  wrote?: "decision" | "step" | "oversight";
   /** The fate of what it staged, if it has. */
   staged?: Promise<Fate>;
   readonly #machinery: Machinery;
   readonly #slots: Slot[] = [];
-  readonly #policy: Policy;
+  readonly #began: Governance;
   #unlock?: () => void;
 
   constructor(machinery: Machinery) {
     this.#machinery = machinery;
     this.draft = machinery.writer.draft;
-    this.#policy = this.governance.policy;
+    this.#began = this.governance;
+    this.damage = machinery.damage;
     this.store = machinery.store;
     this.recalls = machinery.recalls;
   }
@@ -75,7 +81,17 @@ export class Attempt {
   /** Nothing else writes to the trajectory until this attempt has staged or given up. */
   async lockForMotion(id: string): Promise<Workspace> {
     this.#unlock = await this.#machinery.locks.take(id);
-    return this.peek(id);
+    return this.peekWhole(id);
+  }
+
+  /** As `peek`, for deciding on: it refuses a trajectory that was altered, or may have lost its end. */
+  async peekWhole(id: string): Promise<Workspace> {
+    this.damage.assertUnaltered(id);
+    const workspace = await this.peek(id);
+    if (workspace.missingAfter === undefined) return workspace;
+    // So that it is read again, in case the row is put back.
+    workspace.isSpoiled = true;
+    throw mayHaveBeen(workspace.missingAfter, `the last of trajectory ${id}`);
   }
 
   /** A trajectory to read. Others may write to it across an `await`. */
@@ -92,7 +108,7 @@ export class Attempt {
   stage<Result>(write: (stage: Stage) => Result): Result {
     this.#assertCurrent();
     // What was checked under one policy, a credential above all, is never recorded under another.
-    if (this.governance.policy !== this.#policy) throw new Again();
+    if (this.governance.policy !== this.#began.policy || this.governance.halts !== this.#began.halts) throw new Again();
     if (this.staged) throw new Error("A transaction stages once.");
     const stage = new Stage(this.draft.head, this.#machinery);
     let result: Result;
@@ -106,6 +122,9 @@ export class Attempt {
     const { entries, governance, oversightRoot } = stage;
     const time = millisecondsAt(timeAfter(governance, entries.at(-1)!.sealed.record));
     this.draft.add(entries, { governance, oversightRoot, time });
+    const { kind, chain } = entries.at(-1)!.sealed.record;
+    this.wrote =
+      chain === OVERSIGHT_CHAIN ? "oversight" : kind === "vote" || chain === GOVERNANCE_CHAIN ? "decision" : "step";
     this.staged = this.draft.flushed;
     this.#machinery.writer.commitSoon();
     return result;

@@ -6,7 +6,10 @@ import { own } from "../records/json.ts";
 import type { Policy } from "../records/policy.ts";
 import { Attempt, type Machinery } from "./attempt.ts";
 import type { Database } from "./database/database.ts";
-import { type Halt, haltsAt } from "./halts.ts";
+import { Damage } from "./integrity/damage.ts";
+import { type Halt, haltedBy, haltsAt } from "./integrity/halts.ts";
+import { HeadKeeper } from "./integrity/head-keeper.ts";
+import { KnownHead } from "./integrity/known-head.ts";
 import { type Head, originOf } from "./head.ts";
 import type { Keyring } from "./keyring.ts";
 import { Locks } from "./locks.ts";
@@ -20,6 +23,8 @@ import { type CommitReport, Writer } from "./writer.ts";
 
 const MOST_ATTEMPTS = 12;
 const STARVED_FROM = 3;
+/** A probe cannot show a full disk, so a real failure counts for this long, unless a later write works. */
+const FAILURE_COUNTS_MS = 5000;
 
 type Ending<Result> = { result: Result } | { refusal: HoldfastError };
 
@@ -29,6 +34,11 @@ export class Ledger {
   readonly database: Database;
   readonly keyring: Keyring;
   readonly store: Store;
+  readonly damage: Damage;
+  readonly known: KnownHead;
+  readonly #keeper: HeadKeeper;
+  #failure?: { error: Error; at: number };
+  #probe?: Promise<void>;
   readonly #machinery: Machinery;
   readonly #turns: Turns;
   readonly #listeners = new Set<() => void>();
@@ -39,10 +49,16 @@ export class Ledger {
     this.database = database;
     this.keyring = keyring;
     this.store = new Store(database);
-    const workspaces = new Workspaces(this.store, () => this.head);
+    this.damage = new Damage(database);
+    this.known = new KnownHead(keyring.dataDir, head.governance.ledger);
+    this.#keeper = new HeadKeeper(this.known, (at) => this.checkpointOf(at));
+    const workspaces = new Workspaces(this.store, this.damage, () => this.head);
     const writer = new Writer(database, keyring, head, {
       onAdvance: (): void => this.#listeners.forEach((listener) => listener()),
-      onCommit: (report): void => this.#commitListeners.forEach((listener) => listener(report)),
+      onCommit: (report): void => {
+        if (report.fate !== "outrun") this.#noteOutcome(report.fate === "committed" ? undefined : report.fate);
+        this.#commitListeners.forEach((listener) => listener(report));
+      },
       onReset: (wasOutrun): void => {
         workspaces.reset();
         if (wasOutrun) this.#turns.noteRival();
@@ -57,7 +73,11 @@ export class Ledger {
       store: this.store,
       locks: new Locks(),
       recalls: new Recalls(),
-      haltsAt: (at): Halt[] => haltsAt(at, clock()),
+      damage: this.damage,
+      haltsAt: (at): Halt[] => {
+        const problem = writer.mismatch?.message ?? this.damage.unopenable;
+        return problem === undefined ? haltsAt(at, clock()) : [{ cause: "damage", problem }];
+      },
     };
   }
 
@@ -69,6 +89,43 @@ export class Ledger {
   /** By this process's clock, and never before the ledger's own time. */
   get now(): number {
     return Math.max(this.#machinery.clock(), this.head.time);
+  }
+
+  /** Why no step is admitted, as far as this process knows. */
+  get halts(): Halt[] {
+    return this.#machinery.haltsAt(this.head);
+  }
+
+  async currentHalts(): Promise<Halt[]> {
+    await this.lastSoundHead();
+    return this.halts;
+  }
+
+  /** The database does not end as this process last saw it, so what is in memory cannot be built on. */
+  get isAdrift(): boolean {
+    return this.#machinery.writer.mismatch !== undefined;
+  }
+
+  /** Tells the data folder of `head`, or throws. */
+  keepHead(options: { isDurable: boolean }): void {
+    try {
+      this.#keeper.keep(this.head, options);
+    } catch (error) {
+      this.#noteOutcome(error as Error);
+      throw error;
+    }
+  }
+
+  get recentFailure(): Error | undefined {
+    return this.#failure && performance.now() - this.#failure.at < FAILURE_COUNTS_MS ? this.#failure.error : undefined;
+  }
+
+  /** Tries a write that changes nothing, so that it knows even while no agent is sending. */
+  async assertCanRecord(): Promise<void> {
+    await (this.#probe ??= this.database.assertWritable().finally(() => (this.#probe = undefined)));
+    const failure = this.recentFailure;
+    if (failure) throw failure;
+    this.keepHead({ isDurable: false });
   }
 
   /** Covers everything that any server has acknowledged. */
@@ -128,7 +185,12 @@ export class Ledger {
   async transact<Result>(work: (attempt: Attempt) => Promise<Result> | Result): Promise<Result> {
     for (let count = 1; count <= MOST_ATTEMPTS; count++) {
       const run = (): Promise<Ending<Result> | undefined> => this.#attempt(work);
-      const ending = await (this.#turns.isContended ? this.#turns.inTurn(run, count >= STARVED_FROM) : run());
+      let ending: Ending<Result> | undefined;
+      try {
+        ending = await (this.#turns.isContended ? this.#turns.inTurn(run, count >= STARVED_FROM) : run());
+      } catch (error) {
+        throw this.isAdrift && isHoldfastError(error, "corrupt") ? haltedBy(this.halts[0]!) : error;
+      }
       if (ending && "refusal" in ending) throw ending.refusal;
       if (ending) return ending.result;
     }
@@ -139,6 +201,10 @@ export class Ledger {
   async close(): Promise<void> {
     await this.#machinery.writer.idle();
     await this.database.close();
+  }
+
+  #noteOutcome(error: Error | undefined): void {
+    this.#failure = error === undefined ? undefined : { error, at: performance.now() };
   }
 
   async #attempt<Result>(work: (attempt: Attempt) => Promise<Result> | Result): Promise<Ending<Result> | undefined> {
@@ -157,7 +223,11 @@ export class Ledger {
       }
       const fate = await (attempt.staged ?? attempt.draft.flushed);
       if (fate instanceof Error) throw fate;
-      if (attempt.staged) return fate === "committed" ? ending : undefined;
+      if (attempt.staged) {
+        if (fate !== "committed") return undefined;
+        if (attempt.wrote !== "oversight") this.keepHead({ isDurable: attempt.wrote === "decision" });
+        return ending;
+      }
       // An answer that wrote nothing has not shown that its state was the latest.
       await writer.catchUp();
       return attempt.draft.fate ? undefined : ending;

@@ -14,6 +14,7 @@ import { type DatabaseLocation, openDatabase } from "./database/open.ts";
 import { createOnce } from "./durable-files.ts";
 import { assertFolderFits } from "./folder-identity.ts";
 import { originOf, sealOf } from "./head.ts";
+import { haltIfRolledBack } from "./integrity/rollback.ts";
 import { Keyring } from "./keyring.ts";
 import { Ledger, type LedgerOptions } from "./ledger.ts";
 import { assertNotMoved } from "./moved.ts";
@@ -24,7 +25,7 @@ export function verifierKeyOf(governance: Governance): string {
   return verifierKey(originOf(governance), versionOf(governance, 1).gateKey);
 }
 
-/** The ledger in an open database, or undefined if none has been founded there. */
+/** The ledger in an open database, or undefined if none has been founded there. It is halted if it went back. */
 export async function ledgerIn(
   database: Database,
   keyring: Keyring,
@@ -33,10 +34,13 @@ export async function ledgerIn(
   await assertNotMoved(database);
   const head = await readHead(database, keyring);
   if (!head) return undefined;
+  assertFolderFits(keyring.dataDir, head.governance);
   // Written here rather than at founding, so that a crash in between, or a new replica, is not left without it.
   const path = join(keyring.dataDir, "verifier.key");
   if (!existsSync(path)) createOnce(path, `${verifierKeyOf(head.governance)}\n`);
-  return new Ledger(database, keyring, head, options);
+  const ledger = new Ledger(database, keyring, head, options);
+  await haltIfRolledBack(ledger);
+  return ledger;
 }
 
 /** Opens a ledger that exists. A mistyped folder is refused, and is not made. */

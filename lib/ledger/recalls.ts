@@ -3,6 +3,7 @@ import { isAuthentic } from "../engine/payloads.ts";
 import type { Recalled } from "../gate/prepare.ts";
 import type { StepPayload } from "../records/payload.ts";
 import type { Attempt } from "./attempt.ts";
+import { mayHaveBeen } from "./integrity/damage.ts";
 import { corrupt } from "./store.ts";
 import { OTHER_CONTENT, type Workspace } from "./workspace.ts";
 
@@ -40,10 +41,14 @@ export class Recalls {
   /** Finds what was written before `begin`. Whatever was written since has been announced, and is newer. */
   async load(recall: Recall, attempt: Attempt): Promise<void> {
     await attempt.flush();
-    const row = await attempt.store.lastOfKey(memoryRowKey(recall.key), attempt.committedSize);
+    const [rowKey, size] = [memoryRowKey(recall.key), attempt.committedSize];
+    attempt.damage.assertUnaltered(rowKey);
+    const row = await attempt.store.lastOfKey(rowKey, size);
+    const missing = await attempt.damage.lastMissing(row?.index ?? -1, size);
+    if (missing !== undefined) throw mayHaveBeen(missing, "the latest memory entry under this key");
     if (!row) return;
     const [writer, payloads] = await Promise.all([
-      attempt.peek(row.chain),
+      attempt.peekWhole(row.chain),
       attempt.store.payloads<StepPayload>([row.index]),
     ]);
     const entry = writer.trajectory.memory.get(recall.key);

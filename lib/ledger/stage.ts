@@ -38,7 +38,7 @@ export class Stage {
   readonly #timeText: string;
 
   constructor(head: Head, { clock, gateClock }: Clocks) {
-    // The ledger's time never decreases, even when the clock steps back.
+    // A clock that steps back does not take the ledger's time with it.
     this.time = Math.max((gateClock ?? clock)(), head.time);
     this.now = gateClock ? Math.max(clock(), this.time) : this.time;
     this.governance = head.governance;

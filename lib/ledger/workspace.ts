@@ -18,6 +18,8 @@ export interface Workspace {
   content: TrajectoryContent;
   /** Of the last record folded in, or -1. */
   lastIndex: number;
+  /** A row after that one which the database lacks. It may have been this trajectory's. */
+  missingAfter?: number;
   /** It holds changes that the ledger does not, and must not be used again. */
   isSpoiled: boolean;
 }
@@ -33,7 +35,7 @@ export async function isInTree(store: Store, { tree }: Head, { index, bytes }: R
 
 /**
  * Folds stored rows into a workspace. They must link up and end in the sealed tree, so an edited row stops the
- * trajectory rather than changing it. Rows dropped from a chain's very end show only to verification.
+ * trajectory rather than changing it. For rows dropped from a chain's very end, see `missingAfter`.
  */
 export async function advance(workspace: Workspace, rows: RecordRow[], store: Store, head: Head): Promise<void> {
   const last = rows.at(-1);

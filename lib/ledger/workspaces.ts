@@ -2,6 +2,7 @@ import { Again } from "./attempt.ts";
 import type { Draft } from "./draft.ts";
 import type { Head } from "./head.ts";
 import { IdleWorkspaces } from "./idle-workspaces.ts";
+import type { Damage } from "./integrity/damage.ts";
 import type { RecordRow, Store } from "./store.ts";
 import { advance, emptyWorkspace, type Workspace } from "./workspace.ts";
 
@@ -14,23 +15,31 @@ export interface Slot {
   ready: Promise<void>;
 }
 
+interface Found {
+  rows: RecordRow[];
+  head: Head;
+  missingAfter?: number;
+}
+
 interface Request {
   chain: string;
   after: number;
-  resolve: (found: { rows: RecordRow[]; head: Head }) => void;
+  resolve: (found: Found) => void;
   reject: (error: unknown) => void;
 }
 
 /** The trajectories in memory: those in use, and the recently active. Any other is folded from its chain on demand. */
 export class Workspaces {
   readonly #store: Store;
+  readonly #damage: Damage;
   readonly #committed: () => Head;
   readonly #held = new Map<string, Slot>();
   readonly #idle = new IdleWorkspaces<Slot>();
   #era = 0;
   #requests: Request[] = [];
 
-  constructor(store: Store, committed: () => Head) {
+  constructor(store: Store, damage: Damage, committed: () => Head) {
+    this.#damage = damage;
     this.#store = store;
     this.#committed = committed;
   }
@@ -73,7 +82,8 @@ export class Workspaces {
     slot.era = this.#era;
     slot.ready = slot.ready
       .then(() => this.#read(workspace))
-      .then(({ rows, head }) => {
+      .then(({ rows, head, missingAfter }) => {
+        workspace.missingAfter = missingAfter;
         slot.wasFolded ||= workspace.lastIndex < 0 && rows.length > 0;
         return advance(workspace, rows, this.#store, head).catch((error: unknown) => {
           // An erasure may have taken payloads away since the rows were read.
@@ -89,17 +99,25 @@ export class Workspaces {
   }
 
   /** Requests that arrive together share one query. */
-  #read({ trajectory, lastIndex }: Workspace): Promise<{ rows: RecordRow[]; head: Head }> {
+  #read({ trajectory, lastIndex }: Workspace): Promise<Found> {
     return new Promise((resolve, reject) => {
       if (this.#requests.push({ chain: trajectory.id, after: lastIndex, resolve, reject }) > 1) return;
       setImmediate(() => {
         const requests = this.#requests.splice(0);
-        const head = this.#committed();
-        this.#store.chains(requests, head.tree.size).then(
-          (chains) => requests.forEach((request, place) => request.resolve({ rows: chains[place]!, head })),
-          (error: unknown) => requests.forEach((request) => request.reject(error)),
-        );
+        this.#readTogether(requests).catch((error: unknown) => requests.forEach((request) => request.reject(error)));
       });
     });
+  }
+
+  async #readTogether(requests: Request[]): Promise<void> {
+    const head = this.#committed();
+    const { size } = head.tree;
+    const chains = await this.#store.chains(requests, size);
+    // A chain with no record has no authority that a lost row could have spent.
+    const ends = requests.map(({ after }, place) => chains[place]!.at(-1)?.index ?? (after < 0 ? size : after));
+    const missing = (await this.#damage.lastMissing(Math.min(...ends), size)) ?? -1;
+    requests.forEach(({ resolve }, place) =>
+      resolve({ rows: chains[place]!, head, missingAfter: missing > ends[place]! ? missing : undefined }),
+    );
   }
 }

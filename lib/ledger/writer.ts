@@ -37,6 +37,8 @@ export class Writer {
   #queuedCatchUp?: Promise<void>;
   #latestCatchUp: Promise<void> = Promise.resolve();
   #isInDoubt = false;
+  /** Why the database's end does not follow from `committed`, until it does again. */
+  mismatch?: HoldfastError;
 
   constructor(database: Database, keyring: Keyring, head: StoredHead, events: WriterEvents) {
     this.#database = database;
@@ -72,10 +74,12 @@ export class Writer {
         this.#queuedCatchUp = undefined;
         const head = await readHead(this.#database, this.#keyring, this.committed).catch((error: unknown) => {
           this.#isInDoubt = true;
+          if (isHoldfastError(error, "corrupt")) this.mismatch = error;
           // Such as a key file that is half copied. It is no fault of the request that is waiting.
           throw isHoldfastError(error, "invalid") ? new HoldfastError("unavailable", error.message) : error;
         });
         this.#isInDoubt = false;
+        this.mismatch = undefined;
         if (!head) return;
         this.committed = head;
         this.#reset("outrun");

@@ -11,7 +11,7 @@ import { sendWebhooks } from "./webhooks/job.ts";
 import type { Endpoint } from "./webhooks/settings.ts";
 import { verifyInBackground } from "./verification.ts";
 
-type Stop = () => Promise<void> | void;
+export type Stop = () => Promise<void> | void;
 
 /** Background work. It starts once there is a ledger, and gives the function that stops it. */
 export type Job = (runtime: Runtime & { ledger: Ledger; metrics: Metrics; webhooks: Endpoint[] }) => Stop;

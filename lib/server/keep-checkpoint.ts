@@ -1,28 +1,43 @@
-import { saveKnownCheckpoint } from "../ledger/known-checkpoint.ts";
+import { noteGateClock } from "../ledger/integrity/gate-clock.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { errorFields, log } from "./log.ts";
+import { messageOf } from "../records/errors.ts";
+import { log } from "./log.ts";
 
-const EVERY_MS = 60_000;
+const TICK_MS = 10_000;
+const TICKS_BETWEEN_SAVES = 6;
 
-/** Saves the checkpoint in the data folder every minute, and when it is stopped. */
+/**
+ * Keeps the data folder's checkpoint and clock current. A request saves what it needs by itself; this covers what
+ * other processes write, and syncs the latest steps every minute and when it is stopped.
+ */
 export function keepLatestCheckpoint(ledger: Ledger): () => void {
-  let savedSize = 0;
-  let hasWarned = false;
-  const save = (): void => {
-    const { head } = ledger;
-    if (head.tree.size === savedSize) return;
+  let isFailing = false;
+  const attempt = (work: () => void): void => {
     try {
-      saveKnownCheckpoint(ledger.keyring.dataDir, ledger.checkpointOf(head));
-      savedSize = head.tree.size;
+      work();
+      isFailing = false;
     } catch (error) {
-      // A folder that only holds mounted keys may be read-only.
-      if (!hasWarned) log("warn", "checkpoint_not_saved", errorFields(error));
-      hasWarned = true;
+      if (!isFailing) log("error", "checkpoint_not_saved", { message: messageOf(error) });
+      isFailing = true;
     }
   };
-  const timer = setInterval(save, EVERY_MS).unref();
+  const keep = (isDurable: boolean): void =>
+    attempt(() => {
+      noteGateClock(ledger.keyring.dataDir, Date.now());
+      if (isDurable) ledger.keepHead({ isDurable });
+    });
+  let ticks = 0;
+  let { root } = ledger.head.governance;
+  const stopListening = ledger.onAdvance(() => {
+    if (ledger.head.governance.root === root) return;
+    ({ root } = ledger.head.governance);
+    attempt(() => ledger.keepHead({ isDurable: true }));
+  });
+  const timer = setInterval(() => keep(++ticks % TICKS_BETWEEN_SAVES === 0), TICK_MS).unref();
+  keep(true);
   return () => {
     clearInterval(timer);
-    save();
+    stopListening();
+    keep(true);
   };
 }

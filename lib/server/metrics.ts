@@ -34,6 +34,7 @@ export class Metrics {
   follow(ledger: Ledger): () => void {
     this.#gauge("ledger_records", "The ledger's size, as this server last saw it.", () => ledger.head.tree.size);
     this.#gauge("policy_version", "The policy version in force there.", () => ledger.head.governance.version);
+    this.#gauge("halted", "1 while the gate admits nothing.", () => Math.min(ledger.halts.length, 1));
     return ledger.onCommit((report) => this.#noteCommit(report));
   }
 
@@ -88,6 +89,8 @@ export class Metrics {
 
   #gauge(name: string, help: string, read: () => number): void {
     const registers = [this.#registry];
+    // A ledger that is opened anew brings its own.
+    this.#registry.removeSingleMetric(`holdfast_${name}`);
     const gauge: Gauge = new Gauge({ name: `holdfast_${name}`, help, registers, collect: () => gauge.set(read()) });
   }
 }

@@ -14,12 +14,13 @@ import { Admission } from "./api/admission.ts";
 import { Api } from "./api/api.ts";
 import { notePublicUrl } from "./auth/public-url.ts";
 import { createDashboardHandler } from "./dashboard.ts";
-import { JOBS } from "./jobs.ts";
+import { JOBS, type Stop } from "./jobs.ts";
 import { errorFields, log } from "./log.ts";
 import { Metrics } from "./metrics.ts";
 import { type Runtime, setRuntime } from "./runtime.ts";
 import { type Environment, type OperatorSettings, readSettings } from "./settings/read.ts";
 import { checkSurroundings } from "./settings/surroundings.ts";
+import { watchHalts } from "./watch-halts.ts";
 
 const DRAIN_LIMIT_MS = 20_000;
 /** How much of that a body may take to arrive. */
@@ -73,6 +74,8 @@ async function serveOn(
   const found = await ledgerIn(database, keyring);
   await checkSurroundings({ ...options, database, ledger: found });
   if (found) await upgradeLedger(found);
+  // A folder that cannot be written to is refused now, and not at the first vote.
+  found?.keepHead({ isDurable: true });
   const gateKey = found?.head.governance.gateKey ?? keyring.first().publicKey;
   await once(server.listen({ host, port, backlog: 4096 }), "listening");
   // Running out of file descriptors must not end the process.
@@ -86,15 +89,22 @@ async function serveOn(
   const admission = new Admission();
   const metrics = new Metrics(admission.total, options.metricsToken);
   const api = new Api(runtime, { admission, metrics });
-  let stopJobs: (() => Promise<void> | void)[] = [];
-  const adopt = (ledger: Ledger | undefined): Ledger | undefined => {
-    if (runtime.ledger || !ledger || api.isDraining) return runtime.ledger;
+  let stopJobs: Stop[] = [];
+  let earlierJobs: Promise<unknown> = Promise.resolve();
+  const serveFrom = (ledger: Ledger): void => {
+    if (api.isDraining) return;
     runtime.ledger = ledger;
-    stopJobs = JOBS.map((job) => job({ ...runtime, ledger, metrics, webhooks: options.webhooks }));
-    return ledger;
+    earlierJobs = Promise.all([earlierJobs, stopAll(stopJobs)]);
+    const context = { ...runtime, ledger, metrics, webhooks: options.webhooks };
+    stopJobs = [watchHalts(ledger, serveFrom), ...JOBS.map((job) => job(context))];
   };
-  runtime.adoptLedger = async (): Promise<Ledger | undefined> =>
-    runtime.ledger ?? adopt(await ledgerIn(database, keyring));
+  runtime.adoptLedger = async (): Promise<Ledger | undefined> => {
+    const founded = runtime.ledger ? undefined : await ledgerIn(database, keyring);
+    // What was restored here may be an older release's.
+    if (founded) await upgradeLedger(founded);
+    if (founded && !runtime.ledger) serveFrom(founded);
+    return runtime.ledger;
+  };
   setRuntime(runtime);
   notePublicUrl(runtime.settings);
 
@@ -113,20 +123,23 @@ async function serveOn(
     );
   });
   const handler = await dashboard;
-  adopt(found);
+  if (found && !runtime.ledger) serveFrom(found);
 
   let closing: Promise<void> | undefined;
   const close = async (): Promise<void> => {
     api.isDraining = true;
     await drain(server, admission, () => admission.total.requests + pages);
     // Whatever else fails to stop, the ledger is closed in good order.
-    const stops = await Promise.allSettled(
-      [(): Promise<void> => handler.close(), ...stopJobs].map(async (stop) => stop()),
-    );
-    for (const stop of stops) if (stop.status === "rejected") log("error", "stop_failed", errorFields(stop.reason));
+    await Promise.all([earlierJobs, stopAll([(): Promise<void> => handler.close(), ...stopJobs])]);
     await (runtime.ledger ?? database).close();
   };
   return { url, runtime, close: () => (closing ??= close()) };
+}
+
+async function stopAll(stops: Stop[]): Promise<void> {
+  for (const ended of await Promise.allSettled(stops.map(async (stop) => stop()))) {
+    if (ended.status === "rejected") log("error", "stop_failed", errorFields(ended.reason));
+  }
 }
 
 function urlOf({ address, family, port }: AddressInfo): string {

@@ -1,7 +1,8 @@
+import type { Fault } from "../ledger/integrity/damage.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { checkEnd } from "../services/health/check-end.ts";
-import { type Fault, ledgerHealth, setLedgerHealth } from "../services/health/ledger-health.ts";
-import { latestHead, Walk } from "../services/health/walk.ts";
+import { checkEnd, whyUnopenable } from "../services/health/check-end.ts";
+import { ledgerHealth, setLedgerHealth } from "../services/health/ledger-health.ts";
+import { Walk } from "../services/health/walk.ts";
 import { watchActivity } from "./activity.ts";
 import { errorFields, log } from "./log.ts";
 import { pause } from "./pause.ts";
@@ -15,7 +16,7 @@ const LONGEST_BUSY_REST_MS = 50;
 const LONGEST_REST_MS = 5000;
 const BETWEEN_WALKS_MS = 2000;
 
-/** Walks the stored ledger again and again, and keeps `ledgerHealth()` up to date. */
+/** Walks the stored ledger again and again, keeps `ledgerHealth()` up to date, and has the gate refuse what was altered. */
 export function verifyInBackground({ ledger }: { ledger: Ledger }): () => Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -45,18 +46,29 @@ interface Pacing {
 
 async function walkOnce(ledger: Ledger, { signal, rest, isBusy }: Pacing): Promise<void> {
   const began = Date.now();
-  const walk = new Walk(ledger, await latestHead(ledger));
+  const walk = new Walk(ledger, await ledger.lastSoundHead());
   const { size } = walk.head.tree;
   const earlier = ledgerHealth().faults;
+  const { damage } = ledger;
+  let reported = 0;
   while (!walk.isDone) {
     if (signal.aborted) return;
     const start = performance.now();
     const [mostRows, longestRest] = isBusy() ? [BUSY_SLICE_ROWS, LONGEST_BUSY_REST_MS] : [undefined, LONGEST_REST_MS];
     await walk.advance(mostRows);
+    // Another ledger may have taken this one's place meanwhile.
+    if (signal.aborted) return;
+    if (walk.faults.length + walk.altered.size > reported) {
+      reported = walk.faults.length + walk.altered.size;
+      damage.report(new Map([...damage.altered, ...walk.altered]), walk.faults[0]?.index);
+    }
     publish([...walk.faults, ...earlier], { checked: walk.checked, size });
     if (!walk.isDone) await rest(Math.min(longestRest, REST_FACTOR * (performance.now() - start)));
   }
   const faults = [...walk.faults, ...(await checkEnd(ledger, walk.head))];
+  damage.report(walk.altered, faults[0]?.index);
+  damage.unopenable = faults.length > 0 ? await whyUnopenable(ledger) : undefined;
+  if (signal.aborted) return;
   const lastWalk = { size, finishedAt: new Date().toISOString(), milliseconds: Date.now() - began };
   setLedgerHealth({ ...ledgerHealth(), lastWalk, walks: ledgerHealth().walks + 1 });
   publish(faults, { checked: size, size });

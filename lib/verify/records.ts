@@ -61,8 +61,8 @@ export class RecordCheck {
     const end = this.#checkInChain(sealed);
     this.#ends.add(sealed, { stated: line.fields.root, end });
     if (record.kind === "step" && record.governance === this.governance.end.root) this.#ends.vouchForGovernance();
-    if (record.kind === "vote" && this.governance.latest) this.#setTime(timeAfter(this.governance.latest, record));
     const isHead = this.selection?.add(record, end);
+    if (record.kind === "vote" && this.governance.latest) this.#setTime(timeAfter(this.governance.latest, record));
     if (isHead || line.fields.last === true || this.#options.lastIndexes?.get(record.chain) === index) {
       this.#trajectories.close(record.chain);
       if (isTrajectoryChain(record.chain)) this.#ends.close(record.chain);

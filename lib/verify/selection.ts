@@ -44,9 +44,8 @@ export class SelectionCheck {
   /** The records so far were made no later than this time, whatever a wrong clock wrote in them. */
   setTimeBack(time: string): void {
     const { asked } = this.#selection;
-    if ("trajectory" in asked || time >= (asked.from ?? time)) return;
     this.#lastInPeriod = undefined;
-    this.#leftOut = [];
+    if (!("trajectory" in asked) && time < (asked.from ?? time)) this.#leftOut = [];
   }
 
   finish(checkpoint: Checkpoint | undefined, gateKeys: string[]): void {

@@ -186,6 +186,16 @@ describeOnEachDatabase("POST /v1/traces", (fresh) => {
     expect(await judged(trajectory)).toEqual([[], []]);
   });
 
+  test("a later erasure takes its spans too, whichever id sorts first", async () => {
+    const teams = [team(), team()].sort((a, b) => b.trajectory.localeCompare(a.trajectory));
+    for (const { trajectory, spans } of teams) {
+      await post([spans[0], spans[2]]);
+      expect(await rows("span_outlines", trajectory)).not.toEqual([]);
+      await server.ratify({ kind: "erasure", trajectory });
+      await eventually(async () => expect(await rows("span_outlines", trajectory)).toEqual([]));
+    }
+  });
+
   test("counts spans without ids as a partial success", async () => {
     const response = await send(JSON.stringify(request([{ name: "no ids" }, ...team().spans])));
     expect(await response.json()).toMatchObject({ partialSuccess: { rejectedSpans: "1" } });

@@ -57,7 +57,7 @@ describeOnPostgres("edited rows", (fresh) => {
       `INSERT INTO records SELECT 2, chain, kind, time, key, bytes, leaf, seal FROM records WHERE "index" = 1`,
     );
     await expect(openWriter(location)).rejects.toMatchObject(CORRUPT);
-    await expect(open("more")).rejects.toMatchObject(CORRUPT);
+    await expect(open("more")).rejects.toMatchObject({ code: "halted", details: { cause: "damage" } });
   });
 
   test("cannot move the ledger's time on, which would end every rule that has an until", async () => {

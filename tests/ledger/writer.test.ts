@@ -3,7 +3,7 @@ import { expectIntact, founded } from "../faults/servers.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { openWriter, READ } from "./writers.ts";
 
-const HOUR = 3_600_000;
+const MINUTE = 60_000;
 
 describeOnEachDatabase("the writer", (fresh) => {
   test("commits waiting steps together, and answers or signs none of them before that", async () => {
@@ -30,15 +30,15 @@ describeOnEachDatabase("the writer", (fresh) => {
 
   test("keeps time from going back with the clock, here or on another server, so no grant comes back", async () => {
     const location = await founded(await fresh());
-    let now = Date.now() + HOUR;
+    let now = Date.now() + MINUTE;
     const writer = await openWriter(location, { clock: () => now });
-    await writer.open("work", { expires: "30m" });
-    now += HOUR;
+    await writer.open("work", { expires: "1m" });
+    now += 2 * MINUTE;
     expect((await writer.send("work", "expired", READ)).failed).toEqual(["capability"]);
     const latest = now;
-    now -= 24 * HOUR;
+    now -= 3 * MINUTE;
     expect((await writer.send("work", "stepped-back", READ)).failed).toEqual(["capability"]);
-    const slow = await openWriter(location);
+    const slow = await openWriter(location, { clock: () => now });
     expect((await slow.send("work", "elsewhere", READ)).failed).toEqual(["capability"]);
     expect(slow.ledger.head.time).toBe(latest);
     await expectIntact(slow.ledger, [...writer.acknowledged, ...slow.acknowledged]);

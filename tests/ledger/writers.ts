@@ -1,3 +1,6 @@
+import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
 import { Keyring } from "../../lib/ledger/keyring.ts";
@@ -48,4 +51,12 @@ export async function behindTriggers(database, sql, params = []) {
       ALTER TABLE records ${state} TRIGGER USER; ALTER TABLE tree_nodes ${state} TRIGGER USER; END $$`);
   await turn("DISABLE");
   await database.query(sql, params).finally(() => turn("ENABLE"));
+}
+
+/** The same PostgreSQL, from a data folder that holds only the key. */
+export function replicaOf(location) {
+  const dataDir = mkdtempSync(join(tmpdir(), "holdfast-replica-"));
+  onTestFinished(() => rmSync(dataDir, { recursive: true, force: true }));
+  copyFileSync(join(location.dataDir, "gate.key"), join(dataDir, "gate.key"));
+  return { ...location, dataDir };
 }

@@ -67,7 +67,7 @@ afterAll(async () => {
 const codeOf = async (call) => (await call).body.error?.code;
 
 it("documents every route and no other, in the document and in the manual", () => {
-  const served = [...ROUTES.map(({ method, path }) => `${method} ${path}`), "GET /healthz"];
+  const served = [...ROUTES.map(({ method, path }) => `${method} ${path}`), "GET /healthz", "GET /livez"];
   expect(Object.keys(OPERATIONS).sort()).toEqual(served.sort());
   expect(served.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
   expect(Object.keys(STATUS).filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
@@ -86,6 +86,7 @@ it("serves the documents without a credential", async () => {
   expect(await get("/api/v1/openapi.json")).toEqual(DOCUMENTS.openapi());
   expect(await get("/api/v1/schemas/policy.json")).toEqual(DOCUMENTS.policy());
   expect(await get("/api/v1/schemas/scenario.json")).toEqual(DOCUMENTS.scenario());
+  expect(await get("/livez")).toMatchObject({ ok: true });
   expect(await get("/healthz")).toMatchObject({ ok: true });
   expect(await get("/checkpoint")).toMatch(/^holdfast\//);
 });

@@ -11,6 +11,7 @@ import { linesOfFile, openBackup } from "../../lib/services/backup/read-backup.t
 import { restore } from "../../lib/services/backup/restore.ts";
 import { READ, startLoad } from "../faults/load.ts";
 import { environmentOf, expectIntact, founded, serveHere } from "../faults/servers.ts";
+import { recover } from "../halts/support.ts";
 import { behindTriggers, openWriter } from "../ledger/writers.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEachDatabase, describeOnPostgres } from "../support/databases.ts";
@@ -53,7 +54,7 @@ describeOnEachDatabase("a backup made under load", (fresh) => {
     const { status, stdout, stderr } = await holdfast(restored, "restore", file, "--checkpoint", checkpoint, "--json");
     expect([status, JSON.parse(stdout)]).toMatchObject([
       0,
-      { records, behind: server.ledger.head.tree.size - records },
+      { records, behind: server.ledger.head.tree.size - records, halted: true },
     ]);
     expect(stderr).toMatch(/is behind .*saved.checkpoint.*\n.*stop, erasure/);
 
@@ -62,6 +63,8 @@ describeOnEachDatabase("a backup made under load", (fresh) => {
       expect(await revived.ledger.database.query(sql)).toEqual(await server.ledger.database.query(sql));
     await same("SELECT * FROM sign_in_accounts");
     await same(`SELECT * FROM records WHERE "index" < ${records} ORDER BY 1`);
+    expect((await revived.call("/api/v1/actions", run.stepOf(READ))).body.error.code).toBe("halted");
+    await recover(revived.ledger);
     expect((await revived.call("/api/v1/actions", run.stepOf(READ))).body.failed).toEqual(["capability"]);
     const reader = await revived.openTask();
     await reader.act({ type: "memory.read", key: "note" });
@@ -157,7 +160,7 @@ describeOnPostgres("backups", (fresh) => {
     writeFileSync(file, lines.join("\n"));
     const replaced = { ...location, databaseUrl: (await fresh()).databaseUrl };
     expect((await holdfast(replaced, "restore", file)).stderr).toMatch(/latest.checkpoint, which covers 4 records/);
-    await serveHere(replaced);
+    expect((await (await serveHere(replaced)).call("/healthz")).body.error.cause).toBe("rollback");
     expect(readFileSync(join(location.dataDir, "lost-4.checkpoint"), "utf8")).toContain("\n4\n");
   });
 });

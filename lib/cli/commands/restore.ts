@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { commandClocks } from "../../ledger/integrity/gate-clock.ts";
 import { HoldfastError, messageOf } from "../../records/errors.ts";
 import type { KnownCheckpoint } from "../../services/backup/restore.ts";
 import { locationOf } from "../location.ts";
@@ -31,15 +32,21 @@ async function restoreFrom(file: string, options: Options): Promise<void> {
   const { data, json } = options;
   const { linesOfFile, openBackup } = await import("../../services/backup/read-backup.ts");
   const backup = await openBackup(linesOfFile(file));
-  const [{ openDatabase }, { assertFolderFits }, { Keyring }, { knownCheckpointPath }, { ledgerIn }, { restore }] =
-    await Promise.all([
-      import("../../ledger/database/open.ts"),
-      import("../../ledger/folder-identity.ts"),
-      import("../../ledger/keyring.ts"),
-      import("../../ledger/known-checkpoint.ts"),
-      import("../../ledger/open.ts"),
-      import("../../services/backup/restore.ts"),
-    ]);
+  const [
+    { openDatabase },
+    { assertFolderFits },
+    { Keyring },
+    { KnownHead, knownCheckpointPath },
+    { ledgerIn },
+    { restore },
+  ] = await Promise.all([
+    import("../../ledger/database/open.ts"),
+    import("../../ledger/folder-identity.ts"),
+    import("../../ledger/keyring.ts"),
+    import("../../ledger/integrity/known-head.ts"),
+    import("../../ledger/open.ts"),
+    import("../../services/backup/restore.ts"),
+  ]);
   const { header } = backup;
   const keyring = new Keyring(data);
   if (!keyring.find(header.gateKey)) {
@@ -52,26 +59,36 @@ async function restoreFrom(file: string, options: Options): Promise<void> {
 
   const database = await openDatabase(locationOf(options));
   try {
-    const records = await restore(backup, { database, keyring, known });
-    await ledgerIn(database, keyring);
+    const folder = new KnownHead(data, header.ledger);
     const [latest] = known.sort((first, second) => second.size - first.size);
-    const behind = latest ? Math.max(latest.size - records, 0) : null;
-    if (json) printJson({ records, time: header.time, behind });
-    else print(`Restored ${records} ${records === 1 ? "record" : "records"}, as they stood at ${header.time}.`);
-    if (behind === 0) return;
-    warn(
-      latest
-        ? `Warning: the backup is behind ${latest.source}, which covers ${latest.size} records. The last ${behind} are lost.`
-        : "Warning: there was no checkpoint to compare it with, so later records may be lost.",
+    const size = Math.max(latest?.size ?? 0, folder.commit()?.size ?? 0);
+    // Saved first, so that a crash just after the commit cannot leave a gate that knows of no loss.
+    const beforeCommit = (): void => {
+      if (latest?.size === size) folder.keepAsProof(latest.note);
+    };
+    const records = await restore(backup, { database, keyring, known, beforeCommit });
+    const isHalted = (await ledgerIn(database, keyring, commandClocks(data)))!.halts.some(
+      ({ cause }) => cause === "rollback",
     );
-    warn("Any stop, erasure or amendment since the backup is undone. Make each again before agents return.");
+    const behind = size > 0 ? Math.max(size - records, 0) : null;
+    if (json) printJson({ records, time: header.time, behind, halted: isHalted });
+    else print(`Restored ${records} ${records === 1 ? "record" : "records"}, as they stood at ${header.time}.`);
+    if (behind) {
+      const source = latest?.size === size ? latest.source : `what the gate last wrote from ${data}`;
+      warn(`Warning: the backup is behind ${source}, which covers ${size} records. The last ${behind} are lost.`);
+    }
+    if (behind === null) warn("Warning: there was no checkpoint to compare it with, so later records may be lost.");
+    if (behind !== 0)
+      warn("Any stop, erasure or amendment since the backup is undone. Make each again before agents return.");
+    if (isHalted)
+      warn("The gate is halted until authorities ratify a recovery: use the dashboard, or holdfast recover.");
   } finally {
     await database.close();
   }
 }
 
 /** Its signature is not checked: a false one can only raise a false alarm. */
-async function readCheckpoint(source: string, ledger: string): Promise<KnownCheckpoint> {
+async function readCheckpoint(source: string, ledger: string): Promise<KnownCheckpoint & { note: string }> {
   const [{ parseCheckpoint, restoreNote }, { readTextFile }, { originOf }] = await Promise.all([
     import("../../crypto/checkpoint.ts"),
     import("../../importers/text.ts"),
@@ -79,9 +96,10 @@ async function readCheckpoint(source: string, ledger: string): Promise<KnownChec
   ]);
   const text = await readTextFile(source);
   try {
-    const checkpoint = parseCheckpoint(restoreNote(text.replace(/[ \t]+$/gm, "")));
+    const note = restoreNote(text.replace(/[ \t]+$/gm, ""));
+    const checkpoint = parseCheckpoint(note);
     if (checkpoint.origin !== originOf({ ledger })) throw new Error("It is a checkpoint of another ledger.");
-    return { ...checkpoint, source };
+    return { ...checkpoint, source, note };
   } catch (error) {
     throw new HoldfastError("invalid", `${source}: ${messageOf(error)}`);
   }

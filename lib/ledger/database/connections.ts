@@ -4,21 +4,37 @@ import { HoldfastError, isHoldfastError, messageOf } from "../../records/errors.
 import { NOT_RUN } from "./backend.ts";
 
 const ATTEMPTS = 5;
+const READ_ONLY = "25006";
 /** A statement with no answer by then is given up as lost, so that a dead network cannot hold anything for ever. */
 const ANSWER_LIMIT_MS = 120_000;
+
+/**
+ * How often a database has said that it is read-only. A session stays so after a failover has ended, and a session on
+ * a demoted server reads stale rows, so each time every connection of every pool that shares this is replaced.
+ */
+export interface Retirements {
+  count: number;
+}
 
 /** A pool that outlives its connections, and repeats only what the server certainly did not run. */
 export class Connections {
   readonly pool: pg.Pool;
   readonly #broken = new WeakSet<pg.ClientBase>();
   readonly #busy = new Set<Promise<unknown>>();
+  /** Each connection, with the count of retirements at which it was made. */
+  readonly #made = new WeakMap<pg.ClientBase, number>();
+  readonly #retirements: Retirements;
   #closed = false;
 
-  constructor(config: pg.PoolConfig) {
+  constructor(config: pg.PoolConfig, retirements: Retirements) {
+    this.#retirements = retirements;
     this.pool = new pg.Pool({ ...config, allowExitOnIdle: true });
     // Without listeners, a dropped connection would end the process. Whoever is using it gets the error anyway.
     this.pool.on("error", () => {});
-    this.pool.on("connect", (client) => client.on("error", () => this.#broken.add(client)));
+    this.pool.on("connect", (client) => {
+      this.#made.set(client, retirements.count);
+      client.on("error", () => this.#broken.add(client));
+    });
   }
 
   /** `work` must be one statement or one transaction, since it may be repeated. */
@@ -49,12 +65,13 @@ export class Connections {
   async #attempt<Result>(work: (client: pg.PoolClient) => Promise<Result>, attempt: number): Promise<Result> {
     let client: pg.PoolClient | undefined;
     try {
-      client = await this.pool.connect();
+      client = await this.#connect();
       const result = await work(client);
       client.release();
       return result;
     } catch (error) {
-      const refused = error instanceof pg.DatabaseError && !/^(08|57P)/.test(error.code ?? "");
+      if ((error as { code?: string }).code === READ_ONLY) this.#retirements.count += 1;
+      const refused = error instanceof pg.DatabaseError && !/^(08|57P|25006)/.test(error.code ?? "");
       const lost = !client || this.#broken.has(client) || (error instanceof pg.DatabaseError && !refused);
       client?.release(!refused);
       if (isHoldfastError(error) || (client && refused) || !lost) throw error;
@@ -63,12 +80,20 @@ export class Connections {
     await sleep(10 * attempt);
     return this.#attempt(work, attempt + 1);
   }
+
+  async #connect(): Promise<pg.PoolClient> {
+    for (;;) {
+      const client = await this.pool.connect();
+      if (this.#made.get(client) === this.#retirements.count) return client;
+      client.release(true);
+    }
+  }
 }
 
 function wasNotRun(error: unknown, whileConnecting: boolean): boolean {
   const { code } = error as { code?: string };
   // EPIPE means that the statement was never sent whole.
-  if (code === NOT_RUN || code === "EPIPE") return true;
+  if (code === NOT_RUN || code === READ_ONLY || code === "EPIPE") return true;
   return whileConnecting && (code === "ECONNRESET" || messageOf(error) === "Connection terminated unexpectedly");
 }
 

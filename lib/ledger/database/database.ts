@@ -20,6 +20,8 @@ export interface Database {
   query<Row>(sql: string, params?: unknown[]): Promise<Row[]>;
   /** One statement of the ledger's writer. It is on disk when this resolves. */
   commit(sql: string, params: unknown[]): Promise<void>;
+  /** Throws `unavailable` if the writer's connection is to a database that takes no writes. */
+  assertWritable(): Promise<void>;
   /**
    * For a writer that lost a race. Until the turn is released, its process dies or a time limit passes, the commits
    * of other `Database`s wait while this one's go through. Turns give fairness only; unique keys give safety.

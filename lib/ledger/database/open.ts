@@ -16,9 +16,10 @@ export interface DatabaseLocation {
 /** Opens the PostgreSQL at `databaseUrl` if there is one, else the database in `dataDir`, and brings it up to date. */
 export async function openDatabase({ dataDir, databaseUrl }: DatabaseLocation): Promise<Database> {
   const backend = databaseUrl ? postgresBackend(databaseUrl) : new EmbeddedBackend(dataDir);
+  const retirements = { count: 0 };
   // Background jobs come round every few seconds, and opening a connection for them would hold up steps.
-  const readers = new Connections({ ...backend.connection, max: 8, idleTimeoutMillis: 300_000 });
-  const writer = new WriterConnection(backend);
+  const readers = new Connections({ ...backend.connection, max: 8, idleTimeoutMillis: 300_000 }, retirements);
+  const writer = new WriterConnection(backend, retirements);
   let prisma: PrismaClient | undefined;
   let closed: Promise<void> | undefined;
 
@@ -48,6 +49,7 @@ export async function openDatabase({ dataDir, databaseUrl }: DatabaseLocation): 
       return (await readers.ask((client) => client.query(bind(sql, params)))).rows as Row[];
     },
     commit: (sql, params) => writer.commit(sql, params),
+    assertWritable: () => writer.assertWritable(),
     takeTurn: () => writer.takeTurn(),
     othersMayHaveWritten: () => backend.othersMayHaveWritten(),
     close: () => (closed ??= close()),

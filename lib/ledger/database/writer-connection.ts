@@ -1,6 +1,6 @@
 import pg from "pg";
 import { type Backend, STATEMENT, TURN_LIMIT_MS } from "./backend.ts";
-import { Connections } from "./connections.ts";
+import { Connections, type Retirements } from "./connections.ts";
 import { bind } from "./statement.ts";
 
 /** Whatever the server's default. `remote_apply` is stricter than `on`, so it stays. */
@@ -13,8 +13,8 @@ export class WriterConnection {
   readonly #sql: Backend["writerSql"];
   readonly #ready = new WeakSet<pg.ClientBase>();
 
-  constructor(backend: Backend) {
-    this.#connections = new Connections({ ...backend.connection, max: 1, idleTimeoutMillis: 0 });
+  constructor(backend: Backend, retirements: Retirements) {
+    this.#connections = new Connections({ ...backend.connection, max: 1, idleTimeoutMillis: 0 }, retirements);
     this.#sql = backend.writerSql;
   }
 
@@ -27,6 +27,12 @@ export class WriterConnection {
       }
       await commitOn(client, bind(sql, params));
     });
+  }
+
+  async assertWritable(): Promise<void> {
+    await this.#connections.ask((client) =>
+      client.query("INSERT INTO tree_nodes SELECT * FROM tree_nodes WHERE false"),
+    );
   }
 
   async takeTurn(): Promise<() => Promise<void>> {

@@ -7,11 +7,12 @@ import type { Runtime } from "../runtime.ts";
 import { STATUS } from "../status.ts";
 import type { Admission, Pass } from "./admission.ts";
 import { MAX_BODY_BYTES, readBytes, statedLength } from "./body.ts";
+import { healthOf, livenessOf } from "./health.ts";
 import { type Answer, json, type Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
 
 const BEARER = /^Bearer +(\S+) *$/i;
-const API_PATH = /^\/(?:api\/v1(?:\/|$)|v1\/|healthz$|checkpoint$|metrics$)/;
+const API_PATH = /^\/(?:api\/v1(?:\/|$)|v1\/|healthz$|livez$|checkpoint$|metrics$)/;
 /** A smaller answer fits the socket's buffer, and so costs nothing while it waits to be read. */
 const SMALL_BYTES = 64 * 1024;
 const UNREAD_LIMIT_MS = 30_000;
@@ -53,7 +54,8 @@ export class Api {
     const exchange: Exchange = { request, response, route: found?.route, began: performance.now() };
     let answer: Promise<Answer>;
     if (found) answer = this.#call(found.route, found.pattern.exec(path)!.slice(1), exchange);
-    else if (path === "/healthz") answer = this.#health();
+    else if (path === "/healthz") answer = this.#probe(healthOf);
+    else if (path === "/livez") answer = this.#probe(livenessOf);
     else if (path === "/metrics") answer = this.#metrics.scrape(bearerOf(request));
     else if (onPath.length === 0) answer = Promise.reject(new HoldfastError("not_found", "There is no such route."));
     else {
@@ -69,10 +71,9 @@ export class Api {
     return true;
   }
 
-  async #health(): Promise<Answer> {
+  async #probe(answer: typeof healthOf): Promise<Answer> {
     this.#assertServing();
-    const head = await (this.#runtime.ledger ?? (await this.#runtime.adoptLedger?.()))?.currentHead();
-    return json({ ok: true, founded: head !== undefined });
+    return answer(this.#runtime.ledger ?? (await this.#runtime.adoptLedger?.()));
   }
 
   #assertServing(): void {

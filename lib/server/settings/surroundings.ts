@@ -1,10 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { parseCheckpoint, restoreNote } from "../../crypto/checkpoint.ts";
 import type { Database } from "../../ledger/database/database.ts";
-import { createOnce } from "../../ledger/durable-files.ts";
 import { assertFolderFits } from "../../ledger/folder-identity.ts";
-import { knownCheckpointPath } from "../../ledger/known-checkpoint.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { log } from "../log.ts";
 
@@ -36,23 +33,5 @@ export async function checkSurroundings({ dataDir, host, publicUrl, database, le
     if (process.platform !== "win32" && statSync(join(dataDir, name)).mode & 0o004) {
       warn("key_exposed", `Anyone who can enter the data folder can read ${name}. Run chmod 600 on it.`);
     }
-  }
-  await warnIfBehind(ledger);
-}
-
-/** The server is about to save a new checkpoint over the one that shows the loss, so that one is set aside. */
-async function warnIfBehind(ledger: Ledger): Promise<void> {
-  const path = knownCheckpointPath(ledger.keyring.dataDir);
-  if (!existsSync(path)) return;
-  try {
-    const note = restoreNote(readFileSync(path, "utf8"));
-    const known = parseCheckpoint(note).size;
-    const records = (await ledger.currentHead()).tree.size;
-    if (known <= records) return;
-    const message = "The database holds fewer records than this server once saw. Stops and erasures may be undone.";
-    log("error", "ledger_behind_checkpoint", { message, records, known });
-    createOnce(join(ledger.keyring.dataDir, `lost-${known}.checkpoint`), note);
-  } catch {
-    log("warn", "checkpoint_unusable", { message: "latest.checkpoint cannot be read, or cannot be set aside." });
   }
 }

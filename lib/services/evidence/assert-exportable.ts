@@ -1,10 +1,26 @@
+import { mayHaveBeen } from "../../ledger/integrity/damage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../records/errors.ts";
 import type { Asked } from "../../verify/bundle.ts";
+import { stretchOf } from "../csv/read-records.ts";
 
-/** Refuses a trajectory that is not there, before an export of it is recorded. */
-export async function assertExportable({ database }: Ledger, asked: Asked | undefined): Promise<void> {
-  if (!asked || !("trajectory" in asked)) return;
-  const [found] = await database.query("SELECT 1 FROM records WHERE chain = $1 LIMIT 1", [asked.trajectory]);
-  if (!found) throw new HoldfastError("not_found", `There is no trajectory ${asked.trajectory}.`);
+/**
+ * Refuses, before an export is recorded, a trajectory that is not there, and a part of the ledger that may have lost
+ * its end: the gate would sign that as whole, and it would verify. A whole bundle shows its own gaps.
+ */
+export async function assertExportable(ledger: Ledger, asked: Asked | undefined): Promise<void> {
+  if (!asked) return;
+  const { size } = (await ledger.currentHead()).tree;
+  const isOne = "trajectory" in asked;
+  const after = isOne ? await lastIndexOf(ledger, asked.trajectory) : (await stretchOf(ledger, asked, size)).from - 1;
+  const missing = await ledger.damage.lastMissing(after, size);
+  if (missing !== undefined) throw mayHaveBeen(missing, `part of this ${isOne ? "trajectory" : "period's work"}`);
+}
+
+async function lastIndexOf({ database, damage }: Ledger, trajectory: string): Promise<number> {
+  damage.assertUnaltered(trajectory);
+  const sql = `SELECT "index" FROM records WHERE chain = $1 ORDER BY chain DESC, "index" DESC LIMIT 1`;
+  const [last] = await database.query<{ index: number }>(sql, [trajectory]);
+  if (!last) throw new HoldfastError("not_found", `There is no trajectory ${trajectory}.`);
+  return last.index;
 }

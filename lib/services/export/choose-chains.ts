@@ -1,7 +1,8 @@
 import { chainHash, sha256Hex, ZERO_HASH } from "../../crypto/hash.ts";
-import type { Database } from "../../ledger/database/database.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { GOVERNANCE_CHAIN, OVERSIGHT_CHAIN, type StepRecord } from "../../records/record.ts";
 import type { Asked, ChainHead, Period } from "../../verify/bundle.ts";
+import { stretchOf } from "../csv/read-records.ts";
 import { parsedOr } from "./lines.ts";
 import { PAGE } from "./rows.ts";
 
@@ -32,10 +33,11 @@ const CHAINS_SQL = `
            FROM records WHERE chain = wanted.chain AND "index" < $2) AS found
   WHERE found.last IS NOT NULL`;
 
-export async function chooseChains(database: Database, asked: Asked, size: number): Promise<Chosen> {
+export async function chooseChains(ledger: Ledger, asked: Asked, size: number): Promise<Chosen> {
+  const { database } = ledger;
   const wanted = new Set([
     GOVERNANCE_CHAIN,
-    ...("trajectory" in asked ? [asked.trajectory] : [OVERSIGHT_CHAIN, ...(await chainsIn(database, asked, size))]),
+    ...("trajectory" in asked ? [asked.trajectory] : [OVERSIGHT_CHAIN, ...(await chainsIn(ledger, asked, size))]),
   ]);
   const known = new Set(wanted);
   const waiting = [...wanted];
@@ -75,9 +77,9 @@ function* pagesOf(bits: Uint8Array, size: number): Generator<number[]> {
 }
 
 /** Every chain with a record in the period. */
-async function chainsIn(database: Database, { from, to }: Period, size: number): Promise<Set<string>> {
-  const start = from === undefined ? 0 : await firstFrom(database, Date.parse(from), size);
-  const end = to === undefined ? size : await firstFrom(database, Date.parse(to) + 1, size);
+async function chainsIn(ledger: Ledger, period: Period, size: number): Promise<Set<string>> {
+  const { database } = ledger;
+  const { from: start, to: end } = await stretchOf(ledger, period, size);
   const chains = new Set<string>();
   for (let at = start; at < end; at += SCANNED_AT_ONCE) {
     const sql = `SELECT DISTINCT chain FROM records WHERE "index" >= $1 AND "index" < $2`;
@@ -85,17 +87,4 @@ async function chainsIn(database: Database, { from, to }: Period, size: number):
     for (const { chain } of rows) chains.add(chain);
   }
   return chains;
-}
-
-/** The first index at or after a time. Time never decreases, so halving finds it without an index on the column. */
-async function firstFrom(database: Database, time: number, size: number): Promise<number> {
-  let [low, high] = [0, size];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    const sql = `SELECT time FROM records WHERE "index" >= $1 ORDER BY "index" LIMIT 1`;
-    const [row] = await database.query<{ time: number }>(sql, [middle]);
-    if (row && row.time < time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

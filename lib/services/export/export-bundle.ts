@@ -62,7 +62,7 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
     return { checkpoint, witnesses, records: size, lines: after({ ...header, marked: true }, lines) };
   }
 
-  const { wanted, heads, records, pages } = await chooseChains(ledger.database, asked, size);
+  const { wanted, heads, records, pages } = await chooseChains(ledger, asked, size);
   const [rest = []] = await proofsAcross(ledger.store, [[(heads.at(-1)?.index ?? -1) + 1, size]]);
   const signature = ledger
     .signer(head.governance)

@@ -5,7 +5,7 @@ import { memoryRowKey } from "../../ledger/recalls.ts";
 import { hasHappened } from "../../records/decision.ts";
 import type { StepPayload, TextPayload } from "../../records/payload.ts";
 import type { PersistentSet } from "../../records/persistent.ts";
-import { type LedgerRecord, OVERSIGHT_CHAIN } from "../../records/record.ts";
+import { type LedgerRecord, OVERSIGHT_CHAIN, type StepRecord } from "../../records/record.ts";
 import { parseObject } from "../masking/read-stored.ts";
 import { isContentOfEvent } from "../step/proofs.ts";
 
@@ -40,6 +40,14 @@ export function problemOf(row: StoredRow, leaf: Uint8Array, erased: PersistentSe
   } catch {
     return "cannot be read";
   }
+}
+
+/** The chains and memory keys that a faulty row is filed under, and those that its bytes name. */
+export function concernedBy(row: StoredRow): string[] {
+  const record = parseObject(row.bytes) as Partial<StepRecord> | undefined;
+  const key = record?.effect?.type === "memory.write" ? record.terms?.key : undefined;
+  const names = [row.chain, row.key, record?.chain, typeof key === "string" ? memoryRowKey(key) : undefined];
+  return names.filter((name) => typeof name === "string");
 }
 
 function keyOf(record: LedgerRecord): string | null {

@@ -1,5 +1,5 @@
 import { randomHex } from "../../crypto/hash.ts";
-import type { Halt } from "../../ledger/halts.ts";
+import type { Halt } from "../../ledger/integrity/halts.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../records/errors.ts";
 import type { RecoveryBody } from "../../records/motion.ts";

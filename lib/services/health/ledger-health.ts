@@ -1,8 +1,4 @@
-/** Something stored that is not what the gate wrote. `problem` completes "Record N …" and quotes nothing. */
-export interface Fault {
-  index: number;
-  problem: string;
-}
+import type { Fault } from "../../ledger/integrity/damage.ts";
 
 export interface LedgerHealth {
   /** `checking` until the first walk has ended, or found something. */

@@ -1,11 +1,10 @@
 import { equalBytes } from "../../crypto/encoding.ts";
 import { CompactRange, leafHash, type NodeId } from "../../crypto/merkle.ts";
 import type { Head } from "../../ledger/head.ts";
+import type { Fault } from "../../ledger/integrity/damage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { LOWEST_STORED_LEVEL } from "../../ledger/store.ts";
-import { isHoldfastError } from "../../records/errors.ts";
-import { problemOf, type StoredRow } from "./check-row.ts";
-import type { Fault } from "./ledger-health.ts";
+import { concernedBy, problemOf, type StoredRow } from "./check-row.ts";
 import { locateRewrite } from "./locate-rewrite.ts";
 
 const SLICE_ROWS = 256;
@@ -35,6 +34,8 @@ type Node = NodeId & { hash: Uint8Array };
 export class Walk {
   readonly head: Head;
   readonly faults: Fault[] = [];
+  /** The first fault of each chain or memory key that has one. Unlike `faults`, it leaves none out. */
+  readonly altered = new Map<string, Fault>();
   isDone = false;
   readonly #ledger: Ledger;
   readonly #tree = new CompactRange();
@@ -72,9 +73,9 @@ export class Walk {
         append(new Uint8Array(32));
       }
     };
-    for (const { index, leaf, stored, problem } of problems) {
+    for (const [place, { index, leaf, stored, problem }] of problems.entries()) {
       skipTo(index);
-      if (problem) this.#report(index, problem);
+      if (problem) this.#report(index, problem, concernedBy(rows[place]!));
       if (!equalBytes(leaf, stored) || problem === "is out of place") badLeaves.push(index);
       append(leaf);
     }
@@ -95,7 +96,7 @@ export class Walk {
     let problems = under(this.head);
     // An erasure may have been ratified since the walk began. Only what is wrong both before and after it counts.
     if (problems.some(Boolean)) {
-      const later = under(await latestHead(this.#ledger));
+      const later = under(await this.#ledger.lastSoundHead());
       problems = problems.map((problem, place) => problem && later[place]);
     }
     return rows.map(({ index, leaf: stored }, place) => ({
@@ -118,6 +119,7 @@ export class Walk {
       this.#report(
         fault?.index ?? from,
         fault?.problem ?? `or one up to ${to - 1} disagrees with a stored node of the tree`,
+        fault && [fault.chain],
       );
       badLeaves.push(from);
     }
@@ -131,18 +133,12 @@ export class Walk {
     this.#report(
       fault?.index ?? size - 1,
       fault?.problem ?? "or one before it was rewritten: the tree is not the one that the gate sealed",
+      fault && [fault.chain],
     );
   }
 
-  #report(index: number, problem: string): void {
+  #report(index: number, problem: string, concerned: string[] = []): void {
+    for (const name of concerned) if (!this.altered.has(name)) this.altered.set(name, { index, problem });
     if (this.faults.length < MOST_FAULTS) this.faults.push({ index, problem });
   }
-}
-
-/** The latest head whose seal held, also when the rows after it do not. */
-export function latestHead(ledger: Ledger): Promise<Head> {
-  return ledger.currentHead().catch((error: unknown) => {
-    if (isHoldfastError(error, "corrupt")) return ledger.head;
-    throw error;
-  });
 }

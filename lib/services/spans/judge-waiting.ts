@@ -1,4 +1,5 @@
 import type { Ledger } from "../../ledger/ledger.ts";
+import { PersistentSet } from "../../records/persistent.ts";
 import { judgeSpans } from "./judge-spans.ts";
 import { expireOutlines } from "./outlines.ts";
 import { type Claim, claimTraces, deleteSpansOf, loadReadySpans, releaseTrace } from "./waiting-room.ts";
@@ -22,7 +23,7 @@ export interface Judging {
 export async function judgeWaiting(ledger: Ledger, judging: Judging): Promise<void> {
   const { onError, patience = PATIENCE, trajectories, signal } = judging;
   try {
-    while (!signal?.aborted) {
+    while (!signal?.aborted && ledger.halts.length === 0) {
       const claims = await claimTraces(ledger.database, { patience, trajectories });
       if (claims.length === 0) return;
       await Promise.all(claims.map((claim) => judgeClaim(ledger, claim).catch(onError)));
@@ -39,15 +40,19 @@ export function sweepWaitingSpans(ledger: Ledger, judging: Pick<Judging, "onErro
   const stopping = new AbortController();
   let running: Promise<void> | undefined;
   let sweeps = 0;
-  let erasures = 0;
+  let swept = PersistentSet.empty;
 
   async function sweep(): Promise<void> {
     await judgeWaiting(ledger, { ...judging, signal: stopping.signal });
     if (sweeps++ % SWEEPS_BETWEEN_EXPIRIES === 0) await expireOutlines(ledger.database);
-    // The count starts at zero, so an erasure that a crash interrupted is finished after the restart.
+    // None counts as swept at first, so an erasure that a crash interrupted is finished after the restart.
     const { erased } = (await ledger.currentHead()).governance.revocations;
-    if (erased.size > erasures) await deleteSpansOf(ledger.database, [...erased].slice(erasures));
-    erasures = erased.size;
+    if (erased.size > swept.size)
+      await deleteSpansOf(
+        ledger.database,
+        [...erased].filter((id) => !swept.has(id)),
+      );
+    swept = erased;
   }
 
   const timer = setInterval(

@@ -1,4 +1,5 @@
 import type { AgentSpan } from "../../importers/otlp/agent-span.ts";
+import { haltedBy } from "../../ledger/integrity/halts.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { assertCredential, type Credential } from "../credentials.ts";
 import { judgeWaiting, type Judging } from "./judge-waiting.ts";
@@ -12,7 +13,9 @@ export async function submitSpans(
   ledger: Ledger,
   { credential, spans, onError }: { credential: Credential; spans: AgentSpan[] } & Pick<Judging, "onError">,
 ): Promise<void> {
-  assertCredential(await ledger.currentPolicy(), credential);
+  const [halt] = await ledger.currentHalts();
+  assertCredential(ledger.head.governance.policy, credential);
+  if (halt) throw haltedBy(halt);
   if (spans.length === 0) return;
   const trajectories = await storeSpans(ledger.database, credential.agent, spans);
   if (trajectories.length > 0) await judgeWaiting(ledger, { trajectories, onError });

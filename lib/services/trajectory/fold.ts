@@ -97,11 +97,15 @@ async function readOn(ledger: Ledger, head: Head, fold: Fold, count: number): Pr
     });
   // Asked before anything is folded, so that a lost connection leaves the fold as it was.
   const endsInTree = !last || (await isSound(last));
+  const isAtEnd = rows.length < count;
+  const end = last?.index ?? fold.lastIndex;
+  const missing =
+    isAtEnd && end >= 0 ? await ledger.damage.lastMissing(Math.max(end, fold.size - 1), head.tree.size) : undefined;
   let unlinked: number | undefined;
   rows.forEach((row, place) => {
     if (!foldRow(fold, row, head)) unlinked ??= place;
   });
-  if (rows.length < count) fold.size = head.tree.size;
+  if (isAtEnd) fold.size = head.tree.size;
   if (unlinked !== undefined && !fold.damage) {
     const [before, row] = [rows[unlinked - 1], rows[unlinked]!];
     fold.damage = { index: row.index, problem: "does not follow the record before it" };
@@ -110,6 +114,7 @@ async function readOn(ledger: Ledger, head: Head, fold: Fold, count: number): Pr
       fold.damage = { index: before.index, problem: "is not the one in the tree" };
   }
   if (last && !endsInTree) fold.damage ??= { index: last.index, problem: "is not the one in the tree" };
+  if (missing !== undefined) fold.damage ??= { index: missing, problem: "is missing, and may have been its last" };
   await nextTurn();
 }
 

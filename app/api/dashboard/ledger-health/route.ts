@@ -1,4 +1,4 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { ledgerHealth } from "@/lib/services/health/ledger-health.ts";
+import { readHealth } from "@/lib/services/health/read-health.ts";
 
-export const GET = dashboardRoute("view", () => ledgerHealth());
+export const GET = dashboardRoute("view", ({ ledger }) => readHealth(ledger));

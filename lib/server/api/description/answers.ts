@@ -127,6 +127,7 @@ export const errorSchema = z.object({
     message: text("A sentence for people."),
     expected: count.optional().describe("With `gap`: how many events the chain has."),
     head: z.string().optional().describe("With `gap`: the chain's head after those events."),
+    cause: z.enum(["rollback", "clock", "damage"]).optional().describe("With `halted`: why."),
     index: count.optional().describe("With `corrupt`: the record that was altered."),
   }),
 });

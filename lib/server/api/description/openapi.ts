@@ -8,8 +8,8 @@ import { type Operation, OPERATIONS } from "./operations.ts";
 
 type Address = Pick<Route, "method" | "path" | "bearer" | "limit">;
 
-/** It is answered before there is a ledger, so it is not in the list of routes. */
-const HEALTH: Address = { method: "GET", path: "/healthz", bearer: "unused" };
+/** They are answered before there is a ledger, so they are not in the list of routes. */
+const PROBES = ["/healthz", "/livez"].map((path): Address => ({ method: "GET", path, bearer: "unused" }));
 
 const SECURITY: Record<Route["bearer"], JsonObject[]> = {
   required: [{ agentToken: [] }],
@@ -34,7 +34,7 @@ const PROTOBUF = { "application/x-protobuf": {} };
 /** The OpenAPI 3.1 document of these routes. It throws if one has no entry in `OPERATIONS`. */
 export function openApiDocument(routes: readonly Address[]): JsonObject {
   const paths: Record<string, JsonObject> = {};
-  for (const route of [...routes, HEALTH]) {
+  for (const route of [...routes, ...PROBES]) {
     const operation = own(OPERATIONS, `${route.method} ${route.path}`);
     if (!operation) throw new Error(`${route.method} ${route.path} is not documented in description/operations.ts.`);
     (paths[route.path] ??= {})[route.method.toLowerCase()] = describe(route, operation);

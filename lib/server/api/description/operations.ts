@@ -120,9 +120,15 @@ export const OPERATIONS: Record<string, Operation> = {
   },
   "GET /healthz": {
     id: "readHealth",
+    summary: "Check that steps are being judged",
+    answer: "Health",
+    successes: { 200: "It is not halted, and can record." },
+  },
+  "GET /livez": {
+    id: "readLiveness",
     summary: "Check that the server is serving",
     answer: "Health",
-    successes: { 200: "It is serving, and its database answers." },
+    successes: { 200: "It is serving, and its database answers. The gate may be halted." },
   },
   "GET /api/v1/openapi.json": document("readOpenApi", "Read this document"),
   "GET /api/v1/schemas/policy.json": document("readPolicySchema", "Read the JSON Schema of a policy"),

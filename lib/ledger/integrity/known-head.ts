@@ -1,0 +1,151 @@
+// What the data folder knows of the ledger. It is kept outside the database, to show a database that has gone back.
+import { closeSync, constants, existsSync, openSync, readFileSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { type Checkpoint, parseCheckpoint, restoreNote } from "../../crypto/checkpoint.ts";
+import { fromHex, toHex } from "../../crypto/encoding.ts";
+import { sha256Hex } from "../../crypto/hash.ts";
+import { openHalts } from "../../governance/halts.ts";
+import type { Governance } from "../../governance/state.ts";
+import { openStops } from "../../governance/stops.ts";
+import { decodeText } from "../../importers/text.ts";
+import { agentLapse } from "../../kernel/lapse.ts";
+import { HoldfastError, messageOf } from "../../records/errors.ts";
+import { own } from "../../records/json.ts";
+import { idSchema } from "../../records/schemas/names.ts";
+import { type Head, originOf } from "../head.ts";
+import { replaceFile } from "../replace-file.ts";
+
+const CHECKPOINT = "latest.checkpoint";
+const GOVERNANCE = "latest.governance";
+const COMMIT = "latest.commit";
+/** Always of one length, so that it is written in place. */
+const COMMIT_LINE = /^(holdfast\/[0-9a-f]{64}) (\d{16}) ([0-9a-f]{64})\n$/;
+
+export interface SignedCheckpoint extends Checkpoint {
+  note: string;
+}
+
+const summarySchema = z.object({
+  ledger: z.string(),
+  version: z.int().min(1),
+  /** The index of the record that made that version, and its time: together they tell two histories apart. */
+  since: z.string(),
+  barred: z.array(idSchema),
+  erased: z.array(idSchema),
+  /** The halts that the ledger had, each as the hash of its checkpoint. */
+  halts: z.array(z.string()),
+});
+export type GovernanceSummary = z.infer<typeof summarySchema>;
+
+export function summaryOf(governance: Governance): GovernanceSummary {
+  const { ledger, version, policy, history, revocations, halts } = governance;
+  const everListed = new Set(history.flatMap((past) => Object.keys(past.policy.agents ?? {})));
+  const suspended = openStops(governance).flatMap(({ target }) => ("agent" in target ? [target.agent] : []));
+  const barred = [...new Set([...everListed, ...revocations.agents, ...suspended])].filter(
+    (agent) => !own(policy.agents, agent) || agentLapse(revocations, agent),
+  );
+  const { index, time } = history.at(-1)!;
+  // What an open halt lists is still owed, also if that halt is lost in its turn.
+  const owed = openHalts(governance).flatMap(({ lost }) => lost ?? []);
+  const lostVersion = owed.findLast((lost) => lost.version !== undefined)?.version;
+  return {
+    ledger,
+    version: lostVersion ?? version,
+    since: lostVersion === undefined ? `${index} ${time}` : "lost",
+    barred: [...new Set([...barred, ...owed.flatMap(({ agents = [] }) => agents)])],
+    erased: [...new Set([...revocations.erased, ...owed.flatMap(({ erased = [] }) => erased)])],
+    halts: halts.map(({ checkpoint }) => sha256Hex(checkpoint)),
+  };
+}
+
+export function knownCheckpointPath(dataDir: string): string {
+  return join(dataDir, CHECKPOINT);
+}
+
+/** The three files that a data folder keeps of one ledger. Those of any other ledger are passed over. */
+export class KnownHead {
+  readonly #dataDir: string;
+  readonly #ledger: string;
+
+  constructor(dataDir: string, ledger: string) {
+    this.#dataDir = dataDir;
+    this.#ledger = ledger;
+  }
+
+  checkpoint(): SignedCheckpoint | undefined {
+    const saved = this.#read(CHECKPOINT, (text) => {
+      const note = restoreNote(text);
+      return { ...parseCheckpoint(note), note };
+    });
+    return saved?.origin === originOf({ ledger: this.#ledger }) ? saved : undefined;
+  }
+
+  /** It is not synced, so after a power cut it may be older, or empty. */
+  commit(): Checkpoint | undefined {
+    const [, origin, size, root] = this.#read(COMMIT, (text) => COMMIT_LINE.exec(text)) ?? [];
+    if (origin !== originOf({ ledger: this.#ledger })) return undefined;
+    return { origin, size: Number(size), root: fromHex(root!) };
+  }
+
+  summary(): GovernanceSummary | undefined {
+    const saved = this.#read(GOVERNANCE, (text) => summarySchema.parse(JSON.parse(text)));
+    return saved?.ledger === this.#ledger ? saved : undefined;
+  }
+
+  /** Has a halt on the ledger already told the authorities of this loss, or of a greater one? */
+  isReported({ size, note }: SignedCheckpoint, governance: Governance): boolean {
+    const seen = this.summary()?.halts;
+    const open = openHalts(governance);
+    return governance.halts.some((halt) => {
+      if (halt.checkpoint === note) return true;
+      // A halt that this folder had seen end came before the loss, and so says nothing of it.
+      const isLater = open.includes(halt) || (seen !== undefined && !seen.includes(sha256Hex(halt.checkpoint)));
+      return isLater && parseCheckpoint(halt.checkpoint).size >= size;
+    });
+  }
+
+  /** A few microseconds, so that every commit can afford it. It outlives the process, though not a power cut. */
+  noteCommit({ tree, governance }: Head): void {
+    const line = `${originOf(governance)} ${String(tree.size).padStart(16, "0")} ${toHex(tree.root())}\n`;
+    const file = openSync(join(this.#dataDir, COMMIT), constants.O_WRONLY | constants.O_CREAT);
+    try {
+      writeSync(file, line);
+    } finally {
+      closeSync(file);
+    }
+  }
+
+  /** Both are on disk when it returns. It leaves a later checkpoint alone: another process's, or the proof of a loss. */
+  save({ tree, governance }: Head, note: string): void {
+    const saved = this.checkpoint();
+    if (saved && saved.size > tree.size && !this.isReported(saved, governance)) return;
+    const summary = JSON.stringify(summaryOf(governance));
+    if (summary !== JSON.stringify(this.summary())) this.#replace(GOVERNANCE, `${summary}\n`);
+    if (saved?.note !== note) this.#replace(CHECKPOINT, note);
+  }
+
+  /** Makes a checkpoint that the database may lack the one to compare it with. */
+  keepAsProof(note: string): void {
+    this.#replace(CHECKPOINT, note);
+    this.#replace(COMMIT, "");
+  }
+
+  #replace(name: string, text: string): void {
+    replaceFile(join(this.#dataDir, name), text, { flush: true });
+  }
+
+  #read<Value>(name: string, parse: (text: string) => Value): Value | undefined {
+    const path = join(this.#dataDir, name);
+    if (!existsSync(path)) return undefined;
+    try {
+      return parse(decodeText(readFileSync(path)));
+    } catch (error) {
+      const cause = error instanceof z.ZodError || error instanceof SyntaxError ? "It is damaged." : messageOf(error);
+      throw new HoldfastError(
+        "unavailable",
+        `${path} cannot be read, so a database that went back would go unnoticed. ${cause} Put back a good copy, or delete it if the database is certainly the latest.`,
+      );
+    }
+  }
+}

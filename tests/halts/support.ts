@@ -1,0 +1,34 @@
+import { castVote } from "../../lib/services/cast-vote.ts";
+import { submitMotion } from "../../lib/services/propose-motion.ts";
+import { behindTriggers } from "../ledger/writers.ts";
+import { ballotOf } from "../support/ledger.ts";
+
+export const HOUR = 3_600_000;
+export const YEAR = 365 * 24 * HOUR;
+export const halted = (cause) => ({ code: "halted", details: { cause } });
+
+/** Noor, a reviewer, proposes it, so every authority may vote. */
+export const propose = async (ledger, body) =>
+  (await submitMotion(ledger, { person: "noor" }, { title: "A test", reason: "", ...body })).motion;
+
+export const vote = (ledger, authority, motion, choice) =>
+  castVote(ledger, motion.id, ballotOf(authority, motion, choice));
+
+export async function ratify(ledger, body) {
+  const motion = await propose(ledger, body);
+  await vote(ledger, "ben", motion);
+  return vote(ledger, "cy", motion);
+}
+
+export const recover = (ledger) => ratify(ledger, { kind: "recovery" });
+
+const TABLES = ["records", "payloads", "tree_nodes"];
+let copies = 0;
+
+/** Copies the ledger's tables. The function that it gives puts that copy back, whatever has happened since. */
+export async function copyOf(database) {
+  const copy = `copy_${++copies}`;
+  for (const table of TABLES) await database.query(`CREATE TABLE ${copy}_${table} AS SELECT * FROM ${table}`);
+  const swaps = TABLES.map((table) => `DELETE FROM ${table}; INSERT INTO ${table} SELECT * FROM ${copy}_${table};`);
+  return () => behindTriggers(database, `DO $$ BEGIN ${swaps.join(" ")} END $$`);
+}
