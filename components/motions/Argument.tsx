@@ -40,7 +40,7 @@ export function Reason({ view: { motion, reason, cites } }: { view: MotionView }
 }
 
 export function EscalatedAction({
-  escalation: { step, why, action, isCut, goal },
+  escalation: { step, why, action, isCut, goal, owner },
 }: {
   escalation: Escalation;
 }): ReactNode {
@@ -79,6 +79,10 @@ export function EscalatedAction({
           items={[
             { term: "The gate", value: <AgentText text={why} /> },
             goal !== undefined && { term: "The task", value: <AgentText text={goal} limit={400} /> },
+            owner !== undefined && {
+              term: "Who may use it",
+              value: <AgentText text={`${owner} or any of its helpers in this trajectory, once between them`} />,
+            },
           ]}
         />
       </Card>

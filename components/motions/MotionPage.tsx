@@ -38,7 +38,7 @@ function Motion({ view }: { view: MotionView }): ReactNode {
       <PageHeader
         breadcrumbs={[{ label: "Motions", href: "/motions" }]}
         title={<AgentText text={view.title} inline className="whitespace-normal!" />}
-        badge={<StatusBadge status={motion.status} />}
+        badge={<StatusBadge status={motion.status} lapsed={motion.lapsed} />}
         description={description}
         actions={<Withdraw view={view} />}
       />

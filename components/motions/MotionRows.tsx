@@ -18,7 +18,11 @@ export function MotionRows({ rows }: { rows: MotionRow[] }): ReactNode {
   );
 }
 
-function Row({ row: { id, kind, status, title, proposer, time, direction, progress } }: { row: MotionRow }): ReactNode {
+function Row({
+  row: { id, kind, status, lapsed, title, proposer, time, direction, progress },
+}: {
+  row: MotionRow;
+}): ReactNode {
   const { label, icon: Icon } = KIND_LOOKS[kind];
   return (
     <li className="relative flex items-start gap-3 px-4 py-2.5 hover:bg-subtle">
@@ -42,7 +46,11 @@ function Row({ row: { id, kind, status, title, proposer, time, direction, progre
           {progress && !progress.expires && <Badge tone="danger">Stop in force</Badge>}
           {kind !== "exception" && <DirectionBadge direction={direction} />}
           <span className="text-xs text-muted tabular-nums sm:w-26 sm:text-right">
-            {progress ? `${progress.approvals} of ${progress.needed} approved` : <StatusBadge status={status} />}
+            {progress ? (
+              `${progress.approvals} of ${progress.needed} approved`
+            ) : (
+              <StatusBadge status={status} lapsed={lapsed} />
+            )}
           </span>
         </div>
       </div>

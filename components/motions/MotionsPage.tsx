@@ -1,5 +1,6 @@
 "use client";
 import { GitPullRequest, Plus } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import type { MotionList } from "@/lib/services/motions/list.ts";
 import { withQuery } from "../hooks/api.ts";
@@ -25,7 +26,8 @@ const TABS = [
 export function MotionsPage(): ReactNode {
   const [kind] = useUrlState("kind");
   const [before] = useUrlState("before");
-  const path = withQuery("/api/dashboard/motions", { kind, before });
+  const [agent] = useUrlState("agent");
+  const path = withQuery("/api/dashboard/motions", { kind, agent, before });
   const list = useApi<MotionList>(path, { live: 5000, keepPrevious: true });
   const propose = useViewer().can.propose && (
     <LinkButton href="/motions/new" variant="primary" icon={Plus}>
@@ -40,16 +42,54 @@ export function MotionsPage(): ReactNode {
         actions={propose}
       />
       {list.data && <BehindNotice progress={list.data.progress} />}
-      <Tabs label="Kind of motion" tabs={TABS} value={kind} onChange={(id) => updateUrl({ kind: id, before: null })}>
-        <QueryState query={list}>{(data) => <Groups list={data} isFirstPage={!before} />}</QueryState>
+      <Tabs
+        label="Kind of motion"
+        tabs={TABS}
+        value={agent ? "exception" : kind}
+        onChange={(id) => updateUrl({ kind: id, agent: null, before: null })}
+      >
+        {agent && (
+          <p className="wrap-anywhere text-muted">
+            Only the open exceptions of <bdi className="font-medium text-ink">{agent}</bdi> and its helpers.{" "}
+            <Link href="/motions" className="link">
+              Show all motions
+            </Link>
+          </p>
+        )}
+        <QueryState query={list}>
+          {(data) => <Groups list={data} isFirstPage={!before} isOfAgent={Boolean(agent)} />}
+        </QueryState>
       </Tabs>
     </>
   );
 }
 
-function Groups({ list, isFirstPage }: { list: MotionList; isFirstPage: boolean }): ReactNode {
-  const { open, moreOpen, closed, older } = list;
-  if (open.length + closed.length === 0 && isFirstPage) {
+function MoreExceptions({ more, isOfAgent }: { more: MotionList["moreExceptions"]; isOfAgent: boolean }): ReactNode {
+  return more.map(({ agent, count }) => (
+    <p key={agent} className="wrap-anywhere text-muted">
+      <bdi className="font-medium text-ink">{agent}</bdi> has {plural(count, "more open exception")}.{" "}
+      {isOfAgent ? (
+        "They will show as these close."
+      ) : (
+        <Link href={withQuery("/motions", { agent })} prefetch={false} className="link">
+          Show its exceptions
+        </Link>
+      )}
+    </p>
+  ));
+}
+
+function Groups({
+  list,
+  isFirstPage,
+  isOfAgent,
+}: {
+  list: MotionList;
+  isFirstPage: boolean;
+  isOfAgent: boolean;
+}): ReactNode {
+  const { open, moreOpen, moreExceptions, closed, older } = list;
+  if (open.length + closed.length === 0 && isFirstPage && !isOfAgent) {
     return (
       <Card>
         <EmptyState icon={GitPullRequest} title="No motions here yet">
@@ -87,9 +127,8 @@ function Groups({ list, isFirstPage }: { list: MotionList; isFirstPage: boolean 
         </Card>
       )}
       {open.length === 0 && <p className="text-muted">Nothing is waiting for a vote.</p>}
-      {moreOpen > 0 && (
-        <p className="text-muted">At least {plural(moreOpen, "more open motion")} will show as these close.</p>
-      )}
+      <MoreExceptions more={moreExceptions} isOfAgent={isOfAgent} />
+      {moreOpen > 0 && <p className="text-muted">{plural(moreOpen, "more open motion")} will show as these close.</p>}
       {(closed.length > 0 || !isFirstPage) && (
         <Card flush title="Closed" actions={paging}>
           <MotionRows rows={closed} />

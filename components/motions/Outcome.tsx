@@ -10,6 +10,7 @@ import { useViewer } from "../hooks/useViewer.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { ExceptionOutcome } from "./ExceptionOutcome.tsx";
 
 /** What has come of a motion, at the top of its page. */
 export function Outcome({ view }: { view: MotionView }): ReactNode {
@@ -22,17 +23,13 @@ export function Outcome({ view }: { view: MotionView }): ReactNode {
     );
   }
   if (motion.status === "open") return null;
+  if (escalation) return <ExceptionOutcome motion={motion} escalation={escalation} />;
   if (motion.status === "rejected")
     return <Notice title="Rejected">Too few voters were left to ratify it. It has no effect.</Notice>;
   if (motion.status !== "ratified") return <Lapsed view={view} />;
-  const ofException = escalation?.isUsed ? "The agent has used it." : "The agent has not used it yet.";
   return (
     <Notice tone="success" title="Ratified">
-      {outcome
-        ? `It made version ${outcome.version} of the policy.`
-        : escalation
-          ? ofException
-          : "It has taken effect."}
+      {outcome ? `It made version ${outcome.version} of the policy.` : "It has taken effect."}
     </Notice>
   );
 }
@@ -42,8 +39,7 @@ function Lapsed({ view: { motion, outcome, selfApproval } }: { view: MotionView 
   const again = useApiMutation<void, MotionAnswer>(`/api/dashboard/motions/${motion.id}/again`, {
     onSuccess: ({ id }) => router.push(`/motions/${id}`),
   });
-  const isException = motion.kind === "exception";
-  const button = !isException && viewer.can.propose && (
+  const button = viewer.can.propose && (
     <Button icon={RotateCcw} busy={again.isPending} onClick={() => again.mutate()}>
       Propose again
     </Button>
@@ -62,7 +58,7 @@ function Lapsed({ view: { motion, outcome, selfApproval } }: { view: MotionView 
             made version {outcome.version}.{" "}
           </>
         )}
-        {isException ? "The agent opens a new one by sending the action again." : "A new motion starts with no votes."}
+        A new motion starts with no votes.
         {button && viewer.authority && !selfApproval && " As its proposer, you may be unable to vote on it."}
       </Notice>
       {again.error && <Notice tone="danger">{again.error.message}</Notice>}

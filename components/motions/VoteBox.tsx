@@ -13,7 +13,7 @@ import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
-import { blockersOf, stakeOf, whyNoVote } from "./blockers.ts";
+import { blockersOf, rejectionsNeeded, stakeOf, whyNoVote } from "./blockers.ts";
 import { useSignVote } from "./useSignVote.ts";
 
 /** The button, with what still blocks an open motion beside it. */
@@ -35,6 +35,12 @@ export function VoteBox({ view }: { view: MotionView }): ReactNode {
               <span className="min-w-0 wrap-anywhere">{blocker}</span>
             </li>
           ))}
+          {view.escalation && (
+            <li>
+              <X />
+              <span>{rejectionsNeeded(view)}</span>
+            </li>
+          )}
           <li>
             <Clock />
             {expires ? (

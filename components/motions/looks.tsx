@@ -13,6 +13,7 @@ import {
   Undo2,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ExceptionLapse } from "@/lib/engine/exception-lapse.ts";
 import type { MotionKind, MotionStatus } from "@/lib/records/motion.ts";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 
@@ -33,11 +34,11 @@ const STATUS_LOOKS: Record<MotionStatus, { label: string; icon: LucideIcon; tone
   withdrawn: { label: "Withdrawn", icon: Undo2, tone: "neutral" },
 };
 
-export function StatusBadge({ status }: { status: MotionStatus }): ReactNode {
+export function StatusBadge({ status, lapsed }: { status: MotionStatus; lapsed?: ExceptionLapse }): ReactNode {
   const { label, icon, tone } = STATUS_LOOKS[status];
   return (
     <Badge tone={tone} icon={icon}>
-      {label}
+      {lapsed && status === "expired" ? "Lapsed" : label}
     </Badge>
   );
 }

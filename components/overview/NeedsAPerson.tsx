@@ -1,5 +1,7 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Attention } from "@/lib/services/monitor/overview.ts";
+import { withQuery } from "../hooks/api.ts";
 import { formatCount, plural } from "../ui/format.ts";
 import { Section } from "../ui/Section.tsx";
 import { Stat } from "../ui/Stat.tsx";
@@ -8,10 +10,30 @@ function motionHref(ids: string[]): string {
   return ids.length === 1 ? `/motions/${ids[0]}` : "/motions";
 }
 
+const MOST_AGENTS = 12;
+
+/** Each agent once, however much it asks, so that one request is not lost in another's hundred. */
+function Waiting({ agents }: { agents: Attention["waiting"] }): ReactNode {
+  return (
+    <p className="flex flex-wrap gap-x-4 gap-y-1 text-muted">
+      <span>Waiting for an exception:</span>
+      {agents.slice(0, MOST_AGENTS).map(({ agent, count }) => (
+        <Link key={agent} href={withQuery("/motions", { agent })} prefetch={false} className="link wrap-anywhere">
+          <bdi>{agent}</bdi> ({formatCount(count)})
+        </Link>
+      ))}
+      {agents.length > MOST_AGENTS && (
+        <Link href="/motions?kind=exception" prefetch={false} className="link">
+          and {plural(agents.length - MOST_AGENTS, "more agent")}
+        </Link>
+      )}
+    </p>
+  );
+}
+
 export function NeedsAPerson({ attention }: { attention: Attention }): ReactNode {
-  const { open, motions, stops, exceptions, isCapped } = attention;
+  const { open, motions, stops, exceptions, waiting } = attention;
   const votes = motions.length + exceptions;
-  const more = isCapped ? "+" : "";
   const isQuiet = votes === 0 && Object.values(open).every((count) => count === 0);
   return (
     <Section title="Needs a person" description={isQuiet ? "Nothing, at the moment." : undefined}>
@@ -31,15 +53,15 @@ export function NeedsAPerson({ attention }: { attention: Attention }): ReactNode
           href="/review?kind=fork"
         />
         <Stat
-          label="Open escalations"
+          label="Escalations"
           value={open.escalation}
-          hint="Held for a decision"
+          hint="Not yet reviewed"
           tone={open.escalation ? "warning" : "neutral"}
           href="/review?kind=escalation"
         />
         <Stat
           label="Awaiting votes"
-          value={`${formatCount(votes)}${more}`}
+          value={votes}
           hint={exceptions ? `With ${plural(exceptions, "exception")}` : "Open motions"}
           tone={votes ? "warning" : "neutral"}
           href={exceptions ? "/motions" : motionHref(motions)}
@@ -53,6 +75,7 @@ export function NeedsAPerson({ attention }: { attention: Attention }): ReactNode
         />
         <Stat label="Blocks" value={open.block} hint="Not yet reviewed" href="/review?kind=block" />
       </div>
+      {waiting.length > 0 && <Waiting agents={waiting} />}
     </Section>
   );
 }

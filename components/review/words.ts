@@ -75,6 +75,8 @@ const CAUSES: Record<FindingCode, string> = {
   combination: "Too many labels together",
   forbidden: "Forbidden",
   rule_threw: "Could not be evaluated",
+  rejected: "A person had rejected it",
+  too_many_exceptions: "Too many open exceptions",
   unmet: "Evidence not cited",
   unknown_evidence: "Cited unknown evidence",
   never_happened: "Result of no step",

@@ -10,6 +10,8 @@ import { HoldfastError } from "../records/errors.ts";
 import { defined } from "../records/json.ts";
 import type { ForkRecord, LedgerRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
 import { diverges, eventCount, headAfter, signingKey } from "./events.ts";
+import { assertNotLapsed } from "./exception-lapse.ts";
+import { lapseIn } from "./exceptions.ts";
 import { proposeRedemption } from "./redemptions.ts";
 import { opensException, proposeException, proposeStep, type State } from "./steps.ts";
 
@@ -80,8 +82,15 @@ export function repeatOnTrajectory(state: State, record: LedgerRecord): LedgerRe
       if (!step || !opensException(step) || step.motion !== record.id) throw misplaced(record);
       return proposeException(governance, step, placeOf(record));
     }
+    case "vote":
+    case "withdrawal": {
+      const repeated = repeatOnMotion(governance, trajectory.exceptions, record);
+      const motion = motionNamed(trajectory.exceptions, record.motion);
+      assertNotLapsed(record.motion, lapseIn(state, motion, Date.parse(record.time)));
+      return repeated;
+    }
     default:
-      return repeatOnMotion(governance, trajectory.exceptions, record);
+      throw misplaced(record);
   }
 }
 

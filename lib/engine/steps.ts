@@ -1,23 +1,29 @@
 import { motionDigest } from "../governance/motions.ts";
 import type { Governance } from "../governance/state.ts";
-import { tallyOf } from "../governance/tally.ts";
 import type { Situation } from "../kernel/context.ts";
 import { decide } from "../kernel/decide.ts";
 import { listedAgentFor } from "../kernel/grants.ts";
 import type { MemoryEntry } from "../kernel/state.ts";
+import type { Judgement } from "../records/decision.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { defined, own } from "../records/json.ts";
-import { motionIdAt } from "../records/motion.ts";
+import { MOST_OPEN_EXCEPTIONS, motionIdAt } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
 import type { EntryReference, MotionRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
 import { millisecondsAt } from "../records/time.ts";
-import { exceptionKey, type Trajectory } from "./trajectory.ts";
+import { isExcepted, ownerOf, rejectionOf, sharedException } from "./exceptions.ts";
+import type { Trajectory } from "./trajectory.ts";
 
 /** The state that a step is judged in. */
 export interface State {
   governance: Governance;
   trajectory: Trajectory;
   entry?: MemoryEntry;
+  /**
+   * A listed agent's open exceptions in all trajectories, asked for only when a step would open one more. Scenarios,
+   * previews and replays leave it out, and so have no cap.
+   */
+  openExceptions?: (owner: string) => readonly string[];
 }
 
 type Vouched = Pick<StepFacts, "agent" | "grant" | "source" | "caller">;
@@ -32,8 +38,10 @@ export function assertCaller(policy: Policy, trajectory: Trajectory, step: Vouch
   throw new HoldfastError("forbidden", `The credential of ${caller} does not stand for ${agent} in this trajectory.`);
 }
 
-export function situationOf({ governance, trajectory, entry }: State, step: StepFacts, time: string): Situation {
+export function situationOf(state: State, step: StepFacts, time: string): Situation {
+  const { governance, trajectory, entry } = state;
   const { policy } = governance;
+  const now = millisecondsAt(time);
   const isOnTrial = (): boolean =>
     own(policy.agents, listedAgentFor(policy, trajectory, step) ?? "")?.mode === "observe";
   const enforced = step.source === "gate" && !isOnTrial();
@@ -41,17 +49,11 @@ export function situationOf({ governance, trajectory, entry }: State, step: Step
     inForce: governance,
     trajectory,
     entry,
-    now: millisecondsAt(time),
+    now,
     enforced,
-    excepted: isExcepted(trajectory, step),
+    excepted: isExcepted(state, step, now),
+    rejected: rejectionOf(state, step, now),
   };
-}
-
-function isExcepted(trajectory: Trajectory, step: StepFacts): boolean {
-  if (step.exception === undefined || trajectory.spentExceptions.has(step.exception)) return false;
-  const motion = trajectory.exceptions.get(step.exception);
-  if (motion?.closed?.status !== "ratified" || motion.record.body.kind !== "exception") return false;
-  return exceptionKey(motion.record.body) === exceptionKey(step);
 }
 
 /** Judges a step and gives its record. It changes nothing. */
@@ -62,27 +64,30 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
   const situation = situationOf(state, step, place.time);
   const { enforced } = situation;
   const stamp = { kind: "step", enforced, governance: governance.root, version: governance.version } as const;
-  const record: StepRecord = Object.assign({}, place, stamp, step, decide(situation, step));
+  const judgement = decide(situation, step);
+  const waits = enforced && judgement.verdict === "escalate";
+  const outcome = waits ? escalate(state, { situation, step, judgement, place }) : judgement;
+  const record: StepRecord = Object.assign({}, place, stamp, step, outcome);
   // A read in an erased trajectory keeps no key, so nobody could check which entry it found.
   const entry = step.terms?.key === undefined ? undefined : state.entry;
   if (step.terms?.entry || entry) record.terms = defined({ ...step.terms, entry: referenceTo(entry) });
-  if (enforced && record.verdict === "escalate") {
-    record.motion = sharedException(state, step, situation.now) ?? motionIdAt(place.index + 1);
-  }
   return record;
+}
+
+/** Finds the exception that an escalation waits for, or blocks it where that would be one too many. */
+function escalate(
+  state: State,
+  { situation, step, judgement, place }: { situation: Situation; step: StepFacts; judgement: Judgement; place: Place },
+): Judgement & Pick<StepRecord, "motion" | "waiting"> {
+  const shared = sharedException(state, step, situation.now);
+  if (shared !== undefined) return { ...judgement, motion: shared };
+  const open = (state.governance.semantics.capsExceptions && state.openExceptions?.(ownerOf(step))) || [];
+  if (open.length < MOST_OPEN_EXCEPTIONS) return { ...judgement, motion: motionIdAt(place.index + 1) };
+  return { ...decide({ ...situation, isCapped: true }, step), waiting: open.slice(0, MOST_OPEN_EXCEPTIONS) };
 }
 
 function referenceTo(entry: MemoryEntry | undefined): EntryReference | undefined {
   return entry && defined({ chain: entry.chain, index: entry.index, labels: entry.labels });
-}
-
-/** Identical escalations share a motion while it is open, or ratified and not yet used. */
-function sharedException({ governance, trajectory }: State, step: StepFacts, now: number): string | undefined {
-  const id = trajectory.latestExceptions.get(exceptionKey(step));
-  const motion = id === undefined ? undefined : trajectory.exceptions.get(id);
-  if (id === undefined || !motion || trajectory.spentExceptions.has(id)) return undefined;
-  const { status } = tallyOf(motion, governance.policy, now);
-  return status === "open" || status === "ratified" ? id : undefined;
 }
 
 /** Is the step's exception motion a new one, which must then be the very next record? */
@@ -96,7 +101,7 @@ export function proposeException(governance: Governance, step: StepRecord, place
     id: motionIdAt(place.index),
     version: governance.version,
     body: { kind: "exception", trajectory, step: step.id, agent, action },
-    proposer: { agent: step.caller ?? agent },
+    proposer: { agent: ownerOf(step) },
   } as const;
   return { ...place, kind: "motion", ...motion, digest: motionDigest(governance.ledger, motion) };
 }

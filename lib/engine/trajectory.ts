@@ -6,6 +6,7 @@ import { applyStep } from "../kernel/apply-step.ts";
 import { emptyTrajectoryState, type TrajectoryState } from "../kernel/state.ts";
 import { HoldfastError } from "../records/errors.ts";
 import type { ForkRecord, StepRecord } from "../records/record.ts";
+import { isRejected } from "./exceptions.ts";
 import type { Sealed } from "./seal.ts";
 
 /** One event of an agent's signed chain, and the chain's head after it. */
@@ -18,8 +19,9 @@ export interface EventLink {
 export interface Trajectory extends TrajectoryState {
   root: string;
   exceptions: Map<string, Motion>;
-  /** The latest exception motion for an action, by `exceptionKey`. */
-  latestExceptions: Map<string, string>;
+  /** By an action's hash: the ids of its exceptions in order, and the one that was rejected last. */
+  exceptionsByAction: Map<string, string[]>;
+  rejections: Map<string, Motion>;
   spentExceptions: Set<string>;
   redeemed: Set<string>;
   events: Map<string, EventLink[]>;
@@ -30,16 +32,13 @@ export function emptyTrajectory(id: string): Trajectory {
   return Object.assign(emptyTrajectoryState(id), {
     root: ZERO_HASH,
     exceptions: new Map<string, Motion>(),
-    latestExceptions: new Map<string, string>(),
+    exceptionsByAction: new Map<string, string[]>(),
+    rejections: new Map<string, Motion>(),
     spentExceptions: new Set<string>(),
     redeemed: new Set<string>(),
     events: new Map<string, EventLink[]>(),
     forks: [],
   });
-}
-
-export function exceptionKey({ agent, action }: { agent: string; action: string }): string {
-  return `${agent} ${action}`;
 }
 
 /** The head of an agent's event chain after its first `length` events, all of which must have arrived. */
@@ -65,17 +64,22 @@ export function applyToTrajectory(trajectory: Trajectory, { record, root }: Seal
       return;
     case "motion":
     case "vote":
-    case "withdrawal": {
-      const motion = motionAfter(governance, trajectory.exceptions, record);
-      const { id, body } = motion.record;
-      trajectory.exceptions.set(id, motion);
-      if (record.kind === "motion" && body.kind === "exception")
-        trajectory.latestExceptions.set(exceptionKey(body), id);
-      return;
-    }
+    case "withdrawal":
+      return keepException(trajectory, motionAfter(governance, trajectory.exceptions, record));
     default:
       throw new HoldfastError("corrupt", `Record ${record.index}, a ${record.kind}, does not belong in a trajectory.`);
   }
+}
+
+function keepException({ exceptions, exceptionsByAction, rejections }: Trajectory, motion: Motion): void {
+  const { id, body } = motion.record;
+  const isNew = !exceptions.has(id);
+  exceptions.set(id, motion);
+  if (body.kind !== "exception") return;
+  if (isRejected(motion)) rejections.set(body.action, motion);
+  const ids = exceptionsByAction.get(body.action) ?? [];
+  if (isNew) ids.push(id);
+  exceptionsByAction.set(body.action, ids);
 }
 
 function appendEvent(trajectory: Trajectory, step: StepRecord, hash: string): void {

@@ -12,6 +12,10 @@ export interface Situation {
   entry?: MemoryEntry;
   /** The step names a ratified, unspent exception for this very action. */
   excepted?: boolean;
+  /** The exception for this action that people rejected. */
+  rejected?: string;
+  /** The step would open an exception, and its agent has as many open as it may. */
+  isCapped?: boolean;
 }
 
 export interface Context extends Situation {

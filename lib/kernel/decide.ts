@@ -28,6 +28,9 @@ export function decide(situation: Situation, step: StepFacts): Judgement {
   run(all, "scope", () => checkScope(context));
   run(all, "flow", () => checkFlow(context));
   run(all, "rules", () => checkRules((outcomes = outcomesOf(context))));
+  const { rejected: motion, isCapped } = situation;
+  if (motion !== undefined) all.push({ check: "rules", code: "rejected", verdict: "block", motion });
+  if (isCapped) all.push({ check: "rules", code: "too_many_exceptions", verdict: "block" });
   run(all, "evidence", () => checkEvidence(context, outcomes));
 
   // An exception lifts escalations only, and is kept for later when the step is blocked anyway.

@@ -1,5 +1,6 @@
 import type { Finding, FindingCode } from "../records/decision.ts";
 import { own } from "../records/json.ts";
+import { MOST_OPEN_EXCEPTIONS } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
 import type { StepRecord } from "../records/record.ts";
 import { isFaded } from "./drift-modes.ts";
@@ -9,6 +10,8 @@ type Explained = Pick<StepRecord, "verdict" | "enforced" | "agent" | "effect"> &
 
 interface Subject extends Finding {
   agent: string;
+  /** The listed agent that stands for it. */
+  owner: string;
   /** The rule's name, with its text if it is the policy's. A task's rule text is content. */
   named: string;
   bound: string;
@@ -43,6 +46,9 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
     `label ${label} would give ${audience} too much of combination ${combination}`,
   forbidden: ({ named, verdict }) => `${named} ${verdict === "escalate" ? "asks for a person" : "forbids it"}`,
   rule_threw: ({ named }) => `${named} could not be evaluated`,
+  rejected: ({ motion }) => `a person rejected this action in exception ${motion}`,
+  too_many_exceptions: ({ owner }) =>
+    `${owner} and its helpers already have ${MOST_OPEN_EXCEPTIONS} open exceptions, which is the limit, so no person was asked`,
   unmet: ({ named }) => `${named} needs evidence that was not cited`,
   unknown_evidence: ({ step }) => `${step} is no admitted result of this trajectory`,
   never_happened: ({ agent, step }) => `${agent} took no step ${step}`,
@@ -55,6 +61,7 @@ export function explainFinding(finding: Finding, step: Explained, policy: Policy
   return CLAUSES[finding.code]({
     ...finding,
     agent: step.agent,
+    owner: step.caller ?? step.agent,
     named: `${finding.ofTask ? "the task's rule" : "rule"} ${finding.rule}${text ? ` (“${text}”)` : ""}${helping}`,
     bound: finding.role === undefined ? `the scope of grant ${finding.grant}` : `the scope of role ${finding.role}`,
     uncertain: (step.effect.uncertain ?? []).join(", ").replaceAll("_", " "),
@@ -71,7 +78,9 @@ const MAX_CLAUSES = 4;
 /** Why a step got its verdict, in one sentence that quotes no content. */
 export function reasonOf(step: Explained, policy: Policy): string {
   if (step.verdict === "admit") return `Admitted: ${groundsOf(step)}${remarkOn(step)}.`;
-  const findings = step.findings ?? [];
+  // These say why asking again will not help, so they come first and are never cut.
+  const rank = ({ code }: Finding): number => (code === "rejected" || code === "too_many_exceptions" ? 0 : 1);
+  const findings = (step.findings ?? []).toSorted((first, second) => rank(first) - rank(second));
   const clauses = findings.slice(0, MAX_CLAUSES).map((finding) => explainFinding(finding, step, policy));
   if (findings.length > MAX_CLAUSES) clauses.push(`and ${findings.length - MAX_CLAUSES} more`);
   return `${OPENINGS[step.verdict][step.enforced ? 0 : 1]}: ${clauses.join("; ")}.`;

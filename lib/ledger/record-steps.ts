@@ -6,9 +6,11 @@ import { judge, type Judged } from "../gate/judge.ts";
 import { prepare, type Prepared, type Recalled, type Submission } from "../gate/prepare.ts";
 import { applyStep } from "../kernel/apply-step.ts";
 import { hasHappened } from "../records/decision.ts";
+import type { PersistentSet } from "../records/persistent.ts";
 import { RECORD_VERSION } from "../records/record.ts";
 import type { Step } from "../records/step.ts";
 import { Again, type Attempt } from "./attempt.ts";
+import { stageWithOpenExceptions } from "./exception-counts.ts";
 import { memoryRowKey, type Recall } from "./recalls.ts";
 import { inSlices } from "./slices.ts";
 import type { Stage } from "./stage.ts";
@@ -25,6 +27,18 @@ interface Job {
   attempt: Attempt;
   workspace: Workspace;
   recalls: Map<string, Recall>;
+  /** The open exceptions of the step's listed agent, once they have been counted. */
+  open?: string[];
+}
+
+/** Leaves the stage, before anything is on it, when a step turns out to need a count that has to be waited for. */
+class Uncounted extends Error {
+  readonly owner: string;
+
+  constructor(owner: string) {
+    super(`The open exceptions of ${owner} have not been counted.`);
+    this.owner = owner;
+  }
 }
 
 /** Stages new steps of one locked trajectory: all of them, or none if one is refused. */
@@ -45,9 +59,8 @@ export async function recordSteps(
     const length = submissions.reduce((sum, { step }) => sum + lengthOf(step.action), 0);
     if (length > QUICK_LENGTH) return await recordSlowly(job, submissions);
     if (submissions.length >= MANY_STEPS) await longRuns.join(submissions[0]!.caller ?? "", 1);
-    if (attempt.governance.revocations.erased !== erased) throw new Again();
     const { trajectory, content } = workspace;
-    return attempt.stage((stage) =>
+    return await stageSteps(job, erased, (stage) =>
       submissions.map((submission) => {
         const recalled = recalledBy(job, submission.step);
         const prepared = complete(prepare({ governance: stage.governance, trajectory, content }, submission, recalled));
@@ -62,12 +75,32 @@ export async function recordSteps(
   }
 }
 
+/** `erased` is what had been erased when the steps' content was read. */
+async function stageSteps(job: Job, erased: PersistentSet, write: (stage: Stage) => Judged[]): Promise<Judged[]> {
+  const checked = (stage: Stage): Judged[] => {
+    if (stage.governance.revocations.erased !== erased) throw new Again();
+    return write(stage);
+  };
+  try {
+    return job.attempt.stage(checked);
+  } catch (error) {
+    // Only the gate enforces, and it takes one step at a time. So nothing was staged, and one count is enough.
+    if (!(error instanceof Uncounted) || job.workspace.isSpoiled) throw error;
+    return stageWithOpenExceptions(job.attempt, error.owner, (stage, open) => {
+      job.open = open;
+      return checked(stage);
+    });
+  }
+}
+
 /** Extracts in slices while others go on, against a rehearsal of the trajectory. Only deciding happens on the stage. */
 async function recordSlowly(job: Job, submissions: Submission[]): Promise<Judged[]> {
   const { attempt, workspace } = job;
   const { governance, now } = attempt;
   const { content } = workspace;
-  const rehearsal = emptyTrajectory(workspace.trajectory.id);
+  const { id, exceptions, exceptionsByAction, rejections, spentExceptions } = workspace.trajectory;
+  // A rehearsal only reads these.
+  const rehearsal = { ...emptyTrajectory(id), exceptions, exceptionsByAction, rejections, spentExceptions };
   for (const step of workspace.trajectory.steps.values()) applyStep(rehearsal, step);
   const time = new Date(now).toISOString();
   const all: Prepared[] = [];
@@ -82,8 +115,7 @@ async function recordSlowly(job: Job, submissions: Submission[]): Promise<Judged
       all.push(prepared);
       await inSlices(learn(workspace, judged, prepared, recalled));
     }
-    if (attempt.governance.revocations.erased !== governance.revocations.erased) throw new Again();
-    return attempt.stage((stage) =>
+    return await stageSteps(job, governance.revocations.erased, (stage) =>
       all.map((prepared, place) => {
         const recalled = recalledBy(job, submissions[place]!.step);
         const judged = append(job, stage, prepared, recalled);
@@ -104,10 +136,20 @@ function recalledBy({ recalls }: Job, { action }: Step): Recalled | undefined {
   return found;
 }
 
-function append({ attempt, workspace }: Job, stage: Stage, prepared: Prepared, recalled: Recalled | undefined): Judged {
+function append(
+  { attempt, workspace, open }: Job,
+  stage: Stage,
+  prepared: Prepared,
+  recalled: Recalled | undefined,
+): Judged {
   const { trajectory } = workspace;
   const { governance } = stage;
-  const judged = judge({ governance, trajectory, entry: recalled?.entry }, prepared, stage.place(workspace));
+  const openExceptions = (owner: string): string[] => {
+    if (!open) throw new Uncounted(owner);
+    return open;
+  };
+  const state = { governance, trajectory, entry: recalled?.entry, openExceptions };
+  const judged = judge(state, prepared, stage.place(workspace));
   const { record, payload } = judged;
   const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
   stage.toTrajectory(workspace, record, { payload, key: key === undefined ? undefined : memoryRowKey(key) });

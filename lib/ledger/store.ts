@@ -77,6 +77,27 @@ export class Store {
     return row && unseal(row);
   }
 
+  /** The last record of each of these chains that has one. */
+  lastOfChains(chains: readonly string[], size: number): Promise<RecordRow[]> {
+    return this.#database.query<RecordRow>(
+      `SELECT found.* FROM unnest($1::text[]) AS wanted(chain), LATERAL (SELECT "index", bytes FROM records
+         WHERE chain = wanted.chain AND "index" < $2 ORDER BY chain DESC, "index" DESC LIMIT 1) AS found`,
+      [chains, size],
+    );
+  }
+
+  /** The first motions and votes in a range that are not dated before `since`. An index lets it pass over the steps. */
+  motionsAndVotes(
+    { from, to, since }: { from: number; to: number; since: number },
+    limit: number,
+  ): Promise<RecordRow[]> {
+    return this.#database.query<RecordRow>(
+      `SELECT "index", bytes FROM records
+       WHERE "index" >= $1 AND "index" < $2 AND kind IN ('motion', 'vote') AND time >= $3 ORDER BY "index" LIMIT $4`,
+      [from, to, since, limit],
+    );
+  }
+
   /** The latest record that was filed under a key. */
   async lastOfKey(key: string, size: number): Promise<{ index: number; chain: string } | undefined> {
     const sql = `SELECT "index", chain FROM records WHERE key = $1 AND "index" < $2 ORDER BY key DESC, "index" DESC LIMIT 1`;

@@ -36,6 +36,8 @@ export type FindingCode =
   | "combination"
   | "forbidden"
   | "rule_threw"
+  | "rejected"
+  | "too_many_exceptions"
   | "unmet"
   | "unknown_evidence"
   | "never_happened";
@@ -58,6 +60,7 @@ export interface Finding {
   audience?: string;
   combination?: string;
   step?: string;
+  motion?: string;
 }
 
 /** What `decide` returns, and a step's record keeps. Empty members are left out, save `failed`. */

@@ -29,6 +29,9 @@ export interface MotionText {
   cites?: { trajectory: string; step: string }[];
 }
 
+/** For a listed agent and its helpers together, in all trajectories. */
+export const MOST_OPEN_EXCEPTIONS = 100;
+
 /** A motion is named after the index of the record that opened it. */
 export function motionIdAt(index: number): string {
   return `m${index}`;

@@ -131,6 +131,8 @@ export interface StepRecord extends Place, StepFacts, Judgement {
   notes?: string;
   /** The exception motion that an escalation waits for. */
   motion?: string;
+  /** The open exceptions, of any trajectory, because of which it was blocked and not escalated. */
+  waiting?: string[];
 }
 
 /** A second signed history for an agent's event chain. */

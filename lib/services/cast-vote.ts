@@ -1,3 +1,4 @@
+import { assertNotLapsed } from "../engine/exception-lapse.ts";
 import { assertOpen, proposeWithdrawal } from "../governance/motions.ts";
 import { type Ballot, proposeVote } from "../governance/votes.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -7,11 +8,12 @@ import { assertGateKeyHeld, type Mover, proposerOf } from "./propose-motion.ts";
 /** Counts a signed vote. A motion that it ratifies takes effect in the same commit. */
 export function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<MotionAnswer> {
   return ledger.transact(async (attempt) => {
-    const { chain, current } = await locateMotion(attempt, id);
+    const { chain, current, lapse } = await locateMotion(attempt, id);
     return attempt.stage((stage) => {
       const record = proposeVote(stage.governance, current(stage.governance), ballot, stage.place(chain));
       // With no server running the ledger's time stands still, and the command's own clock has to show the expiry.
       assertOpen(current(stage.governance), stage.governance.policy, new Date(stage.now).toISOString());
+      assertNotLapsed(id, lapse(stage.governance, stage.now));
       if (chain === "governance") stage.toGovernance(record);
       else stage.toTrajectory(chain, record);
       assertGateKeyHeld(ledger, stage.governance.gateKey);
@@ -22,7 +24,7 @@ export function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<Mo
 
 export function withdrawMotion(ledger: Ledger, id: string, mover: Mover): Promise<MotionAnswer> {
   return ledger.transact(async (attempt) => {
-    const { chain, current } = await locateMotion(attempt, id);
+    const { chain, current, lapse } = await locateMotion(attempt, id);
     return attempt.stage((stage) => {
       const { governance } = stage;
       const record = proposeWithdrawal(
@@ -31,6 +33,7 @@ export function withdrawMotion(ledger: Ledger, id: string, mover: Mover): Promis
         proposerOf(mover, governance),
         stage.place(chain),
       );
+      assertNotLapsed(id, lapse(stage.governance, stage.now));
       if (chain === "governance") stage.toGovernance(record);
       else stage.toTrajectory(chain, record);
       return answerOf(stage.governance, current(stage.governance), stage.now);

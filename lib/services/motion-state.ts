@@ -1,3 +1,5 @@
+import type { ExceptionLapse } from "../engine/exception-lapse.ts";
+import { lapseIn, statusAfterLapse } from "../engine/exceptions.ts";
 import { motionNamed } from "../governance/apply.ts";
 import type { Governance, Motion } from "../governance/state.ts";
 import { tallyOf } from "../governance/tally.ts";
@@ -20,6 +22,8 @@ export interface MotionAnswer {
   kind: MotionKind;
   digest: string;
   status: MotionStatus;
+  /** Why an exception can no longer be voted on or, if it was ratified, used. */
+  lapsed?: ExceptionLapse;
   approvals: number;
   needed: number;
   ledger: string;
@@ -33,7 +37,7 @@ export interface MotionAnswer {
   votes: Pick<VoteRecord, "authority" | "vote" | "time">[];
 }
 
-export function answerOf(governance: Governance, motion: Motion, now: number): MotionAnswer {
+export function answerOf(governance: Governance, motion: Motion, now: number, lapsed?: ExceptionLapse): MotionAnswer {
   const { id, digest, version, body, proposer, text, time } = motion.record;
   const { status, approvals, needed } = tallyOf(motion, governance.policy, now);
   const expires = motion.suspends ? undefined : new Date(motion.expires).toISOString();
@@ -43,7 +47,8 @@ export function answerOf(governance: Governance, motion: Motion, now: number): M
     id,
     kind: body.kind,
     digest,
-    status,
+    status: statusAfterLapse(status, lapsed),
+    lapsed,
     approvals,
     needed,
     ledger,
@@ -62,16 +67,19 @@ export interface LocatedMotion {
   chain: Workspace | "governance";
   /** The motion as it stands at the moment of the call. */
   current: (governance: Governance) => Motion;
+  lapse: (governance: Governance, now: number) => ExceptionLapse | undefined;
 }
 
 export async function locateMotion(attempt: Attempt, id: string): Promise<LocatedMotion> {
   if (attempt.governance.motions.has(id))
-    return { chain: "governance", current: ({ motions }) => motionNamed(motions, id) };
+    return { chain: "governance", current: ({ motions }) => motionNamed(motions, id), lapse: () => undefined };
   const index = indexOfMotion(id);
   const record = index === undefined ? undefined : (await attempt.store.record(index))?.record;
   if (record?.kind !== "motion" || !isTrajectoryChain(record.chain)) {
     throw new HoldfastError("not_found", index === undefined ? "That is no motion's id." : `There is no motion ${id}.`);
   }
   const workspace = await attempt.lockForMotion(record.chain);
-  return { chain: workspace, current: () => motionNamed(workspace.trajectory.exceptions, id) };
+  const { trajectory } = workspace;
+  const current = (): Motion => motionNamed(trajectory.exceptions, id);
+  return { chain: workspace, current, lapse: (governance, now) => lapseIn({ governance, trajectory }, current(), now) };
 }

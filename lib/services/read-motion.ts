@@ -12,12 +12,14 @@ export interface ReadMotion {
 }
 
 export async function readMotion(ledger: Ledger, id: string): Promise<ReadMotion> {
-  const { motion, governance } = await ledger.transact(async (attempt) => {
-    const { current } = await locateMotion(attempt, id);
-    return { motion: current(attempt.governance), governance: attempt.governance };
+  const { motion, governance, now, lapsed } = await ledger.transact(async (attempt) => {
+    const { current, lapse } = await locateMotion(attempt, id);
+    const { governance } = attempt;
+    const { now } = ledger;
+    return { motion: current(governance), governance, now, lapsed: lapse(governance, now) };
   });
   const { index } = motion.record;
   const payload = (await ledger.store.payloads<TextPayload<MotionText>>([index])).get(index);
   const words = payload && { ...payload.text, salt: payload.salt };
-  return { motion, governance, answer: { ...words, ...answerOf(governance, motion, ledger.now) } };
+  return { motion, governance, answer: { ...words, ...answerOf(governance, motion, now, lapsed) } };
 }

@@ -46,7 +46,7 @@ export class RecordCheck {
     this.sequence = new Sequence(opening, findings, watchedSize);
     this.governance = new GovernanceCheck(opening.checkpoint?.origin, findings);
     this.selection = opening.selection && new SelectionCheck(opening.selection, findings);
-    this.#trajectories = new TrajectoryCheck(this.governance, findings);
+    this.#trajectories = new TrajectoryCheck(this.governance, findings, { isWhole: !opening.selection });
   }
 
   add(text: string): void {

@@ -78,6 +78,7 @@ const finding = object<Finding>({
   audience: someText,
   combination: someText,
   step: someText,
+  motion: someId,
 });
 
 const handoff = object<HandoffScore>({
@@ -120,4 +121,5 @@ export const STEP_MEMBERS: Members<Omit<StepRecord, keyof Place | "kind">> = {
   passed: optional(hash),
   notes: optional(hash),
   motion: someId,
+  waiting: optional(listOf(id)),
 };

@@ -8,6 +8,7 @@ import type { Findings } from "./findings.ts";
 import type { GovernanceCheck } from "./governance.ts";
 import { judgeAgain } from "./judge-again.ts";
 import { ChainEnd } from "./links.ts";
+import { OpenExceptions, type Work } from "./open-exceptions.ts";
 
 interface OpenChain {
   end: ChainEnd;
@@ -15,17 +16,24 @@ interface OpenChain {
   trajectory: Trajectory | undefined;
   /** A step that is never committed alone: an event before its batch's signature, or an escalation before its motion. */
   awaiting: StepRecord | undefined;
+  work: Work;
 }
 
-/** Repeats every decision. It holds the open trajectories, the ids of the others, and an entry for each memory key. */
+/**
+ * Repeats every decision. It holds the open trajectories, the ids of the others, an entry for each memory key, and a
+ * note of each exception.
+ */
 export class TrajectoryCheck {
   readonly #open = new Map<string, OpenChain>();
   readonly #closed = new Set<string>();
   readonly #memory = new Map<string, MemoryEntry>();
+  readonly #exceptions = new OpenExceptions();
+  readonly #isWhole: boolean;
   readonly #governance: GovernanceCheck;
   readonly #findings: Findings;
 
-  constructor(governance: GovernanceCheck, findings: Findings) {
+  constructor(governance: GovernanceCheck, findings: Findings, { isWhole }: { isWhole: boolean }) {
+    this.#isWhole = isWhole;
     this.#governance = governance;
     this.#findings = findings;
   }
@@ -49,7 +57,11 @@ export class TrajectoryCheck {
     if (step && (!this.#governance.isCurrentFor(step) || this.#mayHaveLostEntry(step, entry))) {
       this.#findings.counts.skipped++;
     } else {
-      const repeat = (): LedgerRecord => repeatOnTrajectory({ governance, trajectory, entry }, record);
+      const openExceptions =
+        step &&
+        ((owner: string): string[] =>
+          this.#exceptions.before(step, { owner, governance, isWhole: this.#isWhole, isIntact: this.#isIntact() }));
+      const repeat = (): LedgerRecord => repeatOnTrajectory({ governance, trajectory, entry, openExceptions }, record);
       chain.end.isBlamed = !judgeAgain(record, this.#findings, repeat);
     }
     try {
@@ -59,6 +71,11 @@ export class TrajectoryCheck {
       chain.trajectory = undefined;
       if (!chain.end.isBlamed) this.#findings.fail("shape", `Record ${record.index} cannot be folded.`, record.index);
       return chain.end;
+    }
+    chain.work.root = trajectory.task?.grant;
+    if (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal") {
+      const id = record.kind === "motion" ? record.id : record.motion;
+      this.#exceptions.note(trajectory.exceptions.get(id)!, chain.work);
     }
     const written = key !== undefined && step?.effect.type === "memory.write" && trajectory.memory.get(key);
     if (written && written.index === record.index) this.#memory.set(key, written);
@@ -82,7 +99,7 @@ export class TrajectoryCheck {
   }
 
   #begin({ chain: id, index }: LedgerRecord): OpenChain {
-    const chain: OpenChain = { end: new ChainEnd(), trajectory: emptyTrajectory(id), awaiting: undefined };
+    const chain: OpenChain = { end: new ChainEnd(), trajectory: emptyTrajectory(id), awaiting: undefined, work: {} };
     this.#open.set(id, chain);
     if (!this.#closed.has(id)) this.#findings.counts.trajectories++;
     else {
@@ -94,6 +111,10 @@ export class TrajectoryCheck {
       chain.trajectory = undefined;
     }
     return chain;
+  }
+
+  #isIntact(): boolean {
+    return this.#findings.damagedAt === 0 && this.#findings.counts.skipped === 0;
   }
 
   /** After a record was lost or skipped, a read may rightly name an entry that was never seen here. */

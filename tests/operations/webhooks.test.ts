@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { beforeAll, expect, test } from "vitest";
+import { TOLD_SINGLY } from "../../lib/server/webhooks/gathering.ts";
 import { BACK_OFF_SECONDS } from "../../lib/server/webhooks/job.ts";
 import { eventually, founded, serveHere } from "../faults/servers.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
@@ -52,6 +53,67 @@ describeOnEachDatabase("webhooks", (fresh, kind) => {
     expect(JSON.stringify(receiver.attempts)).not.toMatch(/private|migrations/);
     expect(opened(receiver.accepted[0], NEXT_SECRET)).toEqual(opened(receiver.accepted[0]));
     expect(() => opened(receiver.accepted[0], newSecret())).toThrow("No matching signature");
+  });
+
+  test("gather a looping agent's escalations, say how many more wait, and hold up no other agent's", async () => {
+    const [program, slack] = [await startReceiver(), await startReceiver()];
+    const server = await serveHere(await founded(await fresh()), {
+      ...settingsFor(program),
+      HOLDFAST_SLACK_WEBHOOK_URL: slack.url,
+      HOLDFAST_WEBHOOK_EVENTS: "escalation",
+    });
+    const run = await server.openTask();
+    const ask = async (fields) => (await run.act({ ...MIGRATE, path: `migrations/${++count}.sql` }, fields)).motion;
+    const held = Array(2).fill({ attempts: 0, waits: true });
+    const settled = (messages) =>
+      eventually(async () => {
+        const behind = "SELECT FROM webhook_cursors WHERE next < $1";
+        expect(await server.ledger.database.query(behind, [server.ledger.head.tree.size])).toEqual([]);
+        expect([program.accepted.length, slack.accepted.length]).toEqual([messages, messages]);
+        expect(await pending(server)).toEqual(held);
+      });
+    const motions = [];
+    while (motions.length < 20) motions.push(await ask());
+    await settled(TOLD_SINGLY);
+    await run.act({ type: "delegate", to: "aide", content: "Help." });
+    while (motions.length < 40) motions.push(await ask({ agent: "aide" }));
+    await run.act({ type: "delegate", to: "worker", content: "Help." });
+    const others = await ask({ agent: "worker", as: "worker" });
+    await settled(TOLD_SINGLY + 1);
+    expect(opened(program.accepted.at(-1)).data).toMatchObject({ motion: others, status: "open", more: 0 });
+
+    await server.vote("ada", (await server.call(`/api/v1/motions/${motions[TOLD_SINGLY]}`)).body);
+    await makeDue(server);
+    await drained(server);
+    const untold = motions.slice(TOLD_SINGLY + 1);
+    const url = `${server.runtime.settings.publicUrl}/motions?agent=planner`;
+    expect(opened(program.accepted.at(-1)).data).toMatchObject({ url, motion: untold[0], motions: untold, more: 38 });
+    expect(JSON.parse(slack.accepted.at(-1).body).text).toContain(`The same agent has 38 more waiting. <${url}|`);
+
+    // What lapses while it is held is never sent.
+    await ask();
+    await settled(TOLD_SINGLY + 2);
+    await run.act({ type: "finish", ok: true });
+    await makeDue(server);
+    await drained(server);
+    expect([program.attempts.length, slack.attempts.length]).toEqual([TOLD_SINGLY + 2, TOLD_SINGLY + 2]);
+  });
+
+  test("ask no person about an exception that lapsed before it could be sent, and tell a program so", async () => {
+    const [program, slack] = [await startReceiver(), await startReceiver()];
+    program.answer = slack.answer = () => [503, { "retry-after": "3000" }];
+    const settings = { ...settingsFor(program), HOLDFAST_SLACK_WEBHOOK_URL: slack.url };
+    const server = await serveHere(await founded(await fresh()), settings);
+    const run = await server.openTask();
+    const { motion } = await run.act(MIGRATE);
+    const postponed = "SELECT FROM webhook_deliveries WHERE due > now() + interval '10 minutes'";
+    await eventually(async () => expect(await server.ledger.database.query(postponed)).toHaveLength(2));
+    await run.act({ type: "finish", ok: true });
+    program.answer = slack.answer = () => [200, {}];
+    await makeDue(server);
+    await drained(server);
+    expect(program.accepted.map((one) => opened(one).data)).toMatchObject([{ motion, status: "expired" }]);
+    expect(slack.accepted).toEqual([]);
   });
 
   // The embedded database is slow to open again and again, and runs the same SQL.

@@ -6,7 +6,7 @@ import { advanceProjections, caughtUp } from "../../lib/ledger/projections/follo
 import { countMarked, findMarked, MarkChanges } from "../../lib/ledger/projections/marks.ts";
 import { dropProjections, readCursor, writeBatch } from "../../lib/ledger/projections/tables.ts";
 import { agentActivity, namesSeen, rollups, ruleActivity } from "../../lib/services/queries/counters.ts";
-import { countOpenExceptions, listExceptions, openExceptions } from "../../lib/services/queries/exceptions.ts";
+import { listExceptions, openExceptions } from "../../lib/services/queries/exceptions.ts";
 import { dispositionsOf, findRecords } from "../../lib/services/queries/oversight.ts";
 import { countSteps, findStepIndexes, findSteps } from "../../lib/services/queries/steps.ts";
 import { findTrajectories, rolloutOfSummary } from "../../lib/services/queries/trajectories.ts";
@@ -137,12 +137,12 @@ describeOnEachDatabase("projections", (fresh) => {
     expect((await findRecords(ledger, { kind: "disposition", from: MONDAY + DAY })).rows).toEqual(history);
   });
 
-  it("follows exception motions to their outcome or expiry", async () => {
-    expect(await openExceptions(ledger)).toMatchObject([{ id: waiting.motion, step: waiting.index }]);
-    expect(await countOpenExceptions(ledger)).toBe(1);
-    now += 7 * DAY;
-    expect(await countOpenExceptions(ledger)).toBe(0);
-    expect((await listExceptions(ledger)).map(({ status }) => status)).toEqual(["expired", "ratified"]);
+  it("follows exception motions to their outcome or lapse", async () => {
+    expect(await openExceptions(ledger)).toEqual([]);
+    expect(await listExceptions(ledger)).toMatchObject([
+      { id: waiting.motion, step: waiting.index, status: "expired", lapsed: "finished" },
+      { id: ratified.motion, status: "ratified" },
+    ]);
   });
 
   it("holds no content", async () => {

@@ -31,7 +31,7 @@ function effectOf(body: MotionBody): string {
     case "revocation":
       return `Revokes ${nameOfTarget(body.target)}.`;
     case "exception":
-      return `Admits once, for ${body.agent}, the action of step ${body.step} in trajectory ${body.trajectory}.`;
+      return `Admits once the action that ${body.agent} asked for in step ${body.step} of trajectory ${body.trajectory}. A listed agent and its helpers share an exception.`;
     case "erasure":
       return `Erases the content of trajectory ${body.trajectory} for good, and ends it.`;
     case "recovery":

@@ -1,10 +1,9 @@
-import { openMotion } from "../../governance/motions.ts";
-import { type Governance, versionOf } from "../../governance/state.ts";
-import { indexOfMotion } from "../../records/motion.ts";
-import { isTrajectoryChain, type LedgerRecord } from "../../records/record.ts";
-import type { CounterChanges, Moment } from "./counters.ts";
+import type { Governance } from "../../governance/state.ts";
+import { isTrajectoryChain } from "../../records/record.ts";
+import type { CounterChanges } from "./counters.ts";
+import { ExceptionChanges } from "./exception-changes.ts";
 import type { MarkChanges } from "./marks.ts";
-import type { Entry, ExceptionRow, Prior } from "./read-batch.ts";
+import type { Entry, Prior } from "./read-batch.ts";
 import { ReviewChanges } from "./review-changes.ts";
 import type { StepChanges } from "./step-changes.ts";
 import { applyToSummary, emptySummary, trajectoryMarksOf } from "./summary.ts";
@@ -17,9 +16,8 @@ export class Changes {
   readonly #counters: CounterChanges;
   readonly #review: ReviewChanges;
   readonly #summaries: Prior["summaries"];
-  readonly #exceptions: Map<number | undefined, ExceptionRow>;
+  readonly #exceptions: ExceptionChanges;
   readonly #marksBefore: Map<string, string[]>;
-  readonly #governance: Governance;
 
   /** `governance` may be any state at or after the batch. */
   constructor(steps: StepChanges, { summaries, items, exceptions }: Prior, governance: Governance) {
@@ -28,9 +26,8 @@ export class Changes {
     this.#counters = steps.counters;
     this.#review = new ReviewChanges(items, this.#marks, this.#counters);
     this.#summaries = summaries;
-    this.#exceptions = new Map(exceptions.map((row) => [row.index, row]));
+    this.#exceptions = new ExceptionChanges(exceptions, governance);
     this.#marksBefore = new Map([...summaries].map(([id, summary]) => [id, trajectoryMarksOf(summary)]));
-    this.#governance = governance;
   }
 
   apply(entry: Entry): void {
@@ -42,7 +39,7 @@ export class Changes {
     if (record.kind === "fork") this.#counters.add(`agent.forks:${record.agent}`, entry);
     this.#review.apply(record, entry);
     if (!isTrajectoryChain(record.chain)) return;
-    this.#applyToException(record, entry);
+    this.#exceptions.apply(record, entry);
     if (!this.#summaries.has(record.chain) && "agent" in record) {
       this.#summaries.set(record.chain, emptySummary(record, record.agent));
       this.#counters.add("trajectory", entry);
@@ -63,21 +60,10 @@ export class Changes {
       search_keys: this.#steps.searchKeys(),
       counters: this.#counters.rows(),
       trajectory_summaries: summaries,
-      exception_motions: [...this.#exceptions.values()],
+      exception_motions: [...this.#exceptions.rows.values()],
       review_items: [...this.#review.items.values()],
       review_groups: [...this.#review.groups.values()],
       dispositions: this.#review.dispositions,
     };
-  }
-
-  #applyToException(record: LedgerRecord, { index, time }: Moment): void {
-    if (record.kind === "motion" && record.body.kind === "exception") {
-      const { expires } = openMotion(record, versionOf(this.#governance, record.version).policy);
-      const { trajectory, agent } = record.body;
-      this.#exceptions.set(index, { index, trajectory, agent, time, expires, outcome: "open" });
-    }
-    if (record.kind !== "vote" && record.kind !== "withdrawal") return;
-    const row = this.#exceptions.get(indexOfMotion(record.motion));
-    if (row) row.outcome = record.kind === "vote" ? record.outcome : "withdrawn";
   }
 }

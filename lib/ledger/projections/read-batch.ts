@@ -1,7 +1,9 @@
-import { indexOfMotion, type MotionStatus } from "../../records/motion.ts";
-import type { LedgerRecord } from "../../records/record.ts";
+import { rootGrantAfter } from "../../engine/exception-lapse.ts";
+import { indexOfMotion } from "../../records/motion.ts";
+import type { LedgerRecord, StepRecord } from "../../records/record.ts";
 import type { Database } from "../database/database.ts";
 import type { Moment } from "./counters.ts";
+import { changesRoot, type ExceptionRow } from "./exception-changes.ts";
 import { fulfilledBy, type ItemRow } from "./review-changes.ts";
 import type { TrajectorySummary } from "./summary.ts";
 
@@ -12,20 +14,11 @@ export interface Entry extends Moment {
   leaf: string;
 }
 
-export interface ExceptionRow {
-  index: number;
-  trajectory: string;
-  agent: string;
-  time: number;
-  expires: number;
-  outcome: Exclude<MotionStatus, "expired" | "superseded">;
-}
-
 /** The stored rows that a batch may change. */
 export interface Prior {
   summaries: Map<string, TrajectorySummary>;
   items: ItemRow[];
-  exceptions: ExceptionRow[];
+  exceptions: { stored: ExceptionRow[]; tasks: StepRecord[] };
 }
 
 export type LedgerRow = Omit<Entry, "record"> & { chain: string };
@@ -79,13 +72,44 @@ export async function readPrior(database: Database, entries: Entry[]): Promise<P
   const continuing = records.filter(({ chain }) => summaries.has(chain));
   const fulfilled = continuing.flatMap((record) => fulfilledBy(record) ?? []);
   const settled = records.flatMap((record) => (record.kind === "disposition" ? record.steps : []));
-  const motions = continuing.flatMap((record) =>
-    record.kind === "vote" || record.kind === "withdrawal" ? (indexOfMotion(record.motion) ?? []) : [],
-  );
   const items = [
     ...(await lookUp<ItemRow>(database, { table: "review_items", column: "awaits" }, fulfilled)),
     ...(await lookUp<ItemRow>(database, { table: "review_items", column: "index" }, settled)),
   ];
-  const exceptions = await lookUp<ExceptionRow>(database, { table: "exception_motions", column: "index" }, motions);
-  return { summaries, items, exceptions };
+  return { summaries, items, exceptions: await readExceptions(database, continuing, summaries) };
+}
+
+async function readExceptions(
+  database: Database,
+  records: LedgerRecord[],
+  summaries: Prior["summaries"],
+): Promise<Prior["exceptions"]> {
+  const table = "exception_motions";
+  const voted = records.flatMap((record) =>
+    record.kind === "vote" || record.kind === "withdrawal" ? (indexOfMotion(record.motion) ?? []) : [],
+  );
+  const changing = records.filter(
+    (record) => changesRoot(record) && summaries.get(record.chain)!.verdicts.escalate > 0,
+  );
+  const stored = [
+    ...(await lookUp<ExceptionRow>(database, { table, column: "index" }, voted)),
+    ...(await lookUp<ExceptionRow>(
+      database,
+      { table, column: "trajectory" },
+      changing.map(({ chain }) => chain),
+    )),
+  ];
+  const openings = records.flatMap(({ kind, chain }) => (kind === "motion" ? (summaries.get(chain)!.task ?? []) : []));
+  const rows = await lookUp<LedgerRow>(database, { table: "records", column: "index" }, openings);
+  return { stored, tasks: rows.flatMap(taskIn) };
+}
+
+/** A row that was altered since it was projected is left out, as any other is. */
+function taskIn(row: LedgerRow): StepRecord[] {
+  try {
+    const record = entryOf(row)?.record;
+    return record && changesRoot(record) && rootGrantAfter(undefined, record) ? [record] : [];
+  } catch {
+    return [];
+  }
 }

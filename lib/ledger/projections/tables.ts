@@ -2,7 +2,7 @@ import { randomHex } from "../../crypto/hash.ts";
 import type { Database } from "../database/database.ts";
 
 /** Raise this when records project differently. Projections of an older format are then made again. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** Each table, and what a batch's row does to a stored one with the same key. */
 const MERGES = {
@@ -11,7 +11,8 @@ const MERGES = {
   counters: `ON CONFLICT (period, start, name) DO UPDATE
     SET count = stored.count + excluded.count, last_index = excluded.last_index, last_time = excluded.last_time`,
   trajectory_summaries: "ON CONFLICT (id) DO UPDATE SET group_name = excluded.group_name, summary = excluded.summary",
-  exception_motions: `ON CONFLICT ("index") DO UPDATE SET outcome = excluded.outcome`,
+  exception_motions: `ON CONFLICT ("index") DO UPDATE
+    SET outcome = excluded.outcome, root = excluded.root, ends = excluded.ends`,
   review_items: `ON CONFLICT ("index") DO UPDATE SET state = excluded.state, awaits = excluded.awaits`,
   review_groups: "ON CONFLICT (id) DO UPDATE SET open = stored.open + excluded.open",
   dispositions: "",
@@ -50,13 +51,10 @@ export async function writeBatch(database: Database, cursor: Cursor, next: numbe
 
 /** Empties every projection at once. The cursor's table comes first, as in a batch, so the two cannot deadlock. */
 export async function dropProjections(database: Database): Promise<void> {
-  await database.prisma.$transaction(
-    async (transaction) => {
-      await transaction.$executeRawUnsafe(`TRUNCATE projection_cursor, ${TABLES.join(", ")}`);
-      await transaction.projectionCursor.create({ data: { id: 1, format: FORMAT, generation: randomHex(8), next: 0 } });
-    },
-    { maxWait: 60_000, timeout: 60_000 },
-  );
+  await database.query(`DO $$ BEGIN
+    TRUNCATE projection_cursor, ${TABLES.join(", ")};
+    INSERT INTO projection_cursor VALUES (1, ${FORMAT}, '${randomHex(8)}', 0);
+  END $$`);
 }
 
 export async function readCursor(database: Database): Promise<Cursor> {

@@ -2,6 +2,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { errorFields, log } from "../log.ts";
 import type { Metrics } from "../metrics.ts";
 import { pause } from "../pause.ts";
+import { upToDate } from "./gathering.ts";
 import { messageFor } from "./message.ts";
 import { type Delivery, Outbox } from "./outbox.ts";
 import type { Endpoint } from "./settings.ts";
@@ -51,7 +52,12 @@ async function keepSending(endpoint: Endpoint, sending: Sending, signal: AbortSi
 
 async function attempt(delivery: Delivery, context: Sending & { endpoint: Endpoint; outbox: Outbox }): Promise<void> {
   const { endpoint, outbox, ledger, metrics, publicUrl } = context;
-  const { notice, attempts } = delivery;
+  const { attempts } = delivery;
+  const notice = await upToDate(ledger, delivery.notice);
+  if (notice === "later") return outbox.putBack(delivery);
+  // A program is told of an exception that has closed, with its status. A person is asked only about an open one.
+  const isStale = notice === "nothing" || (endpoint.form === "slack" && (notice.state?.status ?? "open") !== "open");
+  if (isStale) return outbox.remove(delivery);
   const message = messageFor(endpoint, notice, { ledger: ledger.head.governance.ledger, publicUrl });
   const failure = await post(endpoint.url, message);
   const wait = BACK_OFF_SECONDS[attempts - 1];

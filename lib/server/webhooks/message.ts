@@ -16,9 +16,9 @@ const SENTENCES: Record<NoticeType, string> = {
 
 /** Signed now, since receivers refuse an old timestamp. Its id is the same in every attempt. */
 export function messageFor(endpoint: Endpoint, notice: Notice, origin: Origin): Pick<RequestInit, "headers" | "body"> {
-  const { type, time, index, path, about } = notice;
+  const { type, time, index, path, about, state } = notice;
   const url = origin.publicUrl + path;
-  const standard = { type, timestamp: time, data: { ledger: origin.ledger, index, url, ...about } };
+  const standard = { type, timestamp: time, data: { ledger: origin.ledger, index, url, ...about, ...state } };
   const body = JSON.stringify(endpoint.form === "slack" ? slackForm(notice, url) : standard);
   // The time tells apart two records that had one index, before and after a restore.
   const id = `msg_${origin.ledger.slice(0, 16)}_${index}_${Date.parse(time)}`;
@@ -35,8 +35,9 @@ export function messageFor(endpoint: Endpoint, notice: Notice, origin: Origin): 
 }
 
 /** An agent chooses its ids, and one may look like a host or a mention. So they go only where nothing is parsed. */
-function slackForm({ type, about }: Notice, url: string): object {
-  const text = `${SENTENCES[type]} <${url}|Open it in Holdfast>`;
+function slackForm({ type, about, state }: Notice, url: string): object {
+  const more = state?.more ? ` The same agent has ${state.more} more waiting.` : "";
+  const text = `${SENTENCES[type]}${more} <${url}|Open it in Holdfast>`;
   const ids = Object.entries(about).map(([name, value]) => `${name}: ${value}`);
   return {
     text,

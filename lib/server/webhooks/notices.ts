@@ -1,5 +1,6 @@
 import type { Governance } from "../../governance/state.ts";
 import { isStop } from "../../governance/tally.ts";
+import type { MotionStatus } from "../../records/motion.ts";
 import type { LedgerRecord } from "../../records/record.ts";
 
 /** In order of urgency. */
@@ -14,6 +15,10 @@ export interface Notice {
   /** Of the dashboard's page. */
   path: string;
   about: Record<string, string | boolean>;
+  /** A listed agent. The notice then stands for all of its exceptions from this one on. */
+  gathers?: string;
+  /** Of an escalation, as it is sent: its status, how many other open ones its agent has, and those that it gathers. */
+  state?: { status: MotionStatus; more?: number; motions?: string[] };
 }
 
 /** `governance` may be any state at or after the record. */

@@ -1,12 +1,15 @@
 import type { Database } from "../../ledger/database/database.ts";
 import type { Head } from "../../ledger/head.ts";
 import { type RecordRow, unseal } from "../../ledger/store.ts";
+import type { LedgerRecord } from "../../records/record.ts";
+import { GATHER_SECONDS, toGather } from "./gathering.ts";
 import { type Notice, NOTICE_TYPES, noticeOf } from "./notices.ts";
 import type { Endpoint } from "./settings.ts";
 
 const PAGE = 500;
 /** Longer than an attempt can take. If its sender dies, another replica tries again after this. */
 const LEASE_SECONDS = 60;
+const PUT_BACK_SECONDS = 10;
 /** An endpoint that comes back after a long time away is not told of older records. */
 const OLDEST_NEWS_MS = 3 * 86_400_000;
 
@@ -29,7 +32,7 @@ export class Outbox {
 
   /** Queues the notices of new records. An endpoint that the database has not met begins at `start`. */
   async follow({ tree, governance, time }: Head, start: number): Promise<void> {
-    const { id, types } = this.#endpoint;
+    const { id } = this.#endpoint;
     this.#next ??= await this.#register(start);
     while (this.#next < tree.size) {
       const rows: RecordRow[] = await this.#database.query<RecordRow>(
@@ -39,18 +42,24 @@ export class Outbox {
         [this.#next, tree.size, time - OLDEST_NEWS_MS],
       );
       const next: number = rows.length === PAGE ? rows.at(-1)!.index + 1 : tree.size;
-      const notices = rows.flatMap((row) => noticeIn(row, governance) ?? []).filter(({ type }) => types.includes(type));
+      const notices = await this.#noticesOf(rows, governance);
       // Of replicas that read the same records, only the one that moves the cursor queues them.
       const moved: unknown[] = await this.#database.query(
         `WITH moved AS (UPDATE webhook_cursors SET next = $3 WHERE endpoint = $1 AND next = $2 RETURNING 1),
-         queued AS (INSERT INTO webhook_deliveries SELECT $1, *, 0, now()
-           FROM unnest($4::bigint[], $5::int[], $6::text[]) WHERE EXISTS (SELECT FROM moved) ON CONFLICT DO NOTHING)
+         queued AS (INSERT INTO webhook_deliveries
+           SELECT $1, "index", rank, notice, 0, now() + make_interval(secs => CASE WHEN gathers IS NULL THEN 0 ELSE $8 END)
+           FROM unnest($4::bigint[], $5::int[], $6::text[], $7::text[]) AS added("index", rank, notice, gathers)
+           WHERE EXISTS (SELECT FROM moved) AND (gathers IS NULL OR NOT EXISTS (SELECT FROM webhook_deliveries AS held
+             WHERE endpoint = $1 AND attempts = 0 AND held.notice::json ->> 'gathers' = added.gathers))
+           ON CONFLICT DO NOTHING)
          SELECT FROM moved`,
         [
           ...[id, this.#next, next],
           notices.map(({ index }) => index),
           notices.map(({ type }) => NOTICE_TYPES.indexOf(type)),
           notices.map((notice) => JSON.stringify(notice)),
+          notices.map(({ gathers }) => gathers ?? null),
+          GATHER_SECONDS,
         ],
       );
       this.#next = moved.length > 0 ? next : await this.#register(start);
@@ -81,6 +90,39 @@ export class Outbox {
     );
   }
 
+  /** For one that was claimed and not tried. */
+  async putBack({ notice }: Delivery): Promise<void> {
+    await this.#database.query(
+      `UPDATE webhook_deliveries SET attempts = attempts - 1, due = now() + interval '${PUT_BACK_SECONDS} seconds'
+       WHERE endpoint = $1 AND "index" = $2`,
+      [this.#endpoint.id, notice.index],
+    );
+  }
+
+  /** An agent's gathered exceptions need one notice, since it finds the later ones when it is sent. */
+  async #noticesOf(rows: RecordRow[], governance: Head["governance"]): Promise<Notice[]> {
+    const read = rows.flatMap((row) => readIn(row, governance));
+    const notices = read.flatMap(({ notice }) =>
+      notice && this.#endpoint.types.includes(notice.type) ? [notice] : [],
+    );
+    if (!notices.some(({ type }) => type === "escalation")) return notices;
+    const earlier = await this.#database.query<RecordRow>(
+      `SELECT "index", bytes FROM records
+       WHERE "index" < $1 AND kind IN ('motion', 'vote', 'fork') ORDER BY "index" DESC LIMIT ${PAGE}`,
+      [rows[0]!.index],
+    );
+    const recent = [...earlier.reverse().flatMap((row) => readIn(row, governance)), ...read];
+    const owners = toGather(recent.map(({ record }) => record));
+    const held = new Set<string>();
+    return notices.flatMap((notice) => {
+      const gathers = owners.get(notice.index);
+      if (gathers === undefined) return [notice];
+      if (held.has(gathers)) return [];
+      held.add(gathers);
+      return [{ ...notice, gathers }];
+    });
+  }
+
   /** Also clears what nobody has tried to send for a week, because its endpoint has been taken out of the settings. */
   async #register(start: number): Promise<number> {
     const [cursor] = await this.#database.query<{ next: number }>(
@@ -94,10 +136,11 @@ export class Outbox {
 }
 
 /** One altered row must not silence every later notice. Verification is what reports it. */
-function noticeIn(row: RecordRow, governance: Head["governance"]): Notice | undefined {
+function readIn(row: RecordRow, governance: Head["governance"]): { record: LedgerRecord; notice?: Notice }[] {
   try {
-    return noticeOf(unseal(row).record, governance);
+    const { record } = unseal(row);
+    return [{ record, notice: noticeOf(record, governance) }];
   } catch {
-    return undefined;
+    return [];
   }
 }

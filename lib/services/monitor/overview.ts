@@ -2,21 +2,20 @@ import { toHex } from "../../crypto/encoding.ts";
 import { isStop, tallyOf } from "../../governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/follower.ts";
+import { groupedBy } from "../motions/fair-share.ts";
 import { rollups, totals } from "../queries/counters.ts";
-import { countOpenExceptions } from "../queries/exceptions.ts";
+import { openExceptions } from "../queries/exceptions.ts";
 import { countTrajectories } from "../queries/trajectories.ts";
 import { type Axis, axisOf, type Bucket, bucketsOf, fittingRange, type Range, sumOf } from "./overview-buckets.ts";
 import { type QueueCounts, queueCounts } from "./review-queue.ts";
-
-const MOST_EXCEPTIONS = 1000;
 
 export interface Attention extends QueueCounts {
   /** The ids of open motions other than exceptions, and of those among them that hold something suspended. */
   motions: string[];
   stops: string[];
   exceptions: number;
-  /** There are more exceptions than were counted. */
-  isCapped: boolean;
+  /** Each listed agent with open exceptions, the one that has waited longest first. */
+  waiting: { agent: string; count: number }[];
 }
 
 export interface Overview {
@@ -35,13 +34,13 @@ export interface Overview {
 async function attentionOf(ledger: Ledger): Promise<Attention> {
   const { motions, policy } = ledger.head.governance;
   const open = [...motions.values()].filter((motion) => tallyOf(motion, policy, ledger.now).status === "open");
-  const exceptions = await countOpenExceptions(ledger, MOST_EXCEPTIONS + 1);
+  const exceptions = await openExceptions(ledger);
   return {
     ...(await queueCounts(ledger)),
     motions: open.map(({ record }) => record.id),
     stops: open.filter(({ suspends, record }) => suspends && isStop(record.body)).map(({ record }) => record.id),
-    exceptions: Math.min(exceptions, MOST_EXCEPTIONS),
-    isCapped: exceptions > MOST_EXCEPTIONS,
+    exceptions: exceptions.length,
+    waiting: [...groupedBy(exceptions, ({ owner }) => owner)].map(([agent, { length }]) => ({ agent, count: length })),
   };
 }
 

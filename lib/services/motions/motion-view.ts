@@ -1,3 +1,5 @@
+import { type ExceptionLapse, LAPSE_CLAUSES } from "../../engine/exception-lapse.ts";
+import { isSharedWithHelpers, ownerOf, rejectionOf } from "../../engine/exceptions.ts";
 import type { Trajectory } from "../../engine/trajectory.ts";
 import { type Governance, type Motion, versionOf } from "../../governance/state.ts";
 import { reasonOf } from "../../kernel/explain.ts";
@@ -23,6 +25,12 @@ export interface Escalation {
   isCut: boolean;
   goal?: string;
   isUsed: boolean;
+  /** The listed agent that shares it with its helpers. Absent for one that only the agent that asked may use. */
+  owner?: string;
+  /** A rejection, of this exception or another, blocks its action. */
+  isBlocked: boolean;
+  /** Why it has lapsed, as a clause. */
+  lapse?: string;
 }
 
 export interface MotionView extends Consequences, Standing {
@@ -43,13 +51,13 @@ export interface MotionView extends Consequences, Standing {
 }
 
 export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView> {
-  const { motion, governance } = await readMotion(ledger, id);
+  const { motion, governance, answer } = await readMotion(ledger, id);
   const { record, closed } = motion;
   const [words] = await wordsOf(ledger, [record]);
-  const escalation = await escalationOf(ledger, governance, motion);
+  const escalation = await escalationOf(ledger, governance, motion, answer.lapsed);
   const outcome = governance.history.find(({ index }) => index === closed?.index);
   return {
-    motion: answerOf(governance, motion, ledger.now),
+    motion: answerOf(governance, motion, ledger.now, answer.lapsed),
     ...consequencesOf(record.body, await basisOf(ledger, governance, motion)),
     ...standingOf(governance, motion),
     title: escalation ? exceptionTitle(escalation.step) : await titleOf(ledger, record, words),
@@ -85,10 +93,16 @@ async function citedSteps(ledger: Ledger, words: MotionText | undefined): Promis
   return cites;
 }
 
-async function escalationOf(ledger: Ledger, governance: Governance, motion: Motion): Promise<Escalation | undefined> {
+async function escalationOf(
+  ledger: Ledger,
+  governance: Governance,
+  motion: Motion,
+  lapsed?: ExceptionLapse,
+): Promise<Escalation | undefined> {
   const { id, body } = motion.record;
   if (body.kind !== "exception") return undefined;
-  const { steps, task, spentExceptions } = await trajectoryNamed(ledger, body.trajectory);
+  const trajectory = await trajectoryNamed(ledger, body.trajectory);
+  const { steps, task, spentExceptions } = trajectory;
   const step = steps.get(body.step)!;
   const content = await maskedContent(ledger, step);
   const opening = task && (await maskedAction(ledger, task.step));
@@ -99,5 +113,8 @@ async function escalationOf(ledger: Ledger, governance: Governance, motion: Moti
     isCut: content.state === "shown" && content.isCut,
     goal: opening?.type === "task" ? opening.goal : undefined,
     isUsed: spentExceptions.has(id),
+    owner: isSharedWithHelpers(governance, motion) ? ownerOf(step) : undefined,
+    isBlocked: rejectionOf({ governance, trajectory }, step, ledger.now) !== undefined,
+    lapse: lapsed && LAPSE_CLAUSES[lapsed],
   };
 }

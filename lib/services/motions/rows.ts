@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import type { ExceptionLapse } from "../../engine/exception-lapse.ts";
 import type { Governance, Motion } from "../../governance/state.ts";
 import { tallyOf } from "../../governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -18,6 +19,7 @@ export interface MotionRow {
   index: number;
   kind: MotionKind;
   status: MotionStatus;
+  lapsed?: ExceptionLapse;
   title: string;
   proposer: string;
   time: string;
@@ -66,11 +68,11 @@ export async function exceptionRows(
 ): Promise<MotionRow[]> {
   const steps = await ledger.store.records(exceptions.map(({ step }) => step));
   const rows: MotionRow[] = [];
-  for (const { id, index, time, agent: proposer, status, step } of exceptions) {
+  for (const { id, index, time, owner: proposer, status, lapsed, step } of exceptions) {
     const read = status === "open" ? await readMotion(ledger, id) : undefined;
     const progress = read && progressOf(ledger, read.governance, read.motion, viewer);
     const title = exceptionTitle(stepLineOf(steps.get(step)!.record as StepRecord));
-    rows.push({ id, index, kind: "exception", status, title, proposer, time, direction: "widens", progress });
+    rows.push({ id, index, kind: "exception", status, lapsed, title, proposer, time, direction: "widens", progress });
   }
   return rows;
 }

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { statusAfterLapse } from "../../engine/exceptions.ts";
 import type { Motion } from "../../governance/state.ts";
 import { isStop, tallyOf } from "../../governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -47,6 +48,7 @@ async function verifyInto(tally: Tally, ledger: Ledger, period: Period, signal?:
     }
     verifier.line(line);
   }
+  tally.begin();
   return verifier.finish();
 }
 
@@ -66,7 +68,7 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
   const policy = versions.at(-1)?.policy;
   const all = hasBegun ? [...(tally.governance?.motions.values() ?? []), ...tally.exceptions.values()] : [];
   const motions = all.filter((motion) => wasOpenIn(motion, span));
-  const toRow = (motion: Motion): Promise<MotionRow> => motionRow(ledger, motion, tally.governance!.policy);
+  const toRow = (motion: Motion): Promise<MotionRow> => motionRow(ledger, motion, tally);
   return {
     made,
     policy: policy && outlineOf(policy),
@@ -104,7 +106,7 @@ function wasOpenIn({ record, closed, suspends, expires }: Motion, { from, to }: 
   return record.time <= to && end >= from;
 }
 
-async function motionRow(ledger: Ledger, motion: Motion, policy: Policy): Promise<MotionRow> {
+async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<MotionRow> {
   const { id, body, proposer, time } = motion.record;
   return {
     id,
@@ -112,7 +114,10 @@ async function motionRow(ledger: Ledger, motion: Motion, policy: Policy): Promis
     title: await maskedTitle(ledger, motion.record),
     proposer,
     time,
-    status: tallyOf(motion, policy, ledger.now).status,
+    status: statusAfterLapse(
+      tallyOf(motion, tally.governance!.policy, ledger.now).status,
+      tally.lapseOf(motion, ledger.now),
+    ),
     closed: motion.closed?.time,
     votes: motion.votes.map(({ authority, vote, time }) => ({ authority, vote, time })),
   };

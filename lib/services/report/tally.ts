@@ -1,3 +1,4 @@
+import { type ExceptionLapse, motionLapse, type RootGrant, rootGrantAfter } from "../../engine/exception-lapse.ts";
 import { motionAfter, type MotionEvent } from "../../governance/apply.ts";
 import type { Governance, Motion } from "../../governance/state.ts";
 import { VERDICTS } from "../../records/decision.ts";
@@ -19,7 +20,7 @@ interface Refused {
 
 export type ViolationGroup = Omit<ViolationRow, "settled"> & { disposition?: DispositionRecord };
 
-/** Counts a period's records as the verifier passes over them. It keeps nothing of an admitted step. */
+/** Counts a period's records as the verifier passes over them. Of admitted steps it keeps only the root grants. */
 export class Tally {
   governance: Governance | undefined;
   forks = 0;
@@ -32,14 +33,18 @@ export class Tally {
   readonly exports: ExportRecord[] = [];
   readonly #refused = new Map<number, Refused>();
   readonly #causes = new Map<string, Cause>();
+  readonly #roots = new Map<string, RootGrant | undefined>();
   readonly #span: Span;
+  #hasBegun = false;
 
   constructor(span: Span) {
     this.#span = span;
   }
 
   add(record: LedgerRecord, governance: Governance | undefined): void {
+    if (record.time >= this.#span.from) this.begin();
     this.governance = governance;
+    if (record.kind === "step") this.#roots.set(record.chain, rootGrantAfter(this.#roots.get(record.chain), record));
     // What was decided later about the period's steps and motions belongs in its report.
     if (record.kind === "disposition") return this.#settle(record);
     if (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal") return this.#move(record);
@@ -48,6 +53,20 @@ export class Tally {
     else if (record.kind === "fork") this.forks++;
     else if (record.kind === "reveal") this.reveals.push(record);
     else if (record.kind === "export") this.exports.push(record);
+  }
+
+  /** Drops the exceptions that lapsed before the period. Call it after the last record too: none may be so late. */
+  begin(): void {
+    if (this.#hasBegun) return;
+    this.#hasBegun = true;
+    for (const [id, motion] of this.exceptions) {
+      if (this.lapseOf(motion, Date.parse(this.#span.from))) this.exceptions.delete(id);
+    }
+  }
+
+  lapseOf(motion: Motion, now: number): ExceptionLapse | undefined {
+    const { governance } = this;
+    return governance && motionLapse(motion, { governance, root: this.#roots.get(motion.record.chain), now });
   }
 
   settlements(): Report["settlements"] {

@@ -1,8 +1,8 @@
+import { statusIn } from "../../engine/exceptions.ts";
 import { stateDigest } from "../../engine/seal.ts";
 import type { Trajectory } from "../../engine/trajectory.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import type { Governance } from "../../governance/state.ts";
-import { tallyOf } from "../../governance/tally.ts";
 import { applyStep } from "../../kernel/apply-step.ts";
 import { linksOf } from "../../kernel/grants.ts";
 import { evidenceNamed } from "../../kernel/rule-outcomes.ts";
@@ -137,17 +137,17 @@ function citationOf(id: string, before: TrajectoryState, secrets: Secrets): Cita
   return { id, result: { index: result.index, agent: result.agent, ok: result.terms?.ok === true, of } };
 }
 
-function motionsOf(step: StepRecord, { exceptions }: Trajectory, { policy }: Governance, now: number): RelatedMotion[] {
+function motionsOf(step: StepRecord, trajectory: Trajectory, governance: Governance, now: number): RelatedMotion[] {
   const named = [
     ["awaits", step.motion],
     ["presented", step.exception],
   ] as const;
   return named.flatMap(([relation, id]) => {
     if (id === undefined) return [];
-    const motion = exceptions.get(id);
+    const motion = trajectory.exceptions.get(id);
     const approvedBy = (motion?.votes ?? []).flatMap(({ vote, authority }) =>
-      vote === "approve" ? [nameOf(policy, authority)] : [],
+      vote === "approve" ? [nameOf(governance.policy, authority)] : [],
     );
-    return [{ id, relation, status: motion && tallyOf(motion, policy, now).status, approvedBy }];
+    return [{ id, relation, status: motion && statusIn({ governance, trajectory }, motion, now), approvedBy }];
   });
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ID_PATTERN } from "@/lib/records/names.ts";
 import { motionRequestSchema } from "@/lib/records/schemas/motion.ts";
 import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
 import { listMotions } from "@/lib/services/motions/list.ts";
@@ -8,6 +9,7 @@ const proposalSchema = z.strictObject({ request: motionRequestSchema, version: z
 
 const listSchema = z.object({
   kind: z.enum(["amendment", "revocation", "exception", "erasure", "recovery"]).optional(),
+  agent: z.string().regex(ID_PATTERN).optional(),
   before: z.coerce.number().int().min(0).optional(),
 });
 

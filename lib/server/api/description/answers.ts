@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type ExceptionLapse, LAPSE_CLAUSES } from "../../../engine/exception-lapse.ts";
 import { CHECKS, type Constraints, type Decision, type RuleChange, VERDICTS } from "../../../records/decision.ts";
 import type { ErrorCode } from "../../../records/errors.ts";
 import type { Json } from "../../../records/json.ts";
@@ -102,6 +103,10 @@ export const motionSchema = z
     kind: z.enum(["amendment", "revocation", "exception", "erasure", "recovery"]),
     digest: hashSchema.describe("What a vote signs."),
     status: z.enum(["open", "ratified", "rejected", "expired", "superseded", "withdrawn"]),
+    lapsed: z
+      .enum(Object.keys(LAPSE_CLAUSES) as ExceptionLapse[])
+      .optional()
+      .describe("Why an exception can no longer be voted on or used. One that was open is then `expired`."),
     approvals: count,
     needed: count,
     ledger: hashSchema.describe("The founding digest."),

@@ -26,6 +26,6 @@ export const POST = dashboardRoute<{ id: string }>("vote", async ({ ledger, requ
 
 /** What a vote on this motion signs, for pages that know only its id. */
 export const GET = dashboardRoute<{ id: string }>("vote", async ({ ledger, params }) => {
-  const { governance, motion } = await readMotion(ledger, params.id);
-  return answerOf(governance, motion, ledger.now);
+  const { governance, motion, answer } = await readMotion(ledger, params.id);
+  return answerOf(governance, motion, ledger.now, answer.lapsed);
 });

@@ -1,0 +1,85 @@
+import { type Governance, type Motion, semanticsAt } from "../governance/state.ts";
+import { tallyOf } from "../governance/tally.ts";
+import type { MotionStatus } from "../records/motion.ts";
+import type { StepFacts } from "../records/record.ts";
+import { exceptionFactsOf, type ExceptionLapse, motionLapse } from "./exception-lapse.ts";
+import type { Trajectory } from "./trajectory.ts";
+
+interface Scene {
+  governance: Governance;
+  trajectory: Trajectory;
+}
+
+export function lapseIn({ governance, trajectory }: Scene, motion: Motion, now: number): ExceptionLapse | undefined {
+  return motionLapse(motion, { governance, root: trajectory.task?.grant, now });
+}
+
+/** Programs know no status for a lapse, so to them an open exception that has lapsed is `expired`. */
+export function statusAfterLapse<Status extends MotionStatus>(
+  status: Status,
+  lapse: ExceptionLapse | undefined,
+): Status | "expired" {
+  return status === "open" && lapse ? "expired" : status;
+}
+
+export function statusIn(scene: Scene, motion: Motion, now: number): MotionStatus {
+  return statusAfterLapse(tallyOf(motion, scene.governance.policy, now).status, lapseIn(scene, motion, now));
+}
+
+/** The listed agent whose exceptions a step shares. A scenario's steps have no caller. */
+export function ownerOf({ caller, agent }: Pick<StepFacts, "caller" | "agent">): string {
+  return caller ?? agent;
+}
+
+/** Voters were told that an exception opened before helpers shared them is for one agent, and so it stays. */
+export function isSharedWithHelpers(governance: Governance, { record }: Motion): boolean {
+  return semanticsAt(governance, record.index).ownedExceptions;
+}
+
+function isFor(governance: Governance, motion: Motion, step: StepFacts): boolean {
+  const { body } = motion.record;
+  if (body.kind !== "exception" || body.action !== step.action) return false;
+  if (!isSharedWithHelpers(governance, motion)) return body.agent === step.agent;
+  return exceptionFactsOf(motion.record)?.owner === ownerOf(step);
+}
+
+function latestFor({ governance, trajectory }: Scene, step: StepFacts): Motion | undefined {
+  const named = (id: string): Motion => trajectory.exceptions.get(id)!;
+  const id = trajectory.exceptionsByAction.get(step.action)?.findLast((one) => isFor(governance, named(one), step));
+  return id === undefined ? undefined : named(id);
+}
+
+function isUsable(scene: Scene, motion: Motion, now: number): boolean {
+  const isSpent = scene.trajectory.spentExceptions.has(motion.record.id);
+  return motion.closed?.status === "ratified" && !isSpent && !lapseIn(scene, motion, now);
+}
+
+/** Does the step name a ratified, unspent exception for this very action? */
+export function isExcepted(scene: Scene, step: StepFacts, now: number): boolean {
+  const motion = step.exception === undefined ? undefined : scene.trajectory.exceptions.get(step.exception);
+  return motion !== undefined && isFor(scene.governance, motion, step) && isUsable(scene, motion, now);
+}
+
+/** Identical escalations share a motion while it is open, or ratified and not yet used. */
+export function sharedException(scene: Scene, step: StepFacts, now: number): string | undefined {
+  const motion = latestFor(scene, step);
+  const isLive = motion && (statusIn(scene, motion, now) === "open" || isUsable(scene, motion, now));
+  return isLive ? motion.record.id : undefined;
+}
+
+/** Withdrawing an exception that somebody has voted against must not wipe that vote out. */
+export function isRejected({ closed, votes }: Motion): boolean {
+  if (closed?.status === "withdrawn") return votes.some(({ vote }) => vote === "reject");
+  return closed?.status === "rejected";
+}
+
+/** The rejected exception that blocks this action, whichever agent of the trajectory asked for it. */
+export function rejectionOf(scene: Scene, step: StepFacts, now: number): string | undefined {
+  if (!scene.governance.semantics.remembersRejections) return undefined;
+  const rejected = scene.trajectory.rejections.get(step.action);
+  if (!rejected?.closed) return undefined;
+  // The later word stands. Another agent's exception may have been open meanwhile, or one from before the upgrade.
+  const own = latestFor(scene, step);
+  const isAlive = own && ["open", "ratified"].includes(statusIn(scene, own, now));
+  return isAlive && (own.closed ?? own.record).index > rejected.closed.index ? undefined : rejected.record.id;
+}
