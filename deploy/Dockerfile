@@ -24,6 +24,6 @@ ENV HOLDFAST_DATA=/data
 VOLUME /data
 EXPOSE 3000
 HEALTHCHECK --start-period=60s \
-  CMD ["node", "-e", "fetch('http://127.0.0.1:3000/healthz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+  CMD ["node", "-e", "fetch('http://127.0.0.1:3000/livez').then(({ ok }) => process.exit(ok ? 0 : 1))"]
 ENTRYPOINT ["node", "/app/bin/holdfast.js"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -3,6 +3,7 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { Doorway } from "@/components/shell/Doorway.tsx";
 import { Notice } from "@/components/ui/Notice.tsx";
+import { describeHalt } from "@/lib/ledger/integrity/halts.ts";
 import { currentViewer, requireFounded } from "@/lib/server/auth/current.ts";
 import { localPath } from "@/lib/server/auth/local-path.ts";
 import { oidcSettings } from "@/lib/server/auth/oidc-settings.ts";
@@ -22,7 +23,17 @@ export default async function SignInPage(props: {
   const next = localPath(query.next);
   if (!query.error && (await currentViewer())) redirect(next);
   const oidc = oidcSettings(process.env);
-  const problem = query.error !== undefined && <Notice tone="danger">{describeProblem(String(query.error))}</Notice>;
+  const [halt] = await ledger.currentHalts();
+  const problem = (
+    <>
+      {halt && (
+        <Notice tone="danger" title="The gate is halted, and admits nothing.">
+          {describeHalt(halt)}
+        </Notice>
+      )}
+      {query.error !== undefined && <Notice tone="danger">{describeProblem(String(query.error))}</Notice>}
+    </>
+  );
   const forms = (
     <>
       {oidc && <SingleSignOn name={oidc.name} publicUrl={settings.publicUrl} next={next} />}
@@ -50,7 +61,7 @@ export default async function SignInPage(props: {
       description="These people are fictional and need no password. You can switch between them on any page."
     >
       {problem}
-      <DemoPeople people={viewersIn((await ledger.lastSoundHead()).governance.policy)} next={next} />
+      <DemoPeople people={viewersIn(ledger.head.governance.policy)} next={next} />
       <details>
         <summary className="text-xs text-muted hover:text-ink">Use an invited account</summary>
         <div className="mt-4 flex flex-col gap-5">{forms}</div>

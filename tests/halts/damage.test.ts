@@ -4,7 +4,8 @@ import { Damage } from "../../lib/ledger/integrity/damage.ts";
 import { exportBundle } from "../../lib/services/export/export-bundle.ts";
 import { foldOf } from "../../lib/services/trajectory/fold.ts";
 import { eventually, founded, serve, serveHere } from "../faults/servers.ts";
-import { behindTriggers, openWriter, READ } from "../ledger/writers.ts";
+import { openWriter, READ } from "../ledger/writers.ts";
+import { behindTriggers } from "../support/rows.ts";
 import { describeOnEachDatabase, describeOnPostgres } from "../support/databases.ts";
 
 const missing = (index) => ({

@@ -12,7 +12,8 @@ import { READ } from "../ledger/writers.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { credentialOf, POLICY } from "../support/ledger.ts";
 import { expectVerified } from "../support/verify.ts";
-import { copyOf, HOUR, propose, vote, YEAR } from "./support.ts";
+import { HOUR, propose, vote, YEAR } from "./support.ts";
+import { copyOf } from "../support/rows.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 1);

@@ -9,7 +9,8 @@ import { runCliAsync } from "../support/cli.ts";
 import { describeOnEachDatabase, describeOnEmbedded, describeOnPostgres } from "../support/databases.ts";
 import { credentialOf, eventOf, PEMS, signedBatch } from "../support/ledger.ts";
 import { expectVerified } from "../support/verify.ts";
-import { copyOf, halted, propose, ratify, recover, vote } from "./support.ts";
+import { halted, propose, ratify, recover, vote } from "./support.ts";
+import { copyOf } from "../support/rows.ts";
 
 const REVOKE = { kind: "revocation", target: { agent: "planner" } };
 const savedSize = ({ dataDir }) => parseCheckpoint(readFileSync(join(dataDir, "latest.checkpoint"), "utf8")).size;

@@ -1,6 +1,5 @@
 import { castVote } from "../../lib/services/cast-vote.ts";
 import { submitMotion } from "../../lib/services/propose-motion.ts";
-import { behindTriggers } from "../ledger/writers.ts";
 import { ballotOf } from "../support/ledger.ts";
 
 export const HOUR = 3_600_000;
@@ -21,14 +20,3 @@ export async function ratify(ledger, body) {
 }
 
 export const recover = (ledger) => ratify(ledger, { kind: "recovery" });
-
-const TABLES = ["records", "payloads", "tree_nodes"];
-let copies = 0;
-
-/** Copies the ledger's tables. The function that it gives puts that copy back, whatever has happened since. */
-export async function copyOf(database) {
-  const copy = `copy_${++copies}`;
-  for (const table of TABLES) await database.query(`CREATE TABLE ${copy}_${table} AS SELECT * FROM ${table}`);
-  const swaps = TABLES.map((table) => `DELETE FROM ${table}; INSERT INTO ${table} SELECT * FROM ${copy}_${table};`);
-  return () => behindTriggers(database, `DO $$ BEGIN ${swaps.join(" ")} END $$`);
-}

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { founded } from "../faults/servers.ts";
 import { describeOnEachDatabase, describeOnPostgres } from "../support/databases.ts";
-import { behindTriggers, openWriter, READ } from "./writers.ts";
+import { openWriter, READ } from "./writers.ts";
+import { behindTriggers } from "../support/rows.ts";
 
 const CORRUPT = { code: "corrupt" };
 const edit = (table, column, from, to) =>

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { expectIntact, founded } from "../faults/servers.ts";
 import { describeOnPostgres } from "../support/databases.ts";
-import { behindTriggers, openWriter, READ, replicaOf } from "./writers.ts";
+import { openWriter, READ, replicaOf } from "./writers.ts";
+import { behindTriggers } from "../support/rows.ts";
 
 describeOnPostgres("a database that has gone back, as after failing over to a stale copy", (fresh) => {
   test.each([0, 1, 3])("is never built on by a writer that saw more, with %i records added since", async (added) => {

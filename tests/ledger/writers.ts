@@ -44,15 +44,6 @@ export async function openWriter(location, options = {}) {
   };
 }
 
-/** As the tables' owner can. */
-export async function behindTriggers(database, sql, params = []) {
-  const turn = (state) =>
-    database.query(`DO $$ BEGIN
-      ALTER TABLE records ${state} TRIGGER USER; ALTER TABLE tree_nodes ${state} TRIGGER USER; END $$`);
-  await turn("DISABLE");
-  await database.query(sql, params).finally(() => turn("ENABLE"));
-}
-
 /** The same PostgreSQL, from a data folder that holds only the key. */
 export function replicaOf(location) {
   const dataDir = mkdtempSync(join(tmpdir(), "holdfast-replica-"));
