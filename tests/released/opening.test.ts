@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openLedger } from "../../lib/ledger/open.ts";
+import { caughtUp } from "../../lib/ledger/projections/follower.ts";
 import { proveByIdentity, proveByPassword } from "../../lib/server/auth/accounts.ts";
 import { invitedViewer } from "../../lib/server/auth/invites.ts";
 import { sessionViewer } from "../../lib/server/auth/sessions.ts";
@@ -35,6 +36,8 @@ function opensWhole(name, install) {
     await withLedger(location, async (ledger) => {
       // A later migration may add columns.
       expect(await readTables(ledger.database)).toMatchObject(expected.tables);
+      // Its projections may have to be made again, and a list does not wait long for that.
+      await caughtUp(ledger, { patience: Infinity });
       expect(await readDashboardTables(ledger)).toEqual(expected.dashboard);
     });
     const { records } = await holdfast(location, "backup", "--out", join(home, "backup.jsonl"));

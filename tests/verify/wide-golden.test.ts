@@ -44,6 +44,9 @@ it.each([
   ["checksWrittenEntries", RECORDS[0]],
   ["explicitReturns", step("unowned-back", "task")],
   ["decidableStops", step("stranded", "at-one-of-one")],
+  ["remembersRejections", step("rejected", "again")],
+  ["ownedExceptions", step("shared", "helper")],
+  ["capsExceptions", step("loop", "pay-101")],
 ])("would notice %s reaching back into semantics 1", async (name, { index }) => {
   const first = semanticsNumbered(1);
   onTestFinished(() => void (first[name] = false));
