@@ -90,14 +90,14 @@ test.describe("an authority in the demo", () => {
   test("stops a grant, an agent and then everything", async ({ page }) => {
     async function signAndStop(): Promise<void> {
       await press(page.getByRole("dialog"), "Sign and stop now");
-      await expect(page.getByRole("dialog")).toContainText("The gate now refuses its steps.");
+      await expect(page.getByRole("dialog")).toContainText(/The gate now refuses (its|the) steps/);
       await press(page.getByRole("dialog"), "Done");
     }
     await signInAs(page, server, "ada", "/agents/writer");
     await press(page, "Stop this grant");
     await page.waitForURL(/stop=grant/);
     await visit(page, `${server.url}/agents${new URL(page.url()).search}`);
-    await expect(page.getByRole("dialog")).toContainText(/Stop grant to-writer of refund-\d+/);
+    await expect(page.getByRole("dialog")).toContainText(/Stop grant to-writer of trajectory refund-\d+/);
     await expectAccessible(page);
     await signAndStop();
     await expect(page.getByText(/A stop suspends grant to-writer/)).toBeVisible();

@@ -23,16 +23,24 @@ import { LinkedStop } from "./LinkedStop.tsx";
 import { Trial } from "./Trial.tsx";
 
 function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentDetail }): ReactNode {
-  const motion = state.motion && (
-    <LinkButton size="sm" href={`/motions/${state.motion}`}>
-      Open motion {state.motion}
+  const { stops = [] } = state;
+  const motions = [...(state.motion ? [state.motion] : []), ...stops].map((motion) => (
+    <LinkButton key={motion} size="sm" href={`/motions/${motion}`}>
+      Open motion {motion}
     </LinkButton>
-  );
+  ));
   if (state.status === "active") return null;
   if (state.status === "suspended") {
+    const isOne = stops.length === 1;
     return (
-      <Notice tone="warning" title="A stop suspends this agent." action={motion}>
-        To bring it back, the authorities reject that motion. If they approve it, the agent is revoked.
+      <Notice
+        tone="warning"
+        title={isOne ? "A stop suspends this agent." : `${stops.length} stops suspend this agent.`}
+        action={<div className="flex flex-wrap gap-2">{motions}</div>}
+      >
+        {isOne
+          ? "To bring it back, the authorities reject that motion. If they approve it, the agent is revoked."
+          : "It stays suspended until the authorities have rejected each of them. If they approve one, it is revoked."}
       </Notice>
     );
   }
@@ -41,14 +49,14 @@ function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentD
       open
       onClose={close}
       title={`Bring back ${id}`}
-      description="Its present token and keys work again, and its old grants stay revoked. If the token leaked, propose a new token instead: that also brings it back."
+      description="Its present token and keys work again, and its old grants stay revoked. If the token leaked, have a new token ratified first: that does not bring it back."
       motion={listing && bringBack(id)}
       version={version}
     />
   );
   const actions = (
     <div className="flex flex-wrap gap-2">
-      {motion}
+      {motions}
       {listing && (
         <Opener size="sm" icon={Undo2} dialog={dialog}>
           Propose bringing it back
@@ -58,7 +66,10 @@ function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentD
   );
   return (
     <Notice tone="warning" title="This agent is revoked." action={actions}>
-      It holds nothing until an amendment names it again{listing ? "." : ": add it as an agent to bring it back."}
+      {listing
+        ? "It holds nothing until an amendment brings it back. No other change to it does that."
+        : "The policy does not list it. To bring it back, first add it as an agent, then propose its return here."}
+      {stops.length > 0 && " A stop in force holds it too."}
     </Notice>
   );
 }

@@ -1,11 +1,12 @@
 "use client";
 import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
+import type { StopTarget } from "@/lib/records/motion.ts";
 import type { AgentList } from "@/lib/services/authority/list-agents.ts";
+import { nameOfTarget, observedSentence } from "@/lib/services/motions/stop-sentences.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { StopButton } from "../motions/StopButton.tsx";
-import { nameOfTarget } from "../motions/titles.ts";
 import { LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -19,6 +20,10 @@ import { LinkedStop } from "./LinkedStop.tsx";
 function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
   const listed = agents.filter(({ listing }) => listing);
   const unlisted = agents.filter(({ listing }) => !listing);
+  const observedUnder = (target: StopTarget): string[] =>
+    ("all" in target ? listed : agents.filter(({ id }) => "agent" in target && id === target.agent))
+      .filter(({ isOnlyObserved }) => isOnlyObserved)
+      .map(({ id }) => id);
   return (
     <>
       <BehindNotice progress={progress} />
@@ -33,7 +38,10 @@ function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
             </LinkButton>
           }
         >
-          Approving it revokes for good. Rejecting it lifts the suspension.
+          {stops.length > 1
+            ? "Ratifying it revokes. Rejecting it lifts only this stop, and not the others."
+            : "Ratifying it revokes. Rejecting it lifts the stop."}{" "}
+          {observedSentence({ observed: observedUnder(target) })}
         </Notice>
       ))}
       <Card

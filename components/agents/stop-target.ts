@@ -1,6 +1,5 @@
+import type { StopTarget } from "../../lib/records/motion.ts";
 import { ID_PATTERN } from "../../lib/records/names.ts";
-
-type StopTarget = { trajectory: string; grant: string } | { agent: string } | { all: true };
 
 /** What `?stop=grant&trajectory=ID&grant=ID`, `?stop=agent&agent=ID` or `?stop=all` asks for. */
 export function stopTargetIn(query: Pick<URLSearchParams, "get">): StopTarget | undefined {

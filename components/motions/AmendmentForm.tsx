@@ -1,5 +1,6 @@
 "use client";
 import { type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
+import { asksReturn } from "@/lib/governance/revocations.ts";
 import { parseYamlWithPlaces } from "@/lib/policy/yaml-places.ts";
 import type { JsonObject } from "@/lib/records/json.ts";
 import type { MotionText } from "@/lib/records/motion.ts";
@@ -8,7 +9,7 @@ import type { StepDraft } from "@/lib/services/motions/draft-from-step.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { linesWrittenBy, namesAgent, readEdit, textWith, withAgentsNamed } from "./amendment-draft.ts";
+import { linesWrittenBy, readEdit, textWith, withReturns } from "./amendment-draft.ts";
 import { DraftFrame } from "./DraftFrame.tsx";
 import { FalseAlarm } from "./FalseAlarm.tsx";
 import { YamlEditor, type YamlEditorHandle } from "./YamlEditor.tsx";
@@ -31,17 +32,19 @@ export function AmendmentForm({ start, patch: given, words, revoked, falseAlarm 
   const [base, setBase] = useState(start);
   const [first] = useState(() => ({ text: textWith(start.policy, given), lines: linesWrittenBy(start.policy, given) }));
   const [text, setText] = useState(first.text);
-  const [returning, setReturning] = useState(revoked.filter((agent) => namesAgent(given, agent)));
+  const [returning, setReturning] = useState(revoked.filter((agent) => asksReturn(given, agent)));
   const editor = useRef<YamlEditorHandle>(null);
   const settledText = useDeferredValue(text);
   const edit = useMemo(() => readEdit(base.policy, settledText), [base, settledText]);
   const latest = useApi<Base>("/api/dashboard/motions/policy", { live: true }).data;
   const newer = latest && latest.version > base.version ? latest : undefined;
 
-  const patch = edit.patch && withAgentsNamed(edit.patch, returning);
+  const patch = edit.patch && withReturns(edit.patch, returning);
+  const edited = returning.find((agent) => patch && !asksReturn(patch, agent));
   const lacking =
     (newer && "Move your edit to the new version first.") ||
     (edit.problems.length > 0 && "Mend the problems under the editor first.") ||
+    (edited && `An amendment that changes ${edited} cannot also bring it back. Propose the change first.`) ||
     (Object.keys(patch ?? {}).length === 0 && "Edit the policy to see what the change would do.");
 
   function rebase(onto: Base, change: JsonObject): void {

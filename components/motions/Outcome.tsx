@@ -4,6 +4,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { MotionAnswer } from "@/lib/services/motion-state.ts";
+import type { ClosedBy } from "@/lib/services/motions/closed-by.ts";
 import type { MotionView } from "@/lib/services/motions/motion-view.ts";
 import { useApiMutation } from "../hooks/useApiMutation.ts";
 import { useViewer } from "../hooks/useViewer.ts";
@@ -11,16 +12,15 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { ExceptionOutcome } from "./ExceptionOutcome.tsx";
+import { StopOutcome } from "./StopOutcome.tsx";
 
 /** What has come of a motion, at the top of its page. */
 export function Outcome({ view }: { view: MotionView }): ReactNode {
-  const { motion, outcome, escalation, suspends } = view;
-  if (suspends) {
-    return (
-      <Notice tone="warning" title="This stop is in force">
-        Its target is suspended until the motion is ratified or rejected.
-      </Notice>
-    );
+  const { motion, madeVersion, escalation, suspends, stop } = view;
+  const { body, status } = motion;
+  const isDecided = status === "ratified" || status === "rejected";
+  if (stop && body.kind === "revocation" && !("rule" in body.target) && (suspends || isDecided)) {
+    return <StopOutcome view={view} target={body.target} stop={stop} />;
   }
   if (motion.status === "open") return null;
   if (escalation) return <ExceptionOutcome motion={motion} escalation={escalation} />;
@@ -29,12 +29,33 @@ export function Outcome({ view }: { view: MotionView }): ReactNode {
   if (motion.status !== "ratified") return <Lapsed view={view} />;
   return (
     <Notice tone="success" title="Ratified">
-      {outcome ? `It made version ${outcome.version} of the policy.` : "It has taken effect."}
+      {madeVersion ? `It made version ${madeVersion} of the policy.` : "It has taken effect."}
     </Notice>
   );
 }
 
-function Lapsed({ view: { motion, outcome, selfApproval } }: { view: MotionView }): ReactNode {
+function titleOf({ status }: MotionAnswer, closedBy: ClosedBy | undefined): string {
+  if (status === "expired") return "It expired without a quorum";
+  if (status === "withdrawn") return "Its proposer withdrew it";
+  if (closedBy?.kind === "halt") return "The gate found a further loss while this was open";
+  return closedBy?.kind === "recovery" ? "A recovery closed it" : "The policy changed while this was open";
+}
+
+function Cause({ closedBy }: { closedBy: ClosedBy }): ReactNode {
+  if (!("motion" in closedBy)) return "This recovery was drafted for the loss before that one. ";
+  return (
+    <>
+      <Link href={`/motions/${closedBy.motion}`} className="link">
+        Motion {closedBy.motion}
+      </Link>{" "}
+      {closedBy.kind === "version"
+        ? `made version ${closedBy.version}. `
+        : "ended a halt, which closes every open motion but the stops in force. "}
+    </>
+  );
+}
+
+function Lapsed({ view: { motion, closedBy, selfApproval, stop } }: { view: MotionView }): ReactNode {
   const [router, viewer] = [useRouter(), useViewer()];
   const again = useApiMutation<void, MotionAnswer>(`/api/dashboard/motions/${motion.id}/again`, {
     onSuccess: ({ id }) => router.push(`/motions/${id}`),
@@ -44,22 +65,16 @@ function Lapsed({ view: { motion, outcome, selfApproval } }: { view: MotionView 
       Propose again
     </Button>
   );
-  const title = { expired: "It expired without a quorum", withdrawn: "Its proposer withdrew it" }[
-    motion.status as string
-  ];
   return (
     <>
-      <Notice title={title ?? "The policy changed while this was open"} action={button}>
-        {outcome && (
-          <>
-            <Link href={`/motions/${outcome.motion}`} className="link">
-              Motion {outcome.motion}
-            </Link>{" "}
-            made version {outcome.version}.{" "}
-          </>
-        )}
-        A new motion starts with no votes.
-        {button && viewer.authority && !selfApproval && " As its proposer, you may be unable to vote on it."}
+      <Notice title={titleOf(motion, closedBy)} action={button}>
+        {closedBy && <Cause closedBy={closedBy} />}A new motion starts with no votes.
+        {button &&
+          viewer.authority &&
+          !selfApproval &&
+          !stop &&
+          motion.kind !== "recovery" &&
+          " As its proposer, you may be unable to vote on it."}
       </Notice>
       {again.error && <Notice tone="danger">{again.error.message}</Notice>}
     </>

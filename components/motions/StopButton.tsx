@@ -3,19 +3,22 @@ import { useMutation } from "@tanstack/react-query";
 import { OctagonPause } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { canonicalJson } from "@/lib/crypto/canonical.ts";
-import type { RevocationTarget } from "@/lib/records/motion.ts";
+import { isHoldfastError } from "@/lib/records/errors.ts";
+import type { StopTarget } from "@/lib/records/motion.ts";
 import type { MotionAnswer } from "@/lib/services/motion-state.ts";
+import type { MotionView } from "@/lib/services/motions/motion-view.ts";
+import { isInForce, isStoppable, nameOfTarget, observedSentence } from "@/lib/services/motions/stop-sentences.ts";
 import { fetchApi } from "../hooks/api.ts";
+import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { fitTitle, nameOfTarget } from "./titles.ts";
-import { useSignVote } from "./useSignVote.ts";
-
-type StopTarget = Exclude<RevocationTarget, { rule: string }>;
+import { QueryState } from "../ui/QueryState.tsx";
+import { fitTitle } from "./titles.ts";
+import { type SignVote, useSignVote } from "./useSignVote.ts";
 
 interface StopButtonProps {
   target: StopTarget;
@@ -51,24 +54,34 @@ async function proposeStop(target: StopTarget, reason: string): Promise<MotionAn
 
 export function StopDialog({ target, observed, onClose }: StopButtonProps & { onClose: () => void }): ReactNode {
   const [reason, setReason] = useState("");
+  const [proposed, setProposed] = useState<MotionAnswer>();
   const voting = useSignVote();
   const signsHere = voting.method === "demo" || voting.method === "passkey";
-  const propose = useMutation({
-    mutationFn: () => proposeStop(target, reason),
-    onSuccess: (motion) => {
-      if (signsHere && motion.approvals === 0) voting.mutate({ motion, vote: "approve" });
-    },
-  });
-  const motion = voting.data ?? propose.data;
-  const isStopped = motion !== undefined && motion.approvals > 0;
-  const isBusy = propose.isPending || voting.isPending;
-  const isDone = isStopped || (motion !== undefined && !signsHere);
+
+  async function stop(mayRetry: boolean = true): Promise<MotionAnswer> {
+    const motion = await proposeStop(target, reason);
+    setProposed(motion);
+    if (!signsHere) return motion;
+    try {
+      return await voting.mutateAsync({ motion, vote: "approve" });
+    } catch (error) {
+      // They have approved the stop in force before.
+      if (isHoldfastError(error, "not_eligible") && isInForce(motion)) return motion;
+      // Somebody else's stop took hold while this one was being signed.
+      if (!mayRetry || !isHoldfastError(error, "conflict") || !error.details.motion) throw error;
+      const joined = await stop(false);
+      await fetchApi(`/api/dashboard/motions/${motion.id}/withdrawal`, { method: "POST", body: {} }).catch(() => {});
+      return joined;
+    }
+  }
+
+  const stopping = useMutation({ mutationFn: () => stop() });
   const footer = (
     <>
-      <Button onClick={onClose}>{isDone ? "Done" : "Cancel"}</Button>
-      {motion && <LinkButton href={`/motions/${motion.id}`}>Open motion {motion.id}</LinkButton>}
-      {!isDone && (
-        <Button variant="danger" busy={isBusy} disabled={!voting.method} onClick={() => propose.mutate()}>
+      <Button onClick={onClose}>{stopping.isSuccess ? "Done" : "Cancel"}</Button>
+      {proposed && <LinkButton href={`/motions/${proposed.id}`}>Open motion {proposed.id}</LinkButton>}
+      {!stopping.isSuccess && (
+        <Button variant="danger" busy={stopping.isPending} disabled={!voting.method} onClick={() => stopping.mutate()}>
           {signsHere ? "Sign and stop now" : "Propose the stop"}
         </Button>
       )}
@@ -79,33 +92,85 @@ export function StopDialog({ target, observed, onClose }: StopButtonProps & { on
       open
       onClose={onClose}
       title={`Stop ${nameOfTarget(target)}`}
-      description="One authority's signature suspends it at once, with all that it delegated. A quorum then makes that lasting, or lifts it."
+      description="One authority's signature suspends it at once, with all that it delegated. A quorum then revokes it, or a rejection lifts the stop. If somebody has stopped it already, your signature joins theirs."
       footer={footer}
     >
-      <Notice tone={observed ? "warning" : "info"} title={observed && "This agent is only observed"}>
-        An agent that is only observed cannot be stopped here: it does not ask the gate before it acts. Its later steps
-        are recorded as violations. Stop it where it runs.
-      </Notice>
-      {!motion && (
-        <Field label="Reason (optional)">
-          <Textarea rows={2} maxLength={20_000} value={reason} onChange={(event) => setReason(event.target.value)} />
-        </Field>
+      {!proposed && (
+        <>
+          <Notice tone={observed ? "warning" : "info"} title={observed && "This agent is only observed"}>
+            An agent that is only observed cannot be stopped here: the gate holds up none of its steps. They are
+            recorded as violations. Stop it where it runs.
+          </Notice>
+          <Field label="Reason (optional)">
+            <Textarea rows={2} maxLength={20_000} value={reason} onChange={(event) => setReason(event.target.value)} />
+          </Field>
+        </>
       )}
-      {propose.error && <Notice tone="danger">{propose.error.message}</Notice>}
-      {isStopped && (
-        <Notice tone="success" title="Stopped">
-          The gate now refuses its steps.{" "}
-          {motion.status === "open" && `It has ${motion.approvals} of the ${motion.needed} approvals that revoke it.`}
-        </Notice>
-      )}
-      {motion && !isStopped && !isBusy && (
-        <Notice tone={voting.error ? "danger" : "warning"} title="Proposed, but not stopped yet">
-          {voting.error?.message ?? "It takes one authority's signature."}
-        </Notice>
-      )}
-      {motion && !isStopped && voting.method === "terminal" && (
-        <CodeBlock title="Sign it with your key file" code={voting.command(motion.id, "approve")} />
-      )}
+      {stopping.error && <Notice tone="danger">{stopping.error.message}</Notice>}
+      {proposed && !stopping.isPending && <Result target={target} proposed={proposed} voting={voting} />}
     </Dialog>
+  );
+}
+
+/** What the ledger now says of the stop, and not what was hoped for. */
+function Result(props: { target: StopTarget; proposed: MotionAnswer; voting: SignVote }): ReactNode {
+  const { target, proposed, voting } = props;
+  const viewer = useViewer();
+  const query = useApi<MotionView>(`/api/dashboard/motions/${proposed.id}`, { live: true });
+  return (
+    <QueryState query={query}>
+      {(view) => {
+        const hasSigned = view.votes.some((cast) => cast.authority === viewer.id && !cast.void);
+        return (
+          <>
+            <Standing target={target} view={view} />
+            {isInForce(proposed) && (
+              <p className="text-muted">
+                Motion {proposed.id} was in force already, so no second stop was opened and your reason was not kept.
+              </p>
+            )}
+            {view.reason === undefined && <Notice tone="danger">Its words are missing or altered.</Notice>}
+            {view.motion.status === "open" && !hasSigned && voting.method === "terminal" && (
+              <CodeBlock title="Sign it with your key file" code={voting.command(proposed.id, "approve")} />
+            )}
+          </>
+        );
+      }}
+    </QueryState>
+  );
+}
+
+function Standing({ target, view }: { target: StopTarget; view: MotionView }): ReactNode {
+  const { motion, suspends, stop = { observed: [] } } = view;
+  if (!suspends && motion.status !== "ratified") {
+    return motion.status === "open" ? (
+      <Notice tone="warning" title="Proposed, but not stopped yet">
+        It takes one authority&apos;s signature.
+      </Notice>
+    ) : (
+      <Notice tone="warning" title={`This stop is ${motion.status}`} />
+    );
+  }
+  const count = suspends
+    ? `It has ${motion.approvals} of the ${motion.needed} approvals that revoke it.`
+    : "It has its quorum, so the revocation is final.";
+  const observed = observedSentence(stop);
+  if (!isStoppable(target, stop)) {
+    return (
+      <Notice tone="warning" title="Recorded, but not held up">
+        {observed} {count}
+      </Notice>
+    );
+  }
+  return (
+    <>
+      <Notice tone="success" title="Stopped">
+        {"all" in target
+          ? "The gate now refuses the steps of the agents that it enforces."
+          : "The gate now refuses its steps."}{" "}
+        {count}
+      </Notice>
+      {observed && <Notice tone="warning">{observed}</Notice>}
+    </>
   );
 }

@@ -3,10 +3,10 @@ import { type ReactNode, useId, useState } from "react";
 import type { MotionText, RevocationTarget } from "@/lib/records/motion.ts";
 import { ID_PATTERN } from "@/lib/records/names.ts";
 import type { Policy } from "@/lib/records/policy.ts";
+import { nameOfTarget } from "@/lib/services/motions/stop-sentences.ts";
 import { Card } from "../ui/Card.tsx";
 import { Field, Input, Select } from "../ui/Field.tsx";
 import { DraftFrame } from "./DraftFrame.tsx";
-import { nameOfTarget } from "./titles.ts";
 
 const SUBJECTS = { agent: "An agent", grant: "One grant", rule: "A rule", all: "Every agent and grant" };
 type Subject = keyof typeof SUBJECTS;

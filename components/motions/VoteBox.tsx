@@ -3,17 +3,19 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Check, CircleDashed, Clock, FlaskConical, X } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { isHoldfastError } from "@/lib/records/errors.ts";
 import type { VoteChoice } from "@/lib/records/motion.ts";
 import type { MotionView } from "@/lib/services/motions/motion-view.ts";
 import type { Absentee } from "@/lib/services/motions/standing.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { postAuth } from "../shell/sign-in-client.ts";
-import { Button } from "../ui/Button.tsx";
+import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
-import { blockersOf, rejectionsNeeded, stakeOf, whyNoVote } from "./blockers.ts";
+import { blockersOf, choicesOf, rejectionsNeeded, stakeOf, whyNoVote } from "./blockers.ts";
+import { shownWords } from "./shown-words.ts";
 import { useSignVote } from "./useSignVote.ts";
 
 /** The button, with what still blocks an open motion beside it. */
@@ -61,7 +63,11 @@ export function VoteBox({ view }: { view: MotionView }): ReactNode {
 function Ballot({ view }: { view: MotionView }): ReactNode {
   const { motion } = view;
   const voting = useSignVote();
-  const refusal = whyNoVote(view, useViewer().id);
+  const { id: person } = useViewer();
+  const refusal = whyNoVote(view, person);
+  const shown = shownWords(view);
+  const isUnreadable = motion.text !== undefined && !shown && !view.stop;
+  const choices = choicesOf(view, person).filter((vote) => vote === "reject" || !isUnreadable);
   const next = view.absentees.find(({ barred }) => !barred);
   if (refusal) {
     return (
@@ -76,17 +82,18 @@ function Ballot({ view }: { view: MotionView }): ReactNode {
   if (voting.method === "terminal") {
     return (
       <>
-        <CodeBlock title="Vote with your key file" code={voting.command(motion.id, "approve")} />
-        <p className="text-xs text-muted">Write reject to vote against. To vote here, add a passkey under People.</p>
+        <CodeBlock title="Vote with your key file" code={voting.command(motion.id, choices[0] ?? "approve")} />
+        <p className="text-xs text-muted">
+          {choices.length > 1 && "Write reject to vote against. "}To vote here, add a passkey under People.
+        </p>
       </>
     );
   }
   const cast = (vote: VoteChoice): { busy: boolean; disabled: boolean; onClick: () => void } => ({
     busy: voting.isPending && voting.variables.vote === vote,
-    disabled: voting.isPending || !voting.method,
-    onClick: () => voting.mutate({ motion, vote }),
+    disabled: voting.isPending || !voting.method || !choices.includes(vote),
+    onClick: () => voting.mutate({ motion, shown, vote }),
   });
-  const isStop = motion.body.kind === "revocation" && !("rule" in motion.body.target);
   return (
     <>
       <div className="flex gap-2">
@@ -97,11 +104,31 @@ function Ballot({ view }: { view: MotionView }): ReactNode {
           Reject
         </Button>
       </div>
-      {voting.error && <Notice tone="danger">{voting.error.message}</Notice>}
+      {voting.error && <VoteError error={voting.error} />}
       <p className="text-xs text-muted">
-        {stakeOf(view, isStop)} {voting.method === "demo" ? "The demo signs for you." : "You sign with your passkey."}
+        {isUnreadable
+          ? "Without its words, it can only be rejected."
+          : choices.includes("approve")
+            ? stakeOf(view)
+            : "Your rejection lifts this stop."}{" "}
+        {voting.method === "demo" ? "The demo signs for you." : "You sign with your passkey."}
       </p>
     </>
+  );
+}
+
+/** A refusal may name the stop in force that the approval belongs on. */
+function VoteError({ error }: { error: Error }): ReactNode {
+  const other = isHoldfastError(error, "conflict") && error.details.motion;
+  const action = typeof other === "string" && (
+    <LinkButton size="sm" href={`/motions/${other}`}>
+      Open motion {other}
+    </LinkButton>
+  );
+  return (
+    <Notice tone="danger" action={action}>
+      {error.message}
+    </Notice>
   );
 }
 

@@ -34,7 +34,10 @@ export function Votes({ view: { motion, votes, absentees } }: { view: MotionView
         </summary>
         <div className="flex flex-col gap-2 py-2">
           <Hash value={digest} label="digest" full />
-          <p className="text-muted">It is the hash of these fields. Your browser computes it again before it signs.</p>
+          <p className="text-muted">
+            It is the hash of these fields. Before it signs, your browser computes it again, and checks the title,
+            reason and cited steps against <code>text</code>.
+          </p>
           <CodeBlock code={JSON.stringify({ ledger, version, id, body, proposer, text }, null, 2)} />
         </div>
       </details>

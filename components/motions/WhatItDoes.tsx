@@ -11,7 +11,7 @@ function limitOf(body: MotionBody): string | undefined {
   if (body.kind === "exception")
     return "The agent must send the same action again, naming this motion. It never lifts a block.";
   if (body.kind !== "revocation" || "rule" in body.target) return undefined;
-  return "An agent that is only observed cannot be stopped here: it does not ask the gate before it acts.";
+  return "An agent that is only observed cannot be stopped here: the gate holds up none of its steps.";
 }
 
 export function WhatItDoes({ body, meaning }: { body: MotionBody; meaning: Meaning }): ReactNode {

@@ -4,7 +4,7 @@ import { policyToYaml } from "../../lib/policy/load.ts";
 import { policyProblems } from "../../lib/policy/validate.ts";
 import { parseYamlWithPlaces, type PlacedProblem, placeProblems } from "../../lib/policy/yaml-places.ts";
 import { messageOf } from "../../lib/records/errors.ts";
-import { isJsonObject, type JsonObject, own } from "../../lib/records/json.ts";
+import { isJsonObject, type JsonObject } from "../../lib/records/json.ts";
 import { applyMergePatch, mergePatchBetween } from "../../lib/records/merge-patch.ts";
 import type { Policy } from "../../lib/records/policy.ts";
 
@@ -32,12 +32,8 @@ export function linesWrittenBy(base: Policy, patch: JsonObject): number[] {
   return lines.flatMap(({ kind, after }) => (kind === "added" && after !== undefined ? [after] : []));
 }
 
-export function namesAgent(patch: JsonObject, agent: string): boolean {
-  return isJsonObject(patch.agents) && Boolean(own(patch.agents, agent));
-}
-
-/** A revoked agent returns when an amendment names it, which the text alone cannot say. */
-export function withAgentsNamed(patch: JsonObject, agents: readonly string[]): JsonObject {
+/** A revoked agent returns by an entry of `{}`, which the text alone cannot say. Any other entry for it is kept. */
+export function withReturns(patch: JsonObject, agents: readonly string[]): JsonObject {
   if (agents.length === 0 || patch.agents === null) return patch;
   const named = Object.fromEntries(agents.map((agent) => [agent, {}]));
   return { ...patch, agents: { ...named, ...(isJsonObject(patch.agents) ? patch.agents : {}) } };

@@ -1,4 +1,5 @@
 import { listed } from "../../lib/policy/change.ts";
+import type { VoteChoice } from "../../lib/records/motion.ts";
 import type { MotionView } from "../../lib/services/motions/motion-view.ts";
 import { plural } from "../ui/format.ts";
 
@@ -7,11 +8,14 @@ type Counted = Pick<MotionView, "absentees" | "votes" | "suspends"> & {
 };
 
 /** What stands between an open motion and its ratification. */
-export function blockersOf({ motion, absentees }: Counted): string[] {
+export function blockersOf({ motion, absentees, votes }: Counted): string[] {
   const missing = motion.needed - motion.approvals;
   const able = absentees.filter(({ barred }) => !barred).map(({ name }) => name);
   const recusals = absentees.flatMap(({ name, barred }) => (barred ? [`${name} ${barred}, and so cannot vote.`] : []));
   const approvals = plural(missing, motion.approvals > 0 ? "more approval" : "approval");
+  if (votes.some(({ again }) => again)) {
+    return [`It needs ${approvals} and no voter is left, so a vote may be changed. It holds until then.`, ...recusals];
+  }
   if (missing <= 0) return ["The quorum has changed since the last vote. The next vote settles it.", ...recusals];
   if (able.length < missing) return [`It needs ${approvals}, and too few voters are left.`, ...recusals];
   const from = able.length === missing ? listed(able) : `any of ${listed(able)}`;
@@ -27,9 +31,16 @@ export function rejectionsNeeded({ motion, absentees, votes }: Counted): string 
   return `${takes}${meanwhile}. Once rejected, the same action is blocked in this trajectory.`;
 }
 
+/** The votes that this person may sign. */
+export function choicesOf({ absentees, votes }: Counted, person: string): VoteChoice[] {
+  if (absentees.some(({ id, barred }) => id === person && !barred)) return ["approve", "reject"];
+  return votes.find((vote) => vote.authority === person && !vote.void)?.again ?? [];
+}
+
 /** Why this person has no button, or undefined if they may vote. */
 export function whyNoVote({ absentees, votes }: Counted, person: string): string | undefined {
   const cast = votes.find((vote) => vote.authority === person && !vote.void);
+  if (cast?.again) return undefined;
   if (cast) return `You ${cast.vote === "approve" ? "approved" : "rejected"} it. A vote cannot be changed.`;
   const absentee = absentees.find(({ id }) => id === person);
   if (!absentee) return "Only authorities vote.";
@@ -37,7 +48,10 @@ export function whyNoVote({ absentees, votes }: Counted, person: string): string
 }
 
 /** What this person's approval would set off, where that is more than one more vote. */
-export function stakeOf({ motion, suspends }: Counted, isStop: boolean): string | undefined {
+export function stakeOf({ motion, suspends, stop }: Counted & Pick<MotionView, "stop">): string | undefined {
   if (motion.approvals + 1 >= motion.needed) return "Your approval ratifies it, and it takes effect at once.";
-  return isStop && !suspends ? "Your approval suspends its target at once." : undefined;
+  if (!stop || suspends) return undefined;
+  return stop.observed.length > 0
+    ? "Your approval puts it in force, but holds up no agent that is only observed."
+    : "Your approval suspends its target at once.";
 }

@@ -1,14 +1,6 @@
-import type { RevocationTarget } from "../../lib/records/motion.ts";
-
 export const TITLE_LENGTH = 200;
 
 /** Two long ids can make a generated title longer than a motion may have. */
 export function fitTitle(title: string): string {
   return title.length <= TITLE_LENGTH ? title : `${title.slice(0, TITLE_LENGTH - 1).replace(/\p{Surrogate}$/u, "")}…`;
-}
-
-export function nameOfTarget(target: RevocationTarget): string {
-  if ("agent" in target) return `agent ${target.agent}`;
-  if ("grant" in target) return `grant ${target.grant} of ${target.trajectory}`;
-  return "rule" in target ? `rule ${target.rule}` : "every agent";
 }

@@ -23,6 +23,9 @@ export function sideEffectsOf(governance: Governance, body: MotionBody, proposed
   return {
     ...returns,
     stillStopped: returns.returned.filter((agent) => isSuspended(governance.revocations, agent)),
-    finalStops: changesVoting ? stopsWithQuorum(governance, policyAfter(governance.policy, body)!) : [],
+    finalStops:
+      changesVoting && governance.revocations.suspended.size > 0
+        ? stopsWithQuorum(governance, policyAfter(governance.policy, body)!)
+        : [],
   };
 }

@@ -5,7 +5,7 @@ import { own } from "../records/json.ts";
 import type { Policy } from "../records/policy.ts";
 import type { Place, VoteRecord } from "../records/record.ts";
 import { assertOpen, assertSoundBody, closeMotion } from "./motions.ts";
-import type { Governance, Motion } from "./state.ts";
+import { type Governance, type Motion, semanticsAt } from "./state.ts";
 import { secondVotes, stopOutcome } from "./stops.ts";
 import { countingVotes, isStop, outcomeOf, recusedFrom, tallyOf } from "./tally.ts";
 
@@ -39,7 +39,7 @@ export function proposeVote(governance: Governance, motion: Motion, ballot: Ball
       : outcomeOf(tallyOf(voted, policy, Date.parse(place.time)));
   // An addition that outlived a version was checked only against the one that it was made on.
   if (outcome === "ratified" && body.kind === "amendment" && motion.record.version !== version) {
-    assertSoundBody(policy, body, { needsAuthorities: true });
+    assertSoundBody(policy, body, { needsAuthorities: true, semantics: semanticsAt(governance, motion.record.index) });
   }
   return { ...record, outcome };
 }

@@ -39,7 +39,7 @@ function identityChanges({ before, after }: Versions<Policy>): Change[] {
 }
 
 /** A known widening is never hidden behind "unknown", and nothing unknown passes as a narrowing. */
-function overall(changes: readonly Change[]): Direction {
+export function overall(changes: readonly Change[]): Direction {
   const seen = new Set(changes.map(({ direction }: Change): Direction => direction));
   if (seen.has("both") || (seen.has("widens") && seen.has("narrows"))) return "both";
   return (

@@ -2,6 +2,7 @@ import { assertNotLapsed } from "../engine/exception-lapse.ts";
 import { assertOpen, proposeWithdrawal } from "../governance/motions.ts";
 import { type Ballot, proposeVote } from "../governance/votes.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { assertNoStopToJoin } from "./join-stop.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./motion-state.ts";
 import { assertGateKeyHeld, type Mover, proposerOf } from "./propose-motion.ts";
 
@@ -14,6 +15,7 @@ export function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<Mo
       // With no server running the ledger's time stands still, and the command's own clock has to show the expiry.
       assertOpen(current(stage.governance), stage.governance.policy, new Date(stage.now).toISOString());
       assertNotLapsed(id, lapse(stage.governance, stage.now));
+      assertNoStopToJoin(stage.governance, current(stage.governance), record);
       if (chain === "governance") stage.toGovernance(record);
       else stage.toTrajectory(chain, record);
       assertGateKeyHeld(ledger, stage.governance.gateKey);

@@ -3,18 +3,22 @@ import { randomHex } from "../crypto/hash.ts";
 import { saltedHash } from "../engine/seal.ts";
 import { LabelBook } from "../extract/label-book.ts";
 import { flatten } from "../extract/texts.ts";
+import { openRecovery } from "../governance/halts.ts";
+import { DAY, latestLike, recentMotionsOf } from "../governance/motion-index.ts";
 import { policyAfter, proposeMotion } from "../governance/motions.ts";
+import { returnsOf } from "../governance/revocations.ts";
 import type { Governance, Motion } from "../governance/state.ts";
 import { isStop, tallyOf } from "../governance/tally.ts";
 import type { Attempt } from "../ledger/attempt.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { defined, isJsonObject, own } from "../records/json.ts";
-import type { MotionBody, Proposer, RecoveryBody } from "../records/motion.ts";
+import type { MotionBody, Proposer } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
 import type { MotionRequest } from "../records/schemas/motion.ts";
 import { assertCredential, type Credential } from "./credentials.ts";
 import { draftRecovery } from "./health/draft-recovery.ts";
+import { cannotApprove, stopToJoin } from "./join-stop.ts";
 import { answerOf, type MotionAnswer } from "./motion-state.ts";
 
 /** The governance chain stays in memory, so one agent must not be able to fill it. */
@@ -35,7 +39,7 @@ function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "e
   return { kind: request.kind, trajectory: request.trajectory };
 }
 
-/** Opens a motion, or gives the same proposer's identical one that is still open. */
+/** Opens a motion, or gives the open one that already does the same. */
 export function submitMotion(
   ledger: Ledger,
   mover: Mover,
@@ -55,27 +59,13 @@ export function submitMotion(
     return attempt.stage((stage) => {
       const { governance, now: time } = stage;
       const proposer = proposerOf(mover, governance);
-      const canonicalProposer = canonicalJson(proposer);
-      const theirs = [...governance.motions.values()].filter(
-        ({ record }) => canonicalJson(record.proposer) === canonicalProposer,
-      );
-      const open = theirs.filter((motion) => tallyOf(motion, governance.policy, time).status === "open");
-      const same =
-        body.kind === "recovery"
-          ? openRecovery(governance, body, time)
-          : open.find(({ record }) => canonicalJson(record.body) === canonicalBody);
+      const same = sameMotion(governance, { proposer, body }, time);
       if (same) return { motion: answerOf(governance, same, time), isNew: false };
 
       if ("agent" in proposer) {
-        const recent = theirs.filter(({ record }) => Date.parse(record.time) > time - 86_400_000).length;
         if (canonicalBody.length > AGENT_LIMITS.bodyLength)
           throw new HoldfastError("too_large", "An agent's patch may be at most 256 KiB.");
-        if (open.length >= AGENT_LIMITS.openMotions || recent >= AGENT_LIMITS.motionsADay) {
-          throw new HoldfastError(
-            "busy",
-            `An agent may have ${AGENT_LIMITS.openMotions} open motions, and make ${AGENT_LIMITS.motionsADay} a day.`,
-          );
-        }
+        assertWithinLimits(governance, proposer.agent, time);
       }
       const record = proposeMotion(
         governance,
@@ -90,12 +80,35 @@ export function submitMotion(
   });
 }
 
-/** Whoever proposed it, so that the authorities' votes are not split over several. */
-function openRecovery({ motions, policy }: Governance, { cause }: RecoveryBody, now: number): Motion | undefined {
-  return [...motions.values()].find((motion) => {
-    const { body } = motion.record;
-    return body.kind === "recovery" && body.cause === cause && tallyOf(motion, policy, now).status === "open";
-  });
+/** The stop in force on the same target, or the same proposer's identical motion. */
+function sameMotion(
+  governance: Governance,
+  { proposer, body }: { proposer: Proposer; body: MotionBody },
+  now: number,
+): Motion | undefined {
+  // Whoever proposed it, so that the authorities' votes are not split over several.
+  if (body.kind === "recovery") return openRecovery(governance, body.cause, now);
+  const person = "person" in proposer ? proposer.person : undefined;
+  const inForce = stopToJoin(governance, body, person);
+  if (inForce) return inForce;
+  const theirs = latestLike(governance, { proposer, body });
+  if (!theirs || tallyOf(theirs, governance.policy, now).status !== "open") return undefined;
+  if (isStop(body) && cannotApprove(governance, theirs, person)) return undefined;
+  // The same patch, proposed before an agent was revoked, would not bring it back.
+  const returning = (proposedAt: number): number =>
+    body.kind === "amendment" ? returnsOf(governance, body.patch, proposedAt).returned.length : 0;
+  return returning(theirs.record.index) === returning(Infinity) ? theirs : undefined;
+}
+
+function assertWithinLimits(governance: Governance, agent: string, now: number): void {
+  const theirs = recentMotionsOf(governance, agent, now);
+  const open = theirs.filter((motion) => tallyOf(motion, governance.policy, now).status === "open").length;
+  const today = theirs.filter(({ record }) => Date.parse(record.time) > now - DAY).length;
+  if (open < AGENT_LIMITS.openMotions && today < AGENT_LIMITS.motionsADay) return;
+  throw new HoldfastError(
+    "busy",
+    `An agent may have ${AGENT_LIMITS.openMotions} open motions, and make ${AGENT_LIMITS.motionsADay} a day.`,
+  );
 }
 
 /** A mistyped id would be ratified, and stop nothing. */

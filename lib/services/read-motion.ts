@@ -3,11 +3,12 @@ import type { Ledger } from "../ledger/ledger.ts";
 import type { MotionText } from "../records/motion.ts";
 import type { TextPayload } from "../records/payload.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./motion-state.ts";
+import { authenticText } from "./motions/words.ts";
 
 export interface ReadMotion {
   motion: Motion;
   governance: Governance;
-  /** With the proposer's words, and the salt that ties them to `text`. */
+  /** With the proposer's words, and the salt that ties them to `text`, unless they are lost or altered. */
   answer: MotionAnswer & Partial<MotionText> & { salt?: string };
 }
 
@@ -20,6 +21,7 @@ export async function readMotion(ledger: Ledger, id: string): Promise<ReadMotion
   });
   const { index } = motion.record;
   const payload = (await ledger.store.payloads<TextPayload<MotionText>>([index])).get(index);
-  const words = payload && { ...payload.text, salt: payload.salt };
+  const text = authenticText(motion.record, payload);
+  const words = text && { ...text, salt: payload?.salt };
   return { motion, governance, answer: { ...words, ...answerOf(governance, motion, now, lapsed) } };
 }

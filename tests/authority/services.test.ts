@@ -82,10 +82,10 @@ describeOnEachDatabase("what the authority's pages read", (fresh) => {
     const { body: motion } = await server.propose({ kind: "revocation", target: { agent: "worker" } });
     expect(await state()).toEqual({ status: "active" });
     await server.vote("ben", motion);
-    expect(await state()).toEqual({ status: "suspended", motion: motion.id });
+    expect(await state()).toEqual({ status: "suspended", stops: [motion.id] });
     await server.vote("cy", motion);
     expect(await state()).toEqual({ status: "revoked", motion: motion.id });
-    await server.ratify(bringBack("worker", "lead"));
+    await server.ratify(bringBack("worker"));
     expect(await state()).toEqual({ status: "active" });
   });
 

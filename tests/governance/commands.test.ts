@@ -84,8 +84,37 @@ describeOnEmbedded("motions from a terminal", (fresh) => {
     const run = await server.openTask();
     expect((await as("ada", ["stop", "--agent", "planner", ...local()])).stdout).toMatch(/^Stopped agent planner/);
     expect((await run.act({ type: "file.write", path: "a" })).reason).toMatch(/suspended/);
-    expect((await as("ada", ["stop", "--agent", "trial", ...remote()])).stderr).toMatch(
-      /only observed, so this does NOT/,
+    expect(await as("ada", ["stop", "--agent", "trial", ...remote()])).toMatchObject({
+      stdout: expect.stringMatching(/^Recorded a stop of agent trial/),
+      stderr: expect.stringMatching(/only observed, so this does NOT/),
+    });
+  });
+
+  it("makes one stop of two people's, even at the same moment", async () => {
+    const stop = (person) => as(person, ["stop", "--agent", "runaway", "--json", ...remote()]);
+    const [first, second] = (await Promise.all([stop("ada"), stop("ben")])).map(({ stdout }) => JSON.parse(stdout));
+    expect([second.id, [first.status, second.status].sort()]).toEqual([first.id, ["open", "ratified"]]);
+    const stops = [...server.ledger.head.governance.motions.values()].filter(
+      ({ record }) => record.body.target?.agent === "runaway",
     );
+    expect(stops.filter(({ closed }) => !closed)).toEqual([]);
+  });
+
+  it("says that a rejected stop's target stays stopped, and by which", async () => {
+    const { id } = JSON.parse((await as("ada", ["stop", "--agent", "planner", "--json", ...remote()])).stdout);
+    const all = JSON.parse((await as("ada", ["stop", "--all", "--json", ...remote()])).stdout);
+    await as("ben", ["vote", id, "reject", "--yes", ...remote()]);
+    expect((await as("cy", ["vote", id, "reject", "--yes", ...remote()])).stdout).toMatch(
+      new RegExp(`is rejected.*\\n.*agent planner stays stopped.\\nStop ${all.id} still suspends every agent`),
+    );
+  });
+
+  it("shows an addition's diff after another was ratified, and who stays revoked", async () => {
+    const add = (id) => ({ kind: "amendment", patch: { people: { [id]: { access: "viewer" } } } });
+    const { body } = await server.propose(add("anna"));
+    await server.ratify(add("bruno"));
+    expect((await as("ben", ["vote", body.id, ...remote()])).stdout).toMatch(/\* .*anna[^]*\+ {3}anna:/);
+    const renamed = await server.propose({ kind: "amendment", patch: { agents: { worker: { owner: "ada" } } } });
+    expect((await as("ben", ["vote", renamed.body.id, ...remote()])).stdout).toMatch(/Agent worker stays revoked/);
   });
 });

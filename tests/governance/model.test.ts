@@ -1,52 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { voteMessage } from "../../lib/crypto/messages.ts";
-import { foundingRecord, governanceFrom, seal } from "../../lib/engine/seal.ts";
-import { applyToGovernance } from "../../lib/governance/apply.ts";
-import { proposeMotion, proposeWithdrawal } from "../../lib/governance/motions.ts";
+import { motionDigest } from "../../lib/governance/motions.ts";
 import { openStops } from "../../lib/governance/stops.ts";
 import { tallyOf } from "../../lib/governance/tally.ts";
-import { proposeVote } from "../../lib/governance/votes.ts";
-import { isHoldfastError } from "../../lib/records/errors.ts";
-import { POLICY, SIGNERS } from "../support/ledger.ts";
-
-const DAY = 86_400_000;
-
-/** The governance chain alone, with a clock that the test moves. */
-function chamber(policy = POLICY) {
-  let now = Date.UTC(2026, 0, 1);
-  let index = 0;
-  const time = () => new Date(now).toISOString();
-  const place = () => ({ v: 1, index: index + 1, time: time(), chain: "#governance", prev: state.governance.root });
-  const apply = (record) => {
-    index += 1;
-    state.governance = applyToGovernance(state.governance, record, seal(record).root);
-    return record.id;
-  };
-  const motion = (id) => state.governance.motions.get(id);
-  const state = {
-    governance: governanceFrom(seal(foundingRecord({ policy, gate: SIGNERS.trial.publicKey, time: time() }))),
-    wait: (milliseconds) => (now += milliseconds),
-    propose: (proposer, body) => apply(proposeMotion(state.governance, { proposer, body }, place())),
-    withdraw: (id, by) => apply(proposeWithdrawal(state.governance.policy, motion(id), by, place())),
-    status: (id) => tallyOf(motion(id), state.governance.policy, now).status,
-    vote(id, authority, vote = "approve", holder = authority) {
-      const signature = SIGNERS[holder].sign(voteMessage(motion(id).record.digest, vote));
-      apply(proposeVote(state.governance, motion(id), { authority, vote, signature }, place()));
-    },
-  };
-  return state;
-}
-
-const amendment = (patch) => ({ kind: "amendment", patch });
-const codeOf = (act) => {
-  try {
-    act();
-  } catch (error) {
-    if (isHoldfastError(error)) return error.code;
-    throw error;
-  }
-};
+import { policyProblems } from "../../lib/policy/validate.ts";
+import { verifyLines } from "../../lib/verify/verify-bundle.ts";
+import { credentialOf, POLICY, SIGNERS } from "../support/ledger.ts";
+import { verifyIndependently } from "../verify/independent/bundle.ts";
+import * as independent from "../verify/independent/governance.ts";
+import { amendment, chamber, codeOf, DAY, KEYS, stopOf } from "./chamber.ts";
 
 describe("motions", () => {
   it("lets no late vote revive an expired motion", () => {
@@ -143,5 +105,156 @@ describe("a seeded model of agents and people who act together", () => {
 
   it("does change it with a quorum, so the model can tell", () => {
     expect(fc.sample(runs(["ben", "cy"]), { seed: 20260101, numRuns: 30 }).some(changesPolicy)).toBe(true);
+  });
+});
+
+describe("a seeded model of stops, returns, additions and halts, across the upgrade", () => {
+  const AGENTS = ["planner", "worker"];
+  const VOTERS = ["ada", "ben", "cy", "dee"];
+  const FOUR = { ...POLICY, authorities: { ...POLICY.authorities, dee: { keys: [KEYS.dee.publicKey] } } };
+  const tokens = [credentialOf("shared").token];
+  const bodies = [
+    ...[...AGENTS, ...AGENTS].map(stopOf),
+    { kind: "revocation", target: { all: true } },
+    ...AGENTS.map((agent) => amendment({ agents: { [agent]: {} } })),
+    amendment({ agents: { planner: { owner: null } } }),
+    ...[null, POLICY.agents.worker].map((worker) => amendment({ agents: { worker } })),
+    ...["a", "b"].map((id) => amendment({ agents: { [id]: { role: "lead", tokens } } })),
+    ...["p", "q", "r"].map((id) => amendment({ people: { [id]: { access: "viewer" } } })),
+    ...[1, 2, 3].map((quorum) => amendment({ ratification: { quorum, selfApproval: true } })),
+    ...[null, { keys: [] }, FOUR.authorities.dee].map((dee) => amendment({ authorities: { dee } })),
+  ];
+  const votes = fc.array(fc.constantFrom("approve", "approve", "reject", undefined), { minLength: 4, maxLength: 4 });
+  const move = fc.oneof(
+    { weight: 8, arbitrary: fc.record({ body: fc.constantFrom(...bodies), votes }) },
+    { weight: 4, arbitrary: fc.record({ on: fc.nat(), votes }) },
+    fc.record({ wait: fc.constantFrom(1, DAY, 8 * DAY) }),
+    fc.record({ halt: fc.boolean(), revoke: fc.option(fc.subarray(AGENTS), { nil: undefined, freq: 2 }), votes }),
+  );
+  // Chance alone seldom leaves one motion half-approved while another is ratified.
+  const [one, all] = [["approve"], VOTERS.map(() => "approve")];
+  const overtaken = (first, second) =>
+    fc
+      .tuple(fc.constantFrom(...first), fc.constantFrom(...second), fc.boolean())
+      .map(([early, late, isResumed]) => [
+        { body: early, votes: one },
+        { body: late, votes: all },
+        ...(isResumed ? [{ on: -1, votes: all }] : []),
+      ]);
+  const additions = bodies.filter(({ patch }) => patch?.people || patch?.agents?.a || patch?.agents?.b);
+  const quorums = bodies.filter(({ patch }) => patch?.ratification);
+  const turn = fc.oneof(
+    { weight: 8, arbitrary: fc.tuple(move) },
+    overtaken(additions, additions),
+    overtaken(AGENTS.map(stopOf), quorums),
+  );
+  const moves = fc.array(turn, { minLength: 30, maxLength: 30 }).map((turns) => turns.flat());
+  const run = fc.record({ upgradeAt: fc.nat(20), moves });
+
+  /** Each of these adds at most one record. */
+  function* actsOf(house, { upgradeAt, moves }) {
+    for (const [at, next] of moves.entries()) {
+      if (at === upgradeAt) yield () => house.upgrade();
+      if (next.wait) house.wait(next.wait);
+      if (next.halt) yield () => house.halt();
+      const open = [...house.governance.motions.keys()].filter((id) => house.status(id) === "open");
+      let id = open.at(next.on < 0 ? next.on : next.on % open.length);
+      if (next.body || "halt" in next)
+        yield () => (id = house.propose({ person: "noor" }, next.body ?? house.recovery(next.revoke)));
+      for (const [place, vote] of (next.votes ?? []).entries())
+        if (id && vote) yield () => house.vote(id, VOTERS[place], vote);
+    }
+  }
+
+  const summary = ({ motions, revocations }) =>
+    JSON.stringify([
+      [...motions].map(([id, { closed, votes }]) => [id, closed, votes.length]),
+      [...revocations.agents],
+    ]);
+
+  function expectAgreement(house, twin) {
+    const { policy, motions, revocations } = house.governance;
+    expect([twin.policy, [...twin.agents.keys()].sort()]).toEqual([policy, [...revocations.agents].sort()]);
+    expect([...twin.motions.values()].map(({ closed }) => closed).join()).toBe(
+      [...motions.values()].map(({ closed }) => closed?.status).join(),
+    );
+  }
+
+  function expectDecidable(house, id) {
+    const { approvals, needed } = tallyOf(house.governance.motions.get(id), house.governance.policy, 0);
+    expect(approvals).toBeLessThan(needed);
+    house.imagine(() => {
+      for (const voter of [...VOTERS, ...VOTERS]) codeOf(() => house.vote(id, voter));
+      expect(house.status(id)).toBe("ratified");
+    });
+  }
+
+  it("gives authority back only by a signed return or rejection, and leaves no stop undecidable", async () => {
+    const seen = new Set();
+    const property = fc.asyncProperty(run, async (plan) => {
+      const house = chamber(FOUR, 1);
+      const twin = independent.found(house.records[0], house.governance.ledger);
+      const snapshots = [];
+      for (const act of actsOf(house, plan)) {
+        const [before, revokedAt] = [house.governance, new Map(twin.agents)];
+        if (codeOf(act)) continue;
+        const { governance } = house;
+        const record = house.records.at(-1);
+        const motion = record.motion && before.motions.get(record.motion);
+        snapshots.push([governance, summary(governance)]);
+        independent[record.kind](twin, record);
+        expectAgreement(house, twin);
+        if (!governance.semantics.explicitReturns) continue;
+
+        for (const agent of before.revocations.agents) {
+          if (governance.revocations.agents.has(agent)) {
+            if (record.outcome === "ratified" && motion.record.body.patch?.agents?.[agent]) seen.add("no return");
+            continue;
+          }
+          expect([record.outcome, motion.record.body.patch.agents[agent]]).toEqual(["ratified", {}]);
+          expect(motion.record.index).toBeGreaterThan(revokedAt.get(agent));
+          seen.add("return");
+        }
+        for (const { motion: id } of openStops(before)) {
+          const status = house.status(id);
+          if (status === "ratified" && record.motion !== id) seen.add(`quorum by ${record.kind}`);
+          if (status !== "open" && status !== "ratified") expect(record).toMatchObject({ motion: id, vote: "reject" });
+        }
+        if (governance.version !== before.version || record.kind === "upgrade") {
+          expect(policyProblems(governance.policy, { needsAuthorities: true, amends: governance.policy })).toEqual([]);
+          for (const stop of openStops(governance)) expectDecidable(house, stop.motion);
+          if (motion && motion.record.version !== before.version) seen.add("late addition");
+        }
+        if (motion?.votes.some(({ authority }) => authority === record.authority)) seen.add("second vote");
+        if (record.outcome === "ratified" && motion.record.body.cause) seen.add(motion.record.body.cause);
+      }
+      for (const stop of openStops(house.governance)) expectDecidable(house, stop.motion);
+      for (const [snapshot, was] of snapshots) expect(summary(snapshot)).toBe(was);
+      const bundle = house.bundle();
+      const lines = bundle.map((line) => JSON.stringify(line));
+      expect((await verifyLines(lines, { key: house.key })).failures).toEqual([]);
+      expect(verifyIndependently(bundle, house.key)).toBe(house.records.length);
+    });
+    await fc.assert(property, { seed: 20261229, numRuns: 40, endOnFailure: true });
+    expect([...seen].sort()).toEqual([
+      ...["clock", "late addition", "no return", "quorum by upgrade", "quorum by vote"],
+      ...["return", "rollback", "second vote"],
+    ]);
+  }, 120_000);
+
+  it("has both verifiers refuse a recovery from another halt, and a time that goes back without one", async () => {
+    const house = chamber();
+    house.halt();
+    const stale = house.recovery([]);
+    house.halt();
+    house.propose({ person: "noor" }, house.recovery([]));
+    const wound = house.records.at(-1);
+    const digest = motionDigest(house.governance.ledger, { ...wound, body: stale });
+    for (const forged of [{ body: stale, digest }, { time: "2025-01-01T00:00:00.000Z" }]) {
+      const bundle = house.bundle([...house.records.slice(0, -1), { ...wound, ...forged }]);
+      const lines = bundle.map((line) => JSON.stringify(line));
+      expect((await verifyLines(lines, { key: house.key })).failures).toMatchObject([{ index: 3 }]);
+      expect(() => verifyIndependently(bundle, house.key)).toThrow(/recovery|in order/);
+    }
   });
 });

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { blockersOf, whyNoVote } from "../../components/motions/blockers.ts";
-import { checkedDigest } from "../../components/motions/signable.ts";
+import { checkedDigest } from "../../lib/engine/check-motion.ts";
 import { castVote } from "../../lib/services/cast-vote.ts";
 import { addComment, commentsOn } from "../../lib/services/motions/comments.ts";
 import { draftFromStep } from "../../lib/services/motions/draft-from-step.ts";
@@ -159,7 +159,7 @@ describeOnEmbedded("reviewing motions", (fresh) => {
     await castVote(ledger, motion.id, ballotOf("ben", motion));
     await expect(proposeAgain(ledger, { id: motion.id, person: "noor" })).rejects.toMatchObject({ code: "conflict" });
     const winner = await ratify(ledger, amendment({ name: "twin" }));
-    expect((await viewMotion(ledger, motion.id)).outcome).toEqual({ version: 2, motion: winner.id });
+    expect((await viewMotion(ledger, motion.id)).closedBy).toEqual({ kind: "version", version: 2, motion: winner.id });
     const again = await proposeAgain(ledger, { id: motion.id, person: "noor" });
     expect(again).toMatchObject({ status: "open", version: 2, votes: [], body: motion.body });
     await expect(proposeAgain(ledger, { id: twin.id, person: "noor" })).rejects.toThrow("already has this change");

@@ -50,7 +50,7 @@ function propose(options: Options): Promise<void> {
     const request = parseWith(motionRequestSchema, { ...(await bodyOf(options, desk.policy)), title, reason });
     const motion = await desk.propose(request);
     if (options.json) return printJson(motion);
-    print(describeMotion(desk, motion));
+    print(describeMotion(desk, await desk.read(motion.id)));
     print(`Authorities vote with: holdfast vote ${motion.id} approve --key FILE`);
   });
 }

@@ -1,14 +1,18 @@
 import type { Command } from "commander";
 import { canonicalJson } from "../../crypto/canonical.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { hasLostWords, WORDS_LOST } from "../../engine/check-motion.ts";
+import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
 import { own } from "../../records/json.ts";
 import type { RevocationTarget } from "../../records/motion.ts";
 import type { Policy } from "../../records/policy.ts";
+import type { MotionRequest } from "../../records/schemas/motion.ts";
+import type { FullAnswer } from "../../services/motions/read-in-full.ts";
+import { isInForce, nameOfTarget, observedSentence } from "../../services/motions/stop-sentences.ts";
 import { signAndVote } from "../motions/ballot.ts";
-import { nameOfTarget, standingOf } from "../motions/describe.ts";
-import { atDesk, type DeskOptions, withDeskOptions } from "../motions/desk.ts";
+import { standingOf } from "../motions/describe.ts";
+import { atDesk, type Desk, type DeskOptions, withDeskOptions } from "../motions/desk.ts";
 import { targetOf, type TargetOptions, withTargetOptions } from "../motions/target.ts";
-import { print, printJson, warn } from "../output.ts";
+import { oneLine, print, printJson, warn } from "../output.ts";
 
 export function register(program: Command): void {
   const command = program
@@ -18,33 +22,55 @@ export function register(program: Command): void {
 }
 
 function stop(options: DeskOptions & TargetOptions & { reason: string }): Promise<void> {
-  const body = { kind: "revocation", target: targetOf(options) } as const;
-  const name = nameOfTarget(body.target);
+  const target = targetOf(options);
+  const name = nameOfTarget(target);
+  const request = { kind: "revocation", target, title: `Stop ${name}`.slice(0, 200), reason: options.reason } as const;
   return atDesk(options, async (desk) => {
-    const motion = await desk.propose({ ...body, title: `Stop ${name}`.slice(0, 200), reason: options.reason });
-    if (canonicalJson(motion.body) !== canonicalJson(body)) {
-      throw new HoldfastError(
-        "bad_signature",
-        "The server answered with another motion. Nothing was signed, and nothing is stopped.",
-      );
-    }
-    const hasApproved = motion.votes.some(({ authority, vote }) => authority === desk.authority && vote === "approve");
-    const after = hasApproved ? motion : await signAndVote(desk, motion, "approve");
+    const { before, after } = await approveStop(desk, request);
+    const observed = after.stop && observedSentence(after.stop);
+    const done = observed && !("all" in target) ? `Recorded a stop of ${name}.` : `Stopped ${name}.`;
     if (options.json) printJson(after);
-    else print(`Stopped ${name}. ${standingOf(after)}`);
+    else print(`${done} ${standingOf(after)}`);
+    if (after === before) warn("It needed no further approval of yours.");
+    else if (isInForce(before)) warn("It was in force already. Your approval joined it, without your reason.");
+    if (hasLostWords(before)) warn(WORDS_LOST);
     if (after.status === "open")
       warn("It stays suspended until the motion is decided: ratifying revokes it, and rejecting lifts the stop.");
-    warn(caveatOf(desk.policy, body.target));
+    warn(oneLine(observed ?? caveatOf(desk.policy, target)));
   });
 }
 
+async function approveStop(
+  desk: Desk,
+  request: MotionRequest & { kind: "revocation" },
+  triesLeft: number = 2,
+): Promise<{ before: FullAnswer; after: FullAnswer }> {
+  const before = await desk.read((await desk.propose(request)).id);
+  if (canonicalJson(before.body) !== canonicalJson({ kind: request.kind, target: request.target })) {
+    throw new HoldfastError(
+      "bad_signature",
+      "The server answered with another motion. Nothing was signed, and nothing is stopped.",
+    );
+  }
+  try {
+    return { before, after: await signAndVote(desk, before, "approve") };
+  } catch (error) {
+    if (isHoldfastError(error, "already_voted") && isInForce(before)) return { before, after: before };
+    if (isHoldfastError(error, "closed")) {
+      const now = await desk.read(before.id);
+      if (now.status === "ratified") return { before: now, after: now };
+    }
+    // Another stop took hold first, or the one that it would have joined was lifted.
+    const wasOvertaken = isHoldfastError(error, "conflict");
+    if (triesLeft === 0 || !(wasOvertaken || isHoldfastError(error, "closed"))) throw error;
+    const joined = await approveStop(desk, request, triesLeft - 1);
+    if (wasOvertaken) await desk.withdraw(before.id).catch(() => warn(`Motion ${before.id} is not needed any more.`));
+    return joined;
+  }
+}
+
 function caveatOf(policy: Policy, target: RevocationTarget): string {
-  const general = "An agent that is only observed does not ask the gate first, so it cannot be stopped here.";
-  if (!("agent" in target)) return general;
-  const listed = own(policy.agents, target.agent);
-  if (!listed)
-    return `The policy lists no agent ${target.agent}: this stops any delegate of that name. Check the spelling.`;
-  return listed.mode === "observe"
-    ? `${target.agent} is only observed, so this does NOT hold it up. Stop its process too.`
-    : general;
+  return "agent" in target && !own(policy.agents, target.agent)
+    ? `The policy lists no agent ${target.agent}: this stops any delegate of that name. Check the spelling.`
+    : "The gate can refuse only the steps that it is asked about.";
 }

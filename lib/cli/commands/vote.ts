@@ -2,8 +2,8 @@ import { createInterface } from "node:readline/promises";
 import { Argument, type Command } from "commander";
 import { HoldfastError } from "../../records/errors.ts";
 import type { VoteChoice } from "../../records/motion.ts";
-import { checkedDigest, signAndVote } from "../motions/ballot.ts";
-import { describeMotion, standingOf } from "../motions/describe.ts";
+import { digestAt, signAndVote } from "../motions/ballot.ts";
+import { describeMotion, outcomeLines } from "../motions/describe.ts";
 import { atDesk, type DeskOptions, withDeskOptions } from "../motions/desk.ts";
 import { print, printJson, warn } from "../output.ts";
 
@@ -28,16 +28,18 @@ function vote(id: string, choice: VoteChoice | undefined, options: Options): Pro
     const motion = await desk.read(id);
     if (motion.id !== id)
       throw new HoldfastError("bad_signature", `The server showed another motion than ${id}. Nothing was signed.`);
-    const digest = checkedDigest(desk, motion);
+    const digest = digestAt(desk, motion);
     (options.json ? warn : print)(describeMotion(desk, motion));
     if (choice === undefined) return options.json ? printJson(motion) : undefined;
     if (options.digest !== undefined && options.digest !== digest) {
       throw new HoldfastError("bad_signature", "That is not this motion's digest. Nothing was signed.");
     }
+    // Nobody is asked about a vote that would be refused.
+    digestAt(desk, motion, choice);
     if (!options.yes && options.digest === undefined) await confirm(`Sign "${choice}" as ${desk.authority}? [y/N] `);
     const after = await signAndVote(desk, motion, choice);
     if (options.json) printJson(after);
-    else print(`\nSigned "${choice}" as ${desk.authority}. ${standingOf(after)}`);
+    else print(`\nSigned "${choice}" as ${desk.authority}. ${outcomeLines(after).join("\n")}`);
   });
 }
 

@@ -1,11 +1,20 @@
+import { hasLostWords, WORDS_LOST } from "../../engine/check-motion.ts";
 import { policyAfter } from "../../governance/motions.ts";
+import { stopTargetOf } from "../../governance/stops.ts";
 import { policyDiff } from "../../policy/diff.ts";
 import type { Direction } from "../../policy/meaning.ts";
-import type { MotionBody, RevocationTarget } from "../../records/motion.ts";
+import type { MotionBody } from "../../records/motion.ts";
 import type { MotionAnswer } from "../../services/motion-state.ts";
 import { meaningOf } from "../../services/motions/meaning.ts";
+import type { FullAnswer } from "../../services/motions/read-in-full.ts";
 import { recoverySentences } from "../../services/motions/recovery-meaning.ts";
-import type { ReadMotion } from "../../services/read-motion.ts";
+import { sideEffectChanges } from "../../services/motions/side-effect-changes.ts";
+import {
+  holdSentences,
+  nameOfTarget,
+  observedSentence,
+  rejectionSentences,
+} from "../../services/motions/stop-sentences.ts";
 import { oneLine } from "../output.ts";
 import type { Desk } from "./desk.ts";
 
@@ -17,12 +26,6 @@ const DIRECTIONS: Record<Direction, string> = {
   unknown: "Holdfast cannot tell whether it widens or narrows authority.",
 };
 const SIGNS = { same: " ", added: "+", removed: "-" };
-
-export function nameOfTarget(target: RevocationTarget): string {
-  if ("agent" in target) return `agent ${target.agent}`;
-  if ("rule" in target) return `rule ${target.rule}`;
-  return "grant" in target ? `grant ${target.grant} of trajectory ${target.trajectory}` : "every agent and grant";
-}
 
 function effectOf(body: MotionBody): string {
   switch (body.kind) {
@@ -43,22 +46,34 @@ export function standingOf({ id, status, approvals, needed }: MotionAnswer): str
   return oneLine(`Motion ${id} is ${status}, with ${approvals} of ${needed} approvals.`);
 }
 
+/** How a motion stands and, for a stop, how its target does. */
+export function outcomeLines(motion: FullAnswer): string[] {
+  const [target, { stop }] = [stopTargetOf(motion.body), motion];
+  if (!target || !stop) return [standingOf(motion)];
+  if (motion.status === "rejected")
+    return [standingOf(motion), ...rejectionSentences(motion, target, stop).map(oneLine)];
+  const observed = observedSentence(stop);
+  return [standingOf(motion), ...holdSentences(stop), ...(observed ? [observed] : [])].map(oneLine);
+}
+
 /** A motion for a terminal. Each line is escaped, so that the proposer's words cannot pass for ours. */
-export function describeMotion(desk: Desk, motion: ReadMotion["answer"]): string {
-  const { id, body, proposer, version, title, reason, cites = [] } = motion;
+export function describeMotion(desk: Desk, motion: FullAnswer): string {
+  const { id, body, proposer, version, title, reason, cites = [], sideEffects } = motion;
   const by = "agent" in proposer ? `the agent ${proposer.agent}` : proposer.person;
   const lines = [`Motion ${id}, proposed by ${by} on policy version ${version}`, effectOf(body)];
-  const after = version === desk.version ? policyAfter(desk.policy, body) : undefined;
+  // A motion that is still open is ratified onto the policy in force, whichever version it was made on.
+  const after = motion.status === "open" || version === desk.version ? policyAfter(desk.policy, body) : undefined;
   if (after) {
-    const { direction, changes } = meaningOf(body, desk);
+    const { direction, changes } = meaningOf(body, { policy: desk.policy, sideEffects });
     lines.push("", DIRECTIONS[direction], ...changes.map(({ sentence }) => `  * ${sentence}`));
     for (const hunk of policyDiff(desk.policy, after))
       lines.push("", ...hunk.lines.map(({ kind, text }) => `${SIGNS[kind]} ${text}`));
-  }
+  } else if (sideEffects) lines.push(...sideEffectChanges(sideEffects).map(({ sentence }) => `  * ${sentence}`));
   if (body.kind === "recovery") lines.push("", ...recoverySentences(body).map((sentence) => `  * ${sentence}`));
   if (title !== undefined)
     lines.push("", "In the proposer's words:", ...[title, ...(reason ?? "").split("\n")].map((line) => `  > ${line}`));
+  if (hasLostWords(motion)) lines.push("", WORDS_LOST);
   for (const { trajectory, step } of cites) lines.push(`  > cites step ${step} of trajectory ${trajectory}`);
-  lines.push("", `Ledger: ${desk.ledger}`, `Digest: ${motion.digest}`, standingOf(motion));
-  return lines.map(oneLine).join("\n");
+  lines.push("", `Ledger: ${desk.ledger}`, `Digest: ${motion.digest}`);
+  return [...lines.map(oneLine), ...outcomeLines(motion)].join("\n");
 }

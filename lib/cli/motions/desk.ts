@@ -6,7 +6,7 @@ import { HoldfastError, messageOf } from "../../records/errors.ts";
 import { authorityHolding, type Policy } from "../../records/policy.ts";
 import type { MotionRequest } from "../../records/schemas/motion.ts";
 import type { MotionAnswer } from "../../services/motion-state.ts";
-import type { ReadMotion } from "../../services/read-motion.ts";
+import type { FullAnswer } from "../../services/motions/read-in-full.ts";
 import { withUpgradedLedger } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { parsePublicUrl } from "../serving.ts";
@@ -17,9 +17,9 @@ export interface Registry {
   ledger: string;
   version: number;
   policy: Policy;
-  revoked: Iterable<string>;
   propose: (request: MotionRequest) => Promise<MotionAnswer>;
-  read: (id: string) => Promise<ReadMotion["answer"]>;
+  read: (id: string) => Promise<FullAnswer>;
+  withdraw: (id: string) => Promise<MotionAnswer>;
   vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;
 }
 
@@ -70,23 +70,23 @@ export async function atDesk(options: DeskOptions, work: (desk: Desk) => Promise
     const registry = await remoteRegistry(options.url, signer);
     return work({ ...registry, signer, authority: identify(registry) });
   }
-  const [{ submitMotion }, { readMotion }, { castVote }] = await Promise.all([
+  const [{ submitMotion }, { readInFull }, { castVote, withdrawMotion }] = await Promise.all([
     import("../../services/propose-motion.ts"),
-    import("../../services/read-motion.ts"),
+    import("../../services/motions/read-in-full.ts"),
     import("../../services/cast-vote.ts"),
   ]);
   return withUpgradedLedger(options, (opened) => {
-    const { ledger, version, policy, revocations } = opened.head.governance;
+    const { ledger, version, policy } = opened.head.governance;
     const authority = identify({ ledger, policy });
     return work({
       ledger,
       version,
       policy,
-      revoked: revocations.agents,
       signer,
       authority,
       propose: async (request) => (await submitMotion(opened, { person: authority }, request)).motion,
-      read: async (id) => (await readMotion(opened, id)).answer,
+      read: (id) => readInFull(opened, id),
+      withdraw: (id) => withdrawMotion(opened, id, { person: authority }),
       vote: (id, ballot) => castVote(opened, id, ballot),
     });
   });

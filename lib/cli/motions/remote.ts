@@ -41,16 +41,14 @@ export async function remoteRegistry(origin: string, signer: Signer): Promise<Re
     const headers = { authorization, "content-type": "application/json" };
     return parse<Answer>(origin + path, await exchange(origin + path, { method, headers, body }));
   }
-  const { version, policy, revoked } = await call<Pick<Registry, "version" | "policy"> & { revoked: string[] }>(
-    "/api/v1/policy",
-  );
+  const { version, policy } = await call<Pick<Registry, "version" | "policy">>("/api/v1/policy");
   return {
     ledger,
     version,
     policy,
-    revoked: new Set(revoked),
     propose: (request) => call("/api/v1/motions", request),
     read: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}`),
+    withdraw: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}/withdrawal`, {}),
     vote: (id, ballot) => call(`/api/v1/motions/${encodeURIComponent(id)}/votes`, ballot),
   };
 }

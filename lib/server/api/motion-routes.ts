@@ -1,7 +1,7 @@
 import { ballotSchema, motionRequestSchema } from "../../records/schemas/motion.ts";
 import { castVote, withdrawMotion } from "../../services/cast-vote.ts";
+import { readInFull } from "../../services/motions/read-in-full.ts";
 import { submitMotion } from "../../services/propose-motion.ts";
-import { readMotion } from "../../services/read-motion.ts";
 import { parseBody } from "./body.ts";
 import { moverOf } from "./mover.ts";
 import { type Answer, json, type Route } from "./route.ts";
@@ -28,7 +28,7 @@ export const MOTION_ROUTES: Route[] = [
     isUrgent: true,
     async handle(call): Promise<Answer> {
       await moverOf(call);
-      return json((await readMotion(call.ledger, call.params[0]!)).answer);
+      return json(await readInFull(call.ledger, call.params[0]!));
     },
   },
   {

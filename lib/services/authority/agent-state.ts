@@ -1,39 +1,30 @@
 import type { Governance } from "../../governance/state.ts";
+import { stopsOn } from "../../governance/stops.ts";
 import { agentLapse } from "../../kernel/lapse.ts";
-import type { RevocationTarget } from "../../records/motion.ts";
+import type { Agent } from "../../records/policy.ts";
+import type { AgentActivity } from "../queries/counters.ts";
 
 export interface AgentState {
   status: "active" | "suspended" | "revoked";
-  /** The stop behind it. */
+  /** The stop or the recovery that revoked it. */
   motion?: string;
-}
-
-/** A revocation that one signature has put in force, and that a quorum has yet to decide. */
-export interface OpenStop {
-  motion: string;
-  target: RevocationTarget;
-}
-
-function names(target: RevocationTarget, agent: string): boolean {
-  return "all" in target || ("agent" in target && target.agent === agent);
-}
-
-export function openStops({ motions }: Governance): OpenStop[] {
-  return [...motions].flatMap(([motion, { suspends, closed, record }]) =>
-    suspends && !closed && record.body.kind === "revocation" ? [{ motion, target: record.body.target }] : [],
-  );
+  /** The stops in force that cover it, where there are any. It is held until each is rejected. */
+  stops?: string[];
 }
 
 /** The status is the kernel's own answer. */
 export function agentStateOf(governance: Governance, agent: string): AgentState {
   const lapse = agentLapse(governance.revocations, agent);
   if (!lapse) return { status: "active" };
-  if (lapse === "suspended") {
-    return { status: lapse, motion: openStops(governance).find(({ target }) => names(target, agent))?.motion };
-  }
-  const revoking = [...governance.motions.values()].findLast(
-    ({ closed, record: { body } }) =>
-      closed?.status === "ratified" && body.kind === "revocation" && names(body.target, agent),
+  const stops = [...stopsOn(governance, { agent }), ...stopsOn(governance, { all: true })].map(
+    ({ record }) => record.id,
   );
-  return { status: "revoked", motion: revoking?.record.id };
+  if (lapse === "suspended") return { status: lapse, stops };
+  const motion = governance.revocations.revokedBy.get(agent)?.motion;
+  return { status: "revoked", motion, ...(stops.length > 0 && { stops }) };
+}
+
+/** It is on a trial run, or has never asked the gate before acting. A stop does not reach it. */
+export function isOnlyObserved(listing: Agent | undefined, activity: AgentActivity | undefined): boolean {
+  return listing?.mode === "observe" || activity?.enforced === 0;
 }

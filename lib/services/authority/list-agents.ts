@@ -1,9 +1,10 @@
+import { type OpenStop, openStops } from "../../governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/follower.ts";
 import { own } from "../../records/json.ts";
 import type { Agent } from "../../records/policy.ts";
 import { type AgentActivity, agentActivity, namesSeen, totals } from "../queries/counters.ts";
-import { type AgentState, agentStateOf, type OpenStop, openStops } from "./agent-state.ts";
+import { type AgentState, agentStateOf, isOnlyObserved } from "./agent-state.ts";
 
 const MOST_SEEN = 200;
 
@@ -15,7 +16,6 @@ export interface AgentRow {
   state: AgentState;
   activity?: AgentActivity;
   signedEvents: number;
-  /** It is on a trial run, or has never asked the gate before acting. A stop does not reach it. */
   isOnlyObserved: boolean;
 }
 
@@ -46,7 +46,7 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
       ...{ id, listing, activity, state: agentStateOf(governance, id) },
       ownerName: owner && (own(authorities, owner)?.name || own(people, owner)?.name || owner),
       signedEvents: signed.get(`agent.signed:${id}`)?.count ?? 0,
-      isOnlyObserved: listing?.mode === "observe" || activity?.enforced === 0,
+      isOnlyObserved: isOnlyObserved(listing, activity),
     };
   });
 }

@@ -3,6 +3,7 @@ import { type DiffHunk, policyDiff } from "../../policy/diff.ts";
 import { describeChange, type Meaning } from "../../policy/meaning.ts";
 import { own } from "../../records/json.ts";
 import type { Proposer } from "../../records/motion.ts";
+import { withSideEffects } from "../motions/side-effect-changes.ts";
 
 const PAGE = 10;
 
@@ -28,7 +29,7 @@ export interface PolicyHistory {
 
 function viewOf(
   { history, motions }: Governance,
-  { version, time, policy, motion, ratifiedBy }: PolicyVersion,
+  { version, time, policy, motion, ratifiedBy, sideEffects }: PolicyVersion,
 ): VersionView {
   const before = history[version - 2]?.policy;
   const { authorities } = before ?? policy;
@@ -36,13 +37,17 @@ function viewOf(
   return {
     ...{ version, time, motion, proposer: motions.get(motion ?? "")?.record.proposer },
     ratifiedBy: people.map((id) => ({ id, name: own(authorities, id)?.name || id })),
-    ...(before && { meaning: describeChange(before, policy), diff: policyDiff(before, policy) }),
+    ...(before && {
+      meaning: withSideEffects(describeChange(before, policy), sideEffects),
+      diff: policyDiff(before, policy),
+    }),
   };
 }
 
 /** The versions below `before`, newest first. */
 export function policyHistory(governance: Governance, before: number = Infinity): PolicyHistory {
-  const page = governance.history.filter(({ version }) => version < before).slice(-PAGE);
+  const end = Math.max(0, Math.min(before - 1, governance.history.length));
+  const page = governance.history.slice(Math.max(0, end - PAGE), end);
   const earliest = page[0]?.version ?? 1;
   const versions = page.map((version) => viewOf(governance, version)).reverse();
   return { ledger: governance.ledger, versions, next: earliest > 1 ? earliest : undefined };

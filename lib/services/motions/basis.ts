@@ -1,15 +1,37 @@
-import { type Governance, type Motion, versionOf } from "../../governance/state.ts";
+import { sideEffectsOf } from "../../governance/side-effects.ts";
+import { type Governance, type Motion, semanticsAt, versionBefore, versionOf } from "../../governance/state.ts";
 import { tallyOf } from "../../governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { PersistentMap } from "../../records/persistent.ts";
 import { revocationsByRoot } from "../revocation-history.ts";
 import type { Basis } from "./meaning.ts";
 
-/** An open motion is read against what is in force. Any other is read against what it was made on. */
-export async function basisOf(ledger: Ledger, governance: Governance, motion: Motion): Promise<Basis> {
-  if (tallyOf(motion, governance.policy, ledger.now).status === "open") {
-    return { policy: governance.policy, revoked: governance.revocations.agents };
+/** An open motion is read against what is in force, and a ratified one against what it changed. */
+export function basisOfLive(governance: Governance, motion: Motion, now: number): Basis | undefined {
+  const { record, closed } = motion;
+  if (closed?.status === "ratified") {
+    const made = versionBefore(governance, closed.index + 1);
+    const sideEffects = made.motion === record.id ? made.sideEffects : undefined;
+    return { policy: versionBefore(governance, closed.index).policy, sideEffects };
   }
-  const { prev } = motion.votes.at(-1) ?? motion.record;
-  const revoked = (await revocationsByRoot(ledger)).get(prev)?.agents;
-  return { policy: versionOf(governance, motion.record.version).policy, revoked };
+  if (tallyOf(motion, governance.policy, now).status !== "open") return undefined;
+  return { policy: governance.policy, sideEffects: sideEffectsOf(governance, record.body, record.index) };
+}
+
+/** One that came to nothing is read against the version that it was made on, and the revocations at its last vote. */
+export async function basisOf(ledger: Ledger, governance: Governance, motion: Motion): Promise<Basis> {
+  const live = basisOfLive(governance, motion, ledger.now);
+  if (live) return live;
+  const { version, body, index } = motion.record;
+  const { policy } = versionOf(governance, version);
+  const last = motion.votes.at(-1) ?? motion.record;
+  const revocations = body.kind === "amendment" && (await revocationsByRoot(ledger)).get(last.prev);
+  if (!revocations) return { policy };
+  const then: Governance = {
+    ...governance,
+    semantics: semanticsAt(governance, last.index),
+    // The votes that those stops had then are not kept.
+    revocations: { ...revocations, suspended: PersistentMap.empty() },
+  };
+  return { policy, sideEffects: sideEffectsOf(then, body, index) };
 }

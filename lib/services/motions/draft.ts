@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { assertSoundBody } from "../../governance/motions.ts";
+import { sideEffectsOf } from "../../governance/side-effects.ts";
 import type { Governance } from "../../governance/state.ts";
 import { patchSchema, targetSchema } from "../../records/schemas/motion.ts";
 import { idSchema } from "../../records/schemas/names.ts";
@@ -19,7 +20,8 @@ export interface DraftPreview extends Consequences {
   version: number;
 }
 
-export function previewDraft({ policy, version, revocations }: Governance, draft: MotionDraft): DraftPreview {
+export function previewDraft(governance: Governance, draft: MotionDraft): DraftPreview {
+  const { policy, version } = governance;
   assertSoundBody(policy, draft, { needsAuthorities: true });
-  return { version, ...consequencesOf(draft, { policy, revoked: revocations.agents }) };
+  return { version, ...consequencesOf(draft, { policy, sideEffects: sideEffectsOf(governance, draft) }) };
 }

@@ -1,10 +1,11 @@
 import { policyAfter } from "../../governance/motions.ts";
+import type { SideEffects } from "../../governance/side-effects.ts";
 import { type DiffHunk, policyDiff } from "../../policy/diff.ts";
 import { type Change, describeChange, type Direction, type Meaning } from "../../policy/meaning.ts";
-import { isJsonObject, own } from "../../records/json.ts";
 import type { MotionBody, RevocationTarget } from "../../records/motion.ts";
 import type { Policy } from "../../records/policy.ts";
 import { recoverySentences } from "./recovery-meaning.ts";
+import { withSideEffects } from "./side-effect-changes.ts";
 
 /** What a motion does, before anybody's argument for it. */
 export interface Consequences {
@@ -12,10 +13,10 @@ export interface Consequences {
   diff: DiffHunk[];
 }
 
-/** The policy that a motion is read against, and the agents that were revoked under it. */
+/** The policy that a motion is read against, and what it does there to revocations and stops. */
 export interface Basis {
   policy: Policy;
-  revoked?: Iterable<string>;
+  sideEffects?: SideEffects;
 }
 
 export function consequencesOf(body: MotionBody, basis: Basis): Consequences {
@@ -23,9 +24,9 @@ export function consequencesOf(body: MotionBody, basis: Basis): Consequences {
   return { meaning: meaningOf(body, basis), diff: after ? policyDiff(basis.policy, after) : [] };
 }
 
-export function meaningOf(body: MotionBody, { policy, revoked }: Basis): Meaning {
+export function meaningOf(body: MotionBody, { policy, sideEffects }: Basis): Meaning {
   const after = policyAfter(policy, body);
-  if (after) return withReturns(describeChange(policy, after), returnsOf(body, revoked));
+  if (after) return withSideEffects(describeChange(policy, after), sideEffects);
   if (body.kind === "revocation") return saying("narrows", stopSentences(body.target));
   if (body.kind === "exception") {
     return saying("widens", [
@@ -46,7 +47,10 @@ function stopSentences(target: RevocationTarget): string[] {
   if ("grant" in target) {
     return [`Grant ${target.grant} of trajectory ${target.trajectory} lapses, with every grant below it.`, timing];
   }
-  return ["Every agent is revoked and every grant lapses. Only an amendment brings an agent back.", timing];
+  return [
+    "Every agent is revoked and every grant lapses. Each agent then has to be brought back by amendment.",
+    timing,
+  ];
 }
 
 function saying(direction: Direction, sentences: string[]): Meaning {
@@ -56,22 +60,4 @@ function saying(direction: Direction, sentences: string[]): Meaning {
     direction: at === 0 ? direction : "neutral",
   }));
   return { direction, changes };
-}
-
-/** Naming a revoked agent brings it back, even where the policy's text stays the same. No diff would show that. */
-function returnsOf(body: MotionBody, revoked: Iterable<string> = []): Change[] {
-  const named = body.kind === "amendment" && isJsonObject(body.patch.agents) ? body.patch.agents : {};
-  return [...revoked]
-    .filter((agent) => own(named, agent))
-    .map((agent) => ({
-      path: ["agents", agent],
-      direction: "widens",
-      sentence: `Agent ${agent}, which was revoked, may act again.`,
-    }));
-}
-
-function withReturns(meaning: Meaning, returns: Change[]): Meaning {
-  if (returns.length === 0) return meaning;
-  const narrows = meaning.direction === "both" || meaning.changes.some(({ direction }) => direction === "narrows");
-  return { direction: narrows ? "both" : "widens", changes: [...returns, ...meaning.changes] };
 }

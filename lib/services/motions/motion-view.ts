@@ -1,9 +1,11 @@
 import { type ExceptionLapse, LAPSE_CLAUSES } from "../../engine/exception-lapse.ts";
 import { isSharedWithHelpers, ownerOf, rejectionOf } from "../../engine/exceptions.ts";
 import type { Trajectory } from "../../engine/trajectory.ts";
-import { type Governance, type Motion, versionOf } from "../../governance/state.ts";
+import { type Governance, type Motion, versionBefore, versionOf } from "../../governance/state.ts";
+import { isStop } from "../../governance/tally.ts";
 import { reasonOf } from "../../kernel/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp } from "../../ledger/projections/follower.ts";
 import type { MotionText } from "../../records/motion.ts";
 import { ratificationOf } from "../../records/policy.ts";
 import type { Action } from "../../records/step.ts";
@@ -11,9 +13,12 @@ import { maskedAction, maskedContent, maskedText } from "../masked-content.ts";
 import { answerOf, type MotionAnswer } from "../motion-state.ts";
 import { readMotion } from "../read-motion.ts";
 import { basisOf } from "./basis.ts";
+import { type ClosedBy, closedByOf } from "./closed-by.ts";
 import { type Consequences, consequencesOf } from "./meaning.ts";
+import { contextOfMotion } from "./read-in-full.ts";
 import { nameOf, type Standing, standingOf } from "./standing.ts";
 import { type StepLine, stepLineOf } from "./step-line.ts";
+import type { StopState } from "./stop-state.ts";
 import { exceptionTitle, titleOf, trajectoriesOf, wordsOf } from "./words.ts";
 
 export interface Escalation {
@@ -46,16 +51,21 @@ export interface MotionView extends Consequences, Standing {
   suspends: boolean;
   selfApproval: boolean;
   closedAt?: string;
-  /** The policy version that it made, or that superseded it. */
-  outcome?: { version: number; motion?: string };
+  closedBy?: ClosedBy;
+  /** The policy version that it made. */
+  madeVersion?: number;
+  stop?: StopState;
 }
 
 export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView> {
-  const { motion, governance, answer } = await readMotion(ledger, id);
+  const read = await readMotion(ledger, id);
+  const { motion, governance, answer } = read;
   const { record, closed } = motion;
+  // Which agents are only observed is read from the projections.
+  if (isStop(record.body)) await caughtUp(ledger);
   const [words] = await wordsOf(ledger, [record]);
   const escalation = await escalationOf(ledger, governance, motion, answer.lapsed);
-  const outcome = governance.history.find(({ index }) => index === closed?.index);
+  const latest = closed && versionBefore(governance, closed.index + 1);
   return {
     motion: answerOf(governance, motion, ledger.now, answer.lapsed),
     ...consequencesOf(record.body, await basisOf(ledger, governance, motion)),
@@ -68,7 +78,9 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
     suspends: motion.suspends && !closed,
     selfApproval: ratificationOf(governance.policy).selfApproval,
     closedAt: closed?.time,
-    outcome: outcome && { version: outcome.version, motion: outcome.motion },
+    closedBy: closedByOf(governance, motion),
+    madeVersion: latest?.motion === record.id ? latest.version : undefined,
+    stop: (await contextOfMotion(ledger, read)).stop,
   };
 }
 

@@ -1,4 +1,5 @@
 import { assertSoundBody } from "../../governance/motions.ts";
+import { sideEffectsOf } from "../../governance/side-effects.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../records/errors.ts";
 import type { MotionAnswer } from "../motion-state.ts";
@@ -21,10 +22,10 @@ export async function proposeAgain(
   if (!["superseded", "expired", "withdrawn"].includes(answer.status)) {
     throw new HoldfastError("conflict", `Motion ${id} is ${answer.status}, so it cannot be proposed again.`);
   }
-  const { policy, revocations } = governance;
+  const { policy } = governance;
   assertSoundBody(policy, body, { needsAuthorities: true });
-  const { meaning, diff } = consequencesOf(body, { policy, revoked: revocations.agents });
-  if (meaning.changes.length === 0 && diff.length === 0) {
+  const { meaning, diff } = consequencesOf(body, { policy });
+  if (meaning.changes.length === 0 && diff.length === 0 && sideEffectsOf(governance, body).returned.length === 0) {
     throw new HoldfastError("conflict", "The policy in force already has this change.");
   }
   const [words = { title: `Motion ${id} again`, reason: "" }] = await wordsOf(ledger, [motion.record]);

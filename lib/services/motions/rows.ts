@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { ExceptionLapse } from "../../engine/exception-lapse.ts";
 import type { Governance, Motion } from "../../governance/state.ts";
+import { secondVotes } from "../../governance/stops.ts";
 import { tallyOf } from "../../governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Direction } from "../../policy/meaning.ts";
@@ -8,7 +9,7 @@ import type { MotionKind, MotionStatus } from "../../records/motion.ts";
 import type { StepRecord } from "../../records/record.ts";
 import type { ExceptionSummary } from "../queries/exceptions.ts";
 import { readMotion } from "../read-motion.ts";
-import { basisOf } from "./basis.ts";
+import { basisOf, basisOfLive } from "./basis.ts";
 import { meaningOf } from "./meaning.ts";
 import { proposerNameOf } from "./motion-view.ts";
 import { stepLineOf } from "./step-line.ts";
@@ -28,10 +29,11 @@ export interface MotionRow {
   progress?: { approvals: number; needed: number; awaitsYou: boolean; expires?: string };
 }
 
-function progressOf(ledger: Ledger, { policy }: Governance, motion: Motion, viewer: string): MotionRow["progress"] {
-  const { status, approvals, needed, undecided } = tallyOf(motion, policy, ledger.now);
+function progressOf(ledger: Ledger, governance: Governance, motion: Motion, viewer: string): MotionRow["progress"] {
+  const { status, approvals, needed, undecided } = tallyOf(motion, governance.policy, ledger.now);
+  const awaitsYou = undecided.includes(viewer) || secondVotes(governance, motion, viewer).length > 0;
   const expires = motion.suspends ? undefined : new Date(motion.expires).toISOString();
-  return status === "open" ? { approvals, needed, awaitsYou: undecided.includes(viewer), expires } : undefined;
+  return status === "open" ? { approvals, needed, awaitsYou, expires } : undefined;
 }
 
 /** The list is asked for every few seconds, and comparing two large policies is slow. */
@@ -51,7 +53,7 @@ export async function governanceRows(
   for (const [at, motion] of motions.entries()) {
     const { id, index, time, body, digest } = motion.record;
     const { status } = tallyOf(motion, governance.policy, ledger.now);
-    const key = status === "open" ? `${digest} ${[...governance.revocations.agents].join(" ")}` : digest;
+    const key = JSON.stringify([digest, basisOfLive(governance, motion, ledger.now)?.sideEffects]);
     const direction = directions.get(key) ?? meaningOf(body, await basisOf(ledger, governance, motion)).direction;
     directions.set(key, direction);
     const [title, proposer] = [await titleOf(ledger, motion.record, words[at]), proposerNameOf(governance, motion)];

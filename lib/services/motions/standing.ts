@@ -1,5 +1,6 @@
 import { fingerprint } from "../../crypto/keys.ts";
-import type { Governance, Motion } from "../../governance/state.ts";
+import { type Governance, type Motion, versionBefore } from "../../governance/state.ts";
+import { secondVotes } from "../../governance/stops.ts";
 import { countingVotes, recusedFrom } from "../../governance/tally.ts";
 import { own } from "../../records/json.ts";
 import type { VoteChoice } from "../../records/motion.ts";
@@ -16,6 +17,8 @@ export interface CastVote {
   fingerprint: string;
   /** Why it no longer counts. */
   void?: string;
+  /** How its authority may vote again, on a stop that has no voter left. */
+  again?: VoteChoice[];
 }
 
 /** An authority with no vote that counts. */
@@ -37,19 +40,36 @@ export function nameOf(policy: Policy, person: string): string {
 
 /** Who has voted and who has not: now, or for a closed motion at the moment that it closed. */
 export function standingOf(governance: Governance, motion: Motion): Standing {
-  const { policy } = governance.history.findLast(({ index }) => index < (motion.closed?.index ?? Infinity))!;
+  const { policy } = versionBefore(governance, countedAt(motion));
   const counting = countingVotes(motion, policy);
   const votes = motion.votes.map((record): CastVote => {
     const { index, time, authority, vote, key } = record;
-    const name = nameOf(governance.history.findLast((version) => version.index < index)!.policy, authority);
+    const name = nameOf(versionBefore(governance, index).policy, authority);
     const signedWith = key.startsWith("passkey:") ? "passkey" : "key file";
     const reason = counting.includes(record) ? undefined : whyVoid(policy, motion, record);
-    return { index, time, authority, name, vote, signedWith, fingerprint: fingerprint(key), void: reason };
+    const again = reason ? [] : secondVotes(governance, motion, authority);
+    return {
+      index,
+      time,
+      authority,
+      name,
+      vote,
+      signedWith,
+      fingerprint: fingerprint(key),
+      void: reason,
+      ...(again.length > 0 && { again }),
+    };
   });
   const absentees = Object.keys(policy.authorities ?? {})
     .filter((id) => !counting.some(({ authority }) => authority === id))
     .map((id) => ({ id, name: nameOf(policy, id), barred: whyBarred(policy, motion, id) }));
   return { votes, absentees };
+}
+
+/** A stop that a lowered quorum ratified was counted under the version that lowered it. */
+function countedAt({ closed, votes }: Motion): number {
+  if (!closed) return Infinity;
+  return closed.status === "ratified" && closed.index !== votes.at(-1)?.index ? closed.index + 1 : closed.index;
 }
 
 function whyVoid(policy: Policy, motion: Motion, { authority, key }: VoteRecord): string {

@@ -1,8 +1,8 @@
-import { found, motion, upgrade, vote, withdrawal } from "./governance.ts";
+import { found, halt, motion, upgrade, vote, withdrawal } from "./governance.ts";
 import { gapPieces, H, isSigned, jcs, link, need, readNote, rootOf, ZERO } from "./primitives.ts";
 import { fork, newRun, redemption, step } from "./steps.ts";
 
-const KINDS = { motion, upgrade, vote, withdrawal, step, fork, redemption };
+const KINDS = { motion, upgrade, halt, vote, withdrawal, step, fork, redemption };
 const ACCESS = { disposition: /reviewer/, reveal: /reviewer/, export: /auditor/, comment: /./, invite: /^$/ };
 
 function oversight({ policy }, { kind, person }) {
@@ -30,7 +30,9 @@ export function verifyIndependently([{ checkpoint, selection }, ...lines], verif
   for (const { record, proof, content } of lines) {
     const { index, kind } = record;
     const chain = chains.get(record.chain) ?? { root: ZERO, run: newRun() };
-    need(record.v === 1 && index > last.index && index < size && record.time >= last.time, "records in order");
+    const earliest = state.timeReset?.index === last.index ? state.timeReset.time : last.time;
+    need(record.v === 1 && index > last.index && index < size && record.time >= earliest, "records in order");
+    need(!state.halt || record.chain.startsWith("#") || ["vote", "withdrawal"].includes(kind), "no step during a halt");
     need(record.prev === chain.root, "an unbroken chain");
     need(kind !== "step" || record.governance === chains.get("#governance").root, "the governance root");
     need(!chain.unsigned || (record.event && record.agent === chain.unsigned), "the rest of a batch");

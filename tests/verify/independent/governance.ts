@@ -17,13 +17,31 @@ function merge(target, patch) {
 }
 
 export function found({ policy, gate, semantics }, ledger) {
-  const revoked = { agents: new Set(), erased: new Set(), grants: [] };
+  const revoked = { agents: new Map(), erased: new Set(), grants: [], halt: undefined, timeReset: undefined };
   return { ledger, semantics, policy, gateKeys: [gate], version: 1, rulesVersion: 1, motions: new Map(), ...revoked };
 }
 
-export function upgrade(state, { semantics }) {
+export function upgrade(state, { semantics, index }) {
   need(semantics === 2 && state.semantics === 1, "a later semantics");
   state.semantics = semantics;
+  settleStops(state, index);
+}
+
+function needProof(state, checkpoint) {
+  need(state.semantics > 1 && checkpoint.startsWith(`holdfast/${state.ledger}\n`), "a checkpoint of this ledger");
+}
+
+export function halt(state, { checkpoint, time }) {
+  needProof(state, checkpoint);
+  state.halt = checkpoint;
+  supersede(state, time, ({ body }) => body.kind === "recovery");
+}
+
+/** Exceptions are in their trajectories' chains, and no record of governance closes them. */
+function supersede(state, time, isOutdated) {
+  for (const other of state.motions.values()) {
+    if (other.body.kind !== "exception" && isOpen(other, time) && isOutdated(other)) other.closed = "superseded";
+  }
 }
 
 export const isOpen = (motion, time) => !motion.closed && (motion.suspends || Date.parse(time) < motion.expires);
@@ -38,6 +56,11 @@ export function motion(state, record) {
     policy.agents?.[agent] || policy.authorities[person] || policy.people?.[person]?.access === "reviewer",
     "a proposer",
   );
+  if (body.kind === "recovery") {
+    needProof(state, body.checkpoint);
+    need(person && (body.cause === "clock" ? body.time < record.time : body.checkpoint === state.halt), "a recovery");
+  }
+  need(!record.clock || (state.semantics > 1 && record.clock > record.time), "a command's clock");
   const expires = Date.parse(record.clock ?? record.time) + millis(ratification(policy).expires);
   const owner = policy.agents?.[agent]?.owner;
   state.motions.set(id, { ...record, expires, owner, quorum: quorumOf(policy, body), votes: [] });
@@ -50,51 +73,119 @@ export function withdrawal(state, record) {
 }
 
 function recused({ body, proposer, owner }, policy) {
-  if (ratification(policy).selfApproval || body.kind === "exception" || isStop(body)) return [];
+  if (ratification(policy).selfApproval || ["exception", "recovery"].includes(body.kind) || isStop(body)) return [];
   if (proposer.agent) return [owner, policy.agents[proposer.agent]?.owner];
   return Object.keys(body.patch ?? {}).join() === "authorities" ? [] : [proposer.person];
+}
+
+const counts = (moved, policy, { authority, key }) =>
+  !recused(moved, policy).includes(authority) && policy.authorities[authority]?.keys.includes(key);
+
+/** Each authority's latest vote that counts. */
+const standing = (moved, policy) =>
+  new Map(moved.votes.filter((one) => counts(moved, policy, one)).map((one) => [one.authority, one.vote]));
+const approvalsOf = (moved, policy) => [...standing(moved, policy).values()].filter((one) => one === "approve").length;
+
+function votersLeft(moved, { policy, semantics }) {
+  const needsKey = semantics > 1 && moved.suspends;
+  return Object.entries(policy.authorities).filter(
+    ([id, { keys }]) =>
+      !standing(moved, policy).has(id) && !recused(moved, policy).includes(id) && (!needsKey || keys.length > 0),
+  ).length;
+}
+
+function mayVoteAgain(state, moved, { authority, vote }) {
+  if (state.semantics === 1 || !moved.suspends || votersLeft(moved, state) > 0) return false;
+  if (vote === "approve") return standing(moved, state.policy).get(authority) === "reject";
+  const hasRejected = moved.votes.some((one) => one.authority === authority && one.vote === "reject");
+  return !hasRejected || approvalsOf(moved, state.policy) === 0;
 }
 
 export function vote(state, record) {
   const { policy } = state;
   const moved = state.motions.get(record.motion);
-  const counts = ({ authority, key }) =>
-    !recused(moved, policy).includes(authority) && policy.authorities[authority]?.keys.includes(key);
-  const hasVoted = (id) => moved.votes.some((one) => counts(one) && one.authority === id);
   need(
     isSigned(record.key, `holdfast/vote/v1\n${moved.digest}\n${record.vote}`, record.signature),
     "a vote's signature",
   );
-  need(isOpen(moved, record.time) && counts(record) && !hasVoted(record.authority), "a vote that may be cast");
+  const hasVote = !standing(moved, policy).has(record.authority) || mayVoteAgain(state, moved, record);
+  need(isOpen(moved, record.time) && counts(moved, policy, record) && hasVote, "a vote that may be cast");
   moved.votes.push(record);
   moved.suspends ||= isStop(moved.body) && record.vote === "approve";
   const needed = Math.max(quorumOf(policy, moved.body), moved.suspends ? 0 : moved.quorum);
-  const approvals = moved.votes.filter((one) => counts(one) && one.vote === "approve").length;
-  const left = Object.keys(policy.authorities).filter((id) => !hasVoted(id) && !recused(moved, policy).includes(id));
-  const outcome = approvals >= needed ? "ratified" : approvals + left.length < needed ? "rejected" : "open";
+  const approvals = approvalsOf(moved, policy);
+  const mayReject = state.semantics === 1 || !moved.suspends || record.vote === "reject";
+  const isLost = mayReject && approvals + votersLeft(moved, state) < needed;
+  const outcome = approvals >= needed ? "ratified" : isLost ? "rejected" : "open";
   need(record.outcome === outcome, "a vote's outcome");
   if (outcome !== "open") moved.closed = outcome;
-  if (outcome === "ratified") enact(state, moved.body, record.index);
+  if (outcome === "ratified") enact(state, moved, record);
 }
 
-function enact(state, { kind, target = {}, trajectory, patch }, index) {
+function revoke(state, target, index) {
+  const agents = target.all ? Object.keys(state.policy.agents ?? {}) : target.agent ? [target.agent] : [];
+  for (const agent of agents) state.agents.set(agent, index);
+  state.grants.push({ ...target, index });
+}
+
+function settleStops(state, index) {
+  for (const stop of state.semantics > 1 ? state.motions.values() : []) {
+    if (!stop.suspends || stop.closed || approvalsOf(stop, state.policy) < quorumOf(state.policy, stop.body)) continue;
+    stop.closed = "ratified";
+    revoke(state, stop.body.target, index);
+  }
+}
+
+function recover(state, body, { index, time }) {
+  supersede(state, body.time ?? time, ({ suspends }) => !suspends);
+  state.grants.push({ all: true, index });
+  for (const agent of body.revoke ?? []) revoke(state, { agent }, index);
+  if (body.cause === "clock") state.timeReset = { index, time: body.time };
+  else state.halt = undefined;
+}
+
+function isAddition(policy, patch) {
+  const sections = Object.entries(patch ?? {});
+  const onlyAdds = ([name, entries]) =>
+    ["agents", "people"].includes(name) &&
+    entries &&
+    Object.entries(entries).every(([id, entry]) => entry && !policy[name]?.[id]);
+  return sections.every(onlyAdds) && sections.some(([, entries]) => Object.keys(entries).length > 0);
+}
+
+/** It compares keys as they are written, and knows no limit to a table's size. */
+function stillFits(policy, patch) {
+  const credentials = Object.values(merge(policy, patch).agents ?? {}).flatMap(({ keys = [], tokens = [] }) => [
+    ...keys,
+    ...tokens,
+  ]);
+  return isAddition(policy, patch) && new Set(credentials).size === credentials.length;
+}
+
+function enact(state, { body, index: proposedAt }, record) {
+  const { kind, target = {}, trajectory, patch } = body;
+  const { index, time } = record;
   const before = state.policy;
-  const listed = Object.keys(before.agents ?? {});
+  if (kind === "recovery") recover(state, body, record);
   if (kind === "erasure") state.erased.add(trajectory);
-  for (const agent of target.all ? listed : target.agent ? [target.agent] : []) state.agents.add(agent);
-  if (kind === "revocation" && !target.rule) state.grants.push({ ...target, index });
+  if (isStop(body)) revoke(state, target, index);
   if (!patch && !target.rule) return;
   state.policy = merge(before, patch ?? { rules: { [target.rule]: null } });
   state.version++;
   if (ruleSections(before) !== ruleSections(state.policy)) state.rulesVersion = state.version;
   if (state.policy.gate?.key) state.gateKeys.push(state.policy.gate.key);
   for (const [agent, entry] of Object.entries(patch?.agents ?? {})) {
-    if (entry) state.agents.delete(agent);
-    else state.grants.push({ agent, index });
+    const returns = state.semantics === 1 || (jcs(entry) === "{}" && proposedAt > state.agents.get(agent));
+    if (entry && returns) state.agents.delete(agent);
   }
-  for (const other of state.motions.values()) {
-    const rule = other.body.target?.rule;
-    const isOutdated = rule ? jcs(before.rules?.[rule]) !== jcs(state.policy.rules?.[rule]) : other.body.patch;
-    if (isOutdated) other.closed ??= "superseded";
+  for (const agent of Object.keys(before.agents ?? {})) {
+    if (!state.policy.agents?.[agent]) state.grants.push({ agent, index });
   }
+  const onlyAdded = state.semantics > 1 && isAddition(before, patch);
+  supersede(state, time, ({ body: other }) => {
+    const rule = other.target?.rule;
+    if (rule) return jcs(before.rules?.[rule]) !== jcs(state.policy.rules?.[rule]);
+    return other.patch && !(onlyAdded && stillFits(state.policy, other.patch));
+  });
+  settleStops(state, index);
 }

@@ -3,13 +3,13 @@ import { type ExceptionLapse, LAPSE_CLAUSES } from "../../../engine/exception-la
 import { CHECKS, type Constraints, type Decision, type RuleChange, VERDICTS } from "../../../records/decision.ts";
 import type { ErrorCode } from "../../../records/errors.ts";
 import type { Json } from "../../../records/json.ts";
-import type { MotionBody } from "../../../records/motion.ts";
+import type { MotionBody, StopTarget } from "../../../records/motion.ts";
 import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../records/policy.ts";
 import { patchSchema, targetSchema } from "../../../records/schemas/motion.ts";
 import { hashSchema, idSchema } from "../../../records/schemas/names.ts";
 import { policySchema } from "../../../records/schemas/policy.ts";
 import { scopeSchema } from "../../../records/schemas/scope.ts";
-import type { ReadMotion } from "../../../services/read-motion.ts";
+import type { FullAnswer } from "../../../services/motions/read-in-full.ts";
 import type { Redeemed } from "../../../services/receipts.ts";
 import type { EventsAnswer } from "../../../services/submit-events.ts";
 import { STATUS } from "../../status.ts";
@@ -77,7 +77,7 @@ export const policyAnswerSchema = z.object({
   version: z.int().min(1),
   policy: policySchema,
   ruleTokens: z.record(z.string(), z.string()).describe("For each rule, a token that the gate signed."),
-  revoked: z.array(z.string()).describe("Agents that hold nothing until an amendment names them."),
+  revoked: z.array(z.string()).describe("Agents that hold nothing until an amendment's entry for them is `{}`."),
 });
 
 const recovery = {
@@ -96,6 +96,26 @@ const motionBodySchema = z.discriminatedUnion("kind", [
     z.object({ ...recovery, cause: z.literal("clock"), time }),
   ]),
 ]) satisfies z.ZodType<MotionBody>;
+
+const stopTarget = z.union([
+  z.object({ agent: idSchema }),
+  z.object({ trajectory: idSchema, grant: idSchema }),
+  z.object({ all: z.literal(true) }),
+]) satisfies z.ZodType<StopTarget>;
+
+const sideEffectsSchema = z.object({
+  returned: z.array(idSchema).describe("The revoked agents that it brings back."),
+  stillStopped: z.array(idSchema).describe("Those of them that a stop still holds."),
+  stillRevoked: z.array(idSchema).describe("The revoked agents that it names, and does not bring back."),
+  finalStops: z.array(z.object({ motion: idSchema, target: stopTarget })).describe("The stops that it gives a quorum."),
+});
+
+const stopStateSchema = z.object({
+  holds: z
+    .array(z.object({ status: z.enum(["suspended", "revoked"]), target: stopTarget, motion: idSchema.optional() }))
+    .describe("The other stops and revocations that hold its target now."),
+  observed: z.array(idSchema).describe("The agents under it that are only observed, and that no stop holds up."),
+});
 
 export const motionSchema = z
   .object({
@@ -121,7 +141,9 @@ export const motionSchema = z
     reason: z.string().optional(),
     cites: z.array(z.object({ trajectory: idSchema, step: idSchema })).optional(),
     salt: text("Ties `title`, `reason` and `cites` to `text`. Only reading a motion gives these four.").optional(),
-  } satisfies Members<ReadMotion["answer"]>)
+    sideEffects: sideEffectsSchema.optional().describe("On reading an amendment that is open or ratified."),
+    stop: stopStateSchema.optional().describe("On reading a stop."),
+  } satisfies Members<FullAnswer>)
   .describe("A motion, as it stands.");
 
 export const healthSchema = z.object({ ok: z.literal(true), founded: z.boolean() });
@@ -133,6 +155,7 @@ export const errorSchema = z.object({
     expected: count.optional().describe("With `gap`: how many events the chain has."),
     head: z.string().optional().describe("With `gap`: the chain's head after those events."),
     cause: z.enum(["rollback", "clock", "damage"]).optional().describe("With `halted`: why."),
+    motion: idSchema.optional().describe("With `conflict` on a vote: the stop in force to approve instead."),
     index: count.optional().describe("With `corrupt`: the record that was altered."),
   }),
 });

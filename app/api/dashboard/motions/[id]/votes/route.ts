@@ -5,8 +5,6 @@ import { ballotSchema } from "@/lib/records/schemas/motion.ts";
 import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
 import { castVote } from "@/lib/services/cast-vote.ts";
 import { demoSigner } from "@/lib/services/demo/keys.ts";
-import { answerOf } from "@/lib/services/motion-state.ts";
-import { readMotion } from "@/lib/services/read-motion.ts";
 
 const voteSchema = ballotSchema
   .partial({ signature: true })
@@ -22,10 +20,4 @@ export const POST = dashboardRoute<{ id: string }>("vote", async ({ ledger, requ
   const signature = given ?? signer?.sign(voteMessage(digest, vote));
   if (signature === undefined) throw new HoldfastError("bad_signature", "A vote needs its authority's signature.");
   return castVote(ledger, params.id, { authority, vote, signature });
-});
-
-/** What a vote on this motion signs, for pages that know only its id. */
-export const GET = dashboardRoute<{ id: string }>("vote", async ({ ledger, params }) => {
-  const { governance, motion, answer } = await readMotion(ledger, params.id);
-  return answerOf(governance, motion, ledger.now, answer.lapsed);
 });

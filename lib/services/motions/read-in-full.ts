@@ -1,0 +1,30 @@
+import type { SideEffects } from "../../governance/side-effects.ts";
+import { stopTargetOf } from "../../governance/stops.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { defined } from "../../records/json.ts";
+import { type ReadMotion, readMotion } from "../read-motion.ts";
+import { basisOfLive } from "./basis.ts";
+import { type StopState, stopStateOf } from "./stop-state.ts";
+
+/** What only the ledger can tell about a motion, and its body does not. */
+export interface MotionContext {
+  /** For an amendment: what it would do while it is open, and what it did once it is ratified. */
+  sideEffects?: SideEffects;
+  stop?: StopState;
+}
+
+export type FullAnswer = ReadMotion["answer"] & MotionContext;
+
+export async function readInFull(ledger: Ledger, id: string): Promise<FullAnswer> {
+  const read = await readMotion(ledger, id);
+  return { ...read.answer, ...(await contextOfMotion(ledger, read)) };
+}
+
+export async function contextOfMotion(ledger: Ledger, read: ReadMotion): Promise<MotionContext> {
+  const { id: motion, body } = read.motion.record;
+  const target = stopTargetOf(body);
+  if (target) return { stop: await stopStateOf(ledger, read.governance, { target, motion }) };
+  return body.kind === "amendment"
+    ? defined({ sideEffects: basisOfLive(read.governance, read.motion, ledger.now)?.sideEffects })
+    : {};
+}
