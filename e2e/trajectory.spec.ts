@@ -87,6 +87,12 @@ test("an engineer follows a trajectory to the step that was blocked, and learns 
   await expect(page.getByRole("list", { name: "Proofs" })).toContainText("Included in the signed ledger");
   await page.getByRole("button", { name: "What would today's policy say?" }).click();
   await expect(page.getByText("The same verdict under version 1")).toBeVisible();
+  await expect(page.getByText("was upgraded to semantics")).toHaveCount(0);
+  await page.route("**/today", async (route) =>
+    route.fulfill({ json: { ...(await (await route.fetch()).json()), upgradedTo: 2 } }),
+  );
+  await page.getByRole("button", { name: "What would today's policy say?" }).click();
+  await expect(page.getByText("Since this step the ledger was upgraded to semantics 2")).toBeVisible();
   await expectAccessibleInEveryLook(page, "step");
 });
 
