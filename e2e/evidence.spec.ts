@@ -76,7 +76,8 @@ test("an auditor exports, verifies with no request made, and sees a tampered bun
   await expect(page.getByText("The earlier checkpoint of")).toBeVisible();
   await expect(page.getByText("that others were shown the same history")).toBeVisible();
   await expect(page.getByText("the server's own word")).toHaveCount(0);
-  expect(requests).toEqual([]);
+  // The health banner polls on every page, by the clock.
+  expect(requests.filter((url) => url !== `${server.url}/api/dashboard/ledger-health`)).toEqual([]);
   await expectAccessibleInEveryLook(page, "evidence");
 
   const tampered = tamper(bundle);
@@ -86,6 +87,14 @@ test("an auditor exports, verifies with no request made, and sees a tampered bun
   await verify(page, tampered.path);
   await expect(page.getByRole("table", { name: "Failures" })).toContainText(`${tampered.index}decision`);
   await expectAccessibleInEveryLook(page, "evidence-failed");
+
+  const lines = readFileSync(bundle, "utf8").split("\n");
+  const damaged = test.info().outputPath("damaged.jsonl");
+  writeFileSync(damaged, [...lines.slice(0, 30).with(11, "{oops"), lines[30].slice(0, 50)].join("\n"));
+  await verify(page, damaged);
+  await expect(page.getByRole("table", { name: "Failures" })).toContainText("Line 12, where record 10 should be");
+  await expect(page.getByRole("table", { name: "Failures" })).toContainText("cut short in line 31");
+  await expectAccessibleInEveryLook(page, "evidence-damaged");
 
   await verify(page, key);
   await expect(page.getByText("it is a verifier key or a checkpoint")).toBeVisible();

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { parseVerifierKey } from "../crypto/verifier-key.ts";
 import { readTextFile } from "../importers/text.ts";
 import { openDatabase } from "../ledger/database/open.ts";
+import { isLostKey } from "../ledger/keyring.ts";
 import { HoldfastError, isHoldfastError } from "../records/errors.ts";
 import { submitCheckpoint } from "../server/witness/client.ts";
 import { parseAsked } from "../services/export/asked.ts";
@@ -9,6 +10,7 @@ import { type Bundle, exportBundle } from "../services/export/export-bundle.ts";
 import { salvageBundle } from "../services/export/salvage.ts";
 import { readEarlier } from "../verify/verifier.ts";
 import type { ExportOptions } from "./commands/export.ts";
+import { exportLastSigned } from "./export-last-signed.ts";
 import { complain } from "./failure.ts";
 import { locationOf, withLedger } from "./location.ts";
 import { print, printJson, warn } from "./output.ts";
@@ -19,27 +21,34 @@ import { writeLines } from "./write-lines.ts";
 export async function exportToFile(options: ExportOptions): Promise<void> {
   const { out, content, json } = options;
   if (json && out === "-") throw new HoldfastError("invalid", "--json and --out - both need standard output.");
-  const request = {
-    asked: parseAsked(options),
-    content,
-    since: options.since === undefined ? undefined : readEarlier(await readStart(options.since)).note,
-    witnesses: witnessesOf(options),
-    submit: submitCheckpoint,
-  };
-  const { checkpoint, records, witnesses } = await withLedger(options, (ledger) =>
-    writeLines(out, () => exportBundle(ledger, request)),
-  ).catch((error: unknown) => {
-    if (!isHoldfastError(error, "corrupt")) throw error;
-    if (!request.asked) return salvage(options, error);
-    throw new HoldfastError("corrupt", `${error.message} Export everything, and holdfast verify will list the faults.`);
-  });
-
+  const { checkpoint, records, witnesses } = await (options.lastCheckpoint ? exportLastSigned : exportNow)(options);
   for (const { refusal } of witnesses) if (refusal) complain(refusal);
   if (json) return printJson({ out, records, checkpoint, witnesses });
   const say = out === "-" ? warn : print;
   say(`Exported ${records.toLocaleString("en")} records${content ? ", with their content," : ""} to ${out}.`);
   for (const { name, size } of witnesses) say(`Witness ${name} has cosigned the ledger's first ${size} records.`);
   if (out !== "-") say(`To check it: holdfast verify ${out} --key ${join(options.data, "verifier.key")}`);
+}
+
+async function exportNow(options: ExportOptions): Promise<Bundle> {
+  const request = {
+    asked: parseAsked(options),
+    content: options.content,
+    since: options.since === undefined ? undefined : readEarlier(await readStart(options.since)).note,
+    witnesses: witnessesOf(options),
+    submit: submitCheckpoint,
+  };
+  try {
+    return await withLedger(options, (ledger) => writeLines(options.out, () => exportBundle(ledger, request)));
+  } catch (error) {
+    if (isLostKey(error)) {
+      const offer = "To export it up to its last signed checkpoint, which needs no key, use --last-checkpoint.";
+      throw new HoldfastError(error.code, `${error.message} ${offer}`);
+    }
+    if (!isHoldfastError(error, "corrupt")) throw error;
+    if (!request.asked) return salvage(options, error);
+    throw new HoldfastError("corrupt", `${error.message} Export everything, and holdfast verify will list the faults.`);
+  }
 }
 
 async function salvage(options: ExportOptions, fault: Error): Promise<Bundle> {

@@ -5,11 +5,6 @@ import { decodeText } from "../importers/text.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { originOf } from "./head.ts";
 
-/** Whether a folder shows any sign of a ledger, even one whose key is gone. A mistyped path shows none. */
-export function hasHeldLedger(dataDir: string): boolean {
-  return ["verifier.key", "latest.checkpoint", "database/PG_VERSION"].some((name) => existsSync(join(dataDir, name)));
-}
-
 /** A folder's verifier.key names its ledger. Any other database, even an empty one, is a mistake in the settings. */
 export function assertFolderFits(dataDir: string, found: Pick<Governance, "ledger"> | undefined): void {
   const path = join(dataDir, "verifier.key");

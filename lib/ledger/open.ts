@@ -50,7 +50,9 @@ export async function openLedger(location: DatabaseLocation, options?: LedgerOpt
     "not_found",
     `There is no ledger in ${location.dataDir}. Found one with holdfast init.`,
   );
-  if (keyring.isEmpty) throw missing;
+  // Only the database can tell a ledger whose key is lost from no ledger.
+  const hasDatabase = location.databaseUrl || existsSync(join(location.dataDir, "database", "PG_VERSION"));
+  if (keyring.isEmpty && !hasDatabase) throw missing;
   const database = await openDatabase(location);
   try {
     const ledger = await ledgerIn(database, keyring, options);

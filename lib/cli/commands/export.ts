@@ -11,6 +11,7 @@ export interface ExportOptions {
   content?: boolean;
   since?: string;
   witness?: string[];
+  lastCheckpoint?: string | true;
   rollouts?: boolean;
   json?: boolean;
 }
@@ -33,6 +34,12 @@ export function register(program: Command): void {
         "since",
         "witness",
       ]),
+    )
+    .addOption(
+      new Option(
+        "--last-checkpoint [file]",
+        "with the gate's key lost: export up to the last signed checkpoint in the data folder, or in this file",
+      ).conflicts(["trajectory", "from", "to", "content", "since", "rollouts"]),
     )
     .option("--json", "print what was written as JSON")
     .action(run);
