@@ -116,6 +116,31 @@ test("an invite that was abandoned at the provider does not go to the next perso
   await expect(problem(page)).toContainText("not linked to anyone");
 });
 
+test("a person whose sign-in was taken over is told, and so is everyone else", async ({ page, browser }) => {
+  const told = (one: Page) => one.getByRole("region", { name: "Notices" }).getByText("replaced your sign-in");
+  await server.amend({ people: { tao: { name: "Tao", access: "reviewer" } } });
+  await signInAs(page, server, "tao");
+  await expect(told(page)).toHaveCount(0);
+
+  const operator = await browser.newPage();
+  await inviteLink(server, "tao");
+  await signInAs(operator, server, "tao");
+  await operator.getByRole("button", { name: "Dismiss" }).click();
+  await operator.reload();
+  await operator.locator("html[data-live]").waitFor();
+  await expect(told(operator)).toHaveCount(0);
+  await operator.close();
+  expect((await viewerAnswer(page)).status()).toBe(401);
+
+  await inviteLink(server, "tao");
+  await signInAs(page, server, "tao", "/people");
+  await expect(told(page)).toContainText("2 times");
+  await expect(page.getByRole("table", { name: "People" }).getByRole("row", { name: /Tao/ })).toContainText("Replaced");
+  const replacing = page.getByRole("table", { name: "Invitations" }).getByRole("row", { name: /tao.*Replaces/ });
+  await expect(replacing).toHaveCount(2);
+  await expectAccessibleInEveryLook(page, "replaced-sign-in");
+});
+
 test("another origin cannot act, and another host name is refused", async ({ page }) => {
   await signInAs(page, server, "ada");
   const { csrfToken } = await (await page.request.get(`${server.url}/api/auth/csrf`)).json();

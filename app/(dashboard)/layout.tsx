@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
 import { HealthBanner } from "@/components/health/HealthBanner.tsx";
+import { ReplacedSignIn } from "@/components/people/ReplacedSignIn.tsx";
 import { Shell } from "@/components/shell/Shell.tsx";
 import { ratificationOf } from "@/lib/records/policy.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+import { replacementsOf } from "@/lib/server/auth/replacements.ts";
 import { viewersIn } from "@/lib/server/auth/viewer.ts";
 import { readHealth } from "@/lib/services/health/read-health.ts";
 
@@ -11,11 +13,17 @@ export default async function DashboardLayout({ children }: { children: ReactNod
   const { ledger, settings } = foundedRuntime();
   const health = await readHealth(ledger);
   const { policy, version } = ledger.head.governance;
+  const replacements = await replacementsOf(ledger, viewer.id);
   return (
     <Shell
       viewer={viewer}
       policy={{ name: policy.name, version, selfApproval: ratificationOf(policy).selfApproval }}
-      banner={<HealthBanner known={health} />}
+      banner={
+        <>
+          <HealthBanner known={health} />
+          {replacements?.isNews && <ReplacedSignIn key={viewer.id} replacements={replacements} />}
+        </>
+      }
       demoPeople={settings.demo ? viewersIn(policy) : undefined}
     >
       {children}

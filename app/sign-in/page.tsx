@@ -45,7 +45,8 @@ export default async function SignInPage(props: {
     const footer = (
       <>
         New here, or lost your password? Ask whoever runs this server for a link from{" "}
-        <code className="whitespace-nowrap">holdfast invite</code>.
+        <code className="whitespace-nowrap">holdfast invite</code>. A new link ends your old sign-in, so if yours has
+        stopped working and you asked for none, tell an authority: the People page lists each one.
       </>
     );
     return (

@@ -2,10 +2,9 @@ import type { ReactNode } from "react";
 import { own } from "@/lib/records/json.ts";
 import type { ExportRecord } from "@/lib/services/evidence/overview.ts";
 import { Badge } from "../ui/Badge.tsx";
-import { formatTime } from "../ui/format-time.ts";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
-import { Time } from "../ui/Time.tsx";
 import { extentOf } from "./extent.ts";
+import { RecordTime } from "./RecordTime.tsx";
 
 const FORMATS = { bundle: "Evidence bundle", "steps-csv": "Steps (CSV)", "dispositions-csv": "Dispositions (CSV)" };
 
@@ -32,11 +31,7 @@ export function ExportsTable({ rows, inUtc }: { rows: ExportRecord[]; inUtc?: bo
         {rows.map((record) => (
           <Tr key={record.index}>
             <Td>
-              {inUtc ? (
-                formatTime(new Date(record.time), "minute", "UTC")
-              ) : (
-                <Time value={record.time} format="minute" />
-              )}
+              <RecordTime record={record} inUtc={inUtc} />
             </Td>
             <Td>{record.person ?? "Command line"}</Td>
             <Td>{own(FORMATS, record.format) ?? record.format}</Td>

@@ -20,8 +20,8 @@ export function ReportForm({ quarters }: { quarters: (Days & { label: string })[
     >
       <PeriodFields quarters={quarters} days={days} onChange={setDays} />
       <p className="text-xs text-muted">
-        The rules in force, verdicts, realised violations and how they were settled, motions, stops, reveals and
-        exports. The period&apos;s records are verified as they are counted.
+        The rules in force, verdicts, realised violations and how they were settled, motions, stops, reveals, exports
+        and invitations. The period&apos;s records are verified as they are counted.
       </p>
       <Button type="submit" icon={FileText} className="self-start">
         Make the report

@@ -6,6 +6,8 @@ import { type Permission, titleOf } from "@/lib/server/auth/viewer.ts";
 import { KeyList } from "../authority/KeyList.tsx";
 import { Opener } from "../authority/Opener.tsx";
 import { RatificationFacts } from "../authority/RatificationFacts.tsx";
+import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
+import { RecordTime } from "../evidence/RecordTime.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
@@ -34,6 +36,7 @@ const SIGN_IN: Record<PersonRow["signIn"], [string, BadgeTone]> = {
 
 function Row({ person, list }: { person: PersonRow; list: PeopleList }): ReactNode {
   const [word, tone] = SIGN_IN[person.signIn];
+  const replaced = person.replacements?.latest;
   return (
     <Tr>
       <Td>
@@ -60,6 +63,11 @@ function Row({ person, list }: { person: PersonRow; list: PeopleList }): ReactNo
       ))}
       <Td>
         <Badge tone={tone}>{word}</Badge>
+        {replaced && (
+          <div className="text-xs text-muted">
+            Replaced <RecordTime record={replaced} />
+          </div>
+        )}
       </Td>
       <Td className="text-right">
         <Opener
@@ -124,6 +132,20 @@ function People({ list }: { list: PeopleList }): ReactNode {
         </Card>
         <Card title="Ratification" description="How many of them it takes.">
           <RatificationFacts ratification={list.ratification} authorities={authorities.length} />
+        </Card>
+      </div>
+      <div id="invitations">
+        <Card
+          flush
+          title="Invitations"
+          description="Whoever uses a link signs in as that person. The ledger cannot tell who held it, so check your own."
+          footer={list.hasOlderInvitations && "These are the latest. The oversight report lists those of any period."}
+        >
+          {list.invitations.length > 0 ? (
+            <InvitationsTable rows={list.invitations} />
+          ) : (
+            <p className="p-4 text-muted">No invitation is on the ledger.</p>
+          )}
         </Card>
       </div>
     </>

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { MotionRow, Report, RevealRow } from "@/lib/services/report/report.ts";
 import { ExportsTable } from "../evidence/ExportsTable.tsx";
 import { nameOfTarget } from "@/lib/services/motions/stop-sentences.ts";
+import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Aside, type Column, ListSection, Rows, Utc } from "./parts.tsx";
 import { StepLink } from "./VerdictSections.tsx";
@@ -74,7 +75,11 @@ const REVEALS: Column<RevealRow>[] = [
   { title: "Reason", wide: true, cell: ({ reason }) => <AgentText text={reason} limit={2000} /> },
 ];
 
-export function OversightSections({ report: { motions, stops, reveals, exports } }: { report: Report }): ReactNode {
+export function OversightSections({
+  report: { motions, stops, reveals, exports, invitations },
+}: {
+  report: Report;
+}): ReactNode {
   return (
     <>
       <ListSection title="Motions" description="Those that were open at some moment of the period." listed={motions}>
@@ -92,6 +97,13 @@ export function OversightSections({ report: { motions, stops, reveals, exports }
       </ListSection>
       <ListSection title="Exports" listed={exports}>
         <ExportsTable rows={exports.rows} inUtc />
+      </ListSection>
+      <ListSection
+        title="Invitations"
+        description="Each link to sign in as a person, and its use."
+        listed={invitations}
+      >
+        <InvitationsTable rows={invitations.rows} inUtc />
       </ListSection>
     </>
   );

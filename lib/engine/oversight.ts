@@ -25,6 +25,9 @@ export function assertSoundOversight(policy: Policy, record: OversightRecord): v
   if (subjectsOf(record).some((subject) => subject >= index)) {
     throw new HoldfastError("invalid", `The ${kind} is about a record that does not come before it.`);
   }
+  if (kind === "invite" && !own(policy.authorities, record.invited) && !own(policy.people, record.invited)) {
+    throw new HoldfastError("forbidden", `The policy in force does not list ${record.invited}, who is invited.`);
+  }
   if (person === undefined || own(policy.authorities, person)) return;
   const access = own(policy.people, person)?.access;
   if (access === undefined || !ALLOWED[kind].includes(access)) {

@@ -187,7 +187,8 @@ export type OversightAct =
   | { kind: "reveal"; step: number; label: string }
   | { kind: "comment"; motion: string }
   | { kind: "export"; format: string; selection: JsonObject; content: boolean }
-  | { kind: "invite"; invited: string; stage: "issued" | "accepted" };
+  /** `replaces`: they had a sign-in, which this ends. `founding`: a founding link asked, and not the command line. */
+  | { kind: "invite"; invited: string; stage: "issued" | "accepted"; replaces?: true; founding?: true };
 
 export type OversightRecord = Place &
   CommandClock &

@@ -100,5 +100,11 @@ export const recordShape = byKind<Kind>({
   reveal: record<"reveal">(oversight, { ...byPerson, step: count, label: text }),
   comment: record<"comment">(oversight, { ...byPerson, motion: id }),
   export: record<"export">(oversight, { ...byPerson, format: text, selection: anyObject, content: flag }),
-  invite: record<"invite">(oversight, { ...byPerson, invited: id, stage: oneOf("issued", "accepted") }),
+  invite: record<"invite">(oversight, {
+    ...byPerson,
+    invited: id,
+    stage: oneOf("issued", "accepted"),
+    replaces: optional(oneOf(true)),
+    founding: optional(oneOf(true)),
+  }),
 });

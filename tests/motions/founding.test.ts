@@ -7,6 +7,7 @@ import { actOnFounding } from "../../lib/server/founding/act.ts";
 import { foundingToken } from "../../lib/server/founding/links.ts";
 import { confirmationMessage, foundingDigest } from "../../lib/services/founding/digest.ts";
 import { problemsOf } from "../../lib/services/founding/plan.ts";
+import { latestInvitations } from "../../lib/services/invitations.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { SIGNERS, startTestServer } from "../support/ledger.ts";
 
@@ -133,6 +134,7 @@ describeOnEmbedded("founding in the browser", (fresh) => {
     expect(await refusal(bens, { act: "invite", id: "ada" })).toBe("forbidden");
     expect((await act(bens, { act: "invite", id: "ben" })).invite).toMatch(/^\/invite\//);
     expect(await refusal(organiser, { act: "invite", id: "ben" })).toBe("closed");
+    expect(await latestInvitations(server.runtime.ledger, 5)).toMatchObject([{ invited: "ben", founding: true }]);
     expect(await refusal(organiser, { act: "plan", plan: PLAN })).toBe("closed");
     expect(await refusal(bens, { act: "enrol", id: "ben", key: SIGNERS.ben.publicKey })).toBe("closed");
   });

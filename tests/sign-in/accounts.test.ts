@@ -27,6 +27,8 @@ describeOnEachDatabase("accounts", (fresh) => {
       ledger: {
         lastSoundHead: async () => ({ governance: { policy: { people: people() } } }),
         listedSince: (id) => listed.get(id)!,
+        // invitations.test.ts has a real ledger.
+        transact: async () => {},
       },
     };
   });
@@ -62,7 +64,7 @@ describeOnEachDatabase("accounts", (fresh) => {
     await expect(createInvite(roll, "toString")).rejects.toMatchObject({ code: "not_found" });
     listed.set("brief", 0);
     for (const lifetime of ["0s", "31d", "soon", "1.5h", "1e1h"]) {
-      await expect(createInvite(roll, "brief", lifetime)).rejects.toMatchObject({ code: "invalid" });
+      await expect(createInvite(roll, "brief", { lifetime })).rejects.toMatchObject({ code: "invalid" });
     }
   });
 

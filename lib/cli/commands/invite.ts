@@ -16,7 +16,7 @@ interface InviteOptions {
 export function register(program: Command): void {
   program
     .command("invite")
-    .description("print a one-time link to set up sign-in; it gives no vote")
+    .description("print a one-time link to set up or replace a sign-in; it is recorded, and gives no vote")
     .argument("<person>", "an id under authorities or people in the policy")
     .addOption(dataOption())
     .option("--expires <duration>", "how long the link lasts, up to 30d", "3d")
@@ -30,15 +30,17 @@ async function invite(person: string, options: InviteOptions): Promise<void> {
     import("../../server/auth/invites.ts"),
     import("../../server/auth/public-url.ts"),
   ]);
-  const { path, expires } = await withUpgradedLedger(options, (ledger) =>
-    createInvite({ ledger, database: ledger.database }, person, options.expires),
+  const { path, expires, replaces } = await withUpgradedLedger(options, (ledger) =>
+    createInvite({ ledger, database: ledger.database }, person, { lifetime: options.expires }),
   );
   const known = options.publicUrl ?? lastPublicUrl(options.data);
   if (!known)
     warn(`No server has left its address here, so the link assumes ${ASSUMED_URL}. Its path works at any address.`);
   const url = (known ?? ASSUMED_URL) + path;
-  if (options.json) return printJson({ person, url, expires });
+  if (options.json) return printJson({ person, url, expires, replaces });
   print(url);
   warn(`Send this to ${person} privately. It works once, until ${expires.toISOString()}, and gives no vote.`);
-  warn("Any earlier password, link and session of theirs has ended.");
+  warn("The invitation is on the ledger, as its use will be. Any earlier link of theirs has ended.");
+  if (replaces)
+    warn(`${person} had a sign-in, which has ended with its sessions. The dashboard tells them and others so.`);
 }

@@ -1,5 +1,7 @@
 import { HoldfastError } from "../../records/errors.ts";
 import { DURATION_PATTERN, durationToMilliseconds } from "../../records/names.ts";
+import { recordInvitation } from "../../services/invitations.ts";
+import { signInStateOf } from "./accounts.ts";
 import { inTurn } from "./attempts.ts";
 import { hashPassword } from "./passwords.ts";
 import { signInError } from "./problems.ts";
@@ -12,6 +14,8 @@ export interface Invite {
   /** `/invite/TOKEN`, to put after the public URL. It cannot be shown again. */
   path: string;
   expires: Date;
+  /** They had a password or a linked account, which has ended. */
+  replaces: boolean;
 }
 
 /** An account at an OIDC provider. An e-mail address can be changed or given to somebody else; these two cannot. */
@@ -20,8 +24,15 @@ export interface Identity {
   subject: string;
 }
 
-/** Starts the person's account afresh, in one statement: their password, link, sessions and earlier invite all end. */
-export async function createInvite(roll: Roll, person: string, lifetime: string = "3d"): Promise<Invite> {
+/**
+ * Starts the person's account afresh, in one statement: their password, link, sessions and earlier invite all end.
+ * The record comes first, so a crash can leave a record without a link, but never a link without a record.
+ */
+export async function createInvite(
+  roll: Roll,
+  person: string,
+  { lifetime = "3d", founding }: { lifetime?: string; founding?: true } = {},
+): Promise<Invite> {
   const milliseconds = DURATION_PATTERN.test(lifetime) ? durationToMilliseconds(lifetime) : 0;
   if (!(milliseconds > 0 && milliseconds <= durationToMilliseconds("30d"))) {
     throw new HoldfastError("invalid", "An invite lasts between 1s and 30d, written like 30m, 2h or 7d.");
@@ -33,6 +44,8 @@ export async function createInvite(roll: Roll, person: string, lifetime: string 
       `The policy lists no "${person}" under authorities or people. An amendment adds a person.`,
     );
   }
+  const replaces = ["password", "sso"].includes(await signInStateOf(roll, person));
+  await recordInvitation(roll.ledger, { invited: person, stage: "issued", replaces: replaces || undefined, founding });
   const token = newToken();
   const expires = Date.now() + milliseconds;
   const fresh = {
@@ -44,7 +57,7 @@ export async function createInvite(roll: Roll, person: string, lifetime: string 
     subject: null,
   };
   await roll.database.prisma.signInAccount.upsert({ where: { person }, create: { person, ...fresh }, update: fresh });
-  return { path: `/invite/${token}`, expires: new Date(expires) };
+  return { path: `/invite/${token}`, expires: new Date(expires), replaces };
 }
 
 function openInvite(token: string): { inviteHash: string; inviteExpires: { gt: number } } {
@@ -73,12 +86,23 @@ export async function acceptWithIdentity(roll: Roll, token: string, identity: Id
   return spend(roll, token, identity);
 }
 
-/** Of two people who use one link at the same moment, the update lets one through. */
+/**
+ * Of two people who use one link at the same moment, the first update lets one through. The use is recorded before
+ * the credential is stored, so a crash in between costs the link, and lets nobody in.
+ */
 async function spend(roll: Roll, token: string, credential: Identity | { passwordHash: string }): Promise<Proof> {
-  const [account] = await roll.database.prisma.signInAccount.updateManyAndReturn({
-    where: openInvite(token),
-    data: { ...credential, inviteExpires: null },
-  });
+  const accounts = roll.database.prisma.signInAccount;
+  const where = { inviteHash: hashToken(token) };
+  const invite = await accounts.findFirst({ where });
+  const { count } = await accounts.updateMany({ where: openInvite(token), data: { inviteExpires: null } });
+  if (!invite || count === 0) throw signInError("bad_invite");
+  try {
+    await recordInvitation(roll.ledger, { invited: invite.person, stage: "accepted" });
+  } catch (error) {
+    await accounts.updateMany({ where, data: { inviteExpires: invite.inviteExpires } });
+    throw error;
+  }
+  const [account] = await accounts.updateManyAndReturn({ where, data: credential });
   if (!account) throw signInError("bad_invite");
   return account;
 }

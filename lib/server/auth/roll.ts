@@ -5,7 +5,7 @@ import { type Viewer, viewerIn } from "./viewer.ts";
 /** What sign-in needs. The ledger says who is listed; the database only says how they prove who they are. */
 export interface Roll {
   database: Database;
-  ledger: Pick<Ledger, "lastSoundHead" | "listedSince">;
+  ledger: Ledger;
 }
 
 /** One unbroken spell in the policy. An id that is removed and listed again is somebody new. */

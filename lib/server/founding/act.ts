@@ -87,5 +87,5 @@ async function firstInvite(ledger: Ledger, person: string): Promise<string> {
   if (account || (await listingOf(roll, person))?.listedSince !== 1) {
     throw new HoldfastError("closed", `That invite was already taken. For a new one, run: holdfast invite ${person}`);
   }
-  return (await createInvite(roll, person)).path;
+  return (await createInvite(roll, person, { founding: true })).path;
 }

@@ -6,6 +6,7 @@ import { hasHappened } from "../../records/decision.ts";
 import type { StepPayload, TextPayload } from "../../records/payload.ts";
 import type { PersistentSet } from "../../records/persistent.ts";
 import { type LedgerRecord, OVERSIGHT_CHAIN, type StepRecord } from "../../records/record.ts";
+import { invitationKey } from "../invitations.ts";
 import { parseObject } from "../masking/read-stored.ts";
 import { isContentOfEvent } from "../step/proofs.ts";
 
@@ -52,6 +53,7 @@ export function concernedBy(row: StoredRow): string[] {
 
 function keyOf(record: LedgerRecord): string | null {
   if (record.kind === "comment") return `comment:${record.motion}`;
+  if (record.kind === "invite") return invitationKey(record.invited);
   if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) return null;
   return record.terms?.key === undefined ? null : memoryRowKey(record.terms.key);
 }

@@ -92,6 +92,7 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
       return { index, time, person, step, label, reason: await maskedNote(ledger, record, [step]) };
     }),
     exports: await listed(tally.exports, (record) => record),
+    invitations: await listed(tally.invitations, (record) => record),
   };
 }
 

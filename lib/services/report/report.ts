@@ -5,6 +5,7 @@ import type { Disposition } from "../../records/record.ts";
 import type { Period } from "../../verify/bundle.ts";
 import type { Verification } from "../../verify/result.ts";
 import type { ExportRecord } from "../evidence/overview.ts";
+import type { InviteRecord } from "../invitations.ts";
 
 /** A table's first rows, and how many it has in all. */
 export interface Listed<Row> {
@@ -85,5 +86,6 @@ export interface Report {
   stops: Listed<MotionRow>;
   reveals: Listed<RevealRow>;
   exports: Listed<ExportRecord>;
+  invitations: Listed<InviteRecord>;
   verification: Verification;
 }

@@ -5,6 +5,7 @@ import { VERDICTS } from "../../records/decision.ts";
 import { isTrajectoryChain, type LedgerRecord, type OversightRecord, type StepRecord } from "../../records/record.ts";
 import type { DispositionRecord } from "../csv/read-records.ts";
 import type { ExportRecord } from "../evidence/overview.ts";
+import type { InviteRecord } from "../invitations.ts";
 import type { Report, Settlements, ViolationRow } from "./report.ts";
 import type { Span } from "./rules-in-force.ts";
 
@@ -31,6 +32,7 @@ export class Tally {
   readonly exceptions = new Map<string, Motion>();
   readonly reveals: (OversightRecord & { kind: "reveal" })[] = [];
   readonly exports: ExportRecord[] = [];
+  readonly invitations: InviteRecord[] = [];
   readonly #refused = new Map<number, Refused>();
   readonly #causes = new Map<string, Cause>();
   readonly #roots = new Map<string, RootGrant | undefined>();
@@ -53,6 +55,7 @@ export class Tally {
     else if (record.kind === "fork") this.forks++;
     else if (record.kind === "reveal") this.reveals.push(record);
     else if (record.kind === "export") this.exports.push(record);
+    else if (record.kind === "invite") this.invitations.push(record);
   }
 
   /** Drops the exceptions that lapsed before the period. Call it after the last record too: none may be so late. */

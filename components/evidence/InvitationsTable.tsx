@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import type { InviteRecord } from "@/lib/services/invitations.ts";
+import { Badge } from "../ui/Badge.tsx";
+import { Table, Td, Th, Tr } from "../ui/Table.tsx";
+import { RecordTime } from "./RecordTime.tsx";
+
+function whatHappened({ stage, founding }: InviteRecord): string {
+  if (stage === "accepted") return "The link was used";
+  return founding ? "Invited through a founding link" : "Invited from the command line";
+}
+
+export function InvitationsTable({ rows, inUtc }: { rows: InviteRecord[]; inUtc?: boolean }): ReactNode {
+  return (
+    <Table label="Invitations" className="whitespace-nowrap print:whitespace-normal">
+      <thead>
+        <tr>
+          <Th>When</Th>
+          <Th>To sign in as</Th>
+          <Th>What happened</Th>
+          <Th numeric>Record</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((record) => (
+          <Tr key={record.index}>
+            <Td>
+              <RecordTime record={record} inUtc={inUtc} />
+            </Td>
+            <Td>{record.invited}</Td>
+            <Td>
+              {whatHappened(record)} {record.replaces && <Badge tone="warning">Replaces their sign-in</Badge>}
+            </Td>
+            <Td numeric>{record.index}</Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
