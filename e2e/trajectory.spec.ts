@@ -96,6 +96,32 @@ test("an engineer follows a trajectory to the step that was blocked, and learns 
   await expectAccessibleInEveryLook(page, "step");
 });
 
+test("a step says which rule was judged on values that its record masks", async ({ page }) => {
+  const forbid = 'touches(effect.call, "mail") && !args.to.endsWith("@example.com")';
+  const task = {
+    type: "task",
+    goal: "Write to Ann.",
+    labels: { address: { values: ["ann@example.com"], allow: ["tool:mail"] } },
+    rules: { inside: { text: "Mail stays inside.", forbid } },
+  };
+  const send = (id: string, action: object, shown?: string) =>
+    server.api<{ state: string; index: number }>("/api/v1/actions", {
+      id,
+      agent: "planner",
+      trajectory: "mail",
+      action,
+      state: shown,
+    });
+  const mail = { type: "tool", name: "mail", args: { to: "ann@example.com" } };
+  const { index } = await send("mail", mail, (await send("task", task)).state);
+  await signInAs(page, server, "vera", `/steps/${index}`);
+  await expect(page.getByRole("region", { name: "The answer" })).toContainText("Admitted");
+  await expect(
+    page.getByText("Rule task/inside was judged on the values before masking, and had nothing to say."),
+  ).toBeVisible();
+  await expectAccessibleInEveryLook(page, "step-masked");
+});
+
 test("filters live in the address, and say how many steps they hide", async ({ page }) => {
   await signInAs(page, server, "vera", "/trajectories/refund%3A7");
   await page.getByLabel("Verdict", { exact: true }).selectOption("block");
