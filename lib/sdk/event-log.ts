@@ -37,6 +37,10 @@ const MAX_BATCH_BYTES = 8 * 1024 * 1024 - 4096;
 /** The refusals that one event can bring on its batch. Nothing of such a batch is stored. */
 const OF_ONE_EVENT: ErrorCode[] = ["invalid", "conflict", "forbidden", "too_large", "not_yet"];
 
+function isTask({ event }: Entry): boolean {
+  return event.action?.type === "task";
+}
+
 /** One agent's signed chain of what it has already done in one trajectory. The gate judges it afterwards. */
 export class EventLog {
   readonly #chain: EventChain;
@@ -48,6 +52,8 @@ export class EventLog {
   /** The chain before and after `#recorded`. An earlier process may have begun it, so the gate is asked. */
   #span: { start: ChainEnd; end: ChainEnd } | undefined;
   #batchSize = MAX_BATCH_EVENTS;
+  /** A refused task that had labels. Until another is recorded, the gate would put their values on the ledger unmasked. */
+  #refusedTask: string | undefined;
   readonly #droppedIds = new Set<string>();
   /** What the caller has not been told yet. */
   readonly #dropped: RefusedEvent[] = [];
@@ -101,6 +107,10 @@ export class EventLog {
       if (isLastTry) for (const entry of queue) entry.isOverdue = true;
       try {
         const waiting = await this.#sendAll(queue);
+        if (this.#lacksTask(queue)) {
+          const message = `It waits for a task in place of ${this.#refusedTask}, whose labels it may need.`;
+          return queue.map(({ event: { id } }) => ({ id, code: "not_yet", message }));
+        }
         if (queue.length === 0 || isLastTry) return waiting;
       } catch (error) {
         if (isLastTry || !isHoldfastError(error, "halted")) throw error;
@@ -112,7 +122,8 @@ export class EventLog {
   /** Tries each event once. Those that are overtaken go to the back of the queue, and are what it gives. */
   async #sendAll(queue: Entry[]): Promise<RefusedEvent[]> {
     const waiting: RefusedEvent[] = [];
-    while (queue.length > waiting.length) {
+    while (queue.length > waiting.length && !this.#lacksTask(queue)) {
+      if (this.#refusedTask !== undefined) queue.unshift(...queue.splice(queue.findIndex(isTask), 1));
       let room = MAX_BATCH_BYTES;
       const size = Math.min(this.#batchSize, queue.length - waiting.length);
       const batch = queue.slice(0, size).filter(({ bytes }) => (room -= bytes) >= 0);
@@ -132,6 +143,10 @@ export class EventLog {
     return waiting;
   }
 
+  #lacksTask(queue: Entry[]): boolean {
+    return this.#refusedTask !== undefined && !queue.some(isTask);
+  }
+
   /** Moves a batch from the queue's front to the ledger, or gives the refusal that one of its events has caused. */
   async #send(batch: Entry[], queue: Entry[]): Promise<HoldfastError | undefined> {
     try {
@@ -143,6 +158,7 @@ export class EventLog {
       this.#span.end = end;
       for (const [at, entry] of queue.splice(0, batch.length).entries()) {
         if (!entry.hasDecision) this.#decisions.push(decisions[at]!);
+        if (isTask(entry)) this.#refusedTask = undefined;
         entry.hasDecision = true;
         this.#recorded.push(entry);
       }
@@ -165,7 +181,8 @@ export class EventLog {
   }
 
   #drop(queue: Entry[], reason: Omit<RefusedEvent, "id">): void {
-    const { id } = queue.shift()!.event;
+    const { id, action } = queue.shift()!.event;
+    if (action?.type === "task" && Object.keys(action.labels ?? {}).length > 0) this.#refusedTask = id;
     this.#droppedIds.add(id);
     this.#dropped.push({ id, ...reason });
   }

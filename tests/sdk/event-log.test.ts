@@ -78,6 +78,21 @@ describeOnEmbedded("the SDK's event log", (fresh) => {
     expect(await idsOn("no-grant")).toEqual(ids);
   });
 
+  it("keeps its events until a refused task with labels is replaced, so that their values are masked", async () => {
+    const log = logOf("no-task", { timeout: "1h" });
+    const refused = log.add({ ...task, scope: { write: ["*.{md,txt}"] } });
+    const kept = log.add(write("900-12-3456.md"));
+    expect((await caught(log.flush())).details.refused).toMatchObject([
+      { id: refused, code: "invalid" },
+      { id: kept, code: "not_yet" },
+    ]);
+    expect((await caught(log.flush())).message).toContain(`a task in place of ${refused}`);
+    expect(await idsOn("no-task")).toEqual([]);
+    const mended = log.add(task);
+    expect((await log.flush()).map(({ id }) => id)).toEqual([mended, kept]);
+    expect(JSON.stringify(await stepsOf(server, "no-task"))).not.toContain("900-12-3456");
+  });
+
   it("drops no event for a fault of the whole log", async () => {
     for (const [log, code] of [
       [logOf("not an id"), "invalid"],
