@@ -118,3 +118,21 @@ describeOnEmbedded("motions from a terminal", (fresh) => {
     expect((await as("ben", ["vote", renamed.body.id, ...remote()])).stdout).toMatch(/Agent worker stays revoked/);
   });
 });
+
+describeOnEmbedded("a stop from a terminal", (fresh) => {
+  it("says when its agent is revoked already", async () => {
+    const server = await startTestServer(await fresh());
+    const stop = (holder) => {
+      const key = join(server.location.dataDir, `${holder}.pem`);
+      writeFileSync(key, PEMS[holder]);
+      return runCliAsync(["stop", "--agent", "worker", "--key", key, "--url", server.url]);
+    };
+    try {
+      await stop("ada");
+      expect((await stop("ben")).stdout).toMatch(/is ratified/);
+      expect((await stop("cy")).stderr).toMatch(/Motion m\d+ revoked agent worker/);
+    } finally {
+      await server.close();
+    }
+  });
+});

@@ -7,7 +7,7 @@ import type { RevocationTarget } from "../../records/motion.ts";
 import type { Policy } from "../../records/policy.ts";
 import type { MotionRequest } from "../../records/schemas/motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
-import { isInForce, nameOfTarget, observedSentence } from "../../services/motions/stop-sentences.ts";
+import { holdSentences, isInForce, nameOfTarget, observedSentence } from "../../services/motions/stop-sentences.ts";
 import { signAndVote } from "../motions/ballot.ts";
 import { standingOf } from "../motions/describe.ts";
 import { atDesk, type Desk, type DeskOptions, withDeskOptions } from "../motions/desk.ts";
@@ -36,6 +36,8 @@ function stop(options: DeskOptions & TargetOptions & { reason: string }): Promis
     if (hasLostWords(before)) warn(WORDS_LOST);
     if (after.status === "open")
       warn("It stays suspended until the motion is decided: ratifying revokes it, and rejecting lifts the stop.");
+    // The target may be revoked already, and then rejecting this stop would not free it.
+    for (const hold of after.stop ? holdSentences(after.stop) : []) warn(oneLine(hold));
     warn(oneLine(observed ?? caveatOf(desk.policy, target)));
   });
 }
