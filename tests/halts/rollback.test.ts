@@ -2,6 +2,8 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseCheckpoint } from "../../lib/crypto/checkpoint.ts";
+import { haltIfRolledBack } from "../../lib/ledger/integrity/rollback.ts";
+import { keepLatestCheckpoint } from "../../lib/server/keep-checkpoint.ts";
 import { submitMotion } from "../../lib/services/propose-motion.ts";
 import { environmentOf, eventually, founded, serve, serveHere } from "../faults/servers.ts";
 import { openWriter, READ, replicaOf } from "../ledger/writers.ts";
@@ -42,7 +44,7 @@ describeOnEmbedded("an older database put back under a killed server", (fresh) =
       return runCliAsync([...args, "--key", key, "--url", server.url], { env: environmentOf(location) });
     };
     const shown = await holdfast("ada", "recover");
-    expect(shown.stdout).toMatch(/Motion m2,[^]*Agent planner, which was stopped/);
+    expect(shown.stdout).toMatch(/Motion m2,[^]*Agent planner, which was stopped[^]*> Resume the gate/);
     expect(JSON.parse((await holdfast("ben", "recover", "--json")).stdout).id).toBe("m2");
     await holdfast("ada", "vote", "m2", "approve", "--yes");
     expect((await server.call("/healthz")).status).toBe(503);
@@ -104,6 +106,19 @@ describeOnEachDatabase("a database that went back", (fresh) => {
     expect((await restart()).ledger.halts).toMatchObject([{ cause: "rollback", lost: { agents: ["planner"] } }]);
   });
 
+  test("revokes an agent whose stop it still holds, but not the vote that made that final", async () => {
+    const { writer, restart } = await begin();
+    const stop = await propose(writer.ledger, REVOKE);
+    await vote(writer.ledger, "ben", stop);
+    const putBack = await copyOf(writer.real);
+    await vote(writer.ledger, "cy", stop);
+    await putBack();
+    const after = await restart();
+    expect((await recover(after.ledger)).body.revoke).toEqual(["planner"]);
+    for (const authority of ["ada", "cy"]) await vote(after.ledger, authority, stop, "reject");
+    expect((await after.open("work")).verdict).toBe("block");
+  });
+
   test("needs no recovery once the right database is back", async () => {
     const { writer, restart } = await begin();
     const putOlderBack = await copyOf(writer.real);
@@ -161,6 +176,21 @@ describeOnEachDatabase("a database that went back", (fresh) => {
 });
 
 describeOnPostgres("replicas of a database that went back", (fresh) => {
+  test("do not halt again when one learns of the recovery just as it looks for a loss", async () => {
+    const location = await founded(await fresh());
+    const replica = replicaOf(location);
+    const writer = await openWriter(location);
+    const putBack = await copyOf(writer.real);
+    await (await openWriter(replica)).open("early");
+    await writer.open("late");
+    await putBack();
+    const [one, other] = [await openWriter(location), await openWriter(replica)];
+    const stopKeeping = keepLatestCheckpoint(other.ledger);
+    await recover(one.ledger);
+    await haltIfRolledBack(other.ledger).finally(stopKeeping);
+    expect(other.ledger.halts).toEqual([]);
+  });
+
   test("halt while they run, and resume together on one recovery, also one that starts later", async () => {
     const location = await founded(await fresh());
     const [absent, stranger] = [replicaOf(location), replicaOf(location)];

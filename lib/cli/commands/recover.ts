@@ -14,7 +14,7 @@ function recover(options: DeskOptions & { reason: string }): Promise<void> {
   return atDesk(options, async (desk) => {
     const motion = await desk.propose({ kind: "recovery", title: "Resume the gate", reason: options.reason });
     if (options.json) return printJson(motion);
-    print(describeMotion(desk, motion));
+    print(describeMotion(desk, await desk.read(motion.id)));
     print(`Authorities vote with: holdfast vote ${motion.id} approve --key FILE`);
   });
 }

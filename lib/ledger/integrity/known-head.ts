@@ -32,6 +32,8 @@ const summarySchema = z.object({
   /** The index of the record that made that version, and its time: together they tell two histories apart. */
   since: z.string(),
   barred: z.array(idSchema),
+  /** Those of them that no rejection of a stop can bring back. */
+  revoked: z.array(idSchema).default([]),
   erased: z.array(idSchema),
   /** The halts that the ledger had, each as the hash of its checkpoint. */
   halts: z.array(z.string()),
@@ -48,12 +50,15 @@ export function summaryOf(governance: Governance): GovernanceSummary {
   const { index, time } = history.at(-1)!;
   // What an open halt lists is still owed, also if that halt is lost in its turn.
   const owed = openHalts(governance).flatMap(({ lost }) => lost ?? []);
+  const owedAgents = owed.flatMap(({ agents = [] }) => agents);
+  const removed = [...everListed].filter((agent) => !own(policy.agents, agent));
   const lostVersion = owed.findLast((lost) => lost.version !== undefined)?.version;
   return {
     ledger,
     version: lostVersion ?? version,
     since: lostVersion === undefined ? `${index} ${time}` : "lost",
-    barred: [...new Set([...barred, ...owed.flatMap(({ agents = [] }) => agents)])],
+    barred: [...new Set([...barred, ...owedAgents])],
+    revoked: [...new Set([...revocations.agents, ...removed, ...owedAgents])],
     erased: [...new Set([...revocations.erased, ...owed.flatMap(({ erased = [] }) => erased)])],
     halts: halts.map(({ checkpoint }) => sha256Hex(checkpoint)),
   };
@@ -93,9 +98,16 @@ export class KnownHead {
     return saved?.ledger === this.#ledger ? saved : undefined;
   }
 
-  /** Has a halt on the ledger already told the authorities of this loss, or of a greater one? */
-  isReported({ size, note }: SignedCheckpoint, governance: Governance): boolean {
-    const seen = this.summary()?.halts;
+  /**
+   * Has a halt on the ledger already told the authorities of this loss, or of a greater one?
+   * `summary` is the one that the folder held together with the checkpoint.
+   */
+  isReported(
+    { size, note }: SignedCheckpoint,
+    governance: Governance,
+    summary: GovernanceSummary | undefined,
+  ): boolean {
+    const seen = summary?.halts;
     const open = openHalts(governance);
     return governance.halts.some((halt) => {
       if (halt.checkpoint === note) return true;
@@ -119,7 +131,7 @@ export class KnownHead {
   /** Both are on disk when it returns. It leaves a later checkpoint alone: another process's, or the proof of a loss. */
   save({ tree, governance }: Head, note: string): void {
     const saved = this.checkpoint();
-    if (saved && saved.size > tree.size && !this.isReported(saved, governance)) return;
+    if (saved && saved.size > tree.size && !this.isReported(saved, governance, this.summary())) return;
     const summary = JSON.stringify(summaryOf(governance));
     if (summary !== JSON.stringify(this.summary())) this.#replace(GOVERNANCE, `${summary}\n`);
     if (saved?.note !== note) this.#replace(CHECKPOINT, note);

@@ -20,14 +20,15 @@ import { type GovernanceSummary, type SignedCheckpoint, summaryOf } from "./know
  */
 export async function haltIfRolledBack(ledger: Ledger): Promise<void> {
   const { known, keyring } = ledger;
-  // Read before the head, so that another process's later commit cannot look like a loss.
-  const [saved, commit] = [known.checkpoint(), known.commit()];
+  // Read before the head, so that another process's later commit cannot look like a loss. Catching up may itself
+  // replace the files, so all three are read at once.
+  const [summaryThen, saved, commit] = [known.summary(), known.checkpoint(), known.commit()];
   const latestFirst = [saved, commit].flatMap((one) => one ?? []).sort((first, second) => second.size - first.size);
   const findLoss = async (head: Head): Promise<SignedCheckpoint | undefined> => {
     for (const one of latestFirst) {
       if (!(await lacks(ledger.store, head, one))) continue;
       const loss = one === saved ? saved : { ...one, note: signCheckpoint(one, [ledger.signer(head.governance)]) };
-      if (!known.isReported(loss, head.governance)) return loss;
+      if (!known.isReported(loss, head.governance, summaryThen)) return loss;
     }
     return undefined;
   };
@@ -61,16 +62,18 @@ async function lacks(store: Store, { tree }: Head, { size, root }: Checkpoint): 
 
 function lostBetween(then: GovernanceSummary, governance: Governance): LostGovernance {
   const now = summaryOf(governance);
-  const lacking = (name: "barred" | "erased"): string[] | undefined => {
-    const kept = new Set(now[name]);
-    const lost = then[name].filter((id) => !kept.has(id));
-    return lost.length > 0 ? lost : undefined;
+  const lacking = (...names: ("barred" | "revoked" | "erased")[]): string[] | undefined => {
+    const lost = names.flatMap((name) => {
+      const kept = new Set(now[name]);
+      return then[name].filter((id) => !kept.has(id));
+    });
+    return lost.length > 0 ? [...new Set(lost)] : undefined;
   };
   const version = governance.history[then.version - 1];
   const hasPolicy = version !== undefined && `${version.index} ${version.time}` === then.since;
   return defined({
     version: hasPolicy ? undefined : then.version,
-    agents: lacking("barred"),
+    agents: lacking("barred", "revoked"),
     erased: lacking("erased"),
   });
 }
