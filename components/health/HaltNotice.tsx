@@ -10,7 +10,8 @@ import { Notice } from "../ui/Notice.tsx";
 const NAMED = 5;
 
 const ADVICE: Record<HaltView["cause"], string> = {
-  rollback: "Put the latest database back, or make the lost decisions again and ratify a recovery.",
+  rollback:
+    "Put the latest database back before anyone makes a motion, or decide again what was lost and ratify a recovery.",
   clock: "If this clock is wrong, set it right. If the ledger's time is wrong, ratify a recovery.",
   damage: "Its operator must put the database back as it was, or restore a backup.",
 };

@@ -9,6 +9,8 @@ import { readHead, type StoredHead } from "./read-head.ts";
 
 const UNIQUE_VIOLATION = "23505";
 const DEADLOCK = "40P01";
+/** The batch's base is not in the database. Catching up then shows that it went back. */
+const NOT_NULL_VIOLATION = "23502";
 
 export interface CommitReport {
   entries: readonly Entry[];
@@ -118,7 +120,7 @@ export class Writer {
 
   async #fateAfter(error: unknown, batch: Batch, head: StoredHead): Promise<Fate> {
     const { code } = error as { code?: string };
-    if (code === UNIQUE_VIOLATION || code === DEADLOCK) return "outrun";
+    if (code === UNIQUE_VIOLATION || code === DEADLOCK || code === NOT_NULL_VIOLATION) return "outrun";
     if (code === MOVED) return new HoldfastError("unavailable", MOVED_ADVICE);
     if (await this.#hasLanded(batch, head).catch(() => false)) return "committed";
     // A database's own message may quote the row that it refused.

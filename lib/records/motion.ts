@@ -5,7 +5,12 @@ export type RevocationTarget = StopTarget | { rule: string };
 
 /** Ends a halt. Motion ids repeat after a rollback, so the nonce keeps an earlier vote from serving again. */
 export type RecoveryBody = { kind: "recovery"; checkpoint: string; nonce: string } & (
-  | { cause: "rollback"; /** The agents to revoke again. */ revoke: string[] }
+  | {
+      cause: "rollback"; /** The agents to revoke again. */
+      revoke: string[];
+      /** What else was lost, and stays undone. Absent where the gate cannot tell. */
+      undone?: { version?: number; erased: string[] };
+    }
   | { cause: "clock"; /** The true time, to which the ledger's goes back. */ time: string }
 );
 

@@ -1,5 +1,5 @@
 import { isEd25519Key } from "../crypto/signature.ts";
-import type { MotionBody } from "../records/motion.ts";
+import type { MotionBody, RecoveryBody } from "../records/motion.ts";
 import { DISPOSITIONS, GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN } from "../records/record.ts";
 import { type LostGovernance, type Place, RECORD_VERSION } from "../records/record.ts";
 import { anyObject, byKind, count, either, flag, hash, like, listOf, type Members, object } from "./shape-parts.ts";
@@ -31,6 +31,8 @@ const proposer = either(object({ agent: id }), object({ person: id }));
 const byPerson = { person: optional(id), text: optional(hash), clock: optional(time) };
 const recovery = { kind: text, checkpoint: text, nonce: like(/^[0-9a-f]{32}$/) };
 
+const undone = object<{ version?: number; erased: string[] }>({ version: optional(count), erased: listOf(id) });
+
 const body = byKind<MotionBody["kind"]>({
   amendment: object({ kind: text, patch: anyObject }),
   revocation: object({
@@ -45,7 +47,12 @@ const body = byKind<MotionBody["kind"]>({
   exception: object({ kind: text, trajectory: id, step: id, agent: id, action: hash }),
   erasure: object({ kind: text, trajectory: id }),
   recovery: either(
-    object({ ...recovery, cause: oneOf("rollback"), revoke: listOf(id) }),
+    object<RecoveryBody & { cause: "rollback" }>({
+      ...recovery,
+      cause: oneOf("rollback"),
+      revoke: listOf(id),
+      undone: optional(undone),
+    }),
     object({ ...recovery, cause: oneOf("clock"), time }),
   ),
 });

@@ -88,6 +88,7 @@ describeOnPostgres("what background verification finds", (fresh) => {
     await set(server, "chain = 'elsewhere'", index);
     await eventually(() => expect(server.ledger.damage.altered.has(run.trajectory)).toBe(true));
     await expect(run.act(READ)).rejects.toMatchObject({ status: 500, code: "corrupt" });
+    expect(await server.call("/healthz")).toMatchObject({ status: 200, body: { altered: [index] } });
     const asked = { trajectory: run.trajectory };
     await expect(exportBundle(server.ledger, { asked })).rejects.toThrow("filed under another chain");
     expect((await other.act(READ)).verdict).toBe("admit");

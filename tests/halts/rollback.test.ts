@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parseCheckpoint } from "../../lib/crypto/checkpoint.ts";
 import { haltIfRolledBack } from "../../lib/ledger/integrity/rollback.ts";
 import { keepLatestCheckpoint } from "../../lib/server/keep-checkpoint.ts";
+import { recoverySentences } from "../../lib/services/motions/recovery-meaning.ts";
 import { submitMotion } from "../../lib/services/propose-motion.ts";
 import { environmentOf, eventually, founded, serve, serveHere } from "../faults/servers.ts";
 import { openWriter, READ, replicaOf } from "../ledger/writers.ts";
@@ -29,7 +30,11 @@ describeOnEmbedded("an older database put back under a killed server", (fresh) =
     cpSync(older, database, { recursive: true });
 
     const server = await serve(location);
-    const error = { code: "halted", cause: "rollback", message: expect.stringContaining("4 records, and found 1") };
+    const error = {
+      code: "halted",
+      cause: "rollback",
+      message: expect.stringContaining("at least 3 of the 4 records"),
+    };
     expect(await server.call("/healthz")).toMatchObject({ status: 503, body: { error } });
     expect((await server.call("/livez")).status).toBe(200);
     await expect(server.openTask()).rejects.toMatchObject({ status: 503, code: "halted" });
@@ -151,6 +156,9 @@ describeOnEachDatabase("a database that went back", (fresh) => {
     const byAgent = submitMotion(ledger, credentialOf("trial"), { kind: "recovery", title: "Mine", reason: "" });
     await expect(byAgent).rejects.toMatchObject({ code: "forbidden" });
     const later = await propose(ledger, { kind: "recovery" });
+    expect(recoverySentences(later.body).join(" ")).toMatch(
+      /Version 2 of the policy was lost.*erasure of private was lost/,
+    );
     expect([later.id, later.body.nonce === earlier.body.nonce]).toEqual([earlier.id, false]);
     await expect(vote(ledger, "ben", earlier)).rejects.toMatchObject({ code: "bad_signature" });
     await recover(ledger);

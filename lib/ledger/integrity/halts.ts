@@ -12,7 +12,7 @@ export type Halt =
   | {
       cause: "rollback";
       checkpoint: string;
-      /** How many records the checkpoint covers, and how many the database held when that was found. */
+      /** How many records the checkpoint covers, and how many come before the halt. */
       signed: number;
       found: number;
       lost?: LostGovernance;
@@ -49,9 +49,7 @@ function rollbackOf(records: HaltRecord[]): Halt {
 export function describeHalt(halt: Halt): string {
   switch (halt.cause) {
     case "rollback":
-      return halt.signed > halt.found
-        ? `The database went back: the gate had signed ${halt.signed} records, and found ${halt.found}.`
-        : `The database holds another history than the ${halt.signed} records that the gate had signed.`;
+      return `The database went back. It lacks ${halt.signed > halt.found ? `at least ${halt.signed - halt.found}` : "some"} of the ${halt.signed} records that the gate had signed.`;
     case "clock":
       return `The ledger's time, ${halt.ledgerTime}, is ahead of this machine's clock, ${halt.clock}.`;
     case "damage":

@@ -1,5 +1,6 @@
 import { haltedBy } from "../../ledger/integrity/halts.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { ledgerHealth } from "../../services/health/ledger-health.ts";
 import { type Answer, json } from "./route.ts";
 
 /** Would a step be judged and recorded just now? If not, it throws what the step would get. */
@@ -8,7 +9,8 @@ export async function healthOf(ledger: Ledger | undefined): Promise<Answer> {
   const [halt] = await ledger.currentHalts();
   if (halt) throw haltedBy(halt);
   await ledger.assertCanRecord();
-  return json({ ok: true, founded: true });
+  const altered = ledgerHealth().faults.map(({ index }) => index);
+  return json({ ok: true, founded: true, altered: altered.length > 0 ? altered : undefined });
 }
 
 /** Can it show pages? A proxy routes by this, since people must reach a halted gate to resume it. */

@@ -14,7 +14,10 @@ export function draftRecovery(ledger: Ledger, [halt]: Halt[]): RecoveryBody {
     );
   }
   const fresh = { kind: "recovery", nonce: randomHex(16) } as const;
-  return halt.cause === "clock"
-    ? { ...fresh, cause: "clock", checkpoint: ledger.checkpointOf(ledger.head), time: halt.clock }
-    : { ...fresh, cause: "rollback", checkpoint: halt.checkpoint, revoke: halt.lost?.agents ?? [] };
+  if (halt.cause === "clock") {
+    return { ...fresh, cause: "clock", checkpoint: ledger.checkpointOf(ledger.head), time: halt.clock };
+  }
+  const { checkpoint, lost } = halt;
+  const undone = lost && { version: lost.version, erased: lost.erased ?? [] };
+  return { ...fresh, cause: "rollback", checkpoint, revoke: lost?.agents ?? [], undone };
 }

@@ -20,7 +20,22 @@ export function recoverySentences(body: RecoveryBody): string[] {
     ...body.revoke.map(
       (agent) => `Agent ${agent}, which was stopped, revoked or removed in the lost records, is revoked.`,
     ),
-    "Any other amendment, revocation or erasure in the lost records stays undone. Ratify it again before you approve this.",
+    ...undoneSentences(body),
     ...ends,
   ];
+}
+
+function undoneSentences({ undone }: RecoveryBody & { cause: "rollback" }): string[] {
+  if (!undone) {
+    return [
+      "The gate cannot tell what the lost records held. An agent that was stopped or revoked in them can act again, and their amendments and erasures stay undone. Make each again before you approve this.",
+    ];
+  }
+  const { version, erased } = undone;
+  return [
+    version &&
+      `Version ${version} of the policy was lost, with any change of rules, people or keys that led to it. Ratify those again before you approve this.`,
+    erased.length > 0 &&
+      `The erasure of ${erased.join(", ")} was lost, so that content is back until it is erased again.`,
+  ].filter((sentence) => typeof sentence === "string");
 }

@@ -92,7 +92,12 @@ const motionBodySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("exception"), trajectory: idSchema, step: idSchema, agent: idSchema, action: hashSchema }),
   z.object({ kind: z.literal("erasure"), trajectory: idSchema }),
   z.discriminatedUnion("cause", [
-    z.object({ ...recovery, cause: z.literal("rollback"), revoke: z.array(idSchema) }),
+    z.object({
+      ...recovery,
+      cause: z.literal("rollback"),
+      revoke: z.array(idSchema),
+      undone: z.object({ version: count.optional(), erased: z.array(idSchema) }).optional(),
+    }),
     z.object({ ...recovery, cause: z.literal("clock"), time }),
   ]),
 ]) satisfies z.ZodType<MotionBody>;
@@ -146,7 +151,11 @@ export const motionSchema = z
   } satisfies Members<FullAnswer>)
   .describe("A motion, as it stands.");
 
-export const healthSchema = z.object({ ok: z.literal(true), founded: z.boolean() });
+export const healthSchema = z.object({
+  ok: z.literal(true),
+  founded: z.boolean(),
+  altered: z.array(count).optional().describe("Records that were found altered or missing."),
+});
 
 export const errorSchema = z.object({
   error: z.object({
