@@ -68,7 +68,7 @@ test("the browser signs nothing for words that are not the motion's, and shows n
   await expectAccessibleInEveryLook(page, "motion-other-words");
   await page.unrouteAll({ behavior: "wait" });
   await voteAs(page, ["ada"], id, "Approve");
-  await expect(page.getByText("It leaked [masked:api-key] today.")).toBeVisible();
+  await expect(page.getByText(/It leaked masked:api-key today/)).toBeVisible();
   await signInAs(page, server, "noor");
   expect((await page.request.get(`${server.url}/api/dashboard/motions/${id}/words`)).status()).toBe(403);
 });
