@@ -12,8 +12,7 @@ import { ratify } from "../motions/support.ts";
 import { vote, write } from "../projections/traffic.ts";
 import { describeOnEachDatabase, describeOnEmbedded, describeOnPostgres } from "../support/databases.ts";
 import { credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
-import { expectVerified } from "../support/verify.ts";
-import { appendUnchecked, begin, delegateTo, failuresOf, FINISH, HOUR, loop } from "./support.ts";
+import { appendUnchecked, begin, delegateTo, expectVerifiedTwice, failuresOf, FINISH, HOUR, loop } from "./support.ts";
 import { migration, newLedger, reject, releasedLedger } from "./support.ts";
 
 const opened = (decisions) => decisions.filter(({ verdict }) => verdict === "escalate").length;
@@ -40,7 +39,7 @@ describeOnEachDatabase("the cap on open exceptions", (fresh) => {
     expect((await act({ ...migration(), content: "long ".repeat(40_000) })).verdict).toBe("block");
     await act(delegateTo("worker"));
     expect((await act(migration(), { agent: "worker", as: "worker" })).verdict).toBe("escalate");
-    await expectVerified(ledger);
+    await expectVerifiedTwice(ledger);
     for (const trajectory of ["late", "t0"]) expect(await failuresOf(ledger, { trajectory })).toEqual([]);
   });
 });
@@ -55,7 +54,7 @@ describeOnPostgres("the cap on open exceptions", (fresh) => {
     expect(opened(runs.flat())).toBe(100);
     await vote(replicas[0], runs[0][0].motion, "ada");
     expect(opened((await Promise.all(acts.map((act) => loop(act, 1)))).flat())).toBe(1);
-    await expectVerified(replicas[0]);
+    await expectVerifiedTwice(replicas[0]);
   });
 });
 
@@ -86,7 +85,7 @@ describeOnEmbedded("the cap on open exceptions", (fresh) => {
     clock.now += (7 * 24 - 1) * HOUR;
     expect((await overview(ledger)).attention.exceptions).toBe(2);
     expect(opened(await loop(act, 100))).toBe(98);
-    await expectVerified(ledger);
+    await expectVerifiedTwice(ledger);
   });
 
   test("asks nothing of the database for a step that opens none, and does not apply in a preview", async () => {
@@ -149,7 +148,7 @@ describeOnEmbedded("the cap on open exceptions", (fresh) => {
         { agent: "worker", count: 1 },
       ],
     });
-    await expectVerified(ledger);
+    await expectVerifiedTwice(ledger);
   });
 });
 

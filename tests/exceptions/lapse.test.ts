@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { proposeMotion } from "../../lib/governance/motions.ts";
 import { proposeVote } from "../../lib/governance/votes.ts";
 import { caughtUp } from "../../lib/ledger/projections/follower.ts";
 import { dropProjections } from "../../lib/ledger/projections/tables.ts";
@@ -14,12 +15,31 @@ import { describeOnEmbedded } from "../support/databases.ts";
 import { ballotOf, credentialOf } from "../support/ledger.ts";
 import { expectVerified } from "../support/verify.ts";
 import { answerOf, appendUnchecked, begin, delegateTo, failuresOf, FINISH, HOUR } from "./support.ts";
-import { migration, newLedger, releasedLedger } from "./support.ts";
+import { migration, newLedger, releasedLedger, verifyByTheDocs } from "./support.ts";
 
 const revoke =
   (target) =>
   ({ ledger }) =>
     ratify(ledger, { kind: "revocation", target });
+
+async function recover({ ledger }) {
+  const time = new Date(ledger.head.time - 1).toISOString();
+  const body = {
+    kind: "recovery",
+    cause: "clock",
+    time,
+    checkpoint: ledger.checkpointOf(ledger.head),
+    nonce: "0".repeat(32),
+  };
+  const { id } = await ledger.transact((attempt) =>
+    attempt.stage((stage) => {
+      const record = proposeMotion(stage.governance, { body, proposer: { person: "ada" } }, stage.place("governance"));
+      stage.toGovernance(record);
+      return record;
+    }),
+  );
+  for (const authority of ["ada", "ben"]) await vote(ledger, id, authority);
+}
 
 /** `planner` opens the task, and the exception is that of `aide`, a helper of `worker`. */
 const ENDINGS = [
@@ -29,6 +49,7 @@ const ENDINGS = [
   ["the task's agent is revoked", "grant_revoked", revoke({ agent: "planner" })],
   ["its root grant expires", "grant_expired", ({ clock }) => (clock.now += HOUR)],
   ["its listed agent is revoked", "agent_revoked", revoke({ agent: "worker" })],
+  ["a recovery ends its grants", "recovered", recover],
   ["everything is revoked", "agent_revoked", revoke({ all: true })],
   [
     "its listed agent is removed",
@@ -77,6 +98,8 @@ describeOnEmbedded("an exception", (fresh) => {
       proposeVote(governance, trajectory.exceptions.get(id), ballot, place),
     );
     expect(await failuresOf(ledger)).toMatchObject([{ code: "vote", index, message: refusal.message }]);
+    // The independent verifier knows no recoveries.
+    if (end !== recover) await expect(verifyByTheDocs(ledger)).rejects.toThrow("an exception that has not lapsed");
   });
 
   test("outlives a stop that is rejected", async () => {

@@ -5,8 +5,16 @@ import { ratify } from "../motions/support.ts";
 import { vote } from "../projections/traffic.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { credentialOf } from "../support/ledger.ts";
-import { expectVerified } from "../support/verify.ts";
-import { answerOf, begin, delegateTo, migration, newLedger, reject, releasedLedger } from "./support.ts";
+import {
+  answerOf,
+  begin,
+  delegateTo,
+  expectVerifiedTwice,
+  migration,
+  newLedger,
+  reject,
+  releasedLedger,
+} from "./support.ts";
 
 const AIDE = { agent: "aide" };
 const WORKER = { agent: "worker", as: "worker" };
@@ -34,7 +42,7 @@ describeOnEmbedded("an exception", (fresh) => {
     await ratify(ledger, { kind: "revocation", target: { rule: "migrations" } });
     await act(migration(3));
     expect([(await act(migration(2))).verdict, (await act(migration())).verdict]).toEqual(["admit", "block"]);
-    await expectVerified(ledger);
+    await expectVerifiedTwice(ledger);
   });
 
   test("cannot be withdrawn and opened again to be rid of a vote against it", async () => {
@@ -46,7 +54,7 @@ describeOnEmbedded("an exception", (fresh) => {
     await vote(ledger, motion, "ada", "reject");
     await withdrawMotion(ledger, motion, credentialOf("planner"));
     expect((await act(migration())).reason).toMatch(/^Blocked: a person rejected/);
-    await expectVerified(ledger);
+    await expectVerifiedTwice(ledger);
   });
 
   test("is shared by a listed agent and its helpers, admits once, and is of no use to another listed agent", async () => {
@@ -68,7 +76,7 @@ describeOnEmbedded("an exception", (fresh) => {
     await vote(ledger, others.motion, "ada");
     expect((await act(migration(), { ...WORKER, exception: others.motion })).verdict).toBe("admit");
     expect((await act(migration())).verdict).toBe("block");
-    await expectVerified(ledger);
+    await expectVerifiedTwice(ledger);
   });
 
   test("from before the upgrade keeps its votes, and admits only the agent that its voters were shown", async () => {
@@ -91,6 +99,6 @@ describeOnEmbedded("an exception", (fresh) => {
     expect((await act(migration(3), AIDE)).verdict).toBe("block");
     await vote(ledger, reopened, "ben");
     expect((await act(migration(3), { exception: reopened })).verdict).toBe("admit");
-    await expectVerified(ledger);
+    await expectVerifiedTwice(ledger);
   });
 });

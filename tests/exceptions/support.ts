@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { CompactRange } from "../../lib/crypto/merkle.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
 import { foundingRecord, governanceFrom, seal } from "../../lib/engine/seal.ts";
@@ -15,6 +15,8 @@ import { submitStep } from "../../lib/services/submit-step.ts";
 import { verifyLines } from "../../lib/verify/verify-bundle.ts";
 import { vote, write } from "../projections/traffic.ts";
 import { credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
+import { collect, expectVerified } from "../support/verify.ts";
+import { verifyIndependently } from "../verify/independent/bundle.ts";
 
 export const HOUR = 3_600_000;
 export const migration = (name = 1) => write(`migrations/${name}.sql`);
@@ -89,6 +91,16 @@ export function appendUnchecked(ledger, trajectory, ...recordsOf) {
       return records[0];
     });
   });
+}
+
+export async function verifyByTheDocs(ledger) {
+  const lines = (await collect((await readBundle(ledger, {})).lines)).map((line) => JSON.parse(line));
+  return verifyIndependently(lines, verifierKeyOf(ledger.head.governance));
+}
+
+/** By Holdfast's verifier, and by the one that shares no code with it. */
+export async function expectVerifiedTwice(ledger) {
+  expect(await verifyByTheDocs(ledger)).toBe((await expectVerified(ledger)).records);
 }
 
 export async function failuresOf(ledger, asked) {

@@ -1,3 +1,4 @@
+import { isOver } from "./exceptions.ts";
 import { found, halt, motion, upgrade, vote, withdrawal } from "./governance.ts";
 import { gapPieces, H, isSigned, jcs, link, need, readNote, rootOf, ZERO } from "./primitives.ts";
 import { fork, newRun, redemption, step } from "./steps.ts";
@@ -36,6 +37,8 @@ export function verifyIndependently([{ checkpoint, selection }, ...lines], verif
     need(record.prev === chain.root, "an unbroken chain");
     need(kind !== "step" || record.governance === chains.get("#governance").root, "the governance root");
     need(!chain.unsigned || (record.event && record.agent === chain.unsigned), "the rest of a batch");
+    if (kind === "vote" || kind === "withdrawal")
+      need(!isOver(state, state.motions.get(record.motion), record.time), "an exception that has not lapsed");
     if (index > 0) (KINDS[kind] ?? oversight)(state, record, chain.run, memory);
     if (content) checkContent(record, content);
     if (selection) pieces.push(...gapPieces(last.index + 1, index, proof));

@@ -123,7 +123,7 @@ function ruleFindings(state, run, step, grant, results) {
 }
 
 /** The verdict and the failed checks. It leaves the findings' names, rules' `until`, and masks in evidence aside. */
-export function decide(state, run, step, { grant, entry, isExcepted }) {
+export function decide(state, run, step, { grant, entry, exception, isRejected, isCapped }) {
   const { effect, terms, agent } = step;
   const bounds = grant
     ? boundsOf(state, grant)
@@ -141,12 +141,14 @@ export function decide(state, run, step, { grant, entry, isExcepted }) {
     (effect.uncertain || touches(effect, run.task?.reserved)) && ["scope", "escalate"],
     held.length > 0 && ["flow", isRedactable ? "redact" : "block"],
     ...ruleFindings(state, run, step, grant, results),
+    isRejected && ["rules", "block"],
     results.length < named.length && ["evidence", "block"],
     effect.type === "result" && !(subject?.agent === agent && happened(subject)) && ["evidence", "block"],
   ].filter(Boolean);
   const strictest = () => VERDICTS[Math.max(0, ...findings.map(([, verdict]) => VERDICTS.indexOf(verdict)))];
-  const isWaived = isExcepted && strictest() === "escalate";
+  const isWaived = exception && strictest() === "escalate";
   if (isWaived) findings = findings.filter(([, verdict]) => verdict !== "escalate");
+  if (isCapped && step.enforced && strictest() === "escalate") findings.push(["rules", "block"]);
   const failed = ["fresh", "capability", "scope", "flow", "rules", "evidence"].filter((check) =>
     findings.some(([one]) => one === check),
   );

@@ -46,7 +46,7 @@ function supersede(state, time, isOutdated) {
 
 export const isOpen = (motion, time) => !motion.closed && (motion.suspends || Date.parse(time) < motion.expires);
 
-export function motion(state, record) {
+export function motion(state, record, run) {
   const { ledger, version, policy } = state;
   const { id, body, proposer, text } = record;
   need(id === `m${record.index}` && record.version === version, "a motion's id and version");
@@ -63,13 +63,21 @@ export function motion(state, record) {
   need(!record.clock || (state.semantics > 1 && record.clock > record.time), "a command's clock");
   const expires = Date.parse(record.clock ?? record.time) + millis(ratification(policy).expires);
   const owner = policy.agents?.[agent]?.owner;
-  state.motions.set(id, { ...record, expires, owner, quorum: quorumOf(policy, body), votes: [] });
+  state.motions.set(id, {
+    ...record,
+    run,
+    semantics: state.semantics,
+    expires,
+    owner,
+    quorum: quorumOf(policy, body),
+    votes: [],
+  });
 }
 
 export function withdrawal(state, record) {
   const moved = state.motions.get(record.motion);
   need(jcs(record.by) === jcs(moved.proposer) && isOpen(moved, record.time) && !moved.suspends, "a withdrawal");
-  moved.closed = "withdrawn";
+  Object.assign(moved, { closed: "withdrawn", closedAt: record.index });
 }
 
 function recused({ body, proposer, owner }, policy) {
@@ -118,7 +126,7 @@ export function vote(state, record) {
   const isLost = mayReject && approvals + votersLeft(moved, state) < needed;
   const outcome = approvals >= needed ? "ratified" : isLost ? "rejected" : "open";
   need(record.outcome === outcome, "a vote's outcome");
-  if (outcome !== "open") moved.closed = outcome;
+  if (outcome !== "open") Object.assign(moved, { closed: outcome, closedAt: record.index });
   if (outcome === "ratified") enact(state, moved, record);
 }
 

@@ -1,4 +1,5 @@
 import { decide, happened, hasLapsed, isAdmitted, linksOf, spends } from "./decide.ts";
+import { exceptionsFor } from "./exceptions.ts";
 import { H, isSigned, jcs, link, millis, need } from "./primitives.ts";
 
 export function newRun() {
@@ -56,15 +57,13 @@ export function step(state, record, run, memory) {
 
   const entry = effect.type === "memory.read" ? memory.get(terms.key) : undefined;
   need(jcs(terms.entry) === jcs(entry && { ...entry, source: undefined }), "the latest memory entry");
-  const exception = state.motions.get(record.exception);
-  const isItsOwn =
-    exception?.chain === record.chain && exception.body.agent === agent && exception.body.action === record.action;
-  const isExcepted = isItsOwn && exception.closed === "ratified" && !exception.isSpent;
-  const { verdict, failed, held, isWaived } = decide(state, run, record, { grant, entry, isExcepted });
+  const { exception, needMotion, ...refusals } = exceptionsFor(state, record);
+  const { verdict, failed, held, isWaived } = decide(state, run, record, { grant, entry, exception, ...refusals });
   need(
     jcs([verdict, failed, grant?.id]) === jcs([record.verdict, record.failed, record.under]),
     `the decision on ${id}`,
   );
+  if (record.enforced && verdict === "escalate") needMotion();
   if (isWaived) exception.isSpent = true;
   run.steps.set(id, record);
   if (happened(record)) applyFlows(record, run, memory, held);
