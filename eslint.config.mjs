@@ -2,9 +2,9 @@ import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
-import { layers, PURE_LAYERS } from "./scripts/eslint-layers.mjs";
+import { layers } from "./scripts/eslint-layers.mjs";
 
-const impure = (what) => `This layer is pure: ${what} must arrive as data.`;
+const impure = (what) => `lib/core is pure: ${what} must arrive as data.`;
 
 export default defineConfig(
   globalIgnores([".next", "dist", ".holdfast*", "test-results", "lib/ledger/generated", "next-env.d.ts"]),
@@ -45,7 +45,7 @@ export default defineConfig(
     rules: { "holdfast/layers": "error" },
   },
   {
-    files: PURE_LAYERS.map((layer) => `lib/${layer}/**/*.ts`),
+    files: ["lib/core/**/*.ts"],
     rules: {
       "no-restricted-globals": ["error", "process", "Buffer", "fetch", "performance", "require"],
       "no-restricted-properties": [

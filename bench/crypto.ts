@@ -1,12 +1,12 @@
 import { createHash, createPrivateKey, createPublicKey, verify } from "node:crypto";
 import canonicalize from "canonicalize";
-import { canonicalJson } from "../lib/crypto/canonical.ts";
-import { sha256Hex } from "../lib/crypto/hash.ts";
-import { CompactRange, leafHash } from "../lib/crypto/merkle.ts";
-import { generatePrivateKeyPem, signerFromPem, verifySignature } from "../lib/crypto/signature.ts";
-import { parseStrictJson } from "../lib/crypto/strict-json.ts";
-import { parseWith } from "../lib/records/schemas/parse.ts";
-import { stepSchema } from "../lib/records/schemas/step.ts";
+import { canonicalJson } from "../lib/core/crypto/canonical.ts";
+import { sha256Hex } from "../lib/core/crypto/hash.ts";
+import { CompactRange, leafHash } from "../lib/core/crypto/merkle.ts";
+import { generatePrivateKeyPem, signerFromPem, verifySignature } from "../lib/core/crypto/signature.ts";
+import { parseStrictJson } from "../lib/core/crypto/strict-json.ts";
+import { parseWith } from "../lib/core/records/schemas/parse.ts";
+import { stepSchema } from "../lib/gate/schemas/step.ts";
 
 // What the ledger does for each record, beside the plainest way to do the same. Run it with `npm run bench -- crypto`.
 

@@ -5,10 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Ledger } from "../lib/ledger/ledger.ts";
-import { caughtUp } from "../lib/ledger/projections/follower.ts";
-import { listSteps, listTrajectories } from "../lib/services/monitor/lists.ts";
-import { overview } from "../lib/services/monitor/overview.ts";
-import { reviewQueue, viewGroup } from "../lib/services/monitor/review-queue.ts";
+import { caughtUp } from "../lib/ledger/projections/projector.ts";
+import { listSteps, listTrajectories } from "../lib/services/review/lists.ts";
+import { overview } from "../lib/services/review/overview.ts";
+import { reviewQueue, viewGroup } from "../lib/services/review/review-queue.ts";
 import { fillLedger, MONTH } from "./support/month-of-traffic.ts";
 import { milliseconds, reportRatio, sideBySide } from "./support/ratio.ts";
 

@@ -1,10 +1,10 @@
 // The gate over HTTP, durable, against the very statements that it commits, sent raw to a database of the same kind.
-import { sha256Hex } from "../lib/crypto/hash.ts";
+import { sha256Hex } from "../lib/core/crypto/hash.ts";
 import { openDatabase } from "../lib/ledger/database/open.ts";
 import type { Ledger } from "../lib/ledger/ledger.ts";
-import { caughtUp } from "../lib/ledger/projections/follower.ts";
-import { submitEvents } from "../lib/services/submit-events.ts";
-import { submitStep } from "../lib/services/submit-step.ts";
+import { caughtUp } from "../lib/ledger/projections/projector.ts";
+import { submitEvents } from "../lib/services/ingest/submit-events.ts";
+import { submitStep } from "../lib/services/ingest/submit-step.ts";
 import {
   Client,
   founded,

@@ -5,13 +5,13 @@ import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Parser } from "tar";
-import { generatePrivateKeyPem, signerFromPem } from "../lib/crypto/signature.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../lib/core/crypto/signature.ts";
 import type { Database } from "../lib/ledger/database/database.ts";
 import { openDatabase } from "../lib/ledger/database/open.ts";
-import { Keyring } from "../lib/ledger/keyring.ts";
+import { Keyring } from "../lib/ledger/keys/keyring.ts";
 import type { Ledger } from "../lib/ledger/ledger.ts";
 import { foundLedger } from "../lib/ledger/open.ts";
-import { importFiles } from "../lib/services/import/import-files.ts";
+import { importFiles } from "../lib/services/ingest/import/import-files.ts";
 import { createDataDir } from "../tests/support/embedded.ts";
 import { milliseconds, percentile, reportRatio } from "./support/ratio.ts";
 

@@ -2,7 +2,7 @@
 // Each rule forbids one tool. The action is a call that no rule forbids, with a different tool from step to step.
 import { AuditLogger, PolicyEngine } from "@microsoft/agent-governance-sdk";
 import { MemoryGate } from "../lib/gate/memory-gate.ts";
-import type { Policy } from "../lib/records/policy.ts";
+import type { Policy } from "../lib/core/records/policy.ts";
 import { reportRatio, sideBySide } from "./support/ratio.ts";
 
 const TRAJECTORIES = 100;

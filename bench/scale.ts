@@ -1,5 +1,5 @@
 // Does the gate slow down or swell as the ledger grows, or as one trajectory does? `--records=N` sets the larger size.
-import { randomHex } from "../lib/crypto/hash.ts";
+import { randomHex } from "../lib/core/crypto/hash.ts";
 import type { Database } from "../lib/ledger/database/database.ts";
 import { type DatabaseLocation, openDatabase } from "../lib/ledger/database/open.ts";
 import {

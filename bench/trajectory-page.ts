@@ -6,7 +6,7 @@ import { chromium, type Page } from "@playwright/test";
 import build from "../e2e/support/build.ts";
 import { startServer } from "../e2e/support/server.ts";
 import { signInAs } from "../e2e/support/sign-in.ts";
-import type { Action } from "../lib/records/step.ts";
+import type { Action } from "../lib/core/records/step.ts";
 import config from "../playwright.config.ts";
 import { milliseconds, percentile, reportRatio } from "./support/ratio.ts";
 

@@ -1,6 +1,6 @@
 import { expect, type Locator, type Page, test } from "@playwright/test";
-import { voteMessage } from "../lib/crypto/messages.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../lib/crypto/signature.ts";
+import { voteMessage } from "../lib/core/crypto/messages.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../lib/core/crypto/signature.ts";
 import { expectAccessible, expectAccessibleInEveryLook } from "./support/accessible.ts";
 import { SIGNERS } from "./support/policy.ts";
 import { withAuthenticator } from "./support/passkey.ts";

@@ -3,7 +3,7 @@ import { expectAccessible, expectAccessibleInEveryLook } from "./support/accessi
 import { BASE_POLICY } from "./support/policy.ts";
 import { startServer, type TestServer } from "./support/server.ts";
 import { signInAs, visit } from "./support/sign-in.ts";
-import { sha256Hex } from "../lib/crypto/hash.ts";
+import { sha256Hex } from "../lib/core/crypto/hash.ts";
 
 const SECRET = "sk-EXAMPLEEXAMPLEEXAMPLE00";
 const TRIAL_TOKEN = "trial-token-for-browser-tests-only";

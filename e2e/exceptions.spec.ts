@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { voteMessage } from "../lib/crypto/messages.ts";
+import { voteMessage } from "../lib/core/crypto/messages.ts";
 import { expectAccessibleInEveryLook } from "./support/accessible.ts";
 import { SIGNERS } from "./support/policy.ts";
 import { startServer, type TestServer } from "./support/server.ts";

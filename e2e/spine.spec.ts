@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { voteMessage } from "../lib/crypto/messages.ts";
+import { voteMessage } from "../lib/core/crypto/messages.ts";
 import { runCliAsync } from "../tests/support/cli.ts";
 import { eventOf, SIGNERS as AGENT_SIGNERS, signedBatch } from "../tests/support/ledger.ts";
 import { BASE_POLICY, SIGNERS } from "./support/policy.ts";

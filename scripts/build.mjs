@@ -59,7 +59,7 @@ const PARTS = {
   sdk: {
     entry: SDK,
     stamp: "dist/sdk/.stamp",
-    inputs: ["lib/crypto", "lib/records", "lib/sdk", "scripts/tsconfig.sdk.json"],
+    inputs: ["lib/core/crypto", "lib/core/records", "lib/sdk", "scripts/tsconfig.sdk.json"],
     make: buildSdk,
   },
   verifier: {

@@ -2,30 +2,41 @@ import { isBuiltin } from "node:module";
 import { dirname, relative, resolve, sep } from "node:path";
 import { root } from "./stamp.mjs";
 
-/** These read no clock, disk or network, and run in a browser. */
-export const PURE_LAYERS = ["crypto", "records", "policy", "kernel", "governance", "engine", "verify"];
-const LAYERS = [...PURE_LAYERS, ..."extract drift gate learning importers ledger services server cli".split(" ")];
+/** All that a verifier loads. It reads no clock, disk or network, and runs in a browser. */
+const CORE = "crypto records policy checks governance transitions verify".split(" ").map((name) => `core/${name}`);
+const LAYERS = [
+  ...CORE,
+  ..."extract drift gate authoring learning importers ledger services demo server cli".split(" "),
+];
 
-/** The error class and the JSON helpers import nothing, and even lib/crypto needs them. */
-const FOR_EVERY_LAYER = ["lib/records/errors.ts", "lib/records/json.ts"].map((file) => resolve(root, file));
+/** An auditor has to trust each of these, so the list grows only on purpose. */
+const CORE_PACKAGES =
+  /^(@noble\/(hashes|curves)|@scure\/base|@levischuck\/tiny-cbor|@marcbachmann\/cel-js|re2js|lru-cache|zod)(\/|$)/;
 
-/** The folder of lib/ that holds `path`, if one does. */
+/** The error class and the JSON helpers import nothing, and even core/crypto needs them. */
+const FOR_EVERY_LAYER = ["errors.ts", "json.ts"].map((file) => resolve(root, "lib/core/records", file));
+
+/** The layer of lib/ that holds `path`, if one does. */
 function layerOf(path) {
-  const [top, layer] = relative(root, path).split(sep);
-  return top === "lib" ? layer : undefined;
+  const [top, layer, inner] = relative(root, path).split(sep);
+  if (top !== "lib") return undefined;
+  return layer === "core" ? `core/${inner}` : layer;
 }
 
 function allowedIn(layer) {
-  if (layer === "sdk") return ["crypto", "records", "sdk"];
-  return [...LAYERS.slice(0, LAYERS.indexOf(layer) + 1), ...(layer === "cli" ? ["sdk"] : [])];
+  if (layer === "sdk") return ["core/crypto", "core/records", "sdk"];
+  if (layer === "cli") return [...LAYERS, "sdk"];
+  // The `demo` command hands the demo to the server.
+  return LAYERS.slice(0, LAYERS.indexOf(layer) + 1).filter((other) => other !== "demo" || layer === "demo");
 }
 
 function faultOf(file, specifier) {
   const layer = layerOf(file);
   if (specifier.startsWith("@/")) return "Inside lib/, import by relative path.";
-  if (PURE_LAYERS.includes(layer) && isBuiltin(specifier))
-    return `lib/${layer} runs in a browser, without ${specifier}.`;
-  if (!specifier.startsWith(".")) return undefined;
+  if (!specifier.startsWith(".")) {
+    const isAllowed = !CORE.includes(layer) || CORE_PACKAGES.test(specifier);
+    return isAllowed ? undefined : `lib/core runs in a browser on a few listed packages, without ${specifier}.`;
+  }
   const path = resolve(dirname(file), specifier);
   if (FOR_EVERY_LAYER.includes(path)) return undefined;
   const target = layerOf(path);

@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import { HealthBanner } from "@/components/health/HealthBanner.tsx";
 import { ReplacedSignIn } from "@/components/people/ReplacedSignIn.tsx";
 import { Shell } from "@/components/shell/Shell.tsx";
-import { ratificationOf } from "@/lib/records/policy.ts";
+import { ratificationOf } from "@/lib/core/records/policy.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
 import { replacementsOf } from "@/lib/server/auth/replacements.ts";
 import { viewersIn } from "@/lib/server/auth/viewer.ts";
-import { readHealth } from "@/lib/services/health/read-health.ts";
+import { readHealth } from "@/lib/services/admin/health/read-health.ts";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const viewer = await requireViewer();

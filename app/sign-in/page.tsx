@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { Doorway } from "@/components/shell/Doorway.tsx";
+import { AuthLayout } from "@/components/shell/AuthLayout.tsx";
 import { Notice } from "@/components/ui/Notice.tsx";
 import { describeHalt } from "@/lib/ledger/integrity/halts.ts";
 import { currentViewer, requireFounded } from "@/lib/server/auth/current.ts";
@@ -50,14 +50,14 @@ export default async function SignInPage(props: {
       </>
     );
     return (
-      <Doorway title="Sign in" description="Use the id that the policy lists you under." footer={footer}>
+      <AuthLayout title="Sign in" description="Use the id that the policy lists you under." footer={footer}>
         {problem}
         {forms}
-      </Doorway>
+      </AuthLayout>
     );
   }
   return (
-    <Doorway
+    <AuthLayout
       title="Sign in to the demo"
       description="These people are fictional and need no password. You can switch between them on any page."
     >
@@ -67,6 +67,6 @@ export default async function SignInPage(props: {
         <summary className="text-xs text-muted hover:text-ink">Use an invited account</summary>
         <div className="mt-4 flex flex-col gap-5">{forms}</div>
       </details>
-    </Doorway>
+    </AuthLayout>
   );
 }

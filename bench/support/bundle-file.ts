@@ -1,16 +1,16 @@
 import { closeSync, openSync, writeSync } from "node:fs";
-import { signCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { chainHash, randomHex } from "../../lib/crypto/hash.ts";
-import { CompactRange, leafHash } from "../../lib/crypto/merkle.ts";
-import { eventsMessage } from "../../lib/crypto/messages.ts";
-import { generatePrivateKeyPem, type Signer, signerFromPem } from "../../lib/crypto/signature.ts";
-import { foundingRecord, governanceFrom, seal, type Sealed } from "../../lib/engine/seal.ts";
-import { proposeStep } from "../../lib/engine/steps.ts";
-import { applyToTrajectory, emptyTrajectory, eventHead } from "../../lib/engine/trajectory.ts";
-import { originOf } from "../../lib/ledger/head.ts";
+import { signCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { chainHash, randomHex } from "../../lib/core/crypto/hash.ts";
+import { CompactRange, leafHash } from "../../lib/core/crypto/merkle.ts";
+import { eventsMessage } from "../../lib/core/crypto/messages.ts";
+import { generatePrivateKeyPem, type Signer, signerFromPem } from "../../lib/core/crypto/signature.ts";
+import { foundingRecord, governanceFrom, seal, type Sealed } from "../../lib/core/transitions/seal.ts";
+import { proposeStep } from "../../lib/core/transitions/steps.ts";
+import { applyToTrajectory, emptyTrajectory, eventHead } from "../../lib/core/transitions/trajectory.ts";
+import { originOf } from "../../lib/ledger/read/head.ts";
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
-import type { Policy } from "../../lib/records/policy.ts";
-import { RECORD_VERSION, type StepFacts } from "../../lib/records/record.ts";
+import type { Policy } from "../../lib/core/records/policy.ts";
+import { RECORD_VERSION, type StepFacts } from "../../lib/core/records/record.ts";
 
 const BATCH = 200;
 /** Kept free for the first line, which is known only at the end. */

@@ -1,13 +1,13 @@
-import { randomHex } from "../../lib/crypto/hash.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
+import { randomHex } from "../../lib/core/crypto/hash.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
-import { Keyring } from "../../lib/ledger/keyring.ts";
+import { Keyring } from "../../lib/ledger/keys/keyring.ts";
 import type { Ledger } from "../../lib/ledger/ledger.ts";
 import { foundLedger } from "../../lib/ledger/open.ts";
-import type { Policy } from "../../lib/records/policy.ts";
-import type { Action } from "../../lib/records/step.ts";
-import { submitObserved } from "../../lib/services/submit-observed.ts";
-import { submitStep } from "../../lib/services/submit-step.ts";
+import type { Policy } from "../../lib/core/records/policy.ts";
+import type { Action } from "../../lib/core/records/step.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
+import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 
 export const MONTH = { start: Date.UTC(2026, 0, 1), length: 30 * 86_400_000 };
 

@@ -1,5 +1,5 @@
 import { openDatabase } from "../../lib/ledger/database/open.ts";
-import { Keyring } from "../../lib/ledger/keyring.ts";
+import { Keyring } from "../../lib/ledger/keys/keyring.ts";
 import type { Ledger } from "../../lib/ledger/ledger.ts";
 import { foundLedger } from "../../lib/ledger/open.ts";
 import type { Database } from "../../lib/ledger/database/database.ts";

@@ -1,9 +1,9 @@
-import { canonicalJson } from "../../lib/crypto/canonical.ts";
-import { chainHash, randomHex, sha256Hex } from "../../lib/crypto/hash.ts";
-import { eventChainStart, eventsMessage } from "../../lib/crypto/messages.ts";
-import { generatePrivateKeyPem, type Signer, signerFromPem } from "../../lib/crypto/signature.ts";
-import type { Policy } from "../../lib/records/policy.ts";
-import type { Action, EventBatch } from "../../lib/records/step.ts";
+import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
+import { chainHash, randomHex, sha256Hex } from "../../lib/core/crypto/hash.ts";
+import { eventChainStart, eventsMessage } from "../../lib/core/crypto/messages.ts";
+import { generatePrivateKeyPem, type Signer, signerFromPem } from "../../lib/core/crypto/signature.ts";
+import type { Policy } from "../../lib/core/records/policy.ts";
+import type { Action, EventBatch } from "../../lib/core/records/step.ts";
 
 const newSigner = (): Signer => signerFromPem(generatePrivateKeyPem());
 const agentSigner = newSigner();

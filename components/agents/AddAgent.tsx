@@ -1,9 +1,9 @@
 "use client";
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { AgentList } from "@/lib/services/authority/list-agents.ts";
+import type { AgentList } from "@/lib/services/agents/list-agents.ts";
 import { addAgent, idProblem } from "../authority/changes.ts";
-import { Opener } from "../authority/Opener.tsx";
+import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { Field, Input, Select } from "../ui/Field.tsx";
 import { TokenDialog } from "./TokenDialog.tsx";
 
@@ -89,8 +89,8 @@ export function AddAgent({
   variant?: "primary" | "secondary";
 }): ReactNode {
   return (
-    <Opener variant={variant} icon={Plus} dialog={(close) => <AgentForm list={list} onClose={close} />}>
+    <ProposeButton variant={variant} icon={Plus} dialog={(close) => <AgentForm list={list} onClose={close} />}>
       Add an agent
-    </Opener>
+    </ProposeButton>
   );
 }

@@ -2,12 +2,12 @@
 import { RefreshCw } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Agent } from "@/lib/records/policy.ts";
-import type { AgentDetail } from "@/lib/services/authority/read-agent.ts";
+import type { Agent } from "@/lib/core/records/policy.ts";
+import type { AgentDetail } from "@/lib/services/agents/read-agent.ts";
 import { replaceTokens } from "../authority/changes.ts";
 import { KeyList } from "../authority/KeyList.tsx";
 import { trajectoryHref } from "../authority/links.ts";
-import { Opener } from "../authority/Opener.tsx";
+import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { Card } from "../ui/Card.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";
 import { formatCount, plural } from "../ui/format.ts";
@@ -65,9 +65,9 @@ function Tokens({ agent: { id, version }, listing }: { agent: AgentDetail; listi
           <Hash key={hash} value={hash} label="the token's hash" />
         ))}
       </div>
-      <Opener variant="ghost" size="sm" icon={RefreshCw} dialog={dialog}>
+      <ProposeButton variant="ghost" size="sm" icon={RefreshCw} dialog={dialog}>
         New token
-      </Opener>
+      </ProposeButton>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { AgentRow } from "@/lib/services/authority/list-agents.ts";
+import type { AgentRow } from "@/lib/services/agents/list-agents.ts";
 import { StopButton } from "../motions/StopButton.tsx";
 
 /** It stays mounted once the agent is stopped, with only its button hidden, so that its dialog can say how it went. */

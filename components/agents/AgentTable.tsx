@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { AgentRow } from "@/lib/services/authority/list-agents.ts";
+import type { AgentRow } from "@/lib/services/agents/list-agents.ts";
 import { agentHref } from "../authority/links.ts";
 import { formatCount } from "../ui/format.ts";
 import { ROW_LINK, Table, Td, Th, Tr } from "../ui/Table.tsx";

@@ -1,9 +1,9 @@
 "use client";
 import { Bot, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AgentDetail } from "@/lib/services/authority/read-agent.ts";
+import type { AgentDetail } from "@/lib/services/agents/read-agent.ts";
 import { bringBack } from "../authority/changes.ts";
-import { Opener } from "../authority/Opener.tsx";
+import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
@@ -58,9 +58,9 @@ function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentD
     <div className="flex flex-wrap gap-2">
       {motions}
       {listing && (
-        <Opener size="sm" icon={Undo2} dialog={dialog}>
+        <ProposeButton size="sm" icon={Undo2} dialog={dialog}>
           Propose bringing it back
-        </Opener>
+        </ProposeButton>
       )}
     </div>
   );

@@ -1,8 +1,8 @@
 "use client";
 import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
-import type { StopTarget } from "@/lib/records/motion.ts";
-import type { AgentList } from "@/lib/services/authority/list-agents.ts";
+import type { StopTarget } from "@/lib/core/records/motion.ts";
+import type { AgentList } from "@/lib/services/agents/list-agents.ts";
 import { nameOfTarget, observedSentence } from "@/lib/services/motions/stop-sentences.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { AgentDetail } from "@/lib/services/authority/read-agent.ts";
+import type { AgentDetail } from "@/lib/services/agents/read-agent.ts";
 import { trajectoryHref } from "../authority/links.ts";
 import { updateUrl } from "../hooks/useUrlState.ts";
 import { useViewer } from "../hooks/useViewer.ts";

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { randomHex, sha256Hex } from "@/lib/crypto/hash.ts";
+import { randomHex, sha256Hex } from "@/lib/core/crypto/hash.ts";
 import type { Amendment } from "../authority/changes.ts";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";

@@ -2,10 +2,10 @@
 import { ShieldCheck } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { AgentDetail } from "@/lib/services/authority/read-agent.ts";
+import type { AgentDetail } from "@/lib/services/agents/read-agent.ts";
 import { enforce } from "../authority/changes.ts";
 import { trajectoryHref } from "../authority/links.ts";
-import { Opener } from "../authority/Opener.tsx";
+import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { withQuery } from "../hooks/api.ts";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
@@ -26,9 +26,9 @@ function Enforce({ agent: { id, version, trial } }: { agent: AgentDetail }): Rea
     </ProposeDialog>
   );
   return (
-    <Opener variant="primary" icon={ShieldCheck} dialog={dialog}>
+    <ProposeButton variant="primary" icon={ShieldCheck} dialog={dialog}>
       Propose enforcing
-    </Opener>
+    </ProposeButton>
   );
 }
 

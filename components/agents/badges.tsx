@@ -1,6 +1,6 @@
 import { Ban, CircleDot, Eye, GitFork, OctagonPause, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AgentRow } from "@/lib/services/authority/list-agents.ts";
+import type { AgentRow } from "@/lib/services/agents/list-agents.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 

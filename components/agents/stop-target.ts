@@ -1,5 +1,5 @@
-import type { StopTarget } from "../../lib/records/motion.ts";
-import { ID_PATTERN } from "../../lib/records/names.ts";
+import type { StopTarget } from "../../lib/core/records/motion.ts";
+import { ID_PATTERN } from "../../lib/core/records/names.ts";
 
 /** What `?stop=grant&trajectory=ID&grant=ID`, `?stop=agent&agent=ID` or `?stop=all` asks for. */
 export function stopTargetIn(query: Pick<URLSearchParams, "get">): StopTarget | undefined {

@@ -1,12 +1,12 @@
 "use client";
 import { Fingerprint, KeyRound, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { KeyView } from "@/lib/services/authority/keys.ts";
+import type { KeyView } from "@/lib/services/agents/keys.ts";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Hash } from "../ui/Hash.tsx";
 import { addKey, type KeyHolder, readKey, removeKey } from "./changes.ts";
 import { KeyField } from "./KeyField.tsx";
-import { Opener } from "./Opener.tsx";
+import { ProposeButton } from "./ProposeButton.tsx";
 
 interface KeyListProps {
   section: KeyHolder["section"];
@@ -54,7 +54,7 @@ export function KeyList(props: KeyListProps): ReactNode {
             <span className="w-12 text-xs text-muted">{kind}</span>
             <Hash value={fingerprint} label="fingerprint" />
             {(keys.length > 1 || section === "agents") && (
-              <Opener
+              <ProposeButton
                 variant="ghost"
                 size="sm"
                 icon={X}
@@ -75,7 +75,7 @@ export function KeyList(props: KeyListProps): ReactNode {
           </li>
         ))}
       </ul>
-      <Opener
+      <ProposeButton
         variant="ghost"
         size="sm"
         icon={Plus}
@@ -83,7 +83,7 @@ export function KeyList(props: KeyListProps): ReactNode {
         dialog={(close) => <AddKey {...props} onClose={close} />}
       >
         Add a key
-      </Opener>
+      </ProposeButton>
     </div>
   );
 }

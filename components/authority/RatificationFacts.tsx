@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Ratification } from "@/lib/records/policy.ts";
+import type { Ratification } from "@/lib/core/records/policy.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";
 import { plural } from "../ui/format.ts";

@@ -1,7 +1,7 @@
 // What each simple form proposes. The server checks the whole policy; these only refuse what it could not see is wrong.
-import type { JsonObject } from "../../lib/records/json.ts";
-import { ID_PATTERN } from "../../lib/records/names.ts";
-import type { Access } from "../../lib/records/policy.ts";
+import type { JsonObject } from "../../lib/core/records/json.ts";
+import { ID_PATTERN } from "../../lib/core/records/names.ts";
+import type { Access } from "../../lib/core/records/policy.ts";
 
 export interface Amendment {
   kind: "amendment";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { own } from "@/lib/records/json.ts";
+import { own } from "@/lib/core/records/json.ts";
 import type { ExportRecord } from "@/lib/services/evidence/overview.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";

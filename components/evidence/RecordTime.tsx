@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { OversightRecord } from "@/lib/records/record.ts";
+import type { OversightRecord } from "@/lib/core/records/record.ts";
 import { formatTime } from "../ui/format-time.ts";
 import { Time } from "../ui/Time.tsx";
 

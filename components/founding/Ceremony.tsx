@@ -1,19 +1,19 @@
 "use client";
 import type { ReactNode } from "react";
-import { listed } from "@/lib/policy/change.ts";
-import { policyToYaml } from "@/lib/policy/load.ts";
-import { own } from "@/lib/records/json.ts";
+import { listed } from "@/lib/authoring/meaning/change.ts";
+import { policyToYaml } from "@/lib/authoring/yaml/load.ts";
+import { own } from "@/lib/core/records/json.ts";
 import type { FoundingView } from "@/lib/server/founding/view.ts";
-import { foundingDigest } from "@/lib/services/founding/digest.ts";
-import type { Plan } from "@/lib/services/founding/plan.ts";
-import { Doorway } from "../shell/Doorway.tsx";
+import { foundingDigest } from "@/lib/services/admin/founding/digest.ts";
+import type { Plan } from "@/lib/services/admin/founding/plan.ts";
+import { AuthLayout } from "../shell/AuthLayout.tsx";
 import { Button } from "../ui/Button.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Hash } from "../ui/Hash.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Section } from "../ui/Section.tsx";
 import { describeVoting } from "./founders.ts";
-import { Seat } from "./Seat.tsx";
+import { FounderRow } from "./FounderRow.tsx";
 import { useFoundingMove } from "./useFounding.ts";
 
 interface CeremonyProps {
@@ -35,7 +35,7 @@ export function Ceremony({ view: { founders, charter, isOrganiser }, plan, error
     charter ? { ...founder, key: own(charter.policy.authorities, founder.id)?.keys[0] } : founder,
   );
   return (
-    <Doorway
+    <AuthLayout
       wide
       title="Enrol the founders"
       description="Each founder makes a passkey, then confirms the founding digest with it. Any change asks everyone to confirm again."
@@ -68,7 +68,7 @@ export function Ceremony({ view: { founders, charter, isOrganiser }, plan, error
         )}
         <ul className="divide-y rounded-lg border">
           {seats.map((founder) => (
-            <Seat key={founder.id} founder={founder} digest={digest} />
+            <FounderRow key={founder.id} founder={founder} digest={digest} />
           ))}
         </ul>
       </Section>
@@ -94,6 +94,6 @@ export function Ceremony({ view: { founders, charter, isOrganiser }, plan, error
           {blocker || (isOrganiser ? "This cannot be undone." : "Waiting for the organiser to found the ledger.")}
         </span>
       </div>
-    </Doorway>
+    </AuthLayout>
   );
 }

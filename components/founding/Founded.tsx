@@ -2,18 +2,18 @@
 import { LogIn } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FounderView, FoundingView } from "@/lib/server/founding/view.ts";
-import { Doorway } from "../shell/Doorway.tsx";
+import { AuthLayout } from "../shell/AuthLayout.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Section } from "../ui/Section.tsx";
-import { FounderLink } from "./Seat.tsx";
+import { FounderLink } from "./FounderRow.tsx";
 import { useFoundingMove } from "./useFounding.ts";
 
 export function Founded({ founded, founders }: Required<Pick<FoundingView, "founded" | "founders">>): ReactNode {
   return (
-    <Doorway wide title="The ledger is founded" description="From now on, its policy changes only by signed votes.">
+    <AuthLayout wide title="The ledger is founded" description="From now on, its policy changes only by signed votes.">
       <Section
         title="Keep these"
         description="Store them away from this server, and give them to each auditor. With them, anyone can check this ledger without trusting it."
@@ -33,7 +33,7 @@ export function Founded({ founded, founders }: Required<Pick<FoundingView, "foun
             ))}
         </ul>
       </Section>
-    </Doorway>
+    </AuthLayout>
   );
 }
 

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { Doorway } from "../shell/Doorway.tsx";
+import { AuthLayout } from "../shell/AuthLayout.tsx";
 import { LinkButton } from "../ui/Button.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Skeleton } from "../ui/Skeleton.tsx";
@@ -15,23 +15,26 @@ export function Founding({ isFounded }: { isFounded: boolean }): ReactNode {
   const [isEditing, setEditing] = useState(false);
   if (!view && token !== "" && !error) {
     return (
-      <Doorway title="Found a ledger">
+      <AuthLayout title="Found a ledger">
         <Skeleton />
-      </Doorway>
+      </AuthLayout>
     );
   }
   if (!view && isFounded) {
     return (
-      <Doorway title="This ledger is already founded" description="Its policy and its people change only by amendment.">
+      <AuthLayout
+        title="This ledger is already founded"
+        description="Its policy and its people change only by amendment."
+      >
         <LinkButton href="/sign-in" size="lg">
           Go to sign-in
         </LinkButton>
-      </Doorway>
+      </AuthLayout>
     );
   }
   if (!view) {
     return (
-      <Doorway
+      <AuthLayout
         title="No ledger is founded here yet"
         description="Founding names the people who govern this gate, so it takes a private link."
       >
@@ -40,7 +43,7 @@ export function Founding({ isFounded }: { isFounded: boolean }): ReactNode {
           Open the link that <code>holdfast serve</code> printed when it started. Or found the ledger from a terminal,
           with <code>holdfast init</code>.
         </p>
-      </Doorway>
+      </AuthLayout>
     );
   }
   if (view.founded) return <Founded founded={view.founded} founders={view.founders} />;

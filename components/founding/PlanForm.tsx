@@ -1,9 +1,9 @@
 "use client";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useDeferredValue, useMemo, useState } from "react";
-import { MOST_FOUNDERS, type Plan, problemsOf } from "@/lib/services/founding/plan.ts";
+import { MOST_FOUNDERS, type Plan, problemsOf } from "@/lib/services/admin/founding/plan.ts";
 import { YamlEditor } from "../motions/YamlEditor.tsx";
-import { Doorway } from "../shell/Doorway.tsx";
+import { AuthLayout } from "../shell/AuthLayout.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Field, Input, Select } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -36,7 +36,7 @@ export function PlanForm({
   }
 
   return (
-    <Doorway
+    <AuthLayout
       wide
       title="Found a ledger"
       description="Name the people who govern this gate, and the first rules. Afterwards, only their signed votes change either."
@@ -97,7 +97,7 @@ export function PlanForm({
           </span>
         </div>
       </form>
-    </Doorway>
+    </AuthLayout>
   );
 }
 

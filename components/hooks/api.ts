@@ -1,4 +1,4 @@
-import { type ErrorCode, HoldfastError } from "@/lib/records/errors.ts";
+import { type ErrorCode, HoldfastError } from "@/lib/core/records/errors.ts";
 
 interface ErrorBody {
   error?: { code: ErrorCode; message: string };

@@ -1,6 +1,6 @@
 "use client";
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
-import type { HoldfastError } from "@/lib/records/errors.ts";
+import type { HoldfastError } from "@/lib/core/records/errors.ts";
 import { fetchApi } from "./api.ts";
 
 const LIVE_INTERVAL = 3000;

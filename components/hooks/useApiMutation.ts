@@ -1,7 +1,7 @@
 "use client";
 import { useMutation, type UseMutationResult, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import type { HoldfastError } from "@/lib/records/errors.ts";
+import type { HoldfastError } from "@/lib/core/records/errors.ts";
 import { fetchApi } from "./api.ts";
 
 interface MutationOptions<Body, Data> {

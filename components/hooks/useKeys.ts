@@ -1,6 +1,6 @@
 "use client";
 import { useEffect, useEffectEvent } from "react";
-import { own } from "@/lib/records/json.ts";
+import { own } from "@/lib/core/records/json.ts";
 
 const TYPING = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio])";
 const PRESSABLE = "a, button, summary, input";

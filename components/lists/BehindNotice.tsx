@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Progress } from "@/lib/ledger/projections/follower.ts";
+import type { Progress } from "@/lib/ledger/projections/projector.ts";
 import { formatCount, plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 

@@ -1,5 +1,5 @@
-import { CHECKS, VERDICTS } from "@/lib/records/decision.ts";
-import { DRIFT_MODES } from "@/lib/records/policy.ts";
+import { CHECKS, VERDICTS } from "@/lib/core/records/decision.ts";
+import { DRIFT_MODES } from "@/lib/core/records/policy.ts";
 import { CHANNEL_NAMES } from "./words.ts";
 
 export interface Filter {

@@ -1,8 +1,8 @@
 "use client";
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useState } from "react";
-import type { HoldfastError } from "@/lib/records/errors.ts";
-import type { Listing } from "@/lib/services/monitor/lists.ts";
+import type { HoldfastError } from "@/lib/core/records/errors.ts";
+import type { Listing } from "@/lib/services/review/lists.ts";
 import { fetchApi, withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 

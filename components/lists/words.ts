@@ -1,4 +1,4 @@
-import type { Channel } from "@/lib/records/channels.ts";
+import type { Channel } from "@/lib/drift/channels.ts";
 import { formatCount, plural } from "../ui/format.ts";
 
 export interface Noun {

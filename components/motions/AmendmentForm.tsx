@@ -1,10 +1,10 @@
 "use client";
 import { type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
-import { asksReturn } from "@/lib/governance/revocations.ts";
-import { parseYamlWithPlaces } from "@/lib/policy/yaml-places.ts";
-import type { JsonObject } from "@/lib/records/json.ts";
-import type { MotionText } from "@/lib/records/motion.ts";
-import type { Policy } from "@/lib/records/policy.ts";
+import { asksReturn } from "@/lib/core/governance/revocations.ts";
+import { parseYamlWithPlaces } from "@/lib/authoring/yaml/places.ts";
+import type { JsonObject } from "@/lib/core/records/json.ts";
+import type { MotionText } from "@/lib/core/records/motion.ts";
+import type { Policy } from "@/lib/core/records/policy.ts";
 import type { StepDraft } from "@/lib/services/motions/draft-from-step.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { Button } from "../ui/Button.tsx";

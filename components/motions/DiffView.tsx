@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import type { DiffHunk, DiffLine } from "@/lib/policy/diff.ts";
+import type { DiffHunk, DiffLine } from "@/lib/authoring/diff.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import type { MotionText } from "@/lib/records/motion.ts";
+import type { MotionText } from "@/lib/core/records/motion.ts";
 import type { DraftPreview, MotionDraft } from "@/lib/services/motions/draft.ts";
 import type { ImpactAnswer } from "@/lib/services/motions/impact.ts";
 import { withQuery } from "../hooks/api.ts";

@@ -21,7 +21,7 @@ export function EnrolPasskey({ onEnrolled, person, label = "Create a passkey" }:
     async mutationFn(): Promise<string> {
       const [{ createPasskey }, { fingerprint }] = await Promise.all([
         import("./passkeys.ts"),
-        import("@/lib/crypto/keys.ts"),
+        import("@/lib/core/crypto/keys.ts"),
       ]);
       const key = await createPasskey(person ?? viewer ?? { id: "authority", name: "Authority" });
       await onEnrolled(key);

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { MotionAnswer } from "@/lib/services/motion-state.ts";
+import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
 import type { Escalation } from "@/lib/services/motions/motion-view.ts";
 import { Notice } from "../ui/Notice.tsx";
 

@@ -1,6 +1,6 @@
 import { ArrowLeftRight, CircleHelp, Equal, type LucideIcon, Maximize2, Minimize2 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Direction, Meaning } from "@/lib/policy/meaning.ts";
+import type { Direction, Meaning } from "@/lib/authoring/meaning/meaning.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 

@@ -1,13 +1,13 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import type { MotionText } from "@/lib/records/motion.ts";
+import type { MotionText } from "@/lib/core/records/motion.ts";
 import type { StepDraft } from "@/lib/services/motions/draft-from-step.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { patchInLink } from "./amendment-draft.ts";
 import { AmendmentForm, type Base } from "./AmendmentForm.tsx";
-import { ErasureForm, RevocationForm } from "./TakeAwayForms.tsx";
+import { ErasureForm, RevocationForm } from "./RevocationForms.tsx";
 import { fitTitle } from "./titles.ts";
 
 const TABS = [

@@ -3,7 +3,7 @@ import { RotateCcw, Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import type { MotionAnswer } from "@/lib/services/motion-state.ts";
+import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
 import type { ClosedBy } from "@/lib/services/motions/closed-by.ts";
 import type { MotionView } from "@/lib/services/motions/motion-view.ts";
 import { useApiMutation } from "../hooks/useApiMutation.ts";

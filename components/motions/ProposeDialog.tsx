@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useId, useState } from "react";
-import type { MotionAnswer } from "@/lib/services/motion-state.ts";
+import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
 import type { DraftPreview, MotionDraft } from "@/lib/services/motions/draft.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";

@@ -2,10 +2,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { OctagonPause } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { canonicalJson } from "@/lib/crypto/canonical.ts";
-import { isHoldfastError } from "@/lib/records/errors.ts";
-import type { StopTarget } from "@/lib/records/motion.ts";
-import type { MotionAnswer } from "@/lib/services/motion-state.ts";
+import { canonicalJson } from "@/lib/core/crypto/canonical.ts";
+import { isHoldfastError } from "@/lib/core/records/errors.ts";
+import type { StopTarget } from "@/lib/core/records/motion.ts";
+import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
 import type { MotionView } from "@/lib/services/motions/motion-view.ts";
 import { isInForce, isStoppable, nameOfTarget, observedSentence } from "@/lib/services/motions/stop-sentences.ts";
 import { fetchApi } from "../hooks/api.ts";

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { StopTarget } from "@/lib/records/motion.ts";
+import type { StopTarget } from "@/lib/core/records/motion.ts";
 import type { MotionView } from "@/lib/services/motions/motion-view.ts";
 import { isStoppable, observedSentence, rejectionSentences } from "@/lib/services/motions/stop-sentences.ts";
 import type { StopState } from "@/lib/services/motions/stop-state.ts";

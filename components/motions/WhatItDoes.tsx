@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Meaning } from "@/lib/policy/meaning.ts";
-import type { MotionBody } from "@/lib/records/motion.ts";
+import type { Meaning } from "@/lib/authoring/meaning/meaning.ts";
+import type { MotionBody } from "@/lib/core/records/motion.ts";
 import { Card } from "../ui/Card.tsx";
 import { DirectionBadge, MeaningList } from "./Meaning.tsx";
 

@@ -1,8 +1,8 @@
 "use client";
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, type Ref, useEffect, useId, useImperativeHandle, useRef } from "react";
-import { describeProblem } from "@/lib/policy/problem.ts";
-import type { PlacedProblem } from "@/lib/policy/yaml-places.ts";
+import { describeProblem } from "@/lib/core/policy/validate/problem.ts";
+import type { PlacedProblem } from "@/lib/authoring/yaml/places.ts";
 
 /** In pixels. The gutter, the marks and the text all keep to it. */
 const LINE_HEIGHT = 20;

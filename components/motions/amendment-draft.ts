@@ -1,12 +1,12 @@
-import { parseStrictJson } from "../../lib/crypto/strict-json.ts";
-import { policyDiff } from "../../lib/policy/diff.ts";
-import { policyToYaml } from "../../lib/policy/load.ts";
-import { policyProblems } from "../../lib/policy/validate.ts";
-import { parseYamlWithPlaces, type PlacedProblem, placeProblems } from "../../lib/policy/yaml-places.ts";
-import { messageOf } from "../../lib/records/errors.ts";
-import { isJsonObject, type JsonObject } from "../../lib/records/json.ts";
-import { applyMergePatch, mergePatchBetween } from "../../lib/records/merge-patch.ts";
-import type { Policy } from "../../lib/records/policy.ts";
+import { parseStrictJson } from "../../lib/core/crypto/strict-json.ts";
+import { policyDiff } from "../../lib/authoring/diff.ts";
+import { policyToYaml } from "../../lib/authoring/yaml/load.ts";
+import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
+import { parseYamlWithPlaces, type PlacedProblem, placeProblems } from "../../lib/authoring/yaml/places.ts";
+import { messageOf } from "../../lib/core/records/errors.ts";
+import { isJsonObject, type JsonObject } from "../../lib/core/records/json.ts";
+import { applyMergePatch, mergePatchBetween } from "../../lib/core/records/merge-patch.ts";
+import type { Policy } from "../../lib/core/records/policy.ts";
 
 export interface Edit {
   problems: PlacedProblem[];

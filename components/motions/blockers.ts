@@ -1,5 +1,5 @@
-import { listed } from "../../lib/policy/change.ts";
-import type { VoteChoice } from "../../lib/records/motion.ts";
+import { listed } from "../../lib/authoring/meaning/change.ts";
+import type { VoteChoice } from "../../lib/core/records/motion.ts";
 import type { MotionView } from "../../lib/services/motions/motion-view.ts";
 import { plural } from "../ui/format.ts";
 

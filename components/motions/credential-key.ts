@@ -1,6 +1,6 @@
-import { decodeCoseMap } from "../../lib/crypto/cose-map.ts";
-import { isPublicKey } from "../../lib/crypto/keys.ts";
-import { encodePasskey } from "../../lib/crypto/passkey.ts";
+import { decodeCoseMap } from "../../lib/core/crypto/cose-map.ts";
+import { isPublicKey } from "../../lib/core/crypto/keys.ts";
+import { encodePasskey } from "../../lib/core/crypto/passkey.ts";
 
 // WebAuthn, section 6.1: the relying party's hash, flags, a counter, the authenticator's model, the credential.
 const FLAGS_AT = 32;

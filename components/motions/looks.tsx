@@ -13,8 +13,8 @@ import {
   Undo2,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ExceptionLapse } from "@/lib/engine/exception-lapse.ts";
-import type { MotionKind, MotionStatus } from "@/lib/records/motion.ts";
+import type { ExceptionLapse } from "@/lib/core/transitions/exception-lapse.ts";
+import type { MotionKind, MotionStatus } from "@/lib/core/records/motion.ts";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 
 export const KIND_LOOKS: Record<MotionKind, { label: string; icon: LucideIcon }> = {

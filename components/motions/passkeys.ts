@@ -1,7 +1,7 @@
 import { browserSupportsWebAuthn, startAuthentication, startRegistration } from "@simplewebauthn/browser";
-import { fromBase64Url } from "@/lib/crypto/encoding.ts";
-import { randomHex } from "@/lib/crypto/hash.ts";
-import { encodeAssertion, passkeyChallenge, verifyPasskey } from "@/lib/crypto/passkey.ts";
+import { fromBase64Url } from "@/lib/core/crypto/encoding.ts";
+import { randomHex } from "@/lib/core/crypto/hash.ts";
+import { encodeAssertion, passkeyChallenge, verifyPasskey } from "@/lib/core/crypto/passkey.ts";
 import { keyOfCredential } from "./credential-key.ts";
 
 /** ES256, EdDSA and RS256: those that a verifier can check. */

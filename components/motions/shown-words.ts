@@ -1,4 +1,4 @@
-import type { MotionText } from "../../lib/records/motion.ts";
+import type { MotionText } from "../../lib/core/records/motion.ts";
 import type { MotionView } from "../../lib/services/motions/motion-view.ts";
 
 /** The proposer's words as a motion's page has them. Undefined where it shows none. */

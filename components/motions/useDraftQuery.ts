@@ -1,7 +1,7 @@
 "use client";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import type { HoldfastError } from "@/lib/records/errors.ts";
+import type { HoldfastError } from "@/lib/core/records/errors.ts";
 import type { MotionDraft } from "@/lib/services/motions/draft.ts";
 import { fetchApi } from "../hooks/api.ts";
 

@@ -1,9 +1,9 @@
 "use client";
 import { useMutation, type UseMutationResult, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import { voteMessage } from "@/lib/crypto/messages.ts";
-import type { MotionText, VoteChoice } from "@/lib/records/motion.ts";
-import type { MotionAnswer } from "@/lib/services/motion-state.ts";
+import { voteMessage } from "@/lib/core/crypto/messages.ts";
+import type { MotionText, VoteChoice } from "@/lib/core/records/motion.ts";
+import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
 import type { Voter } from "@/lib/services/motions/voter.ts";
 import type { WordsToSign } from "@/lib/services/motions/words-to-sign.ts";
 import { fetchApi, withQuery } from "../hooks/api.ts";
@@ -34,7 +34,7 @@ async function signAndSend(voter: Voter, { motion, shown, vote }: Vote): Promise
   const [{ title, reason, cites, salt }, { checkedDigest }, { signWithPasskey }] = await Promise.all([
     motion.text === undefined ? ({} as WordsToSign) : fetchApi<WordsToSign>(`${path}/words`),
     // Most pages that can vote never do, and need not load the cryptography.
-    import("@/lib/engine/check-motion.ts"),
+    import("@/lib/authoring/check-motion.ts"),
     import("./passkeys.ts"),
   ]);
   const digest = checkedDigest({ ...motion, title, reason, cites, salt }, { vote, shown });

@@ -1,4 +1,4 @@
-import type { VoteChoice } from "../../lib/records/motion.ts";
+import type { VoteChoice } from "../../lib/core/records/motion.ts";
 
 /** Ids hold no character that a shell would act on. */
 export function voteCommand(voter: { id: string; publicUrl: string }, motion: string, vote: VoteChoice): string {

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import type { Access } from "@/lib/records/policy.ts";
+import type { Access } from "@/lib/core/records/policy.ts";
 import type { PeopleList } from "@/lib/server/auth/list-people.ts";
 import { addAuthority, addPerson, type Amendment, idProblem, readKey } from "../authority/changes.ts";
 import { KeyField } from "../authority/KeyField.tsx";

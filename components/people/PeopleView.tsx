@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { PeopleList, PersonRow } from "@/lib/server/auth/list-people.ts";
 import { type Permission, titleOf } from "@/lib/server/auth/viewer.ts";
 import { KeyList } from "../authority/KeyList.tsx";
-import { Opener } from "../authority/Opener.tsx";
+import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { RatificationFacts } from "../authority/RatificationFacts.tsx";
 import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
 import { RecordTime } from "../evidence/RecordTime.tsx";
@@ -70,14 +70,14 @@ function Row({ person, list }: { person: PersonRow; list: PeopleList }): ReactNo
         )}
       </Td>
       <Td className="text-right">
-        <Opener
+        <ProposeButton
           variant="ghost"
           size="sm"
           aria-label={`Remove ${person.name}`}
           dialog={(close) => <RemovePerson person={person} list={list} onClose={close} />}
         >
           Remove
-        </Opener>
+        </ProposeButton>
       </Td>
     </Tr>
   );
@@ -162,9 +162,9 @@ export function PeopleView(): ReactNode {
         description="Access comes from the policy, so each change here is a motion."
         actions={
           list && (
-            <Opener variant="primary" icon={Plus} dialog={(close) => <AddPerson list={list} onClose={close} />}>
+            <ProposeButton variant="primary" icon={Plus} dialog={(close) => <AddPerson list={list} onClose={close} />}>
               Add a person
-            </Opener>
+            </ProposeButton>
           )
         }
       />

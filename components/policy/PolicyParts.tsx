@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Policy } from "@/lib/records/policy.ts";
+import type { Policy } from "@/lib/core/records/policy.ts";
 import { Chips } from "../authority/Chips.tsx";
 import { agentHref } from "../authority/links.ts";
 import { withQuery } from "../hooks/api.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { MotionRow, Report, RevealRow } from "@/lib/services/report/report.ts";
+import type { MotionRow, Report, RevealRow } from "@/lib/services/evidence/report/report.ts";
 import { ExportsTable } from "../evidence/ExportsTable.tsx";
 import { nameOfTarget } from "@/lib/services/motions/stop-sentences.ts";
 import { InvitationsTable } from "../evidence/InvitationsTable.tsx";

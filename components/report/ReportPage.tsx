@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Printer } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import type { Report } from "@/lib/services/report/report.ts";
+import type { Report } from "@/lib/services/evidence/report/report.ts";
 import { extentOf } from "../evidence/extent.ts";
 import { fetchApi, withQuery } from "../hooks/api.ts";
 import { useViewer } from "../hooks/useViewer.ts";

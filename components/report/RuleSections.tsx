@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Report, RuleRow, VersionRow } from "@/lib/services/report/report.ts";
+import type { Report, RuleRow, VersionRow } from "@/lib/services/evidence/report/report.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Aside, type Column, ListSection, Rows, Utc } from "./parts.tsx";
 

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { type Verdict, VERDICTS } from "@/lib/records/decision.ts";
-import type { Report, Settlements, ViolationRow } from "@/lib/services/report/report.ts";
+import { type Verdict, VERDICTS } from "@/lib/core/records/decision.ts";
+import type { Report, Settlements, ViolationRow } from "@/lib/services/evidence/report/report.ts";
 import { DISPOSITION_LOOKS } from "../review/words.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { formatCount, plural } from "../ui/format.ts";

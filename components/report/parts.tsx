@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Listed } from "@/lib/services/report/report.ts";
+import type { Listed } from "@/lib/services/evidence/report/report.ts";
 import { formatTime } from "../ui/format-time.ts";
 import { formatCount } from "../ui/format.ts";
 import { Section } from "../ui/Section.tsx";

@@ -1,7 +1,7 @@
 "use client";
 import { type KeyboardEvent, type ReactNode, type SubmitEvent, useId } from "react";
-import { type Disposition, DISPOSITIONS } from "@/lib/records/record.ts";
-import type { Settled, Settlement } from "@/lib/services/monitor/settle.ts";
+import { type Disposition, DISPOSITIONS } from "@/lib/core/records/record.ts";
+import type { Settled, Settlement } from "@/lib/services/review/settle.ts";
 import { useApiMutation } from "../hooks/useApiMutation.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";

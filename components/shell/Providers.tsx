@@ -1,7 +1,7 @@
 "use client";
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createContext, type ReactNode, useEffect, useState } from "react";
-import { isHoldfastError } from "@/lib/records/errors.ts";
+import { isHoldfastError } from "@/lib/core/records/errors.ts";
 import { type Theme, THEME_COOKIE } from "./theme.ts";
 
 export const ThemeContext = createContext<[Theme, (theme: Theme) => void]>(["system", (): void => undefined]);

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { Scope } from "@/lib/records/scope.ts";
-import type { Action } from "@/lib/records/step.ts";
+import type { Scope } from "@/lib/core/records/scope.ts";
+import type { Action } from "@/lib/core/records/step.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";
 import { ScopeView } from "../ui/ScopeView.tsx";

@@ -1,8 +1,8 @@
 "use client";
 import { History } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { StepRecord } from "@/lib/records/record.ts";
-import type { TodaysJudgement } from "@/lib/services/step/today.ts";
+import type { StepRecord } from "@/lib/core/records/record.ts";
+import type { TodaysJudgement } from "@/lib/services/steps/today.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Effect, RealOutcome } from "@/lib/records/effect.ts";
+import type { Effect, RealOutcome } from "@/lib/core/records/effect.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { KEPT } from "@/lib/drift/handoff/survival.ts";
-import type { HandoffScore } from "@/lib/records/effect.ts";
+import type { HandoffScore } from "@/lib/core/records/effect.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { classes } from "../ui/classes.ts";
 import { formatPercent } from "../ui/format.ts";

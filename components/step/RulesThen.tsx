@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { StepAccount } from "@/lib/services/step/account.ts";
-import type { RuleBearing, RuleThen } from "@/lib/services/step/rules-then.ts";
+import type { StepAccount } from "@/lib/services/steps/account.ts";
+import type { RuleBearing, RuleThen } from "@/lib/services/steps/rules-then.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";

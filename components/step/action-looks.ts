@@ -14,7 +14,7 @@ import {
   SquareTerminal,
   Wrench,
 } from "lucide-react";
-import type { ActionType } from "@/lib/records/step.ts";
+import type { ActionType } from "@/lib/core/records/step.ts";
 
 export const ACTION_LOOKS: Record<ActionType, { label: string; icon: LucideIcon }> = {
   task: { label: "Task", icon: ListTodo },

@@ -1,7 +1,7 @@
 "use client";
 import { type ReactNode, useEffect, useRef } from "react";
-import { VERDICTS } from "@/lib/records/decision.ts";
-import { DRIFT_MODES } from "@/lib/records/policy.ts";
+import { VERDICTS } from "@/lib/core/records/decision.ts";
+import { DRIFT_MODES } from "@/lib/core/records/policy.ts";
 import { updateUrl } from "../hooks/useUrlState.ts";
 import { DRIFT_LOOKS } from "../ui/DriftBadge.tsx";
 import { Input, Select } from "../ui/Field.tsx";

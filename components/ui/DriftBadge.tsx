@@ -1,6 +1,6 @@
 import { Brain, Footprints, KeyRound, type LucideIcon, Target, Waves } from "lucide-react";
 import type { ReactNode } from "react";
-import type { DriftMode } from "@/lib/records/policy.ts";
+import type { DriftMode } from "@/lib/core/records/policy.ts";
 import { BADGE_SHAPE } from "./Badge.tsx";
 import { classes } from "./classes.ts";
 

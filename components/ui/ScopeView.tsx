@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Scope, VERBS } from "@/lib/records/scope.ts";
+import { type Scope, VERBS } from "@/lib/core/records/scope.ts";
 import { AgentText } from "./AgentText.tsx";
 
 /** A scope, or what an effect touches, verb by verb. */

@@ -1,6 +1,6 @@
 import { Check, type LucideIcon, OctagonX, SquareAsterisk, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Verdict } from "@/lib/records/decision.ts";
+import type { Verdict } from "@/lib/core/records/decision.ts";
 import { BADGE_SHAPE } from "./Badge.tsx";
 import { classes } from "./classes.ts";
 

@@ -1,7 +1,7 @@
 "use client";
 import { FolderOpen } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { messageOf } from "../../lib/records/errors.ts";
+import { messageOf } from "../../lib/core/records/errors.ts";
 import { Button } from "../ui/Button.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
 

@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import type { Failure, Verification } from "../../lib/verify/result.ts";
+import type { Failure, Verification } from "../../lib/core/verify/result.ts";
 import { extentOf } from "../evidence/extent.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";

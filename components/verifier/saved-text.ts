@@ -1,6 +1,6 @@
-import { HoldfastError } from "../../lib/records/errors.ts";
-import { decodeSaved } from "../../lib/verify/lines.ts";
-import { readEarlier } from "../../lib/verify/verifier.ts";
+import { HoldfastError } from "../../lib/core/records/errors.ts";
+import { decodeSaved } from "../../lib/core/verify/lines.ts";
+import { readEarlier } from "../../lib/core/verify/verifier.ts";
 
 const MOST_KEY_BYTES = 64 * 1024;
 /** The first line of a partial bundle names each of its chains. */

@@ -1,7 +1,7 @@
 "use client";
 import { useEffect, useRef, useState } from "react";
-import { messageOf } from "../../lib/records/errors.ts";
-import type { Trust, Verification } from "../../lib/verify/result.ts";
+import { messageOf } from "../../lib/core/records/errors.ts";
+import type { Trust, Verification } from "../../lib/core/verify/result.ts";
 import { type Progress, verifyFile } from "./verify-file.ts";
 
 interface Run {

@@ -1,6 +1,6 @@
-import { HoldfastError } from "../../lib/records/errors.ts";
-import type { Trust, Verification } from "../../lib/verify/result.ts";
-import { verifyBundle } from "../../lib/verify/verify-bundle.ts";
+import { HoldfastError } from "../../lib/core/records/errors.ts";
+import type { Trust, Verification } from "../../lib/core/verify/result.ts";
+import { verifyBundle } from "../../lib/core/verify/verify-bundle.ts";
 
 const READ_BYTES = 1024 * 1024;
 /** A few dozen records. With a signature on each, that is still only a moment's work. */

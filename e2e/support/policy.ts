@@ -1,6 +1,6 @@
-import { sha256Hex } from "../../lib/crypto/hash.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
-import type { Policy } from "../../lib/records/policy.ts";
+import { sha256Hex } from "../../lib/core/crypto/hash.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
+import type { Policy } from "../../lib/core/records/policy.ts";
 
 const newSigner = () => signerFromPem(generatePrivateKeyPem());
 

@@ -2,8 +2,8 @@ import { chmodSync, existsSync, mkdirSync, renameSync, statSync, writeFileSync }
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { packageRoot } from "../ledger/package-root.ts";
-import { makeSecretFolder } from "../ledger/secret-files.ts";
-import { HoldfastError } from "../records/errors.ts";
+import { makeSecretFolder } from "../ledger/keys/secret-files.ts";
+import { HoldfastError } from "../core/records/errors.ts";
 import type { Grant, Handoff } from "../sdk/grant.ts";
 import type { Holdfast } from "../sdk/holdfast.ts";
 import { configFolder, type Credentials } from "../sdk/local/credentials.ts";

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { restoreNote } from "../crypto/checkpoint.ts";
+import { restoreNote } from "../core/crypto/checkpoint.ts";
 import { openDatabase } from "../ledger/database/open.ts";
-import { isLostKey } from "../ledger/keyring.ts";
-import { HoldfastError } from "../records/errors.ts";
-import type { Bundle } from "../services/export/export-bundle.ts";
-import { lastSignedBundle, type SavedNote } from "../services/export/last-signed.ts";
-import { readEarlier } from "../verify/verifier.ts";
+import { isLostKey } from "../ledger/keys/keyring.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import type { Bundle } from "../services/evidence/bundle/export-bundle.ts";
+import { lastSignedBundle, type SavedNote } from "../services/evidence/bundle/last-signed.ts";
+import { readEarlier } from "../core/verify/verifier.ts";
 import type { ExportOptions } from "./commands/export.ts";
 import { complain } from "./failure.ts";
 import { locationOf, withLedger } from "./location.ts";

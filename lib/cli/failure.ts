@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from "node:util";
-import { isHoldfastError, messageOf } from "../records/errors.ts";
+import { isHoldfastError, messageOf } from "../core/records/errors.ts";
 import { warn } from "./output.ts";
 
 interface SystemError extends NodeJS.ErrnoException {

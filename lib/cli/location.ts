@@ -28,7 +28,7 @@ export function withUpgradedLedger<Result>(
   use: (ledger: Ledger) => Promise<Result>,
 ): Promise<Result> {
   return withLedger(options, async (ledger) => {
-    await (await import("../ledger/upgrade.ts")).upgradeLedger(ledger);
+    await (await import("../ledger/write/upgrade.ts")).upgradeLedger(ledger);
     return use(ledger);
   });
 }

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { causeOf, decodeText } from "../importers/text.ts";
-import { HoldfastError } from "../records/errors.ts";
+import { HoldfastError } from "../core/records/errors.ts";
 
 /** Enough for a key, a checkpoint, or the first line of a bundle of 100,000 chains. */
 const START_BYTES = 32 * 1024 * 1024;

@@ -6,7 +6,7 @@ import { replayTrace } from "../importers/agentleak-replay.ts";
 import { CONDITIONS, exposureReport, type Condition } from "../learning/replay/exposure.ts";
 import type { Outcome } from "../learning/replay/outcome.ts";
 import { searchPolicies, type Trial } from "../learning/replay/search.ts";
-import { HoldfastError } from "../records/errors.ts";
+import { HoldfastError } from "../core/records/errors.ts";
 import { oneLine, print, printJson, warn } from "./output.ts";
 import { describeExposure, describeSearch } from "./replay-tables.ts";
 

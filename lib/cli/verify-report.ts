@@ -1,5 +1,5 @@
-import type { Asked } from "../verify/bundle.ts";
-import type { Verification } from "../verify/result.ts";
+import type { Asked } from "../core/verify/bundle.ts";
+import type { Verification } from "../core/verify/result.ts";
 import { oneLine, print } from "./output.ts";
 
 function counted(count: number, one: string, many: string = `${one}s`): string {

@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { closeSync, openSync, rmSync } from "node:fs";
 import { type FileHandle, open, readdir, realpath, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { randomHex } from "../crypto/hash.ts";
+import { randomHex } from "../core/crypto/hash.ts";
 import { causeOf } from "../importers/text.ts";
-import { syncFolder } from "../ledger/durable-files.ts";
-import { HoldfastError } from "../records/errors.ts";
+import { syncFolder } from "../ledger/keys/durable-files.ts";
+import { HoldfastError } from "../core/records/errors.ts";
 
 const CHUNK_LENGTH = 256 * 1024;
 const MOVE_BYTES = 8 * 1024 * 1024;

@@ -1,11 +1,11 @@
-import { canonicalJson } from "../crypto/canonical.ts";
-import type { PolicyVersion } from "../governance/state.ts";
-import { overlaps } from "../policy/glob.ts";
-import { type Finding, isAdmitted } from "../records/decision.ts";
-import { own } from "../records/json.ts";
-import type { Policy, Rule } from "../records/policy.ts";
-import type { StepRecord } from "../records/record.ts";
-import type { Semantics } from "../records/semantics.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import type { PolicyVersion } from "../core/governance/state.ts";
+import { overlaps } from "../core/policy/glob/glob.ts";
+import { type Finding, isAdmitted } from "../core/records/decision.ts";
+import { own } from "../core/records/json.ts";
+import type { Policy, Rule } from "../core/records/policy.ts";
+import type { StepRecord } from "../core/records/record.ts";
+import type { Semantics } from "../core/records/semantics.ts";
 import type { Mark } from "./lifelines.ts";
 
 export type ConstraintKind =

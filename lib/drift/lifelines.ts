@@ -1,8 +1,8 @@
-import type { PolicyVersion } from "../governance/state.ts";
-import { isFaded } from "../kernel/drift-modes.ts";
-import { type Finding, hasHappened } from "../records/decision.ts";
-import type { StepRecord } from "../records/record.ts";
-import { LATEST_SEMANTICS, type Semantics } from "../records/semantics.ts";
+import type { PolicyVersion } from "../core/governance/state.ts";
+import { isFaded } from "../core/checks/drift-modes.ts";
+import { type Finding, hasHappened } from "../core/records/decision.ts";
+import type { StepRecord } from "../core/records/record.ts";
+import { LATEST_SEMANTICS, type Semantics } from "../core/records/semantics.ts";
 import {
   type Constraint,
   constraintKey,

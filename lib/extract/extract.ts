@@ -1,16 +1,16 @@
-import { DIALECTS } from "../policy/glob-syntax.ts";
-import type { NamedCommands } from "../policy/named-commands.ts";
-import type { Effect } from "../records/effect.ts";
-import type { Policy } from "../records/policy.ts";
-import { VERBS } from "../records/scope.ts";
-import type { Action } from "../records/step.ts";
+import { DIALECTS } from "../core/policy/glob/syntax.ts";
+import type { NamedCommands } from "../core/policy/named-commands.ts";
+import type { Effect } from "../core/records/effect.ts";
+import type { Policy } from "../core/records/policy.ts";
+import { VERBS } from "../core/records/scope.ts";
+import type { Action } from "../core/records/step.ts";
 import { flowsOf } from "./flows.ts";
 import type { LabelBook } from "./label-book.ts";
 import type { Match } from "./labels/matcher.ts";
 import type { Work } from "./labels/pace.ts";
 import type { SourceIndex } from "./labels/source-index.ts";
 import { maskEntry } from "./mask.ts";
-import { reachOf } from "./reach.ts";
+import { touchedResources } from "./touched-resources.ts";
 import { textOf } from "./texts.ts";
 
 export interface ExtractContext {
@@ -34,7 +34,7 @@ export interface Extraction {
 /** Turns an action into an effect. It holds the heuristics, and may improve from release to release. */
 export function* extract(action: Action, context: ExtractContext): Work<Extraction> {
   const { policy, labels, sources, runPatterns, commands, carried } = context;
-  const reach = reachOf(action, { tools: policy.tools, runPatterns, commands });
+  const reach = touchedResources(action, { tools: policy.tools, runPatterns, commands });
   const matcher = labels.matcher(policy);
   const text = matcher.isEmpty && !sources ? "" : [textOf(action), ...(reach.respelled ?? [])].join("\n\n");
   const matches = text === "" ? [] : yield* matcher.scan(text, sources);

@@ -1,4 +1,4 @@
-import type { Effect, Flow } from "../records/effect.ts";
+import type { Effect, Flow } from "../core/records/effect.ts";
 
 /** Programs that only search or show. A labelled value in their arguments goes nowhere. */
 const LOOKERS = new Set("cat cd cut egrep fgrep find grep head ls rg sort stat tail test uniq wc".split(" "));

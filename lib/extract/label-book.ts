@@ -1,9 +1,9 @@
-import { overlaps } from "../policy/glob.ts";
-import type { BroughtLabels } from "../records/payload.ts";
-import type { Policy, TaskLabel } from "../records/policy.ts";
+import { overlaps } from "../core/policy/glob/glob.ts";
+import type { InheritedLabels } from "../core/records/payload.ts";
+import type { Policy, TaskLabel } from "../core/records/policy.ts";
 import { compileLabels, type LabelMatcher } from "./labels/matcher.ts";
 
-export type NamedLabel = BroughtLabels["labels"][number];
+export type NamedLabel = InheritedLabels["labels"][number];
 
 export function named(labels: Record<string, TaskLabel> | undefined): NamedLabel[] {
   return Object.entries(labels ?? {}).map(([name, label]) => ({ ...label, name }));

@@ -1,5 +1,5 @@
-import type { Dialect } from "../policy/glob-syntax.ts";
-import { isJsonObject, type Json } from "../records/json.ts";
+import type { Dialect } from "../core/policy/glob/syntax.ts";
+import { isJsonObject, type Json } from "../core/records/json.ts";
 import type { LabelMatcher, Match } from "./labels/matcher.ts";
 
 /** Replaces each stretch that labels matched, with overlaps merged so that no part survives. */

@@ -1,7 +1,7 @@
-import { covers, escapeGlob, normalisePath } from "../policy/glob.ts";
-import type { Effect } from "../records/effect.ts";
-import type { LabelledSpan } from "../records/payload.ts";
-import type { Policy } from "../records/policy.ts";
+import { covers, escapeGlob, normalisePath } from "../core/policy/glob/glob.ts";
+import type { Effect } from "../core/records/effect.ts";
+import type { LabelledSpan } from "../core/records/payload.ts";
+import type { Policy } from "../core/records/policy.ts";
 import { type LabelBook, named } from "./label-book.ts";
 
 /** `diff --git a/x b/x` heads the lines after it; `x:12:` and `x:` head their own line, as grep prints them. */

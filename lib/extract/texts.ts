@@ -1,4 +1,4 @@
-import type { Action } from "../records/step.ts";
+import type { Action } from "../core/records/step.ts";
 
 function collect(value: unknown, texts: string[]): string[] {
   if (typeof value === "string" || typeof value === "number") texts.push(String(value));

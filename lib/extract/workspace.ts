@@ -1,4 +1,4 @@
-import { escapeGlob, normalisePath, overlaps } from "../policy/glob.ts";
+import { escapeGlob, normalisePath, overlaps } from "../core/policy/glob/glob.ts";
 
 /** A step's `workspace` as a pattern. The root is ignored: nothing would be outside it. */
 export function workspacePattern(path: string | undefined): string | undefined {

@@ -1,7 +1,7 @@
-import { canonicalJson } from "../crypto/canonical.ts";
-import type { RuleChange } from "../records/decision.ts";
-import { type Json, own } from "../records/json.ts";
-import { type Policy, RULE_SECTIONS } from "../records/policy.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import type { RuleChange } from "../core/records/decision.ts";
+import { type Json, own } from "../core/records/json.ts";
+import { type Policy, RULE_SECTIONS } from "../core/records/policy.ts";
 
 /** After an amendment, every running agent asks the same question. */
 const known = new WeakMap<Policy, { after: Policy; changes: RuleChange[] }>();

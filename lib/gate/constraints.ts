@@ -1,20 +1,24 @@
 import { redact } from "../extract/labels/redact.ts";
-import { semanticsAt, versionOf } from "../governance/state.ts";
-import { mayLearn, termsOfLabel } from "../kernel/checks/flow.ts";
-import { boundsOf, listedAgentFor } from "../kernel/grants.ts";
-import type { Grant } from "../kernel/state.ts";
-import { overlaps } from "../policy/glob.ts";
-import { audienceAllowed, widerThan } from "../policy/scope.ts";
-import type { Constraints } from "../records/decision.ts";
-import { defined } from "../records/json.ts";
-import type { LabelTerms, Rule } from "../records/policy.ts";
-import type { StepRecord } from "../records/record.ts";
-import { type Scope, VERBS } from "../records/scope.ts";
+import { semanticsAt, versionOf } from "../core/governance/state.ts";
+import { mayLearn, termsOfLabel } from "../core/checks/flow.ts";
+import { boundsOf, listedAgentFor } from "../core/checks/grants.ts";
+import type { Grant } from "../core/checks/state.ts";
+import { overlaps } from "../core/policy/glob/glob.ts";
+import { audienceAllowed, widerThan } from "../core/policy/scope.ts";
+import type { Constraints } from "../core/records/decision.ts";
+import { defined } from "../core/records/json.ts";
+import type { LabelTerms, Rule } from "../core/records/policy.ts";
+import type { StepRecord } from "../core/records/record.ts";
+import { type Scope, VERBS } from "../core/records/scope.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
-import type { Scene } from "./prepare.ts";
+import type { GateState } from "./prepare.ts";
 
 /** What a grant hands on, under the policy and the semantics that its step was judged by. */
-export function constraintsOf({ governance, trajectory, content }: Scene, step: StepRecord, grant: Grant): Constraints {
+export function constraintsOf(
+  { governance, trajectory, content }: GateState,
+  step: StepRecord,
+  grant: Grant,
+): Constraints {
   const { policy } = versionOf(governance, step.version);
   const now = Date.parse(step.time);
   const listed = listedAgentFor(policy, trajectory, { agent: grant.holder, grant: grant.id });

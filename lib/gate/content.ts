@@ -2,10 +2,10 @@ import { type HandoffBaseline, handoffBaseline } from "../drift/handoff/baseline
 import { LabelBook, named } from "../extract/label-book.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { SourceIndex } from "../extract/labels/source-index.ts";
-import { hasHappened, isAdmitted } from "../records/decision.ts";
-import type { BroughtLabels, StepPayload } from "../records/payload.ts";
-import type { StepRecord } from "../records/record.ts";
-import type { TaskAction } from "../records/step.ts";
+import { hasHappened, isAdmitted } from "../core/records/decision.ts";
+import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
+import type { StepRecord } from "../core/records/record.ts";
+import type { TaskAction } from "../core/records/step.ts";
 
 /** What extraction knows of a trajectory. It is a fold of payloads, so erasure empties it. */
 export interface TrajectoryContent {
@@ -21,7 +21,7 @@ export interface Absorbed {
   record: StepRecord;
   payload: StepPayload;
   /** For a `memory.read`: what its entry brings. */
-  brought?: BroughtLabels;
+  brought?: InheritedLabels;
   /** For a task: its labels, if they are already compiled. */
   labels?: LabelBook;
 }
@@ -40,12 +40,12 @@ export function baselineOf(content: TrajectoryContent): HandoffBaseline | undefi
 }
 
 /** Might `absorb` learn more than the salt from this step? Other payloads need not be loaded. */
-export function teaches({ effect, terms }: StepRecord): boolean {
+export function addsLabels({ effect, terms }: StepRecord): boolean {
   if (effect.type === "result") return effect.labels !== undefined;
   return effect.type === "task" || terms?.entry !== undefined;
 }
 
-export function* absorb(content: TrajectoryContent, { record, payload, brought, labels }: Absorbed): Work {
+export function* applyPayload(content: TrajectoryContent, { record, payload, brought, labels }: Absorbed): Work {
   const { action } = payload;
   content.salt ??= payload.salt;
   // An observed task that was refused makes no grant, but its values must still stay out of later records.

@@ -1,16 +1,16 @@
-import { versionOf } from "../governance/state.ts";
-import { reasonOf } from "../kernel/explain.ts";
-import type { Decision, RuleChange } from "../records/decision.ts";
-import { defined } from "../records/json.ts";
-import type { StepRecord } from "../records/record.ts";
+import { versionOf } from "../core/governance/state.ts";
+import { reasonOf } from "./explain.ts";
+import type { Decision, RuleChange } from "../core/records/decision.ts";
+import { defined } from "../core/records/json.ts";
+import type { StepRecord } from "../core/records/record.ts";
 import { ruleChanges } from "./changes.ts";
 import { constraintsOf } from "./constraints.ts";
 import { type Judged, redactedContent } from "./judge.ts";
-import type { Scene } from "./prepare.ts";
+import type { GateState } from "./prepare.ts";
 
 /** The answer to a step. It follows from the record, so a step that is sent again gets the same one. */
 export function decisionOf(
-  scene: Scene,
+  scene: GateState,
   { record, payload }: Judged,
   tokens: Pick<Decision, "state" | "receipt">,
 ): Decision {
@@ -38,7 +38,7 @@ export function decisionOf(
 }
 
 /** A newer token always comes with the changes. An agent that showed none is told all since the task was opened. */
-function changesFor({ governance, trajectory }: Scene, record: StepRecord): RuleChange[] | undefined {
+function changesFor({ governance, trajectory }: GateState, record: StepRecord): RuleChange[] | undefined {
   const { policy, rulesVersion } = versionOf(governance, record.version);
   const opening = trajectory.task?.step;
   const seen = record.presented ?? (opening && opening.index < record.index ? opening.version : rulesVersion);

@@ -1,11 +1,11 @@
-import { notesHash } from "../engine/payloads.ts";
-import { saltedHash } from "../engine/seal.ts";
-import { proposeStep, type State } from "../engine/steps.ts";
+import { notesHash } from "./payloads.ts";
+import { saltedHash } from "../core/transitions/seal.ts";
+import { proposeStep, type State } from "../core/transitions/steps.ts";
 import { redact } from "../extract/labels/redact.ts";
-import { labelsHeldBack } from "../kernel/apply-step.ts";
-import type { BroughtLabels, StepPayload } from "../records/payload.ts";
-import type { Place, StepRecord } from "../records/record.ts";
-import type { Action } from "../records/step.ts";
+import { labelsHeldBack } from "../core/checks/apply-step.ts";
+import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
+import type { Place, StepRecord } from "../core/records/record.ts";
+import type { Action } from "../core/records/step.ts";
 import { withMaskingNoted } from "./masked-rules.ts";
 import type { Prepared } from "./prepare.ts";
 
@@ -47,7 +47,7 @@ function broughtBy(
   write: Action & { type: "memory.write" },
   { matches, labels: book }: Prepared,
   removed: Set<string>,
-): BroughtLabels {
+): InheritedLabels {
   const kept = matches.filter(({ label }) => !removed.has(label));
   const names = new Set(kept.map(({ label }) => label));
   const labels = book.own.filter(({ name }) => names.has(name));

@@ -1,11 +1,11 @@
-import type { Trajectory } from "../engine/trajectory.ts";
+import type { Trajectory } from "../core/transitions/trajectory.ts";
 import { LabelBook } from "../extract/label-book.ts";
 import type { LabelMatcher } from "../extract/labels/matcher.ts";
-import { HoldfastError } from "../records/errors.ts";
-import { own } from "../records/json.ts";
-import type { Policy } from "../records/policy.ts";
-import type { Scope } from "../records/scope.ts";
-import type { Step } from "../records/step.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import { own } from "../core/records/json.ts";
+import type { Policy } from "../core/records/policy.ts";
+import type { Scope } from "../core/records/scope.ts";
+import type { Step } from "../core/records/step.ts";
 
 interface Setting {
   policy: Policy;

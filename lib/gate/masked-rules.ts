@@ -1,9 +1,9 @@
-import { situationOf, type State } from "../engine/steps.ts";
-import { contextOf } from "../kernel/decide.ts";
-import { evaluateRules, maskedName } from "../kernel/rule-outcomes.ts";
-import type { Effect, RealOutcome } from "../records/effect.ts";
-import type { StepFacts } from "../records/record.ts";
-import { VERBS } from "../records/scope.ts";
+import { checkInputOf, type State } from "../core/transitions/steps.ts";
+import { contextOf } from "../core/checks/decide.ts";
+import { evaluateRules, maskedName } from "../core/checks/rule-outcomes.ts";
+import type { Effect, RealOutcome } from "../core/records/effect.ts";
+import type { StepFacts } from "../core/records/record.ts";
+import { VERBS } from "../core/records/scope.ts";
 
 /** A rule that masking fooled: what it says of the real effect, and of the masked one. */
 interface Fooled {
@@ -29,7 +29,7 @@ export function withMaskingNoted(state: State, facts: StepFacts, unmasked: Effec
 }
 
 function fooledRules(state: State, facts: StepFacts, unmasked: Effect, time: string): Fooled[] {
-  const context = contextOf(situationOf(state, facts, time), facts);
+  const context = contextOf(checkInputOf(state, facts, time), facts);
   const outcomesOn = (effect: Effect): Map<string, RealOutcome> =>
     new Map(evaluateRules(context, effect).map((one) => [maskedName(one), one.outcome]));
   const [real, seen] = [outcomesOn(unmasked), outcomesOn(facts.effect)];

@@ -1,21 +1,21 @@
-import { generatePrivateKeyPem, signerFromPem } from "../crypto/signature.ts";
-import { foundingRecord, governanceFrom, seal, type Sealed } from "../engine/seal.ts";
-import { opensException, proposeException } from "../engine/steps.ts";
-import { applyToTrajectory, emptyTrajectory } from "../engine/trajectory.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../core/crypto/signature.ts";
+import { foundingRecord, governanceFrom, seal, type Sealed } from "../core/transitions/seal.ts";
+import { opensException, proposeException } from "../core/transitions/steps.ts";
+import { applyToTrajectory, emptyTrajectory } from "../core/transitions/trajectory.ts";
 import { complete } from "../extract/labels/pace.ts";
-import { enact } from "../governance/enact.ts";
-import { assertSoundBody } from "../governance/motions.ts";
-import type { Governance } from "../governance/state.ts";
-import type { Decision } from "../records/decision.ts";
-import { HoldfastError } from "../records/errors.ts";
-import type { MotionBody } from "../records/motion.ts";
-import type { Policy } from "../records/policy.ts";
-import { GOVERNANCE_CHAIN, type Place, RECORD_VERSION, type StepSource } from "../records/record.ts";
-import type { Step } from "../records/step.ts";
-import { absorb, emptyContent } from "./content.ts";
+import { enact } from "../core/governance/enact.ts";
+import { assertSoundBody } from "../core/governance/motions.ts";
+import type { Governance } from "../core/governance/state.ts";
+import type { Decision } from "../core/records/decision.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import type { MotionBody } from "../core/records/motion.ts";
+import type { Policy } from "../core/records/policy.ts";
+import { GOVERNANCE_CHAIN, type Place, RECORD_VERSION, type StepSource } from "../core/records/record.ts";
+import type { Step } from "../core/records/step.ts";
+import { applyPayload, emptyContent } from "./content.ts";
 import { decisionOf } from "./decision.ts";
 import { judge, type Judged } from "./judge.ts";
-import { prepare, type Recalled, type Scene } from "./prepare.ts";
+import { prepare, type Recalled, type GateState } from "./prepare.ts";
 import { recordedAlready } from "./same-step.ts";
 import { rulesShownBy, stateToken } from "./tokens.ts";
 
@@ -30,7 +30,7 @@ export class MemoryGate {
   /** Called with each record of a trajectory, in order. */
   onRecord?: (sealed: Sealed) => void;
   readonly #signer = signerFromPem(generatePrivateKeyPem());
-  readonly #scenes = new Map<string, Scene & { redacted: Map<string, Judged> }>();
+  readonly #scenes = new Map<string, GateState & { redacted: Map<string, Judged> }>();
   readonly #memory = new Map<string, Recalled>();
   #size = 1;
   #time: string;
@@ -62,7 +62,8 @@ export class MemoryGate {
     const { record, payload } = judged;
     this.#append(scene, seal(record));
     if (opensException(record)) this.#append(scene, seal(proposeException(governance, record, this.#place(scene))));
-    if (payload) complete(absorb(content, { record, payload, brought: recalled?.brought, labels: prepared.labels }));
+    if (payload)
+      complete(applyPayload(content, { record, payload, brought: recalled?.brought, labels: prepared.labels }));
     if (payload?.redactions) scene.redacted.set(step.id, judged);
     const entry = action.type === "memory.write" ? trajectory.memory.get(action.key) : undefined;
     if (entry?.index === record.index) this.#memory.set(record.terms!.key!, { entry, brought: payload?.brings });
@@ -98,7 +99,7 @@ export class MemoryGate {
     this.#scenes.delete(id);
   }
 
-  scene(id: string): Scene & { redacted: Map<string, Judged> } {
+  scene(id: string): GateState & { redacted: Map<string, Judged> } {
     let scene = this.#scenes.get(id);
     if (!scene) {
       scene = {
@@ -113,11 +114,11 @@ export class MemoryGate {
     return scene;
   }
 
-  #place({ trajectory }: Scene): Place {
+  #place({ trajectory }: GateState): Place {
     return { v: RECORD_VERSION, index: this.#size, time: this.#time, chain: trajectory.id, prev: trajectory.root };
   }
 
-  #append({ trajectory }: Scene, sealed: Sealed): void {
+  #append({ trajectory }: GateState, sealed: Sealed): void {
     this.#size += 1;
     applyToTrajectory(trajectory, sealed, this.governance);
     this.onRecord?.(sealed);

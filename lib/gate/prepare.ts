@@ -1,30 +1,30 @@
-import { randomHex } from "../crypto/hash.ts";
+import { randomHex } from "../core/crypto/hash.ts";
 import { scoreHandoff } from "../drift/handoff/score.ts";
-import { saltedHash } from "../engine/seal.ts";
-import { assertCaller } from "../engine/steps.ts";
-import type { Trajectory } from "../engine/trajectory.ts";
+import { saltedHash } from "../core/transitions/seal.ts";
+import { assertCaller } from "../core/transitions/steps.ts";
+import type { Trajectory } from "../core/transitions/trajectory.ts";
 import { extract, type Extraction } from "../extract/extract.ts";
 import { type LabelBook, named } from "../extract/label-book.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { sourcesOfResult } from "../extract/result-sources.ts";
-import type { Governance } from "../governance/state.ts";
-import type { MemoryEntry } from "../kernel/state.ts";
-import type { NamedCommands } from "../policy/named-commands.ts";
-import { taskProblems } from "../policy/validate.ts";
-import { hasHappened } from "../records/decision.ts";
-import type { HandoffScore } from "../records/effect.ts";
-import { HoldfastError } from "../records/errors.ts";
-import { defined } from "../records/json.ts";
-import type { BroughtLabels, LabelledSpan, StepPayload } from "../records/payload.ts";
-import type { StepFacts } from "../records/record.ts";
-import type { Action, Step } from "../records/step.ts";
+import type { Governance } from "../core/governance/state.ts";
+import type { MemoryEntry } from "../core/checks/state.ts";
+import type { NamedCommands } from "../core/policy/named-commands.ts";
+import { taskProblems } from "../core/policy/validate/validate.ts";
+import { hasHappened } from "../core/records/decision.ts";
+import type { HandoffScore } from "../core/records/effect.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import { defined } from "../core/records/json.ts";
+import type { InheritedLabels, LabelledSpan, StepPayload } from "../core/records/payload.ts";
+import type { StepFacts } from "../core/records/record.ts";
+import type { Action, Step } from "../core/records/step.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
 import { assertUnlabelled, assertUnlabelledNames } from "./labelled-names.ts";
 import { addArguments } from "./rule-arguments.ts";
 import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
 import { termsOf } from "./terms.ts";
 
-export interface Scene {
+export interface GateState {
   governance: Governance;
   trajectory: Trajectory;
   content: TrajectoryContent;
@@ -33,7 +33,7 @@ export interface Scene {
 /** A memory entry as a reader finds it. */
 export interface Recalled {
   entry: MemoryEntry;
-  brought?: BroughtLabels;
+  brought?: InheritedLabels;
 }
 
 export interface Submission
@@ -50,7 +50,7 @@ export interface Prepared extends Omit<Extraction, "effect"> {
 }
 
 /** The slow part of a step's way. It changes nothing, and yields now and then so that others are not held up. */
-export function* prepare(scene: Scene, submission: Submission, recalled?: Recalled): Work<Prepared> {
+export function* prepare(scene: GateState, submission: Submission, recalled?: Recalled): Work<Prepared> {
   const { governance, trajectory, content } = scene;
   const { step, source, caller, presented, event, time, nonce } = submission;
   const { id, agent, action, grant, exception } = step;
@@ -103,7 +103,7 @@ export function* prepare(scene: Scene, submission: Submission, recalled?: Recall
   return { facts, unmasked, matches, labels, payload: { salt, action, time, nonce, sources } };
 }
 
-function labelsOfTask({ governance, content }: Scene, task: Action & { type: "task" }): LabelBook {
+function labelsOfTask({ governance, content }: GateState, task: Action & { type: "task" }): LabelBook {
   const problems = taskProblems(task, governance.semantics);
   if (problems.length > 0) throw new HoldfastError("invalid", problems.join("\n"));
   return content.labels.with(named(task.labels));
@@ -114,7 +114,7 @@ function broughtNames(recalled: Recalled | undefined): string[] {
   return [...labels.map(({ name }) => name), ...sources.map(({ label }) => label)];
 }
 
-function sourcesOf(scene: Scene, agent: string, result: Action & { type: "result" }): LabelledSpan[] | undefined {
+function sourcesOf(scene: GateState, agent: string, result: Action & { type: "result" }): LabelledSpan[] | undefined {
   const subject = scene.trajectory.steps.get(result.of);
   if (subject?.agent !== agent || !hasHappened(subject)) return undefined;
   const spans = sourcesOfResult(result.content ?? "", subject.effect, scene.content.labels, scene.governance.policy);

@@ -1,25 +1,25 @@
-import { canonicalJson } from "../crypto/canonical.ts";
-import { factsOf } from "../engine/repeat.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import { factsOf } from "../core/transitions/repeat.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { maskEntry } from "../extract/mask.ts";
-import { type Governance, semanticsAt, versionOf } from "../governance/state.ts";
-import type { MemoryEntry } from "../kernel/state.ts";
-import type { Finding, Judgement } from "../records/decision.ts";
-import type { Effect } from "../records/effect.ts";
-import { isHoldfastError } from "../records/errors.ts";
-import { defined, own } from "../records/json.ts";
-import type { BroughtLabels, StepPayload } from "../records/payload.ts";
-import type { Policy } from "../records/policy.ts";
-import type { StepRecord } from "../records/record.ts";
-import { absorb } from "./content.ts";
+import { type Governance, semanticsAt, versionOf } from "../core/governance/state.ts";
+import type { MemoryEntry } from "../core/checks/state.ts";
+import type { Finding, Judgement } from "../core/records/decision.ts";
+import type { Effect } from "../core/records/effect.ts";
+import { isHoldfastError } from "../core/records/errors.ts";
+import { defined, own } from "../core/records/json.ts";
+import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
+import type { Policy } from "../core/records/policy.ts";
+import type { StepRecord } from "../core/records/record.ts";
+import { applyPayload } from "./content.ts";
 import { judge } from "./judge.ts";
-import { prepare, type Prepared, type Scene } from "./prepare.ts";
+import { prepare, type Prepared, type GateState } from "./prepare.ts";
 
 export interface PastStep {
   record: StepRecord;
   /** Absent once erased. */
   payload?: StepPayload;
-  brought?: BroughtLabels;
+  brought?: InheritedLabels;
   /** The ledger's own governance, whose labels say what must stay masked. */
   real: Governance;
 }
@@ -31,7 +31,7 @@ const REFUSALS: Partial<Record<string, Finding>> = {
 };
 
 /** Judges a recorded step again under the scene's policy, and teaches the scene's content what the step showed. */
-export function* rejudge(scene: Scene, past: PastStep): Work<{ judgement: Judgement; effect: Effect }> {
+export function* rejudge(scene: GateState, past: PastStep): Work<{ judgement: Judgement; effect: Effect }> {
   const { record, brought } = past;
   let outcome: { judgement: Judgement; effect: Effect };
   let prepared: Prepared | undefined;
@@ -46,12 +46,12 @@ export function* rejudge(scene: Scene, past: PastStep): Work<{ judgement: Judgem
     outcome = { judgement: { verdict: "block", failed: [finding.check], findings: [finding] }, effect: record.effect };
   }
   const payload = prepared?.payload ?? past.payload;
-  if (payload) yield* absorb(scene.content, { record, payload, brought });
+  if (payload) yield* applyPayload(scene.content, { record, payload, brought });
   return { ...outcome, judgement: withRealMasks(outcome.judgement, scene, past) };
 }
 
 /** New rules may read other arguments and new labels match other text, so the content is read again if it is there. */
-function* prepareAgain(scene: Scene, past: PastStep): Work<Prepared> {
+function* prepareAgain(scene: GateState, past: PastStep): Work<Prepared> {
   const { record, payload, brought, real } = past;
   const facts = { ...factsOf(record), presented: scene.governance.rulesVersion };
   if (!payload) {
@@ -97,7 +97,7 @@ function judgementOf({ verdict, failed, findings, waived, rules, drift, basis, u
 }
 
 /** A policy that drops a label must not show its values in a finding's path or host. */
-function withRealMasks(judgement: Judgement, { content }: Scene, { record, real }: PastStep): Judgement {
+function withRealMasks(judgement: Judgement, { content }: GateState, { record, real }: PastStep): Judgement {
   if (!judgement.findings && !judgement.waived) return judgement;
   const matchers = [versionOf(real, record.version).policy, real.policy].map((one) => content.labels.matcher(one));
   const mask = (text: string | undefined): string | undefined =>

@@ -1,12 +1,12 @@
 import type { Extraction } from "../extract/extract.ts";
 import { maskJson } from "../extract/mask.ts";
-import type { Effect } from "../records/effect.ts";
-import { isJsonObject, type JsonObject } from "../records/json.ts";
-import type { Scene } from "./prepare.ts";
+import type { Effect } from "../core/records/effect.ts";
+import { isJsonObject, type JsonObject } from "../core/records/json.ts";
+import type { GateState } from "./prepare.ts";
 
 /** Records only the arguments that some rule reads, masked. */
 export function addArguments(
-  { governance, trajectory, content }: Scene,
+  { governance, trajectory, content }: GateState,
   extraction: Extraction,
   args: JsonObject,
 ): void {

@@ -1,11 +1,11 @@
-import { saltedHash } from "../engine/seal.ts";
-import { HoldfastError } from "../records/errors.ts";
-import type { StepRecord } from "../records/record.ts";
-import type { Step } from "../records/step.ts";
-import type { Scene } from "./prepare.ts";
+import { saltedHash } from "../core/transitions/seal.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import type { StepRecord } from "../core/records/record.ts";
+import type { Step } from "../core/records/step.ts";
+import type { GateState } from "./prepare.ts";
 
 /** The record of a step that is sent again, whatever its `state`. A different step under a used id is a conflict. */
-export function recordedAlready({ trajectory, content }: Scene, step: Step): StepRecord | undefined {
+export function recordedAlready({ trajectory, content }: GateState, step: Step): StepRecord | undefined {
   const record = trajectory.steps.get(step.id);
   if (!record) return undefined;
   const isSame =

@@ -1,6 +1,6 @@
-import { defined } from "../records/json.ts";
-import type { StepTerms } from "../records/record.ts";
-import type { Action } from "../records/step.ts";
+import { defined } from "../core/records/json.ts";
+import type { StepTerms } from "../core/records/record.ts";
+import type { Action } from "../core/records/step.ts";
 
 function mapValues<From, To>(
   table: Record<string, From> | undefined,

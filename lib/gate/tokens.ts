@@ -1,13 +1,13 @@
-import { canonicalJson } from "../crypto/canonical.ts";
-import { fromBase64Url, toBase64Url, utf8 } from "../crypto/encoding.ts";
-import { sha256Hex } from "../crypto/hash.ts";
-import { type Signer, verifySignature } from "../crypto/signature.ts";
-import { stateDigest } from "../engine/seal.ts";
-import type { State } from "../engine/steps.ts";
-import type { Trajectory } from "../engine/trajectory.ts";
-import { type Governance, versionOf } from "../governance/state.ts";
-import { own } from "../records/json.ts";
-import type { StepRecord } from "../records/record.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import { fromBase64Url, toBase64Url, utf8 } from "../core/crypto/encoding.ts";
+import { sha256Hex } from "../core/crypto/hash.ts";
+import { type Signer, verifySignature } from "../core/crypto/signature.ts";
+import { stateDigest } from "../core/transitions/seal.ts";
+import type { State } from "../core/transitions/steps.ts";
+import type { Trajectory } from "../core/transitions/trajectory.ts";
+import { type Governance, versionOf } from "../core/governance/state.ts";
+import { own } from "../core/records/json.ts";
+import type { StepRecord } from "../core/records/record.ts";
 
 type Purpose = "state" | "rule";
 

@@ -1,6 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { HoldfastError, isHoldfastError } from "../records/errors.ts";
+import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
 import { readAgentLeakTrace, type AgentLeakTrace } from "./agentleak-trace.ts";
 import { isAgentLeakTrace } from "./agentleak.ts";
 import { readSources } from "./sources.ts";

@@ -1,8 +1,8 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { compileLabels } from "../extract/labels/matcher.ts";
-import { ID_PATTERN } from "../records/names.ts";
-import type { TaskLabel } from "../records/policy.ts";
+import { ID_PATTERN } from "../core/records/names.ts";
+import type { TaskLabel } from "../core/records/policy.ts";
 
 const CONSONANTS = "bcdfghjklmnpqrst";
 

@@ -3,7 +3,7 @@ import type { Condition } from "../learning/replay/exposure.ts";
 import { FAMILIES, FAMILY_NAMES, type Family, type FamilyName } from "../learning/replay/families.ts";
 import { outcomeMeter, type Outcome } from "../learning/replay/outcome.ts";
 import type { Trial } from "../learning/replay/search.ts";
-import type { Decision } from "../records/decision.ts";
+import type { Decision } from "../core/records/decision.ts";
 import type { AgentLeakTrace } from "./agentleak-trace.ts";
 import { messageStepId, stepsOfTrace } from "./agentleak.ts";
 

@@ -1,5 +1,5 @@
-import { HoldfastError } from "../records/errors.ts";
-import { isJsonObject, type Json, type JsonObject } from "../records/json.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import { isJsonObject, type Json, type JsonObject } from "../core/records/json.ts";
 
 export interface TraceMessage {
   /** Its place in `channel_messages`. */

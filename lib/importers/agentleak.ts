@@ -1,7 +1,7 @@
 import { FAMILIES, type Family } from "../learning/replay/families.ts";
-import { defined, isJsonObject, type Json } from "../records/json.ts";
-import type { TaskLabel } from "../records/policy.ts";
-import type { Action, ObservedStep } from "../records/step.ts";
+import { defined, isJsonObject, type Json } from "../core/records/json.ts";
+import type { TaskLabel } from "../core/records/policy.ts";
+import type { Action, ObservedStep } from "../core/records/step.ts";
 import { alias, toId, unlabelledNames } from "./agentleak-names.ts";
 import { readAgentLeakTrace, type AgentLeakTrace, type TraceMessage } from "./agentleak-trace.ts";
 

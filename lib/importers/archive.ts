@@ -1,6 +1,6 @@
 import { createGunzip } from "node:zlib";
 import { Parser, type ReadEntry } from "tar";
-import { HoldfastError } from "../records/errors.ts";
+import { HoldfastError } from "../core/records/errors.ts";
 import { MAX_FILE_BYTES, TOO_LARGE } from "./text.ts";
 
 export type ArchiveEntry = { path: string; bytes: Buffer } | { path: string; problem: string };

@@ -1,6 +1,6 @@
-import { closingQuote } from "../crypto/strict-json.ts";
-import { isNumberInRange } from "../crypto/strict-json.ts";
-import { HoldfastError } from "../records/errors.ts";
+import { closingQuote } from "../core/crypto/strict-json.ts";
+import { isNumberInRange } from "../core/crypto/strict-json.ts";
+import { HoldfastError } from "../core/records/errors.ts";
 
 /** Where one top-level value lies in a text, and what `JSON.parse` would not tell about it. */
 export interface Extent {

@@ -1,6 +1,6 @@
-import { HoldfastError, isHoldfastError } from "../records/errors.ts";
-import type { Json } from "../records/json.ts";
-import type { ObservedStep } from "../records/step.ts";
+import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
+import type { Json } from "../core/records/json.ts";
+import type { ObservedStep } from "../core/records/step.ts";
 import { agentLeakSteps, isAgentLeakTrace } from "./agentleak.ts";
 import { type AgentSpan, readSpan } from "./otlp/agent-span.ts";
 import { decodeRequest, isOtlpRequest } from "./otlp/decode.ts";

@@ -1,9 +1,9 @@
-import { canonicalJson } from "../crypto/canonical.ts";
-import { HoldfastError } from "../records/errors.ts";
-import { isJsonObject, type Json, type JsonObject } from "../records/json.ts";
-import { parseWith } from "../records/schemas/parse.ts";
-import { observedStepSchema } from "../records/schemas/step.ts";
-import type { ObservedStep } from "../records/step.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import { isJsonObject, type Json, type JsonObject } from "../core/records/json.ts";
+import { parseWith } from "../core/records/schemas/parse.ts";
+import { observedStepSchema } from "../gate/schemas/step.ts";
+import type { ObservedStep } from "../core/records/step.ts";
 
 // Steps that were logged on their way to a gate carry these. An observed step has no use for them.
 const GATE_ONLY = new Set(["state", "exception"]);

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { HoldfastError, messageOf } from "../records/errors.ts";
+import { HoldfastError, messageOf } from "../core/records/errors.ts";
 
 /** A file is parsed as one string, and V8's strings end at about twice this. */
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;

@@ -1,5 +1,5 @@
-import { HoldfastError, messageOf } from "../records/errors.ts";
-import { isJsonObject, type Json } from "../records/json.ts";
+import { HoldfastError, messageOf } from "../core/records/errors.ts";
+import { isJsonObject, type Json } from "../core/records/json.ts";
 import { type Extent, scanValue } from "./json-scan.ts";
 
 export const REPAIRS = {

@@ -1,5 +1,5 @@
-import { isAdmitted } from "../records/decision.ts";
-import type { StepRecord } from "../records/record.ts";
+import { isAdmitted } from "../core/records/decision.ts";
+import type { StepRecord } from "../core/records/record.ts";
 import { advantagesOf, type Rollout } from "./advantage.ts";
 import { isAdmissible, type Margins, marginsOf } from "./margins.ts";
 

@@ -1,25 +1,25 @@
-import { signCheckpoint } from "../crypto/checkpoint.ts";
-import type { Signer } from "../crypto/signature.ts";
-import type { Governance } from "../governance/state.ts";
-import { HoldfastError, isHoldfastError } from "../records/errors.ts";
-import { own } from "../records/json.ts";
-import type { Policy } from "../records/policy.ts";
-import { Attempt, type Machinery } from "./attempt.ts";
+import { signCheckpoint } from "../core/crypto/checkpoint.ts";
+import type { Signer } from "../core/crypto/signature.ts";
+import type { Governance } from "../core/governance/state.ts";
+import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
+import { own } from "../core/records/json.ts";
+import type { Policy } from "../core/records/policy.ts";
+import { Attempt, type Machinery } from "./write/attempt.ts";
 import type { Database } from "./database/database.ts";
 import { Damage } from "./integrity/damage.ts";
 import { type Halt, haltedBy, haltsAt } from "./integrity/halts.ts";
 import { HeadKeeper } from "./integrity/head-keeper.ts";
 import { KnownHead } from "./integrity/known-head.ts";
-import { type Head, originOf } from "./head.ts";
-import type { Keyring } from "./keyring.ts";
-import { Locks } from "./locks.ts";
-import type { StoredHead } from "./read-head.ts";
-import { Recalls } from "./recalls.ts";
-import type { Clocks } from "./stage.ts";
-import { Store } from "./store.ts";
-import { Turns } from "./turns.ts";
-import { Workspaces } from "./workspaces.ts";
-import { type CommitReport, Writer } from "./writer.ts";
+import { type Head, originOf } from "./read/head.ts";
+import type { Keyring } from "./keys/keyring.ts";
+import { Locks } from "./write/locks.ts";
+import type { StoredHead } from "./read/read-head.ts";
+import { MemoryLookups } from "./cache/memory-lookups.ts";
+import type { Clocks } from "./write/stage.ts";
+import { Store } from "./read/store.ts";
+import { WriterLease } from "./write/writer-lease.ts";
+import { TrajectoryCache } from "./cache/trajectory-cache.ts";
+import { type CommitReport, Writer } from "./write/writer.ts";
 
 const MOST_ATTEMPTS = 12;
 const STARVED_FROM = 3;
@@ -40,7 +40,7 @@ export class Ledger {
   #failure?: { error: Error; at: number };
   #probe?: Promise<void>;
   readonly #machinery: Machinery;
-  readonly #turns: Turns;
+  readonly #turns: WriterLease;
   readonly #listeners = new Set<() => void>();
   readonly #commitListeners = new Set<(report: CommitReport) => void>();
 
@@ -52,7 +52,7 @@ export class Ledger {
     this.damage = new Damage(database);
     this.known = new KnownHead(keyring.dataDir, head.governance.ledger);
     this.#keeper = new HeadKeeper(this.known, (at) => this.checkpointOf(at));
-    const workspaces = new Workspaces(this.store, this.damage, () => this.head);
+    const workspaces = new TrajectoryCache(this.store, this.damage, () => this.head);
     const writer = new Writer(database, keyring, head, {
       onAdvance: (): void => this.#listeners.forEach((listener) => listener()),
       onCommit: (report): void => {
@@ -64,7 +64,7 @@ export class Ledger {
         if (wasOutrun) this.#turns.noteRival();
       },
     });
-    this.#turns = new Turns(database, () => writer.catchUp());
+    this.#turns = new WriterLease(database, () => writer.catchUp());
     this.#machinery = {
       writer,
       workspaces,
@@ -72,7 +72,7 @@ export class Ledger {
       gateClock,
       store: this.store,
       locks: new Locks(),
-      recalls: new Recalls(),
+      recalls: new MemoryLookups(),
       damage: this.damage,
       haltsAt: (at): Halt[] => {
         const problem = writer.mismatch?.message ?? this.damage.unopenable;
@@ -217,7 +217,7 @@ export class Ledger {
         ending = { result: await work(attempt) };
       } catch (error) {
         if (isHoldfastError(error)) ending = { refusal: error };
-        else if ((error as Error | undefined)?.name !== "Again") throw error;
+        else if ((error as Error | undefined)?.name !== "RetryTransaction") throw error;
       } finally {
         attempt.unlock();
       }

@@ -1,24 +1,24 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { canonicalJson } from "../crypto/canonical.ts";
-import { CompactRange } from "../crypto/merkle.ts";
-import { verifierKey } from "../crypto/verifier-key.ts";
-import { foundingRecord, governanceFrom, seal } from "../engine/seal.ts";
-import { type Governance, versionOf } from "../governance/state.ts";
-import { validatePolicy } from "../policy/validate.ts";
-import { HoldfastError } from "../records/errors.ts";
-import type { Policy } from "../records/policy.ts";
-import { Batch } from "./batch.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import { CompactRange } from "../core/crypto/merkle.ts";
+import { verifierKey } from "../core/crypto/verifier-key.ts";
+import { foundingRecord, governanceFrom, seal } from "../core/transitions/seal.ts";
+import { type Governance, versionOf } from "../core/governance/state.ts";
+import { validatePolicy } from "../core/policy/validate/validate.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import type { Policy } from "../core/records/policy.ts";
+import { Batch } from "./write/batch.ts";
 import type { Database } from "./database/database.ts";
 import { type DatabaseLocation, openDatabase } from "./database/open.ts";
-import { createOnce } from "./durable-files.ts";
-import { assertFolderFits } from "./folder-identity.ts";
-import { originOf, sealOf } from "./head.ts";
+import { createOnce } from "./keys/durable-files.ts";
+import { assertFolderFits } from "./integrity/folder-identity.ts";
+import { originOf, sealOf } from "./read/head.ts";
 import { haltIfRolledBack } from "./integrity/rollback.ts";
-import { Keyring } from "./keyring.ts";
+import { Keyring } from "./keys/keyring.ts";
 import { Ledger, type LedgerOptions } from "./ledger.ts";
-import { assertNotMoved } from "./moved.ts";
-import { readHead } from "./read-head.ts";
+import { assertNotMoved } from "./database/moved.ts";
+import { readHead } from "./read/read-head.ts";
 
 /** The key that an auditor pins. It names the ledger and the gate's first key; the ledger names any successor. */
 export function verifierKeyOf(governance: Governance): string {

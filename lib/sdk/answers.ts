@@ -1,7 +1,7 @@
-import { type Decision, VERDICTS } from "../records/decision.ts";
-import { isJsonObject, type JsonObject } from "../records/json.ts";
-import type { MotionKind, MotionStatus, MotionText, RevocationTarget } from "../records/motion.ts";
-import type { Policy } from "../records/policy.ts";
+import { type Decision, VERDICTS } from "../core/records/decision.ts";
+import { isJsonObject, type JsonObject } from "../core/records/json.ts";
+import type { MotionKind, MotionStatus, MotionText, RevocationTarget } from "../core/records/motion.ts";
+import type { Policy } from "../core/records/policy.ts";
 
 export type Proposal = MotionText &
   (

@@ -1,9 +1,9 @@
-import { canonicalJson } from "../crypto/canonical.ts";
-import { randomHex, sha256Hex } from "../crypto/hash.ts";
-import { type Decision, hasHappened, type RuleChange } from "../records/decision.ts";
-import { HoldfastError } from "../records/errors.ts";
-import { type Duration, DURATION_PATTERN, durationToMilliseconds } from "../records/names.ts";
-import type { Action } from "../records/step.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
+import { type Decision, hasHappened, type RuleChange } from "../core/records/decision.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import { type Duration, DURATION_PATTERN, durationToMilliseconds } from "../core/records/names.ts";
+import type { Action } from "../core/records/step.ts";
 import type { Motion } from "./answers.ts";
 import { type Connection, sleep } from "./connection.ts";
 import { isStale, readMotion, sendStep } from "./steps.ts";

@@ -1,5 +1,5 @@
-import { type ErrorCode, HoldfastError, messageOf } from "../records/errors.ts";
-import { isJsonObject } from "../records/json.ts";
+import { type ErrorCode, HoldfastError, messageOf } from "../core/records/errors.ts";
+import { isJsonObject } from "../core/records/json.ts";
 import { parseQuietly } from "./parse-quietly.ts";
 
 export const DEFAULT_URL = "http://127.0.0.1:3000";

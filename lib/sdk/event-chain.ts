@@ -1,11 +1,11 @@
-import { chainHash } from "../crypto/hash.ts";
-import { eventChainStart, eventsMessage } from "../crypto/messages.ts";
-import type { Signer } from "../crypto/signature.ts";
-import type { Decision } from "../records/decision.ts";
-import { HoldfastError, isHoldfastError } from "../records/errors.ts";
-import { isJsonObject } from "../records/json.ts";
-import { ID_PATTERN } from "../records/names.ts";
-import type { EventBatch, SignedEvent } from "../records/step.ts";
+import { chainHash } from "../core/crypto/hash.ts";
+import { eventChainStart, eventsMessage } from "../core/crypto/messages.ts";
+import type { Signer } from "../core/crypto/signature.ts";
+import type { Decision } from "../core/records/decision.ts";
+import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
+import { isJsonObject } from "../core/records/json.ts";
+import { ID_PATTERN } from "../core/records/names.ts";
+import type { EventBatch, SignedEvent } from "../core/records/step.ts";
 import { isDecisionOn } from "./answers.ts";
 import type { Connection } from "./connection.ts";
 

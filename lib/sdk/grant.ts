@@ -1,9 +1,9 @@
-import { type Constraints, type Decision, hasHappened } from "../records/decision.ts";
-import { HoldfastError, isHoldfastError, messageOf } from "../records/errors.ts";
-import { defined } from "../records/json.ts";
-import type { Action, DelegateAction } from "../records/step.ts";
+import { type Constraints, type Decision, hasHappened } from "../core/records/decision.ts";
+import { HoldfastError, isHoldfastError, messageOf } from "../core/records/errors.ts";
+import { defined } from "../core/records/json.ts";
+import type { Action, DelegateAction } from "../core/records/step.ts";
 import { Asker, type AskOptions, type Client } from "./asker.ts";
-import { type Outcome, outcomeOf, snapshot } from "./outcome.ts";
+import { type Outcome, readToolResult, snapshot } from "./outcome.ts";
 import { Refusal } from "./refusal.ts";
 import { renderConstraints } from "./render-constraints.ts";
 import { passedAction, resultParts } from "./steps.ts";
@@ -73,7 +73,7 @@ export class Grant {
       throw error;
     }
     try {
-      return { value, decision, evidence: await this.report(decision.id, (options.outcome ?? outcomeOf)(value)) };
+      return { value, decision, evidence: await this.report(decision.id, (options.outcome ?? readToolResult)(value)) };
     } catch (error) {
       // Never a Refusal, which says that nothing was done.
       const code = isHoldfastError(error) ? error.code : error instanceof Refusal ? "forbidden" : "invalid";

@@ -1,8 +1,8 @@
-import { randomHex, sha256Hex } from "../crypto/hash.ts";
-import { hasHappened } from "../records/decision.ts";
-import { HoldfastError } from "../records/errors.ts";
-import type { Duration } from "../records/names.ts";
-import type { Action, TaskAction } from "../records/step.ts";
+import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
+import { hasHappened } from "../core/records/decision.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import type { Duration } from "../core/records/names.ts";
+import type { Action, TaskAction } from "../core/records/step.ts";
 import {
   isMotion,
   isPolicyInForce,

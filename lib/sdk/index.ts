@@ -1,12 +1,12 @@
 // The whole public API of `holdfast/sdk`. A name that is released here stays.
-export { HoldfastError } from "../records/errors.ts";
+export { HoldfastError } from "../core/records/errors.ts";
 export { Holdfast } from "./holdfast.ts";
 export { Refusal } from "./refusal.ts";
 export { renderConstraints } from "./render-constraints.ts";
 
-export type { Constraints, Decision, RuleChange, Verdict } from "../records/decision.ts";
-export type { Scope } from "../records/scope.ts";
-export type { Action } from "../records/step.ts";
+export type { Constraints, Decision, RuleChange, Verdict } from "../core/records/decision.ts";
+export type { Scope } from "../core/records/scope.ts";
+export type { Action } from "../core/records/step.ts";
 export type { Motion, Proposal } from "./answers.ts";
 export type { AskOptions } from "./asker.ts";
 export type { EventLog, RefusedEvent } from "./event-log.ts";

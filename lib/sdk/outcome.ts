@@ -1,5 +1,5 @@
-import { HoldfastError } from "../records/errors.ts";
-import type { Action } from "../records/step.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import type { Action } from "../core/records/step.ts";
 
 /** What came of an action. Labels on files learn their text from `content`. */
 export interface Outcome {
@@ -8,7 +8,7 @@ export interface Outcome {
 }
 
 /** A function that returns has succeeded, and what it returns is the content. */
-export function outcomeOf(value: unknown): Outcome {
+export function readToolResult(value: unknown): Outcome {
   if (typeof value === "string") return { ok: true, content: value };
   if (value instanceof Uint8Array) return { ok: true, content: new TextDecoder().decode(value) };
   return { ok: true, content: textsIn(value, new Set()).join("\n") };

@@ -1,4 +1,4 @@
-import type { Decision } from "../records/decision.ts";
+import type { Decision } from "../core/records/decision.ts";
 
 /** The gate said no, and the action was not carried out. */
 export class Refusal extends Error {

@@ -1,5 +1,5 @@
-import type { Constraints } from "../records/decision.ts";
-import { VERBS, type Scope, type Verb } from "../records/scope.ts";
+import type { Constraints } from "../core/records/decision.ts";
+import { VERBS, type Scope, type Verb } from "../core/records/scope.ts";
 
 const DOING: Record<Verb, string> = {
   read: "read the paths",

@@ -1,7 +1,7 @@
-import { type Decision, hasHappened } from "../records/decision.ts";
-import { HoldfastError } from "../records/errors.ts";
-import type { Policy } from "../records/policy.ts";
-import type { Action, Step } from "../records/step.ts";
+import { type Decision, hasHappened } from "../core/records/decision.ts";
+import { HoldfastError } from "../core/records/errors.ts";
+import type { Policy } from "../core/records/policy.ts";
+import type { Action, Step } from "../core/records/step.ts";
 import { isDecisionOn, isMotion, type Motion } from "./answers.ts";
 import type { Connection } from "./connection.ts";
 

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { ErrorCode } from "../records/errors.ts";
+import type { ErrorCode } from "../core/records/errors.ts";
 
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 const MAX_SIGN_IN_BYTES = 16 * 1024;

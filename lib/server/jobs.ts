@@ -1,7 +1,7 @@
 import type { Ledger } from "../ledger/ledger.ts";
-import { sweepWaitingSpans } from "../services/spans/judge-waiting.ts";
+import { sweepWaitingSpans } from "../services/ingest/spans/judge-waiting.ts";
 import { logJudgingFailure } from "./api/trace-route.ts";
-import { followLedger } from "./follow-ledger.ts";
+import { runProjector } from "./run-projector.ts";
 import { keepLatestCheckpoint } from "./keep-checkpoint.ts";
 import { logOutages } from "./log-outages.ts";
 import type { Metrics } from "./metrics.ts";
@@ -24,7 +24,7 @@ export const JOBS: Job[] = [
   ({ ledger }): Stop => keepLatestCheckpoint(ledger),
   ({ ledger, metrics, webhooks, settings }): Stop =>
     sendWebhooks(webhooks, { ledger, metrics, publicUrl: settings.publicUrl }),
-  followLedger,
+  runProjector,
   verifyInBackground,
   ({ ledger }): Stop => sweepWaitingSpans(ledger, { onError: logJudgingFailure }),
 ];

@@ -1,6 +1,6 @@
 import { noteGateClock } from "../ledger/integrity/gate-clock.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { messageOf } from "../records/errors.ts";
+import { messageOf } from "../core/records/errors.ts";
 import { log } from "./log.ts";
 
 const TICK_MS = 10_000;

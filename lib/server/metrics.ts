@@ -1,9 +1,9 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
-import { equalBytes } from "../crypto/encoding.ts";
-import { sha256 } from "../crypto/hash.ts";
+import { equalBytes } from "../core/crypto/encoding.ts";
+import { sha256 } from "../core/crypto/hash.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { CommitReport } from "../ledger/writer.ts";
-import { type ErrorCode, HoldfastError } from "../records/errors.ts";
+import type { CommitReport } from "../ledger/write/writer.ts";
+import { type ErrorCode, HoldfastError } from "../core/records/errors.ts";
 import type { Load } from "./api/admission.ts";
 import type { Answer } from "./api/route.ts";
 

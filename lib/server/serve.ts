@@ -2,14 +2,14 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
-import { toHex } from "../crypto/encoding.ts";
+import { toHex } from "../core/crypto/encoding.ts";
 import type { Database } from "../ledger/database/database.ts";
 import { type DatabaseLocation, openDatabase } from "../ledger/database/open.ts";
-import { Keyring } from "../ledger/keyring.ts";
+import { Keyring } from "../ledger/keys/keyring.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { ledgerIn } from "../ledger/open.ts";
-import { upgradeLedger } from "../ledger/upgrade.ts";
-import { HoldfastError } from "../records/errors.ts";
+import { upgradeLedger } from "../ledger/write/upgrade.ts";
+import { HoldfastError } from "../core/records/errors.ts";
 import { Admission } from "./api/admission.ts";
 import { Api } from "./api/api.ts";
 import { notePublicUrl } from "./auth/public-url.ts";
@@ -19,7 +19,7 @@ import { errorFields, log } from "./log.ts";
 import { Metrics } from "./metrics.ts";
 import { type Runtime, setRuntime } from "./runtime.ts";
 import { type Environment, type OperatorSettings, readSettings } from "./settings/read.ts";
-import { checkSurroundings } from "./settings/surroundings.ts";
+import { runStartupChecks } from "./settings/startup-checks.ts";
 import { watchHalts } from "./watch-halts.ts";
 
 const DRAIN_LIMIT_MS = 20_000;
@@ -72,7 +72,7 @@ async function serveOn(
   const { dataDir, host, port, demo = false, witnesses } = options;
   const keyring = new Keyring(dataDir);
   const found = await ledgerIn(database, keyring);
-  await checkSurroundings({ ...options, database, ledger: found });
+  await runStartupChecks({ ...options, database, ledger: found });
   if (found) await upgradeLedger(found);
   // A folder that cannot be written to is refused now, and not at the first vote.
   found?.keepHead({ isDurable: true });

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../records/errors.ts";
+import type { ErrorCode } from "../core/records/errors.ts";
 
 export const STATUS: Record<ErrorCode, number> = {
   invalid: 400,

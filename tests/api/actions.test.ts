@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { openCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { sha256Hex } from "../../lib/crypto/hash.ts";
-import { stateDigest } from "../../lib/engine/seal.ts";
+import { openCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { sha256Hex } from "../../lib/core/crypto/hash.ts";
+import { stateDigest } from "../../lib/core/transitions/seal.ts";
 import { openToken } from "../../lib/gate/tokens.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { startTestServer } from "../support/ledger.ts";

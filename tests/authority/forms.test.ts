@@ -2,9 +2,9 @@ import { expect, it } from "vitest";
 import { stopTargetIn } from "../../components/agents/stop-target.ts";
 import * as changes from "../../components/authority/changes.ts";
 import { plotPoints } from "../../components/learning/plot-points.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
-import { validatePolicy } from "../../lib/policy/validate.ts";
-import { applyMergePatch } from "../../lib/records/merge-patch.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
+import { validatePolicy } from "../../lib/core/policy/validate/validate.ts";
+import { applyMergePatch } from "../../lib/core/records/merge-patch.ts";
 import { POLICY } from "../support/ledger.ts";
 
 const pem = generatePrivateKeyPem();

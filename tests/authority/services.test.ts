@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openToken } from "../../lib/gate/tokens.ts";
-import { readArrivals } from "../../lib/services/authority/arrivals.ts";
-import { listAgents } from "../../lib/services/authority/list-agents.ts";
-import { policyHistory } from "../../lib/services/authority/policy-history.ts";
-import { policyInForce } from "../../lib/services/authority/policy-in-force.ts";
-import { readAgent } from "../../lib/services/authority/read-agent.ts";
+import { readArrivals } from "../../lib/services/agents/arrivals.ts";
+import { listAgents } from "../../lib/services/agents/list-agents.ts";
+import { policyHistory } from "../../lib/services/policy/policy-history.ts";
+import { policyInForce } from "../../lib/services/policy/policy-in-force.ts";
+import { readAgent } from "../../lib/services/agents/read-agent.ts";
 import { bringBack } from "../../components/authority/changes.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { eventOf, signedBatch, startTestServer } from "../support/ledger.ts";

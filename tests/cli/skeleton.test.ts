@@ -5,7 +5,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { describeFailure } from "../../lib/cli/failure.ts";
 import { dataOption } from "../../lib/cli/options.ts";
 import { escapeForTerminal, table } from "../../lib/cli/output.ts";
-import { HoldfastError } from "../../lib/records/errors.ts";
+import { HoldfastError } from "../../lib/core/records/errors.ts";
 import { runCli, spawnCli } from "../support/cli.ts";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -3,11 +3,11 @@ import { resolve } from "node:path";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import { expect, it } from "vitest";
-import { openCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { sha256 } from "../../lib/crypto/hash.ts";
+import { openCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { sha256 } from "../../lib/core/crypto/hash.ts";
 
 it("bundles for a browser, and signs a checkpoint there that Node opens", async () => {
-  const folder = resolve(import.meta.dirname, "../../lib/crypto");
+  const folder = resolve(import.meta.dirname, "../../lib/core/crypto");
   const contents = readdirSync(folder)
     .map((name) => `export * from "./${name}";`)
     .join("\n");

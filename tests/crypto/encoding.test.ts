@@ -1,12 +1,12 @@
 import { createHash, createHmac } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { eventChainStart, eventsMessage, voteMessage } from "../../lib/crypto/messages.ts";
+import { eventChainStart, eventsMessage, voteMessage } from "../../lib/core/crypto/messages.ts";
 import { asInBrowser, refused } from "./support.ts";
 
 const load = async () => ({
-  ...(await import("../../lib/crypto/encoding.ts")),
-  ...(await import("../../lib/crypto/hash.ts")),
+  ...(await import("../../lib/core/crypto/encoding.ts")),
+  ...(await import("../../lib/core/crypto/hash.ts")),
 });
 const platforms = [
   ["Node", await load()],

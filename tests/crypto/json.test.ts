@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import canonicalize from "canonicalize";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { canonicalJson } from "../../lib/crypto/canonical.ts";
-import { parseStrictJson } from "../../lib/crypto/strict-json.ts";
+import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
+import { parseStrictJson } from "../../lib/core/crypto/strict-json.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
 import { refused } from "./support.ts";
 

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
-import { fromHex, toHex } from "../../lib/crypto/encoding.ts";
-import { consistencyProof, inclusionProof } from "../../lib/crypto/merkle-proof.ts";
-import { verifyConsistency, verifyInclusion } from "../../lib/crypto/merkle-verify.ts";
-import { CompactRange, frontierOf, leafHash, nodeHash, rootOfLeaves } from "../../lib/crypto/merkle.ts";
+import { fromHex, toHex } from "../../lib/core/crypto/encoding.ts";
+import { consistencyProof, inclusionProof } from "../../lib/ledger/read/merkle-proof.ts";
+import { verifyConsistency, verifyInclusion } from "../../lib/core/crypto/merkle-verify.ts";
+import { CompactRange, frontierOf, leafHash, nodeHash, rootOfLeaves } from "../../lib/core/crypto/merkle.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
 import { flipped, naiveConsistency, naiveInclusion, naiveLeaves, naiveRoot, refused } from "./support.ts";
 

@@ -2,10 +2,17 @@ import { createHash, createPublicKey, verify } from "node:crypto";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { openCheckpoint, parseCheckpoint, restoreNote, signCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { cosign, verifyCosignature, witnessVerifierKey } from "../../lib/crypto/cosignature.ts";
-import { sha256 } from "../../lib/crypto/hash.ts";
-import { openNote, parseNote, parseVerifierKey, signatureLine, signNote, verifierKey } from "../../lib/crypto/note.ts";
+import { openCheckpoint, parseCheckpoint, restoreNote, signCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { cosign, verifyCosignature, witnessVerifierKey } from "../../lib/core/crypto/cosignature.ts";
+import { sha256 } from "../../lib/core/crypto/hash.ts";
+import {
+  openNote,
+  parseNote,
+  parseVerifierKey,
+  signatureLine,
+  signNote,
+  verifierKey,
+} from "../../lib/core/crypto/note.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
 import { flipped, newSigner, refused } from "./support.ts";
 

@@ -2,11 +2,11 @@ import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { verifyAuthenticationResponse } from "@simplewebauthn/server";
 import { isoCBOR } from "@simplewebauthn/server/helpers";
 import { describe, expect, it } from "vitest";
-import { fingerprint, isPublicKey, keyIdentity, verifyByKey } from "../../lib/crypto/keys.ts";
-import { encodeAssertion, encodePasskey } from "../../lib/crypto/passkey.ts";
+import { fingerprint, isPublicKey, keyIdentity, verifyByKey } from "../../lib/core/crypto/keys.ts";
+import { encodeAssertion, encodePasskey } from "../../lib/core/crypto/passkey.ts";
 import { asInBrowser, flipped, newSigner } from "./support.ts";
 
-const inBrowser = await asInBrowser(() => import("../../lib/crypto/keys.ts"));
+const inBrowser = await asInBrowser(() => import("../../lib/core/crypto/keys.ts"));
 const sha256 = (data) => createHash("sha256").update(data).digest();
 const message = "holdfast/vote/v1\nab\napprove";
 const challenge = sha256(message).toString("base64url");

@@ -3,11 +3,11 @@ import { ed25519, ED25519_TORSION_SUBGROUP } from "@noble/curves/ed25519.js";
 import { p256 } from "@noble/curves/nist.js";
 import { bytesToNumberLE, numberToBytesLE } from "@noble/curves/utils.js";
 import { describe, expect, it } from "vitest";
-import * as curves from "../../lib/crypto/curves.ts";
-import * as onNode from "../../lib/crypto/signature.ts";
+import * as curves from "../../lib/core/crypto/curves.ts";
+import * as onNode from "../../lib/core/crypto/signature.ts";
 import { asInBrowser, flipped, refused } from "./support.ts";
 
-const inBrowser = await asInBrowser(() => import("../../lib/crypto/signature.ts"));
+const inBrowser = await asInBrowser(() => import("../../lib/core/crypto/signature.ts"));
 const { Point } = ed25519;
 const ORDER = Point.Fn.ORDER;
 const url = (bytes) => Buffer.from(bytes).toString("base64url");

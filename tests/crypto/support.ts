@@ -1,6 +1,6 @@
 import { expect, vi } from "vitest";
 import { createHash } from "node:crypto";
-import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 
 export const newSigner = () => signerFromPem(generatePrivateKeyPem());
 export const refused = (code, message = /./) =>
@@ -15,11 +15,11 @@ export function flipped(bytes, at = 0) {
 /** Loads modules afresh as a browser would have them, without Node's own. */
 export async function asInBrowser(load) {
   vi.resetModules();
-  vi.doMock("../../lib/crypto/platform.ts", () => ({ nodeCrypto: undefined, NodeBuffer: undefined }));
+  vi.doMock("../../lib/core/crypto/platform.ts", () => ({ nodeCrypto: undefined, NodeBuffer: undefined }));
   try {
     return await load();
   } finally {
-    vi.doUnmock("../../lib/crypto/platform.ts");
+    vi.doUnmock("../../lib/core/crypto/platform.ts");
     vi.resetModules();
   }
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { DRIFT_MODES } from "../../lib/records/policy.ts";
+import { DRIFT_MODES } from "../../lib/core/records/policy.ts";
 
 const css = readFileSync("app/globals.css", "utf8");
 const TONES = ["accent", "success", "warning", "danger", "admit", "redact", "escalate", "block"];

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { sha256Hex } from "../../lib/crypto/hash.ts";
+import { sha256Hex } from "../../lib/core/crypto/hash.ts";
 import { offlineVerifier } from "../../lib/services/evidence/offline-verifier.ts";
 import { runCli } from "../support/cli.ts";
 

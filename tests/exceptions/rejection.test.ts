@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { upgradeLedger } from "../../lib/ledger/upgrade.ts";
-import { withdrawMotion } from "../../lib/services/cast-vote.ts";
+import { upgradeLedger } from "../../lib/ledger/write/upgrade.ts";
+import { withdrawMotion } from "../../lib/services/motions/cast-vote.ts";
 import { ratify } from "../motions/support.ts";
 import { vote } from "../projections/traffic.ts";
 import { describeOnEmbedded } from "../support/databases.ts";

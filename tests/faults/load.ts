@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from "vitest";
-import { randomHex } from "../../lib/crypto/hash.ts";
+import { randomHex } from "../../lib/core/crypto/hash.ts";
 import { eventOf, signedBatch } from "../support/ledger.ts";
 import { eventually } from "./servers.ts";
 

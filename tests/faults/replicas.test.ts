@@ -1,9 +1,9 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { parseCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { toHex } from "../../lib/crypto/encoding.ts";
-import { CompactRange, leafHash } from "../../lib/crypto/merkle.ts";
+import { parseCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { toHex } from "../../lib/core/crypto/encoding.ts";
+import { CompactRange, leafHash } from "../../lib/core/crypto/merkle.ts";
 import { openLedger } from "../../lib/ledger/open.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { eventOf, signedBatch } from "../support/ledger.ts";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { LIMITS } from "../../lib/records/schemas/parts.ts";
+import { LIMITS } from "../../lib/core/records/schemas/parts.ts";
 import { credentialOf, POLICY } from "../support/ledger.ts";
 import { amendment, chamber, KEYS } from "./chamber.ts";
 

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { policyToYaml } from "../../lib/policy/load.ts";
+import { policyToYaml } from "../../lib/authoring/yaml/load.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { PEMS, POLICY, startTestServer } from "../support/ledger.ts";

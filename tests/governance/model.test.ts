@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { motionDigest } from "../../lib/governance/motions.ts";
-import { openStops } from "../../lib/governance/stops.ts";
-import { tallyOf } from "../../lib/governance/tally.ts";
-import { policyProblems } from "../../lib/policy/validate.ts";
-import { verifyLines } from "../../lib/verify/verify-bundle.ts";
+import { motionDigest } from "../../lib/core/governance/motions.ts";
+import { openStops } from "../../lib/core/governance/stops.ts";
+import { tallyOf } from "../../lib/core/governance/tally.ts";
+import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
+import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { credentialOf, POLICY, SIGNERS } from "../support/ledger.ts";
 import { verifyIndependently } from "../verify/independent/bundle.ts";
 import * as independent from "../verify/independent/governance.ts";

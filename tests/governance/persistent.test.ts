@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { PersistentMap } from "../../lib/records/persistent.ts";
+import { PersistentMap } from "../../lib/core/records/persistent.ts";
 
 const inOrder = (map) => [...map].sort(([a], [b]) => Number(a.slice(1)) - Number(b.slice(1)));
 

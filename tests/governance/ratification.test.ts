@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { voteMessage } from "../../lib/crypto/messages.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
-import { motionDigest } from "../../lib/governance/motions.ts";
-import { recordOversight } from "../../lib/services/record-oversight.ts";
+import { voteMessage } from "../../lib/core/crypto/messages.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
+import { motionDigest } from "../../lib/core/governance/motions.ts";
+import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { ballotOf, POLICY, SIGNERS, startTestServer } from "../support/ledger.ts";
 

@@ -1,11 +1,11 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parseCheckpoint } from "../../lib/crypto/checkpoint.ts";
+import { parseCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
 import { haltIfRolledBack } from "../../lib/ledger/integrity/rollback.ts";
 import { keepLatestCheckpoint } from "../../lib/server/keep-checkpoint.ts";
 import { recoverySentences } from "../../lib/services/motions/recovery-meaning.ts";
-import { submitMotion } from "../../lib/services/propose-motion.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { environmentOf, eventually, founded, serve, serveHere } from "../faults/servers.ts";
 import { openWriter, READ, replicaOf } from "../ledger/writers.ts";
 import { runCliAsync } from "../support/cli.ts";

@@ -1,5 +1,5 @@
-import { castVote } from "../../lib/services/cast-vote.ts";
-import { submitMotion } from "../../lib/services/propose-motion.ts";
+import { castVote } from "../../lib/services/motions/cast-vote.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { ballotOf } from "../support/ledger.ts";
 
 export const HOUR = 3_600_000;

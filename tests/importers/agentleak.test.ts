@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { MemoryGate } from "../../lib/gate/memory-gate.ts";
 import { agentLeakSteps, isAgentLeakTrace } from "../../lib/importers/agentleak.ts";
-import { ID_PATTERN } from "../../lib/records/names.ts";
+import { ID_PATTERN } from "../../lib/core/records/names.ts";
 import { trace } from "../replay/traces.ts";
 
 function failures(steps) {

@@ -2,17 +2,17 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { canonicalJson } from "../../lib/crypto/canonical.ts";
-import { parseStrictJson } from "../../lib/crypto/strict-json.ts";
+import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
+import { parseStrictJson } from "../../lib/core/crypto/strict-json.ts";
 import { inflate, untar } from "../../lib/importers/archive.ts";
 import { decodeRequest } from "../../lib/importers/otlp/decode.ts";
 import { decodeProtobufRequest } from "../../lib/importers/otlp/protobuf.ts";
 import { readFileContent } from "../../lib/importers/read-file.ts";
 import { decodeText } from "../../lib/importers/text.ts";
 import { parseTolerantJson } from "../../lib/importers/tolerant-json.ts";
-import { isHoldfastError } from "../../lib/records/errors.ts";
-import { parseWith } from "../../lib/records/schemas/parse.ts";
-import { observedStepSchema } from "../../lib/records/schemas/step.ts";
+import { isHoldfastError } from "../../lib/core/records/errors.ts";
+import { parseWith } from "../../lib/core/records/schemas/parse.ts";
+import { observedStepSchema } from "../../lib/gate/schemas/step.ts";
 import { agent, asks, judgeBatches, read, request, span, structuralFaults, tool, toolsOf } from "./spans.ts";
 
 const RUNS = { numRuns: Number(process.env.HOLDFAST_FUZZ_RUNS ?? 200) };

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ProgressBar } from "../../lib/cli/progress.ts";
-import { InFlight } from "../../lib/services/import/in-flight.ts";
-import { importFiles } from "../../lib/services/import/import-files.ts";
+import { InFlight } from "../../lib/services/ingest/import/in-flight.ts";
+import { importFiles } from "../../lib/services/ingest/import/import-files.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";

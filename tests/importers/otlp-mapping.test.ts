@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { decodeRequest } from "../../lib/importers/otlp/decode.ts";
 import { toId } from "../../lib/importers/otlp/ids.ts";
-import { parseWith } from "../../lib/records/schemas/parse.ts";
-import { observedStepSchema } from "../../lib/records/schemas/step.ts";
+import { parseWith } from "../../lib/core/records/schemas/parse.ts";
+import { observedStepSchema } from "../../lib/gate/schemas/step.ts";
 import {
   agent,
   asks,

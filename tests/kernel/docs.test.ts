@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { runScenario } from "../../lib/gate/scenario-runner.ts";
-import { parseScenario } from "../../lib/gate/scenario.ts";
+import { runScenario } from "../../lib/authoring/scenarios/run-scenario.ts";
+import { parseScenario } from "../../lib/authoring/scenarios/parse-scenario.ts";
 
 it("passes the scenario in docs/gate.md", () => {
   const [, sample] = /```yaml\n([^]*?)```/.exec(readFileSync(new URL("../../docs/gate.md", import.meta.url), "utf8"));

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { submitObserved } from "../../lib/services/submit-observed.ts";
-import { submitStep } from "../../lib/services/submit-step.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
+import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { credentialOf, foundTestLedger } from "../support/ledger.ts";
 

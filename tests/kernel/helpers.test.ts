@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { lifelinesOf } from "../../lib/drift/lifelines.ts";
-import { applyToTrajectory } from "../../lib/engine/trajectory.ts";
-import { seal } from "../../lib/engine/seal.ts";
+import { applyToTrajectory } from "../../lib/core/transitions/trajectory.ts";
+import { seal } from "../../lib/core/transitions/seal.ts";
 import { complete } from "../../lib/extract/labels/pace.ts";
 import { judge } from "../../lib/gate/judge.ts";
 import { prepare } from "../../lib/gate/prepare.ts";
-import { reliefFor } from "../../lib/services/motions/relief.ts";
+import { suggestFix } from "../../lib/services/motions/suggest-fix.ts";
 import { gateUnder, ruled } from "./support.ts";
 
 const DEPLOY = { type: "tool", name: "deploy", args: {} };
@@ -87,7 +87,7 @@ describe("a helper", () => {
       "Blocked: rule rule (“A rule.”), which binds aide as a helper of coder, forbids it.",
     );
     const step = gate.record("aide", DEPLOY);
-    const { patch, sentence } = reliefFor(step.findings[0], step, gate.gate.governance.policy);
+    const { patch, sentence } = suggestFix(step.findings[0], step, gate.gate.governance.policy);
     expect(sentence).toBe("Rule rule leaves out this one action of coder.");
     gate.gate.enact({ kind: "amendment", patch });
     expect(gate.record("aide", DEPLOY).failed).toEqual(["fresh"]);

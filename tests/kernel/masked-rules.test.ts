@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { decide } from "../../lib/kernel/decide.ts";
+import { decide } from "../../lib/core/checks/decide.ts";
 import { holds, oneOf } from "../policy/seeded.ts";
 import { gateUnder, governanceUnder, ruled } from "./support.ts";
 

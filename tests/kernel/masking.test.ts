@@ -2,8 +2,8 @@ import { describe, expect, it } from "vitest";
 import { compileLabels } from "../../lib/extract/labels/matcher.ts";
 import { maskEntry } from "../../lib/extract/mask.ts";
 import { MemoryGate } from "../../lib/gate/memory-gate.ts";
-import { DIALECTS } from "../../lib/policy/glob-syntax.ts";
-import { covers } from "../../lib/policy/glob.ts";
+import { DIALECTS } from "../../lib/core/policy/glob/syntax.ts";
+import { covers } from "../../lib/core/policy/glob/glob.ts";
 
 const labelling = (text) => ({ patterns: [text.replace(/[.*?\\]/g, "\\$&")] });
 

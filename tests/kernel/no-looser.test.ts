@@ -1,12 +1,12 @@
 // The upgrade needs no vote because, for the same policy and recorded effect, semantics 2 is no looser than 1.
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { emptyTrajectory } from "../../lib/engine/trajectory.ts";
+import { emptyTrajectory } from "../../lib/core/transitions/trajectory.ts";
 import { MemoryGate } from "../../lib/gate/memory-gate.ts";
-import { applyStep } from "../../lib/kernel/apply-step.ts";
-import { decide } from "../../lib/kernel/decide.ts";
-import { compileRules } from "../../lib/policy/rules.ts";
-import { VERDICTS } from "../../lib/records/decision.ts";
+import { applyStep } from "../../lib/core/checks/apply-step.ts";
+import { decide } from "../../lib/core/checks/decide.ts";
+import { compileRules } from "../../lib/core/policy/rules.ts";
+import { VERDICTS } from "../../lib/core/records/decision.ts";
 import { holds, oneOf } from "../policy/seeded.ts";
 import { CAST, governanceUnder } from "./support.ts";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { differences, repeatOnTrajectory } from "../../lib/engine/repeat.ts";
-import { seal } from "../../lib/engine/seal.ts";
-import { applyToTrajectory, emptyTrajectory } from "../../lib/engine/trajectory.ts";
+import { differences, repeatOnTrajectory } from "../../lib/core/transitions/repeat.ts";
+import { seal } from "../../lib/core/transitions/seal.ts";
+import { applyToTrajectory, emptyTrajectory } from "../../lib/core/transitions/trajectory.ts";
 import { MemoryGate } from "../../lib/gate/memory-gate.ts";
-import { decide } from "../../lib/kernel/decide.ts";
+import { decide } from "../../lib/core/checks/decide.ts";
 import { renderConstraints } from "../../lib/sdk/render-constraints.ts";
 
 const SEED = { seed: 20260101 };

@@ -1,5 +1,5 @@
 import { MemoryGate } from "../../lib/gate/memory-gate.ts";
-import { semanticsNumbered } from "../../lib/records/semantics.ts";
+import { semanticsNumbered } from "../../lib/core/records/semantics.ts";
 
 const scope = { read: ["**"], write: ["**"], run: ["*"], fetch: ["*"], call: ["*"], tell: ["agent:*"] };
 export const CAST = {

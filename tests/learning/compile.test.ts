@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGate } from "../../lib/gate/memory-gate.ts";
-import { compilePolicy } from "../../lib/learning/compile/compile.ts";
-import { toolsOf } from "../../lib/learning/compile/tools.ts";
+import { compilePolicy } from "../../lib/authoring/compile/compile.ts";
+import { toolsOf } from "../../lib/authoring/compile/tools.ts";
 
 const layout = {
   files: [

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { caughtUp } from "../../lib/ledger/projections/follower.ts";
+import { caughtUp } from "../../lib/ledger/projections/projector.ts";
 import { exportRollouts } from "../../lib/services/learning/export-rollouts.ts";
 import { listRepairs } from "../../lib/services/learning/list-repairs.ts";
 import { impactOfRepair } from "../../lib/services/learning/repair-impact.ts";
 import { rolloutGroups } from "../../lib/services/learning/rollout-groups.ts";
 import { sampleTrajectories } from "../../lib/services/learning/sample.ts";
-import { submitMotion } from "../../lib/services/propose-motion.ts";
-import { recordOversight } from "../../lib/services/record-oversight.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
+import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { startTestServer } from "../support/ledger.ts";

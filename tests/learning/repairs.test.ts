@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { MemoryGate } from "../../lib/gate/memory-gate.ts";
-import { roomyPatterns, tightPatterns } from "../../lib/learning/repairs/patterns.ts";
-import { suggestRepairs } from "../../lib/learning/repairs/repairs.ts";
-import { applyMergePatch } from "../../lib/records/merge-patch.ts";
+import { roomyPatterns, tightPatterns } from "../../lib/authoring/repairs/patterns.ts";
+import { suggestRepairs } from "../../lib/authoring/repairs/repairs.ts";
+import { applyMergePatch } from "../../lib/core/records/merge-patch.ts";
 
 const DAY = 86_400_000;
 const write = (path) => ({ type: "file.write", path });

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { submitObserved } from "../../lib/services/submit-observed.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { expectIntact, founded } from "../faults/servers.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { openWriter, READ } from "./writers.ts";

@@ -1,7 +1,7 @@
 import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 import { expectIntact, founded } from "../faults/servers.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { openWriter, WRITE } from "./writers.ts";

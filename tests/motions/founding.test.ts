@@ -2,12 +2,12 @@ import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeVoting, idFromName, votingFor } from "../../components/founding/founders.ts";
 import { keyOfCredential } from "../../components/motions/credential-key.ts";
-import { encodeAssertion, encodePasskey, passkeyChallenge } from "../../lib/crypto/passkey.ts";
+import { encodeAssertion, encodePasskey, passkeyChallenge } from "../../lib/core/crypto/passkey.ts";
 import { actOnFounding } from "../../lib/server/founding/act.ts";
 import { foundingToken } from "../../lib/server/founding/links.ts";
-import { confirmationMessage, foundingDigest } from "../../lib/services/founding/digest.ts";
-import { problemsOf } from "../../lib/services/founding/plan.ts";
-import { latestInvitations } from "../../lib/services/invitations.ts";
+import { confirmationMessage, foundingDigest } from "../../lib/services/admin/founding/digest.ts";
+import { problemsOf } from "../../lib/services/admin/founding/plan.ts";
+import { latestInvitations } from "../../lib/services/admin/invitations.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { SIGNERS, startTestServer } from "../support/ledger.ts";
 

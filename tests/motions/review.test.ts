@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { blockersOf, whyNoVote } from "../../components/motions/blockers.ts";
-import { checkedDigest } from "../../lib/engine/check-motion.ts";
-import { castVote } from "../../lib/services/cast-vote.ts";
+import { checkedDigest } from "../../lib/authoring/check-motion.ts";
+import { castVote } from "../../lib/services/motions/cast-vote.ts";
 import { addComment, commentsOn } from "../../lib/services/motions/comments.ts";
 import { draftFromStep } from "../../lib/services/motions/draft-from-step.ts";
 import { impactOfDraft, impactOfMotion } from "../../lib/services/motions/impact.ts";
@@ -12,7 +12,7 @@ import { proposeAgain } from "../../lib/services/motions/propose-again.ts";
 import { proposeOnVersion } from "../../lib/services/motions/propose-on-version.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { ballotOf, credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 import { openTask, patched, propose, ratify } from "./support.ts";
 
 const KEY = "sk-abcdefghijklmnopqrstuvwx";

@@ -1,11 +1,11 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { blockersOf, choicesOf } from "../../components/motions/blockers.ts";
 import { shownWords } from "../../components/motions/shown-words.ts";
-import { checkedDigest } from "../../lib/engine/check-motion.ts";
-import { caughtUp } from "../../lib/ledger/projections/follower.ts";
-import { agentStateOf } from "../../lib/services/authority/agent-state.ts";
-import { policyHistory } from "../../lib/services/authority/policy-history.ts";
-import { castVote, withdrawMotion } from "../../lib/services/cast-vote.ts";
+import { checkedDigest } from "../../lib/authoring/check-motion.ts";
+import { caughtUp } from "../../lib/ledger/projections/projector.ts";
+import { agentStateOf } from "../../lib/services/agents/agent-state.ts";
+import { policyHistory } from "../../lib/services/policy/policy-history.ts";
+import { castVote, withdrawMotion } from "../../lib/services/motions/cast-vote.ts";
 import { closedByOf } from "../../lib/services/motions/closed-by.ts";
 import { previewDraft } from "../../lib/services/motions/draft.ts";
 import { viewMotion } from "../../lib/services/motions/motion-view.ts";

@@ -1,7 +1,7 @@
-import { applyMergePatch } from "../../lib/records/merge-patch.ts";
-import { castVote } from "../../lib/services/cast-vote.ts";
-import { submitMotion } from "../../lib/services/propose-motion.ts";
-import { submitStep } from "../../lib/services/submit-step.ts";
+import { applyMergePatch } from "../../lib/core/records/merge-patch.ts";
+import { castVote } from "../../lib/services/motions/cast-vote.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
+import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { ballotOf, credentialOf } from "../support/ledger.ts";
 
 let tasks = 0;

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { whatIf } from "../../lib/services/what-if.ts";
+import { whatIf } from "../../lib/services/steps/what-if.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
 import { openTask, patched, ratify } from "./support.ts";

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
-import { canonicalJson } from "../../lib/crypto/canonical.ts";
-import { sha256Hex } from "../../lib/crypto/hash.ts";
+import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
+import { sha256Hex } from "../../lib/core/crypto/hash.ts";
 import { DOCUMENTS } from "../../lib/server/api/description/documents.ts";
 import { openApiDocument } from "../../lib/server/api/description/openapi.ts";
 import { OPERATIONS } from "../../lib/server/api/description/operations.ts";

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { policySchema } from "../../lib/records/schemas/policy.ts";
+import { policySchema } from "../../lib/core/records/schemas/policy.ts";
 import { DOCUMENTS } from "../../lib/server/api/description/documents.ts";
 import { runCli } from "../support/cli.ts";
 import { POLICY } from "../support/ledger.ts";

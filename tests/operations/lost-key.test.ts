@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
-import { signCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { originOf } from "../../lib/ledger/head.ts";
-import { recordOversight } from "../../lib/services/record-oversight.ts";
+import { signCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { originOf } from "../../lib/ledger/read/head.ts";
+import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { scratch } from "../sdk/support.ts";
 import { runCli } from "../support/cli.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";

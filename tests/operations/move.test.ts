@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
-import { Keyring } from "../../lib/ledger/keyring.ts";
+import { Keyring } from "../../lib/ledger/keys/keyring.ts";
 import { openLedger } from "../../lib/ledger/open.ts";
-import { moveLedger } from "../../lib/services/backup/move.ts";
+import { moveLedger } from "../../lib/services/admin/backup/move.ts";
 import { READ, startLoad } from "../faults/load.ts";
 import { expectIntact, expectIntactAt, founded, serveHere } from "../faults/servers.ts";
 import { openWriter } from "../ledger/writers.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { openIdentity } from "../../lib/server/witness/identity.ts";
-import { makeDemoSigner } from "../../lib/services/demo/keys.ts";
+import { makeDemoSigner } from "../../lib/demo/keys.ts";
 import { scratch } from "../sdk/support.ts";
 import { runCli, spawnCli } from "../support/cli.ts";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { compileRules } from "../../lib/policy/rules.ts";
-import { semanticsNumbered } from "../../lib/records/semantics.ts";
+import { compileRules } from "../../lib/core/policy/rules.ts";
+import { semanticsNumbered } from "../../lib/core/records/semantics.ts";
 import { holds, oneOf } from "./seeded.ts";
 
 function answer(forbid, args = {}, version = 2) {

@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { readEdit } from "../../components/motions/amendment-draft.ts";
-import { parseScenario } from "../../lib/gate/scenario.ts";
-import { policyToYaml } from "../../lib/policy/load.ts";
-import { describeChange } from "../../lib/policy/meaning.ts";
-import { describeProblem } from "../../lib/policy/problem.ts";
-import { policyProblems, taskProblems } from "../../lib/policy/validate.ts";
-import { semanticsNumbered } from "../../lib/records/semantics.ts";
+import { parseScenario } from "../../lib/authoring/scenarios/parse-scenario.ts";
+import { policyToYaml } from "../../lib/authoring/yaml/load.ts";
+import { describeChange } from "../../lib/authoring/meaning/meaning.ts";
+import { describeProblem } from "../../lib/core/policy/validate/problem.ts";
+import { policyProblems, taskProblems } from "../../lib/core/policy/validate/validate.ts";
+import { semanticsNumbered } from "../../lib/core/records/semantics.ts";
 
 const FIRST = semanticsNumbered(1);
 const messages = (policy, options) => policyProblems(policy, options).map(describeProblem);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import type { RuleInput } from "../../lib/policy/rules.ts";
-import type { JsonObject } from "../../lib/records/json.ts";
-import type { Rule } from "../../lib/records/policy.ts";
+import type { RuleInput } from "../../lib/core/policy/rules.ts";
+import type { JsonObject } from "../../lib/core/records/json.ts";
+import type { Rule } from "../../lib/core/records/policy.ts";
 import { oneOf } from "./seeded.ts";
 
 const LONG = "n".repeat(140);

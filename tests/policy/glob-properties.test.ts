@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { covers, escapeGlob, normalisePath, overlaps } from "../../lib/policy/glob.ts";
-import { widerThan } from "../../lib/policy/scope.ts";
-import { VERBS, type Verb } from "../../lib/records/scope.ts";
+import { covers, escapeGlob, normalisePath, overlaps } from "../../lib/core/policy/glob/glob.ts";
+import { widerThan } from "../../lib/core/policy/scope.ts";
+import { VERBS, type Verb } from "../../lib/core/records/scope.ts";
 import { holds, oneOf } from "./seeded.ts";
 
 // The slow twin: a pattern is a regular expression, and every short text is tried. No pattern names "z".

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { covers, escapeGlob, normalisePath, overlaps } from "../../lib/policy/glob.ts";
-import { audienceAllowed, audiencesOverlap, outside, touching, widerThan } from "../../lib/policy/scope.ts";
-import type { Verb } from "../../lib/records/scope.ts";
+import { covers, escapeGlob, normalisePath, overlaps } from "../../lib/core/policy/glob/glob.ts";
+import { audienceAllowed, audiencesOverlap, outside, touching, widerThan } from "../../lib/core/policy/scope.ts";
+import type { Verb } from "../../lib/core/records/scope.ts";
 
 describe("normalisePath", () => {
   it.each([

@@ -1,5 +1,5 @@
-import { toBase64Url } from "../../lib/crypto/encoding.ts";
-import { decodeEd25519Key, generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
+import { toBase64Url } from "../../lib/core/crypto/encoding.ts";
+import { decodeEd25519Key, generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 
 export const newKey = () => signerFromPem(generatePrivateKeyPem()).publicKey;
 

@@ -1,9 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { policyDiff } from "../../lib/policy/diff.ts";
-import { parsePolicyText, parseYamlWithPlaces, policyTextProblems, policyToYaml } from "../../lib/policy/load.ts";
-import { policyProblems } from "../../lib/policy/validate.ts";
+import { policyDiff } from "../../lib/authoring/diff.ts";
+import {
+  parsePolicyText,
+  parseYamlWithPlaces,
+  policyTextProblems,
+  policyToYaml,
+} from "../../lib/authoring/yaml/load.ts";
+import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
 import { holds, oneOf } from "./seeded.ts";
 

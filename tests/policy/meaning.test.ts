@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { describeChange } from "../../lib/policy/meaning.ts";
-import { compileRules, type RuleInput } from "../../lib/policy/rules.ts";
-import { audienceAllowed, outside } from "../../lib/policy/scope.ts";
-import { applyMergePatch } from "../../lib/records/merge-patch.ts";
-import type { Policy, Rule } from "../../lib/records/policy.ts";
+import { describeChange } from "../../lib/authoring/meaning/meaning.ts";
+import { compileRules, type RuleInput } from "../../lib/core/policy/rules.ts";
+import { audienceAllowed, outside } from "../../lib/core/policy/scope.ts";
+import { applyMergePatch } from "../../lib/core/records/merge-patch.ts";
+import type { Policy, Rule } from "../../lib/core/records/policy.ts";
 import {
   COMMANDS,
   condition,

@@ -1,7 +1,7 @@
 // Prints what evaluating rules costs, in processor time: npx tsx tests/policy/measure.ts
-import { overlaps } from "../../lib/policy/glob.ts";
-import { compileRules } from "../../lib/policy/rules.ts";
-import type { Effect } from "../../lib/records/effect.ts";
+import { overlaps } from "../../lib/core/policy/glob/glob.ts";
+import { compileRules } from "../../lib/core/policy/rules.ts";
+import type { Effect } from "../../lib/core/records/effect.ts";
 
 function microseconds(rounds: number, run: (round: number) => unknown): string {
   const start = process.cpuUsage();

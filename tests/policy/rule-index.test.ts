@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { compileCondition } from "../../lib/policy/condition.ts";
-import { RuleIndex } from "../../lib/policy/rule-index.ts";
-import { compileRule, outcomeOf } from "../../lib/policy/rule.ts";
-import { compileRules } from "../../lib/policy/rules.ts";
-import type { Effect } from "../../lib/records/effect.ts";
+import { compileCondition } from "../../lib/core/policy/cel/condition.ts";
+import { RuleIndex } from "../../lib/core/policy/rule-index.ts";
+import { compileRule, evaluateRule } from "../../lib/core/policy/rule.ts";
+import { compileRules } from "../../lib/core/policy/rules.ts";
+import type { Effect } from "../../lib/core/records/effect.ts";
 import { input, rule } from "./generated-rules.ts";
 import { holds } from "./seeded.ts";
 
@@ -22,7 +22,7 @@ it("gives the outcomes of the plain loop over every rule", () => {
         .sort()
         .map((id) => compileRule(id, rules[id]!));
       for (const step of steps) {
-        const expected = plain.map((one) => [one.id, outcomeOf(one, step)]).filter(([, outcome]) => outcome);
+        const expected = plain.map((one) => [one.id, evaluateRule(one, step)]).filter(([, outcome]) => outcome);
         expect(indexed.evaluate(step).map(({ id, outcome }) => [id, outcome])).toEqual(expected);
       }
     }),

@@ -1,11 +1,11 @@
 import { evaluate } from "@marcbachmann/cel-js";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { compileRules, type RuleInput } from "../../lib/policy/rules.ts";
-import type { Effect } from "../../lib/records/effect.ts";
-import { isHoldfastError } from "../../lib/records/errors.ts";
-import type { JsonObject } from "../../lib/records/json.ts";
-import type { RuleLogic } from "../../lib/records/policy.ts";
+import { compileRules, type RuleInput } from "../../lib/core/policy/rules.ts";
+import type { Effect } from "../../lib/core/records/effect.ts";
+import { isHoldfastError } from "../../lib/core/records/errors.ts";
+import type { JsonObject } from "../../lib/core/records/json.ts";
+import type { RuleLogic } from "../../lib/core/records/policy.ts";
 import { holds, oneOf } from "./seeded.ts";
 
 function outcome(rule: RuleLogic, effect: Partial<Effect> = {}, rest: Partial<RuleInput> = {}) {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { policyProblems, taskProblems, validatePolicy } from "../../lib/policy/validate.ts";
-import { applyMergePatch } from "../../lib/records/merge-patch.ts";
+import { policyProblems, taskProblems, validatePolicy } from "../../lib/core/policy/validate/validate.ts";
+import { applyMergePatch } from "../../lib/core/records/merge-patch.ts";
 import { asPasskey, newKey } from "./keys.ts";
 
 const [ada, bo, cy] = [newKey(), newKey(), newKey()];

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
-import { advanceProjections, caughtUp } from "../../lib/ledger/projections/follower.ts";
+import { advanceProjections, caughtUp } from "../../lib/ledger/projections/projector.ts";
 import { dropProjections, readCursor } from "../../lib/ledger/projections/tables.ts";
 import { watchActivity } from "../../lib/server/activity.ts";
-import { listAgents } from "../../lib/services/authority/list-agents.ts";
-import { readAgent } from "../../lib/services/authority/read-agent.ts";
+import { listAgents } from "../../lib/services/agents/list-agents.ts";
+import { readAgent } from "../../lib/services/agents/read-agent.ts";
 import { listMotions } from "../../lib/services/motions/list.ts";
-import { submitObserved } from "../../lib/services/submit-observed.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { openWriter } from "../ledger/writers.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";

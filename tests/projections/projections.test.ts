@@ -1,16 +1,16 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { toHex } from "../../lib/crypto/encoding.ts";
+import { toHex } from "../../lib/core/crypto/encoding.ts";
 import { rolloutOf } from "../../lib/learning/standings.ts";
 import { openLedger } from "../../lib/ledger/open.ts";
-import { advanceProjections, caughtUp } from "../../lib/ledger/projections/follower.ts";
-import { countMarked, findMarked, MarkChanges } from "../../lib/ledger/projections/marks.ts";
+import { advanceProjections, caughtUp } from "../../lib/ledger/projections/projector.ts";
+import { countMarked, findMarked, BitmapChanges } from "../../lib/ledger/projections/bitmap-index.ts";
 import { dropProjections, readCursor, writeBatch } from "../../lib/ledger/projections/tables.ts";
-import { agentActivity, namesSeen, rollups, ruleActivity } from "../../lib/services/queries/counters.ts";
-import { listExceptions, openExceptions } from "../../lib/services/queries/exceptions.ts";
-import { dispositionsOf, findRecords } from "../../lib/services/queries/oversight.ts";
-import { countSteps, findStepIndexes, findSteps } from "../../lib/services/queries/steps.ts";
-import { findTrajectories, rolloutOfSummary } from "../../lib/services/queries/trajectories.ts";
-import { recordOversight } from "../../lib/services/record-oversight.ts";
+import { agentActivity, namesSeen, rollups, ruleActivity } from "../../lib/ledger/projections/queries/counters.ts";
+import { listExceptions, openExceptions } from "../../lib/ledger/projections/queries/exceptions.ts";
+import { dispositionsOf, findRecords } from "../../lib/ledger/projections/queries/oversight.ts";
+import { countSteps, findStepIndexes, findSteps } from "../../lib/ledger/projections/queries/steps.ts";
+import { findTrajectories, rolloutOfSummary } from "../../lib/ledger/projections/queries/trajectories.ts";
+import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
 import { allRecords, dump, KEY, openTask, remove, tell, vote, write } from "./traffic.ts";
@@ -180,7 +180,7 @@ describeOnEachDatabase("projections", (fresh) => {
 
   it("selects across the edges of blocks as a plain filter does", async () => {
     const all = Array.from({ length: 30_000 }, (_, index) => index);
-    const marks = new MarkChanges();
+    const marks = new BitmapChanges();
     for (const step of [2, 3]) for (const index of all) if (index % step === 0) marks.toggle(`by:${step}`, index);
     const cursor = await readCursor(ledger.database);
     await writeBatch(ledger.database, cursor, cursor.next, { marks: marks.rows() });

@@ -1,19 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { channelPlot, timePlot } from "../../components/overview/plots.ts";
-import { caughtUp } from "../../lib/ledger/projections/follower.ts";
+import { caughtUp } from "../../lib/ledger/projections/projector.ts";
 import { dropProjections, readCursor } from "../../lib/ledger/projections/tables.ts";
-import { followLedger } from "../../lib/server/follow-ledger.ts";
-import { stepQuerySchema } from "../../lib/services/monitor/list-queries.ts";
-import { listSteps, listTrajectories } from "../../lib/services/monitor/lists.ts";
-import { RANGES } from "../../lib/services/monitor/overview-buckets.ts";
-import { overview } from "../../lib/services/monitor/overview.ts";
-import { reviewQueue, viewGroup } from "../../lib/services/monitor/review-queue.ts";
-import { settle } from "../../lib/services/monitor/settle.ts";
-import { listSettled } from "../../lib/services/monitor/settled.ts";
-import { findStepIndexes } from "../../lib/services/queries/steps.ts";
-import { submitEvents } from "../../lib/services/submit-events.ts";
-import { submitObserved } from "../../lib/services/submit-observed.ts";
+import { runProjector } from "../../lib/server/run-projector.ts";
+import { stepQuerySchema } from "../../lib/services/review/list-queries.ts";
+import { listSteps, listTrajectories } from "../../lib/services/review/lists.ts";
+import { RANGES } from "../../lib/services/review/overview-buckets.ts";
+import { overview } from "../../lib/services/review/overview.ts";
+import { reviewQueue, viewGroup } from "../../lib/services/review/review-queue.ts";
+import { settle } from "../../lib/services/review/settle.ts";
+import { listSettled } from "../../lib/services/review/settled.ts";
+import { findStepIndexes } from "../../lib/ledger/projections/queries/steps.ts";
+import { submitEvents } from "../../lib/services/ingest/submit-events.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { eventOf, foundTestLedger, signedBatch } from "../support/ledger.ts";
@@ -120,7 +120,7 @@ describeOnEmbedded("the review queue and the overview", (fresh) => {
 
   it("catches up in the background, with no page open", async () => {
     await dropProjections(ledger.database);
-    const stop = followLedger({ ledger });
+    const stop = runProjector({ ledger });
     while ((await readCursor(ledger.database)).next < ledger.head.tree.size) await sleep(50);
     await stop();
     expect((await findStepIndexes(ledger, { rule: "keep-tests" })).count).toBe(4);

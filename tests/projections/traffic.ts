@@ -1,6 +1,6 @@
-import { castVote } from "../../lib/services/cast-vote.ts";
-import { readMotion } from "../../lib/services/read-motion.ts";
-import { submitStep } from "../../lib/services/submit-step.ts";
+import { castVote } from "../../lib/services/motions/cast-vote.ts";
+import { readMotion } from "../../lib/services/motions/read-motion.ts";
+import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { ballotOf, credentialOf } from "../support/ledger.ts";
 
 export const KEY = "sk-EXAMPLEEXAMPLEEXAMPLE00";

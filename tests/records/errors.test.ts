@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { messageOf } from "../../lib/records/errors.ts";
+import { messageOf } from "../../lib/core/records/errors.ts";
 
 it.each([
   [new Error("It broke."), "It broke."],

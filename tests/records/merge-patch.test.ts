@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { canonicalJson } from "../../lib/crypto/canonical.ts";
-import { applyMergePatch, mergePatchBetween } from "../../lib/records/merge-patch.ts";
+import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
+import { applyMergePatch, mergePatchBetween } from "../../lib/core/records/merge-patch.ts";
 
 describe("a merge patch", () => {
   // The cases of RFC 7386, appendix A, and keys that every object inherits.

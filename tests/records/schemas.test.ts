@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { z } from "zod";
-import { parseWith } from "../../lib/records/schemas/parse.ts";
-import { policySchema } from "../../lib/records/schemas/policy.ts";
-import { actionSchema, eventBatchSchema, observedStepSchema, stepSchema } from "../../lib/records/schemas/step.ts";
+import { parseWith } from "../../lib/core/records/schemas/parse.ts";
+import { policySchema } from "../../lib/core/records/schemas/policy.ts";
+import { actionSchema, eventBatchSchema, observedStepSchema, stepSchema } from "../../lib/gate/schemas/step.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
 
 const step = { id: "s", agent: "a", trajectory: "t", action: { type: "shell", command: "ls" } };

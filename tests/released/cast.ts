@@ -1,5 +1,5 @@
 // The fixtures' keys come from names and their tokens are "test-token-of-NAME", so none of them is a secret.
-import { voteMessage } from "../../lib/crypto/messages.ts";
+import { voteMessage } from "../../lib/core/crypto/messages.ts";
 import { passkeyOf, signerOf } from "../verify/golden/keys.ts";
 
 export const VOTERS = { ada: signerOf("ada"), ben: signerOf("ben"), cy: passkeyOf("cy") };

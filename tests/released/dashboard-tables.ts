@@ -1,6 +1,6 @@
-import { listSteps, listTrajectories } from "../../lib/services/monitor/lists.ts";
-import { reviewQueue } from "../../lib/services/monitor/review-queue.ts";
-import { openExceptions } from "../../lib/services/queries/exceptions.ts";
+import { listSteps, listTrajectories } from "../../lib/services/review/lists.ts";
+import { reviewQueue } from "../../lib/services/review/review-queue.ts";
+import { openExceptions } from "../../lib/ledger/projections/queries/exceptions.ts";
 
 const pick = (rows, names) => rows.map((row) => Object.fromEntries(names.map((name) => [name, row[name] ?? null])));
 

@@ -1,14 +1,13 @@
 import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { policyToYaml } from "../../lib/policy/load.ts";
-import { judgedToday } from "../../lib/services/step/today.ts";
+import { policyToYaml } from "../../lib/authoring/yaml/load.ts";
+import { judgedToday } from "../../lib/services/steps/today.ts";
 import { serveHere } from "../faults/servers.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { expectVerified } from "../support/verify.ts";
-import { pemOf } from "../verify/golden/keys.ts";
-import { writeGateKeys } from "../verify/golden/story.ts";
+import { pemOf, writeGateKeys } from "../verify/golden/keys.ts";
 import { RECORDS, widePath } from "../verify/golden/wide/read.ts";
 import { holdfast } from "./fixtures.ts";
 

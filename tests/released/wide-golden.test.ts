@@ -2,11 +2,11 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openLedger } from "../../lib/ledger/open.ts";
-import { readMotion } from "../../lib/services/read-motion.ts";
+import { readMotion } from "../../lib/services/motions/read-motion.ts";
 import { serveHere } from "../faults/servers.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { expectVerified } from "../support/verify.ts";
-import { writeGateKeys } from "../verify/golden/story.ts";
+import { writeGateKeys } from "../verify/golden/keys.ts";
 import { MOTIONS, RECORDS, widePath } from "../verify/golden/wide/read.ts";
 import { holdfast } from "./fixtures.ts";
 

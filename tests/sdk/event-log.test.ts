@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { Holdfast } from "../../lib/sdk/index.ts";
-import { readBundle } from "../../lib/services/export/export-bundle.ts";
+import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
-import { verifyLines } from "../../lib/verify/verify-bundle.ts";
+import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { PEMS, startTestServer, tokenOf } from "../support/ledger.ts";
 import { standIn, stepsOf } from "./support.ts";

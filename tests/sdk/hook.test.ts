@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { randomHex } from "../../lib/crypto/hash.ts";
+import { randomHex } from "../../lib/core/crypto/hash.ts";
 import { cliCommand, runCliAsync, spawnCli } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { POLICY, startTestServer, tokenOf } from "../support/ledger.ts";

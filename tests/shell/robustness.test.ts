@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { UNCERTAIN_REASONS } from "../../lib/extract/shell/effect.ts";
-import { normalisePath, overlaps } from "../../lib/policy/glob.ts";
+import { normalisePath, overlaps } from "../../lib/core/policy/glob/glob.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
 import { effectOf } from "./support.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { overlaps } from "../../lib/policy/glob.ts";
+import { overlaps } from "../../lib/core/policy/glob/glob.ts";
 import { effectOf, lines } from "./support.ts";
 
 const reaches = (verb, entries, path) => entries.some((entry) => overlaps(verb, entry, path));

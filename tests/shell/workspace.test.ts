@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
-import { reachOf } from "../../lib/extract/reach.ts";
+import { touchedResources } from "../../lib/extract/touched-resources.ts";
 
 const context = { tools: { remove: { delete: ["path"] }, exec: { run: ["line"] } }, runPatterns: () => ["*"] };
-const shell = (command, rest = {}) => reachOf({ type: "shell", command, workspace: "/srv/app", ...rest }, context);
+const shell = (command, rest = {}) =>
+  touchedResources({ type: "shell", command, workspace: "/srv/app", ...rest }, context);
 
 it.each([
   ["rm /srv/app/tests/a", ["tests/a"]],
@@ -40,7 +41,7 @@ it.each([undefined, "/"])("keeps absolute paths outside when the workspace is %s
 });
 
 it("places a tool's mapped paths and commands", () => {
-  const tool = (name, args) => reachOf({ type: "tool", name, args, workspace: "/srv/app" }, context).delete;
+  const tool = (name, args) => touchedResources({ type: "tool", name, args, workspace: "/srv/app" }, context).delete;
   expect(tool("remove", { path: "/srv/app/tests" })).toEqual(["tests/**"]);
   expect(tool("remove", { path: "/srv/app" })).toEqual(["**"]);
   expect(tool("remove", { path: "/srv" })).toEqual(["**", "/srv/**"]);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import type { Policy } from "../../lib/records/policy.ts";
+import type { Policy } from "../../lib/core/records/policy.ts";
 import { localPath } from "../../lib/server/auth/local-path.ts";
 import { oidcSettings } from "../../lib/server/auth/oidc-settings.ts";
 import { describeProblem } from "../../lib/server/auth/problems.ts";

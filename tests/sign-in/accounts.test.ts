@@ -4,7 +4,7 @@ import { openDatabase } from "../../lib/ledger/database/open.ts";
 import { proveByIdentity, proveByPassword, proveNothing, signInStateOf } from "../../lib/server/auth/accounts.ts";
 import { inTurn, spendAttempt } from "../../lib/server/auth/attempts.ts";
 import { acceptWithIdentity, acceptWithPassword, createInvite, invitedViewer } from "../../lib/server/auth/invites.ts";
-import type { Roll } from "../../lib/server/auth/roll.ts";
+import type { AuthContext } from "../../lib/server/auth/auth-context.ts";
 import { sessionViewer, startSession } from "../../lib/server/auth/sessions.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 
@@ -17,7 +17,7 @@ const problem = (name: string) => ({ details: { problem: name } });
 describeOnEachDatabase("accounts", (fresh) => {
   const listed = new Map<string, number>();
   let database: Database;
-  let roll: Roll;
+  let roll: AuthContext;
 
   beforeAll(async () => {
     database = await openDatabase(await fresh());

@@ -1,9 +1,9 @@
-import { canonicalJson } from "../../lib/crypto/canonical.ts";
-import { chainHash, randomHex, sha256Hex } from "../../lib/crypto/hash.ts";
-import { eventChainStart, eventsMessage, voteMessage } from "../../lib/crypto/messages.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../../lib/crypto/signature.ts";
+import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
+import { chainHash, randomHex, sha256Hex } from "../../lib/core/crypto/hash.ts";
+import { eventChainStart, eventsMessage, voteMessage } from "../../lib/core/crypto/messages.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
-import { Keyring } from "../../lib/ledger/keyring.ts";
+import { Keyring } from "../../lib/ledger/keys/keyring.ts";
 import { foundLedger } from "../../lib/ledger/open.ts";
 import { startServer } from "../../lib/server/serve.ts";
 

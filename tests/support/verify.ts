@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
-import { readBundle } from "../../lib/services/export/export-bundle.ts";
-import { verifyLines } from "../../lib/verify/verify-bundle.ts";
+import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
+import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 
 /** Exports all of an open ledger with its content, and verifies it. It adds no record. Gives the result. */
 export async function expectVerified(ledger) {

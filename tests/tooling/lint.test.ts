@@ -6,23 +6,26 @@ const rulesBrokenBy = async (filePath, code) =>
   (await eslint.lintText(code, { filePath }))[0].messages.map((message) => message.ruleId);
 
 test.each([
-  ["lib/kernel/a.ts", 'import "../ledger/b.ts";', "holdfast/layers"],
+  ["lib/core/checks/a.ts", 'import "../../ledger/b.ts";', "holdfast/layers"],
   ["lib/ledger/deep/a.ts", 'await import("../../cli/b.ts");', "holdfast/layers"],
-  ["lib/policy/a.ts", 'export type B = import("../gate/b.ts").B;', "holdfast/layers"],
-  ["lib/verify/a.ts", 'import "node:fs";', "holdfast/layers"],
-  ["lib/verify/a.ts", 'import "fs";', "holdfast/layers"],
-  ["lib/sdk/a.ts", 'import "../policy/b.ts";', "holdfast/layers"],
+  ["lib/core/policy/a.ts", 'export type B = import("../../gate/b.ts").B;', "holdfast/layers"],
+  ["lib/core/verify/a.ts", 'import "node:fs";', "holdfast/layers"],
+  ["lib/core/verify/a.ts", 'import "fs";', "holdfast/layers"],
+  ["lib/core/policy/a.ts", 'import "yaml";', "holdfast/layers"],
+  ["lib/core/policy/a.ts", 'import "../checks/b.ts";', "holdfast/layers"],
+  ["lib/server/a.ts", 'import "../demo/b.ts";', "holdfast/layers"],
+  ["lib/sdk/a.ts", 'import "../core/policy/b.ts";', "holdfast/layers"],
   ["lib/server/a.ts", 'import "../sdk/b.ts";', "holdfast/layers"],
-  ["lib/kernel/a.ts", "export const now = Date.now();", "no-restricted-properties"],
+  ["lib/core/checks/a.ts", "export const now = Date.now();", "no-restricted-properties"],
   ["lib/gate/a.ts", "export function f() {}", "@typescript-eslint/explicit-function-return-type"],
 ])("refuses in %s: %s", async (file, code, rule) => {
   expect(await rulesBrokenBy(file, code)).toEqual([rule]);
 });
 
 test.each([
-  ["lib/ledger/a.ts", 'import "../kernel/b.ts"; import "node:fs";'],
+  ["lib/ledger/a.ts", 'import "../core/checks/b.ts"; import "node:fs";'],
   ["lib/cli/a.ts", 'import "../sdk/b.ts";'],
-  ["lib/crypto/a.ts", 'import "../records/errors.ts";'],
+  ["lib/core/crypto/a.ts", 'import "../records/errors.ts";'],
   ["tests/a.test.ts", "export function f() {}"],
 ])("allows in %s: %s", async (file, code) => {
   expect(await rulesBrokenBy(file, code)).toEqual([]);

@@ -28,7 +28,7 @@ async function packagesBehind(files) {
 
 // npm ignores our lock file when it installs Holdfast, so only package.json keeps a user's verdicts the same as ours.
 test.each([
-  ["the verifier", "lib/verify/*.ts", "node_modules/re2js"],
+  ["the verifier", "lib/core/verify/*.ts", "node_modules/re2js"],
   ["the gate", "lib/gate/*.ts", "node_modules/unbash"],
 ])("each package in %s is pinned to one version", async (_, files, known) => {
   const folders = await packagesBehind(files);

@@ -1,6 +1,6 @@
-import { castVote } from "../../lib/services/cast-vote.ts";
-import { submitMotion } from "../../lib/services/propose-motion.ts";
-import { submitObserved } from "../../lib/services/submit-observed.ts";
+import { castVote } from "../../lib/services/motions/cast-vote.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { ballotOf } from "../support/ledger.ts";
 
 let count = 0;

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { leafHash } from "../../lib/crypto/merkle.ts";
+import { leafHash } from "../../lib/core/crypto/merkle.ts";
 import { verifyInBackground } from "../../lib/server/verification.ts";
-import { checkEnd } from "../../lib/services/health/check-end.ts";
-import { ledgerHealth } from "../../lib/services/health/ledger-health.ts";
-import { Walk } from "../../lib/services/health/walk.ts";
-import { recordOversight } from "../../lib/services/record-oversight.ts";
+import { checkEnd } from "../../lib/services/admin/health/check-end.ts";
+import { ledgerHealth } from "../../lib/services/admin/health/ledger-health.ts";
+import { Walk } from "../../lib/services/admin/health/walk.ts";
+import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
 import { observe, ratify, say, task } from "./support.ts";

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { eachAgentLeakTrace } from "../../lib/importers/agentleak-files.ts";
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
-import { exportBundle } from "../../lib/services/export/export-bundle.ts";
-import { importFiles } from "../../lib/services/import/import-files.ts";
-import { verifyLines } from "../../lib/verify/verify-bundle.ts";
+import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
+import { importFiles } from "../../lib/services/ingest/import/import-files.ts";
+import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";

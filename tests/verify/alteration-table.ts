@@ -1,6 +1,6 @@
-import { ZERO_HASH } from "../../lib/crypto/hash.ts";
-import { voteMessage } from "../../lib/crypto/messages.ts";
-import { saltedHash } from "../../lib/engine/seal.ts";
+import { ZERO_HASH } from "../../lib/core/crypto/hash.ts";
+import { voteMessage } from "../../lib/core/crypto/messages.ts";
+import { saltedHash } from "../../lib/core/transitions/seal.ts";
 import { firstAt, GATES, goldenLines, goldenRecords, signedAnew, stepAt, SUCCESSION } from "./forge.ts";
 import { signerOf } from "./golden/keys.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { signCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { ZERO_HASH } from "../../lib/crypto/hash.ts";
-import { verifierKey } from "../../lib/crypto/verifier-key.ts";
+import { signCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { ZERO_HASH } from "../../lib/core/crypto/hash.ts";
+import { verifierKey } from "../../lib/core/crypto/verifier-key.ts";
 import { OF_A_PARTIAL_BUNDLE, WITH_THE_GATE_KEY, WITHOUT_THE_KEY } from "./alteration-table.ts";
 import { EARLIER, GATES, goldenLines, goldenRecords, goldenText, named, ORIGIN } from "./forge.ts";
 import { signedAnew, stepAt, SUCCESSION, verify } from "./forge.ts";

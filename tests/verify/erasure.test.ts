@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { advanceProjections } from "../../lib/ledger/projections/follower.ts";
-import { exportBundle } from "../../lib/services/export/export-bundle.ts";
-import { recordOversight } from "../../lib/services/record-oversight.ts";
+import { advanceProjections } from "../../lib/ledger/projections/projector.ts";
+import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
+import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { eventOf, signedBatch, startTestServer } from "../support/ledger.ts";
 import { collect, expectVerified } from "../support/verify.ts";

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { CHECKS, VERDICTS } from "../../lib/records/decision.ts";
-import { parseAsked } from "../../lib/services/export/asked.ts";
-import { exportBundle, readBundle } from "../../lib/services/export/export-bundle.ts";
-import { submitObserved } from "../../lib/services/submit-observed.ts";
-import { submitStep } from "../../lib/services/submit-step.ts";
+import { CHECKS, VERDICTS } from "../../lib/core/records/decision.ts";
+import { parseAsked } from "../../lib/services/evidence/bundle/asked.ts";
+import { exportBundle, readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
+import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { credentialOf } from "../support/ledger.ts";
 import { collect, expectVerified } from "../support/verify.ts";

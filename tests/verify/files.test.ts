@@ -4,8 +4,8 @@ import { createContext, runInContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { describe, expect, it } from "vitest";
-import { decodeSaved } from "../../lib/verify/lines.ts";
-import { verifyBundle } from "../../lib/verify/verify-bundle.ts";
+import { decodeSaved } from "../../lib/core/verify/lines.ts";
+import { verifyBundle } from "../../lib/core/verify/verify-bundle.ts";
 import { runCli } from "../support/cli.ts";
 import { scratch } from "../witness/support.ts";
 import { EARLIER, goldenPath, goldenRecords, goldenText, KEY, named, ORIGIN, signedAnew, textOf } from "./forge.ts";
@@ -66,7 +66,7 @@ describe("a bundle's file", () => {
   });
 
   it("verifies where there is nothing of Node", async () => {
-    const entryPoints = [join(import.meta.dirname, "../../lib/verify/verify-bundle.ts")];
+    const entryPoints = [join(import.meta.dirname, "../../lib/core/verify/verify-bundle.ts")];
     const { outputFiles } = await build({ entryPoints, bundle: true, write: false, globalName: "page" });
     const context = createContext({ TextEncoder, TextDecoder, URL, atob, btoa, text: WHOLE, key: KEY });
     const call = "page.verifyBundle([new TextEncoder().encode(text)], { key })";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { signCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { ZERO_HASH } from "../../lib/crypto/hash.ts";
-import { leafHash, rootOfLeaves } from "../../lib/crypto/merkle.ts";
-import { seal } from "../../lib/engine/seal.ts";
-import { verifyLines } from "../../lib/verify/verify-bundle.ts";
+import { signCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { ZERO_HASH } from "../../lib/core/crypto/hash.ts";
+import { leafHash, rootOfLeaves } from "../../lib/core/crypto/merkle.ts";
+import { seal } from "../../lib/core/transitions/seal.ts";
+import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { signerOf } from "./golden/keys.ts";
 
 export const goldenPath = (name) => join(import.meta.dirname, "golden/semantics-1", name);

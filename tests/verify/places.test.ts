@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { ZERO_HASH } from "../../lib/crypto/hash.ts";
-import { readBundle } from "../../lib/services/export/export-bundle.ts";
+import { ZERO_HASH } from "../../lib/core/crypto/hash.ts";
+import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { EARLIER, goldenLines, goldenRecords, named, signedAnew, textOf, verify } from "./forge.ts";
 import { loadGolden } from "./golden/load.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
-import { readBundle } from "../../lib/services/export/export-bundle.ts";
-import { whatIf } from "../../lib/services/what-if.ts";
+import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
+import { whatIf } from "../../lib/services/steps/what-if.ts";
 import { openTask, patched, ratify } from "../motions/support.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { isHoldfastError } from "../../lib/records/errors.ts";
-import { verifyBundle } from "../../lib/verify/verify-bundle.ts";
+import { isHoldfastError } from "../../lib/core/records/errors.ts";
+import { verifyBundle } from "../../lib/core/verify/verify-bundle.ts";
 import { goldenLines, goldenRecords, goldenText, KEY, signedAnew, textOf, verify } from "./forge.ts";
 
 const seed = Number(process.env.SEED ?? 1);

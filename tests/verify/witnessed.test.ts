@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { witnessesOf } from "../../lib/cli/witness-option.ts";
-import { cosign, witnessVerifierKey } from "../../lib/crypto/cosignature.ts";
-import { verifierKey } from "../../lib/crypto/verifier-key.ts";
+import { cosign, witnessVerifierKey } from "../../lib/core/crypto/cosignature.ts";
+import { verifierKey } from "../../lib/core/crypto/verifier-key.ts";
 import { submitCheckpoint } from "../../lib/server/witness/client.ts";
 import { submitToWitnesses } from "../../lib/server/witness/job.ts";
-import { exportBundle } from "../../lib/services/export/export-bundle.ts";
-import { submitObserved } from "../../lib/services/submit-observed.ts";
-import { witnessStatuses } from "../../lib/services/witnesses/witness-rows.ts";
+import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
+import { witnessStatuses } from "../../lib/services/evidence/witnesses/witness-rows.ts";
 import { runCliAsync, spawnCli } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { collect } from "../support/verify.ts";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { cosign, verifyCosignature, witnessVerifierKey } from "../../lib/crypto/cosignature.ts";
-import { signNote, parseNote } from "../../lib/crypto/note.ts";
+import { cosign, verifyCosignature, witnessVerifierKey } from "../../lib/core/crypto/cosignature.ts";
+import { signNote, parseNote } from "../../lib/core/crypto/note.ts";
 import { newSigner, refused } from "../crypto/support.ts";
 import { testLedger, testWitness } from "./support.ts";
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { openCheckpoint } from "../../lib/crypto/checkpoint.ts";
-import { verifyCosignature } from "../../lib/crypto/cosignature.ts";
-import { sha256Hex } from "../../lib/crypto/hash.ts";
+import { openCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
+import { verifyCosignature } from "../../lib/core/crypto/cosignature.ts";
+import { sha256Hex } from "../../lib/core/crypto/hash.ts";
 import { CheckpointStore } from "../../lib/server/witness/store.ts";
 import { flipped, refused } from "../crypto/support.ts";
 import { scratch, testLedger, testWitness } from "./support.ts";

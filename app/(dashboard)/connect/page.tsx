@@ -8,7 +8,7 @@ import { Card } from "@/components/ui/Card.tsx";
 import { CodeBlock } from "@/components/ui/CodeBlock.tsx";
 import { PageHeader } from "@/components/ui/PageHeader.tsx";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
-import { readArrivals } from "@/lib/services/authority/arrivals.ts";
+import { readArrivals } from "@/lib/services/agents/arrivals.ts";
 
 export const metadata: Metadata = { title: "Connect" };
 

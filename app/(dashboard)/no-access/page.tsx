@@ -3,7 +3,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { LinkButton } from "@/components/ui/Button.tsx";
 import { EmptyState } from "@/components/ui/EmptyState.tsx";
-import { own } from "@/lib/records/json.ts";
+import { own } from "@/lib/core/records/json.ts";
 import { WHO_MAY } from "@/lib/server/auth/viewer.ts";
 
 export const metadata: Metadata = { title: "No access" };

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { SingleSignOn } from "@/app/sign-in/SingleSignOn.tsx";
-import { Doorway } from "@/components/shell/Doorway.tsx";
+import { AuthLayout } from "@/components/shell/AuthLayout.tsx";
 import { LinkButton } from "@/components/ui/Button.tsx";
 import { requireFounded } from "@/lib/server/auth/current.ts";
 import { invitedViewer } from "@/lib/server/auth/invites.ts";
@@ -18,22 +18,22 @@ export default async function InvitePage({ params }: { params: Promise<{ token: 
   const person = await invitedViewer(founded, token);
   if (!person) {
     return (
-      <Doorway title="This link no longer works" description={describeProblem("bad_invite")}>
+      <AuthLayout title="This link no longer works" description={describeProblem("bad_invite")}>
         <LinkButton href="/sign-in" size="lg">
           Go to sign-in
         </LinkButton>
-      </Doorway>
+      </AuthLayout>
     );
   }
   const oidc = oidcSettings(process.env);
   return (
-    <Doorway
+    <AuthLayout
       title={`Welcome, ${person.name}`}
       description={`The policy gives you ${titleOf(person).toLowerCase()} access. Set up how you sign in.`}
       footer="This link works once. It gives no vote: a vote is signed with a key that the policy names."
     >
       {oidc && <SingleSignOn name={oidc.name} publicUrl={founded.settings.publicUrl} next="/" invite={token} />}
       <NewPasswordForm person={person.id} invite={token} />
-    </Doorway>
+    </AuthLayout>
   );
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { withLedger } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -21,7 +21,7 @@ async function backup(options: { data: string; out: string; json?: boolean }): P
     throw new HoldfastError("invalid", `${out} is named like a key, and a backup is never written over one.`);
   }
   const [{ backUp }, { writeLines }] = await Promise.all([
-    import("../../services/backup/backup.ts"),
+    import("../../services/admin/backup/backup.ts"),
     import("../write-lines.ts"),
   ]);
   const { records } = await withLedger(options, (ledger) => writeLines(out, async () => backUp(ledger)));

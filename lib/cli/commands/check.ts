@@ -1,11 +1,11 @@
 import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
-import { runScenario, type ScenarioRun } from "../../gate/scenario-runner.ts";
-import { parseScenario } from "../../gate/scenario.ts";
+import { runScenario, type ScenarioRun } from "../../authoring/scenarios/run-scenario.ts";
+import { parseScenario } from "../../authoring/scenarios/parse-scenario.ts";
 import { readTextFile } from "../../importers/text.ts";
 import { rolloutOf, standingsOf } from "../../learning/standings.ts";
-import { parsePolicyText } from "../../policy/load.ts";
-import { isHoldfastError } from "../../records/errors.ts";
+import { parsePolicyText } from "../../authoring/yaml/load.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
 import { print, printJson, warn } from "../output.ts";
 
 export function register(program: Command): void {

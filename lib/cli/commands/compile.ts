@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { readTextFile } from "../../importers/text.ts";
-import type { Compilation } from "../../learning/compile/compile.ts";
-import { readLayout, type Layout } from "../../learning/compile/layout.ts";
-import { toolsOf, type Tool } from "../../learning/compile/tools.ts";
-import { writeTogether } from "../../learning/compile/write-together.ts";
-import { normalisePath } from "../../policy/paths.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import type { Compilation } from "../../authoring/compile/compile.ts";
+import { readLayout, type Layout } from "../../authoring/compile/layout.ts";
+import { toolsOf, type Tool } from "../../authoring/compile/tools.ts";
+import { writeTogether } from "../../authoring/compile/write-together.ts";
+import { normalisePath } from "../../core/policy/paths.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { oneLine, print, printJson, warn } from "../output.ts";
 
 interface Options {
@@ -35,7 +35,7 @@ export function register(program: Command): void {
 }
 
 async function compile(file: string, options: Options): Promise<void> {
-  const { compilePolicy } = await import("../../learning/compile/compile.ts");
+  const { compilePolicy } = await import("../../authoring/compile/compile.ts");
   const instructions = await readTextFile(file);
   if (instructions.trim() === "") throw new HoldfastError("invalid", `${file} holds no instructions.`);
   if (instructions.includes("\0")) throw new HoldfastError("invalid", `${file} is not a text file.`);

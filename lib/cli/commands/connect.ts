@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { sha256Hex } from "../../crypto/hash.ts";
-import { parseStrictJson } from "../../crypto/strict-json.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { parseStrictJson } from "../../core/crypto/strict-json.ts";
 import { readTextFile } from "../../importers/text.ts";
-import { covers, escapeGlob } from "../../policy/glob.ts";
-import { HoldfastError, isHoldfastError, messageOf } from "../../records/errors.ts";
-import { type JsonObject, own } from "../../records/json.ts";
+import { covers, escapeGlob } from "../../core/policy/glob/glob.ts";
+import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import { type JsonObject, own } from "../../core/records/json.ts";
 import { withHooks } from "../../sdk/claude-code/settings.ts";
 import { Holdfast } from "../../sdk/holdfast.ts";
 import { configFolder, type Credentials, findCredentials } from "../../sdk/local/credentials.ts";

@@ -13,8 +13,8 @@ export function register(program: Command): void {
 
 async function demo(options: ServingOptions): Promise<void> {
   const [{ prepareDemo }, { demoSigner, demoToken }] = await Promise.all([
-    import("../../services/demo/prepare-demo.ts"),
-    import("../../services/demo/keys.ts"),
+    import("../../demo/prepare-demo.ts"),
+    import("../../demo/keys.ts"),
   ]);
   const { runtime } = await serveUntilStopped(options, {
     demo: true,

@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { handoffBaseline } from "../../drift/handoff/baseline.ts";
 import { explainHandoff, type HandoffExplanation, type Survivor } from "../../drift/handoff/score.ts";
 import { KEPT } from "../../drift/handoff/survival.ts";
-import { isFaded } from "../../kernel/drift-modes.ts";
+import { isFaded } from "../../core/checks/drift-modes.ts";
 import { readTextFile } from "../../importers/text.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { oneLine, print, printJson } from "../output.ts";
 
 /** Nobody waits on this command as they do on the gate, so it reads far more. */

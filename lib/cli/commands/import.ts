@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ImportCounts } from "../../services/import/import-files.ts";
+import type { ImportCounts } from "../../services/ingest/import/import-files.ts";
 import { withUpgradedLedger } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { oneLine, print, printJson, warn } from "../output.ts";
@@ -16,7 +16,7 @@ export function register(program: Command): void {
 }
 
 async function runImport(paths: string[], options: { data: string; json?: boolean }): Promise<void> {
-  const { importFiles } = await import("../../services/import/import-files.ts");
+  const { importFiles } = await import("../../services/ingest/import/import-files.ts");
   const progress = new ProgressBar();
   const tell = (file: string, text: string): void => {
     progress.clear();

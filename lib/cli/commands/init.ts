@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { HoldfastError } from "../../records/errors.ts";
-import type { Policy } from "../../records/policy.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { Policy } from "../../core/records/policy.ts";
 import { locationOf } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { print, printJson } from "../output.ts";
@@ -31,7 +31,7 @@ async function readPolicy(file: string | undefined): Promise<Policy> {
     throw new HoldfastError("invalid", "Name the founding policy with --policy, or use --starter.");
   const [{ readTextFile }, { parsePolicyText }] = await Promise.all([
     import("../../importers/text.ts"),
-    import("../../policy/load.ts"),
+    import("../../authoring/yaml/load.ts"),
   ]);
   return parsePolicyText(await readTextFile(file), { file, needsAuthorities: true });
 }
@@ -51,7 +51,7 @@ async function init(options: Options): Promise<void> {
   const policy = starter?.policy ?? (await readPolicy(options.policy));
   const [{ openDatabase }, { Keyring }, { foundLedger, ledgerIn, verifierKeyOf }] = await Promise.all([
     import("../../ledger/database/open.ts"),
-    import("../../ledger/keyring.ts"),
+    import("../../ledger/keys/keyring.ts"),
     import("../../ledger/open.ts"),
   ]);
   const database = await openDatabase(locationOf(options));

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { randomHex, sha256Hex } from "../../crypto/hash.ts";
-import { generatePrivateKeyPem, signerFromPem } from "../../crypto/signature.ts";
-import { createKeyFile } from "../../ledger/secret-files.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { randomHex, sha256Hex } from "../../core/crypto/hash.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../../core/crypto/signature.ts";
+import { createKeyFile } from "../../ledger/keys/secret-files.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { print, printJson } from "../output.ts";
 
 export function register(program: Command): void {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { locationOf } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { print, printJson } from "../output.ts";
@@ -23,8 +23,8 @@ async function move(options: { data: string; json?: boolean }): Promise<void> {
   }
   const [{ openDatabase }, { Keyring }, { moveLedger }] = await Promise.all([
     import("../../ledger/database/open.ts"),
-    import("../../ledger/keyring.ts"),
-    import("../../services/backup/move.ts"),
+    import("../../ledger/keys/keyring.ts"),
+    import("../../services/admin/backup/move.ts"),
   ]);
   const to = await openDatabase({ dataDir, databaseUrl });
   try {

@@ -1,18 +1,18 @@
 import type { Command } from "commander";
 import { readTextFile } from "../../importers/text.ts";
-import { parsePolicyText } from "../../policy/load.ts";
-import { describePlaced, parseYamlWithPlaces } from "../../policy/yaml-places.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import { mergePatchBetween } from "../../records/merge-patch.ts";
-import type { Policy } from "../../records/policy.ts";
-import { motionRequestSchema } from "../../records/schemas/motion.ts";
-import { parseWith } from "../../records/schemas/parse.ts";
+import { parsePolicyText } from "../../authoring/yaml/load.ts";
+import { describePlaced, parseYamlWithPlaces } from "../../authoring/yaml/places.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { mergePatchBetween } from "../../core/records/merge-patch.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import { motionRequestSchema } from "../../gate/schemas/motion.ts";
+import { parseWith } from "../../core/records/schemas/parse.ts";
 import { describeMotion } from "../motions/describe.ts";
-import { atDesk, type DeskOptions, withDeskOptions } from "../motions/desk.ts";
+import { withSigningSession, type SigningOptions, withSigningOptions } from "../motions/signing-session.ts";
 import { targetOf, type TargetOptions, withTargetOptions } from "../motions/target.ts";
 import { print, printJson } from "../output.ts";
 
-interface Options extends DeskOptions, TargetOptions {
+interface Options extends SigningOptions, TargetOptions {
   title: string;
   reason: string;
   policy?: string;
@@ -32,7 +32,7 @@ export function register(program: Command): void {
     .option("--erase <trajectory>", "erase a trajectory's content")
     .option("--revoke", "revoke what one of the following names")
     .option("--rule <id>", "a rule");
-  withDeskOptions(withTargetOptions(command)).action(propose);
+  withSigningOptions(withTargetOptions(command)).action(propose);
 }
 
 function propose(options: Options): Promise<void> {
@@ -46,7 +46,7 @@ function propose(options: Options): Promise<void> {
   ) {
     throw new HoldfastError("invalid", "Give one of --policy, --patch, --erase, or --revoke with its target.");
   }
-  return atDesk(options, async (desk) => {
+  return withSigningSession(options, async (desk) => {
     const request = parseWith(motionRequestSchema, { ...(await bodyOf(options, desk.policy)), title, reason });
     const motion = await desk.propose(request);
     if (options.json) return printJson(motion);

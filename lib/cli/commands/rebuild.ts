@@ -14,7 +14,7 @@ export function register(program: Command): void {
 
 async function rebuild(options: { data: string; json?: boolean }): Promise<void> {
   const [{ caughtUp }, { dropProjections }] = await Promise.all([
-    import("../../ledger/projections/follower.ts"),
+    import("../../ledger/projections/projector.ts"),
     import("../../ledger/projections/tables.ts"),
   ]);
   const showsProgress = process.stderr.isTTY && !options.json;

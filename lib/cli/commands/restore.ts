@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { commandClocks } from "../../ledger/integrity/gate-clock.ts";
-import { HoldfastError, messageOf } from "../../records/errors.ts";
-import type { KnownCheckpoint } from "../../services/backup/restore.ts";
+import { HoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { KnownCheckpoint } from "../../services/admin/backup/restore.ts";
 import { locationOf } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -30,7 +30,7 @@ function another(file: string, earlier: string[]): string[] {
 
 async function restoreFrom(file: string, options: Options): Promise<void> {
   const { data, json } = options;
-  const { linesOfFile, openBackup } = await import("../../services/backup/read-backup.ts");
+  const { linesOfFile, openBackup } = await import("../../services/admin/backup/read-backup.ts");
   const backup = await openBackup(linesOfFile(file));
   const [
     { openDatabase },
@@ -41,11 +41,11 @@ async function restoreFrom(file: string, options: Options): Promise<void> {
     { restore },
   ] = await Promise.all([
     import("../../ledger/database/open.ts"),
-    import("../../ledger/folder-identity.ts"),
-    import("../../ledger/keyring.ts"),
+    import("../../ledger/integrity/folder-identity.ts"),
+    import("../../ledger/keys/keyring.ts"),
     import("../../ledger/integrity/known-head.ts"),
     import("../../ledger/open.ts"),
-    import("../../services/backup/restore.ts"),
+    import("../../services/admin/backup/restore.ts"),
   ]);
   const { header } = backup;
   const keyring = new Keyring(data);
@@ -90,9 +90,9 @@ async function restoreFrom(file: string, options: Options): Promise<void> {
 /** Its signature is not checked: a false one can only raise a false alarm. */
 async function readCheckpoint(source: string, ledger: string): Promise<KnownCheckpoint & { note: string }> {
   const [{ parseCheckpoint, restoreNote }, { readTextFile }, { originOf }] = await Promise.all([
-    import("../../crypto/checkpoint.ts"),
+    import("../../core/crypto/checkpoint.ts"),
     import("../../importers/text.ts"),
-    import("../../ledger/head.ts"),
+    import("../../ledger/read/head.ts"),
   ]);
   const text = await readTextFile(source);
   try {

@@ -1,16 +1,21 @@
 import type { Command } from "commander";
-import { canonicalJson } from "../../crypto/canonical.ts";
-import { hasLostWords, WORDS_LOST } from "../../engine/check-motion.ts";
-import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
-import { own } from "../../records/json.ts";
-import type { RevocationTarget } from "../../records/motion.ts";
-import type { Policy } from "../../records/policy.ts";
-import type { MotionRequest } from "../../records/schemas/motion.ts";
+import { canonicalJson } from "../../core/crypto/canonical.ts";
+import { hasLostWords, WORDS_LOST } from "../../authoring/check-motion.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
+import { own } from "../../core/records/json.ts";
+import type { RevocationTarget } from "../../core/records/motion.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { MotionRequest } from "../../gate/schemas/motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
 import { holdSentences, isInForce, nameOfTarget, observedSentence } from "../../services/motions/stop-sentences.ts";
 import { signAndVote } from "../motions/ballot.ts";
 import { standingOf } from "../motions/describe.ts";
-import { atDesk, type Desk, type DeskOptions, withDeskOptions } from "../motions/desk.ts";
+import {
+  withSigningSession,
+  type SigningSession,
+  type SigningOptions,
+  withSigningOptions,
+} from "../motions/signing-session.ts";
 import { targetOf, type TargetOptions, withTargetOptions } from "../motions/target.ts";
 import { oneLine, print, printJson, warn } from "../output.ts";
 
@@ -18,14 +23,14 @@ export function register(program: Command): void {
   const command = program
     .command("stop")
     .description("suspend an agent, a grant or everything at once, with one signature");
-  withDeskOptions(withTargetOptions(command).option("--reason <text>", "why", "")).action(stop);
+  withSigningOptions(withTargetOptions(command).option("--reason <text>", "why", "")).action(stop);
 }
 
-function stop(options: DeskOptions & TargetOptions & { reason: string }): Promise<void> {
+function stop(options: SigningOptions & TargetOptions & { reason: string }): Promise<void> {
   const target = targetOf(options);
   const name = nameOfTarget(target);
   const request = { kind: "revocation", target, title: `Stop ${name}`.slice(0, 200), reason: options.reason } as const;
-  return atDesk(options, async (desk) => {
+  return withSigningSession(options, async (desk) => {
     const { before, after } = await approveStop(desk, request);
     const observed = after.stop && observedSentence(after.stop);
     const done = observed && !("all" in target) ? `Recorded a stop of ${name}.` : `Stopped ${name}.`;
@@ -43,7 +48,7 @@ function stop(options: DeskOptions & TargetOptions & { reason: string }): Promis
 }
 
 async function approveStop(
-  desk: Desk,
+  desk: SigningSession,
   request: MotionRequest & { kind: "revocation" },
   triesLeft: number = 2,
 ): Promise<{ before: FullAnswer; after: FullAnswer }> {

@@ -13,7 +13,7 @@ async function writeVerifier({ out }: { out: string }): Promise<void> {
   const [{ offlineVerifier }, { writeLines }, { sha256Hex }] = await Promise.all([
     import("../../services/evidence/offline-verifier.ts"),
     import("../write-lines.ts"),
-    import("../../crypto/hash.ts"),
+    import("../../core/crypto/hash.ts"),
   ]);
   const page = await offlineVerifier();
   await writeLines(out, async () => ({ lines: [page.replace(/\n$/, "")] }));

@@ -24,7 +24,7 @@ export function register(program: Command): void {
 
 async function verify(file: string, options: Options): Promise<void> {
   const [{ verifyBundle }, { readChunks, readStart }, { printVerification }] = await Promise.all([
-    import("../../verify/verify-bundle.ts"),
+    import("../../core/verify/verify-bundle.ts"),
     import("../read-start.ts"),
     import("../verify-report.ts"),
   ]);

@@ -1,13 +1,13 @@
 import { createInterface } from "node:readline/promises";
 import { Argument, type Command } from "commander";
-import { HoldfastError } from "../../records/errors.ts";
-import type { VoteChoice } from "../../records/motion.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { VoteChoice } from "../../core/records/motion.ts";
 import { digestAt, signAndVote } from "../motions/ballot.ts";
 import { describeMotion, outcomeLines } from "../motions/describe.ts";
-import { atDesk, type DeskOptions, withDeskOptions } from "../motions/desk.ts";
+import { withSigningSession, type SigningOptions, withSigningOptions } from "../motions/signing-session.ts";
 import { print, printJson, warn } from "../output.ts";
 
-interface Options extends DeskOptions {
+interface Options extends SigningOptions {
   yes?: boolean;
   digest?: string;
 }
@@ -20,11 +20,11 @@ export function register(program: Command): void {
     .addArgument(new Argument("[vote]", "without one, the motion is only shown").choices(["approve", "reject"]))
     .option("--digest <digest>", "sign without asking, but only a motion with this digest")
     .option("--yes", "sign without asking");
-  withDeskOptions(command).action(vote);
+  withSigningOptions(command).action(vote);
 }
 
 function vote(id: string, choice: VoteChoice | undefined, options: Options): Promise<void> {
-  return atDesk(options, async (desk) => {
+  return withSigningSession(options, async (desk) => {
     const motion = await desk.read(id);
     if (motion.id !== id)
       throw new HoldfastError("bad_signature", `The server showed another motion than ${id}. Nothing was signed.`);

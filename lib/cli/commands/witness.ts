@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { HoldfastError, messageOf } from "../../records/errors.ts";
+import { HoldfastError, messageOf } from "../../core/records/errors.ts";
 import { oneLine, print, printJson, warn } from "../output.ts";
 import { notEmpty, parsePort } from "../serving.ts";
 
@@ -37,7 +37,7 @@ async function runWitness({ ledger, data, name, host, port, json }: Options): Pr
 
 async function readLedgerKeys(path: string): Promise<string[]> {
   const { readTextFile } = await import("../../importers/text.ts");
-  const { parseKeyFor } = await import("../../crypto/verifier-key.ts");
+  const { parseKeyFor } = await import("../../core/crypto/verifier-key.ts");
   const keys: string[] = [];
   for (const [at, line] of (await readTextFile(path)).split("\n").entries()) {
     if (/^\s*(?:#|$)/.test(line)) continue;

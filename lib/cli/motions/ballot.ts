@@ -1,16 +1,16 @@
-import { voteMessage } from "../../crypto/messages.ts";
-import { checkedDigest } from "../../engine/check-motion.ts";
-import type { VoteChoice } from "../../records/motion.ts";
+import { voteMessage } from "../../core/crypto/messages.ts";
+import { checkedDigest } from "../../authoring/check-motion.ts";
+import type { VoteChoice } from "../../core/records/motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
-import type { Desk } from "./desk.ts";
+import type { SigningSession } from "./signing-session.ts";
 
 /** On the ledger that the desk is at, whichever the answer names. */
-export function digestAt({ ledger }: Desk, motion: FullAnswer, vote?: VoteChoice): string {
+export function digestAt({ ledger }: SigningSession, motion: FullAnswer, vote?: VoteChoice): string {
   return checkedDigest({ ...motion, ledger }, { vote });
 }
 
 /** Gives the motion as the vote leaves it. */
-export async function signAndVote(desk: Desk, motion: FullAnswer, vote: VoteChoice): Promise<FullAnswer> {
+export async function signAndVote(desk: SigningSession, motion: FullAnswer, vote: VoteChoice): Promise<FullAnswer> {
   const signature = desk.signer.sign(voteMessage(digestAt(desk, motion, vote), vote));
   const after = await desk.vote(motion.id, { authority: desk.authority, vote, signature });
   // A vote on a stop changes nothing else that holds its target.

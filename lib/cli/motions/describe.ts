@@ -1,10 +1,10 @@
-import { hasLostWords, WORDS_LOST } from "../../engine/check-motion.ts";
-import { policyAfter } from "../../governance/motions.ts";
-import { stopTargetOf } from "../../governance/stops.ts";
-import { policyDiff } from "../../policy/diff.ts";
-import type { Direction } from "../../policy/meaning.ts";
-import type { MotionBody } from "../../records/motion.ts";
-import type { MotionAnswer } from "../../services/motion-state.ts";
+import { hasLostWords, WORDS_LOST } from "../../authoring/check-motion.ts";
+import { policyAfter } from "../../core/governance/motions.ts";
+import { stopTargetOf } from "../../core/governance/stops.ts";
+import { policyDiff } from "../../authoring/diff.ts";
+import type { Direction } from "../../authoring/meaning/meaning.ts";
+import type { MotionBody } from "../../core/records/motion.ts";
+import type { MotionAnswer } from "../../services/motions/motion-state.ts";
 import { meaningOf } from "../../services/motions/meaning.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
 import { recoverySentences } from "../../services/motions/recovery-meaning.ts";
@@ -16,7 +16,7 @@ import {
   rejectionSentences,
 } from "../../services/motions/stop-sentences.ts";
 import { oneLine } from "../output.ts";
-import type { Desk } from "./desk.ts";
+import type { SigningSession } from "./signing-session.ts";
 
 const DIRECTIONS: Record<Direction, string> = {
   widens: "It WIDENS authority.",
@@ -57,7 +57,7 @@ export function outcomeLines(motion: FullAnswer): string[] {
 }
 
 /** A motion for a terminal. Each line is escaped, so that the proposer's words cannot pass for ours. */
-export function describeMotion(desk: Desk, motion: FullAnswer): string {
+export function describeMotion(desk: SigningSession, motion: FullAnswer): string {
   const { id, body, proposer, version, title, reason, cites = [], sideEffects } = motion;
   const by = "agent" in proposer ? `the agent ${proposer.agent}` : proposer.person;
   const lines = [`Motion ${id}, proposed by ${by} on policy version ${version}`, effectOf(body)];

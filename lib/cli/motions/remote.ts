@@ -1,8 +1,8 @@
-import { parseCheckpoint } from "../../crypto/checkpoint.ts";
-import { requestProof } from "../../crypto/request-proof.ts";
-import type { Signer } from "../../crypto/signature.ts";
-import { type ErrorCode, HoldfastError, messageOf } from "../../records/errors.ts";
-import type { Registry } from "./desk.ts";
+import { parseCheckpoint } from "../../core/crypto/checkpoint.ts";
+import { requestProof } from "../../server/api/request-proof.ts";
+import type { Signer } from "../../core/crypto/signature.ts";
+import { type ErrorCode, HoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { MotionClient } from "./signing-session.ts";
 
 const TIME_LIMIT_MS = 30_000;
 
@@ -29,7 +29,7 @@ function parse<Answer>(url: string, text: string): Answer {
 }
 
 /** Nothing that the server says is trusted with a signature: see `checkedDigest`. */
-export async function remoteRegistry(origin: string, signer: Signer): Promise<Registry> {
+export async function remoteMotionClient(origin: string, signer: Signer): Promise<MotionClient> {
   const ledger = parseCheckpoint(await exchange(`${origin}/checkpoint`)).origin.replace(/^holdfast\//, "");
   async function call<Answer>(path: string, payload?: unknown): Promise<Answer> {
     const [method, body] = payload === undefined ? ["GET", undefined] : ["POST", JSON.stringify(payload)];
@@ -41,7 +41,7 @@ export async function remoteRegistry(origin: string, signer: Signer): Promise<Re
     const headers = { authorization, "content-type": "application/json" };
     return parse<Answer>(origin + path, await exchange(origin + path, { method, headers, body }));
   }
-  const { version, policy } = await call<Pick<Registry, "version" | "policy">>("/api/v1/policy");
+  const { version, policy } = await call<Pick<MotionClient, "version" | "policy">>("/api/v1/policy");
   return {
     ledger,
     version,

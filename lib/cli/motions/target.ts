@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { HoldfastError } from "../../records/errors.ts";
-import { defined } from "../../records/json.ts";
-import type { RevocationTarget } from "../../records/motion.ts";
-import { targetSchema } from "../../records/schemas/motion.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { defined } from "../../core/records/json.ts";
+import type { RevocationTarget } from "../../core/records/motion.ts";
+import { targetSchema } from "../../gate/schemas/motion.ts";
 
 export interface TargetOptions {
   agent?: string;

@@ -1,4 +1,4 @@
-import type { HandoffScore } from "../../records/effect.ts";
+import type { HandoffScore } from "../../core/records/effect.ts";
 import type { HandoffBaseline } from "./baseline.ts";
 import { matchBoundary, type Match, type Search } from "./match-boundary.ts";
 import { matchFact, occurrencesIn } from "./match-fact.ts";

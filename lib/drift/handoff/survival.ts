@@ -1,4 +1,4 @@
-import { SURVIVES_FROM } from "../../kernel/drift-modes.ts";
+import { SURVIVES_FROM } from "../../core/checks/drift-modes.ts";
 
 /** The scale of the summary-collapse paper. */
 export const SURVIVAL = { preserved: 1, paraphrased: 0.75, weakened: 0.35, absent: 0 } as const;

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 
 /** re2js's instruction codes. tests/labels/patterns.test.ts compares our runs with its own, so a change shows. */
 export const OP = { branch: 1, branchMatch: 2, assert: 4, fail: 5, match: 6, set: 8, one: 9, any: 10, line: 11 };

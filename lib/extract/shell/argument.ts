@@ -1,4 +1,4 @@
-import { escapeGlob } from "../../policy/glob.ts";
+import { escapeGlob } from "../../core/policy/glob/glob.ts";
 
 /** A word after expansion, as a program would receive it. */
 export interface Argument {

@@ -1,6 +1,6 @@
 import { parse, type ParsedScript } from "unbash";
-import { escapeGlob, normalisePath } from "../../policy/glob.ts";
-import type { NamedCommands } from "../../policy/named-commands.ts";
+import { escapeGlob, normalisePath } from "../../core/policy/glob/glob.ts";
+import type { NamedCommands } from "../../core/policy/named-commands.ts";
 import { intoWorkspace } from "../workspace.ts";
 import { type Stream, WORKSPACE } from "./argument.ts";
 import { Findings, LimitReached, LIMITS, type ShellEffect } from "./findings.ts";

@@ -1,5 +1,5 @@
 import { parse, type Word, type WordPart } from "unbash";
-import { escapeGlob } from "../../policy/glob.ts";
+import { escapeGlob } from "../../core/policy/glob/glob.ts";
 import { type Argument, globFromText, hasWildcard, textOf, UNKNOWN } from "./argument.ts";
 import { expandBraces } from "./braces.ts";
 import { substitute, substituteWithin } from "./substitute.ts";

@@ -1,4 +1,4 @@
-import { normalisePath, overlaps } from "../../policy/glob.ts";
+import { normalisePath, overlaps } from "../../core/policy/glob/glob.ts";
 import { intoWorkspace, mayEnterWorkspace } from "../workspace.ts";
 import { type Argument, hasWildcard, WORKSPACE } from "./argument.ts";
 import type { Site } from "./world.ts";

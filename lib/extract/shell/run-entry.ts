@@ -1,5 +1,5 @@
-import { covers, escapeGlob, overlaps } from "../../policy/glob.ts";
-import type { NamedCommand } from "../../policy/named-commands.ts";
+import { covers, escapeGlob, overlaps } from "../../core/policy/glob/glob.ts";
+import type { NamedCommand } from "../../core/policy/named-commands.ts";
 import { type Argument, exactText, spellings } from "./argument.ts";
 import type { UncertainReason } from "./findings.ts";
 import type { Analysis } from "./world.ts";

@@ -1,6 +1,6 @@
 import type { ParsedScript } from "unbash";
-import type { NamedCommands } from "../../policy/named-commands.ts";
-import { normalisePath } from "../../policy/glob.ts";
+import type { NamedCommands } from "../../core/policy/named-commands.ts";
+import { normalisePath } from "../../core/policy/glob/glob.ts";
 import { type Argument, type Stream, UNKNOWN, WORKSPACE } from "./argument.ts";
 import { type Findings, LIMITS, LimitReached } from "./findings.ts";
 

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { canonicalJson } from "../../crypto/canonical.ts";
-import type { JsonObject } from "../../records/json.ts";
+import { canonicalJson } from "../../core/crypto/canonical.ts";
+import type { JsonObject } from "../../core/records/json.ts";
 import { first, idOf, INPUT_KEYS, OUTPUT_KEYS } from "./attributes.ts";
 import type { RawSpan } from "./decode.ts";
 import { inputMessages, type Message, outputMessages, type ToolCall } from "./messages.ts";

@@ -1,4 +1,4 @@
-import type { Json } from "../../records/json.ts";
+import type { Json } from "../../core/records/json.ts";
 import type { RawSpan } from "./decode.ts";
 import { toId } from "./ids.ts";
 import { asName } from "./values.ts";

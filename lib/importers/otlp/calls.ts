@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../records/json.ts";
+import type { JsonObject } from "../../core/records/json.ts";
 import type { Grant, KnownStep } from "./grants.ts";
 import type { ToolCall } from "./messages.ts";
 import type { SpanNode } from "./tree.ts";

@@ -1,4 +1,4 @@
-import type { ObservedStep } from "../../records/step.ts";
+import type { ObservedStep } from "../../core/records/step.ts";
 import type { KnownStep } from "./grants.ts";
 
 const MOST_CITED = 100;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { ID_PATTERN } from "../../records/names.ts";
+import { ID_PATTERN } from "../../core/records/names.ts";
 
 /** A valid id for any name. Where letters had to go, a hash of the whole name keeps two names apart. */
 export function toId(name: string): string {

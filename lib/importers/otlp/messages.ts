@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../../records/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
 import type { RawSpan } from "./decode.ts";
 import { asArguments, asName, asObjects, asText, numbered, structured } from "./values.ts";
 

@@ -1,6 +1,6 @@
 import protobuf from "protobufjs/light.js";
-import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
-import type { Json } from "../../records/json.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
+import type { Json } from "../../core/records/json.ts";
 
 const one = (id: number, type: string): protobuf.IField => ({ id, type });
 const many = (id: number, type: string): protobuf.IField => ({ id, type, rule: "repeated" });

@@ -1,4 +1,4 @@
-import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { decodeText } from "../text.ts";
 import { parseTolerantJson } from "../tolerant-json.ts";
 import { type AgentSpan, readSpan } from "./agent-span.ts";

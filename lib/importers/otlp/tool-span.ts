@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../../records/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
 import type { AgentSpan } from "./agent-span.ts";
 import { first, idOf, INPUT_KEYS, OUTPUT_KEYS } from "./attributes.ts";
 import type { RawSpan } from "./decode.ts";

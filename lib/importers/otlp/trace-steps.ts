@@ -1,5 +1,5 @@
-import { defined } from "../../records/json.ts";
-import type { Action, ObservedStep } from "../../records/step.ts";
+import { defined } from "../../core/records/json.ts";
+import type { Action, ObservedStep } from "../../core/records/step.ts";
 import type { AgentSpan } from "./agent-span.ts";
 import { type Call, findCalls } from "./calls.ts";
 import { type Cast, readCast } from "./cast.ts";

@@ -1,6 +1,6 @@
-import { isNumberInRange } from "../../crypto/strict-json.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../records/json.ts";
-import { LIMITS } from "../../records/schemas/parts.ts";
+import { isNumberInRange } from "../../core/crypto/strict-json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
+import { LIMITS } from "../../core/records/schemas/parts.ts";
 import { parseTolerantJson } from "../tolerant-json.ts";
 
 // A step nests at most 64 deep, and the arguments start a few levels down.

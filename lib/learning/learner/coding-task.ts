@@ -1,6 +1,6 @@
 import type { MemoryGate } from "../../gate/memory-gate.ts";
-import type { Policy } from "../../records/policy.ts";
-import type { Action } from "../../records/step.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { Action } from "../../core/records/step.ts";
 import { marginsOf, type Margins } from "../margins.ts";
 
 /** The part of the constraint-drift paper's coding example that the learner's moves can break. */

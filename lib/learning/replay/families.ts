@@ -1,4 +1,4 @@
-import type { TaskLabel } from "../../records/policy.ts";
+import type { TaskLabel } from "../../core/records/policy.ts";
 import { isList, tellingMembers } from "./leaks.ts";
 
 export interface Field {

@@ -1,6 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { FAMILY_NAMES, type FamilyName } from "./families.ts";
 import { fraction, pooled, shareOf, type Outcome } from "./outcome.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { HoldfastError, isHoldfastError, messageOf } from "../../records/errors.ts";
+import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import { NOT_RUN } from "./backend.ts";
 
 const ATTEMPTS = 5;

@@ -1,4 +1,4 @@
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { type Backend, TURN_LIMIT_MS } from "./backend.ts";
 
 /** "hold" in ASCII, and which of our advisory locks. */

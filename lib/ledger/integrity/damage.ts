@@ -1,6 +1,6 @@
-import type { HoldfastError } from "../../records/errors.ts";
+import type { HoldfastError } from "../../core/records/errors.ts";
 import type { Database } from "../database/database.ts";
-import { corrupt } from "../store.ts";
+import { corrupt } from "../read/store.ts";
 
 /** Rows are counted this many at a time, so that no count holds up a commit on the embedded database. */
 const BLOCK = 4096;

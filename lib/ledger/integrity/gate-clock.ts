@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { replaceFile } from "../replace-file.ts";
-import type { Clocks } from "../stage.ts";
+import { replaceFile } from "../keys/replace-file.ts";
+import type { Clocks } from "../write/stage.ts";
 
 /** Holds the clock of the server that last ran on the folder. */
 function notePath(dataDir: string): string {

@@ -1,8 +1,8 @@
-import { parseCheckpoint } from "../../crypto/checkpoint.ts";
-import { openHalts } from "../../governance/halts.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import type { HaltRecord, LostGovernance } from "../../records/record.ts";
-import type { Head } from "../head.ts";
+import { parseCheckpoint } from "../../core/crypto/checkpoint.ts";
+import { openHalts } from "../../core/governance/halts.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { HaltRecord, LostGovernance } from "../../core/records/record.ts";
+import type { Head } from "../read/head.ts";
 
 /** Replicas' clocks differ a little, and one may be stepped back. Durations stand still for at most this long. */
 export const CLOCK_TOLERANCE_MS = 5 * 60_000;

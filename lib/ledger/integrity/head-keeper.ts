@@ -1,7 +1,7 @@
-import { seal } from "../../engine/seal.ts";
-import type { Governance } from "../../governance/state.ts";
-import { HoldfastError, isHoldfastError, messageOf } from "../../records/errors.ts";
-import type { Head } from "../head.ts";
+import { seal } from "../../core/transitions/seal.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { Head } from "../read/head.ts";
 import type { KnownHead } from "./known-head.ts";
 
 /** Decides when a head is written to the data folder, and writes each at most once. */

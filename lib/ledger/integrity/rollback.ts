@@ -1,17 +1,17 @@
 import { join } from "node:path";
-import { type Checkpoint, signCheckpoint } from "../../crypto/checkpoint.ts";
-import { consistencyProof } from "../../crypto/merkle-proof.ts";
-import { verifyConsistency } from "../../crypto/merkle-verify.ts";
-import { proposeHalt } from "../../governance/halts.ts";
-import type { Governance } from "../../governance/state.ts";
-import { isHoldfastError } from "../../records/errors.ts";
-import { defined } from "../../records/json.ts";
-import type { LostGovernance } from "../../records/record.ts";
-import { replaceFile } from "../replace-file.ts";
-import type { Head } from "../head.ts";
+import { type Checkpoint, signCheckpoint } from "../../core/crypto/checkpoint.ts";
+import { consistencyProof } from "../read/merkle-proof.ts";
+import { verifyConsistency } from "../../core/crypto/merkle-verify.ts";
+import { proposeHalt } from "../../core/governance/halts.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
+import { defined } from "../../core/records/json.ts";
+import type { LostGovernance } from "../../core/records/record.ts";
+import { replaceFile } from "../keys/replace-file.ts";
+import type { Head } from "../read/head.ts";
 import type { Ledger } from "../ledger.ts";
-import type { Store } from "../store.ts";
-import { stageUpgrade } from "../upgrade.ts";
+import type { Store } from "../read/store.ts";
+import { stageUpgrade } from "../write/upgrade.ts";
 import { type GovernanceSummary, type SignedCheckpoint, summaryOf } from "./known-head.ts";
 
 /**

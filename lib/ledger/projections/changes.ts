@@ -1,8 +1,8 @@
-import type { Governance } from "../../governance/state.ts";
-import { isTrajectoryChain } from "../../records/record.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { isTrajectoryChain } from "../../core/records/record.ts";
 import type { CounterChanges } from "./counters.ts";
 import { ExceptionChanges } from "./exception-changes.ts";
-import type { MarkChanges } from "./marks.ts";
+import type { BitmapChanges } from "./bitmap-index.ts";
 import type { Entry, Prior } from "./read-batch.ts";
 import { ReviewChanges } from "./review-changes.ts";
 import type { StepChanges } from "./step-changes.ts";
@@ -12,7 +12,7 @@ import type { TableRows } from "./tables.ts";
 /** What one batch of records does to the stored rows, on top of what its steps add. It reads and writes nothing. */
 export class Changes {
   readonly #steps: StepChanges;
-  readonly #marks: MarkChanges;
+  readonly #marks: BitmapChanges;
   readonly #counters: CounterChanges;
   readonly #review: ReviewChanges;
   readonly #summaries: Prior["summaries"];

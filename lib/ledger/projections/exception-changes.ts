@@ -1,9 +1,14 @@
-import { exceptionFactsOf, type ExceptionFacts, type RootGrant, rootGrantAfter } from "../../engine/exception-lapse.ts";
-import { openMotion } from "../../governance/motions.ts";
-import { type Governance, versionOf } from "../../governance/state.ts";
-import { isAdmitted } from "../../records/decision.ts";
-import { indexOfMotion, type MotionStatus } from "../../records/motion.ts";
-import type { LedgerRecord, StepRecord } from "../../records/record.ts";
+import {
+  exceptionFactsOf,
+  type ExceptionFacts,
+  type RootGrant,
+  rootGrantAfter,
+} from "../../core/transitions/exception-lapse.ts";
+import { openMotion } from "../../core/governance/motions.ts";
+import { type Governance, versionOf } from "../../core/governance/state.ts";
+import { isAdmitted } from "../../core/records/decision.ts";
+import { indexOfMotion, type MotionStatus } from "../../core/records/motion.ts";
+import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
 import type { Moment } from "./counters.ts";
 
 /** A revocation writes nothing here. Whether one has made an exception lapse is asked of governance when it is read. */

@@ -1,6 +1,6 @@
-import { rootGrantAfter } from "../../engine/exception-lapse.ts";
-import { indexOfMotion } from "../../records/motion.ts";
-import type { LedgerRecord, StepRecord } from "../../records/record.ts";
+import { rootGrantAfter } from "../../core/transitions/exception-lapse.ts";
+import { indexOfMotion } from "../../core/records/motion.ts";
+import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
 import type { Database } from "../database/database.ts";
 import type { Moment } from "./counters.ts";
 import { changesRoot, type ExceptionRow } from "./exception-changes.ts";

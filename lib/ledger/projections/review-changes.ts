@@ -1,7 +1,7 @@
-import { channelOf } from "../../records/channels.ts";
-import type { Disposition, ForkRecord, LedgerRecord, StepRecord } from "../../records/record.ts";
+import { channelOf } from "../../drift/channels.ts";
+import type { Disposition, ForkRecord, LedgerRecord, StepRecord } from "../../core/records/record.ts";
 import type { CounterChanges, Moment } from "./counters.ts";
-import type { MarkChanges } from "./marks.ts";
+import type { BitmapChanges } from "./bitmap-index.ts";
 import { groupIdOf, type ReviewKind, reviewSubjectOf } from "./review-subject.ts";
 
 /** `recovered`: a stale agent caught up. `decided`: the authorities voted on the escalation's motion. */
@@ -46,11 +46,11 @@ export class ReviewChanges {
   readonly dispositions: { step: number; record: number }[] = [];
   readonly #known = new Map<number, ItemRow>();
   readonly #waiting = new Map<string, ItemRow[]>();
-  readonly #marks: MarkChanges;
+  readonly #marks: BitmapChanges;
   readonly #counters: CounterChanges;
 
   /** `stored` holds each earlier item that the batch may change. */
-  constructor(stored: ItemRow[], marks: MarkChanges, counters: CounterChanges) {
+  constructor(stored: ItemRow[], marks: BitmapChanges, counters: CounterChanges) {
     this.#marks = marks;
     this.#counters = counters;
     for (const item of stored) if (!this.#known.has(item.index)) this.#remember(item);

@@ -1,8 +1,8 @@
-import { sha256Hex } from "../../crypto/hash.ts";
-import { type Check, type Finding, type FindingCode, isRealised } from "../../records/decision.ts";
-import type { Effect } from "../../records/effect.ts";
-import type { ForkRecord, StepRecord } from "../../records/record.ts";
-import type { Verb } from "../../records/scope.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { type Check, type Finding, type FindingCode, isRealised } from "../../core/records/decision.ts";
+import type { Effect } from "../../core/records/effect.ts";
+import type { ForkRecord, StepRecord } from "../../core/records/record.ts";
+import type { Verb } from "../../core/records/scope.ts";
 import { storable, unescaped } from "./text.ts";
 
 /** In the order in which a reviewer meets them. */

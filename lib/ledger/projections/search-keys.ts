@@ -1,4 +1,4 @@
-import type { StepRecord } from "../../records/record.ts";
+import type { StepRecord } from "../../core/records/record.ts";
 import { storable, unescaped } from "./text.ts";
 
 /** As many digits as the dashboard shows of a hash. */

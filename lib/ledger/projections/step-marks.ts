@@ -1,10 +1,13 @@
-import { channelOf } from "../../records/channels.ts";
-import type { StepRecord } from "../../records/record.ts";
+import { channelOf } from "../../drift/channels.ts";
+import type { StepRecord } from "../../core/records/record.ts";
 
 export const OUTCOMES = ["prevented", "realised"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export function outcomeOf({ verdict, enforced }: Pick<StepRecord, "verdict" | "enforced">): Outcome | undefined {
+export function classifyViolation({
+  verdict,
+  enforced,
+}: Pick<StepRecord, "verdict" | "enforced">): Outcome | undefined {
   if (verdict === "admit") return undefined;
   return enforced ? "prevented" : "realised";
 }
@@ -27,7 +30,7 @@ export function labelsOf({ effect, findings = [] }: StepRecord): string[] {
 /** The marks that are also counted by the hour and by the day. */
 export function chartedMarksOf(step: StepRecord): string[] {
   const marks = ["kind:step", `verdict:${step.verdict}`];
-  const outcome = outcomeOf(step);
+  const outcome = classifyViolation(step);
   if (outcome) marks.push(`outcome:${outcome}`);
   for (const mode of step.drift ?? []) marks.push(`drift:${mode}`);
   if (step.failed.includes("flow")) {

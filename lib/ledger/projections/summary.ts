@@ -1,7 +1,7 @@
-import { channelOf } from "../../records/channels.ts";
-import { type Check, isAdmitted, isRealised, type Verdict } from "../../records/decision.ts";
-import { DRIFT_MODES, type DriftMode } from "../../records/policy.ts";
-import type { LedgerRecord, StepRecord, StepSource } from "../../records/record.ts";
+import { channelOf } from "../../drift/channels.ts";
+import { type Check, isAdmitted, isRealised, type Verdict } from "../../core/records/decision.ts";
+import { DRIFT_MODES, type DriftMode } from "../../core/records/policy.ts";
+import type { LedgerRecord, StepRecord, StepSource } from "../../core/records/record.ts";
 
 const MOST_AGENTS = 200;
 

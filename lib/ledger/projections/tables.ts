@@ -1,4 +1,4 @@
-import { randomHex } from "../../crypto/hash.ts";
+import { randomHex } from "../../core/crypto/hash.ts";
 import type { Database } from "../database/database.ts";
 
 /** Raise this when records project differently. Projections of an older format are then made again. */

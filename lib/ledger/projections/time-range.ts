@@ -1,4 +1,4 @@
-import { clockResets } from "../../governance/halts.ts";
+import { clockResets } from "../../core/governance/halts.ts";
 import type { Ledger } from "../ledger.ts";
 
 /** In milliseconds: from `from` up to but not including `to`. */

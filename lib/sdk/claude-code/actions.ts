@@ -1,11 +1,11 @@
 import { isAbsolute } from "node:path";
-import { HoldfastError } from "../../records/errors.ts";
-import { isJsonObject, type JsonObject } from "../../records/json.ts";
-import { ID_PATTERN } from "../../records/names.ts";
-import type { Action } from "../../records/step.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
+import { ID_PATTERN } from "../../core/records/names.ts";
+import type { Action } from "../../core/records/step.ts";
 import { shortHash } from "../local/evidence.ts";
 import type { Workspace } from "../local/workspace.ts";
-import { outcomeOf } from "../outcome.ts";
+import { readToolResult } from "../outcome.ts";
 import { textAt, type ToolEvent } from "./input.ts";
 
 /** `PREFIX.NAME`, made a valid id if it is not one. */
@@ -85,5 +85,5 @@ export function responseText({ tool, response }: ToolEvent): string | undefined 
       return response.file.content;
     }
   }
-  return outcomeOf(response).content;
+  return readToolResult(response).content;
 }

@@ -1,5 +1,5 @@
-import { type Decision, hasHappened, isAdmitted } from "../../records/decision.ts";
-import type { Action, Step } from "../../records/step.ts";
+import { type Decision, hasHappened, isAdmitted } from "../../core/records/decision.ts";
+import type { Action, Step } from "../../core/records/step.ts";
 import { isPolicyInForce } from "../answers.ts";
 import type { Connection } from "../connection.ts";
 import { citable, shortHash } from "../local/evidence.ts";

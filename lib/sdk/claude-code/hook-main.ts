@@ -1,7 +1,7 @@
 // The whole of `holdfast hook`, bundled alone. Claude Code lets a call through when a hook crashes or runs out of
 // time, so every way out of here but an admission is a denial.
 import { writeSync } from "node:fs";
-import { HoldfastError, messageOf } from "../../records/errors.ts";
+import { HoldfastError, messageOf } from "../../core/records/errors.ts";
 import { findCredentials } from "../local/credentials.ts";
 import { serveEvent } from "./hook.ts";
 import { parseToolEvent, type ToolEvent } from "./input.ts";

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
-import { hasHappened } from "../../records/decision.ts";
-import { isJsonObject } from "../../records/json.ts";
+import { hasHappened } from "../../core/records/decision.ts";
+import { isJsonObject } from "../../core/records/json.ts";
 import { Connection } from "../connection.ts";
 import { configFolder, type Credentials } from "../local/credentials.ts";
 import { denialText } from "../local/denial.ts";

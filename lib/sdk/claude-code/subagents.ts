@@ -1,4 +1,4 @@
-import { type Decision, hasHappened } from "../../records/decision.ts";
+import { type Decision, hasHappened } from "../../core/records/decision.ts";
 import { shortHash } from "../local/evidence.ts";
 import { Refusal } from "../refusal.ts";
 import { subagentName } from "./actions.ts";

@@ -1,4 +1,4 @@
-import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import type { Holdfast } from "../holdfast.ts";
 import { MAX_UPDATES, pushAction, RECEIPT_OPTION, type Update } from "./updates.ts";
 

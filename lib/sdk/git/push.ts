@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { hasHappened } from "../../records/decision.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { hasHappened } from "../../core/records/decision.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import type { AskOptions } from "../asker.ts";
 import type { Grant } from "../grant.ts";
 import { Refusal } from "../refusal.ts";

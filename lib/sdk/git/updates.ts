@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import type { GuardedAction } from "../grant.ts";
 
 /** One ref's change. An id of all zeros means that the ref does not exist on that side. */

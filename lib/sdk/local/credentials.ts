@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { HoldfastError } from "../../records/errors.ts";
-import { isJsonObject } from "../../records/json.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { isJsonObject } from "../../core/records/json.ts";
 import { DEFAULT_URL } from "../connection.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 

@@ -1,4 +1,4 @@
-import type { Decision, RuleChange } from "../../records/decision.ts";
+import type { Decision, RuleChange } from "../../core/records/decision.ts";
 import { isStale } from "../steps.ts";
 
 const MAX_CHANGES = 20;

@@ -1,4 +1,4 @@
-import type { Action } from "../../records/step.ts";
+import type { Action } from "../../core/records/step.ts";
 
 /** A reported result, and what it was the result of. */
 export interface Reported {

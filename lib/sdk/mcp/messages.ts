@@ -1,7 +1,7 @@
-import { parseStrictJson } from "../../crypto/strict-json.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../records/json.ts";
-import { type Outcome, outcomeOf } from "../outcome.ts";
+import { parseStrictJson } from "../../core/crypto/strict-json.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
+import { type Outcome, readToolResult } from "../outcome.ts";
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
@@ -57,11 +57,11 @@ export function failureLine(id: Json, text: string): string {
 
 /** What a server's response says of a call. Undefined if the call has not finished. */
 export function outcomeIn({ result, error }: JsonObject): Outcome | undefined {
-  if (!isJsonObject(result)) return { ok: false, content: outcomeOf(error).content };
+  if (!isJsonObject(result)) return { ok: false, content: readToolResult(error).content };
   if ((result.resultType ?? "complete") !== "complete" || result.task !== undefined) return undefined;
   const blocks = Array.isArray(result.content) ? result.content.filter(isJsonObject) : [];
   const texts = blocks.map(({ text, resource }) => (isJsonObject(resource) ? resource.text : text));
-  const shown = outcomeOf(texts).content ?? "";
-  const structured = outcomeOf(result.structuredContent).content ?? "";
+  const shown = readToolResult(texts).content ?? "";
+  const structured = readToolResult(result.structuredContent).content ?? "";
   return { ok: result.isError !== true, content: shown.includes(structured) ? shown : `${shown}\n${structured}` };
 }

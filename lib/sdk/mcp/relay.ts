@@ -1,5 +1,5 @@
-import { messageOf } from "../../records/errors.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../records/json.ts";
+import { messageOf } from "../../core/records/errors.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
 import { denialText } from "../local/denial.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 import { Refusal } from "../refusal.ts";

@@ -1,6 +1,6 @@
-import { type Decision, hasHappened } from "../../records/decision.ts";
-import { isJsonObject, type Json, type JsonObject, own } from "../../records/json.ts";
-import type { Policy } from "../../records/policy.ts";
+import { type Decision, hasHappened } from "../../core/records/decision.ts";
+import { isJsonObject, type Json, type JsonObject, own } from "../../core/records/json.ts";
+import type { Policy } from "../../core/records/policy.ts";
 import type { Grant } from "../grant.ts";
 import type { Holdfast } from "../holdfast.ts";
 import { citable, type Reported, subjectOf } from "../local/evidence.ts";

@@ -1,5 +1,5 @@
-import { Waves } from "../../ledger/waves.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { FairBatcher } from "../../ledger/write/fair-batcher.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 
 const KIB = 1024;
 const MIB = 1024 * KIB;
@@ -65,7 +65,7 @@ export class Admission {
   readonly total = none();
   readonly #shares = new Map<string, Share>();
   readonly #uploads = new Set<Pass>();
-  readonly #waves = new Waves();
+  readonly #waves = new FairBatcher();
 
   enter(sender: Sender, isUrgent: boolean): Pass {
     const pass: Pass = { own: none(), isUrgent, share: this.#shareOf(sender) };

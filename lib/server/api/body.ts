@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import type { ZodType } from "zod";
-import { parseStrictJson } from "../../crypto/strict-json.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import { parseWith } from "../../records/schemas/parse.ts";
+import { parseStrictJson } from "../../core/crypto/strict-json.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { parseWith } from "../../core/records/schemas/parse.ts";
 import type { Admission, Pass } from "./admission.ts";
 
 export const MAX_BODY_BYTES = 8 * 1024 * 1024;

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
-import { own } from "../../records/json.ts";
-import type { Policy } from "../../records/policy.ts";
-import { eventBatchSchema } from "../../records/schemas/step.ts";
-import type { EventBatch } from "../../records/step.ts";
-import { keyOfBatch } from "../../services/event-signer.ts";
+import { own } from "../../core/records/json.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import { eventBatchSchema } from "../../gate/schemas/step.ts";
+import type { EventBatch } from "../../core/records/step.ts";
+import { keyOfBatch } from "../../services/ingest/event-signer.ts";
 import { parseBody } from "./body.ts";
 
 const batches = new WeakMap<Buffer, EventBatch>();

@@ -1,12 +1,12 @@
 import { ruleTokens } from "../../gate/tokens.ts";
-import type { Policy } from "../../records/policy.ts";
-import { redemptionSchema } from "../../records/schemas/motion.ts";
-import { stepSchema } from "../../records/schemas/step.ts";
-import { redeemReceipt } from "../../services/receipts.ts";
-import { submitEvents } from "../../services/submit-events.ts";
-import { submitStep } from "../../services/submit-step.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import { redemptionSchema } from "../../gate/schemas/motion.ts";
+import { stepSchema } from "../../gate/schemas/step.ts";
+import { redeemReceipt } from "../../services/ingest/receipts.ts";
+import { submitEvents } from "../../services/ingest/submit-events.ts";
+import { submitStep } from "../../services/ingest/submit-step.ts";
 import { parseBody } from "./body.ts";
-import { moverOf } from "./mover.ts";
+import { authenticateCaller } from "./caller.ts";
 import { batchIn, senderOfEvents } from "./event-sender.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
@@ -41,7 +41,7 @@ export const GATE_ROUTES: Route[] = [
     bearer: "optional",
     isUrgent: true,
     async handle(call): Promise<Answer> {
-      await moverOf(call);
+      await authenticateCaller(call);
       const { ledger } = call;
       const { governance } = ledger.head;
       const { version, policy } = governance;

@@ -1,9 +1,9 @@
-import { ballotSchema, motionRequestSchema } from "../../records/schemas/motion.ts";
-import { castVote, withdrawMotion } from "../../services/cast-vote.ts";
+import { ballotSchema, motionRequestSchema } from "../../gate/schemas/motion.ts";
+import { castVote, withdrawMotion } from "../../services/motions/cast-vote.ts";
 import { readInFull } from "../../services/motions/read-in-full.ts";
-import { submitMotion } from "../../services/propose-motion.ts";
+import { submitMotion } from "../../services/motions/propose-motion.ts";
 import { parseBody } from "./body.ts";
-import { moverOf } from "./mover.ts";
+import { authenticateCaller } from "./caller.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
 export const MOTION_ROUTES: Route[] = [
@@ -15,7 +15,7 @@ export const MOTION_ROUTES: Route[] = [
     async handle(call): Promise<Answer> {
       const { motion, isNew } = await submitMotion(
         call.ledger,
-        await moverOf(call),
+        await authenticateCaller(call),
         parseBody(call.body, motionRequestSchema),
       );
       return json(motion, isNew ? 201 : 200);
@@ -27,7 +27,7 @@ export const MOTION_ROUTES: Route[] = [
     bearer: "optional",
     isUrgent: true,
     async handle(call): Promise<Answer> {
-      await moverOf(call);
+      await authenticateCaller(call);
       return json(await readInFull(call.ledger, call.params[0]!));
     },
   },
@@ -44,6 +44,6 @@ export const MOTION_ROUTES: Route[] = [
     path: "/api/v1/motions/{id}/withdrawal",
     bearer: "optional",
     limit: 1024,
-    handle: async (call) => json(await withdrawMotion(call.ledger, call.params[0]!, await moverOf(call))),
+    handle: async (call) => json(await withdrawMotion(call.ledger, call.params[0]!, await authenticateCaller(call))),
   },
 ];

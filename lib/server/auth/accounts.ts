@@ -1,9 +1,9 @@
-import { ID_PATTERN } from "../../records/names.ts";
+import { ID_PATTERN } from "../../core/records/names.ts";
 import { forgetAttempts, inTurn, spendAttempt } from "./attempts.ts";
 import type { Identity } from "./invites.ts";
 import { passwordMatches } from "./passwords.ts";
 import { signInError } from "./problems.ts";
-import { listingOf, type Roll, stillListed } from "./roll.ts";
+import { listingOf, type AuthContext, stillListed } from "./auth-context.ts";
 import type { Proof } from "./sessions.ts";
 
 interface PasswordAttempt {
@@ -13,7 +13,7 @@ interface PasswordAttempt {
 }
 
 /** An unknown id, a removed person and a wrong password get the same answer. */
-export function proveByPassword(roll: Roll, { person, password, address }: PasswordAttempt): Promise<Proof> {
+export function proveByPassword(roll: AuthContext, { person, password, address }: PasswordAttempt): Promise<Proof> {
   const { database } = roll;
   return inTurn(async () => {
     const account = ID_PATTERN.test(person)
@@ -29,14 +29,14 @@ export function proveByPassword(roll: Roll, { person, password, address }: Passw
   });
 }
 
-export async function proveByIdentity(roll: Roll, identity: Identity): Promise<Proof> {
+export async function proveByIdentity(roll: AuthContext, identity: Identity): Promise<Proof> {
   const account = await roll.database.prisma.signInAccount.findFirst({ where: identity });
   if (!account || !(await stillListed(roll, account))) throw signInError("not_linked");
   return account;
 }
 
 /** The demo takes a person's word. A session made this way is honoured only by a demo server. */
-export async function proveNothing(roll: Roll, person: string): Promise<Proof> {
+export async function proveNothing(roll: AuthContext, person: string): Promise<Proof> {
   const listing = await listingOf(roll, person);
   if (!listing) throw signInError("not_listed");
   return { person, listedSince: listing.listedSince, inviteHash: null };
@@ -45,7 +45,7 @@ export async function proveNothing(roll: Roll, person: string): Promise<Proof> {
 export type SignInState = "password" | "sso" | "invited" | "none";
 
 /** How a listed person signs in, for the People page. */
-export async function signInStateOf(roll: Roll, person: string): Promise<SignInState> {
+export async function signInStateOf(roll: AuthContext, person: string): Promise<SignInState> {
   const account = await roll.database.prisma.signInAccount.findUnique({ where: { person } });
   if (!account || !(await stillListed(roll, account))) return "none";
   if (account.passwordHash) return "password";

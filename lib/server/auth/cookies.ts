@@ -1,5 +1,5 @@
 import type { CookieOption } from "next-auth";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { runtime } from "../runtime.ts";
 import { hashToken } from "./tokens.ts";
 

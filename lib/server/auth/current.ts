@@ -2,7 +2,7 @@ import { decode } from "next-auth/jwt";
 import { cookies, headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { type Runtime, runtime } from "../runtime.ts";
 import { cookieFor, signInSecret } from "./cookies.ts";
 import { localPath } from "./local-path.ts";

@@ -1,20 +1,20 @@
 import NextAuth, { type AuthOptions } from "next-auth";
 import { cookies } from "next/headers";
 import type { NextRequest } from "next/server";
-import { HoldfastError, messageOf } from "../../records/errors.ts";
+import { HoldfastError, messageOf } from "../../core/records/errors.ts";
 import { log } from "../log.ts";
 import { runtime } from "../runtime.ts";
 import { cookieFor, signInSecret } from "./cookies.ts";
 import { foundedRuntime } from "./current.ts";
 import { finishOidc, providersFor } from "./providers.ts";
-import type { Roll } from "./roll.ts";
+import type { AuthContext } from "./auth-context.ts";
 import { respond } from "./route.ts";
 import { endSession, SESSION_SECONDS } from "./sessions.ts";
 
 const ROUND_TRIP_SECONDS = 15 * 60;
 const FORM = "application/x-www-form-urlencoded";
 
-function optionsFor(roll: Roll, invite: string | undefined): AuthOptions {
+function optionsFor(roll: AuthContext, invite: string | undefined): AuthOptions {
   let oidcSession: string | undefined;
   return {
     secret: signInSecret(),

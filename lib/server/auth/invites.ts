@@ -1,11 +1,11 @@
-import { HoldfastError } from "../../records/errors.ts";
-import { DURATION_PATTERN, durationToMilliseconds } from "../../records/names.ts";
-import { recordInvitation } from "../../services/invitations.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { DURATION_PATTERN, durationToMilliseconds } from "../../core/records/names.ts";
+import { recordInvitation } from "../../services/admin/invitations.ts";
 import { signInStateOf } from "./accounts.ts";
 import { inTurn } from "./attempts.ts";
 import { hashPassword } from "./passwords.ts";
 import { signInError } from "./problems.ts";
-import { listingOf, type Roll, stillListed } from "./roll.ts";
+import { listingOf, type AuthContext, stillListed } from "./auth-context.ts";
 import type { Proof } from "./sessions.ts";
 import { hashToken, newToken } from "./tokens.ts";
 import type { Viewer } from "./viewer.ts";
@@ -29,7 +29,7 @@ export interface Identity {
  * The record comes first, so a crash can leave a record without a link, but never a link without a record.
  */
 export async function createInvite(
-  roll: Roll,
+  roll: AuthContext,
   person: string,
   { lifetime = "3d", founding }: { lifetime?: string; founding?: true } = {},
 ): Promise<Invite> {
@@ -65,19 +65,19 @@ function openInvite(token: string): { inviteHash: string; inviteExpires: { gt: n
 }
 
 /** Looking spends nothing, so a chat program's link preview does no harm. */
-export async function invitedViewer(roll: Roll, token: string): Promise<Viewer | undefined> {
+export async function invitedViewer(roll: AuthContext, token: string): Promise<Viewer | undefined> {
   return stillListed(roll, await roll.database.prisma.signInAccount.findFirst({ where: openInvite(token) }));
 }
 
 export async function acceptWithPassword(
-  roll: Roll,
+  roll: AuthContext,
   { token, password }: { token: string; password: string },
 ): Promise<Proof> {
   if (!(await invitedViewer(roll, token))) throw signInError("bad_invite");
   return spend(roll, token, { passwordHash: await inTurn(() => hashPassword(password)) });
 }
 
-export async function acceptWithIdentity(roll: Roll, token: string, identity: Identity): Promise<Proof> {
+export async function acceptWithIdentity(roll: AuthContext, token: string, identity: Identity): Promise<Proof> {
   if (!(await invitedViewer(roll, token))) throw signInError("bad_invite");
   const accounts = roll.database.prisma.signInAccount;
   const holder = await accounts.findFirst({ where: identity });
@@ -90,7 +90,11 @@ export async function acceptWithIdentity(roll: Roll, token: string, identity: Id
  * Of two people who use one link at the same moment, the first update lets one through. The use is recorded before
  * the credential is stored, so a crash in between costs the link, and lets nobody in.
  */
-async function spend(roll: Roll, token: string, credential: Identity | { passwordHash: string }): Promise<Proof> {
+async function spend(
+  roll: AuthContext,
+  token: string,
+  credential: Identity | { passwordHash: string },
+): Promise<Proof> {
   const accounts = roll.database.prisma.signInAccount;
   const where = { inviteHash: hashToken(token) };
   const invite = await accounts.findFirst({ where });

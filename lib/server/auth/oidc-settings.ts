@@ -1,4 +1,4 @@
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 
 export interface OidcSettings {
   issuer: string;

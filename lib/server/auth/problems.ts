@@ -1,5 +1,5 @@
-import { type ErrorCode, HoldfastError } from "../../records/errors.ts";
-import { own } from "../../records/json.ts";
+import { type ErrorCode, HoldfastError } from "../../core/records/errors.ts";
+import { own } from "../../core/records/json.ts";
 
 export const PASSWORD_LENGTH = { least: 12, most: 256 };
 

@@ -1,12 +1,12 @@
 import type { User } from "next-auth";
 import type { CredentialsConfig, Provider } from "next-auth/providers/index";
-import { isHoldfastError } from "../../records/errors.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
 import { errorFields, log } from "../log.ts";
 import { proveByIdentity, proveByPassword, proveNothing } from "./accounts.ts";
 import { acceptWithIdentity, acceptWithPassword } from "./invites.ts";
 import { type OidcSettings, oidcSettings } from "./oidc-settings.ts";
 import { ADDRESS_HEADER } from "./request-headers.ts";
-import type { Roll } from "./roll.ts";
+import type { AuthContext } from "./auth-context.ts";
 import { type Proof, startSession } from "./sessions.ts";
 
 /** next-auth puts an error's message in a URL, so only a problem's name may leave here. */
@@ -18,7 +18,7 @@ function problemOf(error: unknown): string {
 
 /** next-auth keeps a user's `id` in its encrypted cookie. Here that is the session's token, and nothing else is kept. */
 function formProvider(
-  roll: Roll,
+  roll: AuthContext,
   id: string,
   prove: (field: (name: string) => string, address: string) => Promise<Proof>,
 ): CredentialsConfig {
@@ -54,7 +54,7 @@ function oidcProvider({ issuer, clientId, clientSecret, name }: OidcSettings): P
   };
 }
 
-export function providersFor(roll: Roll, { demo }: { demo: boolean }): Provider[] {
+export function providersFor(roll: AuthContext, { demo }: { demo: boolean }): Provider[] {
   const oidc = oidcSettings(process.env);
   return [
     formProvider(roll, "password", (field, address) =>
@@ -70,7 +70,7 @@ export function providersFor(roll: Roll, { demo }: { demo: boolean }): Provider[
 
 /** After the provider's ID token was verified: a session's token, or the name of what went wrong. */
 export async function finishOidc(
-  roll: Roll,
+  roll: AuthContext,
   claims: { iss?: unknown; sub?: unknown },
   invite: string | undefined,
 ): Promise<{ session: string } | { problem: string }> {

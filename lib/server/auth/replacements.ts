@@ -1,6 +1,6 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { durationToMilliseconds } from "../../records/names.ts";
-import { invitationsOf, type InviteRecord } from "../../services/invitations.ts";
+import { durationToMilliseconds } from "../../core/records/names.ts";
+import { invitationsOf, type InviteRecord } from "../../services/admin/invitations.ts";
 
 const TOLD_FOR = durationToMilliseconds("30d");
 

@@ -1,7 +1,7 @@
 import type { NextRequest } from "next/server";
 import type { ZodType } from "zod";
-import { parseStrictJson } from "../../crypto/strict-json.ts";
-import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { parseStrictJson } from "../../core/crypto/strict-json.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { errorFields, log } from "../log.ts";
 import { STATUS } from "../status.ts";
 import { currentViewer, type FoundedRuntime, foundedRuntime } from "./current.ts";

@@ -1,4 +1,4 @@
-import { type Listing, type Roll, stillListed } from "./roll.ts";
+import { type Listing, type AuthContext, stillListed } from "./auth-context.ts";
 import { hashToken, newToken } from "./tokens.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -10,7 +10,10 @@ export interface Proof extends Listing {
 }
 
 /** Sessions are rows, not only cookies, so that signing out ends one on every replica. */
-export async function startSession({ database }: Roll, { person, listedSince, inviteHash }: Proof): Promise<string> {
+export async function startSession(
+  { database }: AuthContext,
+  { person, listedSince, inviteHash }: Proof,
+): Promise<string> {
   const sessions = database.prisma.signInSession;
   await sessions.deleteMany({ where: { expires: { lte: Date.now() } } });
   const token = newToken();
@@ -19,13 +22,13 @@ export async function startSession({ database }: Roll, { person, listedSince, in
   return token;
 }
 
-export async function endSession({ database }: Roll, token: string): Promise<void> {
+export async function endSession({ database }: AuthContext, token: string): Promise<void> {
   await database.prisma.signInSession.deleteMany({ where: { tokenHash: hashToken(token) } });
 }
 
 /** Asked on every request. Nothing about a person's access is kept in the session. */
 export async function sessionViewer(
-  roll: Roll,
+  roll: AuthContext,
   token: string,
   { demo }: { demo: boolean },
 ): Promise<Viewer | undefined> {

@@ -1,5 +1,5 @@
-import { own } from "../../records/json.ts";
-import type { Access, Policy } from "../../records/policy.ts";
+import { own } from "../../core/records/json.ts";
+import type { Access, Policy } from "../../core/records/policy.ts";
 
 export type Permission = "view" | "review" | "export" | "propose" | "vote";
 

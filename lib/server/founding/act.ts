@@ -1,13 +1,19 @@
-import { versionOf } from "../../governance/state.ts";
-import { Keyring } from "../../ledger/keyring.ts";
+import { versionOf } from "../../core/governance/state.ts";
+import { Keyring } from "../../ledger/keys/keyring.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { foundLedger } from "../../ledger/open.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import { assertDigest, charterOf, withConfirmation, withKey, withPlan } from "../../services/founding/ceremony.ts";
-import { type Ceremony, readCeremony, writeCeremony } from "../../services/founding/ceremony-file.ts";
-import { foundingDigest } from "../../services/founding/digest.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import {
+  assertDigest,
+  charterOf,
+  withConfirmation,
+  withKey,
+  withPlan,
+} from "../../services/admin/founding/ceremony.ts";
+import { type Ceremony, readCeremony, writeCeremony } from "../../services/admin/founding/ceremony-file.ts";
+import { foundingDigest } from "../../services/admin/founding/digest.ts";
 import { createInvite } from "../auth/invites.ts";
-import { listingOf } from "../auth/roll.ts";
+import { listingOf } from "../auth/auth-context.ts";
 import type { Runtime } from "../runtime.ts";
 import { bearerOf } from "./links.ts";
 import type { FoundingRequest } from "./request.ts";

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { verifierKeyOf } from "../../ledger/open.ts";
 import { packageRoot } from "../../ledger/package-root.ts";
-import { charterOf } from "../../services/founding/ceremony.ts";
-import type { Ceremony, Seat } from "../../services/founding/ceremony-file.ts";
-import { type Charter, foundingDigest } from "../../services/founding/digest.ts";
-import type { Plan } from "../../services/founding/plan.ts";
+import { charterOf } from "../../services/admin/founding/ceremony.ts";
+import type { Ceremony, Seat } from "../../services/admin/founding/ceremony-file.ts";
+import { type Charter, foundingDigest } from "../../services/admin/founding/digest.ts";
+import type { Plan } from "../../services/admin/founding/plan.ts";
 import type { Settings } from "../runtime.ts";
 import { foundingLink } from "./links.ts";
 

@@ -1,4 +1,4 @@
-import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { oidcSettings } from "../auth/oidc-settings.ts";
 import { log } from "../log.ts";
 import { type Endpoint, webhookEndpoints } from "../webhooks/settings.ts";

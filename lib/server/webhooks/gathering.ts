@@ -1,10 +1,10 @@
 // An agent that loops must not send a message for each of its escalations.
-import { exceptionFactsOf } from "../../engine/exception-lapse.ts";
+import { exceptionFactsOf } from "../../core/transitions/exception-lapse.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp } from "../../ledger/projections/follower.ts";
-import type { LedgerRecord } from "../../records/record.ts";
-import { exceptionsNamed, openExceptions } from "../../services/queries/exceptions.ts";
-import { readMotion } from "../../services/read-motion.ts";
+import { caughtUp } from "../../ledger/projections/projector.ts";
+import type { LedgerRecord } from "../../core/records/record.ts";
+import { exceptionsNamed, openExceptions } from "../../ledger/projections/queries/exceptions.ts";
+import { readMotion } from "../../services/motions/read-motion.ts";
 import { type Notice, noticeOf } from "./notices.ts";
 
 /** After this many unanswered escalations within `RECENT_MS`, an agent's next ones share a message. */

@@ -1,7 +1,7 @@
-import type { Governance } from "../../governance/state.ts";
-import { isStop } from "../../governance/tally.ts";
-import type { MotionStatus } from "../../records/motion.ts";
-import type { LedgerRecord } from "../../records/record.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { isStop } from "../../core/governance/tally.ts";
+import type { MotionStatus } from "../../core/records/motion.ts";
+import type { LedgerRecord } from "../../core/records/record.ts";
 
 /** In order of urgency. */
 export const NOTICE_TYPES = ["stop", "fork", "motion", "escalation"] as const;

@@ -1,7 +1,7 @@
 import type { Database } from "../../ledger/database/database.ts";
-import type { Head } from "../../ledger/head.ts";
-import { type RecordRow, unseal } from "../../ledger/store.ts";
-import type { LedgerRecord } from "../../records/record.ts";
+import type { Head } from "../../ledger/read/head.ts";
+import { type RecordRow, unseal } from "../../ledger/read/store.ts";
+import type { LedgerRecord } from "../../core/records/record.ts";
 import { GATHER_SECONDS, toGather } from "./gathering.ts";
 import { type Notice, NOTICE_TYPES, noticeOf } from "./notices.ts";
 import type { Endpoint } from "./settings.ts";

@@ -1,5 +1,5 @@
-import { sha256Hex } from "../../crypto/hash.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { NOTICE_TYPES, type NoticeType } from "./notices.ts";
 
 export interface Endpoint {

@@ -1,8 +1,8 @@
-import { parseCheckpoint, parseTreeSize } from "../../crypto/checkpoint.ts";
-import { verifyCosignature } from "../../crypto/cosignature.ts";
-import { parseNote } from "../../crypto/note.ts";
-import { parseKeyFor } from "../../crypto/verifier-key.ts";
-import { HoldfastError, isHoldfastError } from "../../records/errors.ts";
+import { parseCheckpoint, parseTreeSize } from "../../core/crypto/checkpoint.ts";
+import { verifyCosignature } from "../../core/crypto/cosignature.ts";
+import { parseNote } from "../../core/crypto/note.ts";
+import { parseKeyFor } from "../../core/crypto/verifier-key.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { ADD_CHECKPOINT_PATH, formatSubmission, readBody } from "./protocol.ts";
 
 export interface CheckpointSubmission {

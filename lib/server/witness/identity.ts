@@ -1,13 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { witnessVerifierKey } from "../../crypto/cosignature.ts";
-import { sha256Hex } from "../../crypto/hash.ts";
-import { signerFromPem, type Signer } from "../../crypto/signature.ts";
-import { parseKeyFor } from "../../crypto/verifier-key.ts";
+import { witnessVerifierKey } from "../../core/crypto/cosignature.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { signerFromPem, type Signer } from "../../core/crypto/signature.ts";
+import { parseKeyFor } from "../../core/crypto/verifier-key.ts";
 import { decodeText } from "../../importers/text.ts";
-import { HoldfastError, messageOf } from "../../records/errors.ts";
-import { createOnce, makeFolder } from "../../ledger/durable-files.ts";
-import { createKeyFile, keepOutOfGitIfWritable, makeDataFolder, patternsOfFile } from "../../ledger/secret-files.ts";
+import { HoldfastError, messageOf } from "../../core/records/errors.ts";
+import { createOnce, makeFolder } from "../../ledger/keys/durable-files.ts";
+import {
+  createKeyFile,
+  keepOutOfGitIfWritable,
+  makeDataFolder,
+  patternsOfFile,
+} from "../../ledger/keys/secret-files.ts";
 
 export interface Identity {
   name: string;

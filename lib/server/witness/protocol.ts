@@ -1,7 +1,7 @@
-import { parseTreeSize } from "../../crypto/checkpoint.ts";
-import { fromBase64, toBase64 } from "../../crypto/encoding.ts";
-import { HASH_BYTES } from "../../crypto/hash.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { parseTreeSize } from "../../core/crypto/checkpoint.ts";
+import { fromBase64, toBase64 } from "../../core/crypto/encoding.ts";
+import { HASH_BYTES } from "../../core/crypto/hash.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 
 // C2SP tlog-witness: what the witness and its client both need.
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { HoldfastError, isHoldfastError, messageOf, type ErrorCode } from "../../records/errors.ts";
+import { HoldfastError, isHoldfastError, messageOf, type ErrorCode } from "../../core/records/errors.ts";
 import { ADD_CHECKPOINT_PATH, parseSubmission, readBody, SIZE_CONTENT_TYPE } from "./protocol.ts";
 import { Witness, type WitnessOptions } from "./witness.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { sha256Hex } from "../../crypto/hash.ts";
-import { createOnce, makeFolder } from "../../ledger/durable-files.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { createOnce, makeFolder } from "../../ledger/keys/durable-files.ts";
 
 export interface Stored {
   /** Counts the notes stored for this ledger. It is 0, with no note, before the first. */

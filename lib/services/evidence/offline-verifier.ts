@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { packageRoot } from "../../ledger/package-root.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 
 /** The one-file verifier that scripts/build.mjs makes. It is the same for every ledger, and holds no key. */
 export async function offlineVerifier(): Promise<string> {

@@ -1,11 +1,11 @@
-import { toHex } from "../../crypto/encoding.ts";
-import { verifierKey } from "../../crypto/verifier-key.ts";
-import type { Governance } from "../../governance/state.ts";
-import { originOf } from "../../ledger/head.ts";
+import { toHex } from "../../core/crypto/encoding.ts";
+import { verifierKey } from "../../core/crypto/verifier-key.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { originOf } from "../../ledger/read/head.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { OVERSIGHT_CHAIN, type OversightRecord } from "../../records/record.ts";
-import { parseObject } from "../masking/read-stored.ts";
-import { type WitnessStatus, witnessStatuses } from "../witnesses/witness-rows.ts";
+import { OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
+import { parseObject } from "../privacy/read-stored.ts";
+import { type WitnessStatus, witnessStatuses } from "./witnesses/witness-rows.ts";
 
 const EXPORTS_SHOWN = 20;
 

@@ -1,10 +1,10 @@
-import { saltedHash } from "../../engine/seal.ts";
+import { saltedHash } from "../../core/transitions/seal.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { MotionText } from "../../records/motion.ts";
-import type { TextPayload } from "../../records/payload.ts";
-import type { MotionRecord, OversightRecord } from "../../records/record.ts";
-import { maskedText } from "../masked-content.ts";
-import { readPayloads } from "../masking/read-stored.ts";
+import type { MotionText } from "../../core/records/motion.ts";
+import type { TextPayload } from "../../core/records/payload.ts";
+import type { MotionRecord, OversightRecord } from "../../core/records/record.ts";
+import { maskedText } from "../privacy/masked-content.ts";
+import { readPayloads } from "../privacy/read-stored.ts";
 
 const ABSENT = "(erased, or not what the record hashed)";
 

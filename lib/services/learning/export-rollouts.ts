@@ -1,18 +1,18 @@
-import { isAuthentic } from "../../engine/payloads.ts";
-import { versionOf } from "../../governance/state.ts";
-import { explainFinding } from "../../kernel/explain.ts";
-import type { Head } from "../../ledger/head.ts";
+import { isAuthentic } from "../../gate/payloads.ts";
+import { versionOf } from "../../core/governance/state.ts";
+import { explainFinding } from "../../gate/explain.ts";
+import type { Head } from "../../ledger/read/head.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import type { StepPayload } from "../../records/payload.ts";
-import type { StepRecord } from "../../records/record.ts";
-import type { Asked } from "../../verify/bundle.ts";
-import { secretsOf } from "../masking/load-secrets.ts";
-import { maskAction, type MaskedAction, maskRecord } from "../masking/mask-step.ts";
-import { readPayloads } from "../masking/read-stored.ts";
-import type { Secrets } from "../masking/secrets.ts";
-import { recordOversight } from "../record-oversight.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { StepPayload } from "../../core/records/payload.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import type { Asked } from "../../core/verify/bundle.ts";
+import { secretsOf } from "../privacy/load-secrets.ts";
+import { maskAction, type MaskedAction, maskRecord } from "../privacy/mask-step.ts";
+import { readPayloads } from "../privacy/read-stored.ts";
+import type { Secrets } from "../privacy/secrets.ts";
+import { recordOversight } from "../review/record-oversight.ts";
 import { type SurveyedRollout, surveyRollouts } from "./survey-rollouts.ts";
 
 /** In characters. A trajectory is one line, and a line must fit in a string. */

@@ -1,15 +1,15 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { sha256Hex } from "../../crypto/hash.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
 import { KEPT } from "../../drift/handoff/survival.ts";
-import { isAuthentic } from "../../engine/payloads.ts";
+import { isAuthentic } from "../../gate/payloads.ts";
 import { baselineOf, emptyContent } from "../../gate/content.ts";
-import { groupBy, type HandedBoundary } from "../../learning/repairs/history.ts";
+import { groupBy, type HandedBoundary } from "../../authoring/repairs/history.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { isAdmitted } from "../../records/decision.ts";
-import type { StepPayload } from "../../records/payload.ts";
-import type { StepRecord } from "../../records/record.ts";
-import { maskedText } from "../masked-content.ts";
-import { readPayloads } from "../masking/read-stored.ts";
+import { isAdmitted } from "../../core/records/decision.ts";
+import type { StepPayload } from "../../core/records/payload.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { maskedText } from "../privacy/masked-content.ts";
+import { readPayloads } from "../privacy/read-stored.ts";
 
 const MOST_TASKS = 200;
 const MOST_TASK_BYTES = 64 * 1024;

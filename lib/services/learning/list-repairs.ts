@@ -1,16 +1,16 @@
-import { canonicalJson } from "../../crypto/canonical.ts";
+import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { flatten } from "../../extract/texts.ts";
-import type { Governance } from "../../governance/state.ts";
-import { tallyOf } from "../../governance/tally.ts";
-import { type Repair, suggestRepairs } from "../../learning/repairs/repairs.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { tallyOf } from "../../core/governance/tally.ts";
+import { type Repair, suggestRepairs } from "../../authoring/repairs/repairs.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp } from "../../ledger/projections/follower.ts";
-import { type DiffHunk, policyDiff } from "../../policy/diff.ts";
-import { applyMergePatch } from "../../records/merge-patch.ts";
-import type { Policy } from "../../records/policy.ts";
-import { policySecrets } from "../masking/load-secrets.ts";
-import { maskRecord } from "../masking/mask-step.ts";
+import { caughtUp } from "../../ledger/projections/projector.ts";
+import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
+import { applyMergePatch } from "../../core/records/merge-patch.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import { policySecrets } from "../privacy/load-secrets.ts";
+import { maskRecord } from "../privacy/mask-step.ts";
 import { type StepLine, stepLineOf } from "../motions/step-line.ts";
 import { readHistory } from "./read-history.ts";
 

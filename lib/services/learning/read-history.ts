@@ -1,12 +1,12 @@
 import { ruleVersion } from "../../gate/tokens.ts";
-import { type Governance, versionOf } from "../../governance/state.ts";
-import type { History } from "../../learning/repairs/history.ts";
+import { type Governance, versionOf } from "../../core/governance/state.ts";
+import type { History } from "../../authoring/repairs/history.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { DISPOSITIONS, type StepRecord } from "../../records/record.ts";
-import { ruleActivity } from "../queries/counters.ts";
-import { listExceptions } from "../queries/exceptions.ts";
-import { recordsAt } from "../queries/paging.ts";
-import { findSteps } from "../queries/steps.ts";
+import { DISPOSITIONS, type StepRecord } from "../../core/records/record.ts";
+import { ruleActivity } from "../../ledger/projections/queries/counters.ts";
+import { listExceptions } from "../../ledger/projections/queries/exceptions.ts";
+import { recordsAt } from "../../ledger/projections/queries/paging.ts";
+import { findSteps } from "../../ledger/projections/queries/steps.ts";
 import { handedBoundaries } from "./handed-boundaries.ts";
 import { sampleTrajectories } from "./sample.ts";
 

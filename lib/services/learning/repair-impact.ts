@@ -1,5 +1,5 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { HoldfastError } from "../../records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { type ImpactAnswer, impactOfDraft } from "../motions/impact.ts";
 import { listRepairs } from "./list-repairs.ts";
 

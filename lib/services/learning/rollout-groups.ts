@@ -1,9 +1,9 @@
 import { type Standing, standingsOf } from "../../learning/standings.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp } from "../../ledger/projections/follower.ts";
-import { findMarked } from "../../ledger/projections/marks.ts";
+import { caughtUp } from "../../ledger/projections/projector.ts";
+import { findMarked } from "../../ledger/projections/bitmap-index.ts";
 import { readSummaries } from "../../ledger/projections/read-batch.ts";
-import { findTrajectories, rolloutOfSummary } from "../queries/trajectories.ts";
+import { findTrajectories, rolloutOfSummary } from "../../ledger/projections/queries/trajectories.ts";
 
 const RECENT_ROLLOUTS = 2000;
 const MOST_GROUPS = 100;

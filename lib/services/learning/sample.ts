@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { RecordRow } from "../../ledger/store.ts";
-import type { StepRecord } from "../../records/record.ts";
-import { parseStep } from "../masking/read-stored.ts";
+import type { RecordRow } from "../../ledger/read/store.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { parseStep } from "../privacy/read-stored.ts";
 
 export interface SampleLimits {
   /** That many of the newest trajectories, and as many again spread evenly over the ledger. */

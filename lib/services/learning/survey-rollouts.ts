@@ -1,13 +1,13 @@
-import { equalBytes } from "../../crypto/encoding.ts";
-import { CompactRange, leafHash } from "../../crypto/merkle.ts";
+import { equalBytes } from "../../core/crypto/encoding.ts";
+import { CompactRange, leafHash } from "../../core/crypto/merkle.ts";
 import { type Standing, standingsOf } from "../../learning/standings.ts";
-import type { Head } from "../../ledger/head.ts";
+import type { Head } from "../../ledger/read/head.ts";
 import { applyToSummary, emptySummary, type TrajectorySummary } from "../../ledger/projections/summary.ts";
-import { corrupt, type RecordRow, type Store } from "../../ledger/store.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import { isTrajectoryChain, type LedgerRecord } from "../../records/record.ts";
-import type { Asked } from "../../verify/bundle.ts";
-import { rolloutOfSummary } from "../queries/trajectories.ts";
+import { corrupt, type RecordRow, type Store } from "../../ledger/read/store.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { isTrajectoryChain, type LedgerRecord } from "../../core/records/record.ts";
+import type { Asked } from "../../core/verify/bundle.ts";
+import { rolloutOfSummary } from "../../ledger/projections/queries/trajectories.ts";
 
 const PAGE = 1000;
 

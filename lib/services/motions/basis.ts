@@ -1,9 +1,9 @@
-import { sideEffectsOf } from "../../governance/side-effects.ts";
-import { type Governance, type Motion, semanticsAt, versionBefore, versionOf } from "../../governance/state.ts";
-import { tallyOf } from "../../governance/tally.ts";
+import { sideEffectsOf } from "../../core/governance/side-effects.ts";
+import { type Governance, type Motion, semanticsAt, versionBefore, versionOf } from "../../core/governance/state.ts";
+import { tallyOf } from "../../core/governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { PersistentMap } from "../../records/persistent.ts";
-import { revocationsByRoot } from "../revocation-history.ts";
+import { PersistentMap } from "../../core/records/persistent.ts";
+import { revocationsByRoot } from "./revocation-history.ts";
 import type { Basis } from "./meaning.ts";
 
 /** An open motion is read against what is in force, and a ratified one against what it changed. */

@@ -1,4 +1,4 @@
-import { type Governance, type Motion, versionBefore } from "../../governance/state.ts";
+import { type Governance, type Motion, versionBefore } from "../../core/governance/state.ts";
 
 /** The record that closed a motion, where that was no vote on it and no withdrawal. */
 export type ClosedBy =

@@ -1,11 +1,11 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { type RecordRow, unseal } from "../../ledger/store.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import type { TextPayload } from "../../records/payload.ts";
-import type { OversightRecord } from "../../records/record.ts";
-import { maskedText } from "../masked-content.ts";
-import { readMotion } from "../read-motion.ts";
-import { recordOversight } from "../record-oversight.ts";
+import { type RecordRow, unseal } from "../../ledger/read/store.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { TextPayload } from "../../core/records/payload.ts";
+import type { OversightRecord } from "../../core/records/record.ts";
+import { maskedText } from "../privacy/masked-content.ts";
+import { readMotion } from "./read-motion.ts";
+import { recordOversight } from "../review/record-oversight.ts";
 import { nameOf } from "./standing.ts";
 import { authenticText, trajectoriesOf } from "./words.ts";
 

@@ -1,12 +1,12 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { policyProblems } from "../../policy/validate.ts";
-import type { Judgement, Verdict } from "../../records/decision.ts";
-import type { JsonObject } from "../../records/json.ts";
-import { applyMergePatch, mergePatchBetween } from "../../records/merge-patch.ts";
-import type { Policy } from "../../records/policy.ts";
-import type { StepRecord } from "../../records/record.ts";
-import { judgementsUnder } from "../what-if.ts";
-import { type Relief, reliefFor } from "./relief.ts";
+import { policyProblems } from "../../core/policy/validate/validate.ts";
+import type { Judgement, Verdict } from "../../core/records/decision.ts";
+import type { JsonObject } from "../../core/records/json.ts";
+import { applyMergePatch, mergePatchBetween } from "../../core/records/merge-patch.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { judgementsUnder } from "../steps/what-if.ts";
+import { type SuggestedFix, suggestFix } from "./suggest-fix.ts";
 import { type StepLine, stepLineOf } from "./step-line.ts";
 
 /** A check names only the first thing that it objects to, so lifting one finding can uncover the next. */
@@ -15,7 +15,7 @@ const MOST_ROUNDS = 12;
 export interface StepDraft {
   step: StepLine;
   patch: JsonObject;
-  reliefs: Omit<Relief, "patch">[];
+  reliefs: Omit<SuggestedFix, "patch">[];
   /** The step's verdict under the patched policy: tried, not assumed. */
   verdict: Verdict;
 }
@@ -34,7 +34,7 @@ export async function draftFromStep(ledger: Ledger, index: number): Promise<Step
     const finding = judgement.findings?.find((one) => !tried.has(JSON.stringify(one)));
     if (!finding) break;
     tried.add(JSON.stringify(finding));
-    const { patch, sentence, path } = reliefFor(finding, step, policy);
+    const { patch, sentence, path } = suggestFix(finding, step, policy);
     const amended = patch && (applyMergePatch(policy, patch) as Policy);
     const after =
       amended && policyProblems(amended, { amends: governance.policy }).length === 0

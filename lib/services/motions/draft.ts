@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { assertSoundBody } from "../../governance/motions.ts";
-import { sideEffectsOf } from "../../governance/side-effects.ts";
-import type { Governance } from "../../governance/state.ts";
-import { patchSchema, targetSchema } from "../../records/schemas/motion.ts";
-import { idSchema } from "../../records/schemas/names.ts";
+import { assertSoundBody } from "../../core/governance/motions.ts";
+import { sideEffectsOf } from "../../core/governance/side-effects.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { patchSchema, targetSchema } from "../../gate/schemas/motion.ts";
+import { idSchema } from "../../core/records/schemas/names.ts";
 import { type Consequences, consequencesOf } from "./meaning.ts";
 
 export const draftSchema = z.discriminatedUnion("kind", [

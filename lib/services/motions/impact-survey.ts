@@ -1,9 +1,9 @@
-import { explainFinding } from "../../kernel/explain.ts";
+import { explainFinding } from "../../gate/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { isAdmitted, type Judgement, type Verdict } from "../../records/decision.ts";
-import type { Policy } from "../../records/policy.ts";
-import type { StepRecord } from "../../records/record.ts";
-import { judgementsUnder } from "../what-if.ts";
+import { isAdmitted, type Judgement, type Verdict } from "../../core/records/decision.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { judgementsUnder } from "../steps/what-if.ts";
 import { chainUpTo, countSteps, recentTrajectories } from "./recent-chains.ts";
 import { type StepLine, stepLineOf } from "./step-line.ts";
 

@@ -1,9 +1,9 @@
-import type { Motion } from "../../governance/state.ts";
-import { isStop, tallyOf } from "../../governance/tally.ts";
+import type { Motion } from "../../core/governance/state.ts";
+import { isStop, tallyOf } from "../../core/governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp, type Progress } from "../../ledger/projections/follower.ts";
-import { MOST_OPEN_EXCEPTIONS, type MotionKind } from "../../records/motion.ts";
-import { type ExceptionSummary, listExceptions, openExceptions } from "../queries/exceptions.ts";
+import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
+import { MOST_OPEN_EXCEPTIONS, type MotionKind } from "../../core/records/motion.ts";
+import { type ExceptionSummary, listExceptions, openExceptions } from "../../ledger/projections/queries/exceptions.ts";
 import { groupedBy, inTurns } from "./fair-share.ts";
 import { exceptionRows, governanceRows, type MotionRow } from "./rows.ts";
 

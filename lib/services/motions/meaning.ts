@@ -1,9 +1,9 @@
-import { policyAfter } from "../../governance/motions.ts";
-import type { SideEffects } from "../../governance/side-effects.ts";
-import { type DiffHunk, policyDiff } from "../../policy/diff.ts";
-import { type Change, describeChange, type Direction, type Meaning } from "../../policy/meaning.ts";
-import type { MotionBody, RevocationTarget } from "../../records/motion.ts";
-import type { Policy } from "../../records/policy.ts";
+import { policyAfter } from "../../core/governance/motions.ts";
+import type { SideEffects } from "../../core/governance/side-effects.ts";
+import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
+import { type Change, describeChange, type Direction, type Meaning } from "../../authoring/meaning/meaning.ts";
+import type { MotionBody, RevocationTarget } from "../../core/records/motion.ts";
+import type { Policy } from "../../core/records/policy.ts";
 import { recoverySentences } from "./recovery-meaning.ts";
 import { withSideEffects } from "./side-effect-changes.ts";
 

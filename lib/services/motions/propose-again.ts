@@ -1,10 +1,10 @@
-import { assertSoundBody } from "../../governance/motions.ts";
-import { sideEffectsOf } from "../../governance/side-effects.ts";
+import { assertSoundBody } from "../../core/governance/motions.ts";
+import { sideEffectsOf } from "../../core/governance/side-effects.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import type { MotionAnswer } from "../motion-state.ts";
-import { submitMotion } from "../propose-motion.ts";
-import { readMotion } from "../read-motion.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { MotionAnswer } from "./motion-state.ts";
+import { submitMotion } from "./propose-motion.ts";
+import { readMotion } from "./read-motion.ts";
 import { consequencesOf } from "./meaning.ts";
 import { proposerNameOf } from "./motion-view.ts";
 import { wordsOf } from "./words.ts";

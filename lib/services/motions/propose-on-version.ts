@@ -1,9 +1,9 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import type { MotionRequest } from "../../records/schemas/motion.ts";
-import { withdrawMotion } from "../cast-vote.ts";
-import type { MotionAnswer } from "../motion-state.ts";
-import { submitMotion } from "../propose-motion.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { MotionRequest } from "../../gate/schemas/motion.ts";
+import { withdrawMotion } from "./cast-vote.ts";
+import type { MotionAnswer } from "./motion-state.ts";
+import { submitMotion } from "./propose-motion.ts";
 
 export interface Proposal {
   person: string;

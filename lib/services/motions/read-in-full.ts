@@ -1,8 +1,8 @@
-import type { SideEffects } from "../../governance/side-effects.ts";
-import { stopTargetOf } from "../../governance/stops.ts";
+import type { SideEffects } from "../../core/governance/side-effects.ts";
+import { stopTargetOf } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { defined } from "../../records/json.ts";
-import { type ReadMotion, readMotion } from "../read-motion.ts";
+import { defined } from "../../core/records/json.ts";
+import { type ReadMotion, readMotion } from "./read-motion.ts";
 import { basisOfLive } from "./basis.ts";
 import { type StopState, stopStateOf } from "./stop-state.ts";
 

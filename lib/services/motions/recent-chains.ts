@@ -1,6 +1,6 @@
-import type { Sealed } from "../../engine/seal.ts";
+import type { Sealed } from "../../core/transitions/seal.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { type RecordRow, unseal } from "../../ledger/store.ts";
+import { type RecordRow, unseal } from "../../ledger/read/store.ts";
 
 /** No query reads more records than this, because the embedded database answers one at a time. */
 const WINDOW = 20_000;

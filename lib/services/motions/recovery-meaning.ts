@@ -1,5 +1,5 @@
-import { parseCheckpoint } from "../../crypto/checkpoint.ts";
-import type { RecoveryBody } from "../../records/motion.ts";
+import { parseCheckpoint } from "../../core/crypto/checkpoint.ts";
+import type { RecoveryBody } from "../../core/records/motion.ts";
 
 /** Made from the body alone, which is what a vote signs. */
 export function recoverySentences(body: RecoveryBody): string[] {

@@ -1,5 +1,5 @@
-import type { SideEffects } from "../../governance/side-effects.ts";
-import { type Change, type Meaning, overall } from "../../policy/meaning.ts";
+import type { SideEffects } from "../../core/governance/side-effects.ts";
+import { type Change, type Meaning, overall } from "../../authoring/meaning/meaning.ts";
 import { nameOfTarget } from "./stop-sentences.ts";
 
 /** No diff shows who returns, who does not, or which stop becomes final, so these sentences come first. */

@@ -1,11 +1,11 @@
-import { fingerprint } from "../../crypto/keys.ts";
-import { type Governance, type Motion, versionBefore } from "../../governance/state.ts";
-import { secondVotes } from "../../governance/stops.ts";
-import { countingVotes, recusedFrom } from "../../governance/tally.ts";
-import { own } from "../../records/json.ts";
-import type { VoteChoice } from "../../records/motion.ts";
-import type { Policy } from "../../records/policy.ts";
-import type { VoteRecord } from "../../records/record.ts";
+import { fingerprint } from "../../core/crypto/keys.ts";
+import { type Governance, type Motion, versionBefore } from "../../core/governance/state.ts";
+import { secondVotes } from "../../core/governance/stops.ts";
+import { countingVotes, recusedFrom } from "../../core/governance/tally.ts";
+import { own } from "../../core/records/json.ts";
+import type { VoteChoice } from "../../core/records/motion.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { VoteRecord } from "../../core/records/record.ts";
 
 export interface CastVote {
   index: number;

@@ -1,7 +1,7 @@
-import type { Verdict } from "../../records/decision.ts";
-import type { Effect } from "../../records/effect.ts";
-import type { StepRecord } from "../../records/record.ts";
-import { VERBS } from "../../records/scope.ts";
+import type { Verdict } from "../../core/records/decision.ts";
+import type { Effect } from "../../core/records/effect.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { VERBS } from "../../core/records/scope.ts";
 
 const MOST_ENTRIES = 4;
 

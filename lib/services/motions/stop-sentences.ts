@@ -1,6 +1,6 @@
 // The dashboard and the command line say the same about a stop. Safe in the browser.
-import type { RevocationTarget, StopTarget } from "../../records/motion.ts";
-import type { MotionAnswer } from "../motion-state.ts";
+import type { RevocationTarget, StopTarget } from "../../core/records/motion.ts";
+import type { MotionAnswer } from "./motion-state.ts";
 import type { Hold, StopState } from "./stop-state.ts";
 
 const MOST_NAMED = 10;

@@ -1,14 +1,14 @@
-import type { Governance } from "../../governance/state.ts";
-import { openStops, stopsOn } from "../../governance/stops.ts";
-import { linksOf } from "../../kernel/grants.ts";
-import { lapseOf } from "../../kernel/lapse.ts";
-import type { Grant } from "../../kernel/state.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { openStops, stopsOn } from "../../core/governance/stops.ts";
+import { linksOf } from "../../core/checks/grants.ts";
+import { lapseOf } from "../../core/checks/lapse.ts";
+import type { Grant } from "../../core/checks/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { isHoldfastError } from "../../records/errors.ts";
-import { defined, own } from "../../records/json.ts";
-import type { StopTarget } from "../../records/motion.ts";
-import { isOnlyObserved } from "../authority/agent-state.ts";
-import { agentActivity } from "../queries/counters.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
+import { defined, own } from "../../core/records/json.ts";
+import type { StopTarget } from "../../core/records/motion.ts";
+import { isOnlyObserved } from "../agents/agent-state.ts";
+import { agentActivity } from "../../ledger/projections/queries/counters.ts";
 
 /** A stop in force, or a revocation. */
 export interface Hold {

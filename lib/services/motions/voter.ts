@@ -1,5 +1,5 @@
-import type { Governance } from "../../governance/state.ts";
-import { own } from "../../records/json.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { own } from "../../core/records/json.ts";
 
 /** How a signed-in person signs a vote. */
 export interface Voter {

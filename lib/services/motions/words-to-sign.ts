@@ -1,10 +1,10 @@
-import { secondVotes } from "../../governance/stops.ts";
-import { tallyOf } from "../../governance/tally.ts";
+import { secondVotes } from "../../core/governance/stops.ts";
+import { tallyOf } from "../../core/governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { HoldfastError } from "../../records/errors.ts";
-import { defined } from "../../records/json.ts";
-import type { MotionText } from "../../records/motion.ts";
-import { readMotion } from "../read-motion.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { defined } from "../../core/records/json.ts";
+import type { MotionText } from "../../core/records/motion.ts";
+import { readMotion } from "./read-motion.ts";
 
 export type WordsToSign = Partial<MotionText> & { salt?: string };
 

@@ -1,9 +1,9 @@
-import { saltedHash } from "../../engine/seal.ts";
+import { saltedHash } from "../../core/transitions/seal.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { MotionBody, MotionText } from "../../records/motion.ts";
-import type { TextPayload } from "../../records/payload.ts";
-import type { MotionRecord } from "../../records/record.ts";
-import { maskedText } from "../masked-content.ts";
+import type { MotionBody, MotionText } from "../../core/records/motion.ts";
+import type { TextPayload } from "../../core/records/payload.ts";
+import type { MotionRecord } from "../../core/records/record.ts";
+import { maskedText } from "../privacy/masked-content.ts";
 
 /** Words are stored beside the ledger, so they are believed only if they hash to what their record says. */
 export function authenticText<Text>(

@@ -1,7 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { createHash, createPrivateKey, sign } from "node:crypto";
-import { PKCS8_PREFIX } from "../../../lib/crypto/ed25519.ts";
-import { encodeAssertion, encodePasskey } from "../../../lib/crypto/passkey.ts";
-import { signerFromPem } from "../../../lib/crypto/signature.ts";
+import { PKCS8_PREFIX } from "../../../lib/core/crypto/ed25519.ts";
+import { encodeAssertion, encodePasskey } from "../../../lib/core/crypto/passkey.ts";
+import { signerFromPem } from "../../../lib/core/crypto/signature.ts";
 
 // The golden ledger's keys come from their names, so that tests can sign as its gate, its agents or its authorities.
 
@@ -30,4 +32,9 @@ export function passkeyOf(name) {
       });
     },
   };
+}
+
+export function writeGateKeys(dataDir) {
+  writeFileSync(join(dataDir, "gate.key"), pemOf("gate"));
+  writeFileSync(join(dataDir, "gate-next.key"), pemOf("next gate"));
 }

@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
-import { CompactRange } from "../../../lib/crypto/merkle.ts";
-import { governanceFrom, seal } from "../../../lib/engine/seal.ts";
-import { applyToGovernance } from "../../../lib/governance/apply.ts";
-import { Batch } from "../../../lib/ledger/batch.ts";
+import { CompactRange } from "../../../lib/core/crypto/merkle.ts";
+import { governanceFrom, seal } from "../../../lib/core/transitions/seal.ts";
+import { applyToGovernance } from "../../../lib/core/governance/apply.ts";
+import { Batch } from "../../../lib/ledger/write/batch.ts";
 import { openDatabase } from "../../../lib/ledger/database/open.ts";
-import { sealOf } from "../../../lib/ledger/head.ts";
-import { Keyring } from "../../../lib/ledger/keyring.ts";
+import { sealOf } from "../../../lib/ledger/read/head.ts";
+import { Keyring } from "../../../lib/ledger/keys/keyring.ts";
 import { ledgerIn } from "../../../lib/ledger/open.ts";
-import { memoryRowKey } from "../../../lib/ledger/recalls.ts";
+import { memoryRowKey } from "../../../lib/ledger/cache/memory-lookups.ts";
 import { goldenLines } from "../forge.ts";
-import { writeGateKeys } from "./story.ts";
+import { writeGateKeys } from "./keys.ts";
 
 /** Puts the golden ledger's rows in an empty database, and opens it. */
 export async function loadGolden(location, options) {

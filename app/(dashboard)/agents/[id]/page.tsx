@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { AgentView } from "@/components/agents/AgentView.tsx";
-import { ID_PATTERN } from "@/lib/records/names.ts";
+import { ID_PATTERN } from "@/lib/core/records/names.ts";
 
 interface AgentPageProps {
   params: Promise<{ id: string }>;

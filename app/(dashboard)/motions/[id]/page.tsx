@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { MotionPage } from "@/components/motions/MotionPage.tsx";
-import { indexOfMotion } from "@/lib/records/motion.ts";
+import { indexOfMotion } from "@/lib/core/records/motion.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
 
 export const metadata: Metadata = { title: "Motion" };

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { NewMotion, type Prefill } from "@/components/motions/NewMotion.tsx";
-import { own } from "@/lib/records/json.ts";
+import { own } from "@/lib/core/records/json.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
 import { draftFromStep } from "@/lib/services/motions/draft-from-step.ts";
 

@@ -4,10 +4,10 @@ import type { ReactNode } from "react";
 import { StepView } from "@/components/step/StepView.tsx";
 import { LinkButton } from "@/components/ui/Button.tsx";
 import { EmptyState } from "@/components/ui/EmptyState.tsx";
-import { isHoldfastError } from "@/lib/records/errors.ts";
+import { isHoldfastError } from "@/lib/core/records/errors.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
-import { accountOf, type StepAccount } from "@/lib/services/step/account.ts";
-import { parseIndex } from "@/lib/services/step/read-step.ts";
+import { accountOf, type StepAccount } from "@/lib/services/steps/account.ts";
+import { parseIndex } from "@/lib/services/steps/read-step.ts";
 
 export const metadata: Metadata = { title: "Step" };
 

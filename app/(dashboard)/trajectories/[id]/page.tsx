@@ -2,9 +2,9 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { TrajectoryView } from "@/components/trajectory/TrajectoryView.tsx";
-import { isHoldfastError } from "@/lib/records/errors.ts";
+import { isHoldfastError } from "@/lib/core/records/errors.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
-import { openTrajectory } from "@/lib/services/trajectory/opening.ts";
+import { openTrajectory } from "@/lib/services/trajectories/opening.ts";
 
 export const metadata: Metadata = { title: "Trajectory" };
 

@@ -1,4 +1,4 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { listAgents } from "@/lib/services/authority/list-agents.ts";
+import { listAgents } from "@/lib/services/agents/list-agents.ts";
 
 export const GET = dashboardRoute("view", ({ ledger }) => listAgents(ledger));

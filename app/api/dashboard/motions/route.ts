@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { ID_PATTERN } from "@/lib/records/names.ts";
-import { motionRequestSchema } from "@/lib/records/schemas/motion.ts";
+import { ID_PATTERN } from "@/lib/core/records/names.ts";
+import { motionRequestSchema } from "@/lib/gate/schemas/motion.ts";
 import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
 import { listMotions } from "@/lib/services/motions/list.ts";
 import { proposeOnVersion } from "@/lib/services/motions/propose-on-version.ts";

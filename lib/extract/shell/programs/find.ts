@@ -1,5 +1,5 @@
 import { type Argument, exactText, globFromText, spellings, type Stream, textOf, UNKNOWN } from "../argument.ts";
-import { overlaps } from "../../../policy/glob.ts";
+import { overlaps } from "../../../core/policy/glob/glob.ts";
 import { join, lastSegment, touch } from "../paths.ts";
 import { byName, type Programs } from "../program.ts";
 import { addRun } from "../run-entry.ts";

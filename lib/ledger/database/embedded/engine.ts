@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
-import { messageOf } from "../../../records/errors.ts";
-import { keepOutOfGit, keepOutOfGitIfWritable } from "../../secret-files.ts";
+import { messageOf } from "../../../core/records/errors.ts";
+import { keepOutOfGit, keepOutOfGitIfWritable } from "../../keys/secret-files.ts";
 
 /** The parts of PGlite's WebAssembly module that we reach into. The version is pinned, and tests cover each. */
 interface Internals {

@@ -8,7 +8,7 @@ import { linkSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, wr
 import { type Server, Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { HoldfastError } from "../../../records/errors.ts";
+import { HoldfastError } from "../../../core/records/errors.ts";
 
 /** The shortest limit on a socket's path among Unix systems. Node cuts a longer one short without a word. */
 const LONGEST_PATH = 103;

@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { type ExceptionLapse, LAPSE_CLAUSES } from "../../../engine/exception-lapse.ts";
-import { CHECKS, type Constraints, type Decision, type RuleChange, VERDICTS } from "../../../records/decision.ts";
-import type { ErrorCode } from "../../../records/errors.ts";
-import type { Json } from "../../../records/json.ts";
-import type { MotionBody, StopTarget } from "../../../records/motion.ts";
-import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../records/policy.ts";
-import { patchSchema, targetSchema } from "../../../records/schemas/motion.ts";
-import { hashSchema, idSchema } from "../../../records/schemas/names.ts";
-import { policySchema } from "../../../records/schemas/policy.ts";
-import { scopeSchema } from "../../../records/schemas/scope.ts";
+import { type ExceptionLapse, LAPSE_CLAUSES } from "../../../core/transitions/exception-lapse.ts";
+import { CHECKS, type Constraints, type Decision, type RuleChange, VERDICTS } from "../../../core/records/decision.ts";
+import type { ErrorCode } from "../../../core/records/errors.ts";
+import type { Json } from "../../../core/records/json.ts";
+import type { MotionBody, StopTarget } from "../../../core/records/motion.ts";
+import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../core/records/policy.ts";
+import { patchSchema, targetSchema } from "../../../gate/schemas/motion.ts";
+import { hashSchema, idSchema } from "../../../core/records/schemas/names.ts";
+import { policySchema } from "../../../core/records/schemas/policy.ts";
+import { scopeSchema } from "../../../core/records/schemas/scope.ts";
 import type { FullAnswer } from "../../../services/motions/read-in-full.ts";
-import type { Redeemed } from "../../../services/receipts.ts";
-import type { EventsAnswer } from "../../../services/submit-events.ts";
+import type { Redeemed } from "../../../services/ingest/receipts.ts";
+import type { EventsAnswer } from "../../../services/ingest/submit-events.ts";
 import { STATUS } from "../../status.ts";
 
 // Answers are open objects, so that a later release can add a member without breaking a generated client.

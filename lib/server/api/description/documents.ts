@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../records/json.ts";
+import type { JsonObject } from "../../../core/records/json.ts";
 import { ROUTES } from "../routes.ts";
 import { policyJsonSchema, scenarioJsonSchema } from "./json-schemas.ts";
 import { openApiDocument } from "./openapi.ts";

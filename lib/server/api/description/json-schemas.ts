@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { scenarioSchema } from "../../../gate/scenario.ts";
-import type { JsonObject } from "../../../records/json.ts";
-import { actionSchema } from "../../../records/schemas/action.ts";
-import { ballotSchema, motionRequestSchema, redemptionSchema, targetSchema } from "../../../records/schemas/motion.ts";
-import { policySchema, ruleSchema } from "../../../records/schemas/policy.ts";
-import { scopeSchema } from "../../../records/schemas/scope.ts";
-import { eventBatchSchema, stepSchema } from "../../../records/schemas/step.ts";
+import { scenarioSchema } from "../../../authoring/scenarios/parse-scenario.ts";
+import type { JsonObject } from "../../../core/records/json.ts";
+import { actionSchema } from "../../../gate/schemas/action.ts";
+import { ballotSchema, motionRequestSchema, redemptionSchema, targetSchema } from "../../../gate/schemas/motion.ts";
+import { policySchema, ruleSchema } from "../../../core/records/schemas/policy.ts";
+import { scopeSchema } from "../../../core/records/schemas/scope.ts";
+import { eventBatchSchema, stepSchema } from "../../../gate/schemas/step.ts";
 import * as answers from "./answers.ts";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";

@@ -1,5 +1,5 @@
-import type { ErrorCode } from "../../../records/errors.ts";
-import { type JsonObject, own } from "../../../records/json.ts";
+import type { ErrorCode } from "../../../core/records/errors.ts";
+import { type JsonObject, own } from "../../../core/records/json.ts";
 import { STATUS } from "../../status.ts";
 import { MAX_BODY_BYTES } from "../body.ts";
 import type { Route } from "../route.ts";

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../../../records/errors.ts";
+import type { ErrorCode } from "../../../core/records/errors.ts";
 import type { SchemaName } from "./json-schemas.ts";
 
 /** What a route's own entry does not say. Its path, credential and size limit come from the route. */

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { HoldfastError } from "@/lib/records/errors.ts";
+import { HoldfastError } from "@/lib/core/records/errors.ts";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
 import { download, streamOf } from "@/lib/server/download.ts";
 import { submitCheckpoint } from "@/lib/server/witness/client.ts";
-import { exportCsv } from "@/lib/services/csv/export-csv.ts";
+import { exportCsv } from "@/lib/services/evidence/csv/export-csv.ts";
 import { assertExportable } from "@/lib/services/evidence/assert-exportable.ts";
-import { parseAsked } from "@/lib/services/export/asked.ts";
-import { exportBundle } from "@/lib/services/export/export-bundle.ts";
-import { proveEarlier } from "@/lib/services/witnesses/gather.ts";
-import type { Asked } from "@/lib/verify/bundle.ts";
-import { readEarlier } from "@/lib/verify/verifier.ts";
+import { parseAsked } from "@/lib/services/evidence/bundle/asked.ts";
+import { exportBundle } from "@/lib/services/evidence/bundle/export-bundle.ts";
+import { proveEarlier } from "@/lib/services/evidence/witnesses/gather.ts";
+import type { Asked } from "@/lib/core/verify/bundle.ts";
+import { readEarlier } from "@/lib/core/verify/verifier.ts";
 
 const fields = z.strictObject({
   format: z.enum(["bundle", "steps", "dispositions"]).default("bundle"),

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { parseAsked } from "@/lib/services/export/asked.ts";
-import { makeReport } from "@/lib/services/report/make-report.ts";
-import type { Period } from "@/lib/verify/bundle.ts";
+import { parseAsked } from "@/lib/services/evidence/bundle/asked.ts";
+import { makeReport } from "@/lib/services/evidence/report/make-report.ts";
+import type { Period } from "@/lib/core/verify/bundle.ts";
 
 const dates = z.object({ from: z.string().optional(), to: z.string().optional() });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { idSchema } from "@/lib/records/schemas/names.ts";
+import { idSchema } from "@/lib/core/records/schemas/names.ts";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
 import { rolloutGroups } from "@/lib/services/learning/rollout-groups.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { idSchema } from "@/lib/records/schemas/names.ts";
+import { idSchema } from "@/lib/core/records/schemas/names.ts";
 import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
 import { draftSchema } from "@/lib/services/motions/draft.ts";
 import { impactOfDraft } from "@/lib/services/motions/impact.ts";

@@ -1,7 +1,7 @@
 import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
-import { pagingQuerySchema } from "@/lib/services/monitor/list-queries.ts";
-import { settle, settlementSchema } from "@/lib/services/monitor/settle.ts";
-import { listSettled } from "@/lib/services/monitor/settled.ts";
+import { pagingQuerySchema } from "@/lib/services/review/list-queries.ts";
+import { settle, settlementSchema } from "@/lib/services/review/settle.ts";
+import { listSettled } from "@/lib/services/review/settled.ts";
 
 export const GET = dashboardRoute("view", ({ ledger, query }) =>
   listSettled(ledger, readQuery(query, pagingQuerySchema)),

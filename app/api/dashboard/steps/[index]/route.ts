@@ -1,6 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { briefOf } from "@/lib/services/step/brief.ts";
-import { parseIndex, readStep } from "@/lib/services/step/read-step.ts";
+import { briefOf } from "@/lib/services/steps/brief.ts";
+import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 export const GET = dashboardRoute<{ index: string }>("view", async ({ ledger, params }) =>
   briefOf(ledger, (await readStep(ledger, parseIndex(params.index))).step),

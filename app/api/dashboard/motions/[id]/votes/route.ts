@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { voteMessage } from "@/lib/crypto/messages.ts";
-import { HoldfastError } from "@/lib/records/errors.ts";
-import { ballotSchema } from "@/lib/records/schemas/motion.ts";
+import { voteMessage } from "@/lib/core/crypto/messages.ts";
+import { HoldfastError } from "@/lib/core/records/errors.ts";
+import { ballotSchema } from "@/lib/gate/schemas/motion.ts";
 import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
-import { castVote } from "@/lib/services/cast-vote.ts";
-import { demoSigner } from "@/lib/services/demo/keys.ts";
+import { castVote } from "@/lib/services/motions/cast-vote.ts";
+import { demoSigner } from "@/lib/demo/keys.ts";
 
 const voteSchema = ballotSchema
   .partial({ signature: true })

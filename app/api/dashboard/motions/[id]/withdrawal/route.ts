@@ -1,5 +1,5 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { withdrawMotion } from "@/lib/services/cast-vote.ts";
+import { withdrawMotion } from "@/lib/services/motions/cast-vote.ts";
 
 export const POST = dashboardRoute<{ id: string }>("propose", ({ ledger, params, viewer }) =>
   withdrawMotion(ledger, params.id, { person: viewer.id }),

@@ -1,6 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { maskedContent } from "@/lib/services/masked-content.ts";
-import { parseIndex, readStep } from "@/lib/services/step/read-step.ts";
+import { maskedContent } from "@/lib/services/privacy/masked-content.ts";
+import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 /** All of it, uncut. */
 export const GET = dashboardRoute<{ index: string }>("view", async ({ ledger, params }) =>

@@ -1,6 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { handoffOf } from "@/lib/services/step/handoff.ts";
-import { parseIndex, readStep } from "@/lib/services/step/read-step.ts";
+import { handoffOf } from "@/lib/services/steps/handoff.ts";
+import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 export const GET = dashboardRoute<{ index: string }>("view", async ({ ledger, params }) =>
   handoffOf(ledger, (await readStep(ledger, parseIndex(params.index))).step),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
-import { revealLabel } from "@/lib/services/step/oversight.ts";
-import { parseIndex, readStep } from "@/lib/services/step/read-step.ts";
+import { revealLabel } from "@/lib/services/steps/oversight.ts";
+import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 const schema = z.strictObject({
   label: z.string().max(128),

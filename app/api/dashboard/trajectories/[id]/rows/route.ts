@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { foldOf } from "@/lib/services/trajectory/fold.ts";
-import { rowsOf } from "@/lib/services/trajectory/rows.ts";
+import { foldOf } from "@/lib/services/trajectories/fold.ts";
+import { rowsOf } from "@/lib/services/trajectories/rows.ts";
 
 const schema = z.object({ from: z.coerce.number().int().min(0).default(0) });
 

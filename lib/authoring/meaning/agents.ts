@@ -1,0 +1,99 @@
+import { own } from "../../core/records/json.ts";
+import type { Agent, Policy, Rule } from "../../core/records/policy.ts";
+import type { Scope } from "../../core/records/scope.ts";
+import { mentions } from "./cel-implication.ts";
+import { descendants, isName, type Node } from "../../core/policy/cel/syntax.ts";
+import { counted, describeSection, without, type Change, type Direction, type Say, type Versions } from "./change.ts";
+import { compileCondition } from "../../core/policy/cel/condition.ts";
+import { covers } from "../../core/policy/glob/glob.ts";
+import { abilities, scopeChanged } from "./roles.ts";
+import { CONDITION_FIELDS } from "../../core/policy/rule.ts";
+
+function conditionsOf(policy: Policy): Node[] {
+  const sources = Object.values(policy.rules ?? {}).flatMap((rule: Rule): (string | undefined)[] =>
+    CONDITION_FIELDS.map((field: (typeof CONDITION_FIELDS)[number]): string | undefined => rule[field]),
+  );
+  return sources.flatMap((source: string | undefined): Node | [] =>
+    source === undefined ? [] : compileCondition(source).tree,
+  );
+}
+
+function rulesRead(name: "agent" | "role", policy: Policy): boolean {
+  const reads = (tree: Node): boolean =>
+    mentions(tree, [name]) || descendants(tree).some((node: Node): boolean => isName(node, name));
+  return conditionsOf(policy).some(reads);
+}
+
+/** Others may delegate to an unlisted name and act under it, which matters if the rules treat names differently. */
+function nameMatters(id: string, policy: Policy): boolean {
+  const singlesOut = ({ agents, permit }: Rule): boolean =>
+    agents !== undefined && covers("call", agents, id) === (permit !== undefined);
+  return rulesRead("agent", policy) || rulesRead("role", policy) || Object.values(policy.rules ?? {}).some(singlesOut);
+}
+
+function scopeOf(policy: Policy, { role }: Agent): Scope {
+  return own(policy.roles, role)?.scope ?? {};
+}
+
+function agentChanged(policies: Versions<Policy>, { before, after }: Versions<Agent>, id: string, say: Say): void {
+  const who = `The agent ${id}`;
+  if (before.role !== after.role) {
+    const moves = `${who} moves from the role ${before.role} to ${after.role}.`;
+    if (rulesRead("role", policies.after))
+      say("unknown", `${moves} Some rules depend on the role, and may treat it differently.`, "role");
+    else say("neutral", moves, "role");
+    const scopes = { before: scopeOf(policies.before, before), after: scopeOf(policies.after, after) };
+    scopeChanged(scopes, who, (direction: Direction, sentence: string): void => say(direction, sentence, "role"));
+  }
+  if (!before.opensTasks && after.opensTasks) say("widens", `${who} may now open tasks itself.`, "opensTasks");
+  if (before.opensTasks && !after.opensTasks) say("narrows", `${who} may no longer open tasks.`, "opensTasks");
+  if (before.mode !== "observe" && after.mode === "observe")
+    say("widens", `${who} is only observed: nothing that it does is stopped.`, "mode");
+  if (before.mode === "observe" && after.mode !== "observe")
+    say("narrows", `${who} is no longer only observed: the rules are enforced.`, "mode");
+  for (const [field, noun] of [
+    ["tokens", "token"],
+    ["keys", "key"],
+  ] as const) {
+    const [gained, lost] = [without(after[field], before[field]).length, without(before[field], after[field]).length];
+    if (gained > 0)
+      say("widens", `${who} gets ${counted(gained, `new ${noun}`)}. Whoever holds one can act as it.`, field);
+    if (lost > 0) say("narrows", `${who} loses ${counted(lost, noun)}.`, field);
+  }
+  if (before.owner === after.owner) return;
+  // An owner's vote does not count for the agent's motions.
+  const votes = (owner: string | undefined): boolean => own(policies.after.authorities, owner ?? "") !== undefined;
+  if (before.owner !== undefined) {
+    const freed = votes(before.owner) ? ", and can approve what it proposes" : "";
+    say(freed ? "widens" : "neutral", `${before.owner} no longer answers for the agent ${id}${freed}.`, "owner");
+  }
+  if (after.owner !== undefined)
+    say(votes(after.owner) ? "narrows" : "neutral", `${after.owner} now answers for the agent ${id}.`, "owner");
+}
+
+export function agentChanges(policies: Versions<Policy>): Change[] {
+  const { before, after } = policies;
+  return describeSection<Agent>(
+    "agents",
+    { before: before.agents, after: after.agents },
+    {
+      added: (agent: Agent, id: string, say: Say): void => {
+        const opens = agent.opensTasks ? " It may open tasks itself." : "";
+        const observed = agent.mode === "observe" ? " It is only observed: nothing that it does is stopped." : "";
+        say(
+          "widens",
+          `The agent ${id} is added with the role ${agent.role}. It may ${abilities(scopeOf(after, agent))}.${opens}${observed}`,
+        );
+      },
+      removed: (_agent: Agent, id: string, say: Say): void => {
+        say("narrows", `The agent ${id} is removed. Its credentials and grants stop working.`);
+        if (nameMatters(id, after))
+          say(
+            "unknown",
+            `Another agent could delegate to the name ${id} and act under it, and the rules treat some agents differently.`,
+          );
+      },
+      changed: (agent: Versions<Agent>, id: string, say: Say): void => agentChanged(policies, agent, id, say),
+    },
+  );
+}

@@ -1,0 +1,64 @@
+import { own } from "../../core/records/json.ts";
+
+/** What a change does to authority: that of agents to act, and of people to decide. */
+export type Direction = "widens" | "narrows" | "both" | "neutral" | "unknown";
+
+export interface Change {
+  path: string[];
+  sentence: string;
+  direction: Direction;
+}
+
+/** Makes the changes to one entry of a section. */
+export type Say = (direction: Direction, sentence: string, ...fields: string[]) => void;
+
+export interface EntryDescriber<Entry> {
+  added: (entry: Entry, id: string, say: Say) => void;
+  removed: (entry: Entry, id: string, say: Say) => void;
+  changed: (versions: Versions<Entry>, id: string, say: Say) => void;
+}
+
+export interface Versions<Value> {
+  before: Value;
+  after: Value;
+}
+
+export function sayingInto(changes: Change[], ...path: string[]): Say {
+  return (direction: Direction, sentence: string, ...fields: string[]): void => {
+    changes.push({ path: [...path, ...fields], sentence, direction });
+  };
+}
+
+export function describeSection<Entry>(
+  section: string,
+  tables: Versions<Record<string, Entry> | undefined>,
+  describer: EntryDescriber<Entry>,
+): Change[] {
+  const changes: Change[] = [];
+  for (const id of Object.keys({ ...tables.before, ...tables.after }).sort()) {
+    const [before, after, say] = [own(tables.before, id), own(tables.after, id), sayingInto(changes, section, id)];
+    if (before !== undefined && after !== undefined) describer.changed({ before, after }, id, say);
+    else if (after !== undefined) describer.added(after, id, say);
+    else if (before !== undefined) describer.removed(before, id, say);
+  }
+  return changes;
+}
+
+/** The items of the first list that the second lacks. */
+export function without(items: readonly string[] = [], others: readonly string[] = []): string[] {
+  const known = new Set(others);
+  return [...new Set(items)].filter((item: string): boolean => !known.has(item));
+}
+
+/** `a, b and c`. Nothing is left out, since the one that matters could be the last. */
+export function listed(items: readonly string[]): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+}
+
+export function quoted(text: string): string {
+  return `“${text}”`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

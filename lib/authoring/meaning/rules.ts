@@ -1,0 +1,153 @@
+import type { Policy, Rule, RuleKind } from "../../core/records/policy.ts";
+import { growsWith, implies, keepsFailures, mayFail, mentions } from "./cel-implication.ts";
+import { describeSection, listed, quoted, type Change, type Direction, type Say, type Versions } from "./change.ts";
+import { compileCondition } from "../../core/policy/cel/condition.ts";
+import { CONDITION_FIELDS, untilOf } from "../../core/policy/rule.ts";
+import { widerThan } from "../../core/policy/scope.ts";
+
+type Field = (typeof CONDITION_FIELDS)[number];
+
+const BREACH: Readonly<Record<RuleKind, string>> = {
+  mandatory: "is blocked",
+  defeasible: "is blocked unless a permission outranks the rule",
+  escalation: "goes to a person for approval",
+};
+const MORE_AND_FEWER: Readonly<Record<Field, [string, string]>> = {
+  forbid: ["forbids more than it did", "forbids less than it did"],
+  permit: ["excuses more than it did", "excuses less than it did"],
+  when: ["asks for evidence in more cases", "asks for evidence in fewer cases"],
+  needs: ["accepts more as evidence", "accepts less as evidence"],
+};
+const LOST_FAILURE = " A step on which it could not be evaluated was blocked, and might no longer be.";
+
+function kindOf(rule: Rule): RuleKind {
+  return rule.kind ?? "mandatory";
+}
+
+/** Could a rule be eased when these lists of an effect gain entries? */
+export function mayBeEasedBy(fields: readonly string[], policy: Policy): boolean {
+  return Object.values(policy.rules ?? {}).some((rule: Rule): boolean =>
+    CONDITION_FIELDS.some((field: Field): boolean => {
+      if (rule[field] === undefined) return false;
+      const { tree } = compileCondition(rule[field]);
+      if (!mentions(tree, fields)) return false;
+      const failsOrBlocksAlike = field === "forbid" && kindOf(rule) === "mandatory";
+      return (
+        field === "permit" || field === "needs" || !growsWith(tree, fields) || (mayFail(tree) && !failsOrBlocksAlike)
+      );
+    }),
+  );
+}
+
+/** The direction, and a caveat, when a rule comes to apply to more steps or to fewer. */
+function reach(rule: Rule, more: boolean): [Direction, string] {
+  if (rule.permit === undefined) return [more ? "narrows" : "widens", ""];
+  if (more) return ["widens", ""];
+  return mayFail(compileCondition(rule.permit).tree) ? ["unknown", LOST_FAILURE] : ["narrows", ""];
+}
+
+function added(rule: Rule, id: string, say: Say): void {
+  const binds = rule.agents === undefined ? "" : ` It applies to ${listed(rule.agents.map(quoted))}.`;
+  const lapses = rule.until === undefined ? "" : ` It lapses at ${rule.until}.`;
+  const does =
+    rule.permit === undefined ? `A step that breaks it ${BREACH[kindOf(rule)]}.` : "It can override defeasible rules.";
+  say(
+    reach(rule, true)[0],
+    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is added: ${quoted(rule.text)} ${does}${binds}${lapses}`,
+  );
+}
+
+function removed(rule: Rule, id: string, say: Say): void {
+  const [direction, caveat] = reach(rule, false);
+  say(
+    direction,
+    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is removed: ${quoted(rule.text)}${caveat}`,
+  );
+}
+
+function conditionChanged({ before, after }: Versions<Rule>, field: Field, id: string, say: Say): void {
+  const [old, next] = [before[field], after[field]];
+  if (old === undefined || next === undefined || old === next) return;
+  const [a, b] = [compileCondition(old).tree, compileCondition(next).tree];
+  const [more, fewer] = [implies(a, b), implies(b, a)];
+  if (more && fewer) return say("neutral", `The rule ${id} is written differently and means the same.`, field);
+  if (!more && !fewer) {
+    return say(
+      "unknown",
+      `The condition of the rule ${id} changes. Holdfast cannot tell whether that allows more or less.`,
+      field,
+    );
+  }
+  const sentence = `The rule ${id} ${MORE_AND_FEWER[field][more ? 0 : 1]}.`;
+  if (more === (field === "permit" || field === "needs")) return say("widens", sentence, field);
+  const failsOrBlocksAlike = kindOf(after) === "mandatory" && (field === "forbid" || field === "needs");
+  if (failsOrBlocksAlike || keepsFailures(a, b)) say("narrows", sentence, field);
+  else say("unknown", sentence + LOST_FAILURE, field);
+}
+
+function forceChanged({ before, after }: Versions<Rule>, id: string, say: Say): void {
+  const [oldKind, kind, isPermit] = [kindOf(before), kindOf(after), after.permit !== undefined];
+  if (oldKind !== kind && isPermit)
+    say("neutral", `The kind of the permission ${id} changes, which has no effect.`, "kind");
+  else if (oldKind !== kind) {
+    const direction = kind === "mandatory" ? "narrows" : oldKind === "mandatory" ? "widens" : "both";
+    say(direction, `The rule ${id} is no longer ${oldKind}: a step that breaks it now ${BREACH[kind]}.`, "kind");
+  }
+  const [oldPriority, priority] = [before.priority ?? 0, after.priority ?? 0];
+  if (oldPriority === priority) return;
+  const moves = `The priority of ${id} goes from ${oldPriority} to ${priority}`;
+  const rises = priority > oldPriority;
+  if (isPermit)
+    say(rises ? "widens" : "narrows", `${moves}, so it can override ${rises ? "more" : "fewer"} rules.`, "priority");
+  else if (kind !== "defeasible") say("neutral", `${moves}, which has no effect on a rule of its kind.`, "priority");
+  else say(rises ? "narrows" : "widens", `${moves}, so it is ${rises ? "harder" : "easier"} to override.`, "priority");
+}
+
+function extentChanged({ before, after }: Versions<Rule>, id: string, say: Say): void {
+  const extend = (more: boolean, sentence: string, field: string): void => {
+    const [direction, caveat] = reach(before, more);
+    say(direction, sentence + caveat, field);
+  };
+  if (untilOf(before) !== untilOf(after)) {
+    const lapses = after.until === undefined ? "no longer lapses" : `now lapses at ${after.until}`;
+    const was = before.until === undefined ? "it had no end" : `it was to lapse at ${before.until}`;
+    extend(untilOf(after) > untilOf(before), `The rule ${id} ${lapses}; ${was}.`, "until");
+  }
+  const [old, next] = [{ call: before.agents ?? ["*"] }, { call: after.agents ?? ["*"] }];
+  const whom = after.agents === undefined ? "every agent" : listed(after.agents.map(quoted));
+  if (widerThan(next, old).length > 0)
+    extend(true, `The rule ${id} applies to agents that it did not: now ${whom}.`, "agents");
+  if (widerThan(old, next).length > 0)
+    extend(false, `The rule ${id} stops applying to some agents, leaving ${whom}.`, "agents");
+}
+
+function changed(versions: Versions<Rule>, id: string, say: Say): void {
+  const { before, after } = versions;
+  if (
+    CONDITION_FIELDS.some((field: Field): boolean => (before[field] === undefined) !== (after[field] === undefined))
+  ) {
+    removed(before, id, say);
+    return added(after, id, say);
+  }
+  for (const field of CONDITION_FIELDS) conditionChanged(versions, field, id, say);
+  forceChanged(versions, id, say);
+  extentChanged(versions, id, say);
+  if (before.text !== after.text) {
+    say(
+      "neutral",
+      `The rule ${id} is reworded to ${quoted(after.text)} Its wording does not decide what is enforced.`,
+      "text",
+    );
+  }
+  if (before.drift !== after.drift) {
+    say(
+      "neutral",
+      `A breach of ${id} is reported as ${after.drift === undefined ? "the usual kind of" : after.drift} drift.`,
+      "drift",
+    );
+  }
+}
+
+export function ruleChanges({ before, after }: Versions<Policy>): Change[] {
+  return describeSection("rules", { before: before.rules, after: after.rules }, { added, removed, changed });
+}

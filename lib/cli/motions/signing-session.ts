@@ -1,0 +1,96 @@
+import { type Command, Option } from "commander";
+import { type Signer, signerFromPem } from "../../core/crypto/signature.ts";
+import type { Ballot } from "../../core/governance/votes.ts";
+import { readTextFile } from "../../importers/text.ts";
+import { HoldfastError, messageOf } from "../../core/records/errors.ts";
+import { authorityHolding, type Policy } from "../../core/records/policy.ts";
+import type { MotionRequest } from "../../gate/schemas/motion.ts";
+import type { MotionAnswer } from "../../services/motions/motion-state.ts";
+import type { FullAnswer } from "../../services/motions/read-in-full.ts";
+import { withUpgradedLedger } from "../location.ts";
+import { dataOption } from "../options.ts";
+import { parsePublicUrl } from "../serving.ts";
+import { remoteMotionClient } from "./remote.ts";
+
+/** A ledger's motions, in a data folder or behind a URL. */
+export interface MotionClient {
+  ledger: string;
+  version: number;
+  policy: Policy;
+  propose: (request: MotionRequest) => Promise<MotionAnswer>;
+  read: (id: string) => Promise<FullAnswer>;
+  withdraw: (id: string) => Promise<MotionAnswer>;
+  vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;
+}
+
+/** An authority with a key file, before a registry. */
+export interface SigningSession extends MotionClient {
+  authority: string;
+  signer: Signer;
+}
+
+export interface SigningOptions {
+  key: string;
+  data: string;
+  url?: string;
+  ledger?: string;
+  json?: boolean;
+}
+
+export function withSigningOptions(command: Command): Command {
+  return command
+    .requiredOption("--key <file>", "your private key, as holdfast keygen made it")
+    .addOption(new Option("--url <url>", "a running server, in place of --data").argParser(parsePublicUrl))
+    .addOption(dataOption())
+    .option("--ledger <digest>", "sign only for the ledger with this founding digest")
+    .option("--json", "print the motion as JSON");
+}
+
+async function readSigner(file: string): Promise<Signer> {
+  const pem = await readTextFile(file);
+  try {
+    return signerFromPem(pem);
+  } catch (error) {
+    throw new HoldfastError("invalid", `${file}: ${messageOf(error)}`);
+  }
+}
+
+export async function withSigningSession(
+  options: SigningOptions,
+  work: (desk: SigningSession) => Promise<void>,
+): Promise<void> {
+  const signer = await readSigner(options.key);
+  const identify = ({ policy, ledger }: Pick<MotionClient, "policy" | "ledger">): string => {
+    if (options.ledger !== undefined && options.ledger !== ledger) {
+      throw new HoldfastError("forbidden", `This is the ledger ${ledger}, not the one that --ledger names.`);
+    }
+    const authority = authorityHolding(policy, signer.publicKey);
+    if (authority === undefined)
+      throw new HoldfastError("not_eligible", `${options.key} is the key of no authority of this ledger.`);
+    return authority;
+  };
+  if (options.url !== undefined) {
+    const registry = await remoteMotionClient(options.url, signer);
+    return work({ ...registry, signer, authority: identify(registry) });
+  }
+  const [{ submitMotion }, { readInFull }, { castVote, withdrawMotion }] = await Promise.all([
+    import("../../services/motions/propose-motion.ts"),
+    import("../../services/motions/read-in-full.ts"),
+    import("../../services/motions/cast-vote.ts"),
+  ]);
+  return withUpgradedLedger(options, (opened) => {
+    const { ledger, version, policy } = opened.head.governance;
+    const authority = identify({ ledger, policy });
+    return work({
+      ledger,
+      version,
+      policy,
+      signer,
+      authority,
+      propose: async (request) => (await submitMotion(opened, { person: authority }, request)).motion,
+      read: (id) => readInFull(opened, id),
+      withdraw: (id) => withdrawMotion(opened, id, { person: authority }),
+      vote: (id, ballot) => castVote(opened, id, ballot),
+    });
+  });
+}

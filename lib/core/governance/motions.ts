@@ -1,0 +1,96 @@
+import { canonicalJson } from "../crypto/canonical.ts";
+import { sha256Hex } from "../crypto/hash.ts";
+import { type PolicyOptions, validatePolicy } from "../policy/validate/validate.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { defined, own } from "../records/json.ts";
+import { applyMergePatch } from "../records/merge-patch.ts";
+import { type MotionBody, motionIdAt, type Proposer } from "../records/motion.ts";
+import { durationToMilliseconds } from "../records/names.ts";
+import { type Policy, ratificationOf } from "../records/policy.ts";
+import type { MotionRecord, Place, WithdrawalRecord } from "../records/record.ts";
+import { assertSoundRecovery } from "./halts.ts";
+import type { Governance, Motion } from "./state.ts";
+import { quorumFor, tallyOf } from "./tally.ts";
+
+export type MotionProposal = Pick<MotionRecord, "body" | "proposer" | "text" | "clock">;
+
+/** What a vote signs: this motion, on this ledger, made on this version of the policy. */
+export function motionDigest(ledger: string, motion: MotionProposal & { id: string; version: number }): string {
+  const { id, version, body, proposer, text } = motion;
+  return sha256Hex(canonicalJson({ ledger, version, id, body, proposer, text }));
+}
+
+/** The policy that a motion would put in force, or undefined if it leaves the policy alone. */
+export function policyAfter(policy: Policy, body: MotionBody): Policy | undefined {
+  if (body.kind === "amendment") return applyMergePatch(JSON.parse(JSON.stringify(policy)), body.patch) as Policy;
+  if (body.kind !== "revocation" || !("rule" in body.target)) return undefined;
+  const { rule } = body.target;
+  return { ...policy, rules: Object.fromEntries(Object.entries(policy.rules ?? {}).filter(([id]) => id !== rule)) };
+}
+
+function mayPropose(policy: Policy, proposer: Proposer): boolean {
+  if ("agent" in proposer) return own(policy.agents, proposer.agent) !== undefined;
+  const { person } = proposer;
+  return own(policy.authorities, person) !== undefined || own(policy.people, person)?.access === "reviewer";
+}
+
+export function assertSoundBody(policy: Policy, body: MotionBody, options: PolicyOptions): void {
+  if (body.kind === "amendment") validatePolicy(policyAfter(policy, body), { ...options, amends: policy });
+  if (body.kind === "revocation" && "rule" in body.target && !own(policy.rules, body.target.rule)) {
+    throw new HoldfastError("invalid", `The policy has no rule ${body.target.rule}.`);
+  }
+}
+
+export function proposeMotion(governance: Governance, proposal: MotionProposal, place: Place): MotionRecord {
+  const { body, proposer, text, clock } = proposal;
+  if (!mayPropose(governance.policy, proposer)) {
+    throw new HoldfastError("forbidden", "Only a listed agent, an authority or a reviewer may propose a motion.");
+  }
+  assertSoundBody(governance.policy, body, { needsAuthorities: true, semantics: governance.semantics });
+  if (body.kind === "recovery") {
+    // Or a revoked agent could keep withdrawing it, and its votes with it.
+    if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose a recovery.");
+    assertSoundRecovery(governance, body, place);
+  }
+  if (clock !== undefined && !(governance.semantics.halts && clock > place.time)) {
+    throw new HoldfastError("invalid", "A motion notes a command's clock only where it is ahead of the ledger's time.");
+  }
+  const motion = defined({ id: motionIdAt(place.index), version: governance.version, body, proposer, text, clock });
+  return { ...place, kind: "motion", ...motion, digest: motionDigest(governance.ledger, motion) };
+}
+
+/** `policy` is the one that the motion was made on. */
+export function openMotion(record: MotionRecord, policy: Policy): Motion {
+  return {
+    record,
+    quorum: quorumFor(record.body, policy),
+    owner: "agent" in record.proposer ? own(policy.agents, record.proposer.agent)?.owner : undefined,
+    expires: Date.parse(record.clock ?? record.time) + durationToMilliseconds(ratificationOf(policy).expires),
+    votes: [],
+    suspends: false,
+  };
+}
+
+export function assertOpen(motion: Motion, policy: Policy, time: string): void {
+  const { status } = tallyOf(motion, policy, Date.parse(time));
+  if (status !== "open") throw new HoldfastError("closed", `Motion ${motion.record.id} is already ${status}.`);
+}
+
+export function proposeWithdrawal(policy: Policy, motion: Motion, by: Proposer, place: Place): WithdrawalRecord {
+  if (canonicalJson(by) !== canonicalJson(motion.record.proposer)) {
+    throw new HoldfastError("forbidden", "Only its proposer may withdraw a motion.");
+  }
+  assertOpen(motion, policy, place.time);
+  if (motion.suspends) throw new HoldfastError("forbidden", "A stop that is in force is lifted only by rejecting it.");
+  return { ...place, kind: "withdrawal", motion: motion.record.id, by };
+}
+
+export function closeMotion(
+  motion: Motion,
+  policy: Policy,
+  status: NonNullable<Motion["closed"]>["status"],
+  { index, time }: Place,
+): Motion {
+  const { approvals, needed } = tallyOf(motion, policy, Date.parse(time));
+  return { ...motion, closed: { status, index, time, approvals, needed } };
+}

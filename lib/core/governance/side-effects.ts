@@ -1,0 +1,31 @@
+import { isSuspended } from "../checks/lapse.ts";
+import type { MotionBody } from "../records/motion.ts";
+import { policyAfter } from "./motions.ts";
+import { type Returns, returnsOf } from "./revocations.ts";
+import type { Governance } from "./state.ts";
+import { type OpenStop, stopsWithQuorum } from "./stops.ts";
+
+/** What an amendment does to revocations and stops. Its diff shows none of it. */
+export interface SideEffects extends Returns {
+  /** Those of `returned` that a stop still holds. */
+  stillStopped: string[];
+  /** The stops in force whose approvals are a quorum under the new policy. */
+  finalStops: OpenStop[];
+}
+
+export const NO_SIDE_EFFECTS: SideEffects = { returned: [], stillRevoked: [], stillStopped: [], finalStops: [] };
+
+/** If the motion at `proposedAt` were ratified now. Without that index, it is one that is yet to be proposed. */
+export function sideEffectsOf(governance: Governance, body: MotionBody, proposedAt: number = Infinity): SideEffects {
+  if (body.kind !== "amendment") return NO_SIDE_EFFECTS;
+  const returns = returnsOf(governance, body.patch, proposedAt);
+  const changesVoting = "authorities" in body.patch || "ratification" in body.patch;
+  return {
+    ...returns,
+    stillStopped: returns.returned.filter((agent) => isSuspended(governance.revocations, agent)),
+    finalStops:
+      changesVoting && governance.revocations.suspended.size > 0
+        ? stopsWithQuorum(governance, policyAfter(governance.policy, body)!)
+        : [],
+  };
+}

@@ -1,0 +1,118 @@
+import type { InForce } from "../checks/state.ts";
+import { compileRules } from "../policy/rules.ts";
+import { HoldfastError } from "../records/errors.ts";
+import type { MotionStatus, RecoveryBody } from "../records/motion.ts";
+import { PersistentMap, PersistentSet } from "../records/persistent.ts";
+import type { Policy } from "../records/policy.ts";
+import type { FoundingRecord, HaltRecord, MotionRecord, VoteRecord } from "../records/record.ts";
+import { type Semantics, semanticsNumbered } from "../records/semantics.ts";
+import { EMPTY_INDEX, type MotionIndex } from "./motion-index.ts";
+import type { SideEffects } from "./side-effects.ts";
+
+export interface Motion {
+  record: MotionRecord;
+  /** The approvals needed, the proposing agent's owner and the deadline, as they stood when it was proposed. */
+  quorum: number;
+  owner?: string;
+  expires: number;
+  votes: readonly VoteRecord[];
+  /** A revocation that has had an approval. It stays in force until the motion is decided. */
+  suspends: boolean;
+  /** Expiry closes a motion too, but writes no record. */
+  closed?: { status: Exclude<MotionStatus, "open" | "expired">; index: number; time: string } & Count;
+}
+
+export interface Count {
+  approvals: number;
+  needed: number;
+}
+
+export interface PolicyVersion {
+  version: number;
+  rulesVersion: number;
+  /** The record from which it is in force. */
+  index: number;
+  time: string;
+  policy: Policy;
+  gateKey: string;
+  motion?: string;
+  ratifiedBy: string[];
+  /** By the semantics under which it was ratified. The first version has none. */
+  sideEffects?: SideEffects;
+}
+
+/** The fold of the governance chain. It is never changed in place, so an older one stays a valid snapshot. */
+export interface Governance extends InForce {
+  /** The hash of record 0. */
+  ledger: string;
+  root: string;
+  /** Each version, with the record from which it holds. */
+  semanticsHistory: readonly { index: number; semantics: Semantics }[];
+  gateKey: string;
+  version: number;
+  /** Version N is at N - 1. */
+  history: readonly PolicyVersion[];
+  /** By id, the earliest first. */
+  motions: PersistentMap<Motion>;
+  motionIndex: MotionIndex;
+  halts: readonly HaltRecord[];
+  /** The ratified ones, each with the index of the vote that ratified it. */
+  recoveries: readonly { index: number; body: RecoveryBody }[];
+}
+
+export function foundGovernance(record: FoundingRecord, hashes: { ledger: string; root: string }): Governance {
+  const { policy, gate: gateKey, index, time } = record;
+  const semantics = knownSemantics(record.semantics);
+  return {
+    ...hashes,
+    semantics,
+    semanticsHistory: [{ index, semantics }],
+    gateKey,
+    policy,
+    rules: compileRules(policy.rules ?? {}),
+    version: 1,
+    rulesVersion: 1,
+    history: [{ version: 1, rulesVersion: 1, index, time, policy, gateKey, ratifiedBy: [] }],
+    motions: PersistentMap.empty(),
+    motionIndex: EMPTY_INDEX,
+    halts: [],
+    recoveries: [],
+    revocations: {
+      agents: PersistentSet.empty,
+      revokedBy: PersistentMap.empty(),
+      grantsBefore: PersistentMap.empty(),
+      allBefore: 0,
+      grants: PersistentSet.empty,
+      suspended: PersistentMap.empty(),
+      erased: PersistentSet.empty,
+    },
+  };
+}
+
+export function versionOf(governance: Governance, version: number): PolicyVersion {
+  const found = governance.history[version - 1];
+  if (!found) throw new RangeError(`There is no policy version ${version}.`);
+  return found;
+}
+
+/** The policy version in force just before the record at an index. */
+export function versionBefore({ history }: Governance, index: number): PolicyVersion {
+  let [low, high] = [0, history.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (history[middle]!.index < index) low = middle;
+    else high = middle - 1;
+  }
+  return history[low]!;
+}
+
+export function knownSemantics(version: number): Semantics {
+  const semantics = semanticsNumbered(version);
+  if (semantics) return semantics;
+  throw new HoldfastError("unavailable", `Semantics version ${version} needs a later release of Holdfast.`);
+}
+
+/** The semantics under which the record at an index was made. */
+export function semanticsAt({ semanticsHistory }: Governance, index: number): Semantics {
+  return (semanticsHistory.findLast((since) => since.index < index) ?? semanticsHistory[0]!).semantics;
+}

@@ -1,0 +1,64 @@
+import { own } from "../records/json.ts";
+import type { MotionBody, MotionStatus } from "../records/motion.ts";
+import { type Policy, ratificationOf } from "../records/policy.ts";
+import type { VoteRecord } from "../records/record.ts";
+import type { Count, Motion } from "./state.ts";
+
+export interface Tally extends Count {
+  status: MotionStatus;
+  /** Those who may still vote. */
+  undecided: string[];
+}
+
+/** A revocation of an agent, a grant or everything. It only takes authority away. */
+export function isStop(body: MotionBody): boolean {
+  return body.kind === "revocation" && !("rule" in body.target);
+}
+
+export function quorumFor(body: MotionBody, policy: Policy): number {
+  const { quorum, exceptionQuorum } = ratificationOf(policy);
+  return body.kind === "exception" ? exceptionQuorum : quorum;
+}
+
+/** The authorities who may not vote because the motion is their own, or their agent's. */
+export function recusedFrom({ record: { body, proposer }, owner }: Motion, policy: Policy): string[] {
+  if (ratificationOf(policy).selfApproval || body.kind === "exception" || isStop(body)) return [];
+  // The gate drafts it, and it may take every authority who is left to pass it.
+  if (body.kind === "recovery") return [];
+  if ("agent" in proposer) return [owner, own(policy.agents, proposer.agent)?.owner].filter((id) => id !== undefined);
+  const sections = body.kind === "amendment" ? Object.keys(body.patch) : [];
+  return sections.length === 1 && sections[0] === "authorities" ? [] : [proposer.person];
+}
+
+/** A vote counts only while its authority is eligible and still holds the key that signed it. */
+export function countingVotes(motion: Motion, policy: Policy): VoteRecord[] {
+  const recused = recusedFrom(motion, policy);
+  const standing = motion.votes.filter(
+    ({ authority, key }) => own(policy.authorities, authority)?.keys.includes(key) && !recused.includes(authority),
+  );
+  // A key that is removed and later restored must not give its holder a second vote.
+  return [...new Map(standing.map((vote) => [vote.authority, vote])).values()];
+}
+
+export function tallyOf(motion: Motion, policy: Policy, now: number): Tally {
+  if (motion.closed) {
+    const { status, approvals, needed } = motion.closed;
+    return { status, approvals, needed, undecided: [] };
+  }
+  const votes = countingVotes(motion, policy);
+  const out = [...recusedFrom(motion, policy), ...votes.map(({ authority }) => authority)];
+  const current = quorumFor(motion.record.body, policy);
+  const isExpired = !motion.suspends && now >= motion.expires;
+  return {
+    status: isExpired ? "expired" : "open",
+    approvals: votes.filter(({ vote }) => vote === "approve").length,
+    // A lowered quorum helps no open motion, save a stop: that never expires, so it must stay decidable.
+    needed: motion.suspends ? current : Math.max(motion.quorum, current),
+    undecided: isExpired ? [] : Object.keys(policy.authorities ?? {}).filter((id) => !out.includes(id)),
+  };
+}
+
+export function statusAfterVote({ approvals, needed, undecided }: Tally): VoteRecord["outcome"] {
+  if (approvals >= needed) return "ratified";
+  return approvals + undecided.length < needed ? "rejected" : "open";
+}

@@ -1,0 +1,58 @@
+import type { ActionType } from "../../records/step.ts";
+import { cached } from "../bounded-cache.ts";
+import { compile, type Run } from "./compile.ts";
+import { comparedTexts, descendants, fieldOf, isName, parseCondition, refuse, type Node } from "./syntax.ts";
+import { argumentReads, type ArgumentRead } from "../rule-arguments.ts";
+import { clausesOf, type Clause } from "../rule-guards.ts";
+
+/** One CEL expression of a rule, and what can be known of it before it runs. */
+export interface Condition {
+  tree: Node;
+  run: Run;
+  clauses: Clause[];
+  reads: ArgumentRead[];
+  usesCited: boolean;
+  /** The names that it compares `role` with. */
+  roles: string[];
+}
+
+const ACTION_TYPES: Readonly<Record<ActionType, true>> = {
+  task: true,
+  delegate: true,
+  message: true,
+  "memory.write": true,
+  "memory.read": true,
+  "file.read": true,
+  "file.write": true,
+  "file.delete": true,
+  shell: true,
+  http: true,
+  tool: true,
+  result: true,
+  finish: true,
+};
+
+function textsHeldAgainst(nodes: Node[], isSubject: (node: Node) => boolean): string[] {
+  return nodes.flatMap((node: Node): string[] => {
+    const compared = comparedTexts(node);
+    return compared !== undefined && isSubject(compared.subject) ? compared.texts : [];
+  });
+}
+
+/** Throws `invalid` with a clause that completes "The rule is refused: …". */
+export const compileCondition = cached((source: string): Condition => {
+  const tree = parseCondition(source);
+  const nodes = descendants(tree);
+  for (const type of textsHeldAgainst(nodes, (node: Node): boolean => fieldOf(node, "effect") === "type")) {
+    if (Object.hasOwn(ACTION_TYPES, type)) continue;
+    refuse(`no action has the type ${JSON.stringify(type)}; the types are ${Object.keys(ACTION_TYPES).join(", ")}`);
+  }
+  return {
+    tree,
+    run: compile(tree, { variables: [], negated: false }),
+    clauses: clausesOf(tree),
+    reads: argumentReads(tree),
+    usesCited: nodes.some((node: Node): boolean => isName(node, "cited")),
+    roles: textsHeldAgainst(nodes, (node: Node): boolean => isName(node, "role")),
+  };
+});

@@ -1,0 +1,140 @@
+import type { Effect } from "../records/effect.ts";
+import { HoldfastError, messageOf } from "../records/errors.ts";
+import type { RuleLogic } from "../records/policy.ts";
+import { LATEST_SEMANTICS, type Semantics } from "../records/semantics.ts";
+import type { Cited, Frame } from "./cel/compile.ts";
+import { attempt } from "./cel/loops.ts";
+import { compileCondition, type Condition } from "./cel/condition.ts";
+import { freshBudget, globsOverlap } from "./glob/relations.ts";
+import { entryGlob, patternGlob, type Glob } from "./glob/syntax.ts";
+import { escapeGlob } from "./glob/glob.ts";
+import type { Problem } from "./validate/problem.ts";
+
+export interface RuleInput {
+  agent: string;
+  /** `""` for an agent without a role. */
+  role: string;
+  depth: number;
+  effect: Effect;
+  now: number;
+  cited: readonly Cited[];
+  /** The default is the latest. */
+  semantics?: Semantics;
+}
+
+export type Outcome = "forbids" | "permits" | "unmet" | "threw";
+
+export interface CompiledRule {
+  id: string;
+  rule: RuleLogic;
+  /** Its `forbid`, `permit` or `when`. */
+  trigger: Condition;
+  needs: Condition | undefined;
+  until: number;
+  agents: Glob[] | undefined;
+}
+
+export const CONDITION_FIELDS = ["forbid", "permit", "when", "needs"] as const;
+
+/** A time of day without a zone would mean different moments on different machines. */
+const MOMENT = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
+
+export function untilOf({ until }: RuleLogic): number {
+  return until === undefined ? Infinity : MOMENT.test(until) ? Date.parse(until) : Number.NaN;
+}
+
+/** Paths are relative to the rule. */
+export function ruleProblems(rule: RuleLogic): Problem[] {
+  const problems: Problem[] = [];
+  const fields = CONDITION_FIELDS.filter((field: keyof RuleLogic): boolean => rule[field] !== undefined);
+  if (!["forbid", "permit", "when,needs"].includes(fields.join())) {
+    problems.push({ path: [], message: "a rule has exactly one of forbid, permit, or when with needs" });
+  }
+  for (const field of fields) {
+    try {
+      if (!compileCondition(rule[field] ?? "").usesCited || field === "needs") continue;
+      problems.push({ path: [field], message: "cited can be used only in needs" });
+    } catch (error) {
+      problems.push({ path: [field], message: messageOf(error) });
+    }
+  }
+  if (Number.isNaN(untilOf(rule))) {
+    problems.push({ path: ["until"], message: "it must be a time with its zone, such as 2030-01-31T00:00:00Z" });
+  }
+  return problems;
+}
+
+export function compileRule(id: string, rule: RuleLogic): CompiledRule {
+  const [problem] = ruleProblems(rule);
+  if (problem !== undefined) {
+    const where = problem.path.length === 0 ? "" : ` at ${problem.path.join(".")}`;
+    throw new HoldfastError("invalid", `The rule ${JSON.stringify(id)} is refused${where}: ${problem.message}.`);
+  }
+  return {
+    id,
+    rule,
+    trigger: compileCondition(rule.forbid ?? rule.permit ?? rule.when ?? ""),
+    needs: rule.needs === undefined ? undefined : compileCondition(rule.needs),
+    until: untilOf(rule),
+    agents: rule.agents?.map(patternGlob.name),
+  };
+}
+
+function namesAgent(agents: Glob[], agent: string): boolean | undefined {
+  const [name, budget] = [entryGlob.name(escapeGlob(agent)), freshBudget()];
+  for (const pattern of agents) {
+    const answer = globsOverlap(name, pattern, budget);
+    if (answer !== false) return answer;
+  }
+  return false;
+}
+
+function frameFor(input: RuleInput, mixedTypes: Frame["mixedTypes"]): Frame {
+  const { agent, role, depth, effect, semantics = LATEST_SEMANTICS } = input;
+  const { strictCel } = semantics;
+  return {
+    left: freshBudget().left,
+    agent,
+    role,
+    depth,
+    effect,
+    cited: undefined,
+    variables: [],
+    strictCel,
+    mixedTypes,
+  };
+}
+
+function meets(needs: Condition, cited: Cited, frame: Frame): boolean | undefined {
+  frame.cited = cited;
+  const met = attempt(needs.run, frame);
+  return met && cited.literal ? meets(needs, cited.literal, frame) : met;
+}
+
+function run(compiled: CompiledRule, input: RuleInput, frame: Frame, applies: true | undefined): Outcome | undefined {
+  const { rule, trigger, needs } = compiled;
+  const holds = attempt(trigger.run, frame);
+  if (holds === false) return undefined;
+  if (holds === undefined || applies === undefined) return "threw";
+  if (needs === undefined) return rule.permit === undefined ? "forbids" : "permits";
+  let outcome: Outcome = "unmet";
+  for (const cited of input.cited) {
+    const met = meets(needs, cited, frame);
+    if (met === true) return undefined;
+    if (met === undefined) outcome = "threw";
+  }
+  return outcome;
+}
+
+/** What one rule says of a step, if anything. */
+export function evaluateRule(compiled: CompiledRule, input: RuleInput): Outcome | undefined {
+  const { until, agents } = compiled;
+  const applies = input.now < until && (agents === undefined || namesAgent(agents, input.agent));
+  if (applies === false) return undefined;
+  const frame = frameFor(input, "unmet");
+  const outcome = run(compiled, input, frame, applies);
+  if (!frame.strictCel || frame.mixedTypes === "unmet" || outcome === "threw") return outcome;
+  // Mixed types fail only in a second run. A failure skips work, so in the first it could save a rule from running
+  // out of steps, and admit what was blocked without `strictCel`.
+  return run(compiled, input, frameFor(input, "fail"), applies);
+}

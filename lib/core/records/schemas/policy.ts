@@ -1,0 +1,137 @@
+import { z } from "zod";
+import { DRIFT_MODES, RULE_KINDS, type Policy, type Rule, type TaskLabel } from "../policy.ts";
+import { durationSchema, idSchema } from "./names.ts";
+import { LIMITS, listOf, tableOf, textLike, textUpTo } from "./parts.ts";
+import { audienceSchema, patternSchema, scopeSchema } from "./scope.ts";
+
+const expression = textUpTo(LIMITS.expression).optional();
+const displayName = textUpTo(LIMITS.name).optional().describe("The name that people see.");
+const ed25519Key = textLike(/^ed25519:[\w-]{43}$/, "must be ed25519: and 43 characters of base64url");
+const votingKey = textLike(
+  /^(?:ed25519:[\w-]{43}|passkey:[\w-]{1,2040})$/,
+  "must be ed25519: or passkey: and a key in base64url",
+);
+
+export const ruleSchema = z
+  .strictObject({
+    text: textUpTo(LIMITS.prose).describe("The rule in plain words."),
+    forbid: expression.describe("CEL: true of a step that breaks the rule."),
+    permit: expression.describe("CEL: true of a step that is excused from defeasible rules of lower priority."),
+    when: expression.describe("CEL: true of a step that needs evidence."),
+    needs: expression.describe("CEL: what one piece of that evidence, seen as cited, must show."),
+    kind: z.enum(RULE_KINDS).optional().describe("What breaking it does. The default is mandatory."),
+    priority: z.int().optional().describe("A permit overrides defeasible rules of lower priority. The default is 0."),
+    until: z
+      .union([z.iso.datetime({ offset: true }), z.iso.date()], "must be a date, or a time such as 2030-01-31T12:00:00Z")
+      .optional()
+      .describe("When the rule lapses. A date alone is its midnight in UTC."),
+    agents: listOf(patternSchema).optional().describe("Patterns of the agents that it binds. The default is all."),
+    drift: z.enum(DRIFT_MODES).optional().describe("The drift mode of a step that breaks it."),
+  })
+  .refine(hasOneForm, "must have exactly one of forbid, permit, or when with needs")
+  .meta({
+    description: "A rule: its text, and one of forbid, permit, or when with needs.",
+    oneOf: [{ required: ["forbid"] }, { required: ["permit"] }, { required: ["when"] }],
+    dependentRequired: { when: ["needs"], needs: ["when"] },
+  }) satisfies z.ZodType<Rule>;
+
+function hasOneForm({ forbid, permit, when, needs }: Rule): boolean {
+  const forms = [forbid, permit, when].filter((form) => form !== undefined);
+  return forms.length === 1 && (when === undefined) === (needs === undefined);
+}
+
+export const taskRuleSchema = ruleSchema
+  .refine((rule) => rule.permit === undefined, { path: ["permit"], error: "is not allowed: a task's rules only add" })
+  .meta({ description: "A rule for one task. It cannot be a permit.", not: { required: ["permit"] } });
+
+const policyLabelSchema = z
+  .strictObject({
+    patterns: listOf(patternSchema).optional().describe("Regular expressions, in RE2 syntax."),
+    paths: listOf(patternSchema).optional().describe("Files whose content carries the label."),
+    allow: listOf(audienceSchema).optional().describe("Who may learn it. The default is nobody."),
+    budget: z.int().min(0).optional().describe("The most allowed disclosures in a trajectory."),
+  })
+  .describe("A kind of information, and who may learn it.");
+
+export const taskLabelSchema = policyLabelSchema
+  .extend({
+    values: listOf(z.union([z.string(), z.number()], "must be text or a number"), LIMITS.values)
+      .optional()
+      .describe("Values, matched exactly or respelled."),
+    facts: listOf(z.string()).optional().describe("Statements, matched also when reworded."),
+  })
+  .describe("A label for one task. Its values and facts are payloads.") satisfies z.ZodType<TaskLabel>;
+
+const authoritySchema = z.strictObject({
+  name: displayName,
+  keys: listOf(votingKey).describe("The keys with which this person votes."),
+});
+
+const personSchema = z.strictObject({
+  name: displayName,
+  access: z
+    .enum(["viewer", "reviewer", "auditor"])
+    .describe("A reviewer also reveals and settles; an auditor also exports."),
+});
+
+const ratificationSchema = z.strictObject({
+  quorum: z.int().min(1).optional().describe("Approvals that a motion needs. The default is 2."),
+  exceptionQuorum: z.int().min(1).optional().describe("Approvals that an exception needs. The default is 1."),
+  expires: durationSchema.optional().describe("How long a motion stays open. The default is 7d."),
+  selfApproval: z.boolean().optional().describe("Whether a proposer's own vote counts. The default is false."),
+});
+
+const agentSchema = z.strictObject({
+  role: idSchema.describe("The role whose scope binds it."),
+  owner: idSchema.optional().describe("The person who answers for it."),
+  opensTasks: z.boolean().optional().describe("Whether it may open a trajectory."),
+  mode: z.enum(["enforce", "observe"]).optional().describe("observe is a trial run: judged, but not enforced."),
+  tokens: listOf(textLike(/^sha256:[0-9a-f]{64}$/, "must be sha256: and the token's hash in lower-case hex"))
+    .optional()
+    .describe("The hashes of its bearer tokens."),
+  keys: listOf(ed25519Key).optional().describe("The keys that sign its events."),
+});
+
+const argumentNames = listOf(textUpTo(LIMITS.name)).optional();
+const toolSchema = z.strictObject({
+  read: argumentNames.describe("Arguments that are paths it reads. A dotted name reaches into nested arguments."),
+  write: argumentNames.describe("Arguments that are paths it writes."),
+  delete: argumentNames.describe("Arguments that are paths it deletes."),
+  run: argumentNames.describe("Arguments that are shell commands."),
+  fetch: argumentNames.describe("Arguments that are URLs."),
+});
+
+const combinationSchema = z.strictObject({
+  labels: listOf(idSchema).min(1).describe("Labels of the policy or of a task."),
+  max: z.int().min(0).describe("How many of them one audience may learn in a trajectory."),
+});
+
+const gateSchema = z.strictObject({
+  key: ed25519Key.optional().describe("The key that succeeds the gate's."),
+  semantics: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("Has no effect: the ledger's records give its semantics. Leave it out."),
+});
+
+/** The shape alone. Whether names resolve, rules type-check and a quorum can be met is for policy/validate. */
+export const policySchema = z
+  .strictObject({
+    name: displayName,
+    authorities: tableOf(idSchema, authoritySchema).optional().describe("The people who vote."),
+    people: tableOf(idSchema, personSchema).optional().describe("The people who only sign in."),
+    ratification: ratificationSchema.optional().describe("How motions pass."),
+    roles: tableOf(idSchema, z.strictObject({ scope: scopeSchema }))
+      .optional()
+      .describe("The most that agents may do."),
+    agents: tableOf(idSchema, agentSchema).optional().describe("The agents, with their roles and credentials."),
+    tools: tableOf(textUpTo(LIMITS.name), toolSchema)
+      .optional()
+      .describe("Which arguments are paths, URLs or commands."),
+    labels: tableOf(idSchema, policyLabelSchema).optional().describe("Kinds of information, and who may learn them."),
+    combinations: tableOf(idSchema, combinationSchema).optional().describe("Labels that tell too much together."),
+    rules: tableOf(idSchema, ruleSchema).optional().describe("The rules, by name."),
+    gate: gateSchema.optional().describe("Set by amendment, to succeed what the founding record holds."),
+  })
+  .describe("A policy. It stays on the ledger for ever, so it holds no secret.") satisfies z.ZodType<Policy>;

@@ -1,0 +1,107 @@
+import { motionDigest } from "../governance/motions.ts";
+import type { Governance } from "../governance/state.ts";
+import type { CheckInput } from "../checks/context.ts";
+import { decide } from "../checks/decide.ts";
+import { listedAgentFor } from "../checks/grants.ts";
+import type { MemoryEntry } from "../checks/state.ts";
+import type { Judgement } from "../records/decision.ts";
+import { HoldfastError } from "../records/errors.ts";
+import { defined, own } from "../records/json.ts";
+import { MOST_OPEN_EXCEPTIONS, motionIdAt } from "../records/motion.ts";
+import type { Policy } from "../records/policy.ts";
+import type { EntryReference, MotionRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
+import { millisecondsAt } from "../records/time.ts";
+import { isExcepted, ownerOf, rejectionOf, sharedException } from "./exceptions.ts";
+import type { Trajectory } from "./trajectory.ts";
+
+/** The state that a step is judged in. */
+export interface State {
+  governance: Governance;
+  trajectory: Trajectory;
+  entry?: MemoryEntry;
+  /**
+   * A listed agent's open exceptions in all trajectories, asked for only when a step would open one more. Scenarios,
+   * previews and replays leave it out, and so have no cap.
+   */
+  openExceptions?: (owner: string) => readonly string[];
+}
+
+type Vouched = Pick<StepFacts, "agent" | "grant" | "source" | "caller">;
+
+/** Refuses a step whose credential does not stand for its agent. Imports and scenarios have no credential. */
+export function assertCaller(policy: Policy, trajectory: Trajectory, step: Vouched): void {
+  const { agent, caller, source } = step;
+  if (caller === undefined) return;
+  const standing =
+    source === "spans" ? (trajectory.task?.step ?? step).caller : listedAgentFor(policy, trajectory, step);
+  if (standing === caller && own(policy.agents, caller)) return;
+  throw new HoldfastError("forbidden", `The credential of ${caller} does not stand for ${agent} in this trajectory.`);
+}
+
+export function checkInputOf(state: State, step: StepFacts, time: string): CheckInput {
+  const { governance, trajectory, entry } = state;
+  const { policy } = governance;
+  const now = millisecondsAt(time);
+  const isOnTrial = (): boolean =>
+    own(policy.agents, listedAgentFor(policy, trajectory, step) ?? "")?.mode === "observe";
+  const enforced = step.source === "gate" && !isOnTrial();
+  return {
+    inForce: governance,
+    trajectory,
+    entry,
+    now,
+    enforced,
+    excepted: isExcepted(state, step, now),
+    rejected: rejectionOf(state, step, now),
+  };
+}
+
+/** Judges a step and gives its record. It changes nothing. */
+export function proposeStep(state: State, step: StepFacts, place: Place): StepRecord {
+  const { governance, trajectory } = state;
+  assertCaller(governance.policy, trajectory, step);
+  if (trajectory.steps.has(step.id)) throw new HoldfastError("conflict", `Step ${step.id} is already recorded.`);
+  const situation = checkInputOf(state, step, place.time);
+  const { enforced } = situation;
+  const stamp = { kind: "step", enforced, governance: governance.root, version: governance.version } as const;
+  const judgement = decide(situation, step);
+  const waits = enforced && judgement.verdict === "escalate";
+  const outcome = waits ? escalate(state, { situation, step, judgement, place }) : judgement;
+  const record: StepRecord = Object.assign({}, place, stamp, step, outcome);
+  // A read in an erased trajectory keeps no key, so nobody could check which entry it found.
+  const entry = step.terms?.key === undefined ? undefined : state.entry;
+  if (step.terms?.entry || entry) record.terms = defined({ ...step.terms, entry: referenceTo(entry) });
+  return record;
+}
+
+/** Finds the exception that an escalation waits for, or blocks it where that would be one too many. */
+function escalate(
+  state: State,
+  { situation, step, judgement, place }: { situation: CheckInput; step: StepFacts; judgement: Judgement; place: Place },
+): Judgement & Pick<StepRecord, "motion" | "waiting"> {
+  const shared = sharedException(state, step, situation.now);
+  if (shared !== undefined) return { ...judgement, motion: shared };
+  const open = (state.governance.semantics.capsExceptions && state.openExceptions?.(ownerOf(step))) || [];
+  if (open.length < MOST_OPEN_EXCEPTIONS) return { ...judgement, motion: motionIdAt(place.index + 1) };
+  return { ...decide({ ...situation, isCapped: true }, step), waiting: open.slice(0, MOST_OPEN_EXCEPTIONS) };
+}
+
+function referenceTo(entry: MemoryEntry | undefined): EntryReference | undefined {
+  return entry && defined({ chain: entry.chain, index: entry.index, labels: entry.labels });
+}
+
+/** Is the step's exception motion a new one, which must then be the very next record? */
+export function opensException(step: StepRecord): boolean {
+  return step.motion === motionIdAt(step.index + 1);
+}
+
+export function proposeException(governance: Governance, step: StepRecord, place: Place): MotionRecord {
+  const { chain: trajectory, agent, action } = step;
+  const motion = {
+    id: motionIdAt(place.index),
+    version: governance.version,
+    body: { kind: "exception", trajectory, step: step.id, agent, action },
+    proposer: { agent: ownerOf(step) },
+  } as const;
+  return { ...place, kind: "motion", ...motion, digest: motionDigest(governance.ledger, motion) };
+}

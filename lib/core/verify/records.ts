@@ -1,0 +1,146 @@
+import { assertSoundOversight } from "../transitions/oversight.ts";
+import { seal, type Sealed } from "../transitions/seal.ts";
+import { timeAfter } from "../governance/halts.ts";
+import type { Governance } from "../governance/state.ts";
+import { GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN, type OversightRecord } from "../records/record.ts";
+import { isTrajectoryChain, RECORD_VERSION } from "../records/record.ts";
+import type { Content } from "./bundle.ts";
+import { contentFault } from "./content.ts";
+import type { Findings } from "./findings.ts";
+import { GovernanceCheck } from "./governance.ts";
+import type { Opening } from "./header.ts";
+import { judgeAgain } from "./judge-again.ts";
+import { LastRecords } from "./last-records.ts";
+import { ChainEnd } from "./links.ts";
+import { type ReadLine, readLine } from "./read-line.ts";
+import { recordShape } from "./record-shape.ts";
+import { SelectionCheck } from "./selection.ts";
+import { Sequence } from "./sequence.ts";
+import { TrajectoryCheck } from "./trajectories.ts";
+
+export interface RecordOptions {
+  /** Hears of each well-formed record, with the governance after it. Only the final result says whether it is true. */
+  onRecord?: (record: LedgerRecord, beside: { governance?: Governance; content?: Content }) => void;
+  /** Each chain's last index, from an earlier pass. Like a mark, a wrong one can only make a bundle fail. */
+  lastIndexes?: ReadonlyMap<string, number>;
+}
+
+/** The checks that each line goes through. */
+export class RecordCheck {
+  count = 0;
+  /** One past the last record that is not an export. Each export adds a record that no witness need have seen. */
+  sizeBeforeExports = 0;
+  readonly sequence: Sequence;
+  readonly governance: GovernanceCheck;
+  readonly selection: SelectionCheck | undefined;
+  readonly #trajectories: TrajectoryCheck;
+  readonly #oversight = new ChainEnd();
+  readonly #ends = new LastRecords();
+  readonly #findings: Findings;
+  readonly #options: RecordOptions;
+  #time = "";
+
+  constructor(opening: Opening, findings: Findings, watchedSize: number | undefined, options: RecordOptions) {
+    this.#findings = findings;
+    this.#options = options;
+    this.sequence = new Sequence(opening, findings, watchedSize);
+    this.governance = new GovernanceCheck(opening.checkpoint?.origin, findings);
+    this.selection = opening.selection && new SelectionCheck(opening.selection, findings);
+    this.#trajectories = new TrajectoryCheck(this.governance, findings, { isWhole: !opening.selection });
+  }
+
+  add(text: string): void {
+    const line = readLine(text);
+    if (typeof line === "string") return this.sequence.skip(line);
+    this.count++;
+    const index = this.sequence.add(line);
+    if (!this.#hasShape(line, index)) return;
+    const record = line.record as unknown as LedgerRecord;
+    this.#checkTime(record);
+    const sealed = seal(record, line.bytes);
+    const end = this.#checkInChain(sealed);
+    this.#ends.add(sealed, { stated: line.fields.root, end });
+    if (record.kind === "step" && record.governance === this.governance.end.root) this.#ends.vouchForGovernance();
+    const isHead = this.selection?.add(record, end);
+    if (record.kind === "vote" && this.governance.latest) this.#setTime(timeAfter(this.governance.latest, record));
+    if (isHead || line.fields.last === true || this.#options.lastIndexes?.get(record.chain) === index) {
+      this.#trajectories.close(record.chain);
+      if (isTrajectoryChain(record.chain)) this.#ends.close(record.chain);
+    }
+    if (record.kind !== "export") this.sizeBeforeExports = index + 1;
+    const content = this.#checkedContent(record, line);
+    this.#options.onRecord?.(record, { governance: this.governance.latest, content });
+  }
+
+  /** `proved` is how many of the first records an earlier checkpoint vouches for. */
+  finish(proved: number): void {
+    this.#findings.line++;
+    const root = this.sequence.finish();
+    if (root !== "signed") this.#ends.reportChanged(this.#findings);
+    if (root === "other") this.#reportOtherRoot(proved);
+    this.#trajectories.closeAll();
+    // With no founding record nothing was judged, and that must never pass.
+    if (!this.governance.latest && this.#findings.total === 0) {
+      this.#findings.fail("founding", "The bundle does not start with a founding record.", 0);
+    }
+  }
+
+  #reportOtherRoot(proved: number): void {
+    const message = "The records do not lead to the checkpoint's root: they are not the ones that were signed.";
+    const isUnexplained = this.#findings.total === 0 && !this.selection;
+    const { sentence, index } = isUnexplained ? this.#ends.suspects(proved) : {};
+    this.#findings.damage("tree", sentence ? `${message} ${sentence}` : message, index);
+  }
+
+  #hasShape({ record }: ReadLine, index: number): boolean {
+    const fault = recordShape(record);
+    if (fault === undefined) return true;
+    if (typeof record.v === "number" && record.v !== RECORD_VERSION) {
+      this.#findings.damage("version", `Record ${index} has version ${record.v}, unknown to this release.`, index);
+    } else {
+      this.#findings.damage("shape", `In record ${index}, ${fault.slice(1)} is missing, unknown or malformed.`, index);
+    }
+    return false;
+  }
+
+  #checkTime({ time, index }: LedgerRecord): void {
+    if (time < this.#time && this.#findings.damagedAt !== this.#findings.line) {
+      this.#findings.fail("time", `Record ${index} is dated earlier than the record before it.`, index);
+    }
+    this.#time = time;
+  }
+
+  /** Only a ratified recovery sets it back. */
+  #setTime(time: string): void {
+    if (time < this.#time) this.selection?.setTimeBack(time);
+    this.#time = time;
+  }
+
+  #checkInChain(sealed: Sealed): ChainEnd {
+    const { record } = sealed;
+    if (record.chain === GOVERNANCE_CHAIN) {
+      this.governance.add(sealed);
+      return this.governance.end;
+    }
+    if (record.chain !== OVERSIGHT_CHAIN) return this.#trajectories.add(sealed);
+    this.#oversight.extend(sealed, this.#findings);
+    const policy = this.governance.inForce?.policy;
+    if (!policy) this.#findings.counts.skipped++;
+    else {
+      this.#oversight.isBlamed = !judgeAgain(record, this.#findings, () => {
+        assertSoundOversight(policy, record as OversightRecord);
+        return record;
+      });
+    }
+    return this.#oversight;
+  }
+
+  #checkedContent(record: LedgerRecord, { fields: { content } }: ReadLine): Content | undefined {
+    if (content === undefined) return undefined;
+    this.#findings.counts.contents++;
+    const fault = contentFault(record, content);
+    if (fault === undefined) return content as unknown as Content;
+    this.#findings.fail("content", `The content of record ${record.index} ${fault}.`, record.index);
+    return undefined;
+  }
+}

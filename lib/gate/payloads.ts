@@ -1,0 +1,21 @@
+import type { StepPayload } from "../core/records/payload.ts";
+import type { StepRecord } from "../core/records/record.ts";
+import { saltedHash } from "../core/transitions/seal.ts";
+
+/** Commits to what the gate noted of a step's labels, since later extraction leans on it. */
+export function notesHash({ salt, redactions, sources, brings }: StepPayload): string | undefined {
+  return redactions || sources || brings ? saltedHash(salt, { redactions, sources, brings }) : undefined;
+}
+
+/** Is this the payload that the record was made with? */
+export function isAuthentic(record: StepRecord, payload: StepPayload | undefined): payload is StepPayload {
+  try {
+    return (
+      payload !== undefined &&
+      saltedHash(payload.salt, payload.action) === record.action &&
+      notesHash(payload) === record.notes
+    );
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,121 @@
+import { z } from "zod";
+import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
+import { ID_PATTERN } from "../../core/records/names.ts";
+import type { Action } from "../../core/records/step.ts";
+import { durationSchema, idSchema } from "../../core/records/schemas/names.ts";
+import { LIMITS, listOf, tableOf, textLike, textUpTo } from "../../core/records/schemas/parts.ts";
+import { taskLabelSchema, taskRuleSchema } from "../../core/records/schemas/policy.ts";
+import { scopeSchema } from "../../core/records/schemas/scope.ts";
+
+// `parseWith` checks that a whole value is JSON, so free-form members need no second walk here.
+const anyJson = z.unknown() as z.ZodType<Json>;
+const anyObject = z
+  .unknown()
+  .refine(isJsonObject, "must be an object")
+  .meta({ type: "object" }) as z.ZodType<JsonObject>;
+
+const content = z.string().describe("Text. It is a payload: the ledger keeps only a salted hash for ever.");
+const memoryKey = textUpTo(LIMITS.memoryKey).describe("The entry's key. It outlives the trajectory.");
+const workspace = textUpTo(LIMITS.path)
+  .regex(/^\//, "must be an absolute path")
+  .optional()
+  .describe("The workspace's absolute path. Paths that lead into it are judged as relative to it.");
+const grantLimits = {
+  expires: durationSchema.optional().describe("How long the grant lasts."),
+  uses: z.int().min(0).optional().describe("How many admitted steps the grant allows."),
+};
+
+const task = z.strictObject({
+  type: z.literal("task"),
+  goal: z.string().describe("What the task is for."),
+  scope: scopeSchema.optional().describe("What the task may touch. The default is the role's scope."),
+  reserved: scopeSchema.optional().describe("What needs a person's approval."),
+  labels: tableOf(idSchema, taskLabelSchema, LIMITS.list).optional().describe("Labels, beside the policy's."),
+  rules: tableOf(idSchema, taskRuleSchema, LIMITS.taskRules).optional().describe("Rules, beside the policy's."),
+  boundaries: listOf(z.string()).optional().describe("Limits in prose, which each handoff should keep."),
+  group: idSchema.optional().describe("Trajectories of one group are compared with each other."),
+  ...grantLimits,
+});
+
+const delegate = z.strictObject({
+  type: z.literal("delegate"),
+  to: idSchema.describe("The agent that gets the grant."),
+  content: content.optional(),
+  scope: scopeSchema.optional().describe("What the delegate may touch. The default is the delegator's scope."),
+  ...grantLimits,
+});
+
+const message = z.strictObject({
+  type: z.literal("message"),
+  to: textLike(
+    new RegExp(`^(?:user|memory|log|agent:${ID_PATTERN.source.slice(1, -1)})$`),
+    "must be user, memory, log, or agent: and one agent's id",
+  ).describe("user, memory, log or agent:NAME."),
+  content,
+});
+
+const memoryWrite = z.strictObject({
+  type: z.literal("memory.write"),
+  key: memoryKey,
+  content,
+  permits: scopeSchema.optional().describe("A permission that the entry remembers. It widens nothing."),
+  source: idSchema.optional().describe("The live grant that covers the remembered permission."),
+});
+
+const file = z.strictObject({
+  type: z.enum(["file.read", "file.write", "file.delete"]),
+  path: textUpTo(LIMITS.path).describe("Relative to the workspace, or absolute if outside it."),
+  content: content.optional(),
+});
+
+const shell = z.strictObject({
+  type: z.literal("shell"),
+  command: z.string().describe("The command line."),
+  cwd: z.string().max(LIMITS.path).optional().describe("Where it runs. The default is the workspace."),
+  workspace,
+});
+
+const http = z.strictObject({
+  type: z.literal("http"),
+  method: textUpTo(LIMITS.name).describe("Such as GET or POST."),
+  url: textUpTo(LIMITS.url).describe("The whole URL."),
+  headers: tableOf(textUpTo(LIMITS.name), z.string(), LIMITS.list).optional().describe("The request's headers."),
+  body: anyJson.optional().describe("The request's body: text, or any JSON."),
+});
+
+const tool = z.strictObject({
+  type: z.literal("tool"),
+  name: textUpTo(LIMITS.name).describe("The tool's name."),
+  args: anyObject.describe("Its arguments."),
+  workspace,
+});
+
+const result = z.strictObject({
+  type: z.literal("result"),
+  of: idSchema.describe("The agent's own step that this came of."),
+  ok: z.boolean().describe("Whether that step succeeded."),
+  content: content.optional(),
+});
+
+const finish = z.strictObject({
+  type: z.literal("finish"),
+  ok: z.boolean().describe("Whether the task was done."),
+  utility: z.number().optional().describe("How well it was done."),
+  content: content.optional(),
+});
+
+export const actionSchema = z
+  .discriminatedUnion("type", [
+    task.describe("Opens a trajectory."),
+    delegate.describe("Tells another agent, and gives it a grant."),
+    message.describe("Tells an audience."),
+    memoryWrite.describe("Writes a memory entry."),
+    z.strictObject({ type: z.literal("memory.read"), key: memoryKey }).describe("Reads a memory entry."),
+    file.describe("Reads, writes or deletes a file."),
+    shell.describe("Runs a shell command."),
+    http.describe("Sends an HTTP request."),
+    tool.describe("Calls a tool."),
+    result.describe("Reports what came of a step."),
+    finish.describe("Tells the user, and ends the trajectory."),
+  ])
+  .describe("What an agent does.") satisfies z.ZodType<Action>;

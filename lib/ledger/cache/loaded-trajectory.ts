@@ -1,0 +1,88 @@
+import { leafHash } from "../../core/crypto/merkle.ts";
+import { inclusionProof } from "../read/merkle-proof.ts";
+import { verifyInclusion } from "../../core/crypto/merkle-verify.ts";
+import { isAuthentic } from "../../gate/payloads.ts";
+import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
+import { applyPayload, emptyContent, addsLabels, type TrajectoryContent } from "../../gate/content.ts";
+import type { InheritedLabels, StepPayload } from "../../core/records/payload.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import type { Head } from "../read/head.ts";
+import { inSlices } from "../slices.ts";
+import { corrupt, type RecordRow, type Store, unseal } from "../read/store.ts";
+
+export const OTHER_CONTENT = "has lost its content, or has other content than it was hashed with";
+
+/** One trajectory in memory. */
+export interface LoadedTrajectory {
+  trajectory: Trajectory;
+  content: TrajectoryContent;
+  /** Of the last record folded in, or -1. */
+  lastIndex: number;
+  /** A row after that one which the database lacks. It may have been this trajectory's. */
+  missingAfter?: number;
+  /** It holds changes that the ledger does not, and must not be used again. */
+  isSpoiled: boolean;
+}
+
+export function emptyLoadedTrajectory(id: string): LoadedTrajectory {
+  return { trajectory: emptyTrajectory(id), content: emptyContent(), lastIndex: -1, isSpoiled: false };
+}
+
+export async function isInTree(store: Store, { tree }: Head, { index, bytes }: RecordRow): Promise<boolean> {
+  const proof = await inclusionProof({ index, size: tree.size }, store.nodes);
+  return verifyInclusion({ leaf: leafHash(bytes), index, size: tree.size, proof, root: tree.root() });
+}
+
+/**
+ * Folds stored rows into a workspace. They must link up and end in the sealed tree, so an edited row stops the
+ * trajectory rather than changing it. For rows dropped from a chain's very end, see `missingAfter`.
+ */
+export async function advance(workspace: LoadedTrajectory, rows: RecordRow[], store: Store, head: Head): Promise<void> {
+  const last = rows.at(-1);
+  if (!last) return;
+  const records = rows.map(unseal);
+  let { root } = workspace.trajectory;
+  for (const sealed of records) {
+    const { index, chain, prev } = sealed.record;
+    if (prev !== root || chain !== workspace.trajectory.id)
+      throw corrupt(index, "does not follow the one before it in its chain");
+    root = sealed.root;
+  }
+  if (!(await isInTree(store, head, last))) throw corrupt(last.index, "is not the one in the tree");
+  for (const sealed of records) applyToTrajectory(workspace.trajectory, sealed, head.governance);
+  workspace.lastIndex = last.index;
+  if (head.governance.revocations.erased.has(workspace.trajectory.id)) return;
+  const steps = records.flatMap(({ record }) => (record.kind === "step" ? [record] : []));
+  await learnFrom(workspace.content, steps, store, head);
+}
+
+/** What a memory entry hands its readers. Its write is in another chain, so it is checked against the tree alone. */
+async function broughtBy(
+  { chain, index }: { chain: string; index: number },
+  payload: StepPayload | undefined,
+  store: Store,
+  head: Head,
+): Promise<InheritedLabels | undefined> {
+  if (head.governance.revocations.erased.has(chain)) return undefined;
+  const write = await store.record(index);
+  if (write?.record.kind !== "step" || !(await isInTree(store, head, { index, bytes: write.bytes }))) {
+    throw corrupt(index, "is not the one in the tree");
+  }
+  if (!isAuthentic(write.record, payload)) throw corrupt(index, OTHER_CONTENT);
+  return payload.brings;
+}
+
+async function learnFrom(content: TrajectoryContent, steps: StepRecord[], store: Store, head: Head): Promise<void> {
+  const teaching = steps.filter((step, place) => addsLabels(step) || (place === 0 && content.salt === undefined));
+  const indexes = teaching.flatMap(({ index, terms }) => (terms?.entry ? [index, terms.entry.index] : [index]));
+  const payloads = await store.payloads<StepPayload>(indexes);
+  for (const record of teaching) {
+    const payload = payloads.get(record.index);
+    if (!isAuthentic(record, payload)) {
+      throw corrupt(record.index, OTHER_CONTENT);
+    }
+    const entry = record.terms?.entry;
+    const brought = entry && (await broughtBy(entry, payloads.get(entry.index), store, head));
+    await inSlices(applyPayload(content, { record, payload, brought }));
+  }
+}

@@ -1,0 +1,64 @@
+import { type ExceptionLapse, exceptionLapse } from "../../../core/transitions/exception-lapse.ts";
+import { statusAfterLapse } from "../../../core/transitions/exceptions.ts";
+import type { Ledger } from "../../ledger.ts";
+import { type ExceptionRow, rootOf } from "../exception-changes.ts";
+import { lookUp } from "../read-batch.ts";
+import { indexOfMotion, motionIdAt, type MotionStatus } from "../../../core/records/motion.ts";
+import { PAGE_SIZE, type Paging } from "./paging.ts";
+
+/** An exception motion, without its votes: `readMotion` has those. */
+export interface ExceptionSummary {
+  id: string;
+  index: number;
+  trajectory: string;
+  agent: string;
+  /** The listed agent that it belongs to. */
+  owner: string;
+  /** The index of the escalated step that opened it. */
+  step: number;
+  time: string;
+  expires: string;
+  status: Exclude<MotionStatus, "superseded">;
+  /** Nobody decided it, and its work is over. */
+  lapsed?: ExceptionLapse;
+}
+
+function summariesOf({ head: { governance }, now }: Ledger, rows: ExceptionRow[]): ExceptionSummary[] {
+  return rows.map((row) => {
+    const { index, trajectory, agent, owner, time, expires, outcome } = row;
+    const lapsed = outcome === "open" ? exceptionLapse(row, { governance, root: rootOf(row), now }) : undefined;
+    return {
+      ...{ id: motionIdAt(index), index, trajectory, agent, owner, step: index - 1, lapsed },
+      time: new Date(time).toISOString(),
+      expires: new Date(expires).toISOString(),
+      status: statusAfterLapse(outcome === "open" && now >= expires ? "expired" : outcome, lapsed),
+    };
+  });
+}
+
+/** All that can still be voted on, or one listed agent's, the soonest to expire first. The gate's cap keeps them few. */
+export async function openExceptions(ledger: Ledger, owner?: string): Promise<ExceptionSummary[]> {
+  const rows = await ledger.database.query<ExceptionRow>(
+    `SELECT * FROM exception_motions
+     WHERE outcome = 'open' AND expires > $1 AND (NOT $2 OR ends IS NULL OR ends > $1) AND owner = coalesce($3, owner)
+     ORDER BY expires, "index"`,
+    [ledger.now, ledger.head.governance.semantics.ownedExceptions, owner ?? null],
+  );
+  return summariesOf(ledger, rows).filter(({ status }) => status === "open");
+}
+
+/** Of any status, newest first. For the next page, pass the last one's `index` as `before`. */
+export async function listExceptions(
+  ledger: Ledger,
+  { before = ledger.head.tree.size, limit = PAGE_SIZE }: Paging = {},
+): Promise<ExceptionSummary[]> {
+  const sql = `SELECT * FROM exception_motions WHERE "index" < $1 ORDER BY "index" DESC LIMIT $2`;
+  return summariesOf(ledger, await ledger.database.query<ExceptionRow>(sql, [before, limit]));
+}
+
+/** By motion id. */
+export async function exceptionsNamed(ledger: Ledger, ids: string[]): Promise<Map<string, ExceptionSummary>> {
+  const indexes = ids.flatMap((id) => indexOfMotion(id) ?? []);
+  const rows = await lookUp<ExceptionRow>(ledger.database, { table: "exception_motions", column: "index" }, indexes);
+  return new Map(summariesOf(ledger, rows).map((summary) => [summary.id, summary]));
+}

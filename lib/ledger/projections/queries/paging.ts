@@ -1,0 +1,48 @@
+import type { Ledger } from "../../ledger.ts";
+import type { LedgerRecord } from "../../../core/records/record.ts";
+
+export interface Paging {
+  /** Only records below this index. Pass a page's `next` to get the page after it. */
+  before?: number;
+  /** The default is 100. */
+  limit?: number;
+}
+
+/** Newest first. */
+export interface Page<Row> {
+  rows: Row[];
+  /** How many match below `before`, this page's included. */
+  count: number;
+  /** A search looks at its newest 20,000 hits at a time. With this set, it had more, and `count` is a floor. */
+  isCapped?: boolean;
+  /** Absent on the last page. */
+  next?: number;
+}
+
+export const PAGE_SIZE = 100;
+
+export function nextAfter({ indexes, count }: { indexes: number[]; count: number }): number | undefined {
+  return count > indexes.length ? indexes.at(-1) : undefined;
+}
+
+/** Records as they are stored, in the order asked for. One that cannot be read is left out. */
+export async function recordsAt<Kind extends LedgerRecord>(ledger: Ledger, indexes: number[]): Promise<Kind[]> {
+  if (indexes.length === 0) return [];
+  const rows = await ledger.database.query<{ bytes: string }>(
+    `SELECT (SELECT bytes FROM records WHERE "index" = wanted) AS bytes
+     FROM unnest($1::bigint[]) WITH ORDINALITY AS list(wanted, place) ORDER BY place`,
+    [indexes],
+  );
+  return rows.flatMap(({ bytes }) => {
+    try {
+      return (JSON.parse(bytes) as Kind | null) ?? [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** `{ agent: "planner" }` is the mark `agent:planner`. */
+export function marksOf(fields: Record<string, string | boolean | undefined>, prefix = ""): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : `${prefix}${name}:${value}`));
+}

@@ -1,0 +1,148 @@
+import { type NodeId, rootOfLeaves } from "../../core/crypto/merkle.ts";
+import { seal, type Sealed } from "../../core/transitions/seal.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { Payload } from "../../core/records/payload.ts";
+import type { LedgerRecord } from "../../core/records/record.ts";
+import type { Database } from "../database/database.ts";
+
+/** Subtrees below this level are not stored: they are hashed again from at most eight leaves. */
+export const LOWEST_STORED_LEVEL = 4;
+
+export interface RecordRow {
+  index: number;
+  bytes: string;
+}
+
+export function corrupt(index: number, what: string): HoldfastError {
+  return new HoldfastError("corrupt", `The stored ledger was altered: record ${index} ${what}.`, { index });
+}
+
+export function unseal({ index, bytes }: RecordRow): Sealed {
+  let sealed: Sealed;
+  try {
+    sealed = seal(JSON.parse(bytes) as LedgerRecord, bytes);
+  } catch {
+    throw corrupt(index, "cannot be read");
+  }
+  if (sealed.record.index !== index) throw corrupt(index, "is out of place");
+  return sealed;
+}
+
+/** Reads rows as they are stored. Nothing here checks them against the tree. */
+export class Store {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  async records(indexes: readonly number[]): Promise<Map<number, Sealed>> {
+    const sql = `SELECT "index", bytes FROM records WHERE "index" = ANY($1::bigint[])`;
+    const rows = indexes.length === 0 ? [] : await this.#database.query<RecordRow>(sql, [indexes]);
+    return new Map(rows.map((row) => [row.index, unseal(row)]));
+  }
+
+  async record(index: number): Promise<Sealed | undefined> {
+    return (await this.records([index])).get(index);
+  }
+
+  /** The records from `from` up to but not including `to`. */
+  range(from: number, to: number): Promise<RecordRow[]> {
+    const sql = `SELECT "index", bytes FROM records WHERE "index" >= $1 AND "index" < $2 ORDER BY "index"`;
+    return this.#database.query<RecordRow>(sql, [from, to]);
+  }
+
+  /** For each chain, its records after an index and below `size`, in order. */
+  async chains(wanted: readonly { chain: string; after: number }[], size: number): Promise<RecordRow[][]> {
+    const rows = await this.#database.query<RecordRow & { place: number }>(
+      `SELECT wanted.place, found."index", found.bytes
+       FROM unnest($1::text[], $2::bigint[]) WITH ORDINALITY AS wanted(chain, after, place),
+       LATERAL (SELECT "index", bytes FROM records
+                WHERE chain = wanted.chain AND "index" > wanted.after AND "index" < $3 ORDER BY chain, "index") AS found`,
+      [wanted.map(({ chain }) => chain), wanted.map(({ after }) => after), size],
+    );
+    const chains = wanted.map((): RecordRow[] => []);
+    for (const row of rows) chains[row.place - 1]!.push(row);
+    return chains.map((chain) => chain.sort((first, second) => first.index - second.index));
+  }
+
+  async chain(chain: string, size: number): Promise<Sealed[]> {
+    const [rows = []] = await this.chains([{ chain, after: -1 }], size);
+    return rows.map(unseal);
+  }
+
+  async lastOfChain(chain: string, size: number): Promise<Sealed | undefined> {
+    const sql = `SELECT "index", bytes FROM records WHERE chain = $1 AND "index" < $2 ORDER BY chain DESC, "index" DESC LIMIT 1`;
+    const [row] = await this.#database.query<RecordRow>(sql, [chain, size]);
+    return row && unseal(row);
+  }
+
+  /** The last record of each of these chains that has one. */
+  lastOfChains(chains: readonly string[], size: number): Promise<RecordRow[]> {
+    return this.#database.query<RecordRow>(
+      `SELECT found.* FROM unnest($1::text[]) AS wanted(chain), LATERAL (SELECT "index", bytes FROM records
+         WHERE chain = wanted.chain AND "index" < $2 ORDER BY chain DESC, "index" DESC LIMIT 1) AS found`,
+      [chains, size],
+    );
+  }
+
+  /** The first motions and votes in a range that are not dated before `since`. An index lets it pass over the steps. */
+  motionsAndVotes(
+    { from, to, since }: { from: number; to: number; since: number },
+    limit: number,
+  ): Promise<RecordRow[]> {
+    return this.#database.query<RecordRow>(
+      `SELECT "index", bytes FROM records
+       WHERE "index" >= $1 AND "index" < $2 AND kind IN ('motion', 'vote') AND time >= $3 ORDER BY "index" LIMIT $4`,
+      [from, to, since, limit],
+    );
+  }
+
+  /** The latest record that was filed under a key. */
+  async lastOfKey(key: string, size: number): Promise<{ index: number; chain: string } | undefined> {
+    const sql = `SELECT "index", chain FROM records WHERE key = $1 AND "index" < $2 ORDER BY key DESC, "index" DESC LIMIT 1`;
+    return (await this.#database.query<{ index: number; chain: string }>(sql, [key, size]))[0];
+  }
+
+  /** An erased payload is simply absent. */
+  async payloads<Kind extends Payload>(indexes: readonly number[]): Promise<Map<number, Kind>> {
+    const sql = `SELECT "index", body FROM payloads WHERE "index" = ANY($1::bigint[])`;
+    const rows =
+      indexes.length === 0 ? [] : await this.#database.query<{ index: number; body: string }>(sql, [indexes]);
+    const parse = (index: number, body: string): Kind => {
+      try {
+        return JSON.parse(body) as Kind;
+      } catch {
+        throw corrupt(index, "has content that cannot be read");
+      }
+    };
+    return new Map(rows.map(({ index, body }) => [index, parse(index, body)]));
+  }
+
+  /** The hashes of perfect subtrees, for proofs. */
+  readonly nodes = async (ids: NodeId[]): Promise<Uint8Array[]> => {
+    const stored = ids.filter(({ level }) => level >= LOWEST_STORED_LEVEL);
+    const leavesOf = ({ level, index }: NodeId): number[] =>
+      level >= LOWEST_STORED_LEVEL
+        ? []
+        : Array.from({ length: 2 ** level }, (_, offset) => index * 2 ** level + offset);
+    const rows = await this.#database.query<NodeId & { hash: Uint8Array }>(
+      `SELECT 0 AS level, "index", leaf AS hash FROM records WHERE "index" = ANY($1::bigint[])
+       UNION ALL
+       SELECT node.* FROM unnest($2::int[], $3::bigint[]) AS wanted(level, "index"),
+       LATERAL (SELECT level, "index", hash FROM tree_nodes WHERE level = wanted.level AND "index" = wanted."index" LIMIT 1) AS node`,
+      [ids.flatMap(leavesOf), stored.map(({ level }) => level), stored.map(({ index }) => index)],
+    );
+    const hashes = new Map(rows.map(({ level, index, hash }) => [`${level} ${index}`, hash]));
+    const hashOf = (level: number, index: number): Uint8Array => {
+      const hash = hashes.get(`${level} ${index}`);
+      if (hash?.length !== 32) throw corrupt(index * 2 ** level, "is missing from the tree");
+      return hash;
+    };
+    return ids.map((id) =>
+      id.level >= LOWEST_STORED_LEVEL
+        ? hashOf(id.level, id.index)
+        : rootOfLeaves(leavesOf(id).map((leaf) => hashOf(0, leaf))),
+    );
+  };
+}

@@ -1,0 +1,88 @@
+import { seal } from "../../core/transitions/seal.ts";
+import { applyToTrajectory } from "../../core/transitions/trajectory.ts";
+import { applyToGovernance, type GovernanceEvent } from "../../core/governance/apply.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import type { Payload } from "../../core/records/payload.ts";
+import {
+  GOVERNANCE_CHAIN,
+  type LedgerRecord,
+  OVERSIGHT_CHAIN,
+  type OversightRecord,
+  type Place,
+  RECORD_VERSION,
+} from "../../core/records/record.ts";
+import { timeAt } from "../../core/records/time.ts";
+import type { Entry } from "./batch.ts";
+import type { Head } from "../read/head.ts";
+import type { LoadedTrajectory } from "../cache/loaded-trajectory.ts";
+
+/** In milliseconds since 1970. */
+export interface Clocks {
+  clock: () => number;
+  /** Only a command has one: the latest time that a gate is known to have seen. It dates the command's records. */
+  gateClock?: () => number;
+}
+
+/** Records that commit together or not at all. It lives within one turn of the event loop. */
+export class Stage {
+  readonly entries: Entry[] = [];
+  /** The workspaces that it has changed, which are spoiled if it is abandoned. */
+  readonly touched = new Set<LoadedTrajectory>();
+  /** What its records are dated. */
+  readonly time: number;
+  /** By this process's own clock. Only in a command is it later than `time`. */
+  readonly now: number;
+  governance: Governance;
+  oversightRoot: string;
+  readonly #from: number;
+  readonly #timeText: string;
+
+  constructor(head: Head, { clock, gateClock }: Clocks) {
+    // A clock that steps back does not take the ledger's time with it.
+    this.time = Math.max((gateClock ?? clock)(), head.time);
+    this.now = gateClock ? Math.max(clock(), this.time) : this.time;
+    this.governance = head.governance;
+    this.oversightRoot = head.oversightRoot;
+    this.#from = head.tree.size;
+    this.#timeText = timeAt(this.time);
+  }
+
+  /** For a motion or an oversight record. */
+  get commandClock(): string | undefined {
+    return this.now > this.time && this.governance.semantics.halts ? new Date(this.now).toISOString() : undefined;
+  }
+
+  /** Where the next record of a chain will stand. */
+  place(chain: LoadedTrajectory | "governance" | "oversight"): Place {
+    const [name, prev] =
+      chain === "governance"
+        ? [GOVERNANCE_CHAIN, this.governance.root]
+        : chain === "oversight"
+          ? [OVERSIGHT_CHAIN, this.oversightRoot]
+          : [chain.trajectory.id, chain.trajectory.root];
+    return { v: RECORD_VERSION, index: this.#from + this.entries.length, time: this.#timeText, chain: name, prev };
+  }
+
+  toTrajectory(workspace: LoadedTrajectory, record: LedgerRecord, beside: Pick<Entry, "payload" | "key"> = {}): void {
+    const sealed = seal(record);
+    this.touched.add(workspace);
+    applyToTrajectory(workspace.trajectory, sealed, this.governance);
+    workspace.lastIndex = record.index;
+    this.entries.push({ sealed, payload: beside.payload, key: beside.key, about: record.chain });
+  }
+
+  toGovernance(record: GovernanceEvent, payload?: Payload): void {
+    const sealed = seal(record);
+    this.governance = applyToGovernance(this.governance, record, sealed.root);
+    const isRatifying = record.kind === "vote" && record.outcome === "ratified";
+    const body = isRatifying ? this.governance.motions.get(record.motion)?.record.body : undefined;
+    this.entries.push({ sealed, payload, erases: body?.kind === "erasure" ? body.trajectory : undefined });
+  }
+
+  toOversight(record: OversightRecord, beside: Pick<Entry, "payload" | "key" | "about"> = {}): void {
+    const sealed = seal(record);
+    const isErased = this.governance.revocations.erased.has(beside.about ?? "");
+    this.oversightRoot = sealed.root;
+    this.entries.push({ sealed, ...beside, payload: isErased ? undefined : beside.payload });
+  }
+}

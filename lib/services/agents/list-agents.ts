@@ -1,0 +1,70 @@
+import { type OpenStop, openStops } from "../../core/governance/stops.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
+import { own } from "../../core/records/json.ts";
+import type { Agent } from "../../core/records/policy.ts";
+import { type AgentActivity, agentActivity, namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
+import { type AgentState, agentStateOf, isOnlyObserved } from "./agent-state.ts";
+
+const MOST_SEEN = 200;
+
+export interface AgentRow {
+  id: string;
+  /** Absent for a delegate or an imported agent that the policy does not list. */
+  listing?: Agent;
+  ownerName?: string;
+  state: AgentState;
+  activity?: AgentActivity;
+  signedEvents: number;
+  isOnlyObserved: boolean;
+}
+
+export interface AgentList {
+  version: number;
+  agents: AgentRow[];
+  /** More unlisted agents have been seen than are given. */
+  isCapped: boolean;
+  stops: OpenStop[];
+  progress: Progress;
+  roles: string[];
+  owners: { id: string; name: string }[];
+}
+
+/** It reads projections, which must have caught up. */
+export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow[]> {
+  const { governance } = ledger.head;
+  const { agents, authorities, people } = governance.policy;
+  const activities = await agentActivity(ledger, ids);
+  const signed = await totals(
+    ledger,
+    ids.map((id) => `agent.signed:${id}`),
+  );
+  return ids.map((id) => {
+    const [listing, activity] = [own(agents, id), activities.get(id)];
+    const owner = listing?.owner;
+    return {
+      ...{ id, listing, activity, state: agentStateOf(governance, id) },
+      ownerName: owner && (own(authorities, owner)?.name || own(people, owner)?.name || owner),
+      signedEvents: signed.get(`agent.signed:${id}`)?.count ?? 0,
+      isOnlyObserved: isOnlyObserved(listing, activity),
+    };
+  });
+}
+
+export async function listAgents(ledger: Ledger): Promise<AgentList> {
+  const progress = await caughtUp(ledger);
+  const { governance } = ledger.head;
+  const { policy, version, revocations } = governance;
+  const listed = Object.keys(policy.agents ?? {}).sort();
+  const seen = await namesSeen(ledger, "agent", MOST_SEEN + listed.length);
+  const everyone = Object.entries({ ...policy.people, ...policy.authorities });
+  return {
+    version,
+    progress,
+    agents: await agentRows(ledger, [...new Set([...listed, ...revocations.agents, ...seen])]),
+    isCapped: seen.length === MOST_SEEN + listed.length,
+    stops: openStops(governance),
+    roles: Object.keys(policy.roles ?? {}).sort(),
+    owners: everyone.map(([id, { name }]) => ({ id, name: name || id })),
+  };
+}

@@ -1,0 +1,131 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { statusAfterLapse } from "../../../core/transitions/exceptions.ts";
+import type { Motion } from "../../../core/governance/state.ts";
+import { isStop, tallyOf } from "../../../core/governance/tally.ts";
+import type { Ledger } from "../../../ledger/ledger.ts";
+import { Locks } from "../../../ledger/write/locks.ts";
+import { HoldfastError } from "../../../core/records/errors.ts";
+import { type Policy, ratificationOf } from "../../../core/records/policy.ts";
+import type { Period } from "../../../core/verify/bundle.ts";
+import type { Verification } from "../../../core/verify/result.ts";
+import { Verifier } from "../../../core/verify/verifier.ts";
+import { foundingVerifierKey } from "../overview.ts";
+import { maskedNote, maskedTitle } from "../words.ts";
+import { readBundle } from "../bundle/export-bundle.ts";
+import type { Listed, MotionRow, Report, ViolationRow } from "./report.ts";
+import { rulesIn, type Span, versionRow, versionsIn } from "./rules-in-force.ts";
+import { Tally, type ViolationGroup } from "./tally.ts";
+
+const MOST_ROWS = 1000;
+const SLICE_MS = 5;
+
+/** Verifying shares a thread with the gate, so reports take turns. */
+const turns = new Locks();
+
+/** Verifies the period's bundle, and counts its records in the same pass. `signal` ends it when nobody waits. */
+export async function makeReport(ledger: Ledger, period: Period = {}, signal?: AbortSignal): Promise<Report> {
+  const release = await turns.take("");
+  try {
+    const span = { from: period.from ?? "", to: period.to ?? "9999-12-31T23:59:59.999Z" };
+    const tally = new Tally(span);
+    const verification = await verifyInto(tally, ledger, period, signal);
+    return { period, verification, ...(await figuresOf(ledger, tally, span)) };
+  } finally {
+    release();
+  }
+}
+
+async function verifyInto(tally: Tally, ledger: Ledger, period: Period, signal?: AbortSignal): Promise<Verification> {
+  const { lines } = await readBundle(ledger, { asked: period.from || period.to ? period : undefined });
+  const trust = { key: foundingVerifierKey(ledger.head.governance) };
+  const verifier = new Verifier(trust, { onRecord: (record, { governance }): void => tally.add(record, governance) });
+  let sliceEnd = 0;
+  for await (const line of lines) {
+    if (performance.now() >= sliceEnd) {
+      await nextTurn();
+      if (signal?.aborted) throw new HoldfastError("unavailable", "Nobody is waiting for this report any more.");
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+    verifier.line(line);
+  }
+  tally.begin();
+  return verifier.finish();
+}
+
+async function listed<Item, Row>(items: Item[], rowOf: (item: Item) => Row | Promise<Row>): Promise<Listed<Row>> {
+  const rows: Row[] = [];
+  for (const item of items.slice(0, MOST_ROWS)) rows.push(await rowOf(item));
+  return { rows, total: items.length };
+}
+
+async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omit<Report, "period" | "verification">> {
+  const made = new Date(ledger.now).toISOString();
+  // A rule that will lapse has not ended, and nothing is known to be in force in the future.
+  const span = { from: asked.from, to: asked.to < made ? asked.to : made };
+  const hasBegun = span.from <= span.to;
+  const history = hasBegun ? (tally.governance?.history ?? []) : [];
+  const versions = versionsIn(history, span);
+  const policy = versions.at(-1)?.policy;
+  const all = hasBegun ? [...(tally.governance?.motions.values() ?? []), ...tally.exceptions.values()] : [];
+  const motions = all.filter((motion) => wasOpenIn(motion, span));
+  const toRow = (motion: Motion): Promise<MotionRow> => motionRow(ledger, motion, tally);
+  return {
+    made,
+    policy: policy && outlineOf(policy),
+    versions: await listed(versions, versionRow),
+    rules: await listed(rulesIn(history, span), (row) => row),
+    trajectories: tally.trajectories.size,
+    verdicts: tally.verdicts,
+    forks: tally.forks,
+    settlements: tally.settlements(),
+    violations: await listed(tally.violations(), (group) => violationRow(ledger, group)),
+    motions: await listed(
+      motions.filter(({ record }) => !isStop(record.body)),
+      toRow,
+    ),
+    stops: await listed(
+      motions.filter(({ record }) => isStop(record.body)),
+      toRow,
+    ),
+    reveals: await listed(tally.reveals, async (record) => {
+      const { index, time, person, step, label } = record;
+      return { index, time, person, step, label, reason: await maskedNote(ledger, record, [step]) };
+    }),
+    exports: await listed(tally.exports, (record) => record),
+    invitations: await listed(tally.invitations, (record) => record),
+  };
+}
+
+function outlineOf(policy: Policy): Report["policy"] {
+  const { name, authorities = {}, roles = {}, labels = {} } = policy;
+  const names = { authorities: Object.keys(authorities), roles: Object.keys(roles), labels: Object.keys(labels) };
+  return { name, ratification: ratificationOf(policy), ...names };
+}
+
+function wasOpenIn({ record, closed, suspends, expires }: Motion, { from, to }: Span): boolean {
+  const end = closed?.time ?? (suspends ? to : new Date(expires).toISOString());
+  return record.time <= to && end >= from;
+}
+
+async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<MotionRow> {
+  const { id, body, proposer, time } = motion.record;
+  return {
+    id,
+    body: body.kind === "amendment" ? { kind: body.kind, sections: Object.keys(body.patch) } : body,
+    title: await maskedTitle(ledger, motion.record),
+    proposer,
+    time,
+    status: statusAfterLapse(
+      tallyOf(motion, tally.governance!.policy, ledger.now).status,
+      tally.lapseOf(motion, ledger.now),
+    ),
+    closed: motion.closed?.time,
+    votes: motion.votes.map(({ authority, vote, time }) => ({ authority, vote, time })),
+  };
+}
+
+async function violationRow(ledger: Ledger, { disposition: record, ...group }: ViolationGroup): Promise<ViolationRow> {
+  if (!record) return group;
+  const { disposition, person, time, steps } = record;
+  return { ...group, settled: { disposition, person, time, note: await maskedNote(ledger, record, steps) } };
+}

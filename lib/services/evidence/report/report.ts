@@ -1,0 +1,91 @@
+import type { Verdict } from "../../../core/records/decision.ts";
+import type { MotionBody, MotionStatus, Proposer, VoteChoice } from "../../../core/records/motion.ts";
+import type { Ratification, RuleKind } from "../../../core/records/policy.ts";
+import type { Disposition } from "../../../core/records/record.ts";
+import type { Period } from "../../../core/verify/bundle.ts";
+import type { Verification } from "../../../core/verify/result.ts";
+import type { ExportRecord } from "../overview.ts";
+import type { InviteRecord } from "../../admin/invitations.ts";
+
+/** A table's first rows, and how many it has in all. */
+export interface Listed<Row> {
+  rows: Row[];
+  total: number;
+}
+
+export interface VersionRow {
+  version: number;
+  time: string;
+  /** Absent for the founding policy, on which nobody voted. */
+  motion?: string;
+  ratifiedBy: string[];
+}
+
+/** One wording of one rule, from the version that brought it in. */
+export interface RuleRow extends VersionRow {
+  id: string;
+  text: string;
+  logic: string;
+  kind: RuleKind | "permit";
+  /** When it was changed, removed or lapsed, if that was within the period. */
+  ended?: string;
+}
+
+/** Realised violations with the same agent, cause and disposition. */
+export interface ViolationRow {
+  agent: string;
+  verdict: Verdict;
+  failed: string[];
+  rules: string[];
+  count: number;
+  first: string;
+  last: string;
+  /** The first few records. */
+  indexes: number[];
+  settled?: { disposition: Disposition; person?: string; time: string; note: string };
+}
+
+export interface MotionRow {
+  id: string;
+  /** An amendment's patch is left out, and the sections that it changes are named. */
+  body: Exclude<MotionBody, { kind: "amendment" }> | { kind: "amendment"; sections: string[] };
+  title: string;
+  proposer: Proposer;
+  time: string;
+  /** As it stands when the report is made. */
+  status: MotionStatus;
+  closed?: string;
+  votes: { authority: string; vote: VoteChoice; time: string }[];
+}
+
+export interface RevealRow {
+  index: number;
+  time: string;
+  person?: string;
+  step: number;
+  label: string;
+  reason: string;
+}
+
+export type Settlements = Record<Disposition | "unsettled", number>;
+
+/** Every figure is counted from the very records that `verification` checked. */
+export interface Report {
+  period: Period;
+  made: string;
+  /** Of the policy at the period's end. Absent if the ledger was founded later. */
+  policy?: { name?: string; ratification: Ratification; authorities: string[]; roles: string[]; labels: string[] };
+  versions: Listed<VersionRow>;
+  rules: Listed<RuleRow>;
+  trajectories: number;
+  verdicts: Record<Verdict, { enforced: number; observed: number }>;
+  forks: number;
+  settlements: { realised: Settlements; prevented: Settlements };
+  violations: Listed<ViolationRow>;
+  motions: Listed<MotionRow>;
+  stops: Listed<MotionRow>;
+  reveals: Listed<RevealRow>;
+  exports: Listed<ExportRecord>;
+  invitations: Listed<InviteRecord>;
+  verification: Verification;
+}

@@ -1,0 +1,113 @@
+import { type FileContent, readFileContent } from "../../../importers/read-file.ts";
+import { type OnProgress, readSources } from "../../../importers/sources.ts";
+import type { Ledger } from "../../../ledger/ledger.ts";
+import { type ErrorCode, HoldfastError, isHoldfastError } from "../../../core/records/errors.ts";
+import type { ObservedStep } from "../../../core/records/step.ts";
+import { judgeSpans } from "../spans/judge-spans.ts";
+import { type Observed, submitObserved } from "../submit-observed.ts";
+import { HeldTraces } from "./held-traces.ts";
+import { InFlight } from "./in-flight.ts";
+
+export interface ImportCounts {
+  /** Trajectories and steps that were not on the ledger before. */
+  trajectories: number;
+  steps: number;
+  /** Files that were broken, or of which something was refused. */
+  skipped: number;
+}
+
+export interface ImportListener {
+  onProgress?: OnProgress;
+  onProblem?: (file: string, cause: string) => void;
+  /** For what was repaired, or held nothing to judge. */
+  onNote?: (file: string, note: string) => void;
+}
+
+// In characters of input. Each trajectory counts as at least 1/256 of what may be in flight.
+const IN_FLIGHT = 8 * 1024 * 1024;
+const LEAST_WEIGHT = IN_FLIGHT / 256;
+const HELD_SPANS = 64 * 1024 * 1024;
+/** Any other failure is the ledger's, and ends the import. */
+const FAULTS_OF_INPUT: ErrorCode[] = ["invalid", "conflict", "forbidden", "too_large"];
+
+/** Judges and records all that the paths hold. A broken file is reported, and the others still load. */
+export async function importFiles(
+  ledger: Ledger,
+  paths: string[],
+  listener: ImportListener = {},
+): Promise<ImportCounts> {
+  const counts = { trajectories: 0, steps: 0 };
+  const broken = new Set<string>();
+  const inFlight = new InFlight(IN_FLIGHT);
+  const held = new HeldTraces();
+  let foundAny = false;
+
+  function refuse(file: string, cause: string): void {
+    broken.add(file);
+    listener.onProblem?.(file, cause);
+  }
+
+  function start(
+    job: { id: string; files: Iterable<string>; size: number },
+    submit: () => Promise<Observed>,
+  ): Promise<void> {
+    return inFlight.start(job.id, Math.max(job.size, LEAST_WEIGHT), async () => {
+      try {
+        const { isNewTrajectory, records } = await submit();
+        if (isNewTrajectory) counts.trajectories++;
+        counts.steps += records.length;
+      } catch (error) {
+        if (!isHoldfastError(error) || !FAULTS_OF_INPUT.includes(error.code)) throw error;
+        for (const file of job.files) refuse(file, `trajectory ${job.id}: ${error.message}`);
+      }
+    });
+  }
+
+  async function importSteps(file: string, steps: ObservedStep[], size: number): Promise<void> {
+    // What a memory read finds depends on the order of trajectories, so one that reads runs alone.
+    const reads = steps.some(({ action }) => action.type === "memory.read");
+    if (reads) await inFlight.drain();
+    await start({ id: steps[0]?.trajectory ?? "", files: [file], size }, () =>
+      submitObserved(ledger, { source: "import", steps }),
+    );
+    if (reads) await inFlight.drain();
+  }
+
+  async function importTraces(keep: number): Promise<void> {
+    for (const trace of held.releaseDownTo(keep)) {
+      await start(trace, () => judgeSpans(ledger, { trajectory: trace.id, spans: trace.spans }));
+    }
+  }
+
+  for await (const source of readSources(paths, listener.onProgress)) {
+    foundAny = true;
+    const content = "problem" in source ? source.problem : contentOrCause(source.text);
+    if (typeof content === "string") refuse(source.name, content);
+    else if ("text" in source) {
+      for (const note of notesOn(content)) listener.onNote?.(source.name, note);
+      const size = Math.ceil(source.text.length / content.trajectories.length);
+      for (const steps of content.trajectories) await importSteps(source.name, steps, size);
+      held.add(source.name, content.spans);
+      await importTraces(HELD_SPANS);
+    }
+  }
+  if (!foundAny) throw new HoldfastError("invalid", `There is no file to import in ${paths.join(", ")}.`);
+  await importTraces(0);
+  await inFlight.drain();
+  return { ...counts, skipped: broken.size };
+}
+
+function contentOrCause(text: string): FileContent | string {
+  try {
+    return readFileContent(text);
+  } catch (error) {
+    if (isHoldfastError(error)) return error.message;
+    throw error;
+  }
+}
+
+function notesOn({ repairs, trajectories, spans }: FileContent): string[] {
+  const notes = repairs.map((repair) => `repaired: ${repair}`);
+  const isIdle = trajectories.length === 0 && spans.every(({ kind }) => kind === "other");
+  return isIdle ? [...notes, "it has no step, and no span of an agent, model or tool"] : notes;
+}

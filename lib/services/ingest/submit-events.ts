@@ -1,0 +1,93 @@
+import { canonicalJson } from "../../core/crypto/canonical.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { diverges, eventCount, type EventRun, headAfter } from "../../core/transitions/events.ts";
+import { eventHead, type Trajectory } from "../../core/transitions/trajectory.ts";
+import { decisionOf } from "../../gate/decision.ts";
+import type { Submission } from "../../gate/prepare.ts";
+import { stateToken } from "../../gate/tokens.ts";
+import type { Attempt } from "../../ledger/write/attempt.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { recordSteps } from "../../ledger/write/record-steps.ts";
+import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
+import type { Decision } from "../../core/records/decision.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { EventBatch } from "../../core/records/step.ts";
+import { type EventSigner, signerOf } from "./event-signer.ts";
+import { withRedactions } from "./recorded-steps.ts";
+
+export interface EventsAnswer {
+  head: string;
+  decisions: Decision[];
+}
+
+/** Verifies a signed batch against its agent's chain, and stores it whole or not at all. */
+export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsAnswer> {
+  const { agent, from, events, head } = batch;
+  let hashes: string[] | undefined;
+  return ledger.transact(async (attempt) => {
+    const workspace = await attempt.lock(batch.trajectory);
+    const { trajectory, content } = workspace;
+    const { policy } = attempt.governance;
+    const signer = signerOf(policy, trajectory, batch);
+    const expected = eventCount(trajectory, agent);
+    if (from > expected) {
+      throw new HoldfastError("gap", `The chain has ${expected} events, but this batch starts at ${from}.`, {
+        expected,
+        head: eventHead(trajectory, agent, expected),
+      });
+    }
+    const run: EventRun = { agent, from, hashes: (hashes ??= events.map((event) => sha256Hex(canonicalJson(event)))) };
+    if (headAfter(trajectory, run) !== head) {
+      throw new HoldfastError("broken_chain", "The events do not lead to the signed head.");
+    }
+    if (diverges(trajectory, run)) {
+      recordFork(attempt, workspace, { ...run, ...signer, head, signature: batch.signature });
+      throw new HoldfastError("fork", `${agent} has signed two different histories. The fork is recorded.`);
+    }
+
+    const overlap = (trajectory.events.get(agent) ?? []).slice(from, from + events.length).map(({ step }) => step);
+    const submissions = submissionsOf(batch, run, signer).slice(overlap.length);
+    assertRecordable(trajectory, submissions);
+    const known = await withRedactions(attempt, overlap);
+    const judged = [...known, ...(await recordSteps(attempt, workspace, submissions))];
+
+    const { governance } = attempt;
+    const scene = { governance, trajectory, content };
+    // One token for the batch: it is the state after it that matters.
+    const state = stateToken(scene, judged.at(-1)!.record, ledger.signer(governance));
+    const decisions = judged.map((one) => decisionOf(scene, one, { state }));
+    // The token's changes come once too, with the last decision.
+    for (const decision of decisions.slice(0, -1)) if (decision.changes) decision.changes = undefined;
+    return { head, decisions };
+  });
+}
+
+function submissionsOf(batch: EventBatch, { hashes }: EventRun, { caller, key }: EventSigner): Submission[] {
+  const { agent, trajectory, from, events, head, signature } = batch;
+  return events.map(({ id, time, nonce, action, evidence, grant }, offset) => {
+    const link = { position: from + offset, hash: hashes[offset]! };
+    const event = offset === events.length - 1 ? { ...link, head, key, signature } : link;
+    return { step: { id, agent, trajectory, action, evidence, grant }, source: "events", caller, event, time, nonce };
+  });
+}
+
+function assertRecordable(trajectory: Trajectory, submissions: Submission[]): void {
+  const earlier = new Set<string>();
+  const hasArrived = (id: string): boolean => trajectory.steps.has(id) || earlier.has(id);
+  for (const { step } of submissions) {
+    if (hasArrived(step.id)) throw new HoldfastError("conflict", `Step ${step.id} is already a different step.`);
+    if (step.grant !== undefined && !hasArrived(step.grant)) {
+      throw new HoldfastError("not_yet", `The grant of step ${step.id} has not arrived yet.`);
+    }
+    earlier.add(step.id);
+  }
+}
+
+function recordFork(
+  attempt: Attempt,
+  workspace: LoadedTrajectory,
+  fork: EventRun & EventSigner & { head: string; signature: string },
+): void {
+  if (workspace.trajectory.forks.some(({ head }) => head === fork.head)) return;
+  attempt.stage((stage) => stage.toTrajectory(workspace, { ...stage.place(workspace), kind: "fork", ...fork }));
+}

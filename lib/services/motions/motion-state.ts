@@ -1,0 +1,85 @@
+import type { ExceptionLapse } from "../../core/transitions/exception-lapse.ts";
+import { lapseIn, statusAfterLapse } from "../../core/transitions/exceptions.ts";
+import { motionNamed } from "../../core/governance/apply.ts";
+import type { Governance, Motion } from "../../core/governance/state.ts";
+import { tallyOf } from "../../core/governance/tally.ts";
+import type { Attempt } from "../../ledger/write/attempt.ts";
+import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { defined } from "../../core/records/json.ts";
+import {
+  indexOfMotion,
+  type MotionBody,
+  type MotionKind,
+  type MotionStatus,
+  type Proposer,
+} from "../../core/records/motion.ts";
+import { isTrajectoryChain, type VoteRecord } from "../../core/records/record.ts";
+
+/** A motion as the API gives it. From `ledger` to `text` stands all that its digest covers. */
+export interface MotionAnswer {
+  id: string;
+  kind: MotionKind;
+  digest: string;
+  status: MotionStatus;
+  /** Why an exception can no longer be voted on or, if it was ratified, used. */
+  lapsed?: ExceptionLapse;
+  approvals: number;
+  needed: number;
+  ledger: string;
+  version: number;
+  body: MotionBody;
+  proposer: Proposer;
+  text?: string;
+  time: string;
+  /** Absent while a stop is in force, which does not expire. */
+  expires?: string;
+  votes: Pick<VoteRecord, "authority" | "vote" | "time">[];
+}
+
+export function answerOf(governance: Governance, motion: Motion, now: number, lapsed?: ExceptionLapse): MotionAnswer {
+  const { id, digest, version, body, proposer, text, time } = motion.record;
+  const { status, approvals, needed } = tallyOf(motion, governance.policy, now);
+  const expires = motion.suspends ? undefined : new Date(motion.expires).toISOString();
+  const votes = motion.votes.map(({ authority, vote, time }) => ({ authority, vote, time }));
+  const { ledger } = governance;
+  return defined({
+    id,
+    kind: body.kind,
+    digest,
+    status: statusAfterLapse(status, lapsed),
+    lapsed,
+    approvals,
+    needed,
+    ledger,
+    version,
+    body,
+    proposer,
+    text,
+    time,
+    expires,
+    votes,
+  });
+}
+
+export interface LocatedMotion {
+  /** The chain that its records go on: an exception's trajectory, or governance. */
+  chain: LoadedTrajectory | "governance";
+  /** The motion as it stands at the moment of the call. */
+  current: (governance: Governance) => Motion;
+  lapse: (governance: Governance, now: number) => ExceptionLapse | undefined;
+}
+
+export async function locateMotion(attempt: Attempt, id: string): Promise<LocatedMotion> {
+  if (attempt.governance.motions.has(id))
+    return { chain: "governance", current: ({ motions }) => motionNamed(motions, id), lapse: () => undefined };
+  const index = indexOfMotion(id);
+  const record = index === undefined ? undefined : (await attempt.store.record(index))?.record;
+  if (record?.kind !== "motion" || !isTrajectoryChain(record.chain)) {
+    throw new HoldfastError("not_found", index === undefined ? "That is no motion's id." : `There is no motion ${id}.`);
+  }
+  const workspace = await attempt.lockForMotion(record.chain);
+  const { trajectory } = workspace;
+  const current = (): Motion => motionNamed(trajectory.exceptions, id);
+  return { chain: workspace, current, lapse: (governance, now) => lapseIn({ governance, trajectory }, current(), now) };
+}

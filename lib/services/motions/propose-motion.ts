@@ -1,0 +1,166 @@
+import { canonicalJson } from "../../core/crypto/canonical.ts";
+import { randomHex } from "../../core/crypto/hash.ts";
+import { saltedHash } from "../../core/transitions/seal.ts";
+import { LabelBook } from "../../extract/label-book.ts";
+import { flatten } from "../../extract/texts.ts";
+import { openRecovery } from "../../core/governance/halts.ts";
+import { DAY, latestLike, recentMotionsOf } from "../../core/governance/motion-index.ts";
+import { policyAfter, proposeMotion } from "../../core/governance/motions.ts";
+import { returnsOf } from "../../core/governance/revocations.ts";
+import type { Governance, Motion } from "../../core/governance/state.ts";
+import { isStop, tallyOf } from "../../core/governance/tally.ts";
+import type { Attempt } from "../../ledger/write/attempt.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { defined, isJsonObject, own } from "../../core/records/json.ts";
+import type { MotionBody, Proposer } from "../../core/records/motion.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { MotionRequest } from "../../gate/schemas/motion.ts";
+import { assertCredential, type Credential } from "../agents/credentials.ts";
+import { draftRecovery } from "../admin/health/draft-recovery.ts";
+import { cannotApprove, stopToJoin } from "./join-stop.ts";
+import { answerOf, type MotionAnswer } from "./motion-state.ts";
+
+/** The governance chain stays in memory, so one agent must not be able to fill it. */
+const AGENT_LIMITS = { openMotions: 100, motionsADay: 500, bodyLength: 256 * 1024 };
+
+/** An agent by its credential, or a person whom the caller has authenticated. */
+export type Caller = Credential | { person: string };
+
+export function proposerOf(mover: Caller, { policy }: Governance): Proposer {
+  if ("person" in mover) return { person: mover.person };
+  assertCredential(policy, mover);
+  return { agent: mover.agent };
+}
+
+function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "erasure" }): MotionBody {
+  if (request.kind === "amendment") return { kind: request.kind, patch: request.patch };
+  if (request.kind === "revocation") return { kind: request.kind, target: request.target };
+  return { kind: request.kind, trajectory: request.trajectory };
+}
+
+/** Opens a motion, or gives the open one that already does the same. */
+export function submitMotion(
+  ledger: Ledger,
+  mover: Caller,
+  request: MotionRequest,
+): Promise<{ motion: MotionAnswer; isNew: boolean }> {
+  const words = {
+    salt: randomHex(16),
+    text: defined({ title: request.title, reason: request.reason, cites: request.cites }),
+  };
+  return ledger.transact(async (attempt) => {
+    // Parsed from its canonical form, so that the policy in memory is the very one that a restart would read.
+    const canonicalBody = canonicalJson(
+      request.kind === "recovery" ? draftRecovery(ledger, attempt.halts) : bodyOf(request),
+    );
+    const body = JSON.parse(canonicalBody) as MotionBody;
+    await assertTargetExists(attempt, body);
+    return attempt.stage((stage) => {
+      const { governance, now: time } = stage;
+      const proposer = proposerOf(mover, governance);
+      const same = sameMotion(governance, { proposer, body }, time);
+      if (same) return { motion: answerOf(governance, same, time), isNew: false };
+
+      if ("agent" in proposer) {
+        if (canonicalBody.length > AGENT_LIMITS.bodyLength)
+          throw new HoldfastError("too_large", "An agent's patch may be at most 256 KiB.");
+        assertWithinLimits(governance, proposer.agent, time);
+      }
+      const record = proposeMotion(
+        governance,
+        { body, proposer, text: saltedHash(words.salt, words.text), clock: stage.commandClock },
+        stage.place("governance"),
+      );
+      // Nothing may stand in the way of a person's stop.
+      if (!isStop(body) || "agent" in proposer) assertFitToRecord(ledger, governance, body);
+      stage.toGovernance(record, words);
+      return { motion: answerOf(stage.governance, stage.governance.motions.get(record.id)!, time), isNew: true };
+    });
+  });
+}
+
+/** The stop in force on the same target, or the same proposer's identical motion. */
+function sameMotion(
+  governance: Governance,
+  { proposer, body }: { proposer: Proposer; body: MotionBody },
+  now: number,
+): Motion | undefined {
+  // Whoever proposed it, so that the authorities' votes are not split over several.
+  if (body.kind === "recovery") return openRecovery(governance, body.cause, now);
+  const person = "person" in proposer ? proposer.person : undefined;
+  const inForce = stopToJoin(governance, body, person);
+  if (inForce) return inForce;
+  const theirs = latestLike(governance, { proposer, body });
+  if (!theirs || tallyOf(theirs, governance.policy, now).status !== "open") return undefined;
+  if (isStop(body) && cannotApprove(governance, theirs, person)) return undefined;
+  // The same patch, proposed before an agent was revoked, would not bring it back.
+  const returning = (proposedAt: number): number =>
+    body.kind === "amendment" ? returnsOf(governance, body.patch, proposedAt).returned.length : 0;
+  return returning(theirs.record.index) === returning(Infinity) ? theirs : undefined;
+}
+
+function assertWithinLimits(governance: Governance, agent: string, now: number): void {
+  const theirs = recentMotionsOf(governance, agent, now);
+  const open = theirs.filter((motion) => tallyOf(motion, governance.policy, now).status === "open").length;
+  const today = theirs.filter(({ record }) => Date.parse(record.time) > now - DAY).length;
+  if (open < AGENT_LIMITS.openMotions && today < AGENT_LIMITS.motionsADay) return;
+  throw new HoldfastError(
+    "busy",
+    `An agent may have ${AGENT_LIMITS.openMotions} open motions, and make ${AGENT_LIMITS.motionsADay} a day.`,
+  );
+}
+
+/** A mistyped id would be ratified, and stop nothing. */
+async function assertTargetExists(attempt: Attempt, body: MotionBody): Promise<void> {
+  const target = body.kind === "revocation" ? body.target : body;
+  if (!("trajectory" in target)) return;
+  const { trajectory, lastIndex } = await attempt.peek(target.trajectory);
+  if (lastIndex < 0) throw new HoldfastError("invalid", `There is no trajectory ${target.trajectory}.`);
+  if ("grant" in target && !trajectory.grants.has(target.grant)) {
+    throw new HoldfastError("invalid", `Trajectory ${target.trajectory} has no grant ${target.grant}.`);
+  }
+}
+
+function assertFitToRecord(ledger: Ledger, { policy }: Governance, body: MotionBody): void {
+  assertGateKeyHeld(ledger, policyAfter(policy, body)?.gate?.key);
+  const [match] = LabelBook.empty.matcher(policy).find(flatten(newWords(policy, body)));
+  if (!match) return;
+  throw new HoldfastError(
+    "invalid",
+    `The motion holds a value of label ${match.label}, and would stay on the ledger for ever.`,
+  );
+}
+
+/** Keys and token hashes are random, and a label's own pattern may well match itself. */
+const UNSEARCHED: Record<string, string[]> = {
+  authorities: ["keys"],
+  agents: ["keys", "tokens"],
+  labels: ["patterns"],
+};
+
+/** What a motion would say on the ledger that may not be there yet. */
+function newWords(policy: Policy, body: MotionBody): unknown {
+  if (body.kind === "revocation" && "agent" in body.target) {
+    return own(policy.agents, body.target.agent) ? [] : body.target.agent;
+  }
+  if (body.kind !== "amendment") return [];
+  return Object.entries(body.patch).map(([section, members]) => {
+    if (section === "gate") return [];
+    const skipped = own(UNSEARCHED, section);
+    if (!skipped || !isJsonObject(members)) return members;
+    return Object.entries(members).map(([name, member]) => [
+      name,
+      isJsonObject(member) ? Object.entries(member).filter(([field]) => !skipped.includes(field)) : member,
+    ]);
+  });
+}
+
+/** A ledger whose gate key nobody holds could never be written to again. */
+export function assertGateKeyHeld(ledger: Ledger, key: string | undefined): void {
+  if (key === undefined || ledger.keyring.find(key)) return;
+  throw new HoldfastError(
+    "invalid",
+    "This server does not hold the new gate key. Put it in the data folder as gate-NAME.key first.",
+  );
+}

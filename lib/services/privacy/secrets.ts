@@ -1,0 +1,86 @@
+import { isAuthentic } from "../../gate/payloads.ts";
+import { LabelBook, named } from "../../extract/label-book.ts";
+import type { Match } from "../../extract/labels/matcher.ts";
+import type { Work } from "../../extract/labels/pace.ts";
+import { SourceIndex } from "../../extract/labels/source-index.ts";
+import { sourcesOfResult } from "../../extract/result-sources.ts";
+import { addsLabels } from "../../gate/content.ts";
+import type { PolicyVersion } from "../../core/governance/state.ts";
+import type { Effect } from "../../core/records/effect.ts";
+import type { StepPayload } from "../../core/records/payload.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+
+/** The book holds the labels of every policy version, so no one policy is passed beside it. */
+const NO_POLICY: Policy = {};
+
+/** Stands for labels whose definition was altered or lost. */
+export const UNKNOWN_LABEL = "unknown";
+
+export function labelsOfEveryVersion(history: readonly PolicyVersion[]): LabelBook {
+  return history.reduce((book, { policy }) => book.with(named(policy.labels)), LabelBook.empty);
+}
+
+/** All that must be hidden in one trajectory. It is wider than what the gate knew at any one step. */
+export class Secrets {
+  /** The ledger's size when it last learnt. */
+  size = 0;
+  /** Labels whose values were erased, so that they can no longer be found in a text. */
+  readonly forgotten = new Set<string>();
+  /** A payload that defines labels is missing or altered, so nothing can be shown safely. */
+  isBlind = false;
+  readonly #sources = new SourceIndex();
+  readonly #fromFiles = new Map<number, Match[]>();
+  /** By step id: reads of files that the policy labelled only at another time. */
+  readonly #otherReads = new Map<string, Effect>();
+  #book: LabelBook;
+
+  constructor(ofPolicy: LabelBook) {
+    this.#book = ofPolicy;
+  }
+
+  get weight(): number {
+    return 1 + this.#book.own.length + this.#fromFiles.size + Math.ceil(this.#sources.size / 100);
+  }
+
+  scan(text: string): Work<Match[]> {
+    return this.#book.matcher(NO_POLICY).scan(text, this.#sources);
+  }
+
+  labelsOfPaths(entries: readonly string[] = []): string[] {
+    return this.#book.ofPaths(NO_POLICY, entries);
+  }
+
+  /** The parts of a result that came from labelled files. */
+  fromFiles(index: number): Match[] {
+    return this.#fromFiles.get(index) ?? [];
+  }
+
+  /** Give it the steps in order, each with the policy that judged it. True if `learn` needs the step's payload. */
+  notice(step: StepRecord, then: Policy | undefined): boolean {
+    const { effect, terms } = step;
+    const labels = (effect.read ? this.labelsOfPaths(effect.read) : []).filter(
+      (label) => !LabelBook.empty.ofPaths(then ?? NO_POLICY, effect.read ?? []).includes(label),
+    );
+    if (labels.length > 0) this.#otherReads.set(step.id, { ...effect, labels });
+    return addsLabels(step) || this.#otherReads.has(terms?.of ?? "");
+  }
+
+  /** `entry` is the payload of the memory entry that the step read. Refused steps count like any other. */
+  *learn(step: StepRecord, payload: StepPayload | undefined, entry: StepPayload | undefined): Work {
+    if (step.terms?.entry) {
+      if (!entry) for (const label of step.effect.labels ?? []) this.forgotten.add(label);
+      this.#book = this.#book.with(entry?.brings?.labels ?? []);
+      for (const { label, text } of entry?.brings?.sources ?? []) yield* this.#sources.learn(label, text);
+    } else if (!isAuthentic(step, payload)) this.isBlind = true;
+    else if (payload.action.type === "task") this.#book = this.#book.with(named(payload.action.labels));
+    else if (payload.action.type === "result") {
+      const { of, content = "" } = payload.action;
+      const subject = this.#otherReads.get(of);
+      const late = subject ? sourcesOfResult(content, subject, this.#book, NO_POLICY) : [];
+      const spans = [...(payload.sources ?? []), ...late];
+      if (spans.length > 0) this.#fromFiles.set(step.index, spans);
+      for (const { label, start, end } of spans) yield* this.#sources.learn(label, content.slice(start, end));
+    }
+  }
+}

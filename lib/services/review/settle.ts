@@ -1,0 +1,73 @@
+import { z } from "zod";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp } from "../../ledger/projections/projector.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { type Disposition, DISPOSITIONS } from "../../core/records/record.ts";
+import { recordsAt } from "../../ledger/projections/queries/paging.ts";
+import { recordOversight } from "./record-oversight.ts";
+import { openItemsOf } from "./review-queue.ts";
+
+const MOST_A_RECORD = 10_000;
+const index = z.int().nonnegative();
+
+export const settlementSchema = z.strictObject({
+  disposition: z.enum(DISPOSITIONS),
+  note: z.string().trim().max(2000).optional(),
+  of: z.union([
+    z.strictObject({ steps: z.array(index).min(1).max(MOST_A_RECORD) }),
+    z.strictObject({ group: z.string().max(64), before: index }),
+    z.strictObject({ disposition: index }),
+  ]),
+});
+
+/** Some steps, what was open in a group below `before`, or the steps of an earlier disposition, to correct it. */
+export type Settlement = z.infer<typeof settlementSchema>;
+
+export interface Settled {
+  disposition: Disposition;
+  count: number;
+  /** The index of the newest step. */
+  newest: number;
+}
+
+async function indexesOf(ledger: Ledger, of: Settlement["of"]): Promise<number[]> {
+  if ("steps" in of) return [...new Set(of.steps)];
+  if ("disposition" in of) {
+    const [earlier] = await recordsAt(ledger, [of.disposition]);
+    if (earlier?.kind === "disposition") return earlier.steps;
+    throw new HoldfastError("not_found", `Record ${of.disposition} is no disposition.`);
+  }
+  if ((await caughtUp(ledger)).behind > ledger.head.tree.size - Math.min(of.before, ledger.head.tree.size)) {
+    throw new HoldfastError("busy", "The review queue is being rebuilt. Try again when it has caught up.");
+  }
+  const { indexes } = await openItemsOf(ledger, { ...of, limit: of.before });
+  if (indexes.length === 0) throw new HoldfastError("conflict", "These steps have been settled in the meantime.");
+  return indexes;
+}
+
+/** Refuses what is no step or fork. Gives their trajectory, if they all have the same one. */
+async function soleTrajectoryOf({ database }: Ledger, steps: number[]): Promise<string | undefined> {
+  const [found] = await database.query<{ stray: number | null; first: string; last: string }>(
+    `SELECT min(wanted) FILTER (WHERE chain IS NULL) AS stray, min(chain) AS first, max(chain) AS last
+     FROM unnest($1::bigint[]) AS wanted
+     LEFT JOIN LATERAL (SELECT chain FROM records WHERE "index" = wanted AND kind IN ('step', 'fork') LIMIT 1) AS found ON true`,
+    [steps],
+  );
+  const { stray, first, last } = found!;
+  if (stray !== null) throw new HoldfastError("invalid", `Record ${stray} is no step or fork.`);
+  return first === last ? first : undefined;
+}
+
+/**
+ * Puts a reviewer's disposition on the ledger. Over 10,000 steps take several records, and a crash between two leaves
+ * the remaining steps open.
+ */
+export async function settle(ledger: Ledger, person: string, { disposition, note, of }: Settlement): Promise<Settled> {
+  const all = (await indexesOf(ledger, of)).toSorted((first, second) => first - second);
+  for (let start = 0; start < all.length; start += MOST_A_RECORD) {
+    const steps = all.slice(start, start + MOST_A_RECORD);
+    const about = await soleTrajectoryOf(ledger, steps);
+    await recordOversight(ledger, { act: { kind: "disposition", disposition, steps }, person, note, about });
+  }
+  return { disposition, count: all.length, newest: all.at(-1)! };
+}

@@ -1,0 +1,55 @@
+import { explainFinding } from "../../gate/explain.ts";
+import { type Check, CHECKS, type Finding, type Verdict } from "../../core/records/decision.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+
+export interface CheckResult {
+  check: Check;
+  /** `excepted`: it asked for a person, and a ratified exception answered. */
+  outcome: "passed" | "excepted" | Exclude<Verdict, "admit">;
+  reasons: string[];
+}
+
+function listed(names: string[]): string {
+  return names.length > 6 ? `${names.slice(0, 6).join(", ")} and ${names.length - 6} more` : names.join(", ");
+}
+
+const WHY_PASSED: Record<Check, (step: StepRecord) => string> = {
+  fresh: ({ presented, enforced, effect }) => {
+    if (!enforced) return "an observed step needs no state token";
+    if (["task", "result", "file.read", "memory.read"].includes(effect.type))
+      return `a ${effect.type} needs no state token`;
+    return `the agent had seen the rules of policy version ${presented}, which were those in force`;
+  },
+  capability: ({ under, agent, effect }) =>
+    under !== undefined
+      ? `grant ${under} was live at every link`
+      : effect.type === "task"
+        ? `${agent} could open this task`
+        : "it needed no grant",
+  scope: () => "its effect was certain, inside every scope that bound it, and not reserved",
+  flow: ({ effect: { flows } }) =>
+    flows
+      ? `${listed(flows.map(({ label }) => label))} could reach ${listed([...new Set(flows.flatMap(({ to }) => to))])}`
+      : "no label was on its way to anyone",
+  rules: ({ basis }) =>
+    basis === undefined ? "no rule forbade it" : `rule ${basis} permitted it, and outranked what forbade it`,
+  evidence: ({ evidence }) =>
+    evidence ? `it cited ${listed(evidence)}, and no rule needed more` : "no rule needed evidence that it lacked",
+};
+
+/** All six, each with why it passed or failed. `policy` is the one that judged the step. */
+export function checksOf(step: StepRecord, policy: Policy): CheckResult[] {
+  const explain = (finding: Finding): string => explainFinding(finding, step, policy);
+  return CHECKS.map((check): CheckResult => {
+    const [failed = [], waived = []] = [step.findings, step.waived].map((all) =>
+      all?.filter((one) => one.check === check),
+    );
+    const outcome = (["block", "escalate", "redact"] as const).find((strict) =>
+      failed.some(({ verdict }) => verdict === strict),
+    );
+    if (outcome) return { check, outcome, reasons: failed.map(explain) };
+    if (waived.length > 0) return { check, outcome: "excepted", reasons: waived.map(explain) };
+    return { check, outcome: "passed", reasons: [WHY_PASSED[check](step)] };
+  });
+}

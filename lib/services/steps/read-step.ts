@@ -1,0 +1,25 @@
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { RecordRow } from "../../ledger/read/store.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { parseStep } from "../privacy/read-stored.ts";
+
+/** A record's index as an address spells it. */
+export function parseIndex(text: string): number {
+  if (!/^(?:0|[1-9][0-9]{0,14})$/.test(text))
+    throw new HoldfastError("not_found", "A step is named by its record's index.");
+  return Number(text);
+}
+
+/** The row as it is stored now. Whether it is the one in the tree is for `proofsOf` to say. */
+export async function readStep(ledger: Ledger, index: number): Promise<{ step: StepRecord; row: RecordRow }> {
+  const { tree } = await ledger.currentHead();
+  if (index >= tree.size) throw new HoldfastError("not_found", `The ledger has no record ${index}.`);
+  const [row] = await ledger.store.range(index, index + 1);
+  const step = row ? parseStep(row) : "unreadable";
+  if (!step) throw new HoldfastError("not_found", `Record ${index} is not a step.`);
+  if (!row || step === "unreadable" || step.index !== index) {
+    throw new HoldfastError("corrupt", `The stored ledger was altered: record ${index} is missing or cannot be read.`);
+  }
+  return { step, row };
+}
