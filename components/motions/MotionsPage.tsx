@@ -20,7 +20,7 @@ import { MotionRows } from "./MotionRows.tsx";
 
 const TABS = [
   { id: "", label: "All" },
-  ...Object.entries(KIND_LOOKS).map(([id, { label }]) => ({ id, label: `${label}s` })),
+  ...Object.entries(KIND_LOOKS).map(([id, { label }]) => ({ id, label: `${label.replace(/y$/, "ie")}s` })),
 ];
 
 export function MotionsPage(): ReactNode {

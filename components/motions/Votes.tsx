@@ -11,9 +11,9 @@ import { Time } from "../ui/Time.tsx";
 import { StatusBadge } from "./looks.tsx";
 
 export function Votes({ view: { motion, votes, absentees } }: { view: MotionView }): ReactNode {
-  const { ledger, version, id, body, proposer, text, digest, status } = motion;
+  const { ledger, version, id, body, proposer, text, digest, status, lapsed } = motion;
   return (
-    <Card flush title="Votes" actions={status !== "open" && <StatusBadge status={status} />}>
+    <Card flush title="Votes" actions={status !== "open" && <StatusBadge status={status} lapsed={lapsed} />}>
       <ul className="divide-y *:flex *:gap-3 *:px-4 *:py-2.5">
         {votes.map((vote) => (
           <Vote key={vote.index} vote={vote} digest={digest} />
