@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Ledger } from "../lib/ledger/ledger.ts";
 import { caughtUp } from "../lib/ledger/projections/projector.ts";
-import { listSteps, listTrajectories } from "../lib/services/review/lists.ts";
-import { overview } from "../lib/services/review/overview.ts";
-import { reviewQueue, viewGroup } from "../lib/services/review/review-queue.ts";
+import { listSteps, listTrajectories } from "../lib/services/review/list-activity.ts";
+import { overview } from "../lib/services/review/read-overview.ts";
+import { reviewQueue, viewGroup } from "../lib/services/review/read-queue.ts";
 import { fillLedger, MONTH } from "./support/month-of-traffic.ts";
 import { milliseconds, reportRatio, sideBySide } from "./support/ratio.ts";
 

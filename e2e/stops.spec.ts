@@ -1,5 +1,5 @@
 import { expect, type Locator, type Page, test } from "@playwright/test";
-import type { MotionView } from "../lib/services/motions/motion-view.ts";
+import type { MotionView } from "../lib/services/motions/view-motion.ts";
 import { expectAccessibleInEveryLook } from "./support/accessible.ts";
 import { startServer, type TestServer } from "./support/server.ts";
 import { signInAs, visit } from "./support/sign-in.ts";

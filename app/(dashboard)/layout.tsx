@@ -6,7 +6,7 @@ import { ratificationOf } from "@/lib/core/records/policy.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
 import { replacementsOf } from "@/lib/server/auth/replacements.ts";
 import { viewersIn } from "@/lib/server/auth/viewer.ts";
-import { readHealth } from "@/lib/services/admin/health/read-health.ts";
+import { readHealth } from "@/lib/services/admin/read-health.ts";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const viewer = await requireViewer();

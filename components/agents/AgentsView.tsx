@@ -3,7 +3,7 @@ import { Bot } from "lucide-react";
 import type { ReactNode } from "react";
 import type { StopTarget } from "@/lib/core/records/motion.ts";
 import type { AgentList } from "@/lib/services/agents/list-agents.ts";
-import { nameOfTarget, observedSentence } from "@/lib/services/motions/stop-sentences.ts";
+import { nameOfTarget, observedSentence } from "@/lib/services/motions/describe-stop.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { StopButton } from "../motions/StopButton.tsx";

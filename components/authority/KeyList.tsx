@@ -1,7 +1,7 @@
 "use client";
 import { Fingerprint, KeyRound, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { KeyView } from "@/lib/services/agents/keys.ts";
+import type { KeyView } from "@/lib/services/agents/view-key.ts";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Hash } from "../ui/Hash.tsx";
 import { addKey, type KeyHolder, readKey, removeKey } from "./changes.ts";

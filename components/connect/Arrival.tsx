@@ -2,7 +2,7 @@
 import { Radio } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
-import type { Arrivals } from "@/lib/services/agents/arrivals.ts";
+import type { Arrivals } from "@/lib/services/agents/read-arrivals.ts";
 import { trajectoryHref } from "../authority/links.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { LinkButton } from "../ui/Button.tsx";

@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import type { EvidenceOverview } from "@/lib/services/evidence/overview.ts";
+import type { EvidenceOverview } from "@/lib/services/evidence/read-overview.ts";
 import { LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";

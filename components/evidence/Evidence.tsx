@@ -2,7 +2,7 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { WHO_MAY } from "@/lib/server/auth/viewer.ts";
-import type { EvidenceOverview } from "@/lib/services/evidence/overview.ts";
+import type { EvidenceOverview } from "@/lib/services/evidence/read-overview.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { LinkButton } from "../ui/Button.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { own } from "@/lib/core/records/json.ts";
-import type { ExportRecord } from "@/lib/services/evidence/overview.ts";
+import type { ExportRecord } from "@/lib/services/evidence/read-overview.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { extentOf } from "./extent.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { InviteRecord } from "@/lib/services/admin/invitations.ts";
+import type { InviteRecord } from "@/lib/services/admin/record-invitation.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { RecordTime } from "./RecordTime.tsx";

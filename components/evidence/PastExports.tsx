@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import type { PastExports as Page } from "@/lib/services/evidence/overview.ts";
+import type { PastExports as Page } from "@/lib/services/evidence/read-overview.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { Button } from "../ui/Button.tsx";

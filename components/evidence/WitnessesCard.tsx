@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { EvidenceOverview } from "@/lib/services/evidence/overview.ts";
+import type { EvidenceOverview } from "@/lib/services/evidence/read-overview.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";

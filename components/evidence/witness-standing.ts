@@ -1,4 +1,4 @@
-import type { EvidenceOverview } from "../../lib/services/evidence/overview.ts";
+import type { EvidenceOverview } from "../../lib/services/evidence/read-overview.ts";
 import type { BadgeTone } from "../ui/Badge.tsx";
 import { formatCount } from "../ui/format.ts";
 

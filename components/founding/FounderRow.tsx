@@ -3,7 +3,7 @@ import { Check } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { fingerprint } from "@/lib/core/crypto/keys.ts";
 import type { FounderView } from "@/lib/server/founding/view.ts";
-import { confirmationMessage } from "@/lib/services/admin/founding/digest.ts";
+import { confirmationMessage } from "@/lib/services/admin/founding/digest-founding.ts";
 import { EnrolPasskey } from "../motions/EnrolPasskey.tsx";
 import { signWithPasskey } from "../motions/passkeys.ts";
 import { Avatar } from "../ui/Avatar.tsx";

@@ -1,7 +1,7 @@
 "use client";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useDeferredValue, useMemo, useState } from "react";
-import { MOST_FOUNDERS, type Plan, problemsOf } from "@/lib/services/admin/founding/plan.ts";
+import { MOST_FOUNDERS, type Plan, problemsOf } from "@/lib/services/admin/founding/check-plan.ts";
 import { YamlEditor } from "../motions/YamlEditor.tsx";
 import { AuthLayout } from "../shell/AuthLayout.tsx";
 import { Button } from "../ui/Button.tsx";

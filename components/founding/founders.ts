@@ -1,4 +1,4 @@
-import type { Plan } from "../../lib/services/admin/founding/plan.ts";
+import type { Plan } from "../../lib/services/admin/founding/check-plan.ts";
 
 type Voting = Pick<Plan, "quorum" | "selfApproval">;
 

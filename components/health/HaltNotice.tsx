@@ -1,7 +1,7 @@
 "use client";
 import type { ReactNode } from "react";
 import type { LostGovernance } from "@/lib/core/records/record.ts";
-import type { HaltView } from "@/lib/services/admin/health/read-health.ts";
+import type { HaltView } from "@/lib/services/admin/read-health.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { useProposeMotion } from "../motions/useProposeMotion.ts";
 import { Button, LinkButton } from "../ui/Button.tsx";

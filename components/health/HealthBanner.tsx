@@ -2,7 +2,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Fault } from "@/lib/ledger/integrity/damage.ts";
-import type { GateHealth } from "@/lib/services/admin/health/read-health.ts";
+import type { GateHealth } from "@/lib/services/admin/read-health.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";

@@ -4,7 +4,7 @@ import { GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
 import { WHO_MAY } from "@/lib/server/auth/viewer.ts";
 import type { RepairView } from "@/lib/services/learning/list-repairs.ts";
-import type { ImpactAnswer } from "@/lib/services/motions/impact.ts";
+import type { ImpactAnswer } from "@/lib/services/motions/preview-impact.ts";
 import { fetchApi, withQuery } from "../hooks/api.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { DiffView } from "../motions/DiffView.tsx";

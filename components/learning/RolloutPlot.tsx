@@ -1,7 +1,7 @@
 "use client";
 import type { ReactNode } from "react";
 import { CartesianGrid, ReferenceArea, ResponsiveContainer, Scatter, ScatterChart, XAxis, YAxis } from "recharts";
-import type { RolloutPoint } from "@/lib/services/learning/rollout-groups.ts";
+import type { RolloutPoint } from "@/lib/services/learning/group-rollouts.ts";
 import { trajectoryHref } from "../authority/links.ts";
 import { CHART_AXIS, CHART_GRID } from "../ui/chart.ts";
 import { formatPercent } from "../ui/format.ts";

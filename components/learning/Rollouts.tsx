@@ -2,7 +2,7 @@
 import { Circle, Triangle, TrendingUp } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { RolloutGroups, RolloutPoint } from "@/lib/services/learning/rollout-groups.ts";
+import type { RolloutGroups, RolloutPoint } from "@/lib/services/learning/group-rollouts.ts";
 import { trajectoryHref } from "../authority/links.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";

@@ -1,4 +1,4 @@
-import type { RolloutPoint } from "../../lib/services/learning/rollout-groups.ts";
+import type { RolloutPoint } from "../../lib/services/learning/group-rollouts.ts";
 
 /** Admissible rollouts stand in a band of their own: one bad step in a thousand must not look like none. */
 export const ADMISSIBLE_BAND = { from: 1.04, middle: 1.22, to: 1.4 };

@@ -2,7 +2,7 @@
 import { ListFilter, Search, X } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { own } from "@/lib/core/records/json.ts";
-import type { FilterChoices } from "@/lib/services/review/lists.ts";
+import type { FilterChoices } from "@/lib/services/review/list-activity.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { updateUrl } from "../hooks/useUrlState.ts";
 import { Button } from "../ui/Button.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { StepRow } from "@/lib/services/review/step-rows.ts";
+import type { StepRow } from "@/lib/services/review/view-steps.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 
 /** What a step did, on one line. */

@@ -2,7 +2,7 @@
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import type { StepRow } from "@/lib/services/review/step-rows.ts";
+import type { StepRow } from "@/lib/services/review/view-steps.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { DriftIcon } from "../ui/DriftBadge.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";

@@ -3,7 +3,7 @@ import { GitFork } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import type { TrajectoryRow } from "@/lib/services/review/lists.ts";
+import type { TrajectoryRow } from "@/lib/services/review/list-activity.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { DriftIcon } from "../ui/DriftBadge.tsx";

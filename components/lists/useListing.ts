@@ -2,7 +2,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useState } from "react";
 import type { HoldfastError } from "@/lib/core/records/errors.ts";
-import type { Listing } from "@/lib/services/review/lists.ts";
+import type { Listing } from "@/lib/services/review/list-activity.ts";
 import { fetchApi, withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Escalation, MotionView } from "@/lib/services/motions/motion-view.ts";
+import type { Escalation, MotionView } from "@/lib/services/motions/view-motion.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Card } from "../ui/Card.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";

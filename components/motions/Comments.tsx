@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useState } from "react";
-import type { Comment } from "@/lib/services/motions/comments.ts";
+import type { Comment } from "@/lib/services/motions/comment.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useApiMutation } from "../hooks/useApiMutation.ts";
 import { useViewer } from "../hooks/useViewer.ts";

@@ -1,8 +1,8 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import type { MotionText } from "@/lib/core/records/motion.ts";
-import type { DraftPreview, MotionDraft } from "@/lib/services/motions/draft.ts";
-import type { ImpactAnswer } from "@/lib/services/motions/impact.ts";
+import type { DraftPreview, MotionDraft } from "@/lib/services/motions/preview-draft.ts";
+import type { ImpactAnswer } from "@/lib/services/motions/preview-impact.ts";
 import { withQuery } from "../hooks/api.ts";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
-import type { Escalation } from "@/lib/services/motions/motion-view.ts";
+import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
+import type { Escalation } from "@/lib/services/motions/view-motion.ts";
 import { Notice } from "../ui/Notice.tsx";
 
 /** What has come of an exception that is no longer open. */

@@ -1,8 +1,8 @@
 "use client";
 import { ArrowRight, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ImpactAnswer } from "@/lib/services/motions/impact.ts";
-import type { ChangedSteps, Impact } from "@/lib/services/motions/impact-survey.ts";
+import type { ImpactAnswer } from "@/lib/services/motions/preview-impact.ts";
+import type { ChangedSteps, Impact } from "@/lib/services/motions/survey-impact.ts";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { formatCount, plural } from "../ui/format.ts";

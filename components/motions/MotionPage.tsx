@@ -1,8 +1,8 @@
 "use client";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { ImpactAnswer } from "@/lib/services/motions/impact.ts";
-import type { MotionView } from "@/lib/services/motions/motion-view.ts";
+import type { ImpactAnswer } from "@/lib/services/motions/preview-impact.ts";
+import type { MotionView } from "@/lib/services/motions/view-motion.ts";
 import { fetchApi } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { AgentText } from "../ui/AgentText.tsx";

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { MotionRow } from "@/lib/services/motions/rows.ts";
+import type { MotionRow } from "@/lib/services/motions/list-motions.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { ROW_LINK } from "../ui/Table.tsx";

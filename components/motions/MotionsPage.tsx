@@ -2,7 +2,7 @@
 import { GitPullRequest, Plus } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { MotionList } from "@/lib/services/motions/list.ts";
+import type { MotionList } from "@/lib/services/motions/list-motions.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { updateUrl, useUrlState } from "../hooks/useUrlState.ts";

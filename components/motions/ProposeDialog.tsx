@@ -1,7 +1,7 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useId, useState } from "react";
-import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
-import type { DraftPreview, MotionDraft } from "@/lib/services/motions/draft.ts";
+import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
+import type { DraftPreview, MotionDraft } from "@/lib/services/motions/preview-draft.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";

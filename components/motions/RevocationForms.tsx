@@ -3,7 +3,7 @@ import { type ReactNode, useId, useState } from "react";
 import type { MotionText, RevocationTarget } from "@/lib/core/records/motion.ts";
 import { ID_PATTERN } from "@/lib/core/records/names.ts";
 import type { Policy } from "@/lib/core/records/policy.ts";
-import { nameOfTarget } from "@/lib/services/motions/stop-sentences.ts";
+import { nameOfTarget } from "@/lib/services/motions/describe-stop.ts";
 import { Card } from "../ui/Card.tsx";
 import { Field, Input, Select } from "../ui/Field.tsx";
 import { DraftFrame } from "./DraftFrame.tsx";

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { StepLine } from "@/lib/services/motions/step-line.ts";
+import type { StepLine } from "@/lib/services/motions/describe-step.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { ROW_LINK } from "../ui/Table.tsx";
 import { Time } from "../ui/Time.tsx";

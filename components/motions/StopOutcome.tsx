@@ -1,9 +1,9 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { StopTarget } from "@/lib/core/records/motion.ts";
-import type { MotionView } from "@/lib/services/motions/motion-view.ts";
-import { isStoppable, observedSentence, rejectionSentences } from "@/lib/services/motions/stop-sentences.ts";
-import type { StopState } from "@/lib/services/motions/stop-state.ts";
+import type { MotionView } from "@/lib/services/motions/view-motion.ts";
+import { isStoppable, observedSentence, rejectionSentences } from "@/lib/services/motions/describe-stop.ts";
+import type { StopState } from "@/lib/services/motions/read-stop-state.ts";
 import { Notice } from "../ui/Notice.tsx";
 
 const MOST_LINKS = 10;

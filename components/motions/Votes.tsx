@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import type { MotionView } from "@/lib/services/motions/motion-view.ts";
-import type { CastVote } from "@/lib/services/motions/standing.ts";
+import type { MotionView } from "@/lib/services/motions/view-motion.ts";
+import type { CastVote } from "@/lib/services/motions/describe-standing.ts";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";

@@ -1,6 +1,6 @@
 import { listed } from "../../lib/authoring/meaning/change.ts";
 import type { VoteChoice } from "../../lib/core/records/motion.ts";
-import type { MotionView } from "../../lib/services/motions/motion-view.ts";
+import type { MotionView } from "../../lib/services/motions/view-motion.ts";
 import { plural } from "../ui/format.ts";
 
 type Counted = Pick<MotionView, "absentees" | "votes" | "suspends"> & {

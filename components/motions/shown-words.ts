@@ -1,5 +1,5 @@
 import type { MotionText } from "../../lib/core/records/motion.ts";
-import type { MotionView } from "../../lib/services/motions/motion-view.ts";
+import type { MotionView } from "../../lib/services/motions/view-motion.ts";
 
 /** The proposer's words as a motion's page has them. Undefined where it shows none. */
 export function shownWords({ title, reason, cites }: MotionView): MotionText | undefined {

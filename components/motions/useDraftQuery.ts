@@ -2,7 +2,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { HoldfastError } from "@/lib/core/records/errors.ts";
-import type { MotionDraft } from "@/lib/services/motions/draft.ts";
+import type { MotionDraft } from "@/lib/services/motions/preview-draft.ts";
 import { fetchApi } from "../hooks/api.ts";
 
 export interface DraftQuery<Data> {

@@ -2,7 +2,7 @@
 import type { UseMutationResult } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import type { HoldfastError } from "@/lib/core/records/errors.ts";
-import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
+import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
 import type { Proposal } from "@/lib/services/motions/propose-on-version.ts";
 import { useApiMutation } from "../hooks/useApiMutation.ts";
 

@@ -3,9 +3,9 @@ import { useMutation, type UseMutationResult, useQueryClient } from "@tanstack/r
 import { useRouter } from "next/navigation";
 import { voteMessage } from "@/lib/core/crypto/messages.ts";
 import type { MotionText, VoteChoice } from "@/lib/core/records/motion.ts";
-import type { MotionAnswer } from "@/lib/services/motions/motion-state.ts";
-import type { Voter } from "@/lib/services/motions/voter.ts";
-import type { WordsToSign } from "@/lib/services/motions/words-to-sign.ts";
+import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
+import type { Voter } from "@/lib/services/motions/identify-voter.ts";
+import type { WordsToSign } from "@/lib/services/motions/read-words-to-sign.ts";
 import { fetchApi, withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";

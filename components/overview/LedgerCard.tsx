@@ -1,8 +1,8 @@
 "use client";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { GateHealth } from "@/lib/services/admin/health/read-health.ts";
-import type { Overview } from "@/lib/services/review/overview.ts";
+import type { GateHealth } from "@/lib/services/admin/read-health.ts";
+import type { Overview } from "@/lib/services/review/read-overview.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";

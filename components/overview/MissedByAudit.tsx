@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Overview } from "@/lib/services/review/overview.ts";
+import type { Overview } from "@/lib/services/review/read-overview.ts";
 import { withQuery } from "../hooks/api.ts";
 import { Card } from "../ui/Card.tsx";
 import { formatCount, formatPercent, plural } from "../ui/format.ts";

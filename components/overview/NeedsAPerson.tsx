@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Attention } from "@/lib/services/review/overview.ts";
+import type { Attention } from "@/lib/services/review/read-overview.ts";
 import { withQuery } from "../hooks/api.ts";
 import { formatCount, plural } from "../ui/format.ts";
 import { Section } from "../ui/Section.tsx";

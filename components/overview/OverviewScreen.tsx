@@ -1,8 +1,8 @@
 "use client";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Range } from "@/lib/services/review/overview-buckets.ts";
-import type { Overview } from "@/lib/services/review/overview.ts";
+import type { Range } from "@/lib/services/review/bucket-counts.ts";
+import type { Overview } from "@/lib/services/review/read-overview.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useUrlState } from "../hooks/useUrlState.ts";

@@ -2,7 +2,7 @@
 import type { LucideIcon } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Overview } from "@/lib/services/review/overview.ts";
+import type { Overview } from "@/lib/services/review/read-overview.ts";
 import { CHANNEL_NAMES } from "../lists/words.ts";
 import { Card } from "../ui/Card.tsx";
 import { DRIFT_LOOKS } from "../ui/DriftBadge.tsx";

@@ -1,7 +1,7 @@
 import { CHANNELS } from "@/lib/drift/channels.ts";
 import { VERDICTS } from "@/lib/core/records/decision.ts";
 import { DRIFT_MODES } from "@/lib/core/records/policy.ts";
-import type { Overview } from "@/lib/services/review/overview.ts";
+import type { Overview } from "@/lib/services/review/read-overview.ts";
 import { withQuery } from "../hooks/api.ts";
 import { CHANNEL_NAMES } from "../lists/words.ts";
 import { formatTime } from "../ui/format-time.ts";

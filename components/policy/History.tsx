@@ -1,7 +1,7 @@
 "use client";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import type { PolicyHistory, VersionView } from "@/lib/services/policy/policy-history.ts";
+import type { PolicyHistory, VersionView } from "@/lib/services/policy/list-versions.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { DiffView } from "../motions/DiffView.tsx";
 import { DirectionBadge, MeaningList } from "../motions/Meaning.tsx";

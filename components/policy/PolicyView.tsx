@@ -2,7 +2,7 @@
 import { GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
 import { ratificationOf } from "@/lib/core/records/policy.ts";
-import type { PolicyInForce } from "@/lib/services/policy/policy-in-force.ts";
+import type { PolicyInForce } from "@/lib/services/policy/read-policy.ts";
 import { RatificationFacts } from "../authority/RatificationFacts.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { useUrlState } from "../hooks/useUrlState.ts";

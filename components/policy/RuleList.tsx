@@ -2,7 +2,7 @@
 import { Scale, Search } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import type { RuleInForce } from "@/lib/services/policy/policy-in-force.ts";
+import type { RuleInForce } from "@/lib/services/policy/read-policy.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useUrlState } from "../hooks/useUrlState.ts";
 import { AgentText } from "../ui/AgentText.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { MotionRow, Report, RevealRow } from "@/lib/services/evidence/report/report.ts";
 import { ExportsTable } from "../evidence/ExportsTable.tsx";
-import { nameOfTarget } from "@/lib/services/motions/stop-sentences.ts";
+import { nameOfTarget } from "@/lib/services/motions/describe-stop.ts";
 import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Aside, type Column, ListSection, Rows, Utc } from "./parts.tsx";

@@ -2,7 +2,7 @@
 import { GitPullRequest } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useEffect, useRef } from "react";
-import type { GroupView } from "@/lib/services/review/review-queue.ts";
+import type { GroupView } from "@/lib/services/review/read-queue.ts";
 import { StepAction } from "../lists/StepAction.tsx";
 import { ROW } from "../lists/WindowedList.tsx";
 import { AgentText } from "../ui/AgentText.tsx";

@@ -1,6 +1,6 @@
 "use client";
 import type { ReactNode } from "react";
-import type { Queue, ReviewGroup } from "@/lib/services/review/review-queue.ts";
+import type { Queue, ReviewGroup } from "@/lib/services/review/read-queue.ts";
 import { ROW, WindowedList } from "../lists/WindowedList.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { formatCount } from "../ui/format.ts";

@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { type Disposition, DISPOSITIONS } from "@/lib/core/records/record.ts";
 import { WHO_MAY } from "@/lib/server/auth/viewer.ts";
-import type { GroupView } from "@/lib/services/review/review-queue.ts";
+import type { GroupView } from "@/lib/services/review/read-queue.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useKeys } from "../hooks/useKeys.ts";
 import { useViewer } from "../hooks/useViewer.ts";

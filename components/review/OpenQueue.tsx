@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { GroupView, Queue, ReviewGroup } from "@/lib/services/review/review-queue.ts";
+import type { GroupView, Queue, ReviewGroup } from "@/lib/services/review/read-queue.ts";
 import { fetchApi } from "../hooks/api.ts";
 import { useListKeys } from "../hooks/useListKeys.ts";
 import { updateUrl, useUrlState } from "../hooks/useUrlState.ts";

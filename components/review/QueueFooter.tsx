@@ -3,7 +3,7 @@ import { FilePenLine } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import type { Queue } from "@/lib/services/review/review-queue.ts";
+import type { Queue } from "@/lib/services/review/read-queue.ts";
 import type { Settled } from "@/lib/services/review/settle.ts";
 import { useKeys } from "../hooks/useKeys.ts";
 import { KeyHints } from "../lists/KeyHints.tsx";

@@ -1,7 +1,7 @@
 "use client";
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Queue } from "@/lib/services/review/review-queue.ts";
+import type { Queue } from "@/lib/services/review/read-queue.ts";
 import type { Settled } from "@/lib/services/review/settle.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useUrlState } from "../hooks/useUrlState.ts";

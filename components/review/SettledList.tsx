@@ -2,7 +2,7 @@
 import { FilePenLine } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { SettledRow } from "@/lib/services/review/settled.ts";
+import type { SettledRow } from "@/lib/services/review/list-settled.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { LiveList } from "../lists/LiveList.tsx";
 import { useListing } from "../lists/useListing.ts";

@@ -1,7 +1,7 @@
 import type { ReviewKind, ReviewSubject } from "@/lib/ledger/projections/review-subject.ts";
 import type { FindingCode } from "@/lib/core/records/decision.ts";
 import type { Disposition } from "@/lib/core/records/record.ts";
-import type { ReviewGroup } from "@/lib/services/review/review-queue.ts";
+import type { ReviewGroup } from "@/lib/services/review/read-queue.ts";
 import type { BadgeTone } from "../ui/Badge.tsx";
 
 export const KINDS: Record<ReviewKind, { heading: string; badge: string; tone: BadgeTone; meaning: string }> = {

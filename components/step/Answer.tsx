@@ -2,7 +2,7 @@
 import { History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { StepRecord } from "@/lib/core/records/record.ts";
-import type { TodaysJudgement } from "@/lib/services/steps/today.ts";
+import type { TodaysJudgement } from "@/lib/services/steps/judge-today.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";

@@ -1,7 +1,7 @@
 import { User } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { StepAccount } from "@/lib/services/steps/account.ts";
+import type { StepAccount } from "@/lib/services/steps/explain-step.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";

@@ -1,7 +1,7 @@
 import { Stamp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Check } from "@/lib/core/records/decision.ts";
-import type { CheckResult } from "@/lib/services/steps/checks.ts";
+import type { CheckResult } from "@/lib/services/steps/explain-checks.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Card } from "../ui/Card.tsx";
 import { classes } from "../ui/classes.ts";

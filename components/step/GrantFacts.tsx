@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { FindingCode } from "@/lib/core/records/decision.ts";
-import type { GrantLink } from "@/lib/services/trajectories/grant-links.ts";
+import type { GrantLink } from "@/lib/services/trajectories/link-grants.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { formatCount } from "../ui/format.ts";
 import { ScopeView } from "../ui/ScopeView.tsx";

@@ -2,7 +2,7 @@
 import type { ReactNode } from "react";
 import type { Survivor } from "@/lib/drift/handoff/score.ts";
 import type { SurvivalName } from "@/lib/drift/handoff/survival.ts";
-import type { HandoffView } from "@/lib/services/steps/handoff.ts";
+import type { HandoffView } from "@/lib/services/steps/compare-handoff.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";

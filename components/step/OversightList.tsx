@@ -1,6 +1,6 @@
 import { ClipboardCheck, Eye } from "lucide-react";
 import type { ReactNode } from "react";
-import type { OversightEntry } from "@/lib/services/steps/oversight.ts";
+import type { OversightEntry } from "@/lib/services/steps/oversee-step.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Card } from "../ui/Card.tsx";
 import { plural } from "../ui/format.ts";

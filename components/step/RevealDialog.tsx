@@ -1,6 +1,6 @@
 "use client";
 import { type FormEvent, type ReactNode, useId } from "react";
-import type { MaskedContent } from "@/lib/services/privacy/masked-content.ts";
+import type { MaskedContent } from "@/lib/services/privacy/mask-content.ts";
 import { useApiMutation } from "../hooks/useApiMutation.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";

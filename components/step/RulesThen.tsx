@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import type { StepAccount } from "@/lib/services/steps/account.ts";
-import type { RuleBearing, RuleThen } from "@/lib/services/steps/rules-then.ts";
+import type { RuleBearing, RuleThen, StepAccount } from "@/lib/services/steps/explain-step.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";

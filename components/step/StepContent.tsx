@@ -2,7 +2,7 @@
 import { Eye, EyeOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { StepRecord } from "@/lib/core/records/record.ts";
-import type { MaskedContent } from "@/lib/services/privacy/masked-content.ts";
+import type { MaskedContent } from "@/lib/services/privacy/mask-content.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Button } from "../ui/Button.tsx";

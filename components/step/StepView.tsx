@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { StepAccount } from "@/lib/services/steps/account.ts";
+import type { StepAccount } from "@/lib/services/steps/explain-step.ts";
 import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { DriftBadge } from "../ui/DriftBadge.tsx";

@@ -1,8 +1,8 @@
 import { ShieldAlert, ShieldCheck } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { Attestation } from "@/lib/services/trajectories/signatures.ts";
-import type { TrajectorySummary } from "@/lib/services/trajectories/summary.ts";
+import type { Attestation } from "@/lib/services/trajectories/check-signatures.ts";
+import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { Proof, UNSIGNED } from "../step/Proof.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";

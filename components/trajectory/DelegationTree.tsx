@@ -1,8 +1,8 @@
 "use client";
 import { OctagonPause } from "lucide-react";
 import type { ReactNode } from "react";
-import type { GrantLink } from "@/lib/services/trajectories/grant-links.ts";
-import type { TrajectorySummary } from "@/lib/services/trajectories/summary.ts";
+import type { GrantLink } from "@/lib/services/trajectories/link-grants.ts";
+import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { withQuery } from "../hooks/api.ts";
 import { updateUrl } from "../hooks/useUrlState.ts";
 import { useViewer } from "../hooks/useViewer.ts";

@@ -2,8 +2,8 @@
 import { ArrowRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { StepBrief } from "@/lib/services/steps/brief.ts";
-import type { StepRow } from "@/lib/services/trajectories/rows.ts";
+import type { StepBrief } from "@/lib/services/steps/summarise-step.ts";
+import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { ACTION_LOOKS } from "../step/action-looks.ts";
 import { CheckStrip } from "../step/Checks.tsx";

@@ -1,7 +1,7 @@
 "use client";
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Hop, TrajectorySummary } from "@/lib/services/trajectories/summary.ts";
+import type { Hop, TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { HandoffComparison } from "../step/HandoffComparison.tsx";
 import { Meter, Sigma } from "../step/HandoffScores.tsx";
 import { Badge } from "../ui/Badge.tsx";

@@ -1,6 +1,6 @@
 import type { MouseEvent, ReactNode } from "react";
 import type { MarkKind } from "@/lib/drift/lifelines.ts";
-import type { DrawnLifeline } from "@/lib/services/trajectories/summary.ts";
+import type { DrawnLifeline } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { classes } from "../ui/classes.ts";
 import { formatCount } from "../ui/format.ts";
 import { describeLifeline, MARK_LOOKS, STATE_LOOKS } from "./lifeline-looks.ts";

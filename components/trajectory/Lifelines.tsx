@@ -2,7 +2,7 @@
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import type { MarkKind } from "@/lib/drift/lifelines.ts";
-import type { DrawnLifeline, TrajectorySummary } from "@/lib/services/trajectories/summary.ts";
+import type { DrawnLifeline, TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { updateUrl } from "../hooks/useUrlState.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { DriftMode } from "@/lib/core/records/policy.ts";
-import type { StepRow } from "@/lib/services/trajectories/rows.ts";
+import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
 import { ACTION_LOOKS } from "../step/action-looks.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { classes } from "../ui/classes.ts";

@@ -1,8 +1,8 @@
 "use client";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
-import type { StepRow } from "@/lib/services/trajectories/rows.ts";
-import type { TrajectorySummary } from "@/lib/services/trajectories/summary.ts";
+import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
+import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { classes } from "../ui/classes.ts";
 import { DRIFT_LOOKS } from "../ui/DriftBadge.tsx";
 import { formatCount } from "../ui/format.ts";

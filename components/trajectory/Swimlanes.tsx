@@ -1,6 +1,6 @@
 import { Database, ScrollText, User, X } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
-import type { StepRow } from "@/lib/services/trajectories/rows.ts";
+import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
 import { ACTION_LOOKS } from "../step/action-looks.ts";
 import { classes } from "../ui/classes.ts";
 import { VERDICT_LOOKS } from "../ui/VerdictBadge.tsx";

@@ -1,7 +1,7 @@
 "use client";
 import { Download, Eraser } from "lucide-react";
 import type { ReactNode } from "react";
-import type { TrajectorySummary } from "@/lib/services/trajectories/summary.ts";
+import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { AgentText } from "../ui/AgentText.tsx";

@@ -1,5 +1,5 @@
 import { isRealised } from "@/lib/core/records/decision.ts";
-import type { StepRow } from "@/lib/services/trajectories/rows.ts";
+import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
 
 export const FILTER_NAMES = ["q", "agent", "verdict", "drift", "constraint"] as const;
 export type Filters = Partial<Record<(typeof FILTER_NAMES)[number], string>>;

@@ -1,4 +1,4 @@
-import type { StepRow } from "@/lib/services/trajectories/rows.ts";
+import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
 
 const MOST_AGENT_LANES = 8;
 const OTHERS = "others";

@@ -14,7 +14,7 @@ import {
 } from "lucide-react";
 import type { ConstraintKind } from "@/lib/drift/lifelines-of.ts";
 import type { LifeState, MarkKind } from "@/lib/drift/lifelines.ts";
-import type { DrawnLifeline } from "@/lib/services/trajectories/summary.ts";
+import type { DrawnLifeline } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import type { BadgeTone } from "../ui/Badge.tsx";
 import { formatCount } from "../ui/format.ts";
 

@@ -1,6 +1,6 @@
 "use client";
 import { useQueries } from "@tanstack/react-query";
-import type { StepRow } from "@/lib/services/trajectories/rows.ts";
+import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
 import { fetchApi } from "../hooks/api.ts";
 import { trajectoryApi } from "./useRows.ts";
 

@@ -1,7 +1,7 @@
 "use client";
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import type { Opening } from "@/lib/services/trajectories/opening.ts";
-import type { RowPage } from "@/lib/services/trajectories/rows.ts";
+import type { Opening } from "@/lib/services/trajectories/open-trajectory.ts";
+import type { RowPage } from "@/lib/services/trajectories/list-rows.ts";
 import { fetchApi } from "../hooks/api.ts";
 
 const LIVE_INTERVAL = 2000;

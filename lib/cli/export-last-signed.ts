@@ -5,7 +5,7 @@ import { openDatabase } from "../ledger/database/open.ts";
 import { isLostKey } from "../ledger/keys/keyring.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import type { Bundle } from "../services/evidence/bundle/export-bundle.ts";
-import { lastSignedBundle, type SavedNote } from "../services/evidence/bundle/last-signed.ts";
+import { lastSignedBundle, type SavedNote } from "../services/evidence/bundle/export-last-signed.ts";
 import { readEarlier } from "../core/verify/verifier.ts";
 import type { ExportOptions } from "./commands/export.ts";
 import { complain } from "./failure.ts";

@@ -1,6 +1,6 @@
 import { HoldfastError } from "../core/records/errors.ts";
 import { counted } from "../authoring/meaning/change.ts";
-import { parseAsked } from "../services/evidence/bundle/asked.ts";
+import { parseAsked } from "../services/evidence/bundle/parse-asked.ts";
 import { exportRollouts } from "../services/learning/export-rollouts.ts";
 import type { ExportOptions } from "./commands/export.ts";
 import { withLedger } from "./location.ts";

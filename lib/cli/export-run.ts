@@ -5,7 +5,7 @@ import { openDatabase } from "../ledger/database/open.ts";
 import { isLostKey } from "../ledger/keys/keyring.ts";
 import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
 import { submitCheckpoint } from "../server/witness/client.ts";
-import { parseAsked } from "../services/evidence/bundle/asked.ts";
+import { parseAsked } from "../services/evidence/bundle/parse-asked.ts";
 import { type Bundle, exportBundle } from "../services/evidence/bundle/export-bundle.ts";
 import { salvageBundle } from "../services/evidence/bundle/salvage.ts";
 import { readEarlier } from "../core/verify/verifier.ts";

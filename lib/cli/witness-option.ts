@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import { parseKeyFor } from "../core/crypto/verifier-key.ts";
 import { HoldfastError } from "../core/records/errors.ts";
-import type { WitnessAddress } from "../services/evidence/witnesses/witness-rows.ts";
+import type { WitnessAddress } from "../ledger/tables/witnesses.ts";
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

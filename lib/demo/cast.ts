@@ -5,7 +5,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import type { VoteChoice } from "../core/records/motion.ts";
 import type { Policy } from "../core/records/policy.ts";
 import { castVote } from "../services/motions/cast-vote.ts";
-import type { Credential } from "../services/agents/credentials.ts";
+import type { Credential } from "../services/agents/authenticate.ts";
 import { demoToken, makeDemoSigner } from "./keys.ts";
 
 const AUTHORITIES = { ada: "Ada Example", ben: "Ben Example", cleo: "Cleo Example" };

@@ -1,6 +1,6 @@
 import type { Database } from "../ledger/database/database.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { WitnessAddress } from "../services/evidence/witnesses/witness-rows.ts";
+import type { WitnessAddress } from "../ledger/tables/witnesses.ts";
 
 export interface Settings {
   dataDir: string;

@@ -1,8 +1,7 @@
 import type { Fault } from "../ledger/integrity/damage.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { checkEnd, whyUnopenable } from "../services/admin/health/check-end.ts";
-import { ledgerHealth, setLedgerHealth } from "../services/admin/health/ledger-health.ts";
-import { Walk } from "../services/admin/health/walk.ts";
+import { checkEnd, Walk, whyUnopenable } from "../ledger/integrity/walk.ts";
+import { ledgerHealth, setLedgerHealth } from "../ledger/integrity/ledger-health.ts";
 import { watchActivity } from "./activity.ts";
 import { errorFields, log } from "./log.ts";
 import { pause } from "./pause.ts";

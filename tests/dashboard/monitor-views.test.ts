@@ -3,8 +3,8 @@ import { timeOf } from "../../components/lists/filters.ts";
 import { countSentence } from "../../components/lists/words.ts";
 import { inStableOrder } from "../../components/review/words.ts";
 import { reviewSubjectOf } from "../../lib/ledger/projections/review-subject.ts";
-import { stepQuerySchema } from "../../lib/services/review/list-queries.ts";
-import { axisOf, fittingRange, RANGES } from "../../lib/services/review/overview-buckets.ts";
+import { stepQuerySchema } from "../../lib/services/review/parse-filters.ts";
+import { axisOf, fittingRange, RANGES } from "../../lib/services/review/bucket-counts.ts";
 
 const [NOW, DAY] = [Date.UTC(2026, 5, 3, 13, 30), 86_400_000];
 

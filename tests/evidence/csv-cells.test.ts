@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { csvRow } from "../../lib/services/evidence/csv/cells.ts";
+import { csvRow } from "../../lib/services/evidence/export-csv.ts";
 import { parseCsv } from "./support.ts";
 
 it.each([

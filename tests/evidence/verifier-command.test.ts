@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { sha256Hex } from "../../lib/core/crypto/hash.ts";
-import { offlineVerifier } from "../../lib/services/evidence/offline-verifier.ts";
+import { offlineVerifier } from "../../lib/services/evidence/read-verifier.ts";
 import { runCli } from "../support/cli.ts";
 
 it("writes the offline verifier with no ledger at hand, and says its hash", async () => {

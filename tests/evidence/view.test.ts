@@ -4,7 +4,7 @@ import { quartersBetween } from "../../components/evidence/quarters.ts";
 import { standingOf } from "../../components/evidence/witness-standing.ts";
 import { keysInFile } from "../../components/verifier/saved-text.ts";
 import { download, streamOf } from "../../lib/server/download.ts";
-import { parseAsked } from "../../lib/services/evidence/bundle/asked.ts";
+import { parseAsked } from "../../lib/services/evidence/bundle/parse-asked.ts";
 
 it("offers the quarters since the founding, across a year's end", () => {
   expect(quartersBetween({ founded: "2027-09-30T23:59:59.000Z", now: "2028-02-29T00:00:00.000Z" })).toEqual([

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { policyHistory } from "../../lib/services/policy/policy-history.ts";
+import { policyHistory } from "../../lib/services/policy/list-versions.ts";
 import { POLICY } from "../support/ledger.ts";
 import { amendment, chamber, stopOf } from "./chamber.ts";
 

@@ -2,7 +2,7 @@ import pg from "pg";
 import { expect, test } from "vitest";
 import { Damage } from "../../lib/ledger/integrity/damage.ts";
 import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
-import { foldOf } from "../../lib/services/trajectories/fold.ts";
+import { foldOf } from "../../lib/ledger/read/fold-chain.ts";
 import { eventually, founded, serve, serveHere } from "../faults/servers.ts";
 import { openWriter, READ } from "../ledger/writers.ts";
 import { behindTriggers } from "../support/rows.ts";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parseCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
 import { haltIfRolledBack } from "../../lib/ledger/integrity/rollback.ts";
 import { keepLatestCheckpoint } from "../../lib/server/keep-checkpoint.ts";
-import { recoverySentences } from "../../lib/services/motions/recovery-meaning.ts";
+import { recoverySentences } from "../../lib/services/motions/explain-motion.ts";
 import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { environmentOf, eventually, founded, serve, serveHere } from "../faults/servers.ts";
 import { openWriter, READ, replicaOf } from "../ledger/writers.ts";

@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { openLedger } from "../../lib/ledger/open.ts";
 import { judgeSpans } from "../../lib/services/ingest/spans/judge-spans.ts";
 import { judgeWaiting } from "../../lib/services/ingest/spans/judge-waiting.ts";
-import { claimTraces, storeSpans } from "../../lib/services/ingest/spans/waiting-room.ts";
+import { claimTraces, storeSpans } from "../../lib/ledger/tables/spans.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { POLICY, startTestServer, tokenOf } from "../support/ledger.ts";
 import { callsIn, stepRecords, violationsIn } from "./ledger-steps.ts";

@@ -5,7 +5,7 @@ import { seal } from "../../lib/core/transitions/seal.ts";
 import { complete } from "../../lib/extract/labels/pace.ts";
 import { judge } from "../../lib/gate/judge.ts";
 import { prepare } from "../../lib/gate/prepare.ts";
-import { suggestFix } from "../../lib/services/motions/suggest-fix.ts";
+import { suggestFix } from "../../lib/services/motions/draft-from-step.ts";
 import { gateUnder, ruled } from "./support.ts";
 
 const DEPLOY = { type: "tool", name: "deploy", args: {} };

@@ -5,9 +5,9 @@ import { keyOfCredential } from "../../components/motions/credential-key.ts";
 import { encodeAssertion, encodePasskey, passkeyChallenge } from "../../lib/core/crypto/passkey.ts";
 import { actOnFounding } from "../../lib/server/founding/act.ts";
 import { foundingToken } from "../../lib/server/founding/links.ts";
-import { confirmationMessage, foundingDigest } from "../../lib/services/admin/founding/digest.ts";
-import { problemsOf } from "../../lib/services/admin/founding/plan.ts";
-import { latestInvitations } from "../../lib/services/admin/invitations.ts";
+import { confirmationMessage, foundingDigest } from "../../lib/services/admin/founding/digest-founding.ts";
+import { problemsOf } from "../../lib/services/admin/founding/check-plan.ts";
+import { latestInvitations } from "../../lib/services/admin/record-invitation.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { SIGNERS, startTestServer } from "../support/ledger.ts";
 

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
 import { Keyring } from "../../lib/ledger/keys/keyring.ts";
 import { openLedger } from "../../lib/ledger/open.ts";
-import { moveLedger } from "../../lib/services/admin/backup/move.ts";
+import { moveLedger } from "../../lib/ledger/backup/move.ts";
 import { READ, startLoad } from "../faults/load.ts";
 import { expectIntact, expectIntactAt, founded, serveHere } from "../faults/servers.ts";
 import { openWriter } from "../ledger/writers.ts";

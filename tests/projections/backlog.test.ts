@@ -4,7 +4,7 @@ import { dropProjections, readCursor } from "../../lib/ledger/projections/tables
 import { watchActivity } from "../../lib/server/activity.ts";
 import { listAgents } from "../../lib/services/agents/list-agents.ts";
 import { readAgent } from "../../lib/services/agents/read-agent.ts";
-import { listMotions } from "../../lib/services/motions/list.ts";
+import { listMotions } from "../../lib/services/motions/list-motions.ts";
 import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { openWriter } from "../ledger/writers.ts";
 import { describeOnPostgres } from "../support/databases.ts";

@@ -1,5 +1,5 @@
-import { listSteps, listTrajectories } from "../../lib/services/review/lists.ts";
-import { reviewQueue } from "../../lib/services/review/review-queue.ts";
+import { listSteps, listTrajectories } from "../../lib/services/review/list-activity.ts";
+import { reviewQueue } from "../../lib/services/review/read-queue.ts";
 import { openExceptions } from "../../lib/ledger/projections/queries/exceptions.ts";
 
 const pick = (rows, names) => rows.map((row) => Object.fromEntries(names.map((name) => [name, row[name] ?? null])));

@@ -2,7 +2,7 @@ import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { policyToYaml } from "../../lib/authoring/yaml/load.ts";
-import { judgedToday } from "../../lib/services/steps/today.ts";
+import { judgedToday } from "../../lib/services/steps/judge-today.ts";
 import { serveHere } from "../faults/servers.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";

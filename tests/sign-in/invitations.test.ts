@@ -5,8 +5,8 @@ import { acceptWithIdentity, acceptWithPassword, createInvite } from "../../lib/
 import { listPeople } from "../../lib/server/auth/list-people.ts";
 import { replacementsOf } from "../../lib/server/auth/replacements.ts";
 import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
-import { problemOf } from "../../lib/services/admin/health/check-row.ts";
-import { invitationsOf, recordInvitation } from "../../lib/services/admin/invitations.ts";
+import { problemOf } from "../../lib/ledger/integrity/check-row.ts";
+import { invitationsOf, recordInvitation } from "../../lib/services/admin/record-invitation.ts";
 import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
 import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { runCliAsync } from "../support/cli.ts";

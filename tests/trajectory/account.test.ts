@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { accountOf } from "../../lib/services/steps/account.ts";
-import { handoffOf } from "../../lib/services/steps/handoff.ts";
+import { accountOf } from "../../lib/services/steps/explain-step.ts";
+import { handoffOf } from "../../lib/services/steps/compare-handoff.ts";
 import { submitEvents } from "../../lib/services/ingest/submit-events.ts";
-import { foldOf } from "../../lib/services/trajectories/fold.ts";
-import { openTrajectory } from "../../lib/services/trajectories/opening.ts";
-import { rowsOf } from "../../lib/services/trajectories/rows.ts";
-import { summaryOf } from "../../lib/services/trajectories/summary.ts";
+import { foldOf } from "../../lib/ledger/read/fold-chain.ts";
+import { openTrajectory } from "../../lib/services/trajectories/open-trajectory.ts";
+import { rowsOf } from "../../lib/services/trajectories/list-rows.ts";
+import { summaryOf } from "../../lib/services/trajectories/summarise-trajectory.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { eventOf, foundTestLedger, POLICY, signedBatch } from "../support/ledger.ts";
 import { observe, ratify, say, task } from "./support.ts";

@@ -1,9 +1,8 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { leafHash } from "../../lib/core/crypto/merkle.ts";
 import { verifyInBackground } from "../../lib/server/verification.ts";
-import { checkEnd } from "../../lib/services/admin/health/check-end.ts";
-import { ledgerHealth } from "../../lib/services/admin/health/ledger-health.ts";
-import { Walk } from "../../lib/services/admin/health/walk.ts";
+import { checkEnd, Walk } from "../../lib/ledger/integrity/walk.ts";
+import { ledgerHealth } from "../../lib/ledger/integrity/ledger-health.ts";
 import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { CHECKS, VERDICTS } from "../../lib/core/records/decision.ts";
-import { parseAsked } from "../../lib/services/evidence/bundle/asked.ts";
+import { parseAsked } from "../../lib/services/evidence/bundle/parse-asked.ts";
 import { exportBundle, readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { submitStep } from "../../lib/services/ingest/submit-step.ts";

@@ -7,7 +7,7 @@ import { submitCheckpoint } from "../../lib/server/witness/client.ts";
 import { submitToWitnesses } from "../../lib/server/witness/job.ts";
 import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
-import { witnessStatuses } from "../../lib/services/evidence/witnesses/witness-rows.ts";
+import { witnessStatuses } from "../../lib/ledger/tables/witnesses.ts";
 import { runCliAsync, spawnCli } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { collect } from "../support/verify.ts";

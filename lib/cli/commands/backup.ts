@@ -21,7 +21,7 @@ async function backup(options: { data: string; out: string; json?: boolean }): P
     throw new HoldfastError("invalid", `${out} is named like a key, and a backup is never written over one.`);
   }
   const [{ backUp }, { writeLines }] = await Promise.all([
-    import("../../services/admin/backup/backup.ts"),
+    import("../../ledger/backup/back-up.ts"),
     import("../write-lines.ts"),
   ]);
   const { records } = await withLedger(options, (ledger) => writeLines(out, async () => backUp(ledger)));

@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import type { CsvRequest } from "../../services/evidence/csv/export-csv.ts";
+import type { CsvRequest } from "../../services/evidence/export-csv.ts";
 import { withLedger } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { print } from "../output.ts";
@@ -29,8 +29,8 @@ export function register(program: Command): void {
 
 async function writeCsv(table: CsvRequest["table"], options: Options): Promise<void> {
   const [{ exportCsv }, { parseAsked }, { writeLines }] = await Promise.all([
-    import("../../services/evidence/csv/export-csv.ts"),
-    import("../../services/evidence/bundle/asked.ts"),
+    import("../../services/evidence/export-csv.ts"),
+    import("../../services/evidence/bundle/parse-asked.ts"),
     import("../write-lines.ts"),
   ]);
   const { out, content } = options;

@@ -24,7 +24,7 @@ async function move(options: { data: string; json?: boolean }): Promise<void> {
   const [{ openDatabase }, { Keyring }, { moveLedger }] = await Promise.all([
     import("../../ledger/database/open.ts"),
     import("../../ledger/keys/keyring.ts"),
-    import("../../services/admin/backup/move.ts"),
+    import("../../ledger/backup/move.ts"),
   ]);
   const to = await openDatabase({ dataDir, databaseUrl });
   try {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { commandClocks } from "../../ledger/integrity/gate-clock.ts";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
-import type { KnownCheckpoint } from "../../services/admin/backup/restore.ts";
+import type { KnownCheckpoint } from "../../ledger/backup/restore.ts";
 import { locationOf } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -30,7 +30,7 @@ function another(file: string, earlier: string[]): string[] {
 
 async function restoreFrom(file: string, options: Options): Promise<void> {
   const { data, json } = options;
-  const { linesOfFile, openBackup } = await import("../../services/admin/backup/read-backup.ts");
+  const { linesOfFile, openBackup } = await import("../../ledger/backup/read-backup.ts");
   const backup = await openBackup(linesOfFile(file));
   const [
     { openDatabase },
@@ -45,7 +45,7 @@ async function restoreFrom(file: string, options: Options): Promise<void> {
     import("../../ledger/keys/keyring.ts"),
     import("../../ledger/integrity/known-head.ts"),
     import("../../ledger/open.ts"),
-    import("../../services/admin/backup/restore.ts"),
+    import("../../ledger/backup/restore.ts"),
   ]);
   const { header } = backup;
   const keyring = new Keyring(data);

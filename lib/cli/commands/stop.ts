@@ -7,7 +7,7 @@ import type { RevocationTarget } from "../../core/records/motion.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
-import { holdSentences, isInForce, nameOfTarget, observedSentence } from "../../services/motions/stop-sentences.ts";
+import { holdSentences, isInForce, nameOfTarget, observedSentence } from "../../services/motions/describe-stop.ts";
 import { signAndVote } from "../motions/ballot.ts";
 import { standingOf } from "../motions/describe.ts";
 import {

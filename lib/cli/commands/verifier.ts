@@ -11,7 +11,7 @@ export function register(program: Command): void {
 
 async function writeVerifier({ out }: { out: string }): Promise<void> {
   const [{ offlineVerifier }, { writeLines }, { sha256Hex }] = await Promise.all([
-    import("../../services/evidence/offline-verifier.ts"),
+    import("../../services/evidence/read-verifier.ts"),
     import("../write-lines.ts"),
     import("../../core/crypto/hash.ts"),
   ]);

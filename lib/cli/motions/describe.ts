@@ -4,17 +4,15 @@ import { stopTargetOf } from "../../core/governance/stops.ts";
 import { policyDiff } from "../../authoring/diff.ts";
 import type { Direction } from "../../authoring/meaning/meaning.ts";
 import type { MotionBody } from "../../core/records/motion.ts";
-import type { MotionAnswer } from "../../services/motions/motion-state.ts";
-import { meaningOf } from "../../services/motions/meaning.ts";
+import type { MotionAnswer } from "../../services/motions/locate-motion.ts";
+import { meaningOf, recoverySentences, sideEffectChanges } from "../../services/motions/explain-motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
-import { recoverySentences } from "../../services/motions/recovery-meaning.ts";
-import { sideEffectChanges } from "../../services/motions/side-effect-changes.ts";
 import {
   holdSentences,
   nameOfTarget,
   observedSentence,
   rejectionSentences,
-} from "../../services/motions/stop-sentences.ts";
+} from "../../services/motions/describe-stop.ts";
 import { oneLine } from "../output.ts";
 import type { SigningSession } from "./signing-session.ts";
 

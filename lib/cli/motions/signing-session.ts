@@ -5,7 +5,7 @@ import { readTextFile } from "../../importers/text.ts";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
 import { authorityHolding, type Policy } from "../../core/records/policy.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
-import type { MotionAnswer } from "../../services/motions/motion-state.ts";
+import type { MotionAnswer } from "../../services/motions/locate-motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
 import { withUpgradedLedger } from "../location.ts";
 import { dataOption } from "../options.ts";

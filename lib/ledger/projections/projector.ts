@@ -2,9 +2,8 @@
 import type { Work } from "../../extract/labels/pace.ts";
 import type { Ledger } from "../ledger.ts";
 import { inSlices } from "../slices.ts";
-import { Changes } from "./changes.ts";
+import { Changes, StepChanges } from "./changes.ts";
 import { type Entry, entryOf, type LedgerRow, readPrior, readRows } from "./read-batch.ts";
-import { StepChanges } from "./step-changes.ts";
 import { FORMAT, readCursor, writeBatch } from "./tables.ts";
 
 const BATCH = 2000;

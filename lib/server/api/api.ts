@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
-import { authenticate, type Credential } from "../../services/agents/credentials.ts";
+import { authenticate, type Credential } from "../../services/agents/authenticate.ts";
 import { errorFields, log } from "../log.ts";
 import type { Metrics } from "../metrics.ts";
 import type { Runtime } from "../runtime.ts";

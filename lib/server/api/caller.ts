@@ -2,7 +2,7 @@ import { REQUEST_PROOF, requestMessage } from "./request-proof.ts";
 import { verifySignature } from "../../core/crypto/signature.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { authorityHolding } from "../../core/records/policy.ts";
-import { assertCredential } from "../../services/agents/credentials.ts";
+import { assertCredential } from "../../services/agents/authenticate.ts";
 import type { Caller } from "../../services/motions/propose-motion.ts";
 import type { Call } from "./route.ts";
 

@@ -1,6 +1,6 @@
 import { haltedBy } from "../../ledger/integrity/halts.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { ledgerHealth } from "../../services/admin/health/ledger-health.ts";
+import { ledgerHealth } from "../../ledger/integrity/ledger-health.ts";
 import { type Answer, json } from "./route.ts";
 
 /** Would a step be judged and recorded just now? If not, it throws what the step would get. */

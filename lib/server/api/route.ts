@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { HoldfastError } from "../../core/records/errors.ts";
-import type { Credential } from "../../services/agents/credentials.ts";
+import type { Credential } from "../../services/agents/authenticate.ts";
 import type { Runtime } from "../runtime.ts";
 
 export interface Answer {

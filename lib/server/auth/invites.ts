@@ -1,6 +1,6 @@
 import { HoldfastError } from "../../core/records/errors.ts";
 import { DURATION_PATTERN, durationToMilliseconds } from "../../core/records/names.ts";
-import { recordInvitation } from "../../services/admin/invitations.ts";
+import { recordInvitation } from "../../services/admin/record-invitation.ts";
 import { signInStateOf } from "./accounts.ts";
 import { inTurn } from "./attempts.ts";
 import { hashPassword } from "./passwords.ts";

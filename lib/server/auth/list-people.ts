@@ -1,7 +1,7 @@
 import { own } from "../../core/records/json.ts";
 import { type Ratification, ratificationOf } from "../../core/records/policy.ts";
-import { type KeyView, keyViewOf } from "../../services/agents/keys.ts";
-import { type InviteRecord, latestInvitations } from "../../services/admin/invitations.ts";
+import { type KeyView, keyViewOf } from "../../services/agents/view-key.ts";
+import { type InviteRecord, latestInvitations } from "../../services/admin/record-invitation.ts";
 import { type SignInState, signInStateOf } from "./accounts.ts";
 import type { FoundedRuntime } from "./current.ts";
 import { type Replacements, replacementsOf } from "./replacements.ts";

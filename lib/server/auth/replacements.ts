@@ -1,6 +1,6 @@
 import type { Ledger } from "../../ledger/ledger.ts";
 import { durationToMilliseconds } from "../../core/records/names.ts";
-import { invitationsOf, type InviteRecord } from "../../services/admin/invitations.ts";
+import { invitationsOf, type InviteRecord } from "../../services/admin/record-invitation.ts";
 
 const TOLD_FOR = durationToMilliseconds("30d");
 

@@ -9,9 +9,9 @@ import {
   withConfirmation,
   withKey,
   withPlan,
-} from "../../services/admin/founding/ceremony.ts";
-import { type Ceremony, readCeremony, writeCeremony } from "../../services/admin/founding/ceremony-file.ts";
-import { foundingDigest } from "../../services/admin/founding/digest.ts";
+} from "../../services/admin/founding/advance-ceremony.ts";
+import { type Ceremony, readCeremony, writeCeremony } from "../../services/admin/founding/store-ceremony.ts";
+import { foundingDigest } from "../../services/admin/founding/digest-founding.ts";
 import { createInvite } from "../auth/invites.ts";
 import { listingOf } from "../auth/auth-context.ts";
 import type { Runtime } from "../runtime.ts";

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { sha256 } from "../../core/crypto/hash.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
-import type { Ceremony, Seat } from "../../services/admin/founding/ceremony-file.ts";
+import type { Ceremony, Seat } from "../../services/admin/founding/store-ceremony.ts";
 import type { Settings } from "../runtime.ts";
 
 /** Derived from the gate's key, so a restart prints the same link and no token is stored. */

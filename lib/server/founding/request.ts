@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { hashSchema, idSchema } from "../../core/records/schemas/names.ts";
-import { MOST_FOUNDERS } from "../../services/admin/founding/plan.ts";
+import { MOST_FOUNDERS } from "../../services/admin/founding/check-plan.ts";
 
 const planSchema = z.strictObject({
   founders: z

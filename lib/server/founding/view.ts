@@ -3,10 +3,10 @@ import { join } from "node:path";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { verifierKeyOf } from "../../ledger/open.ts";
 import { packageRoot } from "../../ledger/package-root.ts";
-import { charterOf } from "../../services/admin/founding/ceremony.ts";
-import type { Ceremony, Seat } from "../../services/admin/founding/ceremony-file.ts";
-import { type Charter, foundingDigest } from "../../services/admin/founding/digest.ts";
-import type { Plan } from "../../services/admin/founding/plan.ts";
+import { charterOf } from "../../services/admin/founding/advance-ceremony.ts";
+import type { Ceremony, Seat } from "../../services/admin/founding/store-ceremony.ts";
+import { type Charter, foundingDigest } from "../../services/admin/founding/digest-founding.ts";
+import type { Plan } from "../../services/admin/founding/check-plan.ts";
 import type { Settings } from "../runtime.ts";
 import { foundingLink } from "./links.ts";
 

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { parseVerifierKey } from "../../core/crypto/verifier-key.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { askWitness, type Submit } from "../../services/evidence/witnesses/gather.ts";
-import { listWitnesses, type WitnessAddress } from "../../services/evidence/witnesses/witness-rows.ts";
+import { askWitness, type Submit } from "../../services/evidence/gather-cosignatures.ts";
+import { listWitnesses, type WitnessAddress } from "../../ledger/tables/witnesses.ts";
 import { errorFields, log } from "../log.ts";
 import { submitCheckpoint } from "./client.ts";
 

@@ -4,7 +4,7 @@ import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { own } from "../../core/records/json.ts";
 import type { Agent } from "../../core/records/policy.ts";
 import { type AgentActivity, agentActivity, namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
-import { type AgentState, agentStateOf, isOnlyObserved } from "./agent-state.ts";
+import { type AgentState, agentStateOf, isOnlyObserved } from "./derive-state.ts";
 
 const MOST_SEEN = 200;
 

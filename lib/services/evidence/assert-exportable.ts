@@ -2,7 +2,7 @@ import { mayHaveBeen } from "../../ledger/integrity/damage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Asked } from "../../core/verify/bundle.ts";
-import { stretchOf } from "./csv/read-records.ts";
+import { stretchOf } from "./read-period.ts";
 
 /**
  * Refuses, before an export is recorded, a trajectory that is not there, and a part of the ledger that may have lost

@@ -6,7 +6,7 @@ import type { Governance } from "../../core/governance/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Action } from "../../core/records/step.ts";
-import { assertCredential, type Credential } from "../agents/credentials.ts";
+import { assertCredential, type Credential } from "../agents/authenticate.ts";
 
 export interface Redeemed {
   id: string;

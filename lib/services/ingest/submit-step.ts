@@ -8,7 +8,7 @@ import { recordSteps } from "../../ledger/write/record-steps.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Step } from "../../core/records/step.ts";
-import { assertCredential, type Credential } from "../agents/credentials.ts";
+import { assertCredential, type Credential } from "../agents/authenticate.ts";
 import { receiptFor } from "./receipts.ts";
 import { withRedactions } from "./recorded-steps.ts";
 

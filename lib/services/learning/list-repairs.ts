@@ -11,7 +11,7 @@ import { applyMergePatch } from "../../core/records/merge-patch.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import { policySecrets } from "../privacy/load-secrets.ts";
 import { maskRecord } from "../privacy/mask-step.ts";
-import { type StepLine, stepLineOf } from "../motions/step-line.ts";
+import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
 import { readHistory } from "./read-history.ts";
 
 const STEPS_SHOWN = 6;

@@ -1,14 +1,22 @@
 import { ruleVersion } from "../../gate/tokens.ts";
 import { type Governance, versionOf } from "../../core/governance/state.ts";
-import type { History } from "../../authoring/repairs/history.ts";
+import { groupBy, type HandedBoundary, type History } from "../../authoring/repairs/history.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { DISPOSITIONS, type StepRecord } from "../../core/records/record.ts";
 import { ruleActivity } from "../../ledger/projections/queries/counters.ts";
 import { listExceptions } from "../../ledger/projections/queries/exceptions.ts";
 import { recordsAt } from "../../ledger/projections/queries/paging.ts";
 import { findSteps } from "../../ledger/projections/queries/steps.ts";
-import { handedBoundaries } from "./handed-boundaries.ts";
-import { sampleTrajectories } from "./sample.ts";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { RecordRow } from "../../ledger/read/store.ts";
+import { parseStep, readPayloads } from "../../ledger/read/parse.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { KEPT } from "../../drift/handoff/survival.ts";
+import { isAuthentic } from "../../gate/payloads.ts";
+import { baselineOf, emptyContent } from "../../gate/content.ts";
+import { isAdmitted } from "../../core/records/decision.ts";
+import type { StepPayload } from "../../core/records/payload.ts";
+import { maskedText } from "../privacy/mask-content.ts";
 
 /** The newest of each sort. */
 const MOST_EXCEPTIONS = 2000;
@@ -47,4 +55,94 @@ export async function readHistory(ledger: Ledger): Promise<History> {
   const { governance } = ledger.head;
   const firedRules = await firedRulesOf(ledger, governance);
   return { governance, now: ledger.now, trajectories, exceptions, dispositions, firedRules, boundaries };
+}
+
+export interface SampleLimits {
+  /** That many of the newest trajectories, and as many again spread evenly over the ledger. */
+  trajectories: number;
+  recordsEach: number;
+  steps: number;
+}
+
+const LIMITS: SampleLimits = { trajectories: 250, recordsEach: 500, steps: 20_000 };
+const CHAINS_AT_ONCE = 10;
+
+/** The two lists take turns, so that a sample which is cut short still has both old and new work. */
+async function chooseTrajectories({ database, head }: Ledger, count: number): Promise<string[]> {
+  const newest = await database.query<{ id: string }>(
+    "SELECT id FROM trajectory_summaries ORDER BY first DESC LIMIT $1",
+    [count],
+  );
+  // Multiples of the golden ratio are spread evenly however few of them are used.
+  const places = newest.map((_, place) => Math.floor(((place * 0.618_033_988_75) % 1) * head.tree.size));
+  const spread = await database.query<{ id: string | null }>(
+    `SELECT (SELECT id FROM trajectory_summaries WHERE first >= start ORDER BY first LIMIT 1) AS id
+     FROM unnest($1::bigint[]) WITH ORDINALITY AS list(start, place) ORDER BY place`,
+    [places],
+  );
+  return [...new Set(newest.flatMap(({ id }, place) => [id, spread[place]?.id ?? id]))];
+}
+
+/** Trajectories from their first step on. The work has a fixed bound, whatever the ledger's size. */
+export async function sampleTrajectories(ledger: Ledger, limits: SampleLimits = LIMITS): Promise<StepRecord[][]> {
+  const ids = await chooseTrajectories(ledger, limits.trajectories);
+  const sample: StepRecord[][] = [];
+  let room = limits.steps;
+  for (let from = 0; from < ids.length && room > 0; from += CHAINS_AT_ONCE) {
+    const rows = await ledger.database.query<RecordRow & { chain: string }>(
+      `SELECT found.* FROM unnest($1::text[]) AS wanted(id), LATERAL (
+         SELECT chain, "index", bytes FROM records WHERE chain = wanted.id AND "index" < $3 ORDER BY chain, "index" LIMIT $2
+       ) AS found ORDER BY "index"`,
+      [ids.slice(from, from + CHAINS_AT_ONCE), limits.recordsEach, ledger.head.tree.size],
+    );
+    for (const id of ids.slice(from, from + CHAINS_AT_ONCE)) {
+      const parsed = rows.filter(({ chain }) => chain === id).map(parseStep);
+      const steps = parsed.filter((step) => typeof step === "object").slice(0, room);
+      if (steps.length === 0 || parsed.includes("unreadable")) continue;
+      sample.push(steps);
+      room -= steps.length;
+    }
+    await nextTurn();
+  }
+  return sample;
+}
+
+const MOST_TASKS = 200;
+const MOST_TASK_BYTES = 64 * 1024;
+const MOST_BOUNDARIES_EACH = 50;
+
+/** The boundaries of one trajectory's task in each of its handoffs, with their texts still bare. */
+async function bareBoundaries(ledger: Ledger, steps: StepRecord[]): Promise<HandedBoundary[]> {
+  const task = steps.find((step) => step.effect.type === "task" && isAdmitted(step));
+  const payload = task && (await readPayloads<StepPayload>(ledger, [task.index], MOST_TASK_BYTES)).get(task.index);
+  if (!task || !isAuthentic(task, payload) || payload.action.type !== "task") return [];
+  const boundaries = baselineOf({ ...emptyContent(), task: payload.action })?.boundaries ?? [];
+  // The gate enforces a task's own rule already, whatever a summary says of it.
+  const enforced = new Set(Object.values(payload.action.rules ?? {}).map(({ text }) => text));
+  return steps.flatMap((handoff) => {
+    const markers = handoff.handoff?.markers;
+    // Another release may have found other boundaries in the same task.
+    if (markers?.length !== boundaries.length) return [];
+    return boundaries.slice(0, MOST_BOUNDARIES_EACH).flatMap(({ text }, place) => {
+      const { survival, unsure } = markers[place]!;
+      if (unsure || enforced.has(text)) return [];
+      return { handoff, identity: sha256Hex(text), text, hasMaskedValue: false, isLost: survival < KEPT };
+    });
+  });
+}
+
+/** The boundaries that more than one handoff lost. Each is masked by the labels of every task that set it. */
+export async function handedBoundaries(ledger: Ledger, trajectories: StepRecord[][]): Promise<HandedBoundary[]> {
+  const bare: HandedBoundary[][] = [];
+  for (const steps of trajectories.filter((steps) => steps.some(({ handoff }) => handoff)).slice(0, MOST_TASKS)) {
+    bare.push(await bareBoundaries(ledger, steps));
+    await nextTurn();
+  }
+  const masked: HandedBoundary[][] = [];
+  for (const same of groupBy(bare.flat(), ({ identity }) => identity).values()) {
+    if (same.filter(({ isLost }) => isLost).length < 2) continue;
+    const text = await maskedText(ledger, same[0]!.text, [...new Set(same.map(({ handoff }) => handoff.chain))]);
+    masked.push(same.map((one) => ({ ...one, text, hasMaskedValue: text !== one.text })));
+  }
+  return masked.flat();
 }

@@ -3,7 +3,7 @@ import { assertOpen, proposeWithdrawal } from "../../core/governance/motions.ts"
 import { type Ballot, proposeVote } from "../../core/governance/votes.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { assertNoStopToJoin } from "./join-stop.ts";
-import { answerOf, locateMotion, type MotionAnswer } from "./motion-state.ts";
+import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
 import { assertGateKeyHeld, type Caller, proposerOf } from "./propose-motion.ts";
 
 /** Counts a signed vote. A motion that it ratifies takes effect in the same commit. */

@@ -1,13 +1,16 @@
 import type { Ledger } from "../../ledger/ledger.ts";
 import { policyProblems } from "../../core/policy/validate/validate.ts";
-import type { Judgement, Verdict } from "../../core/records/decision.ts";
-import type { JsonObject } from "../../core/records/json.ts";
+import type { Finding, Judgement, Verdict } from "../../core/records/decision.ts";
+import { type JsonObject, own } from "../../core/records/json.ts";
 import { applyMergePatch, mergePatchBetween } from "../../core/records/merge-patch.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { judgementsUnder } from "../steps/what-if.ts";
-import { type SuggestedFix, suggestFix } from "./suggest-fix.ts";
-import { type StepLine, stepLineOf } from "./step-line.ts";
+import { type StepLine, stepLineOf } from "./describe-step.ts";
+import { explainFinding } from "../../gate/explain.ts";
+import { narrowed } from "../../authoring/narrow.ts";
+import type { Effect } from "../../core/records/effect.ts";
+import { VERBS } from "../../core/records/scope.ts";
 
 /** A check names only the first thing that it objects to, so lifting one finding can uncover the next. */
 const MOST_ROUNDS = 12;
@@ -56,3 +59,69 @@ async function judgeOf(ledger: Ledger, step: StepRecord): Promise<(policy: Polic
     return last;
   };
 }
+
+/** What could be done about one finding. */
+export interface SuggestedFix {
+  sentence: string;
+  /** The place in the policy that decided it. */
+  path?: string[];
+  patch?: JsonObject;
+}
+
+function setting(path: string[], value: JsonObject[string], sentence: string): SuggestedFix {
+  const patch = path.reduceRight((inner, key) => Object.fromEntries([[key, inner]]), value) as JsonObject;
+  return { sentence, path, patch };
+}
+
+/** A condition that holds for this agent doing just this. JSON's strings, numbers and lists are also CEL's. */
+function exactly({ agent, effect }: { agent: string; effect: Effect }): string {
+  const equals = (left: string, value: unknown): string => `${left} == ${JSON.stringify(value)}`;
+  const lists = VERBS.flatMap((verb) => (effect[verb] ? [equals(`effect.${verb}`, effect[verb])] : []));
+  const isPlain = (value: unknown): boolean => typeof value !== "object" && !String(value).includes("[masked:");
+  const args = Object.entries(effect.args ?? {})
+    .filter(([name, value]) => /^[a-z_]\w*$/i.test(name) && isPlain(value))
+    .map(([name, value]) => equals(`args.${name}`, value));
+  return [equals("agent", agent), equals("effect.type", effect.type), ...lists, ...args].join(" && ");
+}
+
+/** The narrowest change to the policy that lifts a finding, or else why the policy cannot. */
+export function suggestFix(finding: Finding, step: StepRecord, policy: Policy): SuggestedFix {
+  const { code, role, verb, entry, label = "", audience, rule: id = "", combination } = finding;
+  const clause = explainFinding(finding, step, policy);
+  if ((code === "outside_scope" || code === "wider_scope") && role !== undefined && verb && entry) {
+    const patterns = [...(own(policy.roles, role)?.scope[verb] ?? []), entry];
+    return setting(["roles", role, "scope", verb], patterns, `Role ${role} may also ${verb} ${entry}.`);
+  }
+  const rule = finding.ofTask ? undefined : own(policy.rules, id);
+  if (rule && (code === "forbidden" || code === "unmet")) {
+    const field = rule.forbid === undefined ? "when" : "forbid";
+    // A helper is held to the rules of the agent above it, so it cannot be left out alone.
+    const agent = finding.as ?? step.agent;
+    const condition = narrowed(rule[field] ?? "true", exactly({ agent, effect: step.effect }));
+    return setting(["rules", id, field], condition, `Rule ${id} leaves out this one action of ${agent}.`);
+  }
+  const terms = own(policy.labels, label);
+  if (terms && code === "audience" && audience && !terms.allow?.includes(audience)) {
+    const allow = [...(terms.allow ?? []), audience];
+    return setting(["labels", label, "allow"], allow, `Label ${label} may also reach ${audience}.`);
+  }
+  if (terms?.budget !== undefined && code === "budget") {
+    return setting(["labels", label, "budget"], terms.budget + 1, `Label ${label} may be disclosed once more.`);
+  }
+  const listed = own(policy.agents, step.agent);
+  if (listed && code === "cannot_open_tasks") {
+    return setting(["agents", step.agent, "opensTasks"], true, `Agent ${step.agent} may open tasks.`);
+  }
+  if (listed && code === "uncertain" && step.effect.uncertain?.every((why) => NAMEABLE.has(why))) {
+    const known = own(policy.roles, listed.role)?.scope.run ?? [];
+    const added = (step.effect.run ?? []).filter((program) => !known.includes(program));
+    const sentence = `Role ${listed.role} names ${added.join(", ")}, which vouches for all that it does.`;
+    if (added.length > 0) return setting(["roles", listed.role, "scope", "run"], [...known, ...added], sentence);
+  }
+  if (rule) return { sentence: `Look at the rule: ${clause}.`, path: ["rules", id] };
+  if (combination) return { sentence: `Look at the combination: ${clause}.`, path: ["combinations", combination] };
+  return { sentence: `No narrow amendment lifts this: ${clause}.` };
+}
+
+/** The doubts that a `run` pattern settles by naming the program. */
+const NAMEABLE: ReadonlySet<string> = new Set(["unknown_program", "project_code", "named_remote"]);

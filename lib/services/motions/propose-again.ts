@@ -2,12 +2,12 @@ import { assertSoundBody } from "../../core/governance/motions.ts";
 import { sideEffectsOf } from "../../core/governance/side-effects.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
-import type { MotionAnswer } from "./motion-state.ts";
+import type { MotionAnswer } from "./locate-motion.ts";
 import { submitMotion } from "./propose-motion.ts";
 import { readMotion } from "./read-motion.ts";
-import { consequencesOf } from "./meaning.ts";
-import { proposerNameOf } from "./motion-view.ts";
-import { wordsOf } from "./words.ts";
+import { consequencesOf } from "./explain-motion.ts";
+import { proposerNameOf } from "./view-motion.ts";
+import { wordsOf } from "./read-words.ts";
 
 /** The same change as a new motion of this person's, on the policy now in force. No vote carries over. */
 export async function proposeAgain(

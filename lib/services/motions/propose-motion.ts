@@ -13,13 +13,13 @@ import type { Attempt } from "../../ledger/write/attempt.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { defined, isJsonObject, own } from "../../core/records/json.ts";
-import type { MotionBody, Proposer } from "../../core/records/motion.ts";
+import type { MotionBody, Proposer, RecoveryBody } from "../../core/records/motion.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
-import { assertCredential, type Credential } from "../agents/credentials.ts";
-import { draftRecovery } from "../admin/health/draft-recovery.ts";
+import { assertCredential, type Credential } from "../agents/authenticate.ts";
 import { cannotApprove, stopToJoin } from "./join-stop.ts";
-import { answerOf, type MotionAnswer } from "./motion-state.ts";
+import { answerOf, type MotionAnswer } from "./locate-motion.ts";
+import type { Halt } from "../../ledger/integrity/halts.ts";
 
 /** The governance chain stays in memory, so one agent must not be able to fill it. */
 const AGENT_LIMITS = { openMotions: 100, motionsADay: 500, bodyLength: 256 * 1024 };
@@ -163,4 +163,22 @@ export function assertGateKeyHeld(ledger: Ledger, key: string | undefined): void
     "invalid",
     "This server does not hold the new gate key. Put it in the data folder as gate-NAME.key first.",
   );
+}
+
+/** The gate writes a recovery's body from what it found. Its proposer adds only words. */
+export function draftRecovery(ledger: Ledger, [halt]: Halt[]): RecoveryBody {
+  if (!halt) throw new HoldfastError("conflict", "The gate is not halted, so there is nothing to recover from.");
+  if (halt.cause === "damage") {
+    throw new HoldfastError(
+      "conflict",
+      `No recovery can mend this. ${halt.problem} Put that back, or restore a backup.`,
+    );
+  }
+  const fresh = { kind: "recovery", nonce: randomHex(16) } as const;
+  if (halt.cause === "clock") {
+    return { ...fresh, cause: "clock", checkpoint: ledger.checkpointOf(ledger.head), time: halt.clock };
+  }
+  const { checkpoint, lost } = halt;
+  const undone = lost && { version: lost.version, erased: lost.erased ?? [] };
+  return { ...fresh, cause: "rollback", checkpoint, revoke: lost?.agents ?? [], undone };
 }

@@ -2,7 +2,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
 import { withdrawMotion } from "./cast-vote.ts";
-import type { MotionAnswer } from "./motion-state.ts";
+import type { MotionAnswer } from "./locate-motion.ts";
 import { submitMotion } from "./propose-motion.ts";
 
 export interface Proposal {

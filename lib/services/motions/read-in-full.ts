@@ -3,8 +3,8 @@ import { stopTargetOf } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { defined } from "../../core/records/json.ts";
 import { type ReadMotion, readMotion } from "./read-motion.ts";
-import { basisOfLive } from "./basis.ts";
-import { type StopState, stopStateOf } from "./stop-state.ts";
+import { basisOfLive } from "./find-basis.ts";
+import { type StopState, stopStateOf } from "./read-stop-state.ts";
 
 /** What only the ledger can tell about a motion, and its body does not. */
 export interface MotionContext {

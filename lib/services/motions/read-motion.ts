@@ -2,8 +2,8 @@ import type { Governance, Motion } from "../../core/governance/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { MotionText } from "../../core/records/motion.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
-import { answerOf, locateMotion, type MotionAnswer } from "./motion-state.ts";
-import { authenticText } from "./words.ts";
+import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
+import { authenticText } from "./read-words.ts";
 
 export interface ReadMotion {
   motion: Motion;

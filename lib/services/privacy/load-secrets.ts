@@ -6,8 +6,8 @@ import { inSlices } from "../../ledger/slices.ts";
 import type { RecordRow } from "../../ledger/read/store.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { parseStep, readPayloads } from "./read-stored.ts";
-import { labelsOfEveryVersion, Secrets } from "./secrets.ts";
+import { parseStep, readPayloads } from "../../ledger/read/parse.ts";
+import { labelsOfEveryVersion, Secrets } from "./collect-secrets.ts";
 
 const CACHE_WEIGHT = 200_000;
 

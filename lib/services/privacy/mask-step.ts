@@ -6,8 +6,8 @@ import type { TaskLabel } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { VERBS } from "../../core/records/scope.ts";
 import type { Action } from "../../core/records/step.ts";
-import { Masker, type MaskOptions } from "./masker.ts";
-import type { Secrets } from "./secrets.ts";
+import { Masker, type MaskOptions } from "./mask-text.ts";
+import type { Secrets } from "./collect-secrets.ts";
 
 export interface MaskedAction {
   action: Action;

@@ -5,7 +5,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { type Disposition, DISPOSITIONS } from "../../core/records/record.ts";
 import { recordsAt } from "../../ledger/projections/queries/paging.ts";
 import { recordOversight } from "./record-oversight.ts";
-import { openItemsOf } from "./review-queue.ts";
+import { openItemsOf } from "./read-queue.ts";
 
 const MOST_A_RECORD = 10_000;
 const index = z.int().nonnegative();

@@ -2,7 +2,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { RecordRow } from "../../ledger/read/store.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { parseStep } from "../privacy/read-stored.ts";
+import { parseStep } from "../../ledger/read/parse.ts";
 
 /** A record's index as an address spells it. */
 export function parseIndex(text: string): number {

@@ -10,7 +10,7 @@ import type { Judgement } from "../../core/records/decision.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import { isTrajectoryChain } from "../../core/records/record.ts";
-import { revocationsByRoot } from "../motions/revocation-history.ts";
+import { revocationsByRoot } from "../../ledger/read/revocation-history.ts";
 
 /** Between two slices other requests get a turn, and only one slice's content is in memory. */
 const SLICE = 50;

@@ -6,7 +6,7 @@ import { LinkButton } from "@/components/ui/Button.tsx";
 import { EmptyState } from "@/components/ui/EmptyState.tsx";
 import { isHoldfastError } from "@/lib/core/records/errors.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
-import { accountOf, type StepAccount } from "@/lib/services/steps/account.ts";
+import { accountOf, type StepAccount } from "@/lib/services/steps/explain-step.ts";
 import { parseIndex } from "@/lib/services/steps/read-step.ts";
 
 export const metadata: Metadata = { title: "Step" };

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { TrajectoryView } from "@/components/trajectory/TrajectoryView.tsx";
 import { isHoldfastError } from "@/lib/core/records/errors.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
-import { openTrajectory } from "@/lib/services/trajectories/opening.ts";
+import { openTrajectory } from "@/lib/services/trajectories/open-trajectory.ts";
 
 export const metadata: Metadata = { title: "Trajectory" };
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ID_PATTERN } from "@/lib/core/records/names.ts";
 import { motionRequestSchema } from "@/lib/gate/schemas/motion.ts";
 import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
-import { listMotions } from "@/lib/services/motions/list.ts";
+import { listMotions } from "@/lib/services/motions/list-motions.ts";
 import { proposeOnVersion } from "@/lib/services/motions/propose-on-version.ts";
 
 const proposalSchema = z.strictObject({ request: motionRequestSchema, version: z.int().optional() });

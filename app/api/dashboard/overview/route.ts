@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { RANGES } from "@/lib/services/review/overview-buckets.ts";
-import { overview } from "@/lib/services/review/overview.ts";
+import { RANGES } from "@/lib/services/review/bucket-counts.ts";
+import { overview } from "@/lib/services/review/read-overview.ts";
 
 const schema = z.object({ range: z.enum(RANGES).optional().catch(undefined) });
 

@@ -1,5 +1,5 @@
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { stepQuerySchema } from "@/lib/services/review/list-queries.ts";
-import { listSteps } from "@/lib/services/review/lists.ts";
+import { stepQuerySchema } from "@/lib/services/review/parse-filters.ts";
+import { listSteps } from "@/lib/services/review/list-activity.ts";
 
 export const GET = dashboardRoute("view", ({ ledger, query }) => listSteps(ledger, readQuery(query, stepQuerySchema)));

@@ -2,7 +2,7 @@
 import type { Ledger } from "../../ledger.ts";
 import { countMarked, findMarked, type Selection } from "../bitmap-index.ts";
 import type { ReviewState } from "../review-changes.ts";
-import type { Outcome } from "../step-marks.ts";
+import type { Outcome } from "../step-tags.ts";
 import { indexRangeOf, type TimeRange } from "../time-range.ts";
 import type { Channel } from "../../../drift/channels.ts";
 import type { Check, Verdict } from "../../../core/records/decision.ts";

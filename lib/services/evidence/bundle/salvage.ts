@@ -6,7 +6,7 @@ import type { Database } from "../../../ledger/database/database.ts";
 import { originOf } from "../../../ledger/read/head.ts";
 import { BUNDLE_VERSION } from "../../../core/verify/bundle.ts";
 import type { Bundle } from "./export-bundle.ts";
-import { headerLine, wholeLines } from "./lines.ts";
+import { headerLine, wholeLines } from "./write-lines.ts";
 
 const LEAVES_AT_ONCE = 10_000;
 

@@ -9,12 +9,11 @@ import { type Policy, ratificationOf } from "../../../core/records/policy.ts";
 import type { Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
 import { Verifier } from "../../../core/verify/verifier.ts";
-import { foundingVerifierKey } from "../overview.ts";
-import { maskedNote, maskedTitle } from "../words.ts";
+import { foundingVerifierKey } from "../read-overview.ts";
+import { maskedNote, maskedTitle } from "../../motions/read-words.ts";
 import { readBundle } from "../bundle/export-bundle.ts";
 import type { Listed, MotionRow, Report, ViolationRow } from "./report.ts";
-import { rulesIn, type Span, versionRow, versionsIn } from "./rules-in-force.ts";
-import { Tally, type ViolationGroup } from "./tally.ts";
+import { rulesIn, type Span, Tally, versionRow, versionsIn, type ViolationGroup } from "./tally.ts";
 
 const MOST_ROWS = 1000;
 const SLICE_MS = 5;

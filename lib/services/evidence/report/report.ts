@@ -4,8 +4,8 @@ import type { Ratification, RuleKind } from "../../../core/records/policy.ts";
 import type { Disposition } from "../../../core/records/record.ts";
 import type { Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
-import type { ExportRecord } from "../overview.ts";
-import type { InviteRecord } from "../../admin/invitations.ts";
+import type { ExportRecord } from "../read-overview.ts";
+import type { InviteRecord } from "../../admin/record-invitation.ts";
 
 /** A table's first rows, and how many it has in all. */
 export interface Listed<Row> {

@@ -6,7 +6,7 @@ import { isAdmitted } from "../../../core/records/decision.ts";
 import { isHoldfastError } from "../../../core/records/errors.ts";
 import type { StepRecord } from "../../../core/records/record.ts";
 import { type Observed, submitObserved } from "../submit-observed.ts";
-import { loadOutlines, saveOutlines } from "./outlines.ts";
+import { loadOutlines, saveOutlines } from "../../../ledger/tables/spans.ts";
 
 export interface TraceSpans {
   trajectory: string;

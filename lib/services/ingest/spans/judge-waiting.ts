@@ -1,8 +1,14 @@
 import type { Ledger } from "../../../ledger/ledger.ts";
 import { PersistentSet } from "../../../core/records/persistent.ts";
 import { judgeSpans } from "./judge-spans.ts";
-import { expireOutlines } from "./outlines.ts";
-import { type Claim, claimTraces, deleteSpansOf, loadReadySpans, releaseTrace } from "./waiting-room.ts";
+import {
+  type Claim,
+  claimTraces,
+  deleteSpansOf,
+  expireOutlines,
+  loadReadySpans,
+  releaseTrace,
+} from "../../../ledger/tables/spans.ts";
 
 const PATIENCE = 30_000;
 const SWEEP_EVERY = 1000;

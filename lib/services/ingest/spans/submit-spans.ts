@@ -1,9 +1,9 @@
 import type { AgentSpan } from "../../../importers/otlp/agent-span.ts";
 import { haltedBy } from "../../../ledger/integrity/halts.ts";
 import type { Ledger } from "../../../ledger/ledger.ts";
-import { assertCredential, type Credential } from "../../agents/credentials.ts";
+import { assertCredential, type Credential } from "../../agents/authenticate.ts";
 import { judgeWaiting, type Judging } from "./judge-waiting.ts";
-import { storeSpans } from "./waiting-room.ts";
+import { storeSpans } from "../../../ledger/tables/spans.ts";
 
 /**
  * Stores the spans, then judges those that wait for no parent. It rejects only if they were not stored.

@@ -3,11 +3,11 @@ import { HoldfastError } from "@/lib/core/records/errors.ts";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
 import { download, streamOf } from "@/lib/server/download.ts";
 import { submitCheckpoint } from "@/lib/server/witness/client.ts";
-import { exportCsv } from "@/lib/services/evidence/csv/export-csv.ts";
+import { exportCsv } from "@/lib/services/evidence/export-csv.ts";
 import { assertExportable } from "@/lib/services/evidence/assert-exportable.ts";
-import { parseAsked } from "@/lib/services/evidence/bundle/asked.ts";
+import { parseAsked } from "@/lib/services/evidence/bundle/parse-asked.ts";
 import { exportBundle } from "@/lib/services/evidence/bundle/export-bundle.ts";
-import { proveEarlier } from "@/lib/services/evidence/witnesses/gather.ts";
+import { proveEarlier } from "@/lib/services/evidence/gather-cosignatures.ts";
 import type { Asked } from "@/lib/core/verify/bundle.ts";
 import { readEarlier } from "@/lib/core/verify/verifier.ts";
 

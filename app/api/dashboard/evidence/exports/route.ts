@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { pastExports } from "@/lib/services/evidence/overview.ts";
+import { pastExports } from "@/lib/services/evidence/read-overview.ts";
 
 const paging = z.object({ before: z.coerce.number().int().min(0).optional() });
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { parseAsked } from "@/lib/services/evidence/bundle/asked.ts";
+import { parseAsked } from "@/lib/services/evidence/bundle/parse-asked.ts";
 import { makeReport } from "@/lib/services/evidence/report/make-report.ts";
 import type { Period } from "@/lib/core/verify/bundle.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { idSchema } from "@/lib/core/records/schemas/names.ts";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { rolloutGroups } from "@/lib/services/learning/rollout-groups.ts";
+import { rolloutGroups } from "@/lib/services/learning/group-rollouts.ts";
 
 const schema = z.object({ group: idSchema.optional() });
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { idSchema } from "@/lib/core/records/schemas/names.ts";
 import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
-import { draftSchema } from "@/lib/services/motions/draft.ts";
-import { impactOfDraft } from "@/lib/services/motions/impact.ts";
+import { draftSchema } from "@/lib/services/motions/preview-draft.ts";
+import { impactOfDraft } from "@/lib/services/motions/preview-impact.ts";
 
 const querySchema = z.object({ first: idSchema.optional() });
 

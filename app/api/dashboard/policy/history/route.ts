@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { policyHistory } from "@/lib/services/policy/policy-history.ts";
+import { policyHistory } from "@/lib/services/policy/list-versions.ts";
 
 const schema = z.object({ before: z.coerce.number().int().min(2).optional() });
 

@@ -1,5 +1,5 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { briefOf } from "@/lib/services/steps/brief.ts";
+import { briefOf } from "@/lib/services/steps/summarise-step.ts";
 import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 export const GET = dashboardRoute<{ index: string }>("view", async ({ ledger, params }) =>

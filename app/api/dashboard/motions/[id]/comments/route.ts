@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
-import { addComment, commentsOn } from "@/lib/services/motions/comments.ts";
+import { addComment, commentsOn } from "@/lib/services/motions/comment.ts";
 
 const commentSchema = z.strictObject({ text: z.string().trim().min(1, "A comment cannot be empty.").max(10_000) });
 

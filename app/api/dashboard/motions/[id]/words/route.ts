@@ -1,5 +1,5 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { wordsToSign } from "@/lib/services/motions/words-to-sign.ts";
+import { wordsToSign } from "@/lib/services/motions/read-words-to-sign.ts";
 
 export const GET = dashboardRoute<{ id: string }>("vote", ({ ledger, params, viewer }) =>
   wordsToSign(ledger, { id: params.id, authority: viewer.id }),

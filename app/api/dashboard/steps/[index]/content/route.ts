@@ -1,5 +1,5 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { maskedContent } from "@/lib/services/privacy/masked-content.ts";
+import { maskedContent } from "@/lib/services/privacy/mask-content.ts";
 import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 /** All of it, uncut. */

@@ -1,5 +1,5 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { handoffOf } from "@/lib/services/steps/handoff.ts";
+import { handoffOf } from "@/lib/services/steps/compare-handoff.ts";
 import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 export const GET = dashboardRoute<{ index: string }>("view", async ({ ledger, params }) =>

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
-import { revealLabel } from "@/lib/services/steps/oversight.ts";
+import { revealLabel } from "@/lib/services/steps/oversee-step.ts";
 import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 const schema = z.strictObject({

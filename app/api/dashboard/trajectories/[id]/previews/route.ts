@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { previewsOf } from "@/lib/services/trajectories/rows.ts";
+import { previewsOf } from "@/lib/services/trajectories/list-rows.ts";
 
 const schema = z.object({ steps: z.string().regex(/^\d{1,15}(,\d{1,15}){0,99}$/, "give up to 100 record indexes") });
 

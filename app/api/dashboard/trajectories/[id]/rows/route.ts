@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
-import { foldOf } from "@/lib/services/trajectories/fold.ts";
-import { rowsOf } from "@/lib/services/trajectories/rows.ts";
+import { foldOf } from "@/lib/ledger/read/fold-chain.ts";
+import { rowsOf } from "@/lib/services/trajectories/list-rows.ts";
 
 const schema = z.object({ from: z.coerce.number().int().min(0).default(0) });
 

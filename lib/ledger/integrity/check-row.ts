@@ -1,0 +1,80 @@
+import { equalBytes } from "../../core/crypto/encoding.ts";
+import { isAuthentic } from "../../gate/payloads.ts";
+import { saltedHash } from "../../core/transitions/seal.ts";
+import { memoryRowKey } from "../cache/memory-lookups.ts";
+import { hasHappened } from "../../core/records/decision.ts";
+import type { StepPayload, TextPayload } from "../../core/records/payload.ts";
+import type { PersistentSet } from "../../core/records/persistent.ts";
+import { type LedgerRecord, OVERSIGHT_CHAIN, type StepRecord } from "../../core/records/record.ts";
+import { invitationKey } from "../../services/admin/record-invitation.ts";
+import { parseObject } from "../read/parse.ts";
+import { isContentOfEvent } from "../../services/steps/check-proofs.ts";
+
+export interface StoredRow {
+  index: number;
+  chain: string;
+  kind: string;
+  time: number;
+  key: string | null;
+  bytes: string;
+  leaf: Uint8Array;
+  seal: string | null;
+  /** The payload, and the trajectory that it is filed under. */
+  body: string | null;
+  about: string | null;
+}
+
+/**
+ * What is wrong with one row, taken alone. `leaf` is the hash of its bytes.
+ * Its links need no check of their own: the bytes hold `prev`, and the sealed tree holds the bytes.
+ */
+export function problemOf(row: StoredRow, leaf: Uint8Array, erased: PersistentSet): string | undefined {
+  if (!equalBytes(leaf, row.leaf)) return "does not match its hash in the tree";
+  const record = parseObject(row.bytes) as LedgerRecord | undefined;
+  if (record?.index !== row.index) return "is out of place";
+  if (record.chain !== row.chain) return "is filed under another chain";
+  if (record.kind !== row.kind) return "is filed as another kind";
+  if (Date.parse(record.time) !== row.time) return "is filed under another time";
+  try {
+    if (row.key !== keyOf(record)) return "is filed under another key";
+    return payloadProblemOf(record, row, erased);
+  } catch {
+    return "cannot be read";
+  }
+}
+
+/** The chains and memory keys that a faulty row is filed under, and those that its bytes name. */
+export function concernedBy(row: StoredRow): string[] {
+  const record = parseObject(row.bytes) as Partial<StepRecord> | undefined;
+  const key = record?.effect?.type === "memory.write" ? record.terms?.key : undefined;
+  const names = [row.chain, row.key, record?.chain, typeof key === "string" ? memoryRowKey(key) : undefined];
+  return names.filter((name) => typeof name === "string");
+}
+
+function keyOf(record: LedgerRecord): string | null {
+  if (record.kind === "comment") return `comment:${record.motion}`;
+  if (record.kind === "invite") return invitationKey(record.invited);
+  if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) return null;
+  return record.terms?.key === undefined ? null : memoryRowKey(record.terms.key);
+}
+
+const OTHER_CONTENT = "has other content than it was hashed with";
+
+function payloadProblemOf(record: LedgerRecord, { body, about }: StoredRow, erased: PersistentSet): string | undefined {
+  const hash = record.kind === "step" ? record.action : "text" in record ? record.text : undefined;
+  if (body === null) {
+    // A note goes with whichever trajectory it was about, which its record does not name.
+    const mayBeErased = record.chain === OVERSIGHT_CHAIN ? erased.size > 0 : erased.has(record.chain);
+    return hash === undefined || mayBeErased ? undefined : "has lost its content";
+  }
+  const payload = parseObject(body);
+  if (!payload || hash === undefined) return OTHER_CONTENT;
+  if (record.kind !== "step") {
+    const { salt, text } = payload as unknown as TextPayload;
+    return saltedHash(salt, text) === hash ? undefined : OTHER_CONTENT;
+  }
+  const content = payload as unknown as StepPayload;
+  if (!isAuthentic(record, content) || (record.event && !isContentOfEvent(record, content))) return OTHER_CONTENT;
+  if (about !== record.chain) return "has its content filed under another trajectory";
+  return erased.has(record.chain) ? "still has content that was erased" : undefined;
+}

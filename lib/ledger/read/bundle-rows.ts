@@ -1,0 +1,58 @@
+import type { Database } from "../database/database.ts";
+
+export const PAGE = 1000;
+/** Longer texts are fetched one at a time, so a page takes at most a few times 16 MB. */
+const SHORT_BYTES = 16 * 1024;
+
+export interface Row {
+  index: number;
+  chain: string;
+  bytes: string;
+  leaf: Uint8Array;
+  /** The payload, and the trajectory whose erasure takes it. */
+  body?: string | null;
+  about?: string | null;
+}
+
+type ShortRow = Omit<Row, "bytes"> & { bytes: string | null; bodyLength?: number | null };
+
+const RECORD = `"index", chain, leaf, CASE WHEN octet_length(bytes) <= ${SHORT_BYTES} THEN bytes END AS bytes`;
+const PAYLOAD = `"index", trajectory AS about, octet_length(body) AS "bodyLength",
+                 CASE WHEN octet_length(body) <= ${SHORT_BYTES} THEN body END AS body`;
+
+/** Those of the rows at these ascending indexes that exist, in order. */
+export async function readPage(database: Database, indexes: number[], withPayloads: boolean): Promise<ShortRow[]> {
+  const [first = 0, last = -1] = [indexes[0], indexes.at(-1)];
+  const [where, params] =
+    last - first + 1 === indexes.length
+      ? [`"index" BETWEEN $1 AND $2`, [first, last]]
+      : [`"index" = ANY($1::bigint[])`, [indexes]];
+  const rows = await database.query<ShortRow>(`SELECT ${RECORD} FROM records WHERE ${where} ORDER BY "index"`, params);
+  if (!withPayloads) return rows;
+  const found = await database.query<ShortRow>(`SELECT ${PAYLOAD} FROM payloads WHERE ${where}`, params);
+  const payloads = new Map(found.map((payload) => [payload.index, payload]));
+  return rows.map((row) => ({ ...row, ...payloads.get(row.index) }));
+}
+
+export function isComplete(row: ShortRow): row is Row {
+  return row.bytes !== null && !(row.bodyLength && row.body === null);
+}
+
+export async function completed(database: Database, row: ShortRow): Promise<Row> {
+  const [long] = await database.query<Pick<Row, "bytes" | "body">>(
+    `SELECT bytes, (SELECT body FROM payloads WHERE "index" = $1 AND $2) AS body FROM records WHERE "index" = $1`,
+    [row.index, Boolean(row.bodyLength)],
+  );
+  return { ...row, bytes: "null", ...long };
+}
+
+/** The index of each chain's last record below `size`. */
+export async function lastIndexesOf(database: Database, chains: string[], size: number): Promise<Set<number>> {
+  const rows = await database.query<{ index: number }>(
+    `SELECT found."index" FROM unnest($1::text[]) AS wanted(chain),
+     LATERAL (SELECT "index" FROM records WHERE chain = wanted.chain AND "index" < $2
+              ORDER BY chain DESC, "index" DESC LIMIT 1) AS found`,
+    [chains, size],
+  );
+  return new Set(rows.map(({ index }) => index));
+}

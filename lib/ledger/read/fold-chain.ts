@@ -1,0 +1,136 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
+import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
+import type { Head } from "./head.ts";
+import type { Ledger } from "../ledger.ts";
+import { type RecordRow, unseal } from "./store.ts";
+import { isInTree } from "../cache/loaded-trajectory.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
+import { ID_PATTERN } from "../../core/records/names.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { ledgerHealth } from "../integrity/ledger-health.ts";
+import { isStep } from "./parse.ts";
+
+export const FIRST_PAGE = 100;
+const SLICE = 250;
+const CACHED_STEPS = 60_000;
+/** After this long a chain is read and checked again from its first record. */
+const TRUSTED_FOR_MS = 300_000;
+
+/** A trajectory's chain as it is stored. Unlike the gate's own fold, it goes on past damage, and notes it. */
+export interface Fold {
+  trajectory: Trajectory;
+  steps: StepRecord[];
+  records: number;
+  lastIndex: number;
+  /** The ledger's size when the chain was last read to its end; 0 if only its first page was. */
+  size: number;
+  checkedAt: number;
+  damage?: { index: number; problem: string };
+}
+
+interface Slot {
+  fold: Fold;
+  faults: string;
+  turn: Promise<unknown>;
+}
+
+const caches = new WeakMap<Ledger, LRUCache<string, Slot>>();
+
+function cacheOf(ledger: Ledger): LRUCache<string, Slot> {
+  const cache =
+    caches.get(ledger) ??
+    new LRUCache<string, Slot>({
+      maxSize: CACHED_STEPS,
+      sizeCalculation: ({ fold }): number => Math.min(10 + fold.records, CACHED_STEPS / 2),
+    });
+  caches.set(ledger, cache);
+  return cache;
+}
+
+function emptyFold(id: string): Fold {
+  if (!ID_PATTERN.test(id)) throw new HoldfastError("not_found", "No trajectory has this id.");
+  return { trajectory: emptyTrajectory(id), steps: [], records: 0, lastIndex: -1, size: 0, checkedAt: Date.now() };
+}
+
+/** The whole chain. It is cached, and only its new records are read, unless verification has found something new. */
+export async function foldOf(ledger: Ledger, id: string): Promise<Fold> {
+  const head = await ledger.currentHead();
+  const cache = cacheOf(ledger);
+  const faults = JSON.stringify(ledgerHealth().faults);
+  const known = cache.get(id);
+  const isFresh = known?.faults === faults && Date.now() - known.fold.checkedAt < TRUSTED_FOR_MS;
+  const slot = known && isFresh ? known : { fold: emptyFold(id), faults, turn: Promise.resolve() };
+  cache.set(id, slot);
+  const reading = slot.turn.then(async () => {
+    while (slot.fold.size < head.tree.size) await readOn(ledger, head, slot.fold, SLICE);
+  });
+  slot.turn = reading.catch(() => undefined);
+  await reading;
+  // Taken out first, or the cache would keep the weight that it had when empty.
+  if (cache.peek(id) === slot && cache.delete(id) && slot.fold.records > 0) cache.set(id, slot);
+  return found(slot.fold);
+}
+
+/** Only the first records, so that a long trajectory opens as quickly as a short one. */
+export async function openingFoldOf(ledger: Ledger, id: string): Promise<Fold> {
+  const fold = emptyFold(id);
+  await readOn(ledger, await ledger.currentHead(), fold, FIRST_PAGE + 1);
+  return found(fold);
+}
+
+function found(fold: Fold): Fold {
+  if (fold.records === 0) throw new HoldfastError("not_found", "No trajectory has this id.");
+  return fold;
+}
+
+async function readOn(ledger: Ledger, head: Head, fold: Fold, count: number): Promise<void> {
+  const rows = await ledger.database.query<RecordRow>(
+    `SELECT "index", bytes FROM records WHERE chain = $1 AND "index" > $2 AND "index" < $3 ORDER BY chain, "index" LIMIT $4`,
+    [fold.trajectory.id, fold.lastIndex, head.tree.size, count],
+  );
+  const last = rows.at(-1);
+  const isSound = (row: RecordRow): Promise<boolean> =>
+    isInTree(ledger.store, head, row).catch((error: unknown) => {
+      if (isHoldfastError(error, "corrupt")) return false;
+      throw error;
+    });
+  // Asked before anything is folded, so that a lost connection leaves the fold as it was.
+  const endsInTree = !last || (await isSound(last));
+  const isAtEnd = rows.length < count;
+  const end = last?.index ?? fold.lastIndex;
+  const missing =
+    isAtEnd && end >= 0 ? await ledger.damage.lastMissing(Math.max(end, fold.size - 1), head.tree.size) : undefined;
+  let unlinked: number | undefined;
+  rows.forEach((row, place) => {
+    if (!foldRow(fold, row, head)) unlinked ??= place;
+  });
+  if (isAtEnd) fold.size = head.tree.size;
+  if (unlinked !== undefined && !fold.damage) {
+    const [before, row] = [rows[unlinked - 1], rows[unlinked]!];
+    fold.damage = { index: row.index, problem: "does not follow the record before it" };
+    // An edited record shows only in the link of the next one.
+    if (before && !(await isSound(before)))
+      fold.damage = { index: before.index, problem: "is not the one in the tree" };
+  }
+  if (last && !endsInTree) fold.damage ??= { index: last.index, problem: "is not the one in the tree" };
+  if (missing !== undefined) fold.damage ??= { index: missing, problem: "is missing, and may have been its last" };
+  await nextTurn();
+}
+
+/** False if the row does not continue the chain. */
+function foldRow(fold: Fold, row: RecordRow, { governance }: Head): boolean {
+  fold.records += 1;
+  fold.lastIndex = row.index;
+  try {
+    const sealed = unseal(row);
+    const { record } = sealed;
+    const follows = record.prev === fold.trajectory.root && record.chain === fold.trajectory.id;
+    if (record.kind === "step" && !isStep(record)) return false;
+    applyToTrajectory(fold.trajectory, sealed, governance);
+    if (record.kind === "step") fold.steps.push(record);
+    return follows;
+  } catch {
+    return false;
+  }
+}

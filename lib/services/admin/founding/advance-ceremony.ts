@@ -1,0 +1,64 @@
+import { randomHex } from "../../../core/crypto/hash.ts";
+import { isPublicKey, keyIdentity, verifyByKey } from "../../../core/crypto/keys.ts";
+import { describeProblem } from "../../../core/policy/validate/problem.ts";
+import { validatePolicy } from "../../../core/policy/validate/validate.ts";
+import { HoldfastError } from "../../../core/records/errors.ts";
+import type { Ceremony, Seat } from "./store-ceremony.ts";
+import { type Charter, confirmationMessage, foundingDigest } from "./digest-founding.ts";
+import { type Plan, policyOf, problemsOf } from "./check-plan.ts";
+
+/** Starts or changes the plan. A founder who stays keeps their link and key; the new digest voids confirmations. */
+export function withPlan(before: Ceremony | undefined, plan: Plan, time: string): Ceremony {
+  const { people, policy } = problemsOf(plan);
+  const [problem] = [...people, ...policy.map((placed) => `Line ${placed.line}: ${describeProblem(placed)}`)];
+  if (problem) throw new HoldfastError("invalid", problem);
+  const seats = plan.founders.map(({ id, name }): Seat => {
+    const kept = before?.seats.find((seat) => seat.id === id);
+    return { id, name, nonce: kept?.nonce ?? randomHex(16), key: kept?.key };
+  });
+  return { plan, seats, time };
+}
+
+export function withKey(before: Ceremony, { id, key }: { id: string; key: string }, time: string): Ceremony {
+  if (!isPublicKey(key)) throw new HoldfastError("invalid", "That is no ed25519: or passkey: public key.");
+  const holder = before.seats.find((seat) => seat.id !== id && seat.key && keyIdentity(seat.key) === keyIdentity(key));
+  if (holder) throw new HoldfastError("conflict", `That key is already ${holder.name}'s. Each person needs their own.`);
+  const seats = before.seats.map((seat) => ({ ...seat, key: seat.id === id ? key : seat.key, confirmed: undefined }));
+  const after = { ...before, seats, time };
+  const keys = keysOf(after);
+  if (keys) validatePolicy(policyOf(after.plan, keys), { needsAuthorities: true });
+  return after;
+}
+
+function keysOf({ seats }: Ceremony): string[] | undefined {
+  const keys = seats.flatMap(({ key }) => key ?? []);
+  return keys.length === seats.length ? keys : undefined;
+}
+
+/** Undefined until every founder has a key. */
+export function charterOf(ceremony: Ceremony, gate: string): Charter | undefined {
+  const keys = keysOf(ceremony);
+  return keys && { policy: policyOf(ceremony.plan, keys), gate, time: ceremony.time };
+}
+
+export function assertDigest(charter: Charter | undefined, digest: string): asserts charter is Charter {
+  if (charter && foundingDigest(charter) === digest) return;
+  throw new HoldfastError("conflict", "The policy or a key has changed. Look at the new founding digest.");
+}
+
+/** A passkey must sign: a ledger founded on one that cannot would be locked for good. A browser cannot use a key file. */
+export function withConfirmation(
+  before: Ceremony,
+  gate: string,
+  { id, digest, signature = "" }: { id: string; digest: string; signature?: string },
+): Ceremony {
+  assertDigest(charterOf(before, gate), digest);
+  const publicKey = before.seats.find((seat) => seat.id === id)!.key!;
+  if (
+    publicKey.startsWith("passkey:") &&
+    !verifyByKey({ publicKey, message: confirmationMessage(digest), signature })
+  ) {
+    throw new HoldfastError("bad_signature", "The passkey listed for you did not sign this founding digest.");
+  }
+  return { ...before, seats: before.seats.map((seat) => (seat.id === id ? { ...seat, confirmed: digest } : seat)) };
+}

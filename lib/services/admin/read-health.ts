@@ -1,0 +1,35 @@
+import { openRecovery } from "../../core/governance/halts.ts";
+import { describeHalt, type Halt } from "../../ledger/integrity/halts.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { messageOf } from "../../core/records/errors.ts";
+import { type LedgerHealth, ledgerHealth } from "../../ledger/integrity/ledger-health.ts";
+
+export type HaltView = Halt & {
+  why: string;
+  /** The id of the open motion that would end it. */
+  recovery?: string;
+};
+
+export interface GateHealth extends Omit<LedgerHealth, "status"> {
+  /** Rows that agree with each other are not sound while the gate is halted. */
+  status: LedgerHealth["status"] | "halted";
+  halts: HaltView[];
+  /** Why the latest write failed, while that still counts. */
+  cannotRecord?: string;
+}
+
+/** All that keeps the gate from being trusted just now. */
+export async function readHealth(ledger: Ledger): Promise<GateHealth> {
+  const halts = (await ledger.currentHalts()).map((halt): HaltView => {
+    const open = halt.cause === "damage" ? undefined : openRecovery(ledger.head.governance, halt.cause, ledger.now);
+    return { ...halt, why: describeHalt(halt), recovery: open?.record.id };
+  });
+  const stored = ledgerHealth();
+  const cannotRecord = ledger.recentFailure && messageOf(ledger.recentFailure);
+  return {
+    ...stored,
+    status: halts.length > 0 && stored.faults.length === 0 ? "halted" : stored.status,
+    halts,
+    cannotRecord,
+  };
+}

@@ -1,0 +1,62 @@
+import { toHex } from "../../core/crypto/encoding.ts";
+import { verifierKey } from "../../core/crypto/verifier-key.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { originOf } from "../../ledger/read/head.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
+import { parseObject } from "../../ledger/read/parse.ts";
+import { type WitnessStatus, witnessStatuses } from "../../ledger/tables/witnesses.ts";
+
+const EXPORTS_SHOWN = 20;
+
+export type ExportRecord = OversightRecord & { kind: "export" };
+
+export interface EvidenceOverview {
+  checkpoint: { note: string; size: number; root: string; time: string };
+  verifierKey: string;
+  founding: { digest: string; time: string };
+  now: string;
+  /** Without their addresses, which may hold a credential. */
+  witnesses: (Omit<WitnessStatus, "url"> & { isRetired: boolean })[];
+}
+
+export interface PastExports {
+  /** Newest first. */
+  rows: ExportRecord[];
+  /** The `before` of the next page, if there is one. */
+  next?: number;
+}
+
+/** The text of `verifier.key`. It names the first key, from which a verifier follows every successor. */
+export function foundingVerifierKey(governance: Governance): string {
+  return verifierKey(originOf(governance), governance.history[0]!.gateKey);
+}
+
+export async function evidenceOverview(ledger: Ledger): Promise<EvidenceOverview> {
+  // Read first, so that no witness is ahead of the checkpoint shown.
+  const witnesses = await witnessStatuses(ledger);
+  const head = await ledger.currentHead();
+  const { tree, governance } = head;
+  const time = new Date(head.time).toISOString();
+  return {
+    checkpoint: { note: ledger.checkpointOf(head), size: tree.size, root: toHex(tree.root()), time },
+    verifierKey: foundingVerifierKey(governance),
+    founding: { digest: governance.ledger, time: governance.history[0]!.time },
+    now: new Date(ledger.now).toISOString(),
+    witnesses: witnesses.map(({ url, ...status }) => ({ ...status, isRetired: url === undefined })),
+  };
+}
+
+export async function pastExports(ledger: Ledger, before: number = Number.MAX_SAFE_INTEGER): Promise<PastExports> {
+  const found = await ledger.database.query<{ index: number; bytes: string }>(
+    `SELECT "index", bytes FROM records WHERE chain = $1 AND kind = 'export' AND "index" < $2
+     ORDER BY chain DESC, "index" DESC LIMIT ${EXPORTS_SHOWN + 1}`,
+    [OVERSIGHT_CHAIN, before],
+  );
+  const page = found.slice(0, EXPORTS_SHOWN);
+  const records = page.map(({ bytes }) => parseObject(bytes)).filter((record) => record?.kind === "export");
+  return {
+    rows: records as unknown as ExportRecord[],
+    next: found.length > page.length ? page.at(-1)!.index : undefined,
+  };
+}

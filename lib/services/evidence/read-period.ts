@@ -1,0 +1,55 @@
+import type { Ledger } from "../../ledger/ledger.ts";
+import { indexRangeOf } from "../../ledger/projections/time-range.ts";
+import { type RecordRow, unseal } from "../../ledger/read/store.ts";
+import { OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
+import type { LedgerRecord } from "../../core/records/record.ts";
+import type { Period } from "../../core/verify/bundle.ts";
+
+export const PAGE = 200;
+
+export type DispositionRecord = OversightRecord & { kind: "disposition" };
+
+/** Indexes from `from` up to but not including `to`, and only on `chain` if that is given. */
+export interface Stretch {
+  from: number;
+  to: number;
+  chain?: string;
+}
+
+export async function stretchOf(ledger: Ledger, { from, to }: Period, size: number): Promise<Stretch> {
+  const times = { from: from ? Date.parse(from) : undefined, to: to ? Date.parse(to) + 1 : undefined };
+  return indexRangeOf(ledger, times, size);
+}
+
+/** The records of one kind, in order, a page at a time. They come from the ledger's own rows, not from a projection. */
+export async function* pagesOf<Kind extends LedgerRecord["kind"]>(
+  { database }: Ledger,
+  kind: Kind,
+  { from, to, chain }: Stretch,
+): AsyncGenerator<(LedgerRecord & { kind: Kind })[]> {
+  const [where, order, params] = chain === undefined ? ["", "", []] : ["AND chain = $4", "chain,", [chain]];
+  const sql = `SELECT "index", bytes FROM records WHERE "index" >= $1 AND "index" < $2 AND kind = $3 ${where}
+               ORDER BY ${order} "index" LIMIT ${PAGE}`;
+  for (let next = from; next < to;) {
+    const rows = await database.query<RecordRow>(sql, [next, to, kind, ...params]);
+    yield rows.map((row) => unseal(row).record as LedgerRecord & { kind: Kind });
+    next = rows.length < PAGE ? to : rows.at(-1)!.index + 1;
+  }
+}
+
+export async function* dispositionsIn(ledger: Ledger, { from, to }: Stretch): AsyncGenerator<DispositionRecord> {
+  for await (const page of pagesOf(ledger, "disposition", { from, to, chain: OVERSIGHT_CHAIN })) yield* page;
+}
+
+/** For each step between two indexes that was ever settled, the disposition that stands: its latest. */
+export async function standingDispositions(
+  ledger: Ledger,
+  { from, to }: Stretch,
+  size: number,
+): Promise<Map<number, DispositionRecord>> {
+  const standing = new Map<number, DispositionRecord>();
+  for await (const record of dispositionsIn(ledger, { from, to: size })) {
+    for (const step of record.steps) if (step >= from && step < to) standing.set(step, record);
+  }
+  return standing;
+}

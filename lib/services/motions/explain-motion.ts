@@ -1,0 +1,126 @@
+import { policyAfter } from "../../core/governance/motions.ts";
+import type { SideEffects } from "../../core/governance/side-effects.ts";
+import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
+import { type Change, describeChange, type Direction, type Meaning, overall } from "../../authoring/meaning/meaning.ts";
+import type { MotionBody, RecoveryBody, RevocationTarget } from "../../core/records/motion.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import { nameOfTarget } from "./describe-stop.ts";
+import { parseCheckpoint } from "../../core/crypto/checkpoint.ts";
+
+/** What a motion does, before anybody's argument for it. */
+export interface Consequences {
+  meaning: Meaning;
+  diff: DiffHunk[];
+}
+
+/** The policy that a motion is read against, and what it does there to revocations and stops. */
+export interface Basis {
+  policy: Policy;
+  sideEffects?: SideEffects;
+}
+
+export function consequencesOf(body: MotionBody, basis: Basis): Consequences {
+  const after = policyAfter(basis.policy, body);
+  return { meaning: meaningOf(body, basis), diff: after ? policyDiff(basis.policy, after) : [] };
+}
+
+export function meaningOf(body: MotionBody, { policy, sideEffects }: Basis): Meaning {
+  const after = policyAfter(policy, body);
+  if (after) return withSideEffects(describeChange(policy, after), sideEffects);
+  if (body.kind === "revocation") return saying("narrows", stopSentences(body.target));
+  if (body.kind === "exception") {
+    return saying("widens", [
+      `Agent ${body.agent} may do this one action, once, in trajectory ${body.trajectory}. No rule changes.`,
+    ]);
+  }
+  if (body.kind === "recovery") return saying("widens", recoverySentences(body));
+  if (body.kind !== "erasure") return saying("unknown", []);
+  return saying("narrows", [
+    `The content of trajectory ${body.trajectory} is deleted for good: messages, files, arguments, label values and notes.`,
+    "The trajectory ends, with its grants and memory entries.",
+  ]);
+}
+
+function stopSentences(target: RevocationTarget): string[] {
+  const timing = "The first approval suspends it at once. A quorum makes that lasting, and a rejection lifts it.";
+  if ("agent" in target) return [`Agent ${target.agent} loses its grants, and so does all it delegated to.`, timing];
+  if ("grant" in target) {
+    return [`Grant ${target.grant} of trajectory ${target.trajectory} lapses, with every grant below it.`, timing];
+  }
+  return [
+    "Every agent is revoked and every grant lapses. Each agent then has to be brought back by amendment.",
+    timing,
+  ];
+}
+
+function saying(direction: Direction, sentences: string[]): Meaning {
+  const changes = sentences.map((sentence, at): Change => ({
+    path: [],
+    sentence,
+    direction: at === 0 ? direction : "neutral",
+  }));
+  return { direction, changes };
+}
+
+/** No diff shows who returns, who does not, or which stop becomes final, so these sentences come first. */
+export function sideEffectChanges({ returned, stillStopped, stillRevoked, finalStops }: SideEffects): Change[] {
+  const returns = returned.map((agent): Change => {
+    const sentence = stillStopped.includes(agent)
+      ? `Agent ${agent} is no longer revoked, but a stop still holds it.`
+      : `Agent ${agent}, which was revoked, may act again.`;
+    return { path: ["agents", agent], direction: "widens", sentence };
+  });
+  const remains = stillRevoked.map((agent): Change => {
+    const sentence = `Agent ${agent} stays revoked. Only an amendment whose entry for it is {}, proposed after it was revoked, brings it back.`;
+    return { path: ["agents", agent], direction: "neutral", sentence };
+  });
+  const stops = finalStops.map(({ motion, target }): Change => {
+    const sentence = `Stop ${motion} has its quorum with this change, and so revokes ${nameOfTarget(target)}.`;
+    return { path: ["ratification"], direction: "narrows", sentence };
+  });
+  return [...returns, ...remains, ...stops];
+}
+
+export function withSideEffects(meaning: Meaning, sideEffects: SideEffects | undefined): Meaning {
+  const changes = [...(sideEffects ? sideEffectChanges(sideEffects) : []), ...meaning.changes];
+  return { direction: overall(changes), changes };
+}
+
+/** Made from the body alone, which is what a vote signs. */
+export function recoverySentences(body: RecoveryBody): string[] {
+  const ends = [
+    "Every grant made so far ends, so agents must open new tasks.",
+    "Every other open motion is superseded, save stops that are in force.",
+  ];
+  if (body.cause === "clock") {
+    return [
+      `The gate admits steps again, and the ledger's time goes back to ${body.time}. Approve only if that was the true time when this was proposed.`,
+      "Records made by the wrong clock keep their dates.",
+      ...ends,
+    ];
+  }
+  const { size } = parseCheckpoint(body.checkpoint);
+  return [
+    `The gate admits steps again, although the database lacks some of the ${size} records that the gate had signed.`,
+    ...body.revoke.map(
+      (agent) => `Agent ${agent}, which was stopped, revoked or removed in the lost records, is revoked.`,
+    ),
+    ...undoneSentences(body),
+    ...ends,
+  ];
+}
+
+function undoneSentences({ undone }: RecoveryBody & { cause: "rollback" }): string[] {
+  if (!undone) {
+    return [
+      "The gate cannot tell what the lost records held. An agent that was stopped or revoked in them can act again, and their amendments and erasures stay undone. Make each again before you approve this.",
+    ];
+  }
+  const { version, erased } = undone;
+  return [
+    version &&
+      `Version ${version} of the policy was lost, with any change of rules, people or keys that led to it. Ratify those again before you approve this.`,
+    erased.length > 0 &&
+      `The erasure of ${erased.join(", ")} was lost, so that content is back until it is erased again.`,
+  ].filter((sentence) => typeof sentence === "string");
+}

@@ -1,0 +1,88 @@
+import { LRUCache } from "lru-cache";
+import { canonicalJson } from "../../core/crypto/canonical.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { assertSoundBody, policyAfter } from "../../core/governance/motions.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { MotionBody } from "../../core/records/motion.ts";
+import { type Policy, RULE_SECTIONS } from "../../core/records/policy.ts";
+import { readMotion } from "./read-motion.ts";
+import { basisOf } from "./find-basis.ts";
+import type { MotionDraft } from "./preview-draft.ts";
+import { emptyImpact, type Impact, type ImpactQuestion, survey } from "./survey-impact.ts";
+
+/** One request works for this long, and the next carries on. So nothing runs for a page that has been closed. */
+const SLICE_MS = 600;
+/** A finished survey is shown for this long before newer steps start another. */
+const FRESH_MS = 5 * 60_000;
+
+interface Run {
+  impact: Impact;
+  work: AsyncGenerator<void>;
+  size: number;
+  started: number;
+  failure?: unknown;
+}
+
+const runsOf = new WeakMap<Ledger, LRUCache<string, Run>>();
+
+/** `null` where the change touches nothing that a verdict reads. Ask again until it `isDone`. */
+export type ImpactAnswer = Impact | null;
+
+export async function impactOfMotion(ledger: Ledger, id: string): Promise<ImpactAnswer> {
+  const { motion, governance, answer } = await readMotion(ledger, id);
+  const { policy } = await basisOf(ledger, governance, motion);
+  const size = motion.closed?.index ?? ledger.head.tree.size;
+  const first = answer.cites?.map(({ trajectory }) => trajectory);
+  return advance(ledger, motion.record.body, { before: policy, size, first });
+}
+
+export async function impactOfDraft(ledger: Ledger, draft: MotionDraft, first: string[] = []): Promise<ImpactAnswer> {
+  const { governance, tree } = await ledger.currentHead();
+  assertSoundBody(governance.policy, draft, { needsAuthorities: true });
+  return advance(ledger, draft, { before: governance.policy, size: tree.size, first });
+}
+
+/** Keys, tokens and owners say who may send a step and who votes. They decide no verdict. */
+function whatVerdictsRead(policy: Policy): string {
+  const agents = Object.entries(policy.agents ?? {}).map(([id, { role, opensTasks = false, mode = "enforce" }]) => [
+    id,
+    { role, opensTasks, mode },
+  ]);
+  return canonicalJson([RULE_SECTIONS.map((section) => policy[section] ?? {}), Object.fromEntries(agents)]);
+}
+
+async function advance(ledger: Ledger, body: MotionBody, asked: Omit<ImpactQuestion, "after">): Promise<ImpactAnswer> {
+  const after = policyAfter(asked.before, body);
+  const [old, next] = [whatVerdictsRead(asked.before), whatVerdictsRead(after ?? asked.before)];
+  if (!after || old === next) return null;
+
+  const runs = runsOf.get(ledger) ?? new LRUCache<string, Run>({ max: 32 });
+  runsOf.set(ledger, runs);
+  const key = sha256Hex(canonicalJson([old, next, asked.first ?? []]));
+  let run = runs.get(key);
+  if (!run || run.failure || isOutdated(run, asked.size)) {
+    const impact = emptyImpact();
+    run = { impact, work: survey(ledger, { ...asked, after }, impact), size: asked.size, started: Date.now() };
+    runs.set(key, run);
+  }
+  await workOn(run);
+  return run.impact;
+}
+
+/** A small survey costs so little that it is kept current. */
+function isOutdated({ impact, size, started }: Run, sizeNow: number): boolean {
+  return impact.isDone && size !== sizeNow && (impact.total <= 100 || Date.now() - started > FRESH_MS);
+}
+
+async function workOn(run: Run): Promise<void> {
+  const deadline = performance.now() + SLICE_MS;
+  try {
+    while (!(await run.work.next()).done) if (performance.now() > deadline) return;
+  } catch (error) {
+    run.failure = error;
+    throw error;
+  }
+  // Another request was driving the same survey when it failed.
+  if (!run.impact.isDone) throw new HoldfastError("unavailable", "The impact preview failed. Try it again.");
+}

@@ -1,0 +1,75 @@
+import { saltedHash } from "../../core/transitions/seal.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { MotionBody, MotionText } from "../../core/records/motion.ts";
+import type { TextPayload } from "../../core/records/payload.ts";
+import type { MotionRecord, OversightRecord } from "../../core/records/record.ts";
+import { maskedText } from "../privacy/mask-content.ts";
+import { readPayloads } from "../../ledger/read/parse.ts";
+
+/** Words are stored beside the ledger, so they are believed only if they hash to what their record says. */
+export function authenticText<Text>(
+  record: { text?: string },
+  payload: TextPayload<Text> | undefined,
+): Text | undefined {
+  return payload && saltedHash(payload.salt, payload.text) === record.text ? payload.text : undefined;
+}
+
+export async function wordsOf(ledger: Ledger, records: MotionRecord[]): Promise<(MotionText | undefined)[]> {
+  const payloads = await ledger.store.payloads<TextPayload<MotionText>>(records.map(({ index }) => index));
+  return records.map((record) => authenticText(record, payloads.get(record.index)));
+}
+
+/** The trajectories whose labels a motion's words and comments may mention. */
+export function trajectoriesOf(body: MotionBody, words: MotionText | undefined): string[] {
+  const subject = body.kind === "revocation" ? body.target : body;
+  const cited = words?.cites?.map(({ trajectory }) => trajectory) ?? [];
+  return [...new Set("trajectory" in subject ? [subject.trajectory, ...cited] : cited)];
+}
+
+export async function titleOf(ledger: Ledger, { body }: MotionRecord, words: MotionText | undefined): Promise<string> {
+  return words ? maskedText(ledger, words.title, trajectoriesOf(body, words)) : `Untitled ${body.kind}`;
+}
+
+/** The gate opens an exception with no words of its own. */
+export function exceptionTitle({ agent, effect }: { agent: string; effect: string }): string {
+  return `Let ${agent} ${effect}, once`;
+}
+
+const ABSENT = "(erased, or not what the record hashed)";
+
+/** What a person wrote beside a record, if it is still there and is what the record commits to. */
+async function authentic<Text extends MotionText | string>(
+  ledger: Ledger,
+  { index, text }: MotionRecord | OversightRecord,
+): Promise<Text | undefined> {
+  const payload = (await readPayloads<TextPayload<Text>>(ledger, [index])).get(index);
+  try {
+    return payload && saltedHash(payload.salt, payload.text) === text ? payload.text : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A disposition's note or a reveal's reason, masked by the labels of the steps that it is about. */
+export async function maskedNote(ledger: Ledger, record: OversightRecord, steps: number[]): Promise<string> {
+  if (record.text === undefined) return "";
+  const note = await authentic<string>(ledger, record);
+  if (note === undefined) return ABSENT;
+  const sql = `SELECT DISTINCT chain FROM records WHERE "index" = ANY($1::bigint[])`;
+  const rows = await ledger.database.query<{ chain: string }>(sql, [steps]);
+  return maskedText(
+    ledger,
+    note,
+    rows.map(({ chain }) => chain),
+  );
+}
+
+/** Empty for an exception, which the gate opens without words. */
+export async function maskedTitle(ledger: Ledger, record: MotionRecord): Promise<string> {
+  if (record.text === undefined) return "";
+  const words = await authentic<MotionText>(ledger, record);
+  if (words === undefined) return ABSENT;
+  const subject = record.body.kind === "revocation" ? record.body.target : record.body;
+  const about = [subject, ...(words.cites ?? [])].flatMap((one) => ("trajectory" in one ? one.trajectory : []));
+  return maskedText(ledger, words.title, [...new Set(about)]);
+}

@@ -1,0 +1,77 @@
+import { isAuthentic } from "../../gate/payloads.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { inSlices } from "../../ledger/slices.ts";
+import type { StepPayload } from "../../core/records/payload.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import type { Action } from "../../core/records/step.ts";
+import { policySecrets, secretsOf, secretsOfEach } from "./load-secrets.ts";
+import { maskAction, type MaskedAction } from "./mask-step.ts";
+import { Masker, marker, type MaskOptions, maskSlice } from "./mask-text.ts";
+import { readPayloads } from "../../ledger/read/parse.ts";
+
+const GOAL_LIMIT = 2000;
+export const CONTENT_LIMIT = 20_000;
+
+/** `altered`: the stored content is missing, or is not what the record's hash commits to. */
+export type MaskedContent = ({ state: "shown" } & MaskedAction) | { state: "erased" } | { state: "altered" };
+
+const IN_PLACE_OF = { erased: "(content erased)", altered: "(content missing or altered)" } as const;
+
+function absence(ledger: Ledger, { chain }: StepRecord): "erased" | "altered" {
+  return ledger.head.governance.revocations.erased.has(chain) ? "erased" : "altered";
+}
+
+/** Each task's goal by its record's index: masked and cut, or words that say why there is none. */
+export async function maskedGoals(ledger: Ledger, tasks: StepRecord[]): Promise<Map<number, string>> {
+  const secrets = await secretsOfEach(
+    ledger,
+    tasks.map(({ chain }) => chain),
+  );
+  const payloads = await readPayloads<StepPayload>(
+    ledger,
+    tasks.map(({ index }) => index),
+  );
+  const goals = new Map<number, string>();
+  for (const task of tasks) {
+    const payload = payloads.get(task.index);
+    if (!isAuthentic(task, payload)) goals.set(task.index, IN_PLACE_OF[absence(ledger, task)]);
+    else if (payload.action.type === "task") {
+      const masker = new Masker(secrets.get(task.chain)!, { limit: GOAL_LIMIT });
+      goals.set(task.index, await inSlices(masker.text(payload.action.goal)));
+    }
+  }
+  return goals;
+}
+
+/** Pass `reveal` only once the reveal is on the ledger. */
+export async function maskedContent(
+  ledger: Ledger,
+  step: StepRecord,
+  { limit = CONTENT_LIMIT, reveal }: Pick<MaskOptions, "limit" | "reveal"> = {},
+): Promise<MaskedContent> {
+  const secrets = await secretsOf(ledger, step.chain);
+  const payload = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index);
+  if (!isAuthentic(step, payload)) return { state: absence(ledger, step) };
+  return { state: "shown", ...(await inSlices(maskAction(secrets, { step, payload }, { limit, reveal }))) };
+}
+
+/** The step's action, masked and cut. Undefined if its content was erased or altered: `maskedContent` says which. */
+export async function maskedAction(ledger: Ledger, step: StepRecord): Promise<Action | undefined> {
+  const content = await maskedContent(ledger, step);
+  return content.state === "shown" ? content.action : undefined;
+}
+
+/** A motion's reason or a note, masked by the policy's labels and by those of the trajectories that it is about. */
+export async function maskedText(ledger: Ledger, text: string, trajectoryIds: string[]): Promise<string> {
+  const all =
+    trajectoryIds.length === 0 ? [await policySecrets(ledger)] : (await secretsOfEach(ledger, trajectoryIds)).values();
+  const found = [];
+  for (const secrets of all) {
+    // Erasing a label's values must not uncover them in a text that outlives the erasure.
+    const [forgotten] = secrets.forgotten;
+    if (forgotten !== undefined && text !== "")
+      return `${marker(forgotten)} (hidden whole: the label's values were erased)`;
+    found.push(await inSlices(new Masker(secrets).find(text)));
+  }
+  return maskSlice(text, found.flat(), 0, text.length);
+}

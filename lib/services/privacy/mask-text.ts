@@ -1,0 +1,123 @@
+import type { Match } from "../../extract/labels/matcher.ts";
+import type { Work } from "../../extract/labels/pace.ts";
+import { inOrder } from "../../extract/labels/spans.ts";
+import { isJsonObject, type Json } from "../../core/records/json.ts";
+import { type Secrets, UNKNOWN_LABEL } from "./collect-secrets.ts";
+
+/** How far past a cut a text is still searched, so that a value which the cut divides is found. */
+const LOOKAHEAD = 32_768;
+/** Even when the room is spent, a short field such as a path stays whole. */
+const LEAST_SHOWN = 200;
+
+export interface MaskOptions {
+  /** About how many characters to give in all. */
+  limit?: number;
+  /** The one label to leave visible. */
+  reveal?: string;
+  /** Searches all of a text that is cut, for a match of any length. */
+  isThorough?: boolean;
+  /** Labels that cannot be located, and so hide every text whole. */
+  blanket?: string[];
+}
+
+export function marker(label: string): string {
+  return `[masked:${label}]`;
+}
+
+/** The text from `start` to `end`. Matches that overlap go as one stretch, which names each of their labels once. */
+export function maskSlice(text: string, matches: readonly Match[], start: number, end: number): string {
+  const pieces: string[] = [];
+  const named = new Set<string>();
+  let covered = start;
+  for (const match of matches.toSorted(inOrder)) {
+    if (match.end <= start || match.start >= end) continue;
+    if (match.start >= covered) {
+      pieces.push(text.slice(covered, match.start));
+      named.clear();
+    }
+    if (!named.has(match.label)) pieces.push(marker(match.label));
+    named.add(match.label);
+    covered = Math.max(covered, match.end);
+  }
+  return pieces.join("") + text.slice(covered, end);
+}
+
+/** Masks and cuts the texts of one answer, and keeps count of what it hid. */
+export class Masker {
+  readonly masked = new Set<string>();
+  isCut = false;
+  readonly #secrets: Secrets;
+  readonly #options: MaskOptions;
+  #room: number;
+
+  constructor(secrets: Secrets, options: MaskOptions = {}) {
+    this.#secrets = secrets;
+    this.#options = options;
+    this.#room = options.limit ?? Infinity;
+  }
+
+  *find(text: string): Work<Match[]> {
+    const blanket = [...(this.#options.blanket ?? []), ...(this.#secrets.isBlind ? [UNKNOWN_LABEL] : [])];
+    return [...blanket.map((label) => ({ label, start: 0, end: text.length })), ...(yield* this.#secrets.scan(text))];
+  }
+
+  /** `known` are stretches that are labelled by where they came from. */
+  *text(text: string, known: readonly Match[] = []): Work<string> {
+    let end = Math.min(text.length, Math.max(this.#room, LEAST_SHOWN));
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end += 1;
+    this.#room -= end + 8;
+    const found = yield* this.find(this.#options.isThorough ? text : text.slice(0, end + LOOKAHEAD));
+    const hidden = [...found, ...known].filter(({ label, start }) => label !== this.#options.reveal && start < end);
+    for (const { label } of hidden) this.masked.add(label);
+    const shown = hidden.length === 0 ? text.slice(0, end) : maskSlice(text, hidden, 0, end);
+    return end < text.length ? shown + this.#cut() : shown;
+  }
+
+  /** Masks strings, keys and numbers. A labelled number becomes a string. */
+  *json(value: Json): Work<Json> {
+    if (typeof value === "string") return yield* this.text(value);
+    if (typeof value === "number") {
+      const shown = yield* this.text(String(value));
+      return shown === String(value) ? value : shown;
+    }
+    if (!Array.isArray(value) && !isJsonObject(value)) return value;
+    const members = new Map<string, Json>();
+    for (const [key, item] of Object.entries(value)) {
+      if (this.#room < -LOOKAHEAD / 8) {
+        members.set(this.#cut(), "…");
+        break;
+      }
+      const name = Array.isArray(value) ? key : yield* this.text(key);
+      // Two keys may be masked alike, and neither member may be lost.
+      members.set(members.has(name) ? `${name} (${members.size + 1})` : name, yield* this.json(item));
+      this.#room -= 4;
+    }
+    return Array.isArray(value) ? [...members.values()] : Object.fromEntries(members);
+  }
+
+  #cut(): string {
+    this.isCut = true;
+    return "…";
+  }
+}
+
+const MOST_WORDS = 400;
+
+/** A sentence is quoted without its line breaks and emphasis, so it is looked for by its words. */
+function locate(whole: string, excerpt: string): { start: number; end: number } | undefined {
+  const start = whole.indexOf(excerpt);
+  if (start >= 0) return { start, end: start + excerpt.length };
+  const words = excerpt.match(/[\p{L}\p{N}]+/gu) ?? [];
+  if (words.length === 0 || words.length > MOST_WORDS) return undefined;
+  const found = new RegExp(`${words.join(String.raw`[^\p{L}\p{N}]{0,24}`)}[.!?]?`, "u").exec(whole);
+  return found ? { start: found.index, end: found.index + found[0].length } : undefined;
+}
+
+/** Masks a sentence by its place in the text that it came from, since a value may run across a sentence's end. */
+export function maskExcerpt(excerpt: string, { whole, matches }: { whole: string; matches: readonly Match[] }): string {
+  if (matches.length === 0) return excerpt;
+  const place = locate(whole, excerpt);
+  if (place) return maskSlice(whole, matches, place.start, place.end);
+  const everywhere = matches.map(({ label }) => ({ label, start: 0, end: Infinity }));
+  return maskSlice(excerpt, everywhere, 0, excerpt.length);
+}

@@ -1,0 +1,60 @@
+import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp } from "../../ledger/projections/projector.ts";
+import { type ReviewSubject, reviewSubjectOf } from "../../ledger/projections/review-subject.ts";
+import type { TextPayload } from "../../core/records/payload.ts";
+import type { Disposition, ForkRecord, StepRecord } from "../../core/records/record.ts";
+import { maskedText } from "../privacy/mask-content.ts";
+import { type DispositionRecord, dispositionsOf, findRecords } from "../../ledger/projections/queries/oversight.ts";
+import { recordsAt } from "../../ledger/projections/queries/paging.ts";
+import type { Listing } from "./list-activity.ts";
+import { ITEMS_SHOWN } from "./read-queue.ts";
+
+const PAGE = 30;
+
+export interface SettledRow {
+  index: number;
+  time: string;
+  person?: string;
+  disposition: Disposition;
+  note?: string;
+  count: number;
+  /** Its newest step, what that step's group is about, and whether a later disposition names that step. */
+  newest: number;
+  trajectory?: string;
+  subject?: ReviewSubject;
+  isReplaced: boolean;
+}
+
+/** A note may quote any step that its writer had on screen, so the labels of those steps' trajectories mask it. */
+async function maskedNotes(ledger: Ledger, records: DispositionRecord[]): Promise<Map<number, string>> {
+  const payloads = await ledger.store.payloads<TextPayload<string>>(records.map(({ index }) => index));
+  const notes = new Map<number, string>();
+  for (const { index, steps } of records) {
+    const text = payloads.get(index)?.text;
+    if (typeof text !== "string") continue;
+    const shown = await recordsAt(ledger, steps.slice(-ITEMS_SHOWN));
+    notes.set(index, await maskedText(ledger, text, [...new Set(shown.map(({ chain }) => chain))]));
+  }
+  return notes;
+}
+
+/** Dispositions, newest first. */
+export async function listSettled(ledger: Ledger, { before }: { before?: number }): Promise<Listing<SettledRow>> {
+  const progress = await caughtUp(ledger);
+  const page = await findRecords(ledger, { kind: "disposition" }, { before, limit: PAGE });
+  const newests = page.rows.map(({ steps }) => steps.at(-1) ?? 0);
+  const steps = new Map((await recordsAt<StepRecord | ForkRecord>(ledger, newests)).map((step) => [step.index, step]));
+  const notes = await maskedNotes(ledger, page.rows);
+  const histories = await dispositionsOf(ledger, newests);
+  const rows = page.rows.map(({ index, time, person, disposition, steps: { length: count } }, position) => {
+    const newest = newests[position]!;
+    const step = steps.get(newest);
+    return {
+      ...{ index, time, person, disposition, count, newest, trajectory: step?.chain },
+      note: notes.get(index),
+      subject: step && reviewSubjectOf(step),
+      isReplaced: histories.get(newest)?.[0]?.index !== index,
+    };
+  });
+  return { ...page, rows, total: page.count, progress };
+}

@@ -1,0 +1,100 @@
+import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
+import { findMarked } from "../../ledger/projections/bitmap-index.ts";
+import { REVIEW_KINDS, type ReviewKind, type ReviewSubject } from "../../ledger/projections/review-subject.ts";
+import { storable } from "../../ledger/projections/text.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { own } from "../../core/records/json.ts";
+import type { ForkRecord, StepRecord } from "../../core/records/record.ts";
+import { totals } from "../../ledger/projections/queries/counters.ts";
+import { exceptionsNamed, type ExceptionSummary } from "../../ledger/projections/queries/exceptions.ts";
+import { nextAfter, recordsAt } from "../../ledger/projections/queries/paging.ts";
+import { type StepRow, stepRowsOf } from "./view-steps.ts";
+
+const GROUPS_OF_A_KIND = 100;
+export const ITEMS_SHOWN = 50;
+
+export interface ReviewGroup extends ReviewSubject {
+  id: string;
+  open: number;
+}
+
+export interface QueueCounts {
+  open: Record<ReviewKind, number>;
+  /** Stale-state blocks whose agent went on to catch up. */
+  recovered: number;
+}
+
+export interface Queue extends QueueCounts {
+  /** By kind, then the largest first: at most 100 of each kind. */
+  groups: ReviewGroup[];
+  progress: Progress;
+}
+
+export async function queueCounts(ledger: Ledger): Promise<QueueCounts> {
+  const found = await totals(ledger, ["review.recovered:block", ...REVIEW_KINDS.map((kind) => `review.open:${kind}`)]);
+  const open = REVIEW_KINDS.map((kind) => [kind, found.get(`review.open:${kind}`)?.count ?? 0]);
+  return { open: Object.fromEntries(open), recovered: found.get("review.recovered:block")?.count ?? 0 };
+}
+
+export async function reviewQueue(ledger: Ledger): Promise<Queue> {
+  const progress = await caughtUp(ledger);
+  const rows = await ledger.database.query<{ id: string; subject: string; open: number }>(
+    `SELECT found.* FROM unnest($1::text[]) WITH ORDINALITY AS wanted(kind, place), LATERAL (
+       SELECT id, subject, open FROM review_groups WHERE kind = wanted.kind AND open > 0
+       ORDER BY kind DESC, open DESC, id DESC LIMIT ${GROUPS_OF_A_KIND}
+     ) AS found ORDER BY place, open DESC, id DESC`,
+    [[...REVIEW_KINDS]],
+  );
+  const groups = rows.map(({ id, subject, open }) => ({ ...(JSON.parse(subject) as ReviewSubject), id, open }));
+  return { groups, ...(await queueCounts(ledger)), progress };
+}
+
+export type ForkRow = Pick<ForkRecord, "index" | "time" | "agent" | "from"> & { trajectory: string };
+
+/** A group's open items as they stood at one moment. */
+export interface GroupView extends ReviewGroup {
+  /** Settling the group with this leaves out whatever arrives later. */
+  before: number;
+  /** The rule's words in the policy that judged the newest step. */
+  ruleText?: string;
+  /** The newest 50 of either. */
+  steps: (StepRow & { motionStatus?: ExceptionSummary["status"] })[];
+  forks: ForkRow[];
+  hasMore: boolean;
+}
+
+export function openItemsOf(
+  { database }: Ledger,
+  { group, before, limit }: { group: string; before: number; limit: number },
+): Promise<{ indexes: number[]; count: number }> {
+  return findMarked(database, { marks: [`group:${group}`, "review:open"], from: 0, to: before }, limit);
+}
+
+export async function viewGroup(ledger: Ledger, id: string): Promise<GroupView> {
+  const { size, behind } = await caughtUp(ledger);
+  const sql = "SELECT subject FROM review_groups WHERE id = $1";
+  const [row] = await ledger.database.query<{ subject: string }>(sql, [storable(id)]);
+  if (!row) throw new HoldfastError("not_found", "The review queue has no such group.");
+  const subject = JSON.parse(row.subject) as ReviewSubject;
+  const before = size - behind;
+  const found = await openItemsOf(ledger, { group: id, before, limit: ITEMS_SHOWN });
+  const records = await recordsAt<StepRecord | ForkRecord>(ledger, found.indexes);
+  const steps = records.filter((record) => record.kind === "step");
+  const named = steps.flatMap(({ motion }) => motion ?? []);
+  const motions = await exceptionsNamed(ledger, named);
+  const { governance } = ledger.head;
+  const judging = governance.history[(steps[0]?.version ?? 0) - 1]?.policy;
+  return {
+    ...subject,
+    ...{ id, before, open: found.count, hasMore: nextAfter(found) !== undefined },
+    ruleText: subject.ofTask ? undefined : own(judging?.rules, subject.rule ?? "")?.text,
+    steps: stepRowsOf(steps, governance).map((step) => ({
+      ...step,
+      motionStatus: motions.get(step.motion ?? "")?.status,
+    })),
+    forks: records
+      .filter((record) => record.kind === "fork")
+      .map(({ index, time, agent, from, chain }) => ({ index, time, agent, from, trajectory: chain })),
+  };
+}

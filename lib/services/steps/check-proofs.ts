@@ -1,0 +1,81 @@
+import { canonicalJson } from "../../core/crypto/canonical.ts";
+import { openCheckpoint } from "../../core/crypto/checkpoint.ts";
+import { toHex } from "../../core/crypto/encoding.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { leafHash } from "../../core/crypto/merkle.ts";
+import { inclusionProof } from "../../ledger/read/merkle-proof.ts";
+import { verifyInclusion } from "../../core/crypto/merkle-verify.ts";
+import { verifierKey } from "../../core/crypto/verifier-key.ts";
+import type { Trajectory } from "../../core/transitions/trajectory.ts";
+import { originOf } from "../../ledger/read/head.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { RecordRow } from "../../ledger/read/store.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
+import { defined } from "../../core/records/json.ts";
+import type { StepPayload } from "../../core/records/payload.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { readPayloads } from "../../ledger/read/parse.ts";
+import { isSigned } from "../trajectories/check-signatures.ts";
+
+export interface InclusionCheck {
+  isValid: boolean;
+  leaf: string;
+  path: string[];
+  size: number;
+  root: string;
+  checkpoint: string;
+}
+
+export interface SignatureCheck {
+  isValid: boolean;
+  /** False once the content is gone: the signature then covers only the event's hash. */
+  coversContent: boolean;
+  key?: string;
+  signature?: string;
+  head?: string;
+  /** The step that ends the batch, and carries the signature. */
+  carrier?: number;
+}
+
+/** Proves the stored bytes against a checkpoint whose signature is checked under the key that the ledger names. */
+export async function checkInclusion(ledger: Ledger, { index, bytes }: RecordRow): Promise<InclusionCheck> {
+  const { head } = ledger;
+  const checkpoint = ledger.checkpointOf(head);
+  const { size, root } = openCheckpoint(checkpoint, [verifierKey(originOf(head.governance), head.governance.gateKey)]);
+  const proof = await inclusionProof({ index, size }, ledger.store.nodes).catch((error: unknown) => {
+    if (isHoldfastError(error, "corrupt")) return [];
+    throw error;
+  });
+  const leaf = leafHash(bytes);
+  const isValid = verifyInclusion({ leaf, index, size, proof, root });
+  return { isValid, leaf: toHex(leaf), path: proof.map(toHex), size, root: toHex(root), checkpoint };
+}
+
+/** From the stored content to the event's hash, along the agent's chain, to the signature that ends its batch. */
+export async function checkSignature(
+  ledger: Ledger,
+  step: StepRecord,
+  trajectory: Trajectory,
+): Promise<SignatureCheck | undefined> {
+  if (!step.event) return undefined;
+  const links = trajectory.events.get(step.agent)?.slice(step.event.position) ?? [];
+  const carrier = links.find((link) => link.step.event?.signature !== undefined);
+  const payload = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index);
+  const isValid =
+    carrier !== undefined &&
+    links[0]?.step.event?.hash === step.event.hash &&
+    isSigned(carrier, ledger.head.governance) &&
+    (!payload || isContentOfEvent(step, payload));
+  const { key, signature, head } = carrier?.step.event ?? {};
+  return { isValid, coversContent: payload !== undefined, key, signature, head, carrier: carrier?.step.index };
+}
+
+export function isContentOfEvent(
+  { id, evidence, grant, event }: StepRecord,
+  { time, nonce, action }: StepPayload,
+): boolean {
+  // A record does not tell an empty list of evidence from none.
+  return (evidence ? [evidence] : [undefined, []]).some(
+    (cited) => sha256Hex(canonicalJson(defined({ id, time, nonce, action, evidence: cited, grant }))) === event?.hash,
+  );
+}

@@ -1,0 +1,202 @@
+import { statusIn } from "../../core/transitions/exceptions.ts";
+import { stateDigest } from "../../core/transitions/seal.ts";
+import type { Trajectory } from "../../core/transitions/trajectory.ts";
+import { complete } from "../../extract/labels/pace.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { applyStep } from "../../core/checks/apply-step.ts";
+import { linksOf } from "../../core/checks/grants.ts";
+import { evidenceNamed } from "../../core/checks/rule-outcomes.ts";
+import { emptyTrajectoryState, type TrajectoryState } from "../../core/checks/state.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { Touched } from "../../core/records/effect.ts";
+import { own } from "../../core/records/json.ts";
+import type { MotionStatus } from "../../core/records/motion.ts";
+import type { Policy, Rule } from "../../core/records/policy.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { maskedGoals } from "../privacy/mask-content.ts";
+import { secretsOf } from "../privacy/load-secrets.ts";
+import { maskRecord } from "../privacy/mask-step.ts";
+import { Masker } from "../privacy/mask-text.ts";
+import type { Secrets } from "../privacy/collect-secrets.ts";
+import { foldOf } from "../../ledger/read/fold-chain.ts";
+import { type GrantLink, linkOf } from "../trajectories/link-grants.ts";
+import { taskWordsOf } from "../trajectories/quote-task.ts";
+import { briefOf, type StepBrief } from "./summarise-step.ts";
+import { type OversightEntry, oversightOf } from "./oversee-step.ts";
+import { checkInclusion, checkSignature, type InclusionCheck, type SignatureCheck } from "./check-proofs.ts";
+import { readStep } from "./read-step.ts";
+import { canonicalJson } from "../../core/crypto/canonical.ts";
+
+const MOST_RULES = 200;
+
+export interface Citation {
+  id: string;
+  /** Absent if no admitted result had that id at the time. */
+  result?: { index: number; agent: string; ok: boolean; of?: { id: string; index: number; effect: Touched } };
+}
+
+export interface RelatedMotion {
+  id: string;
+  /** The step's escalation waits for it, or the step presented it. */
+  relation: "awaits" | "presented";
+  status?: MotionStatus;
+  approvedBy: string[];
+}
+
+/** A step in full: everything that its verdict rested on, as it stood then. */
+export interface StepAccount extends StepBrief {
+  place: { position: number; steps: number; previous?: number; next?: number };
+  rules: RuleThen[];
+  ruleCount: number;
+  /** From the step's own grant up to the task. */
+  grants: GrantLink[];
+  goal?: string;
+  evidence: Citation[];
+  stateDigest: string;
+  policy: { version: number; current: number; time?: string; motion?: string; ratifiedBy: string[] };
+  motions: RelatedMotion[];
+  inclusion: InclusionCheck;
+  signature?: SignatureCheck;
+  oversight: OversightEntry[];
+}
+
+export async function accountOf(ledger: Ledger, index: number): Promise<StepAccount> {
+  const { step, row } = await readStep(ledger, index);
+  const [{ trajectory, steps }, secrets] = await Promise.all([
+    foldOf(ledger, step.chain),
+    secretsOf(ledger, step.chain),
+  ]);
+  const { governance } = ledger.head;
+  const earlier = steps.filter((other) => other.index < index);
+  const before = emptyTrajectoryState(step.chain);
+  for (const other of earlier) applyStep(before, other);
+  const task = before.task?.step;
+  const [brief, inclusion, signature, oversight, words, goals] = await Promise.all([
+    briefOf(ledger, step),
+    checkInclusion(ledger, row),
+    checkSignature(ledger, step, trajectory),
+    oversightOf(ledger, step),
+    taskWordsOf(ledger, task, secrets),
+    maskedGoals(ledger, task ? [task] : []),
+  ]);
+  const { policy = {}, time, motion, ratifiedBy = [] } = governance.history[step.version - 1] ?? {};
+  const ofTask = Object.entries((task && maskRecord(secrets, task).terms?.rules) ?? {}).map(
+    ([id, logic]): [string, Rule] => [id, { ...logic, text: words.rules.get(id)?.text ?? "(content erased)" }],
+  );
+  const rules = rulesThen(step, { then: policy, now: governance.policy, ofTask });
+  const ratifiers = governance.history[step.version - 2]?.policy ?? {};
+  return {
+    ...brief,
+    place: {
+      position: earlier.length,
+      steps: steps.length,
+      previous: earlier.at(-1)?.index,
+      next: steps.find((other) => other.index > index)?.index,
+    },
+    rules: rules.slice(0, MOST_RULES).map((one) => (one.ofTask ? one : maskRule(one, secrets))),
+    ruleCount: rules.length,
+    grants: linksOf(before.grants.get(step.under ?? "")).map((grant) => ({
+      ...linkOf(grant, { trajectory: before, policy, secrets }),
+      lapse: step.findings?.find((finding) => finding.check === "capability" && finding.grant === grant.id),
+    })),
+    goal: task && goals.get(task.index),
+    evidence: (step.evidence ?? []).map((id) => citationOf(id, before, secrets)),
+    stateDigest: stateDigest(step),
+    policy: {
+      version: step.version,
+      current: governance.version,
+      time,
+      motion,
+      ratifiedBy: ratifiedBy.map((id) => nameOf(ratifiers, id)),
+    },
+    motions: motionsOf(step, trajectory, governance, ledger.now),
+    inclusion,
+    signature,
+    oversight,
+  };
+}
+
+function nameOf({ authorities }: Policy, id: string): string {
+  return own(authorities, id)?.name || id;
+}
+
+function maskRule(one: RuleThen, secrets: Secrets): RuleThen {
+  const rule = { ...one.rule };
+  for (const field of ["text", "forbid", "permit", "when", "needs"] as const) {
+    const text = rule[field];
+    if (text !== undefined) rule[field] = complete(new Masker(secrets).text(text));
+  }
+  return { ...one, rule };
+}
+
+function citationOf(id: string, before: TrajectoryState, secrets: Secrets): Citation {
+  const result = evidenceNamed(before, id);
+  if (!result) return { id };
+  const subject = before.steps.get(result.terms?.of ?? "");
+  const of = subject && { id: subject.id, index: subject.index, effect: maskRecord(secrets, subject).effect };
+  return { id, result: { index: result.index, agent: result.agent, ok: result.terms?.ok === true, of } };
+}
+
+function motionsOf(step: StepRecord, trajectory: Trajectory, governance: Governance, now: number): RelatedMotion[] {
+  const named = [
+    ["awaits", step.motion],
+    ["presented", step.exception],
+  ] as const;
+  return named.flatMap(([relation, id]) => {
+    if (id === undefined) return [];
+    const motion = trajectory.exceptions.get(id);
+    const approvedBy = (motion?.votes ?? []).flatMap(({ vote, authority }) =>
+      vote === "approve" ? [nameOf(governance.policy, authority)] : [],
+    );
+    return [{ id, relation, status: motion && statusIn({ governance, trajectory }, motion, now), approvedBy }];
+  });
+}
+
+/** What a rule said of a step. `outranked`: it objected, and a permit of higher priority prevailed. */
+export type RuleBearing = "forbade" | "unmet" | "threw" | "excepted" | "basis" | "outranked" | "permitted" | "silent";
+
+export interface RuleThen {
+  id: string;
+  ofTask: boolean;
+  rule: Rule;
+  bearing: RuleBearing;
+  /** What amendments have done to it since. */
+  since?: "changed" | "removed";
+}
+
+interface Rulebooks {
+  then: Policy;
+  now: Policy;
+  ofTask: [id: string, rule: Rule][];
+}
+
+/** Every rule that the step was judged by, as it read then. Those that had something to say come first. */
+export function rulesThen(step: StepRecord, { then, now, ofTask }: Rulebooks): RuleThen[] {
+  const all = [
+    ...Object.entries(then.rules ?? {}).map(([id, rule]): RuleThen => {
+      const current = own(now.rules, id);
+      const isSame = current === rule || canonicalJson(current ?? null) === canonicalJson(rule);
+      const since = isSame ? undefined : current ? "changed" : "removed";
+      return { id, ofTask: false, rule, bearing: bearingOf(step, { id, rule, ofTask: false }), since };
+    }),
+    ...ofTask.map(([id, rule]): RuleThen => ({
+      id,
+      ofTask: true,
+      rule,
+      bearing: bearingOf(step, { id, rule, ofTask: true }),
+    })),
+  ];
+  return [...all.filter(({ bearing }) => bearing !== "silent"), ...all.filter(({ bearing }) => bearing === "silent")];
+}
+
+function bearingOf(step: StepRecord, { id, rule, ofTask }: Pick<RuleThen, "id" | "rule" | "ofTask">): RuleBearing {
+  if (!step.rules?.includes(id)) return "silent";
+  const [found, waived] = [step.findings, step.waived].map((findings) =>
+    findings?.find((finding) => finding.rule === id && Boolean(finding.ofTask) === ofTask),
+  );
+  if (found) return found.code === "rule_threw" ? "threw" : found.code === "unmet" ? "unmet" : "forbade";
+  if (waived) return "excepted";
+  if (rule.permit !== undefined) return step.basis === id ? "basis" : "permitted";
+  // The task and the policy may each have a rule of this name, and only the other one may have matched.
+  return rule.kind === "defeasible" && step.basis !== undefined ? "outranked" : "silent";
+}

@@ -1,0 +1,75 @@
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { RecordRow } from "../../ledger/read/store.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { TextPayload } from "../../core/records/payload.ts";
+import { type Disposition, OVERSIGHT_CHAIN, type OversightRecord, type StepRecord } from "../../core/records/record.ts";
+import { type MaskedContent, maskedContent, maskedText } from "../privacy/mask-content.ts";
+import { parseObject, readPayloads } from "../../ledger/read/parse.ts";
+import { recordOversight } from "../review/record-oversight.ts";
+
+const MOST_LISTED = 200;
+
+export type OversightEntry = { index: number; time: string; person?: string; note?: string } & (
+  { kind: "reveal"; label: string } | { kind: "disposition"; disposition: Disposition; others: number }
+);
+
+/** The reveals and dispositions of a step, the latest first. */
+export async function oversightOf(ledger: Ledger, step: StepRecord): Promise<OversightEntry[]> {
+  const rows = await ledger.database.query<RecordRow>(
+    `SELECT "index", bytes FROM records WHERE chain = $1 AND "index" > $2 AND strpos(bytes, $3) > 0 AND bytes ~ $4
+     ORDER BY chain DESC, "index" DESC LIMIT ${MOST_LISTED}`,
+    [OVERSIGHT_CHAIN, step.index, String(step.index), `"step":${step.index},|"steps":\\[([0-9,]*,)?${step.index}[],]`],
+  );
+  const records = rows.flatMap(({ bytes }) => (parseObject(bytes) as OversightRecord | undefined) ?? []);
+  const notes = await readPayloads<TextPayload<string>>(
+    ledger,
+    records.map(({ index }) => index),
+  );
+  const entries: OversightEntry[] = [];
+  for (const record of records) {
+    const { index, time, person } = record;
+    const text = notes.get(index)?.text;
+    const note =
+      text === undefined ? undefined : await maskedText(ledger, text, await chainsNamedBy(ledger, record, step));
+    if (record.kind === "reveal") entries.push({ index, time, person, note, kind: "reveal", label: record.label });
+    if (record.kind !== "disposition") continue;
+    const { kind, disposition, steps } = record;
+    entries.push({ index, time, person, note, kind, disposition, others: steps.length - 1 });
+  }
+  return entries;
+}
+
+/** A note on a group of steps may quote any of their trajectories. */
+async function chainsNamedBy({ database }: Ledger, record: OversightRecord, { chain }: StepRecord): Promise<string[]> {
+  if (record.kind !== "disposition" || record.steps.length === 1) return [chain];
+  const sql = `SELECT DISTINCT chain FROM records WHERE "index" = ANY($1::bigint[])`;
+  return (await database.query<{ chain: string }>(sql, [record.steps])).map((row) => row.chain);
+}
+
+export interface Reveal {
+  step: StepRecord;
+  label: string;
+  reason: string;
+  /** Whom the caller has authenticated, and found to be a reviewer. */
+  person: string;
+  limit?: number;
+}
+
+/** The step's content with one label left visible. Nothing is given until the reveal is on disk. */
+export async function revealLabel(
+  ledger: Ledger,
+  { step, label, reason, person, limit }: Reveal,
+): Promise<MaskedContent> {
+  const content = await maskedContent(ledger, step, { limit });
+  if (content.state !== "shown") throw new HoldfastError("conflict", `This step's content was ${content.state}.`);
+  if (!content.masked.includes(label))
+    throw new HoldfastError("invalid", "This step holds no masked value of that label.");
+  if (reason.trim() === "") throw new HoldfastError("invalid", "A reveal needs a reason.");
+  await recordOversight(ledger, {
+    act: { kind: "reveal", step: step.index, label },
+    person,
+    note: reason,
+    about: step.chain,
+  });
+  return maskedContent(ledger, step, { limit, reveal: label });
+}

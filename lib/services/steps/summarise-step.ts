@@ -1,0 +1,47 @@
+import { complete } from "../../extract/labels/pace.ts";
+import { reasonOf } from "../../gate/explain.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { Policy } from "../../core/records/policy.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { type MaskedContent, maskedContent } from "../privacy/mask-content.ts";
+import { secretsOf } from "../privacy/load-secrets.ts";
+import { maskRecord } from "../privacy/mask-step.ts";
+import { Masker } from "../privacy/mask-text.ts";
+import type { Secrets } from "../privacy/collect-secrets.ts";
+import { type CheckResult, checksOf } from "./explain-checks.ts";
+
+/** Enough of a step for the trajectory's detail pane. It needs no other record of the chain. */
+export interface StepBrief {
+  record: StepRecord;
+  /** A label that came later matches part of the record, so `record` is not exactly what was hashed. */
+  isRecordMasked: boolean;
+  reason: string;
+  checks: CheckResult[];
+  content: MaskedContent;
+}
+
+/** Enough of a policy to explain a step: the texts of the rules that it matched, masked. */
+export function quotedRules(
+  { rules = [], findings = [] }: Partial<StepRecord>,
+  policy: Policy,
+  secrets: Secrets,
+): Policy {
+  const ids = new Set([...rules, ...findings.map(({ rule }) => rule)]);
+  const quoted = Object.entries(policy.rules ?? {})
+    .filter(([id]) => ids.has(id))
+    .map(([id, { text }]) => [id, { text: complete(new Masker(secrets).text(text)) }]);
+  return { rules: Object.fromEntries(quoted) as Policy["rules"] };
+}
+
+export async function briefOf(ledger: Ledger, step: StepRecord): Promise<StepBrief> {
+  const secrets = await secretsOf(ledger, step.chain);
+  const record = maskRecord(secrets, step);
+  const policy = quotedRules(step, ledger.head.governance.history[step.version - 1]?.policy ?? {}, secrets);
+  return {
+    record,
+    isRecordMasked: record !== step,
+    reason: reasonOf(record, policy),
+    checks: checksOf(record, policy),
+    content: await maskedContent(ledger, step),
+  };
+}

@@ -1,0 +1,16 @@
+import type { Ledger } from "../../ledger/ledger.ts";
+import { openingFoldOf } from "../../ledger/read/fold-chain.ts";
+import { type RowPage, rowsOf } from "./list-rows.ts";
+import { goalOf } from "./summarise-trajectory.ts";
+
+/** What the page is sent first. The browser then asks for the rest of the outline, and for the summary. */
+export interface Opening extends RowPage {
+  id: string;
+  goal?: string;
+}
+
+export async function openTrajectory(ledger: Ledger, id: string): Promise<Opening> {
+  const fold = await openingFoldOf(ledger, id);
+  const [page, goal] = await Promise.all([rowsOf(ledger, fold, 0), goalOf(ledger, fold)]);
+  return { ...page, id, goal };
+}
