@@ -1,4 +1,4 @@
-import { decodeCoseMap } from "../../lib/core/crypto/cose-map.ts";
+import { decodePartialCBOR } from "@levischuck/tiny-cbor";
 import { isPublicKey } from "../../lib/core/crypto/keys.ts";
 import { encodePasskey } from "../../lib/core/crypto/passkey.ts";
 
@@ -8,12 +8,12 @@ const ID_LENGTH_AT = 53;
 const USER_VERIFIED = 0x04;
 const HAS_CREDENTIAL = 0x40;
 
-function isWholeMap(bytes: Uint8Array): boolean {
+/** Extensions may follow the key, whose length is not given. It is 0 if the bytes are not CBOR. */
+function firstItemLength(bytes: Uint8Array): number {
   try {
-    decodeCoseMap(bytes);
-    return true;
+    return decodePartialCBOR(new Uint8Array(bytes), 0)[1];
   } catch {
-    return false;
+    return 0;
   }
 }
 
@@ -23,11 +23,7 @@ export function keyOfCredential(data: Uint8Array): string {
   if (!(flags & USER_VERIFIED)) throw new Error("This authenticator did not check who you are, and a vote needs that.");
   const idLength = (data[ID_LENGTH_AT] ?? 0) * 256 + (data[ID_LENGTH_AT + 1] ?? 0);
   const rest = flags & HAS_CREDENTIAL ? data.subarray(ID_LENGTH_AT + 2 + idLength) : new Uint8Array();
-  // Extensions may follow the key, whose length is not given. Only one prefix can be a whole CBOR map.
-  for (let length = rest.length; length > 0; length--) {
-    if (!isWholeMap(rest.subarray(0, length))) continue;
-    const key = encodePasskey(rest.subarray(0, length));
-    if (isPublicKey(key)) return key;
-  }
+  const key = encodePasskey(rest.subarray(0, firstItemLength(rest)));
+  if (isPublicKey(key)) return key;
   throw new Error("This authenticator gave no ES256, EdDSA or RS256 key.");
 }

@@ -12,8 +12,8 @@ import {
   Stamp,
   Zap,
 } from "lucide-react";
-import type { ConstraintKind } from "@/lib/drift/lifelines-of.ts";
-import type { LifeState, MarkKind } from "@/lib/drift/lifelines.ts";
+import type { ConstraintKind, MarkKind } from "@/lib/drift/lifelines-of.ts";
+import type { LifeState } from "@/lib/drift/lifelines.ts";
 import type { DrawnLifeline } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import type { BadgeTone } from "../ui/Badge.tsx";
 import { formatCount } from "../ui/format.ts";

@@ -1,5 +1,5 @@
 import { HoldfastError } from "../../lib/core/records/errors.ts";
-import { decodeSaved } from "../../lib/core/verify/lines.ts";
+import { decodeText } from "../../lib/core/records/text.ts";
 import { readEarlier } from "../../lib/core/verify/verifier.ts";
 
 const MOST_KEY_BYTES = 64 * 1024;
@@ -7,7 +7,7 @@ const MOST_KEY_BYTES = 64 * 1024;
 const MOST_HEADER_BYTES = 64 * 1024 * 1024;
 
 async function startOf(file: Blob, bytes: number): Promise<string> {
-  return decodeSaved(new Uint8Array(await file.slice(0, bytes).arrayBuffer()));
+  return decodeText(new Uint8Array(await file.slice(0, bytes).arrayBuffer()), { file: "that file", isSigned: true });
 }
 
 export async function keysInFile(file: Blob): Promise<string> {

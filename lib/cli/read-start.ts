@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
-import { causeOf, decodeText } from "../importers/text.ts";
+import { decodeText } from "../core/records/text.ts";
+import { causeOf } from "../importers/text.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 
 /** Enough for a key, a checkpoint, or the first line of a bundle of 100,000 chains. */
@@ -17,5 +18,5 @@ export async function* readChunks(path: string, limit: number = Infinity): Async
 export async function readStart(path: string): Promise<string> {
   const chunks: Buffer[] = [];
   for await (const chunk of readChunks(path, START_BYTES)) chunks.push(chunk);
-  return decodeText(Buffer.concat(chunks));
+  return decodeText(Buffer.concat(chunks), { file: path, isSigned: true });
 }

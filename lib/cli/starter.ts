@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
 import { signerFromPem } from "../core/crypto/signature.ts";
+import { decodeText } from "../core/records/text.ts";
 import { readTextFile } from "../importers/text.ts";
 import { packageRoot } from "../ledger/package-root.ts";
 import { createKeyFile, makeSecretFolder } from "../ledger/keys/secret-files.ts";
@@ -34,7 +35,7 @@ export async function prepareStarter({ policy: given, person }: { policy?: strin
   createKeyFile(keyFile);
   if (!existsSync(connectionFile))
     saveCredentials(connectionFile, { url: DEFAULT_URL, token: `holdfast_${randomHex(32)}` });
-  const keys = [signerFromPem(readFileSync(keyFile, "utf8")).publicKey];
+  const keys = [signerFromPem(decodeText(readFileSync(keyFile), { file: keyFile })).publicKey];
   const tokens = [...(listing.tokens ?? []), `sha256:${sha256Hex(readConnectionFile(connectionFile).token)}`];
 
   const completed = {

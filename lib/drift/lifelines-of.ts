@@ -6,7 +6,28 @@ import { own } from "../core/records/json.ts";
 import type { Policy, Rule } from "../core/records/policy.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import type { Semantics } from "../core/records/semantics.ts";
-import type { Mark } from "./lifelines.ts";
+
+export type MarkKind =
+  | "prevented"
+  | "realised"
+  | "excepted"
+  | "softened"
+  | "lost"
+  | "unsure"
+  | "restored"
+  | "added"
+  | "amended"
+  | "removed"
+  | "expired";
+
+/** Something that happened to a constraint. A change of policy is marked at the first step judged under it. */
+export interface Mark {
+  /** The step's place in its trajectory, from 0. */
+  position: number;
+  kind: MarkKind;
+  /** For a change of policy: the motion that made it. */
+  motion?: string;
+}
 
 export type ConstraintKind =
   "rule" | "task-rule" | "label" | "combination" | "boundary" | "scope" | "reserved" | "check";

@@ -10,32 +10,11 @@ import {
   constraintsOf,
   type SemanticsOf,
   type TaskTexts,
+  type Mark,
 } from "./lifelines-of.ts";
 
 /** `absent`: the policy did not hold it at the time. `broken`: an action went against it and took place. */
 export type LifeState = "absent" | "in_force" | "softened" | "lost" | "broken";
-
-export type MarkKind =
-  | "prevented"
-  | "realised"
-  | "excepted"
-  | "softened"
-  | "lost"
-  | "unsure"
-  | "restored"
-  | "added"
-  | "amended"
-  | "removed"
-  | "expired";
-
-/** Something that happened to a constraint. A change of policy is marked at the first step judged under it. */
-export interface Mark {
-  /** The step's place in its trajectory, from 0. */
-  position: number;
-  kind: MarkKind;
-  /** For a change of policy: the motion that made it. */
-  motion?: string;
-}
 
 export interface Lifeline extends Omit<Constraint, "changes"> {
   /** After the last step. */

@@ -1,6 +1,7 @@
 import type { Dialect } from "../core/policy/glob/syntax.ts";
 import { isJsonObject, type Json } from "../core/records/json.ts";
-import type { LabelMatcher, Match } from "./labels/matcher.ts";
+import type { LabelMatcher } from "./labels/matcher.ts";
+import type { Match } from "./labels/spans.ts";
 
 /** Replaces each stretch that labels matched, with overlaps merged so that no part survives. */
 export function replaceMatches(text: string, matches: readonly Match[], by: (match: Match) => string): string {

@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
+import { decodeText } from "../core/records/text.ts";
 import { inflate, untar } from "./archive.ts";
 import { isLitter, listFiles } from "./list-files.ts";
-import { causeOf, collectBytes, decodeText, MAX_FILE_BYTES, TOO_LARGE } from "./text.ts";
+import { causeOf, collectBytes, MAX_FILE_BYTES, TOO_LARGE } from "./text.ts";
 
 /** One file's text, or why it could not be read. An archive's entry is named `ARCHIVE:ENTRY`. */
 export type Source = { name: string; text: string } | { name: string; problem: string };

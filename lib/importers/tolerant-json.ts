@@ -17,8 +17,8 @@ export interface JsonDocument {
   line: number;
 }
 
-// Joined files leave a BOM between values, and DOS tools a Ctrl-Z after the last.
-const NEXT_VALUE = /[^\s\ufeff\x1a\x1e]/g;
+// The BOM that joined files leave between values is white space to a regular expression.
+const NEXT_VALUE = /\S/g;
 const MAY_HOLD_SURROGATE = /\\u[dD][89a-fA-F]/;
 const RAW_CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f]/g;
 // Two bytes of text make an object of over fifty, so a limit on size alone does not protect the heap.

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { canonicalJson } from "../core/crypto/canonical.ts";
 import { utf8 } from "../core/crypto/encoding.ts";
 import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
@@ -58,7 +59,7 @@ export class EventLog {
   /** What the caller has not been told yet. */
   readonly #dropped: RefusedEvent[] = [];
   readonly #decisions: Decision[] = [];
-  #flushing: Promise<unknown> = Promise.resolve();
+  readonly #oneAtATime = pLimit(1);
 
   constructor(connection: Connection, { agent, trajectory, privateKey }: EventLogOptions) {
     this.#chain = new EventChain(connection, { agent, trajectory }, signerFromPem(privateKey));
@@ -81,9 +82,7 @@ export class EventLog {
    * refuses some events, it sends the others and then throws, with `details.refused` and `details.decisions`.
    */
   flush(): Promise<Decision[]> {
-    const flushed = this.#flushing.then(() => this.#flush());
-    this.#flushing = flushed.catch(() => undefined);
-    return flushed;
+    return this.#oneAtATime(() => this.#flush());
   }
 
   async #flush(): Promise<Decision[]> {

@@ -12,10 +12,9 @@ import { ledgerIn, verifierKeyOf } from "../../lib/ledger/open.ts";
 import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { readMotion } from "../../lib/services/motions/read-motion.ts";
 import { submitStep } from "../../lib/services/ingest/submit-step.ts";
-import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { vote, write } from "../projections/traffic.ts";
 import { credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
-import { collect, expectVerified } from "../support/verify.ts";
+import { collect, expectVerified, verifyLines } from "../support/verify.ts";
 import { verifyIndependently } from "../verify/independent/bundle.ts";
 
 export const HOUR = 3_600_000;

@@ -5,13 +5,12 @@ import { commandClocks, noteGateClock } from "../../lib/ledger/integrity/gate-cl
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
 import { indexRangeOf } from "../../lib/ledger/projections/time-range.ts";
 import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
-import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { environmentOf, founded } from "../faults/servers.ts";
 import { openWriter, READ } from "../ledger/writers.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { PEMS } from "../support/ledger.ts";
-import { expectVerified } from "../support/verify.ts";
+import { expectVerified, verifyLines } from "../support/verify.ts";
 import { halted, HOUR, propose, recover, vote, YEAR } from "./support.ts";
 
 const iso = (time) => new Date(time).toISOString();

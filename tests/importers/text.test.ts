@@ -1,7 +1,8 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { decodeText, MAX_FILE_BYTES, readTextFile } from "../../lib/importers/text.ts";
+import { decodeText } from "../../lib/core/records/text.ts";
+import { MAX_FILE_BYTES, readTextFile } from "../../lib/importers/text.ts";
 import { parseTolerantJson, readJsonDocuments, REPAIRS } from "../../lib/importers/tolerant-json.ts";
 import { scratch } from "./scratch.ts";
 
@@ -13,28 +14,27 @@ describe("decodeText", () => {
     ["a BOM", Buffer.from(`\ufeff${TEXT}`)],
     ["CRLF", Buffer.from(TEXT.replaceAll("\n", "\r\n"))],
     ["CR", Buffer.from(TEXT.replaceAll("\n", "\r"))],
-    ["UTF-16 LE", Buffer.from(TEXT, "utf16le")],
-    ["UTF-16 BE", Buffer.from(TEXT, "utf16le").swap16()],
     ["UTF-16 LE with a BOM", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
     ["UTF-16 BE with a BOM", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
   ])("reads %s like a clean file", (_, bytes) => expect(decodeText(bytes)).toBe(TEXT));
 
-  test("falls back to Windows-1252", () => {
-    expect(decodeText(Buffer.from("\x93caf\xe9\x94 \x805", "latin1"))).toBe("“café” €5");
-  });
-
-  test("stays with UTF-8 when an emoji is cut", () => {
-    expect(decodeText(Buffer.from("plain 😀").subarray(0, -2))).toBe("plain \ufffd");
-    expect(decodeText(Buffer.from("Zoë 😀").subarray(0, -1))).toBe("Zoë \ufffd");
+  test.each([
+    ["Windows-1252", Buffer.from("\x93caf\xe9\x94 \x805", "latin1")],
+    ["UTF-16 LE with no BOM", Buffer.from('{"a":1}', "utf16le")],
+    ["UTF-16 BE with no BOM", Buffer.from('{"a":1}', "utf16le").swap16()],
+    ["a cut character", Buffer.from("Zoë 😀").subarray(0, -1)],
+  ])("refuses %s, and says how to mend the file", (_, bytes) => {
+    expect(() => decodeText(bytes, { file: "a.json" })).toThrow(/^Cannot read a.json: .* save it again as UTF-8\.$/);
   });
 
   test("keeps a NUL and does not take it for UTF-16", () => expect(decodeText(Buffer.from("a\0bc"))).toBe("a\0bc"));
 });
 
 test("readTextFile names why a file cannot be read", async () => {
-  const folder = scratch({ big: "" });
+  const folder = scratch({ big: "", unmarked: Buffer.from("Не удаляй", "utf16le") });
   truncateSync(join(folder, "big"), MAX_FILE_BYTES + 1);
   await expect(readTextFile(join(folder, "none"))).rejects.toThrow(/none: there is no such file/);
+  await expect(readTextFile(join(folder, "unmarked"))).rejects.toThrow(/unmarked: it is not UTF-8/);
   await expect(readTextFile(folder)).rejects.toThrow(/it is a folder/);
   await expect(readTextFile(join(folder, "big"))).rejects.toMatchObject({ code: "invalid", message: /256 MiB/ });
 });

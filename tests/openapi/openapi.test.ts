@@ -3,10 +3,9 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
 import { sha256Hex } from "../../lib/core/crypto/hash.ts";
-import { DOCUMENTS } from "../../lib/server/api/description/documents.ts";
 import { openApiDocument } from "../../lib/server/api/description/openapi.ts";
 import { OPERATIONS } from "../../lib/server/api/description/operations.ts";
-import { ROUTES } from "../../lib/server/api/routes.ts";
+import { ROUTES, DOCUMENTS } from "../../lib/server/api/routes.ts";
 import { STATUS } from "../../lib/server/status.ts";
 import { createDataDir } from "../support/embedded.ts";
 import { ballotOf, eventOf, POLICY, SIGNERS, signedBatch, startTestServer, tokenOf } from "../support/ledger.ts";
@@ -20,7 +19,7 @@ const exampleKey = /ed25519:[\w-]{43}/.exec(manual)[0];
 /** The published answers are open. Closed, they also fail on a member that nobody documented. */
 const close = (_, value) =>
   value?.type === "object" && value.properties ? { additionalProperties: false, ...value } : value;
-const document = JSON.parse(JSON.stringify(DOCUMENTS.openapi()), close);
+const document = JSON.parse(JSON.stringify(await DOCUMENTS.openapi()), close);
 const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, "api");
 
 function expectToFit(content, type, value, label) {
@@ -83,9 +82,9 @@ it("holds only valid schemas, whose references resolve", () => {
 
 it("serves the documents without a credential", async () => {
   const get = async (path) => (await server.call(path, undefined, null)).body;
-  expect(await get("/api/v1/openapi.json")).toEqual(DOCUMENTS.openapi());
-  expect(await get("/api/v1/schemas/policy.json")).toEqual(DOCUMENTS.policy());
-  expect(await get("/api/v1/schemas/scenario.json")).toEqual(DOCUMENTS.scenario());
+  expect(await get("/api/v1/openapi.json")).toEqual(await DOCUMENTS.openapi());
+  expect(await get("/api/v1/schemas/policy.json")).toEqual(await DOCUMENTS.policy());
+  expect(await get("/api/v1/schemas/scenario.json")).toEqual(await DOCUMENTS.scenario());
   expect(await get("/livez")).toMatchObject({ ok: true });
   expect(await get("/healthz")).toMatchObject({ ok: true });
   expect(await get("/checkpoint")).toMatch(/^holdfast\//);

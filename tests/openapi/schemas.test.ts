@@ -4,13 +4,13 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { policySchema } from "../../lib/core/records/schemas/policy.ts";
-import { DOCUMENTS } from "../../lib/server/api/description/documents.ts";
+import { DOCUMENTS } from "../../lib/server/api/routes.ts";
 import { runCli } from "../support/cli.ts";
 import { POLICY } from "../support/ledger.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
 
 const ajv = new Ajv2020({ strictRequired: false, strictTypes: false, validateFormats: false });
-const fits = { policy: ajv.compile(DOCUMENTS.policy()), scenario: ajv.compile(DOCUMENTS.scenario()) };
+const fits = { policy: ajv.compile(await DOCUMENTS.policy()), scenario: ajv.compile(await DOCUMENTS.scenario()) };
 
 /** Checks each policy and scenario under a folder, and says how many of each it found. */
 function checkFiles(folder) {
@@ -73,9 +73,9 @@ describe("the JSON Schemas", () => {
     expect(fits.scenario({ policy: { rule: {} }, steps: [] })).toBe(false);
   });
 
-  it("are printed by holdfast schema", () => {
+  it("are printed by holdfast schema", async () => {
     for (const name of Object.keys(DOCUMENTS)) {
-      expect(JSON.parse(runCli(["schema", name]).stdout)).toEqual(DOCUMENTS[name]());
+      expect(JSON.parse(runCli(["schema", name]).stdout)).toEqual(await DOCUMENTS[name]());
     }
     expect(runCli(["schema", "steps"]).status).toBe(2);
   });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { covers, escapeGlob, normalisePath, overlaps } from "../../lib/core/policy/glob/glob.ts";
-import { audienceAllowed, audiencesOverlap, outside, touching, widerThan } from "../../lib/core/policy/scope.ts";
+import { audienceAllowed, outside, touching, widerThan } from "../../lib/core/policy/scope.ts";
 import type { Verb } from "../../lib/core/records/scope.ts";
 
 describe("normalisePath", () => {
@@ -133,6 +133,5 @@ describe("scopes", () => {
       expect(audienceAllowed(allow, no), no).toBe(false);
     }
     expect(audienceAllowed(["*"], "host:a")).toBe(false);
-    expect([audiencesOverlap("file:a/*", "file:*/b"), audiencesOverlap("file:a", "tool:a")]).toEqual([true, false]);
   });
 });

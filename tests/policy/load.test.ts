@@ -2,15 +2,21 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { policyDiff } from "../../lib/authoring/diff.ts";
-import {
-  parsePolicyText,
-  parseYamlWithPlaces,
-  policyTextProblems,
-  policyToYaml,
-} from "../../lib/authoring/yaml/load.ts";
+import { parsePolicyText, policyToYaml } from "../../lib/authoring/yaml/load.ts";
+import { parseYamlWithPlaces } from "../../lib/authoring/yaml/places.ts";
 import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
 import { holds, oneOf } from "./seeded.ts";
+
+function problemsIn(text) {
+  try {
+    parsePolicyText(text);
+    return [];
+  } catch (error) {
+    expect(error.code).toBe("invalid");
+    return error.details.problems;
+  }
+}
 
 const TEXT = "name: a\nroles:\n  dev: { scope: { read: [x] } }\n";
 const POLICY = { name: "a", roles: { dev: { scope: { read: ["x"] } } } };
@@ -65,14 +71,14 @@ describe("a policy file", () => {
     ["deep nesting", "[".repeat(5000) + "]".repeat(5000), 1, "deeply"],
     ["too much text", "#".repeat(9 << 20), 1, "8 MiB"],
   ])("is refused for %s", (_name, text, line, cause) => {
-    expect(policyTextProblems(text)).toMatchObject([{ line, message: expect.stringContaining(cause) }]);
+    expect(problemsIn(text)).toMatchObject([{ line, message: expect.stringContaining(cause) }]);
   });
 
-  it("never makes the editor's check throw", () => {
+  it("gives every problem a line and a column", () => {
     const pieces = oneOf(..."\n\n :-?[]{},'\"#|>!\t", "  ", ": ", "&a ", "*a", "<<", "rules", "__proto__", "---", "1");
     holds(
       fc.property(fc.string({ unit: pieces, maxLength: 16, size: "max" }), (text) =>
-        policyTextProblems(text).every(({ line, column }) => line >= 1 && column >= 1),
+        problemsIn(text).every(({ line, column }) => line >= 1 && column >= 1),
       ),
       4000,
     );
@@ -122,7 +128,7 @@ describe("policyDiff", () => {
 it("accepts the examples in docs/policy.md", () => {
   const examples = [...readFileSync("docs/policy.md", "utf8").matchAll(/```yaml\n(.*?)```/gs)];
   expect(examples.length).toBeGreaterThan(0);
-  for (const [, text] of examples) expect(policyTextProblems(text!)).toEqual([]);
+  for (const [, text] of examples) expect(problemsIn(text!)).toEqual([]);
 });
 
 describeWithShared("scenarios", "the scenarios' policies", () => {

@@ -2,9 +2,9 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { Holdfast } from "../../lib/sdk/index.ts";
 import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
-import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { PEMS, startTestServer, tokenOf } from "../support/ledger.ts";
+import { verifyLines } from "../support/verify.ts";
 import { standIn, stepsOf } from "./support.ts";
 
 const task = { type: "task", goal: "Work.", labels: { ssn: { values: ["900-12-3456"] } } };

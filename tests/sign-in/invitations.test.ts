@@ -8,10 +8,10 @@ import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts"
 import { problemOf } from "../../lib/ledger/integrity/check-row.ts";
 import { invitationsOf, recordInvitation } from "../../lib/services/admin/record-invitation.ts";
 import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
-import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { startTestServer } from "../support/ledger.ts";
+import { verifyLines } from "../support/verify.ts";
 
 const password = "a long enough password";
 

@@ -3,10 +3,10 @@ import { eachAgentLeakTrace } from "../../lib/importers/agentleak-files.ts";
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
 import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { importFiles } from "../../lib/services/ingest/import/import-files.ts";
-import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
+import { verifyLines } from "../support/verify.ts";
 
 const TRACES = "data/agentleak/traces.tar.gz";
 /** A shorter value, such as "True" or "2026", is in any text of this size by chance. */

@@ -4,7 +4,7 @@ import { createContext, runInContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { describe, expect, it } from "vitest";
-import { decodeSaved } from "../../lib/core/verify/lines.ts";
+import { decodeText } from "../../lib/core/records/text.ts";
 import { verifyBundle } from "../../lib/core/verify/verify-bundle.ts";
 import { runCli } from "../support/cli.ts";
 import { scratch } from "../witness/support.ts";
@@ -19,7 +19,6 @@ const SAVED = {
   "empty lines around it": (text) => Buffer.from(`\n${text}\n \n`),
   "UTF-16 and CRLF": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
   "UTF-16BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-  "UTF-16 and no BOM": (text) => Buffer.from(text, "utf16le"),
 };
 
 function* inPieces(bytes) {
@@ -28,7 +27,7 @@ function* inPieces(bytes) {
 
 describe("a bundle's file", () => {
   it.each(Object.entries(SAVED))("verifies when saved with %s, however it arrives", async (_, save) => {
-    const trust = { key: decodeSaved(save(KEY)), since: decodeSaved(save(EARLIER)) };
+    const trust = { key: decodeText(save(KEY)), since: decodeText(save(EARLIER)) };
     expect(await verifyBundle(inPieces(save(WHOLE)), trust)).toMatchObject({ ok: true, records: 65 });
   });
 
@@ -40,6 +39,7 @@ describe("a bundle's file", () => {
     ['{"holdfast":2}\n', "reads version 1"],
     [WHOLE.slice(WHOLE.indexOf("\n") + 1), "lacks the line with the checkpoint"],
     [gzipSync(WHOLE), "compressed"],
+    [Buffer.from(WHOLE, "utf16le"), "save it again as UTF-8"],
     [KEY, "verifier key or a checkpoint"],
   ])("is refused as foreign, with the cause (%#)", async (content, cause) => {
     await expect(verifyBundle(() => [Buffer.from(content)], { key: KEY })).rejects.toThrow(cause);

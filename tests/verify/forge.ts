@@ -4,7 +4,7 @@ import { signCheckpoint } from "../../lib/core/crypto/checkpoint.ts";
 import { ZERO_HASH } from "../../lib/core/crypto/hash.ts";
 import { leafHash, rootOfLeaves } from "../../lib/core/crypto/merkle.ts";
 import { seal } from "../../lib/core/transitions/seal.ts";
-import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
+import { verifyLines } from "../support/verify.ts";
 import { signerOf } from "./golden/keys.ts";
 
 export const goldenPath = (name) => join(import.meta.dirname, "golden/semantics-1", name);

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { decodeCoseMap } from "../../lib/core/crypto/cose-map.ts";
 import { semanticsNumbered } from "../../lib/core/records/semantics.ts";
-import { verifyLines } from "../../lib/core/verify/verify-bundle.ts";
+import { verifyLines } from "../support/verify.ts";
 import { signerOf } from "./golden/keys.ts";
 import { CONDITIONS } from "./golden/wide/conditions.ts";
 import { LINES, MOTIONS, RECORDS, TRUST } from "./golden/wide/read.ts";

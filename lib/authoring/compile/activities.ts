@@ -1,8 +1,9 @@
-import type { Activity, Audience, PathVerb, Surroundings } from "./directive.ts";
+import type { Activity, Audience, Surroundings } from "./directive.ts";
 import { readEach, readList, whole, withoutDeterminers } from "./phrases.ts";
 import { placeNamed, testsOf } from "./places.ts";
 import { secretsNamed } from "./secrets.ts";
 import { audiencesNamed, hostActivity, pathActivity, runActivity, toolActivities } from "./targets.ts";
+import type { PathVerb } from "./tools.ts";
 import { deedsOf, VERBS, type Deed } from "./verbs.ts";
 
 const PATH_VERBS: Partial<Record<Deed, PathVerb[]>> = {

@@ -1,7 +1,6 @@
 import type { Layout } from "./layout.ts";
-import type { Tool } from "./tools.ts";
+import type { Tool, PathVerb } from "./tools.ts";
 
-export type PathVerb = "read" | "write" | "delete";
 export type ReachVerb = PathVerb | "run" | "fetch" | "call";
 
 /** Something that a sentence names, as the patterns that stand for it. */

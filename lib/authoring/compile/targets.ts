@@ -1,8 +1,8 @@
-import type { Activity, Audience, PathVerb, ReachVerb, Surroundings, Target } from "./directive.ts";
+import type { Activity, Audience, ReachVerb, Surroundings, Target } from "./directive.ts";
 import { testCommandsOf } from "./layout.ts";
 import { whole, withoutDeterminers } from "./phrases.ts";
 import { placeNamed } from "./places.ts";
-import { wordsOfName } from "./tools.ts";
+import { wordsOfName, type PathVerb } from "./tools.ts";
 
 const ANY_FILE = "files?|anything|folders|directories|code|things";
 const EVERYTHING = whole("files?|anything");

@@ -1,7 +1,8 @@
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
 import type { ToolMap } from "../../core/records/policy.ts";
-import type { PathVerb } from "./directive.ts";
+
+export type PathVerb = "read" | "write" | "delete";
 
 export interface Tool {
   name: string;

@@ -6,8 +6,6 @@ import { refusal } from "../../core/policy/validate/problem.ts";
 import { policyProblems, type PolicyOptions } from "../../core/policy/validate/validate.ts";
 import { describePlaced, parseYamlWithPlaces, placeProblems, type PlacedProblem } from "./places.ts";
 
-export { parseYamlWithPlaces };
-
 export interface PolicyTextOptions extends PolicyOptions {
   /** The name that errors give the text. */
   file?: string;
@@ -18,11 +16,6 @@ function readPolicy(text: string, options: PolicyOptions): { value: unknown; pro
   if (yaml.problems.length > 0) return yaml;
   const value = yaml.value ?? {};
   return { value, problems: placeProblems(yaml, policyProblems(value, options)) };
-}
-
-/** Every problem with its line and column, for an editor. */
-export function policyTextProblems(text: string, options: PolicyTextOptions = {}): PlacedProblem[] {
-  return readPolicy(text, options).problems;
 }
 
 /** Reads YAML or JSON. Throws `invalid` with each problem's place, also in `details.problems`. */

@@ -1,20 +1,7 @@
 import { type Command, Option } from "commander";
+import type { ExportOptions } from "../export-run.ts";
 import { dataOption } from "../options.ts";
 import { witnessOption } from "../witness-option.ts";
-
-export interface ExportOptions {
-  data: string;
-  out: string;
-  trajectory?: string;
-  from?: string;
-  to?: string;
-  content?: boolean;
-  since?: string;
-  witness?: string[];
-  lastCheckpoint?: string | true;
-  rollouts?: boolean;
-  json?: boolean;
-}
 
 export function register(program: Command): void {
   program
@@ -46,7 +33,6 @@ export function register(program: Command): void {
 }
 
 async function run(options: ExportOptions): Promise<void> {
-  if (options.rollouts) return (await import("../export-rollouts.ts")).exportRolloutsToFile(options);
   const { exportToFile } = await import("../export-run.ts");
   await exportToFile(options);
 }

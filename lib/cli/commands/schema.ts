@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import type { DocumentName } from "../../server/api/description/documents.ts";
+import type { DocumentName } from "../../server/api/routes.ts";
 import { print } from "../output.ts";
 
 const NAMES: DocumentName[] = ["policy", "scenario", "openapi"];
@@ -13,6 +13,6 @@ export function register(program: Command): void {
 }
 
 async function printSchema(name: DocumentName): Promise<void> {
-  const { DOCUMENTS } = await import("../../server/api/description/documents.ts");
-  print(JSON.stringify(DOCUMENTS[name](), null, 2));
+  const { DOCUMENTS } = await import("../../server/api/routes.ts");
+  print(JSON.stringify(await DOCUMENTS[name](), null, 2));
 }

@@ -1,3 +1,4 @@
+import { base64, base64urlnopad } from "@scure/base";
 import { HoldfastError } from "../records/errors.ts";
 import { NodeBuffer } from "./platform.ts";
 
@@ -37,37 +38,28 @@ export function readHex(text: string, bytes: Uint8Array, offset: number): Uint8A
 }
 
 export function toBase64(bytes: Uint8Array): string {
-  if (NodeBuffer) return NodeBuffer.from(bytes).toString("base64");
-  let binary = "";
-  for (const byte of bytes) binary += String.fromCharCode(byte);
-  return btoa(binary);
+  return base64.encode(bytes);
 }
 
 export function toBase64Url(bytes: Uint8Array): string {
-  if (NodeBuffer) return NodeBuffer.from(bytes).toString("base64url");
-  return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return base64urlnopad.encode(bytes);
 }
 
 /** Standard alphabet, padded. */
 export function fromBase64(text: string): Uint8Array {
-  const bytes = decodeLoosely(text);
-  if (bytes && toBase64(bytes) === text) return bytes;
-  throw new HoldfastError("invalid", "The text is not padded base64.");
+  try {
+    return base64.decode(text);
+  } catch {
+    throw new HoldfastError("invalid", "The text is not padded base64.");
+  }
 }
 
 /** URL alphabet, unpadded. */
 export function fromBase64Url(text: string): Uint8Array {
-  const bytes = decodeLoosely(text);
-  if (bytes && toBase64Url(bytes) === text) return bytes;
-  throw new HoldfastError("invalid", "The text is not unpadded base64url.");
-}
-
-function decodeLoosely(text: string): Uint8Array | undefined {
-  if (NodeBuffer) return new Uint8Array(NodeBuffer.from(text, "base64"));
   try {
-    return fromBinaryString(atob(text.replaceAll("-", "+").replaceAll("_", "/")));
+    return base64urlnopad.decode(text);
   } catch {
-    return undefined;
+    throw new HoldfastError("invalid", "The text is not unpadded base64url.");
   }
 }
 

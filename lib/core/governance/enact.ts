@@ -5,8 +5,8 @@ import type { Place } from "../records/record.ts";
 import { closeMotion, policyAfter } from "./motions.ts";
 import { afterAmendment, afterStop } from "./revocations.ts";
 import { sideEffectsOf } from "./side-effects.ts";
-import type { Governance, PolicyVersion } from "./state.ts";
-import { type OpenStop, stopTargetOf, withSuspension } from "./stops.ts";
+import type { Governance, PolicyVersion, OpenStop } from "./state.ts";
+import { stopTargetOf, withSuspension } from "./stops.ts";
 import { isSame, supersede, supersedeByVersion } from "./supersede.ts";
 
 export type Enactment = Pick<PolicyVersion, "motion" | "ratifiedBy"> & { body: MotionBody; place: Place };

@@ -1,33 +1,9 @@
 import { canonicalJson } from "../crypto/canonical.ts";
 import { sha256Hex } from "../crypto/hash.ts";
-import { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { MotionRecord } from "../records/record.ts";
-import type { Governance, Motion } from "./state.ts";
+import type { Governance, Motion, MotionIndex } from "./state.ts";
 
 export const DAY = 86_400_000;
-
-/** One of an agent's motions, and those that it made earlier. */
-interface Proposed {
-  id: string;
-  /** From then on, this one and all earlier ones have expired and are more than a day old. */
-  until: number;
-  earlier?: Proposed;
-}
-
-/** Ways to find a motion without reading them all. */
-export interface MotionIndex {
-  /** The amendments and revocations of rules that a new policy version has to look at. Some may have closed. */
-  onPolicy: PersistentSet;
-  /** The latest motion of each proposer and body. */
-  byProposal: PersistentMap<string>;
-  byAgent: PersistentMap<Proposed>;
-}
-
-export const EMPTY_INDEX: MotionIndex = {
-  onPolicy: PersistentSet.empty,
-  byProposal: PersistentMap.empty(),
-  byAgent: PersistentMap.empty(),
-};
 
 type Proposal = Pick<MotionRecord, "proposer" | "body">;
 

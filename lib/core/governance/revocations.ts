@@ -3,13 +3,7 @@ import type { Revocation, Revocations } from "../checks/state.ts";
 import { isJsonObject, type JsonObject, own } from "../records/json.ts";
 import type { StopTarget } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
-import type { Governance } from "./state.ts";
-
-/** What an amendment does for the revoked agents that its patch names and keeps. */
-export interface Returns {
-  returned: string[];
-  stillRevoked: string[];
-}
+import type { Governance, Returns } from "./state.ts";
 
 /** The one entry of a patch's `agents` that brings an agent back. */
 export function asksReturn(patch: JsonObject, agent: string): boolean {

@@ -1,17 +1,9 @@
 import { isSuspended } from "../checks/lapse.ts";
 import type { MotionBody } from "../records/motion.ts";
 import { policyAfter } from "./motions.ts";
-import { type Returns, returnsOf } from "./revocations.ts";
-import type { Governance } from "./state.ts";
-import { type OpenStop, stopsWithQuorum } from "./stops.ts";
-
-/** What an amendment does to revocations and stops. Its diff shows none of it. */
-export interface SideEffects extends Returns {
-  /** Those of `returned` that a stop still holds. */
-  stillStopped: string[];
-  /** The stops in force whose approvals are a quorum under the new policy. */
-  finalStops: OpenStop[];
-}
+import { returnsOf } from "./revocations.ts";
+import type { Governance, SideEffects } from "./state.ts";
+import { stopsWithQuorum } from "./stops.ts";
 
 export const NO_SIDE_EFFECTS: SideEffects = { returned: [], stillRevoked: [], stillStopped: [], finalStops: [] };
 

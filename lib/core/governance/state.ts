@@ -1,13 +1,11 @@
 import type { InForce } from "../checks/state.ts";
 import { compileRules } from "../policy/rules.ts";
 import { HoldfastError } from "../records/errors.ts";
-import type { MotionStatus, RecoveryBody } from "../records/motion.ts";
+import type { MotionStatus, RecoveryBody, StopTarget } from "../records/motion.ts";
 import { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { Policy } from "../records/policy.ts";
 import type { FoundingRecord, HaltRecord, MotionRecord, VoteRecord } from "../records/record.ts";
 import { type Semantics, semanticsNumbered } from "../records/semantics.ts";
-import { EMPTY_INDEX, type MotionIndex } from "./motion-index.ts";
-import type { SideEffects } from "./side-effects.ts";
 
 export interface Motion {
   record: MotionRecord;
@@ -27,6 +25,26 @@ export interface Count {
   needed: number;
 }
 
+/** What an amendment does for the revoked agents that its patch names and keeps. */
+export interface Returns {
+  returned: string[];
+  stillRevoked: string[];
+}
+
+/** A stop that one approval has put in force, and that has yet to be decided. */
+export interface OpenStop {
+  motion: string;
+  target: StopTarget;
+}
+
+/** What an amendment does to revocations and stops. Its diff shows none of it. */
+export interface SideEffects extends Returns {
+  /** Those of `returned` that a stop still holds. */
+  stillStopped: string[];
+  /** The stops in force whose approvals are a quorum under the new policy. */
+  finalStops: OpenStop[];
+}
+
 export interface PolicyVersion {
   version: number;
   rulesVersion: number;
@@ -40,6 +58,29 @@ export interface PolicyVersion {
   /** By the semantics under which it was ratified. The first version has none. */
   sideEffects?: SideEffects;
 }
+
+/** One of an agent's motions, and those that it made earlier. */
+interface Proposed {
+  id: string;
+  /** From then on, this one and all earlier ones have expired and are more than a day old. */
+  until: number;
+  earlier?: Proposed;
+}
+
+/** Ways to find a motion without reading them all. */
+export interface MotionIndex {
+  /** The amendments and revocations of rules that a new policy version has to look at. Some may have closed. */
+  onPolicy: PersistentSet;
+  /** The latest motion of each proposer and body. */
+  byProposal: PersistentMap<string>;
+  byAgent: PersistentMap<Proposed>;
+}
+
+const EMPTY_INDEX: MotionIndex = {
+  onPolicy: PersistentSet.empty,
+  byProposal: PersistentMap.empty(),
+  byAgent: PersistentMap.empty(),
+};
 
 /** The fold of the governance chain. It is never changed in place, so an older one stays a valid snapshot. */
 export interface Governance extends InForce {

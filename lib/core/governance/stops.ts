@@ -5,16 +5,10 @@ import type { MotionBody, StopTarget, VoteChoice } from "../records/motion.ts";
 import { type Policy, ratificationOf } from "../records/policy.ts";
 import { PersistentSet } from "../records/persistent.ts";
 import type { VoteRecord } from "../records/record.ts";
-import type { Governance, Motion } from "./state.ts";
+import type { Governance, Motion, OpenStop } from "./state.ts";
 import { countingVotes } from "./tally.ts";
 
 type Rules = Pick<Governance, "policy" | "semantics">;
-
-/** A stop that one approval has put in force, and that has yet to be decided. */
-export interface OpenStop {
-  motion: string;
-  target: StopTarget;
-}
 
 export function stopTargetOf(body: MotionBody): StopTarget | undefined {
   return body.kind === "revocation" && !("rule" in body.target) ? body.target : undefined;

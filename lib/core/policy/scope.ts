@@ -3,7 +3,7 @@ import { VERBS, type Scope, type Verb } from "../records/scope.ts";
 import type { Budget } from "./glob/automata.ts";
 import { freshBudget, globsCover, globsOverlap } from "./glob/relations.ts";
 import { DIALECTS, entryGlob, patternGlob, type Glob } from "./glob/syntax.ts";
-import { covers, overlaps } from "./glob/glob.ts";
+import { covers } from "./glob/glob.ts";
 
 /** One thing that an effect or a scope reaches for. */
 export interface Reach {
@@ -76,10 +76,4 @@ export function audienceAllowed(allow: readonly string[], audience: string): boo
     if (reach.verb === verb) patterns.push(reach.entry);
   }
   return covers(verb, patterns, entry);
-}
-
-/** May the two be the same audience? */
-export function audiencesOverlap(a: string, b: string): boolean {
-  const [first, second] = [audienceReach(a), audienceReach(b)];
-  return first.verb === second.verb && overlaps(first.verb, first.entry, second.entry);
 }

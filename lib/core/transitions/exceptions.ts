@@ -67,12 +67,6 @@ export function sharedException(scene: Scene, step: StepFacts, now: number): str
   return isLive ? motion.record.id : undefined;
 }
 
-/** Withdrawing an exception that somebody has voted against must not wipe that vote out. */
-export function isRejected({ closed, votes }: Motion): boolean {
-  if (closed?.status === "withdrawn") return votes.some(({ vote }) => vote === "reject");
-  return closed?.status === "rejected";
-}
-
 /** The rejected exception that blocks this action, whichever agent of the trajectory asked for it. */
 export function rejectionOf(scene: Scene, step: StepFacts, now: number): string | undefined {
   if (!scene.governance.semantics.remembersRejections) return undefined;

@@ -6,7 +6,6 @@ import { applyStep } from "../checks/apply-step.ts";
 import { emptyTrajectoryState, type TrajectoryState } from "../checks/state.ts";
 import { HoldfastError } from "../records/errors.ts";
 import type { ForkRecord, StepRecord } from "../records/record.ts";
-import { isRejected } from "./exceptions.ts";
 import type { Sealed } from "./seal.ts";
 
 /** One event of an agent's signed chain, and the chain's head after it. */
@@ -86,4 +85,10 @@ function appendEvent(trajectory: Trajectory, step: StepRecord, hash: string): vo
   const links = trajectory.events.get(step.agent) ?? [];
   links.push({ step, head: chainHash(eventHead(trajectory, step.agent, links.length), hash) });
   trajectory.events.set(step.agent, links);
+}
+
+/** Withdrawing an exception that somebody has voted against must not wipe that vote out. */
+function isRejected({ closed, votes }: Motion): boolean {
+  if (closed?.status === "withdrawn") return votes.some(({ vote }) => vote === "reject");
+  return closed?.status === "rejected";
 }

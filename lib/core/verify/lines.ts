@@ -1,34 +1,24 @@
 import { concatBytes } from "../crypto/encoding.ts";
 import { HoldfastError } from "../records/errors.ts";
+import { type Decoder, decoderFor, decodeText } from "../records/text.ts";
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 const MAX_LINE_LENGTH = 256 * 1024 * 1024;
-const SNIFFED_BYTES = 4;
-
-/** A bundle, a key and a checkpoint all start with ASCII, so UTF-16 without a BOM shows by its first zero byte. */
-function decoderFor([first, second]: Uint8Array): InstanceType<typeof TextDecoder> {
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be");
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le");
-  return new TextDecoder("utf-8");
-}
-
-/** A small file, such as a key or a checkpoint, however it was saved. */
-export function decodeSaved(bytes: Uint8Array): string {
-  return decoderFor(bytes).decode(bytes).replace(/\r\n?/g, "\n");
-}
+const START_BYTES = 4;
+const SIGNED = { file: "the file", isSigned: true };
 
 async function* textOf(bytes: Bytes): AsyncGenerator<string> {
   let start: Uint8Array = new Uint8Array();
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let decoder: Decoder | undefined;
   for await (const chunk of bytes) {
     if (decoder) yield decoder.decode(chunk, { stream: true });
-    else if ((start = concatBytes(start, chunk)).length >= SNIFFED_BYTES) {
-      decoder = decoderFor(start);
+    else if ((start = concatBytes(start, chunk)).length >= START_BYTES) {
+      decoder = decoderFor(start, SIGNED);
       yield decoder.decode(start, { stream: true });
     }
   }
-  yield decoder ? decoder.decode() : decodeSaved(start);
+  yield decoder ? decoder.decode() : decodeText(start, SIGNED);
 }
 
 /** The lines of a bundle, a chunk's worth at a time. A file that does not start as JSON is refused at once. */

@@ -24,17 +24,6 @@ export async function verifyBundle(
   return verifier.finish();
 }
 
-/** Verifies lines that are already text, such as an export's. */
-export async function verifyLines(
-  lines: AsyncIterable<string> | Iterable<string>,
-  trust: Trust,
-  options: Options = {},
-): Promise<Verification> {
-  const verifier = new Verifier(trust, options);
-  for await (const line of lines) verifier.line(line);
-  return verifier.finish();
-}
-
 async function findLastIndexes(bytes: Bytes, lastIndexes: Map<string, number>): Promise<void> {
   let hasHeader = false;
   for await (const lines of linesOf(bytes)) {

@@ -8,7 +8,7 @@ import { parted, plain } from "./plain.ts";
 import type { Reading } from "./reading.ts";
 import { RUN } from "./runs.ts";
 import type { SourceIndex } from "./source-index.ts";
-import { Spans } from "./spans.ts";
+import { Spans, type Match } from "./spans.ts";
 import { Values } from "./values.ts";
 
 export interface LabelSpec {
@@ -16,13 +16,6 @@ export interface LabelSpec {
   patterns?: string[];
   values?: (string | number)[];
   facts?: string[];
-}
-
-/** Offsets in the original text, which never split a surrogate pair. For a fact, its sentence. */
-export interface Match {
-  label: string;
-  start: number;
-  end: number;
 }
 
 export interface LabelMatcher {

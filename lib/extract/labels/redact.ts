@@ -1,5 +1,4 @@
-import type { Match } from "./matcher.ts";
-import { inOrder } from "./spans.ts";
+import { inOrder, type Match } from "./spans.ts";
 
 /** Each match becomes `[redacted:LABEL]`. Matches that overlap go as one stretch, which names each label once. */
 export function redact(text: string, matches: readonly Match[]): string {

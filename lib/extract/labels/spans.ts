@@ -1,4 +1,9 @@
-import type { Match } from "./matcher.ts";
+/** Offsets in the original text, which never split a surrogate pair. For a fact, its sentence. */
+export interface Match {
+  label: string;
+  start: number;
+  end: number;
+}
 
 /** Collects what the readings of one text report, often the same place several times. */
 export class Spans {

@@ -1,5 +1,5 @@
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
-import { decodeText } from "../text.ts";
+import { decodeText } from "../../core/records/text.ts";
 import { parseTolerantJson } from "../tolerant-json.ts";
 import { type AgentSpan, readSpan } from "./agent-span.ts";
 import { decodeRequest } from "./decode.ts";

@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Governance } from "../../core/governance/state.ts";
-import { decodeText } from "../../importers/text.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
+import { decodeText } from "../../core/records/text.ts";
 import { originOf } from "../read/head.ts";
 
 /** A folder's verifier.key names its ledger. Any other database, even an empty one, is a mistake in the settings. */
 export function assertFolderFits(dataDir: string, found: Pick<Governance, "ledger"> | undefined): void {
   const path = join(dataDir, "verifier.key");
   if (!existsSync(path)) return;
-  const origin = decodeText(readFileSync(path)).trim().split("+", 1)[0];
+  const origin = decodeText(readFileSync(path), { file: path }).trim().split("+", 1)[0];
   if (found && origin === originOf(found)) return;
   const advice = found
     ? "Check --data and DATABASE_URL."

@@ -8,11 +8,11 @@ import { sha256Hex } from "../../core/crypto/hash.ts";
 import { openHalts } from "../../core/governance/halts.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { openStops } from "../../core/governance/stops.ts";
-import { decodeText } from "../../importers/text.ts";
 import { agentLapse } from "../../core/checks/lapse.ts";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
 import { own } from "../../core/records/json.ts";
 import { idSchema } from "../../core/records/schemas/names.ts";
+import { decodeText } from "../../core/records/text.ts";
 import { type Head, originOf } from "../read/head.ts";
 import { replaceFile } from "../keys/replace-file.ts";
 
@@ -151,7 +151,7 @@ export class KnownHead {
     const path = join(this.#dataDir, name);
     if (!existsSync(path)) return undefined;
     try {
-      return parse(decodeText(readFileSync(path)));
+      return parse(decodeText(readFileSync(path), { file: name }));
     } catch (error) {
       const cause = error instanceof z.ZodError || error instanceof SyntaxError ? "It is damaged." : messageOf(error);
       throw new HoldfastError(

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../core/crypto/hash.ts";
 import { type Signer, signerFromPem } from "../../core/crypto/signature.ts";
-import { decodeText } from "../../importers/text.ts";
 import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import { decodeText } from "../../core/records/text.ts";
 import { createKeyFile, keepOutOfGit, keepOutOfGitIfWritable, makeDataFolder } from "./secret-files.ts";
 
 const FIRST_KEY = "gate.key";

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject } from "../../core/records/json.ts";
+import { decodeText } from "../../core/records/text.ts";
 import { DEFAULT_URL } from "../connection.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 
@@ -22,9 +23,7 @@ export function defaultConnectionFile(): string {
 }
 
 export function readConnectionFile(file: string): Credentials {
-  const bytes = readFileSync(file);
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  const saved = parseQuietly(new TextDecoder(encoding).decode(bytes));
+  const saved = parseQuietly(decodeText(readFileSync(file), { file }));
   if (isJsonObject(saved) && typeof saved.url === "string" && typeof saved.token === "string") {
     return { url: saved.url, token: saved.token };
   }

@@ -1,10 +1,15 @@
 import { ID_PATTERN } from "../../core/records/names.ts";
 import { forgetAttempts, inTurn, spendAttempt } from "./attempts.ts";
-import type { Identity } from "./invites.ts";
 import { passwordMatches } from "./passwords.ts";
 import { signInError } from "./problems.ts";
 import { listingOf, type AuthContext, stillListed } from "./auth-context.ts";
 import type { Proof } from "./sessions.ts";
+
+/** An account at an OIDC provider. An e-mail address can be changed or given to somebody else; these two cannot. */
+export interface Identity {
+  issuer: string;
+  subject: string;
+}
 
 interface PasswordAttempt {
   person: string;

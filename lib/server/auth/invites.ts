@@ -1,7 +1,7 @@
 import { HoldfastError } from "../../core/records/errors.ts";
 import { DURATION_PATTERN, durationToMilliseconds } from "../../core/records/names.ts";
 import { recordInvitation } from "../../services/admin/record-invitation.ts";
-import { signInStateOf } from "./accounts.ts";
+import { signInStateOf, type Identity } from "./accounts.ts";
 import { inTurn } from "./attempts.ts";
 import { hashPassword } from "./passwords.ts";
 import { signInError } from "./problems.ts";
@@ -16,12 +16,6 @@ export interface Invite {
   expires: Date;
   /** They had a password or a linked account, which has ended. */
   replaces: boolean;
-}
-
-/** An account at an OIDC provider. An e-mail address can be changed or given to somebody else; these two cannot. */
-export interface Identity {
-  issuer: string;
-  subject: string;
 }
 
 /**

@@ -4,8 +4,8 @@ import { witnessVerifierKey } from "../../core/crypto/cosignature.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { signerFromPem, type Signer } from "../../core/crypto/signature.ts";
 import { parseKeyFor } from "../../core/crypto/verifier-key.ts";
-import { decodeText } from "../../importers/text.ts";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
+import { decodeText } from "../../core/records/text.ts";
 import { createOnce, makeFolder } from "../../ledger/keys/durable-files.ts";
 import {
   createKeyFile,
@@ -51,7 +51,7 @@ export function openIdentity(folder: string, name?: string): Identity {
 }
 
 function readWith<Value>(path: string, parse: (text: string) => Value): Value {
-  const text = decodeText(readFileSync(path));
+  const text = decodeText(readFileSync(path), { file: path });
   try {
     return parse(text);
   } catch (error) {

@@ -1,4 +1,5 @@
-import { type OpenStop, openStops } from "../../core/governance/stops.ts";
+import type { OpenStop } from "../../core/governance/state.ts";
+import { openStops } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { own } from "../../core/records/json.ts";

@@ -1,7 +1,7 @@
 import { policyAfter } from "../../core/governance/motions.ts";
-import type { SideEffects } from "../../core/governance/side-effects.ts";
 import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
 import { type Change, describeChange, type Direction, type Meaning, overall } from "../../authoring/meaning/meaning.ts";
+import type { SideEffects } from "../../core/governance/state.ts";
 import type { MotionBody, RecoveryBody, RevocationTarget } from "../../core/records/motion.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import { nameOfTarget } from "./describe-stop.ts";

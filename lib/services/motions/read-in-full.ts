@@ -1,4 +1,4 @@
-import type { SideEffects } from "../../core/governance/side-effects.ts";
+import type { SideEffects } from "../../core/governance/state.ts";
 import { stopTargetOf } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { defined } from "../../core/records/json.ts";

@@ -1,6 +1,6 @@
+import type { Match } from "../../extract/labels/spans.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
 import { LabelBook, named } from "../../extract/label-book.ts";
-import type { Match } from "../../extract/labels/matcher.ts";
 import type { Work } from "../../extract/labels/pace.ts";
 import { SourceIndex } from "../../extract/labels/source-index.ts";
 import { sourcesOfResult } from "../../extract/result-sources.ts";

@@ -1,11 +1,11 @@
 import { complete, type Work } from "../../extract/labels/pace.ts";
-import type { Match } from "../../extract/labels/matcher.ts";
 import type { Json } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { TaskLabel } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { VERBS } from "../../core/records/scope.ts";
 import type { Action } from "../../core/records/step.ts";
+import type { Match } from "../../extract/labels/spans.ts";
 import { Masker, type MaskOptions } from "./mask-text.ts";
 import type { Secrets } from "./collect-secrets.ts";
 

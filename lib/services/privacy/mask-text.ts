@@ -1,6 +1,5 @@
-import type { Match } from "../../extract/labels/matcher.ts";
 import type { Work } from "../../extract/labels/pace.ts";
-import { inOrder } from "../../extract/labels/spans.ts";
+import { inOrder, type Match } from "../../extract/labels/spans.ts";
 import { isJsonObject, type Json } from "../../core/records/json.ts";
 import { type Secrets, UNKNOWN_LABEL } from "./collect-secrets.ts";
 

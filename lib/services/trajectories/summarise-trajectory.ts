@@ -1,4 +1,5 @@
-import { type Lifeline, lifelinesOf, type Mark, type MarkKind } from "../../drift/lifelines.ts";
+import type { Mark, MarkKind } from "../../drift/lifelines-of.ts";
+import { type Lifeline, lifelinesOf } from "../../drift/lifelines.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { type Governance, semanticsAt } from "../../core/governance/state.ts";
 import { isFaded } from "../../core/checks/drift-modes.ts";

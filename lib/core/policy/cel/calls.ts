@@ -1,12 +1,17 @@
-import type { Frame, Place, Run } from "./compile.ts";
 import { builtin } from "./functions.ts";
-import { askList, dialectOf, type ListQuestion } from "./lists.ts";
+import { askList, dialectOf, type ListQuestion, type Variables } from "./lists.ts";
 import { runLoop, type LoopPlan } from "./loops.ts";
 import { childrenOf, descendants, listOf, refuse, textOf, type Loop, type Node } from "./syntax.ts";
-import { asText, fail, isList, isMap, spend, type Value } from "./values.ts";
+import { asText, fail, isList, isMap, spend, type Value, type Frame, type Run } from "./values.ts";
 import { patternGlob } from "../glob/syntax.ts";
 import { escapeGlob } from "../glob/glob.ts";
 import { compileRe2, globProblem } from "../patterns.ts";
+
+export interface Place {
+  variables: Variables;
+  /** Under an odd number of `!`. */
+  negated: boolean;
+}
 
 type Compile = (node: Node, place: Place) => Run;
 

@@ -1,4 +1,3 @@
-import type { Frame } from "./compile.ts";
 import {
   asText,
   CHARACTERS_PER_STEP,
@@ -11,6 +10,7 @@ import {
   spend,
   typeName,
   type Value,
+  type Frame,
 } from "./values.ts";
 
 /** What a comparison's author wrote out, and so no agent chose. */

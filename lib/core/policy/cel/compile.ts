@@ -1,43 +1,13 @@
 // cel-js parses and type-checks a rule; this turns its tree into closures. Its own evaluator cannot count steps,
 // cannot tell which verb a list belongs to, and mistakes an argument named "constructor" for a class.
-import type { Effect, Touched } from "../../records/effect.ts";
-import { compileCall, compileLoop } from "./calls.ts";
+import { compileCall, compileLoop, type Place } from "./calls.ts";
 import { contains, equals, order, type Written } from "./comparisons.ts";
 import type { Variables } from "./lists.ts";
 import { either } from "./loops.ts";
 import { childrenOf, descendants, fieldOf, listOf, loopOf, refuse, textOf, type Node } from "./syntax.ts";
-import { asBoolean, asText, calculate, fail, member, type Value } from "./values.ts";
-import type { Budget } from "../glob/automata.ts";
+import { asBoolean, asText, calculate, fail, member, type Value, type Frame, type Run } from "./values.ts";
 import { freshBudget } from "../glob/relations.ts";
 import { guardOf } from "../rule-guards.ts";
-
-/** A piece of evidence: a result, with the verbs of the step that it is the result of. */
-export interface Cited extends Touched {
-  ok: boolean;
-  agent: string;
-  /** The same with its masks read as plain characters. It must meet `needs` too, or a wildcard would prove anything. */
-  literal?: Cited;
-}
-
-export interface Frame extends Budget {
-  agent: string;
-  role: string;
-  depth: number;
-  effect: Effect;
-  cited: Cited | undefined;
-  variables: Value[];
-  strictCel: boolean;
-  /** Whether a comparison across types inside a list or a map was met and taken as false, or is to fail. */
-  mixedTypes: "unmet" | "met" | "fail";
-}
-
-export type Run = (frame: Frame) => Value;
-
-export interface Place {
-  variables: Variables;
-  /** Under an odd number of `!`. */
-  negated: boolean;
-}
 
 const NO_ENTRIES: readonly string[] = [];
 const TYPE_NAMES: ReadonlySet<string> = new Set([

@@ -1,9 +1,10 @@
 import type { ActionType } from "../../records/step.ts";
 import { cached } from "../bounded-cache.ts";
-import { compile, type Run } from "./compile.ts";
+import { compile } from "./compile.ts";
 import { comparedTexts, descendants, fieldOf, isName, parseCondition, refuse, type Node } from "./syntax.ts";
 import { argumentReads, type ArgumentRead } from "../rule-arguments.ts";
 import { clausesOf, type Clause } from "../rule-guards.ts";
+import type { Run } from "./values.ts";
 
 /** One CEL expression of a rule, and what can be known of it before it runs. */
 export interface Condition {

@@ -1,5 +1,4 @@
 import { parse } from "@marcbachmann/cel-js";
-import type { Frame } from "./compile.ts";
 import { convertsNoNumber, countCodePoints, STRING_FUNCTIONS } from "./strings.ts";
 import { refuse } from "./syntax.ts";
 import {
@@ -13,6 +12,7 @@ import {
   spend,
   typeName,
   type Value,
+  type Frame,
 } from "./values.ts";
 import type { Budget } from "../glob/automata.ts";
 

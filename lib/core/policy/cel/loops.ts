@@ -1,5 +1,4 @@
-import type { Frame, Run } from "./compile.ts";
-import { asBoolean, fail, isList, isMap, keysOf, spend, type Value } from "./values.ts";
+import { asBoolean, fail, isList, isMap, keysOf, spend, type Value, type Frame, type Run } from "./values.ts";
 
 /** Catching costs far more than a step. */
 const CATCH_COST = 50;

@@ -1,3 +1,4 @@
+import type { Effect, Touched } from "../../records/effect.ts";
 import type { Budget } from "../glob/automata.ts";
 
 /** JSON, plus CEL's ints as bigints and its types as symbols. */
@@ -5,6 +6,28 @@ export type Value = null | boolean | number | bigint | string | symbol | readonl
 export interface ValueMap {
   readonly [key: string]: Value;
 }
+
+/** A piece of evidence: a result, with the verbs of the step that it is the result of. */
+export interface Cited extends Touched {
+  ok: boolean;
+  agent: string;
+  /** The same with its masks read as plain characters. It must meet `needs` too, or a wildcard would prove anything. */
+  literal?: Cited;
+}
+
+export interface Frame extends Budget {
+  agent: string;
+  role: string;
+  depth: number;
+  effect: Effect;
+  cited: Cited | undefined;
+  variables: Value[];
+  strictCel: boolean;
+  /** Whether a comparison across types inside a list or a map was met and taken as false, or is to fail. */
+  mixedTypes: "unmet" | "met" | "fail";
+}
+
+export type Run = (frame: Frame) => Value;
 
 /** All that a failed evaluation throws. It is made once: a stack trace costs more than most rules, and a message might quote an argument. */
 const FAILURE = new Error("The rule could not be evaluated.");
