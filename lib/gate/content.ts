@@ -17,11 +17,11 @@ export interface TrajectoryContent {
   sources?: SourceIndex;
 }
 
-export interface Absorbed {
+export interface RecordedPayload {
   record: StepRecord;
   payload: StepPayload;
-  /** For a `memory.read`: what its entry brings. */
-  brought?: InheritedLabels;
+  /** For a `memory.read`: the labels of the entry that it read. */
+  inherited?: InheritedLabels;
   /** For a task: its labels, if they are already compiled. */
   labels?: LabelBook;
 }
@@ -39,13 +39,16 @@ export function baselineOf(content: TrajectoryContent): HandoffBaseline | undefi
   return (content.baseline ??= handoffBaseline({ goal, boundaries, ruleTexts }));
 }
 
-/** Might `absorb` learn more than the salt from this step? Other payloads need not be loaded. */
+/** Might `applyPayload` take more than the salt from this step? Other payloads need not be loaded. */
 export function addsLabels({ effect, terms }: StepRecord): boolean {
   if (effect.type === "result") return effect.labels !== undefined;
   return effect.type === "task" || terms?.entry !== undefined;
 }
 
-export function* applyPayload(content: TrajectoryContent, { record, payload, brought, labels }: Absorbed): Work {
+export function* applyPayload(
+  content: TrajectoryContent,
+  { record, payload, inherited, labels }: RecordedPayload,
+): Work {
   const { action } = payload;
   content.salt ??= payload.salt;
   // An observed task that was refused makes no grant, but its values must still stay out of later records.
@@ -57,7 +60,7 @@ export function* applyPayload(content: TrajectoryContent, { record, payload, bro
     const text = action.type === "result" ? (action.content ?? "") : "";
     yield* (content.sources ??= new SourceIndex()).learn(label, text.slice(start, end));
   }
-  if (!brought || !hasHappened(record)) return;
-  content.labels = content.labels.with(brought.labels);
-  for (const { label, text } of brought.sources) yield* (content.sources ??= new SourceIndex()).learn(label, text);
+  if (!inherited || !hasHappened(record)) return;
+  content.labels = content.labels.with(inherited.labels);
+  for (const { label, text } of inherited.sources) yield* (content.sources ??= new SourceIndex()).learn(label, text);
 }

@@ -1,20 +1,23 @@
 import { notesHash } from "./payloads.ts";
 import { saltedHash } from "../core/transitions/seal.ts";
-import { proposeStep, type State } from "../core/transitions/steps.ts";
+import { checkInputOf, proposeStep, type State } from "../core/transitions/steps.ts";
 import { redact } from "../extract/labels/redact.ts";
 import { labelsHeldBack } from "../core/checks/apply-step.ts";
 import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
-import type { Place, StepRecord } from "../core/records/record.ts";
+import type { Place, StepFacts, StepRecord } from "../core/records/record.ts";
 import type { Action } from "../core/records/step.ts";
-import { withMaskingNoted } from "./masked-rules.ts";
 import type { Prepared } from "./prepare.ts";
+import { contextOf } from "../core/checks/decide.ts";
+import { evaluateRules, maskedName } from "../core/checks/rule-outcomes.ts";
+import type { Effect, RealOutcome } from "../core/records/effect.ts";
+import { VERBS } from "../core/records/scope.ts";
 
 export interface Judged {
   record: StepRecord;
   payload?: StepPayload;
 }
 
-/** The quick part of a step's way: its record at `place`, and the payload to store beside it. It changes nothing. */
+/** Decides a prepared step. Gives its record at `place`, and the payload to store beside it. It changes nothing. */
 export function judge(state: State, prepared: Prepared, place: Place): Judged {
   const { facts, unmasked, matches } = prepared;
   const record = proposeStep(state, unmasked ? withMaskingNoted(state, facts, unmasked, place.time) : facts, place);
@@ -28,13 +31,13 @@ export function judge(state: State, prepared: Prepared, place: Place): Judged {
   return { record, payload };
 }
 
-/** Notes what was redacted, and what a memory entry brings its readers. */
+/** Adds what was redacted, and the labels that a memory entry's readers inherit. */
 function withNotes(bare: StepPayload, prepared: Prepared, record: StepRecord): StepPayload {
   const payload = { ...bare };
   const heldBack = labelsHeldBack(record);
   if (record.verdict === "redact") payload.redactions = prepared.matches.filter(({ label }) => heldBack.has(label));
   if (payload.action.type === "memory.write") {
-    payload.brings = broughtBy(payload.action, prepared, record.enforced ? heldBack : new Set());
+    payload.brings = inheritedLabelsOf(payload.action, prepared, record.enforced ? heldBack : new Set());
   }
   return payload;
 }
@@ -43,7 +46,7 @@ export function redactedContent({ action, redactions }: StepPayload): string | u
   return redactions && "content" in action ? redact(action.content ?? "", redactions) : undefined;
 }
 
-function broughtBy(
+function inheritedLabelsOf(
   write: Action & { type: "memory.write" },
   { matches, labels: book }: Prepared,
   removed: Set<string>,
@@ -57,4 +60,44 @@ function broughtBy(
     .filter(({ label }) => !selfFinding.has(label))
     .map(({ label, start, end }) => ({ label, text: write.content.slice(start, end) }));
   return { labels, sources };
+}
+
+/** A rule whose outcome on the real effect differs from its outcome on the masked one. */
+interface MaskingDifference {
+  name: string;
+  real: RealOutcome;
+  seen: RealOutcome;
+}
+
+/** Adds what a verifier needs to reach the real verdict from the masked effect. It adds no labelled value. */
+function withMaskingNoted(state: State, facts: StepFacts, unmasked: Effect, time: string): StepFacts {
+  const differences = maskingDifferences(state, facts, unmasked, time);
+  const effect = { ...facts.effect };
+  if (state.governance.semantics.seesThroughMasks) {
+    // `extract` gives both effects the same list where it masked nothing.
+    const verbs = VERBS.filter((verb) => effect[verb] !== unmasked[verb]);
+    if (verbs.length > 0) effect.maskedVerbs = verbs;
+    if (differences.length > 0)
+      effect.realOutcomes = Object.fromEntries(differences.map(({ name, real }) => [name, real]));
+  } else {
+    const masked = differences.filter(isWeakened).map(({ name }) => name);
+    if (masked.length > 0) effect.masked = masked;
+  }
+  return { ...facts, effect };
+}
+
+function maskingDifferences(state: State, facts: StepFacts, unmasked: Effect, time: string): MaskingDifference[] {
+  const context = contextOf(checkInputOf(state, facts, time), facts);
+  const outcomesOn = (effect: Effect): Map<string, RealOutcome> =>
+    new Map(evaluateRules(context, effect).map((one) => [maskedName(one), one.outcome]));
+  const [real, seen] = [outcomesOn(unmasked), outcomesOn(facts.effect)];
+  return [...new Set([...real.keys(), ...seen.keys()])]
+    .sort()
+    .map((name): MaskingDifference => ({ name, real: real.get(name) ?? "none", seen: seen.get(name) ?? "none" }))
+    .filter((rule) => rule.real !== rule.seen);
+}
+
+/** Masking took away its objection, or made it a permit. */
+function isWeakened({ real, seen }: MaskingDifference): boolean {
+  return (seen === "none" && real !== "permits") || (real === "none" && seen === "permits");
 }

@@ -7,7 +7,7 @@ import type { Policy } from "../core/records/policy.ts";
 import type { Scope } from "../core/records/scope.ts";
 import type { Step } from "../core/records/step.ts";
 
-interface Setting {
+interface NameContext {
   policy: Policy;
   trajectory: Trajectory;
   matcher: LabelMatcher;
@@ -23,7 +23,7 @@ export function assertUnlabelled(matcher: LabelMatcher, field: string, text: str
 }
 
 /** Names stay on the ledger for ever and cannot be masked, so one that holds a labelled value is refused. */
-export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher }: Setting): void {
+export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher }: NameContext): void {
   if (matcher.isEmpty) return;
   const check = (field: string, text: string | undefined): void => assertUnlabelled(matcher, field, text);
   // A name that the ledger already has gives nothing more away.

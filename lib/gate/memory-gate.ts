@@ -1,6 +1,5 @@
 import { generatePrivateKeyPem, signerFromPem } from "../core/crypto/signature.ts";
 import { foundingRecord, governanceFrom, seal, type Sealed } from "../core/transitions/seal.ts";
-import { opensException, proposeException } from "../core/transitions/steps.ts";
 import { applyToTrajectory, emptyTrajectory } from "../core/transitions/trajectory.ts";
 import { complete } from "../extract/labels/pace.ts";
 import { enact } from "../core/governance/enact.ts";
@@ -10,18 +9,29 @@ import type { Decision } from "../core/records/decision.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import type { MotionBody } from "../core/records/motion.ts";
 import type { Policy } from "../core/records/policy.ts";
-import { GOVERNANCE_CHAIN, type Place, RECORD_VERSION, type StepSource } from "../core/records/record.ts";
+import {
+  GOVERNANCE_CHAIN,
+  type LedgerRecord,
+  type Place,
+  RECORD_VERSION,
+  type StepSource,
+} from "../core/records/record.ts";
 import type { Step } from "../core/records/step.ts";
-import { applyPayload, emptyContent } from "./content.ts";
+import { emptyContent } from "./content.ts";
 import { decisionOf } from "./decision.ts";
-import { judge, type Judged } from "./judge.ts";
-import { prepare, type Recalled, type GateState } from "./prepare.ts";
-import { recordedAlready } from "./same-step.ts";
+import type { Judged } from "./judge.ts";
+import type { FoundMemory } from "./prepare.ts";
+import { recordedAlready, runStep, type StepTarget } from "./pipeline.ts";
 import { rulesShownBy, stateToken } from "./tokens.ts";
 
 interface Options {
   /** `gate` enforces. `events` observes, and `import` also lets an unlisted agent open a task. */
   source?: StepSource;
+}
+
+interface TrajectoryInMemory extends StepTarget {
+  /** A redacted step that is sent again needs its payload for the answer. */
+  redacted: Map<string, Judged>;
 }
 
 /** The gate without a ledger, credentials or votes: for scenarios, replays and learning. The kernel is the same. */
@@ -30,8 +40,8 @@ export class MemoryGate {
   /** Called with each record of a trajectory, in order. */
   onRecord?: (sealed: Sealed) => void;
   readonly #signer = signerFromPem(generatePrivateKeyPem());
-  readonly #scenes = new Map<string, GateState & { redacted: Map<string, Judged> }>();
-  readonly #memory = new Map<string, Recalled>();
+  readonly #states = new Map<string, TrajectoryInMemory>();
+  readonly #memory = new Map<string, FoundMemory>();
   #size = 1;
   #time: string;
 
@@ -43,30 +53,23 @@ export class MemoryGate {
 
   submit(step: Step, options: Options = {}): Decision {
     const judged = this.record(step, options);
-    const scene = this.scene(step.trajectory);
-    return decisionOf(scene, judged, { state: stateToken(scene, judged.record, this.#signer) });
+    const state = this.stateOf(step.trajectory);
+    return decisionOf(state, judged, { state: stateToken(state, judged.record, this.#signer) });
   }
 
   /** Extracts, decides and chains a step, without making an answer or signing a token. */
   record(step: Step, { source = "gate" }: Options = {}): Judged {
-    const scene = this.scene(step.trajectory);
-    const { governance, trajectory, content } = scene;
-    const known = recordedAlready(scene, step);
-    if (known) return scene.redacted.get(step.id) ?? { record: known };
+    const state = this.stateOf(step.trajectory);
+    const known = recordedAlready(state, step);
+    if (known) return state.redacted.get(step.id) ?? { record: known };
 
     const { action } = step;
-    const recalled = action.type === "memory.read" ? this.#memory.get(action.key) : undefined;
-    const presented = rulesShownBy(scene, step.state);
-    const prepared = complete(prepare(scene, { step, source, presented }, recalled));
-    const judged = judge({ governance, trajectory, entry: recalled?.entry }, prepared, this.#place(scene));
+    const memory = action.type === "memory.read" ? this.#memory.get(action.key) : undefined;
+    const judged = complete(runStep(state, { step, source, presented: rulesShownBy(state, step.state) }, memory));
     const { record, payload } = judged;
-    this.#append(scene, seal(record));
-    if (opensException(record)) this.#append(scene, seal(proposeException(governance, record, this.#place(scene))));
-    if (payload)
-      complete(applyPayload(content, { record, payload, brought: recalled?.brought, labels: prepared.labels }));
-    if (payload?.redactions) scene.redacted.set(step.id, judged);
-    const entry = action.type === "memory.write" ? trajectory.memory.get(action.key) : undefined;
-    if (entry?.index === record.index) this.#memory.set(record.terms!.key!, { entry, brought: payload?.brings });
+    if (payload?.redactions) state.redacted.set(step.id, judged);
+    const entry = action.type === "memory.write" ? state.trajectory.memory.get(action.key) : undefined;
+    if (entry?.index === record.index) this.#memory.set(record.terms!.key!, { entry, inherited: payload?.brings });
     return judged;
   }
 
@@ -74,7 +77,7 @@ export class MemoryGate {
   enact(body: MotionBody): void {
     assertSoundBody(this.governance.policy, body, { needsAuthorities: false });
     const target = body.kind === "revocation" && "grant" in body.target ? body.target : undefined;
-    if (target && !this.#scenes.get(target.trajectory)?.trajectory.grants.has(target.grant)) {
+    if (target && !this.#states.get(target.trajectory)?.trajectory.grants.has(target.grant)) {
       throw new HoldfastError("invalid", `Trajectory ${target.trajectory} has no grant ${target.grant}.`);
     }
     const place: Place = {
@@ -93,34 +96,35 @@ export class MemoryGate {
 
   /** Drops a trajectory that will get no more steps, so that a long replay needs no more memory than a short one. */
   forget(id: string): void {
-    for (const key of this.#scenes.get(id)?.trajectory.memory.keys() ?? []) {
+    for (const key of this.#states.get(id)?.trajectory.memory.keys() ?? []) {
       if (this.#memory.get(key)?.entry.chain === id) this.#memory.delete(key);
     }
-    this.#scenes.delete(id);
+    this.#states.delete(id);
   }
 
-  scene(id: string): GateState & { redacted: Map<string, Judged> } {
-    let scene = this.#scenes.get(id);
-    if (!scene) {
-      scene = {
-        governance: this.governance,
-        trajectory: emptyTrajectory(id),
-        content: emptyContent(),
-        redacted: new Map(),
-      };
-      this.#scenes.set(id, scene);
-    }
-    scene.governance = this.governance;
-    return scene;
+  stateOf(id: string): TrajectoryInMemory {
+    let state = this.#states.get(id);
+    if (!state) this.#states.set(id, (state = this.#emptyState(id)));
+    state.governance = this.governance;
+    return state;
   }
 
-  #place({ trajectory }: GateState): Place {
-    return { v: RECORD_VERSION, index: this.#size, time: this.#time, chain: trajectory.id, prev: trajectory.root };
-  }
-
-  #append({ trajectory }: GateState, sealed: Sealed): void {
-    this.#size += 1;
-    applyToTrajectory(trajectory, sealed, this.governance);
-    this.onRecord?.(sealed);
+  #emptyState(id: string): TrajectoryInMemory {
+    const trajectory = emptyTrajectory(id);
+    const append = (record: LedgerRecord): void => {
+      const sealed = seal(record);
+      this.#size += 1;
+      applyToTrajectory(trajectory, sealed, this.governance);
+      this.onRecord?.(sealed);
+    };
+    return {
+      governance: this.governance,
+      trajectory,
+      content: emptyContent(),
+      redacted: new Map(),
+      nextPlace: () => ({ v: RECORD_VERSION, index: this.#size, time: this.#time, chain: id, prev: trajectory.root }),
+      appendStep: ({ record }) => append(record),
+      appendException: append,
+    };
   }
 }

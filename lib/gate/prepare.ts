@@ -9,20 +9,19 @@ import type { Work } from "../extract/labels/pace.ts";
 import { sourcesOfResult } from "../extract/result-sources.ts";
 import type { Governance } from "../core/governance/state.ts";
 import type { MemoryEntry } from "../core/checks/state.ts";
-import type { NamedCommands } from "../core/policy/named-commands.ts";
+import { indexCommands, namedCommand, type NamedCommands } from "../core/policy/named-commands.ts";
 import { taskProblems } from "../core/policy/validate/validate.ts";
 import { hasHappened } from "../core/records/decision.ts";
-import type { HandoffScore } from "../core/records/effect.ts";
+import type { Effect, HandoffScore } from "../core/records/effect.ts";
 import { HoldfastError } from "../core/records/errors.ts";
-import { defined } from "../core/records/json.ts";
+import { defined, isJsonObject, type JsonObject } from "../core/records/json.ts";
 import type { InheritedLabels, LabelledSpan, StepPayload } from "../core/records/payload.ts";
-import type { StepFacts } from "../core/records/record.ts";
+import type { StepFacts, StepTerms } from "../core/records/record.ts";
 import type { Action, Step } from "../core/records/step.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
 import { assertUnlabelled, assertUnlabelledNames } from "./labelled-names.ts";
-import { addArguments } from "./rule-arguments.ts";
-import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
-import { termsOf } from "./terms.ts";
+import { maskJson } from "../extract/mask.ts";
+import { type Bound, boundsOf, grantFor } from "../core/checks/grants.ts";
 
 export interface GateState {
   governance: Governance;
@@ -31,9 +30,9 @@ export interface GateState {
 }
 
 /** A memory entry as a reader finds it. */
-export interface Recalled {
+export interface FoundMemory {
   entry: MemoryEntry;
-  brought?: InheritedLabels;
+  inherited?: InheritedLabels;
 }
 
 export interface Submission
@@ -49,9 +48,9 @@ export interface Prepared extends Omit<Extraction, "effect"> {
   labels: LabelBook;
 }
 
-/** The slow part of a step's way. It changes nothing, and yields now and then so that others are not held up. */
-export function* prepare(scene: GateState, submission: Submission, recalled?: Recalled): Work<Prepared> {
-  const { governance, trajectory, content } = scene;
+/** Extracts a step's effect and labels. It changes nothing, and yields now and then because it can be slow. */
+export function* prepare(state: GateState, submission: Submission, memory?: FoundMemory): Work<Prepared> {
+  const { governance, trajectory, content } = state;
   const { step, source, caller, presented, event, time, nonce } = submission;
   const { id, agent, action, grant, exception } = step;
   const { policy } = governance;
@@ -65,12 +64,12 @@ export function* prepare(scene: GateState, submission: Submission, recalled?: Re
     return { facts, matches: [], labels: content.labels };
   }
 
-  const labels = action.type === "task" ? labelsOfTask(scene, action) : content.labels;
+  const labels = action.type === "task" ? labelsOfTask(state, action) : content.labels;
   assertUnlabelledNames(step, { policy, trajectory, matcher: labels.matcher(policy) });
-  const sources = action.type === "result" ? sourcesOf(scene, agent, action) : undefined;
-  const carried = sources?.map(({ label }) => label) ?? broughtNames(recalled);
-  const runPatterns = (): string[] => trustedRunPatterns(scene, step);
-  const commands = (): NamedCommands => namedCommands(scene, step);
+  const sources = action.type === "result" ? sourcesOf(state, agent, action) : undefined;
+  const carried = sources?.map(({ label }) => label) ?? inheritedNames(memory);
+  const runPatterns = (): string[] => trustedRunPatterns(state, step);
+  const commands = (): NamedCommands => namedCommands(state, step);
   const extraction = yield* extract(action, {
     policy,
     labels,
@@ -79,7 +78,7 @@ export function* prepare(scene: GateState, submission: Submission, recalled?: Re
     commands,
     carried,
   });
-  if (action.type === "tool") addArguments(scene, extraction, action.args);
+  if (action.type === "tool") addArguments(state, extraction, action.args);
 
   const { effect, unmasked, matches } = extraction;
   const terms = termsOf(action);
@@ -109,15 +108,15 @@ function labelsOfTask({ governance, content }: GateState, task: Action & { type:
   return content.labels.with(named(task.labels));
 }
 
-function broughtNames(recalled: Recalled | undefined): string[] {
-  const { labels = [], sources = [] } = recalled?.brought ?? {};
+function inheritedNames(memory: FoundMemory | undefined): string[] {
+  const { labels = [], sources = [] } = memory?.inherited ?? {};
   return [...labels.map(({ name }) => name), ...sources.map(({ label }) => label)];
 }
 
-function sourcesOf(scene: GateState, agent: string, result: Action & { type: "result" }): LabelledSpan[] | undefined {
-  const subject = scene.trajectory.steps.get(result.of);
+function sourcesOf(state: GateState, agent: string, result: Action & { type: "result" }): LabelledSpan[] | undefined {
+  const subject = state.trajectory.steps.get(result.of);
   if (subject?.agent !== agent || !hasHappened(subject)) return undefined;
-  const spans = sourcesOfResult(result.content ?? "", subject.effect, scene.content.labels, scene.governance.policy);
+  const spans = sourcesOfResult(result.content ?? "", subject.effect, state.content.labels, state.governance.policy);
   return spans.length > 0 ? spans : undefined;
 }
 
@@ -128,4 +127,91 @@ function handoffOf(content: TrajectoryContent, action: Action): HandoffScore | u
   // A note that keeps nothing of the task is no summary of it, and so drops nothing.
   const keepsFacts = Boolean(baseline?.facts.length && score?.operational);
   return action.type === "delegate" || keepsFacts || score?.boundary ? score : undefined;
+}
+
+function mapValues<From, To>(
+  table: Record<string, From> | undefined,
+  map: (value: From) => To,
+): Record<string, To> | undefined {
+  return table && Object.fromEntries(Object.entries(table).map(([name, value]) => [name, map(value)]));
+}
+
+/** The part of an action that stays on the ledger for ever: its structure, without content or label values. */
+function termsOf(action: Action): StepTerms | undefined {
+  switch (action.type) {
+    case "task": {
+      const { scope, reserved, expires, uses, group } = action;
+      const labels = mapValues(action.labels, ({ allow, budget }) => defined({ allow, budget }));
+      const rules = mapValues(action.rules, (rule) => defined({ ...rule, text: undefined }));
+      return defined({ scope, reserved, labels, rules, expires, uses, group });
+    }
+    case "delegate":
+      return defined({ to: action.to, scope: action.scope, expires: action.expires, uses: action.uses });
+    case "memory.write":
+      return defined({ key: action.key, permits: action.permits, source: action.source });
+    case "memory.read":
+      return { key: action.key };
+    case "result":
+      return { of: action.of, ok: action.ok };
+    case "finish":
+      return defined({ ok: action.ok, utility: action.utility });
+    default:
+      return undefined;
+  }
+}
+
+/** Records only the arguments that some rule reads, masked. */
+function addArguments({ governance, trajectory, content }: GateState, extraction: Extraction, args: JsonObject): void {
+  const { effect } = extraction;
+  const pickFor = (one: Effect): JsonObject | undefined =>
+    uniteAny(governance.rules.pickArguments(args, one), trajectory.task?.rules?.pickArguments(args, one));
+  // A rule may apply to the real effect and not to the masked one, as `"pay" in effect.call` does.
+  const picked = uniteAny(pickFor(effect), extraction.unmasked && pickFor(extraction.unmasked));
+  if (!picked) return;
+  effect.args = picked;
+  if (extraction.matches.length === 0 && !extraction.unmasked) return;
+  extraction.unmasked = { ...(extraction.unmasked ?? effect), args: picked };
+  const matcher = content.labels.matcher(governance.policy);
+  effect.args = maskJson(picked, (text) => matcher.find(text, content.sources)) as JsonObject;
+}
+
+function uniteAny(first: JsonObject | undefined, second: JsonObject | undefined): JsonObject | undefined {
+  return first && second ? unite(first, second) : (first ?? second);
+}
+
+/** Both are parts of the same arguments, so where they differ, one lacks members or has `null` for a value not read. */
+function unite(first: JsonObject, second: JsonObject): JsonObject {
+  const members = new Map(Object.entries(first));
+  for (const [name, value] of Object.entries(second)) {
+    const other = members.get(name);
+    members.set(name, isJsonObject(other) && isJsonObject(value) ? unite(other, value) : (value ?? other ?? null));
+  }
+  return Object.fromEntries(members);
+}
+
+function boundsFor({ governance, trajectory }: GateState, step: Step): Bound[] {
+  const grant = grantFor(trajectory, step, step.action.type);
+  return grant ? boundsOf(governance.policy, grant) : [];
+}
+
+/** Only roles and the task can make an unknown program certain. Otherwise an agent could, by delegating to itself. */
+function trustedRunPatterns(state: GateState, step: Step): string[] {
+  const root = state.trajectory.task?.grant.id;
+  const trusted = boundsFor(state, step).filter(({ role, grant }) => role !== undefined || grant === root);
+  return trusted.flatMap(({ scope }) => scope.run ?? []);
+}
+
+/** The commands that a step's checks tell apart. */
+function namedCommands(state: GateState, step: Step): NamedCommands {
+  const { task } = state.trajectory;
+  const granted = boundsFor(state, step).flatMap(({ grant, scope }) => (grant === undefined ? [] : (scope.run ?? [])));
+  const ofScopes = indexCommands([
+    ...granted.map((pattern) => namedCommand(pattern, "pattern")),
+    ...(task?.step.terms?.reserved?.run ?? []).map((pattern) => namedCommand(pattern, "guarded")),
+  ]);
+  return (program) => [
+    ...ofScopes(program),
+    ...state.governance.rules.commands(program),
+    ...(task?.rules?.commands(program) ?? []),
+  ];
 }

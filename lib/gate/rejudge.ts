@@ -12,14 +12,14 @@ import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
 import type { Policy } from "../core/records/policy.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import { applyPayload } from "./content.ts";
-import { judge } from "./judge.ts";
-import { prepare, type Prepared, type GateState } from "./prepare.ts";
+import { runStep, type StepTarget } from "./pipeline.ts";
+import { type FoundMemory, type GateState, prepare, type Prepared } from "./prepare.ts";
 
 export interface PastStep {
   record: StepRecord;
   /** Absent once erased. */
   payload?: StepPayload;
-  brought?: InheritedLabels;
+  inherited?: InheritedLabels;
   /** The ledger's own governance, whose labels say what must stay masked. */
   real: Governance;
 }
@@ -30,47 +30,46 @@ const REFUSALS: Partial<Record<string, Finding>> = {
   invalid: { check: "flow", code: "check_threw", verdict: "block" },
 };
 
-/** Judges a recorded step again under the scene's policy, and teaches the scene's content what the step showed. */
-export function* rejudge(scene: GateState, past: PastStep): Work<{ judgement: Judgement; effect: Effect }> {
-  const { record, brought } = past;
-  let outcome: { judgement: Judgement; effect: Effect };
+/** Judges a recorded step again under the policy in `state`, and adds the step's labels to `state.content`. */
+export function* rejudge(state: GateState, past: PastStep): Work<{ judgement: Judgement; effect: Effect }> {
+  const { record, inherited } = past;
+  const { v, index, time, chain, prev } = record;
+  const place = { v, index, time, chain, prev };
+  const dryRun: StepTarget = { ...state, recorded: record, nextPlace: () => place, appendStep: () => {} };
+  const entry = entryOf(record);
+  const memory = entry && { entry, inherited };
   let prepared: Prepared | undefined;
+  let again: StepRecord;
   try {
-    prepared = yield* prepareAgain(scene, past);
-    const { v, index, time, chain, prev } = record;
-    const again = judge({ ...scene, entry: entryOf(record) }, prepared, { v, index, time, chain, prev }).record;
-    outcome = { judgement: judgementOf(again), effect: again.effect };
+    prepared = yield* prepareAgain(state, past, memory);
+    again = (yield* runStep(dryRun, prepared, memory)).record;
   } catch (error) {
     const finding = isHoldfastError(error) ? REFUSALS[error.code] : undefined;
     if (!finding) throw error;
-    outcome = { judgement: { verdict: "block", failed: [finding.check], findings: [finding] }, effect: record.effect };
+    // The step really happened, so later steps are still judged with its labels.
+    const payload = prepared?.payload ?? past.payload;
+    if (payload) yield* applyPayload(state.content, { record, payload, inherited });
+    return { judgement: { verdict: "block", failed: [finding.check], findings: [finding] }, effect: record.effect };
   }
-  const payload = prepared?.payload ?? past.payload;
-  if (payload) yield* applyPayload(scene.content, { record, payload, brought });
-  return { ...outcome, judgement: withRealMasks(outcome.judgement, scene, past) };
+  return { judgement: withRealMasks(judgementOf(again), state, past), effect: again.effect };
 }
 
 /** New rules may read other arguments and new labels match other text, so the content is read again if it is there. */
-function* prepareAgain(scene: GateState, past: PastStep): Work<Prepared> {
-  const { record, payload, brought, real } = past;
-  const facts = { ...factsOf(record), presented: scene.governance.rulesVersion };
+function* prepareAgain(state: GateState, past: PastStep, memory?: FoundMemory): Work<Prepared> {
+  const { record, payload, real } = past;
+  const facts = { ...factsOf(record), presented: state.governance.rulesVersion };
   if (!payload) {
-    const effect = effectUnder(scene.governance.policy, past);
-    return { facts: { ...facts, effect }, matches: [], labels: scene.content.labels };
+    const effect = effectUnder(state.governance.policy, past);
+    return { facts: { ...facts, effect }, matches: [], labels: state.content.labels };
   }
   const { id, agent, chain: trajectory, grant, evidence, exception, source, caller } = record;
   const step = defined({ id, agent, trajectory, action: payload.action, grant, evidence, exception });
-  const entry = entryOf(record);
   // Without the task no handoff is scored. No policy changes that score, so the recorded one stands.
-  const content = { ...scene.content, task: undefined };
+  const content = { ...state.content, task: undefined };
   // A task that was valid when it was written stays so.
   const { checksWrittenEntries } = semanticsAt(real, record.index);
-  const governance = { ...scene.governance, semantics: { ...scene.governance.semantics, checksWrittenEntries } };
-  const prepared = yield* prepare(
-    { ...scene, governance, content },
-    { step, source, caller },
-    entry && { entry, brought },
-  );
+  const governance = { ...state.governance, semantics: { ...state.governance.semantics, checksWrittenEntries } };
+  const prepared = yield* prepare({ ...state, governance, content }, { step, source, caller }, memory);
   return { ...prepared, facts: { ...facts, effect: prepared.facts.effect } };
 }
 

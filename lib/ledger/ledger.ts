@@ -4,7 +4,7 @@ import type { Governance } from "../core/governance/state.ts";
 import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
 import { own } from "../core/records/json.ts";
 import type { Policy } from "../core/records/policy.ts";
-import { Attempt, type Machinery } from "./write/attempt.ts";
+import { Attempt, type AttemptContext } from "./write/attempt.ts";
 import type { Database } from "./database/database.ts";
 import { Damage } from "./integrity/damage.ts";
 import { type Halt, haltedBy, haltsAt } from "./integrity/halts.ts";
@@ -26,7 +26,7 @@ const STARVED_FROM = 3;
 /** A probe cannot show a full disk, so a real failure counts for this long, unless a later write works. */
 const FAILURE_COUNTS_MS = 5000;
 
-type Ending<Result> = { result: Result } | { refusal: HoldfastError };
+type Outcome<Result> = { result: Result } | { refusal: HoldfastError };
 
 export type LedgerOptions = Partial<Clocks>;
 
@@ -39,8 +39,8 @@ export class Ledger {
   readonly #keeper: HeadKeeper;
   #failure?: { error: Error; at: number };
   #probe?: Promise<void>;
-  readonly #machinery: Machinery;
-  readonly #turns: WriterLease;
+  readonly #context: AttemptContext;
+  readonly #lease: WriterLease;
   readonly #listeners = new Set<() => void>();
   readonly #commitListeners = new Set<(report: CommitReport) => void>();
 
@@ -52,27 +52,27 @@ export class Ledger {
     this.damage = new Damage(database);
     this.known = new KnownHead(keyring.dataDir, head.governance.ledger);
     this.#keeper = new HeadKeeper(this.known, (at) => this.checkpointOf(at));
-    const workspaces = new TrajectoryCache(this.store, this.damage, () => this.head);
+    const trajectories = new TrajectoryCache(this.store, this.damage, () => this.head);
     const writer = new Writer(database, keyring, head, {
       onAdvance: (): void => this.#listeners.forEach((listener) => listener()),
       onCommit: (report): void => {
-        if (report.fate !== "outrun") this.#noteOutcome(report.fate === "committed" ? undefined : report.fate);
+        if (report.result !== "outrun") this.#noteOutcome(report.result === "committed" ? undefined : report.result);
         this.#commitListeners.forEach((listener) => listener(report));
       },
       onReset: (wasOutrun): void => {
-        workspaces.reset();
-        if (wasOutrun) this.#turns.noteRival();
+        trajectories.reset();
+        if (wasOutrun) this.#lease.noteOtherWriter();
       },
     });
-    this.#turns = new WriterLease(database, () => writer.catchUp());
-    this.#machinery = {
+    this.#lease = new WriterLease(database, () => writer.catchUp());
+    this.#context = {
       writer,
-      workspaces,
+      trajectories,
       clock,
       gateClock,
       store: this.store,
       locks: new Locks(),
-      recalls: new MemoryLookups(),
+      memory: new MemoryLookups(),
       damage: this.damage,
       haltsAt: (at): Halt[] => {
         const problem = writer.mismatch?.message ?? this.damage.unopenable;
@@ -83,17 +83,17 @@ export class Ledger {
 
   /** What this process knows to be on disk. Another may have written since: see `currentHead`. */
   get head(): Head {
-    return this.#machinery.writer.committed;
+    return this.#context.writer.committed;
   }
 
   /** By this process's clock, and never before the ledger's own time. */
   get now(): number {
-    return Math.max(this.#machinery.clock(), this.head.time);
+    return Math.max(this.#context.clock(), this.head.time);
   }
 
   /** Why no step is admitted, as far as this process knows. */
   get halts(): Halt[] {
-    return this.#machinery.haltsAt(this.head);
+    return this.#context.haltsAt(this.head);
   }
 
   async currentHalts(): Promise<Halt[]> {
@@ -103,7 +103,7 @@ export class Ledger {
 
   /** The database does not end as this process last saw it, so what is in memory cannot be built on. */
   get isAdrift(): boolean {
-    return this.#machinery.writer.mismatch !== undefined;
+    return this.#context.writer.mismatch !== undefined;
   }
 
   /** Tells the data folder of `head`, or throws. */
@@ -130,7 +130,7 @@ export class Ledger {
 
   /** Covers everything that any server has acknowledged. */
   async currentHead(): Promise<Head> {
-    await this.#machinery.writer.catchUp();
+    await this.#context.writer.catchUp();
     return this.head;
   }
 
@@ -184,22 +184,22 @@ export class Ledger {
    */
   async transact<Result>(work: (attempt: Attempt) => Promise<Result> | Result): Promise<Result> {
     for (let count = 1; count <= MOST_ATTEMPTS; count++) {
-      const run = (): Promise<Ending<Result> | undefined> => this.#attempt(work);
-      let ending: Ending<Result> | undefined;
+      const run = (): Promise<Outcome<Result> | undefined> => this.#attempt(work);
+      let outcome: Outcome<Result> | undefined;
       try {
-        ending = await (this.#turns.isContended ? this.#turns.inTurn(run, count >= STARVED_FROM) : run());
+        outcome = await (this.#lease.isContended ? this.#lease.inTurn(run, count >= STARVED_FROM) : run());
       } catch (error) {
         throw this.isAdrift && isHoldfastError(error, "corrupt") ? haltedBy(this.halts[0]!) : error;
       }
-      if (ending && "refusal" in ending) throw ending.refusal;
-      if (ending) return ending.result;
+      if (outcome && "refusal" in outcome) throw outcome.refusal;
+      if (outcome) return outcome.result;
     }
     throw new HoldfastError("busy", "The ledger kept changing while this was being decided. Send it again.");
   }
 
   /** Waits for what is staged, then closes the database. */
   async close(): Promise<void> {
-    await this.#machinery.writer.idle();
+    await this.#context.writer.idle();
     await this.database.close();
   }
 
@@ -207,30 +207,30 @@ export class Ledger {
     this.#failure = error === undefined ? undefined : { error, at: performance.now() };
   }
 
-  async #attempt<Result>(work: (attempt: Attempt) => Promise<Result> | Result): Promise<Ending<Result> | undefined> {
-    const { writer } = this.#machinery;
+  async #attempt<Result>(work: (attempt: Attempt) => Promise<Result> | Result): Promise<Outcome<Result> | undefined> {
+    const { writer } = this.#context;
     if (writer.isInDoubt) await writer.catchUp();
-    const attempt = new Attempt(this.#machinery);
-    let ending: Ending<Result> | undefined;
+    const attempt = new Attempt(this.#context);
+    let outcome: Outcome<Result> | undefined;
     try {
       try {
-        ending = { result: await work(attempt) };
+        outcome = { result: await work(attempt) };
       } catch (error) {
-        if (isHoldfastError(error)) ending = { refusal: error };
+        if (isHoldfastError(error)) outcome = { refusal: error };
         else if ((error as Error | undefined)?.name !== "RetryTransaction") throw error;
       } finally {
         attempt.unlock();
       }
-      const fate = await (attempt.staged ?? attempt.draft.flushed);
-      if (fate instanceof Error) throw fate;
+      const commit = await (attempt.staged ?? attempt.draft.flushed);
+      if (commit instanceof Error) throw commit;
       if (attempt.staged) {
-        if (fate !== "committed") return undefined;
+        if (commit !== "committed") return undefined;
         if (attempt.wrote !== "oversight") this.keepHead({ isDurable: attempt.wrote === "decision" });
-        return ending;
+        return outcome;
       }
       // An answer that wrote nothing has not shown that its state was the latest.
       await writer.catchUp();
-      return attempt.draft.fate ? undefined : ending;
+      return attempt.draft.discardedWith ? undefined : outcome;
     } finally {
       void (attempt.staged ?? attempt.draft.flushed).then(() => attempt.release());
     }

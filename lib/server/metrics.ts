@@ -62,11 +62,11 @@ export class Metrics {
     return { status: 200, type: this.#registry.contentType, body: await this.#registry.metrics() };
   }
 
-  #noteCommit({ entries, fate, seconds }: CommitReport): void {
+  #noteCommit({ entries, result, seconds }: CommitReport): void {
     if (!this.#tokenHash) return;
-    this.#commits.inc({ outcome: fate instanceof Error ? "failed" : fate });
+    this.#commits.inc({ outcome: result instanceof Error ? "failed" : result });
     this.#commitSeconds.observe(seconds);
-    if (fate !== "committed") return;
+    if (result !== "committed") return;
     this.#written.inc(entries.length);
     // A labelled counter is slow to find, so each is found once for a commit.
     const counts = new Map<string, number>();

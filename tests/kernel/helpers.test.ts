@@ -134,19 +134,19 @@ describe("evidence", () => {
 describe("an unlisted agent in a trace", () => {
   function traced(version, rules) {
     const { gate } = gateUnder(version, { rules: ruled(rules) });
-    const scene = gate.scene("t");
+    const state = gate.stateOf("t");
     const steps = [{ type: "task", goal: "Work." }, DEPLOY].map((action, index) => {
       const step = { id: `s${index}`, agent: "traced", trajectory: "t", action };
-      const prepared = complete(prepare(scene, { step, source: "spans", caller: "coder" }));
+      const prepared = complete(prepare(state, { step, source: "spans", caller: "coder" }));
       const place = {
         v: 1,
         index: index + 1,
         time: "2026-01-01T00:00:00.000Z",
         chain: "t",
-        prev: scene.trajectory.root,
+        prev: state.trajectory.root,
       };
-      const { record } = judge(scene, prepared, place);
-      applyToTrajectory(scene.trajectory, seal(record), gate.governance);
+      const { record } = judge(state, prepared, place);
+      applyToTrajectory(state.trajectory, seal(record), gate.governance);
       return record;
     });
     const { history, semantics } = gate.governance;

@@ -151,7 +151,7 @@ it("believes a noted outcome only under semantics 2, and only one that the rule 
   const verdictUnder = (version, r) => {
     const situation = {
       inForce: governanceUnder(version, gate.governance),
-      trajectory: gate.scene("t").trajectory,
+      trajectory: gate.stateOf("t").trajectory,
       now: 0,
       enforced: true,
     };

@@ -195,7 +195,7 @@ describe("records", () => {
         }
         applyToTrajectory(folded, seal(record), gate.governance);
       }
-      expect(folded).toEqual(gate.scene("t").trajectory);
+      expect(folded).toEqual(gate.stateOf("t").trajectory);
       expect(stored.join()).not.toMatch(/900.?12.?3456|Plain/);
     });
     fc.assert(property, { ...SEED, numRuns: 100 });
@@ -221,6 +221,6 @@ it("blocks on a check that throws, and still reports the others", () => {
   const { gate } = opened();
   const inForce = { ...gate.governance, rules: { evaluate: () => JSON.parse("") } };
   const step = { id: "x", agent: "a0", source: "gate", presented: 1, effect: { type: "file.write", write: ["b"] } };
-  const judgement = decide({ inForce, trajectory: gate.scene("t").trajectory, now: 0, enforced: true }, step);
+  const judgement = decide({ inForce, trajectory: gate.stateOf("t").trajectory, now: 0, enforced: true }, step);
   expect(judgement).toMatchObject({ verdict: "block", failed: ["scope", "rules"] });
 });

@@ -45,7 +45,10 @@ export function runScenario({ mode, entries }: Scenario, policy: Policy): Scenar
     });
   }
   const ids = new Set(outcomes.map(({ step }) => step.trajectory));
-  return { outcomes, trajectories: new Map([...ids].map((id) => [id, [...gate.scene(id).trajectory.steps.values()]])) };
+  return {
+    outcomes,
+    trajectories: new Map([...ids].map((id) => [id, [...gate.stateOf(id).trajectory.steps.values()]])),
+  };
 }
 
 function differencesFrom(expect: Expectation, { action }: Step, decision: Decision): string[] {

@@ -21,11 +21,11 @@ export interface LoadedTrajectory {
   /** A row after that one which the database lacks. It may have been this trajectory's. */
   missingAfter?: number;
   /** It holds changes that the ledger does not, and must not be used again. */
-  isSpoiled: boolean;
+  isDirty: boolean;
 }
 
 export function emptyLoadedTrajectory(id: string): LoadedTrajectory {
-  return { trajectory: emptyTrajectory(id), content: emptyContent(), lastIndex: -1, isSpoiled: false };
+  return { trajectory: emptyTrajectory(id), content: emptyContent(), lastIndex: -1, isDirty: false };
 }
 
 export async function isInTree(store: Store, { tree }: Head, { index, bytes }: RecordRow): Promise<boolean> {
@@ -34,30 +34,30 @@ export async function isInTree(store: Store, { tree }: Head, { index, bytes }: R
 }
 
 /**
- * Folds stored rows into a workspace. They must link up and end in the sealed tree, so an edited row stops the
+ * Folds stored rows into a loaded trajectory. They must link up and end in the sealed tree, so an edited row stops the
  * trajectory rather than changing it. For rows dropped from a chain's very end, see `missingAfter`.
  */
-export async function advance(workspace: LoadedTrajectory, rows: RecordRow[], store: Store, head: Head): Promise<void> {
+export async function advance(loaded: LoadedTrajectory, rows: RecordRow[], store: Store, head: Head): Promise<void> {
   const last = rows.at(-1);
   if (!last) return;
   const records = rows.map(unseal);
-  let { root } = workspace.trajectory;
+  let { root } = loaded.trajectory;
   for (const sealed of records) {
     const { index, chain, prev } = sealed.record;
-    if (prev !== root || chain !== workspace.trajectory.id)
+    if (prev !== root || chain !== loaded.trajectory.id)
       throw corrupt(index, "does not follow the one before it in its chain");
     root = sealed.root;
   }
   if (!(await isInTree(store, head, last))) throw corrupt(last.index, "is not the one in the tree");
-  for (const sealed of records) applyToTrajectory(workspace.trajectory, sealed, head.governance);
-  workspace.lastIndex = last.index;
-  if (head.governance.revocations.erased.has(workspace.trajectory.id)) return;
+  for (const sealed of records) applyToTrajectory(loaded.trajectory, sealed, head.governance);
+  loaded.lastIndex = last.index;
+  if (head.governance.revocations.erased.has(loaded.trajectory.id)) return;
   const steps = records.flatMap(({ record }) => (record.kind === "step" ? [record] : []));
-  await learnFrom(workspace.content, steps, store, head);
+  await applyPayloads(loaded.content, steps, store, head);
 }
 
-/** What a memory entry hands its readers. Its write is in another chain, so it is checked against the tree alone. */
-async function broughtBy(
+/** The labels that an entry's readers inherit. Its write is in another chain, so it is checked against the tree alone. */
+async function inheritedLabelsOf(
   { chain, index }: { chain: string; index: number },
   payload: StepPayload | undefined,
   store: Store,
@@ -72,17 +72,17 @@ async function broughtBy(
   return payload.brings;
 }
 
-async function learnFrom(content: TrajectoryContent, steps: StepRecord[], store: Store, head: Head): Promise<void> {
-  const teaching = steps.filter((step, place) => addsLabels(step) || (place === 0 && content.salt === undefined));
-  const indexes = teaching.flatMap(({ index, terms }) => (terms?.entry ? [index, terms.entry.index] : [index]));
+async function applyPayloads(content: TrajectoryContent, steps: StepRecord[], store: Store, head: Head): Promise<void> {
+  const relevant = steps.filter((step, place) => addsLabels(step) || (place === 0 && content.salt === undefined));
+  const indexes = relevant.flatMap(({ index, terms }) => (terms?.entry ? [index, terms.entry.index] : [index]));
   const payloads = await store.payloads<StepPayload>(indexes);
-  for (const record of teaching) {
+  for (const record of relevant) {
     const payload = payloads.get(record.index);
     if (!isAuthentic(record, payload)) {
       throw corrupt(record.index, OTHER_CONTENT);
     }
     const entry = record.terms?.entry;
-    const brought = entry && (await broughtBy(entry, payloads.get(entry.index), store, head));
-    await inSlices(applyPayload(content, { record, payload, brought }));
+    const inherited = entry && (await inheritedLabelsOf(entry, payloads.get(entry.index), store, head));
+    await inSlices(applyPayload(content, { record, payload, inherited }));
   }
 }

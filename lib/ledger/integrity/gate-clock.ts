@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { replaceFile } from "../keys/replace-file.ts";
+import { replaceFile } from "../keys/durable-files.ts";
 import type { Clocks } from "../write/stage.ts";
 
 /** Holds the clock of the server that last ran on the folder. */

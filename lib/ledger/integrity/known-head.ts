@@ -14,7 +14,7 @@ import { own } from "../../core/records/json.ts";
 import { idSchema } from "../../core/records/schemas/names.ts";
 import { decodeText } from "../../core/records/text.ts";
 import { type Head, originOf } from "../read/head.ts";
-import { replaceFile } from "../keys/replace-file.ts";
+import { replaceFile } from "../keys/durable-files.ts";
 
 const CHECKPOINT = "latest.checkpoint";
 const GOVERNANCE = "latest.governance";

@@ -7,7 +7,7 @@ import type { Governance } from "../../core/governance/state.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { defined } from "../../core/records/json.ts";
 import type { LostGovernance } from "../../core/records/record.ts";
-import { replaceFile } from "../keys/replace-file.ts";
+import { replaceFile } from "../keys/durable-files.ts";
 import type { Head } from "../read/head.ts";
 import type { Ledger } from "../ledger.ts";
 import type { Store } from "../read/store.ts";

@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { randomHex } from "../../core/crypto/hash.ts";
 
@@ -38,4 +38,16 @@ export function syncFolder(path: string): void {
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** A reader finds the old text or the new. With `flush`, so does the next start after a power cut. */
+export function replaceFile(path: string, text: string, { flush }: { flush: boolean }): void {
+  const draft = `${path}.${randomHex(8)}.tmp`;
+  try {
+    writeFileSync(draft, text, { flush });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  if (flush) syncFolder(dirname(path));
 }

@@ -1,31 +1,28 @@
 import { emptyContent } from "../../gate/content.ts";
+import { isAuthentic } from "../../gate/payloads.ts";
 import { timeAfter } from "../../core/governance/halts.ts";
 import type { Governance } from "../../core/governance/state.ts";
+import type { StepPayload } from "../../core/records/payload.ts";
 import { GOVERNANCE_CHAIN, OVERSIGHT_CHAIN } from "../../core/records/record.ts";
 import { millisecondsAt } from "../../core/records/time.ts";
-import type { Draft, CommitResult } from "./draft.ts";
+import { type CommitResult, type Draft, RetryTransaction } from "./draft.ts";
 import { type Damage, mayHaveBeen } from "../integrity/damage.ts";
 import { type Halt, haltedBy } from "../integrity/halts.ts";
 import type { Head } from "../read/head.ts";
 import type { Locks } from "./locks.ts";
-import type { MemoryLookups } from "../cache/memory-lookups.ts";
+import { type MemoryLookup, type MemoryLookups, memoryRowKey } from "../cache/memory-lookups.ts";
 import { type Clocks, Stage } from "./stage.ts";
-import type { Store } from "../read/store.ts";
-import type { LoadedTrajectory } from "../cache/loaded-trajectory.ts";
+import { corrupt, type Store } from "../read/store.ts";
+import { type LoadedTrajectory, OTHER_CONTENT } from "../cache/loaded-trajectory.ts";
 import type { Slot, TrajectoryCache } from "../cache/trajectory-cache.ts";
 import type { Writer } from "./writer.ts";
 
-/** Thrown inside a transaction whose footing has changed. The ledger runs it again. */
-export class RetryTransaction extends Error {
-  override readonly name = "RetryTransaction";
-}
-
-export interface Machinery extends Clocks {
+export interface AttemptContext extends Clocks {
   writer: Writer;
   store: Store;
-  workspaces: TrajectoryCache;
+  trajectories: TrajectoryCache;
   locks: Locks;
-  recalls: MemoryLookups;
+  memory: MemoryLookups;
   damage: Damage;
   haltsAt: (head: Head) => Halt[];
 }
@@ -34,24 +31,24 @@ export interface Machinery extends Clocks {
 export class Attempt {
   readonly draft: Draft;
   readonly store: Store;
-  readonly recalls: MemoryLookups;
+  readonly memory: MemoryLookups;
   readonly damage: Damage;
-  /** What the data folder must know of before it is acknowledged: people's decisions for good, and steps in passing. */
+  /** Decides how the head is saved to the data folder before the answer: flushed for a decision, unflushed for a step. */
   wrote?: "decision" | "step" | "oversight";
-  /** The fate of what it staged, if it has. */
+  /** How the commit of what it staged ends, if it has staged. */
   staged?: Promise<CommitResult>;
-  readonly #machinery: Machinery;
+  readonly #context: AttemptContext;
   readonly #slots: Slot[] = [];
   readonly #began: Governance;
   #unlock?: () => void;
 
-  constructor(machinery: Machinery) {
-    this.#machinery = machinery;
-    this.draft = machinery.writer.draft;
+  constructor(context: AttemptContext) {
+    this.#context = context;
+    this.draft = context.writer.draft;
     this.#began = this.governance;
-    this.damage = machinery.damage;
-    this.store = machinery.store;
-    this.recalls = machinery.recalls;
+    this.damage = context.damage;
+    this.store = context.store;
+    this.memory = context.memory;
   }
 
   /** With all that is staged. It may change across an `await`. */
@@ -60,16 +57,16 @@ export class Attempt {
   }
 
   get now(): number {
-    const { clock, gateClock = clock } = this.#machinery;
+    const { clock, gateClock = clock } = this.#context;
     return Math.max(gateClock(), this.draft.head.time);
   }
 
   get halts(): Halt[] {
-    return this.#machinery.haltsAt(this.draft.head);
+    return this.#context.haltsAt(this.draft.head);
   }
 
   get committedSize(): number {
-    return this.#machinery.writer.committed.tree.size;
+    return this.#context.writer.committed.tree.size;
   }
 
   /** A trajectory for an agent to write to. A halted gate does not even repeat an earlier answer. */
@@ -80,28 +77,50 @@ export class Attempt {
 
   /** Nothing else writes to the trajectory until this attempt has staged or given up. */
   async lockForMotion(id: string): Promise<LoadedTrajectory> {
-    this.#unlock = await this.#machinery.locks.take(id);
-    return this.peekWhole(id);
+    this.#unlock = await this.#context.locks.take(id);
+    return this.peekIntact(id);
   }
 
   /** As `peek`, for deciding on: it refuses a trajectory that was altered, or may have lost its end. */
-  async peekWhole(id: string): Promise<LoadedTrajectory> {
+  async peekIntact(id: string): Promise<LoadedTrajectory> {
     this.damage.assertUnaltered(id);
-    const workspace = await this.peek(id);
-    if (workspace.missingAfter === undefined) return workspace;
+    const loaded = await this.peek(id);
+    if (loaded.missingAfter === undefined) return loaded;
     // So that it is read again, in case the row is put back.
-    workspace.isSpoiled = true;
-    throw mayHaveBeen(workspace.missingAfter, `the last of trajectory ${id}`);
+    loaded.isDirty = true;
+    throw mayHaveBeen(loaded.missingAfter, `the last of trajectory ${id}`);
   }
 
   /** A trajectory to read. Others may write to it across an `await`. */
   async peek(id: string): Promise<LoadedTrajectory> {
     this.#assertCurrent();
-    const slot = this.#machinery.workspaces.hold(id, this.draft);
+    const slot = this.#context.trajectories.hold(id, this.draft);
     this.#slots.push(slot);
     await slot.ready;
-    if (this.governance.revocations.erased.has(id)) slot.workspace.content = emptyContent();
-    return slot.workspace;
+    if (this.governance.revocations.erased.has(id)) slot.loaded.content = emptyContent();
+    return slot.loaded;
+  }
+
+  /** Finds the entry that was written before the lookup began. One written since has been announced, and is newer. */
+  async loadMemory(lookup: MemoryLookup): Promise<void> {
+    await this.flush();
+    const [rowKey, size] = [memoryRowKey(lookup.key), this.committedSize];
+    this.damage.assertUnaltered(rowKey);
+    const row = await this.store.lastOfKey(rowKey, size);
+    const missing = await this.damage.lastMissing(row?.index ?? -1, size);
+    if (missing !== undefined) throw mayHaveBeen(missing, "the latest memory entry under this key");
+    if (!row) return;
+    const [writer, payloads] = await Promise.all([
+      this.peekIntact(row.chain),
+      this.store.payloads<StepPayload>([row.index]),
+    ]);
+    const entry = writer.trajectory.memory.get(lookup.key);
+    if (!entry || lookup.found) return;
+    const payload = payloads.get(entry.index);
+    const isErased = this.governance.revocations.erased.has(row.chain);
+    const write = writer.trajectory.steps.get(entry.step!)!;
+    if (!isErased && !isAuthentic(write, payload)) throw corrupt(entry.index, OTHER_CONTENT);
+    lookup.found = { entry, writer, inherited: isErased ? undefined : payload?.brings };
   }
 
   /** `write` must not wait. If it throws, none of its records is kept. */
@@ -111,12 +130,12 @@ export class Attempt {
     if (this.governance.policy !== this.#began.policy || this.governance.halts !== this.#began.halts)
       throw new RetryTransaction();
     if (this.staged) throw new Error("A transaction stages once.");
-    const stage = new Stage(this.draft.head, this.#machinery);
+    const stage = new Stage(this.draft.head, this.#context);
     let result: Result;
     try {
       result = write(stage);
     } catch (error) {
-      for (const workspace of stage.touched) workspace.isSpoiled = true;
+      for (const loaded of stage.touched) loaded.isDirty = true;
       throw error;
     }
     if (stage.entries.length === 0) return result;
@@ -127,7 +146,7 @@ export class Attempt {
     this.wrote =
       chain === OVERSIGHT_CHAIN ? "oversight" : kind === "vote" || chain === GOVERNANCE_CHAIN ? "decision" : "step";
     this.staged = this.draft.flushed;
-    this.#machinery.writer.commitSoon();
+    this.#context.writer.commitSoon();
     return result;
   }
 
@@ -142,10 +161,10 @@ export class Attempt {
   }
 
   release(): void {
-    for (const slot of this.#slots) this.#machinery.workspaces.release(slot);
+    for (const slot of this.#slots) this.#context.trajectories.release(slot);
   }
 
   #assertCurrent(): void {
-    if (this.draft.fate) throw new RetryTransaction();
+    if (this.draft.discardedWith) throw new RetryTransaction();
   }
 }

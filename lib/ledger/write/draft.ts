@@ -6,22 +6,27 @@ import type { StoredHead } from "../read/read-head.ts";
 /** How a batch ended. After `outrun`, another writer got there first and the work can be done again. */
 export type CommitResult = "committed" | "outrun" | Error;
 
-export interface Cut {
+/** Thrown inside a transaction when the state that it read has changed. The ledger then runs it again. */
+export class RetryTransaction extends Error {
+  override readonly name = "RetryTransaction";
+}
+
+export interface ClosedBatch {
   batch: Batch;
   /** The ledger once the batch is committed. */
   head: StoredHead;
-  settle: (fate: CommitResult) => void;
+  settle: (result: CommitResult) => void;
 }
 
 /** The ledger as it will be if all that is staged commits. It is thrown away whole when a commit fails. */
 export class Draft {
   readonly head: Head;
   /** Set once the draft is thrown away. */
-  fate?: Exclude<CommitResult, "committed">;
+  discardedWith?: Exclude<CommitResult, "committed">;
   /** Settles when all that is staged so far has committed or failed. */
   flushed: Promise<CommitResult> = Promise.resolve("committed");
   #base: Base;
-  #open?: Omit<Cut, "head">;
+  #open?: Omit<ClosedBatch, "head">;
 
   constructor({ tree, governance, oversightRoot, time, last }: StoredHead) {
     this.head = { tree: tree.clone(), governance, oversightRoot, time };
@@ -38,7 +43,7 @@ export class Draft {
   }
 
   /** Closes the open batch, if there is one. What is staged from now on goes into the next. */
-  cut(): Cut | undefined {
+  closeBatch(): ClosedBatch | undefined {
     const open = this.#open;
     if (!open) return undefined;
     this.#open = undefined;
@@ -48,8 +53,8 @@ export class Draft {
     return { batch: open.batch, settle: open.settle, head };
   }
 
-  discard(fate: Exclude<CommitResult, "committed">): void {
-    this.fate = fate;
-    this.cut()?.settle(fate);
+  discard(result: Exclude<CommitResult, "committed">): void {
+    this.discardedWith = result;
+    this.closeBatch()?.settle(result);
   }
 }

@@ -8,7 +8,8 @@ import { MOST_OPEN_EXCEPTIONS, motionIdAt } from "../../core/records/motion.ts";
 import { durationToMilliseconds } from "../../core/records/names.ts";
 import { ratificationOf } from "../../core/records/policy.ts";
 import type { LedgerRecord } from "../../core/records/record.ts";
-import { RetryTransaction, type Attempt } from "./attempt.ts";
+import type { Attempt } from "./attempt.ts";
+import { RetryTransaction } from "./draft.ts";
 import { Locks } from "./locks.ts";
 import type { Stage } from "./stage.ts";
 import { type RecordRow, type Store, unseal } from "../read/store.ts";
@@ -22,8 +23,8 @@ interface Candidate extends ExceptionFacts {
   expires: number;
 }
 
-/** `workspace` is absent for a trajectory that was altered. Its exception keeps its place. */
-type Loaded = Candidate & { workspace?: LoadedTrajectory };
+/** `owning` is its trajectory, and is absent if that was altered. Such an exception counts as open until it expires. */
+type LoadedCandidate = Candidate & { owning?: LoadedTrajectory };
 
 const countsOf = new WeakMap<Store, ExceptionCounts>();
 
@@ -56,7 +57,7 @@ class ExceptionCounts {
   ): Promise<Result> {
     const release = await this.#owners.take(owner);
     try {
-      await this.#follow(attempt);
+      await this.#catchUp(attempt);
       const { loaded, unread } = await this.#load(attempt, owner);
       return attempt.stage((stage) => {
         const open = loaded.filter((one) => isOpen(one, stage.governance, stage.time));
@@ -70,12 +71,12 @@ class ExceptionCounts {
     }
   }
 
-  async #follow(attempt: Attempt): Promise<void> {
+  async #catchUp(attempt: Attempt): Promise<void> {
     const release = await this.#reading.take("");
     try {
       const { governance, time } = attempt.draft.head;
       await attempt.flush();
-      if (attempt.draft.fate) throw new RetryTransaction();
+      if (attempt.draft.discardedWith) throw new RetryTransaction();
       const size = attempt.committedSize;
       const { allBefore } = governance.revocations;
       // All before it has lapsed, and after a rollback its indexes may have been given out twice.
@@ -89,7 +90,7 @@ class ExceptionCounts {
           PAGE,
         );
         // A discarded draft may not know the policy that these were made on.
-        if (attempt.draft.fate) throw new RetryTransaction();
+        if (attempt.draft.discardedWith) throw new RetryTransaction();
         this.#note(rows.flatMap(readable), attempt.governance);
         this.#next = rows.length === PAGE ? rows.at(-1)!.index + 1 : size;
       }
@@ -101,31 +102,31 @@ class ExceptionCounts {
   #note(records: LedgerRecord[], governance: Governance): void {
     for (const record of records) {
       if (record.kind === "vote" && record.outcome !== "open") {
-        for (const theirs of this.#byOwner.values()) theirs.delete(record.motion);
+        for (const candidates of this.#byOwner.values()) candidates.delete(record.motion);
       }
       const facts = record.kind === "motion" && exceptionFactsOf(record);
       if (!facts) continue;
       const { expires } = openMotion(record, versionOf(governance, record.version).policy);
-      const theirs = this.#byOwner.get(facts.owner) ?? new Map<string, Candidate>();
-      this.#byOwner.set(facts.owner, theirs.set(record.id, { ...facts, expires }));
+      const candidates = this.#byOwner.get(facts.owner) ?? new Map<string, Candidate>();
+      this.#byOwner.set(facts.owner, candidates.set(record.id, { ...facts, expires }));
     }
   }
 
   /** Loads trajectories until enough exceptions are seen to be open, or too few are left. Usually that takes none. */
-  async #load(attempt: Attempt, owner: string): Promise<{ loaded: Loaded[]; unread: number }> {
-    const theirs = this.#byOwner.get(owner) ?? new Map<string, Candidate>();
-    if (theirs.size < MOST_OPEN_EXCEPTIONS) return { loaded: [], unread: theirs.size };
+  async #load(attempt: Attempt, owner: string): Promise<{ loaded: LoadedCandidate[]; unread: number }> {
+    const candidates = this.#byOwner.get(owner) ?? new Map<string, Candidate>();
+    if (candidates.size < MOST_OPEN_EXCEPTIONS) return { loaded: [], unread: candidates.size };
     const closed: Candidate[] = [];
-    const loaded: Loaded[] = [];
+    const loaded: LoadedCandidate[] = [];
     const { governance, time } = attempt.draft.head;
-    const finished = await finishedAmong(attempt, [...theirs.values()]);
+    const finished = await finishedAmong(attempt, [...candidates.values()]);
     const left: Candidate[] = [];
-    for (const one of theirs.values()) {
+    for (const one of candidates.values()) {
       const hasLapsed = finished.has(one.trajectory) || exceptionLapse(one, { governance, root: undefined, now: time });
       (hasLapsed || time >= one.expires ? closed : left).push(one);
     }
     while (loaded.length < MOST_OPEN_EXCEPTIONS && loaded.length + left.length >= MOST_OPEN_EXCEPTIONS) {
-      for (const one of await Promise.all(left.splice(0, AT_ONCE).map((next) => withWorkspace(attempt, next)))) {
+      for (const one of await Promise.all(left.splice(0, AT_ONCE).map((next) => withTrajectory(attempt, next)))) {
         // The ledger's own time never goes back, where a clock may.
         if (!isOpen(one, attempt.governance, attempt.draft.head.time)) closed.push(one);
         else if (isOpen(one, attempt.governance, attempt.now)) loaded.push(one);
@@ -133,7 +134,7 @@ class ExceptionCounts {
     }
     // What closed them may only be staged.
     await attempt.flush();
-    for (const one of closed) theirs.delete(idOf(one));
+    for (const one of closed) candidates.delete(idOf(one));
     return { loaded, unread: left.length };
   }
 }
@@ -165,18 +166,18 @@ async function finishedAmong({ store, committedSize }: Attempt, candidates: Cand
   return new Set(ends.map(({ chain }) => chain));
 }
 
-async function withWorkspace(attempt: Attempt, candidate: Candidate): Promise<Loaded> {
+async function withTrajectory(attempt: Attempt, candidate: Candidate): Promise<LoadedCandidate> {
   try {
-    return { ...candidate, workspace: await attempt.peek(candidate.trajectory) };
+    return { ...candidate, owning: await attempt.peek(candidate.trajectory) };
   } catch (error) {
     if (isHoldfastError(error, "corrupt")) return candidate;
     throw error;
   }
 }
 
-function isOpen(one: Loaded, governance: Governance, now: number): boolean {
-  if (one.workspace?.isSpoiled) throw new RetryTransaction();
-  const trajectory = one.workspace?.trajectory;
+function isOpen(one: LoadedCandidate, governance: Governance, now: number): boolean {
+  if (one.owning?.isDirty) throw new RetryTransaction();
+  const trajectory = one.owning?.trajectory;
   const motion = trajectory?.exceptions.get(idOf(one));
   return trajectory && motion ? statusIn({ governance, trajectory }, motion, now) === "open" : now < one.expires;
 }

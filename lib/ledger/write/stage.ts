@@ -26,7 +26,7 @@ export interface Clocks {
 /** Records that commit together or not at all. It lives within one turn of the event loop. */
 export class Stage {
   readonly entries: Entry[] = [];
-  /** The workspaces that it has changed, which are spoiled if it is abandoned. */
+  /** The trajectories that it has changed, which become dirty if it is abandoned. */
   readonly touched = new Set<LoadedTrajectory>();
   /** What its records are dated. */
   readonly time: number;
@@ -63,11 +63,11 @@ export class Stage {
     return { v: RECORD_VERSION, index: this.#from + this.entries.length, time: this.#timeText, chain: name, prev };
   }
 
-  toTrajectory(workspace: LoadedTrajectory, record: LedgerRecord, beside: Pick<Entry, "payload" | "key"> = {}): void {
+  toTrajectory(loaded: LoadedTrajectory, record: LedgerRecord, beside: Pick<Entry, "payload" | "key"> = {}): void {
     const sealed = seal(record);
-    this.touched.add(workspace);
-    applyToTrajectory(workspace.trajectory, sealed, this.governance);
-    workspace.lastIndex = record.index;
+    this.touched.add(loaded);
+    applyToTrajectory(loaded.trajectory, sealed, this.governance);
+    loaded.lastIndex = record.index;
     this.entries.push({ sealed, payload: beside.payload, key: beside.key, about: record.chain });
   }
 

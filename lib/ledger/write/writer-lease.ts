@@ -4,7 +4,7 @@ import type { Database } from "../database/database.ts";
 /** How long after meeting another writer this one keeps taking turns. */
 const CONTENDED_MS = 1_000;
 /** How long a turn waits for its work: briefly, unless some of it keeps being outrun. */
-const PATIENCE_MS = { usual: 100, starved: 4_000 };
+const TURN_LIMIT_MS = { usual: 100, starved: 4_000 };
 
 interface Waiting {
   start: () => Promise<unknown>;
@@ -29,7 +29,7 @@ export class WriterLease {
     return this.#isRunning || performance.now() < this.#contendedUntil;
   }
 
-  noteRival(): void {
+  noteOtherWriter(): void {
     this.#contendedUntil = performance.now() + CONTENDED_MS;
   }
 
@@ -51,17 +51,17 @@ export class WriterLease {
 
   async #takeOne(): Promise<void> {
     const endTurn = await this.#database.takeTurn();
-    const patience = new AbortController();
+    const timer = new AbortController();
     try {
       await this.#catchUp();
       const waiting = this.#waiting.splice(0);
-      const limit = waiting.some(({ isStarved }) => isStarved) ? PATIENCE_MS.starved : PATIENCE_MS.usual;
+      const limit = waiting.some(({ isStarved }) => isStarved) ? TURN_LIMIT_MS.starved : TURN_LIMIT_MS.usual;
       await Promise.race([
         Promise.all(waiting.map(({ start }) => start())),
-        delay(limit, null, { signal: patience.signal }),
+        delay(limit, null, { signal: timer.signal }),
       ]);
     } finally {
-      patience.abort();
+      timer.abort();
       await endTurn();
     }
   }

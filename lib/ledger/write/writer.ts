@@ -1,7 +1,7 @@
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import type { Batch, Entry } from "./batch.ts";
 import type { Database } from "../database/database.ts";
-import { type Cut, Draft, type CommitResult } from "./draft.ts";
+import { type ClosedBatch, Draft, type CommitResult } from "./draft.ts";
 import { sealOf } from "../read/head.ts";
 import type { Keyring } from "../keys/keyring.ts";
 import { MOVED, MOVED_ADVICE } from "../database/moved.ts";
@@ -14,7 +14,7 @@ const NOT_NULL_VIOLATION = "23502";
 
 export interface CommitReport {
   entries: readonly Entry[];
-  fate: CommitResult;
+  result: CommitResult;
   seconds: number;
 }
 
@@ -34,7 +34,7 @@ export class Writer {
   readonly #keyring: Keyring;
   readonly #events: WriterEvents;
   /** Commits and catch-ups take turns, so the committed head moves in one place at a time. */
-  #lane: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
   #isCommitQueued = false;
   #queuedCatchUp?: Promise<void>;
   #latestCatchUp: Promise<void> = Promise.resolve();
@@ -60,10 +60,10 @@ export class Writer {
     if (this.#isCommitQueued) return;
     this.#isCommitQueued = true;
     process.nextTick(() =>
-      this.#inLane(async () => {
+      this.#enqueue(async () => {
         this.#isCommitQueued = false;
-        const cut = this.draft.cut();
-        if (cut) await this.#commit(cut);
+        const closed = this.draft.closeBatch();
+        if (closed) await this.#commit(closed);
       }),
     );
   }
@@ -72,7 +72,7 @@ export class Writer {
   catchUp(): Promise<void> {
     if (!this.#database.othersMayHaveWritten() && !this.#isInDoubt) return this.#latestCatchUp;
     return (this.#latestCatchUp = this.#queuedCatchUp ??=
-      this.#inLane(async () => {
+      this.#enqueue(async () => {
         this.#queuedCatchUp = undefined;
         const head = await readHead(this.#database, this.#keyring, this.committed).catch((error: unknown) => {
           this.#isInDoubt = true;
@@ -91,54 +91,54 @@ export class Writer {
 
   async idle(): Promise<void> {
     await this.draft.flushed;
-    await this.#lane;
+    await this.#queue;
   }
 
-  #inLane(work: () => Promise<void>): Promise<void> {
-    const done = this.#lane.then(work);
-    this.#lane = done.catch(() => undefined);
+  #enqueue(work: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(work);
+    this.#queue = done.catch(() => undefined);
     return done;
   }
 
-  async #commit({ batch, head, settle }: Cut): Promise<void> {
+  async #commit({ batch, head, settle }: ClosedBatch): Promise<void> {
     const began = performance.now();
-    let fate: CommitResult = "committed";
+    let result: CommitResult = "committed";
     try {
       await batch.commit(this.#database, sealOf(head, this.#keyring));
     } catch (error) {
-      fate = await this.#fateAfter(error, batch, head);
+      result = await this.#resultAfter(error, batch, head);
     }
-    if (fate === "committed") this.committed = head;
+    if (result === "committed") this.committed = head;
     else {
       this.#isInDoubt = true;
-      this.#reset(fate);
+      this.#reset(result);
     }
-    settle(fate);
-    this.#events.onCommit({ entries: batch.entries, fate, seconds: (performance.now() - began) / 1000 });
-    if (fate === "committed") this.#events.onAdvance();
+    settle(result);
+    this.#events.onCommit({ entries: batch.entries, result, seconds: (performance.now() - began) / 1000 });
+    if (result === "committed") this.#events.onAdvance();
   }
 
-  async #fateAfter(error: unknown, batch: Batch, head: StoredHead): Promise<CommitResult> {
+  async #resultAfter(error: unknown, batch: Batch, head: StoredHead): Promise<CommitResult> {
     const { code } = error as { code?: string };
     if (code === UNIQUE_VIOLATION || code === DEADLOCK || code === NOT_NULL_VIOLATION) return "outrun";
     if (code === MOVED) return new HoldfastError("unavailable", MOVED_ADVICE);
-    if (await this.#hasLanded(batch, head).catch(() => false)) return "committed";
+    if (await this.#wasCommitted(batch, head).catch(() => false)) return "committed";
     // A database's own message may quote the row that it refused.
     const cause = isHoldfastError(error) ? error.message : `The database refused the write (${code ?? "no code"}).`;
     return new HoldfastError("unavailable", `The ledger cannot record, so nothing is admitted. ${cause}`);
   }
 
   /** The commit may have happened with only its answer lost. Its seal covers every record, where a leaf covers one. */
-  async #hasLanded({ entries }: Batch, head: StoredHead): Promise<boolean> {
+  async #wasCommitted({ entries }: Batch, head: StoredHead): Promise<boolean> {
     // Another server may have written the very same bytes. That matters only to a receipt, which both would honour.
     if (entries.some(({ sealed }) => sealed.record.kind === "redemption")) return false;
     const sql = `SELECT FROM records WHERE "index" = $1 AND seal = $2`;
     return (await this.#database.query(sql, [head.last.index, sealOf(head, this.#keyring)])).length > 0;
   }
 
-  #reset(fate: Exclude<CommitResult, "committed">): void {
-    this.draft.discard(fate);
+  #reset(result: Exclude<CommitResult, "committed">): void {
+    this.draft.discard(result);
     this.draft = new Draft(this.committed);
-    this.#events.onReset(fate === "outrun");
+    this.#events.onReset(result === "outrun");
   }
 }

@@ -34,15 +34,15 @@ export function redeemReceipt(
     if (!equalBytes(utf8(request.receipt), utf8(receiptFor(ledger, attempt.governance, { chain, id })))) {
       throw new HoldfastError("conflict", "The receipt cannot be redeemed: this gate did not issue it.");
     }
-    const workspace = await attempt.lock(chain);
-    const { trajectory, content } = workspace;
+    const loaded = await attempt.lock(chain);
+    const { trajectory, content } = loaded;
     return attempt.stage((stage) => {
       const { governance } = stage;
       assertCredential(governance.policy, credential);
       const record = proposeRedemption(
         { governance, trajectory },
         { step: id, caller: credential.agent },
-        stage.place(workspace),
+        stage.place(loaded),
       );
       const { agent, passed, action } = trajectory.steps.get(id)!;
       if (saltedHash(content.salt ?? "", request.action) !== (passed ?? action)) {
@@ -51,7 +51,7 @@ export function redeemReceipt(
           "The receipt cannot be redeemed: the action differs from the one admitted.",
         );
       }
-      stage.toTrajectory(workspace, record);
+      stage.toTrajectory(loaded, record);
       return { id, trajectory: chain, agent, index: record.index };
     });
   });

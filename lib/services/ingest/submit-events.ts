@@ -7,13 +7,12 @@ import type { Submission } from "../../gate/prepare.ts";
 import { stateToken } from "../../gate/tokens.ts";
 import type { Attempt } from "../../ledger/write/attempt.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { recordSteps } from "../../ledger/write/record-steps.ts";
 import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { EventBatch } from "../../core/records/step.ts";
 import { type EventSigner, signerOf } from "./event-signer.ts";
-import { withRedactions } from "./recorded-steps.ts";
+import { recordSteps, withRedactions } from "./record-steps.ts";
 
 export interface EventsAnswer {
   head: string;
@@ -25,8 +24,8 @@ export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsA
   const { agent, from, events, head } = batch;
   let hashes: string[] | undefined;
   return ledger.transact(async (attempt) => {
-    const workspace = await attempt.lock(batch.trajectory);
-    const { trajectory, content } = workspace;
+    const loaded = await attempt.lock(batch.trajectory);
+    const { trajectory, content } = loaded;
     const { policy } = attempt.governance;
     const signer = signerOf(policy, trajectory, batch);
     const expected = eventCount(trajectory, agent);
@@ -41,7 +40,7 @@ export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsA
       throw new HoldfastError("broken_chain", "The events do not lead to the signed head.");
     }
     if (diverges(trajectory, run)) {
-      recordFork(attempt, workspace, { ...run, ...signer, head, signature: batch.signature });
+      recordFork(attempt, loaded, { ...run, ...signer, head, signature: batch.signature });
       throw new HoldfastError("fork", `${agent} has signed two different histories. The fork is recorded.`);
     }
 
@@ -49,13 +48,13 @@ export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsA
     const submissions = submissionsOf(batch, run, signer).slice(overlap.length);
     assertRecordable(trajectory, submissions);
     const known = await withRedactions(attempt, overlap);
-    const judged = [...known, ...(await recordSteps(attempt, workspace, submissions))];
+    const judged = [...known, ...(await recordSteps(attempt, loaded, submissions))];
 
     const { governance } = attempt;
-    const scene = { governance, trajectory, content };
+    const gateState = { governance, trajectory, content };
     // One token for the batch: it is the state after it that matters.
-    const state = stateToken(scene, judged.at(-1)!.record, ledger.signer(governance));
-    const decisions = judged.map((one) => decisionOf(scene, one, { state }));
+    const state = stateToken(gateState, judged.at(-1)!.record, ledger.signer(governance));
+    const decisions = judged.map((one) => decisionOf(gateState, one, { state }));
     // The token's changes come once too, with the last decision.
     for (const decision of decisions.slice(0, -1)) if (decision.changes) decision.changes = undefined;
     return { head, decisions };
@@ -85,9 +84,9 @@ function assertRecordable(trajectory: Trajectory, submissions: Submission[]): vo
 
 function recordFork(
   attempt: Attempt,
-  workspace: LoadedTrajectory,
+  loaded: LoadedTrajectory,
   fork: EventRun & EventSigner & { head: string; signature: string },
 ): void {
-  if (workspace.trajectory.forks.some(({ head }) => head === fork.head)) return;
-  attempt.stage((stage) => stage.toTrajectory(workspace, { ...stage.place(workspace), kind: "fork", ...fork }));
+  if (loaded.trajectory.forks.some(({ head }) => head === fork.head)) return;
+  attempt.stage((stage) => stage.toTrajectory(loaded, { ...stage.place(loaded), kind: "fork", ...fork }));
 }

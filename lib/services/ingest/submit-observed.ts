@@ -1,11 +1,11 @@
 import { assertCaller } from "../../core/transitions/steps.ts";
 import type { Submission } from "../../gate/prepare.ts";
-import { recordedAlready } from "../../gate/same-step.ts";
+import { recordedAlready } from "../../gate/pipeline.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { recordSteps } from "../../ledger/write/record-steps.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { ObservedStep } from "../../core/records/step.ts";
+import { recordSteps } from "./record-steps.ts";
 
 export interface Observation {
   source: "import" | "spans";
@@ -31,18 +31,18 @@ export function submitObserved(ledger: Ledger, { source, caller, steps, onConfli
   if (steps.some(({ trajectory }) => trajectory !== id))
     throw new HoldfastError("invalid", "The steps belong to several trajectories.");
   return ledger.transact(async (attempt) => {
-    const workspace = await attempt.lock(id);
-    const scene = { governance: attempt.governance, ...workspace };
-    assertCaller(scene.governance.policy, scene.trajectory, { agent: steps[0]!.agent, source, caller });
+    const loaded = await attempt.lock(id);
+    const gateState = { governance: attempt.governance, ...loaded };
+    assertCaller(gateState.governance.policy, gateState.trajectory, { agent: steps[0]!.agent, source, caller });
     // An erased step can no longer be compared, and must not come back.
-    const trustsIds = onConflict === "skip" || scene.governance.revocations.erased.has(id);
+    const trustsIds = onConflict === "skip" || gateState.governance.revocations.erased.has(id);
     const isKnown = (step: ObservedStep): boolean =>
-      trustsIds ? scene.trajectory.steps.has(step.id) : recordedAlready(scene, step) !== undefined;
+      trustsIds ? gateState.trajectory.steps.has(step.id) : recordedAlready(gateState, step) !== undefined;
     const submissions = steps
       .filter((step) => !isKnown(step))
       .map((step): Submission => ({ step, source, caller, time: step.time }));
-    const isNewTrajectory = workspace.lastIndex < 0;
-    const judged = await recordSteps(attempt, workspace, submissions);
+    const isNewTrajectory = loaded.lastIndex < 0;
+    const judged = await recordSteps(attempt, loaded, submissions);
     return { isNewTrajectory, records: judged.map(({ record }) => record), skipped: steps.length - judged.length };
   });
 }

@@ -1,23 +1,22 @@
 import { earnsReceipt } from "../../core/transitions/redemptions.ts";
 import { assertCaller } from "../../core/transitions/steps.ts";
 import { decisionOf } from "../../gate/decision.ts";
-import { recordedAlready } from "../../gate/same-step.ts";
+import { recordedAlready } from "../../gate/pipeline.ts";
 import { rulesShownBy, stateToken } from "../../gate/tokens.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { recordSteps } from "../../ledger/write/record-steps.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Step } from "../../core/records/step.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
 import { receiptFor } from "./receipts.ts";
-import { withRedactions } from "./recorded-steps.ts";
+import { recordSteps, withRedactions } from "./record-steps.ts";
 
 /** The gate: judges one step before it happens. The decision is on disk when this resolves. */
 export function submitStep(ledger: Ledger, credential: Credential, step: Step): Promise<Decision> {
   const caller = credential.agent;
   return ledger.transact(async (attempt) => {
-    const workspace = await attempt.lock(step.trajectory);
-    const { trajectory, content } = workspace;
+    const loaded = await attempt.lock(step.trajectory);
+    const { trajectory, content } = loaded;
     const { policy } = attempt.governance;
     assertCredential(policy, credential);
     const earlier = trajectory.steps.get(step.id);
@@ -33,13 +32,13 @@ export function submitStep(ledger: Ledger, credential: Credential, step: Step): 
     const presented = rulesShownBy({ governance: attempt.governance, trajectory }, step.state);
     const [judged] = known
       ? await withRedactions(attempt, [known])
-      : await recordSteps(attempt, workspace, [{ step, source: "gate", caller, presented }]);
+      : await recordSteps(attempt, loaded, [{ step, source: "gate", caller, presented }]);
 
     const { governance } = attempt;
     const { record } = judged!;
-    const scene = { governance, trajectory, content };
-    return decisionOf(scene, judged!, {
-      state: stateToken(scene, record, ledger.signer(governance)),
+    const gateState = { governance, trajectory, content };
+    return decisionOf(gateState, judged!, {
+      state: stateToken(gateState, record, ledger.signer(governance)),
       receipt: earnsReceipt(record) ? receiptFor(ledger, governance, record) : undefined,
     });
   });

@@ -58,10 +58,10 @@ export async function* judgementsUnder(
         continue;
       }
       const revocations = revocationsAt.get(record.governance) ?? real.revocations;
-      const scene = { governance: { ...real, policy, rules, revocations }, trajectory, content };
+      const state = { governance: { ...real, policy, rules, revocations }, trajectory, content };
       const payload = payloads.get(record.index);
-      const brought = payloads.get(record.terms?.entry?.index ?? -1)?.brings;
-      const { judgement, effect } = await inSlices(rejudge(scene, { record, payload, brought, real }));
+      const inherited = payloads.get(record.terms?.entry?.index ?? -1)?.brings;
+      const { judgement, effect } = await inSlices(rejudge(state, { record, payload, inherited, real }));
       // The recorded verdict with the new effect: what really passed, counted under this policy's labels.
       applyToTrajectory(trajectory, { ...sealed, record: { ...record, effect } }, real);
       yield [record.index, judgement];
