@@ -47,7 +47,7 @@ describe("a download", () => {
       yield "first";
       throw new Error("The database went away.");
     }
-    await expect(new Response(streamOf(lines())).text()).rejects.toThrow();
+    await expect(new Response(streamOf(lines())).text()).rejects.toThrow("The download failed.");
   });
 
   it("reads no further than was taken, and stops when it is cancelled", async () => {

@@ -120,7 +120,8 @@ describeOnPostgres("SIGTERM", (fresh) => {
 
     const ended = server.end("SIGTERM");
     await eventually(() => expect(stalled.status).toBe(503));
-    await expect(run.act(READ)).rejects.toThrow();
+    // It is told so on a connection that is still open, and finds nobody listening on a new one.
+    await expect(run.act(READ)).rejects.toThrow(/shutting down|fetch failed/);
     const { deliver, drop } = await held;
     await deliver().then(drop);
     expect(await ended).toBe(0);

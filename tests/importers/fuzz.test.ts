@@ -47,6 +47,7 @@ const SPLINTERS = ["", '"', "\\", "\\ud83d", "\0", "1e999", "{", "]", ",", "null
 
 test("a damaged file is read soundly or refused", async () => {
   const edit = fc.tuple(fc.nat(), fc.nat(6), fc.constantFrom(...SPLINTERS));
+  let checked = 0;
   const property = fc.asyncProperty(fc.constantFrom(...SAMPLES), fc.array(edit, { maxLength: 3 }), (sample, edits) => {
     const text = edits.reduce(
       (whole, [at, cut, put]) => whole.slice(0, at % whole.length) + put + whole.slice((at % whole.length) + cut),
@@ -55,11 +56,13 @@ test("a damaged file is read soundly or refused", async () => {
     let content;
     return orRefusal(() => (content = readFileContent(decodeText(Buffer.from(text))))).then(() => {
       if (!content) return;
+      checked += 1;
       for (const step of content.trajectories.flat()) parseWith(observedStepSchema, step);
       expectSound(judgeBatches([content.spans]));
     });
   });
   await fc.assert(property, RUNS);
+  expect(checked).toBeGreaterThan(RUNS.numRuns / 5);
 });
 
 test("whatever JSON is repaired to, the strict reader accepts", () => {

@@ -89,6 +89,7 @@ describe("delegation", () => {
       to: fc.integer({ min: 1, max: 3 }),
       write: fc.option(fc.subarray(patterns, { maxLength: 2 }), { freq: 3 }),
     });
+    let checked = 0;
     const property = fc.property(fc.array(hand, { maxLength: 10 }), (hands) => {
       const { act } = opened();
       const allowed = new Map([[0, paths.filter((path) => scope.write.some((pattern) => matches(pattern, path)))]]);
@@ -100,6 +101,7 @@ describe("delegation", () => {
         });
         const asked = paths.filter((path) => write?.some((pattern) => matches(pattern, path)));
         if (verdict !== "admit") continue;
+        checked += 1;
         expect(allowed.get(from)).toEqual(expect.arrayContaining(asked));
         allowed.set(to, write ? asked : allowed.get(from));
       }
@@ -110,6 +112,7 @@ describe("delegation", () => {
       }
     });
     fc.assert(property, { ...SEED, numRuns: 150 });
+    expect(checked).toBeGreaterThan(50);
   });
 
   it("goes 64 deep and no deeper", () => {

@@ -64,7 +64,7 @@ describeOnPostgres("moving an embedded ledger", (fresh) => {
     await to.query("DROP TRIGGER no_room ON records");
 
     await failAt("DEFERRED");
-    await expect(moveLedger(moving)).rejects.toThrow();
+    await expect(moveLedger(moving)).rejects.toThrow("disk_full");
     await expect(writer.open("frozen")).rejects.toMatchObject({ code: "unavailable" });
     await expect(openLedger({ dataDir })).rejects.toThrow("has not finished");
     await expect(moveLedger({ ...moving, to: elsewhere, destination: "second" })).rejects.toThrow("another database");

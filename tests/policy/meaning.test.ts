@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { describeChange } from "../../lib/authoring/meaning/meaning.ts";
 import { compileRules, type RuleInput } from "../../lib/core/policy/rules.ts";
 import { audienceAllowed, outside } from "../../lib/core/policy/scope.ts";
@@ -134,12 +134,16 @@ function judge(policy: Policy) {
 
 describe("a change that eases any step is never called narrowing or neutral", () => {
   const steps = fc.sample(input, { seed: 1, numRuns: 150 });
+  let checked = 0;
+  beforeEach(() => void (checked = 0));
+  afterEach(() => expect(checked).toBeGreaterThan(200));
   const check = ([before, after]: [Policy, Policy]) => {
     for (const [from, to] of [
       [before, after],
       [after, before],
     ] as const) {
       if (!["narrows", "neutral"].includes(describeChange(from, to).direction)) continue;
+      checked += 1;
       const [old, next] = [judge(from), judge(to)];
       expect(steps.find((step) => next(step) < old(step))).toBeUndefined();
     }

@@ -184,7 +184,9 @@ async function expectPeopleSignIn(ledger, { time, session, invite, identity }) {
   const roll = { ledger, database: ledger.database };
   const attempt = { person: "noor", password: PASSWORD, address: "127.0.0.1" };
   expect(await proveByPassword(roll, attempt)).toMatchObject({ person: "noor" });
-  await expect(proveByPassword(roll, { ...attempt, password: "another" })).rejects.toThrow();
+  await expect(proveByPassword(roll, { ...attempt, password: "another" })).rejects.toThrow(
+    "That id and password do not match.",
+  );
   expect(await proveByIdentity(roll, identity)).toMatchObject({ person: "ada" });
 
   // A session lasts 12 hours and an invite at most 30 days, so these are tried on the day of the fixture.

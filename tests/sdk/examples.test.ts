@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { PEMS, startTestServer, tokenOf } from "../support/ledger.ts";
@@ -24,6 +24,21 @@ it("the starter policy leaves ordinary work alone, and stops the rest", () => {
   const { status, stdout } = runCli(["check", "examples/starter.scenario.yaml"]);
   expect(stdout).toMatch(/(\d{2,}) steps, \1 expectations met/);
   expect(status).toBe(0);
+});
+
+it("the README's agent runs on the starter's ledger, with the token that init saved", async () => {
+  const readme = readFileSync(join(ROOT, "README.md"), "utf8");
+  const [, program] = /^```js\n([^]*?)^```/m.exec(readme);
+  const [, lines] = /^```sh\n(export HOLDFAST_TOKEN[^]*?)^```/m.exec(readme);
+  const home = scratch({ "project/agent.mjs": program, "project/package.json": "{}" });
+  const [cwd, env] = [join(home, "project"), { HOME: home, XDG_CONFIG_HOME: "" }];
+  mkdirSync(join(cwd, "node_modules"));
+  symlinkSync(ROOT, join(cwd, "node_modules/holdfast"));
+  expect(runCli(["init", "--starter"], { cwd, env }).status).toBe(0);
+  const server = await startTestServer({ dataDir: join(cwd, ".holdfast") }, null);
+  onTestFinished(() => server.close());
+  const shell = { cwd, env: { ...env, PATH: process.env.PATH, HOLDFAST_URL: server.url } };
+  expect((await run("sh", ["-c", lines], shell)).stdout).toBe("admit\n");
 });
 
 describeOnEmbedded("samples", (fresh) => {
