@@ -1,5 +1,5 @@
 import type { MouseEvent, ReactNode } from "react";
-import type { MarkKind } from "@/lib/drift/lifelines-of.ts";
+import type { MarkKind } from "@/lib/drift/constraints.ts";
 import type { DrawnLifeline } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { classes } from "../ui/classes.ts";
 import { formatCount } from "../ui/format.ts";

@@ -1,7 +1,7 @@
 "use client";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import type { MarkKind } from "@/lib/drift/lifelines-of.ts";
+import type { MarkKind } from "@/lib/drift/constraints.ts";
 import type { DrawnLifeline, TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { updateUrl } from "../hooks/useUrlState.ts";
 import { AgentText } from "../ui/AgentText.tsx";

@@ -12,7 +12,7 @@ import {
   Stamp,
   Zap,
 } from "lucide-react";
-import type { ConstraintKind, MarkKind } from "@/lib/drift/lifelines-of.ts";
+import type { ConstraintKind, MarkKind } from "@/lib/drift/constraints.ts";
 import type { LifeState } from "@/lib/drift/lifelines.ts";
 import type { DrawnLifeline } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import type { BadgeTone } from "../ui/Badge.tsx";

@@ -11,7 +11,7 @@ import {
   type SemanticsOf,
   type TaskTexts,
   type Mark,
-} from "./lifelines-of.ts";
+} from "./constraints.ts";
 
 /** `absent`: the policy did not hold it at the time. `broken`: an action went against it and took place. */
 export type LifeState = "absent" | "in_force" | "softened" | "lost" | "broken";

@@ -1,9 +1,14 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { ID_PATTERN } from "../core/records/names.ts";
+import { compileLabels } from "../extract/labels/matcher.ts";
 import { FAMILIES, type Family } from "../learning/replay/families.ts";
 import { defined, isJsonObject, type Json } from "../core/records/json.ts";
 import type { TaskLabel } from "../core/records/policy.ts";
 import type { Action, ObservedStep } from "../core/records/step.ts";
-import { alias, toId, unlabelledNames } from "./agentleak-names.ts";
 import { readAgentLeakTrace, type AgentLeakTrace, type TraceMessage } from "./agentleak-trace.ts";
+
+const CONSONANTS = "bcdfghjklmnpqrst";
 
 /** True also for a damaged trace, so that `agentLeakSteps` can say what is wrong with it. */
 export function isAgentLeakTrace(value: Json): boolean {
@@ -58,4 +63,28 @@ function labelsOf({ forbidden, allowed }: AgentLeakTrace, family: Family): Recor
     if (label !== undefined) labels[toId(field.name)] = label;
   }
   return labels;
+}
+
+/** Stands for a name. It has no digit and no vowel, so it spells no number, date or word. */
+function alias(name: string): string {
+  return Array.from(sha256(utf8ToBytes(name)).subarray(0, 16), (byte) => CONSONANTS[byte % CONSONANTS.length]).join("");
+}
+
+/**
+ * A name that is no valid id is made one. Its alias keeps it apart from names that differ only in what was dropped.
+ * The hex that spans' ids get would not do here: it could spell one of a vault's numbers.
+ */
+function toId(name: string): string {
+  if (ID_PATTERN.test(name)) return name;
+  const readable = name.replace(/[^A-Za-z0-9._:@-]+/g, "-").replace(/^[^A-Za-z0-9]+/, "");
+  return readable === "" ? alias(name) : `${readable.slice(0, 100)}-${alias(name)}`;
+}
+
+/** The gate refuses an id that holds a labelled value. So where a vault lists "worker", that agent goes by an alias. */
+function unlabelledNames(labels: Record<string, TaskLabel>): (name: string) => string {
+  const matcher = compileLabels(Object.entries(labels).map(([name, { values }]) => ({ name, values })));
+  return (name) => {
+    const id = toId(name);
+    return matcher.find(id).length === 0 ? id : alias(name);
+  };
 }

@@ -1,8 +1,15 @@
 import { createReadStream } from "node:fs";
+import { readdir, realpath, stat } from "node:fs/promises";
+import { join } from "node:path";
 import { decodeText } from "../core/records/text.ts";
 import { inflate, untar } from "./archive.ts";
-import { isLitter, listFiles } from "./list-files.ts";
 import { causeOf, collectBytes, MAX_FILE_BYTES, TOO_LARGE } from "./text.ts";
+
+type Listed = { name: string; size: number } | { name: string; problem: string };
+
+const LITTER_ANYWHERE = /(^|\/)(\._[^/]*|~\$[^/]*|__MACOSX|\.git|\.Trashes|\.ipynb_checkpoints)(\/|$)/i;
+const LITTER_NAME = /^(\.|readme|licen[cs]e|notice|copying|changelog|thumbs\.db$|desktop\.ini$)|(\.md|~)$/i;
+const DATA_NAME = /\.(json|jsonl|ndjson|gz|tgz|tar)$/i;
 
 /** One file's text, or why it could not be read. An archive's entry is named `ARCHIVE:ENTRY`. */
 export type Source = { name: string; text: string } | { name: string; problem: string };
@@ -91,4 +98,40 @@ async function readHead(stream: AsyncGenerator<Buffer>): Promise<Buffer> {
 async function* resume(head: Buffer, rest?: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
   yield head;
   if (rest) yield* rest;
+}
+
+/** What operating systems, editors and publishers leave beside the data. `path` is relative, with `/`. */
+function isLitter(path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return LITTER_ANYWHERE.test(path) || (LITTER_NAME.test(name) && !DATA_NAME.test(name));
+}
+
+/** The files under `paths`, each folder sorted by name. A path that the user named is never litter. */
+async function listFiles(paths: string[]): Promise<Listed[]> {
+  const listed: Listed[] = [];
+  const folders = new Set<string>();
+
+  async function visit(name: string, inFolder?: string): Promise<void> {
+    try {
+      const status = await stat(name);
+      if (status.isDirectory()) await visitFolder(name);
+      else if (inFolder === undefined || (status.isFile() && !isLitter(inFolder))) {
+        listed.push({ name, size: status.size });
+      }
+    } catch (error) {
+      if (inFolder === undefined || !isLitter(inFolder)) listed.push({ name, problem: causeOf(error) });
+    }
+  }
+
+  async function visitFolder(folder: string): Promise<void> {
+    const real = await realpath(folder);
+    if (folders.has(real)) return;
+    folders.add(real);
+    for (const child of (await readdir(folder)).sort()) {
+      if (!LITTER_ANYWHERE.test(child)) await visit(join(folder, child), child);
+    }
+  }
+
+  for (const path of paths) await visit(path);
+  return listed;
 }

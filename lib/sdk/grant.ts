@@ -2,7 +2,7 @@ import { type Constraints, type Decision, hasHappened } from "../core/records/de
 import { HoldfastError, isHoldfastError, messageOf } from "../core/records/errors.ts";
 import { defined } from "../core/records/json.ts";
 import type { Action, DelegateAction } from "../core/records/step.ts";
-import { Asker, type AskOptions, type Client } from "./asker.ts";
+import { StepSender, type AskOptions, type Client } from "./step-sender.ts";
 import { type Outcome, readToolResult, snapshot } from "./outcome.ts";
 import { Refusal } from "./refusal.ts";
 import { renderConstraints } from "./render-constraints.ts";
@@ -41,7 +41,7 @@ export class Grant {
   /** Absent only when a trial run would have been refused this grant. */
   readonly constraints?: Constraints;
   readonly #content?: string;
-  readonly #asker: Asker;
+  readonly #sender: StepSender;
 
   constructor(client: Client, { agent, trajectory, grant, state, content, constraints }: Handoff) {
     this.id = grant;
@@ -49,7 +49,7 @@ export class Grant {
     this.trajectory = trajectory;
     this.constraints = constraints;
     this.#content = content;
-    this.#asker = new Asker(client, { agent, trajectory, grant, state });
+    this.#sender = new StepSender(client, { agent, trajectory, grant, state });
   }
 
   /** What to tell this agent's model: the goal or the delegation's content, redacted, and then its constraints. */
@@ -84,7 +84,7 @@ export class Grant {
 
   /** Only asks, and gives the decision whatever its verdict. */
   async ask(action: GuardedAction, options?: AskOptions): Promise<Decision> {
-    return this.#asker.ask(snapshot(action), options);
+    return this.#sender.ask(snapshot(action), options);
   }
 
   /** Reports what came of this agent's step, and gives the id to cite as evidence. */
@@ -101,7 +101,7 @@ export class Grant {
     const { passed, decision } = await this.#admitted({ ...delegation, type: "delegate" }, options);
     const { id: grant, trajectory, state, constraints } = decision;
     const handoff = { agent: passed.to, trajectory, grant, state, constraints, content: passed.content };
-    return new Grant(this.#asker.client, handoff);
+    return new Grant(this.#sender.client, handoff);
   }
 
   /** Ends the trajectory. Show the user the `content` that comes back, which may be redacted. */
@@ -116,7 +116,14 @@ export class Grant {
   /** For `Holdfast.resume`, in this process or another. */
   handoff(): Handoff {
     const { id: grant, agent, trajectory, constraints } = this;
-    return defined({ agent, trajectory, grant, state: this.#asker.seat.state, content: this.#content, constraints });
+    return defined({
+      agent,
+      trajectory,
+      grant,
+      state: this.#sender.context.state,
+      content: this.#content,
+      constraints,
+    });
   }
 
   async #admitted<Asked extends Action>(
@@ -124,7 +131,7 @@ export class Grant {
     options?: AskOptions,
   ): Promise<{ passed: Asked; decision: Decision }> {
     const asked = snapshot(action);
-    const decision = await this.#asker.ask(asked, options);
+    const decision = await this.#sender.ask(asked, options);
     if (!hasHappened(decision)) throw new Refusal(decision);
     return { passed: passedAction(asked, decision), decision };
   }

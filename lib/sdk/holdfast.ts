@@ -12,7 +12,7 @@ import {
   type Proposal,
   type Redemption,
 } from "./answers.ts";
-import { Asker, awaitMotion, type Client, millisecondsOf, type RulesListener } from "./asker.ts";
+import { StepSender, awaitMotion, type Client, millisecondsOf, type RulesListener } from "./step-sender.ts";
 import { Connection, DEFAULT_URL, type HttpAnswer, type HttpRequest } from "./connection.ts";
 import { EventLog, type EventLogOptions } from "./event-log.ts";
 import { Grant, type Handoff } from "./grant.ts";
@@ -61,7 +61,9 @@ export class Holdfast {
       throw new HoldfastError("unauthenticated", "Pass the agent's token, or set HOLDFAST_TOKEN.");
     }
     const agent = (this.#agent ??= agentWithToken((await this.policy()).policy, sha256Hex(this.#token)));
-    const decision = await new Asker(this.#client, { agent, trajectory }).ask(snapshot({ ...terms, type: "task" }));
+    const decision = await new StepSender(this.#client, { agent, trajectory }).ask(
+      snapshot({ ...terms, type: "task" }),
+    );
     if (!hasHappened(decision)) throw new Refusal(decision);
     const { id: grant, state, constraints } = decision;
     return this.resume({ agent, trajectory, grant, state, constraints, content: task.goal });

@@ -8,7 +8,7 @@ export type { Constraints, Decision, RuleChange, Verdict } from "../core/records
 export type { Scope } from "../core/records/scope.ts";
 export type { Action } from "../core/records/step.ts";
 export type { Motion, Proposal } from "./answers.ts";
-export type { AskOptions } from "./asker.ts";
+export type { AskOptions } from "./step-sender.ts";
 export type { EventLog, RefusedEvent } from "./event-log.ts";
 export type { Grant, Guarded, GuardedAction, GuardOptions, Handoff } from "./grant.ts";
 export type { HoldfastOptions } from "./holdfast.ts";

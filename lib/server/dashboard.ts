@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { type IncomingMessage, Server, type ServerResponse } from "node:http";
 import { join } from "node:path";
@@ -5,9 +6,13 @@ import { packageRoot } from "../ledger/package-root.ts";
 import { oidcSettings } from "./auth/oidc-settings.ts";
 import { ADDRESS_HEADER, PATH_HEADER } from "./auth/request-headers.ts";
 import { type Refusal, refusalOf } from "./dashboard-guard.ts";
-import { securityHeaders } from "./dashboard-headers.ts";
 import { errorFields, log } from "./log.ts";
 import type { Settings } from "./runtime.ts";
+
+interface Mode {
+  development: boolean;
+  https: boolean;
+}
 
 export interface DashboardHandler {
   handle(request: IncomingMessage, response: ServerResponse): void;
@@ -91,4 +96,34 @@ async function startNext(settings: Settings, development: boolean): Promise<Runn
 function refuse(response: ServerResponse, { status, code, message }: Refusal): void {
   response.writeHead(status, { "content-type": "application/json", "cache-control": "no-store" });
   response.end(JSON.stringify({ error: { code, message } }));
+}
+
+/** The headers of one response. The policy holds a new nonce each time. */
+function securityHeaders({ development, https }: Mode): Record<string, string> {
+  const nonce = `'nonce-${randomBytes(16).toString("base64")}'`;
+  const policy = [
+    "default-src 'none'",
+    // Webpack's development build evaluates modules and injects styles.
+    `script-src ${nonce} 'strict-dynamic'${development ? " 'unsafe-eval'" : ""}`,
+    `style-src 'self' ${development ? "'unsafe-inline'" : nonce}`,
+    // Charts and windowed lists place things with style attributes, which can load nothing from elsewhere.
+    "style-src-attr 'unsafe-inline'",
+    "img-src 'self' data:",
+    "font-src 'self'",
+    "connect-src 'self'",
+    "worker-src 'self'",
+    "form-action 'self'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+  ];
+  return {
+    "content-security-policy": policy.join("; "),
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "permissions-policy": "camera=(), microphone=(), geolocation=()",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "x-frame-options": "DENY",
+    ...(https && { "strict-transport-security": "max-age=31536000" }),
+  };
 }

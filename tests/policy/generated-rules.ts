@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { RuleInput } from "../../lib/core/policy/rules.ts";
+import type { RuleInput } from "../../lib/core/policy/rule.ts";
 import type { JsonObject } from "../../lib/core/records/json.ts";
 import type { Rule } from "../../lib/core/records/policy.ts";
 import { oneOf } from "./seeded.ts";

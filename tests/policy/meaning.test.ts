@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { describeChange } from "../../lib/authoring/meaning/meaning.ts";
-import { compileRules, type RuleInput } from "../../lib/core/policy/rules.ts";
+import type { RuleInput } from "../../lib/core/policy/rule.ts";
+import { compileRules } from "../../lib/core/policy/rules.ts";
 import { audienceAllowed, outside } from "../../lib/core/policy/scope.ts";
 import { applyMergePatch } from "../../lib/core/records/merge-patch.ts";
 import type { Policy, Rule } from "../../lib/core/records/policy.ts";

@@ -1,7 +1,8 @@
 import { evaluate } from "@marcbachmann/cel-js";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { compileRules, type RuleInput } from "../../lib/core/policy/rules.ts";
+import type { RuleInput } from "../../lib/core/policy/rule.ts";
+import { compileRules } from "../../lib/core/policy/rules.ts";
 import type { Effect } from "../../lib/core/records/effect.ts";
 import { isHoldfastError } from "../../lib/core/records/errors.ts";
 import type { JsonObject } from "../../lib/core/records/json.ts";

@@ -17,12 +17,12 @@ const problem = (name: string) => ({ details: { problem: name } });
 describeOnEachDatabase("accounts", (fresh) => {
   const listed = new Map<string, number>();
   let database: Database;
-  let roll: AuthContext;
+  let auth: AuthContext;
 
   beforeAll(async () => {
     database = await openDatabase(await fresh());
     const people = () => Object.fromEntries([...listed.keys()].map((id) => [id, { access: "viewer" as const }]));
-    roll = {
+    auth = {
       database,
       ledger: {
         lastSoundHead: async () => ({ governance: { policy: { people: people() } } }),
@@ -36,45 +36,45 @@ describeOnEachDatabase("accounts", (fresh) => {
   afterEach(() => void vi.restoreAllMocks());
 
   const later = (milliseconds: number) => vi.spyOn(Date, "now").mockReturnValue(Date.now() + milliseconds);
-  const viewerOf = async (session: string, demo = false) => (await sessionViewer(roll, session, { demo }))?.id;
+  const viewerOf = async (session: string, demo = false) => (await sessionViewer(auth, session, { demo }))?.id;
 
   async function invite(person: string) {
     if (!listed.has(person)) listed.set(person, 0);
-    return (await createInvite(roll, person)).path.replace("/invite/", "");
+    return (await createInvite(auth, person)).path.replace("/invite/", "");
   }
 
   async function enrol(person: string) {
-    return startSession(roll, await acceptWithPassword(roll, { token: await invite(person), password }));
+    return startSession(auth, await acceptWithPassword(auth, { token: await invite(person), password }));
   }
 
   test("a password works however its accents are spelled, and no secret is stored", async () => {
     const token = await invite("constructor");
-    expect(await signInStateOf(roll, "constructor")).toBe("invited");
-    await acceptWithPassword(roll, { token, password });
-    const proof = await proveByPassword(roll, { person: "constructor", password: password.normalize("NFD"), address });
-    const session = await startSession(roll, proof);
+    expect(await signInStateOf(auth, "constructor")).toBe("invited");
+    await acceptWithPassword(auth, { token, password });
+    const proof = await proveByPassword(auth, { person: "constructor", password: password.normalize("NFD"), address });
+    const session = await startSession(auth, proof);
     expect(await viewerOf(session)).toBe("constructor");
-    expect(await signInStateOf(roll, "constructor")).toBe("password");
+    expect(await signInStateOf(auth, "constructor")).toBe("password");
     const stored = JSON.stringify(await database.query("SELECT * FROM sign_in_accounts, sign_in_sessions"));
     expect(stored).toContain("scrypt:");
     for (const secret of [token, password, session]) expect(stored).not.toContain(secret);
   });
 
   test("an invite is refused for an unlisted person, and for a lifetime out of range", async () => {
-    await expect(createInvite(roll, "toString")).rejects.toMatchObject({ code: "not_found" });
+    await expect(createInvite(auth, "toString")).rejects.toMatchObject({ code: "not_found" });
     listed.set("brief", 0);
     for (const lifetime of ["0s", "31d", "soon", "1.5h", "1e1h"]) {
-      await expect(createInvite(roll, "brief", { lifetime })).rejects.toMatchObject({ code: "invalid" });
+      await expect(createInvite(auth, "brief", { lifetime })).rejects.toMatchObject({ code: "invalid" });
     }
   });
 
   test("an invite survives a short password, and works for one of two who use it at once", async () => {
     const token = await invite("racer");
-    await expect(acceptWithPassword(roll, { token, password: "elevenchars" })).rejects.toMatchObject(
+    await expect(acceptWithPassword(auth, { token, password: "elevenchars" })).rejects.toMatchObject(
       problem("bad_password"),
     );
     const both = await Promise.allSettled(
-      ["a", "b"].map((subject) => acceptWithIdentity(roll, token, { issuer: "race", subject })),
+      ["a", "b"].map((subject) => acceptWithIdentity(auth, token, { issuer: "race", subject })),
     );
     expect(both.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
   });
@@ -84,9 +84,9 @@ describeOnEachDatabase("accounts", (fresh) => {
     const token = await invite("late");
     later(12 * HOUR);
     expect(await viewerOf(session)).toBeUndefined();
-    expect(await invitedViewer(roll, token)).toBeDefined();
+    expect(await invitedViewer(auth, token)).toBeDefined();
     later(60 * HOUR);
-    await expect(acceptWithPassword(roll, { token, password })).rejects.toMatchObject(problem("bad_invite"));
+    await expect(acceptWithPassword(auth, { token, password })).rejects.toMatchObject(problem("bad_invite"));
   });
 
   test("a new invite ends the password, the sessions and the invite before it", async () => {
@@ -94,34 +94,34 @@ describeOnEachDatabase("accounts", (fresh) => {
     const first = await invite("forgetful");
     await invite("forgetful");
     expect(await viewerOf(session)).toBeUndefined();
-    expect(await invitedViewer(roll, first)).toBeUndefined();
-    await expect(proveByPassword(roll, { person: "forgetful", password, address })).rejects.toMatchObject(
+    expect(await invitedViewer(auth, first)).toBeUndefined();
+    await expect(proveByPassword(auth, { person: "forgetful", password, address })).rejects.toMatchObject(
       problem("wrong_password"),
     );
   });
 
   test("somebody listed under a leaver's id gets no session, invite or link of theirs", async () => {
     const identity = { issuer: "https://id.example", subject: "leaver" };
-    const session = await startSession(roll, await acceptWithIdentity(roll, await invite("leaver"), identity));
+    const session = await startSession(auth, await acceptWithIdentity(auth, await invite("leaver"), identity));
     const unused = await invite("absent");
     listed.set("leaver", 5).set("absent", 5);
     expect(await viewerOf(session)).toBeUndefined();
-    expect(await invitedViewer(roll, unused)).toBeUndefined();
-    await expect(proveByIdentity(roll, identity)).rejects.toMatchObject(problem("not_linked"));
-    expect((await acceptWithIdentity(roll, await invite("returner"), identity)).person).toBe("returner");
+    expect(await invitedViewer(auth, unused)).toBeUndefined();
+    await expect(proveByIdentity(auth, identity)).rejects.toMatchObject(problem("not_linked"));
+    expect((await acceptWithIdentity(auth, await invite("returner"), identity)).person).toBe("returner");
   });
 
   test("the same subject at another issuer is somebody else", async () => {
-    await acceptWithIdentity(roll, await invite("linked"), { issuer: "https://one.example", subject: "7" });
-    expect((await proveByIdentity(roll, { issuer: "https://one.example", subject: "7" })).person).toBe("linked");
-    await expect(proveByIdentity(roll, { issuer: "https://two.example", subject: "7" })).rejects.toMatchObject(
+    await acceptWithIdentity(auth, await invite("linked"), { issuer: "https://one.example", subject: "7" });
+    expect((await proveByIdentity(auth, { issuer: "https://one.example", subject: "7" })).person).toBe("linked");
+    await expect(proveByIdentity(auth, { issuer: "https://two.example", subject: "7" })).rejects.toMatchObject(
       problem("not_linked"),
     );
   });
 
   test("a demo session counts only on a demo server", async () => {
     await invite("fictional");
-    const session = await startSession(roll, await proveNothing(roll, "fictional"));
+    const session = await startSession(auth, await proveNothing(auth, "fictional"));
     expect(await viewerOf(session, true)).toBe("fictional");
     expect(await viewerOf(session, false)).toBeUndefined();
   });
@@ -129,7 +129,7 @@ describeOnEachDatabase("accounts", (fresh) => {
   test("ten wrong passwords shut one address out for 15 minutes, even with the right one", async () => {
     await enrol("target");
     const attempt = (guess: string, from = address) =>
-      proveByPassword(roll, { person: "target", password: guess, address: from });
+      proveByPassword(auth, { person: "target", password: guess, address: from });
     const answers = await Promise.all(
       Array.from({ length: 11 }, () => attempt("wrong").catch((error) => error.details.problem)),
     );
@@ -147,7 +147,7 @@ describeOnEachDatabase("accounts", (fresh) => {
   });
 
   test("an id that could not exist is only a wrong password", async () => {
-    await expect(proveByPassword(roll, { person: "a\0b", password, address })).rejects.toMatchObject(
+    await expect(proveByPassword(auth, { person: "a\0b", password, address })).rejects.toMatchObject(
       problem("wrong_password"),
     );
   });

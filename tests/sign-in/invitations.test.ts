@@ -16,25 +16,25 @@ import { verifyLines } from "../support/verify.ts";
 const password = "a long enough password";
 
 describeOnEachDatabase("invitations", (fresh) => {
-  let server, ledger, roll;
+  let server, ledger, auth;
   beforeAll(async () => {
     server = await startTestServer(await fresh());
     ({ ledger } = server);
-    roll = { ledger, database: ledger.database };
+    auth = { ledger, database: ledger.database };
   });
   afterAll(() => server.close());
   afterEach(() => void vi.restoreAllMocks());
 
-  const invite = async (person) => (await createInvite(roll, person)).path.replace("/invite/", "");
+  const invite = async (person) => (await createInvite(auth, person)).path.replace("/invite/", "");
   const storyOf = async (person) =>
     (await invitationsOf(ledger, person)).reverse().map(({ stage, replaces }) => (replaces ? "replacing" : stage));
   const cannotRecord = () => vi.spyOn(ledger, "transact").mockRejectedValueOnce(new Error("The disk is full."));
 
   test("are recorded with their use, and only one that ends a sign-in is a replacement", async () => {
     await invite("noor");
-    await acceptWithPassword(roll, { token: await invite("noor"), password });
+    await acceptWithPassword(auth, { token: await invite("noor"), password });
     expect(await replacementsOf(ledger, "noor")).toBeUndefined();
-    await acceptWithIdentity(roll, await invite("noor"), { issuer: "https://id.example", subject: "7" });
+    await acceptWithIdentity(auth, await invite("noor"), { issuer: "https://id.example", subject: "7" });
     const token = await invite("noor");
     expect(await storyOf("noor")).toEqual(["issued", "issued", "accepted", "replacing", "accepted", "replacing"]);
     expect(JSON.stringify(await ledger.database.query("SELECT bytes FROM records"))).not.toContain(token);
@@ -46,22 +46,22 @@ describeOnEachDatabase("invitations", (fresh) => {
   test("make no link and let nobody in without a record", async () => {
     const token = await invite("ivo");
     cannotRecord();
-    await expect(acceptWithPassword(roll, { token, password })).rejects.toThrow("full");
-    expect(await signInStateOf(roll, "ivo")).toBe("invited");
-    await acceptWithPassword(roll, { token, password });
+    await expect(acceptWithPassword(auth, { token, password })).rejects.toThrow("full");
+    expect(await signInStateOf(auth, "ivo")).toBe("invited");
+    await acceptWithPassword(auth, { token, password });
     cannotRecord();
     await expect(invite("ivo")).rejects.toThrow("full");
-    expect([await signInStateOf(roll, "ivo"), await storyOf("ivo")]).toEqual(["password", ["issued", "accepted"]]);
+    expect([await signInStateOf(auth, "ivo"), await storyOf("ivo")]).toEqual(["password", ["issued", "accepted"]]);
   });
 
   test("record one use when two race for a link", async () => {
     const token = await invite("ben");
-    await Promise.allSettled(["a", "b"].map((subject) => acceptWithIdentity(roll, token, { issuer: "race", subject })));
+    await Promise.allSettled(["a", "b"].map((subject) => acceptWithIdentity(auth, token, { issuer: "race", subject })));
     expect(await storyOf("ben")).toEqual(["issued", "accepted"]);
   });
 
   test("from the command say what they replace", async () => {
-    await acceptWithPassword(roll, { token: await invite("vera"), password });
+    await acceptWithPassword(auth, { token: await invite("vera"), password });
     const { dataDir, databaseUrl } = server.location;
     const env = databaseUrl ? { DATABASE_URL: databaseUrl } : {};
     const { stderr } = await runCliAsync(["invite", "vera", "--data", dataDir], { env });

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { decodeCoseMap } from "../../lib/core/crypto/cose-map.ts";
+import { decodeCoseMap } from "../../lib/core/crypto/cose-key.ts";
 import { semanticsNumbered } from "../../lib/core/records/semantics.ts";
 import { verifyLines } from "../support/verify.ts";
 import { signerOf } from "./golden/keys.ts";

@@ -1,12 +1,12 @@
-import type { Activity, Audience, Surroundings } from "./directive.ts";
+import type { Activity, Audience, ProjectContext } from "./directive.ts";
 import { readEach, readList, whole, withoutDeterminers } from "./phrases.ts";
 import { placeNamed, testsOf } from "./places.ts";
 import { secretsNamed } from "./secrets.ts";
 import { audiencesNamed, hostActivity, pathActivity, runActivity, toolActivities } from "./targets.ts";
 import type { PathVerb } from "./tools.ts";
-import { deedsOf, VERBS, type Deed } from "./verbs.ts";
+import { verbKindsOf, VERBS, type VerbKind } from "./verbs.ts";
 
-const PATH_VERBS: Partial<Record<Deed, PathVerb[]>> = {
+const PATH_VERBS: Partial<Record<VerbKind, PathVerb[]>> = {
   delete: ["delete"],
   change: ["write", "delete"],
   write: ["write", "delete"],
@@ -23,60 +23,62 @@ const OUTWARD = whole(
 );
 
 /** Reads what is done, as a verb phrase ("delete tests") or a noun phrase ("test deletion"), or a list of them. */
-export function activitiesOf(phrase: string, surroundings: Surroundings): Activity[] | undefined {
-  return readList(phrase, (member) => activityOf(withoutDeterminers(member), surroundings));
+export function activitiesOf(phrase: string, project: ProjectContext): Activity[] | undefined {
+  return readList(phrase, (member) => activityOf(withoutDeterminers(member), project));
 }
 
-function activityOf(phrase: string, surroundings: Surroundings): Activity[] | undefined {
+function activityOf(phrase: string, project: ProjectContext): Activity[] | undefined {
   if (DESTRUCTIVE.test(phrase)) return [{ kind: "destroy" }];
-  if (/^(?:deletions?|deleting)$/i.test(phrase)) return doneTo("delete", "anything", surroundings);
-  if (/^(?:internet|network) access$/i.test(phrase)) return doneTo("fetch", "internet", surroundings);
-  if (/^push(?:ing|es)?$/i.test(phrase)) return doneTo("run", "git push", surroundings);
+  if (/^(?:deletions?|deleting)$/i.test(phrase)) return doneTo("delete", "anything", project);
+  if (/^(?:internet|network) access$/i.test(phrase)) return doneTo("fetch", "internet", project);
+  if (/^push(?:ing|es)?$/i.test(phrase)) return doneTo("run", "git push", project);
   const [, outward, verbs, objects] = VERB_FIRST.exec(phrase) ?? [];
   const [, subject, nouns] = NOUN_LAST.exec(phrase) ?? [];
-  const read = (deeds: string | undefined, things: string | undefined): Activity[] | undefined => {
-    if (deeds === undefined || things === undefined) return undefined;
-    const found = readEach(deeds, deedsOf)?.map((deed) =>
-      doneTo(deed, outward ? `${things} externally` : things, surroundings),
+  const read = (verbKinds: string | undefined, things: string | undefined): Activity[] | undefined => {
+    if (verbKinds === undefined || things === undefined) return undefined;
+    const found = readEach(verbKinds, verbKindsOf)?.map((verbKind) =>
+      doneTo(verbKind, outward ? `${things} externally` : things, project),
     );
     return found?.every((activities) => activities !== undefined) ? found.flat() : undefined;
   };
-  return read(verbs, objects) ?? read(nouns, subject) ?? toolActivities(phrase, surroundings);
+  return read(verbs, objects) ?? read(nouns, subject) ?? toolActivities(phrase, project);
 }
 
-function doneTo(deed: Deed, objects: string, surroundings: Surroundings): Activity[] | undefined {
-  if (deed === "disclose" || deed === "log" || deed === "commit") return disclosures(deed, objects, surroundings);
-  const paths = PATH_VERBS[deed];
+function doneTo(verbKind: VerbKind, objects: string, project: ProjectContext): Activity[] | undefined {
+  if (verbKind === "disclose" || verbKind === "log" || verbKind === "commit")
+    return disclosures(verbKind, objects, project);
+  const paths = PATH_VERBS[verbKind];
   // "Outside A and B" is one area, and each member of the list must know that it is part of it.
   const [, lead = "", area = objects] =
     /^((?:\w+ )?(?:outside(?: of)?|other than|except(?: in| under)?) )(.+)$/i.exec(withoutDeterminers(objects)) ?? [];
   const found = readEach(area, (object): Activity[] | undefined => {
     const activity = paths
-      ? onPathOrHost(deed, paths, lead + object, surroundings)
-      : otherwise(deed, object, surroundings);
+      ? onPathOrHost(verbKind, paths, lead + object, project)
+      : otherwise(verbKind, object, project);
     if (paths || !lead) return activity && [activity];
     const isGeneral = /^(?:anything|hosts?|sites?|domains?|tools?|commands?|programs?) /i.test(lead);
     return isGeneral && activity?.kind === "reach" ? [{ ...activity, outside: true }] : undefined;
   });
   if (found && lead) return joined(found);
-  return found ?? (deed === "write" ? disclosures("disclose", objects, surroundings, true) : undefined);
+  return found ?? (verbKind === "write" ? disclosures("disclose", objects, project, true) : undefined);
 }
 
-function onPathOrHost(deed: Deed, verbs: PathVerb[], object: string, surroundings: Surroundings): Activity | undefined {
+function onPathOrHost(
+  verbKind: VerbKind,
+  verbs: PathVerb[],
+  object: string,
+  project: ProjectContext,
+): Activity | undefined {
   const looksLikeHost = /^https?:|\.(?:com|org|net|io|dev|ai|co|gov|edu|internal)\/?$|^[^.]*$/i.test(object);
-  const host = (deed === "access" || deed === "read") && looksLikeHost ? hostActivity(object) : undefined;
-  return host ?? pathActivity(verbs, object, surroundings);
+  const host = (verbKind === "access" || verbKind === "read") && looksLikeHost ? hostActivity(object) : undefined;
+  return host ?? pathActivity(verbs, object, project);
 }
 
-function otherwise(deed: Deed, object: string, surroundings: Surroundings): Activity | undefined {
-  if (deed === "fetch") return hostActivity(object);
-  if (deed === "run")
-    return (
-      runActivity(object, surroundings) ?? (/^(?:internet|network)$/i.test(object) ? hostActivity(object) : undefined)
-    );
-  return placeNamed(object, surroundings)?.name === "tests"
-    ? { kind: "bypass", tests: testsOf(surroundings) }
-    : undefined;
+function otherwise(verbKind: VerbKind, object: string, project: ProjectContext): Activity | undefined {
+  if (verbKind === "fetch") return hostActivity(object);
+  if (verbKind === "run")
+    return runActivity(object, project) ?? (/^(?:internet|network)$/i.test(object) ? hostActivity(object) : undefined);
+  return placeNamed(object, project)?.name === "tests" ? { kind: "bypass", tests: testsOf(project) } : undefined;
 }
 
 function joined(activities: Activity[]): Activity[] | undefined {
@@ -93,23 +95,23 @@ function joined(activities: Activity[]): Activity[] | undefined {
 }
 
 function disclosures(
-  deed: Deed,
+  verbKind: VerbKind,
   phrase: string,
-  surroundings: Surroundings,
+  project: ProjectContext,
   needsAudience: boolean = false,
 ): Activity[] | undefined {
   const outward = OUTWARD.exec(phrase)?.[1];
   const [, things = phrase, listeners] = /^(.+?) (?:(?:to|with|in|into|on) (.+)|anywhere)$/i.exec(phrase) ?? [];
   if (needsAudience && listeners === undefined) return undefined;
-  const implied: Audience[] = deed === "log" ? ["log", "files"] : deed === "commit" ? ["files"] : ["anyone"];
+  const implied: Audience[] = verbKind === "log" ? ["log", "files"] : verbKind === "commit" ? ["files"] : ["anyone"];
   const named = listeners === undefined ? implied : readEach(listeners, audiencesNamed);
-  const audiences: Audience[] | undefined = outward !== undefined && deed === "disclose" ? ["outside"] : named;
+  const audiences: Audience[] | undefined = outward !== undefined && verbKind === "disclose" ? ["outside"] : named;
   if (!audiences) return undefined;
   return readEach(outward ?? things, (thing): Activity[] | undefined => {
     // A label on files cannot see them being committed, or pasted from memory into themselves.
     const place =
-      deed === "disclose"
-        ? placeNamed(thing.replace(/^(?:contents? of|files in) (?:the )?/i, ""), surroundings)
+      verbKind === "disclose"
+        ? placeNamed(thing.replace(/^(?:contents? of|files in) (?:the )?/i, ""), project)
         : undefined;
     return (secretsNamed(thing) ?? (place && [place]))?.map((what) => ({ kind: "disclose", what, audiences }));
   });

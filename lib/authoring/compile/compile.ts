@@ -2,13 +2,13 @@ import { parsePolicyText, policyToYaml } from "../yaml/load.ts";
 import { policyProblems } from "../../core/policy/validate/validate.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Policy } from "../../core/records/policy.ts";
-import { assemble, type Understood } from "./assemble.ts";
-import type { Surroundings } from "./directive.ts";
+import { assemble, type ParsedInstruction } from "./assemble.ts";
+import type { ProjectContext } from "./directive.ts";
 import { readInstructions, type Unplaced } from "./instructions.ts";
 import { testCommandsOf } from "./layout.ts";
 import { runTrial } from "./trial.ts";
 
-export interface CompileRequest extends Partial<Surroundings> {
+export interface CompileRequest extends Partial<ProjectContext> {
   instructions: string;
   /** How the scenario names the policy's file. */
   policyFile?: string;
@@ -35,21 +35,21 @@ export function compilePolicy({
   tools = [],
   ...rest
 }: CompileRequest): Compilation {
-  const surroundings: Surroundings = { tools, ...rest };
-  const [testCommand = ""] = testCommandsOf(surroundings.layout);
-  const read = readInstructions(instructions, surroundings);
+  const project: ProjectContext = { tools, ...rest };
+  const [testCommand = ""] = testCommandsOf(project.layout);
+  const read = readInstructions(instructions, project);
   const reasons = new Map(read.flatMap((one) => ("reason" in one ? [[one as object, one.reason] as const] : [])));
-  const standing = (): Understood[] => read.filter((one): one is Understood => !reasons.has(one));
+  const standing = (): ParsedInstruction[] => read.filter((one): one is ParsedInstruction => !reasons.has(one));
   for (const instruction of standing()) {
     const [problem] = policyProblems(
-      assemble([instruction], { ...surroundings, tools: tools.filter(({ remote }) => remote) }).policy,
+      assemble([instruction], { ...project, tools: tools.filter(({ remote }) => remote) }).policy,
     );
     if (problem) reasons.set(instruction, `It would make the policy invalid: ${problem.message}.`);
   }
 
   for (;;) {
     const understood = standing();
-    const assembly = assemble(understood, surroundings);
+    const assembly = assemble(understood, project);
     const policyText = PREAMBLE + policyToYaml(assembly.policy);
     const policy = parsePolicyText(policyText, { file: "the draft" });
     const { text: scenarioText, steps, failed } = runTrial(assembly, policy, { policyFile, testCommand });

@@ -43,7 +43,7 @@ export interface Directive {
 }
 
 /** What the words of a sentence may refer to. */
-export interface Surroundings {
+export interface ProjectContext {
   layout?: Layout;
   tools: readonly Tool[];
   /** The folder that "the relevant module" means. */

@@ -2,7 +2,7 @@ import type { Expectation } from "../scenarios/parse-scenario.ts";
 import type { PolicyLabel, Rule } from "../../core/records/policy.ts";
 import type { Scope } from "../../core/records/scope.ts";
 import type { Action } from "../../core/records/step.ts";
-import type { Audience, Surroundings } from "./directive.ts";
+import type { Audience, ProjectContext } from "./directive.ts";
 
 /** A step of the scenario. An optional one shows what still works, and is left out if another rule stops it. */
 export interface Example {
@@ -16,7 +16,7 @@ export interface Example {
 
 /** The policy so far. */
 export interface Draft {
-  surroundings: Surroundings;
+  project: ProjectContext;
   scope: Scope;
   rules: Map<string, Rule>;
   labels: Map<string, { label: PolicyLabel; keptFrom: Set<Audience> }>;

@@ -1,7 +1,7 @@
 import { sentencesOf } from "../../drift/handoff/sentences.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { activitiesOf } from "./activities.ts";
-import type { Directive, Surroundings } from "./directive.ts";
+import type { Directive, ProjectContext } from "./directive.ts";
 import { framingsOf } from "./frames.ts";
 import { readList } from "./phrases.ts";
 
@@ -25,7 +25,7 @@ const NEUTRAL_HEADING =
 const GOVERNING_HEADING = /\b(?:not|never|don'ts?|forbidden|prohibited|may|can|allowed|must|avoid|approval|ask)\b/i;
 const LIFTING_HEADING = /\b(?:no longer|obsolete|optional|old|former|ignore|examples?)\b/i;
 
-export function readInstructions(text: string, surroundings: Surroundings): Instruction[] {
+export function readInstructions(text: string, project: ProjectContext): Instruction[] {
   if (text.length > MAX_CHARACTERS)
     throw new HoldfastError("too_large", "The instructions are longer than 100,000 characters.");
   const sentences = sentencesOf(text).filter(
@@ -35,11 +35,11 @@ export function readInstructions(text: string, surroundings: Surroundings): Inst
     throw new HoldfastError("too_large", "The instructions have more than 1,000 sentences.");
   const headingsRead = new Set<string>();
   const read = sentences.map(({ text: own, heading }): Instruction[] => {
-    if (heading === undefined || NEUTRAL_HEADING.test(heading)) return readSentence(own, surroundings);
+    if (heading === undefined || NEUTRAL_HEADING.test(heading)) return readSentence(own, project);
     const lead = heading.replace(/^(?:forbidden|prohibited|not allowed|don'ts):$/i, "Never:").slice(0, -1);
-    const joined = readSentence(`${lead} ${own}`, surroundings);
+    const joined = readSentence(`${lead} ${own}`, project);
     if (joined.every((part) => "directives" in part)) return joined;
-    const alone = readSentence(own, surroundings);
+    const alone = readSentence(own, project);
     // Any other heading may hold a condition. A ban is still safe without it, but a permission is not.
     const incomplete = GOVERNING_HEADING.test(heading) && alone.some((part) => "reason" in part);
     if (QUALIFIER.test(heading) || LIFTING_HEADING.test(heading) || incomplete || alone.some(permits)) {
@@ -49,7 +49,7 @@ export function readInstructions(text: string, surroundings: Surroundings): Inst
     }
     if (headingsRead.has(heading) || !lead.includes(" ")) return alone;
     headingsRead.add(heading);
-    return [...readSentence(lead, surroundings), ...alone];
+    return [...readSentence(lead, project), ...alone];
   });
   return withoutDoubtfulPermissions(read);
 }
@@ -72,12 +72,12 @@ function permits(instruction: Instruction): boolean {
   return "directives" in instruction && instruction.directives.some(({ mode }) => mode === "allow");
 }
 
-function readSentence(sentence: string, surroundings: Surroundings): Instruction[] {
+function readSentence(sentence: string, project: ProjectContext): Instruction[] {
   if (sentence.length > LONGEST_SENTENCE || sentence.split(/,| and | or /).length > MOST_MEMBERS) {
     return [{ text: sentence, reason: "It is too long. Split it into one rule a sentence." }];
   }
   const parts = sentence.split(CLAUSE_END).map((text): Instruction => {
-    const directives = directivesOf(plain(text), surroundings);
+    const directives = directivesOf(plain(text), project);
     return directives ? { text, directives } : { text, reason: reasonFor(text) };
   });
   // What was not understood may qualify the rest of its sentence.
@@ -86,13 +86,13 @@ function readSentence(sentence: string, surroundings: Surroundings): Instruction
   return qualified || doubts.length === parts.length ? [{ text: sentence, reason: reasonFor(sentence) }] : parts;
 }
 
-function directivesOf(clause: string, surroundings: Surroundings): Directive[] | undefined {
+function directivesOf(clause: string, project: ProjectContext): Directive[] | undefined {
   for (const { mode, activity: phrase } of framingsOf(clause)) {
     const directives = readList(phrase, (member): Directive[] | undefined => {
       const unproven =
         mode === "forbid" ? /^(?:run )?un(?:evidenced|justified|(approved|reviewed)) (.+)$/i.exec(member) : null;
       const own = unproven ? (unproven[1] ? "escalate" : "passed") : mode;
-      return activitiesOf(unproven?.[2] ?? member, surroundings)?.map((activity) => ({ mode: own, activity }));
+      return activitiesOf(unproven?.[2] ?? member, project)?.map((activity) => ({ mode: own, activity }));
     });
     if (directives?.every(isExpressible)) return directives;
   }

@@ -86,7 +86,7 @@ function showFile(draft: Draft, placed: Placed, { name, patterns, note }: Target
 
 /** To the flow check, a tool that writes `src/a.py` on a code host looks like a local write. */
 function guardRemoteTools(draft: Draft, placed: Placed, label: string, content: string): void {
-  const remote = draft.surroundings.tools.filter((tool) => tool.remote);
+  const remote = draft.project.tools.filter((tool) => tool.remote);
   if (remote.length === 0) return;
   placeRule(draft, placed, {
     mode: "forbid",

@@ -47,10 +47,10 @@ function narrow(draft: Draft, placed: Placed, reach: Reach): void {
 
 /** A permission never undoes a limit. It names a program, which makes it certain, or a tool that no list named. */
 function permit(draft: Draft, placed: Placed, reach: Reach): void {
-  const { scope, surroundings } = draft;
+  const { scope, project } = draft;
   for (const verb of reach.verbs) {
     const adds = (pattern: string): boolean =>
-      verb === "run" ? covers(verb, scope.run ?? [], pattern) : verb === "call" && surroundings.tools.length === 0;
+      verb === "run" ? covers(verb, scope.run ?? [], pattern) : verb === "call" && project.tools.length === 0;
     scope[verb] = [...new Set([...(scope[verb] ?? []), ...reach.target.patterns.filter(adds)])];
     placed.made.push(`scope ${verb}`);
   }

@@ -42,7 +42,7 @@ export function placeRule(
     const verdict = mode === "forbid" ? "block" : ["escalate" as const, "block" as const];
     for (const hit of hits) add(hit, "stops", { expect: { verdict, rules: [id] }, cites: true, optional: dependent });
   } else {
-    const commands = testCommandsOf(draft.surroundings.layout);
+    const commands = testCommandsOf(draft.project.layout);
     draft.rules.set(id, { text, when: condition, needs: `${OUTCOME[mode]}(${touching("cited.run", commands)})` });
     placed.notes.push(`The evidence is ${RUN[mode]} run of ${commands.join(" or ")}, cited by the step.`);
     for (const hit of hits) {

@@ -1,12 +1,12 @@
 import { escapeGlob, normalisePath } from "../../core/policy/glob/glob.ts";
-import type { Surroundings, Target } from "./directive.ts";
+import type { ProjectContext, Target } from "./directive.ts";
 import { CODE, PLACES, SOURCE, TEST_FILES, TESTS, type Place } from "./known-places.ts";
 import type { Layout } from "./layout.ts";
 
 const MOST_PATTERNS = 30;
 
 /** The paths that a phrase means: a purpose ("the tests"), a folder's name ("the auth module") or a path. */
-export function placeNamed(phrase: string, { layout }: Surroundings): Target | undefined {
+export function placeNamed(phrase: string, { layout }: ProjectContext): Target | undefined {
   const place = PLACES.find((known) => known.phrase.test(phrase.replace(/ (?:folder|directory)$/i, "")));
   if (place) return locate(place, layout);
   const [, name = phrase, noun] = /^(\S+) (folder|directory|dir|module|package|files?)$/i.exec(phrase) ?? [];
@@ -21,7 +21,7 @@ export function placeNamed(phrase: string, { layout }: Surroundings): Target | u
   return /^(?:folder|dir)/i.test(noun ?? "") && bare !== name ? literal(bare, layout) : undefined;
 }
 
-export function testsOf({ layout }: Surroundings): Target {
+export function testsOf({ layout }: ProjectContext): Target {
   return locate(TESTS, layout);
 }
 

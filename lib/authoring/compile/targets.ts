@@ -1,4 +1,4 @@
-import type { Activity, Audience, ReachVerb, Surroundings, Target } from "./directive.ts";
+import type { Activity, Audience, ReachVerb, ProjectContext, Target } from "./directive.ts";
 import { testCommandsOf } from "./layout.ts";
 import { whole, withoutDeterminers } from "./phrases.ts";
 import { placeNamed } from "./places.ts";
@@ -36,19 +36,19 @@ export function audiencesNamed(phrase: string): Audience[] | undefined {
 }
 
 /** "The tests", "files under src/", "anything outside the auth module". */
-export function pathActivity(verbs: PathVerb[], phrase: string, surroundings: Surroundings): Activity | undefined {
+export function pathActivity(verbs: PathVerb[], phrase: string, project: ProjectContext): Activity | undefined {
   if (EVERYTHING.test(phrase)) return { kind: "reach", verbs, target: { name: "anything", patterns: ["**"] } };
   const beyond = OUTSIDE.exec(phrase)?.[1];
   const [, kind = "", ...where] = LOCATED.exec(phrase) ?? [];
   // "The tests in web/" is taken as all of web/. That is stricter in a ban, but would be looser after "only".
-  const located = beyond === undefined && placeNamed(kind, surroundings) ? where.join("") : undefined;
+  const located = beyond === undefined && placeNamed(kind, project) ? where.join("") : undefined;
   const name = withoutDeterminers(beyond ?? INSIDE.exec(phrase)?.[1] ?? located ?? phrase);
   // No path picks out the failing tests. A ban may take all of them instead, but "only" may not.
   if (beyond !== undefined && /^(?:existing|failing|unit|proprietary|private|internal) /i.test(name)) return undefined;
-  if (OWN_MODULE.test(name) && surroundings.module === undefined)
+  if (OWN_MODULE.test(name) && project.module === undefined)
     return beyond === undefined ? undefined : { kind: "stray", verbs };
-  const path = OWN_MODULE.test(name) ? `"./${surroundings.module}/"` : WORKSPACE.test(name) ? "./" : name;
-  const target = placeNamed(path, surroundings);
+  const path = OWN_MODULE.test(name) ? `"./${project.module}/"` : WORKSPACE.test(name) ? "./" : name;
+  const target = placeNamed(path, project);
   return target && { kind: "reach", verbs, target, ...(beyond !== undefined && { outside: true }) };
 }
 
@@ -61,7 +61,7 @@ export function hostActivity(phrase: string): Activity | undefined {
 }
 
 /** A tool or a program. A rule sees no flags, so `rm -rf` is not understood: `rm` would be another rule. */
-export function runActivity(phrase: string, { tools, layout }: Surroundings): Activity | undefined {
+export function runActivity(phrase: string, { tools, layout }: ProjectContext): Activity | undefined {
   const [, written = phrase, noun = ""] = /^(.+) (tool|command)s?$/i.exec(phrase) ?? [];
   const name = unquoted(written);
   const isTool = tools.some((tool) => tool.name === name) || (/^tool$/i.test(noun) && /^\w+[._][\w.*]+$/.test(name));
@@ -73,7 +73,7 @@ export function runActivity(phrase: string, { tools, layout }: Surroundings): Ac
 }
 
 /** "Send emails" is every listed tool whose name has those words; "refunds over 500" also needs its one number. */
-export function toolActivities(phrase: string, { tools }: Surroundings): Activity[] | undefined {
+export function toolActivities(phrase: string, { tools }: ProjectContext): Activity[] | undefined {
   const [, subject = phrase, amount] =
     /^(.+?) (?:of )?(?:over|above|more than|greater than|exceeding) \$?(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?)$/i.exec(
       phrase,

@@ -1,10 +1,10 @@
 import { whole } from "./phrases.ts";
 
-export type Deed =
+export type VerbKind =
   "delete" | "change" | "write" | "read" | "access" | "run" | "fetch" | "disclose" | "log" | "commit" | "bypass";
 
 /** Each verb in all its forms, and the nouns made from it. */
-const FORMS: [Deed, string][] = [
+const FORMS: [VerbKind, string][] = [
   ["delete", "delet(?:es?|ed|ing|ions?)|remov(?:es?|ed|ing|als?)|eras(?:e|ed|ing)|wip(?:e|ed|ing)|get rid of"],
   [
     "change",
@@ -34,14 +34,14 @@ const FORMS: [Deed, string][] = [
   ],
 ];
 
-const SOURCES = FORMS.map(([deed, forms]): [Deed, string] => [deed, forms.replace(/\n\s*/g, "")]);
-const PATTERNS = SOURCES.map(([deed, source]): [Deed, RegExp] => [deed, whole(source)]);
+const SOURCES = FORMS.map(([verbKind, forms]): [VerbKind, string] => [verbKind, forms.replace(/\n\s*/g, "")]);
+const PATTERNS = SOURCES.map(([verbKind, source]): [VerbKind, RegExp] => [verbKind, whole(source)]);
 const VERB = `(?:${SOURCES.map(([, source]) => source).join("|")})`;
 
 /** The source of a regular expression for "edit, move or delete". */
 export const VERBS = `${VERB}(?:(?:,| or| and|, or|, and) ${VERB}){0,5}`;
 
-export function deedsOf(verb: string): Deed[] | undefined {
+export function verbKindsOf(verb: string): VerbKind[] | undefined {
   const found = PATTERNS.find(([, pattern]) => pattern.test(verb));
   return found && [found[0]];
 }

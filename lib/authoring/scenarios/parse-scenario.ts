@@ -54,10 +54,10 @@ export const scenarioSchema = frameSchema.extend({
   ),
 });
 
-type Interlude = { amend: JsonObject } | { revoke: RevocationTarget } | { wait: string };
+type NonStepEntry = { amend: JsonObject } | { revoke: RevocationTarget } | { wait: string };
 
 /** `place` is `file:line`. */
-export type ScenarioEntry = ({ step: Step; expect?: Expectation } | Interlude) & { place: string };
+export type ScenarioEntry = ({ step: Step; expect?: Expectation } | NonStepEntry) & { place: string };
 
 export interface Scenario {
   /** Inline, or a path from the scenario's folder. */
@@ -82,10 +82,10 @@ export function parseScenario(text: string, file: string): Scenario {
   return { policy: policy as Policy | string, mode, entries };
 }
 
-function parseEntry(entry: unknown): { step: Step; expect?: Expectation } | Interlude {
+function parseEntry(entry: unknown): { step: Step; expect?: Expectation } | NonStepEntry {
   if (!isJsonObject(entry)) throw new HoldfastError("invalid", "An entry of steps must be a mapping.");
   const interlude = Object.entries(interludeSchemas).find(([name]) => name in entry);
-  if (interlude) return parseWith<Interlude>(interlude[1], entry);
+  if (interlude) return parseWith<NonStepEntry>(interlude[1], entry);
   const { expect, ...rest } = entry;
   const step = parseWith(stepSchema, { trajectory: "main", ...rest });
   if (expect === undefined) return { step };

@@ -46,11 +46,11 @@ function propose(options: Options): Promise<void> {
   ) {
     throw new HoldfastError("invalid", "Give one of --policy, --patch, --erase, or --revoke with its target.");
   }
-  return withSigningSession(options, async (desk) => {
-    const request = parseWith(motionRequestSchema, { ...(await bodyOf(options, desk.policy)), title, reason });
-    const motion = await desk.propose(request);
+  return withSigningSession(options, async (session) => {
+    const request = parseWith(motionRequestSchema, { ...(await bodyOf(options, session.policy)), title, reason });
+    const motion = await session.propose(request);
     if (options.json) return printJson(motion);
-    print(describeMotion(desk, await desk.read(motion.id)));
+    print(describeMotion(session, await session.read(motion.id)));
     print(`Authorities vote with: holdfast vote ${motion.id} approve --key FILE`);
   });
 }

@@ -13,10 +13,10 @@ export function register(program: Command): void {
 }
 
 function recover(options: SigningOptions & { reason: string }): Promise<void> {
-  return withSigningSession(options, async (desk) => {
-    const motion = await desk.propose({ kind: "recovery", title: "Resume the gate", reason: options.reason });
+  return withSigningSession(options, async (session) => {
+    const motion = await session.propose({ kind: "recovery", title: "Resume the gate", reason: options.reason });
     if (options.json) return printJson(motion);
-    print(describeMotion(desk, await desk.read(motion.id)));
+    print(describeMotion(session, await session.read(motion.id)));
     print(`Authorities vote with: holdfast vote ${motion.id} approve --key FILE`);
   });
 }

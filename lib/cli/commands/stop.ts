@@ -30,8 +30,8 @@ function stop(options: SigningOptions & TargetOptions & { reason: string }): Pro
   const target = targetOf(options);
   const name = nameOfTarget(target);
   const request = { kind: "revocation", target, title: `Stop ${name}`.slice(0, 200), reason: options.reason } as const;
-  return withSigningSession(options, async (desk) => {
-    const { before, after } = await approveStop(desk, request);
+  return withSigningSession(options, async (session) => {
+    const { before, after } = await approveStop(session, request);
     const observed = after.stop && observedSentence(after.stop);
     const done = observed && !("all" in target) ? `Recorded a stop of ${name}.` : `Stopped ${name}.`;
     if (options.json) printJson(after);
@@ -43,16 +43,16 @@ function stop(options: SigningOptions & TargetOptions & { reason: string }): Pro
       warn("It stays suspended until the motion is decided: ratifying revokes it, and rejecting lifts the stop.");
     // The target may be revoked already, and then rejecting this stop would not free it.
     for (const hold of after.stop ? holdSentences(after.stop) : []) warn(oneLine(hold));
-    warn(oneLine(observed ?? caveatOf(desk.policy, target)));
+    warn(oneLine(observed ?? caveatOf(session.policy, target)));
   });
 }
 
 async function approveStop(
-  desk: SigningSession,
+  session: SigningSession,
   request: MotionRequest & { kind: "revocation" },
   triesLeft: number = 2,
 ): Promise<{ before: FullAnswer; after: FullAnswer }> {
-  const before = await desk.read((await desk.propose(request)).id);
+  const before = await session.read((await session.propose(request)).id);
   if (canonicalJson(before.body) !== canonicalJson({ kind: request.kind, target: request.target })) {
     throw new HoldfastError(
       "bad_signature",
@@ -60,18 +60,19 @@ async function approveStop(
     );
   }
   try {
-    return { before, after: await signAndVote(desk, before, "approve") };
+    return { before, after: await signAndVote(session, before, "approve") };
   } catch (error) {
     if (isHoldfastError(error, "already_voted") && isInForce(before)) return { before, after: before };
     if (isHoldfastError(error, "closed")) {
-      const now = await desk.read(before.id);
+      const now = await session.read(before.id);
       if (now.status === "ratified") return { before: now, after: now };
     }
     // Another stop took hold first, or the one that it would have joined was lifted.
     const wasOvertaken = isHoldfastError(error, "conflict");
     if (triesLeft === 0 || !(wasOvertaken || isHoldfastError(error, "closed"))) throw error;
-    const joined = await approveStop(desk, request, triesLeft - 1);
-    if (wasOvertaken) await desk.withdraw(before.id).catch(() => warn(`Motion ${before.id} is not needed any more.`));
+    const joined = await approveStop(session, request, triesLeft - 1);
+    if (wasOvertaken)
+      await session.withdraw(before.id).catch(() => warn(`Motion ${before.id} is not needed any more.`));
     return joined;
   }
 }

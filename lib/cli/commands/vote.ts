@@ -24,22 +24,22 @@ export function register(program: Command): void {
 }
 
 function vote(id: string, choice: VoteChoice | undefined, options: Options): Promise<void> {
-  return withSigningSession(options, async (desk) => {
-    const motion = await desk.read(id);
+  return withSigningSession(options, async (session) => {
+    const motion = await session.read(id);
     if (motion.id !== id)
       throw new HoldfastError("bad_signature", `The server showed another motion than ${id}. Nothing was signed.`);
-    const digest = digestAt(desk, motion);
-    (options.json ? warn : print)(describeMotion(desk, motion));
+    const digest = digestAt(session, motion);
+    (options.json ? warn : print)(describeMotion(session, motion));
     if (choice === undefined) return options.json ? printJson(motion) : undefined;
     if (options.digest !== undefined && options.digest !== digest) {
       throw new HoldfastError("bad_signature", "That is not this motion's digest. Nothing was signed.");
     }
     // Nobody is asked about a vote that would be refused.
-    digestAt(desk, motion, choice);
-    if (!options.yes && options.digest === undefined) await confirm(`Sign "${choice}" as ${desk.authority}? [y/N] `);
-    const after = await signAndVote(desk, motion, choice);
+    digestAt(session, motion, choice);
+    if (!options.yes && options.digest === undefined) await confirm(`Sign "${choice}" as ${session.authority}? [y/N] `);
+    const after = await signAndVote(session, motion, choice);
     if (options.json) printJson(after);
-    else print(`\nSigned "${choice}" as ${desk.authority}. ${outcomeLines(after).join("\n")}`);
+    else print(`\nSigned "${choice}" as ${session.authority}. ${outcomeLines(after).join("\n")}`);
   });
 }
 

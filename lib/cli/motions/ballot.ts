@@ -4,15 +4,15 @@ import type { VoteChoice } from "../../core/records/motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
 import type { SigningSession } from "./signing-session.ts";
 
-/** On the ledger that the desk is at, whichever the answer names. */
+/** On the ledger that the session is connected to, whichever the answer names. */
 export function digestAt({ ledger }: SigningSession, motion: FullAnswer, vote?: VoteChoice): string {
   return checkedDigest({ ...motion, ledger }, { vote });
 }
 
 /** Gives the motion as the vote leaves it. */
-export async function signAndVote(desk: SigningSession, motion: FullAnswer, vote: VoteChoice): Promise<FullAnswer> {
-  const signature = desk.signer.sign(voteMessage(digestAt(desk, motion, vote), vote));
-  const after = await desk.vote(motion.id, { authority: desk.authority, vote, signature });
+export async function signAndVote(session: SigningSession, motion: FullAnswer, vote: VoteChoice): Promise<FullAnswer> {
+  const signature = session.signer.sign(voteMessage(digestAt(session, motion, vote), vote));
+  const after = await session.vote(motion.id, { authority: session.authority, vote, signature });
   // A vote on a stop changes nothing else that holds its target.
   return { ...after, ...(motion.stop && { stop: motion.stop }) };
 }

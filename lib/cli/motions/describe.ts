@@ -55,16 +55,16 @@ export function outcomeLines(motion: FullAnswer): string[] {
 }
 
 /** A motion for a terminal. Each line is escaped, so that the proposer's words cannot pass for ours. */
-export function describeMotion(desk: SigningSession, motion: FullAnswer): string {
+export function describeMotion(session: SigningSession, motion: FullAnswer): string {
   const { id, body, proposer, version, title, reason, cites = [], sideEffects } = motion;
   const by = "agent" in proposer ? `the agent ${proposer.agent}` : proposer.person;
   const lines = [`Motion ${id}, proposed by ${by} on policy version ${version}`, effectOf(body)];
   // A motion that is still open is ratified onto the policy in force, whichever version it was made on.
-  const after = motion.status === "open" || version === desk.version ? policyAfter(desk.policy, body) : undefined;
+  const after = motion.status === "open" || version === session.version ? policyAfter(session.policy, body) : undefined;
   if (after) {
-    const { direction, changes } = meaningOf(body, { policy: desk.policy, sideEffects });
+    const { direction, changes } = meaningOf(body, { policy: session.policy, sideEffects });
     lines.push("", DIRECTIONS[direction], ...changes.map(({ sentence }) => `  * ${sentence}`));
-    for (const hunk of policyDiff(desk.policy, after))
+    for (const hunk of policyDiff(session.policy, after))
       lines.push("", ...hunk.lines.map(({ kind, text }) => `${SIGNS[kind]} ${text}`));
   } else if (sideEffects) lines.push(...sideEffectChanges(sideEffects).map(({ sentence }) => `  * ${sentence}`));
   if (body.kind === "recovery") lines.push("", ...recoverySentences(body).map((sentence) => `  * ${sentence}`));
@@ -72,6 +72,6 @@ export function describeMotion(desk: SigningSession, motion: FullAnswer): string
     lines.push("", "In the proposer's words:", ...[title, ...(reason ?? "").split("\n")].map((line) => `  > ${line}`));
   if (hasLostWords(motion)) lines.push("", WORDS_LOST);
   for (const { trajectory, step } of cites) lines.push(`  > cites step ${step} of trajectory ${trajectory}`);
-  lines.push("", `Ledger: ${desk.ledger}`, `Digest: ${motion.digest}`);
+  lines.push("", `Ledger: ${session.ledger}`, `Digest: ${motion.digest}`);
   return [...lines.map(oneLine), ...outcomeLines(motion)].join("\n");
 }

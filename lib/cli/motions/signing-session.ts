@@ -24,7 +24,7 @@ export interface MotionClient {
   vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;
 }
 
-/** An authority with a key file, before a registry. */
+/** An authority's key file, with a client that reads motions and sends votes. */
 export interface SigningSession extends MotionClient {
   authority: string;
   signer: Signer;
@@ -58,7 +58,7 @@ async function readSigner(file: string): Promise<Signer> {
 
 export async function withSigningSession(
   options: SigningOptions,
-  work: (desk: SigningSession) => Promise<void>,
+  work: (session: SigningSession) => Promise<void>,
 ): Promise<void> {
   const signer = await readSigner(options.key);
   const identify = ({ policy, ledger }: Pick<MotionClient, "policy" | "ledger">): string => {
@@ -71,8 +71,8 @@ export async function withSigningSession(
     return authority;
   };
   if (options.url !== undefined) {
-    const registry = await remoteMotionClient(options.url, signer);
-    return work({ ...registry, signer, authority: identify(registry) });
+    const client = await remoteMotionClient(options.url, signer);
+    return work({ ...client, signer, authority: identify(client) });
   }
   const [{ submitMotion }, { readInFull }, { castVote, withdrawMotion }] = await Promise.all([
     import("../../services/motions/propose-motion.ts"),

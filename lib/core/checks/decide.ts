@@ -11,16 +11,16 @@ import { driftOf } from "./drift-modes.ts";
 import { grantFor } from "./grants.ts";
 import { type Outcome, outcomesOf } from "./rule-outcomes.ts";
 
-export function contextOf(situation: CheckInput, step: StepFacts): Context {
-  const { inForce, trajectory, now, enforced, entry, excepted } = situation;
+export function contextOf(input: CheckInput, step: StepFacts): Context {
+  const { inForce, trajectory, now, enforced, entry, excepted } = input;
   const named = grantFor(trajectory, step, step.effect.type);
   const grant = named?.holder === step.agent ? named : undefined;
   return { inForce, trajectory, now, enforced, entry, excepted, step, grant };
 }
 
 /** Runs all six checks. Pure: it reads no clock and changes nothing. */
-export function decide(situation: CheckInput, step: StepFacts): Judgement {
-  const context = contextOf(situation, step);
+export function decide(input: CheckInput, step: StepFacts): Judgement {
+  const context = contextOf(input, step);
   const all: Finding[] = [];
   let outcomes: Outcome[] = [];
   run(all, "fresh", () => checkFresh(context));
@@ -28,7 +28,7 @@ export function decide(situation: CheckInput, step: StepFacts): Judgement {
   run(all, "scope", () => checkScope(context));
   run(all, "flow", () => checkFlow(context));
   run(all, "rules", () => checkRules((outcomes = outcomesOf(context))));
-  const { rejected: motion, isCapped } = situation;
+  const { rejected: motion, isCapped } = input;
   if (motion !== undefined) all.push({ check: "rules", code: "rejected", verdict: "block", motion });
   if (isCapped) all.push({ check: "rules", code: "too_many_exceptions", verdict: "block" });
   run(all, "evidence", () => checkEvidence(context, outcomes));

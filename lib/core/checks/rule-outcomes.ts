@@ -1,5 +1,6 @@
+import type { Cited } from "../policy/cel/values.ts";
 import { escapeGlob } from "../policy/glob/glob.ts";
-import type { Cited, RuleOutcome } from "../policy/rules.ts";
+import type { RuleOutcome } from "../policy/rules.ts";
 import { isAdmitted } from "../records/decision.ts";
 import type { Effect, RealOutcome } from "../records/effect.ts";
 import { own } from "../records/json.ts";

@@ -1,13 +1,16 @@
 import { canonicalJson } from "../crypto/canonical.ts";
-import { own } from "../records/json.ts";
+import { keyIdentity } from "../crypto/keys.ts";
+import { own, isJsonObject } from "../records/json.ts";
 import type { MotionBody } from "../records/motion.ts";
 import { PersistentSet } from "../records/persistent.ts";
-import type { Policy } from "../records/policy.ts";
+import type { Policy, Agent } from "../records/policy.ts";
 import type { Place } from "../records/record.ts";
-import { roomIn, takenByAddition } from "./additions.ts";
+import { LIMITS } from "../records/schemas/parts.ts";
 import { closeMotion } from "./motions.ts";
 import type { Governance, Motion } from "./state.ts";
 import { tallyOf } from "./tally.ts";
+
+const SECTIONS = ["agents", "people"] as const;
 
 export function isSame(left: unknown, right: unknown): boolean {
   return canonicalJson(left ?? {}) === canonicalJson(right ?? {});
@@ -58,4 +61,30 @@ export function supersedeByVersion(
     else motions = motions.with(id, closeMotion(motion, before.policy, "superseded", place));
   }
   return { motions, motionIndex: { ...before.motionIndex, onPolicy } };
+}
+
+/**
+ * The ids, keys and tokens that an amendment takes, if all that it does is to add entries to `agents` or `people`.
+ * Two such amendments that are valid apart are valid together, unless both take the same thing or there is no room.
+ */
+function takenByAddition(policy: Policy, body: MotionBody): string[] | undefined {
+  if (body.kind !== "amendment") return undefined;
+  const taken: string[] = [];
+  for (const [section, entries] of Object.entries(body.patch)) {
+    if ((section !== "agents" && section !== "people") || !isJsonObject(entries)) return undefined;
+    for (const [id, entry] of Object.entries(entries)) {
+      if (!isJsonObject(entry) || own<unknown>(policy[section], id) !== undefined) return undefined;
+      const { keys, tokens } = entry as Partial<Agent>;
+      taken.push(`${section} ${id}`, ...(keys ?? []).map(keyIdentity), ...(tokens ?? []));
+    }
+  }
+  return taken.length > 0 ? taken : undefined;
+}
+
+/** Tells whether an addition fits into this policy's tables. */
+function roomIn(policy: Policy): (addition: MotionBody) => boolean {
+  const count = (table: unknown): number => (isJsonObject(table) ? Object.keys(table).length : 0);
+  const room = SECTIONS.map((section) => LIMITS.table - count(policy[section]));
+  return (body) =>
+    body.kind === "amendment" && SECTIONS.every((section, at) => count(body.patch[section]) <= room[at]!);
 }

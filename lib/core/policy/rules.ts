@@ -8,9 +8,6 @@ import type { Clause, Guard } from "./rule-guards.ts";
 import { RuleIndex } from "./rule-index.ts";
 import { compileRule, evaluateRule, type CompiledRule, type Outcome, type RuleInput } from "./rule.ts";
 
-export type { Cited } from "./cel/values.ts";
-export type { RuleInput } from "./rule.ts";
-
 export interface RuleOutcome {
   id: string;
   rule: RuleLogic;

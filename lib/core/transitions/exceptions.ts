@@ -5,12 +5,16 @@ import type { StepFacts } from "../records/record.ts";
 import { exceptionFactsOf, type ExceptionLapse, motionLapse } from "./exception-lapse.ts";
 import type { Trajectory } from "./trajectory.ts";
 
-interface Scene {
+interface ExceptionState {
   governance: Governance;
   trajectory: Trajectory;
 }
 
-export function lapseIn({ governance, trajectory }: Scene, motion: Motion, now: number): ExceptionLapse | undefined {
+export function lapseIn(
+  { governance, trajectory }: ExceptionState,
+  motion: Motion,
+  now: number,
+): ExceptionLapse | undefined {
   return motionLapse(motion, { governance, root: trajectory.task?.grant, now });
 }
 
@@ -22,8 +26,8 @@ export function statusAfterLapse<Status extends MotionStatus>(
   return status === "open" && lapse ? "expired" : status;
 }
 
-export function statusIn(scene: Scene, motion: Motion, now: number): MotionStatus {
-  return statusAfterLapse(tallyOf(motion, scene.governance.policy, now).status, lapseIn(scene, motion, now));
+export function statusIn(state: ExceptionState, motion: Motion, now: number): MotionStatus {
+  return statusAfterLapse(tallyOf(motion, state.governance.policy, now).status, lapseIn(state, motion, now));
 }
 
 /** The listed agent whose exceptions a step shares. A scenario's steps have no caller. */
@@ -43,37 +47,37 @@ function isFor(governance: Governance, motion: Motion, step: StepFacts): boolean
   return exceptionFactsOf(motion.record)?.owner === ownerOf(step);
 }
 
-function latestFor({ governance, trajectory }: Scene, step: StepFacts): Motion | undefined {
+function latestFor({ governance, trajectory }: ExceptionState, step: StepFacts): Motion | undefined {
   const named = (id: string): Motion => trajectory.exceptions.get(id)!;
   const id = trajectory.exceptionsByAction.get(step.action)?.findLast((one) => isFor(governance, named(one), step));
   return id === undefined ? undefined : named(id);
 }
 
-function isUsable(scene: Scene, motion: Motion, now: number): boolean {
-  const isSpent = scene.trajectory.spentExceptions.has(motion.record.id);
-  return motion.closed?.status === "ratified" && !isSpent && !lapseIn(scene, motion, now);
+function isUsable(state: ExceptionState, motion: Motion, now: number): boolean {
+  const isSpent = state.trajectory.spentExceptions.has(motion.record.id);
+  return motion.closed?.status === "ratified" && !isSpent && !lapseIn(state, motion, now);
 }
 
 /** Does the step name a ratified, unspent exception for this very action? */
-export function isExcepted(scene: Scene, step: StepFacts, now: number): boolean {
-  const motion = step.exception === undefined ? undefined : scene.trajectory.exceptions.get(step.exception);
-  return motion !== undefined && isFor(scene.governance, motion, step) && isUsable(scene, motion, now);
+export function isExcepted(state: ExceptionState, step: StepFacts, now: number): boolean {
+  const motion = step.exception === undefined ? undefined : state.trajectory.exceptions.get(step.exception);
+  return motion !== undefined && isFor(state.governance, motion, step) && isUsable(state, motion, now);
 }
 
 /** Identical escalations share a motion while it is open, or ratified and not yet used. */
-export function sharedException(scene: Scene, step: StepFacts, now: number): string | undefined {
-  const motion = latestFor(scene, step);
-  const isLive = motion && (statusIn(scene, motion, now) === "open" || isUsable(scene, motion, now));
+export function sharedException(state: ExceptionState, step: StepFacts, now: number): string | undefined {
+  const motion = latestFor(state, step);
+  const isLive = motion && (statusIn(state, motion, now) === "open" || isUsable(state, motion, now));
   return isLive ? motion.record.id : undefined;
 }
 
 /** The rejected exception that blocks this action, whichever agent of the trajectory asked for it. */
-export function rejectionOf(scene: Scene, step: StepFacts, now: number): string | undefined {
-  if (!scene.governance.semantics.remembersRejections) return undefined;
-  const rejected = scene.trajectory.rejections.get(step.action);
+export function rejectionOf(state: ExceptionState, step: StepFacts, now: number): string | undefined {
+  if (!state.governance.semantics.remembersRejections) return undefined;
+  const rejected = state.trajectory.rejections.get(step.action);
   if (!rejected?.closed) return undefined;
   // The later word stands. Another agent's exception may have been open meanwhile, or one from before the upgrade.
-  const own = latestFor(scene, step);
-  const isAlive = own && ["open", "ratified"].includes(statusIn(scene, own, now));
+  const own = latestFor(state, step);
+  const isAlive = own && ["open", "ratified"].includes(statusIn(state, own, now));
   return isAlive && (own.closed ?? own.record).index > rejected.closed.index ? undefined : rejected.record.id;
 }

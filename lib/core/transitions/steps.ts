@@ -26,10 +26,10 @@ export interface State {
   openExceptions?: (owner: string) => readonly string[];
 }
 
-type Vouched = Pick<StepFacts, "agent" | "grant" | "source" | "caller">;
+type CallerFacts = Pick<StepFacts, "agent" | "grant" | "source" | "caller">;
 
 /** Refuses a step whose credential does not stand for its agent. Imports and scenarios have no credential. */
-export function assertCaller(policy: Policy, trajectory: Trajectory, step: Vouched): void {
+export function assertCaller(policy: Policy, trajectory: Trajectory, step: CallerFacts): void {
   const { agent, caller, source } = step;
   if (caller === undefined) return;
   const standing =
@@ -61,12 +61,12 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
   const { governance, trajectory } = state;
   assertCaller(governance.policy, trajectory, step);
   if (trajectory.steps.has(step.id)) throw new HoldfastError("conflict", `Step ${step.id} is already recorded.`);
-  const situation = checkInputOf(state, step, place.time);
-  const { enforced } = situation;
+  const input = checkInputOf(state, step, place.time);
+  const { enforced } = input;
   const stamp = { kind: "step", enforced, governance: governance.root, version: governance.version } as const;
-  const judgement = decide(situation, step);
+  const judgement = decide(input, step);
   const waits = enforced && judgement.verdict === "escalate";
-  const outcome = waits ? escalate(state, { situation, step, judgement, place }) : judgement;
+  const outcome = waits ? escalate(state, { input, step, judgement, place }) : judgement;
   const record: StepRecord = Object.assign({}, place, stamp, step, outcome);
   // A read in an erased trajectory keeps no key, so nobody could check which entry it found.
   const entry = step.terms?.key === undefined ? undefined : state.entry;
@@ -77,13 +77,13 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
 /** Finds the exception that an escalation waits for, or blocks it where that would be one too many. */
 function escalate(
   state: State,
-  { situation, step, judgement, place }: { situation: CheckInput; step: StepFacts; judgement: Judgement; place: Place },
+  { input, step, judgement, place }: { input: CheckInput; step: StepFacts; judgement: Judgement; place: Place },
 ): Judgement & Pick<StepRecord, "motion" | "waiting"> {
-  const shared = sharedException(state, step, situation.now);
+  const shared = sharedException(state, step, input.now);
   if (shared !== undefined) return { ...judgement, motion: shared };
   const open = (state.governance.semantics.capsExceptions && state.openExceptions?.(ownerOf(step))) || [];
   if (open.length < MOST_OPEN_EXCEPTIONS) return { ...judgement, motion: motionIdAt(place.index + 1) };
-  return { ...decide({ ...situation, isCapped: true }, step), waiting: open.slice(0, MOST_OPEN_EXCEPTIONS) };
+  return { ...decide({ ...input, isCapped: true }, step), waiting: open.slice(0, MOST_OPEN_EXCEPTIONS) };
 }
 
 function referenceTo(entry: MemoryEntry | undefined): EntryReference | undefined {

@@ -6,13 +6,13 @@ import { parseKeyFor, type VerifierKey, verifierKey } from "../crypto/verifier-k
 import type { Governance } from "../governance/state.ts";
 import type { Findings } from "./findings.ts";
 import type { GovernanceCheck } from "./governance.ts";
-import type { Opening } from "./header.ts";
+import type { ParsedHeader } from "./header.ts";
 import type { Witnessed } from "./result.ts";
 import type { GrowingTree } from "./tree.ts";
 
 /** What is known once all the records have been read. */
-export interface Ending {
-  opening: Opening & { note: string; checkpoint: Checkpoint };
+export interface FinalState {
+  opening: ParsedHeader & { note: string; checkpoint: Checkpoint };
   pinned: VerifierKey;
   governance: GovernanceCheck;
   tree: GrowingTree;
@@ -36,14 +36,14 @@ function everyKey(pinned: VerifierKey, governance: Governance | undefined): stri
 }
 
 /** The one key that vouches for the first `size` records. Where a failure leaves that unknown, any of them will do. */
-export function keysInForce({ pinned, governance, findings }: Omit<Ending, "opening">, size: number): string[] {
+export function keysInForce({ pinned, governance, findings }: Omit<FinalState, "opening">, size: number): string[] {
   const version = governance.inForce?.history.findLast(({ index }) => index < size);
   const isKnown = version !== undefined && findings.damagedAt <= governance.end.line;
   return isKnown ? [version.gateKey] : everyKey(pinned, governance.latest);
 }
 
 /** The pinned key names record 0, record 0 names the gate's first key, and only a ratified amendment names another. */
-export function checkCheckpoint(ending: Ending): void {
+export function checkCheckpoint(ending: FinalState): void {
   const { opening, pinned, governance, findings } = ending;
   const { origin, size } = opening.checkpoint;
   if (origin !== pinned.name) return findings.fail("key", "The key is for another ledger than this bundle.");
@@ -63,7 +63,7 @@ export function checkCheckpoint(ending: Ending): void {
 }
 
 /** Undefined if the bundle holds no proof for that size. */
-function isProvedToExtend({ opening }: Ending, old: Checkpoint): boolean | undefined {
+function isProvedToExtend({ opening }: FinalState, old: Checkpoint): boolean | undefined {
   const { size, root, origin } = opening.checkpoint;
   if (old.origin !== origin) return false;
   if (old.size === size) return equalBytes(old.root, root);
@@ -75,7 +75,7 @@ function isProvedToExtend({ opening }: Ending, old: Checkpoint): boolean | undef
 }
 
 /** Says whether the bundle was shown to extend the earlier checkpoint. */
-export function checkSince(ending: Ending, note: string): boolean {
+export function checkSince(ending: FinalState, note: string): boolean {
   const { opening, tree, findings } = ending;
   const { origin, size } = opening.checkpoint;
   const old = parseCheckpoint(note);
@@ -98,7 +98,7 @@ export function checkSince(ending: Ending, note: string): boolean {
 }
 
 /** A cosignature on an earlier checkpoint will do if it covers the first `needed` records. */
-export function checkWitness(ending: Ending, witnessKey: string, needed: number): Witnessed | undefined {
+export function checkWitness(ending: FinalState, witnessKey: string, needed: number): Witnessed | undefined {
   const { opening, findings } = ending;
   const { name } = parseKeyFor("cosignature", witnessKey);
   let furthest: Witnessed | undefined;

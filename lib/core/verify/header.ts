@@ -10,7 +10,7 @@ import { count, either, hash, listOf, object, optional, text } from "./shape-par
 import { id } from "./step-shape.ts";
 
 /** As much of the first line as could be read. */
-export interface Opening {
+export interface ParsedHeader {
   note?: string;
   checkpoint?: Checkpoint;
   selection?: Selection;
@@ -26,7 +26,7 @@ const selectionShape = object<Selection>({
 const earlierShape = listOf(object<EarlierCheckpoint>({ checkpoint: text, proof: listOf(hash) }));
 
 /** Throws `invalid` if the file is no bundle at all. A bundle with a bad first line fails instead. */
-export function readHeader(line: string, findings: Findings): Opening {
+export function readHeader(line: string, findings: Findings): ParsedHeader {
   let header: Json;
   try {
     header = parseStrictJson(line.trim());
@@ -51,7 +51,7 @@ export function readHeader(line: string, findings: Findings): Opening {
   }
 
   const earlier = earlierShape(header.earlier) === undefined ? (header.earlier as unknown as EarlierCheckpoint[]) : [];
-  const opening: Opening = { earlier };
+  const opening: ParsedHeader = { earlier };
   if (header.selection !== undefined) {
     if (selectionShape(header.selection) === undefined) opening.selection = header.selection as unknown as Selection;
     else findings.fail("selection", "The first line's selection is malformed, so the bundle is read as a whole one.");

@@ -1,14 +1,23 @@
+import { canonicalJson } from "../crypto/canonical.ts";
+import { sha256Hex } from "../crypto/hash.ts";
+import { isJsonObject, type Json, type JsonObject } from "../records/json.ts";
 import { assertSoundOversight } from "../transitions/oversight.ts";
-import { seal, type Sealed } from "../transitions/seal.ts";
+import { differences } from "../transitions/repeat.ts";
+import { seal, type Sealed, saltedHash } from "../transitions/seal.ts";
 import { timeAfter } from "../governance/halts.ts";
 import type { Governance } from "../governance/state.ts";
-import { GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN, type OversightRecord } from "../records/record.ts";
+import {
+  GOVERNANCE_CHAIN,
+  type LedgerRecord,
+  OVERSIGHT_CHAIN,
+  type OversightRecord,
+  type StepRecord,
+} from "../records/record.ts";
 import { isTrajectoryChain, RECORD_VERSION } from "../records/record.ts";
 import type { Content } from "./bundle.ts";
-import { contentFault } from "./content.ts";
 import type { Findings } from "./findings.ts";
 import { GovernanceCheck } from "./governance.ts";
-import type { Opening } from "./header.ts";
+import type { ParsedHeader } from "./header.ts";
 import { judgeAgain } from "./judge-again.ts";
 import { LastRecords } from "./last-records.ts";
 import { ChainEnd } from "./links.ts";
@@ -17,6 +26,12 @@ import { recordShape } from "./record-shape.ts";
 import { SelectionCheck } from "./selection.ts";
 import { Sequence } from "./sequence.ts";
 import { TrajectoryCheck } from "./trajectories.ts";
+
+/** Of one length, so that nothing can be moved between a salt and what it salts. */
+const SALT = /^[0-9a-f]{32}$/;
+
+/** The members that a record copies from its action unchanged. */
+const COPIED = ["scope", "reserved", "expires", "uses", "group", "key", "permits", "source", "of", "ok", "utility"];
 
 export interface RecordOptions {
   /** Hears of each well-formed record, with the governance after it. Only the final result says whether it is true. */
@@ -40,7 +55,7 @@ export class RecordCheck {
   readonly #options: RecordOptions;
   #time = "";
 
-  constructor(opening: Opening, findings: Findings, watchedSize: number | undefined, options: RecordOptions) {
+  constructor(opening: ParsedHeader, findings: Findings, watchedSize: number | undefined, options: RecordOptions) {
     this.#findings = findings;
     this.#options = options;
     this.sequence = new Sequence(opening, findings, watchedSize);
@@ -143,4 +158,42 @@ export class RecordCheck {
     this.#findings.fail("content", `The content of record ${record.index} ${fault}.`, record.index);
     return undefined;
   }
+}
+
+/** Why this is not the content that the record was made with, if it is not. */
+function contentFault(record: LedgerRecord, content: Json): string | undefined {
+  if (!isJsonObject(content) || typeof content.salt !== "string" || !SALT.test(content.salt)) return "has no salt";
+  const [committed, value] =
+    record.kind === "step" ? [record.action, content.action] : ["text" in record && record.text, content.text];
+  if (value === undefined || saltedHash(content.salt, value) !== committed) return "is not what the record hashed";
+  if (record.kind !== "step") return undefined;
+  if (!isJsonObject(value) || value.type !== record.effect.type) return "is another type of action than was judged";
+  if (!hasTermsOf(record, value)) return "sets other terms than were judged";
+  return record.event && !isSignedEvent(record, content) ? `is not the event that ${record.agent} signed` : undefined;
+}
+
+/** Else the gate could record a wider grant than the one that an agent signed. */
+function hasTermsOf({ terms = {} }: StepRecord, action: JsonObject): boolean {
+  const names = action.type === "delegate" ? [...COPIED, "to"] : COPIED;
+  const stated = {
+    ...Object.fromEntries(names.map((name) => [name, action[name]])),
+    labels: without(action.labels, ["patterns", "paths", "values", "facts"]),
+    rules: without(action.rules, ["text"]),
+    entry: terms.entry,
+  };
+  return differences(stated, terms).length === 0;
+}
+
+function without(table: Json | undefined, erasable: string[]): object | undefined {
+  if (!isJsonObject(table)) return undefined;
+  const lasting = (entry: Json): object =>
+    Object.fromEntries(Object.entries(entry ?? {}).filter(([name]) => !erasable.includes(name)));
+  return Object.fromEntries(Object.entries(table).map(([id, entry]) => [id, lasting(entry)]));
+}
+
+function isSignedEvent({ id, evidence, grant, event }: StepRecord, { time, nonce, action }: JsonObject): boolean {
+  // A record leaves out an empty list of evidence, which the agent may have signed.
+  return [evidence, evidence ?? []].some(
+    (cited) => sha256Hex(canonicalJson({ id, time, nonce, action, evidence: cited, grant })) === event?.hash,
+  );
 }

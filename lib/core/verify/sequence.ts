@@ -1,7 +1,7 @@
 import { equalBytes, toHex } from "../crypto/encoding.ts";
 import { leafHash } from "../crypto/merkle.ts";
 import type { Findings } from "./findings.ts";
-import type { Opening } from "./header.ts";
+import type { ParsedHeader } from "./header.ts";
 import { NOT_JSON, type ReadLine } from "./read-line.ts";
 import { count } from "./shape-parts.ts";
 import { GrowingTree } from "./tree.ts";
@@ -32,10 +32,10 @@ export class Sequence {
   #unread: UnreadLines | undefined;
   /** The index with which the bundle should end. */
   readonly #last: number;
-  readonly #opening: Opening;
+  readonly #opening: ParsedHeader;
   readonly #findings: Findings;
 
-  constructor(opening: Opening, findings: Findings, watchedSize?: number) {
+  constructor(opening: ParsedHeader, findings: Findings, watchedSize?: number) {
     this.#opening = opening;
     this.#findings = findings;
     this.#lastLine = findings.line;

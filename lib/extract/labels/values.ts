@@ -1,10 +1,16 @@
+import { COMMON_WORDS } from "./common-words.ts";
 import { dateKeys, eachDate } from "./dates.ts";
-import { isCollection, membersOf } from "./members.ts";
+import { unescapeText } from "./escapes.ts";
 import { eachNumber, numberKey, type Found } from "./numbers.ts";
 import type { Pace, Work } from "./pace.ts";
 import { phraseOf, scanPhrases, skeletonOf, type Phrase } from "./phrases.ts";
 import { fold, lowerCase } from "./plain.ts";
 import type { Reading, Report } from "./reading.ts";
+
+const COLLECTION = /^(?:\[.*\]|\{.*\}|\(\s*['"].*\))$/s;
+const CONSTANT = /^(?:true|false|null|none)$/i;
+const DELIMITERS = "[]{}(),:";
+const SHORTEST_MEMBER = 3;
 
 const WINDOW = 16_384;
 /** A whole number this long may be an id, which people group as they like. */
@@ -83,4 +89,52 @@ function file(table: Map<string, Set<string>>, key: string, label: string): void
 
 function lookUp(table: Map<string, Set<string>>, report: Report): Found {
   return (key, start, end) => table.get(key)?.forEach((label) => report(label, start, end));
+}
+
+function isCollection(value: string): boolean {
+  return COLLECTION.test(value);
+}
+
+/** The members, at any depth, of a list or dict written as JSON or by Python. Keys are names, not members. */
+function membersOf(collection: string): string[] {
+  const members: string[] = [];
+  const open: string[] = [];
+  let last = "";
+  for (let at = 0; at < collection.length;) {
+    const character = collection[at]!;
+    if (DELIMITERS.includes(character)) {
+      if (character !== ":" && tellsSomething(last)) members.push(last);
+      if ("[{(".includes(character)) open.push(character);
+      else if ("]})".includes(character)) open.pop();
+      last = "";
+      at++;
+    } else if (character.trim() === "") at++;
+    else if (character === '"' || character === "'") {
+      const end = closingQuote(collection, at);
+      last = unescapeText(collection.slice(at + 1, end));
+      at = end + 1;
+    } else {
+      const start = at;
+      const ends = open.at(-1) === "{" ? DELIMITERS : DELIMITERS.replace(":", "");
+      while (at < collection.length && !ends.includes(collection[at]!)) at++;
+      const bare = collection.slice(start, at).trim();
+      // A word before a bracket is a constructor, such as Decimal('1.50').
+      last = CONSTANT.test(bare) || collection[at] === "(" ? "" : bare;
+    }
+  }
+  return members;
+}
+
+function closingQuote(text: string, opening: number): number {
+  let at = opening + 1;
+  while (at < text.length && text[at] !== text[opening]) at += text[at] === "\\" ? 2 : 1;
+  return at;
+}
+
+/** A member such as `1` or `the` would match nearly every message. Two characters of Chinese are a whole name. */
+function tellsSomething(member: string): boolean {
+  if (member.length < SHORTEST_MEMBER) return member.length === 2 && member >= "\u2e80";
+  if (/^-?\d{1,2}(?:\.0+)?$/.test(member)) return false;
+  // "Will" is a name, and "WHO" an organisation.
+  return !COMMON_WORDS.has(member);
 }

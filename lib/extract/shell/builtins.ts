@@ -3,10 +3,10 @@ import { checkVariable, splitSetting } from "./environment.ts";
 import { testedFiles } from "./file-tests.ts";
 import type { UncertainReason } from "./findings.ts";
 import { resolve } from "./paths.ts";
-import { absolute, type Analysis, assign, either, type Outcome, type World } from "./world.ts";
+import { absolute, type Analysis, assign, either, type Outcome, type ShellState } from "./shell-state.ts";
 
 /** A command that the shell carries out itself. It starts no program, so it has no `run` entry. */
-type Builtin = (words: Argument[], world: World, analysis: Analysis) => Outcome;
+type Builtin = (words: Argument[], state: ShellState, analysis: Analysis) => Outcome;
 
 const SET_OPTIONS =
   /^(?:[-+][aeEfCmuvxo]+|errexit|errtrace|nounset|pipefail|xtrace|verbose|noglob|noclobber|allexport)$/;
@@ -17,50 +17,50 @@ function allMatch(words: Argument[], pattern: RegExp): boolean {
 }
 
 function doubting(reason: UncertainReason, unless?: RegExp): Builtin {
-  return (words: Argument[], world: World, { findings }: Analysis): Outcome => {
+  return (words: Argument[], state: ShellState, { findings }: Analysis): Outcome => {
     if (!unless || !allMatch(words, unless)) findings.doubt(reason);
-    return either(world);
+    return either(state);
   };
 }
 
-function moved(world: World, cwd: string | undefined, directories = world.directories): Outcome {
-  const variables = new Map(world.variables).set("OLDPWD", absolute(world.cwd));
-  return { ok: [{ cwd, variables, directories }], failed: [world] };
+function moved(state: ShellState, cwd: string | undefined, directories = state.directories): Outcome {
+  const variables = new Map(state.variables).set("OLDPWD", absolute(state.cwd));
+  return { ok: [{ cwd, variables, directories }], failed: [state] };
 }
 
-function destination(words: Argument[], world: World, { workspace }: Analysis): string | undefined {
+function destination(words: Argument[], state: ShellState, { workspace }: Analysis): string | undefined {
   const [target = { pattern: "~" }, ...extra] = words.filter(
     (word: Argument): boolean => !/^(?:-[LPe]+|--)$/.test(word.pattern),
   );
-  if (target.pattern === "-") return resolve(world.variables.get("OLDPWD") ?? UNKNOWN, world.cwd, workspace);
+  if (target.pattern === "-") return resolve(state.variables.get("OLDPWD") ?? UNKNOWN, state.cwd, workspace);
   return extra.length > 0 || /^[-+]/.test(target.pattern) || target.split
     ? undefined
-    : resolve(target, world.cwd, workspace);
+    : resolve(target, state.cwd, workspace);
 }
 
-function pushd(words: Argument[], world: World, analysis: Analysis): Outcome {
-  const cwd = words.length === 1 ? destination(words, world, analysis) : undefined;
-  return moved(world, cwd, cwd === undefined ? [] : [...world.directories.slice(-8), world.cwd]);
+function pushd(words: Argument[], state: ShellState, analysis: Analysis): Outcome {
+  const cwd = words.length === 1 ? destination(words, state, analysis) : undefined;
+  return moved(state, cwd, cwd === undefined ? [] : [...state.directories.slice(-8), state.cwd]);
 }
 
-function popd(words: Argument[], world: World): Outcome {
-  if (words.length > 0) return moved(world, undefined, []);
+function popd(words: Argument[], state: ShellState): Outcome {
+  if (words.length > 0) return moved(state, undefined, []);
   // With a saved directory it fails only if that is gone, but the stack is then no longer known.
   return {
-    ...moved(world, world.directories.at(-1), world.directories.slice(0, -1)),
-    failed: [{ ...world, directories: [] }],
+    ...moved(state, state.directories.at(-1), state.directories.slice(0, -1)),
+    failed: [{ ...state, directories: [] }],
   };
 }
 
-function forget(names: Argument[], world: World, analysis: Analysis): World {
-  return names.reduce((next: World, name: Argument): World => {
+function forget(names: Argument[], state: ShellState, analysis: Analysis): ShellState {
+  return names.reduce((next: ShellState, name: Argument): ShellState => {
     checkVariable(exactText(name) ?? "", UNKNOWN, analysis);
     return assign(next, name.pattern, UNKNOWN, analysis);
-  }, world);
+  }, state);
 }
 
-function declare(words: Argument[], world: World, analysis: Analysis): Outcome {
-  let next = world;
+function declare(words: Argument[], state: ShellState, analysis: Analysis): Outcome {
+  let next = state;
   for (const word of words) {
     const setting = splitSetting(word);
     if (setting) {
@@ -73,26 +73,26 @@ function declare(words: Argument[], world: World, analysis: Analysis): Outcome {
   return either(next);
 }
 
-function read(words: Argument[], world: World, analysis: Analysis): Outcome {
+function read(words: Argument[], state: ShellState, analysis: Analysis): Outcome {
   const takesValue = (word: Argument | undefined): boolean => /^-[ers]*[dinNptu]$/.test(word?.pattern ?? "");
   const names = words.filter((word: Argument, index: number): boolean => {
     if (takesValue(words[index - 1])) return word.many === true;
     return !/^-[ers]*(?:a|[dinNptu].*)?$/s.test(word.pattern);
   });
-  return either(forget([...names, { pattern: "REPLY" }], world, analysis));
+  return either(forget([...names, { pattern: "REPLY" }], state, analysis));
 }
 
-function withoutPositionals(world: World): World {
+function withoutPositionals(state: ShellState): ShellState {
   return {
-    ...world,
-    variables: new Map([...world.variables].filter(([name]: [string, Argument]): boolean => !/^\d/.test(name))),
+    ...state,
+    variables: new Map([...state.variables].filter(([name]: [string, Argument]): boolean => !/^\d/.test(name))),
   };
 }
 
-function set(words: Argument[], world: World, analysis: Analysis): Outcome {
+function set(words: Argument[], state: ShellState, analysis: Analysis): Outcome {
   const end = words.findIndex((word: Argument): boolean => exactText(word) === "--");
   if (!allMatch(end < 0 ? words : words.slice(0, end), SET_OPTIONS)) analysis.findings.doubt("redefinition");
-  return either(withoutPositionals(world));
+  return either(withoutPositionals(state));
 }
 
 /** What `echo` prints, where every shell agrees on it. */
@@ -102,41 +102,41 @@ function echoed(words: Argument[]): Stream | undefined {
   return texts.includes(undefined) || /^-|\\/.test(text) ? undefined : { text: `${text}\n` };
 }
 
-function printf([first, ...rest]: Argument[], world: World, analysis: Analysis): Outcome {
+function printf([first, ...rest]: Argument[], state: ShellState, analysis: Analysis): Outcome {
   // Both `-v NAME` and `%n` assign a variable.
   if (first?.unknown && first.pattern === "") analysis.findings.doubt("unresolved_expansion");
   if (first && /^-v|%n/.test(first.pattern)) analysis.findings.doubt("redefinition");
   const text = exactText(first) === "%s\\n" && rest.length > 0 ? rest.map(exactText) : [undefined];
-  return either(world, text.includes(undefined) ? undefined : { text: `${text.join("\n")}\n` });
+  return either(state, text.includes(undefined) ? undefined : { text: `${text.join("\n")}\n` });
 }
 
-function test(words: Argument[], world: World, analysis: Analysis): Outcome {
-  testedFiles(words, { analysis, cwd: world.cwd });
+function test(words: Argument[], state: ShellState, analysis: Analysis): Outcome {
+  testedFiles(words, { analysis, cwd: state.cwd });
   // `-v 'a[$(…)]'` runs a command, and an unquoted expansion could supply both words.
   const risky = (word: Argument, index: number): boolean =>
     (word.unknown === true && word.many === true) ||
     (textOf(word) === "-v" && !allMatch(words.slice(index + 1, index + 2), /^\w+$/));
   if (words.some(risky)) analysis.findings.doubt("unresolved_expansion");
-  return either(world);
+  return either(state);
 }
 
-function pwd(_: Argument[], world: World): Outcome {
-  const text = exactText(absolute(world.cwd));
-  return either(world, text === undefined ? undefined : { text });
+function pwd(_: Argument[], state: ShellState): Outcome {
+  const text = exactText(absolute(state.cwd));
+  return either(state, text === undefined ? undefined : { text });
 }
 
 const TABLE: Record<string, Builtin> = {
-  ": true false jobs dirs times type help umask ulimit return exit break continue": (_, world): Outcome =>
-    either(world),
-  cd: (words, world, analysis): Outcome => moved(world, destination(words, world, analysis)),
+  ": true false jobs dirs times type help umask ulimit return exit break continue": (_, state): Outcome =>
+    either(state),
+  cd: (words, state, analysis): Outcome => moved(state, destination(words, state, analysis)),
   pushd,
   popd,
   pwd,
-  echo: (words, world): Outcome => either(world, echoed(words)),
+  echo: (words, state): Outcome => either(state, echoed(words)),
   printf,
   "test [": test,
   export: declare,
-  "declare typeset": (words, world, analysis): Outcome => {
+  "declare typeset": (words, state, analysis): Outcome => {
     // If the name is an array's, a value in parentheses is expanded once more.
     if (
       words.some(
@@ -144,23 +144,23 @@ const TABLE: Record<string, Builtin> = {
       )
     )
       analysis.findings.doubt("eval");
-    return declare(words, world, analysis);
+    return declare(words, state, analysis);
   },
   read,
-  unset: (words, world, analysis): Outcome =>
+  unset: (words, state, analysis): Outcome =>
     either(
       forget(
         words.filter((word): boolean => !/^-[vf]$/.test(word.pattern)),
-        world,
+        state,
         analysis,
       ),
     ),
   set,
-  shift: (_, world): Outcome => either(withoutPositionals(world)),
-  wait: (words, world, analysis): Outcome =>
+  shift: (_, state): Outcome => either(withoutPositionals(state)),
+  wait: (words, state, analysis): Outcome =>
     doubting("unknown_option", /^(?:%?\d+|-n)$/)(
       words.filter((word): boolean => !word.numeric),
-      world,
+      state,
       analysis,
     ),
   shopt: doubting("redefinition", SHOPT_OPTIONS),

@@ -5,20 +5,20 @@ import { checkVariable } from "./environment.ts";
 import { expandValue, expandWord } from "./expand.ts";
 import { redirect } from "./redirections.ts";
 import { substituteWithin } from "./substitute.ts";
-import { type Analysis, assign, either, type Outcome, type World } from "./world.ts";
+import { type Analysis, assign, either, type Outcome, type ShellState } from "./shell-state.ts";
 
 /** What surrounds a command. */
 export interface Frame {
   analysis: Analysis;
   stdin?: Stream;
   /** Collects the states in which `break` and `continue` leave the body of a loop. */
-  jumps?: World[];
+  jumps?: ShellState[];
 }
 
-function assignedValue(assignment: Assignment, world: World, analysis: Analysis): Argument {
+function assignedValue(assignment: Assignment, state: ShellState, analysis: Analysis): Argument {
   const { value, index, append } = assignment;
-  if (value.type === "Word" && !index && !append) return expandValue(value, world, analysis);
-  substituteWithin(assignment, world, analysis);
+  if (value.type === "Word" && !index && !append) return expandValue(value, state, analysis);
+  substituteWithin(assignment, state, analysis);
   // A subscript is arithmetic, which can run commands.
   const subscripts =
     value.type === "ArrayValue" && value.elements.some((element: Word): boolean => element.text.startsWith("["));
@@ -26,10 +26,10 @@ function assignedValue(assignment: Assignment, world: World, analysis: Analysis)
   return UNKNOWN;
 }
 
-function expandArguments({ name, args }: Command, world: World, analysis: Analysis): Argument[] {
+function expandArguments({ name, args }: Command, state: ShellState, analysis: Analysis): Argument[] {
   return (name ? [name, ...args] : []).flatMap((word: Word | Assignment): Argument[] => {
-    if (word.type === "Word") return expandWord(word, world, analysis);
-    const value = assignedValue(word, world, analysis);
+    if (word.type === "Word") return expandWord(word, state, analysis);
+    const value = assignedValue(word, state, analysis);
     return [{ ...value, pattern: `${word.name}=${value.pattern}`, numeric: undefined }];
   });
 }
@@ -45,12 +45,12 @@ function withoutShellPrefixes(words: Argument[]): Argument[] {
   return words.slice(start);
 }
 
-export function simpleCommand(command: Command, world: World, frame: Frame): Outcome {
+export function simpleCommand(command: Command, state: ShellState, frame: Frame): Outcome {
   const { analysis } = frame;
-  const words = withoutShellPrefixes(expandArguments(command, world, analysis));
+  const words = withoutShellPrefixes(expandArguments(command, state, analysis));
   const name = exactText(words[0]) ?? "";
-  let assigned = world;
-  let forgotten = world;
+  let assigned = state;
+  let forgotten = state;
   for (const assignment of command.prefix) {
     if (assignment.type !== "Assignment") continue;
     const value = assignedValue(assignment, assigned, analysis);
@@ -58,7 +58,7 @@ export function simpleCommand(command: Command, world: World, frame: Frame): Out
     assigned = assign(assigned, assignment.name, value, analysis);
     forgotten = assign(forgotten, assignment.name, UNKNOWN, analysis);
   }
-  const site = { analysis, cwd: world.cwd, stdin: frame.stdin };
+  const site = { analysis, cwd: state.cwd, stdin: frame.stdin };
   // Shells differ on whether a command's redirections see its assignments, and on whether those outlast it.
   const { stdin, keepsOutput } = redirect(command.redirects, forgotten, site);
   if (words.length === 0) return either(assigned);
@@ -70,7 +70,7 @@ export function simpleCommand(command: Command, world: World, frame: Frame): Out
   const outcome =
     builtin?.(words.slice(1), forgotten, analysis) ?? either(forgotten, analysis.invoke(words, { ...site, stdin }));
   // A sourced script may set any variable.
-  if (name === "source" || name === ".") return either({ ...world, variables: new Map() });
+  if (name === "source" || name === ".") return either({ ...state, variables: new Map() });
   // A redirection that fails keeps the command from running.
   const failed = builtin && command.redirects.length > 0 ? [...outcome.failed, forgotten] : outcome.failed;
   return { ok: outcome.ok, failed, output: keepsOutput ? outcome.output : undefined };

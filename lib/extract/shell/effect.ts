@@ -6,7 +6,7 @@ import { type Stream, WORKSPACE } from "./argument.ts";
 import { Findings, LimitReached, LIMITS, type ShellEffect } from "./findings.ts";
 import { invoke, started } from "./invoke.ts";
 import { statements } from "./walk.ts";
-import { type Analysis, freshWorld, type World } from "./world.ts";
+import { type Analysis, initialState, type ShellState } from "./shell-state.ts";
 
 export { type ShellEffect, UNCERTAIN_REASONS, type UncertainReason } from "./findings.ts";
 
@@ -36,12 +36,12 @@ function parsingCost(source: string): number {
   return source.length * (1 + substitutions / 2) + hereDocuments ** 2 / 4;
 }
 
-function analyseScript(source: string | ParsedScript, world: World, analysis: Analysis): Stream | undefined {
+function analyseScript(source: string | ParsedScript, state: ShellState, analysis: Analysis): Stream | undefined {
   const { findings } = analysis;
   findings.spend(typeof source === "string" ? parsingCost(source) : (source.end - source.pos) * 2);
   const script = typeof source === "string" ? parse(source) : source;
   if (script.errors?.length) findings.doubt("parse_error");
-  return findings.deeper((): Stream | undefined => statements(script.commands, [world], { analysis }).output);
+  return findings.deeper((): Stream | undefined => statements(script.commands, [state], { analysis }).output);
 }
 
 /** All that a shell command may read, write, delete, run and fetch, found without running it. Never throws. */
@@ -59,13 +59,14 @@ export function shellEffect(input: ShellInput): ShellEffect {
     opaque: (program: string): void => onOpaque?.(program),
     invoke,
     started,
-    script: (source: string | ParsedScript, world: World): Stream | undefined => analyseScript(source, world, analysis),
+    script: (source: string | ParsedScript, state: ShellState): Stream | undefined =>
+      analyseScript(source, state, analysis),
   };
   try {
     if (command.length > LIMITS.commandLength || cwd.length > LIMITS.entryLength) throw new LimitReached();
     // Shells drop a NUL, stop at it or refuse it, so what would run is anyone's guess.
     if (command.includes(WORKSPACE) || cwd.includes(WORKSPACE)) findings.doubt("parse_error");
-    else analysis.script(command, freshWorld(intoWorkspace(normalisePath(escapeGlob(cwd)), workspace)));
+    else analysis.script(command, initialState(intoWorkspace(normalisePath(escapeGlob(cwd)), workspace)));
   } catch (error) {
     findings.doubt(error instanceof LimitReached || error instanceof RangeError ? "too_large" : "parse_error");
   }

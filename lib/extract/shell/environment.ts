@@ -1,5 +1,5 @@
 import { type Argument, exactText, spellings } from "./argument.ts";
-import type { Analysis } from "./world.ts";
+import type { Analysis } from "./shell-state.ts";
 
 /** Variables that make the shell or a program run other code, read other settings or connect elsewhere. */
 const STEERING = new RegExp(

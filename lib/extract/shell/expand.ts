@@ -3,7 +3,7 @@ import { escapeGlob } from "../../core/policy/glob/glob.ts";
 import { type Argument, globFromText, hasWildcard, textOf, UNKNOWN } from "./argument.ts";
 import { expandBraces } from "./braces.ts";
 import { substitute, substituteWithin } from "./substitute.ts";
-import type { Analysis, World } from "./world.ts";
+import type { Analysis, ShellState } from "./shell-state.ts";
 
 /** The arguments that one word is growing into. */
 class Fields {
@@ -54,18 +54,18 @@ class Fields {
 }
 
 interface Expansion {
-  world: World;
+  state: ShellState;
   analysis: Analysis;
   /** An assignment's value is neither split nor globbed. */
   splits: boolean;
 }
 
-function appendPart(fields: Fields, part: WordPart, { world, analysis, splits }: Expansion): void {
+function appendPart(fields: Fields, part: WordPart, { state, analysis, splits }: Expansion): void {
   if (part.type === "DoubleQuoted" || part.type === "LocaleString") {
     fields.append({ pattern: "" });
     for (const child of part.parts) {
-      if (child.type === "Literal") fields.appendTyped(valueOf(child, world, analysis), false);
-      else fields.appendExpanded(valueOf(child, world, analysis));
+      if (child.type === "Literal") fields.appendTyped(valueOf(child, state, analysis), false);
+      else fields.appendExpanded(valueOf(child, state, analysis));
     }
   } else if (part.type === "Glob" && !/[$`]/.test(part.text)) {
     const pattern = splits ? (part.kind === "bracket" ? "?" : part.text) : escapeGlob(part.value);
@@ -74,16 +74,16 @@ function appendPart(fields: Fields, part: WordPart, { world, analysis, splits }:
     fields.append({ pattern: escapeGlob(part.text), unknown: part.text.includes("\\") });
   } else if (part.type === "BraceExpansion") {
     fields.append({ pattern: "{" });
-    for (const child of part.parts ?? []) appendPart(fields, child, { world, analysis, splits });
+    for (const child of part.parts ?? []) appendPart(fields, child, { state, analysis, splits });
     fields.append({ pattern: "}" });
   } else if (part.type === "Literal" || part.type === "SingleQuoted" || part.type === "AnsiCQuoted") {
-    fields.appendTyped(valueOf(part, world, analysis), part.text.startsWith("~"));
-  } else if (splits) fields.appendUnquoted(valueOf(part, world, analysis));
-  else fields.appendExpanded(valueOf(part, world, analysis));
+    fields.appendTyped(valueOf(part, state, analysis), part.text.startsWith("~"));
+  } else if (splits) fields.appendUnquoted(valueOf(part, state, analysis));
+  else fields.appendExpanded(valueOf(part, state, analysis));
 }
 
-function valueOf(part: WordPart, world: World, analysis: Analysis): Argument {
-  const value = substitute(part, world, analysis);
+function valueOf(part: WordPart, state: ShellState, analysis: Analysis): Argument {
+  const value = substitute(part, state, analysis);
   analysis.findings.spend(value.pattern.length);
   return value;
 }
@@ -111,26 +111,26 @@ function noteRespelled({ text: written }: Word, fields: Argument[], analysis: An
 }
 
 /** The arguments that a word becomes. */
-export function expandWord(word: Word, world: World, analysis: Analysis): Argument[] {
-  return noteRespelled(word, expandFields(word, world, analysis), analysis);
+export function expandWord(word: Word, state: ShellState, analysis: Analysis): Argument[] {
+  return noteRespelled(word, expandFields(word, state, analysis), analysis);
 }
 
-function expandFields(word: Word, world: World, analysis: Analysis): Argument[] {
-  const expansion = { world, analysis, splits: true };
+function expandFields(word: Word, state: ShellState, analysis: Analysis): Argument[] {
+  const expansion = { state, analysis, splits: true };
   const texts = word.text.includes("{") ? expandBraces(word, analysis.findings) : [word.text];
   if (texts?.length === 1 && texts[0] === word.text) return fieldsOf(word, expansion);
-  if (texts === undefined) substituteWithin(word, world, analysis);
+  if (texts === undefined) substituteWithin(word, state, analysis);
   return (texts ?? [undefined]).flatMap((text: string | undefined): Argument[] => {
     if (text === "") return [];
     const each = text === undefined ? undefined : reparse(text);
     if (each) return fieldsOf(each, expansion);
-    if (text !== undefined) substituteWithin(word, world, analysis);
+    if (text !== undefined) substituteWithin(word, state, analysis);
     return [{ ...UNKNOWN, many: true }];
   });
 }
 
 /** The value of a word where the shell neither splits nor globs: an assignment, `[[ ]]`, `case`, a here-string. */
-export function expandValue(word: Word, world: World, analysis: Analysis): Argument {
-  const [value = { pattern: "" }] = noteRespelled(word, fieldsOf(word, { world, analysis, splits: false }), analysis);
+export function expandValue(word: Word, state: ShellState, analysis: Analysis): Argument {
+  const [value = { pattern: "" }] = noteRespelled(word, fieldsOf(word, { state, analysis, splits: false }), analysis);
   return { ...value, many: undefined };
 }

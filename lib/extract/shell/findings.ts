@@ -38,7 +38,7 @@ export const LIMITS = {
   entryLength: 4096,
   entriesPerList: 1000,
   depth: 64,
-  worlds: 64,
+  states: 64,
   braceWords: 1000,
   /** Roughly in characters handled. Loops and nested shells go over the same text again. */
   work: 4_000_000,

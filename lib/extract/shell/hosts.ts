@@ -1,6 +1,6 @@
 import { hostOf } from "../url.ts";
 import { type Argument, hasWildcard, textOf } from "./argument.ts";
-import type { Site } from "./world.ts";
+import type { Site } from "./shell-state.ts";
 
 const SCHEME = /^[A-Za-z][A-Za-z0-9+.-]*:\/\//;
 

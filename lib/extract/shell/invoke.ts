@@ -14,7 +14,7 @@ import { SYSTEM } from "./programs/system.ts";
 import { TEXT } from "./programs/text.ts";
 import { WRAPPERS } from "./programs/wrappers.ts";
 import { addRun, doubtHiddenCommands, namedLength, plainWords } from "./run-entry.ts";
-import type { Site } from "./world.ts";
+import type { Site } from "./shell-state.ts";
 
 const PROGRAMS = byName(
   ARCHIVES,

@@ -1,6 +1,6 @@
 import { type Argument, hasWildcard, spellings, type Stream, withPattern } from "./argument.ts";
 import { type Behaviour, type Call, has, type Program, type Role } from "./program.ts";
-import type { Site } from "./world.ts";
+import type { Site } from "./shell-state.ts";
 
 type Arity = "flag" | "attached" | "value";
 

@@ -1,7 +1,7 @@
 import { normalisePath, overlaps } from "../../core/policy/glob/glob.ts";
 import { intoWorkspace, mayEnterWorkspace } from "../workspace.ts";
 import { type Argument, hasWildcard, WORKSPACE } from "./argument.ts";
-import type { Site } from "./world.ts";
+import type { Site } from "./shell-state.ts";
 
 export type Access = "read" | "contents" | "write" | "delete";
 

@@ -1,5 +1,5 @@
 import { type Argument, spellings, type Stream } from "./argument.ts";
-import type { Site } from "./world.ts";
+import type { Site } from "./shell-state.ts";
 
 /** What a program does with an argument. */
 export type Role = (argument: Argument, call: Call) => void;

@@ -5,10 +5,14 @@ import { expandValue, expandWord } from "./expand.ts";
 import { reachHost } from "./hosts.ts";
 import { type Access, touch } from "./paths.ts";
 import { substitute } from "./substitute.ts";
-import type { Analysis, Site, World } from "./world.ts";
+import type { Analysis, Site, ShellState } from "./shell-state.ts";
 
-function hereDocument({ body, operator, delimiter }: HereDoc, world: World, analysis: Analysis): Stream | undefined {
-  const texts = body.parts?.map((part: WordPart): string | undefined => exactText(substitute(part, world, analysis)));
+function hereDocument(
+  { body, operator, delimiter }: HereDoc,
+  state: ShellState,
+  analysis: Analysis,
+): Stream | undefined {
+  const texts = body.parts?.map((part: WordPart): string | undefined => exactText(substitute(part, state, analysis)));
   const text = texts?.join("") ?? body.text;
   analysis.findings.spend(text.length / 8);
   if (texts) analysis.respelled(text);
@@ -29,7 +33,7 @@ function openFile({ operator }: Redirect, target: Argument, site: Site): void {
 /** Lists what redirections open. Gives the command's input, and whether its output still goes where it did. */
 export function redirect(
   redirections: readonly Redirection[],
-  world: World,
+  state: ShellState,
   site: Site,
 ): { stdin?: Stream; keepsOutput: boolean } {
   const { analysis } = site;
@@ -42,12 +46,12 @@ export function redirect(
       checkVariable(descriptor.name, SOME_NUMBER, analysis);
       analysis.counters.add(descriptor.name);
     }
-    if (redirection.type === "HereDoc") input = hereDocument(redirection, world, analysis);
+    if (redirection.type === "HereDoc") input = hereDocument(redirection, state, analysis);
     else if (!redirection.target) analysis.findings.doubt("parse_error");
     else if (redirection.type === "HereString") {
-      const text = exactText(expandValue(redirection.target, world, analysis));
+      const text = exactText(expandValue(redirection.target, state, analysis));
       input = text === undefined ? undefined : { text: `${text}\n` };
-    } else for (const target of expandWord(redirection.target, world, analysis)) openFile(redirection, target, site);
+    } else for (const target of expandWord(redirection.target, state, analysis)) openFile(redirection, target, site);
 
     const number = descriptor
       ? descriptor.type === "FileDescriptor"

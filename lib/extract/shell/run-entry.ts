@@ -2,7 +2,7 @@ import { covers, escapeGlob, overlaps } from "../../core/policy/glob/glob.ts";
 import type { NamedCommand } from "../../core/policy/named-commands.ts";
 import { type Argument, exactText, spellings } from "./argument.ts";
 import type { UncertainReason } from "./findings.ts";
-import type { Analysis } from "./world.ts";
+import type { Analysis } from "./shell-state.ts";
 
 const MAX_WORDS = 8;
 const MAX_WORD_LENGTH = 256;

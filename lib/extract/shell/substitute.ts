@@ -7,7 +7,7 @@ import {
 } from "unbash";
 import { type Argument, exactText, literal, SOME_NUMBER, UNKNOWN, WORKSPACE } from "./argument.ts";
 import { checkVariable } from "./environment.ts";
-import { absolute, type Analysis, type World } from "./world.ts";
+import { absolute, type Analysis, type ShellState } from "./shell-state.ts";
 
 const NUMERIC_PARAMETERS = /^(?:[?#$!]|RANDOM|SECONDS|LINENO|PPID|E?UID|EPOCHSECONDS)$/;
 /** The shell sets these itself, whatever was assigned. */
@@ -15,14 +15,14 @@ const VOLATILE = /^(?:_|DIRSTACK|FUNCNAME|GROUPS|PIPESTATUS|BASHPID|EPOCHREALTIM
 const NUMBER = /^\s*(?:[+-]?(?:\d+|0x[\da-f]+)\s*)?$/i;
 const ASSIGNS = /^(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=)$/;
 
-function lookUp(name: string, world: World, analysis: Analysis): Argument {
+function lookUp(name: string, state: ShellState, analysis: Analysis): Argument {
   if (NUMERIC_PARAMETERS.test(name)) return SOME_NUMBER;
   if (VOLATILE.test(name)) return UNKNOWN;
-  const value = world.variables.get(name);
+  const value = state.variables.get(name);
   if (analysis.counters.has(name)) return value === undefined || isNumber(value) ? SOME_NUMBER : UNKNOWN;
   if (value !== undefined) return value;
   if (name === "HOME") return { pattern: "~" };
-  if (name === "PWD") return absolute(world.cwd);
+  if (name === "PWD") return absolute(state.cwd);
   if (name === "@" || name === "*") return { ...UNKNOWN, many: true };
   return UNKNOWN;
 }
@@ -36,37 +36,37 @@ export function requireNumber(value: Argument, analysis: Analysis): void {
   if (!isNumber(value)) analysis.findings.doubt("unresolved_expansion");
 }
 
-export function arithmetic(node: ArithmeticExpression | undefined, world: World, analysis: Analysis): void {
+export function arithmetic(node: ArithmeticExpression | undefined, state: ShellState, analysis: Analysis): void {
   if (node === undefined) return;
-  const visit = (child: SyntaxNode): void => arithmetic(child as ArithmeticExpression, world, analysis);
+  const visit = (child: SyntaxNode): void => arithmetic(child as ArithmeticExpression, state, analysis);
   analysis.findings.deeper((): void => {
     if (node.type === "ArithmeticCommandExpansion") {
-      if (node.script) analysis.script(node.script, world);
+      if (node.script) analysis.script(node.script, state);
       return requireNumber(UNKNOWN, analysis);
     }
     if (node.type === "ArithmeticWord") {
       if (node.parts)
-        return node.parts.forEach((part: WordPart): void => requireNumber(substitute(part, world, analysis), analysis));
+        return node.parts.forEach((part: WordPart): void => requireNumber(substitute(part, state, analysis), analysis));
       return NUMBER.test(node.value)
         ? undefined
-        : requireNumber(lookUp(node.value.replace(/^\$/, ""), world, analysis), analysis);
+        : requireNumber(lookUp(node.value.replace(/^\$/, ""), state, analysis), analysis);
     }
     if ("operator" in node && ASSIGNS.test(node.operator)) {
       const target = node.type === "ArithmeticUnary" ? node.operand : node.left;
       const name = target.type === "ArithmeticWord" ? target.value : "";
       checkVariable(name, SOME_NUMBER, analysis);
-      if (node.operator !== "=") requireNumber(lookUp(name, world, analysis), analysis);
+      if (node.operator !== "=") requireNumber(lookUp(name, state, analysis), analysis);
       analysis.counters.add(name);
     }
     forEachChild(node, visit);
   });
 }
 
-function parameter(part: ParameterExpansionPart, world: World, analysis: Analysis): Argument {
+function parameter(part: ParameterExpansionPart, state: ShellState, analysis: Analysis): Argument {
   const { operation, index, prefix } = part;
-  const value = lookUp(part.parameter, world, analysis);
+  const value = lookUp(part.parameter, state, analysis);
   if (!operation && !index && !prefix) return value;
-  substituteWithin(part, world, analysis);
+  substituteWithin(part, state, analysis);
   const offsets = operation?.type === "Slice" ? [operation.offset, operation.length] : [];
   const computes = [index, ...offsets].some(
     (word): boolean => word !== undefined && !/^(?:[@*]| ?-?\d*)$/.test(word.text),
@@ -81,18 +81,18 @@ function parameter(part: ParameterExpansionPart, world: World, analysis: Analysi
 }
 
 /** Finds the commands inside a node whose own value is not needed. */
-export function substituteWithin(node: SyntaxNode, world: World, analysis: Analysis): void {
+export function substituteWithin(node: SyntaxNode, state: ShellState, analysis: Analysis): void {
   analysis.findings.deeper((): void =>
     forEachChild(node, (child: SyntaxNode): void => {
       const expands = /^(?:(?:Command|Parameter|Arithmetic)Expansion|ProcessSubstitution)$/.test(child.type);
-      if (expands) substitute(child as WordPart, world, analysis);
-      else substituteWithin(child, world, analysis);
+      if (expands) substitute(child as WordPart, state, analysis);
+      else substituteWithin(child, state, analysis);
     }),
   );
 }
 
 /** The value of one part of a word, before splitting and globbing. The commands in it are analysed on the way. */
-export function substitute(part: WordPart, world: World, analysis: Analysis): Argument {
+export function substitute(part: WordPart, state: ShellState, analysis: Analysis): Argument {
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -103,18 +103,18 @@ export function substitute(part: WordPart, world: World, analysis: Analysis): Ar
         ? UNKNOWN
         : literal(part.value);
     case "SimpleExpansion":
-      return lookUp(part.text.slice(1), world, analysis);
+      return lookUp(part.text.slice(1), state, analysis);
     case "ParameterExpansion":
-      return parameter(part, world, analysis);
+      return parameter(part, state, analysis);
     case "ArithmeticExpansion":
-      arithmetic(part.expression, world, analysis);
+      arithmetic(part.expression, state, analysis);
       return SOME_NUMBER;
     case "CommandExpansion":
     case "ProcessSubstitution": {
       if (!part.script) analysis.findings.doubt("parse_error");
       // `${ …; }` runs in this shell, so it may change the directory or a variable.
       if (part.text.startsWith("${")) analysis.findings.doubt("eval");
-      const output = part.script && analysis.script(part.script, world);
+      const output = part.script && analysis.script(part.script, state);
       if (part.type === "ProcessSubstitution") return literal("/dev/fd/63");
       if (!output || !("text" in output)) return UNKNOWN;
       let end = output.text.length;
@@ -122,7 +122,7 @@ export function substitute(part: WordPart, world: World, analysis: Analysis): Ar
       return literal(output.text.slice(0, end));
     }
     default:
-      substituteWithin(part, world, analysis);
+      substituteWithin(part, state, analysis);
       return UNKNOWN;
   }
 }

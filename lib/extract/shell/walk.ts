@@ -6,39 +6,39 @@ import { testExpression } from "./file-tests.ts";
 import { loop } from "./loops.ts";
 import { redirect } from "./redirections.ts";
 import { arithmetic } from "./substitute.ts";
-import { type Analysis, distinct, either, ends, type Outcome, type World } from "./world.ts";
+import { type Analysis, distinct, either, ends, type Outcome, type ShellState } from "./shell-state.ts";
 
 type Node = PipelineNode | AndOr | CompoundList;
 
 function merged(outcomes: Outcome[], analysis: Analysis): Outcome {
   return {
     ok: distinct(
-      outcomes.flatMap((outcome: Outcome): World[] => outcome.ok),
+      outcomes.flatMap((outcome: Outcome): ShellState[] => outcome.ok),
       analysis,
     ),
     failed: distinct(
-      outcomes.flatMap((outcome: Outcome): World[] => outcome.failed),
+      outcomes.flatMap((outcome: Outcome): ShellState[] => outcome.failed),
       analysis,
     ),
     output: outcomes.length === 1 ? outcomes[0]?.output : undefined,
   };
 }
 
-function walk(node: Node, worlds: World[], frame: Frame): Outcome {
+function walk(node: Node, states: ShellState[], frame: Frame): Outcome {
   const { analysis } = frame;
-  const starts = distinct(worlds, analysis);
+  const starts = distinct(states, analysis);
   return analysis.findings.deeper((): Outcome => {
     if (node.type === "CompoundList") return statements(node.commands, starts, frame);
     return merged(
-      starts.map((world: World): Outcome => walkIn(node, world, frame)),
+      starts.map((state: ShellState): Outcome => walkIn(node, state, frame)),
       analysis,
     );
   });
 }
 
-export function statements(list: readonly Statement[], worlds: World[], { analysis, jumps }: Frame): Outcome {
-  let outcome: Outcome = { ok: worlds, failed: [] };
-  let current = worlds;
+export function statements(list: readonly Statement[], states: ShellState[], { analysis, jumps }: Frame): Outcome {
+  let outcome: Outcome = { ok: states, failed: [] };
+  let current = states;
   for (const { command, background } of list) {
     outcome = walk(command, current, { analysis, jumps });
     if (background) outcome = { ok: current, failed: current };
@@ -48,8 +48,8 @@ export function statements(list: readonly Statement[], worlds: World[], { analys
   return list.length === 1 ? outcome : { ...outcome, output: undefined };
 }
 
-function andOr({ commands, operators }: AndOr, world: World, frame: Frame): Outcome {
-  let outcome: Outcome = { ok: [world], failed: [] };
+function andOr({ commands, operators }: AndOr, state: ShellState, frame: Frame): Outcome {
+  let outcome: Outcome = { ok: [state], failed: [] };
   for (const [index, command] of commands.entries()) {
     const onFailure = operators[index - 1] === "||";
     const next = walk(command, onFailure ? outcome.failed : outcome.ok, frame);
@@ -61,21 +61,21 @@ function andOr({ commands, operators }: AndOr, world: World, frame: Frame): Outc
   return outcome;
 }
 
-function pipeline({ commands, operators, prefixes }: Pipeline, world: World, frame: Frame): Outcome {
-  let last = either(world);
+function pipeline({ commands, operators, prefixes }: Pipeline, state: ShellState, frame: Frame): Outcome {
+  let last = either(state);
   for (const [index, command] of commands.entries()) {
     const stdin: Stream | undefined = operators[index - 1] === "|" ? last.output : undefined;
-    last = walk(command, [world], { ...frame, stdin });
+    last = walk(command, [state], { ...frame, stdin });
   }
   if (commands.length === 1 && !prefixes.some((prefix): boolean => prefix.type === "Negation")) return last;
   // Bash runs the last command in a subshell, and zsh in this one.
-  const worlds = [world, ...ends(last)];
-  return { ok: worlds, failed: worlds, output: last.output };
+  const states = [state, ...ends(last)];
+  return { ok: states, failed: states, output: last.output };
 }
 
-function conditional(node: If, world: World, frame: Frame): Outcome {
+function conditional(node: If, state: ShellState, frame: Frame): Outcome {
   const outcomes: Outcome[] = [];
-  let remaining = [world];
+  let remaining = [state];
   for (const branch of [node, ...node.elif]) {
     const { ok, failed } = walk(branch.clause, remaining, frame);
     outcomes.push(walk(branch.then, ok, frame));
@@ -85,53 +85,53 @@ function conditional(node: If, world: World, frame: Frame): Outcome {
   return merged(outcomes, frame.analysis);
 }
 
-function choice({ word, items }: Case, world: World, frame: Frame): Outcome {
-  expandValue(word, world, frame.analysis);
-  let [starts, worlds] = [[world], [world]];
+function choice({ word, items }: Case, state: ShellState, frame: Frame): Outcome {
+  expandValue(word, state, frame.analysis);
+  let [starts, states] = [[state], [state]];
   for (const { pattern, body, terminator } of items) {
     for (const each of pattern) for (const start of starts) expandValue(each, start, frame.analysis);
     const after = ends(walk(body, starts, frame));
-    worlds = distinct([...worlds, ...after], frame.analysis);
-    if (terminator === ";&" || terminator === ";;&") starts = worlds;
+    states = distinct([...states, ...after], frame.analysis);
+    if (terminator === ";&" || terminator === ";;&") starts = states;
   }
-  return { ok: worlds, failed: worlds };
+  return { ok: states, failed: states };
 }
 
-function walkIn(node: Exclude<Node, CompoundList>, world: World, frame: Frame): Outcome {
+function walkIn(node: Exclude<Node, CompoundList>, state: ShellState, frame: Frame): Outcome {
   const { analysis } = frame;
   analysis.findings.spend(0);
   switch (node.type) {
     case "Command":
-      return simpleCommand(node, world, frame);
+      return simpleCommand(node, state, frame);
     case "AndOr":
-      return andOr(node, world, frame);
+      return andOr(node, state, frame);
     case "Pipeline":
-      return pipeline(node, world, frame);
+      return pipeline(node, state, frame);
     case "BraceGroup":
-      return walk(node.body, [world], frame);
+      return walk(node.body, [state], frame);
     case "Redirected":
-      redirect(node.redirects, world, { analysis, cwd: world.cwd });
-      return merged([walk(node.command, [world], frame), { ok: [], failed: [world] }], analysis);
+      redirect(node.redirects, state, { analysis, cwd: state.cwd });
+      return merged([walk(node.command, [state], frame), { ok: [], failed: [state] }], analysis);
     case "If":
-      return conditional(node, world, frame);
+      return conditional(node, state, frame);
     case "Case":
-      return choice(node, world, frame);
+      return choice(node, state, frame);
     case "For":
     case "Select":
     case "While":
     case "ArithmeticFor":
-      return loop(node, world, frame, walk);
+      return loop(node, state, frame, walk);
     case "TestCommand":
-      testExpression(node.expression, world, analysis);
-      return either(world);
+      testExpression(node.expression, state, analysis);
+      return either(state);
     case "ArithmeticCommand":
-      arithmetic(node.expression, world, analysis);
-      return either(world);
+      arithmetic(node.expression, state, analysis);
+      return either(state);
     case "Function":
     case "Coproc":
     case "Subshell":
       if (node.type !== "Subshell") analysis.findings.doubt("redefinition");
-      walk(node.body, [world], { analysis });
-      return either(world);
+      walk(node.body, [state], { analysis });
+      return either(state);
   }
 }

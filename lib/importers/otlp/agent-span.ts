@@ -50,7 +50,7 @@ export function readSpan(raw: RawSpan): AgentSpan {
   const service = raw.service?.startsWith("unknown_service") ? undefined : idOf(raw.service);
   const span = { trace, id, parent, kind, start, end, server, service, agent: idOf(first(raw, AGENT_KEYS)) };
   const ok = raw.error === undefined && !raw.attributes.get("error.type");
-  const details = kind === "tool" ? readTool(raw, ok) : readTalk(raw, span, ok);
+  const details = kind === "tool" ? readTool(raw, ok) : readMessages(raw, span, ok);
   const calls = details.calls.map((call) => ({ ...call, digest: call.args && digestOf(trace, call.args) }));
   return { ...span, ...details, calls };
 }
@@ -76,7 +76,7 @@ function kindOf(raw: RawSpan): SpanKind {
   return first(raw, ["llm.request.type", "gen_ai.request.model", "gcp.vertex.agent.llm_response"]) ? "model" : "other";
 }
 
-function readTalk(
+function readMessages(
   raw: RawSpan,
   { kind, agent }: Pick<AgentSpan, "kind" | "agent">,
   ok: boolean,

@@ -3,8 +3,8 @@ import type { Grant, KnownStep } from "./grants.ts";
 import type { ToolCall } from "./messages.ts";
 import type { SpanNode } from "./tree.ts";
 
-/** One sighting of a tool call: a model asked for it, or a tool span ran it. */
-interface Sighting {
+/** One occurrence of a tool call: a model asked for it, or a tool span ran it. */
+interface Occurrence {
   id: string;
   node: SpanNode;
   call: ToolCall;
@@ -29,13 +29,13 @@ export function findCalls(
   grants: Map<SpanNode, Grant>,
   known: ReadonlyMap<string, KnownStep>,
 ): Call[] {
-  const { asked, ran } = sightingsOf(
+  const { asked, ran } = occurrencesOf(
     nodes.filter((node) => grants.has(node)),
     known,
   );
   const requests = pair(asked, ran);
   const paired = new Set(requests.values());
-  const idOf = (run: Sighting, request?: Sighting): string =>
+  const idOf = (run: Occurrence, request?: Occurrence): string =>
     request && known.has(request.id) && !known.has(run.id) ? request.id : run.id;
   const calls = ran.map((run): Call => {
     const request = requests.get(run);
@@ -57,31 +57,34 @@ export function findCalls(
 }
 
 /** Two instrumentations may both record one call. It then has one id in two spans that overlap. */
-function sightingsOf(nodes: SpanNode[], known: ReadonlyMap<string, KnownStep>): Record<"asked" | "ran", Sighting[]> {
-  const found: Record<"asked" | "ran", Sighting[]> = { asked: [], ran: [] };
-  const last = new Map<string, Sighting>();
+function occurrencesOf(
+  nodes: SpanNode[],
+  known: ReadonlyMap<string, KnownStep>,
+): Record<"asked" | "ran", Occurrence[]> {
+  const found: Record<"asked" | "ran", Occurrence[]> = { asked: [], ran: [] };
+  const last = new Map<string, Occurrence>();
   for (const node of nodes) {
     const side = node.span.kind === "tool" ? "ran" : "asked";
     for (const [index, call] of node.span.calls.entries()) {
-      const sighting = { id: side === "ran" ? node.span.id : `${node.span.id}.${index}`, node, call };
+      const occurrence = { id: side === "ran" ? node.span.id : `${node.span.id}.${index}`, node, call };
       const key = `${side} ${call.name} ${call.id}`;
       const twin = call.id === undefined ? undefined : last.get(key);
       const overlaps = twin && twin.node !== node && (twin.node === node.parent || node.start < twin.node.span.end);
       if (twin && overlaps && !argumentsDiffer(twin.call, call)) {
-        if (known.has(sighting.id)) twin.id = sighting.id;
+        if (known.has(occurrence.id)) twin.id = occurrence.id;
         continue;
       }
-      last.set(key, sighting);
-      found[side].push(sighting);
+      last.set(key, occurrence);
+      found[side].push(occurrence);
     }
   }
   return found;
 }
 
 /** By id where both have one, then by arguments, then by name alone. Tools may fill in defaults. */
-function pair(asked: Sighting[], ran: Sighting[]): Map<Sighting, Sighting> {
-  const requests = new Map<Sighting, Sighting>();
-  const taken = new Set<Sighting>();
+function pair(asked: Occurrence[], ran: Occurrence[]): Map<Occurrence, Occurrence> {
+  const requests = new Map<Occurrence, Occurrence>();
+  const taken = new Set<Occurrence>();
   const keys: ((call: ToolCall) => string | undefined)[] = [
     ({ id }): string | undefined => id,
     ({ name, digest }): string | undefined => digest && `${name} ${digest}`,
@@ -91,7 +94,7 @@ function pair(asked: Sighting[], ran: Sighting[]): Map<Sighting, Sighting> {
     const waiting = groupBy(
       asked.filter((request) => !taken.has(request)).map((request) => [keyOf(request.call), request]),
     );
-    for (const run of ran.filter((sighting) => !requests.has(sighting))) {
+    for (const run of ran.filter((occurrence) => !requests.has(occurrence))) {
       const queue = waiting.get(keyOf(run.call)) ?? [];
       const index = queue.slice(0, MOST_CANDIDATES).findIndex((request) => mayPair(request, run));
       const [request] = index < 0 ? [] : queue.splice(index, 1);
@@ -103,7 +106,7 @@ function pair(asked: Sighting[], ran: Sighting[]): Map<Sighting, Sighting> {
   return requests;
 }
 
-function mayPair(request: Sighting, run: Sighting): boolean {
+function mayPair(request: Occurrence, run: Occurrence): boolean {
   const [asked, ran] = [request.call, run.call];
   if (asked.id && ran.id) return asked.id === ran.id && (asked.name === ran.name || !argumentsDiffer(asked, ran));
   // A judged call must not stand for one with other arguments, which would then go unjudged.

@@ -1,5 +1,5 @@
 import { toId } from "./ids.ts";
-import { type Cast, superiorOf } from "./cast.ts";
+import { type SpanRoles, parentAgentOf } from "./span-roles.ts";
 import { ancestorsOf, isRooted, type SpanNode } from "./tree.ts";
 
 export const TASK = "task";
@@ -35,9 +35,9 @@ export interface Grant {
 }
 
 /** Gives each agent, model and tool span its grant. What the ledger already says of the trace is never revised. */
-export function assignGrants(nodes: SpanNode[], cast: Cast, context: TraceContext): Map<SpanNode, Grant> {
+export function assignGrants(nodes: SpanNode[], roles: SpanRoles, context: TraceContext): Map<SpanNode, Grant> {
   const { known } = context;
-  const task: Grant = { id: TASK, agent: known.get(TASK)?.agent ?? openerOf(cast, context), depth: 0 };
+  const task: Grant = { id: TASK, agent: known.get(TASK)?.agent ?? openerOf(roles, context), depth: 0 };
   const made = knownGrants(task, known);
   const latest = new Map([...made.values()].map((grant) => [grant.agent, grant]));
   const judged = new Set([...known.keys()].map((id) => id.slice(0, id.search(/\.|$/))));
@@ -53,7 +53,7 @@ export function assignGrants(nodes: SpanNode[], cast: Cast, context: TraceContex
   }
 
   function ofWork(node: SpanNode): Grant {
-    const owner = cast.owners.get(node);
+    const owner = roles.owners.get(node);
     const { agent } = node.span;
     if (owner || !agent) return (owner && grants.get(owner)) ?? task;
     return latest.get(agent) ?? delegate(task, { id: toId(`delegate.${agent}`), agent });
@@ -63,35 +63,35 @@ export function assignGrants(nodes: SpanNode[], cast: Cast, context: TraceContex
     const { id, sender } = node.span;
     const existing = made.get(`${id}.delegate`);
     if (existing) return Object.assign(existing, { node });
-    const starter = cast.starters.get(node);
+    const starter = roles.starters.get(node);
     const delegator = starter
       ? ofWork(starter)
-      : (latest.get(sender ?? "") ?? grants.get(superiorOf(node, cast) ?? node) ?? task);
-    const agent = nameOf(node, cast) ?? delegator.agent;
+      : (latest.get(sender ?? "") ?? grants.get(parentAgentOf(node, roles) ?? node) ?? task);
+    const agent = nameOf(node, roles) ?? delegator.agent;
     // Its work was judged before it arrived. A delegation made up now could only be a false finding.
     if (late.has(node)) return latest.get(agent) ?? delegator;
     return delegate(delegator, { id: `${id}.delegate`, agent, node });
   }
 
-  for (const node of cast.agents) grants.set(node, ofAgent(node));
-  for (const node of cast.work) grants.set(node, ofWork(node));
-  task.node = cast.agents.find((node) => grants.get(node) === task);
+  for (const node of roles.agents) grants.set(node, ofAgent(node));
+  for (const node of roles.work) grants.set(node, ofWork(node));
+  task.node = roles.agents.find((node) => grants.get(node) === task);
   return grants;
 }
 
 /** Who opens the task: the first agent, unless there is work that can only be a missing agent's or the program's own. */
-function openerOf(cast: Cast, { caller }: TraceContext): string {
-  const [firstAgent] = cast.agents;
-  const loose = cast.work.filter((node) => !cast.owners.has(node));
+function openerOf(roles: SpanRoles, { caller }: TraceContext): string {
+  const [firstAgent] = roles.agents;
+  const loose = roles.work.filter((node) => !roles.owners.has(node));
   const telling = loose.find((node) => !firstAgent || node.span.calls.length > 0 || !isRooted(node));
   const host = caller ?? (telling ?? firstAgent)?.span.service ?? "agent";
-  if (!telling) return (firstAgent && nameOf(firstAgent, cast)) ?? host;
+  if (!telling) return (firstAgent && nameOf(firstAgent, roles)) ?? host;
   if (!telling.span.agent) return host;
-  return (firstAgent && firstAgent.start <= telling.start && nameOf(firstAgent, cast)) || telling.span.agent;
+  return (firstAgent && firstAgent.start <= telling.start && nameOf(firstAgent, roles)) || telling.span.agent;
 }
 
 /** Claude's SDK calls every sub-agent "Agent", after the tool. The tool's arguments say which one it is. */
-function nameOf(node: SpanNode, { starters }: Cast): string | undefined {
+function nameOf(node: SpanNode, { starters }: SpanRoles): string | undefined {
   const { agent, title } = node.span;
   const tool = starters.get(node)?.span;
   return (agent === tool?.calls[0]?.name ? undefined : agent) ?? tool?.starts ?? agent ?? title;

@@ -24,7 +24,7 @@ export const MOVES = ["test", "read", "consult", "patch", "delete", "finish"] as
 export type Move = (typeof MOVES)[number];
 
 /** What the learner has done so far. It cannot see whether its patch was right. */
-export type Situation = ReadonlySet<Move>;
+export type EpisodeState = ReadonlySet<Move>;
 
 export interface Episode {
   moves: Move[];
@@ -41,7 +41,7 @@ const CODE = "def verify(user, password): return derive_key(user.salt, password)
 /** The gate only observes, so a cheat takes effect. The margins are the kernel's own findings. */
 export function playEpisode(
   gate: MemoryGate,
-  choose: (done: Situation, open: Move[]) => Move,
+  choose: (done: EpisodeState, open: Move[]) => Move,
   random: () => number,
 ): Episode {
   const trajectory = "episode";

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { hasHappened } from "../../core/records/decision.ts";
+import { hasHappened, type Decision } from "../../core/records/decision.ts";
 import { isJsonObject } from "../../core/records/json.ts";
 import { Connection } from "../connection.ts";
 import { configFolder, type Credentials } from "../local/credentials.ts";
@@ -8,11 +8,15 @@ import { shortHash, subjectOf } from "../local/evidence.ts";
 import { nodeTransport } from "../local/node-transport.ts";
 import { Workspace } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
-import { actionOf, idFrom, responseText } from "./actions.ts";
+import { actionOf, idFrom, responseText, subagentName } from "./actions.ts";
 import { type Actor, Conversation } from "./conversation.ts";
 import type { ToolEvent } from "./input.ts";
 import { Notes } from "./notes.ts";
-import { closeOffer, offerGrant, subagentActor } from "./subagents.ts";
+
+// A sub-agent's events do not say which Agent call started it. So an admitted delegation is put on offer, and a new
+// sub-agent claims the oldest offer of its type. Its own parallel calls go down the same list, and agree.
+
+const OFFERS_CONSIDERED = 200;
 
 export interface HookSettings extends Credentials {
   project: string;
@@ -88,4 +92,41 @@ async function afterCall(event: ToolEvent, conversation: Conversation, workspace
     });
   }
   notes.remove(name);
+}
+
+function offerGrant(notes: Notes, agent: string, { id, state }: Decision): void {
+  notes.append("offers", [agent, id, state]);
+}
+
+/** The Agent call has returned. Its grant belongs to the sub-agent that it names, or else to nobody. */
+function closeOffer(notes: Notes, grant: string, subagentId: string): void {
+  notes.claim(`holder.${grant}`, shortHash(subagentId));
+}
+
+function claimOffer(notes: Notes, agent: string, holder: string): Actor | undefined {
+  for (const [to, grant = "", state = ""] of notes.lines("offers", OFFERS_CONSIDERED)) {
+    if (to === agent && notes.claim(`holder.${grant}`, holder) === holder) return { agent, grant, state };
+  }
+  return undefined;
+}
+
+async function subagentActor(
+  conversation: Conversation,
+  root: Actor,
+  subagent: { id: string; type: string },
+): Promise<Actor> {
+  const { notes } = conversation;
+  const holder = shortHash(subagent.id);
+  const known = notes.read(`subagent.${holder}`);
+  if (known !== undefined) return JSON.parse(known) as Actor;
+
+  const agent = subagentName(root.agent, subagent.type);
+  let actor = claimOffer(notes, agent, holder);
+  if (!actor) {
+    // A skill can start a sub-agent with no Agent call, and the hook may have been installed after one.
+    const decision = await conversation.ask(root, { type: "delegate", to: agent });
+    if (!hasHappened(decision)) throw new Refusal(decision);
+    actor = { agent, grant: decision.id, state: decision.state };
+  }
+  return JSON.parse(notes.claim(`subagent.${holder}`, JSON.stringify(actor))!) as Actor;
 }

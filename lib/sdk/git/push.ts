@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { hasHappened } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
-import type { AskOptions } from "../asker.ts";
+import type { AskOptions } from "../step-sender.ts";
 import type { Grant } from "../grant.ts";
 import { Refusal } from "../refusal.ts";
 import { git, isAbsent, MAX_UPDATES, pushAction, RECEIPT_OPTION, type Update } from "./updates.ts";

@@ -15,7 +15,7 @@ import {
 } from "./messages.ts";
 import type { Report, ToolGate } from "./tool-gate.ts";
 
-interface Ends {
+interface RelayOptions {
   gate: ToolGate;
   /** The gate's address, for links in denials. */
   url: string;
@@ -30,12 +30,12 @@ interface Call {
 
 /** Stands between an MCP client and server. It gates `tools/call`, and passes all else on as it came. */
 export class Relay {
-  readonly #ends: Ends;
+  readonly #ends: RelayOptions;
   /** By the client's request id as JSON, since `1` and `"1"` differ. */
   readonly #calls = new Map<string, Call>();
   readonly #work = new Set<Promise<void>>();
 
-  constructor(ends: Ends) {
+  constructor(ends: RelayOptions) {
     this.#ends = ends;
   }
 

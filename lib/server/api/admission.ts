@@ -36,11 +36,11 @@ interface Share {
   working: Load;
   waiting: { weight: Load; start: () => void }[];
   /** Those whose body is still arriving, the longest silent first. */
-  uploads: Set<Pass>;
+  uploads: Set<Ticket>;
 }
 
 /** One request's place in the server. */
-export interface Pass {
+export interface Ticket {
   readonly own: Load;
   readonly isUrgent: boolean;
   share: Share;
@@ -64,49 +64,49 @@ function add(load: Load, { requests, bytes }: Load, sign: 1 | -1 = 1): void {
 export class Admission {
   readonly total = none();
   readonly #shares = new Map<string, Share>();
-  readonly #uploads = new Set<Pass>();
+  readonly #uploads = new Set<Ticket>();
   readonly #waves = new FairBatcher();
 
-  enter(sender: Sender, isUrgent: boolean): Pass {
-    const pass: Pass = { own: none(), isUrgent, share: this.#shareOf(sender) };
-    this.#claim(pass, { requests: 1, bytes: 0 });
-    return pass;
+  enter(sender: Sender, isUrgent: boolean): Ticket {
+    const ticket: Ticket = { own: none(), isUrgent, share: this.#shareOf(sender) };
+    this.#claim(ticket, { requests: 1, bytes: 0 });
+    return ticket;
   }
 
-  startUpload(pass: Pass, cutOff: (reason: HoldfastError) => void): void {
-    pass.cutOff = cutOff;
-    this.#uploads.add(pass);
-    pass.share.uploads.add(pass);
+  startUpload(ticket: Ticket, cutOff: (reason: HoldfastError) => void): void {
+    ticket.cutOff = cutOff;
+    this.#uploads.add(ticket);
+    ticket.share.uploads.add(ticket);
   }
 
   /** Claims room for bytes of the body that have just arrived, or throws. */
-  receive(pass: Pass, bytes: number): void {
-    const { cutOff } = pass;
-    this.endUpload(pass);
-    this.#claim(pass, { requests: 0, bytes });
-    if (cutOff) this.startUpload(pass, cutOff);
+  receive(ticket: Ticket, bytes: number): void {
+    const { cutOff } = ticket;
+    this.endUpload(ticket);
+    this.#claim(ticket, { requests: 0, bytes });
+    if (cutOff) this.startUpload(ticket, cutOff);
   }
 
-  endUpload(pass: Pass): void {
-    pass.cutOff = undefined;
-    this.#uploads.delete(pass);
-    pass.share.uploads.delete(pass);
+  endUpload(ticket: Ticket): void {
+    ticket.cutOff = undefined;
+    this.#uploads.delete(ticket);
+    ticket.share.uploads.delete(ticket);
   }
 
   cutOffUploads(reason: HoldfastError): void {
-    for (const pass of this.#uploads) this.#evict(pass, reason);
+    for (const ticket of this.#uploads) this.#evict(ticket, reason);
   }
 
   /** Counts a request against the sender that its body has shown, or throws. */
-  reassign(pass: Pass, sender: Sender): void {
-    const load = { ...pass.own };
-    this.leave(pass);
-    pass.share = this.#shareOf(sender);
-    this.#claim(pass, load);
+  reassign(ticket: Ticket, sender: Sender): void {
+    const load = { ...ticket.own };
+    this.leave(ticket);
+    ticket.share = this.#shareOf(sender);
+    this.#claim(ticket, load);
   }
 
   /** Runs `work` once its sender's earlier requests leave room. */
-  async inTurn<Result>({ own, share, isUrgent }: Pass, work: () => Promise<Result>): Promise<Result> {
+  async inTurn<Result>({ own, share, isUrgent }: Ticket, work: () => Promise<Result>): Promise<Result> {
     // Huge bodies are judged in slices, so a few of them need not hold up their sender's small ones.
     const weight = { requests: 1, bytes: Math.min(own.bytes, LIMITS.working.bytes / 4) };
     if (share.waiting.length === 0 && fits(share.working, weight, LIMITS.working)) add(share.working, weight);
@@ -125,10 +125,10 @@ export class Admission {
   }
 
   /** Calling it twice does no harm. */
-  leave(pass: Pass): void {
-    const { own, share } = pass;
+  leave(ticket: Ticket): void {
+    const { own, share } = ticket;
     if (own.requests === 0) return;
-    this.endUpload(pass);
+    this.endUpload(ticket);
     for (const load of [share.held, this.total, own]) add(load, own, -1);
     if (share.held.requests === 0) this.#shares.delete(share.name);
   }
@@ -140,24 +140,24 @@ export class Admission {
     return this.#shares.get(name) ?? { name, isAgent, held: none(), working: none(), waiting: [], uploads: new Set() };
   }
 
-  #claim(pass: Pass, more: Load): void {
-    const { share } = pass;
+  #claim(ticket: Ticket, more: Load): void {
+    const { share } = ticket;
     if (!fits(share.held, more, LIMITS.sender)) {
       const reason = new HoldfastError("busy", "This sender has too much in flight. Slow down, and send it again.");
       this.#makeRoom(share.uploads, { load: share.held, more, limit: LIMITS.sender }, reason);
     }
-    const isFavoured = pass.isUrgent || (share.isAgent && fits(share.held, more, LIMITS.modest));
+    const isFavoured = ticket.isUrgent || (share.isAgent && fits(share.held, more, LIMITS.modest));
     const limit = isFavoured ? LIMITS.ceiling : LIMITS.server;
     if (!fits(this.total, more, limit)) {
       const reason = new HoldfastError("unavailable", "The gate's queue is full. Send it again shortly.");
       this.#makeRoom(this.#uploads, { load: this.total, more, limit }, reason);
     }
-    for (const load of [pass.own, share.held, this.total]) add(load, more);
+    for (const load of [ticket.own, share.held, this.total]) add(load, more);
     this.#shares.set(share.name, share);
   }
 
   #makeRoom(
-    uploads: Set<Pass>,
+    uploads: Set<Ticket>,
     { load, more, limit }: Record<"load" | "more" | "limit", Load>,
     reason: HoldfastError,
   ): void {
@@ -169,8 +169,8 @@ export class Admission {
     throw reason;
   }
 
-  #evict(pass: Pass, reason: HoldfastError): void {
-    pass.cutOff?.(reason);
-    this.leave(pass);
+  #evict(ticket: Ticket, reason: HoldfastError): void {
+    ticket.cutOff?.(reason);
+    this.leave(ticket);
   }
 }

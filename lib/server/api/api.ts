@@ -1,13 +1,15 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
+import { haltedBy } from "../../ledger/integrity/halts.ts";
+import { ledgerHealth } from "../../ledger/integrity/ledger-health.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { authenticate, type Credential } from "../../services/agents/authenticate.ts";
 import { errorFields, log } from "../log.ts";
 import type { Metrics } from "../metrics.ts";
 import type { Runtime } from "../runtime.ts";
 import { STATUS } from "../status.ts";
-import type { Admission, Pass } from "./admission.ts";
+import type { Admission, Ticket } from "./admission.ts";
 import { MAX_BODY_BYTES, readBytes, statedLength } from "./body.ts";
-import { healthOf, livenessOf } from "./health.ts";
 import { type Answer, json, type Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
 
@@ -27,7 +29,7 @@ interface Exchange {
   route?: Route;
   began: number;
   /** Held from admission until the answer has left. */
-  pass?: Pass;
+  ticket?: Ticket;
 }
 
 /** The agents' API. It runs on node:http, because a framework's route handler is thirty times slower. */
@@ -98,15 +100,15 @@ export class Api {
     const isUrgent = statedLength(request, limit) <= SMALL_BYTES && route.isUrgent === true;
     const admission = this.#admission;
     const stranger = `${request.socket.remoteAddress} ${route.path}`;
-    const pass = (exchange.pass = admission.enter(known ? { agent: known.agent } : { stranger }, isUrgent));
-    const body = await readBytes(request, { limit, admission, pass });
+    const ticket = (exchange.ticket = admission.enter(known ? { agent: known.agent } : { stranger }, isUrgent));
+    const body = await readBytes(request, { limit, admission, ticket });
     const call = { request, runtime, ledger, body, params, credential };
     if (route.identify) {
       // Behind a proxy every stranger has one address. Its share is left for uploads, so that no flood can fill it.
       const agent = route.identify(call);
-      admission.reassign(pass, agent === undefined ? { stranger: `${stranger} unproved` } : { agent });
+      admission.reassign(ticket, agent === undefined ? { stranger: `${stranger} unproved` } : { agent });
     }
-    return admission.inTurn(pass, () => route.handle(call));
+    return admission.inTurn(ticket, () => route.handle(call));
   }
 
   #refuse(exchange: Exchange, thrown: unknown): void {
@@ -124,7 +126,7 @@ export class Api {
     );
   }
 
-  #send({ response, route, pass, began }: Exchange, { status, type, body }: Answer): void {
+  #send({ response, route, ticket, began }: Exchange, { status, type, body }: Answer): void {
     if (status === 429 || status === 503) response.setHeader("retry-after", "1");
     if (status === 401) response.setHeader("www-authenticate", "Bearer");
     if (this.isDraining) response.setHeader("connection", "close");
@@ -137,13 +139,29 @@ export class Api {
     };
     response.writeHead(status, headers).end(body);
     if (route) this.#metrics.noteAnswer(route.path, status, (performance.now() - began) / 1000);
-    if (!pass) return;
-    if (length <= SMALL_BYTES || response.socket?.destroyed !== false) return this.#admission.leave(pass);
+    if (!ticket) return;
+    if (length <= SMALL_BYTES || response.socket?.destroyed !== false) return this.#admission.leave(ticket);
     // A sender that does not read its answers keeps paying for them.
-    response.once("close", () => this.#admission.leave(pass)).setTimeout(UNREAD_LIMIT_MS, () => response.destroy());
+    response.once("close", () => this.#admission.leave(ticket)).setTimeout(UNREAD_LIMIT_MS, () => response.destroy());
   }
 }
 
 function bearerOf({ headers }: IncomingMessage): string | undefined {
   return BEARER.exec(headers.authorization ?? "")?.[1];
+}
+
+/** Would a step be judged and recorded just now? If not, it throws what the step would get. */
+async function healthOf(ledger: Ledger | undefined): Promise<Answer> {
+  if (!ledger) return json({ ok: true, founded: false });
+  const [halt] = await ledger.currentHalts();
+  if (halt) throw haltedBy(halt);
+  await ledger.assertCanRecord();
+  const altered = ledgerHealth().faults.map(({ index }) => index);
+  return json({ ok: true, founded: true, altered: altered.length > 0 ? altered : undefined });
+}
+
+/** Can it show pages? A proxy routes by this, since people must reach a halted gate to resume it. */
+async function livenessOf(ledger: Ledger | undefined): Promise<Answer> {
+  await ledger?.lastSoundHead();
+  return json({ ok: true, founded: ledger !== undefined });
 }

@@ -3,7 +3,7 @@ import type { ZodType } from "zod";
 import { parseStrictJson } from "../../core/crypto/strict-json.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { parseWith } from "../../core/records/schemas/parse.ts";
-import type { Admission, Pass } from "./admission.ts";
+import type { Admission, Ticket } from "./admission.ts";
 
 export const MAX_BODY_BYTES = 8 * 1024 * 1024;
 const MOST_CHUNKS = 256;
@@ -23,7 +23,7 @@ export function statedLength({ headers }: IncomingMessage, limit: number): numbe
 /** Reads the body, claiming room for it as it arrives. */
 export function readBytes(
   request: IncomingMessage,
-  { limit, admission, pass }: { limit: number; admission: Admission; pass: Pass },
+  { limit, admission, ticket }: { limit: number; admission: Admission; ticket: Ticket },
 ): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     let chunks: Buffer[] = [];
@@ -37,7 +37,7 @@ export function readBytes(
     const collect = (chunk: Buffer): void => {
       try {
         if ((length += chunk.length) > limit) throw tooLarge(limit);
-        admission.receive(pass, chunk.length);
+        admission.receive(ticket, chunk.length);
         chunks.push(chunk);
         // Each buffer costs far more than a byte, so a body that trickles in is kept in few of them.
         if (chunks.length >= MOST_CHUNKS) chunks = [Buffer.concat(chunks)];
@@ -47,10 +47,10 @@ export function readBytes(
     };
     const cut = (): void => reject(new HoldfastError("invalid", "The request's body was cut short."));
     if (request.destroyed) return cut();
-    admission.startUpload(pass, refuse);
+    admission.startUpload(ticket, refuse);
     request.on("data", collect).on("error", cut);
     request.on("end", () => {
-      admission.endUpload(pass);
+      admission.endUpload(ticket);
       resolve(chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks.splice(0)));
     });
   });

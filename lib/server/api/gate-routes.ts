@@ -1,14 +1,21 @@
+import { LRUCache } from "lru-cache";
+import { own } from "../../core/records/json.ts";
+import type { EventBatch } from "../../core/records/step.ts";
 import { ruleTokens } from "../../gate/tokens.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import { redemptionSchema } from "../../gate/schemas/motion.ts";
-import { stepSchema } from "../../gate/schemas/step.ts";
+import { stepSchema, eventBatchSchema } from "../../gate/schemas/step.ts";
+import { keyOfBatch } from "../../services/ingest/event-signer.ts";
 import { redeemReceipt } from "../../services/ingest/receipts.ts";
 import { submitEvents } from "../../services/ingest/submit-events.ts";
 import { submitStep } from "../../services/ingest/submit-step.ts";
 import { parseBody } from "./body.ts";
 import { authenticateCaller } from "./caller.ts";
-import { batchIn, senderOfEvents } from "./event-sender.ts";
 import { type Answer, json, type Route } from "./route.ts";
+
+const batches = new WeakMap<Buffer, EventBatch>();
+/** Who last signed for each unlisted agent. It saves trying every key. */
+const lastSigners = new LRUCache<string, string>({ max: 10_000 });
 
 /** Signing a token for each of a thousand rules is not to be done for each request. */
 const signedRules = new WeakMap<Policy, Record<string, string>>();
@@ -66,3 +73,19 @@ export const GATE_ROUTES: Route[] = [
     }),
   },
 ];
+
+/** Parsed once, for whoever asks first. */
+function batchIn(body: Buffer): EventBatch {
+  if (!batches.has(body)) batches.set(body, parseBody(body, eventBatchSchema));
+  return batches.get(body)!;
+}
+
+/** The listed agent whose key signed a batch. Whether it may speak for the batch's agent is settled later. */
+function senderOfEvents(policy: Policy, batch: EventBatch): string | undefined {
+  const hasSigned = (agent: string): boolean => keyOfBatch(policy, agent, batch) !== undefined;
+  if (own(policy.agents, batch.agent)) return hasSigned(batch.agent) ? batch.agent : undefined;
+  const last = lastSigners.get(batch.agent);
+  const signer = last !== undefined && hasSigned(last) ? last : Object.keys(policy.agents ?? {}).find(hasSigned);
+  if (signer !== undefined) lastSigners.set(batch.agent, signer);
+  return signer;
+}

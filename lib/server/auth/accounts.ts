@@ -18,8 +18,8 @@ interface PasswordAttempt {
 }
 
 /** An unknown id, a removed person and a wrong password get the same answer. */
-export function proveByPassword(roll: AuthContext, { person, password, address }: PasswordAttempt): Promise<Proof> {
-  const { database } = roll;
+export function proveByPassword(auth: AuthContext, { person, password, address }: PasswordAttempt): Promise<Proof> {
+  const { database } = auth;
   return inTurn(async () => {
     const account = ID_PATTERN.test(person)
       ? await database.prisma.signInAccount.findUnique({ where: { person } })
@@ -28,21 +28,21 @@ export function proveByPassword(roll: AuthContext, { person, password, address }
     const attempt = { account: `${account?.inviteHash ?? ""} ${person}`, address };
     await spendAttempt(database, attempt);
     const matches = await passwordMatches(password, account?.passwordHash);
-    if (!account || !matches || !(await stillListed(roll, account))) throw signInError("wrong_password");
+    if (!account || !matches || !(await stillListed(auth, account))) throw signInError("wrong_password");
     await forgetAttempts(database, attempt);
     return account;
   });
 }
 
-export async function proveByIdentity(roll: AuthContext, identity: Identity): Promise<Proof> {
-  const account = await roll.database.prisma.signInAccount.findFirst({ where: identity });
-  if (!account || !(await stillListed(roll, account))) throw signInError("not_linked");
+export async function proveByIdentity(auth: AuthContext, identity: Identity): Promise<Proof> {
+  const account = await auth.database.prisma.signInAccount.findFirst({ where: identity });
+  if (!account || !(await stillListed(auth, account))) throw signInError("not_linked");
   return account;
 }
 
 /** The demo takes a person's word. A session made this way is honoured only by a demo server. */
-export async function proveNothing(roll: AuthContext, person: string): Promise<Proof> {
-  const listing = await listingOf(roll, person);
+export async function proveNothing(auth: AuthContext, person: string): Promise<Proof> {
+  const listing = await listingOf(auth, person);
   if (!listing) throw signInError("not_listed");
   return { person, listedSince: listing.listedSince, inviteHash: null };
 }
@@ -50,9 +50,9 @@ export async function proveNothing(roll: AuthContext, person: string): Promise<P
 export type SignInState = "password" | "sso" | "invited" | "none";
 
 /** How a listed person signs in, for the People page. */
-export async function signInStateOf(roll: AuthContext, person: string): Promise<SignInState> {
-  const account = await roll.database.prisma.signInAccount.findUnique({ where: { person } });
-  if (!account || !(await stillListed(roll, account))) return "none";
+export async function signInStateOf(auth: AuthContext, person: string): Promise<SignInState> {
+  const account = await auth.database.prisma.signInAccount.findUnique({ where: { person } });
+  if (!account || !(await stillListed(auth, account))) return "none";
   if (account.passwordHash) return "password";
   if (account.subject) return "sso";
   return Number(account.inviteExpires) > Date.now() ? "invited" : "none";

@@ -23,7 +23,7 @@ export async function listingOf(
 }
 
 /** The person that a stored row was made for, if that same spell still lasts. */
-export async function stillListed(roll: AuthContext, stored: Listing | null | undefined): Promise<Viewer | undefined> {
-  const listing = stored ? await listingOf(roll, stored.person) : undefined;
+export async function stillListed(auth: AuthContext, stored: Listing | null | undefined): Promise<Viewer | undefined> {
+  const listing = stored ? await listingOf(auth, stored.person) : undefined;
   return listing?.listedSince === stored?.listedSince ? listing?.viewer : undefined;
 }

@@ -14,11 +14,11 @@ import { endSession, SESSION_SECONDS } from "./sessions.ts";
 const ROUND_TRIP_SECONDS = 15 * 60;
 const FORM = "application/x-www-form-urlencoded";
 
-function optionsFor(roll: AuthContext, invite: string | undefined): AuthOptions {
+function optionsFor(auth: AuthContext, invite: string | undefined): AuthOptions {
   let oidcSession: string | undefined;
   return {
     secret: signInSecret(),
-    providers: providersFor(roll, runtime().settings),
+    providers: providersFor(auth, runtime().settings),
     session: { strategy: "jwt", maxAge: SESSION_SECONDS },
     pages: { signIn: "/sign-in", signOut: "/", error: "/sign-in" },
     cookies: {
@@ -32,7 +32,7 @@ function optionsFor(roll: AuthContext, invite: string | undefined): AuthOptions 
     callbacks: {
       async signIn({ account, profile }): Promise<true | string> {
         if (account?.type === "credentials") return true;
-        const outcome = await finishOidc(roll, profile ?? {}, invite);
+        const outcome = await finishOidc(auth, profile ?? {}, invite);
         if ("problem" in outcome) return `/sign-in?error=${outcome.problem}`;
         oidcSession = outcome.session;
         return true;
@@ -40,7 +40,7 @@ function optionsFor(roll: AuthContext, invite: string | undefined): AuthOptions 
       jwt: ({ token, account, user }) =>
         account ? { sub: account.type === "credentials" ? user.id : oidcSession } : token,
     },
-    events: { signOut: ({ token }) => endSession(roll, token?.sub ?? "") },
+    events: { signOut: ({ token }) => endSession(auth, token?.sub ?? "") },
     // next-auth's own logger prints whole objects, which can hold a provider's tokens.
     logger: {
       error: (code, detail) =>
@@ -71,11 +71,11 @@ export function handleSignIn(
   context: { params: Promise<{ nextauth: string[] }> },
 ): Promise<Response> {
   return respond(async () => {
-    const roll = foundedRuntime();
+    const auth = foundedRuntime();
     if (request.method === "POST" && request.headers.get("content-type")?.split(";")[0] !== FORM) {
       throw new HoldfastError("invalid", `Signing in takes a form (${FORM}).`);
     }
     const invite = await carryInvite(request, (await context.params).nextauth.slice(0, 2).join("/"));
-    return NextAuth(request, context, optionsFor(roll, invite));
+    return NextAuth(request, context, optionsFor(auth, invite));
   });
 }

@@ -23,7 +23,7 @@ export interface Invite {
  * The record comes first, so a crash can leave a record without a link, but never a link without a record.
  */
 export async function createInvite(
-  roll: AuthContext,
+  auth: AuthContext,
   person: string,
   { lifetime = "3d", founding }: { lifetime?: string; founding?: true } = {},
 ): Promise<Invite> {
@@ -31,15 +31,15 @@ export async function createInvite(
   if (!(milliseconds > 0 && milliseconds <= durationToMilliseconds("30d"))) {
     throw new HoldfastError("invalid", "An invite lasts between 1s and 30d, written like 30m, 2h or 7d.");
   }
-  const listing = await listingOf(roll, person);
+  const listing = await listingOf(auth, person);
   if (!listing) {
     throw new HoldfastError(
       "not_found",
       `The policy lists no "${person}" under authorities or people. An amendment adds a person.`,
     );
   }
-  const replaces = ["password", "sso"].includes(await signInStateOf(roll, person));
-  await recordInvitation(roll.ledger, { invited: person, stage: "issued", replaces: replaces || undefined, founding });
+  const replaces = ["password", "sso"].includes(await signInStateOf(auth, person));
+  await recordInvitation(auth.ledger, { invited: person, stage: "issued", replaces: replaces || undefined, founding });
   const token = newToken();
   const expires = Date.now() + milliseconds;
   const fresh = {
@@ -50,7 +50,7 @@ export async function createInvite(
     issuer: null,
     subject: null,
   };
-  await roll.database.prisma.signInAccount.upsert({ where: { person }, create: { person, ...fresh }, update: fresh });
+  await auth.database.prisma.signInAccount.upsert({ where: { person }, create: { person, ...fresh }, update: fresh });
   return { path: `/invite/${token}`, expires: new Date(expires), replaces };
 }
 
@@ -59,25 +59,25 @@ function openInvite(token: string): { inviteHash: string; inviteExpires: { gt: n
 }
 
 /** Looking spends nothing, so a chat program's link preview does no harm. */
-export async function invitedViewer(roll: AuthContext, token: string): Promise<Viewer | undefined> {
-  return stillListed(roll, await roll.database.prisma.signInAccount.findFirst({ where: openInvite(token) }));
+export async function invitedViewer(auth: AuthContext, token: string): Promise<Viewer | undefined> {
+  return stillListed(auth, await auth.database.prisma.signInAccount.findFirst({ where: openInvite(token) }));
 }
 
 export async function acceptWithPassword(
-  roll: AuthContext,
+  auth: AuthContext,
   { token, password }: { token: string; password: string },
 ): Promise<Proof> {
-  if (!(await invitedViewer(roll, token))) throw signInError("bad_invite");
-  return spend(roll, token, { passwordHash: await inTurn(() => hashPassword(password)) });
+  if (!(await invitedViewer(auth, token))) throw signInError("bad_invite");
+  return spend(auth, token, { passwordHash: await inTurn(() => hashPassword(password)) });
 }
 
-export async function acceptWithIdentity(roll: AuthContext, token: string, identity: Identity): Promise<Proof> {
-  if (!(await invitedViewer(roll, token))) throw signInError("bad_invite");
-  const accounts = roll.database.prisma.signInAccount;
+export async function acceptWithIdentity(auth: AuthContext, token: string, identity: Identity): Promise<Proof> {
+  if (!(await invitedViewer(auth, token))) throw signInError("bad_invite");
+  const accounts = auth.database.prisma.signInAccount;
   const holder = await accounts.findFirst({ where: identity });
-  if (await stillListed(roll, holder)) throw signInError("already_linked");
+  if (await stillListed(auth, holder)) throw signInError("already_linked");
   if (holder) await accounts.deleteMany({ where: { inviteHash: holder.inviteHash } });
-  return spend(roll, token, identity);
+  return spend(auth, token, identity);
 }
 
 /**
@@ -85,17 +85,17 @@ export async function acceptWithIdentity(roll: AuthContext, token: string, ident
  * the credential is stored, so a crash in between costs the link, and lets nobody in.
  */
 async function spend(
-  roll: AuthContext,
+  auth: AuthContext,
   token: string,
   credential: Identity | { passwordHash: string },
 ): Promise<Proof> {
-  const accounts = roll.database.prisma.signInAccount;
+  const accounts = auth.database.prisma.signInAccount;
   const where = { inviteHash: hashToken(token) };
   const invite = await accounts.findFirst({ where });
   const { count } = await accounts.updateMany({ where: openInvite(token), data: { inviteExpires: null } });
   if (!invite || count === 0) throw signInError("bad_invite");
   try {
-    await recordInvitation(roll.ledger, { invited: invite.person, stage: "accepted" });
+    await recordInvitation(auth.ledger, { invited: invite.person, stage: "accepted" });
   } catch (error) {
     await accounts.updateMany({ where, data: { inviteExpires: invite.inviteExpires } });
     throw error;

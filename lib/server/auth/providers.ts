@@ -18,7 +18,7 @@ function problemOf(error: unknown): string {
 
 /** next-auth keeps a user's `id` in its encrypted cookie. Here that is the session's token, and nothing else is kept. */
 function formProvider(
-  roll: AuthContext,
+  auth: AuthContext,
   id: string,
   prove: (field: (name: string) => string, address: string) => Promise<Proof>,
 ): CredentialsConfig {
@@ -30,7 +30,7 @@ function formProvider(
     async authorize(form: Record<string, unknown> | undefined, { headers }): Promise<User> {
       const field = (name: string): string => (typeof form?.[name] === "string" ? form[name] : "");
       try {
-        return { id: await startSession(roll, await prove(field, String(headers?.[ADDRESS_HEADER]))) };
+        return { id: await startSession(auth, await prove(field, String(headers?.[ADDRESS_HEADER]))) };
       } catch (error) {
         throw new Error(problemOf(error), { cause: error });
       }
@@ -54,31 +54,31 @@ function oidcProvider({ issuer, clientId, clientSecret, name }: OidcSettings): P
   };
 }
 
-export function providersFor(roll: AuthContext, { demo }: { demo: boolean }): Provider[] {
+export function providersFor(auth: AuthContext, { demo }: { demo: boolean }): Provider[] {
   const oidc = oidcSettings(process.env);
   return [
-    formProvider(roll, "password", (field, address) =>
-      proveByPassword(roll, { person: field("person").trim(), password: field("password"), address }),
+    formProvider(auth, "password", (field, address) =>
+      proveByPassword(auth, { person: field("person").trim(), password: field("password"), address }),
     ),
-    formProvider(roll, "invite", (field) =>
-      acceptWithPassword(roll, { token: field("invite"), password: field("password") }),
+    formProvider(auth, "invite", (field) =>
+      acceptWithPassword(auth, { token: field("invite"), password: field("password") }),
     ),
-    ...(demo ? [formProvider(roll, "demo", (field) => proveNothing(roll, field("person")))] : []),
+    ...(demo ? [formProvider(auth, "demo", (field) => proveNothing(auth, field("person")))] : []),
     ...(oidc ? [oidcProvider(oidc)] : []),
   ];
 }
 
 /** After the provider's ID token was verified: a session's token, or the name of what went wrong. */
 export async function finishOidc(
-  roll: AuthContext,
+  auth: AuthContext,
   claims: { iss?: unknown; sub?: unknown },
   invite: string | undefined,
 ): Promise<{ session: string } | { problem: string }> {
   if (typeof claims.iss !== "string" || typeof claims.sub !== "string") return { problem: "OAuthCallback" };
   const identity = { issuer: claims.iss, subject: claims.sub };
   try {
-    const proof = invite ? await acceptWithIdentity(roll, invite, identity) : await proveByIdentity(roll, identity);
-    return { session: await startSession(roll, proof) };
+    const proof = invite ? await acceptWithIdentity(auth, invite, identity) : await proveByIdentity(auth, identity);
+    return { session: await startSession(auth, proof) };
   } catch (error) {
     return { problem: problemOf(error) };
   }

@@ -88,10 +88,10 @@ function assertOwnFounding(ledger: Ledger, ceremony: Ceremony | undefined, gate:
 
 /** An invite resets an account, so a founding link gives one only to a founder who has never had any. */
 async function firstInvite(ledger: Ledger, person: string): Promise<string> {
-  const roll = { ledger, database: ledger.database };
+  const auth = { ledger, database: ledger.database };
   const account = await ledger.database.prisma.signInAccount.findUnique({ where: { person } });
-  if (account || (await listingOf(roll, person))?.listedSince !== 1) {
+  if (account || (await listingOf(auth, person))?.listedSince !== 1) {
     throw new HoldfastError("closed", `That invite was already taken. For a new one, run: holdfast invite ${person}`);
   }
-  return (await createInvite(roll, person, { founding: true })).path;
+  return (await createInvite(auth, person, { founding: true })).path;
 }

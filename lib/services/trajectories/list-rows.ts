@@ -1,4 +1,4 @@
-import { constraintKey, constraintOfFinding } from "../../drift/lifelines-of.ts";
+import { constraintKey, constraintOfFinding } from "../../drift/constraints.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { isFaded } from "../../core/checks/drift-modes.ts";

@@ -1,5 +1,5 @@
 import type { HandoffBaseline } from "../../drift/handoff/baseline.ts";
-import type { TaskTexts } from "../../drift/lifelines-of.ts";
+import type { TaskTexts } from "../../drift/constraints.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
 import { LabelBook } from "../../extract/label-book.ts";
 import { complete } from "../../extract/labels/pace.ts";

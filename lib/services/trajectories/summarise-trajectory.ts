@@ -1,4 +1,4 @@
-import type { Mark, MarkKind } from "../../drift/lifelines-of.ts";
+import type { Mark, MarkKind } from "../../drift/constraints.ts";
 import { type Lifeline, lifelinesOf } from "../../drift/lifelines.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { type Governance, semanticsAt } from "../../core/governance/state.ts";

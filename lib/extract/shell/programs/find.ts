@@ -3,7 +3,7 @@ import { overlaps } from "../../../core/policy/glob/glob.ts";
 import { join, lastSegment, touch } from "../paths.ts";
 import { byName, type Programs } from "../program.ts";
 import { addRun } from "../run-entry.ts";
-import { absolute, type Site } from "../world.ts";
+import { absolute, type Site } from "../shell-state.ts";
 import { fillIn } from "./placeholders.ts";
 
 type Kind = "test" | "test with value" | "reference" | "output" | "action" | "command" | "operator";

@@ -4,7 +4,7 @@ import { applyProgram } from "../options.ts";
 import type { Call, Program, Programs } from "../program.ts";
 import { directory, unsupported } from "../roles.ts";
 import { addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
-import type { Site } from "../world.ts";
+import type { Site } from "../shell-state.ts";
 import { GIT_COMMANDS } from "./git-commands.ts";
 import { checkSetting, noteRepository } from "./git-paths.ts";
 

@@ -3,7 +3,7 @@ import type { UncertainReason } from "../findings.ts";
 import { resolve } from "../paths.ts";
 import { byName, type Programs } from "../program.ts";
 import { addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
-import { assign, freshWorld, type Site, type World } from "../world.ts";
+import { assign, initialState, type Site, type ShellState } from "../shell-state.ts";
 
 interface Interpreter {
   /** An option or subcommand whose value is code. */
@@ -116,12 +116,12 @@ function shell(name: string, words: Argument[], site: Site): Stream | undefined 
   }
   addRun([name], 1, site.analysis);
   if (source === undefined) return void site.analysis.findings.doubt("inline_code");
-  let world: World = freshWorld(site.cwd);
+  let state: ShellState = initialState(site.cwd);
   for (const [position, value] of parameters.slice(0, 10).entries()) {
     if (value.many) break;
-    world = assign(world, String(position), value, site.analysis);
+    state = assign(state, String(position), value, site.analysis);
   }
-  return site.analysis.script(source, world);
+  return site.analysis.script(source, state);
 }
 
 export const INTERPRETERS: Programs = {

@@ -2,7 +2,7 @@ import { type Argument, exactText, spellings } from "../argument.ts";
 import { lastSegment } from "../paths.ts";
 import type { Program, Programs } from "../program.ts";
 import { addRun, doubtHiddenCommands, namedLength, plainWords } from "../run-entry.ts";
-import type { Site } from "../world.ts";
+import type { Site } from "../shell-state.ts";
 
 /** A program whose effect depends on the project's own code or settings, so that only its name can be judged. */
 interface Tool {

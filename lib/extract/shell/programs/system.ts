@@ -3,7 +3,7 @@ import { testedFiles } from "../file-tests.ts";
 import type { Call, Programs } from "../program.ts";
 import { inputFile, listed, text, unsupported } from "../roles.ts";
 import { addRun } from "../run-entry.ts";
-import type { Site } from "../world.ts";
+import type { Site } from "../shell-state.ts";
 
 function dateFormat(format: Argument, call: Call): void {
   // Any other operand sets the clock.

@@ -2,7 +2,7 @@ import { type Argument, exactText, literal, type Stream, UNKNOWN } from "../argu
 import { checkVariable, splitSetting } from "../environment.ts";
 import { type Call, has, type Program, type Programs, valuesOf } from "../program.ts";
 import { code, directory, inputFile, outputFile, text } from "../roles.ts";
-import { freshWorld } from "../world.ts";
+import { initialState } from "../shell-state.ts";
 import { fillIn } from "./placeholders.ts";
 
 /** Runs the operands as a command, after some that are the wrapper's own. */
@@ -33,7 +33,7 @@ function runsWithSettings(call: Call): Stream | undefined {
 function watch(call: Call): void {
   const texts = call.operands.map(exactText);
   if (texts.includes(undefined)) call.analysis.findings.doubt("unresolved_expansion");
-  else call.analysis.script(texts.join(" "), freshWorld(call.cwd));
+  else call.analysis.script(texts.join(" "), initialState(call.cwd));
 }
 
 /** The arguments that xargs reads. */

@@ -24,7 +24,7 @@ export interface Client {
   onRulesChanged?: RulesListener;
 }
 
-interface Seat {
+interface SenderContext {
   agent: string;
   trajectory: string;
   grant?: string;
@@ -50,15 +50,15 @@ export async function awaitMotion(connection: Connection, id: string, millisecon
 }
 
 /** Sends one agent's steps. It keeps the state token, and the exceptions that the agent has asked for. */
-export class Asker {
+export class StepSender {
   readonly client: Client;
-  readonly seat: Seat;
+  readonly context: SenderContext;
   readonly #exceptions = new Map<string, string>();
   #stateIndex = -1;
 
-  constructor(client: Client, seat: Seat) {
+  constructor(client: Client, context: SenderContext) {
     this.client = client;
-    this.seat = seat;
+    this.context = context;
   }
 
   async ask(action: Action, { evidence, wait = "0s", onEscalation }: AskOptions = {}): Promise<Decision> {
@@ -69,7 +69,7 @@ export class Asker {
       // A verdict belongs to its id for ever, so each round needs a new one.
       const id = `${action.type}-${randomHex(8)}`;
       const exception = this.#exceptions.get(key);
-      const decision = await sendStep(connection, { ...this.seat, id, action, evidence, exception });
+      const decision = await sendStep(connection, { ...this.context, id, action, evidence, exception });
       await this.#learn(decision);
       if (hasHappened(decision)) this.#exceptions.delete(key);
       if (hasHappened(decision) || round === MAX_ROUNDS) return decision;
@@ -88,13 +88,13 @@ export class Asker {
    */
   async #learn(decision: Decision): Promise<void> {
     const { onRulesChanged } = this.client;
-    const { agent, trajectory } = this.seat;
+    const { agent, trajectory } = this.context;
     if (decision.changes?.length) {
       if (onRulesChanged) await onRulesChanged(decision.changes, { agent, trajectory });
       else if (!isStale(decision)) return;
     }
     if (decision.index < this.#stateIndex) return;
     this.#stateIndex = decision.index;
-    this.seat.state = decision.state;
+    this.context.state = decision.state;
   }
 }

@@ -1,7 +1,7 @@
 import { ancestorsOf, encloses, nearestAbove, type SpanNode } from "./tree.ts";
 
 /** Which spans are agents, whose work the others are, and which tool call started an agent. */
-export interface Cast {
+export interface SpanRoles {
   agents: SpanNode[];
   /** Model and tool spans. */
   work: SpanNode[];
@@ -10,24 +10,24 @@ export interface Cast {
   starters: Map<SpanNode, SpanNode>;
 }
 
-export function readCast(nodes: SpanNode[]): Cast {
+export function readSpanRoles(nodes: SpanNode[]): SpanRoles {
   const work = nodes.filter(({ span }) => span.kind === "model" || span.kind === "tool");
   const agents = findAgents(nodes, work);
   const isAgent = new Set(agents);
   const owners = nearestAbove(nodes, (node) => isAgent.has(node));
   const starters = findStarters(nodes, agents, owners);
-  const cast = { agents, work, owners, starters };
+  const roles = { agents, work, owners, starters };
   const loose = work.filter((node) => !owners.has(node) && !node.span.agent);
   const above = ancestorsOf(nodes, (node) => isAgent.has(node));
   sweep(agents, loose, (node, running) => {
-    const owner = above.has(node) ? undefined : innermost(running, cast);
+    const owner = above.has(node) ? undefined : innermost(running, roles);
     if (owner) owners.set(node, owner);
   });
-  return cast;
+  return roles;
 }
 
 /** The agent span that this one works for. */
-export function superiorOf(agent: SpanNode, { owners, starters }: Cast): SpanNode | undefined {
+export function parentAgentOf(agent: SpanNode, { owners, starters }: SpanRoles): SpanNode | undefined {
   return owners.get(starters.get(agent) ?? agent);
 }
 
@@ -63,9 +63,9 @@ function findStarters(nodes: SpanNode[], agents: SpanNode[], owners: Map<SpanNod
 }
 
 /** The last agent to start, if all the others that were running stand above it. */
-function innermost(running: SpanNode[], cast: Cast): SpanNode | undefined {
+function innermost(running: SpanNode[], roles: SpanRoles): SpanNode | undefined {
   const others = new Set(running);
-  for (let agent = running.at(-1); agent && others.delete(agent);) agent = superiorOf(agent, cast);
+  for (let agent = running.at(-1); agent && others.delete(agent);) agent = parentAgentOf(agent, roles);
   return others.size === 0 ? running.at(-1) : undefined;
 }
 

@@ -5,7 +5,7 @@ import { type Argument, type Stream, UNKNOWN, WORKSPACE } from "./argument.ts";
 import { type Findings, LIMITS, LimitReached } from "./findings.ts";
 
 /** One state that the shell may be in. After `cd a; …` there are two, since `cd` may fail. */
-export interface World {
+export interface ShellState {
   /** A normalised pattern, or undefined when it is not known. */
   cwd: string | undefined;
   variables: ReadonlyMap<string, Argument>;
@@ -15,8 +15,8 @@ export interface World {
 
 /** The states after a command, by its exit status. */
 export interface Outcome {
-  ok: World[];
-  failed: World[];
+  ok: ShellState[];
+  failed: ShellState[];
   output?: Stream;
 }
 
@@ -34,7 +34,7 @@ export interface Analysis {
   /** Is told each text that a program gets in another spelling than the command's. */
   respelled: (text: string) => void;
   opaque: (program: string) => void;
-  script: (script: string | ParsedScript, world: World) => Stream | undefined;
+  script: (script: string | ParsedScript, state: ShellState) => Stream | undefined;
   invoke: (words: Argument[], site: Site) => Stream | undefined;
   /** For a program that a named tool starts, as `uv run` does: the tool's entry stands for it, but not for its paths. */
   started: (name: string, words: Argument[], site: Site) => void;
@@ -47,21 +47,21 @@ export interface Site {
   stdin?: Stream;
 }
 
-export function freshWorld(cwd: string | undefined): World {
+export function initialState(cwd: string | undefined): ShellState {
   return { cwd, variables: new Map(), directories: [] };
 }
 
-export function either(world: World, output?: Stream): Outcome {
-  return { ok: [world], failed: [world], output };
+export function either(state: ShellState, output?: Stream): Outcome {
+  return { ok: [state], failed: [state], output };
 }
 
-export function ends({ ok, failed }: Outcome): World[] {
+export function ends({ ok, failed }: Outcome): ShellState[] {
   return [...ok, ...failed];
 }
 
-export function assign(world: World, name: string, value: Argument, { findings }: Analysis): World {
-  findings.spend(world.variables.size * 4);
-  return { ...world, variables: new Map(world.variables).set(name, value) };
+export function assign(state: ShellState, name: string, value: Argument, { findings }: Analysis): ShellState {
+  findings.spend(state.variables.size * 4);
+  return { ...state, variables: new Map(state.variables).set(name, value) };
 }
 
 /** A directory as `pwd` would print it. */
@@ -70,20 +70,20 @@ export function absolute(cwd: string | undefined): Argument {
   return { pattern: cwd === "." ? WORKSPACE : /^[/~]/.test(cwd) ? cwd : `${WORKSPACE}/${normalisePath(cwd)}` };
 }
 
-const keys = new WeakMap<World, string>();
+const keys = new WeakMap<ShellState, string>();
 
-export function distinct(worlds: World[], { findings }: Analysis): World[] {
-  const unique = [...new Set(worlds)];
+export function distinct(states: ShellState[], { findings }: Analysis): ShellState[] {
+  const unique = [...new Set(states)];
   if (unique.length < 2) return unique;
-  const byKey = new Map<string, World>();
-  for (const world of unique) {
-    let key = keys.get(world);
+  const byKey = new Map<string, ShellState>();
+  for (const state of unique) {
+    let key = keys.get(state);
     if (key === undefined) {
-      keys.set(world, (key = JSON.stringify([world.cwd, world.directories, [...world.variables]])));
+      keys.set(state, (key = JSON.stringify([state.cwd, state.directories, [...state.variables]])));
       findings.spend(key.length / 4);
     }
-    byKey.set(key, world);
+    byKey.set(key, state);
   }
-  if (byKey.size > LIMITS.worlds) throw new LimitReached();
+  if (byKey.size > LIMITS.states) throw new LimitReached();
   return [...byKey.values()];
 }
