@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { HealthBanner } from "@/components/health/HealthBanner.tsx";
+import { UrlStateProvider } from "@/components/hooks/url-state.tsx";
 import { ReplacedSignIn } from "@/components/people/ReplacedSignIn.tsx";
 import { Shell } from "@/components/shell/Shell.tsx";
 import { ratificationOf } from "@/lib/core/records/policy.ts";
@@ -26,7 +27,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
       }
       demoPeople={settings.demo ? viewersIn(policy) : undefined}
     >
-      {children}
+      <UrlStateProvider>{children}</UrlStateProvider>
     </Shell>
   );
 }

@@ -122,7 +122,7 @@ function Detail({ agent }: { agent: AgentDetail }): ReactNode {
 }
 
 export function AgentView({ id }: { id: string }): ReactNode {
-  const query = useApi<AgentDetail>(`/api/dashboard/agents/${encodeURIComponent(id)}`, { live: 5000 });
+  const query = useApi("/api/dashboard/agents/[id]", { params: { id }, live: 5000 });
   const agent = query.data;
   if (query.error?.code === "not_found") {
     return (

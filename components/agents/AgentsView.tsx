@@ -76,7 +76,7 @@ function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
 }
 
 export function AgentsView(): ReactNode {
-  const query = useApi<AgentList>("/api/dashboard/agents", { live: true });
+  const query = useApi("/api/dashboard/agents", { live: true });
   return (
     <>
       <PageHeader

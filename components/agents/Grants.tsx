@@ -1,8 +1,9 @@
 import Link from "next/link";
+import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import type { AgentDetail } from "@/lib/services/agents/read-agent.ts";
 import { trajectoryHref } from "../authority/links.ts";
-import { updateUrl } from "../hooks/useUrlState.ts";
+import { TEXT } from "../hooks/url-state.tsx";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
@@ -12,6 +13,7 @@ import { Time } from "../ui/Time.tsx";
 
 export function Grants({ live: { grants, isPartial } }: Pick<AgentDetail, "live">): ReactNode {
   const { can } = useViewer();
+  const [, setStop] = useQueryStates({ stop: TEXT, trajectory: TEXT, grant: TEXT });
   return (
     <Card
       flush
@@ -53,7 +55,7 @@ export function Grants({ live: { grants, isPartial } }: Pick<AgentDetail, "live"
             </div>
             {/* The dialog belongs to the page, because this row is gone once the grant is stopped. */}
             {can.propose && (
-              <Button variant="danger" size="sm" onClick={() => updateUrl({ stop: "grant", trajectory, grant: id })}>
+              <Button variant="danger" size="sm" onClick={() => setStop({ stop: "grant", trajectory, grant: id })}>
                 Stop this grant
               </Button>
             )}

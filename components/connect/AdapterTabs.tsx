@@ -1,14 +1,15 @@
 "use client";
 import { Eye, ShieldCheck } from "lucide-react";
+import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import { useUrlState } from "../hooks/useUrlState.ts";
+import { TEXT } from "../hooks/url-state.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import type { Adapter } from "./adapters.ts";
 
 export function AdapterTabs({ adapters }: { adapters: Adapter[] }): ReactNode {
-  const [wanted, setWanted] = useUrlState("adapter");
+  const [wanted, setWanted] = useQueryState("adapter", TEXT);
   const { id, canEnforce, summary, snippets, cannotSee, manual } =
     adapters.find((one) => one.id === wanted) ?? adapters[0]!;
   return (

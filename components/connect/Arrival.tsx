@@ -2,7 +2,6 @@
 import { Radio } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
-import type { Arrivals } from "@/lib/services/agents/read-arrivals.ts";
 import { trajectoryHref } from "../authority/links.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { LinkButton } from "../ui/Button.tsx";
@@ -13,7 +12,7 @@ import { Time } from "../ui/Time.tsx";
 
 /** If the ledger had no trajectory when the page was opened, the page turns to the first one. */
 export function Arrival({ wasEmpty }: { wasEmpty: boolean }): ReactNode {
-  const query = useApi<Arrivals>("/api/dashboard/connect", { live: wasEmpty ? 1500 : true });
+  const query = useApi("/api/dashboard/connect", { live: wasEmpty ? 1500 : true });
   const router = useRouter();
   const first = query.data?.first;
   useEffect(() => {

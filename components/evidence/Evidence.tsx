@@ -2,7 +2,6 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { WHO_MAY } from "@/lib/server/auth/viewer.ts";
-import type { EvidenceOverview } from "@/lib/services/evidence/read-overview.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { LinkButton } from "../ui/Button.tsx";
@@ -24,7 +23,7 @@ export function Evidence(): ReactNode {
   // A download tells the page nothing, so it looks for the export's record for a moment. Otherwise it polls nothing.
   const [watches, setWatches] = useState(0);
   const live = watches > 0 && WATCH.every;
-  const query = useApi<EvidenceOverview>("/api/dashboard/evidence", { live });
+  const query = useApi("/api/dashboard/evidence", { live });
 
   function watch(): void {
     setWatches((count) => count + 1);

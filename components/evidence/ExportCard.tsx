@@ -1,9 +1,9 @@
 "use client";
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
-import { useSearchParams } from "next/navigation";
+import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
-import { fetchApi, withQuery } from "../hooks/api.ts";
+import { getApi } from "../hooks/api.ts";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { Field, Input, Select } from "../ui/Field.tsx";
@@ -36,7 +36,7 @@ interface ExportCardProps {
 }
 
 export function ExportCard({ quarters, onStart }: ExportCardProps): ReactNode {
-  const linked = useSearchParams().get("trajectory");
+  const [linked] = useQueryState("trajectory");
   const [format, setFormat] = useState<Format>("bundle");
   const [extent, setExtent] = useState(linked ? "trajectory" : "everything");
   const [days, setDays] = useState<Days>(quarters[0] ?? { from: "", to: "" });
@@ -44,7 +44,7 @@ export function ExportCard({ quarters, onStart }: ExportCardProps): ReactNode {
   const { hint, content } = FORMATS[format];
   const start = useMutation({
     async mutationFn(form: HTMLFormElement): Promise<void> {
-      await fetchApi(withQuery(ROUTE, Object.fromEntries(new FormData(form)) as Record<string, string>));
+      await getApi(ROUTE, { query: Object.fromEntries(new FormData(form)) as Record<string, string> });
       form.submit();
     },
     onSuccess: onStart,

@@ -1,7 +1,5 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import type { PastExports as Page } from "@/lib/services/evidence/read-overview.ts";
-import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
@@ -10,7 +8,7 @@ import { ExportsTable } from "./ExportsTable.tsx";
 
 export function PastExports({ live }: { live: number | false }): ReactNode {
   const [before, setBefore] = useState<number>();
-  const page = useApi<Page>(withQuery("/api/dashboard/evidence/exports", { before }), { live, keepPrevious: true });
+  const page = useApi("/api/dashboard/evidence/exports", { query: { before }, live, keepPrevious: true });
   const next = page.data?.next;
   const paging = (before !== undefined || next !== undefined) && (
     <>

@@ -9,7 +9,7 @@ import {
 import { useSyncExternalStore } from "react";
 import type { FoundingRequest } from "@/lib/server/founding/request.ts";
 import type { FoundingView } from "@/lib/server/founding/view.ts";
-import { fetchApi } from "../hooks/api.ts";
+import { postApi } from "../hooks/api.ts";
 
 type WithoutToken<Request> = Request extends unknown ? Omit<Request, "token"> : never;
 type Move = WithoutToken<FoundingRequest>;
@@ -29,7 +29,7 @@ export function useFoundingToken(): string | undefined {
 }
 
 function send(token: string | undefined, move: Move): Promise<FoundingView> {
-  return fetchApi("/api/found", { method: "POST", body: { ...move, token } });
+  return postApi("/api/found", { body: { ...move, token: token ?? "" } });
 }
 
 /** Follows what the other founders do, until the ledger is founded. */

@@ -12,8 +12,7 @@ const NAMED = 3;
 
 /** `known` is how things stood when the page was made. */
 export function HealthBanner({ known }: { known: GateHealth }): ReactNode {
-  const { halts, faults, cannotRecord } =
-    useApi<GateHealth>("/api/dashboard/ledger-health", { live: true }).data ?? known;
+  const { halts, faults, cannotRecord } = useApi("/api/dashboard/ledger-health", { live: true }).data ?? known;
   return (
     <>
       {halts.map((halt, place) => (

@@ -1,28 +1,52 @@
 import { type ErrorCode, HoldfastError } from "@/lib/core/records/errors.ts";
+import type { Answer, Body, GetPath, Input, OptionsArgument, PostPath, QueryValue } from "./routes.ts";
 
 interface ErrorBody {
   error?: { code: ErrorCode; message: string };
 }
 
-/** `/api/dashboard/steps` with those query parameters that have a value. */
-export function withQuery(path: string, query: Record<string, string | number | boolean | null | undefined>): string {
+export interface UntypedInput {
+  params?: Record<string, string | number>;
+  query?: Record<string, QueryValue>;
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+/** Adds those query parameters that have a value to a path. */
+export function withQuery(path: string, query: Record<string, QueryValue>): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null && value !== "");
   const text = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
   return text ? `${path}?${text}` : path;
 }
 
-/** Calls the server with JSON. A refusal is thrown as a HoldfastError, with the server's code, message and details. */
-export async function fetchApi<Data>(
+export function getApi<P extends GetPath>(
+  path: P,
+  ...[input]: OptionsArgument<Input<P> & { signal?: AbortSignal }>
+): Promise<Answer<P>> {
+  return fetchJson("GET", path, input as UntypedInput) as Promise<Answer<P>>;
+}
+
+export function postApi<P extends PostPath>(
+  path: P,
+  input: Input<P, "POST"> & { body: Body<P>; signal?: AbortSignal },
+): Promise<Answer<P, "POST">> {
+  return fetchJson("POST", path, input as UntypedInput) as Promise<Answer<P, "POST">>;
+}
+
+/** The untyped call under the others. A refusal is thrown as a HoldfastError with the server's code and message. */
+export async function fetchJson(
+  method: "GET" | "POST",
   path: string,
-  { method = "GET", body, signal }: { method?: string; body?: unknown; signal?: AbortSignal } = {},
-): Promise<Data> {
+  { params = {}, query = {}, body, signal }: UntypedInput = {},
+): Promise<unknown> {
+  const filled = path.replace(/\[(\w+)\]/g, (_, name: string) => encodeURIComponent(params[name] ?? ""));
   const sent =
     body === undefined ? {} : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
-  const response = await fetch(path, { method, signal, ...sent }).catch((error: unknown) => {
+  const response = await fetch(withQuery(filled, query), { method, signal, ...sent }).catch((error: unknown) => {
     throw signal?.aborted ? error : new HoldfastError("unavailable", "The server could not be reached.");
   });
   const answer: unknown = await response.json().catch(() => undefined);
-  if (response.ok && answer !== undefined) return answer as Data;
+  if (response.ok && answer !== undefined) return answer;
   const error = (answer as ErrorBody | undefined)?.error;
   if (!error)
     throw new HoldfastError("unavailable", `The server's answer could not be read (status ${response.status}).`);

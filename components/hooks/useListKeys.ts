@@ -1,5 +1,4 @@
 "use client";
-import { useEffect, useRef } from "react";
 import { useKeys } from "./useKeys.ts";
 
 interface ListKeys {
@@ -14,20 +13,12 @@ interface ListKeys {
 
 /** `j` and `k` move through a list. Scrolling the selection into view is the list's own job. */
 export function useListKeys({ count, index, onSelect, onOpen, enabled }: ListKeys): void {
-  // A selection kept in the URL arrives late, and quick presses must not all start from the old one.
-  const latest = useRef(index);
-  useEffect(() => {
-    latest.current = index;
-  }, [index]);
-
   function move(by: number): void {
-    if (count === 0) return;
-    latest.current = Math.min(count - 1, Math.max(0, latest.current + by));
-    onSelect(latest.current);
+    if (count > 0) onSelect(Math.min(count - 1, Math.max(0, index + by)));
   }
 
   function open(): void {
-    if (latest.current >= 0 && latest.current < count) onOpen?.(latest.current);
+    if (index >= 0 && index < count) onOpen?.(index);
   }
 
   useKeys({ j: () => move(1), k: () => move(-1), Enter: onOpen && open }, enabled);

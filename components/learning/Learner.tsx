@@ -72,7 +72,7 @@ function Curves({ title, points }: { title: string; points: CurvePoint[] }): Rea
 }
 
 export function Learner(): ReactNode {
-  const query = useApi<{ success: CurvePoint[]; advantage: CurvePoint[] }>("/api/learner");
+  const query = useApi("/api/learner");
   return (
     <Card
       title="What a reward teaches"

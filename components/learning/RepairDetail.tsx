@@ -1,11 +1,10 @@
 "use client";
-import { useQuery } from "@tanstack/react-query";
 import { GitPullRequest } from "lucide-react";
 import type { ReactNode } from "react";
 import { WHO_MAY } from "@/lib/server/auth/viewer.ts";
 import type { RepairView } from "@/lib/services/learning/list-repairs.ts";
-import type { ImpactAnswer } from "@/lib/services/motions/preview-impact.ts";
-import { fetchApi, withQuery } from "../hooks/api.ts";
+import { withQuery } from "../hooks/api.ts";
+import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { DiffView } from "../motions/DiffView.tsx";
 import { ImpactView, isUnfinished } from "../motions/ImpactView.tsx";
@@ -67,10 +66,11 @@ function Propose({ repair, version }: RepairProps): ReactNode {
 
 export function RepairDetail({ repair, version }: RepairProps): ReactNode {
   const { id, kind, title, reason, caution, quote, meaning, diff, evidence } = repair;
-  const impact = useQuery({
-    queryKey: ["repair impact", id, version],
-    queryFn: ({ signal }) => fetchApi<ImpactAnswer>(`/api/dashboard/learning/repairs/${id}/impact`, { signal }),
-    refetchInterval: ({ state }) => isUnfinished(state.data) && !state.error && 200,
+  const impact = useApi("/api/dashboard/learning/repairs/[id]/impact", {
+    params: { id },
+    cacheKey: version,
+    live: 200,
+    liveWhile: isUnfinished,
   });
   return (
     <div className="flex min-w-0 flex-col gap-4">

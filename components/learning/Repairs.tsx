@@ -1,9 +1,10 @@
 "use client";
 import { Wrench } from "lucide-react";
+import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import type { RepairList } from "@/lib/services/learning/list-repairs.ts";
+import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
-import { useUrlState } from "../hooks/useUrlState.ts";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { plural } from "../ui/format.ts";
@@ -21,7 +22,7 @@ const KINDS = {
 };
 
 function Suggestions({ repairs, version, behind }: RepairList): ReactNode {
-  const [wanted, select] = useUrlState("repair");
+  const [wanted, select] = useQueryState("repair", TEXT);
   const selected = repairs.find(({ id }) => id === wanted) ?? repairs[0];
   if (behind > 0)
     return (
@@ -68,7 +69,7 @@ function Suggestions({ repairs, version, behind }: RepairList): ReactNode {
 
 export function Repairs(): ReactNode {
   // Not polled: finding repairs reads thousands of steps, and they change over days.
-  const query = useApi<RepairList>("/api/dashboard/learning/repairs");
+  const query = useApi("/api/dashboard/learning/repairs");
   const read = query.data?.stepsRead
     ? `Drawn from ${plural(query.data.stepsRead, "step")}, and from votes and reviews. `
     : "";

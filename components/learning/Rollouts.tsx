@@ -1,12 +1,12 @@
 "use client";
-import { Circle, Triangle, TrendingUp } from "lucide-react";
+import { Circle, TrendingUp, Triangle } from "lucide-react";
 import Link from "next/link";
+import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import type { RolloutGroups, RolloutPoint } from "@/lib/services/learning/group-rollouts.ts";
 import { trajectoryHref } from "../authority/links.ts";
-import { withQuery } from "../hooks/api.ts";
+import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
-import { useUrlState } from "../hooks/useUrlState.ts";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { Select } from "../ui/Field.tsx";
@@ -108,10 +108,7 @@ function Group({ groups, selected, onSelect }: RolloutGroups & { onSelect: (grou
 }
 
 export function Rollouts(): ReactNode {
-  const [group, setGroup] = useUrlState("group");
-  const query = useApi<RolloutGroups>(withQuery("/api/dashboard/learning/groups", { group }), {
-    live: 10_000,
-    keepPrevious: true,
-  });
+  const [group, setGroup] = useQueryState("group", TEXT);
+  const query = useApi("/api/dashboard/learning/groups", { query: { group }, live: 10_000, keepPrevious: true });
   return <QueryState query={query}>{(data) => <Group {...data} onSelect={setGroup} />}</QueryState>;
 }

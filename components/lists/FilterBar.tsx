@@ -1,40 +1,50 @@
 "use client";
 import { ListFilter, Search, X } from "lucide-react";
+import { useQueryState, useQueryStates } from "nuqs";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { own } from "@/lib/core/records/json.ts";
-import type { FilterChoices } from "@/lib/services/review/list-activity.ts";
+import { textParams } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
-import { updateUrl } from "../hooks/useUrlState.ts";
 import { Button } from "../ui/Button.tsx";
 import { Input } from "../ui/Field.tsx";
 import type { Filter } from "./filters.ts";
 import { FilterSelect } from "./FilterSelect.tsx";
 import { TimeFilter } from "./TimeFilter.tsx";
 
-function change(changes: Record<string, string | undefined>): void {
-  updateUrl({ ...changes, at: undefined }, { push: true });
-}
+type Changes = Record<string, string | undefined>;
 
-function submitSearch(event: SubmitEvent<HTMLFormElement>): void {
-  event.preventDefault();
-  const field = event.currentTarget.querySelector("input");
-  change({ q: field?.value.trim() });
-  // So that `j` and `k` work on the results at once.
-  field?.blur();
+/** The filters that have a value in the URL, and a function that changes some and clears the list's selection. */
+export function useFilters(filters: Filter[]): [Record<string, string>, (changes: Changes) => void] {
+  const names = ["q", "from", "to", ...filters.map(({ name }) => name)];
+  const [params, setParams] = useQueryStates(textParams(names), { history: "push" });
+  const [, setAt] = useQueryState("at");
+  function change(changes: Changes): void {
+    void setParams(Object.fromEntries(Object.entries(changes).map(([name, value]) => [name, value ?? null])));
+    void setAt(null);
+  }
+  return [Object.fromEntries(Object.entries(params).filter(([, value]) => value)), change];
 }
 
 interface FilterBarProps {
   filters: Filter[];
-  active: Record<string, string>;
   /** What the search field takes. */
   placeholder: string;
 }
 
-export function FilterBar({ filters, active, placeholder }: FilterBarProps): ReactNode {
-  const choices = useApi<FilterChoices>("/api/dashboard/filters").data;
+export function FilterBar({ filters, placeholder }: FilterBarProps): ReactNode {
+  const [active, change] = useFilters(filters);
+  const choices = useApi("/api/dashboard/filters").data;
   const [showsAll, setShowsAll] = useState(false);
   const shown = filters.filter(({ name, tier }) => active[name] || !tier || (tier === "more" && showsAll));
   const hasMore = filters.some((filter) => filter.tier === "more" && !shown.includes(filter));
+
+  function submitSearch(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    const field = event.currentTarget.querySelector("input");
+    change({ q: field?.value.trim() });
+    // So that `j` and `k` work on the results at once.
+    field?.blur();
+  }
 
   function controlOf({ name, label, options, tier }: Filter): ReactNode {
     const value = active[name] ?? "";

@@ -1,9 +1,10 @@
 "use client";
 import { ArrowUp } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { useQueryState } from "nuqs";
+import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import { TEXT } from "../hooks/url-state.tsx";
 import { useListKeys } from "../hooks/useListKeys.ts";
-import { useUrlState } from "../hooks/useUrlState.ts";
 import { Button } from "../ui/Button.tsx";
 import { formatCount } from "../ui/format.ts";
 import { QueryState } from "../ui/QueryState.tsx";
@@ -34,29 +35,24 @@ export function LiveList<Row extends { index: number }>(props: LiveListProps<Row
   const { head, rows, arrived, hasMore, moreFailed, onScrolled, loadMore, release } = listing;
   const router = useRouter();
   const list = useRef<{ scrollToTop: () => void }>(null);
-  // The URL's value arrives late, and would set a run of quick presses back. So it is read once, then only written.
-  const [atInUrl, setAtInUrl] = useUrlState("at");
-  const [at, setAtHere] = useState(atInUrl);
-  const setAt = (index: number | undefined): void => {
-    setAtHere(String(index ?? ""));
-    setAtInUrl(index);
-  };
+  const [at, setAt] = useQueryState("at", TEXT);
   const selected = rows.findIndex(({ index }) => String(index) === at);
   useListKeys({
     count: rows.length,
     index: selected,
-    onSelect: (position) => setAt(rows[position]?.index),
-    onOpen: (position) => router.push(hrefOf(rows[position]!)),
+    onSelect: (position) => setAt(String(rows[position]!.index)),
+    // The selection is written to the address first: written later, it would cancel the navigation.
+    onOpen: (position) => setAt(at).then(() => router.push(hrefOf(rows[position]!))),
   });
 
   const isBelow = at !== "" && Number(at) < (rows.at(-1)?.index ?? 0) && rows.length < MOST_RESTORED;
-  const reachDown = useEffectEvent(loadMore);
+  const loadOlder = useEffectEvent(loadMore);
   useEffect(() => {
-    if (isBelow) reachDown();
+    if (isBelow) loadOlder();
   }, [isBelow, rows.length]);
 
   function showNewest(): void {
-    setAt(undefined);
+    void setAt(null);
     release();
     list.current?.scrollToTop();
   }

@@ -1,6 +1,5 @@
 "use client";
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { StepRow } from "@/lib/services/review/view-steps.ts";
 import { AgentText } from "../ui/AgentText.tsx";
@@ -8,8 +7,8 @@ import { DriftIcon } from "../ui/DriftBadge.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Time } from "../ui/Time.tsx";
 import { VerdictBadge } from "../ui/VerdictBadge.tsx";
-import { FilterBar } from "./FilterBar.tsx";
-import { activeFilters, STEP_FILTERS } from "./filters.ts";
+import { FilterBar, useFilters } from "./FilterBar.tsx";
+import { STEP_FILTERS } from "./filters.ts";
 import { LiveList } from "./LiveList.tsx";
 import { NoMatch, NothingYet } from "./NothingYet.tsx";
 import { StepAction } from "./StepAction.tsx";
@@ -59,8 +58,8 @@ function StepLine({ step, isSelected }: { step: StepRow; isSelected: boolean }):
 }
 
 export function StepsScreen(): ReactNode {
-  const active = activeFilters(STEP_FILTERS, useSearchParams());
-  const listing = useListing<StepRow>("/api/dashboard/steps", active);
+  const [active] = useFilters(STEP_FILTERS);
+  const listing = useListing("/api/dashboard/steps", active);
   const heading = (
     <div aria-hidden className={`${COLUMNS} ${HEADING}`}>
       <span>Verdict</span>
@@ -73,7 +72,7 @@ export function StepsScreen(): ReactNode {
   return (
     <>
       <PageHeader title="Steps" description="Every action that the ledger holds, newest first." />
-      <FilterBar filters={STEP_FILTERS} active={active} placeholder="Id, hash, path or host" />
+      <FilterBar filters={STEP_FILTERS} placeholder="Id, hash, path or host" />
       <LiveList
         key={JSON.stringify(active)}
         listing={listing}

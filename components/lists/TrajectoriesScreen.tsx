@@ -1,7 +1,6 @@
 "use client";
 import { GitFork } from "lucide-react";
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import type { TrajectoryRow } from "@/lib/services/review/list-activity.ts";
 import { AgentText } from "../ui/AgentText.tsx";
@@ -11,8 +10,8 @@ import { formatCount, plural } from "../ui/format.ts";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Time } from "../ui/Time.tsx";
 import { VERDICT_LOOKS, VerdictIcon } from "../ui/VerdictBadge.tsx";
-import { FilterBar } from "./FilterBar.tsx";
-import { activeFilters, TRAJECTORY_FILTERS } from "./filters.ts";
+import { FilterBar, useFilters } from "./FilterBar.tsx";
+import { TRAJECTORY_FILTERS } from "./filters.ts";
 import { LiveList } from "./LiveList.tsx";
 import { NoMatch, NothingYet } from "./NothingYet.tsx";
 import { useListing } from "./useListing.ts";
@@ -84,8 +83,8 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
 }
 
 export function TrajectoriesScreen(): ReactNode {
-  const active = activeFilters(TRAJECTORY_FILTERS, useSearchParams());
-  const listing = useListing<TrajectoryRow>("/api/dashboard/trajectories", active);
+  const [active] = useFilters(TRAJECTORY_FILTERS);
+  const listing = useListing("/api/dashboard/trajectories", active);
   const heading = (
     <div aria-hidden className={`${COLUMNS} ${HEADING}`}>
       <span>Goal</span>
@@ -101,7 +100,7 @@ export function TrajectoriesScreen(): ReactNode {
         title="Trajectories"
         description="Each task, with all that its agents did for it. The latest to start comes first."
       />
-      <FilterBar filters={TRAJECTORY_FILTERS} active={active} placeholder="Id, group, path or host" />
+      <FilterBar filters={TRAJECTORY_FILTERS} placeholder="Id, group, path or host" />
       <LiveList
         key={JSON.stringify(active)}
         listing={listing}

@@ -67,12 +67,6 @@ export const TRAJECTORY_FILTERS: Filter[] = [
   { name: "group", label: "Group", tier: "link" },
 ];
 
-/** The URL's parameters that are filters and have a value. */
-export function activeFilters(filters: Filter[], parameters: Pick<URLSearchParams, "get">): Record<string, string> {
-  const names = ["q", "from", "to", ...filters.map(({ name }) => name)];
-  return Object.fromEntries(names.map((name) => [name, parameters.get(name) ?? ""]).filter(([, value]) => value));
-}
-
 /** A time in the URL, in milliseconds. A bare date as `to` includes that day. */
 export function timeOf(value: string, end: "from" | "to"): number {
   const intoDay = end === "to" && /^\d{4}-\d\d-\d\d$/.test(value) ? 86_400_000 : 0;

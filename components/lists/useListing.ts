@@ -3,7 +3,8 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { useState } from "react";
 import type { HoldfastError } from "@/lib/core/records/errors.ts";
 import type { Listing } from "@/lib/services/review/list-activity.ts";
-import { fetchApi, withQuery } from "../hooks/api.ts";
+import { getApi, withQuery } from "../hooks/api.ts";
+import type { Answer } from "../hooks/routes.ts";
 import { useApi } from "../hooks/useApi.ts";
 
 export interface LiveListing<Row> {
@@ -26,9 +27,13 @@ interface Held<Row> {
   older?: "loading" | "failed";
 }
 
-export function useListing<Row>(path: string, query: Record<string, string> = {}): LiveListing<Row> {
+type ListPath = "/api/dashboard/steps" | "/api/dashboard/trajectories" | "/api/dashboard/review/dispositions";
+type RowOf<P extends ListPath> = Answer<P> extends Listing<infer Row> ? Row : never;
+
+export function useListing<P extends ListPath>(path: P, query: Record<string, string> = {}): LiveListing<RowOf<P>> {
+  type Row = RowOf<P>;
   const address = withQuery(path, query);
-  const head = useApi<Listing<Row>>(address, { live: true, keepPrevious: true });
+  const head = useApi<ListPath>(path, { query, live: true, keepPrevious: true }) as LiveListing<Row>["head"];
   const [held, setHeld] = useState<Held<Row>>();
   if (held && held.address !== address) setHeld(undefined);
   const pages = held?.pages ?? (head.data ? [head.data] : []);
@@ -45,8 +50,8 @@ export function useListing<Row>(path: string, query: Record<string, string> = {}
     const loading: Held<Row> = { address, pages, older: "loading" };
     const end = (ended: Held<Row>): void => setHeld((current) => (current === loading ? ended : current));
     setHeld(loading);
-    fetchApi<Listing<Row>>(withQuery(path, { ...query, before: next })).then(
-      (page) => end({ address, pages: [...pages, page] }),
+    getApi<ListPath>(path, { query: { ...query, before: next } }).then(
+      (page) => end({ address, pages: [...pages, page as Listing<Row>] }),
       () => end({ address, pages, older: "failed" }),
     );
   }

@@ -36,7 +36,7 @@ export function AmendmentForm({ start, patch: given, words, revoked, falseAlarm 
   const editor = useRef<YamlEditorHandle>(null);
   const settledText = useDeferredValue(text);
   const edit = useMemo(() => readEdit(base.policy, settledText), [base, settledText]);
-  const latest = useApi<Base>("/api/dashboard/motions/policy", { live: true }).data;
+  const latest = useApi("/api/dashboard/motions/policy", { live: true }).data;
   const newer = latest && latest.version > base.version ? latest : undefined;
 
   const patch = edit.patch && withReturns(edit.patch, returning);

@@ -1,8 +1,7 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import type { Comment } from "@/lib/services/motions/comment.ts";
-import { useApi } from "../hooks/useApi.ts";
-import { useApiMutation } from "../hooks/useApiMutation.ts";
+import { useApi, useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
@@ -13,10 +12,11 @@ import { QueryState } from "../ui/QueryState.tsx";
 import { Time } from "../ui/Time.tsx";
 
 export function Comments({ motion, className }: { motion: string; className?: string }): ReactNode {
-  const path = `/api/dashboard/motions/${motion}/comments`;
-  const comments = useApi<Comment[]>(path, { live: 10_000 });
+  const path = "/api/dashboard/motions/[id]/comments";
+  const params = { id: motion };
+  const comments = useApi(path, { params, live: 10_000 });
   const [text, setText] = useState("");
-  const add = useApiMutation<{ text: string }>(path, { onSuccess: () => setText("") });
+  const add = useApiMutation(path, { params, onSuccess: () => setText("") });
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();

@@ -1,9 +1,7 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import type { MotionText } from "@/lib/core/records/motion.ts";
-import type { DraftPreview, MotionDraft } from "@/lib/services/motions/preview-draft.ts";
-import type { ImpactAnswer } from "@/lib/services/motions/preview-impact.ts";
-import { withQuery } from "../hooks/api.ts";
+import type { MotionDraft } from "@/lib/services/motions/preview-draft.ts";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { Field, Input, Textarea } from "../ui/Field.tsx";
@@ -39,10 +37,10 @@ export function DraftFrame({
   const [written, setTitle] = useState(words.title);
   const [reason, setReason] = useState(words.reason ?? "");
   const title = written ?? fitTitle(suggestedTitle);
-  const preview = useDraftQuery<DraftPreview>("preview", draft, { version });
+  const preview = useDraftQuery("/api/dashboard/motions/preview", draft, { version });
   const hasDiff = Boolean(preview.data?.diff.length);
-  const about = withQuery("impact", { first: words.cites?.[0]?.trajectory });
-  const impact = useDraftQuery<ImpactAnswer>(about, hasDiff ? draft : undefined, {
+  const impact = useDraftQuery("/api/dashboard/motions/impact", hasDiff ? draft : undefined, {
+    query: { first: words.cites?.[0]?.trajectory },
     pause: 700,
     version,
     hasMore: isUnfinished,

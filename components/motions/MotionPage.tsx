@@ -1,9 +1,6 @@
 "use client";
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { ImpactAnswer } from "@/lib/services/motions/preview-impact.ts";
 import type { MotionView } from "@/lib/services/motions/view-motion.ts";
-import { fetchApi } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
@@ -20,7 +17,7 @@ import { Votes } from "./Votes.tsx";
 import { WhatItDoes } from "./WhatItDoes.tsx";
 
 export function MotionPage({ id }: { id: string }): ReactNode {
-  const view = useApi<MotionView>(`/api/dashboard/motions/${id}`, { live: true });
+  const view = useApi("/api/dashboard/motions/[id]", { params: { id }, live: true });
   return <QueryState query={view}>{(data) => <Motion view={data} />}</QueryState>;
 }
 
@@ -61,10 +58,10 @@ function Motion({ view }: { view: MotionView }): ReactNode {
 }
 
 function MotionImpact({ id }: { id: string }): ReactNode {
-  const { data, error } = useQuery<ImpactAnswer>({
-    queryKey: ["impact", id],
-    queryFn: ({ signal }) => fetchApi(`/api/dashboard/motions/${id}/impact`, { signal }),
-    refetchInterval: ({ state }) => (!state.error && isUnfinished(state.data) ? 100 : false),
+  const { data, error } = useApi("/api/dashboard/motions/[id]/impact", {
+    params: { id },
+    live: 100,
+    liveWhile: isUnfinished,
   });
   return <ImpactView impact={data} error={error} />;
 }

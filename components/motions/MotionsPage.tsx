@@ -1,11 +1,12 @@
 "use client";
 import { GitPullRequest, Plus } from "lucide-react";
 import Link from "next/link";
+import { useQueryState, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import type { MotionList } from "@/lib/services/motions/list-motions.ts";
 import { withQuery } from "../hooks/api.ts";
+import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
-import { updateUrl, useUrlState } from "../hooks/useUrlState.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
@@ -24,11 +25,8 @@ const TABS = [
 ];
 
 export function MotionsPage(): ReactNode {
-  const [kind] = useUrlState("kind");
-  const [before] = useUrlState("before");
-  const [agent] = useUrlState("agent");
-  const path = withQuery("/api/dashboard/motions", { kind, agent, before });
-  const list = useApi<MotionList>(path, { live: 5000, keepPrevious: true });
+  const [{ kind, agent, before }, setParams] = useQueryStates({ kind: TEXT, agent: TEXT, before: TEXT });
+  const list = useApi("/api/dashboard/motions", { query: { kind, agent, before }, live: 5000, keepPrevious: true });
   const propose = useViewer().can.propose && (
     <LinkButton href="/motions/new" variant="primary" icon={Plus}>
       New motion
@@ -46,7 +44,7 @@ export function MotionsPage(): ReactNode {
         label="Kind of motion"
         tabs={TABS}
         value={agent ? "exception" : kind}
-        onChange={(id) => updateUrl({ kind: id, agent: null, before: null })}
+        onChange={(id) => setParams({ kind: id, agent: null, before: null })}
       >
         {agent && (
           <p className="wrap-anywhere text-muted">
@@ -89,6 +87,7 @@ function Groups({
   isOfAgent: boolean;
 }): ReactNode {
   const { open, moreOpen, moreExceptions, closed, older } = list;
+  const [, setBefore] = useQueryState("before", { history: "push" });
   if (open.length + closed.length === 0 && isFirstPage && !isOfAgent) {
     return (
       <Card>
@@ -103,12 +102,12 @@ function Groups({
   const paging = (
     <>
       {!isFirstPage && (
-        <Button size="sm" onClick={() => updateUrl({ before: null }, { push: true })}>
+        <Button size="sm" onClick={() => setBefore(null)}>
           Newest
         </Button>
       )}
       {older !== undefined && (
-        <Button size="sm" onClick={() => updateUrl({ before: older }, { push: true })}>
+        <Button size="sm" onClick={() => setBefore(String(older))}>
           Older
         </Button>
       )}

@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
 import type { ClosedBy, MotionView } from "@/lib/services/motions/view-motion.ts";
-import { useApiMutation } from "../hooks/useApiMutation.ts";
+import { useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -56,7 +56,8 @@ function Cause({ closedBy }: { closedBy: ClosedBy }): ReactNode {
 
 function Lapsed({ view: { motion, closedBy, selfApproval, stop } }: { view: MotionView }): ReactNode {
   const [router, viewer] = [useRouter(), useViewer()];
-  const again = useApiMutation<void, MotionAnswer>(`/api/dashboard/motions/${motion.id}/again`, {
+  const again = useApiMutation("/api/dashboard/motions/[id]/again", {
+    params: { id: motion.id },
     onSuccess: ({ id }) => router.push(`/motions/${id}`),
   });
   const button = viewer.can.propose && (
@@ -83,7 +84,8 @@ function Lapsed({ view: { motion, closedBy, selfApproval, stop } }: { view: Moti
 export function Withdraw({ view: { motion, suspends } }: { view: MotionView }): ReactNode {
   const [open, setOpen] = useState(false);
   const viewer = useViewer();
-  const withdraw = useApiMutation(`/api/dashboard/motions/${motion.id}/withdrawal`, {
+  const withdraw = useApiMutation("/api/dashboard/motions/[id]/withdrawal", {
+    params: { id: motion.id },
     onSuccess: () => setOpen(false),
   });
   const isMine = "person" in motion.proposer && motion.proposer.person === viewer.id;

@@ -1,7 +1,7 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useId, useState } from "react";
 import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
-import type { DraftPreview, MotionDraft } from "@/lib/services/motions/preview-draft.ts";
+import type { MotionDraft } from "@/lib/services/motions/preview-draft.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
@@ -32,7 +32,7 @@ export function ProposeDialog(props: ProposeDialogProps): ReactNode {
   const { open, onClose, title, description, motion, version, onProposed, children } = props;
   const form = useId();
   const [reason, setReason] = useState("");
-  const preview = useDraftQuery<DraftPreview>("preview", open && motion ? draftOf(motion) : undefined);
+  const preview = useDraftQuery("/api/dashboard/motions/preview", open && motion ? draftOf(motion) : undefined);
   const propose = useProposeMotion(onProposed);
   const problem = preview.error ?? propose.error;
 

@@ -8,7 +8,7 @@ import type { StopTarget } from "@/lib/core/records/motion.ts";
 import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
 import type { MotionView } from "@/lib/services/motions/view-motion.ts";
 import { isInForce, isStoppable, nameOfTarget, observedSentence } from "@/lib/services/motions/describe-stop.ts";
-import { fetchApi } from "../hooks/api.ts";
+import { postApi } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Button, LinkButton } from "../ui/Button.tsx";
@@ -44,9 +44,9 @@ export function StopButton({ label = "Stop", size, ...rest }: StopButtonProps): 
 }
 
 async function proposeStop(target: StopTarget, reason: string): Promise<MotionAnswer> {
-  const body = { kind: "revocation", target };
+  const body = { kind: "revocation", target } as const;
   const request = { ...body, title: fitTitle(`Stop ${nameOfTarget(target)}`), reason };
-  const motion = await fetchApi<MotionAnswer>("/api/dashboard/motions", { method: "POST", body: { request } });
+  const motion = await postApi("/api/dashboard/motions", { body: { request } });
   // It is signed without being shown again, so it has to be the one that was asked for.
   if (canonicalJson(motion.body) === canonicalJson(body)) return motion;
   throw new Error("The server answered with another motion. Nothing was signed.");
@@ -70,7 +70,9 @@ export function StopDialog({ target, observed, onClose }: StopButtonProps & { on
       // Somebody else's stop took hold while this one was being signed.
       if (!mayRetry || !isHoldfastError(error, "conflict") || !error.details.motion) throw error;
       const joined = await stop(false);
-      await fetchApi(`/api/dashboard/motions/${motion.id}/withdrawal`, { method: "POST", body: {} }).catch(() => {});
+      await postApi("/api/dashboard/motions/[id]/withdrawal", { params: { id: motion.id }, body: undefined }).catch(
+        () => {},
+      );
       return joined;
     }
   }
@@ -116,7 +118,7 @@ export function StopDialog({ target, observed, onClose }: StopButtonProps & { on
 function Result(props: { target: StopTarget; proposed: MotionAnswer; voting: SignVote }): ReactNode {
   const { target, proposed, voting } = props;
   const viewer = useViewer();
-  const query = useApi<MotionView>(`/api/dashboard/motions/${proposed.id}`, { live: true });
+  const query = useApi("/api/dashboard/motions/[id]", { params: { id: proposed.id }, live: true });
   return (
     <QueryState query={query}>
       {(view) => {

@@ -3,7 +3,10 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { HoldfastError } from "@/lib/core/records/errors.ts";
 import type { MotionDraft } from "@/lib/services/motions/preview-draft.ts";
-import { fetchApi } from "../hooks/api.ts";
+import { fetchJson } from "../hooks/api.ts";
+import type { Answer, Input } from "../hooks/routes.ts";
+
+type DraftPath = "/api/dashboard/motions/preview" | "/api/dashboard/motions/impact";
 
 export interface DraftQuery<Data> {
   data: Data | undefined;
@@ -21,22 +24,27 @@ interface DraftOptions<Data> {
   hasMore?: (data: Data | undefined) => boolean;
 }
 
-/** Posts a draft to a route under `/api/dashboard/motions/` once it has stopped changing. */
-export function useDraftQuery<Data>(
-  about: string,
+/** Posts a draft once it has stopped changing. */
+export function useDraftQuery<P extends DraftPath>(
+  path: P,
   draft: MotionDraft | undefined,
-  { pause = 250, version, hasMore }: DraftOptions<Data> = {},
-): DraftQuery<Data> {
+  {
+    pause = 250,
+    version,
+    hasMore,
+    query,
+  }: DraftOptions<Answer<P, "POST">> & { query?: Input<P, "POST">["query"] } = {},
+): DraftQuery<Answer<P, "POST">> {
   const text = draft && JSON.stringify(draft);
   const [settled, setSettled] = useState(text);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(text), pause);
     return (): void => clearTimeout(timer);
   }, [text, pause]);
-  const { data, error, isPlaceholderData, isPending } = useQuery<Data, HoldfastError>({
-    queryKey: ["draft", about, settled, version],
+  const { data, error, isPlaceholderData, isPending } = useQuery<Answer<P, "POST">, HoldfastError>({
+    queryKey: [path, query, settled, version],
     queryFn: ({ signal }) =>
-      fetchApi(`/api/dashboard/motions/${about}`, { method: "POST", body: JSON.parse(settled ?? "null"), signal }),
+      fetchJson("POST", path, { query, body: JSON.parse(settled ?? "null"), signal }) as Promise<Answer<P, "POST">>,
     enabled: settled !== undefined,
     placeholderData: keepPreviousData,
     refetchOnWindowFocus: false,

@@ -1,7 +1,6 @@
 "use client";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { GateHealth } from "@/lib/services/admin/read-health.ts";
 import type { Overview } from "@/lib/services/review/read-overview.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { LinkButton } from "../ui/Button.tsx";
@@ -11,7 +10,7 @@ import { Hash } from "../ui/Hash.tsx";
 import { Time } from "../ui/Time.tsx";
 
 function StoredRows(): ReactNode {
-  const health = useApi<GateHealth>("/api/dashboard/ledger-health", { live: true }).data;
+  const health = useApi("/api/dashboard/ledger-health", { live: true }).data;
   if (health?.status === "altered") return `${plural(health.faults.length, "record")} altered`;
   if (health?.status === "halted") return "In doubt: the gate is halted";
   if (!health?.lastWalk) return "Being checked";

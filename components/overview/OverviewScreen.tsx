@@ -1,11 +1,12 @@
 "use client";
 import Link from "next/link";
+import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import type { Range } from "@/lib/services/review/bucket-counts.ts";
 import type { Overview } from "@/lib/services/review/read-overview.ts";
 import { withQuery } from "../hooks/api.ts";
+import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
-import { useUrlState } from "../hooks/useUrlState.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { NothingYet } from "../lists/NothingYet.tsx";
 import { Button } from "../ui/Button.tsx";
@@ -57,8 +58,8 @@ function Activity({ overview, onRange }: { overview: Overview; onRange: (range: 
 }
 
 export function OverviewScreen(): ReactNode {
-  const [range, setRange] = useUrlState("range");
-  const query = useApi<Overview>(withQuery("/api/dashboard/overview", { range }), { live: true, keepPrevious: true });
+  const [range, setRange] = useQueryState("range", TEXT);
+  const query = useApi("/api/dashboard/overview", { query: { range }, live: true, keepPrevious: true });
   return (
     <>
       <PageHeader title="Overview" />

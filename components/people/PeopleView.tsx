@@ -153,7 +153,7 @@ function People({ list }: { list: PeopleList }): ReactNode {
 }
 
 export function PeopleView(): ReactNode {
-  const query = useApi<PeopleList>("/api/dashboard/people", { live: 10_000 });
+  const query = useApi("/api/dashboard/people", { live: 10_000 });
   const list = query.data;
   return (
     <>

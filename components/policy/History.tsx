@@ -1,7 +1,7 @@
 "use client";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import type { PolicyHistory, VersionView } from "@/lib/services/policy/list-versions.ts";
+import type { VersionView } from "@/lib/services/policy/list-versions.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { DiffView } from "../motions/DiffView.tsx";
 import { DirectionBadge, MeaningList } from "../motions/Meaning.tsx";
@@ -55,7 +55,7 @@ function Version({ view, ledger }: { view: VersionView; ledger: string }): React
 
 /** The versions below `before`. A version never changes, so nothing here is polled. */
 export function History({ before }: { before: number }): ReactNode {
-  const query = useApi<PolicyHistory>(`/api/dashboard/policy/history?before=${before}`);
+  const query = useApi("/api/dashboard/policy/history", { query: { before } });
   const [showsEarlier, setShowsEarlier] = useState(false);
   return (
     <QueryState query={query}>

@@ -1,11 +1,11 @@
 "use client";
 import { GitPullRequest } from "lucide-react";
+import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { ratificationOf } from "@/lib/core/records/policy.ts";
 import type { PolicyInForce } from "@/lib/services/policy/read-policy.ts";
 import { RatificationFacts } from "../authority/RatificationFacts.tsx";
 import { useApi } from "../hooks/useApi.ts";
-import { useUrlState } from "../hooks/useUrlState.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { LinkButton } from "../ui/Button.tsx";
@@ -26,7 +26,7 @@ function sizeOf(section: object | undefined): number {
 }
 
 function PolicyTabs({ policy, rules, yaml, version, gateKey, behind }: PolicyInForce): ReactNode {
-  const [wanted, setTab] = useUrlState("tab", "rules");
+  const [wanted, setTab] = useQueryState("tab", { defaultValue: "rules" });
   const ratification = (
     <Card
       title="Ratification"
@@ -60,7 +60,7 @@ function PolicyTabs({ policy, rules, yaml, version, gateKey, behind }: PolicyInF
 }
 
 export function PolicyView(): ReactNode {
-  const query = useApi<PolicyInForce>("/api/dashboard/policy", { live: 10_000 });
+  const query = useApi("/api/dashboard/policy", { live: 10_000 });
   const { can } = useViewer();
   return (
     <>

@@ -1,10 +1,11 @@
 "use client";
 import { Scale, Search } from "lucide-react";
 import Link from "next/link";
+import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import type { RuleInForce } from "@/lib/services/policy/read-policy.ts";
 import { withQuery } from "../hooks/api.ts";
-import { useUrlState } from "../hooks/useUrlState.ts";
+import { TEXT } from "../hooks/url-state.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
@@ -77,7 +78,7 @@ function RuleRow({ entry }: { entry: RuleInForce }): ReactNode {
 }
 
 export function RuleList({ rules }: { rules: RuleInForce[] }): ReactNode {
-  const [search, setSearch] = useUrlState("q");
+  const [search, setSearch] = useQueryState("q", TEXT);
   const [limit, setLimit] = useState(PAGE);
   if (rules.length === 0) {
     return (

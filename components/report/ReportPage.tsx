@@ -1,11 +1,11 @@
 "use client";
-import { useQuery } from "@tanstack/react-query";
 import { Printer } from "lucide-react";
-import { useSearchParams } from "next/navigation";
+import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import type { Report } from "@/lib/services/evidence/report/report.ts";
 import { extentOf } from "../evidence/extent.ts";
-import { fetchApi, withQuery } from "../hooks/api.ts";
+import { TEXT } from "../hooks/url-state.tsx";
+import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Button } from "../ui/Button.tsx";
 import { plural } from "../ui/format.ts";
@@ -75,15 +75,9 @@ function Body({ report }: { report: Report }): ReactNode {
 
 export function ReportPage(): ReactNode {
   const viewer = useViewer();
-  const search = useSearchParams();
-  const path = withQuery("/api/dashboard/evidence/report", { from: search.get("from"), to: search.get("to") });
+  const [period] = useQueryStates({ from: TEXT, to: TEXT });
   // Made once for each visit: it is costly, and must not change under whoever is reading or printing it.
-  const query = useQuery({
-    queryKey: ["report", path],
-    queryFn: ({ signal }) => fetchApi<Report>(path, { signal }),
-    staleTime: Infinity,
-    gcTime: 0,
-  });
+  const query = useApi("/api/dashboard/evidence/report", { query: period, once: true });
   const report = query.data;
   return (
     <article className="flex w-full max-w-5xl flex-col gap-6 print:block print:*:mb-6 print:*:last:mb-0">

@@ -1,11 +1,11 @@
 "use client";
-import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft } from "lucide-react";
+import { useQueryStates } from "nuqs";
 import { type ReactNode, useEffect, useState } from "react";
-import type { GroupView, Queue, ReviewGroup } from "@/lib/services/review/read-queue.ts";
-import { fetchApi } from "../hooks/api.ts";
+import type { Queue, ReviewGroup } from "@/lib/services/review/read-queue.ts";
+import { TEXT } from "../hooks/url-state.tsx";
+import { useApi } from "../hooks/useApi.ts";
 import { useListKeys } from "../hooks/useListKeys.ts";
-import { updateUrl, useUrlState } from "../hooks/useUrlState.ts";
 import { Button } from "../ui/Button.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { GroupList } from "./GroupList.tsx";
@@ -15,14 +15,9 @@ import { inStableOrder, positionOf } from "./words.ts";
 
 const PANEL = "flex min-w-0 flex-col overflow-clip rounded-lg border bg-surface shadow-card";
 
-/** Loaded once and then left alone, so that it holds only what the reviewer has had before their eyes. */
+/** Loaded once and not polled, so that a reviewer settles only the steps that they were shown. */
 function SelectedGroup({ group, onDraft }: { group: ReviewGroup; onDraft: (draft: Draft) => void }): ReactNode {
-  const view = useQuery({
-    queryKey: ["review group", group.id],
-    queryFn: ({ signal }) => fetchApi<GroupView>(`/api/dashboard/review/groups/${group.id}`, { signal }),
-    staleTime: Infinity,
-    gcTime: 0,
-  });
+  const view = useApi("/api/dashboard/review/groups/[id]", { params: { id: group.id }, once: true });
   const { refetch } = view;
   const hasShrunk = view.data !== undefined && group.open < view.data.open;
   useEffect(() => {
@@ -38,8 +33,8 @@ function SelectedGroup({ group, onDraft }: { group: ReviewGroup; onDraft: (draft
 }
 
 export function OpenQueue({ queue, onDraft }: { queue: Queue; onDraft: (draft: Draft) => void }): ReactNode {
-  const [[id], [kind]] = [useUrlState("group"), useUrlState("kind")];
-  // The URL's group is read once and then only written: it arrives late, and would set quick presses back.
+  const [{ group: id, kind }, setParams] = useQueryStates({ group: TEXT, kind: TEXT });
+  // The last order and selection are remembered, so that polling does not move the groups about.
   const [last, setLast] = useState<{ order: string[]; shown: string }>({ order: [], shown: id });
   const groups = inStableOrder(queue.groups, last.order);
   const order = groups.map((group) => group.id);
@@ -51,7 +46,7 @@ export function OpenQueue({ queue, onDraft }: { queue: Queue; onDraft: (draft: D
 
   function select(position: number): void {
     setLast({ ...last, shown: order[position]! });
-    updateUrl({ group: order[position], kind: undefined });
+    void setParams({ group: order[position], kind: null });
   }
   useListKeys({ count: groups.length, index: selected, onSelect: select });
 
@@ -64,7 +59,7 @@ export function OpenQueue({ queue, onDraft }: { queue: Queue; onDraft: (draft: D
       </div>
       <section aria-label="Selected group" className={`${PANEL} ${isChosen ? "" : "max-lg:hidden"}`}>
         <div className="border-b p-1 lg:hidden">
-          <Button variant="ghost" icon={ArrowLeft} onClick={() => updateUrl({ group: undefined, kind: undefined })}>
+          <Button variant="ghost" icon={ArrowLeft} onClick={() => setParams(null)}>
             All groups
           </Button>
         </div>

@@ -1,10 +1,10 @@
 "use client";
 import { CircleCheck } from "lucide-react";
+import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import type { Queue } from "@/lib/services/review/read-queue.ts";
 import type { Settled } from "@/lib/services/review/settle.ts";
 import { useApi } from "../hooks/useApi.ts";
-import { useUrlState } from "../hooks/useUrlState.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -24,8 +24,8 @@ function descriptionOf(queue: Queue | undefined): string {
 }
 
 export function ReviewScreen(): ReactNode {
-  const [tab, setTab] = useUrlState("tab", "open");
-  const query = useApi<Queue>("/api/dashboard/review", { live: true });
+  const [tab, setTab] = useQueryState("tab", { defaultValue: "open" });
+  const query = useApi("/api/dashboard/review", { live: true });
   const [draft, setDraft] = useState<Draft>();
   const [settled, setSettled] = useState<Settled & Pick<Draft, "noun">>();
   const tabs = [

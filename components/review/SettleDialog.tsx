@@ -2,7 +2,7 @@
 import { type KeyboardEvent, type ReactNode, type SubmitEvent, useId } from "react";
 import { type Disposition, DISPOSITIONS } from "@/lib/core/records/record.ts";
 import type { Settled, Settlement } from "@/lib/services/review/settle.ts";
-import { useApiMutation } from "../hooks/useApiMutation.ts";
+import { useApiMutation } from "../hooks/useApi.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
@@ -33,7 +33,7 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 
 export function SettleDialog({ draft, onClose, onSettled }: SettleDialogProps): ReactNode {
   const formId = useId();
-  const settling = useApiMutation<Settlement, Settled>("/api/dashboard/review/dispositions");
+  const settling = useApiMutation("/api/dashboard/review/dispositions");
 
   function close(): void {
     settling.reset();

@@ -68,7 +68,7 @@ function SettledLine({ row, isSelected, onDraft }: SettledLineProps): ReactNode 
 }
 
 export function SettledList({ onDraft }: { onDraft: (draft: Draft) => void }): ReactNode {
-  const listing = useListing<SettledRow>("/api/dashboard/review/dispositions");
+  const listing = useListing("/api/dashboard/review/dispositions");
   const empty = (
     <EmptyState title="Nothing is settled yet">Each disposition goes on the ledger, and is listed here.</EmptyState>
   );

@@ -2,7 +2,6 @@
 import { History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { StepRecord } from "@/lib/core/records/record.ts";
-import type { TodaysJudgement } from "@/lib/services/steps/judge-today.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";
@@ -12,7 +11,7 @@ import { VerdictBadge, VerdictIcon } from "../ui/VerdictBadge.tsx";
 /** The one sentence, and under it what today's policy would say. */
 export function Answer({ step, reason }: { step: Pick<StepRecord, "index" | "verdict">; reason: string }): ReactNode {
   const [isAsked, setAsked] = useState(false);
-  const today = useApi<TodaysJudgement>(isAsked ? `/api/dashboard/steps/${step.index}/today` : undefined);
+  const today = useApi("/api/dashboard/steps/[index]/today", { params: { index: step.index }, enabled: isAsked });
   return (
     <section aria-label="The answer" className="rounded-lg border shadow-card">
       <div className="flex flex-wrap items-start gap-3 p-4">

@@ -81,6 +81,6 @@ function Comparison({ view: { texts, recorded } }: { view: HandoffView }): React
 }
 
 export function HandoffComparison({ index }: { index: number }): ReactNode {
-  const view = useApi<HandoffView>(`/api/dashboard/steps/${index}/handoff`);
+  const view = useApi("/api/dashboard/steps/[index]/handoff", { params: { index } });
   return <QueryState query={view}>{(data) => <Comparison view={data} />}</QueryState>;
 }

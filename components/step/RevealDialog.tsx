@@ -1,7 +1,7 @@
 "use client";
 import { type FormEvent, type ReactNode, useId } from "react";
 import type { MaskedContent } from "@/lib/services/privacy/mask-content.ts";
-import { useApiMutation } from "../hooks/useApiMutation.ts";
+import { useApiMutation } from "../hooks/useApi.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
@@ -17,12 +17,10 @@ interface RevealProps {
 
 export function RevealDialog({ index, label, isWhole, onClose, onRevealed }: RevealProps): ReactNode {
   const form = useId();
-  const reveal = useApiMutation<{ label: string; reason: string; isWhole: boolean }, MaskedContent>(
-    `/api/dashboard/steps/${index}/reveal`,
-    {
-      onSuccess: (content, asked) => onRevealed(asked.label, content),
-    },
-  );
+  const reveal = useApiMutation("/api/dashboard/steps/[index]/reveal", {
+    params: { index },
+    onSuccess: (content, asked) => onRevealed(asked.label, content),
+  });
   function submit(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
     if (label !== undefined)

@@ -23,7 +23,7 @@ export function StepContent({ step: { index, verdict, enforced }, content }: Con
   const [isWhole, setWhole] = useState(false);
   const [asking, setAsking] = useState<string>();
   const [revealed, setRevealed] = useState<{ label: string; content: MaskedContent }>();
-  const whole = useApi<MaskedContent>(isWhole ? `/api/dashboard/steps/${index}/content` : undefined);
+  const whole = useApi("/api/dashboard/steps/[index]/content", { params: { index }, enabled: isWhole });
   const shown = content.state === "shown" ? (revealed?.content ?? whole.data ?? content) : content;
   if (shown.state === "erased")
     return <Notice title="This content was erased.">The record, and what it proves, remain.</Notice>;

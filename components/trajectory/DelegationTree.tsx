@@ -1,10 +1,10 @@
 "use client";
 import { OctagonPause } from "lucide-react";
+import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import type { GrantLink } from "@/lib/services/trajectories/link-grants.ts";
 import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { withQuery } from "../hooks/api.ts";
-import { updateUrl } from "../hooks/useUrlState.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { GrantFacts, GrantState } from "../step/GrantFacts.tsx";
 import { LinkButton } from "../ui/Button.tsx";
@@ -16,6 +16,7 @@ import { formatCount } from "../ui/format.ts";
 const DEEPEST_INDENT = 6;
 
 function Branches({ summary, grants }: { summary: TrajectorySummary; grants: GrantLink[] }): ReactNode {
+  const [, setStep] = useQueryState("step");
   const canStop = useViewer().can.propose;
   return (
     <ul className="flex flex-col">
@@ -40,7 +41,7 @@ function Branches({ summary, grants }: { summary: TrajectorySummary; grants: Gra
                 <button
                   type="button"
                   title="Select the step that made this grant"
-                  onClick={() => updateUrl({ step: grant.id })}
+                  onClick={() => setStep(grant.id)}
                   className="min-h-6 min-w-0 truncate text-left hover:text-accent"
                 >
                   <span className="font-medium">{grant.holder}</span>{" "}

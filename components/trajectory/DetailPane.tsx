@@ -57,7 +57,7 @@ function Details({ brief: { record, reason, checks, content } }: { brief: StepBr
 
 /** The selected step. Its content is asked for only now. */
 export function DetailPane({ row, position }: { row: StepRow; position: number }): ReactNode {
-  const brief = useApi<StepBrief>(`/api/dashboard/steps/${row.index}`);
+  const brief = useApi("/api/dashboard/steps/[index]", { params: { index: row.index } });
   return (
     <>
       <div className="flex flex-col gap-1.5 border-b px-4 py-3">

@@ -1,8 +1,9 @@
 "use client";
+import { useQueryStates } from "nuqs";
 import { type ReactNode, useEffect, useRef } from "react";
 import { VERDICTS } from "@/lib/core/records/decision.ts";
 import { DRIFT_MODES } from "@/lib/core/records/policy.ts";
-import { updateUrl } from "../hooks/useUrlState.ts";
+import { textParams } from "../hooks/url-state.tsx";
 import { DRIFT_LOOKS } from "../ui/DriftBadge.tsx";
 import { Input, Select } from "../ui/Field.tsx";
 import { VERDICT_LOOKS } from "../ui/VerdictBadge.tsx";
@@ -15,11 +16,8 @@ const VERDICT_CHOICES = [
 ];
 const DRIFT_CHOICES = DRIFT_MODES.map((mode) => [mode, DRIFT_LOOKS[mode].label]);
 
-export function clearFilters(): void {
-  updateUrl(Object.fromEntries(FILTER_NAMES.map((name) => [name, undefined])));
-}
-
 export function FilterBar({ filters, agents }: { filters: Filters; agents: string[] }): ReactNode {
+  const [, setFilters] = useQueryStates(textParams(FILTER_NAMES));
   const search = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (search.current && document.activeElement !== search.current) search.current.value = filters.q ?? "";
@@ -28,7 +26,7 @@ export function FilterBar({ filters, agents }: { filters: Filters; agents: strin
     <Select
       aria-label={label}
       value={filters[name] ?? ""}
-      onChange={(event) => updateUrl({ [name]: event.target.value })}
+      onChange={(event) => setFilters({ [name]: event.target.value })}
       className="w-30 max-sm:flex-1 max-sm:basis-32"
     >
       <option value="">Any {name}</option>
@@ -47,7 +45,7 @@ export function FilterBar({ filters, agents }: { filters: Filters; agents: strin
         aria-label="Find a step"
         placeholder="Id, path, host or tool"
         defaultValue={filters.q}
-        onChange={(event) => updateUrl({ q: event.target.value })}
+        onChange={(event) => setFilters({ q: event.target.value })}
         className="flex-1 basis-32"
       />
       {choose(

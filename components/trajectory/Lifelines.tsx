@@ -1,9 +1,9 @@
 "use client";
 import Link from "next/link";
+import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import type { MarkKind } from "@/lib/drift/constraints.ts";
 import type { DrawnLifeline, TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
-import { updateUrl } from "../hooks/useUrlState.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
@@ -46,6 +46,7 @@ function Legend({ lines }: { lines: DrawnLifeline[] }): ReactNode {
 }
 
 function Name({ line, isChosen }: { line: DrawnLifeline; isChosen: boolean }): ReactNode {
+  const [, setConstraint] = useQueryState("constraint");
   const tally = (["realised", "prevented"] as const).flatMap((kind) =>
     line.counts[kind] ? [`${formatCount(line.counts[kind])} ${kind}`] : [],
   );
@@ -55,7 +56,7 @@ function Name({ line, isChosen }: { line: DrawnLifeline; isChosen: boolean }): R
         type="button"
         aria-pressed={isChosen}
         title={line.text ?? "Show only its steps"}
-        onClick={() => updateUrl({ constraint: isChosen ? undefined : line.key })}
+        onClick={() => setConstraint(isChosen ? null : line.key)}
         className="group min-h-6 w-full min-w-0 text-left"
       >
         <span className="flex flex-wrap items-baseline gap-x-2">

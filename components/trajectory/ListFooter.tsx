@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { Button } from "../ui/Button.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { Kbd } from "../ui/Kbd.tsx";
-import { clearFilters } from "./FilterBar.tsx";
 
 interface FooterProps {
   loaded: number;
@@ -11,9 +10,10 @@ interface FooterProps {
   isFiltered: boolean;
   /** The constraint that the list is filtered by. */
   constraint: string | undefined;
+  onClear: () => void;
 }
 
-export function ListFooter({ loaded, shown, isLoading, isFiltered, constraint }: FooterProps): ReactNode {
+export function ListFooter({ loaded, shown, isLoading, isFiltered, constraint, onClear }: FooterProps): ReactNode {
   return (
     <div className="mt-auto flex min-h-9 items-center gap-2 border-t bg-subtle px-3 text-xs text-muted">
       <span role="status" className="min-w-0 tabular-nums">
@@ -23,7 +23,7 @@ export function ListFooter({ loaded, shown, isLoading, isFiltered, constraint }:
         {isLoading && " so far…"}
       </span>
       {isFiltered && (
-        <Button variant="ghost" size="sm" onClick={clearFilters}>
+        <Button variant="ghost" size="sm" onClick={onClear}>
           Clear filters
         </Button>
       )}

@@ -1,13 +1,13 @@
 "use client";
 import { useQueryClient } from "@tanstack/react-query";
 import { ListFilter } from "lucide-react";
-import { useRouter, useSearchParams } from "next/navigation";
+import { useRouter } from "next/navigation";
+import { useQueryState, useQueryStates } from "nuqs";
 import { type ReactNode, useEffect, useMemo } from "react";
 import type { Opening } from "@/lib/services/trajectories/open-trajectory.ts";
-import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
+import { textParams } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { useKeys } from "../hooks/useKeys.ts";
-import { latestUrl, updateUrl } from "../hooks/useUrlState.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Skeleton } from "../ui/Skeleton.tsx";
@@ -15,52 +15,51 @@ import { ChainStatus } from "./ChainStatus.tsx";
 import { DelegationTree } from "./DelegationTree.tsx";
 import { DetailPane } from "./DetailPane.tsx";
 import { FilterBar } from "./FilterBar.tsx";
-import { filtersIn, firstOfNote, neighbour, passing } from "./filters.ts";
+import { FILTER_NAMES, filtersIn, firstOfNote, neighbour, passing } from "./filters.ts";
 import { Handoffs } from "./Handoffs.tsx";
 import { titleOf } from "./lifeline-looks.ts";
 import { Lifelines } from "./Lifelines.tsx";
 import { ListFooter } from "./ListFooter.tsx";
 import { StepList } from "./StepList.tsx";
 import { TrajectoryHeader } from "./TrajectoryHeader.tsx";
-import { trajectoryApi, useRows } from "./useRows.ts";
+import { useRows } from "./useRows.ts";
 
 const COLUMNS = "grid grid-cols-1 gap-4 xl:grid-cols-[minmax(0,1fr)_clamp(23rem,33%,32rem)]";
 const PANE = "flex min-h-0 min-w-0 flex-col overflow-clip rounded-lg border bg-surface shadow-card";
 
 export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
   const { id } = opening;
-  const [router, queries, query] = [useRouter(), useQueryClient(), useSearchParams()];
+  const [router, queries] = [useRouter(), useQueryClient()];
+  const [step, setStep] = useQueryState("step");
+  const [params, setParams] = useQueryStates(textParams(FILTER_NAMES));
   const { rows, hasMore } = useRows(opening).data;
-  const summaryQuery = useApi<TrajectorySummary>(`${trajectoryApi(id)}/summary`, { live: true });
+  const summaryQuery = useApi("/api/dashboard/trajectories/[id]/summary", { params: { id }, live: true });
   const summary = summaryQuery.data;
   const isErased = summary?.status === "erased";
   useEffect(() => {
-    if (isErased) void queries.invalidateQueries({ queryKey: ["api"] });
+    if (isErased) void queries.invalidateQueries();
   }, [isErased, queries]);
 
-  const filters = useMemo(() => filtersIn(query), [query]);
+  const filters = useMemo(() => filtersIn(new URLSearchParams(params)), [params]);
   const chosen = summary?.lifelines.find(({ key }) => key === filters.constraint);
   const shown = useMemo(
     () => passing(rows, filters, summary?.lifelines.find(({ key }) => key === filters.constraint)?.marker),
     [rows, filters, summary],
   );
   const agents = useMemo(() => [...new Set(rows.map(({ agent }) => agent))], [rows]);
-  const positionOf = (step: string | null): number => {
-    const wanted = step ?? firstOfNote(opening.rows)?.id;
-    return rows.findIndex((row) => row.id === wanted);
-  };
-  const selected = positionOf(query.get("step"));
+  const wanted = step ?? firstOfNote(opening.rows)?.id;
+  const selected = rows.findIndex((row) => row.id === wanted);
   const row = rows[selected];
 
   function select(position: number | undefined): void {
-    const step = rows[position ?? -1]?.id;
-    if (step !== undefined) updateUrl({ step });
+    const chosenRow = rows[position ?? -1];
+    if (chosenRow) void setStep(chosenRow.id);
   }
-  const latest = (): number => positionOf(latestUrl().searchParams.get("step"));
   useKeys({
-    j: () => select(neighbour(shown, latest(), 1)),
-    k: () => select(neighbour(shown, latest(), -1)),
-    Enter: row && ((): void => router.push(`/steps/${rows[latest()]?.index}`)),
+    j: () => select(neighbour(shown, selected, 1)),
+    k: () => select(neighbour(shown, selected, -1)),
+    // The selection is written to the address first: written later, it would cancel the navigation.
+    Enter: row && ((): void => void setStep(step).then(() => router.push(`/steps/${row.index}`))),
   });
 
   const isHandoff = row?.faded !== undefined || summary?.hops.some(({ index }) => index === row?.index);
@@ -83,6 +82,7 @@ export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
             isLoading={hasMore}
             isFiltered={Object.keys(filters).length > 0}
             constraint={chosen ? titleOf(chosen) : filters.constraint}
+            onClear={() => setParams(null)}
           />
         </section>
         <section aria-label="Selected step" className={PANE}>

@@ -1,14 +1,14 @@
 "use client";
 import { useQueries } from "@tanstack/react-query";
 import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
-import { fetchApi } from "../hooks/api.ts";
-import { trajectoryApi } from "./useRows.ts";
+import { getApi } from "../hooks/api.ts";
 
+const PATH = "/api/dashboard/trajectories/[id]/previews";
 const BLOCK = 40;
 
 type Previews = Record<number, string | undefined>;
 
-interface Window {
+interface VisibleRows {
   id: string;
   rows: readonly StepRow[];
   /** The places of the first and last row on screen. */
@@ -19,7 +19,7 @@ interface Window {
 }
 
 /** A line of content for each row on screen, by index. Rows are asked for in fixed blocks, which caches them. */
-export function usePreviews({ id, rows, first, last, isErased }: Window): Previews {
+export function usePreviews({ id, rows, first, last, isErased }: VisibleRows): Previews {
   const blocks = [...new Set([first, last].map((place) => Math.floor(place / BLOCK)))];
   const lists = blocks.map((block) =>
     rows
@@ -31,9 +31,9 @@ export function usePreviews({ id, rows, first, last, isErased }: Window): Previe
     queries: lists
       .filter((steps) => steps !== "" && !isErased)
       .map((steps) => ({
-        queryKey: ["trajectory-previews", steps],
+        queryKey: [PATH, id, steps],
         queryFn: ({ signal }: { signal: AbortSignal }): Promise<Previews> =>
-          fetchApi<Previews>(`${trajectoryApi(id)}/previews?steps=${steps}`, { signal }),
+          getApi(PATH, { params: { id }, query: { steps }, signal }),
         staleTime: 60_000,
       })),
   });

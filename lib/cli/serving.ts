@@ -41,7 +41,7 @@ export function withServingOptions(command: Command): Command {
 /** Serves until SIGINT or SIGTERM, and then drains. */
 export async function serveUntilStopped(
   options: ServingOptions,
-  mode: Pick<ServeOptions, "demo" | "prepare">,
+  mode: Pick<ServeOptions, "demo" | "demoSigner" | "prepare">,
 ): Promise<RunningServer> {
   const { startServer } = await import("../server/serve.ts");
   const { host, port, publicUrl } = options;

@@ -1,3 +1,4 @@
+import type { Signer } from "../core/crypto/signature.ts";
 import type { Database } from "../ledger/database/database.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { WitnessAddress } from "../ledger/tables/witnesses.ts";
@@ -7,6 +8,8 @@ export interface Settings {
   /** The origin at which people reach this server, without a trailing slash. */
   publicUrl: string;
   demo: boolean;
+  /** Set only by `holdfast demo`: the key of one of its fictional people, so that the server can vote for them. */
+  demoSigner?: (person: string) => Signer | undefined;
   witnesses?: WitnessAddress[];
   /** A secret derived from the gate's key, so the same on every replica. */
   secret: (purpose: string) => string;

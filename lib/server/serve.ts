@@ -17,7 +17,7 @@ import { createDashboardHandler } from "./dashboard.ts";
 import { JOBS, type Stop } from "./jobs.ts";
 import { errorFields, log } from "./log.ts";
 import { Metrics } from "./metrics.ts";
-import { type Runtime, setRuntime } from "./runtime.ts";
+import { type Runtime, setRuntime, type Settings } from "./runtime.ts";
 import { type Environment, type OperatorSettings, readSettings } from "./settings/read.ts";
 import { runStartupChecks } from "./settings/startup-checks.ts";
 import { watchHalts } from "./watch-halts.ts";
@@ -28,12 +28,10 @@ const UPLOAD_LIMIT_MS = 3_000;
 /** Each costs memory before its request can be counted. */
 const MOST_CONNECTIONS = 16_384;
 
-export interface ServeOptions extends DatabaseLocation {
+export interface ServeOptions extends DatabaseLocation, Partial<Pick<Settings, "demo" | "demoSigner" | "witnesses">> {
   host: string;
   port: number;
   publicUrl?: string;
-  demo?: boolean;
-  witnesses?: Runtime["settings"]["witnesses"];
   /** Where the HOLDFAST_* settings are read. The default is the process's. */
   environment?: Environment;
   /** Runs once the database is open, and before anything is served. */
@@ -69,7 +67,7 @@ async function serveOn(
   database: Database,
   options: ServeOptions & OperatorSettings,
 ): Promise<RunningServer> {
-  const { dataDir, host, port, demo = false, witnesses } = options;
+  const { dataDir, host, port, demo = false, demoSigner, witnesses } = options;
   const keyring = new Keyring(dataDir);
   const found = await ledgerIn(database, keyring);
   await runStartupChecks({ ...options, database, ledger: found });
@@ -84,7 +82,8 @@ async function serveOn(
   // Browsers allow passkeys on localhost, but not on an IP address.
   const publicUrl = options.publicUrl ?? url.replace(/\/\/(127\.0\.0\.1|\[::1?\]|0\.0\.0\.0):/, "//localhost:");
   const secret = (purpose: string): string => toHex(keyring.secret(gateKey, `server/${purpose}`));
-  const runtime: Runtime = { settings: { dataDir, publicUrl, demo, secret, witnesses }, database, ledger: undefined };
+  const settings: Settings = { dataDir, publicUrl, demo, demoSigner, secret, witnesses };
+  const runtime: Runtime = { settings, database, ledger: undefined };
 
   const admission = new Admission();
   const metrics = new Metrics(admission.total, options.metricsToken);

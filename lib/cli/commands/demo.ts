@@ -18,6 +18,7 @@ async function demo(options: ServingOptions): Promise<void> {
   ]);
   const { runtime } = await serveUntilStopped(options, {
     demo: true,
+    demoSigner: (person) => demoSigner(options.data, person),
     prepare: (database) =>
       prepareDemo(database, options.data, () => warn("Founding the demo and playing three weeks of traffic…")),
   });

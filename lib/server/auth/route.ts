@@ -1,5 +1,5 @@
 import type { NextRequest } from "next/server";
-import type { ZodType } from "zod";
+import type { z, ZodType } from "zod";
 import { parseStrictJson } from "../../core/crypto/strict-json.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { errorFields, log } from "../log.ts";
@@ -7,18 +7,47 @@ import { STATUS } from "../status.ts";
 import { currentViewer, type FoundedRuntime, foundedRuntime } from "./current.ts";
 import { type Permission, type Viewer, WHO_MAY } from "./viewer.ts";
 
-export interface RouteContext<Params> extends FoundedRuntime {
-  request: NextRequest;
-  viewer: Viewer;
-  params: Params;
-  query: URLSearchParams;
+/** What the browser sends and gets. `components/hooks/routes.ts` reads these types; they do not exist at run time. */
+export interface RouteTypes {
+  query?: unknown;
+  body?: unknown;
+  answer: unknown;
 }
 
-/** A handler under `app/api/dashboard/`. What `act` returns is sent as JSON, or as it is if it is a Response. */
-export function dashboardRoute<Params = Record<string, string>>(
-  permission: Permission,
-  act: (context: RouteContext<Params>) => unknown,
-): (request: NextRequest, route: { params: Promise<Params> }) => Promise<Response> {
+export type RouteHandler<Types extends RouteTypes, Param extends string = never> = ((
+  request: NextRequest,
+  route: { params: Promise<Record<Param, string>> },
+) => Promise<Response>) & { types?: Types };
+
+interface RouteOptions<Param, Query, Body> {
+  permission: Permission;
+  /** The names in square brackets in the route's path. */
+  params?: Param[];
+  query?: Query;
+  body?: Body;
+}
+
+interface RouteContext<Param extends string, Query, Body> extends FoundedRuntime {
+  request: NextRequest;
+  viewer: Viewer;
+  params: Record<Param, string>;
+  query: z.output<Query>;
+  body: z.output<Body>;
+}
+
+/**
+ * A handler under `app/api/dashboard/`. It checks the permission, then the query and the JSON body against their
+ * schemas. What `act` returns is sent as JSON, or as it is if it is a Response.
+ */
+export function dashboardRoute<
+  Answer,
+  Param extends string = never,
+  Query extends ZodType = ZodType<undefined, undefined>,
+  Body extends ZodType = ZodType<undefined, undefined>,
+>(
+  { permission, query, body }: RouteOptions<Param, Query, Body>,
+  act: (context: RouteContext<NoInfer<Param>, Query, Body>) => Answer,
+): RouteHandler<{ query: z.input<Query>; body: z.input<Body>; answer: Awaited<Answer> }, Param> {
   return (request, route) =>
     respond(async () => {
       const viewer = await currentViewer();
@@ -29,12 +58,13 @@ export function dashboardRoute<Params = Record<string, string>>(
         request,
         viewer,
         params: await route.params,
-        query: request.nextUrl.searchParams,
+        query: (query && readQuery(request.nextUrl.searchParams, query)) as z.output<Query>,
+        body: (body && (await readBody(request, body))) as z.output<Body>,
       });
     });
 }
 
-/** The answer's form without the sign-in, for the few routes that come before it. */
+/** Sends what `act` returns or throws, with no sign-in check. */
 export async function respond(act: () => unknown): Promise<Response> {
   let response: Response;
   try {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ID_PATTERN } from "@/lib/core/records/names.ts";
 import { motionRequestSchema } from "@/lib/gate/schemas/motion.ts";
-import { dashboardRoute, readBody, readQuery } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { listMotions } from "@/lib/services/motions/list-motions.ts";
 import { proposeOnVersion } from "@/lib/services/motions/propose-on-version.ts";
 
@@ -13,10 +13,10 @@ const listSchema = z.object({
   before: z.coerce.number().int().min(0).optional(),
 });
 
-export const GET = dashboardRoute("view", ({ ledger, viewer, query }) =>
-  listMotions(ledger, { viewer: viewer.id, ...readQuery(query, listSchema) }),
+export const GET = dashboardRoute({ permission: "view", query: listSchema }, ({ ledger, viewer, query }) =>
+  listMotions(ledger, { viewer: viewer.id, ...query }),
 );
 
-export const POST = dashboardRoute("propose", async ({ ledger, request, viewer }) =>
-  proposeOnVersion(ledger, { person: viewer.id, ...(await readBody(request, proposalSchema)) }),
+export const POST = dashboardRoute({ permission: "propose", body: proposalSchema }, ({ ledger, body, viewer }) =>
+  proposeOnVersion(ledger, { person: viewer.id, ...body }),
 );

@@ -1,8 +1,10 @@
 import { z } from "zod";
-import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { RANGES } from "@/lib/services/review/bucket-counts.ts";
 import { overview } from "@/lib/services/review/read-overview.ts";
 
 const schema = z.object({ range: z.enum(RANGES).optional().catch(undefined) });
 
-export const GET = dashboardRoute("view", ({ ledger, query }) => overview(ledger, readQuery(query, schema).range));
+export const GET = dashboardRoute({ permission: "view", query: schema }, ({ ledger, query }) =>
+  overview(ledger, query.range),
+);

@@ -1,5 +1,7 @@
-import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { stepQuerySchema } from "@/lib/services/review/parse-filters.ts";
 import { listSteps } from "@/lib/services/review/list-activity.ts";
 
-export const GET = dashboardRoute("view", ({ ledger, query }) => listSteps(ledger, readQuery(query, stepQuerySchema)));
+export const GET = dashboardRoute({ permission: "view", query: stepQuerySchema }, ({ ledger, query }) =>
+  listSteps(ledger, query),
+);

@@ -1,4 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { readAgent } from "@/lib/services/agents/read-agent.ts";
 
-export const GET = dashboardRoute<{ id: string }>("view", ({ ledger, params }) => readAgent(ledger, params.id));
+export const GET = dashboardRoute({ permission: "view", params: ["id"] }, ({ ledger, params }) =>
+  readAgent(ledger, params.id),
+);

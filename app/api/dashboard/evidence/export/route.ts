@@ -27,8 +27,8 @@ function extentOf(asked: Asked | undefined): string {
 }
 
 /** Says whether this export could be made, and makes none. A form's refusal would otherwise replace the page. */
-export const GET = dashboardRoute("export", async ({ ledger, query }) => {
-  const { since, ...extent } = readQuery(query, fields);
+export const GET = dashboardRoute({ permission: "export", query: fields }, async ({ ledger, query }) => {
+  const { since, ...extent } = query;
   await assertExportable(ledger, parseAsked(extent));
   if (since !== undefined && !(await proveEarlier(ledger, await ledger.currentHead(), readEarlier(since).note))) {
     throw new HoldfastError("conflict", "This ledger does not extend that checkpoint.");
@@ -37,7 +37,7 @@ export const GET = dashboardRoute("export", async ({ ledger, query }) => {
 });
 
 /** A form's POST: the browser streams the answer to disk, and the server's guard refuses one from another origin. */
-export const POST = dashboardRoute("export", async ({ ledger, request, viewer }) => {
+export const POST = dashboardRoute({ permission: "export" }, async ({ ledger, request, viewer }) => {
   const { format, content, since, ...extent } = readQuery(new URLSearchParams(await request.text()), fields);
   const wanted = { asked: parseAsked(extent), content: content === "on", person: viewer.id };
   const name = `holdfast-${format}-${extentOf(wanted.asked)}`;

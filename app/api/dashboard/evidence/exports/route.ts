@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { pastExports } from "@/lib/services/evidence/read-overview.ts";
 
 const paging = z.object({ before: z.coerce.number().int().min(0).optional() });
 
-export const GET = dashboardRoute("view", ({ ledger, query }) => pastExports(ledger, readQuery(query, paging).before));
+export const GET = dashboardRoute({ permission: "view", query: paging }, ({ ledger, query }) =>
+  pastExports(ledger, query.before),
+);

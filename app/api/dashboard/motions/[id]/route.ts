@@ -1,4 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { viewMotion } from "@/lib/services/motions/view-motion.ts";
 
-export const GET = dashboardRoute<{ id: string }>("view", ({ ledger, params }) => viewMotion(ledger, params.id));
+export const GET = dashboardRoute({ permission: "view", params: ["id"] }, ({ ledger, params }) =>
+  viewMotion(ledger, params.id),
+);

@@ -1,6 +1,6 @@
-import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { draftSchema, previewDraft } from "@/lib/services/motions/preview-draft.ts";
 
-export const POST = dashboardRoute("propose", async ({ ledger, request }) =>
-  previewDraft((await ledger.currentHead()).governance, await readBody(request, draftSchema)),
+export const POST = dashboardRoute({ permission: "propose", body: draftSchema }, async ({ ledger, body }) =>
+  previewDraft((await ledger.currentHead()).governance, body),
 );

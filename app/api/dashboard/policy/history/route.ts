@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { policyHistory } from "@/lib/services/policy/list-versions.ts";
 
 const schema = z.object({ before: z.coerce.number().int().min(2).optional() });
 
-export const GET = dashboardRoute("view", async ({ ledger, query }) =>
-  policyHistory((await ledger.currentHead()).governance, readQuery(query, schema).before),
+export const GET = dashboardRoute({ permission: "view", query: schema }, async ({ ledger, query }) =>
+  policyHistory((await ledger.currentHead()).governance, query.before),
 );

@@ -1,6 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { proposeAgain } from "@/lib/services/motions/propose-again.ts";
 
-export const POST = dashboardRoute<{ id: string }>("propose", ({ ledger, params, viewer }) =>
+export const POST = dashboardRoute({ permission: "propose", params: ["id"] }, ({ ledger, params, viewer }) =>
   proposeAgain(ledger, { id: params.id, person: viewer.id }),
 );

@@ -1,4 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { impactOfMotion } from "@/lib/services/motions/preview-impact.ts";
 
-export const GET = dashboardRoute<{ id: string }>("view", ({ ledger, params }) => impactOfMotion(ledger, params.id));
+export const GET = dashboardRoute({ permission: "view", params: ["id"] }, ({ ledger, params }) =>
+  impactOfMotion(ledger, params.id),
+);

@@ -2,22 +2,24 @@ import { z } from "zod";
 import { voteMessage } from "@/lib/core/crypto/messages.ts";
 import { HoldfastError } from "@/lib/core/records/errors.ts";
 import { ballotSchema } from "@/lib/gate/schemas/motion.ts";
-import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { castVote } from "@/lib/services/motions/cast-vote.ts";
-import { demoSigner } from "@/lib/demo/keys.ts";
 
 const voteSchema = ballotSchema
   .partial({ signature: true })
   .extend({ digest: z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 hash in hex") });
 
-export const POST = dashboardRoute<{ id: string }>("vote", async ({ ledger, request, params, viewer, settings }) => {
-  const { authority, vote, digest, signature: given } = await readBody(request, voteSchema);
-  if (authority !== viewer.id) {
-    throw new HoldfastError("conflict", `This browser is now signed in as ${viewer.id}. Reload the page.`);
-  }
-  // Only the demo's fictional people have a key on the server.
-  const signer = given === undefined && settings.demo ? demoSigner(settings.dataDir, authority) : undefined;
-  const signature = given ?? signer?.sign(voteMessage(digest, vote));
-  if (signature === undefined) throw new HoldfastError("bad_signature", "A vote needs its authority's signature.");
-  return castVote(ledger, params.id, { authority, vote, signature });
-});
+export const POST = dashboardRoute(
+  { permission: "vote", params: ["id"], body: voteSchema },
+  ({ ledger, body, params, viewer, settings }) => {
+    const { authority, vote, digest, signature: given } = body;
+    if (authority !== viewer.id) {
+      throw new HoldfastError("conflict", `This browser is now signed in as ${viewer.id}. Reload the page.`);
+    }
+    // Only the demo's fictional people have a key on the server.
+    const signer = given === undefined ? settings.demoSigner?.(authority) : undefined;
+    const signature = given ?? signer?.sign(voteMessage(digest, vote));
+    if (signature === undefined) throw new HoldfastError("bad_signature", "A vote needs its authority's signature.");
+    return castVote(ledger, params.id, { authority, vote, signature });
+  },
+);

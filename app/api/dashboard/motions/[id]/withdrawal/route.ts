@@ -1,6 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { withdrawMotion } from "@/lib/services/motions/cast-vote.ts";
 
-export const POST = dashboardRoute<{ id: string }>("propose", ({ ledger, params, viewer }) =>
+export const POST = dashboardRoute({ permission: "propose", params: ["id"] }, ({ ledger, params, viewer }) =>
   withdrawMotion(ledger, params.id, { person: viewer.id }),
 );

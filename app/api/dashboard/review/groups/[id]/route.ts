@@ -1,4 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { viewGroup } from "@/lib/services/review/read-queue.ts";
 
-export const GET = dashboardRoute<{ id: string }>("view", ({ ledger, params }) => viewGroup(ledger, params.id));
+export const GET = dashboardRoute({ permission: "view", params: ["id"] }, ({ ledger, params }) =>
+  viewGroup(ledger, params.id),
+);

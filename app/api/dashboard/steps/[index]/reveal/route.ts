@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { dashboardRoute, readBody } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { revealLabel } from "@/lib/services/steps/oversee-step.ts";
 import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
@@ -9,8 +9,11 @@ const schema = z.strictObject({
   isWhole: z.boolean().optional(),
 });
 
-export const POST = dashboardRoute<{ index: string }>("review", async ({ ledger, params, request, viewer }) => {
-  const { label, reason, isWhole } = await readBody(request, schema);
-  const { step } = await readStep(ledger, parseIndex(params.index));
-  return revealLabel(ledger, { step, label, reason, person: viewer.id, limit: isWhole ? Infinity : undefined });
-});
+export const POST = dashboardRoute(
+  { permission: "review", params: ["index"], body: schema },
+  async ({ ledger, params, body, viewer }) => {
+    const { label, reason, isWhole } = body;
+    const { step } = await readStep(ledger, parseIndex(params.index));
+    return revealLabel(ledger, { step, label, reason, person: viewer.id, limit: isWhole ? Infinity : undefined });
+  },
+);

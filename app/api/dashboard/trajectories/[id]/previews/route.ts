@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { dashboardRoute, readQuery } from "@/lib/server/auth/route.ts";
+import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { previewsOf } from "@/lib/services/trajectories/list-rows.ts";
 
 const schema = z.object({ steps: z.string().regex(/^\d{1,15}(,\d{1,15}){0,99}$/, "give up to 100 record indexes") });
 
-export const GET = dashboardRoute<{ id: string }>("view", ({ ledger, params, query }) =>
-  previewsOf(ledger, params.id, readQuery(query, schema).steps.split(",").map(Number)),
+export const GET = dashboardRoute({ permission: "view", params: ["id"], query: schema }, ({ ledger, params, query }) =>
+  previewsOf(ledger, params.id, query.steps.split(",").map(Number)),
 );
