@@ -40,7 +40,7 @@ export default defineConfig(
   },
   { files: ["{app,components}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
   {
-    files: ["lib/**/*.{ts,tsx}"],
+    files: ["{lib,app,components}/**/*.{ts,tsx}"],
     plugins: { holdfast: { rules: { layers } } },
     rules: { "holdfast/layers": "error" },
   },

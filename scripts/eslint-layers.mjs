@@ -16,6 +16,8 @@ const CORE_PACKAGES =
 /** The error class and the JSON helpers import nothing, and even core/crypto needs them. */
 const FOR_EVERY_LAYER = ["errors.ts", "json.ts"].map((file) => resolve(root, "lib/core/records", file));
 
+const DEMO_COMMAND = resolve(root, "lib/cli/commands/demo.ts");
+
 /** The layer of lib/ that holds `path`, if one does. */
 function layerOf(path) {
   const [top, layer, inner] = relative(root, path).split(sep);
@@ -26,20 +28,24 @@ function layerOf(path) {
 function allowedIn(layer) {
   if (layer === "sdk") return ["core/crypto", "core/records", "sdk"];
   if (layer === "cli") return [...LAYERS, "sdk"];
-  // The `demo` command hands the demo to the server.
-  return LAYERS.slice(0, LAYERS.indexOf(layer) + 1).filter((other) => other !== "demo" || layer === "demo");
+  return LAYERS.slice(0, LAYERS.indexOf(layer) + 1);
 }
 
 function faultOf(file, specifier) {
   const layer = layerOf(file);
+  const path = specifier.startsWith("@/") ? resolve(root, specifier.slice(2)) : resolve(dirname(file), specifier);
+  const target = layerOf(path);
+  if (target === "demo" && layer !== "demo" && file !== DEMO_COMMAND) {
+    return "Only the `demo` command may import lib/demo. It hands the server what the demo needs.";
+  }
+  // app/ and components/ may import any other layer.
+  if (layer === undefined) return undefined;
   if (specifier.startsWith("@/")) return "Inside lib/, import by relative path.";
   if (!specifier.startsWith(".")) {
     const isAllowed = !CORE.includes(layer) || CORE_PACKAGES.test(specifier);
     return isAllowed ? undefined : `lib/core runs in a browser on a few listed packages, without ${specifier}.`;
   }
-  const path = resolve(dirname(file), specifier);
   if (FOR_EVERY_LAYER.includes(path)) return undefined;
-  const target = layerOf(path);
   if (allowedIn(layer).includes(target)) return undefined;
   return `lib/${layer} may not import ${target ? `lib/${target}` : "from outside lib/"}.`;
 }

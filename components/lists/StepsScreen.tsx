@@ -16,7 +16,7 @@ import { useListing } from "./useListing.ts";
 import { HEADING, ROW } from "./WindowedList.tsx";
 
 const COLUMNS =
-  "grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-1 px-4 @4xl:grid-cols-[8rem_minmax(0,1fr)_3.5rem_10rem_13rem]";
+  "grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-1 px-4 @4xl:grid-cols-[11.5rem_minmax(0,1fr)_3.5rem_10rem_13rem]";
 
 function hrefOf({ index }: StepRow): string {
   return `/steps/${index}`;

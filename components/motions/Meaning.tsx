@@ -1,6 +1,7 @@
-import { ArrowLeftRight, CircleHelp, Equal, type LucideIcon, Maximize2, Minimize2 } from "lucide-react";
+import { ArrowLeftRight, CircleHelp, Equal, Eraser, type LucideIcon, Maximize2, Minimize2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Direction, Meaning } from "@/lib/authoring/meaning/meaning.ts";
+import type { MotionBody } from "@/lib/core/records/motion.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 
@@ -12,7 +13,13 @@ const LOOKS: Record<Direction, { word: string; phrase: string; icon: LucideIcon;
   neutral: { word: "Neither", phrase: "Same authority", icon: Equal, tone: "neutral", ink: "text-faint" },
 };
 
-export function DirectionBadge({ direction }: { direction: Direction }): ReactNode {
+export function DirectionBadge({ direction, kind }: { direction: Direction; kind?: MotionBody["kind"] }): ReactNode {
+  if (kind === "erasure")
+    return (
+      <Badge tone="danger" icon={Eraser}>
+        Deletes data for good
+      </Badge>
+    );
   const { phrase, icon, tone } = LOOKS[direction];
   return (
     <Badge tone={tone} icon={icon}>

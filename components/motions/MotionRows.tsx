@@ -44,7 +44,7 @@ function Row({
         </div>
         <div className="flex flex-wrap items-center gap-2">
           {progress && !progress.expires && <Badge tone="danger">Stop in force</Badge>}
-          {kind !== "exception" && <DirectionBadge direction={direction} />}
+          {kind !== "exception" && <DirectionBadge direction={direction} kind={kind} />}
           <span className="text-xs text-muted tabular-nums sm:w-26 sm:text-right">
             {progress ? (
               `${progress.approvals} of ${progress.needed} approved`

@@ -16,7 +16,11 @@ function limitOf(body: MotionBody): string | undefined {
 
 export function WhatItDoes({ body, meaning }: { body: MotionBody; meaning: Meaning }): ReactNode {
   return (
-    <Card title="What it does" actions={<DirectionBadge direction={meaning.direction} />} footer={limitOf(body)}>
+    <Card
+      title="What it does"
+      actions={<DirectionBadge direction={meaning.direction} kind={body.kind} />}
+      footer={limitOf(body)}
+    >
       <MeaningList meaning={meaning} />
     </Card>
   );

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { type Verdict, VERDICTS } from "@/lib/core/records/decision.ts";
 import type { Report, Settlements, ViolationRow } from "@/lib/services/evidence/report/report.ts";
-import { DISPOSITION_LOOKS } from "../review/words.ts";
+import { DISPOSITION_LOOKS, dispositionLabel } from "../review/words.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { Section } from "../ui/Section.tsx";
@@ -12,7 +12,7 @@ import { Aside, type Column, ListSection, Rows, SECTION, Sheet, Utc } from "./pa
 const SETTLEMENTS: Record<keyof Settlements, string> = {
   incident: DISPOSITION_LOOKS.incident.label,
   false_alarm: DISPOSITION_LOOKS.false_alarm.label,
-  correct_block: DISPOSITION_LOOKS.correct_block.label,
+  correct_block: "Correct block or confirmed violation",
   unsettled: "Not settled",
 };
 
@@ -28,7 +28,7 @@ function Settled({ settled }: Pick<ViolationRow, "settled">): ReactNode {
   if (!settled) return <span className="font-medium text-warning">{SETTLEMENTS.unsettled}</span>;
   return (
     <>
-      <span className="font-medium">{SETTLEMENTS[settled.disposition]}</span>
+      <span className="font-medium">{dispositionLabel(settled.disposition, "realised")}</span>
       <Aside>
         {settled.person ?? "Command line"}, <Utc time={settled.time} />
       </Aside>

@@ -16,7 +16,7 @@ import { Kbd } from "../ui/Kbd.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { GroupItems, itemsOf } from "./GroupItems.tsx";
 import type { Draft } from "./SettleDialog.tsx";
-import { causeOf, DISPOSITION_LOOKS, KINDS } from "./words.ts";
+import { causeOf, DISPOSITION_LOOKS, dispositionLabel, KINDS } from "./words.ts";
 
 interface GroupPaneProps {
   group: GroupView;
@@ -45,7 +45,7 @@ export function GroupPane({ group, arrived, onRefresh, onDraft }: GroupPaneProps
     if (!can.review || open === 0) return;
     const of = picked.length > 0 ? { steps: picked } : { group: id, before };
     const about = [causeOf(group), agent, target].filter(Boolean).join(" · ");
-    onDraft({ of, disposition, count: picked.length || open, noun, about });
+    onDraft({ of, disposition, count: picked.length || open, noun, kind, about });
   }
 
   useKeys({
@@ -92,7 +92,7 @@ export function GroupPane({ group, arrived, onRefresh, onDraft }: GroupPaneProps
               aria-keyshortcuts={DISPOSITION_LOOKS[one].key}
               onClick={() => draft(one)}
             >
-              {DISPOSITION_LOOKS[one].label}
+              {dispositionLabel(one, kind)}
               <span aria-hidden className="flex max-lg:hidden">
                 <Kbd>{DISPOSITION_LOOKS[one].key}</Kbd>
               </span>

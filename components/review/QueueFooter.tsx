@@ -11,9 +11,15 @@ import { LinkButton } from "../ui/Button.tsx";
 import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import type { Draft } from "./SettleDialog.tsx";
-import { DISPOSITION_LOOKS } from "./words.ts";
+import { dispositionLabel } from "./words.ts";
 
-export function SettledNotice({ disposition, count, newest, noun }: Settled & Pick<Draft, "noun">): ReactNode {
+export function SettledNotice({
+  disposition,
+  count,
+  newest,
+  noun,
+  kind,
+}: Settled & Pick<Draft, "noun" | "kind">): ReactNode {
   const router = useRouter();
   const amending = disposition === "false_alarm" && noun === "step" ? `/motions/new?step=${newest}` : undefined;
   useKeys({ a: () => amending && router.push(amending) });
@@ -24,7 +30,7 @@ export function SettledNotice({ disposition, count, newest, noun }: Settled & Pi
   );
   return (
     <Notice tone="success" action={action} className="min-h-12">
-      Recorded: {plural(count, noun)} settled as {DISPOSITION_LOOKS[disposition].label.toLowerCase()}.
+      Recorded: {plural(count, noun)} settled as {dispositionLabel(disposition, kind).toLowerCase()}.
     </Notice>
   );
 }

@@ -27,7 +27,7 @@ export function ReviewScreen(): ReactNode {
   const [tab, setTab] = useQueryState("tab", { defaultValue: "open" });
   const query = useApi("/api/dashboard/review", { live: true });
   const [draft, setDraft] = useState<Draft>();
-  const [settled, setSettled] = useState<Settled & Pick<Draft, "noun">>();
+  const [settled, setSettled] = useState<Settled & Pick<Draft, "noun" | "kind">>();
   const tabs = [
     { id: "open", label: "Open", count: query.data?.groups.length },
     { id: "settled", label: "Settled" },
@@ -61,7 +61,7 @@ export function ReviewScreen(): ReactNode {
       <SettleDialog
         draft={draft}
         onClose={() => setDraft(undefined)}
-        onSettled={(result, { noun }) => setSettled({ ...result, noun })}
+        onSettled={(result, { noun, kind }) => setSettled({ ...result, noun, kind })}
       />
     </>
   );

@@ -1,6 +1,7 @@
 "use client";
 import { type KeyboardEvent, type ReactNode, type SubmitEvent, useId } from "react";
 import { type Disposition, DISPOSITIONS } from "@/lib/core/records/record.ts";
+import type { ReviewKind } from "@/lib/ledger/projections/review-subject.ts";
 import type { Settled, Settlement } from "@/lib/services/review/settle.ts";
 import { useApiMutation } from "../hooks/useApi.ts";
 import { Button } from "../ui/Button.tsx";
@@ -8,7 +9,7 @@ import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
 import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
-import { DISPOSITION_LOOKS } from "./words.ts";
+import { DISPOSITION_LOOKS, dispositionLabel } from "./words.ts";
 
 /** Fixed when the dialog opens, so that what is settled is what it says. */
 export interface Draft {
@@ -16,6 +17,7 @@ export interface Draft {
   disposition: Disposition;
   count: number;
   noun: "step" | "fork";
+  kind: ReviewKind | undefined;
   about: string;
 }
 
@@ -92,7 +94,7 @@ export function SettleDialog({ draft, onClose, onSettled }: SettleDialogProps): 
                 className="accent-accent"
               />
               <span>
-                <span className="block font-medium">{DISPOSITION_LOOKS[disposition].label}</span>
+                <span className="block font-medium">{dispositionLabel(disposition, draft?.kind)}</span>
                 <span className="block text-xs text-muted">{DISPOSITION_LOOKS[disposition].meaning}</span>
               </span>
             </label>

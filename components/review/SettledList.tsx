@@ -14,7 +14,7 @@ import { EmptyState } from "../ui/EmptyState.tsx";
 import { plural } from "../ui/format.ts";
 import { Time } from "../ui/Time.tsx";
 import type { Draft } from "./SettleDialog.tsx";
-import { causeOf, DISPOSITION_LOOKS } from "./words.ts";
+import { causeOf, DISPOSITION_LOOKS, dispositionLabel } from "./words.ts";
 
 function hrefOf({ index, subject, trajectory = "" }: SettledRow): string {
   return subject?.kind === "fork" ? `/trajectories/${encodeURIComponent(trajectory)}` : `/steps?settled=${index}`;
@@ -33,9 +33,9 @@ function SettledLine({ row, isSelected, onDraft }: SettledLineProps): ReactNode 
   const about = subject ? [causeOf(subject), subject.agent, subject.target].filter(Boolean).join(" · ") : "Admitted";
   return (
     <div aria-current={isSelected} className={`${ROW} flex flex-wrap items-center gap-x-4 gap-y-1.5 px-4 py-2`}>
-      <span className="flex w-24 shrink-0">
+      <span className="flex w-32 shrink-0">
         <Badge tone={isReplaced ? "outline" : DISPOSITION_LOOKS[disposition].tone}>
-          {DISPOSITION_LOOKS[disposition].label}
+          {dispositionLabel(disposition, subject?.kind)}
         </Badge>
       </span>
       <div className="min-w-0 flex-1 basis-64">
@@ -58,7 +58,7 @@ function SettledLine({ row, isSelected, onDraft }: SettledLineProps): ReactNode 
         <Button
           size="sm"
           variant="ghost"
-          onClick={() => onDraft({ of: { disposition: index }, disposition, count, noun, about })}
+          onClick={() => onDraft({ of: { disposition: index }, disposition, count, noun, kind: subject?.kind, about })}
         >
           Change
         </Button>

@@ -48,6 +48,12 @@ export const DISPOSITION_LOOKS: Record<Disposition, { label: string; key: string
     },
   };
 
+/** "Correct block" would be untrue of a violation that nothing stopped. Both are stored as `correct_block`. */
+export function dispositionLabel(disposition: Disposition, kind: ReviewKind | undefined): string {
+  const hasHappened = disposition === "correct_block" && kind === "realised";
+  return hasHappened ? "Confirmed violation" : DISPOSITION_LOOKS[disposition].label;
+}
+
 const CAUSES: Record<FindingCode, string> = {
   check_threw: "A check could not be completed",
   no_state: "No state token",

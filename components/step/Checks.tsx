@@ -9,7 +9,7 @@ import { VERDICT_LOOKS } from "../ui/VerdictBadge.tsx";
 
 const QUESTIONS: Record<Check, string> = {
   fresh: "Has the agent seen the rules in force?",
-  capability: "Is its grant live, at every link?",
+  capability: "Did it still have permission?",
   scope: "Is the effect certain, in scope and not reserved?",
   flow: "May these labels reach this audience?",
   rules: "Does a rule forbid it?",

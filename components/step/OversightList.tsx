@@ -8,12 +8,14 @@ import { Time } from "../ui/Time.tsx";
 
 const DISPOSITIONS = { correct_block: "a correct block", false_alarm: "a false alarm", incident: "an incident" };
 
-function deedOf(entry: OversightEntry): string {
+function describeEntry(entry: OversightEntry, isRealised: boolean): string {
   if (entry.kind === "reveal") return `revealed ${entry.label}`;
-  return `settled this${entry.others > 0 ? ` and ${plural(entry.others, "other step")}` : ""} as ${DISPOSITIONS[entry.disposition]}`;
+  const isConfirmed = isRealised && entry.disposition === "correct_block";
+  const disposition = isConfirmed ? "a confirmed violation" : DISPOSITIONS[entry.disposition];
+  return `settled this${entry.others > 0 ? ` and ${plural(entry.others, "other step")}` : ""} as ${disposition}`;
 }
 
-export function OversightList({ entries }: { entries: OversightEntry[] }): ReactNode {
+export function OversightList({ entries, isRealised }: { entries: OversightEntry[]; isRealised: boolean }): ReactNode {
   return (
     <Card title="Reveals and dispositions">
       {entries.length === 0 && <p className="text-muted">Nobody has revealed or settled anything here.</p>}
@@ -26,7 +28,7 @@ export function OversightList({ entries }: { entries: OversightEntry[] }): React
               <ClipboardCheck className="mt-0.5 size-4 text-muted" />
             )}
             <div className="min-w-0 wrap-anywhere">
-              <span className="font-medium">{entry.person ?? "The operator"}</span> {deedOf(entry)}
+              <span className="font-medium">{entry.person ?? "The operator"}</span> {describeEntry(entry, isRealised)}
               {entry.note && <AgentText text={entry.note} limit={400} className="text-muted" />}
               <p className="text-xs text-muted">
                 <Time value={entry.time} format="minute" /> · record {entry.index}

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { isRealised } from "@/lib/core/records/decision.ts";
 import type { StepAccount } from "@/lib/services/steps/explain-step.ts";
 import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
@@ -106,7 +107,7 @@ export function StepView({ account }: { account: StepAccount }): ReactNode {
           <GrantChain account={account} />
           <StateThen account={account} />
           <Proofs account={account} />
-          <OversightList entries={account.oversight} />
+          <OversightList entries={account.oversight} isRealised={isRealised(record)} />
         </div>
       </div>
     </>

@@ -47,10 +47,12 @@ export function StepLine({ row, preview, onsets }: StepLineProps): ReactNode {
       >
         <AgentText inline text={preview ?? ""} className="flex-1" />
         {onsets.map((mode) => (
-          <span key={mode} className="flex shrink-0 items-center gap-1 font-medium text-ink">
+          <span key={mode} className="flex min-w-0 items-center gap-1 font-medium text-ink">
             <DriftIcon mode={mode} className="size-3.5" />
-            <span className={onsets.length > 1 ? "sr-only" : "max-sm:sr-only"}>
-              {DRIFT_LOOKS[mode].label} drift starts
+            <span className={onsets.length > 1 ? "sr-only" : "truncate max-sm:sr-only"}>
+              {mode === "utility"
+                ? "Reported success after breaking a rule (utility drift)"
+                : `${DRIFT_LOOKS[mode].label} drift starts`}
             </span>
           </span>
         ))}

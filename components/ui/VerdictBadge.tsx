@@ -27,9 +27,9 @@ const SOLID: Record<Verdict, string> = {
 
 interface VerdictBadgeProps {
   verdict: Verdict;
-  /** When given, a verdict other than admit also says "prevented" (true) or "realised" (false, drawn solid). */
+  /** True adds "prevented" to a verdict other than admit. False says that the action happened, on a solid colour. */
   enforced?: boolean;
-  /** Leaves "prevented" unsaid, for dense lists. "Realised" is always said. */
+  /** Leaves out "prevented", for dense lists. */
   compact?: boolean;
 }
 
@@ -39,12 +39,13 @@ export function VerdictBadge({ verdict, enforced, compact }: VerdictBadgeProps):
   const prevented = verdict !== "admit" && enforced === true && !compact;
   return (
     <span
-      title={realised ? "Only observed: the action happened despite this verdict." : undefined}
-      className={classes(BADGE_SHAPE, (realised ? SOLID : SOFT)[verdict])}
+      title={realised ? `The verdict was ${verdict}, but the step was only observed.` : undefined}
+      className={classes(BADGE_SHAPE, "relative", (realised ? SOLID : SOFT)[verdict])}
     >
       <Icon className="size-3" />
-      {label}
-      {(realised || prevented) && <span className="font-normal"> · {realised ? "realised" : "prevented"}</span>}
+      {realised ? <span className="sr-only">{label}. </span> : label}
+      {realised && "Not stopped: it happened"}
+      {prevented && <span className="font-normal"> · prevented</span>}
     </span>
   );
 }

@@ -14,6 +14,9 @@ test.each([
   ["lib/core/policy/a.ts", 'import "yaml";', "holdfast/layers"],
   ["lib/core/policy/a.ts", 'import "../checks/b.ts";', "holdfast/layers"],
   ["lib/server/a.ts", 'import "../demo/b.ts";', "holdfast/layers"],
+  ["lib/cli/commands/serve.ts", 'import "../../demo/b.ts";', "holdfast/layers"],
+  ["app/api/a/route.ts", 'import "@/lib/demo/b.ts";', "holdfast/layers"],
+  ["components/a/B.tsx", 'import "../../lib/demo/b.ts";', "holdfast/layers"],
   ["lib/sdk/a.ts", 'import "../core/policy/b.ts";', "holdfast/layers"],
   ["lib/server/a.ts", 'import "../sdk/b.ts";', "holdfast/layers"],
   ["lib/core/checks/a.ts", "export const now = Date.now();", "no-restricted-properties"],
@@ -25,6 +28,8 @@ test.each([
 test.each([
   ["lib/ledger/a.ts", 'import "../core/checks/b.ts"; import "node:fs";'],
   ["lib/cli/a.ts", 'import "../sdk/b.ts";'],
+  ["lib/cli/commands/demo.ts", 'import "../../demo/b.ts";'],
+  ["app/a/page.tsx", 'import "@/lib/server/b.ts";'],
   ["lib/core/crypto/a.ts", 'import "../records/errors.ts";'],
   ["tests/a.test.ts", "export function f() {}"],
 ])("allows in %s: %s", async (file, code) => {
