@@ -5,6 +5,14 @@ import typescript from "typescript-eslint";
 import { layers } from "./scripts/eslint-layers.mjs";
 
 const impure = (what) => `lib/core is pure: ${what} must arrive as data.`;
+const rawSql = {
+  selector: [
+    "CallExpression[callee.property.name='query']",
+    "CallExpression[callee.property.name='commit'][arguments.length=2]",
+    "MemberExpression[property.name=/^[$](query|execute)Raw/]",
+  ].join(", "),
+  message: "Only lib/ledger knows SQL. Use `ledger.store`, a Prisma model, or a new function there.",
+};
 
 export default defineConfig(
   globalIgnores([".next", "dist", ".holdfast*", "test-results", "lib/ledger/generated", "next-env.d.ts"]),
@@ -45,6 +53,11 @@ export default defineConfig(
     rules: { "holdfast/layers": "error" },
   },
   {
+    files: ["{lib,app,components}/**/*.{ts,tsx}"],
+    ignores: ["lib/ledger/**"],
+    rules: { "no-restricted-syntax": ["error", rawSql] },
+  },
+  {
     files: ["lib/core/**/*.ts"],
     rules: {
       "no-restricted-globals": ["error", "process", "Buffer", "fetch", "performance", "require"],
@@ -55,6 +68,7 @@ export default defineConfig(
       ],
       "no-restricted-syntax": [
         "error",
+        rawSql,
         { selector: "NewExpression[callee.name='Date'][arguments.length=0]", message: impure("the time") },
       ],
     },

@@ -58,7 +58,7 @@ describeOnPostgres("three servers on one database, under load", (fresh) => {
     await expectIntact(ledger, acknowledged);
     expect([ledger.head.tree.size, load.refusals]).toEqual([acknowledged.length + 1, 0]);
     const tree = new CompactRange();
-    const rows = await ledger.store.range(0, ledger.head.tree.size);
+    const rows = await ledger.store.rows({ to: ledger.head.tree.size });
     const roots = rows.map(({ bytes }) => (tree.append(leafHash(bytes)), toHex(tree.root())));
     for (const { size, root } of checkpoints) expect(toHex(root)).toBe(roots[size - 1]);
   });

@@ -147,7 +147,7 @@ describeOnEmbedded("the review queue and the overview", (fresh) => {
     const { size } = await caughtUp(ledger, { patience: Infinity });
     const { id } = await groupWhere(({ open }) => open === 10_001);
     await settle(ledger, "noor", { disposition: "incident", of: { group: id, before: size } });
-    const added = await ledger.store.range(size, ledger.head.tree.size);
+    const added = await ledger.store.rows({ from: size, to: ledger.head.tree.size });
     expect(added.map(({ bytes }) => JSON.parse(bytes).steps.length)).toEqual([10_000, 1]);
     await caughtUp(ledger, { patience: Infinity });
     expect(await groupWhere((group) => group.id === id)).toBeUndefined();

@@ -27,7 +27,7 @@ export async function vote(ledger, motion, authority, choice = "approve") {
 }
 
 export async function allRecords(ledger) {
-  return (await ledger.store.range(0, ledger.head.tree.size)).map(({ bytes }) => JSON.parse(bytes));
+  return (await ledger.store.rows({ to: ledger.head.tree.size })).map(({ bytes }) => JSON.parse(bytes));
 }
 
 /** Every projected row but the search keys, whose rows depend on where batches ended. */

@@ -21,6 +21,10 @@ test.each([
   ["lib/server/a.ts", 'import "../sdk/b.ts";', "holdfast/layers"],
   ["lib/core/checks/a.ts", "export const now = Date.now();", "no-restricted-properties"],
   ["lib/gate/a.ts", "export function f() {}", "@typescript-eslint/explicit-function-return-type"],
+  ["lib/services/review/a.ts", 'await ledger.database.query<Row>("SELECT 1");', "no-restricted-syntax"],
+  ["lib/server/a.ts", 'await database.commit("DELETE FROM records", []);', "no-restricted-syntax"],
+  ["lib/cli/a.ts", 'await prisma.$executeRawUnsafe("SELECT 1");', "no-restricted-syntax"],
+  ["app/api/a/route.ts", "await prisma.$queryRaw`SELECT 1`;", "no-restricted-syntax"],
 ])("refuses in %s: %s", async (file, code, rule) => {
   expect(await rulesBrokenBy(file, code)).toEqual([rule]);
 });
@@ -32,6 +36,8 @@ test.each([
   ["app/a/page.tsx", 'import "@/lib/server/b.ts";'],
   ["lib/core/crypto/a.ts", 'import "../records/errors.ts";'],
   ["tests/a.test.ts", "export function f() {}"],
+  ["lib/ledger/read/a.ts", 'await database.query("SELECT 1"); await prisma.$queryRaw`SELECT 1`;'],
+  ["lib/services/review/a.ts", "await database.prisma.witness.findMany(); await store.rows(request.query);"],
 ])("allows in %s: %s", async (file, code) => {
   expect(await rulesBrokenBy(file, code)).toEqual([]);
 });

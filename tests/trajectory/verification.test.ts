@@ -27,7 +27,7 @@ describeOnEachDatabase("background verification", (fresh) => {
   }
 
   async function rewrite(index) {
-    const [{ bytes }] = await ledger.store.range(index, index + 1);
+    const [{ bytes }] = await ledger.store.rowsAt([index]);
     const edited = bytes.replace('"admit"', '"block"');
     await sql(`UPDATE records SET bytes = $2, leaf = $3 WHERE "index" = $1`, [index, edited, leafHash(edited)]);
   }

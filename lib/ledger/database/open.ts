@@ -55,3 +55,7 @@ export async function openDatabase({ dataDir, databaseUrl }: DatabaseLocation): 
     close: () => (closed ??= close()),
   };
 }
+
+export async function isFsyncOff(database: Database): Promise<boolean> {
+  return (await database.query("SELECT WHERE current_setting('fsync') = 'off'")).length > 0;
+}

@@ -6,9 +6,11 @@ import { hasHappened } from "../../core/records/decision.ts";
 import type { StepPayload, TextPayload } from "../../core/records/payload.ts";
 import type { PersistentSet } from "../../core/records/persistent.ts";
 import { type LedgerRecord, OVERSIGHT_CHAIN, type StepRecord } from "../../core/records/record.ts";
-import { invitationKey } from "../../services/admin/record-invitation.ts";
 import { parseObject } from "../read/parse.ts";
-import { isContentOfEvent } from "../../services/steps/check-proofs.ts";
+import { commentKey, invitationKey } from "../read/store.ts";
+import { canonicalJson } from "../../core/crypto/canonical.ts";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { defined } from "../../core/records/json.ts";
 
 export interface StoredRow {
   index: number;
@@ -52,7 +54,7 @@ export function concernedBy(row: StoredRow): string[] {
 }
 
 function keyOf(record: LedgerRecord): string | null {
-  if (record.kind === "comment") return `comment:${record.motion}`;
+  if (record.kind === "comment") return commentKey(record.motion);
   if (record.kind === "invite") return invitationKey(record.invited);
   if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) return null;
   return record.terms?.key === undefined ? null : memoryRowKey(record.terms.key);
@@ -77,4 +79,15 @@ function payloadProblemOf(record: LedgerRecord, { body, about }: StoredRow, eras
   if (!isAuthentic(record, content) || (record.event && !isContentOfEvent(record, content))) return OTHER_CONTENT;
   if (about !== record.chain) return "has its content filed under another trajectory";
   return erased.has(record.chain) ? "still has content that was erased" : undefined;
+}
+
+/** Is this the content that the agent's signed event hashed? */
+export function isContentOfEvent(
+  { id, evidence, grant, event }: StepRecord,
+  { time, nonce, action }: StepPayload,
+): boolean {
+  // A record does not tell an empty list of evidence from none.
+  return (evidence ? [evidence] : [undefined, []]).some(
+    (cited) => sha256Hex(canonicalJson(defined({ id, time, nonce, action, evidence: cited, grant }))) === event?.hash,
+  );
 }

@@ -7,8 +7,7 @@ import { LOWEST_STORED_LEVEL } from "../read/store.ts";
 import { concernedBy, problemOf, type StoredRow } from "./check-row.ts";
 import { readHead } from "../read/read-head.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
-import { chainHash, sha256Hex } from "../../core/crypto/hash.ts";
-import { parseObject } from "../read/parse.ts";
+import { parseObject, rootAfter } from "../read/parse.ts";
 
 const SLICE_ROWS = 256;
 const SLICE_BYTES = 1024 * 1024;
@@ -174,10 +173,8 @@ export async function whyUnopenable({ database, keyring }: Ledger): Promise<stri
   }
 }
 
-const HASH = /^[0-9a-f]{64}$/;
-
 /** A record that was rewritten together with its leaf is given away by the `prev` of the next one in its chain. */
-export async function locateRewrite(
+async function locateRewrite(
   { database }: Ledger,
   from: number,
   to: number,
@@ -189,8 +186,8 @@ export async function locateRewrite(
     [from, to],
   );
   const unlinked = rows.find(({ bytes, next }) => {
-    const prev = String(parseObject(bytes)?.prev);
-    return next !== null && (!HASH.test(prev) || chainHash(prev, sha256Hex(bytes)) !== parseObject(next)?.prev);
+    const root = rootAfter(bytes);
+    return next !== null && (root === undefined || root !== parseObject(next)?.prev);
   });
   return (
     unlinked && {

@@ -1,6 +1,8 @@
 import type { Database } from "../database/database.ts";
+import { CompactRange } from "../../core/crypto/merkle.ts";
 
 export const PAGE = 1000;
+const LEAVES_AT_ONCE = 10_000;
 /** Longer texts are fetched one at a time, so a page takes at most a few times 16 MB. */
 const SHORT_BYTES = 16 * 1024;
 
@@ -55,4 +57,39 @@ export async function lastIndexesOf(database: Database, chains: string[], size: 
     [chains, size],
   );
   return new Set(rows.map(({ index }) => index));
+}
+
+interface ChainOutline {
+  chain: string;
+  indexes: number[];
+  /** The bytes of its last record, and of those that read a memory entry. */
+  last: string;
+  reads: string[] | null;
+}
+
+/** For each of these chains that has a record below `size`. */
+export function outlineChains(database: Database, chains: string[], size: number): Promise<ChainOutline[]> {
+  return database.query(
+    `SELECT wanted.chain, found.indexes, found.reads, (SELECT bytes FROM records WHERE "index" = found.last) AS last
+     FROM unnest($1::text[]) AS wanted(chain),
+     LATERAL (SELECT json_agg("index" ORDER BY "index") AS indexes, max("index") AS last,
+                     json_agg(bytes) FILTER (WHERE strpos(bytes, '"entry":{') > 0) AS reads
+              FROM records WHERE chain = wanted.chain AND "index" < $2) AS found
+     WHERE found.last IS NOT NULL`,
+    [chains, size],
+  );
+}
+
+/** Leaves out a leaf that is missing or no hash, so the tree may be smaller than `size`. */
+export async function treeOfStoredLeaves(database: Database): Promise<{ tree: CompactRange; size: number }> {
+  const tree = new CompactRange();
+  let size = 0;
+  for (let isDone = false; !isDone;) {
+    const sql = `SELECT "index", leaf FROM records WHERE "index" >= $1 ORDER BY "index" LIMIT ${LEAVES_AT_ONCE}`;
+    const rows = await database.query<{ index: number; leaf: Uint8Array }>(sql, [size]);
+    for (const { leaf } of rows) if (leaf.length === 32) tree.append(leaf);
+    size = (rows.at(-1)?.index ?? size - 1) + 1;
+    isDone = rows.length < LEAVES_AT_ONCE;
+  }
+  return { tree, size };
 }

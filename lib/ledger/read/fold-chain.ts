@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
+import pLimit, { type LimitFunction } from "p-limit";
 import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
 import type { Head } from "./head.ts";
 import type { Ledger } from "../ledger.ts";
@@ -32,7 +33,7 @@ export interface Fold {
 interface Slot {
   fold: Fold;
   faults: string;
-  turn: Promise<unknown>;
+  oneAtATime: LimitFunction;
 }
 
 const caches = new WeakMap<Ledger, LRUCache<string, Slot>>();
@@ -60,13 +61,11 @@ export async function foldOf(ledger: Ledger, id: string): Promise<Fold> {
   const faults = JSON.stringify(ledgerHealth().faults);
   const known = cache.get(id);
   const isFresh = known?.faults === faults && Date.now() - known.fold.checkedAt < TRUSTED_FOR_MS;
-  const slot = known && isFresh ? known : { fold: emptyFold(id), faults, turn: Promise.resolve() };
+  const slot = known && isFresh ? known : { fold: emptyFold(id), faults, oneAtATime: pLimit(1) };
   cache.set(id, slot);
-  const reading = slot.turn.then(async () => {
+  await slot.oneAtATime(async () => {
     while (slot.fold.size < head.tree.size) await readOn(ledger, head, slot.fold, SLICE);
   });
-  slot.turn = reading.catch(() => undefined);
-  await reading;
   // Taken out first, or the cache would keep the weight that it had when empty.
   if (cache.peek(id) === slot && cache.delete(id) && slot.fold.records > 0) cache.set(id, slot);
   return found(slot.fold);
@@ -85,10 +84,8 @@ function found(fold: Fold): Fold {
 }
 
 async function readOn(ledger: Ledger, head: Head, fold: Fold, count: number): Promise<void> {
-  const rows = await ledger.database.query<RecordRow>(
-    `SELECT "index", bytes FROM records WHERE chain = $1 AND "index" > $2 AND "index" < $3 ORDER BY chain, "index" LIMIT $4`,
-    [fold.trajectory.id, fold.lastIndex, head.tree.size, count],
-  );
+  const query = { chain: fold.trajectory.id, from: fold.lastIndex + 1, to: head.tree.size, limit: count };
+  const rows = await ledger.store.rows(query);
   const last = rows.at(-1);
   const isSound = (row: RecordRow): Promise<boolean> =>
     isInTree(ledger.store, head, row).catch((error: unknown) => {

@@ -3,7 +3,8 @@ import type { RecordRow } from "./store.ts";
 import { VERDICTS } from "../../core/records/decision.ts";
 import { isJsonObject } from "../../core/records/json.ts";
 import type { Payload } from "../../core/records/payload.ts";
-import type { StepRecord } from "../../core/records/record.ts";
+import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
+import { chainHash, sha256Hex } from "../../core/crypto/hash.ts";
 
 // A page must still open when a row was altered, so these readers report damage where `Store` throws.
 
@@ -48,4 +49,36 @@ export async function readPayloads<Kind extends Payload>(
       return payload ? [[index, payload as unknown as Kind]] : [];
     }),
   );
+}
+
+/** The rows that can be read as records of this kind. */
+export function parseKind<Kind extends LedgerRecord["kind"]>(
+  kind: Kind,
+  rows: RecordRow[],
+): (LedgerRecord & { kind: Kind })[] {
+  const records = rows.map(({ bytes }) => parseObject(bytes)).filter((record) => record?.kind === kind);
+  return records as unknown as (LedgerRecord & { kind: Kind })[];
+}
+
+/** The root of a chain whose last record has these bytes, unless they name no `prev`. */
+export function rootAfter(bytes: string): string | undefined {
+  const prev = parseObject(bytes)?.prev;
+  return typeof prev === "string" && /^[0-9a-f]{64}$/.test(prev) ? chainHash(prev, sha256Hex(bytes)) : undefined;
+}
+
+/** Records as they are stored, in the order asked for. One that cannot be read is left out. */
+export async function recordsAt<Kind extends LedgerRecord>(ledger: Ledger, indexes: number[]): Promise<Kind[]> {
+  if (indexes.length === 0) return [];
+  const rows = await ledger.database.query<{ bytes: string }>(
+    `SELECT (SELECT bytes FROM records WHERE "index" = wanted) AS bytes
+     FROM unnest($1::bigint[]) WITH ORDINALITY AS list(wanted, place) ORDER BY place`,
+    [indexes],
+  );
+  return rows.flatMap(({ bytes }) => {
+    try {
+      return (JSON.parse(bytes) as Kind | null) ?? [];
+    } catch {
+      return [];
+    }
+  });
 }

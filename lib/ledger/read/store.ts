@@ -13,6 +13,31 @@ export interface RecordRow {
   bytes: string;
 }
 
+/** Each member that is given narrows the result. */
+export interface RecordQuery {
+  chain?: string;
+  /** What the record was filed under, in `records.key`. */
+  key?: string;
+  kinds?: readonly LedgerRecord["kind"][];
+  /** Indexes from `from` up to but not including `to`. */
+  from?: number;
+  to?: number;
+  /** Not dated before this time, in milliseconds. */
+  since?: number;
+  newestFirst?: boolean;
+  limit?: number;
+}
+
+/** The `key` of a person's invitations. */
+export function invitationKey(person: string): string {
+  return `invite:${person}`;
+}
+
+/** The `key` of a motion's comments. */
+export function commentKey(motion: string): string {
+  return `comment:${motion}`;
+}
+
 export function corrupt(index: number, what: string): HoldfastError {
   return new HoldfastError("corrupt", `The stored ledger was altered: record ${index} ${what}.`, { index });
 }
@@ -36,20 +61,44 @@ export class Store {
     this.#database = database;
   }
 
-  async records(indexes: readonly number[]): Promise<Map<number, Sealed>> {
+  /** In the ledger's order. The database has an index for a chain, for a key, and for motions, votes and forks. */
+  rows({ chain, key, kinds, from, to, since, newestFirst, limit }: RecordQuery): Promise<RecordRow[]> {
+    const params: unknown[] = [];
+    const clause = (start: string, value: unknown): string[] =>
+      value === undefined ? [] : [`${start} $${params.push(value)}`];
+    const where = [
+      ...clause("chain =", chain),
+      ...clause("key =", key),
+      ...clause('"index" >=', from),
+      ...clause('"index" <', to),
+      ...clause("time >=", since),
+      // Spelled out, since the plan of a prepared statement cannot choose a partial index by a parameter.
+      ...(kinds ? [`kind IN ('${kinds.join("', '")}')`] : []),
+    ];
+    const columns = [...(chain === undefined ? [] : ["chain"]), ...(key === undefined ? [] : ["key"]), '"index"'];
+    const order = columns.map((column) => (newestFirst ? `${column} DESC` : column)).join(", ");
+    const sql = `SELECT "index", bytes FROM records WHERE ${where.join(" AND ") || "true"} ORDER BY ${order}`;
+    return this.#database.query<RecordRow>([sql, ...clause("LIMIT", limit)].join(" "), params);
+  }
+
+  /** In no particular order. */
+  async rowsAt(indexes: readonly number[]): Promise<RecordRow[]> {
     const sql = `SELECT "index", bytes FROM records WHERE "index" = ANY($1::bigint[])`;
-    const rows = indexes.length === 0 ? [] : await this.#database.query<RecordRow>(sql, [indexes]);
-    return new Map(rows.map((row) => [row.index, unseal(row)]));
+    return indexes.length === 0 ? [] : this.#database.query<RecordRow>(sql, [indexes]);
+  }
+
+  /** The chains that these records are on, each once. */
+  async chainsAt(indexes: readonly number[]): Promise<string[]> {
+    const sql = `SELECT DISTINCT chain FROM records WHERE "index" = ANY($1::bigint[])`;
+    return (await this.#database.query<{ chain: string }>(sql, [indexes])).map(({ chain }) => chain);
+  }
+
+  async records(indexes: readonly number[]): Promise<Map<number, Sealed>> {
+    return new Map((await this.rowsAt(indexes)).map((row) => [row.index, unseal(row)]));
   }
 
   async record(index: number): Promise<Sealed | undefined> {
     return (await this.records([index])).get(index);
-  }
-
-  /** The records from `from` up to but not including `to`. */
-  range(from: number, to: number): Promise<RecordRow[]> {
-    const sql = `SELECT "index", bytes FROM records WHERE "index" >= $1 AND "index" < $2 ORDER BY "index"`;
-    return this.#database.query<RecordRow>(sql, [from, to]);
   }
 
   /** For each chain, its records after an index and below `size`, in order. */
@@ -66,9 +115,9 @@ export class Store {
     return chains.map((chain) => chain.sort((first, second) => first.index - second.index));
   }
 
-  async chain(chain: string, size: number): Promise<Sealed[]> {
-    const [rows = []] = await this.chains([{ chain, after: -1 }], size);
-    return rows.map(unseal);
+  /** A chain's records below `size`, or the first `limit` of them. */
+  async chain(chain: string, size: number, limit?: number): Promise<Sealed[]> {
+    return (await this.rows({ chain, to: size, limit })).map(unseal);
   }
 
   async lastOfChain(chain: string, size: number): Promise<Sealed | undefined> {
@@ -86,16 +135,8 @@ export class Store {
     );
   }
 
-  /** The first motions and votes in a range that are not dated before `since`. An index lets it pass over the steps. */
-  motionsAndVotes(
-    { from, to, since }: { from: number; to: number; since: number },
-    limit: number,
-  ): Promise<RecordRow[]> {
-    return this.#database.query<RecordRow>(
-      `SELECT "index", bytes FROM records
-       WHERE "index" >= $1 AND "index" < $2 AND kind IN ('motion', 'vote') AND time >= $3 ORDER BY "index" LIMIT $4`,
-      [from, to, since, limit],
-    );
+  motionsAndVotes(range: { from: number; to: number; since: number }, limit: number): Promise<RecordRow[]> {
+    return this.rows({ ...range, kinds: ["motion", "vote"], limit });
   }
 
   /** The latest record that was filed under a key. */

@@ -4,6 +4,7 @@ import { parseKeyFor } from "../../core/crypto/verifier-key.ts";
 import { verifyCosignature } from "../../core/crypto/cosignature.ts";
 import { parseCheckpoint } from "../../core/crypto/checkpoint.ts";
 import type { Ledger } from "../ledger.ts";
+import type { Witness } from "../generated/client.ts";
 
 export interface WitnessAddress {
   url: string;
@@ -20,14 +21,6 @@ export interface WitnessStatus {
   cosigned?: { checkpoint: string; size: number; time: string };
   /** Why the latest submission failed. `fork` and `conflict` mean that it has seen another history. */
   refusal?: { code: string; message: string; time: string };
-}
-
-interface WitnessRow {
-  key: string;
-  url: string | null;
-  seal: string | null;
-  note: string | null;
-  refusal: string | null;
 }
 
 /** An export sends to the stored address, so whoever can only write to the database must not be able to choose it. */
@@ -54,12 +47,15 @@ export async function storeCosigned(ledger: Ledger, key: string, note: string): 
 }
 
 export async function storeRefusal(ledger: Ledger, key: string, refusal: WitnessStatus["refusal"]): Promise<void> {
-  await ledger.database.query("UPDATE witnesses SET refusal = $2 WHERE key = $1", [key, JSON.stringify(refusal)]);
+  await ledger.database.prisma.witness.updateMany({
+    where: { key },
+    data: { refusal: JSON.stringify(refusal) ?? null },
+  });
 }
 
 /** Each witness that is or was submitted to. A stored cosignature is verified again before it is shown. */
 export async function witnessStatuses(ledger: Ledger): Promise<WitnessStatus[]> {
-  const rows = await ledger.database.query<WitnessRow>("SELECT * FROM witnesses ORDER BY key");
+  const rows = await ledger.database.prisma.witness.findMany({ orderBy: { key: "asc" } });
   return rows.flatMap((row) => {
     try {
       return [statusOf(ledger, row)];
@@ -70,7 +66,7 @@ export async function witnessStatuses(ledger: Ledger): Promise<WitnessStatus[]> 
   });
 }
 
-function statusOf(ledger: Ledger, { key, url, seal, note, refusal }: WitnessRow): WitnessStatus {
+function statusOf(ledger: Ledger, { key, url, seal, note, refusal }: Witness): WitnessStatus {
   const status: WitnessStatus = { key, name: parseKeyFor("cosignature", key).name };
   if (url !== null && seal === sealOf(ledger, { url, key })) status.url = url;
   if (refusal !== null) status.refusal = JSON.parse(refusal) as WitnessStatus["refusal"];

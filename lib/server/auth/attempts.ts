@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Database } from "../../ledger/database/database.ts";
 import { signInError } from "./problems.ts";
 import { hashToken } from "./tokens.ts";
@@ -18,12 +19,13 @@ function keysOf({ account, address }: Attempt): [here: string, anywhere: string]
 }
 
 async function count(database: Database, key: string): Promise<number> {
-  const [row] = await database.query<{ count: number }>(
-    `INSERT INTO sign_in_attempts (key, count, expires) VALUES ($1, 1, $2)
-     ON CONFLICT (key) DO UPDATE SET count = sign_in_attempts.count + 1 RETURNING count`,
-    [key, Date.now() + WINDOW],
-  );
-  return row?.count ?? Infinity;
+  // Prisma makes this one INSERT … ON CONFLICT, so attempts at the same moment are all counted.
+  const row = await database.prisma.signInAttempt.upsert({
+    where: { key },
+    create: { key, count: 1, expires: Date.now() + WINDOW },
+    update: { count: { increment: 1 } },
+  });
+  return row.count;
 }
 
 /**
@@ -42,14 +44,10 @@ export async function forgetAttempts(database: Database, attempt: Attempt): Prom
   await database.prisma.signInAttempt.deleteMany({ where: { key: { in: keysOf(attempt) } } });
 }
 
-let line: Promise<unknown> = Promise.resolve();
-let waiting = 0;
+const passwordChecks = pLimit(1);
 
 /** One password at a time, so that a flood of sign-ins cannot take the cores and memory that the gate needs. */
 export async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  if (waiting >= MOST_WAITING) throw signInError("overloaded");
-  waiting += 1;
-  const turn = line.then(work);
-  line = turn.catch(() => undefined).then(() => (waiting -= 1));
-  return turn;
+  if (passwordChecks.activeCount + passwordChecks.pendingCount >= MOST_WAITING) throw signInError("overloaded");
+  return passwordChecks(work);
 }

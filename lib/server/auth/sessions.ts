@@ -28,15 +28,17 @@ export async function endSession({ database }: AuthContext, token: string): Prom
 
 /** Asked on every request. Nothing about a person's access is kept in the session. */
 export async function sessionViewer(
-  roll: AuthContext,
+  context: AuthContext,
   token: string,
   { demo }: { demo: boolean },
 ): Promise<Viewer | undefined> {
-  const [session] = await roll.database.query<Listing>(
-    `SELECT s.person, s.listed_since AS "listedSince"
-     FROM sign_in_sessions s LEFT JOIN sign_in_accounts a USING (person)
-     WHERE s.token_hash = $1 AND s.expires > $2 AND (s.invite_hash = a.invite_hash OR (s.invite_hash IS NULL AND $3))`,
-    [hashToken(token), Date.now(), demo],
-  );
-  return stillListed(roll, session);
+  const { signInSession, signInAccount } = context.database.prisma;
+  const session = await signInSession.findFirst({
+    where: { tokenHash: hashToken(token), expires: { gt: Date.now() } },
+  });
+  if (!session) return undefined;
+  const { person, inviteHash } = session;
+  // A new invite replaces the account's hash, which ends the sessions that came from the old one.
+  const isCurrent = inviteHash === null ? demo : (await signInAccount.count({ where: { person, inviteHash } })) > 0;
+  return isCurrent ? stillListed(context, session) : undefined;
 }

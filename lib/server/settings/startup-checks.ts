@@ -4,6 +4,7 @@ import type { Database } from "../../ledger/database/database.ts";
 import { assertFolderFits } from "../../ledger/integrity/folder-identity.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { log } from "../log.ts";
+import { isFsyncOff } from "../../ledger/database/open.ts";
 
 interface StartupContext {
   dataDir: string;
@@ -25,7 +26,7 @@ export async function runStartupChecks({ dataDir, host, publicUrl, database, led
   if (publicUrl?.startsWith("http:") && !LOOPBACK.test(new URL(publicUrl).hostname)) {
     warn("no_tls", "--public-url is not https, so tokens travel in the clear and browsers allow no passkeys.");
   }
-  if ((await database.query("SELECT WHERE current_setting('fsync') = 'off'")).length > 0) {
+  if (await isFsyncOff(database)) {
     warn("no_fsync", "PostgreSQL runs with fsync=off, so a power cut can lose steps that were acknowledged.");
   }
   if (!ledger) return;

@@ -5,8 +5,9 @@ import type { Metrics } from "../metrics.ts";
 import { pause } from "../pause.ts";
 import { upToDate } from "./gathering.ts";
 import type { Notice, NoticeType } from "./notices.ts";
-import { type Delivery, Outbox } from "./outbox.ts";
+import { Outbox } from "./outbox.ts";
 import type { Endpoint } from "./settings.ts";
+import type { Delivery } from "../../ledger/tables/webhook-queue.ts";
 
 interface Origin {
   ledger: string;
@@ -48,7 +49,7 @@ async function keepSending(endpoint: Endpoint, sending: Sending, signal: AbortSi
   const start = ledger.head.tree.size;
   let isFailing = false;
   while (!signal.aborted) {
-    let due: Delivery[] = [];
+    let due: Delivery<Notice>[] = [];
     try {
       await outbox.follow(await ledger.currentHead(), start);
       due = await outbox.claim(AT_ONCE);
@@ -63,7 +64,10 @@ async function keepSending(endpoint: Endpoint, sending: Sending, signal: AbortSi
   }
 }
 
-async function attempt(delivery: Delivery, context: Sending & { endpoint: Endpoint; outbox: Outbox }): Promise<void> {
+async function attempt(
+  delivery: Delivery<Notice>,
+  context: Sending & { endpoint: Endpoint; outbox: Outbox },
+): Promise<void> {
   const { endpoint, outbox, ledger, metrics, publicUrl } = context;
   const { attempts } = delivery;
   const notice = await upToDate(ledger, delivery.notice);

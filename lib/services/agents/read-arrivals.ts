@@ -13,8 +13,9 @@ export async function readArrivals(ledger: Ledger): Promise<Arrivals> {
   await caughtUp(ledger);
   const { rows, count } = await findTrajectories(ledger, {}, { limit: 1 });
   const [latest] = rows.map(({ id, rootAgent, started }) => ({ id, agent: rootAgent, started }));
-  const [first] = await ledger.database.query<{ id: string }>(
-    "SELECT id FROM trajectory_summaries ORDER BY first LIMIT 1",
-  );
+  const first = await ledger.database.prisma.trajectorySummary.findFirst({
+    orderBy: { first: "asc" },
+    select: { id: true },
+  });
   return { count, first: first?.id, latest };
 }

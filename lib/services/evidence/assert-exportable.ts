@@ -17,10 +17,9 @@ export async function assertExportable(ledger: Ledger, asked: Asked | undefined)
   if (missing !== undefined) throw mayHaveBeen(missing, `part of this ${isOne ? "trajectory" : "period's work"}`);
 }
 
-async function lastIndexOf({ database, damage }: Ledger, trajectory: string): Promise<number> {
+async function lastIndexOf({ store, damage }: Ledger, trajectory: string): Promise<number> {
   damage.assertUnaltered(trajectory);
-  const sql = `SELECT "index" FROM records WHERE chain = $1 ORDER BY chain DESC, "index" DESC LIMIT 1`;
-  const [last] = await database.query<{ index: number }>(sql, [trajectory]);
+  const [last] = await store.rows({ chain: trajectory, newestFirst: true, limit: 1 });
   if (!last) throw new HoldfastError("not_found", `There is no trajectory ${trajectory}.`);
   return last.index;
 }

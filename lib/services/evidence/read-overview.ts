@@ -4,7 +4,7 @@ import type { Governance } from "../../core/governance/state.ts";
 import { originOf } from "../../ledger/read/head.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
-import { parseObject } from "../../ledger/read/parse.ts";
+import { parseKind } from "../../ledger/read/parse.ts";
 import { type WitnessStatus, witnessStatuses } from "../../ledger/tables/witnesses.ts";
 
 const EXPORTS_SHOWN = 20;
@@ -48,15 +48,8 @@ export async function evidenceOverview(ledger: Ledger): Promise<EvidenceOverview
 }
 
 export async function pastExports(ledger: Ledger, before: number = Number.MAX_SAFE_INTEGER): Promise<PastExports> {
-  const found = await ledger.database.query<{ index: number; bytes: string }>(
-    `SELECT "index", bytes FROM records WHERE chain = $1 AND kind = 'export' AND "index" < $2
-     ORDER BY chain DESC, "index" DESC LIMIT ${EXPORTS_SHOWN + 1}`,
-    [OVERSIGHT_CHAIN, before],
-  );
+  const query = { chain: OVERSIGHT_CHAIN, kinds: ["export"], to: before, newestFirst: true } as const;
+  const found = await ledger.store.rows({ ...query, limit: EXPORTS_SHOWN + 1 });
   const page = found.slice(0, EXPORTS_SHOWN);
-  const records = page.map(({ bytes }) => parseObject(bytes)).filter((record) => record?.kind === "export");
-  return {
-    rows: records as unknown as ExportRecord[],
-    next: found.length > page.length ? page.at(-1)!.index : undefined,
-  };
+  return { rows: parseKind("export", page), next: found.length > page.length ? page.at(-1)!.index : undefined };
 }

@@ -1,8 +1,7 @@
 import type { Ledger } from "../../ledger/ledger.ts";
 import { indexRangeOf } from "../../ledger/projections/time-range.ts";
-import { type RecordRow, unseal } from "../../ledger/read/store.ts";
-import { OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
-import type { LedgerRecord } from "../../core/records/record.ts";
+import { unseal } from "../../ledger/read/store.ts";
+import { type LedgerRecord, OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
 import type { Period } from "../../core/verify/bundle.ts";
 
 export const PAGE = 200;
@@ -23,15 +22,12 @@ export async function stretchOf(ledger: Ledger, { from, to }: Period, size: numb
 
 /** The records of one kind, in order, a page at a time. They come from the ledger's own rows, not from a projection. */
 export async function* pagesOf<Kind extends LedgerRecord["kind"]>(
-  { database }: Ledger,
+  { store }: Ledger,
   kind: Kind,
   { from, to, chain }: Stretch,
 ): AsyncGenerator<(LedgerRecord & { kind: Kind })[]> {
-  const [where, order, params] = chain === undefined ? ["", "", []] : ["AND chain = $4", "chain,", [chain]];
-  const sql = `SELECT "index", bytes FROM records WHERE "index" >= $1 AND "index" < $2 AND kind = $3 ${where}
-               ORDER BY ${order} "index" LIMIT ${PAGE}`;
   for (let next = from; next < to;) {
-    const rows = await database.query<RecordRow>(sql, [next, to, kind, ...params]);
+    const rows = await store.rows({ chain, kinds: [kind], from: next, to, limit: PAGE });
     yield rows.map((row) => unseal(row).record as LedgerRecord & { kind: Kind });
     next = rows.length < PAGE ? to : rows.at(-1)!.index + 1;
   }

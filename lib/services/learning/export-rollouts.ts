@@ -126,7 +126,7 @@ export async function surveyRollouts(store: Store, { tree }: Head, asked?: Asked
     if (isAsked(asked, record)) chosen.add(record.chain);
   };
   for (let from = 0; from < tree.size; from += PAGE) {
-    for (const row of await store.range(from, Math.min(from + PAGE, tree.size))) {
+    for (const row of await store.rows({ from, to: Math.min(from + PAGE, tree.size) })) {
       seen.append(leafHash(row.bytes));
       try {
         take(row);

@@ -1,5 +1,5 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { type RecordRow, unseal } from "../../ledger/read/store.ts";
+import { commentKey, unseal } from "../../ledger/read/store.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { OversightRecord } from "../../core/records/record.ts";
@@ -19,31 +19,28 @@ export interface Comment {
   text?: string;
 }
 
-function rowsOf(ledger: Ledger, motion: string): Promise<RecordRow[]> {
-  const sql = `SELECT "index", bytes FROM records WHERE key = $1 ORDER BY key, "index"`;
-  return ledger.database.query<RecordRow>(sql, [`comment:${motion}`]);
-}
-
 export async function addComment(
   ledger: Ledger,
   { motion: id, person, text }: { motion: string; person: string; text: string },
 ): Promise<{ index: number }> {
   const { motion } = await readMotion(ledger, id);
-  if ((await rowsOf(ledger, id)).length >= MOST_COMMENTS) {
+  if ((await ledger.store.rows({ key: commentKey(id) })).length >= MOST_COMMENTS) {
     throw new HoldfastError("too_large", `A motion takes at most ${MOST_COMMENTS} comments.`);
   }
   // Talk of an exception may quote its action, so it goes when that trajectory is erased.
   const { body } = motion.record;
   const about = body.kind === "exception" ? body.trajectory : undefined;
   const act = { kind: "comment", motion: id } as const;
-  const { index } = await recordOversight(ledger, { act, person, note: text, about, key: `comment:${id}` });
+  const { index } = await recordOversight(ledger, { act, person, note: text, about, key: commentKey(id) });
   return { index };
 }
 
 export async function commentsOn(ledger: Ledger, id: string): Promise<Comment[]> {
   const { motion, governance, answer } = await readMotion(ledger, id);
   const trajectories = trajectoriesOf(motion.record.body, { title: "", reason: "", cites: answer.cites });
-  const records = (await rowsOf(ledger, id)).map((row) => unseal(row).record as OversightRecord);
+  const records = (await ledger.store.rows({ key: commentKey(id) })).map(
+    (row) => unseal(row).record as OversightRecord,
+  );
   const payloads = await ledger.store.payloads<TextPayload<string>>(records.map(({ index }) => index));
   const comments: Comment[] = [];
   for (const record of records) {

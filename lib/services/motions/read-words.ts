@@ -38,13 +38,13 @@ export function exceptionTitle({ agent, effect }: { agent: string; effect: strin
 const ABSENT = "(erased, or not what the record hashed)";
 
 /** What a person wrote beside a record, if it is still there and is what the record commits to. */
-async function authentic<Text extends MotionText | string>(
+async function readText<Text extends MotionText | string>(
   ledger: Ledger,
-  { index, text }: MotionRecord | OversightRecord,
+  record: MotionRecord | OversightRecord,
 ): Promise<Text | undefined> {
-  const payload = (await readPayloads<TextPayload<Text>>(ledger, [index])).get(index);
+  const payload = (await readPayloads<TextPayload<Text>>(ledger, [record.index])).get(record.index);
   try {
-    return payload && saltedHash(payload.salt, payload.text) === text ? payload.text : undefined;
+    return authenticText(record, payload);
   } catch {
     return undefined;
   }
@@ -53,23 +53,15 @@ async function authentic<Text extends MotionText | string>(
 /** A disposition's note or a reveal's reason, masked by the labels of the steps that it is about. */
 export async function maskedNote(ledger: Ledger, record: OversightRecord, steps: number[]): Promise<string> {
   if (record.text === undefined) return "";
-  const note = await authentic<string>(ledger, record);
+  const note = await readText<string>(ledger, record);
   if (note === undefined) return ABSENT;
-  const sql = `SELECT DISTINCT chain FROM records WHERE "index" = ANY($1::bigint[])`;
-  const rows = await ledger.database.query<{ chain: string }>(sql, [steps]);
-  return maskedText(
-    ledger,
-    note,
-    rows.map(({ chain }) => chain),
-  );
+  return maskedText(ledger, note, await ledger.store.chainsAt(steps));
 }
 
 /** Empty for an exception, which the gate opens without words. */
 export async function maskedTitle(ledger: Ledger, record: MotionRecord): Promise<string> {
   if (record.text === undefined) return "";
-  const words = await authentic<MotionText>(ledger, record);
+  const words = await readText<MotionText>(ledger, record);
   if (words === undefined) return ABSENT;
-  const subject = record.body.kind === "revocation" ? record.body.target : record.body;
-  const about = [subject, ...(words.cites ?? [])].flatMap((one) => ("trajectory" in one ? one.trajectory : []));
-  return maskedText(ledger, words.title, [...new Set(about)]);
+  return titleOf(ledger, record, words);
 }

@@ -4,7 +4,7 @@ import { isAdmitted, type Judgement, type Verdict } from "../../core/records/dec
 import type { Policy } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { judgementsUnder } from "../steps/what-if.ts";
-import { chainUpTo, countSteps, recentTrajectories } from "../../ledger/read/recent-steps.ts";
+import { countSteps, recentTrajectories } from "../../ledger/read/scans.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 
 const MOST_STEPS = 10_000;
@@ -59,7 +59,7 @@ export async function* survey(ledger: Ledger, question: ImpactQuestion, impact: 
   impact.total = await countSteps(ledger, size);
   for await (const trajectory of recentTrajectories(ledger, size, first)) {
     if (impact.covered >= mostSteps) break;
-    const chain = await chainUpTo(ledger, trajectory, { size, limit: mostSteps - impact.covered });
+    const chain = await ledger.store.chain(trajectory, size, mostSteps - impact.covered);
     const [old, next] = [judgementsUnder(ledger, before, chain), judgementsUnder(ledger, after, chain)];
     for (const { record } of chain) {
       if (record.kind !== "step") continue;

@@ -4,10 +4,11 @@ import type { TrajectorySummary } from "../../ledger/projections/summary.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { maskedGoals } from "../privacy/mask-content.ts";
 import { namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
-import { type Page, recordsAt } from "../../ledger/projections/queries/paging.ts";
+import { type Page } from "../../ledger/projections/queries/paging.ts";
 import { findSteps, type StepFilter } from "../../ledger/projections/queries/steps.ts";
 import { findTrajectories, type TrajectoryFilter } from "../../ledger/projections/queries/trajectories.ts";
 import { type StepRow, stepRowsOf } from "./view-steps.ts";
+import { recordsAt } from "../../ledger/read/parse.ts";
 
 /** Each goal is read from its payload and masked, which costs more than a step's row. */
 const TRAJECTORIES_A_PAGE = 40;

@@ -5,9 +5,9 @@ import type { TextPayload } from "../../core/records/payload.ts";
 import type { Disposition, ForkRecord, StepRecord } from "../../core/records/record.ts";
 import { maskedText } from "../privacy/mask-content.ts";
 import { type DispositionRecord, dispositionsOf, findRecords } from "../../ledger/projections/queries/oversight.ts";
-import { recordsAt } from "../../ledger/projections/queries/paging.ts";
 import type { Listing } from "./list-activity.ts";
 import { ITEMS_SHOWN } from "./read-queue.ts";
+import { recordsAt } from "../../ledger/read/parse.ts";
 
 const PAGE = 30;
 

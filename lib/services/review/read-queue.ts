@@ -8,10 +8,11 @@ import { own } from "../../core/records/json.ts";
 import type { ForkRecord, StepRecord } from "../../core/records/record.ts";
 import { totals } from "../../ledger/projections/queries/counters.ts";
 import { exceptionsNamed, type ExceptionSummary } from "../../ledger/projections/queries/exceptions.ts";
-import { nextAfter, recordsAt } from "../../ledger/projections/queries/paging.ts";
+import { nextAfter } from "../../ledger/projections/queries/paging.ts";
 import { type StepRow, stepRowsOf } from "./view-steps.ts";
+import { recordsAt } from "../../ledger/read/parse.ts";
+import { openReviewGroups } from "../../ledger/projections/queries/oversight.ts";
 
-const GROUPS_OF_A_KIND = 100;
 export const ITEMS_SHOWN = 50;
 
 export interface ReviewGroup extends ReviewSubject {
@@ -39,14 +40,7 @@ export async function queueCounts(ledger: Ledger): Promise<QueueCounts> {
 
 export async function reviewQueue(ledger: Ledger): Promise<Queue> {
   const progress = await caughtUp(ledger);
-  const rows = await ledger.database.query<{ id: string; subject: string; open: number }>(
-    `SELECT found.* FROM unnest($1::text[]) WITH ORDINALITY AS wanted(kind, place), LATERAL (
-       SELECT id, subject, open FROM review_groups WHERE kind = wanted.kind AND open > 0
-       ORDER BY kind DESC, open DESC, id DESC LIMIT ${GROUPS_OF_A_KIND}
-     ) AS found ORDER BY place, open DESC, id DESC`,
-    [[...REVIEW_KINDS]],
-  );
-  const groups = rows.map(({ id, subject, open }) => ({ ...(JSON.parse(subject) as ReviewSubject), id, open }));
+  const groups = await openReviewGroups(ledger);
   return { groups, ...(await queueCounts(ledger)), progress };
 }
 
@@ -73,8 +67,7 @@ export function openItemsOf(
 
 export async function viewGroup(ledger: Ledger, id: string): Promise<GroupView> {
   const { size, behind } = await caughtUp(ledger);
-  const sql = "SELECT subject FROM review_groups WHERE id = $1";
-  const [row] = await ledger.database.query<{ subject: string }>(sql, [storable(id)]);
+  const row = await ledger.database.prisma.reviewGroup.findUnique({ where: { id: storable(id) } });
   if (!row) throw new HoldfastError("not_found", "The review queue has no such group.");
   const subject = JSON.parse(row.subject) as ReviewSubject;
   const before = size - behind;

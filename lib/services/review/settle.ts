@@ -3,9 +3,10 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { type Disposition, DISPOSITIONS } from "../../core/records/record.ts";
-import { recordsAt } from "../../ledger/projections/queries/paging.ts";
 import { recordOversight } from "./record-oversight.ts";
 import { openItemsOf } from "./read-queue.ts";
+import { soleTrajectoryOf } from "../../ledger/read/scans.ts";
+import { recordsAt } from "../../ledger/read/parse.ts";
 
 const MOST_A_RECORD = 10_000;
 const index = z.int().nonnegative();
@@ -43,19 +44,6 @@ async function indexesOf(ledger: Ledger, of: Settlement["of"]): Promise<number[]
   const { indexes } = await openItemsOf(ledger, { ...of, limit: of.before });
   if (indexes.length === 0) throw new HoldfastError("conflict", "These steps have been settled in the meantime.");
   return indexes;
-}
-
-/** Refuses what is no step or fork. Gives their trajectory, if they all have the same one. */
-async function soleTrajectoryOf({ database }: Ledger, steps: number[]): Promise<string | undefined> {
-  const [found] = await database.query<{ stray: number | null; first: string; last: string }>(
-    `SELECT min(wanted) FILTER (WHERE chain IS NULL) AS stray, min(chain) AS first, max(chain) AS last
-     FROM unnest($1::bigint[]) AS wanted
-     LEFT JOIN LATERAL (SELECT chain FROM records WHERE "index" = wanted AND kind IN ('step', 'fork') LIMIT 1) AS found ON true`,
-    [steps],
-  );
-  const { stray, first, last } = found!;
-  if (stray !== null) throw new HoldfastError("invalid", `Record ${stray} is no step or fork.`);
-  return first === last ? first : undefined;
 }
 
 /**

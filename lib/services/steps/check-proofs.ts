@@ -1,7 +1,5 @@
-import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { openCheckpoint } from "../../core/crypto/checkpoint.ts";
 import { toHex } from "../../core/crypto/encoding.ts";
-import { sha256Hex } from "../../core/crypto/hash.ts";
 import { leafHash } from "../../core/crypto/merkle.ts";
 import { inclusionProof } from "../../ledger/read/merkle-proof.ts";
 import { verifyInclusion } from "../../core/crypto/merkle-verify.ts";
@@ -11,11 +9,11 @@ import { originOf } from "../../ledger/read/head.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { RecordRow } from "../../ledger/read/store.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
-import { defined } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import { isSigned } from "../trajectories/check-signatures.ts";
+import { isContentOfEvent } from "../../ledger/integrity/check-row.ts";
 
 export interface InclusionCheck {
   isValid: boolean;
@@ -68,14 +66,4 @@ export async function checkSignature(
     (!payload || isContentOfEvent(step, payload));
   const { key, signature, head } = carrier?.step.event ?? {};
   return { isValid, coversContent: payload !== undefined, key, signature, head, carrier: carrier?.step.index };
-}
-
-export function isContentOfEvent(
-  { id, evidence, grant, event }: StepRecord,
-  { time, nonce, action }: StepPayload,
-): boolean {
-  // A record does not tell an empty list of evidence from none.
-  return (evidence ? [evidence] : [undefined, []]).some(
-    (cited) => sha256Hex(canonicalJson(defined({ id, time, nonce, action, evidence: cited, grant }))) === event?.hash,
-  );
 }

@@ -1,13 +1,11 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { RecordRow } from "../../ledger/read/store.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
-import { type Disposition, OVERSIGHT_CHAIN, type OversightRecord, type StepRecord } from "../../core/records/record.ts";
+import type { Disposition, OversightRecord, StepRecord } from "../../core/records/record.ts";
 import { type MaskedContent, maskedContent, maskedText } from "../privacy/mask-content.ts";
 import { parseObject, readPayloads } from "../../ledger/read/parse.ts";
 import { recordOversight } from "../review/record-oversight.ts";
-
-const MOST_LISTED = 200;
+import { oversightRowsOf } from "../../ledger/read/scans.ts";
 
 export type OversightEntry = { index: number; time: string; person?: string; note?: string } & (
   { kind: "reveal"; label: string } | { kind: "disposition"; disposition: Disposition; others: number }
@@ -15,11 +13,7 @@ export type OversightEntry = { index: number; time: string; person?: string; not
 
 /** The reveals and dispositions of a step, the latest first. */
 export async function oversightOf(ledger: Ledger, step: StepRecord): Promise<OversightEntry[]> {
-  const rows = await ledger.database.query<RecordRow>(
-    `SELECT "index", bytes FROM records WHERE chain = $1 AND "index" > $2 AND strpos(bytes, $3) > 0 AND bytes ~ $4
-     ORDER BY chain DESC, "index" DESC LIMIT ${MOST_LISTED}`,
-    [OVERSIGHT_CHAIN, step.index, String(step.index), `"step":${step.index},|"steps":\\[([0-9,]*,)?${step.index}[],]`],
-  );
+  const rows = await oversightRowsOf(ledger, step.index);
   const records = rows.flatMap(({ bytes }) => (parseObject(bytes) as OversightRecord | undefined) ?? []);
   const notes = await readPayloads<TextPayload<string>>(
     ledger,
@@ -40,10 +34,8 @@ export async function oversightOf(ledger: Ledger, step: StepRecord): Promise<Ove
 }
 
 /** A note on a group of steps may quote any of their trajectories. */
-async function chainsNamedBy({ database }: Ledger, record: OversightRecord, { chain }: StepRecord): Promise<string[]> {
-  if (record.kind !== "disposition" || record.steps.length === 1) return [chain];
-  const sql = `SELECT DISTINCT chain FROM records WHERE "index" = ANY($1::bigint[])`;
-  return (await database.query<{ chain: string }>(sql, [record.steps])).map((row) => row.chain);
+async function chainsNamedBy({ store }: Ledger, record: OversightRecord, { chain }: StepRecord): Promise<string[]> {
+  return record.kind === "disposition" && record.steps.length !== 1 ? store.chainsAt(record.steps) : [chain];
 }
 
 export interface Reveal {

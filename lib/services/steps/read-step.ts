@@ -15,7 +15,7 @@ export function parseIndex(text: string): number {
 export async function readStep(ledger: Ledger, index: number): Promise<{ step: StepRecord; row: RecordRow }> {
   const { tree } = await ledger.currentHead();
   if (index >= tree.size) throw new HoldfastError("not_found", `The ledger has no record ${index}.`);
-  const [row] = await ledger.store.range(index, index + 1);
+  const [row] = await ledger.store.rowsAt([index]);
   const step = row ? parseStep(row) : "unreadable";
   if (!step) throw new HoldfastError("not_found", `Record ${index} is not a step.`);
   if (!row || step === "unreadable" || step.index !== index) {

@@ -4,7 +4,6 @@ import { complete } from "../../extract/labels/pace.ts";
 import { isFaded } from "../../core/checks/drift-modes.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
-import type { RecordRow } from "../../ledger/read/store.ts";
 import type { Verdict } from "../../core/records/decision.ts";
 import { defined } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
@@ -90,10 +89,7 @@ function targetOf({ effect, terms }: StepRecord): string | undefined {
 
 /** A line of each step's content, by index. A large payload is not read for it. */
 export async function previewsOf(ledger: Ledger, id: string, indexes: number[]): Promise<Record<number, string>> {
-  const rows = await ledger.database.query<RecordRow>(
-    `SELECT "index", bytes FROM records WHERE "index" = ANY($1::bigint[])`,
-    [indexes],
-  );
+  const rows = await ledger.store.rowsAt(indexes);
   const steps = rows.map(parseStep).flatMap((step) => (typeof step === "object" && step.chain === id ? [step] : []));
   if (steps.length === 0) return {};
   const secrets = await secretsOf(ledger, id);

@@ -3,7 +3,9 @@ import { findMarked } from "../bitmap-index.ts";
 import { lookUp } from "../read-batch.ts";
 import { indexRangeOf, type TimeRange } from "../time-range.ts";
 import type { LedgerRecord } from "../../../core/records/record.ts";
-import { nextAfter, type Page, PAGE_SIZE, type Paging, recordsAt } from "./paging.ts";
+import { nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
+import { recordsAt } from "../../read/parse.ts";
+import { REVIEW_KINDS, type ReviewSubject } from "../review-subject.ts";
 
 type OfKind<Kind> = LedgerRecord & { kind: Kind };
 export type DispositionRecord = OfKind<"disposition">;
@@ -34,4 +36,18 @@ export async function dispositionsOf(ledger: Ledger, steps: number[]): Promise<M
     if (disposition) found.set(step, [...(found.get(step) ?? []), disposition]);
   }
   return found;
+}
+
+const GROUPS_OF_A_KIND = 100;
+
+/** By kind, then the largest first. */
+export async function openReviewGroups(ledger: Ledger): Promise<(ReviewSubject & { id: string; open: number })[]> {
+  const rows = await ledger.database.query<{ id: string; subject: string; open: number }>(
+    `SELECT found.* FROM unnest($1::text[]) WITH ORDINALITY AS wanted(kind, place), LATERAL (
+       SELECT id, subject, open FROM review_groups WHERE kind = wanted.kind AND open > 0
+       ORDER BY kind DESC, open DESC, id DESC LIMIT ${GROUPS_OF_A_KIND}
+     ) AS found ORDER BY place, open DESC, id DESC`,
+    [[...REVIEW_KINDS]],
+  );
+  return rows.map(({ id, subject, open }) => ({ ...(JSON.parse(subject) as ReviewSubject), id, open }));
 }

@@ -1,6 +1,3 @@
-import type { Ledger } from "../../ledger.ts";
-import type { LedgerRecord } from "../../../core/records/record.ts";
-
 export interface Paging {
   /** Only records below this index. Pass a page's `next` to get the page after it. */
   before?: number;
@@ -23,23 +20,6 @@ export const PAGE_SIZE = 100;
 
 export function nextAfter({ indexes, count }: { indexes: number[]; count: number }): number | undefined {
   return count > indexes.length ? indexes.at(-1) : undefined;
-}
-
-/** Records as they are stored, in the order asked for. One that cannot be read is left out. */
-export async function recordsAt<Kind extends LedgerRecord>(ledger: Ledger, indexes: number[]): Promise<Kind[]> {
-  if (indexes.length === 0) return [];
-  const rows = await ledger.database.query<{ bytes: string }>(
-    `SELECT (SELECT bytes FROM records WHERE "index" = wanted) AS bytes
-     FROM unnest($1::bigint[]) WITH ORDINALITY AS list(wanted, place) ORDER BY place`,
-    [indexes],
-  );
-  return rows.flatMap(({ bytes }) => {
-    try {
-      return (JSON.parse(bytes) as Kind | null) ?? [];
-    } catch {
-      return [];
-    }
-  });
 }
 
 /** `{ agent: "planner" }` is the mark `agent:planner`. */

@@ -9,8 +9,9 @@ import type { Check, Verdict } from "../../../core/records/decision.ts";
 import type { DriftMode } from "../../../core/records/policy.ts";
 import type { StepRecord } from "../../../core/records/record.ts";
 import type { ActionType } from "../../../core/records/step.ts";
-import { marksOf, nextAfter, type Page, PAGE_SIZE, type Paging, recordsAt } from "./paging.ts";
+import { marksOf, nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
 import { type Hits, hitsOfChain, search } from "./search.ts";
+import { recordsAt } from "../../read/parse.ts";
 
 /** A step must meet every member that is given. `/steps` takes the same names in its URL. */
 export interface StepFilter extends TimeRange {

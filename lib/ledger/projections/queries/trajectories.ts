@@ -78,3 +78,19 @@ export function rolloutOfSummary({ id, group, steps, failing, utility }: Traject
   const margins = { fresh: passing(fresh), scope: passing(scope), flow: passing(flow), audit: passing(audit) };
   return { trajectory: id, group, margins, utility };
 }
+
+/** The newest `count`, alternating with as many from all over the ledger, so that a sample cut short has both. */
+export async function sampleTrajectoryIds({ database, head }: Ledger, count: number): Promise<string[]> {
+  const newest = await database.query<{ id: string }>(
+    "SELECT id FROM trajectory_summaries ORDER BY first DESC LIMIT $1",
+    [count],
+  );
+  // Multiples of the golden ratio are spread evenly however few of them are used.
+  const places = newest.map((_, place) => Math.floor(((place * 0.618_033_988_75) % 1) * head.tree.size));
+  const spread = await database.query<{ id: string | null }>(
+    `SELECT (SELECT id FROM trajectory_summaries WHERE first >= start ORDER BY first LIMIT 1) AS id
+     FROM unnest($1::bigint[]) WITH ORDINALITY AS list(start, place) ORDER BY place`,
+    [places],
+  );
+  return [...new Set(newest.flatMap(({ id }, place) => [id, spread[place]?.id ?? id]))];
+}

@@ -27,12 +27,13 @@ export interface LastSignedBundle extends Bundle {
  * private key and is not recorded, so it holds no content. The signature is left for `verify`, which has the pinned key.
  */
 export async function lastSignedBundle(database: Database, saved: SavedNote[]): Promise<LastSignedBundle> {
-  const witnessed = await database.query<SavedNote>(
-    `SELECT 'the copy that a witness cosigned' AS source, note FROM witnesses WHERE note IS NOT NULL`,
+  const store = new Store(database);
+  const witnesses = await database.prisma.witness.findMany({ select: { note: true } });
+  const witnessed = witnesses.flatMap(({ note }) =>
+    note === null ? [] : { source: "the copy that a witness cosigned", note },
   );
-  const [{ stored } = { stored: 0 }] = await database.query<{ stored: number }>(
-    `SELECT "index" + 1 AS stored FROM records ORDER BY "index" DESC LIMIT 1`,
-  );
+  const [last] = await store.rows({ newestFirst: true, limit: 1 });
+  const stored = last ? last.index + 1 : 0;
   const passedOver: string[] = [];
   const readable = [...witnessed, ...saved].flatMap((one) => {
     try {
@@ -44,7 +45,7 @@ export async function lastSignedBundle(database: Database, saved: SavedNote[]): 
   });
   for (const checkpoint of readable.sort((first, second) => second.size - first.size)) {
     const { source, note, size } = checkpoint;
-    if (size > stored || !(await holds(new Store(database), checkpoint))) {
+    if (size > stored || !(await holds(store, checkpoint))) {
       const cause = "the database has gone back, was altered, or is another ledger's";
       passedOver.push(`The ${size} records signed in ${source} are not all in the database: ${cause}.`);
       continue;

@@ -1,5 +1,4 @@
 import { equalBytes, toHex } from "../../../core/crypto/encoding.ts";
-import { chainHash, sha256Hex } from "../../../core/crypto/hash.ts";
 import { leafHash } from "../../../core/crypto/merkle.ts";
 import type { Database } from "../../../ledger/database/database.ts";
 import type { Store } from "../../../ledger/read/store.ts";
@@ -7,6 +6,8 @@ import { isHoldfastError } from "../../../core/records/errors.ts";
 import type { StepPayload, TextPayload } from "../../../core/records/payload.ts";
 import { type Content, type Header, type RecordLine, subtreesBetween } from "../../../core/verify/bundle.ts";
 import { completed, isComplete, lastIndexesOf, PAGE, readPage, type Row } from "../../../ledger/read/bundle-rows.ts";
+import { rootAfter } from "../../../ledger/read/parse.ts";
+import { asciiLine } from "../../../ledger/backup/format.ts";
 
 type Beside = Omit<RecordLine, "record">;
 
@@ -15,8 +16,7 @@ export type ContentFilter = (row: Row) => boolean;
 
 /** In ASCII, so that the dash of a checkpoint's signature line survives an editor that knows no better. */
 export function headerLine(header: Header): string {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(header).replace(/[\u0080-\uffff]/g, escape);
+  return asciiLine(header);
 }
 
 export async function* wholeLines(database: Database, size: number, shows?: ContentFilter): AsyncGenerator<string> {
@@ -73,11 +73,6 @@ function lineOf(row: Row, beside: Beside, shows: ContentFilter | undefined): str
   return rest === "{}" ? `{"record":${record}}` : `{"record":${record},${rest.slice(1)}`;
 }
 
-function rootAfter(bytes: string): string | undefined {
-  const { prev } = parsedOr(bytes) as { prev?: unknown };
-  return typeof prev === "string" && /^[0-9a-f]{64}$/.test(prev) ? chainHash(prev, sha256Hex(bytes)) : undefined;
-}
-
 /** Only what the record's hashes cover. Whatever else a payload holds could not be checked. */
 function contentOf(body: string): Content {
   const { salt, action, time, nonce, text } = parsedOr(body) as StepPayload & TextPayload;
@@ -85,7 +80,7 @@ function contentOf(body: string): Content {
 }
 
 /** An altered row is exported as well as it can be, for the verifier to name. */
-export function parsedOr(text: string): object {
+function parsedOr(text: string): object {
   try {
     return Object(JSON.parse(text)) as object;
   } catch {
