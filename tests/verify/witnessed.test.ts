@@ -47,7 +47,9 @@ describeOnEmbedded("a ledger with a witness", (fresh) => {
 
   const statusOf = async (witness) => (await witnessStatuses(ledger)).find(({ key }) => key === witness.verifierKey);
   const caughtUp = (witness) =>
-    vi.waitFor(async () => expect((await statusOf(witness))?.cosigned?.size).toBe(ledger.head.tree.size), PATIENTLY);
+    vi.waitFor(async () => {
+      expect((await statusOf(witness))?.cosigned?.size).toBe((await ledger.currentHead()).tree.size);
+    }, PATIENTLY);
   const grow = () =>
     submitObserved(ledger, {
       source: "import",
