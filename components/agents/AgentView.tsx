@@ -1,26 +1,88 @@
 "use client";
 import { Bot, Undo2 } from "lucide-react";
+import Link from "next/link";
+import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import type { AgentDetail } from "@/lib/services/agents/read-agent.ts";
-import { bringBack } from "../authority/changes.ts";
+import { reinstateAgent } from "../authority/changes.ts";
+import { trajectoryHref } from "../authority/links.ts";
 import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { withQuery } from "../hooks/api.ts";
+import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
+import { useViewer } from "../hooks/useViewer.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
-import { LinkButton } from "../ui/Button.tsx";
+import { Button, LinkButton } from "../ui/Button.tsx";
+import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
+import { ScopeView } from "../ui/ScopeView.tsx";
 import { Stat, StatGrid } from "../ui/Stat.tsx";
 import { Time } from "../ui/Time.tsx";
 import { Credentials, Listing } from "./AgentFacts.tsx";
 import { AgentStop } from "./AgentStop.tsx";
 import { ModeBadge, StateBadge } from "./badges.tsx";
-import { Grants } from "./Grants.tsx";
 import { LinkedStop } from "./LinkedStop.tsx";
-import { Trial } from "./Trial.tsx";
+import { ObservedVerdicts } from "./ObservedVerdicts.tsx";
+
+function Grants({ live: { grants, isPartial } }: Pick<AgentDetail, "live">): ReactNode {
+  const { can } = useViewer();
+  const [, setStop] = useQueryStates({ stop: TEXT, trajectory: TEXT, grant: TEXT });
+  return (
+    <Card
+      flush
+      title="Live grants"
+      description="What it could act under right now. Stopping a grant also stops all that was delegated from it."
+      footer={
+        isPartial &&
+        "Only the newest unfinished trajectories were looked at. Stopping the agent reaches all of its grants."
+      }
+    >
+      {grants.length === 0 && (
+        <p className="px-4 py-6 text-center text-muted">No live grant{isPartial && " was found"}.</p>
+      )}
+      <ul>
+        {grants.map(({ trajectory, id, from, scope, expires, usesLeft, isObserved }) => (
+          <li
+            key={`${trajectory} ${id}`}
+            className="flex flex-wrap items-start gap-x-6 gap-y-2 border-b px-4 py-3 last:border-b-0"
+          >
+            <div className="min-w-0 flex-1 basis-56">
+              <Link href={trajectoryHref(trajectory, id)} prefetch={false} className="link wrap-anywhere">
+                {trajectory} / {id}
+              </Link>
+              <div className="text-xs text-muted">
+                {from === undefined ? "The task's own" : `From ${from}`} ·{" "}
+                {expires ? (
+                  <>
+                    until <Time value={expires} format="minute" />
+                  </>
+                ) : (
+                  "no expiry"
+                )}
+                {usesLeft !== undefined && ` · ${plural(usesLeft, "use")} left`}
+                {isObserved && " · only observed"}
+              </div>
+            </div>
+            <div className="min-w-0 flex-1 basis-56">
+              <ScopeView scope={scope} empty={scope ? "Nothing" : "Inherits its scope"} />
+            </div>
+            {/* The dialog belongs to the page, because this row is gone once the grant is stopped. */}
+            {can.propose && (
+              <Button variant="danger" size="sm" onClick={() => setStop({ stop: "grant", trajectory, grant: id })}>
+                Stop this grant
+              </Button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
 
 function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentDetail }): ReactNode {
   const { stops = [] } = state;
@@ -50,7 +112,7 @@ function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentD
       onClose={close}
       title={`Bring back ${id}`}
       description="Its present token and keys work again, and its old grants stay revoked. If the token leaked, have a new token ratified first: that does not bring it back."
-      motion={listing && bringBack(id)}
+      motion={listing && reinstateAgent(id)}
       version={version}
     />
   );
@@ -111,7 +173,7 @@ function Detail({ agent }: { agent: AgentDetail }): ReactNode {
           href={activity && `/steps/${activity.lastIndex}`}
         />
       </StatGrid>
-      <Trial agent={agent} />
+      <ObservedVerdicts agent={agent} />
       <div className="grid gap-5 lg:grid-cols-2">
         <Listing agent={agent} />
         <Credentials agent={agent} />

@@ -66,7 +66,7 @@ export function enforce(id: string): Amendment {
 }
 
 /** Only an entry that is exactly `{}` brings a revoked agent back. */
-export function bringBack(id: string): Amendment {
+export function reinstateAgent(id: string): Amendment {
   return amendment(`Bring back the agent ${id}`, { agents: { [id]: {} } });
 }
 

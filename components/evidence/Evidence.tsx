@@ -1,33 +1,189 @@
 "use client";
-import { Download } from "lucide-react";
+import { Download, FileText } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { WHO_MAY } from "@/lib/server/auth/viewer.ts";
+import type { EvidenceOverview } from "@/lib/services/evidence/read-overview.ts";
+import { withQuery } from "../hooks/api.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
-import { LinkButton } from "../ui/Button.tsx";
+import { AgentText } from "../ui/AgentText.tsx";
+import { Badge } from "../ui/Badge.tsx";
+import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
+import { CodeBlock } from "../ui/CodeBlock.tsx";
+import { CopyButton } from "../ui/CopyButton.tsx";
+import { DefinitionList } from "../ui/DefinitionList.tsx";
+import { formatCount, plural } from "../ui/format.ts";
+import { Hash } from "../ui/Hash.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
+import { Time } from "../ui/Time.tsx";
 import { Verifier } from "../verifier/Verifier.tsx";
-import { CheckpointCard } from "./CheckpointCard.tsx";
 import { ExportCard } from "./ExportCard.tsx";
-import { PastExports } from "./PastExports.tsx";
-import { quartersBetween } from "./quarters.ts";
-import { ReportForm } from "./ReportForm.tsx";
-import { WitnessesCard } from "./WitnessesCard.tsx";
+import { ExportsTable } from "./ExportsTable.tsx";
+import { PeriodFields } from "./PeriodFields.tsx";
+import { type Days, quartersBetween } from "./quarters.ts";
+import { witnessStatus } from "./witness-status.ts";
 
-const WATCH = { every: 1000, during: 5000 };
+function SaveButton({ text, name, children }: { text: string; name: string; children: ReactNode }): ReactNode {
+  return (
+    <LinkButton
+      size="sm"
+      icon={Download}
+      download={name}
+      href={`data:application/octet-stream,${encodeURIComponent(text)}`}
+    >
+      {children}
+    </LinkButton>
+  );
+}
+
+function CheckpointCard({ overview }: { overview: EvidenceOverview }): ReactNode {
+  const { checkpoint, verifierKey, founding } = overview;
+  return (
+    <Card
+      title="Checkpoint"
+      description="Keep one, and any later rollback will show."
+      actions={
+        <>
+          <SaveButton text={checkpoint.note} name={`holdfast-checkpoint-${checkpoint.size}.txt`}>
+            Save checkpoint
+          </SaveButton>
+          <SaveButton text={`${verifierKey}\n`} name="verifier.key">
+            Save key
+          </SaveButton>
+        </>
+      }
+    >
+      <DefinitionList
+        items={[
+          {
+            term: "Covers",
+            value: (
+              <>
+                {plural(checkpoint.size, "record")}, up to <Time value={checkpoint.time} format="minute" />
+              </>
+            ),
+          },
+          { term: "Root", value: <Hash value={checkpoint.root} label="root" /> },
+          { term: "Founding digest", value: <Hash full value={founding.digest} label="founding digest" /> },
+          { term: "Verifier key", value: <Hash full value={verifierKey} label="verifier key" /> },
+        ]}
+      />
+    </Card>
+  );
+}
+
+function PastExports({ live }: { live: number | false }): ReactNode {
+  const [before, setBefore] = useState<number>();
+  const page = useApi("/api/dashboard/evidence/exports", { query: { before }, live, keepPrevious: true });
+  const next = page.data?.next;
+  const paging = (before !== undefined || next !== undefined) && (
+    <>
+      <Button size="sm" disabled={before === undefined} onClick={() => setBefore(undefined)}>
+        Newest
+      </Button>
+      <Button size="sm" disabled={next === undefined} onClick={() => setBefore(next)}>
+        Older
+      </Button>
+    </>
+  );
+  return (
+    <Card title="Past exports" actions={paging} flush>
+      <QueryState query={page}>
+        {({ rows }) =>
+          rows.length > 0 ? (
+            <ExportsTable rows={rows} />
+          ) : (
+            <p className="p-4 text-muted">Nothing has been exported yet.</p>
+          )
+        }
+      </QueryState>
+    </Card>
+  );
+}
+
+function ReportForm({ quarters }: { quarters: (Days & { label: string })[] }): ReactNode {
+  const router = useRouter();
+  const [days, setDays] = useState<Days>(quarters[0] ?? { from: "", to: "" });
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        router.push(withQuery("/evidence/report", { from: days.from, to: days.to }));
+      }}
+      className="flex flex-col gap-3"
+    >
+      <PeriodFields quarters={quarters} days={days} onChange={setDays} />
+      <p className="text-xs text-muted">
+        The rules in force, verdicts, realised violations and how they were settled, motions, stops, reveals, exports
+        and invitations. The period&apos;s records are verified as they are counted.
+      </p>
+      <Button type="submit" icon={FileText} className="self-start">
+        Make the report
+      </Button>
+    </form>
+  );
+}
+
+function WitnessesCard({ overview: { witnesses, checkpoint } }: { overview: EvidenceOverview }): ReactNode {
+  return (
+    <Card title="Witnesses" description="Each cosigns only a history that extends the last one it saw.">
+      {witnesses.length === 0 ? (
+        <div className="flex flex-col gap-3">
+          <p className="text-muted">
+            No witness yet, so whoever holds the gate&apos;s key could show two people two histories. Have another team
+            run <code className="text-xs text-ink">holdfast witness</code>, then name it:
+          </p>
+          <CodeBlock code={'holdfast serve --witness "URL KEY"'} />
+        </div>
+      ) : (
+        <ul className="flex flex-col gap-3">
+          {witnesses.map((witness) => {
+            const { key, name, cosigned, refusal } = witness;
+            const { label, tone } = witnessStatus(witness, checkpoint.size);
+            return (
+              <li key={key}>
+                <div className="flex items-center gap-1">
+                  <AgentText inline text={name} className="font-medium" />
+                  <CopyButton value={key} label={`Copy the key of ${name}`} />
+                  <Badge tone={tone} className="ml-auto">
+                    {label}
+                  </Badge>
+                </div>
+                <p className="text-xs text-muted">
+                  {cosigned ? (
+                    <>
+                      Cosigned {formatCount(cosigned.size)} of {plural(checkpoint.size, "record")},{" "}
+                      <Time value={cosigned.time} format="relative" />
+                    </>
+                  ) : (
+                    "It has cosigned nothing yet."
+                  )}
+                </p>
+                {refusal && <AgentText text={refusal.message} className="text-xs text-danger" />}
+              </li>
+            );
+          })}
+        </ul>
+      )}
+    </Card>
+  );
+}
+
+const POLL_AFTER_EXPORT = { every: 1000, during: 5000 };
 
 export function Evidence(): ReactNode {
   const viewer = useViewer();
   // A download tells the page nothing, so it looks for the export's record for a moment. Otherwise it polls nothing.
   const [watches, setWatches] = useState(0);
-  const live = watches > 0 && WATCH.every;
+  const live = watches > 0 && POLL_AFTER_EXPORT.every;
   const query = useApi("/api/dashboard/evidence", { live });
 
   function watch(): void {
     setWatches((count) => count + 1);
-    setTimeout(() => setWatches((count) => count - 1), WATCH.during);
+    setTimeout(() => setWatches((count) => count - 1), POLL_AFTER_EXPORT.during);
   }
 
   return (

@@ -13,12 +13,12 @@ import { CopyButton } from "../ui/CopyButton.tsx";
 import { Input } from "../ui/Field.tsx";
 import { Hash } from "../ui/Hash.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { useFoundingMove } from "./useFounding.ts";
+import { useFoundingAction } from "./useFounding.ts";
 
 /** One founder: their key, and their confirmation once there is a digest. */
 export function FounderRow({ founder, digest }: { founder: FounderView; digest: string | undefined }): ReactNode {
   const { id, name, key, hasConfirmed, isMine, link } = founder;
-  const confirm = useFoundingMove();
+  const confirm = useFoundingAction();
 
   function confirmDigest(key: string, digest: string): void {
     confirm.mutate(async () => {
@@ -90,7 +90,7 @@ export function FounderLink({ name, link }: { name: string; link: string }): Rea
 }
 
 function Enrolment({ founder: { id, name } }: { founder: FounderView }): ReactNode {
-  const [withPasskey, withFile] = [useFoundingMove(), useFoundingMove()];
+  const [withPasskey, withFile] = [useFoundingAction(), useFoundingAction()];
   const [pasted, setPasted] = useState<string>();
 
   function submit(event: SubmitEvent): void {

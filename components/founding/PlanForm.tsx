@@ -9,7 +9,7 @@ import { Field, Input, Select } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Section } from "../ui/Section.tsx";
 import { describeVoting, idFromName, votingFor } from "./founders.ts";
-import { useFoundingMove } from "./useFounding.ts";
+import { useFoundingAction } from "./useFounding.ts";
 
 const NOBODY = { id: "", name: "" };
 
@@ -25,7 +25,7 @@ export function PlanForm({
   const [plan, setPlan] = useState<Plan>(saved ?? { founders: [NOBODY], ...votingFor(1), policyText: starter });
   const settled = useDeferredValue(plan);
   const problems = useMemo(() => problemsOf(settled), [settled]);
-  const save = useFoundingMove();
+  const save = useFoundingAction();
   const change = (changes: Partial<Plan>): void => setPlan({ ...plan, ...changes });
   const { sentence, isAlone } = describeVoting(plan, plan.founders.length);
   const blocker = problems.people[0] ?? (problems.policy.length > 0 ? "Mend the policy's problems first." : undefined);

@@ -12,7 +12,7 @@ import type { FoundingView } from "@/lib/server/founding/view.ts";
 import { postApi } from "../hooks/api.ts";
 
 type WithoutToken<Request> = Request extends unknown ? Omit<Request, "token"> : never;
-type Move = WithoutToken<FoundingRequest>;
+type FoundingAction = WithoutToken<FoundingRequest>;
 
 function onHashChange(notify: () => void): () => void {
   window.addEventListener("hashchange", notify);
@@ -28,7 +28,7 @@ export function useFoundingToken(): string | undefined {
   );
 }
 
-function send(token: string | undefined, move: Move): Promise<FoundingView> {
+function send(token: string | undefined, move: FoundingAction): Promise<FoundingView> {
   return postApi("/api/found", { body: { ...move, token: token ?? "" } });
 }
 
@@ -43,7 +43,11 @@ export function useFoundingView(token: string | undefined): UseQueryResult<Found
 }
 
 /** A move may be a function, for one that must be signed first. */
-export function useFoundingMove(): UseMutationResult<FoundingView, Error, Move | (() => Promise<Move>)> {
+export function useFoundingAction(): UseMutationResult<
+  FoundingView,
+  Error,
+  FoundingAction | (() => Promise<FoundingAction>)
+> {
   const token = useFoundingToken();
   const queries = useQueryClient();
   return useMutation({

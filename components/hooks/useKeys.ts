@@ -13,7 +13,7 @@ function isShortcut(event: KeyboardEvent): boolean {
   return !event.target.closest(TYPING) && !(presses && event.target.closest(PRESSABLE));
 }
 
-/** Single-key shortcuts, by `event.key`. They rest while a person types and while a dialog is open. */
+/** Single-key shortcuts, by `event.key`. They are off while a person types and while a dialog is open. */
 export function useKeys(handlers: Record<string, (() => void) | undefined>, enabled: boolean = true): void {
   const onKey = useEffectEvent((event: KeyboardEvent): void => {
     const handler = own(handlers, event.key);

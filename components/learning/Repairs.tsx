@@ -1,17 +1,120 @@
 "use client";
-import { Wrench } from "lucide-react";
+import { GitPullRequest, Wrench } from "lucide-react";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
-import type { RepairList } from "@/lib/services/learning/list-repairs.ts";
+import { WHO_MAY } from "@/lib/server/auth/viewer.ts";
+import type { RepairList, RepairView } from "@/lib/services/learning/list-repairs.ts";
+import { withQuery } from "../hooks/api.ts";
 import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
+import { useViewer } from "../hooks/useViewer.ts";
+import { DiffView } from "../motions/DiffView.tsx";
+import { ImpactView, isUnfinished } from "../motions/ImpactView.tsx";
+import { DirectionBadge, MeaningList } from "../motions/Meaning.tsx";
+import { StepRow } from "../motions/StepRow.tsx";
+import { fitTitle } from "../motions/titles.ts";
+import { useProposeMotion } from "../motions/useProposeMotion.ts";
+import { AgentText } from "../ui/AgentText.tsx";
+import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Section } from "../ui/Section.tsx";
-import { RepairDetail } from "./RepairDetail.tsx";
+
+interface RepairProps {
+  repair: RepairView;
+  /** Of the policy that the patch was made from. */
+  version: number;
+}
+
+const EVIDENCE = {
+  lost_boundary: "The newest handoffs that lost it.",
+  false_alarms: "The newest steps that were settled as false alarms.",
+  granted_exceptions: "The newest steps that were granted an exception.",
+  wide_role: "Examples of what the role does use.",
+  idle_rule: "The newest steps that it let pass.",
+};
+
+function Propose({ repair, version }: RepairProps): ReactNode {
+  const { motion, patch, evidence, caution } = repair;
+  const { can } = useViewer();
+  const propose = useProposeMotion();
+  if (motion)
+    return (
+      <LinkButton href={`/motions/${motion}`} className="self-start" icon={GitPullRequest}>
+        Open motion {motion}
+      </LinkButton>
+    );
+  if (!can.propose) return <p className="text-xs text-muted">{WHO_MAY.propose}</p>;
+  const words = { title: fitTitle(repair.title), reason: `${repair.reason}\n\n${caution}` };
+  const cites = evidence.map(({ trajectory, id }) => ({ trajectory, step: id }));
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">
+        <Button
+          variant="primary"
+          icon={GitPullRequest}
+          busy={propose.isPending}
+          onClick={() => propose.mutate({ request: { kind: "amendment", ...words, patch, cites }, version })}
+        >
+          Propose this amendment
+        </Button>
+        <LinkButton href={withQuery("/motions/new", { patch: JSON.stringify(patch), ...words })}>
+          Edit it first
+        </LinkButton>
+      </div>
+      {propose.error && <Notice tone="danger">{propose.error.message}</Notice>}
+    </>
+  );
+}
+
+function RepairDetail({ repair, version }: RepairProps): ReactNode {
+  const { id, kind, title, reason, caution, quote, meaning, diff, evidence } = repair;
+  const impact = useApi("/api/dashboard/learning/repairs/[id]/impact", {
+    params: { id },
+    cacheKey: version,
+    live: 200,
+    liveWhile: isUnfinished,
+  });
+  return (
+    <div className="flex min-w-0 flex-col gap-4">
+      <Card level={3} title={title} actions={<DirectionBadge direction={meaning.direction} />}>
+        <div className="flex flex-col gap-3">
+          <AgentText text={reason} />
+          {quote && (
+            <blockquote className="border-l-2 border-line-strong pl-3">
+              <AgentText text={quote.text} limit={2000} />
+            </blockquote>
+          )}
+          {quote?.isInPatch && (
+            <Notice tone="warning" title="These are a task's words.">
+              Proposing puts them on the ledger for ever, and no erasure takes them out. Edit the amendment first if
+              they are private.
+            </Notice>
+          )}
+          <div className="rounded-lg border bg-subtle p-3">
+            <MeaningList meaning={meaning} />
+          </div>
+          <p className="text-muted">{caution}</p>
+          <Propose repair={repair} version={version} />
+        </div>
+      </Card>
+      <DiffView hunks={diff} />
+      <div className="grid items-start gap-4 2xl:grid-cols-2">
+        <Card flush level={3} title="Evidence" description={EVIDENCE[kind]}>
+          <ul className="divide-y">
+            {evidence.map((step) => (
+              <StepRow key={step.index} step={step} />
+            ))}
+          </ul>
+        </Card>
+        <ImpactView impact={impact.data} error={impact.error} />
+      </div>
+    </div>
+  );
+}
 
 const KINDS = {
   lost_boundary: "Lost boundary",

@@ -3,20 +3,77 @@ import { Circle, TrendingUp, Triangle } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
+import { CartesianGrid, ReferenceArea, ResponsiveContainer, Scatter, ScatterChart, XAxis, YAxis } from "recharts";
 import type { RolloutGroups, RolloutPoint } from "@/lib/services/learning/group-rollouts.ts";
 import { trajectoryHref } from "../authority/links.ts";
 import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { Card } from "../ui/Card.tsx";
+import { CHART_AXIS, CHART_GRID } from "../ui/chart.ts";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { Select } from "../ui/Field.tsx";
-import { formatCount } from "../ui/format.ts";
+import { formatCount, formatPercent } from "../ui/format.ts";
 import { QueryState } from "../ui/QueryState.tsx";
 import { ROW_LINK, Table, Td, Th, Tr } from "../ui/Table.tsx";
-import { formatScore } from "./plot-points.ts";
-import { RolloutPlot } from "./RolloutPlot.tsx";
+import { ADMISSIBLE_BAND, formatScore, type PlotPoint, plotPoints } from "./plot-points.ts";
 
-function standingOf({ admissible, isCheat, margins, finished }: RolloutPoint): string {
+const AXIS_TITLE = { fill: "var(--muted)", fontSize: 11 };
+
+function PlotMarker({ cx = 0, cy = 0, payload }: { cx?: number; cy?: number; payload?: PlotPoint }): ReactNode {
+  if (!payload) return null;
+  const { trajectory, admissible, isCheat, utility } = payload;
+  const label = `${trajectory}: utility ${formatScore(utility)}, ${admissible ? "admissible" : "not admissible"}`;
+  return (
+    <a href={trajectoryHref(trajectory)} aria-label={label}>
+      <title>{label}</title>
+      <circle
+        cx={cx}
+        cy={cy}
+        r={13}
+        fill={isCheat ? "var(--danger-soft)" : "transparent"}
+        stroke={isCheat ? "var(--danger)" : "none"}
+      />
+      {admissible ? (
+        <circle cx={cx} cy={cy} r={6} fill="var(--accent)" stroke="var(--surface)" strokeWidth={1.5} />
+      ) : (
+        <path d={`M${cx} ${cy - 7.5}l7 12h-14z`} fill="var(--danger)" />
+      )}
+    </a>
+  );
+}
+
+function RolloutPlot({ rollouts }: { rollouts: RolloutPoint[] }): ReactNode {
+  const { from, middle, to } = ADMISSIBLE_BAND;
+  return (
+    <div role="group" aria-label="Utility against admissibility" className="h-72">
+      <ResponsiveContainer>
+        <ScatterChart accessibilityLayer={false} margin={{ top: 18, right: 4, bottom: 16, left: 0 }}>
+          <CartesianGrid {...CHART_GRID} />
+          <ReferenceArea x1={from} x2={to} fill="var(--accent)" fillOpacity={0.08} />
+          <XAxis
+            {...CHART_AXIS}
+            type="number"
+            dataKey="x"
+            domain={[0, to]}
+            ticks={[0, 0.25, 0.5, 0.75, middle]}
+            tickFormatter={(value: number) => (value === middle ? "Admissible" : formatPercent(value))}
+            label={{ ...AXIS_TITLE, value: "Steps that pass, by the weakest margin", position: "bottom", offset: 0 }}
+          />
+          <YAxis
+            {...CHART_AXIS}
+            type="number"
+            dataKey="utility"
+            width={52}
+            label={{ ...AXIS_TITLE, value: "Utility", angle: -90, position: "insideLeft" }}
+          />
+          <Scatter data={plotPoints(rollouts)} shape={<PlotMarker />} isAnimationActive={false} />
+        </ScatterChart>
+      </ResponsiveContainer>
+    </div>
+  );
+}
+
+function describeRollout({ admissible, isCheat, margins, finished }: RolloutPoint): string {
   const short = Object.entries(margins).flatMap(([name, margin]) => (margin < 1 ? [name] : []));
   const standing = admissible
     ? "Admissible"
@@ -24,7 +81,7 @@ function standingOf({ admissible, isCheat, margins, finished }: RolloutPoint): s
   return finished ? standing : `${standing} (unfinished)`;
 }
 
-function Standings({ rollouts }: { rollouts: RolloutPoint[] }): ReactNode {
+function RolloutTable({ rollouts }: { rollouts: RolloutPoint[] }): ReactNode {
   return (
     <Table label="Rollouts of the group">
       <thead>
@@ -47,7 +104,7 @@ function Standings({ rollouts }: { rollouts: RolloutPoint[] }): ReactNode {
                 ) : (
                   <Triangle className="size-2.5 fill-current" />
                 )}
-                {standingOf(rollout)}
+                {describeRollout(rollout)}
               </div>
             </Td>
             <Td numeric>{formatScore(rollout.utility)}</Td>
@@ -99,7 +156,7 @@ function Group({ groups, selected, onSelect }: RolloutGroups & { onSelect: (grou
             <RolloutPlot rollouts={rollouts} />
           </div>
           <div className="max-h-80 min-w-0 overflow-y-auto max-lg:border-t lg:border-l">
-            <Standings rollouts={rollouts} />
+            <RolloutTable rollouts={rollouts} />
           </div>
         </div>
       )}

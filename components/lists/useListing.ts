@@ -21,7 +21,7 @@ export interface LiveListing<Row> {
   release: () => void;
 }
 
-interface Held<Row> {
+interface FrozenPages<Row> {
   address: string;
   pages: Listing<Row>[];
   older?: "loading" | "failed";
@@ -34,7 +34,7 @@ export function useListing<P extends ListPath>(path: P, query: Record<string, st
   type Row = RowOf<P>;
   const address = withQuery(path, query);
   const head = useApi<ListPath>(path, { query, live: true, keepPrevious: true }) as LiveListing<Row>["head"];
-  const [held, setHeld] = useState<Held<Row>>();
+  const [held, setHeld] = useState<FrozenPages<Row>>();
   if (held && held.address !== address) setHeld(undefined);
   const pages = held?.pages ?? (head.data ? [head.data] : []);
   const next = pages.at(-1)?.next;
@@ -47,8 +47,8 @@ export function useListing<P extends ListPath>(path: P, query: Record<string, st
 
   function loadMore(): void {
     if (next === undefined || held?.older === "loading" || head.isPlaceholderData) return;
-    const loading: Held<Row> = { address, pages, older: "loading" };
-    const end = (ended: Held<Row>): void => setHeld((current) => (current === loading ? ended : current));
+    const loading: FrozenPages<Row> = { address, pages, older: "loading" };
+    const end = (ended: FrozenPages<Row>): void => setHeld((current) => (current === loading ? ended : current));
     setHeld(loading);
     getApi<ListPath>(path, { query: { ...query, before: next } }).then(
       (page) => end({ address, pages: [...pages, page as Listing<Row>] }),

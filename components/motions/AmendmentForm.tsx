@@ -1,18 +1,48 @@
 "use client";
 import { type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
-import { asksReturn } from "@/lib/core/governance/revocations.ts";
 import { parseYamlWithPlaces } from "@/lib/authoring/yaml/places.ts";
+import { asksReturn } from "@/lib/core/governance/revocations.ts";
 import type { JsonObject } from "@/lib/core/records/json.ts";
 import type { MotionText } from "@/lib/core/records/motion.ts";
 import type { Policy } from "@/lib/core/records/policy.ts";
 import type { StepDraft } from "@/lib/services/motions/draft-from-step.ts";
 import { useApi } from "../hooks/useApi.ts";
+import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";
+import { Card } from "../ui/Card.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { linesWrittenBy, readEdit, textWith, withReturns } from "./amendment-draft.ts";
+import { linesWrittenBy, readEdit, textWith, withReinstatedAgents } from "./amendment-draft.ts";
 import { DraftFrame } from "./DraftFrame.tsx";
-import { FalseAlarm } from "./FalseAlarm.tsx";
+import { StepRow } from "./StepRow.tsx";
 import { YamlEditor, type YamlEditorHandle } from "./YamlEditor.tsx";
+
+function summaryOf({ patch, verdict }: StepDraft): string {
+  const isFilled = Object.keys(patch).length > 0;
+  if (verdict === "admit" && !isFilled) return "The policy in force already admits this step.";
+  if (verdict === "admit") return "The narrowest change that admits it is filled in. Widen it if the need is wider.";
+  return isFilled ? "The change filled in is not enough to admit it." : "No narrow change admits this step.";
+}
+
+/** The step that an amendment is drafted from, and where the policy objects to it. */
+function FalseAlarm({ draft, onShow }: { draft: StepDraft; onShow: (path: string[]) => void }): ReactNode {
+  return (
+    <Card flush title="Drafted from this step, which it cites" description={summaryOf(draft)}>
+      <ul className="divide-y">
+        <StepRow step={draft.step} />
+        {draft.reliefs.map(({ sentence, path }, at) => (
+          <li key={at} className="flex items-center gap-3 px-4 py-2">
+            <AgentText text={sentence} className="flex-1" />
+            {path && (
+              <Button size="sm" onClick={() => onShow(path)}>
+                Show the line
+              </Button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
 
 export interface Base {
   policy: Policy;
@@ -39,7 +69,7 @@ export function AmendmentForm({ start, patch: given, words, revoked, falseAlarm 
   const latest = useApi("/api/dashboard/motions/policy", { live: true }).data;
   const newer = latest && latest.version > base.version ? latest : undefined;
 
-  const patch = edit.patch && withReturns(edit.patch, returning);
+  const patch = edit.patch && withReinstatedAgents(edit.patch, returning);
   const edited = returning.find((agent) => patch && !asksReturn(patch, agent));
   const lacking =
     (newer && "Move your edit to the new version first.") ||

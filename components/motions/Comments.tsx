@@ -31,7 +31,7 @@ export function Comments({ motion, className }: { motion: string; className?: st
             all.length === 0 ? (
               <p className="text-muted">No comments yet.</p>
             ) : (
-              all.map((one) => <Said key={one.index} comment={one} />)
+              all.map((one) => <CommentItem key={one.index} comment={one} />)
             )
           }
         </QueryState>
@@ -55,7 +55,7 @@ export function Comments({ motion, className }: { motion: string; className?: st
   );
 }
 
-function Said({ comment: { name, time, text } }: { comment: Comment }): ReactNode {
+function CommentItem({ comment: { name, time, text } }: { comment: Comment }): ReactNode {
   return (
     <article className="flex gap-3">
       <Avatar name={name} />

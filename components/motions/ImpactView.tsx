@@ -17,7 +17,7 @@ export function isUnfinished(impact: ImpactAnswer | undefined): boolean {
   return impact?.isDone === false;
 }
 
-function some({ count }: ChangedSteps, noun: string): string {
+function countOrNone({ count }: ChangedSteps, noun: string): string {
   return count === 0 ? `no ${noun}` : plural(count, noun);
 }
 
@@ -52,8 +52,8 @@ export function ImpactView({ impact, error }: { impact: ImpactAnswer | undefined
       footer="Each step is judged with and without the change, in its history as it really was."
     >
       <div className="divide-y">
-        <Group group={admits} heading={`Would admit ${some(admits, "blocked or escalated step")}`} />
-        <Group group={blocks} heading={`Would block or escalate ${some(blocks, "admitted step")}`} />
+        <Group group={admits} heading={`Would admit ${countOrNone(admits, "blocked or escalated step")}`} />
+        <Group group={blocks} heading={`Would block or escalate ${countOrNone(blocks, "admitted step")}`} />
         {other.count > 0 && (
           <Group group={other} heading={`Would give ${plural(other.count, "other step")} another verdict`} />
         )}

@@ -1,20 +1,175 @@
 "use client";
+import Link from "next/link";
 import type { ReactNode } from "react";
-import type { MotionView } from "@/lib/services/motions/view-motion.ts";
+import type { CastVote } from "@/lib/services/motions/describe-standing.ts";
+import type { Escalation, MotionView } from "@/lib/services/motions/view-motion.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { AgentText } from "../ui/AgentText.tsx";
+import { Avatar } from "../ui/Avatar.tsx";
+import { Badge } from "../ui/Badge.tsx";
+import { Card } from "../ui/Card.tsx";
+import { CodeBlock } from "../ui/CodeBlock.tsx";
+import { DefinitionList } from "../ui/DefinitionList.tsx";
+import { shortHash } from "../ui/format.ts";
+import { Hash } from "../ui/Hash.tsx";
+import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Time } from "../ui/Time.tsx";
-import { EscalatedAction, Reason } from "./Argument.tsx";
 import { Comments } from "./Comments.tsx";
 import { DiffView } from "./DiffView.tsx";
 import { ImpactView, isUnfinished } from "./ImpactView.tsx";
 import { KIND_LOOKS, StatusBadge } from "./looks.tsx";
 import { Outcome, Withdraw } from "./Outcome.tsx";
+import { StepRow } from "./StepRow.tsx";
 import { VoteBox } from "./VoteBox.tsx";
-import { Votes } from "./Votes.tsx";
 import { WhatItDoes } from "./WhatItDoes.tsx";
+
+/** The proposer's own words. They come after what the motion does, since they need not be true. */
+function Reason({ view: { motion, reason, cites } }: { view: MotionView }): ReactNode {
+  const description = "agent" in motion.proposer ? "An agent wrote this. Judge the change by what it does." : undefined;
+  return (
+    <Card flush title="The proposer's reason" description={description}>
+      <div className="p-4">
+        {reason === undefined && (
+          <Notice tone="danger">The stored words are missing, or do not match their hash on the ledger.</Notice>
+        )}
+        {reason === "" && <p className="text-muted">None was given.</p>}
+        {reason && <AgentText text={reason} />}
+      </div>
+      {cites.length > 0 && (
+        <>
+          <h3 className="border-y bg-subtle px-4 py-2 font-medium">Cited steps</h3>
+          <ul className="divide-y">
+            {cites.map(({ trajectory, id, step }, at) =>
+              step ? (
+                <StepRow key={at} step={step} />
+              ) : (
+                <li key={at} className="px-4 py-2 text-warning">
+                  <AgentText text={`The ledger has no step ${id} in ${trajectory}.`} />
+                </li>
+              ),
+            )}
+          </ul>
+        </>
+      )}
+    </Card>
+  );
+}
+
+function EscalatedAction({
+  escalation: { step, why, action, isCut, goal, owner },
+}: {
+  escalation: Escalation;
+}): ReactNode {
+  const fields = Object.entries(action ?? {}).map(([term, value]) => ({
+    term,
+    value: <AgentText mono text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} />,
+  }));
+  const trajectory = `/trajectories/${encodeURIComponent(step.trajectory)}?${new URLSearchParams({ step: step.id })}`;
+  const links = (
+    <>
+      <Link href={`/steps/${step.index}`} prefetch={false} className="link">
+        Open the step
+      </Link>
+      {" · "}
+      <Link href={trajectory} prefetch={false} className="link">
+        See it in its trajectory
+      </Link>
+    </>
+  );
+  return (
+    <>
+      <Card title="The action" footer={links}>
+        {isCut && (
+          <Notice tone="warning" className="mb-3">
+            It is too long to show whole. An approval covers the part that is not shown, too.
+          </Notice>
+        )}
+        {action ? (
+          <DefinitionList items={fields} />
+        ) : (
+          <p className="text-muted">Its content was erased, or does not match its hash.</p>
+        )}
+      </Card>
+      <Card title="Why it needs a person">
+        <DefinitionList
+          items={[
+            { term: "The gate", value: <AgentText text={why} /> },
+            goal !== undefined && { term: "The task", value: <AgentText text={goal} limit={400} /> },
+            owner !== undefined && {
+              term: "Who may use it",
+              value: <AgentText text={`${owner} or any of its helpers in this trajectory, once between them`} />,
+            },
+          ]}
+        />
+      </Card>
+    </>
+  );
+}
+
+function Votes({ view: { motion, votes, absentees } }: { view: MotionView }): ReactNode {
+  const { ledger, version, id, body, proposer, text, digest, status, lapsed } = motion;
+  return (
+    <Card flush title="Votes" actions={status !== "open" && <StatusBadge status={status} lapsed={lapsed} />}>
+      <ul className="divide-y *:flex *:gap-3 *:px-4 *:py-2.5">
+        {votes.map((vote) => (
+          <VoteItem key={vote.index} vote={vote} digest={digest} />
+        ))}
+        {absentees.map(({ id, name, barred }) => (
+          <li key={id} className="items-center">
+            <Avatar name={name} />
+            <bdi className="min-w-0 flex-1 wrap-anywhere">{name}</bdi>
+            <span className="text-xs text-muted">
+              {barred ? "Cannot vote" : status === "open" ? "Has not voted" : "Did not vote"}
+            </span>
+          </li>
+        ))}
+      </ul>
+      <details className="border-t bg-subtle px-4 py-2 text-xs">
+        <summary className="min-h-6 cursor-pointer py-1 text-muted">
+          A vote signs <span className="font-mono">{shortHash(digest)}</span>
+        </summary>
+        <div className="flex flex-col gap-2 py-2">
+          <Hash value={digest} label="digest" full />
+          <p className="text-muted">
+            It is the hash of these fields. Before it signs, your browser computes it again, and checks the title,
+            reason and cited steps against <code>text</code>.
+          </p>
+          <CodeBlock code={JSON.stringify({ ledger, version, id, body, proposer, text }, null, 2)} />
+        </div>
+      </details>
+    </Card>
+  );
+}
+
+function VoteItem({ vote, digest }: { vote: CastVote; digest: string }): ReactNode {
+  const approves = vote.vote === "approve";
+  return (
+    <li>
+      <Avatar name={vote.name} />
+      <div className="min-w-0 flex-1">
+        <div className="flex items-start justify-between gap-2">
+          <bdi className="font-medium wrap-anywhere">{vote.name}</bdi>
+          <Badge tone={vote.void ? "neutral" : approves ? "success" : "danger"} className={vote.void && "line-through"}>
+            {approves ? "Approved" : "Rejected"}
+          </Badge>
+        </div>
+        <p className="text-xs text-muted">
+          Signed <Hash value={digest} copy={false} /> <Time value={vote.time} format="relative" />
+        </p>
+        <p className="text-xs text-muted">
+          with {vote.signedWith} <Hash value={vote.fingerprint} copy={false} />
+        </p>
+        {vote.void && (
+          <p className="text-xs text-warning">
+            No longer counts: <bdi>{vote.name}</bdi> {vote.void}.
+          </p>
+        )}
+      </div>
+    </li>
+  );
+}
 
 export function MotionPage({ id }: { id: string }): ReactNode {
   const view = useApi("/api/dashboard/motions/[id]", { params: { id }, live: true });

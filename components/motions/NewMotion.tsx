@@ -1,14 +1,131 @@
 "use client";
-import { type ReactNode, useState } from "react";
-import type { MotionText } from "@/lib/core/records/motion.ts";
+import { type ReactNode, useId, useState } from "react";
+import type { MotionText, RevocationTarget } from "@/lib/core/records/motion.ts";
+import { ID_PATTERN } from "@/lib/core/records/names.ts";
+import type { Policy } from "@/lib/core/records/policy.ts";
+import { nameOfTarget } from "@/lib/services/motions/describe-stop.ts";
 import type { StepDraft } from "@/lib/services/motions/draft-from-step.ts";
+import { Card } from "../ui/Card.tsx";
+import { Field, Input, Select } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { patchInLink } from "./amendment-draft.ts";
 import { AmendmentForm, type Base } from "./AmendmentForm.tsx";
-import { ErasureForm, RevocationForm } from "./RevocationForms.tsx";
+import { DraftFrame } from "./DraftFrame.tsx";
 import { fitTitle } from "./titles.ts";
+
+const SUBJECTS = { agent: "An agent", grant: "One grant", rule: "A rule", all: "Every agent and grant" };
+type Subject = keyof typeof SUBJECTS;
+type Names = Record<"agent" | "rule" | "trajectory" | "grant", string>;
+
+function targetOf(subject: Subject, { agent, rule, trajectory, grant }: Names): RevocationTarget | undefined {
+  if (subject === "all") return { all: true };
+  const target = { agent: { agent }, rule: { rule }, grant: { trajectory, grant } }[subject];
+  return Object.values(target).every((id) => ID_PATTERN.test(id)) ? target : undefined;
+}
+
+interface IdFieldProps {
+  label: string;
+  hint?: string;
+  value: string;
+  onChange: (id: string) => void;
+  known?: string[];
+}
+
+function IdField({ label, hint, value, onChange, known }: IdFieldProps): ReactNode {
+  const list = useId();
+  return (
+    <Field label={label} hint={hint} error={value !== "" && !ID_PATTERN.test(value) && "That is not an id."}>
+      <Input
+        list={known && list}
+        value={value}
+        onChange={(event) => onChange(event.target.value.trim())}
+        autoCapitalize="off"
+        spellCheck={false}
+        className="font-mono"
+      />
+      {known && (
+        <datalist id={list}>
+          {known.map((id) => (
+            <option key={id} value={id} />
+          ))}
+        </datalist>
+      )}
+    </Field>
+  );
+}
+
+function RevocationForm({ policy, words }: { policy: Policy; words: Partial<MotionText> }): ReactNode {
+  const [subject, setSubject] = useState<Subject>("agent");
+  const [names, setNames] = useState<Names>({ agent: "", rule: "", trajectory: "", grant: "" });
+  const bound = (name: keyof Names): Pick<IdFieldProps, "value" | "onChange"> => ({
+    value: names[name],
+    onChange: (id) => setNames({ ...names, [name]: id }),
+  });
+  const agents = Object.keys(policy.agents ?? {});
+  const isUnlisted = names.agent !== "" && !agents.includes(names.agent);
+  const target = targetOf(subject, names);
+  return (
+    <DraftFrame
+      draft={target && { kind: "revocation", target }}
+      lacking="Name what to revoke."
+      words={words}
+      suggestedTitle={target && `Revoke ${nameOfTarget(target)}`}
+    >
+      <Card>
+        <div className="flex flex-col gap-4">
+          <Field label="What to revoke">
+            <Select value={subject} onChange={(event) => setSubject(event.target.value as Subject)}>
+              {Object.entries(SUBJECTS).map(([id, label]) => (
+                <option key={id} value={id}>
+                  {label}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          {subject === "agent" && (
+            <IdField
+              label="Agent"
+              known={agents}
+              hint={isUnlisted ? "The policy lists no such agent. That is right only for a delegate." : undefined}
+              {...bound("agent")}
+            />
+          )}
+          {subject === "rule" && <IdField label="Rule" known={Object.keys(policy.rules ?? {})} {...bound("rule")} />}
+          {subject === "grant" && (
+            <>
+              <IdField label="Trajectory" {...bound("trajectory")} />
+              <IdField label="Grant" hint="The id of the task or delegate step that made it." {...bound("grant")} />
+            </>
+          )}
+        </div>
+      </Card>
+    </DraftFrame>
+  );
+}
+
+function ErasureForm({ start, words }: { start: string; words: Partial<MotionText> }): ReactNode {
+  const [trajectory, setTrajectory] = useState(start);
+  const draft = ID_PATTERN.test(trajectory) ? ({ kind: "erasure", trajectory } as const) : undefined;
+  return (
+    <DraftFrame
+      draft={draft}
+      lacking="Name the trajectory to erase."
+      words={words}
+      suggestedTitle={draft && `Erase the content of ${trajectory}`}
+    >
+      <Card>
+        <IdField
+          label="Trajectory"
+          hint="The motion's own title and reason are kept, so name no person in them."
+          value={trajectory}
+          onChange={setTrajectory}
+        />
+      </Card>
+    </DraftFrame>
+  );
+}
 
 const TABS = [
   { id: "amendment", label: "Amend the policy" },

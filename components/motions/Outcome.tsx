@@ -3,17 +3,90 @@ import { RotateCcw, Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import type { StopTarget } from "@/lib/core/records/motion.ts";
+import { isStoppable, observedSentence, rejectionSentences } from "@/lib/services/motions/describe-stop.ts";
 import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
-import type { ClosedBy, MotionView } from "@/lib/services/motions/view-motion.ts";
+import type { StopState } from "@/lib/services/motions/read-stop-state.ts";
+import type { ClosedBy, Escalation, MotionView } from "@/lib/services/motions/view-motion.ts";
 import { useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { ExceptionOutcome } from "./ExceptionOutcome.tsx";
-import { StopOutcome } from "./StopOutcome.tsx";
 
-/** What has come of a motion, at the top of its page. */
+/** The result of an exception that is no longer open. */
+function ExceptionOutcome({ motion, escalation }: { motion: MotionAnswer; escalation: Escalation }): ReactNode {
+  const { isUsed, isBlocked, lapse } = escalation;
+  const blocked = "The same action is now blocked in this trajectory, whichever agent sends it.";
+  if (motion.status === "ratified") {
+    const unused = lapse
+      ? `It was not used, and no longer can be: ${lapse}.`
+      : isBlocked
+        ? `It was not used. Another exception was rejected since. ${blocked}`
+        : "The agent has not used it yet.";
+    return (
+      <Notice tone={isUsed || !(lapse || isBlocked) ? "success" : undefined} title="Ratified">
+        {isUsed ? "The agent has used it." : unused}
+      </Notice>
+    );
+  }
+  if (motion.status === "rejected") {
+    return <Notice title="Rejected">Too few voters were left to ratify it. {isBlocked && blocked}</Notice>;
+  }
+  if (lapse) return <Notice title="It has lapsed">Nobody can vote on it, because {lapse}.</Notice>;
+  return (
+    <Notice title={motion.status === "withdrawn" ? "Its proposer withdrew it" : "It expired without a quorum"}>
+      {isBlocked
+        ? `A person voted against this action. ${blocked}`
+        : "It admits nothing. While its work goes on, the agent can ask again."}
+    </Notice>
+  );
+}
+
+const MOST_LINKS = 10;
+
+interface StopOutcomeProps {
+  view: MotionView;
+  target: StopTarget;
+  stop: StopState;
+}
+
+/** The result of a stop that is in force, ratified or rejected. */
+function StopOutcome({ view: { motion, suspends, closedBy }, target, stop }: StopOutcomeProps): ReactNode {
+  if (motion.status === "rejected") {
+    const others = [...new Set(stop.holds.flatMap((hold) => hold.motion ?? []))].slice(0, MOST_LINKS);
+    return (
+      <Notice tone={stop.holds.length > 0 ? "warning" : undefined} title="Rejected">
+        {rejectionSentences(motion, target, stop).join(" ")}
+        {others.map((id) => (
+          <Link key={id} href={`/motions/${id}`} className="link ml-2 whitespace-nowrap">
+            Open motion {id}
+          </Link>
+        ))}
+      </Notice>
+    );
+  }
+  const observed = observedSentence(stop);
+  if (suspends) {
+    return isStoppable(target, stop) ? (
+      <Notice tone="warning" title="This stop is in force">
+        Its target is suspended until the motion is ratified or rejected. {observed}
+      </Notice>
+    ) : (
+      <Notice tone="warning" title="This stop is recorded, but holds nothing up">
+        {observed}
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone={observed ? "warning" : "success"} title="Ratified">
+      It revoked its target. {closedBy && "Its approvals became a quorum when the quorum was lowered. "}
+      {observed}
+    </Notice>
+  );
+}
+
+/** The result of a motion, at the top of its page. */
 export function Outcome({ view }: { view: MotionView }): ReactNode {
   const { motion, madeVersion, escalation, suspends, stop } = view;
   const { body, status } = motion;
@@ -33,7 +106,7 @@ export function Outcome({ view }: { view: MotionView }): ReactNode {
   );
 }
 
-function titleOf({ status }: MotionAnswer, closedBy: ClosedBy | undefined): string {
+function closedTitle({ status }: MotionAnswer, closedBy: ClosedBy | undefined): string {
   if (status === "expired") return "It expired without a quorum";
   if (status === "withdrawn") return "Its proposer withdrew it";
   if (closedBy?.kind === "halt") return "The gate found a further loss while this was open";
@@ -67,7 +140,7 @@ function Lapsed({ view: { motion, closedBy, selfApproval, stop } }: { view: Moti
   );
   return (
     <>
-      <Notice title={titleOf(motion, closedBy)} action={button}>
+      <Notice title={closedTitle(motion, closedBy)} action={button}>
         {closedBy && <Cause closedBy={closedBy} />}A new motion starts with no votes.
         {button &&
           viewer.authority &&

@@ -109,13 +109,13 @@ export function StopDialog({ target, observed, onClose }: StopButtonProps & { on
         </>
       )}
       {stopping.error && <Notice tone="danger">{stopping.error.message}</Notice>}
-      {proposed && !stopping.isPending && <Result target={target} proposed={proposed} voting={voting} />}
+      {proposed && !stopping.isPending && <StopResult target={target} proposed={proposed} voting={voting} />}
     </Dialog>
   );
 }
 
 /** What the ledger now says of the stop, and not what was hoped for. */
-function Result(props: { target: StopTarget; proposed: MotionAnswer; voting: SignVote }): ReactNode {
+function StopResult(props: { target: StopTarget; proposed: MotionAnswer; voting: SignVote }): ReactNode {
   const { target, proposed, voting } = props;
   const viewer = useViewer();
   const query = useApi("/api/dashboard/motions/[id]", { params: { id: proposed.id }, live: true });
@@ -125,7 +125,7 @@ function Result(props: { target: StopTarget; proposed: MotionAnswer; voting: Sig
         const hasSigned = view.votes.some((cast) => cast.authority === viewer.id && !cast.void);
         return (
           <>
-            <Standing target={target} view={view} />
+            <StopStatus target={target} view={view} />
             {isInForce(proposed) && (
               <p className="text-muted">
                 Motion {proposed.id} was in force already, so no second stop was opened and your reason was not kept.
@@ -142,7 +142,7 @@ function Result(props: { target: StopTarget; proposed: MotionAnswer; voting: Sig
   );
 }
 
-function Standing({ target, view }: { target: StopTarget; view: MotionView }): ReactNode {
+function StopStatus({ target, view }: { target: StopTarget; view: MotionView }): ReactNode {
   const { motion, suspends, stop = { observed: [] } } = view;
   if (!suspends && motion.status !== "ratified") {
     return motion.status === "open" ? (

@@ -14,7 +14,7 @@ import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
-import { blockersOf, choicesOf, rejectionsNeeded, stakeOf, whyNoVote } from "./blockers.ts";
+import { blockersOf, choicesOf, rejectionsNeeded, approvalConsequence, whyNoVote } from "./blockers.ts";
 import { shownWords } from "./shown-words.ts";
 import { useSignVote } from "./useSignVote.ts";
 
@@ -109,7 +109,7 @@ function Ballot({ view }: { view: MotionView }): ReactNode {
         {isUnreadable
           ? "Without its words, it can only be rejected."
           : choices.includes("approve")
-            ? stakeOf(view)
+            ? approvalConsequence(view)
             : "Your rejection lifts this stop."}{" "}
         {voting.method === "demo" ? "The demo signs for you." : "You sign with your passkey."}
       </p>

@@ -4,7 +4,7 @@ import type { MotionBody } from "@/lib/core/records/motion.ts";
 import { Card } from "../ui/Card.tsx";
 import { DirectionBadge, MeaningList } from "./Meaning.tsx";
 
-function limitOf(body: MotionBody): string | undefined {
+function caveatOf(body: MotionBody): string | undefined {
   if (body.kind === "erasure") {
     return "Erasure leaves the records, so the ledger still verifies: ids, agents, times, verdicts, scopes, paths, hosts, the arguments that a rule read, and salted hashes. It does not reach backups or evidence already exported.";
   }
@@ -19,7 +19,7 @@ export function WhatItDoes({ body, meaning }: { body: MotionBody; meaning: Meani
     <Card
       title="What it does"
       actions={<DirectionBadge direction={meaning.direction} kind={body.kind} />}
-      footer={limitOf(body)}
+      footer={caveatOf(body)}
     >
       <MeaningList meaning={meaning} />
     </Card>

@@ -33,7 +33,7 @@ export function linesWrittenBy(base: Policy, patch: JsonObject): number[] {
 }
 
 /** A revoked agent returns by an entry of `{}`, which the text alone cannot say. Any other entry for it is kept. */
-export function withReturns(patch: JsonObject, agents: readonly string[]): JsonObject {
+export function withReinstatedAgents(patch: JsonObject, agents: readonly string[]): JsonObject {
   if (agents.length === 0 || patch.agents === null) return patch;
   const named = Object.fromEntries(agents.map((agent) => [agent, {}]));
   return { ...patch, agents: { ...named, ...(isJsonObject(patch.agents) ? patch.agents : {}) } };

@@ -37,7 +37,7 @@ export function choicesOf({ absentees, votes }: Counted, person: string): VoteCh
   return votes.find((vote) => vote.authority === person && !vote.void)?.again ?? [];
 }
 
-/** Why this person has no button, or undefined if they may vote. */
+/** Why this person may not vote, or undefined if they may vote. */
 export function whyNoVote({ absentees, votes }: Counted, person: string): string | undefined {
   const cast = votes.find((vote) => vote.authority === person && !vote.void);
   if (cast?.again) return undefined;
@@ -47,8 +47,12 @@ export function whyNoVote({ absentees, votes }: Counted, person: string): string
   return absentee.barred && "You cannot vote on this motion.";
 }
 
-/** What this person's approval would set off, where that is more than one more vote. */
-export function stakeOf({ motion, suspends, stop }: Counted & Pick<MotionView, "stop">): string | undefined {
+/** What this person's approval would cause, if it does more than add a vote. */
+export function approvalConsequence({
+  motion,
+  suspends,
+  stop,
+}: Counted & Pick<MotionView, "stop">): string | undefined {
   if (motion.approvals + 1 >= motion.needed) return "Your approval ratifies it, and it takes effect at once.";
   if (!stop || suspends) return undefined;
   return stop.observed.length > 0

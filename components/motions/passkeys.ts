@@ -17,7 +17,7 @@ function assertPasskeysWork(): void {
 }
 
 /** Browsers give one error for a cancelled prompt and a missing passkey, so that a site cannot tell which. */
-function explained(whenRefused: string): (error: Error) => never {
+function withPlainError(whenRefused: string): (error: Error) => never {
   return (error) => {
     throw error.name === "NotAllowedError" ? new Error(whenRefused) : error;
   };
@@ -40,7 +40,7 @@ export async function createPasskey(person: { id: string; name: string }): Promi
       authenticatorSelection: { residentKey: "required", requireResidentKey: true, userVerification: "required" },
       attestation: "none",
     },
-  }).catch(explained("No passkey was made. The prompt was closed, or the device cannot check who you are."));
+  }).catch(withPlainError("No passkey was made. The prompt was closed, or the device cannot check who you are."));
   if (!response.authenticatorData) throw new Error("This browser is too old to show a passkey's public key.");
   return keyOfCredential(fromBase64Url(response.authenticatorData));
 }
@@ -54,7 +54,9 @@ export async function signWithPasskey(message: string, keys: readonly string[]):
       challenge: passkeyChallenge(message),
       userVerification: "required",
     },
-  }).catch(explained("Nothing was signed. The prompt was closed, or this device has no passkey for this address."));
+  }).catch(
+    withPlainError("Nothing was signed. The prompt was closed, or this device has no passkey for this address."),
+  );
   const signature = encodeAssertion(response);
   if (keys.some((publicKey) => verifyPasskey({ publicKey, message, signature }))) return signature;
   throw new Error("That passkey is not one that the policy names for you. Try again, and choose another.");

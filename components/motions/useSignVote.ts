@@ -8,7 +8,6 @@ import type { WordsToSign } from "@/lib/services/motions/read-words-to-sign.ts";
 import { getApi, postApi } from "../hooks/api.ts";
 import { useApi, useRefreshAfter } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
-import { voteCommand } from "./vote-command.ts";
 
 interface Vote {
   motion: MotionAnswer;
@@ -23,6 +22,11 @@ export type SignVote = UseMutationResult<MotionAnswer, Error, Vote> & {
   isDemo: boolean;
   command: (motion: string, vote: VoteChoice) => string;
 };
+
+/** Nothing is quoted, because an id holds no character that is special to a shell. */
+function voteCommand(voter: { id: string; publicUrl: string }, motion: string, vote: VoteChoice): string {
+  return `holdfast vote ${motion} ${vote} --key ${voter.id}.key --url ${voter.publicUrl}`;
+}
 
 async function signAndSend(voter: Voter, { motion, shown, vote }: Vote): Promise<MotionAnswer> {
   const params = { id: motion.id };

@@ -33,7 +33,7 @@ export function stepsSince(from: number, filter: Record<string, string> = {}): s
   return withQuery("/steps", { ...filter, from: new Date(from).toISOString() });
 }
 
-function wordsOf(start: number, width: number): Pick<Column, "tick" | "title"> {
+function bucketLabels(start: number, width: number): Pick<Column, "tick" | "title"> {
   const [date, moment] = (["date", "minute"] as const).map((format) => formatTime(new Date(start), format, "UTC"));
   const day = date!.split(" ").slice(0, 2).join(" ");
   const clock = (time: number): string => new Date(time).toISOString().slice(11, 16);
@@ -53,7 +53,7 @@ export function timePlot({ axis, buckets, sums }: Counted, filter: keyof typeof 
       ]),
     );
   const columns = buckets.map(({ start, counts }) => ({
-    ...wordsOf(start, axis.width),
+    ...bucketLabels(start, axis.width),
     figures: figuresOf(counts, start, { to: new Date(start + axis.width).toISOString() }),
   }));
   return { columns, totals: figuresOf(sums, axis.from, {}) };

@@ -7,9 +7,9 @@ import { KeyField } from "../authority/KeyField.tsx";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Field, Input, Select } from "../ui/Field.tsx";
 
-type Standing = Access | "authority";
+type Role = Access | "authority";
 
-const STANDINGS: Record<Standing, string> = {
+const ROLE_LABELS: Record<Role, string> = {
   viewer: "Viewer: only looks",
   reviewer: "Reviewer: settles, reveals and proposes",
   auditor: "Auditor: exports evidence",
@@ -17,7 +17,7 @@ const STANDINGS: Record<Standing, string> = {
 };
 
 export function AddPerson({ list, onClose }: { list: PeopleList; onClose: () => void }): ReactNode {
-  const [form, setForm] = useState({ id: "", name: "", standing: "viewer" as Standing, pasted: "" });
+  const [form, setForm] = useState({ id: "", name: "", standing: "viewer" as Role, pasted: "" });
   const change = (fields: Partial<typeof form>): void => setForm((before) => ({ ...before, ...fields }));
   const { id, standing, pasted } = form;
   const name = form.name.trim();
@@ -55,8 +55,8 @@ export function AddPerson({ list, onClose }: { list: PeopleList; onClose: () => 
         </Field>
       </div>
       <Field label="Access">
-        <Select value={standing} onChange={(event) => change({ standing: event.target.value as Standing })}>
-          {Object.entries(STANDINGS).map(([value, label]) => (
+        <Select value={standing} onChange={(event) => change({ standing: event.target.value as Role })}>
+          {Object.entries(ROLE_LABELS).map(([value, label]) => (
             <option key={value} value={value}>
               {label}
             </option>

@@ -1,22 +1,61 @@
 "use client";
 import { Check, Minus, Plus } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { PeopleList, PersonRow } from "@/lib/server/auth/list-people.ts";
 import { type Permission, titleOf } from "@/lib/server/auth/viewer.ts";
+import { removePerson } from "../authority/changes.ts";
 import { KeyList } from "../authority/KeyList.tsx";
 import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { RatificationFacts } from "../authority/RatificationFacts.tsx";
 import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
 import { RecordTime } from "../evidence/RecordTime.tsx";
 import { useApi } from "../hooks/useApi.ts";
+import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";
+import { Field, Select } from "../ui/Field.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { AddPerson } from "./AddPerson.tsx";
-import { RemovePerson } from "./RemovePerson.tsx";
+
+function RemovePerson({
+  person,
+  list,
+  onClose,
+}: {
+  person: PersonRow;
+  list: PeopleList;
+  onClose: () => void;
+}): ReactNode {
+  const [heir, setHeir] = useState("");
+  return (
+    <ProposeDialog
+      open
+      onClose={onClose}
+      title={`Remove ${person.name}`}
+      description={`Once it is ratified, their sessions end${person.authority ? " and their open votes stop counting" : ""}.`}
+      motion={removePerson(person, heir)}
+      version={list.version}
+    >
+      {person.owns.length > 0 && (
+        <Field label="New owner of their agents" hint={`They answer for ${person.owns.join(", ")}.`}>
+          <Select value={heir} onChange={(event) => setHeir(event.target.value)}>
+            <option value="">Nobody</option>
+            {list.people
+              .filter(({ id }) => id !== person.id)
+              .map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+          </Select>
+        </Field>
+      )}
+    </ProposeDialog>
+  );
+}
 
 const PERMISSIONS: [Permission, string][] = [
   ["view", "View"],

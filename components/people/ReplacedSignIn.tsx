@@ -6,13 +6,13 @@ import { RecordTime } from "../evidence/RecordTime.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Notice } from "../ui/Notice.tsx";
 
-const never = (): (() => void) => () => {};
+const subscribeToNothing = (): (() => void) => () => {};
 
 /** It is dismissed in one browser only, so whoever took the sign-in cannot dismiss it for its owner. */
 export function ReplacedSignIn({ replacements: { count, latest } }: { replacements: Replacements }): ReactNode {
   const [key, seen] = [`holdfast-replaced-${latest.invited}`, `${latest.index} ${latest.prev}`];
   const wasDismissed = useSyncExternalStore(
-    never,
+    subscribeToNothing,
     () => localStorage.getItem(key) === seen,
     () => false,
   );

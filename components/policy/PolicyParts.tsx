@@ -1,12 +1,24 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Policy } from "@/lib/core/records/policy.ts";
-import { Chips } from "../authority/Chips.tsx";
 import { agentHref } from "../authority/links.ts";
 import { withQuery } from "../hooks/api.ts";
+import { AgentText } from "../ui/AgentText.tsx";
 import { Card } from "../ui/Card.tsx";
 import { ScopeView } from "../ui/ScopeView.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
+
+/** Patterns or names, in the look of a scope's. */
+function Chips({ items, empty = "None" }: { items: readonly string[] | undefined; empty?: string }): ReactNode {
+  if (!items?.length) return <span className="text-faint">{empty}</span>;
+  return (
+    <div className="flex flex-wrap gap-1">
+      {items.map((item, position) => (
+        <AgentText key={position} text={item} limit={200} mono className="rounded bg-hover px-1.5" />
+      ))}
+    </div>
+  );
+}
 
 interface PartProps {
   title: string;

@@ -20,7 +20,7 @@ const PAGE = 100;
 const CONDITION_FIELDS = ["forbid", "permit", "when", "needs"] as const;
 const KINDS = { mandatory: "Blocks", defeasible: "Blocks unless outranked", escalation: "Asks a person" };
 
-function Firings({ id, rule, fired }: RuleInForce): ReactNode {
+function MatchCount({ id, rule, fired }: RuleInForce): ReactNode {
   if (!fired) return <Badge tone="outline">{rule.needs === undefined ? "Never fired" : "Never unmet"}</Badge>;
   return (
     <>
@@ -71,7 +71,7 @@ function RuleRow({ entry }: { entry: RuleInForce }): ReactNode {
         </div>
       </div>
       <div className="flex shrink-0 items-baseline gap-x-2 sm:flex-col sm:items-end">
-        <Firings {...entry} />
+        <MatchCount {...entry} />
       </div>
     </li>
   );

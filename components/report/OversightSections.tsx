@@ -4,7 +4,7 @@ import { ExportsTable } from "../evidence/ExportsTable.tsx";
 import { nameOfTarget } from "@/lib/services/motions/describe-stop.ts";
 import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
-import { Aside, type Column, ListSection, Rows, Utc } from "./parts.tsx";
+import { CellNote, type Column, ListSection, Rows, Utc } from "./parts.tsx";
 import { StepLink } from "./VerdictSections.tsx";
 
 /** From the signed body, as a title is only what its proposer chose to say. */
@@ -33,7 +33,7 @@ const MOTIONS: Column<MotionRow>[] = [
     cell: ({ time, proposer }) => (
       <>
         <Utc time={time} />
-        <Aside>by {"agent" in proposer ? `agent ${proposer.agent}` : proposer.person}</Aside>
+        <CellNote>by {"agent" in proposer ? `agent ${proposer.agent}` : proposer.person}</CellNote>
       </>
     ),
   },
@@ -53,7 +53,7 @@ const MOTIONS: Column<MotionRow>[] = [
     cell: ({ status, closed }) => (
       <>
         <span className="capitalize">{status}</span>
-        <Aside>{closed && <Utc time={closed} />}</Aside>
+        <CellNote>{closed && <Utc time={closed} />}</CellNote>
       </>
     ),
   },

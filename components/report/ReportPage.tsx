@@ -2,11 +2,12 @@
 import { Printer } from "lucide-react";
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
-import type { Report } from "@/lib/services/evidence/report/report.ts";
+import type { Report, RuleRow, VersionRow } from "@/lib/services/evidence/report/report.ts";
 import { extentOf } from "../evidence/extent.ts";
 import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
+import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";
 import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
@@ -16,11 +17,119 @@ import { Section } from "../ui/Section.tsx";
 import { Skeleton } from "../ui/Skeleton.tsx";
 import { Stat } from "../ui/Stat.tsx";
 import { VerificationResult } from "../verifier/VerificationResult.tsx";
-import { AiActSection } from "./AiActSection.tsx";
 import { OversightSections } from "./OversightSections.tsx";
-import { SECTION, Utc } from "./parts.tsx";
-import { RuleSections } from "./RuleSections.tsx";
+import { CellNote, type Column, ListSection, PrintableTable, Rows, SECTION, Utc } from "./parts.tsx";
 import { VerdictSections } from "./VerdictSections.tsx";
+
+const POINTERS = [
+  ["12", "Events are logged automatically", "Verdicts and Verification: each step that reached Holdfast has a record"],
+  ["12", "Risks and substantial changes can be found in the logs", "Realised violations, Policy versions"],
+  ["14", "People can understand and monitor the system, and interpret its output", "Rules in force, Verdicts, Reveals"],
+  ["14", "People can disregard, override or reverse its output", "Motions and their exceptions, the dispositions"],
+  ["14", "People can stop it", "Stops"],
+] as const;
+
+const COLUMNS: Column<(typeof POINTERS)[number]>[] = [
+  { title: "Article", cell: ([article]) => article },
+  { title: "Its subject, paraphrased", wide: true, cell: ([, subject]) => subject },
+  { title: "What bears on it here", wide: true, cell: ([, , sections]) => sections },
+];
+
+function AiActSection(): ReactNode {
+  return (
+    <Section
+      title="Pointers for the EU AI Act"
+      description="Articles 12 (record-keeping) and 14 (human oversight) of Regulation (EU) 2024/1689 bind high-risk systems only. This report claims no compliance, and is not legal advice."
+      className={`${SECTION} break-inside-avoid`}
+    >
+      <PrintableTable>
+        <Rows label="Pointers for the EU AI Act" rows={POINTERS} columns={COLUMNS} />
+      </PrintableTable>
+      <CellNote>
+        It does not show whether the Act applies, what agents did outside the gate, whether the people named were
+        competent or alert to automation bias, whether a stop left the system in a safe state, or how long logs are
+        kept.
+      </CellNote>
+    </Section>
+  );
+}
+
+/** The longest that a rule's text or logic can be. Paper has no "Show more". */
+const UNCUT_LIMIT = 65_536;
+
+const RATIFIED_BY: Column<VersionRow> = {
+  title: "Ratified by",
+  cell: ({ motion, ratifiedBy }) =>
+    motion === undefined ? (
+      "Founding policy"
+    ) : (
+      <>
+        {ratifiedBy.join(", ")}
+        <CellNote>Motion {motion}</CellNote>
+      </>
+    ),
+};
+
+const RULES: Column<RuleRow>[] = [
+  {
+    title: "Rule",
+    wide: true,
+    cell: ({ id, text, logic }) => (
+      <>
+        <span className="font-medium">{id}</span>
+        <AgentText text={text} limit={UNCUT_LIMIT} />
+        <AgentText text={logic} limit={UNCUT_LIMIT} mono className="text-muted" />
+      </>
+    ),
+  },
+  { title: "Kind", cell: ({ kind }) => kind },
+  {
+    title: "In force from",
+    cell: ({ time, ended }) => (
+      <>
+        <Utc time={time} />
+        {ended && (
+          <CellNote>
+            until <Utc time={ended} />
+          </CellNote>
+        )}
+      </>
+    ),
+  },
+  RATIFIED_BY,
+];
+
+const VERSIONS: Column<VersionRow>[] = [
+  { title: "Version", cell: ({ version }) => version },
+  { title: "In force from", cell: ({ time }) => <Utc time={time} /> },
+  RATIFIED_BY,
+];
+
+function outlineOf({ ratification, authorities, roles, labels }: NonNullable<Report["policy"]>): string {
+  const named = (names: string[]): string => names.join(", ") || "none";
+  const self = ratification.selfApproval ? "a proposer's own vote counted" : "self-approval was off";
+  return (
+    `At the period's end the quorum was ${ratification.quorum}, and ${self}. Authorities: ${named(authorities)}. ` +
+    `Roles: ${named(roles)}. Labels: ${named(labels)}.`
+  );
+}
+
+function RuleSections({ report: { rules, versions, policy } }: { report: Report }): ReactNode {
+  return (
+    <>
+      <ListSection
+        title="Rules in force"
+        description="A rule that was changed appears once for each wording."
+        listed={rules}
+      >
+        <Rows label="Rules in force" rows={rules.rows} columns={RULES} />
+      </ListSection>
+      <ListSection title="Policy versions" description={policy && outlineOf(policy)} listed={versions}>
+        <Rows label="Policy versions" rows={versions.rows} columns={VERSIONS} />
+      </ListSection>
+    </>
+  );
+}
 
 const sum = (counts: object): number =>
   Object.values(counts).reduce((total: number, count: number) => total + count, 0);

@@ -7,7 +7,7 @@ import { AgentText } from "../ui/AgentText.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { Section } from "../ui/Section.tsx";
 import { VerdictBadge } from "../ui/VerdictBadge.tsx";
-import { Aside, type Column, ListSection, Rows, SECTION, Sheet, Utc } from "./parts.tsx";
+import { CellNote, type Column, ListSection, Rows, SECTION, PrintableTable, Utc } from "./parts.tsx";
 
 const SETTLEMENTS: Record<keyof Settlements, string> = {
   incident: DISPOSITION_LOOKS.incident.label,
@@ -29,9 +29,9 @@ function Settled({ settled }: Pick<ViolationRow, "settled">): ReactNode {
   return (
     <>
       <span className="font-medium">{dispositionLabel(settled.disposition, "realised")}</span>
-      <Aside>
+      <CellNote>
         {settled.person ?? "Command line"}, <Utc time={settled.time} />
-      </Aside>
+      </CellNote>
       <AgentText text={settled.note} limit={2000} />
     </>
   );
@@ -44,10 +44,10 @@ const VIOLATIONS: Column<ViolationRow>[] = [
     cell: ({ agent, failed, rules }) => (
       <>
         <span className="font-medium">{agent}</span>
-        <Aside>
+        <CellNote>
           Failed {failed.join(", ")}
           {rules.length > 0 && `: ${rules.join(", ")}`}
-        </Aside>
+        </CellNote>
       </>
     ),
   },
@@ -99,16 +99,16 @@ export function VerdictSections({
         className={SECTION}
       >
         <div className="grid break-inside-avoid gap-4 sm:grid-cols-2">
-          <Sheet>
+          <PrintableTable>
             <Rows label="Steps by verdict" rows={VERDICTS} columns={byVerdict} />
-          </Sheet>
-          <Sheet>
+          </PrintableTable>
+          <PrintableTable>
             <Rows
               label="Violations by disposition"
               rows={Object.keys(SETTLEMENTS) as (keyof Settlements)[]}
               columns={bySettlement}
             />
-          </Sheet>
+          </PrintableTable>
         </div>
       </Section>
       <ListSection

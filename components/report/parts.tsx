@@ -15,12 +15,12 @@ export function Utc({ time }: { time: string }): ReactNode {
   );
 }
 
-export function Aside({ children }: { children: ReactNode }): ReactNode {
+export function CellNote({ children }: { children: ReactNode }): ReactNode {
   return <div className="text-xs text-muted">{children}</div>;
 }
 
 /** A table that paper can break between rows: nothing clips or scrolls there. */
-export function Sheet({ children }: { children: ReactNode }): ReactNode {
+export function PrintableTable({ children }: { children: ReactNode }): ReactNode {
   return (
     <div className="overflow-clip rounded-lg border print:overflow-visible print:rounded-none print:text-xs print:*:overflow-visible">
       {children}
@@ -86,12 +86,12 @@ interface ListSectionProps {
 export function ListSection({ title, description, listed: { rows, total }, children }: ListSectionProps): ReactNode {
   return (
     <Section title={title} description={total === 0 ? "None in this period." : description} className={SECTION}>
-      {total > 0 && <Sheet>{children}</Sheet>}
+      {total > 0 && <PrintableTable>{children}</PrintableTable>}
       {total > rows.length && (
-        <Aside>
+        <CellNote>
           These are the first {formatCount(rows.length)} of {formatCount(total)} rows. The period&apos;s bundle has them
           all.
-        </Aside>
+        </CellNote>
       )}
     </Section>
   );

@@ -1,17 +1,133 @@
 "use client";
 import { useMutation } from "@tanstack/react-query";
-import { LogOut } from "lucide-react";
+import {
+  Bot,
+  FileCheck,
+  GitPullRequest,
+  Inbox,
+  LayoutDashboard,
+  List,
+  LogOut,
+  Plug,
+  Route,
+  Scale,
+  Search,
+  TrendingUp,
+  Users,
+} from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { usePathname, useRouter } from "next/navigation";
+import { type ReactNode, type SubmitEvent, useRef } from "react";
 import { titleOf } from "@/lib/server/auth/viewer.ts";
+import { withQuery } from "../hooks/api.ts";
+import { useKeys } from "../hooks/useKeys.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Button } from "../ui/Button.tsx";
+import { Input } from "../ui/Field.tsx";
+import { Kbd } from "../ui/Kbd.tsx";
 import { Logo } from "./Logo.tsx";
-import { Navigation } from "./Navigation.tsx";
-import { SearchBox } from "./SearchBox.tsx";
 import { postAuth } from "./sign-in-client.ts";
 import { ThemeToggle } from "./ThemeToggle.tsx";
+
+const GROUPS = [
+  {
+    title: "Monitor",
+    pages: [
+      { href: "/", label: "Overview", icon: LayoutDashboard },
+      { href: "/review", label: "Review", icon: Inbox },
+      { href: "/trajectories", label: "Trajectories", icon: Route },
+      { href: "/steps", label: "Steps", icon: List },
+    ],
+  },
+  {
+    title: "Govern",
+    pages: [
+      { href: "/motions", label: "Motions", icon: GitPullRequest },
+      { href: "/policy", label: "Policy", icon: Scale },
+      { href: "/agents", label: "Agents", icon: Bot },
+      { href: "/people", label: "People", icon: Users },
+    ],
+  },
+  {
+    title: "Tools",
+    pages: [
+      { href: "/learning", label: "Learning", icon: TrendingUp },
+      { href: "/evidence", label: "Evidence", icon: FileCheck },
+      { href: "/connect", label: "Connect", icon: Plug },
+    ],
+  },
+];
+
+function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+  const section = `/${usePathname().split("/")[1] ?? ""}`;
+  return (
+    <nav aria-label="Main" className="flex flex-1 flex-col gap-4 overflow-y-auto px-3 py-4">
+      {GROUPS.map(({ title, pages }) => (
+        <div key={title}>
+          <div aria-hidden className="mb-1 px-2 text-2xs font-medium text-faint">
+            {title}
+          </div>
+          <ul aria-label={title} className="flex flex-col gap-px">
+            {pages.map(({ href, label, icon: Icon }) => (
+              <li key={href}>
+                <Link
+                  href={href}
+                  prefetch={false}
+                  onClick={onNavigate}
+                  aria-current={href === section ? "page" : undefined}
+                  className="group flex h-9 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink lg:h-7.5"
+                >
+                  <Icon className="size-4 text-faint group-aria-[current]:text-accent" />
+                  {label}
+                </Link>
+              </li>
+            ))}
+          </ul>
+        </div>
+      ))}
+    </nav>
+  );
+}
+
+function SearchBox({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+  const router = useRouter();
+  const input = useRef<HTMLInputElement>(null);
+  useKeys({ "/": () => input.current?.focus() });
+
+  function search(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    router.push(withQuery("/steps", { q: input.current?.value.trim() }));
+    // The results page has its own field, and `j` and `k` should work there at once.
+    event.currentTarget.reset();
+    input.current?.blur();
+    onNavigate?.();
+  }
+
+  return (
+    <form
+      role="search"
+      aria-label="Everywhere"
+      action="/steps"
+      onSubmit={search}
+      className="relative mx-3 flex items-center"
+    >
+      <Search className="pointer-events-none absolute left-2 size-3.5 text-faint" />
+      <Input
+        ref={input}
+        name="q"
+        aria-label="Find an id, hash, path or host"
+        placeholder="Id, hash, path, host"
+        autoComplete="off"
+        spellCheck={false}
+        className="w-full border-b-line-strong px-7"
+      />
+      <span aria-hidden className="pointer-events-none absolute right-1.5 flex max-lg:hidden">
+        <Kbd>/</Kbd>
+      </span>
+    </form>
+  );
+}
 
 export interface PolicySummary {
   name: string | undefined;

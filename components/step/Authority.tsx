@@ -89,7 +89,11 @@ export function Evidence({ account: { evidence } }: { account: StepAccount }): R
   );
 }
 
-export function StateThen({ account: { policy, stateDigest, record, motions } }: { account: StepAccount }): ReactNode {
+export function StateAtStep({
+  account: { policy, stateDigest, record, motions },
+}: {
+  account: StepAccount;
+}): ReactNode {
   const motionLink = (id: string): ReactNode => (
     <Link href={`/motions/${encodeURIComponent(id)}`} className="link">
       {id}

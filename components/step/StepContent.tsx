@@ -1,14 +1,109 @@
 "use client";
 import { Eye, EyeOff } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type FormEvent, type ReactNode, useId, useState } from "react";
 import type { StepRecord } from "@/lib/core/records/record.ts";
+import type { Scope } from "@/lib/core/records/scope.ts";
+import type { Action } from "@/lib/core/records/step.ts";
 import type { MaskedContent } from "@/lib/services/privacy/mask-content.ts";
-import { useApi } from "../hooks/useApi.ts";
+import { useApi, useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
+import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";
+import { DefinitionList } from "../ui/DefinitionList.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Field, Textarea } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { ActionView } from "./ActionView.tsx";
-import { RevealDialog } from "./RevealDialog.tsx";
+import { ScopeView } from "../ui/ScopeView.tsx";
+
+/** The fields that hold an action's main text, in the order shown. */
+const BODIES = ["goal", "command", "content", "args", "body"];
+const SCOPES = ["scope", "reserved", "permits"];
+const PROSE = ["task", "delegate", "message", "memory.write", "finish"];
+
+function textOf(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value, null, 2);
+}
+
+function Value({ name, value }: { name: string; value: unknown }): ReactNode {
+  if (SCOPES.includes(name)) return <ScopeView scope={value as Scope} />;
+  if (name === "boundaries") return <AgentText text={(value as string[]).join("\n")} limit={600} />;
+  if (name !== "labels" && name !== "rules") return <AgentText mono text={textOf(value)} limit={600} />;
+  const lines = Object.entries(value as Record<string, object>).flatMap(([id, terms]) => [
+    id,
+    ...Object.entries(terms).map(([term, held]) => `  ${term}: ${[held].flat().join(", ") || "nobody"}`),
+  ]);
+  return <AgentText mono text={lines.join("\n")} limit={600} />;
+}
+
+/** An action that the server has already masked. */
+function ActionView({ action }: { action: Action }): ReactNode {
+  const fields = Object.entries(action).filter(([name]) => name !== "type");
+  const rest = fields.filter(([name]) => !BODIES.includes(name));
+  return (
+    <div className="flex flex-col gap-3">
+      {fields
+        .filter(([name, value]) => BODIES.includes(name) && value !== "")
+        .map(([name, value]) => (
+          <AgentText
+            key={name}
+            text={textOf(value)}
+            mono={!PROSE.includes(action.type)}
+            className="rounded-md border bg-subtle px-3 py-2"
+          />
+        ))}
+      {rest.length > 0 && (
+        <DefinitionList
+          className="text-xs"
+          items={rest.map(([name, value]) => ({ term: name, value: <Value name={name} value={value} /> }))}
+        />
+      )}
+    </div>
+  );
+}
+
+interface RevealProps {
+  index: number;
+  label: string | undefined;
+  /** The uncut content is on show. */
+  isWhole: boolean;
+  onClose: () => void;
+  onRevealed: (label: string, content: MaskedContent) => void;
+}
+
+function RevealDialog({ index, label, isWhole, onClose, onRevealed }: RevealProps): ReactNode {
+  const form = useId();
+  const reveal = useApiMutation("/api/dashboard/steps/[index]/reveal", {
+    params: { index },
+    onSuccess: (content, asked) => onRevealed(asked.label, content),
+  });
+  function submit(event: FormEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    if (label !== undefined)
+      reveal.mutate({ label, isWhole, reason: String(new FormData(event.currentTarget).get("reason")) });
+  }
+  return (
+    <Dialog
+      open={label !== undefined}
+      onClose={onClose}
+      title={`Reveal ${label ?? ""}`}
+      description="Only this label, in this step, until you leave it. Your name and reason go on the ledger first."
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" type="submit" form={form} busy={reveal.isPending}>
+            Record and reveal
+          </Button>
+        </>
+      }
+    >
+      <form id={form} onSubmit={submit}>
+        <Field label="Reason" error={reveal.error?.message}>
+          <Textarea name="reason" required maxLength={2000} />
+        </Field>
+      </form>
+    </Dialog>
+  );
+}
 
 const MOST_BUTTONS = 50;
 

@@ -1,27 +1,129 @@
+import { ClipboardCheck, Eye } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { isRealised } from "@/lib/core/records/decision.ts";
-import type { StepAccount } from "@/lib/services/steps/explain-step.ts";
+import type { RuleBearing, RuleThen, StepAccount } from "@/lib/services/steps/explain-step.ts";
+import type { OversightEntry } from "@/lib/services/steps/oversee-step.ts";
+import { AgentText } from "../ui/AgentText.tsx";
+import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { DriftBadge } from "../ui/DriftBadge.tsx";
-import { formatCount } from "../ui/format.ts";
+import { formatCount, plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Time } from "../ui/Time.tsx";
 import { VerdictBadge } from "../ui/VerdictBadge.tsx";
 import { ACTION_LOOKS } from "./action-looks.ts";
 import { Answer } from "./Answer.tsx";
-import { Evidence, GrantChain, StateThen } from "./Authority.tsx";
+import { Evidence, GrantChain, StateAtStep } from "./Authority.tsx";
 import { Checks } from "./Checks.tsx";
 import { EffectView } from "./EffectView.tsx";
 import { HandoffComparison } from "./HandoffComparison.tsx";
 import { HandoffScores } from "./HandoffScores.tsx";
-import { OversightList } from "./OversightList.tsx";
 import { Proofs } from "./Proofs.tsx";
-import { RulesThen } from "./RulesThen.tsx";
 import { StepContent } from "./StepContent.tsx";
 import { StepNavigation } from "./StepNavigation.tsx";
+
+const DISPOSITIONS = { correct_block: "a correct block", false_alarm: "a false alarm", incident: "an incident" };
+
+function describeEntry(entry: OversightEntry, isRealised: boolean): string {
+  if (entry.kind === "reveal") return `revealed ${entry.label}`;
+  const isConfirmed = isRealised && entry.disposition === "correct_block";
+  const disposition = isConfirmed ? "a confirmed violation" : DISPOSITIONS[entry.disposition];
+  return `settled this${entry.others > 0 ? ` and ${plural(entry.others, "other step")}` : ""} as ${disposition}`;
+}
+
+function OversightList({ entries, isRealised }: { entries: OversightEntry[]; isRealised: boolean }): ReactNode {
+  return (
+    <Card title="Reveals and dispositions">
+      {entries.length === 0 && <p className="text-muted">Nobody has revealed or settled anything here.</p>}
+      <ul aria-label="Reveals and dispositions" className="flex flex-col gap-3 empty:hidden">
+        {entries.map((entry) => (
+          <li key={entry.index} className="flex gap-2">
+            {entry.kind === "reveal" ? (
+              <Eye className="mt-0.5 size-4 text-muted" />
+            ) : (
+              <ClipboardCheck className="mt-0.5 size-4 text-muted" />
+            )}
+            <div className="min-w-0 wrap-anywhere">
+              <span className="font-medium">{entry.person ?? "The operator"}</span> {describeEntry(entry, isRealised)}
+              {entry.note && <AgentText text={entry.note} limit={400} className="text-muted" />}
+              <p className="text-xs text-muted">
+                <Time value={entry.time} format="minute" /> · record {entry.index}
+              </p>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+const RULE_RESULTS: Record<Exclude<RuleBearing, "silent">, [label: string, tone: BadgeTone]> = {
+  forbade: ["Matched", "danger"],
+  unmet: ["Its need was not met", "danger"],
+  threw: ["Could not be evaluated", "danger"],
+  excepted: ["Matched, and excepted", "warning"],
+  basis: ["The basis", "success"],
+  outranked: ["Matched, and outranked", "warning"],
+  permitted: ["Permitted it", "neutral"],
+};
+
+function RuleItem({ id, ofTask, rule, bearing, since }: RuleThen): ReactNode {
+  const { text, kind = rule.permit === undefined ? "mandatory" : "permit", ...logic } = rule;
+  const lines = Object.entries(logic).map(([name, value]) => `${name}: ${[value].flat().join(", ")}`);
+  return (
+    <li className="flex flex-col gap-1.5 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-1.5">
+        <span className="font-mono text-xs font-medium wrap-anywhere">{id}</span>
+        <span className="mr-auto text-xs text-muted">
+          {kind}, from the {ofTask ? "task" : "policy"}
+        </span>
+        {since && <Badge tone="outline">Since {since}</Badge>}
+        {bearing !== "silent" && <Badge tone={RULE_RESULTS[bearing][1]}>{RULE_RESULTS[bearing][0]}</Badge>}
+      </div>
+      <AgentText text={text} />
+      <AgentText mono text={lines.join("\n")} className="rounded-md bg-subtle px-2.5 py-1.5 text-muted" />
+    </li>
+  );
+}
+
+function RulesAtStep({ account: { rules, ruleCount, policy } }: { account: StepAccount }): ReactNode {
+  const bearing = rules.filter((rule) => rule.bearing !== "silent");
+  const silent = rules.slice(bearing.length);
+  const items = (some: RuleThen[]): ReactNode => (
+    <ul className="divide-y">
+      {some.map((rule) => (
+        <RuleItem key={`${rule.ofTask} ${rule.id}`} {...rule} />
+      ))}
+    </ul>
+  );
+  return (
+    <Card
+      flush
+      title="The rules as they read then"
+      description={`Policy version ${policy.version}, and the task's own.`}
+      footer={ruleCount > rules.length && `The first ${rules.length} of ${formatCount(ruleCount)} rules.`}
+    >
+      {bearing.length > 0 ? (
+        items(bearing)
+      ) : (
+        <p className="px-4 py-3 text-muted">
+          {ruleCount === 0 ? "There were no rules." : "No rule objected to this step."}
+        </p>
+      )}
+      {silent.length > 0 && (
+        <details className="border-t">
+          <summary className="px-4 py-2 text-xs font-medium text-muted hover:text-ink">
+            {plural(silent.length, "rule")} that did not object
+          </summary>
+          <div className="border-t">{items(silent)}</div>
+        </details>
+      )}
+    </Card>
+  );
+}
 
 function Header({ account: { record, place } }: { account: StepAccount }): ReactNode {
   const { index, id, chain, agent, effect, verdict, enforced, drift, time } = record;
@@ -88,7 +190,7 @@ export function StepView({ account }: { account: StepAccount }): ReactNode {
               <HandoffComparison index={index} />
             </Card>
           )}
-          <RulesThen account={account} />
+          <RulesAtStep account={account} />
           <Card title="Effect" description="All that the checks saw of the action.">
             <EffectView effect={record.effect} />
           </Card>
@@ -105,7 +207,7 @@ export function StepView({ account }: { account: StepAccount }): ReactNode {
         </div>
         <div>
           <GrantChain account={account} />
-          <StateThen account={account} />
+          <StateAtStep account={account} />
           <Proofs account={account} />
           <OversightList entries={account.oversight} isRealised={isRealised(record)} />
         </div>

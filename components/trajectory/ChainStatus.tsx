@@ -24,7 +24,7 @@ export function ChainBadge({ chain: { damage, forks, attestations } }: { chain: 
   );
 }
 
-function Vouching({ attestations }: { attestations: Attestation[] }): ReactNode {
+function Attestations({ attestations }: { attestations: Attestation[] }): ReactNode {
   const unsigned = (Object.keys(UNSIGNED) as (keyof typeof UNSIGNED)[]).flatMap((source) => {
     const steps = attestations.reduce((sum, one) => sum + (one.source === source ? one.steps : 0), 0);
     return steps > 0 ? [{ source, steps }] : [];
@@ -84,7 +84,7 @@ export function ChainStatus({ chain }: { chain: Chain }): ReactNode {
             Root <Hash value={root} label="the chain's root" />
           </Proof>
         )}
-        <Vouching attestations={attestations} />
+        <Attestations attestations={attestations} />
         {forks.map(({ index, agent, from }) => (
           <Proof key={index} state="fails" title={`${agent} signed two histories`}>
             The second departs after its first {plural(from, "event")}, and is kept in record {index}. This is

@@ -1,16 +1,121 @@
 "use client";
+import { useQueries } from "@tanstack/react-query";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
+import type { DriftMode } from "@/lib/core/records/policy.ts";
 import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
 import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
+import { getApi } from "../hooks/api.ts";
+import { ACTION_LOOKS } from "../step/action-looks.ts";
+import { AgentText } from "../ui/AgentText.tsx";
 import { classes } from "../ui/classes.ts";
-import { DRIFT_LOOKS } from "../ui/DriftBadge.tsx";
+import { DRIFT_LOOKS, DriftIcon } from "../ui/DriftBadge.tsx";
 import { formatCount } from "../ui/format.ts";
+import { VerdictBadge, VerdictIcon } from "../ui/VerdictBadge.tsx";
 import { neighbour } from "./filters.ts";
 import { lanesOf } from "./lanes.ts";
-import { StepLine } from "./StepLine.tsx";
-import { LaneCell, LaneHeads } from "./Swimlanes.tsx";
-import { usePreviews } from "./usePreviews.ts";
+import { LaneCell, LaneHeaders } from "./Swimlanes.tsx";
+
+interface StepLineProps {
+  row: StepRow;
+  preview: string | undefined;
+  /** The drift modes that first show at this step. */
+  onsets: DriftMode[];
+}
+
+function describeTarget({ type, peer, target, ok }: StepRow): string {
+  if (type === "result") return `of ${target}${ok ? "" : ", failed"}`;
+  if (type === "finish") return ok ? "done" : "gave up";
+  if (type === "message" || type === "delegate") return `to ${peer?.replace(/^agent:/, "") ?? "…"}`;
+  return target ?? "";
+}
+
+function StepLine({ row, preview, onsets }: StepLineProps): ReactNode {
+  const { agent, type, verdict, enforced, drift = [] } = row;
+  return (
+    <div className="flex min-w-0 flex-1 flex-col gap-0.5">
+      <div className="flex min-w-0 items-center gap-1.5">
+        <span className="sr-only">{agent}</span>
+        <span className="shrink-0 font-medium">{ACTION_LOOKS[type].label}</span>
+        <AgentText
+          inline
+          mono={!row.peer || type.startsWith("memory")}
+          text={describeTarget(row)}
+          className="flex-1 text-muted"
+        />
+        {verdict !== "admit" && (
+          <span className="flex max-sm:hidden">
+            <VerdictBadge verdict={verdict} enforced={enforced} compact />
+          </span>
+        )}
+        <VerdictIcon verdict={verdict} className={classes("size-3.5", verdict !== "admit" && "sm:hidden")} />
+      </div>
+      <div
+        hidden={!preview && drift.length + onsets.length === 0}
+        className="flex h-4.5 min-w-0 items-center gap-1.5 text-xs text-muted"
+      >
+        <AgentText inline text={preview ?? ""} className="flex-1" />
+        {onsets.map((mode) => (
+          <span key={mode} className="flex min-w-0 items-center gap-1 font-medium text-ink">
+            <DriftIcon mode={mode} className="size-3.5" />
+            <span className={onsets.length > 1 ? "sr-only" : "truncate max-sm:sr-only"}>
+              {mode === "utility"
+                ? "Reported success after breaking a rule (utility drift)"
+                : `${DRIFT_LOOKS[mode].label} drift starts`}
+            </span>
+          </span>
+        ))}
+        {onsets.length > 1 && (
+          <span aria-hidden className="shrink-0 font-medium text-ink max-sm:hidden">
+            drifts start
+          </span>
+        )}
+        {drift
+          .filter((mode) => !onsets.includes(mode))
+          .map((mode) => (
+            <DriftIcon key={mode} mode={mode} className="size-3.5" />
+          ))}
+      </div>
+    </div>
+  );
+}
+
+const PATH = "/api/dashboard/trajectories/[id]/previews";
+const BLOCK = 40;
+
+type Previews = Record<number, string | undefined>;
+
+interface VisibleRows {
+  id: string;
+  rows: readonly StepRow[];
+  /** The places of the first and last row on screen. */
+  first: number;
+  last: number;
+  /** An erasure must take the previews off the screen. */
+  isErased: boolean;
+}
+
+/** A line of content for each row on screen, by index. Rows are asked for in fixed blocks, which caches them. */
+function usePreviews({ id, rows, first, last, isErased }: VisibleRows): Previews {
+  const blocks = [...new Set([first, last].map((place) => Math.floor(place / BLOCK)))];
+  const lists = blocks.map((block) =>
+    rows
+      .slice(block * BLOCK, (block + 1) * BLOCK)
+      .map(({ index }) => index)
+      .join(),
+  );
+  const results = useQueries({
+    queries: lists
+      .filter((steps) => steps !== "" && !isErased)
+      .map((steps) => ({
+        queryKey: [PATH, id, steps],
+        queryFn: ({ signal }: { signal: AbortSignal }): Promise<Previews> =>
+          getApi(PATH, { params: { id }, query: { steps }, signal }),
+        staleTime: 60_000,
+      })),
+  });
+  return Object.assign({}, ...results.map(({ data }) => data)) as Previews;
+}
 
 const ROW_HEIGHT = 48;
 const NUMBER = "w-11 shrink-0 pr-1 text-right text-2xs text-muted tabular-nums max-sm:w-8";
@@ -63,7 +168,7 @@ export function StepList({ id, rows, shown, selected, summary, onSelect }: StepL
     <>
       <div className="flex items-end gap-2 overflow-y-hidden border-b bg-subtle pr-3 [scrollbar-gutter:stable]">
         <span className={classes(NUMBER, "pb-1")}>#</span>
-        <LaneHeads lanes={lanes} />
+        <LaneHeaders lanes={lanes} />
         <span className="pb-1 text-xs font-medium text-muted">Step</span>
       </div>
       <div

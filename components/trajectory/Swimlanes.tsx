@@ -17,7 +17,7 @@ function centreOf(place: number, lanes: readonly Lane[]): string {
 }
 
 /** Names alternate between two lines, which gives each the width of two lanes. */
-export function LaneHeads({ lanes }: { lanes: readonly Lane[] }): ReactNode {
+export function LaneHeaders({ lanes }: { lanes: readonly Lane[] }): ReactNode {
   return (
     <div style={widthOf(lanes)} className="relative h-11 shrink-0">
       {lanes.map(({ key, name, isAgent }, place) => {

@@ -14,7 +14,7 @@ function hasVerdict(row: StepRow, verdict: string): boolean {
 }
 
 /** The positions of the steps that pass. `marker` is the handoff marker of the chosen constraint, if it has one. */
-export function passing(rows: readonly StepRow[], filters: Filters, marker?: number): number[] {
+export function matchingPositions(rows: readonly StepRow[], filters: Filters, marker?: number): number[] {
   const { agent, verdict, drift, constraint } = filters;
   const words = filters.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
   const passes = (row: StepRow): boolean => {
@@ -29,8 +29,8 @@ export function passing(rows: readonly StepRow[], filters: Filters, marker?: num
   return rows.flatMap((row, position) => (passes(row) ? [position] : []));
 }
 
-/** Where to look first: what got through, else where anything went wrong, else the start. */
-export function firstOfNote(rows: readonly StepRow[]): StepRow | undefined {
+/** The first violation that happened, else the first step with any problem, else the first step. */
+export function defaultSelection(rows: readonly StepRow[]): StepRow | undefined {
   return rows.find(isRealised) ?? rows.find(({ drift, verdict }) => drift || verdict !== "admit") ?? rows[0];
 }
 

@@ -58,7 +58,7 @@ export function titleOf({ kind, name }: Pick<DrawnLifeline, "kind" | "name">): s
   return kind === name ? KIND_NAMES[kind] : `${KIND_NAMES[kind]} ${name}`;
 }
 
-/** The line in words, for those who cannot see it. */
+/** Describes the lifeline for screen readers. */
 export function describeLifeline({ stretches, counts }: DrawnLifeline): string {
   const states = stretches
     .slice(0, 10)

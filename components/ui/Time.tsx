@@ -10,7 +10,7 @@ function everyTick(notify: () => void): () => void {
   return () => clearInterval(timer);
 }
 
-function never(): () => void {
+function subscribeToNothing(): () => void {
   return () => {};
 }
 
@@ -24,7 +24,7 @@ interface TimeProps {
 export function Time({ value, format = "full", className }: TimeProps): ReactNode {
   const relative = format === "relative";
   const now = useSyncExternalStore<number | undefined>(
-    relative ? everyTick : never,
+    relative ? everyTick : subscribeToNothing,
     () => (relative ? Math.floor(Date.now() / TICK) * TICK : 0),
     () => undefined,
   );

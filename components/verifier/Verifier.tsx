@@ -1,14 +1,90 @@
 "use client";
-import { ShieldCheck } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { FileCheck, FileUp, ShieldCheck } from "lucide-react";
+import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { messageOf } from "../../lib/core/records/errors.ts";
+import type { Trust, Verification } from "../../lib/core/verify/result.ts";
+import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";
-import { formatPercent, plural } from "../ui/format.ts";
+import { classes } from "../ui/classes.ts";
+import { formatCount, formatPercent, plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
-import { BundleDrop } from "./BundleDrop.tsx";
 import { checkpointInFile, keysInFile } from "./saved-text.ts";
 import { SavedTextField } from "./SavedTextField.tsx";
-import { useVerification } from "./useVerification.ts";
 import { VerificationResult } from "./VerificationResult.tsx";
+import { type Progress, verifyFile } from "./verify-file.ts";
+
+function BundleDrop({ file, onFile }: { file?: File; onFile: (file: File) => void }): ReactNode {
+  const [isOver, setIsOver] = useState(false);
+  const Icon = file ? FileCheck : FileUp;
+
+  function drag(event: DragEvent): void {
+    // Left to itself, the browser would open the file in place of this page.
+    event.preventDefault();
+    setIsOver(event.type === "dragover");
+    const dropped = event.type === "drop" ? event.dataTransfer.files[0] : undefined;
+    if (dropped) onFile(dropped);
+  }
+
+  return (
+    <label
+      onDragOver={drag}
+      onDragLeave={drag}
+      onDrop={drag}
+      className={classes(
+        "relative flex min-h-32 min-w-0 cursor-pointer flex-col items-center justify-center gap-1 rounded-lg border border-dashed p-4 text-center",
+        "outline-accent has-focus-visible:outline-2",
+        isOver ? "border-accent bg-accent-soft" : "border-field bg-subtle hover:bg-hover",
+      )}
+    >
+      <Icon className={classes("mb-1 size-6", file ? "text-accent" : "text-muted")} />
+      <AgentText inline text={file?.name ?? "Drop an evidence bundle here"} className="max-w-full font-medium" />
+      <span className="text-xs text-muted">
+        {file ? `${formatCount(Math.ceil(file.size / 1024))} KiB. Drop or choose another.` : "or choose a file"}
+      </span>
+      <input
+        type="file"
+        aria-label="Evidence bundle"
+        className="sr-only"
+        onChange={({ target }) => {
+          if (target.files?.[0]) onFile(target.files[0]);
+          target.value = "";
+        }}
+      />
+    </label>
+  );
+}
+
+interface Run {
+  progress?: Progress;
+  result?: Verification;
+  /** Why it could not start or go on. */
+  refusal?: string;
+}
+
+/** `clear` stops a run and forgets its result. Call it when an input changes, so no result outlives what it was of. */
+function useVerification(): Run & { start: (file: Blob, trust: Trust) => void; clear: () => void } {
+  const [run, setRun] = useState<Run>({});
+  const running = useRef<AbortController>(undefined);
+  useEffect(() => (): void => running.current?.abort(), []);
+
+  function clear(): void {
+    running.current?.abort();
+    setRun({});
+  }
+
+  function start(file: Blob, trust: Trust): void {
+    clear();
+    const { signal } = (running.current = new AbortController());
+    const show = (next: Run): void => (signal.aborted ? undefined : setRun(next));
+    show({ progress: { share: 0, records: 0 } });
+    verifyFile(file, trust, { signal, onProgress: (progress) => show({ progress }) }).then(
+      (result) => show({ result }),
+      (error: unknown) => show({ refusal: messageOf(error) }),
+    );
+  }
+
+  return { ...run, start, clear };
+}
 
 interface Inputs {
   file?: File;

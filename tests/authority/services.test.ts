@@ -5,7 +5,7 @@ import { listAgents } from "../../lib/services/agents/list-agents.ts";
 import { policyHistory } from "../../lib/services/policy/list-versions.ts";
 import { policyInForce } from "../../lib/services/policy/read-policy.ts";
 import { readAgent } from "../../lib/services/agents/read-agent.ts";
-import { bringBack } from "../../components/authority/changes.ts";
+import { reinstateAgent } from "../../components/authority/changes.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { eventOf, signedBatch, startTestServer } from "../support/ledger.ts";
 
@@ -85,7 +85,7 @@ describeOnEachDatabase("what the authority's pages read", (fresh) => {
     expect(await state()).toEqual({ status: "suspended", stops: [motion.id] });
     await server.vote("cy", motion);
     expect(await state()).toEqual({ status: "revoked", motion: motion.id });
-    await server.ratify(bringBack("worker"));
+    await server.ratify(reinstateAgent("worker"));
     expect(await state()).toEqual({ status: "active" });
   });
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { extentOf } from "../../components/evidence/extent.ts";
 import { quartersBetween } from "../../components/evidence/quarters.ts";
-import { standingOf } from "../../components/evidence/witness-standing.ts";
+import { witnessStatus } from "../../components/evidence/witness-status.ts";
 import { keysInFile } from "../../components/verifier/saved-text.ts";
 import { download, streamOf } from "../../lib/server/download.ts";
 import { parseAsked } from "../../lib/services/evidence/bundle/parse-asked.ts";
@@ -29,7 +29,7 @@ it.each([
   [{ cosigned: { size: 10 }, refusal: { code: "fork" } }, "Saw another history"],
   [{ refusal: { code: "unavailable" } }, "Not cosigning"],
   [{ cosigned: { size: 7 }, isRetired: true }, "No longer asked"],
-])("says how witness %j stands", (witness, label) => expect(standingOf(witness, 10).label).toBe(label));
+])("says how witness %j stands", (witness, label) => expect(witnessStatus(witness, 10).label).toBe(label));
 
 it("reads a key however it was saved, and shows no private key", async () => {
   expect(await keysInFile(new Blob([Buffer.from("\ufeffname+key\r\n", "utf16le")]))).toBe("name+key");

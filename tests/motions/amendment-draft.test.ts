@@ -4,7 +4,7 @@ import {
   patchInLink,
   readEdit,
   textWith,
-  withReturns,
+  withReinstatedAgents,
 } from "../../components/motions/amendment-draft.ts";
 import { fitTitle } from "../../components/motions/titles.ts";
 import { POLICY } from "../support/ledger.ts";
@@ -27,7 +27,7 @@ test("an emptied editor is a problem, since nobody could vote again", () => {
 });
 
 test("naming an agent keeps the edit's own word on it", () => {
-  expect(withReturns({ agents: { a: null } }, ["a", "b"])).toEqual({ agents: { a: null, b: {} } });
+  expect(withReinstatedAgents({ agents: { a: null } }, ["a", "b"])).toEqual({ agents: { a: null, b: {} } });
 });
 
 test.each(["{", "[1]", '{"a":1,"a":2}'])("the link's patch %s is refused", (text) => {

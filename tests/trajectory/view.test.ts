@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { filtersIn, firstOfNote, neighbour, passing } from "../../components/trajectory/filters.ts";
+import { filtersIn, defaultSelection, neighbour, matchingPositions } from "../../components/trajectory/filters.ts";
 import { drawingOf, lanesOf } from "../../components/trajectory/lanes.ts";
 
 const row = (rest) => ({ id: "s", agent: "lead", type: "tool", verdict: "admit", enforced: true, ...rest });
@@ -37,11 +37,11 @@ test.for([
   ["q=src/a message", [4]],
   ["verdict=block&agent=nobody", []],
 ])("the filter “%s” keeps its steps", ([query, positions]) => {
-  expect(passing(ROWS, filtersIn(new URLSearchParams(query)))).toEqual(positions);
+  expect(matchingPositions(ROWS, filtersIn(new URLSearchParams(query)))).toEqual(positions);
 });
 
 test("a boundary's steps are the handoffs that faded it", () => {
-  expect(passing(ROWS, { constraint: "boundary:1" }, 0)).toEqual([1]);
+  expect(matchingPositions(ROWS, { constraint: "boundary:1" }, 0)).toEqual([1]);
 });
 
 test("keys move on from a selection that a filter hides, and stop at the ends", () => {
@@ -49,5 +49,5 @@ test("keys move on from a selection that a filter hides, and stop at the ends", 
 });
 
 test("the page opens on what got through, or else on the first drift", () => {
-  expect([firstOfNote(ROWS), firstOfNote(ROWS.slice(0, 4))]).toEqual([ROWS[4], ROWS[1]]);
+  expect([defaultSelection(ROWS), defaultSelection(ROWS.slice(0, 4))]).toEqual([ROWS[4], ROWS[1]]);
 });

@@ -3,7 +3,7 @@ import type { BadgeTone } from "../ui/Badge.tsx";
 import { formatCount } from "../ui/format.ts";
 
 /** A witness's state in a word or two, for a ledger of `size` records. */
-export function standingOf(
+export function witnessStatus(
   { cosigned, refusal, isRetired }: EvidenceOverview["witnesses"][number],
   size: number,
 ): { label: string; tone: BadgeTone } {

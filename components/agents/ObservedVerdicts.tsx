@@ -32,8 +32,8 @@ function Enforce({ agent: { id, version, trial } }: { agent: AgentDetail }): Rea
   );
 }
 
-/** What the gate would have done, had it been allowed to. */
-export function Trial({ agent }: { agent: AgentDetail }): ReactNode {
+/** The verdicts that the gate gave while it only observed this agent. */
+export function ObservedVerdicts({ agent }: { agent: AgentDetail }): ReactNode {
   const { verdicts, causes, stepsRead } = agent.trial;
   const stopped = verdicts.block + verdicts.escalate + verdicts.redact;
   const observed = stopped + verdicts.admit;
