@@ -17,7 +17,7 @@ export interface TrajectoryContent {
   sources?: SourceIndex;
 }
 
-export interface RecordedPayload {
+interface RecordedPayload {
   record: StepRecord;
   payload: StepPayload;
   /** For a `memory.read`: the labels of the entry that it read. */
@@ -45,10 +45,8 @@ export function addsLabels({ effect, terms }: StepRecord): boolean {
   return effect.type === "task" || terms?.entry !== undefined;
 }
 
-export function* applyPayload(
-  content: TrajectoryContent,
-  { record, payload, inherited, labels }: RecordedPayload,
-): Work {
+export function* applyPayload(content: TrajectoryContent, step: RecordedPayload): Work {
+  const { record, payload, inherited, labels } = step;
   const { action } = payload;
   content.salt ??= payload.salt;
   // An observed task that was refused makes no grant, but its values must still stay out of later records.

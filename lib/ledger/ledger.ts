@@ -22,7 +22,7 @@ import { TrajectoryCache } from "./cache/trajectory-cache.ts";
 import { type CommitReport, Writer } from "./write/writer.ts";
 
 const MOST_ATTEMPTS = 12;
-const STARVED_FROM = 3;
+const STARVED_FROM_ATTEMPT = 3;
 /** A probe cannot show a full disk, so a real failure counts for this long, unless a later write works. */
 const FAILURE_COUNTS_MS = 5000;
 
@@ -102,11 +102,11 @@ export class Ledger {
   }
 
   /** The database does not end as this process last saw it, so what is in memory cannot be built on. */
-  get isAdrift(): boolean {
+  get hasDiverged(): boolean {
     return this.#context.writer.mismatch !== undefined;
   }
 
-  /** Tells the data folder of `head`, or throws. */
+  /** Saves `head` in the data folder, so that a rollback of the database is noticed. It throws if it cannot. */
   keepHead(options: { isDurable: boolean }): void {
     try {
       this.#keeper.keep(this.head, options);
@@ -166,13 +166,13 @@ export class Ledger {
     return signCheckpoint({ origin: originOf(governance), size: tree.size, root: tree.root() }, signers);
   }
 
-  /** Hears of each move of `head`. It must not throw. Gives a function that stops it. */
+  /** Calls `listener`, which must not throw, whenever `head` moves. Returns a function that unsubscribes. */
   onAdvance(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
 
-  /** Hears how each of this process's own commits ended. It must not throw. */
+  /** Calls `listener`, which must not throw, after each of this process's own commits. */
   onCommit(listener: (report: CommitReport) => void): () => void {
     this.#commitListeners.add(listener);
     return () => this.#commitListeners.delete(listener);
@@ -187,9 +187,9 @@ export class Ledger {
       const run = (): Promise<Outcome<Result> | undefined> => this.#attempt(work);
       let outcome: Outcome<Result> | undefined;
       try {
-        outcome = await (this.#lease.isContended ? this.#lease.inTurn(run, count >= STARVED_FROM) : run());
+        outcome = await (this.#lease.isContended ? this.#lease.inTurn(run, count >= STARVED_FROM_ATTEMPT) : run());
       } catch (error) {
-        throw this.isAdrift && isHoldfastError(error, "corrupt") ? haltedBy(this.halts[0]!) : error;
+        throw this.hasDiverged && isHoldfastError(error, "corrupt") ? haltedBy(this.halts[0]!) : error;
       }
       if (outcome && "refusal" in outcome) throw outcome.refusal;
       if (outcome) return outcome.result;
@@ -228,7 +228,7 @@ export class Ledger {
         if (attempt.wrote !== "oversight") this.keepHead({ isDurable: attempt.wrote === "decision" });
         return outcome;
       }
-      // An answer that wrote nothing has not shown that its state was the latest.
+      // Only a commit proves that the state was the latest, so an answer that wrote nothing must check.
       await writer.catchUp();
       return attempt.draft.discardedWith ? undefined : outcome;
     } finally {

@@ -1,5 +1,5 @@
 import type { Ledger } from "../ledger/ledger.ts";
-import { sweepWaitingSpans } from "../services/ingest/spans/judge-waiting.ts";
+import { sweepWaitingSpans } from "../services/ingest/submit-spans.ts";
 import { logJudgingFailure } from "./api/trace-route.ts";
 import { runProjector } from "./run-projector.ts";
 import { keepLatestCheckpoint } from "./keep-checkpoint.ts";

@@ -26,12 +26,12 @@ export function watchHalts(ledger: Ledger, replace: (reopened: Ledger) => void):
       for (const halt of halts) log("error", "gate_halted", { cause: halt.cause, message: describeHalt(halt) });
       if (halts.length === 0) log("info", "gate_resumed");
       logged = causes;
-      if (ledger.isAdrift) nextCheck = count;
+      if (ledger.hasDiverged) nextCheck = count;
     }
     if (count < nextCheck) return;
     nextCheck = count + LOOKS_BETWEEN_CHECKS;
     // A command on this folder may have saved a checkpoint that was lost before this server saw it.
-    if (!ledger.isAdrift) return haltIfRolledBack(ledger);
+    if (!ledger.hasDiverged) return haltIfRolledBack(ledger);
     ledger.keepHead({ isDurable: true });
     const reopened = await ledgerIn(ledger.database, ledger.keyring);
     if (reopened && !signal.aborted) replace(reopened);

@@ -6,8 +6,7 @@ import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-t
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { openLedger } from "../../lib/ledger/open.ts";
-import { judgeSpans } from "../../lib/services/ingest/spans/judge-spans.ts";
-import { judgeWaiting } from "../../lib/services/ingest/spans/judge-waiting.ts";
+import { judgeSpans, judgeWaiting } from "../../lib/services/ingest/submit-spans.ts";
 import { claimTraces, storeSpans } from "../../lib/ledger/tables/spans.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { POLICY, startTestServer, tokenOf } from "../support/ledger.ts";

@@ -78,9 +78,7 @@ async function applyPayloads(content: TrajectoryContent, steps: StepRecord[], st
   const payloads = await store.payloads<StepPayload>(indexes);
   for (const record of relevant) {
     const payload = payloads.get(record.index);
-    if (!isAuthentic(record, payload)) {
-      throw corrupt(record.index, OTHER_CONTENT);
-    }
+    if (!isAuthentic(record, payload)) throw corrupt(record.index, OTHER_CONTENT);
     const entry = record.terms?.entry;
     const inherited = entry && (await inheritedLabelsOf(entry, payloads.get(entry.index), store, head));
     await inSlices(applyPayload(content, { record, payload, inherited }));

@@ -7,15 +7,15 @@ import { randomHex } from "../../core/crypto/hash.ts";
  * `.tmp` beside it. A link, unlike a rename, never replaces what another process made first.
  */
 export function createOnce(path: string, text: string, mode: number = 0o644): boolean {
-  const draft = `${path}.${randomHex(8)}.tmp`;
+  const temporary = `${path}.${randomHex(8)}.tmp`;
   try {
-    writeFileSync(draft, text, { mode, flag: "wx", flush: true });
-    linkSync(draft, path);
+    writeFileSync(temporary, text, { mode, flag: "wx", flush: true });
+    linkSync(temporary, path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
     throw error;
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(temporary, { force: true });
   }
   syncFolder(dirname(path));
   return true;
@@ -42,12 +42,12 @@ export function syncFolder(path: string): void {
 
 /** A reader finds the old text or the new. With `flush`, so does the next start after a power cut. */
 export function replaceFile(path: string, text: string, { flush }: { flush: boolean }): void {
-  const draft = `${path}.${randomHex(8)}.tmp`;
+  const temporary = `${path}.${randomHex(8)}.tmp`;
   try {
-    writeFileSync(draft, text, { flush });
-    renameSync(draft, path);
+    writeFileSync(temporary, text, { flush });
+    renameSync(temporary, path);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(temporary, { force: true });
   }
   if (flush) syncFolder(dirname(path));
 }

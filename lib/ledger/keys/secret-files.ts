@@ -46,7 +46,7 @@ export function makeDataFolder(folder: string): void {
   if (!existsSync(folder)) makeSecretFolder(folder);
 }
 
-/** One file, and the drafts that a crash may leave beside it. */
+/** One file, and the temporary files that a crash may leave beside it. */
 export function patternsOfFile(name: string): string[] {
   const literal = name.replace(/[\\*?[]| $/g, "\\$&").replace(/[\r\n]/g, "?");
   return [`/${literal}`, `/${literal}.*.tmp`];

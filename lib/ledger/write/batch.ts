@@ -19,7 +19,7 @@ export interface Entry {
 
 // A batch commits only on the head it was decided on. If the ledger has grown, the primary key refuses it; if the
 // ledger lacks that head, `base` is empty and the null index does.
-export const COMMIT_SQL = `
+const COMMIT_SQL = `
   WITH base AS (SELECT "index" FROM records WHERE "index" = $1 AND leaf = $2 UNION ALL SELECT -1 WHERE $1 = -1),
   contents AS (INSERT INTO payloads SELECT * FROM unnest($10::bigint[], $11::text[], $12::text[])),
   nodes AS (INSERT INTO tree_nodes SELECT * FROM unnest($13::int[], $14::bigint[], $15::bytea[]))

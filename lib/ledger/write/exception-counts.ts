@@ -32,46 +32,38 @@ const countsOf = new WeakMap<Store, ExceptionCounts>();
  * Stages what depends on a listed agent's open exceptions. `write` gets their ids, or none where there are too few to
  * matter. In one process an agent's counts take turns, and a batch that another replica outran is decided again.
  */
-export function stageWithOpenExceptions<Result>(
+export async function stageWithOpenExceptions<Result>(
   attempt: Attempt,
   owner: string,
   write: (stage: Stage, open: string[]) => Result,
 ): Promise<Result> {
   const counts = countsOf.get(attempt.store) ?? new ExceptionCounts();
   countsOf.set(attempt.store, counts);
-  return counts.stage(attempt, owner, write);
+  const release = await counts.owners.take(owner);
+  try {
+    await counts.catchUp(attempt);
+    const { loaded, unread } = await counts.load(attempt, owner);
+    return attempt.stage((stage) => {
+      const open = loaded.filter((one) => isOpen(one, stage.governance, stage.time));
+      // Some closed while they were being counted, so those that were left unread may matter after all.
+      if (open.length < MOST_OPEN_EXCEPTIONS && open.length + unread >= MOST_OPEN_EXCEPTIONS)
+        throw new RetryTransaction();
+      return write(stage, open.map(idOf));
+    });
+  } finally {
+    release();
+  }
 }
 
 /** Follows the ledger's exceptions, but only when a step would open one. It reads records, and no projection. */
 class ExceptionCounts {
-  readonly #owners = new Locks();
+  readonly owners = new Locks();
   readonly #reading = new Locks();
   readonly #byOwner = new Map<string, Map<string, Candidate>>();
   #next = 0;
   #allBefore = 0;
 
-  async stage<Result>(
-    attempt: Attempt,
-    owner: string,
-    write: (stage: Stage, open: string[]) => Result,
-  ): Promise<Result> {
-    const release = await this.#owners.take(owner);
-    try {
-      await this.#catchUp(attempt);
-      const { loaded, unread } = await this.#load(attempt, owner);
-      return attempt.stage((stage) => {
-        const open = loaded.filter((one) => isOpen(one, stage.governance, stage.time));
-        // Some closed while they were being counted, so those that were left unread may matter after all.
-        if (open.length < MOST_OPEN_EXCEPTIONS && open.length + unread >= MOST_OPEN_EXCEPTIONS)
-          throw new RetryTransaction();
-        return write(stage, open.map(idOf));
-      });
-    } finally {
-      release();
-    }
-  }
-
-  async #catchUp(attempt: Attempt): Promise<void> {
+  async catchUp(attempt: Attempt): Promise<void> {
     const release = await this.#reading.take("");
     try {
       const { governance, time } = attempt.draft.head;
@@ -113,7 +105,7 @@ class ExceptionCounts {
   }
 
   /** Loads trajectories until enough exceptions are seen to be open, or too few are left. Usually that takes none. */
-  async #load(attempt: Attempt, owner: string): Promise<{ loaded: LoadedCandidate[]; unread: number }> {
+  async load(attempt: Attempt, owner: string): Promise<{ loaded: LoadedCandidate[]; unread: number }> {
     const candidates = this.#byOwner.get(owner) ?? new Map<string, Candidate>();
     if (candidates.size < MOST_OPEN_EXCEPTIONS) return { loaded: [], unread: candidates.size };
     const closed: Candidate[] = [];

@@ -18,7 +18,7 @@ export interface CommitReport {
   seconds: number;
 }
 
-export interface WriterEvents {
+interface WriterEvents {
   /** The draft was replaced. `wasOutrun` says that another writer is at work. */
   onReset: (wasOutrun: boolean) => void;
   onAdvance: () => void;

@@ -4,7 +4,7 @@ import { encodeProtobuf } from "../../importers/otlp/protobuf.ts";
 import { readTraceRequest } from "../../importers/otlp/request.ts";
 import { Locks } from "../../ledger/write/locks.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
-import { submitSpans } from "../../services/ingest/spans/submit-spans.ts";
+import { submitSpans } from "../../services/ingest/submit-spans.ts";
 import { errorFields, log } from "../log.ts";
 import { STATUS } from "../status.ts";
 import { type Answer, type Call, json, type Route } from "./route.ts";

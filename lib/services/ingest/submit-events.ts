@@ -1,6 +1,6 @@
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
-import { diverges, eventCount, type EventRun, headAfter } from "../../core/transitions/events.ts";
+import { diverges, eventCount, type EventRun, headAfter, signingKey } from "../../core/transitions/events.ts";
 import { eventHead, type Trajectory } from "../../core/transitions/trajectory.ts";
 import { decisionOf } from "../../gate/decision.ts";
 import type { Submission } from "../../gate/prepare.ts";
@@ -11,8 +11,10 @@ import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { EventBatch } from "../../core/records/step.ts";
-import { type EventSigner, signerOf } from "./event-signer.ts";
 import { recordSteps, withRedactions } from "./record-steps.ts";
+import { listedAgentFor } from "../../core/checks/grants.ts";
+import { own } from "../../core/records/json.ts";
+import type { Policy } from "../../core/records/policy.ts";
 
 export interface EventsAnswer {
   head: string;
@@ -89,4 +91,38 @@ function recordFork(
 ): void {
   if (loaded.trajectory.forks.some(({ head }) => head === fork.head)) return;
   attempt.stage((stage) => stage.toTrajectory(loaded, { ...stage.place(loaded), kind: "fork", ...fork }));
+}
+
+interface EventSigner {
+  caller: string;
+  key: string;
+}
+
+const verifiedKeys = new WeakMap<EventBatch, string>();
+
+/** The key of `agent` that signed a batch, if one did. It is asked several times, and verified once. */
+export function keyOfBatch(policy: Policy, agent: string, batch: EventBatch): string | undefined {
+  const verified = verifiedKeys.get(batch);
+  if (verified !== undefined && own(policy.agents, agent)?.keys?.includes(verified)) return verified;
+  const key = signingKey(policy, agent, batch);
+  if (key !== undefined) verifiedKeys.set(batch, key);
+  return key;
+}
+
+/** The listed agent whose key signed a batch: its own agent, or the one that stands for it. */
+function signerOf(policy: Policy, trajectory: Trajectory, batch: EventBatch): EventSigner {
+  const { agent, events } = batch;
+  const grant = events[0]?.grant;
+  const listed = listedAgentFor(policy, trajectory, { agent, grant });
+  const key = listed === undefined ? undefined : keyOfBatch(policy, listed, batch);
+  if (listed !== undefined && key !== undefined) return { caller: listed, key };
+
+  // Until an unlisted agent's delegation arrives, nobody stands for it. Whoever could is told to come back.
+  const awaitsGrant = listed === undefined || (grant !== undefined && !trajectory.steps.has(grant));
+  if (!own(policy.agents, agent) && awaitsGrant) {
+    if (Object.keys(policy.agents ?? {}).some((id) => keyOfBatch(policy, id, batch) !== undefined)) {
+      throw new HoldfastError("not_yet", `No delegation to ${agent} has arrived in this trajectory yet.`);
+    }
+  }
+  throw new HoldfastError("bad_signature", `The stated head is not signed by a key that stands for ${agent}.`);
 }

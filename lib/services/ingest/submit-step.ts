@@ -17,26 +17,27 @@ export function submitStep(ledger: Ledger, credential: Credential, step: Step): 
   return ledger.transact(async (attempt) => {
     const loaded = await attempt.lock(step.trajectory);
     const { trajectory, content } = loaded;
-    const { policy } = attempt.governance;
+    const gateState = { governance: attempt.governance, trajectory, content };
+    const { policy } = gateState.governance;
     assertCredential(policy, credential);
     const earlier = trajectory.steps.get(step.id);
     if (earlier?.caller !== caller)
       assertCaller(policy, trajectory, { agent: step.agent, grant: step.grant, source: "gate", caller });
-    const known = recordedAlready({ governance: attempt.governance, trajectory, content }, step);
+    const known = recordedAlready(gateState, step);
     if (known && known.source !== "gate") {
       throw new HoldfastError(
         "conflict",
         `Step ${step.id} was already observed, so it cannot be asked about beforehand.`,
       );
     }
-    const presented = rulesShownBy({ governance: attempt.governance, trajectory }, step.state);
+    const presented = rulesShownBy(gateState, step.state);
     const [judged] = known
       ? await withRedactions(attempt, [known])
       : await recordSteps(attempt, loaded, [{ step, source: "gate", caller, presented }]);
 
-    const { governance } = attempt;
+    // Governance may have moved on while the step waited.
+    const governance = (gateState.governance = attempt.governance);
     const { record } = judged!;
-    const gateState = { governance, trajectory, content };
     return decisionOf(gateState, judged!, {
       state: stateToken(gateState, record, ledger.signer(governance)),
       receipt: earnsReceipt(record) ? receiptFor(ledger, governance, record) : undefined,

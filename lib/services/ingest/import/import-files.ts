@@ -3,7 +3,7 @@ import { type OnProgress, readSources } from "../../../importers/sources.ts";
 import type { Ledger } from "../../../ledger/ledger.ts";
 import { type ErrorCode, HoldfastError, isHoldfastError } from "../../../core/records/errors.ts";
 import type { ObservedStep } from "../../../core/records/step.ts";
-import { judgeSpans } from "../spans/judge-spans.ts";
+import { judgeSpans } from "../submit-spans.ts";
 import { type Observed, submitObserved } from "../submit-observed.ts";
 import { InFlight } from "./in-flight.ts";
 import type { AgentSpan } from "../../../importers/otlp/agent-span.ts";
@@ -26,9 +26,9 @@ export interface ImportListener {
 // In characters of input. Each trajectory counts as at least 1/256 of what may be in flight.
 const IN_FLIGHT = 8 * 1024 * 1024;
 const LEAST_WEIGHT = IN_FLIGHT / 256;
-const HELD_SPANS = 64 * 1024 * 1024;
+const BUFFERED_SPANS = 64 * 1024 * 1024;
 /** Any other failure is the ledger's, and ends the import. */
-const FAULTS_OF_INPUT: ErrorCode[] = ["invalid", "conflict", "forbidden", "too_large"];
+const INPUT_ERRORS: ErrorCode[] = ["invalid", "conflict", "forbidden", "too_large"];
 
 /** Judges and records all that the paths hold. A broken file is reported, and the others still load. */
 export async function importFiles(
@@ -39,7 +39,7 @@ export async function importFiles(
   const counts = { trajectories: 0, steps: 0 };
   const broken = new Set<string>();
   const inFlight = new InFlight(IN_FLIGHT);
-  const held = new HeldTraces();
+  const buffer = new TraceBuffer();
   let foundAny = false;
 
   function refuse(file: string, cause: string): void {
@@ -57,7 +57,7 @@ export async function importFiles(
         if (isNewTrajectory) counts.trajectories++;
         counts.steps += records.length;
       } catch (error) {
-        if (!isHoldfastError(error) || !FAULTS_OF_INPUT.includes(error.code)) throw error;
+        if (!isHoldfastError(error) || !INPUT_ERRORS.includes(error.code)) throw error;
         for (const file of job.files) refuse(file, `trajectory ${job.id}: ${error.message}`);
       }
     });
@@ -74,21 +74,21 @@ export async function importFiles(
   }
 
   async function importTraces(keep: number): Promise<void> {
-    for (const trace of held.releaseDownTo(keep)) {
+    for (const trace of buffer.releaseDownTo(keep)) {
       await start(trace, () => judgeSpans(ledger, { trajectory: trace.id, spans: trace.spans }));
     }
   }
 
   for await (const source of readSources(paths, listener.onProgress)) {
     foundAny = true;
-    const content = "problem" in source ? source.problem : contentOrCause(source.text);
+    const content = "problem" in source ? source.problem : contentOrProblem(source.text);
     if (typeof content === "string") refuse(source.name, content);
     else if ("text" in source) {
       for (const note of notesOn(content)) listener.onNote?.(source.name, note);
       const size = Math.ceil(source.text.length / content.trajectories.length);
       for (const steps of content.trajectories) await importSteps(source.name, steps, size);
-      held.add(source.name, content.spans);
-      await importTraces(HELD_SPANS);
+      buffer.add(source.name, content.spans);
+      await importTraces(BUFFERED_SPANS);
     }
   }
   if (!foundAny) throw new HoldfastError("invalid", `There is no file to import in ${paths.join(", ")}.`);
@@ -97,7 +97,7 @@ export async function importFiles(
   return { ...counts, skipped: broken.size };
 }
 
-function contentOrCause(text: string): FileContent | string {
+function contentOrProblem(text: string): FileContent | string {
   try {
     return readFileContent(text);
   } catch (error) {
@@ -112,7 +112,7 @@ function notesOn({ repairs, trajectories, spans }: FileContent): string[] {
   return isIdle ? [...notes, "it has no step, and no span of an agent, model or tool"] : notes;
 }
 
-interface HeldTrace {
+interface BufferedTrace {
   id: string;
   spans: AgentSpan[];
   files: Set<string>;
@@ -120,8 +120,8 @@ interface HeldTrace {
 }
 
 /** A trace may be spread over several files, children first. So spans are held back while there is room. */
-class HeldTraces {
-  readonly #traces = new Map<string, HeldTrace>();
+class TraceBuffer {
+  readonly #traces = new Map<string, BufferedTrace>();
   #size = 0;
 
   add(file: string, spans: AgentSpan[]): void {
@@ -137,7 +137,7 @@ class HeldTraces {
   }
 
   /** Gives up the oldest traces until at most `size` characters are held. */
-  *releaseDownTo(size: number): Generator<HeldTrace> {
+  *releaseDownTo(size: number): Generator<BufferedTrace> {
     for (const trace of this.#traces.values()) {
       if (this.#size <= size) return;
       this.#traces.delete(trace.id);
