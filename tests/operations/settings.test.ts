@@ -2,7 +2,8 @@ import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readSettings, SERVER_SETTINGS } from "../../lib/server/settings/read.ts";
+import { SERVER_SETTINGS } from "../../lib/server/settings/names.ts";
+import { readSettings } from "../../lib/server/settings/read.ts";
 import { founded, serveHere } from "../faults/servers.ts";
 import { runCli } from "../support/cli.ts";
 import { describeOnPostgres } from "../support/databases.ts";

@@ -3,7 +3,6 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject } from "../../core/records/json.ts";
-import { decodeText } from "../../core/records/text.ts";
 import { DEFAULT_URL } from "../connection.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 
@@ -23,11 +22,14 @@ export function defaultConnectionFile(): string {
 }
 
 export function readConnectionFile(file: string): Credentials {
-  const saved = parseQuietly(decodeText(readFileSync(file), { file }));
+  const bytes = readFileSync(file);
+  // Not `decodeText`: the hook reads this file before every tool call, and loads no package.
+  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+  const saved = parseQuietly(new TextDecoder(encoding).decode(bytes));
   if (isJsonObject(saved) && typeof saved.url === "string" && typeof saved.token === "string") {
     return { url: saved.url, token: saved.token };
   }
-  throw new HoldfastError("invalid", `${file} must be JSON with a "url" and a "token".`);
+  throw new HoldfastError("invalid", `${file} must be JSON with a "url" and a "token", saved as UTF-8.`);
 }
 
 /** From the named file; else from the environment; else what `holdfast init --starter` saved. */
