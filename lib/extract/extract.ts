@@ -4,7 +4,7 @@ import type { Effect, Flow } from "../core/records/effect.ts";
 import type { Policy } from "../core/records/policy.ts";
 import { VERBS } from "../core/records/scope.ts";
 import type { Action } from "../core/records/step.ts";
-import type { LabelBook } from "./label-book.ts";
+import type { TrajectoryLabels } from "./trajectory-labels.ts";
 import type { Work } from "./labels/pace.ts";
 import type { SourceIndex } from "./labels/source-index.ts";
 import type { Match } from "./labels/spans.ts";
@@ -17,7 +17,7 @@ const LOOKERS = new Set("cat cd cut egrep fgrep find grep head ls rg sort stat t
 
 export interface ExtractContext {
   policy: Policy;
-  labels: LabelBook;
+  labels: TrajectoryLabels;
   sources?: SourceIndex;
   runPatterns: () => string[];
   commands: () => NamedCommands;

@@ -2,7 +2,7 @@ import { covers, escapeGlob, normalisePath } from "../core/policy/glob/glob.ts";
 import type { Effect } from "../core/records/effect.ts";
 import type { LabelledSpan } from "../core/records/payload.ts";
 import type { Policy } from "../core/records/policy.ts";
-import { type LabelBook, named } from "./label-book.ts";
+import { type TrajectoryLabels, named } from "./trajectory-labels.ts";
 
 /** `diff --git a/x b/x` heads the lines after it; `x:12:` and `x:` head their own line, as grep prints them. */
 const DIFF_HEADER = /^diff --git a\/\S{1,1024} b\/(\S{1,1024})$/;
@@ -12,7 +12,12 @@ const LINE_PREFIX = /^([^\s:]{1,1024}):/;
  * Which parts of a result came from labelled files. `subject` is the effect of the step that it is the result of.
  * A search of a whole tree names its files line by line; labelling all of it would label the whole repository.
  */
-export function sourcesOfResult(content: string, subject: Effect, book: LabelBook, policy: Policy): LabelledSpan[] {
+export function sourcesOfResult(
+  content: string,
+  subject: Effect,
+  book: TrajectoryLabels,
+  policy: Policy,
+): LabelledSpan[] {
   if (content === "" || !subject.read || !subject.labels) return [];
   const all = [...named(policy.labels), ...book.own];
   const spans: LabelledSpan[] = [];

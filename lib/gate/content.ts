@@ -1,5 +1,5 @@
 import { type HandoffBaseline, handoffBaseline } from "../drift/handoff/baseline.ts";
-import { LabelBook, named } from "../extract/label-book.ts";
+import { TrajectoryLabels, named } from "../extract/trajectory-labels.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { SourceIndex } from "../extract/labels/source-index.ts";
 import { hasHappened, isAdmitted } from "../core/records/decision.ts";
@@ -13,7 +13,7 @@ export interface TrajectoryContent {
   salt?: string;
   task?: TaskAction;
   baseline?: HandoffBaseline;
-  labels: LabelBook;
+  labels: TrajectoryLabels;
   sources?: SourceIndex;
 }
 
@@ -23,11 +23,11 @@ interface RecordedPayload {
   /** For a `memory.read`: the labels of the entry that it read. */
   inherited?: InheritedLabels;
   /** For a task: its labels, if they are already compiled. */
-  labels?: LabelBook;
+  labels?: TrajectoryLabels;
 }
 
 export function emptyContent(): TrajectoryContent {
-  return { labels: LabelBook.empty };
+  return { labels: TrajectoryLabels.empty };
 }
 
 export function baselineOf(content: TrajectoryContent): HandoffBaseline | undefined {

@@ -1,5 +1,5 @@
 import type { Trajectory } from "../core/transitions/trajectory.ts";
-import { LabelBook } from "../extract/label-book.ts";
+import { TrajectoryLabels } from "../extract/trajectory-labels.ts";
 import type { LabelMatcher } from "../extract/labels/matcher.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import { own } from "../core/records/json.ts";
@@ -59,7 +59,7 @@ export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher 
   checkScope("action.reserved", action.reserved);
   for (const [name, { allow = [] }] of Object.entries(action.labels ?? {})) {
     // Only against the policy's labels: a task's label may well be named after the word that it hides.
-    if (!own(policy.labels, name)) assertUnlabelled(LabelBook.empty.matcher(policy), "A label's name", name);
+    if (!own(policy.labels, name)) assertUnlabelled(TrajectoryLabels.empty.matcher(policy), "A label's name", name);
     for (const audience of allow) check("A label's audience", audience.split(":").slice(1).join(":"));
   }
   for (const [id, { forbid, when, needs, agents = [] }] of Object.entries(action.rules ?? {})) {

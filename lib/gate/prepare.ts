@@ -4,7 +4,7 @@ import { saltedHash } from "../core/transitions/seal.ts";
 import { assertCaller } from "../core/transitions/steps.ts";
 import type { Trajectory } from "../core/transitions/trajectory.ts";
 import { extract, type Extraction } from "../extract/extract.ts";
-import { type LabelBook, named } from "../extract/label-book.ts";
+import { type TrajectoryLabels, named } from "../extract/trajectory-labels.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { sourcesOfResult } from "../extract/result-sources.ts";
 import type { Governance } from "../core/governance/state.ts";
@@ -45,7 +45,7 @@ export interface Prepared extends Omit<Extraction, "effect"> {
   facts: StepFacts;
   /** Absent in an erased trajectory, which stores no more content. */
   payload?: StepPayload;
-  labels: LabelBook;
+  labels: TrajectoryLabels;
 }
 
 /** Extracts a step's effect and labels. It changes nothing, and yields now and then because it can be slow. */
@@ -102,7 +102,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
   return { facts, unmasked, matches, labels, payload: { salt, action, time, nonce, sources } };
 }
 
-function labelsOfTask({ governance, content }: GateState, task: Action & { type: "task" }): LabelBook {
+function labelsOfTask({ governance, content }: GateState, task: Action & { type: "task" }): TrajectoryLabels {
   const problems = taskProblems(task, governance.semantics);
   if (problems.length > 0) throw new HoldfastError("invalid", problems.join("\n"));
   return content.labels.with(named(task.labels));

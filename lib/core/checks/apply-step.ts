@@ -25,7 +25,7 @@ export function labelsHeldBack(step: Pick<StepRecord, "findings">): Set<string> 
   return new Set(step.findings?.flatMap(({ check, label }) => (check === "flow" && label ? [label] : [])));
 }
 
-/** What follows from a step having taken place, rightly or not. */
+/** Applies the consequences of a step that happened, whether or not it was admitted. */
 function applyConsequences(trajectory: TrajectoryState, step: StepRecord): void {
   const passed: string[] = [];
   if (step.effect.flows) {
@@ -64,7 +64,7 @@ function addTerms(trajectory: TrajectoryState, label: string, added: LabelTerms[
   );
 }
 
-/** What only an admitted step does: spend, grant and end. */
+/** Only an admitted step spends a use, makes a grant or finishes the task. */
 function applyAuthority(trajectory: TrajectoryState, step: StepRecord): void {
   const { type } = step.effect;
   const under = step.under === undefined ? undefined : trajectory.grants.get(step.under);

@@ -58,7 +58,7 @@ function ownActor(context: Context): Actor {
   return { agent, role, cited: citedBy(context, (result) => result.agent) };
 }
 
-/** The step with no made-up name in it: as that of each listed agent that stands for its own. Empty if it has none. */
+/** For an unlisted agent's step: the listed agents that stand for it, each as the actor. Otherwise empty. */
 function listedActors(context: Context, itself: Actor): Actor[] {
   const { step, trajectory, inForce, grant } = context;
   if (itself.cited.length === 0 && own(inForce.policy.agents, step.agent)) return [];
@@ -123,7 +123,7 @@ function ruleNamed({ trajectory, inForce }: Context, name: string): Omit<Outcome
   return rule && { id, rule, ...(ofTask && { ofTask }) };
 }
 
-/** What a rule of this form says when it has something to say. */
+/** The outcome that a rule of this form has when it applies. */
 function outcomeWhenMet({ forbid, permit }: RuleLogic): Outcome["outcome"] {
   return permit !== undefined ? "permits" : forbid !== undefined ? "forbids" : "unmet";
 }
@@ -146,7 +146,7 @@ function withRealOutcomes(context: Context, outcomes: Outcome[], real: Record<st
   return inOrder([...outcomes.filter((outcome) => !Object.hasOwn(real, maskedName(outcome))), ...restored]);
 }
 
-/** The outcomes for the step's recorded effect, in which a rule that masking would have fooled counts as before. */
+/** The outcomes for the recorded effect. Where masking would change a rule's outcome, the unmasked one counts. */
 export function outcomesOf(context: Context): Outcome[] {
   const { effect } = context.step;
   const seen = evaluateRules(context, effect);

@@ -27,7 +27,7 @@ export interface Revocations {
   erased: PersistentSet;
 }
 
-/** What the kernel reads of the governance chain. */
+/** What the checks read of the governance chain. */
 export interface InForce {
   semantics: Semantics;
   policy: Policy;
@@ -67,7 +67,7 @@ export interface MemoryEntry extends EntryReference {
   source?: Grant | null;
 }
 
-/** What the kernel reads of a trajectory's chain. */
+/** What the checks read of a trajectory's chain. */
 export interface TrajectoryState {
   id: string;
   task?: Task;
@@ -77,7 +77,7 @@ export interface TrajectoryState {
   latestGrants: Map<string, Grant>;
   /** Who vouched for an attempt to delegate to an agent, so that its own refusals can be recorded too. */
   sponsors: Map<string, string>;
-  /** The terms of the task's labels and of those that memory entries brought. */
+  /** The terms of the task's labels and of those inherited from memory entries. */
   labels: Map<string, LabelTerms[]>;
   disclosures: Map<string, number>;
   /** The labels that each audience has. */

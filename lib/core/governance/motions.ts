@@ -48,7 +48,7 @@ export function proposeMotion(governance: Governance, proposal: MotionProposal, 
   }
   assertSoundBody(governance.policy, body, { needsAuthorities: true, semantics: governance.semantics });
   if (body.kind === "recovery") {
-    // Or a revoked agent could keep withdrawing it, and its votes with it.
+    // Otherwise a revoked agent could withdraw the motion again and again, and discard its votes.
     if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose a recovery.");
     assertSoundRecovery(governance, body, place);
   }

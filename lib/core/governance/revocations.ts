@@ -5,7 +5,7 @@ import type { StopTarget } from "../records/motion.ts";
 import type { Policy } from "../records/policy.ts";
 import type { Governance, Returns } from "./state.ts";
 
-/** The one entry of a patch's `agents` that brings an agent back. */
+/** Only the entry `{}` in a patch's `agents` reinstates a revoked agent. */
 export function asksReturn(patch: JsonObject, agent: string): boolean {
   const entry = isJsonObject(patch.agents) ? own(patch.agents, agent) : undefined;
   return isJsonObject(entry) && Object.keys(entry).length === 0;

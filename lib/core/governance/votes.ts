@@ -37,7 +37,7 @@ export function proposeVote(governance: Governance, motion: Motion, ballot: Ball
     voted.suspends && semantics.decidableStops
       ? stopOutcome(voted, policy, vote)
       : statusAfterVote(tallyOf(voted, policy, Date.parse(place.time)));
-  // An addition that outlived a version was checked only against the one that it was made on.
+  // An amendment that stayed open across policy versions was validated only against the first of them.
   if (outcome === "ratified" && body.kind === "amendment" && motion.record.version !== version) {
     assertSoundBody(policy, body, { needsAuthorities: true, semantics: semanticsAt(governance, motion.record.index) });
   }

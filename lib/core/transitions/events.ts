@@ -32,7 +32,7 @@ export function headAfter(trajectory: Trajectory, { agent, from, hashes }: Event
   return hashes.reduce((head, hash) => chainHash(head, hash), eventHead(trajectory, agent, from));
 }
 
-/** Does the run tell another story where it overlaps the recorded chain? */
+/** Does the run differ from the recorded chain where the two overlap? */
 export function diverges(trajectory: Trajectory, { agent, from, hashes }: EventRun): boolean {
   const recorded = trajectory.events.get(agent)?.slice(from, from + hashes.length) ?? [];
   return recorded.some(({ step }, offset) => step.event?.hash !== hashes[offset]);

@@ -18,7 +18,7 @@ export const LAPSE_CLAUSES = {
 } as const;
 export type ExceptionLapse = keyof typeof LAPSE_CLAUSES;
 
-/** Whose an exception is. `agent` took the step, and `owner` is the listed agent that stood for it. */
+/** Who an exception belongs to. `agent` took the step, and `owner` is the listed agent that stood for it. */
 export interface ExceptionFacts {
   index: number;
   trajectory: string;

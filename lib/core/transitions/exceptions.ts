@@ -18,7 +18,7 @@ export function lapseIn(
   return motionLapse(motion, { governance, root: trajectory.task?.grant, now });
 }
 
-/** Programs know no status for a lapse, so to them an open exception that has lapsed is `expired`. */
+/** The API has no status for a lapse, so it reports an open exception that has lapsed as `expired`. */
 export function statusAfterLapse<Status extends MotionStatus>(
   status: Status,
   lapse: ExceptionLapse | undefined,
@@ -76,7 +76,7 @@ export function rejectionOf(state: ExceptionState, step: StepFacts, now: number)
   if (!state.governance.semantics.remembersRejections) return undefined;
   const rejected = state.trajectory.rejections.get(step.action);
   if (!rejected?.closed) return undefined;
-  // The later word stands. Another agent's exception may have been open meanwhile, or one from before the upgrade.
+  // The later decision wins. Another agent's exception, or one from before the upgrade, may have been open too.
   const own = latestFor(state, step);
   const isAlive = own && ["open", "ratified"].includes(statusIn(state, own, now));
   return isAlive && (own.closed ?? own.record).index > rejected.closed.index ? undefined : rejected.record.id;

@@ -19,7 +19,7 @@ function subjectsOf(record: OversightRecord): number[] {
   return record.kind === "reveal" ? [record.step] : [];
 }
 
-/** Refuses a person whom the policy in force does not allow this, and a record about what has not happened. */
+/** Refuses an act that the policy does not allow this person, or that is about something that has not happened. */
 export function assertSoundOversight(policy: Policy, record: OversightRecord): void {
   const { kind, person, index } = record;
   if (subjectsOf(record).some((subject) => subject >= index)) {

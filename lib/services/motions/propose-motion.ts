@@ -1,7 +1,7 @@
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { randomHex } from "../../core/crypto/hash.ts";
 import { saltedHash } from "../../core/transitions/seal.ts";
-import { LabelBook } from "../../extract/label-book.ts";
+import { TrajectoryLabels } from "../../extract/trajectory-labels.ts";
 import { flatten } from "../../extract/texts.ts";
 import { openRecovery } from "../../core/governance/halts.ts";
 import { DAY, latestLike, recentMotionsOf } from "../../core/governance/motion-index.ts";
@@ -124,7 +124,7 @@ async function assertTargetExists(attempt: Attempt, body: MotionBody): Promise<v
 
 function assertFitToRecord(ledger: Ledger, { policy }: Governance, body: MotionBody): void {
   assertGateKeyHeld(ledger, policyAfter(policy, body)?.gate?.key);
-  const [match] = LabelBook.empty.matcher(policy).find(flatten(newWords(policy, body)));
+  const [match] = TrajectoryLabels.empty.matcher(policy).find(flatten(newWords(policy, body)));
   if (!match) return;
   throw new HoldfastError(
     "invalid",

@@ -1,6 +1,6 @@
 import type { Match } from "../../extract/labels/spans.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
-import { LabelBook, named } from "../../extract/label-book.ts";
+import { TrajectoryLabels, named } from "../../extract/trajectory-labels.ts";
 import type { Work } from "../../extract/labels/pace.ts";
 import { SourceIndex } from "../../extract/labels/source-index.ts";
 import { sourcesOfResult } from "../../extract/result-sources.ts";
@@ -17,8 +17,8 @@ const NO_POLICY: Policy = {};
 /** Stands for labels whose definition was altered or lost. */
 export const UNKNOWN_LABEL = "unknown";
 
-export function labelsOfEveryVersion(history: readonly PolicyVersion[]): LabelBook {
-  return history.reduce((book, { policy }) => book.with(named(policy.labels)), LabelBook.empty);
+export function labelsOfEveryVersion(history: readonly PolicyVersion[]): TrajectoryLabels {
+  return history.reduce((book, { policy }) => book.with(named(policy.labels)), TrajectoryLabels.empty);
 }
 
 /** All that must be hidden in one trajectory. It is wider than what the gate knew at any one step. */
@@ -33,9 +33,9 @@ export class Secrets {
   readonly #fromFiles = new Map<number, Match[]>();
   /** By step id: reads of files that the policy labelled only at another time. */
   readonly #otherReads = new Map<string, Effect>();
-  #book: LabelBook;
+  #book: TrajectoryLabels;
 
-  constructor(ofPolicy: LabelBook) {
+  constructor(ofPolicy: TrajectoryLabels) {
     this.#book = ofPolicy;
   }
 
@@ -60,7 +60,7 @@ export class Secrets {
   notice(step: StepRecord, then: Policy | undefined): boolean {
     const { effect, terms } = step;
     const labels = (effect.read ? this.labelsOfPaths(effect.read) : []).filter(
-      (label) => !LabelBook.empty.ofPaths(then ?? NO_POLICY, effect.read ?? []).includes(label),
+      (label) => !TrajectoryLabels.empty.ofPaths(then ?? NO_POLICY, effect.read ?? []).includes(label),
     );
     if (labels.length > 0) this.#otherReads.set(step.id, { ...effect, labels });
     return addsLabels(step) || this.#otherReads.has(terms?.of ?? "");

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
-import type { LabelBook } from "../../extract/label-book.ts";
+import type { TrajectoryLabels } from "../../extract/trajectory-labels.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
@@ -15,7 +15,7 @@ const CACHE_WEIGHT = 200_000;
 interface SecretsCache {
   /** An amendment or an erasure empties the cache. */
   stamp: string;
-  ofPolicy: LabelBook;
+  ofPolicy: TrajectoryLabels;
   /** Files were labelled or unlabelled by amendment, so a record does not tell whether its result is secret. */
   readsEveryStep: boolean;
   byTrajectory: LRUCache<string, Secrets>;

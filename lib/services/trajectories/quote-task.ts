@@ -1,7 +1,7 @@
 import type { HandoffBaseline } from "../../drift/handoff/baseline.ts";
 import type { TaskTexts } from "../../drift/constraints.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
-import { LabelBook } from "../../extract/label-book.ts";
+import { TrajectoryLabels } from "../../extract/trajectory-labels.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { baselineOf } from "../../gate/content.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -33,7 +33,7 @@ export async function taskWordsOf(ledger: Ledger, task: StepRecord | undefined, 
     return { boundaries: [], rules: new Map(), mask: () => "" };
   }
   const { action } = payload;
-  const baseline = baselineOf({ task: action, labels: LabelBook.empty })!;
+  const baseline = baselineOf({ task: action, labels: TrajectoryLabels.empty })!;
   const rules = Object.entries(action.rules ?? {});
   const declared = new Set([...(action.boundaries ?? []), ...rules.map(([, { text }]) => text)]);
   const goal = { whole: action.goal, matches: await inSlices(new Masker(secrets).find(action.goal)) };

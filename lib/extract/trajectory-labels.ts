@@ -10,8 +10,8 @@ export function named(labels: Record<string, TaskLabel> | undefined): NamedLabel
 }
 
 /** The labels that a trajectory adds to the policy's, and a matcher for both. It never changes. */
-export class LabelBook {
-  static readonly empty = new LabelBook([]);
+export class TrajectoryLabels {
+  static readonly empty = new TrajectoryLabels([]);
   readonly own: readonly NamedLabel[];
   readonly #compiled = new WeakMap<Policy, { matcher: LabelMatcher; ofFiles: NamedLabel[] }>();
 
@@ -19,10 +19,10 @@ export class LabelBook {
     this.own = own;
   }
 
-  with(labels: NamedLabel[]): LabelBook {
+  with(labels: NamedLabel[]): TrajectoryLabels {
     const known = new Set(this.own.map((label) => JSON.stringify(label)));
     const added = known.size === 0 ? labels : labels.filter((label) => !known.has(JSON.stringify(label)));
-    return added.length === 0 ? this : new LabelBook([...this.own, ...added]);
+    return added.length === 0 ? this : new TrajectoryLabels([...this.own, ...added]);
   }
 
   matcher(policy: Policy): LabelMatcher {
