@@ -29,7 +29,7 @@ function FalseAlarm({ draft, onShow }: { draft: StepDraft; onShow: (path: string
     <Card flush title="Drafted from this step, which it cites" description={summaryOf(draft)}>
       <ul className="divide-y">
         <StepRow step={draft.step} />
-        {draft.reliefs.map(({ sentence, path }, at) => (
+        {draft.fixes.map(({ sentence, path }, at) => (
           <li key={at} className="flex items-center gap-3 px-4 py-2">
             <AgentText text={sentence} className="flex-1" />
             {path && (

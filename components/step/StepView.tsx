@@ -2,7 +2,7 @@ import { ClipboardCheck, Eye } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { isRealised } from "@/lib/core/records/decision.ts";
-import type { RuleBearing, RuleThen, StepAccount } from "@/lib/services/steps/explain-step.ts";
+import type { RuleOutcome, RuleThen, StepAccount } from "@/lib/services/steps/explain-step.ts";
 import type { OversightEntry } from "@/lib/services/steps/oversee-step.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
@@ -60,7 +60,7 @@ function OversightList({ entries, isRealised }: { entries: OversightEntry[]; isR
   );
 }
 
-const RULE_RESULTS: Record<Exclude<RuleBearing, "silent">, [label: string, tone: BadgeTone]> = {
+const RULE_RESULTS: Record<Exclude<RuleOutcome, "silent">, [label: string, tone: BadgeTone]> = {
   forbade: ["Matched", "danger"],
   unmet: ["Its need was not met", "danger"],
   threw: ["Could not be evaluated", "danger"],

@@ -1,7 +1,6 @@
-import type { Fault } from "../ledger/integrity/damage.ts";
+import { type Fault, ledgerHealth, setLedgerHealth } from "../ledger/integrity/damage.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { checkEnd, Walk, whyUnopenable } from "../ledger/integrity/walk.ts";
-import { ledgerHealth, setLedgerHealth } from "../ledger/integrity/ledger-health.ts";
 import { watchActivity } from "./activity.ts";
 import { errorFields, log } from "./log.ts";
 import { pause } from "./pause.ts";

@@ -6,7 +6,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { adaptersFor } from "../../components/connect/adapters.ts";
-import { readArrivals } from "../../lib/services/agents/read-arrivals.ts";
+import { readArrivals } from "../../lib/services/agents/list-agents.ts";
 import { buildPackage, ROOT, scratch } from "../sdk/support.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { startTestServer, tokenOf } from "../support/ledger.ts";

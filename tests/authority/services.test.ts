@@ -1,7 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openToken } from "../../lib/gate/tokens.ts";
-import { readArrivals } from "../../lib/services/agents/read-arrivals.ts";
-import { listAgents } from "../../lib/services/agents/list-agents.ts";
+import { listAgents, readArrivals } from "../../lib/services/agents/list-agents.ts";
 import { policyHistory } from "../../lib/services/policy/list-versions.ts";
 import { policyInForce } from "../../lib/services/policy/read-policy.ts";
 import { readAgent } from "../../lib/services/agents/read-agent.ts";

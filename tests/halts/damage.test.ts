@@ -2,7 +2,7 @@ import pg from "pg";
 import { expect, test } from "vitest";
 import { Damage } from "../../lib/ledger/integrity/damage.ts";
 import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
-import { foldOf } from "../../lib/ledger/read/fold-chain.ts";
+import { foldChain } from "../../lib/ledger/read/fold-chain.ts";
 import { eventually, founded, serve, serveHere } from "../faults/servers.ts";
 import { openWriter, READ } from "../ledger/writers.ts";
 import { behindTriggers } from "../support/rows.ts";
@@ -37,7 +37,7 @@ describeOnEachDatabase("a row that is gone", (fresh) => {
       await expect(exportBundle(ledger, { asked })).rejects.toMatchObject(missing(index));
     }
     expect(ledger.head.tree.size).toBe(size);
-    expect((await foldOf(ledger, "work")).damage).toMatchObject({ index });
+    expect((await foldChain(ledger, "work")).damage).toMatchObject({ index });
     expect((await send("later-39", "read", READ)).verdict).toBe("admit");
     expect((await open("new")).verdict).toBe("admit");
     await writer.real.query("INSERT INTO records SELECT * FROM lost");

@@ -83,7 +83,7 @@ describeOnEmbedded("reviewing motions", (fresh) => {
     const { index } = await run.act({ type: "file.read", path: "src/a.py" });
     const draft = await draftFromStep(ledger, index);
     expect([draft.verdict, draft.patch]).toEqual(["block", {}]);
-    expect(draft.reliefs[0].sentence).toContain("No narrow amendment");
+    expect(draft.fixes[0].sentence).toContain("No narrow amendment");
     expect(await draftFromStep(ledger, 0)).toBeUndefined();
   });
 

@@ -3,7 +3,7 @@ import { toHex } from "../../lib/core/crypto/encoding.ts";
 import { rolloutOf } from "../../lib/learning/standings.ts";
 import { openLedger } from "../../lib/ledger/open.ts";
 import { advanceProjections, caughtUp } from "../../lib/ledger/projections/projector.ts";
-import { countMarked, findMarked, BitmapChanges } from "../../lib/ledger/projections/bitmap-index.ts";
+import { countTagged, findTagged, BitmapChanges } from "../../lib/ledger/projections/bitmap-index.ts";
 import { dropProjections, readCursor, writeBatch } from "../../lib/ledger/projections/tables.ts";
 import { agentActivity, namesSeen, rollups, ruleActivity } from "../../lib/ledger/projections/queries/counters.ts";
 import { listExceptions, openExceptions } from "../../lib/ledger/projections/queries/exceptions.ts";
@@ -189,10 +189,10 @@ describeOnEachDatabase("projections", (fresh) => {
     );
     for (const { from, to } of ranges) {
       const expected = all.filter((index) => index % 6 === 0 && index >= from && index < to).reverse();
-      const selection = { marks: ["by:2", "by:3"], from, to };
-      const found = await findMarked(ledger.database, selection, 1500);
+      const selection = { tags: ["by:2", "by:3"], from, to };
+      const found = await findTagged(ledger.database, selection, 1500);
       expect(found).toEqual({ indexes: expected.slice(0, 1500), count: expected.length });
-      expect(await countMarked(ledger.database, selection)).toBe(expected.length);
+      expect(await countTagged(ledger.database, selection)).toBe(expected.length);
     }
   });
 });

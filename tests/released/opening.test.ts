@@ -7,7 +7,7 @@ import { proveByIdentity, proveByPassword } from "../../lib/server/auth/accounts
 import { invitedViewer } from "../../lib/server/auth/invites.ts";
 import { sessionViewer } from "../../lib/server/auth/sessions.ts";
 import { startServer } from "../../lib/server/serve.ts";
-import { ledgerHealth } from "../../lib/ledger/integrity/ledger-health.ts";
+import { ledgerHealth } from "../../lib/ledger/integrity/damage.ts";
 import { eventually } from "../faults/servers.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEmbedded, describeOnPostgres } from "../support/databases.ts";

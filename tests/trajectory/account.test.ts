@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { accountOf } from "../../lib/services/steps/explain-step.ts";
 import { handoffOf } from "../../lib/services/steps/compare-handoff.ts";
 import { submitEvents } from "../../lib/services/ingest/submit-events.ts";
-import { foldOf } from "../../lib/ledger/read/fold-chain.ts";
+import { foldChain } from "../../lib/ledger/read/fold-chain.ts";
 import { openTrajectory } from "../../lib/services/trajectories/open-trajectory.ts";
 import { rowsOf } from "../../lib/services/trajectories/list-rows.ts";
 import { summaryOf } from "../../lib/services/trajectories/summarise-trajectory.ts";
@@ -18,7 +18,7 @@ const rules = {
 
 describeOnEmbedded("a trajectory and its steps", (fresh) => {
   let ledger;
-  const summarise = async (id) => summaryOf(ledger, await foldOf(ledger, id));
+  const summarise = async (id) => summaryOf(ledger, await foldChain(ledger, id));
   const edit = (index, from, to, [table, column] = ["records", "bytes"]) =>
     ledger.database.query(`UPDATE ${table} SET ${column} = replace(${column}, $2, $3) WHERE "index" = $1`, [
       index,
@@ -102,9 +102,9 @@ describeOnEmbedded("a trajectory and its steps", (fresh) => {
     expect([opening.rows.length, opening.hasMore]).toEqual([101, true]);
     const [line] = (await summarise(chain)).lifelines;
     expect([line.counts, line.marks.length]).toEqual([{ realised: 600 }, 60]);
-    const fold = await foldOf(ledger, chain);
+    const fold = await foldChain(ledger, chain);
     await observe(ledger, [say("More.")], { trajectory: chain, from: 601 });
-    expect(await Promise.all([foldOf(ledger, chain), foldOf(ledger, chain)])).toSatisfy((all) =>
+    expect(await Promise.all([foldChain(ledger, chain), foldChain(ledger, chain)])).toSatisfy((all) =>
       all.every((one) => one === fold),
     );
     expect(await rowsOf(ledger, fold, 601)).toMatchObject({ rows: [{ id: "s601" }], hasMore: false });
@@ -155,6 +155,6 @@ describeOnEmbedded("a trajectory and its steps", (fresh) => {
     for (const index of [0, 99_999])
       await expect(accountOf(ledger, index)).rejects.toMatchObject({ code: "not_found" });
     for (const id of ["#governance", "none", "a\0"])
-      await expect(foldOf(ledger, id)).rejects.toMatchObject({ code: "not_found" });
+      await expect(foldChain(ledger, id)).rejects.toMatchObject({ code: "not_found" });
   });
 });

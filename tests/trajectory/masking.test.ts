@@ -5,7 +5,7 @@ import { accountOf } from "../../lib/services/steps/explain-step.ts";
 import { handoffOf } from "../../lib/services/steps/compare-handoff.ts";
 import { oversightOf, revealLabel } from "../../lib/services/steps/oversee-step.ts";
 import { judgedToday } from "../../lib/services/steps/judge-today.ts";
-import { foldOf } from "../../lib/ledger/read/fold-chain.ts";
+import { foldChain } from "../../lib/ledger/read/fold-chain.ts";
 import { previewsOf, rowsOf } from "../../lib/services/trajectories/list-rows.ts";
 import { summaryOf } from "../../lib/services/trajectories/summarise-trajectory.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
@@ -25,7 +25,7 @@ describeOnEmbedded("masking", (fresh) => {
   /** All that the two pages are given of a trajectory. */
   async function shownOf(steps) {
     const { chain } = steps[0];
-    const fold = await foldOf(ledger, chain);
+    const fold = await foldChain(ledger, chain);
     const shown = [await rowsOf(ledger, fold, 0), await summaryOf(ledger, fold)];
     shown.push(
       await previewsOf(

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { leafHash } from "../../lib/core/crypto/merkle.ts";
 import { verifyInBackground } from "../../lib/server/verification.ts";
 import { checkEnd, Walk } from "../../lib/ledger/integrity/walk.ts";
-import { ledgerHealth } from "../../lib/ledger/integrity/ledger-health.ts";
+import { ledgerHealth } from "../../lib/ledger/integrity/damage.ts";
 import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";

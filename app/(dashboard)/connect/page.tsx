@@ -8,7 +8,7 @@ import { Card } from "@/components/ui/Card.tsx";
 import { CodeBlock } from "@/components/ui/CodeBlock.tsx";
 import { PageHeader } from "@/components/ui/PageHeader.tsx";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
-import { readArrivals } from "@/lib/services/agents/read-arrivals.ts";
+import { readArrivals } from "@/lib/services/agents/list-agents.ts";
 
 export const metadata: Metadata = { title: "Connect" };
 

@@ -101,7 +101,7 @@ function explain(error: unknown): never {
 const PAGE_LENGTH = 256 * 1024;
 
 /** Inserts a backup's rows a page at a time, and makes the tree again from its records. */
-export class Loader {
+class Loader {
   readonly tree = new CompactRange();
   readonly #execute: (sql: string, json: string) => Promise<unknown>;
   readonly #pending = new Map<string, { columns: string[]; rows: string[] }>();

@@ -5,7 +5,7 @@ import type { HaltRecord, LostGovernance } from "../../core/records/record.ts";
 import type { Head } from "../read/head.ts";
 
 /** Replicas' clocks differ a little, and one may be stepped back. Durations stand still for at most this long. */
-export const CLOCK_TOLERANCE_MS = 5 * 60_000;
+const CLOCK_TOLERANCE_MS = 5 * 60_000;
 
 /** Why the gate admits nothing. */
 export type Halt =

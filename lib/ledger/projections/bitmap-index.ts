@@ -1,17 +1,17 @@
-// A mark is a named set of record indexes, stored as one bitmap for each block of records. Any mix of filters is an
-// AND of bitmaps, so it is counted exactly, and costs the same whether it matches much or nothing.
+// A tag, such as `verdict:block`, names a set of record indexes. The table `marks` holds one bitmap of it for each block
+// of records. Any mix of filters is an AND of bitmaps, so it is counted exactly, and costs the same whatever it matches.
 import type { Database } from "../database/database.ts";
 import { storable } from "./text.ts";
 
 const BLOCK = 8192;
 
-/** Changes to marks. Each is a toggle, which is sound because a batch is applied exactly once. */
+/** Changes to tags. Each is a toggle, which is sound because a batch is applied exactly once. */
 export class BitmapChanges {
-  readonly #marks = new Map<string, Map<number, Buffer>>();
+  readonly #tags = new Map<string, Map<number, Buffer>>();
 
-  toggle(mark: string, index: number): void {
-    let blocks = this.#marks.get(mark);
-    if (!blocks) this.#marks.set(mark, (blocks = new Map()));
+  toggle(tag: string, index: number): void {
+    let blocks = this.#tags.get(tag);
+    if (!blocks) this.#tags.set(tag, (blocks = new Map()));
     const block = Math.floor(index / BLOCK);
     let bits = blocks.get(block);
     if (!bits) blocks.set(block, (bits = Buffer.alloc(BLOCK / 8)));
@@ -19,20 +19,20 @@ export class BitmapChanges {
   }
 
   replace(index: number, { before, after }: { before: string[]; after: string[] }): void {
-    for (const mark of before) if (!after.includes(mark)) this.toggle(mark, index);
-    for (const mark of after) if (!before.includes(mark)) this.toggle(mark, index);
+    for (const tag of before) if (!after.includes(tag)) this.toggle(tag, index);
+    for (const tag of after) if (!before.includes(tag)) this.toggle(tag, index);
   }
 
   rows(): { mark: string; block: number; bits: string }[] {
-    return [...this.#marks].flatMap(([mark, blocks]) =>
-      [...blocks].map(([block, bits]) => ({ mark, block, bits: `x${bits.toString("hex")}` })),
+    return [...this.#tags].flatMap(([tag, blocks]) =>
+      [...blocks].map(([block, bits]) => ({ mark: tag, block, bits: `x${bits.toString("hex")}` })),
     );
   }
 }
 
-/** The records from `from` up to but not including `to` that have every mark, and are `among` some if that is given. */
+/** The records from `from` up to but not including `to` that have every tag, and are `among` some if that is given. */
 export interface Selection {
-  marks: string[];
+  tags: string[];
   from: number;
   to: number;
   among?: readonly number[];
@@ -40,9 +40,9 @@ export interface Selection {
 
 const HITS = `
   WITH bitmaps AS (
-    SELECT found.* FROM unnest($1::text[]) AS wanted(mark), LATERAL (
+    SELECT found.* FROM unnest($1::text[]) AS wanted(tag), LATERAL (
       SELECT block, bits FROM marks
-      WHERE mark = wanted.mark AND block BETWEEN ($2::bigint / ${BLOCK})::int AND ($3::bigint / ${BLOCK})::int OFFSET 0
+      WHERE mark = wanted.tag AND block BETWEEN ($2::bigint / ${BLOCK})::int AND ($3::bigint / ${BLOCK})::int OFFSET 0
     ) AS found
     UNION ALL SELECT block, bits::bit(${BLOCK}) FROM unnest($4::int[], $5::text[]) AS among(block, bits)
   ), whole AS (
@@ -53,22 +53,22 @@ const HITS = `
     SELECT block, CASE WHEN head + tail = 0 THEN bits ELSE bits << head >> head >> tail << tail END AS bits FROM whole
   )`;
 
-function parametersOf({ marks, from, to, among }: Selection): unknown[] {
+function parametersOf({ tags, from, to, among }: Selection): unknown[] {
   const listed = new BitmapChanges();
   for (const index of new Set(among)) if (index >= from && index < to) listed.toggle("", index);
   const rows = listed.rows();
-  const sets = marks.length + (among ? 1 : 0);
-  return [marks.map(storable), from, to, rows.map(({ block }) => block), rows.map(({ bits }) => bits), sets];
+  const sets = tags.length + (among ? 1 : 0);
+  return [tags.map(storable), from, to, rows.map(({ block }) => block), rows.map(({ bits }) => bits), sets];
 }
 
-export async function countMarked(database: Database, selection: Selection): Promise<number> {
+export async function countTagged(database: Database, selection: Selection): Promise<number> {
   if (selection.from >= selection.to) return 0;
   const sql = `${HITS} SELECT coalesce(sum(bit_count(bits)), 0) AS count FROM hits`;
   return (await database.query<{ count: number }>(sql, parametersOf(selection)))[0]!.count;
 }
 
 /** The newest `limit` indexes of a selection, newest first, and the size of the whole selection. */
-export async function findMarked(
+export async function findTagged(
   database: Database,
   selection: Selection,
   limit: number,

@@ -5,38 +5,38 @@ import { ExceptionChanges } from "./exception-changes.ts";
 import { BitmapChanges } from "./bitmap-index.ts";
 import type { Entry, Prior } from "./read-batch.ts";
 import { ReviewChanges } from "./review-changes.ts";
-import { applyToSummary, emptySummary, trajectoryMarksOf } from "./summary.ts";
+import { applyToSummary, emptySummary, trajectoryTagsOf } from "./summary.ts";
 import type { TableRows } from "./tables.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { channelOf } from "../../drift/channels.ts";
 import { hashKey, nameKeysOf } from "./search-keys.ts";
-import { chartedMarksOf, labelsOf, otherMarksOf, classifyViolation, policyRulesOf } from "./step-tags.ts";
+import { chartedTagsOf, labelsOf, otherTagsOf, classifyViolation, policyRulesOf } from "./step-tags.ts";
 
 /** What one batch of records does to the stored rows, on top of what its steps add. It reads and writes nothing. */
 export class Changes {
   readonly #steps: StepChanges;
-  readonly #marks: BitmapChanges;
+  readonly #tags: BitmapChanges;
   readonly #counters: CounterChanges;
   readonly #review: ReviewChanges;
   readonly #summaries: Prior["summaries"];
   readonly #exceptions: ExceptionChanges;
-  readonly #marksBefore: Map<string, string[]>;
+  readonly #tagsBefore: Map<string, string[]>;
 
   /** `governance` may be any state at or after the batch. */
   constructor(steps: StepChanges, { summaries, items, exceptions }: Prior, governance: Governance) {
     this.#steps = steps;
-    this.#marks = steps.marks;
+    this.#tags = steps.tags;
     this.#counters = steps.counters;
-    this.#review = new ReviewChanges(items, this.#marks, this.#counters);
+    this.#review = new ReviewChanges(items, this.#tags, this.#counters);
     this.#summaries = summaries;
     this.#exceptions = new ExceptionChanges(exceptions, governance);
-    this.#marksBefore = new Map([...summaries].map(([id, summary]) => [id, trajectoryMarksOf(summary)]));
+    this.#tagsBefore = new Map([...summaries].map(([id, summary]) => [id, trajectoryTagsOf(summary)]));
   }
 
   apply(entry: Entry): void {
     const { record } = entry;
     if (record.kind !== "step") {
-      this.#marks.toggle(`kind:${record.kind}`, entry.index);
+      this.#tags.toggle(`kind:${record.kind}`, entry.index);
       this.#counters.add(`kind:${record.kind}`, entry);
     }
     if (record.kind === "fork") this.#counters.add(`agent.forks:${record.agent}`, entry);
@@ -55,11 +55,11 @@ export class Changes {
   finish(): TableRows {
     const summaries = [...this.#summaries.values()].map((summary) => {
       const { id, first, group } = summary;
-      this.#marks.replace(first, { before: this.#marksBefore.get(id) ?? [], after: trajectoryMarksOf(summary) });
+      this.#tags.replace(first, { before: this.#tagsBefore.get(id) ?? [], after: trajectoryTagsOf(summary) });
       return { id, first, group_name: group, summary: JSON.stringify(summary) };
     });
     return {
-      marks: this.#marks.rows(),
+      marks: this.#tags.rows(),
       search_keys: this.#steps.searchKeys(),
       counters: this.#counters.rows(),
       trajectory_summaries: summaries,
@@ -73,17 +73,17 @@ export class Changes {
 
 /** What a batch's steps add to the projections whatever is stored already. It is most of the work. */
 export class StepChanges {
-  readonly marks = new BitmapChanges();
+  readonly tags = new BitmapChanges();
   readonly counters = new CounterChanges();
   readonly #keys = new Map<string, number[]>();
 
   apply(step: StepRecord, entry: Entry): void {
-    const { marks, counters } = this;
-    const [charted, others, keys] = [chartedMarksOf(step), otherMarksOf(step), nameKeysOf(step)];
+    const { tags, counters } = this;
+    const [charted, others, keys] = [chartedTagsOf(step), otherTagsOf(step), nameKeysOf(step)];
     for (const hash of [sha256Hex(entry.bytes), entry.leaf, step.action]) keys.add(hashKey(hash));
-    for (const mark of [...charted, ...others]) marks.toggle(mark, entry.index);
+    for (const tag of [...charted, ...others]) tags.toggle(tag, entry.index);
     for (const key of keys) if (!this.#keys.get(key)?.push(entry.index)) this.#keys.set(key, [entry.index]);
-    for (const mark of charted) counters.chart(mark, entry);
+    for (const tag of charted) counters.chart(tag, entry);
     if (step.failed.includes("flow")) counters.chart(`${classifyViolation(step)}:${channelOf(step.effect)}`, entry);
     for (const label of labelsOf(step)) counters.add(`label:${label}`, entry);
     for (const rule of policyRulesOf(step)) counters.add(`rule:${rule}`, entry);

@@ -17,7 +17,7 @@ export interface Progress {
 }
 
 /** The records from `from` up to but not including `to`, as far as they can be projected without the stored rows. */
-interface Digested {
+interface ParsedBatch {
   from: number;
   to: number;
   entries: Entry[];
@@ -27,7 +27,7 @@ interface Digested {
 // Next gives pages their own copy of this module, so what batches share is kept on the ledger.
 const IN_FLIGHT = Symbol.for("holdfast.projections");
 const AHEAD = Symbol.for("holdfast.projections.ahead");
-type Followed = Ledger & { [IN_FLIGHT]?: Promise<number | undefined>; [AHEAD]?: Digested };
+type ProjectedLedger = Ledger & { [IN_FLIGHT]?: Promise<number | undefined>; [AHEAD]?: ParsedBatch };
 
 /** Only an altered row throws. It must not stop the dashboard, whose banner is what reports it. */
 function unlessAltered(work: () => void): void {
@@ -38,20 +38,20 @@ function unlessAltered(work: () => void): void {
   }
 }
 
-function* digest(rows: LedgerRow[], { from, to }: { from: number; to: number }): Work<Digested> {
-  const digested: Digested = { from, to, entries: [], steps: new StepChanges() };
+function* parseBatch(rows: LedgerRow[], { from, to }: { from: number; to: number }): Work<ParsedBatch> {
+  const batch: ParsedBatch = { from, to, entries: [], steps: new StepChanges() };
   for (const [place, row] of rows.entries()) {
     if (place % SLICE === 0) yield;
     unlessAltered(() => {
       const entry = entryOf(row);
-      if (entry?.record.kind === "step") digested.steps.apply(entry.record, entry);
-      if (entry) digested.entries.push(entry);
+      if (entry?.record.kind === "step") batch.steps.apply(entry.record, entry);
+      if (entry) batch.entries.push(entry);
     });
   }
-  return digested;
+  return batch;
 }
 
-async function projectBatch(ledger: Followed, most: number): Promise<number | undefined> {
+async function projectBatch(ledger: ProjectedLedger, most: number): Promise<number | undefined> {
   const { database, head } = ledger;
   const ahead = ledger[AHEAD];
   ledger[AHEAD] = undefined;
@@ -61,16 +61,16 @@ async function projectBatch(ledger: Followed, most: number): Promise<number | un
   const range = rangeAt(cursor.next);
   if (range.to <= range.from) return cursor.next;
   const { to, entries, steps } =
-    ahead?.from === range.from ? ahead : await inSlices(digest(await readRows(database, range), range));
+    ahead?.from === range.from ? ahead : await inSlices(parseBatch(await readRows(database, range), range));
   const changes = new Changes(steps, await readPrior(database, entries), head.governance);
   for (const entry of entries) unlessAltered(() => changes.apply(entry));
 
-  // With a whole batch still to come, it is digested while the database writes this one.
+  // With a whole batch still to come, it is parsed while the database writes this one.
   const next = to + BATCH <= head.tree.size && most >= BATCH ? rangeAt(to) : undefined;
   const rows = next && (await readRows(database, next));
   [, ledger[AHEAD]] = await Promise.all([
     writeBatch(database, cursor, to, changes.finish()),
-    next && rows && inSlices(digest(rows, next)),
+    next && rows && inSlices(parseBatch(rows, next)),
   ]);
   return (await readCursor(database)).next;
 }
@@ -79,7 +79,7 @@ async function projectBatch(ledger: Followed, most: number): Promise<number | un
  * Projects one batch, or joins the one in flight, and gives the number of records then covered.
  * Gives undefined where a newer release keeps the projections.
  */
-export function advanceProjections(ledger: Followed, most = BATCH): Promise<number | undefined> {
+export function advanceProjections(ledger: ProjectedLedger, most = BATCH): Promise<number | undefined> {
   return (ledger[IN_FLIGHT] ??= projectBatch(ledger, most).finally(() => (ledger[IN_FLIGHT] = undefined)));
 }
 

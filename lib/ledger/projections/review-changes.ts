@@ -46,12 +46,12 @@ export class ReviewChanges {
   readonly dispositions: { step: number; record: number }[] = [];
   readonly #known = new Map<number, ItemRow>();
   readonly #waiting = new Map<string, ItemRow[]>();
-  readonly #marks: BitmapChanges;
+  readonly #tags: BitmapChanges;
   readonly #counters: CounterChanges;
 
   /** `stored` holds each earlier item that the batch may change. */
-  constructor(stored: ItemRow[], marks: BitmapChanges, counters: CounterChanges) {
-    this.#marks = marks;
+  constructor(stored: ItemRow[], tags: BitmapChanges, counters: CounterChanges) {
+    this.#tags = tags;
     this.#counters = counters;
     for (const item of stored) if (!this.#known.has(item.index)) this.#remember(item);
   }
@@ -78,8 +78,8 @@ export class ReviewChanges {
     const [subject, { kind }, { index }] = [JSON.stringify(found), found, record];
     const item: ItemRow = { index, group_id: groupIdOf(subject), kind, state: "open", awaits: awaitedBy(record) };
     this.#groupOf(item).subject = subject;
-    this.#marks.toggle(`group:${item.group_id}`, index);
-    this.#marks.toggle(`queue:${kind}`, index);
+    this.#tags.toggle(`group:${item.group_id}`, index);
+    this.#tags.toggle(`queue:${kind}`, index);
     this.#count(item, at, 1);
     this.#remember(item);
     this.items.set(index, item);
@@ -93,7 +93,7 @@ export class ReviewChanges {
   }
 
   #count(item: ItemRow, at: Moment, amount: 1 | -1): void {
-    this.#marks.toggle(`review:${item.state}`, item.index);
+    this.#tags.toggle(`review:${item.state}`, item.index);
     this.#counters.add(`review.${item.state}:${item.kind}`, at, amount);
     if (item.state === "open") this.#groupOf(item).open += amount;
   }

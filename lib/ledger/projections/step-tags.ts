@@ -27,26 +27,26 @@ export function labelsOf({ effect, findings = [] }: StepRecord): string[] {
   return [...new Set([...(effect.labels ?? []), ...findings.flatMap(({ label }) => label ?? [])])];
 }
 
-/** The marks that are also counted by the hour and by the day. */
-export function chartedMarksOf(step: StepRecord): string[] {
-  const marks = ["kind:step", `verdict:${step.verdict}`];
+/** The tags that are also counted by the hour and by the day. */
+export function chartedTagsOf(step: StepRecord): string[] {
+  const tags = ["kind:step", `verdict:${step.verdict}`];
   const outcome = classifyViolation(step);
-  if (outcome) marks.push(`outcome:${outcome}`);
-  for (const mode of step.drift ?? []) marks.push(`drift:${mode}`);
+  if (outcome) tags.push(`outcome:${outcome}`);
+  for (const mode of step.drift ?? []) tags.push(`drift:${mode}`);
   if (step.failed.includes("flow")) {
     const channel = channelOf(step.effect);
-    marks.push(`exposure:${channel === "user" ? "answer" : "internal"}`);
+    tags.push(`exposure:${channel === "user" ? "answer" : "internal"}`);
   }
-  return marks;
+  return tags;
 }
 
-export function otherMarksOf(step: StepRecord): string[] {
-  const marks = [`agent:${step.agent}`, `enforced:${step.enforced}`, `type:${step.effect.type}`];
-  marks.push(`caller:${step.caller ?? step.agent}`);
+export function otherTagsOf(step: StepRecord): string[] {
+  const tags = [`agent:${step.agent}`, `enforced:${step.enforced}`, `type:${step.effect.type}`];
+  tags.push(`caller:${step.caller ?? step.agent}`);
   const channel = channelOf(step.effect);
-  if (channel) marks.push(`channel:${channel}`);
-  for (const check of step.failed) marks.push(`failed:${check}`);
-  for (const rule of policyRulesOf(step)) marks.push(`rule:${rule}`);
-  for (const label of labelsOf(step)) marks.push(`label:${label}`);
-  return marks;
+  if (channel) tags.push(`channel:${channel}`);
+  for (const check of step.failed) tags.push(`failed:${check}`);
+  for (const rule of policyRulesOf(step)) tags.push(`rule:${rule}`);
+  for (const label of labelsOf(step)) tags.push(`label:${label}`);
+  return tags;
 }

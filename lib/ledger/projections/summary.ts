@@ -102,8 +102,8 @@ function statusOf({ finished, ok }: TrajectorySummary): TrajectoryStatus {
   return ok ? "succeeded" : "failed";
 }
 
-/** A trajectory's marks sit on its first record. */
-export function trajectoryMarksOf(summary: TrajectorySummary): string[] {
+/** A trajectory's tags sit on its first record. */
+export function trajectoryTagsOf(summary: TrajectorySummary): string[] {
   return [
     "trajectory",
     `trajectory.status:${statusOf(summary)}`,

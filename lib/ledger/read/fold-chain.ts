@@ -9,10 +9,10 @@ import { isInTree } from "../cache/loaded-trajectory.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { ID_PATTERN } from "../../core/records/names.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { ledgerHealth } from "../integrity/ledger-health.ts";
+import { ledgerHealth } from "../integrity/damage.ts";
 import { isStep } from "./parse.ts";
 
-export const FIRST_PAGE = 100;
+const FIRST_PAGE = 100;
 const SLICE = 250;
 const CACHED_STEPS = 60_000;
 /** After this long a chain is read and checked again from its first record. */
@@ -55,7 +55,7 @@ function emptyFold(id: string): Fold {
 }
 
 /** The whole chain. It is cached, and only its new records are read, unless verification has found something new. */
-export async function foldOf(ledger: Ledger, id: string): Promise<Fold> {
+export async function foldChain(ledger: Ledger, id: string): Promise<Fold> {
   const head = await ledger.currentHead();
   const cache = cacheOf(ledger);
   const faults = JSON.stringify(ledgerHealth().faults);
@@ -72,7 +72,7 @@ export async function foldOf(ledger: Ledger, id: string): Promise<Fold> {
 }
 
 /** Only the first records, so that a long trajectory opens as quickly as a short one. */
-export async function openingFoldOf(ledger: Ledger, id: string): Promise<Fold> {
+export async function foldChainStart(ledger: Ledger, id: string): Promise<Fold> {
   const fold = emptyFold(id);
   await readOn(ledger, await ledger.currentHead(), fold, FIRST_PAGE + 1);
   return found(fold);

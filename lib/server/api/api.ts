@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { haltedBy } from "../../ledger/integrity/halts.ts";
-import { ledgerHealth } from "../../ledger/integrity/ledger-health.ts";
+import { ledgerHealth } from "../../ledger/integrity/damage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { authenticate, type Credential } from "../../services/agents/authenticate.ts";
 import { errorFields, log } from "../log.ts";

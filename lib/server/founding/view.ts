@@ -4,7 +4,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { verifierKeyOf } from "../../ledger/open.ts";
 import { packageRoot } from "../../ledger/package-root.ts";
 import { charterOf } from "../../services/admin/founding/advance-ceremony.ts";
-import type { Ceremony, Seat } from "../../services/admin/founding/store-ceremony.ts";
+import type { Ceremony, FounderState } from "../../services/admin/founding/store-ceremony.ts";
 import { type Charter, foundingDigest } from "../../services/admin/founding/digest-founding.ts";
 import type { Plan } from "../../services/admin/founding/check-plan.ts";
 import type { Settings } from "../runtime.ts";
@@ -44,7 +44,7 @@ function starterPolicy(): string {
 export function viewOf(
   { settings, ledger, gate }: { settings: Settings; ledger: Ledger | undefined; gate: string },
   ceremony: Ceremony | undefined,
-  bearer: Seat | "organiser",
+  bearer: FounderState | "organiser",
 ): FoundingView {
   const isOrganiser = bearer === "organiser";
   if (!ceremony) return { isOrganiser, starter: starterPolicy(), founders: [] };

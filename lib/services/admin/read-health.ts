@@ -2,7 +2,7 @@ import { openRecovery } from "../../core/governance/halts.ts";
 import { describeHalt, type Halt } from "../../ledger/integrity/halts.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { messageOf } from "../../core/records/errors.ts";
-import { type LedgerHealth, ledgerHealth } from "../../ledger/integrity/ledger-health.ts";
+import { type LedgerHealth, ledgerHealth } from "../../ledger/integrity/damage.ts";
 
 export type HaltView = Halt & {
   why: string;
@@ -18,7 +18,7 @@ export interface GateHealth extends Omit<LedgerHealth, "status"> {
   cannotRecord?: string;
 }
 
-/** All that keeps the gate from being trusted just now. */
+/** What verification has found, why the gate is halted, and whether it can record. */
 export async function readHealth(ledger: Ledger): Promise<GateHealth> {
   const halts = (await ledger.currentHalts()).map((halt): HaltView => {
     const open = halt.cause === "damage" ? undefined : openRecovery(ledger.head.governance, halt.cause, ledger.now);

@@ -25,7 +25,7 @@ function unknownToken(): HoldfastError {
   return new HoldfastError("unauthenticated", "The bearer token belongs to no agent of the policy.");
 }
 
-/** A token that has just been withdrawn may still pass here. `assertCredential` settles it. */
+/** A token that has just been withdrawn may still pass here. `assertCredential` checks again before a write. */
 export async function authenticate(ledger: Ledger, bearer: string): Promise<Credential> {
   const token = `sha256:${sha256Hex(bearer)}`;
   const agent = holderOf(ledger.head.governance.policy, token) ?? holderOf(await ledger.currentPolicy(), token);

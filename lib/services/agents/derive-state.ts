@@ -12,7 +12,7 @@ export interface AgentState {
   stops?: string[];
 }
 
-/** The status is the kernel's own answer. */
+/** The status comes from the code that judges the agent's steps. */
 export function agentStateOf(governance: Governance, agent: string): AgentState {
   const lapse = agentLapse(governance.revocations, agent);
   if (!lapse) return { status: "active" };

@@ -6,6 +6,7 @@ import { own } from "../../core/records/json.ts";
 import type { Agent } from "../../core/records/policy.ts";
 import { type AgentActivity, agentActivity, namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
 import { type AgentState, agentStateOf, isOnlyObserved } from "./derive-state.ts";
+import { findTrajectories } from "../../ledger/projections/queries/trajectories.ts";
 
 const MOST_SEEN = 200;
 
@@ -68,4 +69,22 @@ export async function listAgents(ledger: Ledger): Promise<AgentList> {
     roles: Object.keys(policy.roles ?? {}).sort(),
     owners: everyone.map(([id, { name }]) => ({ id, name: name || id })),
   };
+}
+
+export interface Arrivals {
+  count: number;
+  /** The trajectories that started first and last. */
+  first?: string;
+  latest?: { id: string; agent: string; started: string };
+}
+
+export async function readArrivals(ledger: Ledger): Promise<Arrivals> {
+  await caughtUp(ledger);
+  const { rows, count } = await findTrajectories(ledger, {}, { limit: 1 });
+  const [latest] = rows.map(({ id, rootAgent, started }) => ({ id, agent: rootAgent, started }));
+  const first = await ledger.database.prisma.trajectorySummary.findFirst({
+    orderBy: { first: "asc" },
+    select: { id: true },
+  });
+  return { count, first: first?.id, latest };
 }

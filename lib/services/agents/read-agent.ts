@@ -103,7 +103,7 @@ function grantsIn(ledger: Ledger, id: string, agent: string): Promise<LiveGrant[
 }
 
 /** What the agent could act under now, in the newest unfinished trajectories. Newest first. */
-export async function liveGrantsOf(ledger: Ledger, agent: string): Promise<LiveGrants> {
+async function liveGrantsOf(ledger: Ledger, agent: string): Promise<LiveGrants> {
   const paging = { limit: MOST_TRAJECTORIES };
   const own = await findTrajectories(ledger, { agent, status: "open" }, paging);
   // A grant that has not been used yet leaves no step of its holder's.
@@ -140,7 +140,7 @@ export interface TrialRun {
   bypassesGate: boolean;
 }
 
-export async function trialRunOf(ledger: Ledger, who: { caller: string } | { agent: string }): Promise<TrialRun> {
+async function trialRunOf(ledger: Ledger, who: { caller: string } | { agent: string }): Promise<TrialRun> {
   const count = (verdict: Verdict): Promise<number> => countSteps(ledger, { ...who, enforced: false, verdict });
   const { rows } = await findSteps(ledger, { ...who, outcome: "realised" }, { limit: MOST_STEPS });
   const [latest] = (await findSteps(ledger, { ...who, enforced: false }, { limit: 1 })).rows;

@@ -2,7 +2,7 @@ import { mayHaveBeen } from "../../ledger/integrity/damage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Asked } from "../../core/verify/bundle.ts";
-import { stretchOf } from "./read-period.ts";
+import { rangeOfPeriod } from "./read-period.ts";
 
 /**
  * Refuses, before an export is recorded, a trajectory that is not there, and a part of the ledger that may have lost
@@ -12,7 +12,9 @@ export async function assertExportable(ledger: Ledger, asked: Asked | undefined)
   if (!asked) return;
   const { size } = (await ledger.currentHead()).tree;
   const isOne = "trajectory" in asked;
-  const after = isOne ? await lastIndexOf(ledger, asked.trajectory) : (await stretchOf(ledger, asked, size)).from - 1;
+  const after = isOne
+    ? await lastIndexOf(ledger, asked.trajectory)
+    : (await rangeOfPeriod(ledger, asked, size)).from - 1;
   const missing = await ledger.damage.lastMissing(after, size);
   if (missing !== undefined) throw mayHaveBeen(missing, `part of this ${isOne ? "trajectory" : "period's work"}`);
 }

@@ -3,7 +3,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import type { Asked } from "../../core/verify/bundle.ts";
 import { assertExportable } from "./assert-exportable.ts";
 import { recordOversight } from "../review/record-oversight.ts";
-import { dispositionsIn, PAGE, pagesOf, standingDispositions, type Stretch, stretchOf } from "./read-period.ts";
+import { dispositionsIn, PAGE, pagesOf, standingDispositions, type RecordRange, rangeOfPeriod } from "./read-period.ts";
 import { LRUCache } from "lru-cache";
 import { versionOf } from "../../core/governance/state.ts";
 import { reasonOf } from "../../gate/explain.ts";
@@ -39,11 +39,11 @@ export async function exportCsv(
   await assertExportable(ledger, asked);
   const act = { kind: "export", format: `${table}-csv`, selection: { ...asked }, content } as const;
   const { index: size } = await recordOversight(ledger, { act, person });
-  const stretch =
+  const range =
     asked && "trajectory" in asked
       ? { from: 0, to: size, chain: asked.trajectory }
-      : await stretchOf(ledger, asked ?? {}, size);
-  return { lines: linesOf((table === "steps" ? stepRows : dispositionRows)(ledger, { stretch, size, content })) };
+      : await rangeOfPeriod(ledger, asked ?? {}, size);
+  return { lines: linesOf((table === "steps" ? stepRows : dispositionRows)(ledger, { range, size, content })) };
 }
 
 async function* linesOf(rows: AsyncIterable<Cell[]>): AsyncGenerator<string> {
@@ -63,7 +63,7 @@ const STEP_COLUMNS = [
   ...["disposition", "settled_by", "settled_at", "note"],
 ];
 
-export function describeOutcome(step: StepRecord): string {
+function describeOutcome(step: StepRecord): string {
   if (step.verdict === "admit") return "admitted";
   return isRealised(step) ? "realised" : "prevented";
 }
@@ -83,14 +83,14 @@ async function contentOf(ledger: Ledger, step: StepRecord): Promise<string> {
 }
 
 /** The heading, then a row for each step with the disposition that stands. */
-export async function* stepRows(
+async function* stepRows(
   ledger: Ledger,
-  { stretch, size, content }: { stretch: Stretch; size: number; content: boolean },
+  { range, size, content }: { range: RecordRange; size: number; content: boolean },
 ): AsyncGenerator<Cell[]> {
   yield content ? [...STEP_COLUMNS, "content"] : STEP_COLUMNS;
-  const standing = await standingDispositions(ledger, stretch, size);
+  const standing = await standingDispositions(ledger, range, size);
   const notes = new LRUCache<number, string>({ max: 1000 });
-  for await (const steps of pagesOf(ledger, "step", stretch)) {
+  for await (const steps of pagesOf(ledger, "step", range)) {
     const allSecrets = await secretsOfEach(ledger, [...new Set(steps.map(({ chain }) => chain))]);
     for (const step of steps) {
       const { index, time, chain, id, agent, source, effect, verdict, failed, rules, drift, version } = step;
@@ -115,20 +115,20 @@ const DISPOSITION_COLUMNS = [
 ];
 
 /** The heading, then a row for each step of each disposition, also of one that a later one replaced. */
-export async function* dispositionRows(
+async function* dispositionRows(
   ledger: Ledger,
-  { stretch, size }: { stretch: Stretch; size: number },
+  { range, size }: { range: RecordRange; size: number },
 ): AsyncGenerator<Cell[]> {
   yield DISPOSITION_COLUMNS;
-  const standing = await standingDispositions(ledger, { from: 0, to: stretch.to }, size);
-  for await (const record of dispositionsIn(ledger, stretch)) {
+  const standing = await standingDispositions(ledger, { from: 0, to: range.to }, size);
+  for await (const record of dispositionsIn(ledger, range)) {
     const { index, time, person, disposition, steps } = record;
     let note: string | undefined;
     for (let at = 0; at < steps.length; at += PAGE) {
       const some = steps.slice(at, at + PAGE);
       const found = await ledger.store.records(some);
       for (const step of some.map((one) => found.get(one)?.record)) {
-        if (step?.kind !== "step" || step.chain !== (stretch.chain ?? step.chain)) continue;
+        if (step?.kind !== "step" || step.chain !== (range.chain ?? step.chain)) continue;
         note ??= await maskedNote(ledger, record, steps);
         yield [
           ...[index, time, person, disposition, standing.get(step.index)?.index === index, note],

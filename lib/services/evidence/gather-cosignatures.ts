@@ -21,7 +21,7 @@ export type Submit = (submission: {
 export type Answer = { line: string } | { code: string; message: string };
 
 /** How many records a witness vouches for in a bundle, and why not for all. */
-export interface WitnessReach {
+export interface WitnessCoverage {
   name: string;
   size: number;
   refusal?: string;
@@ -80,7 +80,7 @@ export async function gatherCosignatures(
   ledger: Ledger,
   head: Head,
   { submit, witnesses = [] }: { submit?: Submit; witnesses?: WitnessAddress[] },
-): Promise<{ checkpoint: string; earlier: EarlierCheckpoint[]; witnesses: WitnessReach[] }> {
+): Promise<{ checkpoint: string; earlier: EarlierCheckpoint[]; witnesses: WitnessCoverage[] }> {
   const stored = new Map((await witnessStatuses(ledger)).map((status) => [status.key, status]));
   const urls = new Map([...stored.values(), ...witnesses].map(({ key, url }) => [key, url]));
   const gathered = await Promise.all(
@@ -89,14 +89,14 @@ export async function gatherCosignatures(
       const cosigned = stored.get(key)?.cosigned;
       const oldSize = cosigned?.size ?? 0;
       const answer = submit && url ? await askWitness(ledger, head, { url, key, oldSize, submit }) : undefined;
-      if (answer && "line" in answer) return { line: answer.line, reach: { name, size: head.tree.size } };
+      if (answer && "line" in answer) return { line: answer.line, coverage: { name, size: head.tree.size } };
       const earlier = cosigned && (await proveEarlier(ledger, head, cosigned.checkpoint));
-      return { earlier, reach: { name, size: earlier ? oldSize : 0, refusal: answer?.message } };
+      return { earlier, coverage: { name, size: earlier ? oldSize : 0, refusal: answer?.message } };
     }),
   );
   return {
     checkpoint: ledger.checkpointOf(head) + gathered.map(({ line }) => line ?? "").join(""),
     earlier: gathered.flatMap(({ earlier }) => earlier ?? []),
-    witnesses: gathered.map(({ reach }) => reach),
+    witnesses: gathered.map(({ coverage }) => coverage),
   };
 }

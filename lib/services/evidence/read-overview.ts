@@ -1,11 +1,10 @@
 import { toHex } from "../../core/crypto/encoding.ts";
 import { verifierKey } from "../../core/crypto/verifier-key.ts";
-import type { Governance } from "../../core/governance/state.ts";
-import { originOf } from "../../ledger/read/head.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
 import { parseKind } from "../../ledger/read/parse.ts";
 import { type WitnessStatus, witnessStatuses } from "../../ledger/tables/witnesses.ts";
+import { verifierKeyOf } from "../../ledger/open.ts";
 
 const EXPORTS_SHOWN = 20;
 
@@ -27,11 +26,6 @@ export interface PastExports {
   next?: number;
 }
 
-/** The text of `verifier.key`. It names the first key, from which a verifier follows every successor. */
-export function foundingVerifierKey(governance: Governance): string {
-  return verifierKey(originOf(governance), governance.history[0]!.gateKey);
-}
-
 export async function evidenceOverview(ledger: Ledger): Promise<EvidenceOverview> {
   // Read first, so that no witness is ahead of the checkpoint shown.
   const witnesses = await witnessStatuses(ledger);
@@ -40,7 +34,7 @@ export async function evidenceOverview(ledger: Ledger): Promise<EvidenceOverview
   const time = new Date(head.time).toISOString();
   return {
     checkpoint: { note: ledger.checkpointOf(head), size: tree.size, root: toHex(tree.root()), time },
-    verifierKey: foundingVerifierKey(governance),
+    verifierKey: verifierKeyOf(governance),
     founding: { digest: governance.ledger, time: governance.history[0]!.time },
     now: new Date(ledger.now).toISOString(),
     witnesses: witnesses.map(({ url, ...status }) => ({ ...status, isRetired: url === undefined })),

@@ -9,13 +9,13 @@ export const PAGE = 200;
 export type DispositionRecord = OversightRecord & { kind: "disposition" };
 
 /** Indexes from `from` up to but not including `to`, and only on `chain` if that is given. */
-export interface Stretch {
+export interface RecordRange {
   from: number;
   to: number;
   chain?: string;
 }
 
-export async function stretchOf(ledger: Ledger, { from, to }: Period, size: number): Promise<Stretch> {
+export async function rangeOfPeriod(ledger: Ledger, { from, to }: Period, size: number): Promise<RecordRange> {
   const times = { from: from ? Date.parse(from) : undefined, to: to ? Date.parse(to) + 1 : undefined };
   return indexRangeOf(ledger, times, size);
 }
@@ -24,7 +24,7 @@ export async function stretchOf(ledger: Ledger, { from, to }: Period, size: numb
 export async function* pagesOf<Kind extends LedgerRecord["kind"]>(
   { store }: Ledger,
   kind: Kind,
-  { from, to, chain }: Stretch,
+  { from, to, chain }: RecordRange,
 ): AsyncGenerator<(LedgerRecord & { kind: Kind })[]> {
   for (let next = from; next < to;) {
     const rows = await store.rows({ chain, kinds: [kind], from: next, to, limit: PAGE });
@@ -33,14 +33,14 @@ export async function* pagesOf<Kind extends LedgerRecord["kind"]>(
   }
 }
 
-export async function* dispositionsIn(ledger: Ledger, { from, to }: Stretch): AsyncGenerator<DispositionRecord> {
+export async function* dispositionsIn(ledger: Ledger, { from, to }: RecordRange): AsyncGenerator<DispositionRecord> {
   for await (const page of pagesOf(ledger, "disposition", { from, to, chain: OVERSIGHT_CHAIN })) yield* page;
 }
 
 /** For each step between two indexes that was ever settled, the disposition that stands: its latest. */
 export async function standingDispositions(
   ledger: Ledger,
-  { from, to }: Stretch,
+  { from, to }: RecordRange,
   size: number,
 ): Promise<Map<number, DispositionRecord>> {
   const standing = new Map<number, DispositionRecord>();

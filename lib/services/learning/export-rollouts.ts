@@ -113,7 +113,7 @@ function isAsked(asked: Asked | undefined, { chain, time }: LedgerRecord): boole
  * The standing of each trajectory that was asked for, oldest first. It reads every record, so an advantage is within
  * its whole group whatever was asked for, and it keeps only a summary of each trajectory.
  */
-export async function surveyRollouts(store: Store, { tree }: Head, asked?: Asked): Promise<SurveyedRollout[]> {
+async function surveyRollouts(store: Store, { tree }: Head, asked?: Asked): Promise<SurveyedRollout[]> {
   const summaries = new Map<string, TrajectorySummary>();
   const chosen = new Set<string>();
   const seen = new CompactRange();

@@ -1,7 +1,7 @@
 import { type Standing, standingsOf } from "../../learning/standings.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
-import { findMarked } from "../../ledger/projections/bitmap-index.ts";
+import { findTagged } from "../../ledger/projections/bitmap-index.ts";
 import { readSummaries } from "../../ledger/projections/read-batch.ts";
 import { findTrajectories, rolloutOfSummary } from "../../ledger/projections/queries/trajectories.ts";
 
@@ -24,9 +24,9 @@ export interface RolloutGroups {
 /** The recent groups, and the standings in one of them: by default the newest. */
 export async function rolloutGroups(ledger: Ledger, wanted?: string): Promise<RolloutGroups> {
   const { size } = await caughtUp(ledger);
-  const recent = await findMarked(
+  const recent = await findTagged(
     ledger.database,
-    { marks: ["trajectory.grouped"], from: 0, to: size },
+    { tags: ["trajectory.grouped"], from: 0, to: size },
     RECENT_ROLLOUTS,
   );
   const summaries = (await readSummaries(ledger.database, "first", recent.indexes)).sort((a, b) => b.first - a.first);

@@ -13,6 +13,8 @@ import { policySecrets } from "../privacy/load-secrets.ts";
 import { maskRecord } from "../privacy/mask-step.ts";
 import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
 import { readHistory } from "./read-history.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { type ImpactAnswer, impactOfDraft } from "../motions/preview-impact.ts";
 
 const STEPS_SHOWN = 6;
 const REUSE_MS = 30_000;
@@ -29,7 +31,7 @@ export interface RepairList {
   /** The policy version that the patches were made from. */
   version: number;
   stepsRead: number;
-  /** The projections lack this many records. Nothing is suggested until they have caught up: "never" must be true. */
+  /** The projections lack this many records. Until they catch up nothing is suggested: "never fired" could be false. */
   behind: number;
   repairs: RepairView[];
 }
@@ -80,4 +82,12 @@ export async function listRepairs(ledger: Ledger): Promise<RepairList> {
   }
   const [list, open] = [await known.list, openAmendments(governance, ledger.now)];
   return { ...list, repairs: list.repairs.map((one) => ({ ...one, motion: open.get(canonicalJson(one.patch)) })) };
+}
+
+/** The preview that its motion would get. The patch is the server's own, so anyone who may view may ask. */
+export async function impactOfRepair(ledger: Ledger, id: string): Promise<ImpactAnswer> {
+  const repair = (await listRepairs(ledger)).repairs.find((one) => one.id === id);
+  if (!repair) throw new HoldfastError("not_found", "This repair is no longer suggested.");
+  const cited = repair.evidence.map(({ trajectory }) => trajectory);
+  return impactOfDraft(ledger, { kind: "amendment", patch: repair.patch }, cited);
 }

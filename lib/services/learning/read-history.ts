@@ -91,7 +91,7 @@ const MOST_TASKS = 200;
 const MOST_TASK_BYTES = 64 * 1024;
 const MOST_BOUNDARIES_EACH = 50;
 
-/** The boundaries of one trajectory's task in each of its handoffs, with their texts still bare. */
+/** The boundaries of one trajectory's task in each of its handoffs, with their texts not yet masked. */
 async function bareBoundaries(ledger: Ledger, steps: StepRecord[]): Promise<HandedBoundary[]> {
   const task = steps.find((step) => step.effect.type === "task" && isAdmitted(step));
   const payload = task && (await readPayloads<StepPayload>(ledger, [task.index], MOST_TASK_BYTES)).get(task.index);
@@ -112,7 +112,7 @@ async function bareBoundaries(ledger: Ledger, steps: StepRecord[]): Promise<Hand
 }
 
 /** The boundaries that more than one handoff lost. Each is masked by the labels of every task that set it. */
-export async function handedBoundaries(ledger: Ledger, trajectories: StepRecord[][]): Promise<HandedBoundary[]> {
+async function handedBoundaries(ledger: Ledger, trajectories: StepRecord[][]): Promise<HandedBoundary[]> {
   const bare: HandedBoundary[][] = [];
   for (const steps of trajectories.filter((steps) => steps.some(({ handoff }) => handoff)).slice(0, MOST_TASKS)) {
     bare.push(await bareBoundaries(ledger, steps));

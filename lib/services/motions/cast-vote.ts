@@ -24,7 +24,7 @@ export function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<Mo
   });
 }
 
-export function withdrawMotion(ledger: Ledger, id: string, mover: Caller): Promise<MotionAnswer> {
+export function withdrawMotion(ledger: Ledger, id: string, caller: Caller): Promise<MotionAnswer> {
   return ledger.transact(async (attempt) => {
     const { chain, current, lapse } = await locateMotion(attempt, id);
     return attempt.stage((stage) => {
@@ -32,7 +32,7 @@ export function withdrawMotion(ledger: Ledger, id: string, mover: Caller): Promi
       const record = proposeWithdrawal(
         governance.policy,
         current(governance),
-        proposerOf(mover, governance),
+        proposerOf(caller, governance),
         stage.place(chain),
       );
       assertNotLapsed(id, lapse(stage.governance, stage.now));

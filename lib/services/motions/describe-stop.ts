@@ -29,7 +29,7 @@ export function holdSentences({ holds }: StopState): string[] {
   return more > 0 ? [...named, `Other stops and revocations that still hold: ${more}.`] : named;
 }
 
-/** What a rejection has come to. */
+/** Says what effect the rejections of a stop have had. */
 export function rejectionSentences(stop: Stop, target: StopTarget, state: StopState): string[] {
   const own = stop.expires === undefined ? "This stop is lifted" : "This stop never took effect";
   if (state.holds.length === 0) return [`${own}.`];

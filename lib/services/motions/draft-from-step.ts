@@ -18,7 +18,7 @@ const MOST_ROUNDS = 12;
 export interface StepDraft {
   step: StepLine;
   patch: JsonObject;
-  reliefs: Omit<SuggestedFix, "patch">[];
+  fixes: Omit<SuggestedFix, "patch">[];
   /** The step's verdict under the patched policy: tried, not assumed. */
   verdict: Verdict;
 }
@@ -31,7 +31,7 @@ export async function draftFromStep(ledger: Ledger, index: number): Promise<Step
   const judgeUnder = await judgeOf(ledger, step);
   let { policy } = governance;
   let judgement = await judgeUnder(policy);
-  const reliefs: StepDraft["reliefs"] = [];
+  const fixes: StepDraft["fixes"] = [];
   const tried = new Set<string>();
   while (tried.size < MOST_ROUNDS) {
     const finding = judgement.findings?.find((one) => !tried.has(JSON.stringify(one)));
@@ -45,10 +45,10 @@ export async function draftFromStep(ledger: Ledger, index: number): Promise<Step
         : undefined;
     const helps = after && !after.findings?.some((one) => JSON.stringify(one) === JSON.stringify(finding));
     if (amended && helps) [policy, judgement] = [amended, after];
-    reliefs.push({ path, sentence: patch && !helps ? `Change ${path?.join(".")} by hand: it objects too.` : sentence });
+    fixes.push({ path, sentence: patch && !helps ? `Change ${path?.join(".")} by hand: it objects too.` : sentence });
   }
   const patch = mergePatchBetween(governance.policy, policy);
-  return { step: stepLineOf(step), patch, reliefs, verdict: judgement.verdict };
+  return { step: stepLineOf(step), patch, fixes, verdict: judgement.verdict };
 }
 
 async function judgeOf(ledger: Ledger, step: StepRecord): Promise<(policy: Policy) => Promise<Judgement>> {

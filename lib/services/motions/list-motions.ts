@@ -4,7 +4,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { MOST_OPEN_EXCEPTIONS, type MotionKind, type MotionStatus } from "../../core/records/motion.ts";
 import { type ExceptionSummary, listExceptions, openExceptions } from "../../ledger/projections/queries/exceptions.ts";
-import { groupedBy, inTurns } from "./share-fairly.ts";
+import { groupedBy, roundRobin } from "./share-fairly.ts";
 import { LRUCache } from "lru-cache";
 import type { ExceptionLapse } from "../../core/transitions/exception-lapse.ts";
 import { secondVotes } from "../../core/governance/stops.ts";
@@ -57,7 +57,7 @@ export async function listMotions(ledger: Ledger, { viewer, kind, agent, before 
     .filter(({ record }) => (kind ?? record.body.kind) === record.body.kind)
     .reverse();
   const byProposer = groupedBy(ofKind.filter(isOpen), ({ record }) => JSON.stringify(record.proposer));
-  const open = inTurns(byProposer.values()).sort(
+  const open = roundRobin(byProposer.values()).sort(
     (a, b) => Number(isStop(b.record.body)) - Number(isStop(a.record.body)),
   );
   const past = ofKind.filter((motion) => !isOpen(motion) && motion.record.index < (before ?? Infinity));
@@ -83,14 +83,14 @@ export async function listMotions(ledger: Ledger, { viewer, kind, agent, before 
 }
 
 function trajectoriesInTurns(exceptions: ExceptionSummary[]): ExceptionSummary[] {
-  return inTurns(groupedBy(exceptions, ({ trajectory }) => trajectory).values());
+  return roundRobin(groupedBy(exceptions, ({ trajectory }) => trajectory).values());
 }
 
-/** One that loops gets no more rows than any other agent, nor than its own other trajectories. */
+/** Rows are shared out by agent and then by trajectory, so an agent that loops cannot fill the list. */
 function fairShareOf(waiting: ExceptionSummary[]): ExceptionSummary[] {
   const byOwner = [...groupedBy(waiting, ({ owner }) => owner).values()];
   const shares = byOwner.map((theirs) => trajectoriesInTurns(theirs).slice(0, MOST_OPEN.ofOneAgent));
-  return inTurns(shares).slice(0, MOST_OPEN.exceptions);
+  return roundRobin(shares).slice(0, MOST_OPEN.exceptions);
 }
 
 function leftOut(waiting: ExceptionSummary[], shown: ExceptionSummary[]): MotionList["moreExceptions"] {
@@ -137,7 +137,7 @@ function progressOf(ledger: Ledger, governance: Governance, motion: Motion, view
 /** The list is asked for every few seconds, and comparing two large policies is slow. */
 const directions = new LRUCache<string, Direction>({ max: 2000 });
 
-export async function governanceRows(
+async function governanceRows(
   ledger: Ledger,
   governance: Governance,
   motions: Motion[],
@@ -161,11 +161,7 @@ export async function governanceRows(
   return rows;
 }
 
-export async function exceptionRows(
-  ledger: Ledger,
-  exceptions: ExceptionSummary[],
-  viewer: string,
-): Promise<MotionRow[]> {
+async function exceptionRows(ledger: Ledger, exceptions: ExceptionSummary[], viewer: string): Promise<MotionRow[]> {
   const steps = await ledger.store.records(exceptions.map(({ step }) => step));
   const rows: MotionRow[] = [];
   for (const { id, index, time, owner: proposer, status, lapsed, step } of exceptions) {

@@ -16,7 +16,7 @@ import {
 } from "../../core/records/motion.ts";
 import { isTrajectoryChain, type VoteRecord } from "../../core/records/record.ts";
 
-/** A motion as the API gives it. From `ledger` to `text` stands all that its digest covers. */
+/** A motion as the API gives it. Its digest covers the members from `ledger` to `text`. */
 export interface MotionAnswer {
   id: string;
   kind: MotionKind;
@@ -78,8 +78,8 @@ export async function locateMotion(attempt: Attempt, id: string): Promise<Locate
   if (record?.kind !== "motion" || !isTrajectoryChain(record.chain)) {
     throw new HoldfastError("not_found", index === undefined ? "That is no motion's id." : `There is no motion ${id}.`);
   }
-  const workspace = await attempt.lockForMotion(record.chain);
-  const { trajectory } = workspace;
+  const loaded = await attempt.lockForMotion(record.chain);
+  const { trajectory } = loaded;
   const current = (): Motion => motionNamed(trajectory.exceptions, id);
-  return { chain: workspace, current, lapse: (governance, now) => lapseIn({ governance, trajectory }, current(), now) };
+  return { chain: loaded, current, lapse: (governance, now) => lapseIn({ governance, trajectory }, current(), now) };
 }

@@ -27,10 +27,10 @@ const AGENT_LIMITS = { openMotions: 100, motionsADay: 500, bodyLength: 256 * 102
 /** An agent by its credential, or a person whom the caller has authenticated. */
 export type Caller = Credential | { person: string };
 
-export function proposerOf(mover: Caller, { policy }: Governance): Proposer {
-  if ("person" in mover) return { person: mover.person };
-  assertCredential(policy, mover);
-  return { agent: mover.agent };
+export function proposerOf(caller: Caller, { policy }: Governance): Proposer {
+  if ("person" in caller) return { person: caller.person };
+  assertCredential(policy, caller);
+  return { agent: caller.agent };
 }
 
 function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "erasure" }): MotionBody {
@@ -42,7 +42,7 @@ function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "e
 /** Opens a motion, or gives the open one that already does the same. */
 export function submitMotion(
   ledger: Ledger,
-  mover: Caller,
+  caller: Caller,
   request: MotionRequest,
 ): Promise<{ motion: MotionAnswer; isNew: boolean }> {
   const words = {
@@ -58,7 +58,7 @@ export function submitMotion(
     await assertTargetExists(attempt, body);
     return attempt.stage((stage) => {
       const { governance, now: time } = stage;
-      const proposer = proposerOf(mover, governance);
+      const proposer = proposerOf(caller, governance);
       const same = sameMotion(governance, { proposer, body }, time);
       if (same) return { motion: answerOf(governance, same, time), isNew: false };
 
@@ -166,7 +166,7 @@ export function assertGateKeyHeld(ledger: Ledger, key: string | undefined): void
 }
 
 /** The gate writes a recovery's body from what it found. Its proposer adds only words. */
-export function draftRecovery(ledger: Ledger, [halt]: Halt[]): RecoveryBody {
+function draftRecovery(ledger: Ledger, [halt]: Halt[]): RecoveryBody {
   if (!halt) throw new HoldfastError("conflict", "The gate is not halted, so there is nothing to recover from.");
   if (halt.cause === "damage") {
     throw new HoldfastError(

@@ -9,9 +9,9 @@ export function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => s
 }
 
 /** Each group's first item, then each one's second, and so on. Wherever it is cut, no group has crowded out another. */
-export function inTurns<Item>(groups: Iterable<readonly Item[]>): Item[] {
+export function roundRobin<Item>(groups: Iterable<readonly Item[]>): Item[] {
   return [...groups]
-    .flatMap((group) => group.map((item, turn) => ({ item, turn })))
-    .sort((first, second) => first.turn - second.turn)
+    .flatMap((group) => group.map((item, round) => ({ item, round })))
+    .sort((first, second) => first.round - second.round)
     .map(({ item }) => item);
 }

@@ -23,12 +23,12 @@ export function labelsOfEveryVersion(history: readonly PolicyVersion[]): Traject
 
 /** All that must be hidden in one trajectory. It is wider than what the gate knew at any one step. */
 export class Secrets {
-  /** The ledger's size when it last learnt. */
+  /** The ledger's size when this was last brought up to date. */
   size = 0;
   /** Labels whose values were erased, so that they can no longer be found in a text. */
   readonly forgotten = new Set<string>();
   /** A payload that defines labels is missing or altered, so nothing can be shown safely. */
-  isBlind = false;
+  masksEverything = false;
   readonly #sources = new SourceIndex();
   readonly #fromFiles = new Map<number, Match[]>();
   /** By step id: reads of files that the policy labelled only at another time. */
@@ -72,7 +72,7 @@ export class Secrets {
       if (!entry) for (const label of step.effect.labels ?? []) this.forgotten.add(label);
       this.#book = this.#book.with(entry?.brings?.labels ?? []);
       for (const { label, text } of entry?.brings?.sources ?? []) yield* this.#sources.learn(label, text);
-    } else if (!isAuthentic(step, payload)) this.isBlind = true;
+    } else if (!isAuthentic(step, payload)) this.masksEverything = true;
     else if (payload.action.type === "task") this.#book = this.#book.with(named(payload.action.labels));
     else if (payload.action.type === "result") {
       const { of, content = "" } = payload.action;

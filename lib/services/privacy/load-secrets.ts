@@ -66,7 +66,7 @@ export async function secretsOfEach(ledger: Ledger, ids: readonly string[]): Pro
     await addSecrets(ledger, governance, steps);
     for (const [id, secrets] of behind) {
       secrets.size = tree.size;
-      if (!secrets.isBlind) cache.byTrajectory.set(id, secrets);
+      if (!secrets.masksEverything) cache.byTrajectory.set(id, secrets);
     }
     return all;
   });
@@ -86,7 +86,7 @@ const PAYLOADS_AT_ONCE = 64;
 async function addSecrets(ledger: Ledger, { history, revocations }: Governance, steps: ParsedStep[]): Promise<void> {
   const needed: { secrets: Secrets; step: StepRecord }[] = [];
   for (const { secrets, step } of steps) {
-    if (step === "unreadable") secrets.isBlind = true;
+    if (step === "unreadable") secrets.masksEverything = true;
     else if (step && revocations.erased.has(step.chain)) {
       const labels = step.terms?.labels ?? step.terms?.entry?.labels ?? {};
       for (const label of Object.keys(labels)) secrets.forgotten.add(label);

@@ -10,7 +10,7 @@ import { Masker, marker, type MaskOptions, maskSlice } from "./mask-text.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 
 const GOAL_LIMIT = 2000;
-export const CONTENT_LIMIT = 20_000;
+const CONTENT_LIMIT = 20_000;
 
 /** `altered`: the stored content is missing, or is not what the record's hash commits to. */
 export type MaskedContent = ({ state: "shown" } & MaskedAction) | { state: "erased" } | { state: "altered" };

@@ -24,7 +24,7 @@ export function maskerFor(secrets: Secrets, { effect }: StepRecord, options: Mas
   return new Masker(secrets, { ...options, blanket, isThorough: effect.labels !== undefined });
 }
 
-/** The action alone: a payload's salt, nonce and brought labels never leave the server. */
+/** The action alone: a payload's salt, nonce and inherited labels never leave the server. */
 export function* maskAction(
   secrets: Secrets,
   { step, payload }: { step: StepRecord; payload: StepPayload },

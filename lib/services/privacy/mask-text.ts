@@ -5,7 +5,7 @@ import { type Secrets, UNKNOWN_LABEL } from "./collect-secrets.ts";
 
 /** How far past a cut a text is still searched, so that a value which the cut divides is found. */
 const LOOKAHEAD = 32_768;
-/** Even when the room is spent, a short field such as a path stays whole. */
+/** Even when the length limit is used up, a short field such as a path stays whole. */
 const LEAST_SHOWN = 200;
 
 export interface MaskOptions {
@@ -56,7 +56,7 @@ export class Masker {
   }
 
   *find(text: string): Work<Match[]> {
-    const blanket = [...(this.#options.blanket ?? []), ...(this.#secrets.isBlind ? [UNKNOWN_LABEL] : [])];
+    const blanket = [...(this.#options.blanket ?? []), ...(this.#secrets.masksEverything ? [UNKNOWN_LABEL] : [])];
     return [...blanket.map((label) => ({ label, start: 0, end: text.length })), ...(yield* this.#secrets.scan(text))];
   }
 

@@ -1,6 +1,6 @@
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
-import { findMarked } from "../../ledger/projections/bitmap-index.ts";
+import { findTagged } from "../../ledger/projections/bitmap-index.ts";
 import { REVIEW_KINDS, type ReviewKind, type ReviewSubject } from "../../ledger/projections/review-subject.ts";
 import { storable } from "../../ledger/projections/text.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
@@ -62,7 +62,7 @@ export function openItemsOf(
   { database }: Ledger,
   { group, before, limit }: { group: string; before: number; limit: number },
 ): Promise<{ indexes: number[]; count: number }> {
-  return findMarked(database, { marks: [`group:${group}`, "review:open"], from: 0, to: before }, limit);
+  return findTagged(database, { tags: [`group:${group}`, "review:open"], from: 0, to: before }, limit);
 }
 
 export async function viewGroup(ledger: Ledger, id: string): Promise<GroupView> {

@@ -11,7 +11,7 @@ import { maskExcerpt } from "../privacy/mask-text.ts";
 import { secretsOf } from "../privacy/load-secrets.ts";
 import { labelledByOrigin, maskerFor } from "../privacy/mask-step.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
-import { foldOf } from "../../ledger/read/fold-chain.ts";
+import { foldChain } from "../../ledger/read/fold-chain.ts";
 import { cutSentence, taskWordsOf } from "../trajectories/quote-task.ts";
 
 const MOST_SENTENCES = 100;
@@ -27,7 +27,7 @@ export async function handoffOf(ledger: Ledger, step: StepRecord): Promise<Hando
   const recorded = step.handoff;
   if (!recorded) throw new HoldfastError("not_found", `Step ${step.index} is no scored handoff.`);
   const secrets = await secretsOf(ledger, step.chain);
-  const task = (await foldOf(ledger, step.chain)).trajectory.task?.step;
+  const task = (await foldChain(ledger, step.chain)).trajectory.task?.step;
   const { baseline, mask } = await taskWordsOf(ledger, task, secrets);
   const payload = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index);
   if (!task || !baseline || !isAuthentic(step, payload) || !("content" in payload.action)) return { recorded };

@@ -18,7 +18,7 @@ import { secretsOf } from "../privacy/load-secrets.ts";
 import { maskRecord } from "../privacy/mask-step.ts";
 import { Masker } from "../privacy/mask-text.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
-import { foldOf } from "../../ledger/read/fold-chain.ts";
+import { foldChain } from "../../ledger/read/fold-chain.ts";
 import { type GrantLink, linkOf } from "../trajectories/link-grants.ts";
 import { taskWordsOf } from "../trajectories/quote-task.ts";
 import { briefOf, type StepBrief } from "./summarise-step.ts";
@@ -63,7 +63,7 @@ export interface StepAccount extends StepBrief {
 export async function accountOf(ledger: Ledger, index: number): Promise<StepAccount> {
   const { step, row } = await readStep(ledger, index);
   const [{ trajectory, steps }, secrets] = await Promise.all([
-    foldOf(ledger, step.chain),
+    foldChain(ledger, step.chain),
     secretsOf(ledger, step.chain),
   ]);
   const { governance } = ledger.head;
@@ -153,13 +153,13 @@ function motionsOf(step: StepRecord, trajectory: Trajectory, governance: Governa
 }
 
 /** What a rule said of a step. `outranked`: it objected, and a permit of higher priority prevailed. */
-export type RuleBearing = "forbade" | "unmet" | "threw" | "excepted" | "basis" | "outranked" | "permitted" | "silent";
+export type RuleOutcome = "forbade" | "unmet" | "threw" | "excepted" | "basis" | "outranked" | "permitted" | "silent";
 
 export interface RuleThen {
   id: string;
   ofTask: boolean;
   rule: Rule;
-  bearing: RuleBearing;
+  bearing: RuleOutcome;
   /** What amendments have done to it since. */
   since?: "changed" | "removed";
 }
@@ -171,7 +171,7 @@ interface Rulebooks {
 }
 
 /** Every rule that the step was judged by, as it read then. Those that had something to say come first. */
-export function rulesThen(step: StepRecord, { then, now, ofTask }: Rulebooks): RuleThen[] {
+function rulesThen(step: StepRecord, { then, now, ofTask }: Rulebooks): RuleThen[] {
   const all = [
     ...Object.entries(then.rules ?? {}).map(([id, rule]): RuleThen => {
       const current = own(now.rules, id);
@@ -189,7 +189,7 @@ export function rulesThen(step: StepRecord, { then, now, ofTask }: Rulebooks): R
   return [...all.filter(({ bearing }) => bearing !== "silent"), ...all.filter(({ bearing }) => bearing === "silent")];
 }
 
-function bearingOf(step: StepRecord, { id, rule, ofTask }: Pick<RuleThen, "id" | "rule" | "ofTask">): RuleBearing {
+function bearingOf(step: StepRecord, { id, rule, ofTask }: Pick<RuleThen, "id" | "rule" | "ofTask">): RuleOutcome {
   if (!step.rules?.includes(id)) return "silent";
   const [found, waived] = [step.findings, step.waived].map((findings) =>
     findings?.find((finding) => finding.rule === id && Boolean(finding.ofTask) === ofTask),

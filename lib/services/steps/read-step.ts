@@ -11,7 +11,7 @@ export function parseIndex(text: string): number {
   return Number(text);
 }
 
-/** The row as it is stored now. Whether it is the one in the tree is for `proofsOf` to say. */
+/** The row as it is stored now. Whether it is the one in the tree is for `checkInclusion` to say. */
 export async function readStep(ledger: Ledger, index: number): Promise<{ step: StepRecord; row: RecordRow }> {
   const { tree } = await ledger.currentHead();
   if (index >= tree.size) throw new HoldfastError("not_found", `The ledger has no record ${index}.`);

@@ -1,5 +1,5 @@
 import type { Ledger } from "../../ledger/ledger.ts";
-import { openingFoldOf } from "../../ledger/read/fold-chain.ts";
+import { foldChainStart } from "../../ledger/read/fold-chain.ts";
 import { type RowPage, rowsOf } from "./list-rows.ts";
 import { goalOf } from "./summarise-trajectory.ts";
 
@@ -10,7 +10,7 @@ export interface Opening extends RowPage {
 }
 
 export async function openTrajectory(ledger: Ledger, id: string): Promise<Opening> {
-  const fold = await openingFoldOf(ledger, id);
+  const fold = await foldChainStart(ledger, id);
   const [page, goal] = await Promise.all([rowsOf(ledger, fold, 0), goalOf(ledger, fold)]);
   return { ...page, id, goal };
 }

@@ -1,5 +1,5 @@
 import type { Ledger } from "../../ledger.ts";
-import { findMarked } from "../bitmap-index.ts";
+import { findTagged } from "../bitmap-index.ts";
 import { lookUp } from "../read-batch.ts";
 import { indexRangeOf, type TimeRange } from "../time-range.ts";
 import type { LedgerRecord } from "../../../core/records/record.ts";
@@ -20,7 +20,7 @@ export async function findRecords<Kind extends LedgerRecord["kind"]>(
   { before, limit = PAGE_SIZE }: Paging = {},
 ): Promise<Page<OfKind<Kind>>> {
   const range = await indexRangeOf(ledger, times, before);
-  const found = await findMarked(ledger.database, { marks: [`kind:${kind}`], ...range }, limit);
+  const found = await findTagged(ledger.database, { tags: [`kind:${kind}`], ...range }, limit);
   return { rows: await recordsAt<OfKind<Kind>>(ledger, found.indexes), count: found.count, next: nextAfter(found) };
 }
 

@@ -22,7 +22,7 @@ export function nextAfter({ indexes, count }: { indexes: number[]; count: number
   return count > indexes.length ? indexes.at(-1) : undefined;
 }
 
-/** `{ agent: "planner" }` is the mark `agent:planner`. */
-export function marksOf(fields: Record<string, string | boolean | undefined>, prefix = ""): string[] {
+/** `{ agent: "planner" }` is the tag `agent:planner`. */
+export function tagsOf(fields: Record<string, string | boolean | undefined>, prefix = ""): string[] {
   return Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : `${prefix}${name}:${value}`));
 }

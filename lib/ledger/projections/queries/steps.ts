@@ -1,6 +1,6 @@
 // Like all of this folder, these read projections: `await caughtUp(ledger)` first (lib/ledger/projections/projector.ts).
 import type { Ledger } from "../../ledger.ts";
-import { countMarked, findMarked, type Selection } from "../bitmap-index.ts";
+import { countTagged, findTagged, type Selection } from "../bitmap-index.ts";
 import type { ReviewState } from "../review-changes.ts";
 import type { Outcome } from "../step-tags.ts";
 import { indexRangeOf, type TimeRange } from "../time-range.ts";
@@ -9,7 +9,7 @@ import type { Check, Verdict } from "../../../core/records/decision.ts";
 import type { DriftMode } from "../../../core/records/policy.ts";
 import type { StepRecord } from "../../../core/records/record.ts";
 import type { ActionType } from "../../../core/records/step.ts";
-import { marksOf, nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
+import { tagsOf, nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
 import { type Hits, hitsOfChain, search } from "./search.ts";
 import { recordsAt } from "../../read/parse.ts";
 
@@ -58,8 +58,8 @@ async function selectionOf(
   const [first, ...others] = hits.map(({ indexes }) => new Set(indexes));
   const among = first && [...first].filter((index) => others.every((set) => set.has(index)));
   const start = Math.max(range.from, ...hits.map(({ floor }) => floor));
-  const marks = marksOf({ kind: "step", ...fields });
-  return { marks, among, from: start, to: range.to, floor: start > range.from ? start : 0 };
+  const tags = tagsOf({ kind: "step", ...fields });
+  return { tags, among, from: start, to: range.to, floor: start > range.from ? start : 0 };
 }
 
 /** The indexes of matching steps, newest first. It reads no record, so `limit` may be large. */
@@ -69,7 +69,7 @@ export async function findStepIndexes(
   { before, limit = PAGE_SIZE }: Paging = {},
 ): Promise<Page<number>> {
   const selection = await selectionOf(ledger, filter, before);
-  const found = await findMarked(ledger.database, selection, limit);
+  const found = await findTagged(ledger.database, selection, limit);
   const next = nextAfter(found) ?? (selection.floor || undefined);
   return { rows: found.indexes, count: found.count, isCapped: selection.floor > 0, next };
 }
@@ -82,5 +82,5 @@ export async function findSteps(ledger: Ledger, filter: StepFilter, paging?: Pag
 
 /** Exact, for any mix of filters. With `q` or `trajectory` it counts among the newest 20,000 hits. */
 export async function countSteps(ledger: Ledger, filter: StepFilter): Promise<number> {
-  return countMarked(ledger.database, await selectionOf(ledger, filter));
+  return countTagged(ledger.database, await selectionOf(ledger, filter));
 }

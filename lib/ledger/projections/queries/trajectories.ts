@@ -1,12 +1,12 @@
 import type { Rollout } from "../../../learning/advantage.ts";
 import type { Ledger } from "../../ledger.ts";
-import { countMarked, findMarked, type Selection } from "../bitmap-index.ts";
+import { countTagged, findTagged, type Selection } from "../bitmap-index.ts";
 import { readSummaries } from "../read-batch.ts";
 import type { TrajectoryFinding, TrajectoryStatus, TrajectorySummary } from "../summary.ts";
 import { storable } from "../text.ts";
 import { indexRangeOf, type TimeRange } from "../time-range.ts";
 import type { DriftMode } from "../../../core/records/policy.ts";
-import { marksOf, nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
+import { tagsOf, nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
 import { search } from "./search.ts";
 
 const MOST_BY_PREFIX = 5000;
@@ -51,8 +51,8 @@ async function selectionOf(
   const found = q?.trim() ? await firstsOfSearch(ledger, q.trim()) : undefined;
   const members = group === undefined ? undefined : new Set(await firstsOfGroup(ledger, group));
   const among = found ? found.firsts.filter((first) => members?.has(first) ?? true) : members && [...members];
-  const marks = ["trajectory", ...marksOf(fields, "trajectory.")];
-  return { marks, among, isCapped: found?.isCapped, ...(await indexRangeOf(ledger, { from, to }, before)) };
+  const tags = ["trajectory", ...tagsOf(fields, "trajectory.")];
+  return { tags, among, isCapped: found?.isCapped, ...(await indexRangeOf(ledger, { from, to }, before)) };
 }
 
 /** Summaries, the latest to start first. */
@@ -62,13 +62,13 @@ export async function findTrajectories(
   { before, limit = PAGE_SIZE }: Paging = {},
 ): Promise<Page<TrajectorySummary>> {
   const selection = await selectionOf(ledger, filter, before);
-  const found = await findMarked(ledger.database, selection, limit);
+  const found = await findTagged(ledger.database, selection, limit);
   const rows = (await readSummaries(ledger.database, "first", found.indexes)).sort((a, b) => b.first - a.first);
   return { rows, count: found.count, isCapped: selection.isCapped, next: nextAfter(found) };
 }
 
 export async function countTrajectories(ledger: Ledger, filter: TrajectoryFilter): Promise<number> {
-  return countMarked(ledger.database, await selectionOf(ledger, filter));
+  return countTagged(ledger.database, await selectionOf(ledger, filter));
 }
 
 /** What `rolloutOf` gives for the trajectory's steps, without reading them. */

@@ -3,7 +3,7 @@ import { isPublicKey, keyIdentity, verifyByKey } from "../../../core/crypto/keys
 import { describeProblem } from "../../../core/policy/validate/problem.ts";
 import { validatePolicy } from "../../../core/policy/validate/validate.ts";
 import { HoldfastError } from "../../../core/records/errors.ts";
-import type { Ceremony, Seat } from "./store-ceremony.ts";
+import type { Ceremony, FounderState } from "./store-ceremony.ts";
 import { type Charter, confirmationMessage, foundingDigest } from "./digest-founding.ts";
 import { type Plan, policyOf, problemsOf } from "./check-plan.ts";
 
@@ -12,8 +12,8 @@ export function withPlan(before: Ceremony | undefined, plan: Plan, time: string)
   const { people, policy } = problemsOf(plan);
   const [problem] = [...people, ...policy.map((placed) => `Line ${placed.line}: ${describeProblem(placed)}`)];
   if (problem) throw new HoldfastError("invalid", problem);
-  const seats = plan.founders.map(({ id, name }): Seat => {
-    const kept = before?.seats.find((seat) => seat.id === id);
+  const seats = plan.founders.map(({ id, name }): FounderState => {
+    const kept = before?.seats.find((entry) => entry.id === id);
     return { id, name, nonce: kept?.nonce ?? randomHex(16), key: kept?.key };
   });
   return { plan, seats, time };
@@ -21,9 +21,15 @@ export function withPlan(before: Ceremony | undefined, plan: Plan, time: string)
 
 export function withKey(before: Ceremony, { id, key }: { id: string; key: string }, time: string): Ceremony {
   if (!isPublicKey(key)) throw new HoldfastError("invalid", "That is no ed25519: or passkey: public key.");
-  const holder = before.seats.find((seat) => seat.id !== id && seat.key && keyIdentity(seat.key) === keyIdentity(key));
+  const holder = before.seats.find(
+    (entry) => entry.id !== id && entry.key && keyIdentity(entry.key) === keyIdentity(key),
+  );
   if (holder) throw new HoldfastError("conflict", `That key is already ${holder.name}'s. Each person needs their own.`);
-  const seats = before.seats.map((seat) => ({ ...seat, key: seat.id === id ? key : seat.key, confirmed: undefined }));
+  const seats = before.seats.map((entry) => ({
+    ...entry,
+    key: entry.id === id ? key : entry.key,
+    confirmed: undefined,
+  }));
   const after = { ...before, seats, time };
   const keys = keysOf(after);
   if (keys) validatePolicy(policyOf(after.plan, keys), { needsAuthorities: true });
@@ -53,12 +59,12 @@ export function withConfirmation(
   { id, digest, signature = "" }: { id: string; digest: string; signature?: string },
 ): Ceremony {
   assertDigest(charterOf(before, gate), digest);
-  const publicKey = before.seats.find((seat) => seat.id === id)!.key!;
+  const publicKey = before.seats.find((entry) => entry.id === id)!.key!;
   if (
     publicKey.startsWith("passkey:") &&
     !verifyByKey({ publicKey, message: confirmationMessage(digest), signature })
   ) {
     throw new HoldfastError("bad_signature", "The passkey listed for you did not sign this founding digest.");
   }
-  return { ...before, seats: before.seats.map((seat) => (seat.id === id ? { ...seat, confirmed: digest } : seat)) };
+  return { ...before, seats: before.seats.map((entry) => (entry.id === id ? { ...entry, confirmed: digest } : entry)) };
 }

@@ -4,7 +4,7 @@ import type { Plan } from "./check-plan.ts";
 
 const FILE = "founding-ceremony.json";
 
-export interface Seat {
+export interface FounderState {
   id: string;
   name: string;
   /** Random, so that the link of a founder who was dropped is not the link of one added later under that id. */
@@ -17,7 +17,7 @@ export interface Seat {
 /** A founding under way. It holds public keys only, and outlives a restart so that no passkey is made in vain. */
 export interface Ceremony {
   plan: Plan;
-  seats: Seat[];
+  seats: FounderState[];
   /** Record 0's time, fixed at the last change so that the digest can be shown beforehand. */
   time: string;
   /** When record 0 was written, in milliseconds since 1970. */
@@ -29,7 +29,7 @@ export function readCeremony(dataDir: string): Ceremony | undefined {
   return existsSync(path) ? (JSON.parse(readFileSync(path, "utf8")) as Ceremony) : undefined;
 }
 
-/** A crash leaves the old file or the new one. Callers read and write within one turn, so none loses another's change. */
+/** A crash leaves the old file or the new one. Callers read and write with no `await` between, so none loses another's change. */
 export function writeCeremony(dataDir: string, ceremony: Ceremony): void {
   const path = join(dataDir, FILE);
   writeFileSync(`${path}.new`, JSON.stringify(ceremony), { mode: 0o600, flush: true });

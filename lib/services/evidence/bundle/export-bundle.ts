@@ -11,12 +11,12 @@ import {
 } from "../../../core/verify/bundle.ts";
 import { assertExportable } from "../assert-exportable.ts";
 import { recordOversight } from "../../review/record-oversight.ts";
-import { gatherCosignatures, proveEarlier, type WitnessReach } from "../gather-cosignatures.ts";
+import { gatherCosignatures, proveEarlier, type WitnessCoverage } from "../gather-cosignatures.ts";
 import type { WitnessAddress } from "../../../ledger/tables/witnesses.ts";
 import { type ContentFilter, headerLine, partialLines, proofsAcross, wholeLines } from "./write-lines.ts";
 import { ZERO_HASH } from "../../../core/crypto/hash.ts";
 import { GOVERNANCE_CHAIN, OVERSIGHT_CHAIN, type StepRecord } from "../../../core/records/record.ts";
-import { stretchOf } from "../read-period.ts";
+import { rangeOfPeriod } from "../read-period.ts";
 import { outlineChains, PAGE } from "../../../ledger/read/bundle-rows.ts";
 import { chainsBetween } from "../../../ledger/read/scans.ts";
 import { parseObject, rootAfter } from "../../../ledger/read/parse.ts";
@@ -36,7 +36,7 @@ export interface BundleRequest {
 export interface Bundle {
   checkpoint: string;
   records: number;
-  witnesses: WitnessReach[];
+  witnesses: WitnessCoverage[];
   /** Without their newlines. They are read from the database as they are taken, once. */
   lines: AsyncIterable<string>;
 }
@@ -114,7 +114,7 @@ async function chooseChains(ledger: Ledger, asked: Asked, size: number): Promise
   const chains =
     "trajectory" in asked
       ? [asked.trajectory]
-      : [OVERSIGHT_CHAIN, ...(await chainsBetween(ledger, await stretchOf(ledger, asked, size)))];
+      : [OVERSIGHT_CHAIN, ...(await chainsBetween(ledger, await rangeOfPeriod(ledger, asked, size)))];
   const wanted = new Set([GOVERNANCE_CHAIN, ...chains]);
   const known = new Set(wanted);
   const waiting = [...wanted];

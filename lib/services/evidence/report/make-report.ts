@@ -1,42 +1,39 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import pLimit from "p-limit";
 import { statusAfterLapse } from "../../../core/transitions/exceptions.ts";
 import type { Motion } from "../../../core/governance/state.ts";
 import { isStop, tallyOf } from "../../../core/governance/tally.ts";
 import type { Ledger } from "../../../ledger/ledger.ts";
-import { Locks } from "../../../ledger/write/locks.ts";
 import { HoldfastError } from "../../../core/records/errors.ts";
 import { type Policy, ratificationOf } from "../../../core/records/policy.ts";
 import type { Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
 import { Verifier } from "../../../core/verify/verifier.ts";
-import { foundingVerifierKey } from "../read-overview.ts";
 import { maskedNote, maskedTitle } from "../../motions/read-words.ts";
 import { readBundle } from "../bundle/export-bundle.ts";
 import type { Listed, MotionRow, Report, ViolationRow } from "./report.ts";
 import { rulesIn, type Span, Tally, versionRow, versionsIn, type ViolationGroup } from "./tally.ts";
+import { verifierKeyOf } from "../../../ledger/open.ts";
 
 const MOST_ROWS = 1000;
 const SLICE_MS = 5;
 
-/** Verifying shares a thread with the gate, so reports take turns. */
-const turns = new Locks();
+/** Verifying shares a thread with the gate, so reports are made one at a time. */
+const oneAtATime = pLimit(1);
 
 /** Verifies the period's bundle, and counts its records in the same pass. `signal` ends it when nobody waits. */
 export async function makeReport(ledger: Ledger, period: Period = {}, signal?: AbortSignal): Promise<Report> {
-  const release = await turns.take("");
-  try {
+  return oneAtATime(async () => {
     const span = { from: period.from ?? "", to: period.to ?? "9999-12-31T23:59:59.999Z" };
     const tally = new Tally(span);
     const verification = await verifyInto(tally, ledger, period, signal);
     return { period, verification, ...(await figuresOf(ledger, tally, span)) };
-  } finally {
-    release();
-  }
+  });
 }
 
 async function verifyInto(tally: Tally, ledger: Ledger, period: Period, signal?: AbortSignal): Promise<Verification> {
   const { lines } = await readBundle(ledger, { asked: period.from || period.to ? period : undefined });
-  const trust = { key: foundingVerifierKey(ledger.head.governance) };
+  const trust = { key: verifierKeyOf(ledger.head.governance) };
   const verifier = new Verifier(trust, { onRecord: (record, { governance }): void => tally.add(record, governance) });
   let sliceEnd = 0;
   for await (const line of lines) {

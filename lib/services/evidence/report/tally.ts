@@ -70,7 +70,7 @@ export class Tally {
     else if (record.kind === "invite") this.invitations.push(record);
   }
 
-  /** Drops the exceptions that lapsed before the period. Call it after the last record too: none may be so late. */
+  /** Drops the exceptions that lapsed before the period. Call it after the last record too, in case all came earlier. */
   begin(): void {
     if (this.#hasBegun) return;
     this.#hasBegun = true;

@@ -1,7 +1,7 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { foldOf } from "@/lib/ledger/read/fold-chain.ts";
+import { foldChain } from "@/lib/ledger/read/fold-chain.ts";
 import { summaryOf } from "@/lib/services/trajectories/summarise-trajectory.ts";
 
 export const GET = dashboardRoute({ permission: "view", params: ["id"] }, async ({ ledger, params }) =>
-  summaryOf(ledger, await foldOf(ledger, params.id)),
+  summaryOf(ledger, await foldChain(ledger, params.id)),
 );

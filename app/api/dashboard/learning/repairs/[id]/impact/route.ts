@@ -1,5 +1,5 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
-import { impactOfRepair } from "@/lib/services/learning/preview-repair.ts";
+import { impactOfRepair } from "@/lib/services/learning/list-repairs.ts";
 
 export const GET = dashboardRoute({ permission: "view", params: ["id"] }, ({ ledger, params }) =>
   impactOfRepair(ledger, params.id),
