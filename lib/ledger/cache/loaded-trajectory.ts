@@ -1,14 +1,12 @@
-import { leafHash } from "../../core/crypto/merkle.ts";
-import { inclusionProof } from "../read/merkle-proof.ts";
-import { verifyInclusion } from "../../core/crypto/merkle-verify.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
-import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
+import { emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
 import { applyPayload, emptyContent, addsLabels, type TrajectoryContent } from "../../gate/content.ts";
 import type { InheritedLabels, StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { Head } from "../read/head.ts";
 import { inSlices } from "../slices.ts";
-import { corrupt, type RecordRow, type Store, unseal } from "../read/store.ts";
+import { corrupt, type RecordRow, type Store } from "../read/store.ts";
+import { foldOrRefuse, isInTree } from "../read/fold-chain.ts";
 
 export const OTHER_CONTENT = "has lost its content, or has other content than it was hashed with";
 
@@ -28,28 +26,11 @@ export function emptyLoadedTrajectory(id: string): LoadedTrajectory {
   return { trajectory: emptyTrajectory(id), content: emptyContent(), lastIndex: -1, isDirty: false };
 }
 
-export async function isInTree(store: Store, { tree }: Head, { index, bytes }: RecordRow): Promise<boolean> {
-  const proof = await inclusionProof({ index, size: tree.size }, store.nodes);
-  return verifyInclusion({ leaf: leafHash(bytes), index, size: tree.size, proof, root: tree.root() });
-}
-
-/**
- * Folds stored rows into a loaded trajectory. They must link up and end in the sealed tree, so an edited row stops the
- * trajectory rather than changing it. For rows dropped from a chain's very end, see `missingAfter`.
- */
+/** Folds stored rows and their content into a loaded trajectory. For rows lost from its very end, see `missingAfter`. */
 export async function advance(loaded: LoadedTrajectory, rows: RecordRow[], store: Store, head: Head): Promise<void> {
   const last = rows.at(-1);
   if (!last) return;
-  const records = rows.map(unseal);
-  let { root } = loaded.trajectory;
-  for (const sealed of records) {
-    const { index, chain, prev } = sealed.record;
-    if (prev !== root || chain !== loaded.trajectory.id)
-      throw corrupt(index, "does not follow the one before it in its chain");
-    root = sealed.root;
-  }
-  if (!(await isInTree(store, head, last))) throw corrupt(last.index, "is not the one in the tree");
-  for (const sealed of records) applyToTrajectory(loaded.trajectory, sealed, head.governance);
+  const records = await foldOrRefuse(loaded.trajectory, rows, { store, head });
   loaded.lastIndex = last.index;
   if (head.governance.revocations.erased.has(loaded.trajectory.id)) return;
   const steps = records.flatMap(({ record }) => (record.kind === "step" ? [record] : []));

@@ -1,16 +1,19 @@
+// Folds a trajectory's stored chain: `foldOrRefuse` for the gate, and `foldChain` for pages.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
 import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
 import type { Head } from "./head.ts";
-import type { Ledger } from "../ledger.ts";
-import { type RecordRow, unseal } from "./store.ts";
-import { isInTree } from "../cache/loaded-trajectory.ts";
+import { corrupt, type RecordRow, type Store, unseal } from "./store.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { ID_PATTERN } from "../../core/records/names.ts";
-import type { StepRecord } from "../../core/records/record.ts";
-import { ledgerHealth } from "../integrity/damage.ts";
+import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
+import { type Damage, ledgerHealth } from "../integrity/damage.ts";
 import { isStep } from "./parse.ts";
+import type { Sealed } from "../../core/transitions/seal.ts";
+import { leafHash } from "../../core/crypto/merkle.ts";
+import { verifyInclusion } from "../../core/crypto/merkle-verify.ts";
+import { inclusionProof } from "./merkle-proof.ts";
 
 const FIRST_PAGE = 100;
 const SLICE = 250;
@@ -18,7 +21,7 @@ const CACHED_STEPS = 60_000;
 /** After this long a chain is read and checked again from its first record. */
 const TRUSTED_FOR_MS = 300_000;
 
-/** A trajectory's chain as it is stored. Unlike the gate's own fold, it goes on past damage, and notes it. */
+/** A trajectory's chain as it is stored. It is for pages, so it goes on past damage, and notes it. */
 export interface Fold {
   trajectory: Trajectory;
   steps: StepRecord[];
@@ -30,15 +33,52 @@ export interface Fold {
   damage?: { index: number; problem: string };
 }
 
+/** What a fold needs of the ledger. */
+interface ChainSource {
+  store: Store;
+  damage: Damage;
+  currentHead(): Promise<Head>;
+}
+
 interface Slot {
   fold: Fold;
   faults: string;
   oneAtATime: LimitFunction;
 }
 
-const caches = new WeakMap<Ledger, LRUCache<string, Slot>>();
+const caches = new WeakMap<ChainSource, LRUCache<string, Slot>>();
 
-function cacheOf(ledger: Ledger): LRUCache<string, Slot> {
+export async function isInTree(store: Store, { tree }: Head, { index, bytes }: RecordRow): Promise<boolean> {
+  const proof = await inclusionProof({ index, size: tree.size }, store.nodes);
+  return verifyInclusion({ leaf: leafHash(bytes), index, size: tree.size, proof, root: tree.root() });
+}
+
+function continues({ id, root }: { id: string; root: string }, { chain, prev }: LedgerRecord): boolean {
+  return prev === root && chain === id;
+}
+
+/**
+ * The gate's fold. The rows must link up and end in the sealed tree, or it throws and leaves `trajectory` as it was.
+ * So an edited row stops a trajectory rather than changing it.
+ */
+export async function foldOrRefuse(
+  trajectory: Trajectory,
+  rows: RecordRow[],
+  { store, head }: { store: Store; head: Head },
+): Promise<Sealed[]> {
+  const records = rows.map(unseal);
+  for (const [place, { record }] of records.entries()) {
+    if (!continues({ id: trajectory.id, root: records[place - 1]?.root ?? trajectory.root }, record)) {
+      throw corrupt(record.index, "does not follow the one before it in its chain");
+    }
+  }
+  const last = rows.at(-1);
+  if (last && !(await isInTree(store, head, last))) throw corrupt(last.index, "is not the one in the tree");
+  for (const sealed of records) applyToTrajectory(trajectory, sealed, head.governance);
+  return records;
+}
+
+function cacheOf(ledger: ChainSource): LRUCache<string, Slot> {
   const cache =
     caches.get(ledger) ??
     new LRUCache<string, Slot>({
@@ -55,7 +95,7 @@ function emptyFold(id: string): Fold {
 }
 
 /** The whole chain. It is cached, and only its new records are read, unless verification has found something new. */
-export async function foldChain(ledger: Ledger, id: string): Promise<Fold> {
+export async function foldChain(ledger: ChainSource, id: string): Promise<Fold> {
   const head = await ledger.currentHead();
   const cache = cacheOf(ledger);
   const faults = JSON.stringify(ledgerHealth().faults);
@@ -72,7 +112,7 @@ export async function foldChain(ledger: Ledger, id: string): Promise<Fold> {
 }
 
 /** Only the first records, so that a long trajectory opens as quickly as a short one. */
-export async function foldChainStart(ledger: Ledger, id: string): Promise<Fold> {
+export async function foldChainStart(ledger: ChainSource, id: string): Promise<Fold> {
   const fold = emptyFold(id);
   await readOn(ledger, await ledger.currentHead(), fold, FIRST_PAGE + 1);
   return found(fold);
@@ -83,7 +123,7 @@ function found(fold: Fold): Fold {
   return fold;
 }
 
-async function readOn(ledger: Ledger, head: Head, fold: Fold, count: number): Promise<void> {
+async function readOn(ledger: ChainSource, head: Head, fold: Fold, count: number): Promise<void> {
   const query = { chain: fold.trajectory.id, from: fold.lastIndex + 1, to: head.tree.size, limit: count };
   const rows = await ledger.store.rows(query);
   const last = rows.at(-1);
@@ -122,7 +162,7 @@ function foldRow(fold: Fold, row: RecordRow, { governance }: Head): boolean {
   try {
     const sealed = unseal(row);
     const { record } = sealed;
-    const follows = record.prev === fold.trajectory.root && record.chain === fold.trajectory.id;
+    const follows = continues(fold.trajectory, record);
     if (record.kind === "step" && !isStep(record)) return false;
     applyToTrajectory(fold.trajectory, sealed, governance);
     if (record.kind === "step") fold.steps.push(record);

@@ -1,10 +1,10 @@
-import type { Ledger } from "../ledger.ts";
 import type { RecordRow } from "./store.ts";
 import { VERDICTS } from "../../core/records/decision.ts";
 import { isJsonObject } from "../../core/records/json.ts";
 import type { Payload } from "../../core/records/payload.ts";
 import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
 import { chainHash, sha256Hex } from "../../core/crypto/hash.ts";
+import type { Database } from "../database/database.ts";
 
 // A page must still open when a row was altered, so these readers report damage where `Store` throws.
 
@@ -34,7 +34,7 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
 
 /** Leaves out those that are erased, unreadable or longer than `mostBytes`. */
 export async function readPayloads<Kind extends Payload>(
-  { database }: Ledger,
+  { database }: { database: Database },
   indexes: readonly number[],
   mostBytes: number = 2 ** 30,
 ): Promise<Map<number, Kind>> {
@@ -67,7 +67,10 @@ export function rootAfter(bytes: string): string | undefined {
 }
 
 /** Records as they are stored, in the order asked for. One that cannot be read is left out. */
-export async function recordsAt<Kind extends LedgerRecord>(ledger: Ledger, indexes: number[]): Promise<Kind[]> {
+export async function recordsAt<Kind extends LedgerRecord>(
+  ledger: { database: Database },
+  indexes: number[],
+): Promise<Kind[]> {
   if (indexes.length === 0) return [];
   const rows = await ledger.database.query<{ bytes: string }>(
     `SELECT (SELECT bytes FROM records WHERE "index" = wanted) AS bytes

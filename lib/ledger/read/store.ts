@@ -135,10 +135,6 @@ export class Store {
     );
   }
 
-  motionsAndVotes(range: { from: number; to: number; since: number }, limit: number): Promise<RecordRow[]> {
-    return this.rows({ ...range, kinds: ["motion", "vote"], limit });
-  }
-
   /** The latest record that was filed under a key. */
   async lastOfKey(key: string, size: number): Promise<{ index: number; chain: string } | undefined> {
     const sql = `SELECT "index", chain FROM records WHERE key = $1 AND "index" < $2 ORDER BY key DESC, "index" DESC LIMIT 1`;

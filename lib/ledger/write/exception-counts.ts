@@ -77,10 +77,13 @@ class ExceptionCounts {
         this.#next = this.#allBefore = allBefore;
       }
       while (this.#next < size) {
-        const rows = await attempt.store.motionsAndVotes(
-          { from: this.#next, to: size, since: time - longestLifeIn(governance) },
-          PAGE,
-        );
+        const rows = await attempt.store.rows({
+          kinds: ["motion", "vote"],
+          from: this.#next,
+          to: size,
+          since: time - longestLifeIn(governance),
+          limit: PAGE,
+        });
         // A discarded draft may not know the policy that these were made on.
         if (attempt.draft.discardedWith) throw new RetryTransaction();
         this.#note(rows.flatMap(readable), attempt.governance);

@@ -1,5 +1,4 @@
 import { toHex } from "../../core/crypto/encoding.ts";
-import { verifierKey } from "../../core/crypto/verifier-key.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
 import { parseKind } from "../../ledger/read/parse.ts";
