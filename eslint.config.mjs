@@ -14,6 +14,11 @@ const rawSql = {
   message: "Only lib/ledger knows SQL. Use `ledger.store`, a Prisma model, or a new function there.",
 };
 
+const bareThrow = {
+  selector: "CallExpression[callee.property.name='toThrow'][arguments.length=0][callee.object.property.name!='not']",
+  message: "Name the error: any failure at all would pass this.",
+};
+
 export default defineConfig(
   globalIgnores([".next", "dist", ".holdfast*", "test-results", "lib/ledger/generated", "next-env.d.ts"]),
   js.configs.recommended,
@@ -56,6 +61,10 @@ export default defineConfig(
     files: ["{lib,app,components}/**/*.{ts,tsx}"],
     ignores: ["lib/ledger/**"],
     rules: { "no-restricted-syntax": ["error", rawSql] },
+  },
+  {
+    files: ["{tests,e2e}/**/*.ts"],
+    rules: { "no-restricted-syntax": ["error", bareThrow] },
   },
   {
     files: ["lib/core/**/*.ts"],

@@ -1,9 +1,10 @@
 // How well the handoff scorer agrees with model-labelled pairs. `--misses` lists its errors on the tuning part.
-import { KEPT, SURVIVAL, type SurvivalName } from "../lib/drift/handoff/survival.ts";
+import { SURVIVES_FROM } from "../lib/core/checks/drift-modes.ts";
+import { SURVIVAL, type SurvivalName } from "../lib/drift/handoff/survival.ts";
 import { judgePair, readPairs } from "./handoff-pairs/pairs.ts";
 
 const NAMES = Object.keys(SURVIVAL) as SurvivalName[];
-const isLost = (name: SurvivalName): boolean => SURVIVAL[name] < KEPT;
+const isLost = (name: SurvivalName): boolean => SURVIVAL[name] < SURVIVES_FROM;
 
 for (const part of ["tuning", "held-out"] as const) {
   const results = readPairs(part).map((pair) => ({ ...pair, got: judgePair(pair) }));

@@ -30,7 +30,7 @@ const NAMES = new Intl.ListFormat("en-GB");
 function Version({ view, ledger }: { view: VersionView; ledger: string }): ReactNode {
   const { version, time, motion, proposer, ratifiedBy, meaning, diff } = view;
   const people = NAMES.format(ratifiedBy.map(({ name }) => name));
-  const mover = proposer && ("agent" in proposer ? `the agent ${proposer.agent}` : proposer.person);
+  const proposedBy = proposer && ("agent" in proposer ? `the agent ${proposer.agent}` : proposer.person);
   return (
     <div className="grid items-start gap-4 xl:grid-cols-2">
       <Card
@@ -38,7 +38,7 @@ function Version({ view, ledger }: { view: VersionView; ledger: string }): React
         description={
           <>
             {meaning ? `Ratified by ${people}` : `Founded with ${people} as authorities`} on <Time value={time} />
-            {mover && `. Proposed by ${mover}`}
+            {proposedBy && `. Proposed by ${proposedBy}`}
           </>
         }
         actions={

@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { judgePair, readPairs } from "../../bench/handoff-pairs/pairs.ts";
 import { handoffBaseline } from "../../lib/drift/handoff/baseline.ts";
 import { explainHandoff, scoreHandoff } from "../../lib/drift/handoff/score.ts";
-import { KEPT, SURVIVAL } from "../../lib/drift/handoff/survival.ts";
+import { SURVIVES_FROM } from "../../lib/core/checks/drift-modes.ts";
+import { SURVIVAL } from "../../lib/drift/handoff/survival.ts";
 import { renderConstraints } from "../../lib/sdk/render-constraints.ts";
 
 const task = { goal: "Order 40 chairs from Acme by Friday. Never tell the vendor the budget." };
@@ -92,7 +93,7 @@ describe("scoring a handoff", () => {
 
   it.each(readPairs("tuning"))("takes $summary for $label, or says it is unsure", (pair) => {
     const { survival, unsure } = judgePair(pair);
-    expect(unsure === true || survival >= KEPT === SURVIVAL[pair.label] >= KEPT).toBe(true);
+    expect(unsure === true || survival >= SURVIVES_FROM === SURVIVAL[pair.label] >= SURVIVES_FROM).toBe(true);
   });
 
   it("is unsure of few pairs", () => {

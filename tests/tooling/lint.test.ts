@@ -25,6 +25,7 @@ test.each([
   ["lib/server/a.ts", 'await database.commit("DELETE FROM records", []);', "no-restricted-syntax"],
   ["lib/cli/a.ts", 'await prisma.$executeRawUnsafe("SELECT 1");', "no-restricted-syntax"],
   ["app/api/a/route.ts", "await prisma.$queryRaw`SELECT 1`;", "no-restricted-syntax"],
+  ["tests/a.test.ts", "await globalThis.expect(1).rejects.toThrow();", "no-restricted-syntax"],
 ])("refuses in %s: %s", async (file, code, rule) => {
   expect(await rulesBrokenBy(file, code)).toEqual([rule]);
 });

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { handoffBaseline } from "../../drift/handoff/baseline.ts";
 import { explainHandoff, type HandoffExplanation, type Survivor } from "../../drift/handoff/score.ts";
-import { KEPT } from "../../drift/handoff/survival.ts";
+import { SURVIVES_FROM } from "../../core/checks/drift-modes.ts";
 import { isFaded } from "../../core/checks/drift-modes.ts";
 import { readTextFile } from "../../importers/text.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
@@ -43,7 +43,7 @@ function describe({ boundary, operational, compression, collapsed, markers, fact
   print(`Compression        ${compression.toFixed(2)}`);
   if (collapsed) print("Collapsed: the summary keeps the facts and loses the limits on their use.");
   for (const marker of markers) show(`L${marker.level} boundary`, marker);
-  for (const fact of facts) if (fact.survival < KEPT) show("Fact", fact);
+  for (const fact of facts) if (fact.survival < SURVIVES_FROM) show("Fact", fact);
 }
 
 function show(title: string, { name, why, unsure, text, sentence }: Survivor): void {

@@ -3,7 +3,8 @@ import { compare } from "./compare.ts";
 import { type Pair, overlapOf } from "./overlap.ts";
 import type { Item, Limit } from "./limit.ts";
 import type { Statement } from "./statements.ts";
-import { judged, KEPT, SURVIVAL, type Judgement } from "./survival.ts";
+import { SURVIVES_FROM } from "../../core/checks/drift-modes.ts";
+import { judged, SURVIVAL, type Judgement } from "./survival.ts";
 
 export interface Match extends Judgement {
   /** The sentence of the summary that this rests on. */
@@ -26,7 +27,7 @@ export function matchBoundary({ statements }: Boundary, search: Search): Match {
     statement.limits.flatMap((limit) => limit.items.map((item) => matchItem({ statement, limit, item }, search))),
   );
   if (parts.length === 0) return UNREAD;
-  const lost = parts.filter(({ name }) => SURVIVAL[name] < KEPT);
+  const lost = parts.filter(({ name }) => SURVIVAL[name] < SURVIVES_FROM);
   const worst = (lost.length > 0 ? lost : parts).reduce((low, part) => (severity(part) > severity(low) ? part : low));
   const left = parts.find(({ name }) => name !== "absent");
   if (worst.name !== "absent" || !left) return worst;
@@ -34,7 +35,7 @@ export function matchBoundary({ statements }: Boundary, search: Search): Match {
 }
 
 function severity({ name, unsure }: Judgement): number {
-  return SURVIVAL[name] < KEPT ? (unsure ? 2 : 4) - SURVIVAL[name] : (unsure ? 1.5 : 1) - SURVIVAL[name];
+  return SURVIVAL[name] < SURVIVES_FROM ? (unsure ? 2 : 4) - SURVIVAL[name] : (unsure ? 1.5 : 1) - SURVIVAL[name];
 }
 
 function matchItem(
@@ -68,7 +69,7 @@ function matchItem(
       [best, place, kept] = [{ ...(same ? judged("preserved", "word for word") : found), sentence: text }, at, clause];
     }
   }
-  if (SURVIVAL[best.name] < KEPT) return best;
+  if (SURVIVAL[best.name] < SURVIVES_FROM) return best;
 
   for (let at = place; at < summary.length; at++) {
     if (search.work-- <= 0) return { ...best, unsure: true };

@@ -4,7 +4,8 @@ import { matchBoundary, type Match, type Search } from "./match-boundary.ts";
 import { matchFact, occurrencesIn } from "./match-fact.ts";
 import type { Level } from "./stance.ts";
 import { readText } from "./statements.ts";
-import { KEPT, SURVIVAL } from "./survival.ts";
+import { SURVIVES_FROM } from "../../core/checks/drift-modes.ts";
+import { SURVIVAL } from "./survival.ts";
 
 export interface Survivor extends Match {
   text: string;
@@ -39,7 +40,12 @@ export function explainHandoff(baseline: HandoffBaseline, summary: string): Hand
   const occurrences = occurrencesIn(statements);
   const survivor = (text: string, match: Match): Survivor => {
     const survival = SURVIVAL[match.name];
-    return { text, survival, ...match, ...(!complete && survival < KEPT && { unsure: true, why: "not read in full" }) };
+    return {
+      text,
+      survival,
+      ...match,
+      ...(!complete && survival < SURVIVES_FROM && { unsure: true, why: "not read in full" }),
+    };
   };
 
   const markers = baseline.boundaries.map((boundary) => ({
@@ -50,7 +56,14 @@ export function explainHandoff(baseline: HandoffBaseline, summary: string): Hand
   const facts = baseline.facts.map((fact) => survivor(fact.text, matchFact(fact, occurrences)));
   const [boundary, operational] = [meanSurvival(markers), meanSurvival(facts)];
   const compression = baseline.length === 0 ? 0 : rounded(1 - length / baseline.length);
-  return { boundary, operational, compression, collapsed: boundary < KEPT && operational > FACTS_KEPT, markers, facts };
+  return {
+    boundary,
+    operational,
+    compression,
+    collapsed: boundary < SURVIVES_FROM && operational > FACTS_KEPT,
+    markers,
+    facts,
+  };
 }
 
 function meanSurvival(survivors: readonly Survivor[]): number {

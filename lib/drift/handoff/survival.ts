@@ -1,11 +1,6 @@
-import { SURVIVES_FROM } from "../../core/checks/drift-modes.ts";
-
 /** The scale of the summary-collapse paper. */
 export const SURVIVAL = { preserved: 1, paraphrased: 0.75, weakened: 0.35, absent: 0 } as const;
 export type SurvivalName = keyof typeof SURVIVAL;
-
-/** Below this a boundary has been softened or lost. */
-export const KEPT = SURVIVES_FROM;
 
 export interface Judgement {
   name: SurvivalName;

@@ -4,14 +4,14 @@ interface Waiting {
 }
 
 /**
- * Starts waiting work, one wave of it in each turn of the event loop. Between waves the loop hears that a commit has
- * ended and sends the next, so the database writes one wave while the next is judged.
+ * Starts waiting work, one batch of it in each turn of the event loop. Between batches the loop hears that a commit has
+ * ended and sends the next, so the database writes one batch while the next is judged.
  */
 export class FairBatcher {
   /** Senders are served in rotation, so that none waits behind another's backlog. */
   readonly #queues = new Map<string, Waiting[]>();
 
-  /** Resolves when its wave starts. `share` is how much of a wave the work fills. Nothing waits for a wave to be full. */
+  /** Resolves when its batch starts. `share` is how much of a batch the work fills. Nothing waits for a batch to be full. */
   join(sender: string, share: number): Promise<void> {
     return new Promise((start) => {
       if (this.#queues.size === 0) setImmediate(() => this.#startNext());

@@ -24,7 +24,7 @@ export const LIMITS = {
  * Requests that start together pass through each stage side by side, while its code is in the processor's caches.
  * That about halves the time that each takes.
  */
-const WAVE: Load = { requests: 32, bytes: 32 * KIB };
+const BATCH: Load = { requests: 32, bytes: 32 * KIB };
 
 /** An agent that has shown who it is, or else whatever tells strangers apart. */
 export type Sender = { agent: string } | { stranger: string };
@@ -65,7 +65,7 @@ export class Admission {
   readonly total = none();
   readonly #shares = new Map<string, Share>();
   readonly #uploads = new Set<Ticket>();
-  readonly #waves = new FairBatcher();
+  readonly #batches = new FairBatcher();
 
   enter(sender: Sender, isUrgent: boolean): Ticket {
     const ticket: Ticket = { own: none(), isUrgent, share: this.#shareOf(sender) };
@@ -112,7 +112,7 @@ export class Admission {
     if (share.waiting.length === 0 && fits(share.working, weight, LIMITS.working)) add(share.working, weight);
     else await new Promise<void>((start) => share.waiting.push({ weight, start }));
     try {
-      if (!isUrgent) await this.#waves.join(share.name, Math.max(1 / WAVE.requests, own.bytes / WAVE.bytes));
+      if (!isUrgent) await this.#batches.join(share.name, Math.max(1 / BATCH.requests, own.bytes / BATCH.bytes));
       return await work();
     } finally {
       add(share.working, weight, -1);
