@@ -5,6 +5,7 @@ import { causeOf } from "../../importers/text.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { linesOf } from "../../core/verify/lines.ts";
 import { BACKUP_VERSION, type Header, headerSchema } from "./format.ts";
+import { parseObject } from "../read/parse.ts";
 
 export interface OpenBackup {
   header: Header;
@@ -16,7 +17,7 @@ export interface OpenBackup {
 /** Reads only the header, so that a wrong file is refused before any database is made. */
 export async function openBackup(lines: AsyncGenerator<string>): Promise<OpenBackup> {
   const first = await lines.next();
-  const value = first.done ? undefined : objectIn(first.value);
+  const value = first.done ? undefined : parseObject(first.value);
   const { data: header } = headerSchema.safeParse(value);
   if (header) return { header, firstLine: first.value as string, rest: lines };
   if (Number(value?.holdfastBackup) > BACKUP_VERSION) throw fromLaterRelease();
@@ -26,15 +27,6 @@ export async function openBackup(lines: AsyncGenerator<string>): Promise<OpenBac
 
 export function fromLaterRelease(): HoldfastError {
   return new HoldfastError("invalid", "A later release of Holdfast made this backup. Upgrade to restore it.");
-}
-
-export function objectIn(line: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(line);
-    return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** The lines of a file that are not blank, however it was saved, and whether or not it was gzipped. */

@@ -5,9 +5,10 @@ import type { Keyring } from "../keys/keyring.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { UNLIMITED } from "./back-up.ts";
 import { appliedMigrations, BackupSeal, endingSchema, quoted, type RecordCopy, sideTables } from "./format.ts";
-import { fromLaterRelease, objectIn, type OpenBackup } from "./read-backup.ts";
+import { fromLaterRelease, type OpenBackup } from "./read-backup.ts";
 import { CompactRange, leafHash } from "../../core/crypto/merkle.ts";
 import { LOWEST_STORED_LEVEL, unseal } from "../read/store.ts";
+import { parseObject } from "../read/parse.ts";
 
 /** A checkpoint of this ledger from somewhere other than the backup. */
 export interface KnownCheckpoint extends Checkpoint {
@@ -59,7 +60,7 @@ async function load(
   for await (const line of rest) {
     number += 1;
     if (ending) throw damaged(`line ${number} comes after its end`);
-    const value = objectIn(line);
+    const value = parseObject(line);
     const { table, row } = value ?? {};
     if (typeof table !== "string" || !tables.has(table) || typeof row !== "object" || row === null) {
       ending = endingSchema.safeParse(value).data;

@@ -189,11 +189,6 @@ async function locateRewrite(
     const root = rootAfter(bytes);
     return next !== null && (root === undefined || root !== parseObject(next)?.prev);
   });
-  return (
-    unlinked && {
-      index: unlinked.index,
-      chain: unlinked.chain,
-      problem: "is not the record that its chain goes on from",
-    }
-  );
+  const problem = "is not the record that its chain goes on from";
+  return unlinked && { index: unlinked.index, chain: unlinked.chain, problem };
 }

@@ -4,8 +4,8 @@ import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
 import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
 import type { Head } from "./head.ts";
-import { corrupt, type RecordRow, type Store, unseal } from "./store.ts";
-import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
+import { corrupt, ifCorrupt, type RecordRow, type Store, unseal } from "./store.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { ID_PATTERN } from "../../core/records/names.ts";
 import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
 import { type Damage, ledgerHealth } from "../integrity/damage.ts";
@@ -127,11 +127,7 @@ async function readOn(ledger: ChainSource, head: Head, fold: Fold, count: number
   const query = { chain: fold.trajectory.id, from: fold.lastIndex + 1, to: head.tree.size, limit: count };
   const rows = await ledger.store.rows(query);
   const last = rows.at(-1);
-  const isSound = (row: RecordRow): Promise<boolean> =>
-    isInTree(ledger.store, head, row).catch((error: unknown) => {
-      if (isHoldfastError(error, "corrupt")) return false;
-      throw error;
-    });
+  const isSound = (row: RecordRow): Promise<boolean> => isInTree(ledger.store, head, row).catch(ifCorrupt(false));
   // Asked before anything is folded, so that a lost connection leaves the fold as it was.
   const endsInTree = !last || (await isSound(last));
   const isAtEnd = rows.length < count;

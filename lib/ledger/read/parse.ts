@@ -77,11 +77,5 @@ export async function recordsAt<Kind extends LedgerRecord>(
      FROM unnest($1::bigint[]) WITH ORDINALITY AS list(wanted, place) ORDER BY place`,
     [indexes],
   );
-  return rows.flatMap(({ bytes }) => {
-    try {
-      return (JSON.parse(bytes) as Kind | null) ?? [];
-    } catch {
-      return [];
-    }
-  });
+  return rows.flatMap(({ bytes }) => (parseObject(bytes) as Kind | undefined) ?? []);
 }

@@ -1,6 +1,6 @@
 import { type NodeId, rootOfLeaves } from "../../core/crypto/merkle.ts";
 import { seal, type Sealed } from "../../core/transitions/seal.ts";
-import { HoldfastError } from "../../core/records/errors.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import type { Payload } from "../../core/records/payload.ts";
 import type { LedgerRecord } from "../../core/records/record.ts";
 import type { Database } from "../database/database.ts";
@@ -40,6 +40,14 @@ export function commentKey(motion: string): string {
 
 export function corrupt(index: number, what: string): HoldfastError {
   return new HoldfastError("corrupt", `The stored ledger was altered: record ${index} ${what}.`, { index });
+}
+
+/** For `catch`: gives `fallback` where stored rows were altered, and throws any other error again. */
+export function ifCorrupt<Value>(fallback: Value): (error: unknown) => Value {
+  return (error) => {
+    if (isHoldfastError(error, "corrupt")) return fallback;
+    throw error;
+  };
 }
 
 export function unseal({ index, bytes }: RecordRow): Sealed {

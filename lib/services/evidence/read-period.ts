@@ -1,12 +1,11 @@
 import type { Ledger } from "../../ledger/ledger.ts";
 import { indexRangeOf } from "../../ledger/projections/time-range.ts";
 import { unseal } from "../../ledger/read/store.ts";
-import { type LedgerRecord, OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record.ts";
+import { type LedgerRecord, OVERSIGHT_CHAIN } from "../../core/records/record.ts";
 import type { Period } from "../../core/verify/bundle.ts";
+import type { DispositionRecord } from "../../ledger/projections/queries/oversight.ts";
 
 export const PAGE = 200;
-
-export type DispositionRecord = OversightRecord & { kind: "disposition" };
 
 /** Indexes from `from` up to but not including `to`, and only on `chain` if that is given. */
 export interface RecordRange {

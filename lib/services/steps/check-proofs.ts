@@ -7,8 +7,7 @@ import { verifierKey } from "../../core/crypto/verifier-key.ts";
 import type { Trajectory } from "../../core/transitions/trajectory.ts";
 import { originOf } from "../../ledger/read/head.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { RecordRow } from "../../ledger/read/store.ts";
-import { isHoldfastError } from "../../core/records/errors.ts";
+import { ifCorrupt, type RecordRow } from "../../ledger/read/store.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
@@ -40,10 +39,7 @@ export async function checkInclusion(ledger: Ledger, { index, bytes }: RecordRow
   const { head } = ledger;
   const checkpoint = ledger.checkpointOf(head);
   const { size, root } = openCheckpoint(checkpoint, [verifierKey(originOf(head.governance), head.governance.gateKey)]);
-  const proof = await inclusionProof({ index, size }, ledger.store.nodes).catch((error: unknown) => {
-    if (isHoldfastError(error, "corrupt")) return [];
-    throw error;
-  });
+  const proof = await inclusionProof({ index, size }, ledger.store.nodes).catch(ifCorrupt([]));
   const leaf = leafHash(bytes);
   const isValid = verifyInclusion({ leaf, index, size, proof, root });
   return { isValid, leaf: toHex(leaf), path: proof.map(toHex), size, root: toHex(root), checkpoint };

@@ -13,7 +13,7 @@ import { assertExportable } from "../assert-exportable.ts";
 import { recordOversight } from "../../review/record-oversight.ts";
 import { gatherCosignatures, proveEarlier, type WitnessCoverage } from "../gather-cosignatures.ts";
 import type { WitnessAddress } from "../../../ledger/tables/witnesses.ts";
-import { type ContentFilter, headerLine, partialLines, proofsAcross, wholeLines } from "./write-lines.ts";
+import { type ContentFilter, partialLines, proofsAcross, wholeLines, withHeader } from "./write-lines.ts";
 import { ZERO_HASH } from "../../../core/crypto/hash.ts";
 import { GOVERNANCE_CHAIN, OVERSIGHT_CHAIN, type StepRecord } from "../../../core/records/record.ts";
 import { rangeOfPeriod } from "../read-period.ts";
@@ -70,7 +70,7 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
   const header: Header = { holdfast: BUNDLE_VERSION, checkpoint, earlier: earlier.length > 0 ? earlier : undefined };
   if (!asked) {
     const lines = wholeLines(ledger.database, size, content ? unerased(head) : undefined);
-    return { checkpoint, witnesses, records: size, lines: after({ ...header, marked: true }, lines) };
+    return { checkpoint, witnesses, records: size, lines: withHeader({ ...header, marked: true }, lines) };
   }
 
   const { wanted, heads, records, pages } = await chooseChains(ledger, asked, size);
@@ -85,18 +85,13 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
     checkpoint,
     witnesses,
     records,
-    lines: after({ ...header, selection: { asked, heads, rest, signature } }, lines),
+    lines: withHeader({ ...header, selection: { asked, heads, rest, signature } }, lines),
   };
 }
 
 /** Erasure deletes payloads, but a backup may have put some back. */
 function unerased({ governance: { revocations } }: Head): ContentFilter {
   return ({ chain, about }) => !revocations.erased.has(chain) && !revocations.erased.has(about ?? "");
-}
-
-async function* after(header: Header, lines: AsyncIterable<string>): AsyncGenerator<string> {
-  yield headerLine(header);
-  yield* lines;
 }
 
 const CHAINS_AT_ONCE = 100;

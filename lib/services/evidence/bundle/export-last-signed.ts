@@ -2,11 +2,11 @@ import { type Checkpoint, parseCheckpoint } from "../../../core/crypto/checkpoin
 import { equalBytes } from "../../../core/crypto/encoding.ts";
 import { frontierOf, rootOfFrontier } from "../../../core/crypto/merkle.ts";
 import type { Database } from "../../../ledger/database/database.ts";
-import { Store } from "../../../ledger/read/store.ts";
-import { HoldfastError, isHoldfastError } from "../../../core/records/errors.ts";
+import { ifCorrupt, Store } from "../../../ledger/read/store.ts";
+import { HoldfastError } from "../../../core/records/errors.ts";
 import { BUNDLE_VERSION } from "../../../core/verify/bundle.ts";
 import type { Bundle } from "./export-bundle.ts";
-import { headerLine, wholeLines } from "./write-lines.ts";
+import { wholeLines, withHeader } from "./write-lines.ts";
 
 export interface SavedNote {
   /** Where it was found, for messages. */
@@ -50,29 +50,13 @@ export async function lastSignedBundle(database: Database, saved: SavedNote[]): 
       passedOver.push(`The ${size} records signed in ${source} are not all in the database: ${cause}.`);
       continue;
     }
-    async function* lines(): AsyncGenerator<string> {
-      yield headerLine({ holdfast: BUNDLE_VERSION, checkpoint: note, marked: true });
-      yield* wholeLines(database, size);
-    }
-    return {
-      checkpoint: note,
-      records: size,
-      witnesses: [],
-      lines: lines(),
-      source,
-      leftOut: stored - size,
-      passedOver,
-    };
+    const lines = withHeader({ holdfast: BUNDLE_VERSION, checkpoint: note, marked: true }, wholeLines(database, size));
+    return { checkpoint: note, records: size, witnesses: [], lines, source, leftOut: stored - size, passedOver };
   }
   const advice = "Name an earlier checkpoint or bundle of this ledger: --last-checkpoint FILE.";
   throw new HoldfastError("not_found", [...passedOver, "No signed checkpoint fits this database.", advice].join(" "));
 }
 
-async function holds(store: Store, { size, root }: Checkpoint): Promise<boolean> {
-  try {
-    return equalBytes(rootOfFrontier(await store.nodes(frontierOf(size))), root);
-  } catch (error) {
-    if (isHoldfastError(error, "corrupt")) return false;
-    throw error;
-  }
+function holds(store: Store, { size, root }: Checkpoint): Promise<boolean> {
+  return store.nodes(frontierOf(size)).then((nodes) => equalBytes(rootOfFrontier(nodes), root), ifCorrupt(false));
 }

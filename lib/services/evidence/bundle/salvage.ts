@@ -5,7 +5,7 @@ import type { Database } from "../../../ledger/database/database.ts";
 import { originOf } from "../../../ledger/read/head.ts";
 import { BUNDLE_VERSION } from "../../../core/verify/bundle.ts";
 import type { Bundle } from "./export-bundle.ts";
-import { headerLine, wholeLines } from "./write-lines.ts";
+import { wholeLines, withHeader } from "./write-lines.ts";
 import { Store } from "../../../ledger/read/store.ts";
 import { treeOfStoredLeaves } from "../../../ledger/read/bundle-rows.ts";
 
@@ -18,9 +18,6 @@ export async function salvageBundle(database: Database, knownOrigin: string | un
   const [first] = await new Store(database).rowsAt([0]);
   const origin = knownOrigin ?? originOf({ ledger: sha256Hex(first?.bytes ?? "") });
   const checkpoint = signCheckpoint({ origin, size, root: tree.root() }, [signerFromPem(generatePrivateKeyPem())]);
-  async function* lines(): AsyncGenerator<string> {
-    yield headerLine({ holdfast: BUNDLE_VERSION, checkpoint, marked: true });
-    yield* wholeLines(database, size);
-  }
-  return { checkpoint, records: tree.size, witnesses: [], lines: lines() };
+  const lines = withHeader({ holdfast: BUNDLE_VERSION, checkpoint, marked: true }, wholeLines(database, size));
+  return { checkpoint, records: tree.size, witnesses: [], lines };
 }

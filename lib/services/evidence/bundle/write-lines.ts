@@ -1,8 +1,7 @@
 import { equalBytes, toHex } from "../../../core/crypto/encoding.ts";
 import { leafHash } from "../../../core/crypto/merkle.ts";
 import type { Database } from "../../../ledger/database/database.ts";
-import type { Store } from "../../../ledger/read/store.ts";
-import { isHoldfastError } from "../../../core/records/errors.ts";
+import { ifCorrupt, type Store } from "../../../ledger/read/store.ts";
 import type { StepPayload, TextPayload } from "../../../core/records/payload.ts";
 import { type Content, type Header, type RecordLine, subtreesBetween } from "../../../core/verify/bundle.ts";
 import { completed, isComplete, lastIndexesOf, PAGE, readPage, type Row } from "../../../ledger/read/bundle-rows.ts";
@@ -14,9 +13,10 @@ type Beside = Omit<RecordLine, "record">;
 /** Whether a row's content goes into the bundle. Without this, none does. */
 export type ContentFilter = (row: Row) => boolean;
 
-/** In ASCII, so that the dash of a checkpoint's signature line survives an editor that knows no better. */
-export function headerLine(header: Header): string {
-  return asciiLine(header);
+/** The header is in ASCII, so that an editor cannot damage the dash of the checkpoint's signature line. */
+export async function* withHeader(header: Header, lines: AsyncIterable<string>): AsyncGenerator<string> {
+  yield asciiLine(header);
+  yield* lines;
 }
 
 export async function* wholeLines(database: Database, size: number, shows?: ContentFilter): AsyncGenerator<string> {
@@ -55,10 +55,7 @@ export async function* partialLines(
 /** The subtrees across each gap. Where the stored tree has lost one there is no proof, and verification says so. */
 export async function proofsAcross(store: Store, gaps: [number, number][]): Promise<string[][]> {
   const groups = gaps.map(([start, end]) => subtreesBetween(start, end));
-  const hashes = await store.nodes(groups.flat()).catch((error: unknown) => {
-    if (isHoldfastError(error, "corrupt")) return [];
-    throw error;
-  });
+  const hashes = await store.nodes(groups.flat()).catch(ifCorrupt([]));
   let offset = 0;
   return groups.map((group) => hashes.slice(offset, (offset += group.length)).map(toHex));
 }

@@ -13,7 +13,7 @@ import {
   type OversightRecord,
   type StepRecord,
 } from "../../../core/records/record.ts";
-import type { DispositionRecord } from "../read-period.ts";
+import type { DispositionRecord } from "../../../ledger/projections/queries/oversight.ts";
 import type { ExportRecord } from "../read-overview.ts";
 import type { InviteRecord } from "../../admin/record-invitation.ts";
 import type { Report, RuleRow, Settlements, VersionRow, ViolationRow } from "./report.ts";
