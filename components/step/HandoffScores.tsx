@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { KEPT } from "@/lib/drift/handoff/survival.ts";
+import { SURVIVES_FROM } from "@/lib/core/checks/drift-modes.ts";
 import type { HandoffScore } from "@/lib/core/records/effect.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { classes } from "../ui/classes.ts";
@@ -21,7 +21,7 @@ export function Meter({ value }: { value: number }): ReactNode {
       <span className="h-1.5 w-12 overflow-clip rounded-full bg-line-strong">
         <span
           style={{ width: `${value * 100}%` }}
-          className={classes("block h-full", value < KEPT ? "bg-warning" : "bg-success")}
+          className={classes("block h-full", value < SURVIVES_FROM ? "bg-warning" : "bg-success")}
         />
       </span>
     </span>

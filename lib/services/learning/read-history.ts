@@ -9,7 +9,7 @@ import { findSteps } from "../../ledger/projections/queries/steps.ts";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseStep, readPayloads, recordsAt } from "../../ledger/read/parse.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
-import { KEPT } from "../../drift/handoff/survival.ts";
+import { SURVIVES_FROM } from "../../core/checks/drift-modes.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
 import { baselineOf, emptyContent } from "../../gate/content.ts";
 import { isAdmitted } from "../../core/records/decision.ts";
@@ -106,7 +106,7 @@ async function bareBoundaries(ledger: Ledger, steps: StepRecord[]): Promise<Hand
     return boundaries.slice(0, MOST_BOUNDARIES_EACH).flatMap(({ text }, place) => {
       const { survival, unsure } = markers[place]!;
       if (unsure || enforced.has(text)) return [];
-      return { handoff, identity: sha256Hex(text), text, hasMaskedValue: false, isLost: survival < KEPT };
+      return { handoff, identity: sha256Hex(text), text, hasMaskedValue: false, isLost: survival < SURVIVES_FROM };
     });
   });
 }
