@@ -7,7 +7,7 @@ import { signInAs } from "./support/sign-in.ts";
 
 const server = await startServer({ demo: true });
 const browser = await chromium.launch(config.use.launchOptions);
-const page = await browser.newPage({ viewport: config.use.viewport, timezoneId: "UTC" });
+const page = await browser.newPage({ viewport: { width: 1360, height: 1100 }, timezoneId: "UTC" });
 page.setDefaultTimeout(120_000);
 
 async function shoot(name, ready) {

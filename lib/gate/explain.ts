@@ -16,6 +16,8 @@ interface Subject extends Finding {
   named: string;
   bound: string;
   uncertain: string;
+  /** Of a combination, such as "2 of born, employer, postcode". */
+  limit: string;
 }
 
 const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
@@ -42,8 +44,8 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
   uncertain: ({ uncertain }) => `its effect cannot be known (${uncertain})`,
   audience: ({ label, audience }) => `label ${label} may not reach ${audience}`,
   budget: ({ label }) => `label ${label} has spent its disclosure budget`,
-  combination: ({ label, audience, combination }) =>
-    `label ${label} would give ${audience} too much of combination ${combination}`,
+  combination: ({ audience, combination, limit }) =>
+    `${audience} would know more than ${limit} together, which combination ${combination} forbids`,
   forbidden: ({ named, verdict }) => `${named} ${verdict === "escalate" ? "asks for a person" : "forbids it"}`,
   rule_threw: ({ named }) => `${named} could not be evaluated`,
   rejected: ({ motion }) => `a person rejected this action in exception ${motion}`,
@@ -58,6 +60,7 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
 export function explainFinding(finding: Finding, step: Explained, policy: Policy): string {
   const text = finding.ofTask ? undefined : own(policy.rules, finding.rule ?? "")?.text;
   const helping = finding.as === undefined ? "" : `, which binds ${step.agent} as a helper of ${finding.as},`;
+  const combination = own(policy.combinations, finding.combination ?? "");
   return CLAUSES[finding.code]({
     ...finding,
     agent: step.agent,
@@ -65,6 +68,7 @@ export function explainFinding(finding: Finding, step: Explained, policy: Policy
     named: `${finding.ofTask ? "the task's rule" : "rule"} ${finding.rule}${text ? ` (“${text}”)` : ""}${helping}`,
     bound: finding.role === undefined ? `the scope of grant ${finding.grant}` : `the scope of role ${finding.role}`,
     uncertain: (step.effect.uncertain ?? []).join(", ").replaceAll("_", " "),
+    limit: combination ? `${combination.max} of ${combination.labels.join(", ")}` : "is allowed",
   });
 }
 
@@ -81,8 +85,10 @@ export function reasonOf(step: Explained, policy: Policy): string {
   // These say why asking again will not help, so they come first and are never cut.
   const rank = ({ code }: Finding): number => (code === "rejected" || code === "too_many_exceptions" ? 0 : 1);
   const findings = (step.findings ?? []).toSorted((first, second) => rank(first) - rank(second));
-  const clauses = findings.slice(0, MAX_CLAUSES).map((finding) => explainFinding(finding, step, policy));
-  if (findings.length > MAX_CLAUSES) clauses.push(`and ${findings.length - MAX_CLAUSES} more`);
+  // Each label of a combination has a finding of its own, and they all read alike.
+  const all = [...new Set(findings.map((finding) => explainFinding(finding, step, policy)))];
+  const clauses = all.slice(0, MAX_CLAUSES);
+  if (all.length > MAX_CLAUSES) clauses.push(`and ${all.length - MAX_CLAUSES} more`);
   return `${OPENINGS[step.verdict][step.enforced ? 0 : 1]}: ${clauses.join("; ")}.`;
 }
 

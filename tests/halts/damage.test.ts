@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { Damage } from "../../lib/ledger/integrity/damage.ts";
 import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { foldChain } from "../../lib/ledger/read/fold-chain.ts";
+import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
 import { eventually, founded, serve, serveHere } from "../faults/servers.ts";
 import { openWriter, READ } from "../ledger/writers.ts";
 import { behindTriggers } from "../support/rows.ts";
@@ -37,6 +38,8 @@ describeOnEachDatabase("a row that is gone", (fresh) => {
       await expect(exportBundle(ledger, { asked })).rejects.toMatchObject(missing(index));
     }
     expect(ledger.head.tree.size).toBe(size);
+    const { verification } = await makeReport(ledger, { to: "2020-01-01T00:00:00.000Z" });
+    expect(verification.failures).toContainEqual(expect.objectContaining({ code: "missing", index }));
     expect((await foldChain(ledger, "work")).damage).toMatchObject({ index });
     expect((await send("later-39", "read", READ)).verdict).toBe("admit");
     expect((await open("new")).verdict).toBe("admit");

@@ -48,7 +48,7 @@ export function checksOf(step: StepRecord, policy: Policy): CheckResult[] {
     const outcome = (["block", "escalate", "redact"] as const).find((strict) =>
       failed.some(({ verdict }) => verdict === strict),
     );
-    if (outcome) return { check, outcome, reasons: failed.map(explain) };
+    if (outcome) return { check, outcome, reasons: [...new Set(failed.map(explain))] };
     if (waived.length > 0) return { check, outcome: "excepted", reasons: waived.map(explain) };
     return { check, outcome: "passed", reasons: [WHY_PASSED[check](step)] };
   });

@@ -32,7 +32,9 @@ export async function makeReport(ledger: Ledger, period: Period = {}, signal?: A
 }
 
 async function verifyInto(tally: Tally, ledger: Ledger, period: Period, signal?: AbortSignal): Promise<Verification> {
-  const { lines } = await readBundle(ledger, { asked: period.from || period.to ? period : undefined });
+  // A period's chains would verify without a row that is gone from one's end. The whole ledger names that row.
+  const isWhole = (await ledger.damage.lastMissing(-1, (await ledger.currentHead()).tree.size)) === undefined;
+  const { lines } = await readBundle(ledger, { asked: isWhole && (period.from || period.to) ? period : undefined });
   const trust = { key: verifierKeyOf(ledger.head.governance) };
   const verifier = new Verifier(trust, { onRecord: (record, { governance }): void => tally.add(record, governance) });
   let sliceEnd = 0;
