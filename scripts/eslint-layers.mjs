@@ -11,7 +11,7 @@ const LAYERS = [
 
 /** An auditor has to trust each of these, so the list grows only on purpose. */
 const CORE_PACKAGES =
-  /^(@noble\/(hashes|curves)|@scure\/base|@exodus\/bytes|@levischuck\/tiny-cbor|@marcbachmann\/cel-js|re2js|lru-cache|zod)(\/|$)/;
+  /^(@noble\/(hashes|curves)|@scure\/base|@exodus\/bytes|@marcbachmann\/cel-js|re2js|lru-cache|zod)(\/|$)/;
 
 /** The error class and the JSON helpers import nothing, and even core/crypto needs them. */
 const FOR_EVERY_LAYER = ["errors.ts", "json.ts"].map((file) => resolve(root, "lib/core/records", file));
