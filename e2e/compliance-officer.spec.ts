@@ -10,6 +10,8 @@ const TRIAL_TOKEN = "trial-token-for-browser-tests-only";
 const MARKUP = "<img src=x onerror=alert(1)>.ts";
 
 let server: TestServer;
+/** The record indexes of the first 130 deletions, newest first. */
+let deletions: number[];
 let act: Awaited<ReturnType<typeof openTask>>;
 
 async function openTask(trajectory: string, goal: string, agent = "planner", token?: string) {
@@ -56,7 +58,8 @@ test("an empty ledger points to connecting an agent, and traffic appears without
   await expectAccessible(page);
 
   act = await openTask("monday", `Tidy the repository with ${SECRET}.`);
-  await Promise.all(Array.from({ length: 130 }, (_, number) => deleteTest(number)));
+  const decisions = await Promise.all(Array.from({ length: 130 }, (_, number) => deleteTest(number)));
+  deletions = decisions.map(({ index }) => Number(index)).sort((a, b) => b - a);
   await act({ type: "file.write", path: `docs/${MARKUP}` });
   await act({ type: "file.write", path: "src/billing/rates.ts" });
   await act({ type: "file.write", path: "src/a.ts" }, { state: undefined });
@@ -103,13 +106,13 @@ test("the lists filter and search from the URL, hold still while read, and show 
   await page.getByRole("heading", { name: "Steps" }).click();
   for (let presses = 0; presses < 25; presses++) await page.keyboard.press("j");
   const selected = page.locator('a[aria-current="true"]');
-  await expect(selected).toContainText("#107");
+  await expect(selected).toContainText(`#${deletions[24]}`);
   await expect(selected).toBeInViewport();
   await deleteTest("late");
   await page.getByRole("button", { name: "1 new" }).click();
   await expect(rowsOf(page, "steps").first()).toContainText("tests/late.test.ts");
-  await visit(page, `${server.url}/steps?rule=keep-tests&at=3`);
-  await expect(selected).toContainText(/#3$/);
+  await visit(page, `${server.url}/steps?rule=keep-tests&at=${deletions[128]}`);
+  await expect(selected).toContainText(new RegExp(`#${deletions[128]}$`));
 
   await page.getByLabel("Search this list").fill(SECRET.slice(0, 12));
   await page.keyboard.press("Enter");
