@@ -10,7 +10,6 @@ export const dynamic = "force-dynamic";
 
 export const metadata: Metadata = {
   title: { default: "Holdfast", template: "%s · Holdfast" },
-  icons: "/icon.svg",
   robots: { index: false },
 };
 
@@ -18,6 +17,10 @@ export default async function RootLayout({ children }: { children: ReactNode }):
   const theme = themeOf((await cookies()).get(THEME_COOKIE)?.value);
   return (
     <html lang="en" data-theme={theme}>
+      <head>
+        {/* Not in `metadata`, whose tags a refresh replaces: without an icon, a browser asks for /favicon.ico. */}
+        <link rel="icon" href="/icon.svg" />
+      </head>
       <body>
         <Providers savedTheme={theme}>{children}</Providers>
       </body>
