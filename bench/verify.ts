@@ -1,5 +1,5 @@
-// npm run bench -- verify [--records=1000000] [--fewer=100000] [--unmarked]
-// Time is judged at --records, and memory against --fewer, by default a tenth of that. --unmarked leaves out every hint.
+// npm run bench -- verify [--records=1000000] [--fewer=100000]
+// Time is judged at --records, and memory against --fewer, by default a tenth of that.
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -35,12 +35,12 @@ function median(runs: Usage[], of: keyof Usage): number {
 }
 
 const { values } = parseArgs({
-  options: { records: { type: "string" }, fewer: { type: "string" }, unmarked: { type: "boolean" } },
+  options: { records: { type: "string" }, fewer: { type: "string" } },
   strict: false,
 });
 const many = Number(values.records ?? 1_000_000);
 const fewer = Number(values.fewer ?? many / 10);
-const marked = !values.unmarked;
+
 const root = join(import.meta.dirname, "..");
 const folder = mkdtempSync(join(tmpdir(), "holdfast-bench-"));
 try {
@@ -55,7 +55,7 @@ try {
   });
   const fileOf = (records: number): string => join(folder, `${records}.jsonl`);
   const [verifyMany, verifyFewer] = [many, fewer].map((records) => {
-    const key = writeBundle(fileOf(records), records, { marked });
+    const key = writeBundle(fileOf(records), records);
     return (): Usage => usageOf([join(root, "bin/holdfast.js"), "verify", fileOf(records), "--key", key]);
   });
   const rounds = Array.from({ length: ROUNDS }, () => ({

@@ -55,7 +55,7 @@ function deedAt(position: number, trajectory: string): Pick<StepFacts, "effect" 
 }
 
 /** Writes a whole bundle of finished trajectories, each one signed batch, through the real engine. Gives its key. */
-export function writeBundle(path: string, records: number, { marked }: { marked: boolean }): string {
+export function writeBundle(path: string, records: number): string {
   const [gate, agent] = [newSigner(), newSigner()];
   const founding = seal(
     foundingRecord({ policy: policyFor(agent), gate: gate.publicKey, time: new Date(0).toISOString() }),
@@ -65,7 +65,7 @@ export function writeBundle(path: string, records: number, { marked }: { marked:
   const file = openSync(path, "w");
   const lineOf = ({ bytes }: Sealed, isLast: boolean): string => {
     tree.append(leafHash(bytes));
-    return `{"record":${bytes}${marked && isLast ? ',"last":true' : ""}}\n`;
+    return `{"record":${bytes}${isLast ? ',"last":true' : ""}}\n`;
   };
   writeSync(file, `${" ".repeat(HEADER_BYTES)}\n${lineOf(founding, false)}`);
   while (tree.size < records) {
@@ -86,7 +86,7 @@ export function writeBundle(path: string, records: number, { marked }: { marked:
     writeSync(file, text);
   }
   const checkpoint = signCheckpoint({ origin: originOf(governance), size: tree.size, root: tree.root() }, [gate]);
-  writeSync(file, JSON.stringify({ holdfast: 1, checkpoint, marked: marked || undefined }), 0);
+  writeSync(file, JSON.stringify({ holdfast: 1, checkpoint, marked: true }), 0);
   closeSync(file);
   return verifierKeyOf(governance);
 }

@@ -53,5 +53,5 @@ export function verifyFile(file: Blob, trust: Trust, { onProgress, signal }: Wat
       }
     }
   }
-  return verifyBundle(pieces, trust, { onRecord: () => void records++ });
+  return verifyBundle(pieces(), trust, { onRecord: () => void records++ });
 }

@@ -42,7 +42,7 @@ describe("a bundle's file", () => {
     [Buffer.from(WHOLE, "utf16le"), "save it again as UTF-8"],
     [KEY, "verifier key or a checkpoint"],
   ])("is refused as foreign, with the cause (%#)", async (content, cause) => {
-    await expect(verifyBundle(() => [Buffer.from(content)], { key: KEY })).rejects.toThrow(cause);
+    await expect(verifyBundle([Buffer.from(content)], { key: KEY })).rejects.toThrow(cause);
   });
 
   it("fails as cut, and as nothing else, wherever it is cut", async () => {
@@ -58,11 +58,10 @@ describe("a bundle's file", () => {
     }
   });
 
-  it("is read twice if it has no marks, and steps after a finish are still judged", async () => {
-    let reads = 0;
-    const read = () => (reads++, [Buffer.from(textOf(signedAnew(goldenRecords())).join("\n"))]);
-    const result = await verifyBundle(read, { key: KEY });
-    expect([reads, named(result), result.checked.decisions]).toEqual([2, [], 36]);
+  it("verifies with no marks, and steps after a finish are still judged", async () => {
+    const bytes = Buffer.from(textOf(signedAnew(goldenRecords())).join("\n"));
+    const result = await verifyBundle([bytes], { key: KEY });
+    expect([named(result), result.checked.decisions]).toEqual([[], 36]);
   });
 
   it("verifies where there is nothing of Node", async () => {

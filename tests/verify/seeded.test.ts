@@ -127,7 +127,7 @@ it.each(["whole.jsonl", "trajectory.jsonl"])(
         original.subarray(at + pick([0, 1, below(900), Infinity])),
       ]);
       const seen = [];
-      const result = await verifyBundle(() => [bytes], { key: KEY }, { onRecord: (record) => seen.push(record) }).catch(
+      const result = await verifyBundle([bytes], { key: KEY }, { onRecord: (record) => seen.push(record) }).catch(
         (error) => {
           expect(isHoldfastError(error, "invalid"), `SEED=${seed}, round ${round}: ${error.stack}`).toBe(true);
         },

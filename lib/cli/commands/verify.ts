@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { printJson } from "../output.ts";
 import { repeated } from "../witness-option.ts";
@@ -35,9 +35,7 @@ async function verify(file: string, options: Options): Promise<void> {
     since: options.since === undefined ? undefined : await readStart(options.since),
     witnesses: await Promise.all((options.witness ?? []).map(keyIn)),
   };
-  const read = (): AsyncIterable<Uint8Array> => (file === "-" ? process.stdin : readChunks(file));
-  const canReadTwice = file !== "-" && existsSync(file) && statSync(file).isFile();
-  const result = await verifyBundle(canReadTwice ? read : read(), trust);
+  const result = await verifyBundle(file === "-" ? process.stdin : readChunks(file), trust);
   if (options.json) printJson(result);
   else printVerification(result);
   if (!result.ok) process.exitCode = 1;

@@ -37,7 +37,7 @@ export interface EarlierCheckpoint {
 export interface Header {
   holdfast: typeof BUNDLE_VERSION;
   checkpoint: string;
-  /** Each trajectory's last record is marked, so one pass is enough to know when to forget it. */
+  /** Each trajectory's last record is marked, so that a verifier knows when to forget it. */
   marked?: true;
   selection?: Selection;
   earlier?: EarlierCheckpoint[];

@@ -36,8 +36,6 @@ const COPIED = ["scope", "reserved", "expires", "uses", "group", "key", "permits
 export interface RecordOptions {
   /** Hears of each well-formed record, with the governance after it. Only the final result says whether it is true. */
   onRecord?: (record: LedgerRecord, beside: { governance?: Governance; content?: Content }) => void;
-  /** Each chain's last index, from an earlier pass. Like a mark, a wrong one can only make a bundle fail. */
-  lastIndexes?: ReadonlyMap<string, number>;
 }
 
 /** The checks that each line goes through. */
@@ -78,7 +76,7 @@ export class RecordCheck {
     if (record.kind === "step" && record.governance === this.governance.end.root) this.#ends.vouchForGovernance();
     const isHead = this.selection?.add(record, end);
     if (record.kind === "vote" && this.governance.latest) this.#setTime(timeAfter(this.governance.latest, record));
-    if (isHead || line.fields.last === true || this.#options.lastIndexes?.get(record.chain) === index) {
+    if (isHead || line.fields.last === true) {
       this.#trajectories.close(record.chain);
       if (isTrajectoryChain(record.chain)) this.#ends.close(record.chain);
     }
