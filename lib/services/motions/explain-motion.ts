@@ -45,7 +45,10 @@ function stopSentences(target: RevocationTarget): string[] {
   const timing = "The first approval suspends it at once. A quorum makes that lasting, and a rejection lifts it.";
   if ("agent" in target) return [`Agent ${target.agent} loses its grants, and so does all it delegated to.`, timing];
   if ("grant" in target) {
-    return [`Grant ${target.grant} of trajectory ${target.trajectory} lapses, with every grant below it.`, timing];
+    return [
+      `Grant ${target.grant} of trajectory ${target.trajectory} stops working, and so does every grant delegated from it.`,
+      timing,
+    ];
   }
   return [
     "Every agent is revoked and every grant lapses. Each agent then has to be brought back by amendment.",
