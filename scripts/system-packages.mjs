@@ -5,6 +5,7 @@ import { run } from "./run.mjs";
 const onPath = (name) => (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, name)));
 
 const IS_PRESENT = {
+  bubblewrap: () => onPath("bwrap"),
   chromium: () =>
     Boolean(process.env.HOLDFAST_CHROMIUM || process.env.CHROMIUM) ||
     ["chromium", "chromium-browser", "google-chrome"].some(onPath),

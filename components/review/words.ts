@@ -86,6 +86,7 @@ const CAUSES: Record<FindingCode, string> = {
   unmet: "Evidence not cited",
   unknown_evidence: "Cited unknown evidence",
   never_happened: "Result of no step",
+  unmeasured: "A confined command was not measured",
 };
 
 export function causeOf({ code, rule, ofTask }: ReviewSubject): string {

@@ -1,6 +1,7 @@
 import {
   BookOpen,
   CornerDownRight,
+  FileDiff,
   FileMinus,
   FilePen,
   FileText,
@@ -26,6 +27,7 @@ export const ACTION_LOOKS: Record<ActionType, { label: string; icon: LucideIcon 
   "file.write": { label: "Write", icon: FilePen },
   "file.delete": { label: "Delete", icon: FileMinus },
   shell: { label: "Shell", icon: SquareTerminal },
+  changes: { label: "Changes", icon: FileDiff },
   http: { label: "HTTP", icon: Globe },
   tool: { label: "Tool", icon: Wrench },
   result: { label: "Result", icon: CornerDownRight },

@@ -8,7 +8,7 @@ export type Channel = (typeof CHANNELS)[number];
 export function channelOf({ type, tell, fetch, write }: Effect): Channel | undefined {
   if (type === "task" || type === "result" || type === "file.read" || type === "memory.read") return undefined;
   if (fetch || type === "http") return "network";
-  if (write || type === "file.delete") return "files";
+  if (write || type === "file.delete" || type === "changes") return "files";
   const audience = tell?.[0];
   if (audience === undefined) return "tools";
   return audience === "user" || audience === "memory" || audience === "log" ? audience : "agents";

@@ -3,12 +3,14 @@ import type { NamedCommands } from "../core/policy/named-commands.ts";
 import type { Effect, Flow } from "../core/records/effect.ts";
 import type { Policy } from "../core/records/policy.ts";
 import { VERBS } from "../core/records/scope.ts";
+import type { StepRecord } from "../core/records/record.ts";
 import type { Action } from "../core/records/step.ts";
 import type { TrajectoryLabels } from "./trajectory-labels.ts";
 import type { Work } from "./labels/pace.ts";
 import type { SourceIndex } from "./labels/source-index.ts";
 import type { Match } from "./labels/spans.ts";
 import { maskEntry } from "./mask.ts";
+import { ownEntries } from "./own-files.ts";
 import { touchedResources } from "./touched-resources.ts";
 import { textOf } from "./texts.ts";
 
@@ -23,6 +25,8 @@ export interface ExtractContext {
   commands: () => NamedCommands;
   /** Labels that the action holds by where it came from: a result's files, or a memory entry's. */
   carried: string[];
+  /** The trajectory's steps so far, in order. */
+  earlier: Iterable<StepRecord>;
 }
 
 export interface Extraction {
@@ -35,7 +39,7 @@ export interface Extraction {
 
 /** Turns an action into an effect. It holds the heuristics, and may improve from release to release. */
 export function* extract(action: Action, context: ExtractContext): Work<Extraction> {
-  const { policy, labels, sources, runPatterns, commands, carried } = context;
+  const { policy, labels, sources, runPatterns, commands, carried, earlier } = context;
   const reach = touchedResources(action, { tools: policy.tools, runPatterns, commands });
   const matcher = labels.matcher(policy);
   const text = matcher.isEmpty && !sources ? "" : [textOf(action), ...(reach.respelled ?? [])].join("\n\n");
@@ -54,6 +58,13 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     if (isMasked) (unmasked ??= { type: action.type })[verb] = entries;
   }
   if (reach.uncertain?.length) effect.uncertain = reach.uncertain;
+  if (action.type === "shell" && action.confined) effect.confined = true;
+  // A masked path is a pattern, which would stand for other people's files too.
+  const isPlain = (entry: string): boolean => matcher.isEmpty || maskEntry(entry, matcher) === entry;
+  const creates = reach.creates?.filter(isPlain) ?? [];
+  if (creates.length > 0) effect.creates = creates;
+  const own = reach.delete?.length ? ownEntries(reach.delete, creates, earlier).filter(isPlain) : [];
+  if (own.length > 0) effect.own = own;
 
   const ofFiles = reach.contents?.length ? labels.ofPaths(policy, reach.contents) : [];
   if (matches.length + ofFiles.length + carried.length > 0) {
@@ -72,7 +83,7 @@ function prefixed(prefix: string, entries: string[] = []): string[] {
 
 /** Where an action's own text goes when it names no host and writes no file. */
 function fallbackAudiences(effect: Effect): string[] {
-  if (effect.type === "file.read" || effect.type === "file.delete") return [];
+  if (effect.type === "file.read" || effect.type === "file.delete" || effect.type === "changes") return [];
   if (effect.tell) return effect.tell;
   if (effect.call) return prefixed("tool:", effect.call);
   const programs = new Set((effect.run ?? []).map((entry) => entry.split(" ")[0]!));

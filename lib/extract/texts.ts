@@ -29,6 +29,8 @@ export function textOf(action: Action): string {
       return flatten([action.path, action.content]);
     case "shell":
       return flatten([action.command, action.cwd]);
+    case "changes":
+      return flatten([action.creates, action.writes, action.deletes, action.links, action.opened]);
     case "http":
       return flatten([action.method, action.url, action.headers, action.body]);
     case "tool":

@@ -4,11 +4,12 @@ import type { Touched } from "../core/records/effect.ts";
 import { isJsonObject, type Json, type JsonObject, own } from "../core/records/json.ts";
 import type { Policy, ToolMap } from "../core/records/policy.ts";
 import { VERBS } from "../core/records/scope.ts";
-import type { Action } from "../core/records/step.ts";
+import type { Action, OnDisk } from "../core/records/step.ts";
+import { changedResources } from "./changes.ts";
 import { shellEffect, type ShellInput } from "./shell/effect.ts";
 import { LIMITS } from "./shell/findings.ts";
 import { hostOf } from "./url.ts";
-import { intoWorkspace, mayEnterWorkspace, workspacePattern } from "./workspace.ts";
+import { intoWorkspace, mayEnterWorkspace, workspacePattern, worktreeSpeller } from "./workspace.ts";
 
 /** What an action may touch, before labels are looked for. */
 export interface TouchedResources extends Touched {
@@ -19,6 +20,8 @@ export interface TouchedResources extends Touched {
   respelled?: string[];
   /** Programs that may do anything with their arguments. */
   opaque?: string[];
+  /** The part of `write` that did not exist before. */
+  creates?: string[];
 }
 
 export interface ResourceContext {
@@ -32,7 +35,52 @@ interface ToolContext extends ResourceContext {
   workspace?: string;
 }
 
+const PATH_LISTS = ["read", "contents", "write", "delete", "creates"] as const;
+
+/** What an action may touch. A path in another worktree of the project is given as the project's own. */
 export function touchedResources(action: Action, context: ResourceContext): TouchedResources {
+  const touched = touchedAsSpelled(action, context);
+  if (!touched.read && !touched.write && !touched.delete) return touched;
+  const onDisk = action as OnDisk;
+  if (action.type !== "changes") {
+    if (onDisk.creates) touched.creates = createdAmong(touched.write ?? [], onDisk);
+    if (onDisk.links) addLinkTargets(touched, onDisk);
+  }
+  const respell = worktreeSpeller(onDisk);
+  for (const list of PATH_LISTS) {
+    const entries = touched[list];
+    if (entries?.some((entry) => respell(entry) !== entry)) touched[list] = [...new Set(entries.map(respell))].sort();
+  }
+  return touched;
+}
+
+/** An adapter's word that a path is new counts only for a path that the action writes. */
+function createdAmong(written: string[], { creates = [], workspace }: OnDisk): string[] {
+  const entries = new Set(written);
+  return creates
+    .map((path) => intoWorkspace(pathEntry(path, false), workspacePattern(workspace)))
+    .filter((entry) => entries.has(entry) || entries.has(`${entry}/**`));
+}
+
+/** What is reached through a link is touched under its real name too. Deleting the link alone leaves that be. */
+function addLinkTargets(touched: TouchedResources, { links = {}, workspace }: OnDisk): void {
+  const spell = (path: string): string => intoWorkspace(pathEntry(path, false), workspacePattern(workspace));
+  const targets = new Map(Object.entries(links).map(([link, target]) => [spell(link), spell(target)]));
+  for (const list of ["read", "contents", "write", "delete"] as const) {
+    const reached = (touched[list] ?? []).flatMap((entry) => {
+      const last = list === "delete" ? entry.lastIndexOf("/") : entry.length;
+      for (let end = last; end > 0; end = entry.lastIndexOf("/", end - 1)) {
+        const target = targets.get(entry.slice(0, end));
+        if (target !== undefined) return [normalisePath(target + entry.slice(end))];
+      }
+      return [];
+    });
+    if (reached.length > 0) touched[list] = [...new Set([...touched[list]!, ...reached])].sort();
+  }
+}
+
+/** The same, with each path as it leads from the step's own workspace. */
+export function touchedAsSpelled(action: Action, context: ResourceContext): TouchedResources {
   switch (action.type) {
     case "task":
     case "result":
@@ -47,20 +95,20 @@ export function touchedResources(action: Action, context: ResourceContext): Touc
     case "finish":
       return { tell: ["user"] };
     case "file.read":
-      return reading(pathEntry(action.path));
+      return reading(fileEntry(action));
     case "file.write":
-      return { write: [pathEntry(action.path)] };
+      return { write: [fileEntry(action)] };
     case "file.delete":
-      return { delete: [pathEntry(action.path)] };
-    case "shell":
-      return running(
-        {
-          command: action.command,
-          cwd: action.cwd,
-          workspace: workspacePattern(action.workspace),
-        },
-        context,
-      );
+      return { delete: [fileEntry(action)] };
+    case "shell": {
+      const { command, cwd, workspace, confined } = action;
+      const touched = running({ command, cwd, workspace: workspacePattern(workspace) }, context);
+      // A pattern vouches for a program that cannot be confined, not for one that the agent wants unconfined.
+      const leaves = confined === false && (touched.opaque?.length || touched.uncertain?.length);
+      return leaves ? { ...touched, uncertain: [...(touched.uncertain ?? []), "outside_confinement"].sort() } : touched;
+    }
+    case "changes":
+      return changedResources(action);
     case "http":
       return merge([fetching(action.url), ...hostHeaders(action.headers).map((host) => fetching(`http://${host}/`))]);
     case "tool": {
@@ -77,6 +125,10 @@ function pathEntry(path: string, isFolder: boolean = /(?:^|\/)\.{0,2}$/.test(pat
   const entry = escapeGlob(normalisePath(path));
   if (!isFolder) return entry;
   return entry === "." ? "**" : `${entry.replace(/\/$/, "")}/**`;
+}
+
+function fileEntry({ path, workspace }: OnDisk & { path: string }): string {
+  return intoWorkspace(pathEntry(path), workspacePattern(workspace));
 }
 
 function running(input: Pick<ShellInput, "command" | "cwd" | "workspace">, context: ResourceContext): TouchedResources {

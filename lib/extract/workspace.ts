@@ -1,4 +1,5 @@
 import { escapeGlob, normalisePath, overlaps } from "../core/policy/glob/glob.ts";
+import type { OnDisk } from "../core/records/step.ts";
 
 /** A step's `workspace` as a pattern. The root is ignored: nothing would be outside it. */
 export function workspacePattern(path: string | undefined): string | undefined {
@@ -21,4 +22,23 @@ export function intoWorkspace(entry: string, workspace: string | undefined): str
 export function mayEnterWorkspace(entry: string, workspace: string | undefined): boolean {
   const absolute = workspace === undefined ? undefined : absoluteForm(entry, workspace);
   return absolute !== undefined && overlaps("write", absolute, `${workspace}/**`);
+}
+
+/** Where Claude Code keeps a project's worktrees. */
+const NESTED_WORKTREE = /^(?:\.claude\/worktrees\/(?!\*\*)[^/]+(?:\/|$))+/;
+
+/** Gives the function that respells an entry inside any worktree of the project as relative to that worktree. */
+export function worktreeSpeller({ workspace, worktrees = [] }: OnDisk): (entry: string) => string {
+  const main = workspacePattern(workspace);
+  const roots = worktrees
+    .map((path) => intoWorkspace(normalisePath(escapeGlob(path)), main))
+    .filter((root) => !/^[./~]$/.test(root))
+    // The innermost first, since one worktree may lie in another.
+    .sort((first, second) => second.length - first.length);
+  return (entry) => {
+    const spelled = main !== undefined && entry.startsWith("..") ? normalisePath(entry, main) : entry;
+    const root = roots.find((one) => `${spelled}/`.startsWith(`${one}/`));
+    const inner = root === undefined ? entry : normalisePath(`.${spelled.slice(root.length)}`);
+    return NESTED_WORKTREE.test(inner) ? normalisePath(inner.replace(NESTED_WORKTREE, "./")) : inner;
+  };
 }

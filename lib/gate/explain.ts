@@ -54,6 +54,7 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
   unmet: ({ named }) => `${named} needs evidence that was not cited`,
   unknown_evidence: ({ step }) => `${step} is no admitted result of this trajectory`,
   never_happened: ({ agent, step }) => `${agent} took no step ${step}`,
+  unmeasured: ({ step }) => `${step} was to run confined, but what it changed was never measured`,
 };
 
 /** One finding as a clause. `policy` is the one that the step was judged under. */
@@ -92,9 +93,10 @@ export function reasonOf(step: Explained, policy: Policy): string {
   return `${OPENINGS[step.verdict][step.enforced ? 0 : 1]}: ${clauses.join("; ")}.`;
 }
 
-function groundsOf({ waived, exception, basis, under }: Explained): string {
+function groundsOf({ waived, exception, basis, under, effect }: Explained): string {
   if (waived) return `exception ${exception} was ratified for this action`;
   if (basis !== undefined) return `rule ${basis} permits it, and outranks what forbids it`;
+  if (effect.confined) return "it runs confined, and what it changes is judged afterwards";
   return under === undefined ? "all six checks pass" : `all six checks pass under grant ${under}`;
 }
 

@@ -9,7 +9,7 @@ import type { Work } from "../extract/labels/pace.ts";
 import { sourcesOfResult } from "../extract/result-sources.ts";
 import type { Governance } from "../core/governance/state.ts";
 import type { MemoryEntry } from "../core/checks/state.ts";
-import { indexCommands, namedCommand, type NamedCommands } from "../core/policy/named-commands.ts";
+import type { NamedCommands } from "../core/policy/named-commands.ts";
 import { taskProblems } from "../core/policy/validate/validate.ts";
 import { hasHappened } from "../core/records/decision.ts";
 import type { Effect, HandoffScore } from "../core/records/effect.ts";
@@ -21,7 +21,7 @@ import type { Action, Step } from "../core/records/step.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
 import { assertUnlabelled, assertUnlabelledNames } from "./labelled-names.ts";
 import { maskJson } from "../extract/mask.ts";
-import { type Bound, boundsOf, grantFor } from "../core/checks/grants.ts";
+import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
 
 export interface GateState {
   governance: Governance;
@@ -77,6 +77,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
     runPatterns,
     commands,
     carried,
+    earlier: trajectory.steps.values(),
   });
   if (action.type === "tool") addArguments(state, extraction, action.args);
 
@@ -152,7 +153,9 @@ function termsOf(action: Action): StepTerms | undefined {
     case "memory.read":
       return { key: action.key };
     case "result":
-      return { of: action.of, ok: action.ok };
+      return defined({ of: action.of, ok: action.ok ?? undefined });
+    case "changes":
+      return { of: action.of };
     case "finish":
       return defined({ ok: action.ok, utility: action.utility });
     default:
@@ -187,31 +190,4 @@ function unite(first: JsonObject, second: JsonObject): JsonObject {
     members.set(name, isJsonObject(other) && isJsonObject(value) ? unite(other, value) : (value ?? other ?? null));
   }
   return Object.fromEntries(members);
-}
-
-function boundsFor({ governance, trajectory }: GateState, step: Step): Bound[] {
-  const grant = grantFor(trajectory, step, step.action.type);
-  return grant ? boundsOf(governance.policy, grant) : [];
-}
-
-/** Only roles and the task can make an unknown program certain. Otherwise an agent could, by delegating to itself. */
-function trustedRunPatterns(state: GateState, step: Step): string[] {
-  const root = state.trajectory.task?.grant.id;
-  const trusted = boundsFor(state, step).filter(({ role, grant }) => role !== undefined || grant === root);
-  return trusted.flatMap(({ scope }) => scope.run ?? []);
-}
-
-/** The commands that a step's checks tell apart. */
-function namedCommands(state: GateState, step: Step): NamedCommands {
-  const { task } = state.trajectory;
-  const granted = boundsFor(state, step).flatMap(({ grant, scope }) => (grant === undefined ? [] : (scope.run ?? [])));
-  const ofScopes = indexCommands([
-    ...granted.map((pattern) => namedCommand(pattern, "pattern")),
-    ...(task?.step.terms?.reserved?.run ?? []).map((pattern) => namedCommand(pattern, "guarded")),
-  ]);
-  return (program) => [
-    ...ofScopes(program),
-    ...state.governance.rules.commands(program),
-    ...(task?.rules?.commands(program) ?? []),
-  ];
 }

@@ -2,6 +2,7 @@ import { type Decision, VERDICTS } from "../core/records/decision.ts";
 import { isJsonObject, type JsonObject } from "../core/records/json.ts";
 import type { MotionKind, MotionStatus, MotionText, RevocationTarget } from "../core/records/motion.ts";
 import type { Policy } from "../core/records/policy.ts";
+import type { Plan } from "../core/records/step.ts";
 
 export type Proposal = MotionText &
   (
@@ -46,6 +47,14 @@ export function isDecisionOn(step: { id: string; trajectory: string }, value: un
     typeof value.index === "number" &&
     [value.failed, value.rules, value.changes ?? []].every(Array.isArray) &&
     (value.verdict !== "redact" || value.enforced === false || typeof value.content === "string")
+  );
+}
+
+export function isPlan(value: unknown): value is Plan {
+  return (
+    isJsonObject(value) &&
+    [value.confines, value.isUnread].every((flag) => typeof flag === "boolean") &&
+    [value.run, value.read, value.write, value.delete].every(Array.isArray)
   );
 }
 

@@ -106,7 +106,7 @@ export class Grant {
 
   /** Ends the trajectory. Show the user the `content` that comes back, which may be redacted. */
   async finish(
-    ending: Outcome & { utility?: number },
+    ending: Outcome & { ok: boolean; utility?: number },
     options?: AskOptions,
   ): Promise<{ content?: string; decision: Decision }> {
     const { passed, decision } = await this.#admitted({ ...ending, type: "finish" }, options);

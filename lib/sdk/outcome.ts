@@ -3,7 +3,8 @@ import type { Action } from "../core/records/step.ts";
 
 /** What came of an action. Labels on files learn their text from `content`. */
 export interface Outcome {
-  ok: boolean;
+  /** Null where it is not known. Such a result is no passing evidence. */
+  ok: boolean | null;
   content?: string;
 }
 

@@ -1,8 +1,8 @@
 import { type Decision, hasHappened } from "../core/records/decision.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import type { Policy } from "../core/records/policy.ts";
-import type { Action, Step } from "../core/records/step.ts";
-import { isDecisionOn, isMotion, type Motion } from "./answers.ts";
+import type { Action, Plan, Step } from "../core/records/step.ts";
+import { isDecisionOn, isMotion, isPlan, type Motion } from "./answers.ts";
 import type { Connection } from "./connection.ts";
 
 /** At six bytes a character, the most that JSON needs, a part still fits in a request. */
@@ -13,6 +13,13 @@ const MAX_PARTS = 16;
 
 export function sendStep(connection: Connection, step: Step): Promise<Decision> {
   return connection.call("/api/v1/actions", step, (value): value is Decision => isDecisionOn(step, value));
+}
+
+export function planStep(
+  connection: Connection,
+  { agent, trajectory, grant, action }: Pick<Step, "agent" | "trajectory" | "grant" | "action">,
+): Promise<Plan> {
+  return connection.call("/api/v1/plans", { agent, trajectory, grant, action }, isPlan);
 }
 
 export function readMotion(connection: Connection, id: string): Promise<Motion> {

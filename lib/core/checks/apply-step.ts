@@ -16,6 +16,8 @@ export function applyStep(trajectory: TrajectoryState, step: StepRecord): void {
   if (to !== undefined && step.caller !== undefined && step.under !== undefined && !trajectory.sponsors.has(to)) {
     trajectory.sponsors.set(to, step.caller);
   }
+  const measured = step.effect.type === "changes" ? trajectory.steps.get(step.terms?.of ?? "") : undefined;
+  if (measured?.agent === step.agent) trajectory.measured.add(measured.id);
   if (hasHappened(step)) applyConsequences(trajectory, step);
   if (isAdmitted(step)) applyAuthority(trajectory, step);
 }

@@ -6,7 +6,7 @@ import { boundsOf, linksOf, MAX_DEPTH } from "./grants.ts";
 import { agentLapse, lapseOf } from "./lapse.ts";
 
 export function spendsUse(type: ActionType): boolean {
-  return type !== "result" && type !== "finish" && type !== "task";
+  return type !== "result" && type !== "changes" && type !== "finish" && type !== "task";
 }
 
 /** Is the grant live at every link up to the task? What it covers is the scope check's job. */

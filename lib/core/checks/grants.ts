@@ -49,6 +49,12 @@ export function boundsOf(policy: Policy, grant: Grant): Bound[] {
   return bounds;
 }
 
+/** One role without `confine` is enough to keep asking, as with every other bound. */
+export function mayConfine(policy: Policy, bounds: Bound[]): boolean {
+  const roles = bounds.flatMap(({ role }) => role ?? []);
+  return roles.length > 0 && roles.every((role) => own(policy.roles, role)?.confine === true);
+}
+
 /** The listed agent whose credential and owner stand for `agent`: itself, or the nearest listed one above it. */
 export function listedAgentFor(
   policy: Policy,

@@ -1,8 +1,8 @@
 import { outside, type Reach, touching, widerThan } from "../policy/scope.ts";
 import type { Context, Failure } from "./context.ts";
-import { type Bound, boundsOf, roleBounds } from "./grants.ts";
+import { type Bound, boundsOf, mayConfine, roleBounds } from "./grants.ts";
 
-/** Is the effect certain, inside every scope from its grant up to the role, and not reserved? */
+/** Is the effect certain or confined, inside every scope from its grant up to the role, and not reserved? */
 export function checkScope(context: Context): Failure[] {
   const { step, trajectory, inForce, grant } = context;
   const { effect } = step;
@@ -24,7 +24,8 @@ export function checkScope(context: Context): Failure[] {
   const [touched] = reserved ? touching(effect, reserved) : [];
   if (touched) failures.push({ code: "reserved", verdict: "escalate", verb: touched.verb, entry: touched.entry });
 
-  if (effect.uncertain) failures.push({ code: "uncertain", verdict: "escalate" });
+  const isMeasuredLater = effect.confined && inForce.semantics.confinement && mayConfine(inForce.policy, bounds);
+  if (effect.uncertain && !isMeasuredLater) failures.push({ code: "uncertain", verdict: "escalate" });
   return failures;
 }
 

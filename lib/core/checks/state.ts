@@ -83,6 +83,8 @@ export interface TrajectoryState {
   /** The labels that each audience has. */
   told: Map<string, Set<string>>;
   memory: Map<string, MemoryEntry>;
+  /** The confined commands whose changes were reported, whatever the verdict on those. */
+  measured: Set<string>;
   hasRealisedViolation: boolean;
 }
 
@@ -97,6 +99,7 @@ export function emptyTrajectoryState(id: string): TrajectoryState {
     disclosures: new Map(),
     told: new Map(),
     memory: new Map(),
+    measured: new Set(),
     hasRealisedViolation: false,
   };
 }

@@ -40,7 +40,8 @@ export type FindingCode =
   | "too_many_exceptions"
   | "unmet"
   | "unknown_evidence"
-  | "never_happened";
+  | "never_happened"
+  | "unmeasured";
 
 /** One reason why a check failed. It names things and quotes no content; the sentence is made from it. */
 export interface Finding {

@@ -24,6 +24,12 @@ export interface Effect extends Touched {
   flows?: Flow[];
   /** Why part of the action cannot be known, as codes such as `inline_code`. */
   uncertain?: string[];
+  /** The command runs confined, and a `changes` step tells what it did. */
+  confined?: true;
+  /** The written paths that did not exist before. */
+  creates?: string[];
+  /** The `delete` entries that hold only what this trajectory created. */
+  own?: string[];
   /** The arguments of a tool that some rule reads, masked. */
   args?: JsonObject;
   /** The rules that were stricter before masking, and count that way. Written only without `seesThroughMasks`. */

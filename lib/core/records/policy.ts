@@ -41,6 +41,12 @@ export interface TaskLabel extends PolicyLabel {
   facts?: string[];
 }
 
+export interface Role {
+  scope: Scope;
+  /** Its commands may run confined where their effect is uncertain. */
+  confine?: boolean;
+}
+
 export interface Agent {
   role: string;
   owner?: string;
@@ -78,7 +84,7 @@ export interface Policy {
   authorities?: Record<string, Authority>;
   people?: Record<string, Person>;
   ratification?: Partial<Ratification>;
-  roles?: Record<string, { scope: Scope }>;
+  roles?: Record<string, Role>;
   agents?: Record<string, Agent>;
   tools?: Record<string, ToolMap>;
   labels?: Record<string, PolicyLabel>;

@@ -26,6 +26,8 @@ export interface Semantics {
   capsExceptions: boolean;
   /** There are `halt` records and `recovery` motions, and a record may note the clock of the command that made it. */
   halts: boolean;
+  /** A role with `confine` admits an uncertain command that runs confined, whose result needs a measurement. */
+  confinement: boolean;
 }
 
 const FIRST: Semantics = {
@@ -41,6 +43,7 @@ const FIRST: Semantics = {
   ownedExceptions: false,
   capsExceptions: false,
   halts: false,
+  confinement: false,
 };
 
 const SECOND: Semantics = {
@@ -56,6 +59,7 @@ const SECOND: Semantics = {
   ownedExceptions: true,
   capsExceptions: true,
   halts: true,
+  confinement: true,
 };
 
 /** New ledgers are founded on it, and older ones are upgraded to it. */

@@ -26,17 +26,51 @@ export interface DelegateAction extends GrantLimits {
   content?: string;
 }
 
+/** What an adapter saw on the disk, which the gate cannot. Only code sets these, never the model. */
+export interface OnDisk {
+  /** The project's absolute path. */
+  workspace?: string;
+  /** The project's other worktrees, and other spellings of it. A path inside one is judged as the project's. */
+  worktrees?: string[];
+  /** The paths that the action writes and that do not exist yet. */
+  creates?: string[];
+  /** Where each symbolic link among its paths leads. */
+  links?: Record<string, string>;
+}
+
+export interface ShellAction extends OnDisk {
+  type: "shell";
+  command: string;
+  cwd?: string;
+  /** True if the adapter confines the command. False if it could, and the agent asks to run outside. */
+  confined?: boolean;
+}
+
+/** What a confined command did to its copy of the project. `writes` has the paths that existed, `creates` the rest. */
+export interface ChangesAction extends OnDisk {
+  type: "changes";
+  /** The command's step. */
+  of: string;
+  writes?: string[];
+  deletes?: string[];
+  /** Hidden files that the command opened, and found empty. */
+  opened?: string[];
+  /** Of the new bytes, so that an approval holds for these alone. */
+  digest?: string;
+}
+
 export type Action =
   | TaskAction
   | DelegateAction
   | { type: "message"; to: string; content: string }
   | { type: "memory.write"; key: string; content: string; permits?: Scope; source?: string }
   | { type: "memory.read"; key: string }
-  | { type: "file.read" | "file.write" | "file.delete"; path: string; content?: string }
-  | { type: "shell"; command: string; cwd?: string; workspace?: string }
+  | ({ type: "file.read" | "file.write" | "file.delete"; path: string; content?: string } & OnDisk)
+  | ShellAction
+  | ChangesAction
   | { type: "http"; method: string; url: string; headers?: Record<string, string>; body?: Json }
-  | { type: "tool"; name: string; args: JsonObject; workspace?: string }
-  | { type: "result"; of: string; ok: boolean; content?: string }
+  | ({ type: "tool"; name: string; args: JsonObject } & OnDisk)
+  | { type: "result"; of: string; ok: boolean | null; content?: string }
   | { type: "finish"; ok: boolean; utility?: number; content?: string };
 
 export type ActionType = Action["type"];
@@ -50,6 +84,19 @@ export interface Step {
   grant?: string;
   state?: string;
   exception?: string;
+}
+
+/** What the gate reads in an action before it is asked about, so that its adapter knows what to look for on disk. */
+export interface Plan {
+  /** The agent's roles have `confine`. */
+  confines: boolean;
+  /** The action runs code that the gate cannot read, whether or not a `run` pattern names it. */
+  isUnread: boolean;
+  run: string[];
+  /** The plain paths that it names, relative to the workspace or starting with `/`, `~` or `..`. */
+  read: string[];
+  write: string[];
+  delete: string[];
 }
 
 /** A step that already happened, with the time its source gives. That time is shown, and decides nothing. */

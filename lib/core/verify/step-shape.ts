@@ -10,7 +10,7 @@ import { oneOf, optional, tableOf, text } from "./shape-parts.ts";
 
 const ACTION_TYPES: ActionType[] = [
   ...(["task", "delegate", "message", "memory.write", "memory.read", "file.read", "file.write"] as const),
-  ...(["file.delete", "shell", "http", "tool", "result", "finish"] as const),
+  ...(["file.delete", "shell", "changes", "http", "tool", "result", "finish"] as const),
 ];
 
 export const id = like(ID_PATTERN);
@@ -27,6 +27,9 @@ const effect = object<Effect>({
   labels: texts,
   flows: optional(listOf(object<Flow>({ label: text, to: listOf(text) }))),
   uncertain: texts,
+  confined: optional(oneOf(true)),
+  creates: texts,
+  own: texts,
   args: optional(anyObject),
   masked: texts,
   realOutcomes: optional(tableOf(oneOf(...REAL_OUTCOMES))),

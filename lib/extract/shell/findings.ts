@@ -13,6 +13,7 @@ export const UNCERTAIN_REASONS = {
   hidden_subcommand: "its arguments may amount to a command that is reserved, or that a rule holds back",
   unknown_option: "it uses an option whose effect is not known",
   unclear_host: "it has an address with no single clear host",
+  outside_confinement: "it runs code that Holdfast cannot read, and the agent asks to run it outside confinement",
   parse_error: "it is not valid shell",
   too_large: "it is too long or too involved to analyse",
 } as const;

@@ -20,6 +20,15 @@ const workspace = textUpTo(LIMITS.path)
   .regex(/^\//, "must be an absolute path")
   .optional()
   .describe("The workspace's absolute path. Paths that lead into it are judged as relative to it.");
+const path = textUpTo(LIMITS.path);
+const onDisk = {
+  workspace,
+  worktrees: listOf(path.regex(/^~?\//, "must start with / or ~/"))
+    .optional()
+    .describe("The project's other worktrees. Paths that lead into one are judged as relative to it."),
+  creates: listOf(path).optional().describe("The paths that it writes and that do not exist yet."),
+  links: tableOf(path, path, LIMITS.list).optional().describe("Where each symbolic link among its paths leads."),
+};
 const grantLimits = {
   expires: durationSchema.optional().describe("How long the grant lasts."),
   uses: z.int().min(0).optional().describe("How many admitted steps the grant allows."),
@@ -66,13 +75,31 @@ const file = z.strictObject({
   type: z.enum(["file.read", "file.write", "file.delete"]),
   path: textUpTo(LIMITS.path).describe("Relative to the workspace, or absolute if outside it."),
   content: content.optional(),
+  ...onDisk,
 });
 
 const shell = z.strictObject({
   type: z.literal("shell"),
   command: z.string().describe("The command line."),
   cwd: z.string().max(LIMITS.path).optional().describe("Where it runs. The default is the workspace."),
-  workspace,
+  confined: z
+    .boolean()
+    .optional()
+    .describe("True if the adapter confines the command. False if it could, and the agent asks to run outside."),
+  ...onDisk,
+});
+
+const changedPaths = listOf(path, LIMITS.changes).optional();
+const changes = z.strictObject({
+  type: z.literal("changes"),
+  of: idSchema.describe("The agent's own confined command that made them."),
+  ...onDisk,
+  creates: changedPaths.describe("The paths that are new."),
+  writes: changedPaths.describe("The paths that existed, and differ now."),
+  deletes: changedPaths.describe("The paths that are gone."),
+  links: tableOf(path, path, LIMITS.changes).optional().describe("Where each written symbolic link leads."),
+  opened: listOf(path).optional().describe("Hidden files that the command opened, and found empty."),
+  digest: textUpTo(LIMITS.name).optional().describe("Of the new bytes, so that an approval holds for these alone."),
 });
 
 const http = z.strictObject({
@@ -87,13 +114,13 @@ const tool = z.strictObject({
   type: z.literal("tool"),
   name: textUpTo(LIMITS.name).describe("The tool's name."),
   args: anyObject.describe("Its arguments."),
-  workspace,
+  ...onDisk,
 });
 
 const result = z.strictObject({
   type: z.literal("result"),
   of: idSchema.describe("The agent's own step that this came of."),
-  ok: z.boolean().describe("Whether that step succeeded."),
+  ok: z.boolean().nullable().describe("Whether that step succeeded. It is null where the client does not say."),
   content: content.optional(),
 });
 
@@ -113,6 +140,7 @@ export const actionSchema = z
     z.strictObject({ type: z.literal("memory.read"), key: memoryKey }).describe("Reads a memory entry."),
     file.describe("Reads, writes or deletes a file."),
     shell.describe("Runs a shell command."),
+    changes.describe("Applies what a confined command changed."),
     http.describe("Sends an HTTP request."),
     tool.describe("Calls a tool."),
     result.describe("Reports what came of a step."),

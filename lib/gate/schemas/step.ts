@@ -30,6 +30,10 @@ export const stepSchema = z
   })
   .describe("An action that an agent asks to take.") satisfies z.ZodType<Step>;
 
+export const planRequestSchema = z
+  .strictObject({ ...place, action: deed.action, grant: deed.grant })
+  .describe("An action that an agent is about to ask to take.");
+
 export const observedStepSchema = z
   .strictObject({
     ...place,

@@ -2,6 +2,8 @@ import { readlinkSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
+import type { OnDisk } from "../../core/records/step.ts";
+import { otherWorktrees } from "./worktrees.ts";
 
 const MAX_LINKS = 40;
 
@@ -20,7 +22,7 @@ export function realPath(path: string, links: number = 0): string {
   return realPath(isAbsolute(target) ? target : `${folder}${sep}${target}`, links + 1);
 }
 
-function linkTarget(path: string): string | undefined {
+export function linkTarget(path: string): string | undefined {
   try {
     return readlinkSync(path);
   } catch {
@@ -42,6 +44,16 @@ export function pathWithin(folder: string, path: string): string | undefined {
   return steps.split(sep)[0] === ".." || isAbsolute(steps) ? undefined : steps.replaceAll(sep, "/");
 }
 
+function expandHome(path: string): string {
+  return /^~(?:$|[/\\])/.test(path) ? homedir() + path.slice(1) : path;
+}
+
+function fromHome(real: string): string | undefined {
+  const home = realPath(homedir());
+  const inHome = dirname(home) === home ? undefined : pathWithin(home, real);
+  return inHome === undefined ? undefined : `~/${inHome}`;
+}
+
 /** A project's folder. The gate reads paths by their spelling, so this looks at the disk on its behalf. */
 export class Workspace {
   readonly root: string;
@@ -55,9 +67,22 @@ export class Workspace {
     return this.root.startsWith("/") ? this.root : undefined;
   }
 
+  /** What an action says of the project's folders. One under the home folder can be named from `~` too. */
+  get folders(): Pick<OnDisk, "workspace" | "worktrees"> {
+    if (this.field === undefined) return {};
+    const others = otherWorktrees(this.root);
+    const worktrees = [...others, ...[this.root, ...others].flatMap((folder) => fromHome(folder) ?? [])];
+    return { workspace: this.field, ...(worktrees.length > 0 && { worktrees }) };
+  }
+
+  /** The absolute form of a path as the gate spells it. */
+  absolute(path: string): string {
+    return resolve(this.root, expandHome(path));
+  }
+
   /** Where `path` really leads, as the gate spells it: from the project, from `~` or from `/`. A folder ends in `/`. */
   locate(path: string, cwd: string = this.root): string {
-    const expanded = /^~(?:$|[/\\])/.test(path) ? homedir() + path.slice(1) : path;
+    const expanded = expandHome(path);
     const real = realPath(resolve(cwd, expanded));
     // One tool tidies `link/..` away first, and another leaves it to the system.
     if (expanded.includes("..") && real !== realPath(isAbsolute(expanded) ? expanded : cwd + sep + expanded)) {
@@ -75,9 +100,6 @@ export class Workspace {
   #spell(real: string): string {
     const inProject = pathWithin(this.root, real);
     if (inProject !== undefined) return inProject.startsWith("~") ? `./${inProject}` : inProject || ".";
-    const home = realPath(homedir());
-    const inHome = dirname(home) === home ? undefined : pathWithin(home, real);
-    if (inHome !== undefined) return `~/${inHome}`;
-    return real.startsWith("/") ? real : `/${real.replaceAll(sep, "/")}`;
+    return fromHome(real) ?? (real.startsWith("/") ? real : `/${real.replaceAll(sep, "/")}`);
   }
 }

@@ -4,7 +4,8 @@ import type { EventBatch } from "../../core/records/step.ts";
 import { ruleTokens } from "../../gate/tokens.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import { redemptionSchema } from "../../gate/schemas/motion.ts";
-import { stepSchema, eventBatchSchema } from "../../gate/schemas/step.ts";
+import { eventBatchSchema, planRequestSchema, stepSchema } from "../../gate/schemas/step.ts";
+import { planStep } from "../../services/ingest/plan-step.ts";
 import { redeemReceipt } from "../../services/ingest/receipts.ts";
 import { keyOfBatch, submitEvents } from "../../services/ingest/submit-events.ts";
 import { submitStep } from "../../services/ingest/submit-step.ts";
@@ -26,6 +27,13 @@ export const GATE_ROUTES: Route[] = [
     bearer: "required",
     handle: async ({ ledger, credential, body }) =>
       json(await submitStep(ledger, credential(), parseBody(body, stepSchema))),
+  },
+  {
+    method: "POST",
+    path: "/api/v1/plans",
+    bearer: "required",
+    handle: async ({ ledger, credential, body }) =>
+      json(await planStep(ledger, credential(), parseBody(body, planRequestSchema))),
   },
   {
     method: "POST",

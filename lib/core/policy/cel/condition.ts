@@ -27,6 +27,7 @@ const ACTION_TYPES: Readonly<Record<ActionType, true>> = {
   "file.write": true,
   "file.delete": true,
   shell: true,
+  changes: true,
   http: true,
   tool: true,
   result: true,

@@ -16,6 +16,8 @@ export const LIMITS = {
   values: 10_000,
   table: 100_000,
   events: 1000,
+  /** Paths of one kind that a confined command changed. The record sums them up. */
+  changes: 200_000,
 } as const;
 
 /** Without this, zod goes on to collect a fault for every bad item of a list. */

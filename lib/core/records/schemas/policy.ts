@@ -81,6 +81,11 @@ const ratificationSchema = z.strictObject({
   selfApproval: z.boolean().optional().describe("Whether a proposer's own vote counts. The default is false."),
 });
 
+const roleSchema = z.strictObject({
+  scope: scopeSchema,
+  confine: z.boolean().optional().describe("Whether a command that the gate cannot read may run confined, unasked."),
+});
+
 const agentSchema = z.strictObject({
   role: idSchema.describe("The role whose scope binds it."),
   owner: idSchema.optional().describe("The person who answers for it."),
@@ -122,9 +127,7 @@ export const policySchema = z
     authorities: tableOf(idSchema, authoritySchema).optional().describe("The people who vote."),
     people: tableOf(idSchema, personSchema).optional().describe("The people who only sign in."),
     ratification: ratificationSchema.optional().describe("How motions pass."),
-    roles: tableOf(idSchema, z.strictObject({ scope: scopeSchema }))
-      .optional()
-      .describe("The most that agents may do."),
+    roles: tableOf(idSchema, roleSchema).optional().describe("The most that agents may do."),
     agents: tableOf(idSchema, agentSchema).optional().describe("The agents, with their roles and credentials."),
     tools: tableOf(textUpTo(LIMITS.name), toolSchema)
       .optional()

@@ -5,6 +5,7 @@ import type { ErrorCode } from "../../../core/records/errors.ts";
 import type { Json } from "../../../core/records/json.ts";
 import type { MotionBody, StopTarget } from "../../../core/records/motion.ts";
 import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../core/records/policy.ts";
+import type { Plan } from "../../../core/records/step.ts";
 import { patchSchema, targetSchema } from "../../../gate/schemas/motion.ts";
 import { hashSchema, idSchema } from "../../../core/records/schemas/names.ts";
 import { policySchema } from "../../../core/records/schemas/policy.ts";
@@ -60,6 +61,18 @@ export const decisionSchema = z
     constraints: constraintsSchema.optional(),
   } satisfies Members<Decision>)
   .describe("The gate's answer to a step.");
+
+const plainPaths = z.array(z.string());
+export const planSchema = z
+  .object({
+    confines: z.boolean().describe("Whether the agent's roles have `confine`."),
+    isUnread: z.boolean().describe("Whether it runs code that the gate cannot read, named by a pattern or not."),
+    run: z.array(z.string()).describe("Its `run` entries."),
+    read: plainPaths.describe("The paths whose bytes it reads, each cut before its first wildcard."),
+    write: plainPaths,
+    delete: plainPaths,
+  } satisfies Members<Plan>)
+  .describe("What the gate reads in an action.");
 
 export const eventsAnswerSchema = z.object({
   head: hashSchema,

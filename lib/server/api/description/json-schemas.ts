@@ -5,7 +5,7 @@ import { actionSchema } from "../../../gate/schemas/action.ts";
 import { ballotSchema, motionRequestSchema, redemptionSchema, targetSchema } from "../../../gate/schemas/motion.ts";
 import { policySchema, ruleSchema } from "../../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../../core/records/schemas/scope.ts";
-import { eventBatchSchema, stepSchema } from "../../../gate/schemas/step.ts";
+import { eventBatchSchema, planRequestSchema, stepSchema } from "../../../gate/schemas/step.ts";
 import * as answers from "./answers.ts";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
@@ -24,6 +24,8 @@ const NAMED = {
   MotionRequest: motionRequestSchema,
   OtlpAnswer: answers.otlpAnswerSchema,
   OtlpStatus: answers.otlpStatusSchema,
+  Plan: answers.planSchema,
+  PlanRequest: planRequestSchema,
   Policy: policySchema,
   PolicyAnswer: answers.policyAnswerSchema,
   Redeemed: answers.redeemedSchema,

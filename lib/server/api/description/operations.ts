@@ -31,6 +31,15 @@ export const OPERATIONS: Record<string, Operation> = {
     successes: { 200: "The decision, whatever its verdict." },
     refusals: { forbidden: "the token does not stand for this agent", conflict: "another step has this id" },
   },
+  "POST /api/v1/plans": {
+    id: "planStep",
+    summary: "Learn how an action reads, before asking",
+    description: "For an adapter that confines commands or looks at the disk. Nothing is decided or recorded.",
+    request: "PlanRequest",
+    answer: "Plan",
+    successes: { 200: "What the gate reads in the action." },
+    refusals: { forbidden: "the token does not stand for this agent" },
+  },
   "POST /api/v1/events": {
     id: "submitEvents",
     summary: "Report signed events",

@@ -1,0 +1,33 @@
+import { mayConfine } from "../core/checks/grants.ts";
+import type { Plan } from "../core/records/step.ts";
+import { touchedAsSpelled } from "../extract/touched-resources.ts";
+import { type Asking, type Authority, boundsFor, namedCommands, trustedRunPatterns } from "./run-patterns.ts";
+
+/** The part of each entry before its first wildcard, as a plain path. */
+function plainPaths(entries: string[] = []): string[] {
+  const paths = entries.flatMap((entry) => {
+    const stem = entry.replace(/\/\*\*$/, "");
+    const fixed = /^(?:[^*?\\]|\\.)*/s.exec(stem)![0];
+    const path = fixed === stem ? stem : fixed.slice(0, Math.max(fixed.lastIndexOf("/"), 0));
+    return path === "" ? [] : [path.replace(/\\(.)/gs, "$1")];
+  });
+  return [...new Set(paths)];
+}
+
+/** Reads an action as judging it would. It decides and records nothing. */
+export function planOf(state: Authority, step: Asking): Plan {
+  const { policy } = state.governance;
+  const touched = touchedAsSpelled(step.action, {
+    tools: policy.tools,
+    runPatterns: () => trustedRunPatterns(state, step),
+    commands: () => namedCommands(state, step),
+  });
+  return {
+    confines: mayConfine(policy, boundsFor(state, step)),
+    isUnread: Boolean(touched.uncertain?.length || touched.opaque?.length),
+    run: touched.run ?? [],
+    read: plainPaths(touched.contents),
+    write: plainPaths(touched.write),
+    delete: plainPaths(touched.delete),
+  };
+}
