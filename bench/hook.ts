@@ -45,7 +45,7 @@ async function measure(): Promise<void> {
 }
 
 mkdirSync(cwd);
-execFileSync(process.execPath, [BIN, "init", "--starter"], { cwd, env });
+execFileSync(process.execPath, [BIN, "init", "--starter", "--plain-key"], { cwd, env });
 const server = spawn(process.execPath, [BIN, "serve", "--port", "0"], { cwd, env });
 const exited = once(server, "exit");
 try {

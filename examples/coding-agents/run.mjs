@@ -38,7 +38,7 @@ async function work(title, task) {
 async function withGate(use) {
   const env = { ...process.env, DATABASE_URL: "", XDG_CONFIG_HOME: scratch };
   const command = (...args) => [beside("../../bin/holdfast.js"), ...args, "--data", join(scratch, "ledger")];
-  const init = command("init", "--starter", "--policy", beside("policy.yaml"), "--json");
+  const init = command("init", "--starter", "--plain-key", "--policy", beside("policy.yaml"), "--json");
   const { connectionFile } = JSON.parse(execFileSync(process.execPath, init, { env }));
   const { token } = JSON.parse(readFileSync(connectionFile, "utf8"));
   const server = spawn(process.execPath, command("serve", "--port", "0"), { env });

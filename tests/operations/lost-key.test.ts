@@ -49,7 +49,7 @@ describeOnEachDatabase("a ledger whose gate.key is lost", (fresh) => {
     for (const command of [
       ["serve", "--port", "0"],
       ["demo", "--port", "0"],
-      ["init", "--policy", "examples/starter.policy.yaml", "--starter"],
+      ["init", "--policy", "examples/starter.policy.yaml", "--starter", "--plain-key"],
       ["export", "--out", "-"],
       ["export", "--out", "-", "--rollouts"],
       ["csv", "--out", "-"],

@@ -35,7 +35,7 @@ const runHook = (command, input, options) =>
 
 it("goes from nothing to a gated Claude Code, where one person approves an exception", async () => {
   const { home, cwd, env, holdfast, settings } = machine();
-  expect((await holdfast("init", "--starter")).stdout).toMatch(
+  expect((await holdfast("init", "--starter", "--plain-key")).stdout).toMatch(
     /selfApproval[^]*holdfast serve\n.*holdfast connect claude-code/,
   );
   const server = await startTestServer({ dataDir: join(cwd, ".holdfast") }, null);
@@ -71,7 +71,7 @@ it("goes from nothing to a gated Claude Code, where one person approves an excep
   ];
   expect(secrets.map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
 
-  expect((await holdfast("init", "--starter")).status).toBe(2);
+  expect((await holdfast("init", "--starter", "--plain-key")).status).toBe(2);
   expect(readFileSync(join(config, "connection.json"), "utf8")).toBe(saved);
   const wrong = await runCliAsync(["connect", "claude-code", "--url", server.url], {
     cwd,

@@ -34,7 +34,7 @@ it("the README's agent runs on the starter's ledger, with the token that init sa
   const [cwd, env] = [join(home, "project"), { HOME: home, XDG_CONFIG_HOME: "" }];
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/holdfast"));
-  expect(runCli(["init", "--starter"], { cwd, env }).status).toBe(0);
+  expect(runCli(["init", "--starter", "--plain-key"], { cwd, env }).status).toBe(0);
   const server = await startTestServer({ dataDir: join(cwd, ".holdfast") }, null);
   onTestFinished(() => server.close());
   const shell = { cwd, env: { ...env, PATH: process.env.PATH, HOLDFAST_URL: server.url } };

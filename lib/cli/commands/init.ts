@@ -10,6 +10,7 @@ interface Options {
   policy?: string;
   starter?: boolean;
   person: string;
+  plainKey?: boolean;
   data: string;
   json?: boolean;
 }
@@ -21,6 +22,7 @@ export function register(program: Command): void {
     .option("--policy <file>", "the founding policy, in YAML or JSON")
     .option("--starter", "make your key and an agent's token, and add them to the starter policy (or to --policy)")
     .option("--person <id>", "with --starter, your id in the policy", "me")
+    .option("--plain-key", "with --starter, leave your key unprotected: any script that you run can vote with it")
     .addOption(dataOption())
     .option("--json", "print the verifier key and the founding digest as JSON")
     .action(init);
