@@ -86,6 +86,7 @@ const CAUSES: Record<FindingCode, string> = {
   unmet: "Evidence not cited",
   unknown_evidence: "Cited unknown evidence",
   never_happened: "Result of no step",
+  not_confined: "Changes were reported for a command that was not confined",
   unmeasured: "A confined command was not measured",
 };
 

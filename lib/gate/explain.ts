@@ -54,6 +54,7 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
   unmet: ({ named }) => `${named} needs evidence that was not cited`,
   unknown_evidence: ({ step }) => `${step} is no admitted result of this trajectory`,
   never_happened: ({ agent, step }) => `${agent} took no step ${step}`,
+  not_confined: ({ step }) => `${step} did not run confined, so nothing measured it`,
   unmeasured: ({ step }) => `${step} was to run confined, but what it changed was never measured`,
 };
 

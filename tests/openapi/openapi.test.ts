@@ -108,6 +108,15 @@ it("describes decisions, receipts and their refusals", async () => {
   expect(await send(run.stepOf(action, { id: "task" }))).toBe("conflict");
 });
 
+it("describes plans, which record nothing", async () => {
+  const { agent, trajectory } = (await server.openTask()).stepOf({});
+  const { size } = server.ledger.head.tree;
+  const asking = { agent, trajectory, action: { type: "shell", command: "./build.sh > out/log.txt" } };
+  expect((await server.call("/api/v1/plans", asking)).body).toMatchObject({ isUnread: true, write: ["out/log.txt"] });
+  expect(await codeOf(server.call("/api/v1/plans", asking, "worker"))).toBe("forbidden");
+  expect(server.ledger.head.tree.size).toBe(size);
+});
+
 it("describes motions and their refusals", async () => {
   const request = { kind: "revocation", target: { rule: "keep-tests" } };
   const [{ body: motion, status }, again] = [await server.propose(request), await server.propose(request)];

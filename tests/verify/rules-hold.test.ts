@@ -4,7 +4,7 @@ import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts"
 import { whatIf } from "../../lib/services/steps/what-if.ts";
 import { openTask, patched, ratify } from "../motions/support.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
-import { foundTestLedger } from "../support/ledger.ts";
+import { foundTestLedger, POLICY } from "../support/ledger.ts";
 import { collect, expectVerified } from "../support/verify.ts";
 import { verifyIndependently } from "./independent/bundle.ts";
 
@@ -19,6 +19,45 @@ const SECTIONS = {
     inside: { text: "Mail stays inside.", forbid: 'touches(effect.call, "mail") && !args.to.endsWith("@ours.org")' },
   },
 };
+
+async function expectBothVerify(ledger) {
+  await expectVerified(ledger);
+  const lines = await collect((await readBundle(ledger, { content: false })).lines);
+  const records = lines.map((line) => JSON.parse(line));
+  expect(verifyIndependently(records, verifierKeyOf(ledger.head.governance))).toBe(ledger.head.tree.size);
+  return lines;
+}
+
+describeOnEmbedded("confined commands on a ledger", (fresh) => {
+  test("get verdicts that both verifiers repeat", async () => {
+    const roles = { ...POLICY.roles, lead: { ...POLICY.roles.lead, confine: true } };
+    const ledger = await foundTestLedger(await fresh(), { roles });
+    try {
+      const { act } = await openTask(ledger);
+      const ran = await act({ type: "shell", command: "./run.sh", confined: true });
+      const read = await act({ type: "shell", command: "ls" });
+      const decisions = [
+        ran,
+        await act({ type: "shell", command: "./run.sh" }),
+        await act({ type: "result", of: ran.id, ok: true }),
+        await act({ type: "changes", of: read.id }),
+        await act({ type: "changes", of: ran.id, creates: ["src/a.ts"] }, { state: undefined }),
+        await act({ type: "result", of: ran.id, ok: null }),
+      ];
+      expect(decisions.map(({ verdict }) => verdict)).toEqual([
+        "admit",
+        "escalate",
+        "block",
+        "block",
+        "admit",
+        "admit",
+      ]);
+      await expectBothVerify(ledger);
+    } finally {
+      await ledger.close();
+    }
+  });
+});
 
 describeOnEmbedded("helpers and masked values on a ledger", (fresh) => {
   test("get verdicts that both verifiers repeat, with no labelled value in a record", async () => {
@@ -36,16 +75,7 @@ describeOnEmbedded("helpers and masked values on a ledger", (fresh) => {
         await act(call("mail", { to: "ann@ours.org" })),
       ];
       expect(decisions.map(({ verdict }) => verdict)).toEqual(["block", "block", "block", "block", "admit"]);
-      await expectVerified(ledger);
-      const lines = await collect((await readBundle(ledger, { content: false })).lines);
-      expect(lines.join()).not.toContain("ann@");
-      const key = verifierKeyOf(ledger.head.governance);
-      expect(
-        verifyIndependently(
-          lines.map((line) => JSON.parse(line)),
-          key,
-        ),
-      ).toBe(ledger.head.tree.size);
+      expect((await expectBothVerify(ledger)).join()).not.toContain("ann@");
 
       // Once the address is erased, only the rule that saw it is still known to have had no objection.
       await ratify(ledger, { kind: "erasure", trajectory });

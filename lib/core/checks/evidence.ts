@@ -13,7 +13,9 @@ export function checkEvidence({ step, trajectory, inForce }: Context, outcomes: 
   const subject = trajectory.steps.get(step.terms?.of ?? "");
   if (subject?.agent !== step.agent || !hasHappened(subject)) {
     failures.push({ code: "never_happened", step: step.terms?.of });
-  } else if (type === "result" && subject.effect.confined && inForce.semantics.confinement) {
+  } else if (type === "changes") {
+    if (!subject.effect.confined) failures.push({ code: "not_confined", step: subject.id });
+  } else if (subject.effect.confined && inForce.semantics.confinement) {
     if (!trajectory.measured.has(subject.id)) failures.push({ code: "unmeasured", step: subject.id });
   }
   return failures;

@@ -41,6 +41,7 @@ export type FindingCode =
   | "unmet"
   | "unknown_evidence"
   | "never_happened"
+  | "not_confined"
   | "unmeasured";
 
 /** One reason why a check failed. It names things and quotes no content; the sentence is made from it. */

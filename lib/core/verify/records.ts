@@ -174,7 +174,7 @@ function contentFault(record: LedgerRecord, content: Json): string | undefined {
 function hasTermsOf({ terms = {} }: StepRecord, action: JsonObject): boolean {
   const names = action.type === "delegate" ? [...COPIED, "to"] : COPIED;
   const stated = {
-    ...Object.fromEntries(names.map((name) => [name, action[name]])),
+    ...Object.fromEntries(names.map((name) => [name, action[name] ?? undefined])),
     labels: without(action.labels, ["patterns", "paths", "values", "facts"]),
     rules: without(action.rules, ["text"]),
     entry: terms.entry,

@@ -3,7 +3,6 @@ import type { Json } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { TaskLabel } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { VERBS } from "../../core/records/scope.ts";
 import type { Action } from "../../core/records/step.ts";
 import type { Match } from "../../extract/labels/spans.ts";
 import { Masker, type MaskOptions } from "./mask-text.ts";
@@ -18,6 +17,9 @@ export interface MaskedAction {
 
 /** Ids and settings that the record shows anyway. The gate refuses a labelled value in them. */
 const STRUCTURE = new Set(["type", "to", "of", "ok", "utility", "uses", "expires", "source"]);
+
+/** The lists of an effect that hold ids and codes. Any other may hold the agent's text. */
+const NAMES_ONLY = new Set(["tell", "labels", "flows", "uncertain", "masked", "maskedVerbs"]);
 
 export function maskerFor(secrets: Secrets, { effect }: StepRecord, options: MaskOptions = {}): Masker {
   const blanket = effect.labels?.filter((label) => secrets.forgotten.has(label));
@@ -71,7 +73,9 @@ export function maskRecord(secrets: Secrets, step: StepRecord): StepRecord {
   const masker = new Masker(secrets);
   const mask = <Value>(value: Value): Value => complete(masker.json(value as Json)) as Value;
   const effect = { ...step.effect };
-  for (const verb of VERBS) if (effect[verb] && verb !== "tell") effect[verb] = mask(effect[verb]);
+  for (const [name, value] of Object.entries(effect)) {
+    if (Array.isArray(value) && !NAMES_ONLY.has(name)) Object.assign(effect, { [name]: mask(value) });
+  }
   if (effect.args) effect.args = mask(effect.args);
   if (effect.flows) effect.flows = effect.flows.map(({ label, to }) => ({ label, to: mask(to) }));
   const shown = { ...step, effect };

@@ -5,7 +5,7 @@ const VERDICTS = ["admit", "redact", "escalate", "block"];
 export const isAdmitted = ({ verdict }) => verdict === "admit" || verdict === "redact";
 export const happened = (step) => isAdmitted(step) || !step.enforced;
 export const linksOf = (grant) => (grant ? [grant, ...linksOf(grant.parent)] : []);
-export const spends = (type) => !["task", "result", "finish"].includes(type);
+export const spends = (type) => !["task", "result", "changes", "finish"].includes(type);
 
 // Enough of patterns for names, `*`, `**` and `dir/**`, which is all that the golden ledger has.
 const covers = (pattern, entry) =>
@@ -132,18 +132,33 @@ export function decide(state, run, step, { grant, entry, exception, isRejected, 
   const named = (step.evidence ?? []).map((id) => run.steps.get(id));
   const results = named.filter((one) => one?.effect.type === "result" && isAdmitted(one));
   const subject = run.steps.get(terms?.of);
-  const needsState = step.enforced && !["task", "result", "file.read", "memory.read"].includes(effect.type);
+  const isReport = effect.type === "result" || effect.type === "changes";
+  const isMeasured =
+    subject?.effect.confined &&
+    [...run.steps.values()].some(
+      (one) => one.effect.type === "changes" && one.terms.of === subject.id && one.agent === subject.agent,
+    );
+  const roles = (grant ? linksOf(grant).flatMap(({ holder, standIn }) => [holder, standIn]) : [agent]).flatMap(
+    (one) => state.policy.roles?.[state.policy.agents?.[one]?.role] ?? [],
+  );
+  const isConfined = effect.confined && state.semantics >= 2 && roles.length > 0 && roles.every((one) => one.confine);
+  const needsState = step.enforced && !["task", "result", "changes", "file.read", "memory.read"].includes(effect.type);
   const isRedactable = ["message", "delegate", "memory.write", "finish"].includes(effect.type);
   let findings = [
     needsState && step.presented !== state.rulesVersion && ["fresh", "block"],
     !isCapable(state, run, step, grant, entry) && ["capability", "block"],
     (exceeds(effect, bounds, grant?.parent?.holder) || exceeds(terms?.scope, bounds, agent)) && ["scope", "block"],
-    (effect.uncertain || touches(effect, run.task?.reserved)) && ["scope", "escalate"],
+    ((effect.uncertain && !isConfined) || touches(effect, run.task?.reserved)) && ["scope", "escalate"],
     held.length > 0 && ["flow", isRedactable ? "redact" : "block"],
     ...ruleFindings(state, run, step, grant, results),
     isRejected && ["rules", "block"],
     results.length < named.length && ["evidence", "block"],
-    effect.type === "result" && !(subject?.agent === agent && happened(subject)) && ["evidence", "block"],
+    isReport && !(subject?.agent === agent && happened(subject)) && ["evidence", "block"],
+    effect.type === "changes" && !subject?.effect.confined && ["evidence", "block"],
+    effect.type === "result" &&
+      state.semantics >= 2 &&
+      subject?.effect.confined &&
+      !isMeasured && ["evidence", "block"],
   ].filter(Boolean);
   const strictest = () => VERDICTS[Math.max(0, ...findings.map(([, verdict]) => VERDICTS.indexOf(verdict)))];
   const isWaived = exception && strictest() === "escalate";
