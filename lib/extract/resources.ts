@@ -1,0 +1,38 @@
+import { escapeGlob, normalisePath } from "../core/policy/glob/glob.ts";
+import type { Touched } from "../core/records/effect.ts";
+import { hostOf } from "./url.ts";
+
+/** What an action may touch, before labels are looked for. */
+export interface TouchedResources extends Touched {
+  /** The part of `read` whose bytes are read, not only listed. */
+  contents?: string[];
+  uncertain?: string[];
+  /** Texts that a shell puts together, in which a labelled value may be whole though the command splits it. */
+  respelled?: string[];
+  /** Programs that may do anything with their arguments. */
+  opaque?: string[];
+  /** The part of `write` that did not exist before. */
+  creates?: string[];
+}
+
+/** A path that is plainly a folder stands for all that it holds. */
+export function pathEntry(path: string, isFolder: boolean = /(?:^|\/)\.{0,2}$/.test(path)): string {
+  const entry = escapeGlob(normalisePath(path));
+  if (!isFolder) return entry;
+  return entry === "." ? "**" : `${entry.replace(/\/$/, "")}/**`;
+}
+
+export function fetching(url: string): TouchedResources {
+  const host = hostOf(url);
+  return host === undefined ? { uncertain: ["unreadable_url"] } : { fetch: [escapeGlob(host)] };
+}
+
+export function merge(reaches: TouchedResources[]): TouchedResources {
+  const members = new Set(reaches.flatMap((reach) => Object.keys(reach) as (keyof TouchedResources)[]));
+  const merged: TouchedResources = {};
+  for (const member of members) {
+    const entries = reaches.flatMap((reach) => reach[member] ?? []);
+    if (entries.length > 0) merged[member] = [...new Set(entries)].sort();
+  }
+  return merged;
+}
