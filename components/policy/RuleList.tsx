@@ -3,6 +3,7 @@ import { Scale, Search } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
+import { ruleText, triggerWords } from "@/lib/core/policy/rule-text.ts";
 import type { RuleInForce } from "@/lib/services/policy/read-policy.ts";
 import { withQuery } from "../hooks/api.ts";
 import { TEXT } from "../hooks/url-state.tsx";
@@ -41,7 +42,7 @@ function RuleRow({ entry }: { entry: RuleInForce }): ReactNode {
     <li id={`rule-${id}`} className="flex gap-x-6 gap-y-2 border-b px-4 py-3 last:border-b-0 max-sm:flex-col">
       <div className="flex min-w-0 flex-1 flex-col gap-1.5">
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <AgentText text={rule.text} className="font-medium" />
+          <AgentText text={ruleText(rule)} className="font-medium" />
           <Badge>{kind}</Badge>
           {rule.priority !== undefined && <Badge tone="outline">Priority {rule.priority}</Badge>}
           {hasLapsed && <Badge tone="warning">Lapsed</Badge>}
@@ -51,7 +52,11 @@ function RuleRow({ entry }: { entry: RuleInForce }): ReactNode {
             <div key={field} className="contents">
               <dt className="text-xs/5 text-muted">{field}</dt>
               <dd>
-                <AgentText text={rule[field] ?? ""} mono />
+                {[rule[field] ?? []].flat().map((one, at) => (
+                  <div key={at}>
+                    <AgentText text={(at > 0 ? "or " : "") + triggerWords(one)} mono />
+                  </div>
+                ))}
               </dd>
             </div>
           ))}
@@ -90,7 +95,14 @@ export function RuleList({ rules }: { rules: RuleInForce[] }): ReactNode {
     );
   }
   const matching = rules.filter(({ id, rule }) =>
-    [id, ...Object.values(rule)].join(" ").toLowerCase().includes(search.trim().toLowerCase()),
+    [
+      id,
+      ruleText(rule),
+      ...Object.values(rule).map((value) => (typeof value === "object" ? JSON.stringify(value) : value)),
+    ]
+      .join(" ")
+      .toLowerCase()
+      .includes(search.trim().toLowerCase()),
   );
   const hidden = rules.length - matching.length;
   return (

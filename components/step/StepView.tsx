@@ -1,6 +1,7 @@
 import { ClipboardCheck, Eye } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { ruleText, triggerWords } from "@/lib/core/policy/rule-text.ts";
 import { isRealised } from "@/lib/core/records/decision.ts";
 import type { RuleOutcome, RuleThen, StepAccount } from "@/lib/services/steps/explain-step.ts";
 import type { OversightEntry } from "@/lib/services/steps/oversee-step.ts";
@@ -71,8 +72,20 @@ const RULE_RESULTS: Record<Exclude<RuleOutcome, "silent">, [label: string, tone:
 };
 
 function RuleItem({ id, ofTask, rule, bearing, since }: RuleThen): ReactNode {
-  const { text, kind = rule.permit === undefined ? "mandatory" : "permit", ...logic } = rule;
-  const lines = Object.entries(logic).map(([name, value]) => `${name}: ${[value].flat().join(", ")}`);
+  const { kind = rule.permit === undefined ? "mandatory" : "permit", forbid, permit, when } = rule;
+  const { needs, priority, until, agents, drift } = rule;
+  const lines = Object.entries({
+    forbid,
+    permit,
+    when,
+    needs,
+    priority,
+    until,
+    agents: agents?.join(", "),
+    drift,
+  }).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}: ${typeof value === "number" ? value : triggerWords(value)}`,
+  );
   return (
     <li className="flex flex-col gap-1.5 px-4 py-3">
       <div className="flex flex-wrap items-center gap-1.5">
@@ -83,7 +96,7 @@ function RuleItem({ id, ofTask, rule, bearing, since }: RuleThen): ReactNode {
         {since && <Badge tone="outline">Since {since}</Badge>}
         {bearing !== "silent" && <Badge tone={RULE_RESULTS[bearing][1]}>{RULE_RESULTS[bearing][0]}</Badge>}
       </div>
-      <AgentText text={text} />
+      <AgentText text={ruleText(rule)} />
       <AgentText mono text={lines.join("\n")} className="rounded-md bg-subtle px-2.5 py-1.5 text-muted" />
     </li>
   );

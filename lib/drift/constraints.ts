@@ -1,3 +1,4 @@
+import { ruleText } from "../core/policy/rule-text.ts";
 import { canonicalJson } from "../core/crypto/canonical.ts";
 import type { PolicyVersion } from "../core/governance/state.ts";
 import { overlaps } from "../core/policy/glob/glob.ts";
@@ -157,7 +158,7 @@ function ofPolicy(
           key: constraintKey({ kind, name }),
           kind,
           name,
-          text: rules?.at(-1)?.text,
+          text: rules?.map(ruleText).at(-1),
           changes: changesOf(steps, readings),
         },
       ];

@@ -1,3 +1,4 @@
+import { ruleText } from "../core/policy/rule-text.ts";
 import { redact } from "../extract/labels/redact.ts";
 import { semanticsAt, versionOf } from "../core/governance/state.ts";
 import { mayLearn, termsOfLabel } from "../core/checks/flow.ts";
@@ -36,7 +37,8 @@ export function constraintsOf(
     Object.keys(rules)
       .sort()
       .flatMap((id) => {
-        const { text, permit, kind = "mandatory", until, agents } = rules[id]!;
+        const { permit, kind = "mandatory", until, agents } = rules[id]!;
+        const text = ruleText(rules[id]!);
         const isOver = until !== undefined && Date.parse(until) <= now;
         const isNamed = (name: string): boolean => agents?.some((pattern) => overlaps("call", name, pattern)) ?? true;
         const applies = permit === undefined ? names.some(isNamed) : names.every(isNamed);
@@ -57,7 +59,7 @@ export function constraintsOf(
 /** Those that the task declares, and the limiting sentences of its goal. Its rules' texts are handed on as rules. */
 function boundariesOf(content: TrajectoryContent): string[] {
   const { boundaries = [], rules = {} } = content.task ?? {};
-  const ruleTexts = new Set(Object.values(rules).map(({ text }) => text));
+  const ruleTexts = new Set(Object.values(rules).map(ruleText));
   const found = baselineOf(content)?.boundaries.map(({ text }) => text) ?? [];
   return [...new Set([...boundaries, ...found.filter((text) => !ruleTexts.has(text))])];
 }

@@ -1,3 +1,4 @@
+import { ruleText } from "../core/policy/rule-text.ts";
 import { type HandoffBaseline, handoffBaseline } from "../drift/handoff/baseline.ts";
 import { TrajectoryLabels, named } from "../extract/trajectory-labels.ts";
 import type { Work } from "../extract/labels/pace.ts";
@@ -35,7 +36,7 @@ export function baselineOf(content: TrajectoryContent): HandoffBaseline | undefi
   const { goal, boundaries, rules } = content.task;
   const ruleTexts = Object.keys(rules ?? {})
     .sort()
-    .map((id) => rules![id]!.text);
+    .map((id) => ruleText(rules![id]!));
   return (content.baseline ??= handoffBaseline({ goal, boundaries, ruleTexts }));
 }
 

@@ -1,3 +1,4 @@
+import { ruleText } from "../core/policy/rule-text.ts";
 import type { Finding, FindingCode } from "../core/records/decision.ts";
 import { own } from "../core/records/json.ts";
 import { MOST_OPEN_EXCEPTIONS } from "../core/records/motion.ts";
@@ -60,7 +61,8 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
 
 /** One finding as a clause. `policy` is the one that the step was judged under. */
 export function explainFinding(finding: Finding, step: Explained, policy: Policy): string {
-  const text = finding.ofTask ? undefined : own(policy.rules, finding.rule ?? "")?.text;
+  const rule = finding.ofTask ? undefined : own(policy.rules, finding.rule ?? "");
+  const text = rule && ruleText(rule);
   const helping = finding.as === undefined ? "" : `, which binds ${step.agent} as a helper of ${finding.as},`;
   const combination = own(policy.combinations, finding.combination ?? "");
   return CLAUSES[finding.code]({

@@ -1,3 +1,5 @@
+import { mapsOf, partsOf } from "../core/records/rule-map.ts";
+import { triggerWords } from "../core/policy/rule-text.ts";
 import type { Trajectory } from "../core/transitions/trajectory.ts";
 import { TrajectoryLabels } from "../extract/trajectory-labels.ts";
 import type { LabelMatcher } from "../extract/labels/matcher.ts";
@@ -63,6 +65,11 @@ export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher 
     for (const audience of allow) check("A label's audience", audience.split(":").slice(1).join(":"));
   }
   for (const [id, { forbid, when, needs, agents = [] }] of Object.entries(action.rules ?? {})) {
-    for (const text of [id, forbid, when, needs, ...agents]) check("action.rules", text);
+    const trigger = forbid ?? when ?? "";
+    // A map's words leave out nothing, but they escape its texts.
+    const values = mapsOf(trigger)
+      .flatMap(partsOf)
+      .flatMap((map) => [...(map.in ?? []), ...(map.notIn ?? [])].map(String));
+    for (const text of [id, triggerWords(trigger), ...values, needs, ...agents]) check("action.rules", text);
   }
 }

@@ -1,3 +1,4 @@
+import { ruleText } from "../core/policy/rule-text.ts";
 import { canonicalJson } from "../core/crypto/canonical.ts";
 import { fromBase64Url, toBase64Url, utf8 } from "../core/crypto/encoding.ts";
 import { sha256Hex } from "../core/crypto/hash.ts";
@@ -79,7 +80,7 @@ export function ruleTokens(governance: Governance, signer: Signer): Record<strin
       ...logic,
       ledger: governance.ledger,
       rule,
-      text: sha256Hex(text),
+      text: sha256Hex(text ?? ruleText(logic)),
       version: ruleVersion(governance, rule),
     };
     return [rule, signToken("rule", claims, signer)] as const;

@@ -4,18 +4,14 @@ import type { Scope } from "../../core/records/scope.ts";
 import { mentions } from "./cel-implication.ts";
 import { descendants, isName, type Node } from "../../core/policy/cel/syntax.ts";
 import { counted, describeSection, without, type Change, type Direction, type Say, type Versions } from "./change.ts";
-import { compileCondition } from "../../core/policy/cel/condition.ts";
 import { covers } from "../../core/policy/glob/glob.ts";
-import { abilities, scopeChanged } from "./roles.ts";
-import { CONDITION_FIELDS } from "../../core/policy/rule.ts";
+import { abilities, confinementChanged, scopeChanged } from "./roles.ts";
+import { celConditionsOf } from "../../core/policy/rule.ts";
 
 function conditionsOf(policy: Policy): Node[] {
-  const sources = Object.values(policy.rules ?? {}).flatMap((rule: Rule): (string | undefined)[] =>
-    CONDITION_FIELDS.map((field: (typeof CONDITION_FIELDS)[number]): string | undefined => rule[field]),
-  );
-  return sources.flatMap((source: string | undefined): Node | [] =>
-    source === undefined ? [] : compileCondition(source).tree,
-  );
+  return Object.values(policy.rules ?? {})
+    .flatMap(celConditionsOf)
+    .map(([, { tree }]): Node => tree);
 }
 
 function rulesRead(name: "agent" | "role", policy: Policy): boolean {
@@ -44,6 +40,8 @@ function agentChanged(policies: Versions<Policy>, { before, after }: Versions<Ag
     else say("neutral", moves, "role");
     const scopes = { before: scopeOf(policies.before, before), after: scopeOf(policies.after, after) };
     scopeChanged(scopes, who, (direction: Direction, sentence: string): void => say(direction, sentence, "role"));
+    const roles = { before: own(policies.before.roles, before.role), after: own(policies.after.roles, after.role) };
+    confinementChanged(roles, who, (direction: Direction, sentence: string): void => say(direction, sentence, "role"));
   }
   if (!before.opensTasks && after.opensTasks) say("widens", `${who} may now open tasks itself.`, "opensTasks");
   if (before.opensTasks && !after.opensTasks) say("narrows", `${who} may no longer open tasks.`, "opensTasks");

@@ -1,5 +1,5 @@
 import { own } from "../../core/records/json.ts";
-import type { Policy } from "../../core/records/policy.ts";
+import type { Policy, Role } from "../../core/records/policy.ts";
 import { VERBS, type Scope, type Verb } from "../../core/records/scope.ts";
 import {
   describeSection,
@@ -12,8 +12,6 @@ import {
   type Versions,
 } from "./change.ts";
 import { widerThan, type Reach } from "../../core/policy/scope.ts";
-
-type Role = { scope: Scope };
 
 const DOING: Readonly<Record<Verb, string>> = {
   read: "read",
@@ -73,23 +71,35 @@ export function scopeChanged({ before, after }: Versions<Scope>, who: string, sa
   }
 }
 
+const CONFINED = "run code that Holdfast cannot read without asking, if it runs confined";
+
+export function confinementChanged({ before, after }: Versions<Role | undefined>, who: string, say: Say): void {
+  if (!before?.confine && after?.confine) say("widens", `${who} may now ${CONFINED}.`, "confine");
+  if (before?.confine && !after?.confine) say("narrows", `${who} may no longer ${CONFINED}.`, "confine");
+}
+
 export function roleChanges({ before, after }: Versions<Policy>): Change[] {
   // A role gives nothing until an agent has it, and that agent's own change says which way things move.
   return describeSection<Role>(
     "roles",
     { before: before.roles, after: after.roles },
     {
-      added: ({ scope }: Role, id: string, say: Say): void =>
-        say("neutral", `The role ${id} is added. An agent that has it may ${abilities(scope)}.`),
+      added: ({ scope, confine }: Role, id: string, say: Say): void =>
+        say(
+          "neutral",
+          `The role ${id} is added. An agent that has it may ${abilities(scope)}.${confine ? ` It may ${CONFINED}.` : ""}`,
+        ),
       removed: (_role: Role, id: string, say: Say): void =>
         say("neutral", `The role ${id} is removed. No agent has it any more.`),
-      changed: (role: Versions<Role>, id: string, say: Say): void =>
+      changed: (role: Versions<Role>, id: string, say: Say): void => {
+        confinementChanged(role, `An agent with the role ${id}`, say);
         scopeChanged(
           { before: role.before.scope, after: role.after.scope },
           `An agent with the role ${id}`,
           (direction: Direction, sentence: string, ...verb: string[]): void =>
             say(direction, sentence, "scope", ...verb),
-        ),
+        );
+      },
     },
   );
 }

@@ -1,5 +1,10 @@
 import type { Policy, Rule, RuleKind } from "../../core/records/policy.ts";
-import { growsWith, implies, keepsFailures, mayFail, mentions } from "./cel-implication.ts";
+import { mapsOf, partsOf, type RuleMap } from "../../core/records/rule-map.ts";
+import { growsWith, mentions } from "./cel-implication.ts";
+import { compareConditions, conditionMayFail } from "./conditions.ts";
+import { verbsOf } from "../../core/policy/map/compile.ts";
+import { isSame } from "../../core/governance/supersede.ts";
+import { ruleText, triggerWords } from "../../core/policy/rule-text.ts";
 import { describeSection, listed, quoted, type Change, type Direction, type Say, type Versions } from "./change.ts";
 import { compileCondition } from "../../core/policy/cel/condition.ts";
 import { CONDITION_FIELDS, untilOf } from "../../core/policy/rule.ts";
@@ -28,13 +33,14 @@ function kindOf(rule: Rule): RuleKind {
 export function mayBeEasedBy(fields: readonly string[], policy: Policy): boolean {
   return Object.values(policy.rules ?? {}).some((rule: Rule): boolean =>
     CONDITION_FIELDS.some((field: Field): boolean => {
-      if (rule[field] === undefined) return false;
-      const { tree } = compileCondition(rule[field]);
-      if (!mentions(tree, fields)) return false;
+      const condition = rule[field];
+      if (condition === undefined) return false;
+      const tree = typeof condition === "string" ? compileCondition(condition).tree : undefined;
+      const reads = (map: RuleMap): boolean => verbsOf(map).some((verb: string): boolean => fields.includes(verb));
+      if (!(tree ? mentions(tree, fields) : mapsOf(condition).flatMap(partsOf).some(reads))) return false;
+      if (field === "permit" || field === "needs" || (tree && !growsWith(tree, fields))) return true;
       const failsOrBlocksAlike = field === "forbid" && kindOf(rule) === "mandatory";
-      return (
-        field === "permit" || field === "needs" || !growsWith(tree, fields) || (mayFail(tree) && !failsOrBlocksAlike)
-      );
+      return conditionMayFail(condition) && !failsOrBlocksAlike;
     }),
   );
 }
@@ -43,7 +49,7 @@ export function mayBeEasedBy(fields: readonly string[], policy: Policy): boolean
 function reach(rule: Rule, more: boolean): [Direction, string] {
   if (rule.permit === undefined) return [more ? "narrows" : "widens", ""];
   if (more) return ["widens", ""];
-  return mayFail(compileCondition(rule.permit).tree) ? ["unknown", LOST_FAILURE] : ["narrows", ""];
+  return conditionMayFail(rule.permit) ? ["unknown", LOST_FAILURE] : ["narrows", ""];
 }
 
 function added(rule: Rule, id: string, say: Say): void {
@@ -53,7 +59,7 @@ function added(rule: Rule, id: string, say: Say): void {
     rule.permit === undefined ? `A step that breaks it ${BREACH[kindOf(rule)]}.` : "It can override defeasible rules.";
   say(
     reach(rule, true)[0],
-    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is added: ${quoted(rule.text)} ${does}${binds}${lapses}`,
+    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is added: ${quoted(ruleText(rule))} ${does}${binds}${lapses}`,
   );
 }
 
@@ -61,27 +67,27 @@ function removed(rule: Rule, id: string, say: Say): void {
   const [direction, caveat] = reach(rule, false);
   say(
     direction,
-    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is removed: ${quoted(rule.text)}${caveat}`,
+    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is removed: ${quoted(ruleText(rule))}${caveat}`,
   );
 }
 
 function conditionChanged({ before, after }: Versions<Rule>, field: Field, id: string, say: Say): void {
   const [old, next] = [before[field], after[field]];
-  if (old === undefined || next === undefined || old === next) return;
-  const [a, b] = [compileCondition(old).tree, compileCondition(next).tree];
-  const [more, fewer] = [implies(a, b), implies(b, a)];
+  if (old === undefined || next === undefined || isSame(old, next)) return;
+  const { more, fewer, keepsFailures } = compareConditions(old, next, field !== "permit");
+  const covers = typeof next === "string" ? "" : ` It is now about ${triggerWords(next)}.`;
   if (more && fewer) return say("neutral", `The rule ${id} is written differently and means the same.`, field);
   if (!more && !fewer) {
     return say(
       "unknown",
-      `The condition of the rule ${id} changes. Holdfast cannot tell whether that allows more or less.`,
+      `The condition of the rule ${id} changes. Holdfast cannot tell whether that allows more or less.${covers}`,
       field,
     );
   }
-  const sentence = `The rule ${id} ${MORE_AND_FEWER[field][more ? 0 : 1]}.`;
+  const sentence = `The rule ${id} ${MORE_AND_FEWER[field][more ? 0 : 1]}.${covers}`;
   if (more === (field === "permit" || field === "needs")) return say("widens", sentence, field);
   const failsOrBlocksAlike = kindOf(after) === "mandatory" && (field === "forbid" || field === "needs");
-  if (failsOrBlocksAlike || keepsFailures(a, b)) say("narrows", sentence, field);
+  if (failsOrBlocksAlike || keepsFailures) say("narrows", sentence, field);
   else say("unknown", sentence + LOST_FAILURE, field);
 }
 
@@ -135,7 +141,7 @@ function changed(versions: Versions<Rule>, id: string, say: Say): void {
   if (before.text !== after.text) {
     say(
       "neutral",
-      `The rule ${id} is reworded to ${quoted(after.text)} Its wording does not decide what is enforced.`,
+      `The rule ${id} is reworded to ${quoted(ruleText(after))} Its wording does not decide what is enforced.`,
       "text",
     );
   }

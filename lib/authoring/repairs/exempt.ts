@@ -1,10 +1,11 @@
 import type { Governance } from "../../core/governance/state.ts";
 import { DIALECTS } from "../../core/policy/glob/syntax.ts";
-import { narrowed } from "../narrow.ts";
+import { narrowed, sparing } from "../narrow.ts";
 import { compileRules } from "../../core/policy/rules.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { type Json, type JsonObject, own } from "../../core/records/json.ts";
-import type { Rule } from "../../core/records/policy.ts";
+import { type Rule, triggerOf } from "../../core/records/policy.ts";
+import type { Trigger } from "../../core/records/rule-map.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { type Verb, VERBS } from "../../core/records/scope.ts";
 import { hasWildcard, tightPatterns } from "./patterns.ts";
@@ -83,10 +84,13 @@ function likeness(governance: Governance, condition: string, steps: StepRecord[]
 }
 
 /** Tells whether a step meets a rule's `forbid`, `permit` or `when`. One that throws counts as met. */
-export function triggerOf(governance: Governance, rule: Rule): (step: StepRecord) => boolean {
+export function triggerTest(governance: Governance, rule: Rule): (step: StepRecord) => boolean {
   const { policy, semantics } = governance;
   const rules = compileRules({
-    rule: { forbid: rule.forbid ?? rule.permit ?? rule.when, ...(rule.agents && { agents: rule.agents }) },
+    rule: {
+      [rule.permit === undefined ? "forbid" : "permit"]: triggerOf(rule),
+      ...(rule.agents && { agents: rule.agents }),
+    },
   });
   return (step: StepRecord): boolean =>
     namesOf(governance, step).some((agent) => {
@@ -95,20 +99,28 @@ export function triggerOf(governance: Governance, rule: Rule): (step: StepRecord
     });
 }
 
+function narrowerThan(condition: Trigger, governance: Governance, spared: StepRecord[]): Trigger | undefined {
+  if (typeof condition !== "string")
+    return sparing(
+      condition,
+      spared.map(({ effect }) => effect),
+    );
+  const like = likeness(governance, condition.trim(), spared);
+  return like && narrowed(condition, like);
+}
+
 /** A patch that leaves a rule in force for all but steps like the spared ones, if the two sorts can be told apart. */
 export function exemption(governance: Governance, id: string, examples: Examples): JsonObject | undefined {
   const rule = own(governance.policy.rules, id);
   const field = rule?.forbid === undefined ? "when" : "forbid";
-  const condition = rule?.[field]?.trim();
-  const like = condition && likeness(governance, condition, examples.spared);
-  if (!rule || !condition || !like) return undefined;
-  const narrower = narrowed(condition, like);
+  const narrower = rule?.[field] && narrowerThan(rule[field], governance, examples.spared);
+  if (!rule || !narrower) return undefined;
   try {
-    const stops = triggerOf(governance, { ...rule, [field]: narrower });
+    const stops = triggerTest(governance, { ...rule, [field]: narrower });
     if (examples.spared.some(stops) || !examples.stillStopped.every(stops)) return undefined;
   } catch (error) {
     if (isHoldfastError(error, "invalid")) return undefined;
     throw error;
   }
-  return { rules: { [id]: { [field]: narrower } } };
+  return { rules: { [id]: { [field]: narrower as Json } } };
 }

@@ -1,6 +1,10 @@
 import { ruleVersion } from "../../gate/tokens.ts";
 import { versionOf } from "../../core/governance/state.ts";
-import { triggerOf } from "./exempt.ts";
+import { verbsOf } from "../../core/policy/map/compile.ts";
+import { triggerOf } from "../../core/records/policy.ts";
+import { mapsOf } from "../../core/records/rule-map.ts";
+import { VERBS } from "../../core/records/scope.ts";
+import { triggerTest } from "./exempt.ts";
 import { DAY, type History } from "./history.ts";
 import { ENOUGH, type Suggestion } from "./suggestion.ts";
 
@@ -14,10 +18,13 @@ export function idleRules({ governance, now, trajectories, firedRules }: History
     const since = steps.filter((step) => step.index > index);
     if (days < ENOUGH.idleRule.days || since.length < ENOUGH.idleRule.steps) return [];
     // A `needs` that is always met leaves no mark on a record, and yet the rule is at work.
-    if (rule.when !== undefined && since.some(triggerOf(governance, rule))) return [];
-    const condition = rule.forbid ?? rule.permit ?? rule.when ?? "";
-    const verbs = [...condition.matchAll(/\beffect\.(read|write|delete|run|fetch|call|tell)\b/g)];
-    const nearest = since.filter(({ effect }) => verbs.some(([, verb = ""]) => verb in effect));
+    if (rule.when !== undefined && since.some(triggerTest(governance, rule))) return [];
+    const condition = triggerOf(rule);
+    const verbs =
+      typeof condition === "string"
+        ? VERBS.filter((verb) => condition.includes(`effect.${verb}`))
+        : mapsOf(condition).flatMap(verbsOf);
+    const nearest = since.filter(({ effect }) => verbs.some((verb) => verb in effect));
     return [
       {
         kind: "idle_rule",

@@ -1,5 +1,7 @@
+import { triggerOf } from "../records/policy.ts";
+import { mapsOf, partsOf, type RuleMap } from "../records/rule-map.ts";
 import { childrenOf, descendants, listOf, type Node, textOf } from "./cel/syntax.ts";
-import type { CompiledRule } from "./rule.ts";
+import { celConditionsOf, type CompiledRule } from "./rule.ts";
 
 /** A command that a rule or a scope tells from others of its program, so that a `run` entry must be long enough. */
 export interface NamedCommand {
@@ -32,12 +34,24 @@ function commandsIn(node: Node, holdsBack: boolean): NamedCommand[] {
   return [namedCommand(written, isGuarded ? "guarded" : "pattern")];
 }
 
-export function commandsOfRule({ rule, trigger, needs }: CompiledRule): NamedCommand[] {
-  return [trigger, needs].flatMap((condition) =>
-    condition && descendants(condition.tree).some(isRunList)
-      ? commandsIn(condition.tree, condition === trigger && rule.permit === undefined)
-      : [],
-  );
+function commandsOfMap({ run, except = [] }: RuleMap, holdsBack: boolean): NamedCommand[] {
+  if (!run) return [];
+  return [
+    ...run.map((pattern) => namedCommand(pattern, holdsBack ? "guarded" : "pattern")),
+    ...except.map((pattern) => namedCommand(pattern, "pattern")),
+  ];
+}
+
+export function commandsOfRule({ rule }: CompiledRule): NamedCommand[] {
+  const holdsBack = rule.permit === undefined;
+  return [
+    ...mapsOf(triggerOf(rule))
+      .flatMap(partsOf)
+      .flatMap((map) => commandsOfMap(map, holdsBack)),
+    ...celConditionsOf(rule).flatMap(([field, { tree }]) =>
+      descendants(tree).some(isRunList) ? commandsIn(tree, holdsBack && field !== "needs") : [],
+    ),
+  ];
 }
 
 export function indexCommands(commands: NamedCommand[]): NamedCommands {

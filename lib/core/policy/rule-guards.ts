@@ -22,6 +22,8 @@ export interface Guard {
   subject: Subject;
   /** Left out where any entry will do. */
   glob?: Glob;
+  /** The glob is in lower case, and is for entries in lower case. */
+  foldsCase?: boolean;
   /** False only if the test is false for this effect, whoever the agent is. */
   mayHold: (effect: Effect) => boolean;
 }

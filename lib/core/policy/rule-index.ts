@@ -2,6 +2,7 @@ import type { Effect } from "../records/effect.ts";
 import { dialectOfList } from "./cel/lists.ts";
 import { entryGlob, type Glob } from "./glob/syntax.ts";
 import { escapeGlob } from "./glob/glob.ts";
+import { foldCase } from "./map/patterns.ts";
 import type { Clause, Guard, Subject } from "./rule-guards.ts";
 
 /** Longer keys are cut, which only makes them match more. */
@@ -16,6 +17,8 @@ interface Branch {
 
 /** A subject's rules by how their patterns start and, where that says more (`*.example.com`), by how they end. */
 interface Tries {
+  subject: Subject;
+  foldsCase: boolean;
   starts: Branch;
   ends: Branch | undefined;
 }
@@ -65,7 +68,7 @@ function collect(root: Branch, entry: Glob, backwards: boolean, found: number[])
 /** Finds the rules that may apply to a step, in time that depends on those and not on the rest. */
 export class RuleIndex {
   private readonly unguarded: number[] = [];
-  private readonly subjects = new Map<Subject, Tries>();
+  private readonly subjects = new Map<string, Tries>();
   private readonly count: number;
 
   /** Files each rule under its rarest clause. A rule is known by its position. */
@@ -83,8 +86,10 @@ export class RuleIndex {
   }
 
   private file(guard: Guard, rule: number): void {
-    const tries = this.subjects.get(guard.subject) ?? { starts: branch(), ends: undefined };
-    this.subjects.set(guard.subject, tries);
+    const { subject, foldsCase = false } = guard;
+    const name = `${subject} ${foldsCase}`;
+    const tries = this.subjects.get(name) ?? { subject, foldsCase, starts: branch(), ends: undefined };
+    this.subjects.set(name, tries);
     const { text, backwards, closed } = keyOf(guard);
     let at = backwards ? (tries.ends ??= branch()) : tries.starts;
     for (let depth = 0; depth < Math.min(text.length, LONGEST_KEY); depth += 1) {
@@ -104,10 +109,14 @@ export class RuleIndex {
       if (ends !== undefined) collect(ends, entry, true, found);
       if (found.length > 2 * this.count) found = [...new Set(found)];
     };
-    for (const [subject, tries] of this.subjects) {
+    for (const tries of this.subjects.values()) {
+      const { subject, foldsCase } = tries;
       if (subject === "type") look(tries, entryGlob.name(step.effect.type));
       else if (subject === "agent" || subject === "role") look(tries, entryGlob.name(escapeGlob(step[subject])));
-      else for (const entry of step.effect[subject] ?? []) look(tries, entryGlob[dialectOfList(subject)](entry));
+      else {
+        const parse = entryGlob[dialectOfList(subject)];
+        for (const entry of step.effect[subject] ?? []) look(tries, parse(foldsCase ? foldCase(entry) : entry));
+      }
     }
     if (found.length === 0) return this.unguarded;
     if (found.length === 1 && this.unguarded.length === 0) return found;

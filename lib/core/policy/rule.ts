@@ -1,6 +1,6 @@
 import type { Effect } from "../records/effect.ts";
 import { HoldfastError, messageOf } from "../records/errors.ts";
-import type { RuleLogic } from "../records/policy.ts";
+import { triggerOf, type RuleLogic } from "../records/policy.ts";
 import { LATEST_SEMANTICS, type Semantics } from "../records/semantics.ts";
 import { attempt } from "./cel/loops.ts";
 import { compileCondition, type Condition } from "./cel/condition.ts";
@@ -8,7 +8,9 @@ import type { Cited, Frame } from "./cel/values.ts";
 import { freshBudget, globsOverlap } from "./glob/relations.ts";
 import { entryGlob, patternGlob, type Glob } from "./glob/syntax.ts";
 import { escapeGlob } from "./glob/glob.ts";
-import type { Problem } from "./validate/problem.ts";
+import { compileMaps, type Runnable } from "./map/compile.ts";
+import { mapProblems } from "./map/problems.ts";
+import { within, type Problem } from "./validate/problem.ts";
 
 export interface RuleInput {
   agent: string;
@@ -28,7 +30,7 @@ export interface CompiledRule {
   id: string;
   rule: RuleLogic;
   /** Its `forbid`, `permit` or `when`. */
-  trigger: Condition;
+  trigger: Runnable;
   needs: Condition | undefined;
   until: number;
   agents: Glob[] | undefined;
@@ -51,8 +53,13 @@ export function ruleProblems(rule: RuleLogic): Problem[] {
     problems.push({ path: [], message: "a rule has exactly one of forbid, permit, or when with needs" });
   }
   for (const field of fields) {
+    const condition = rule[field] ?? "";
+    if (typeof condition !== "string") {
+      problems.push(...within([field], mapProblems(condition)));
+      continue;
+    }
     try {
-      if (!compileCondition(rule[field] ?? "").usesCited || field === "needs") continue;
+      if (!compileCondition(condition).usesCited || field === "needs") continue;
       problems.push({ path: [field], message: "cited can be used only in needs" });
     } catch (error) {
       problems.push({ path: [field], message: messageOf(error) });
@@ -64,16 +71,25 @@ export function ruleProblems(rule: RuleLogic): Problem[] {
   return problems;
 }
 
+/** Those of a rule's conditions that are written in CEL. */
+export function celConditionsOf(rule: RuleLogic): [field: (typeof CONDITION_FIELDS)[number], Condition][] {
+  return CONDITION_FIELDS.flatMap((field): ReturnType<typeof celConditionsOf> => {
+    const source = rule[field];
+    return typeof source === "string" ? [[field, compileCondition(source)]] : [];
+  });
+}
+
 export function compileRule(id: string, rule: RuleLogic): CompiledRule {
   const [problem] = ruleProblems(rule);
   if (problem !== undefined) {
     const where = problem.path.length === 0 ? "" : ` at ${problem.path.join(".")}`;
     throw new HoldfastError("invalid", `The rule ${JSON.stringify(id)} is refused${where}: ${problem.message}.`);
   }
+  const trigger = triggerOf(rule) ?? "";
   return {
     id,
     rule,
-    trigger: compileCondition(rule.forbid ?? rule.permit ?? rule.when ?? ""),
+    trigger: typeof trigger === "string" ? compileCondition(trigger) : compileMaps(trigger, rule.permit === undefined),
     needs: rule.needs === undefined ? undefined : compileCondition(rule.needs),
     until: untilOf(rule),
     agents: rule.agents?.map(patternGlob.name),

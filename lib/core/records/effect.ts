@@ -30,6 +30,8 @@ export interface Effect extends Touched {
   creates?: string[];
   /** The `delete` entries that hold only what this trajectory created. */
   own?: string[];
+  /** The `read` entries of which only names and sizes are seen, and no contents. */
+  listed?: string[];
   /** The arguments of a tool that some rule reads, masked. */
   args?: JsonObject;
   /** The rules that were stricter before masking, and count that way. Written only without `seesThroughMasks`. */

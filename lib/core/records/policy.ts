@@ -1,4 +1,5 @@
 import type { Duration } from "./names.ts";
+import type { Trigger } from "./rule-map.ts";
 import type { Scope } from "./scope.ts";
 
 export const DRIFT_MODES = ["memory", "authority", "flow", "accountability", "utility"] as const;
@@ -9,9 +10,9 @@ export type RuleKind = (typeof RULE_KINDS)[number];
 
 /** A rule without its prose: all that a decision reads. */
 export interface RuleLogic {
-  forbid?: string;
-  permit?: string;
-  when?: string;
+  forbid?: Trigger;
+  permit?: Trigger;
+  when?: Trigger;
   needs?: string;
   kind?: RuleKind;
   priority?: number;
@@ -21,7 +22,12 @@ export interface RuleLogic {
 }
 
 export interface Rule extends RuleLogic {
-  text: string;
+  /** A rule whose condition is a map may leave it out. Read it with `ruleText`. */
+  text?: string;
+}
+
+export function triggerOf({ forbid, permit, when }: RuleLogic): Trigger | undefined {
+  return forbid ?? permit ?? when;
 }
 
 /** Who may learn a label, and how often. Without `allow`, nobody may. */

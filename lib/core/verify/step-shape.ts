@@ -3,10 +3,11 @@ import { type Effect, type Flow, type HandoffScore, REAL_OUTCOMES } from "../rec
 import { DURATION_PATTERN, ID_PATTERN } from "../records/names.ts";
 import { DRIFT_MODES, type LabelTerms, RULE_KINDS, type RuleLogic } from "../records/policy.ts";
 import type { EntryReference, EventProof, Place, StepRecord, StepTerms } from "../records/record.ts";
+import type { RuleMap } from "../records/rule-map.ts";
 import { type Scope, VERBS } from "../records/scope.ts";
 import type { ActionType } from "../records/step.ts";
 import { anyObject, count, flag, hash, like, listOf, type Members, number, object } from "./shape-parts.ts";
-import { oneOf, optional, tableOf, text } from "./shape-parts.ts";
+import { either, oneOf, optional, tableOf, text } from "./shape-parts.ts";
 
 const ACTION_TYPES: ActionType[] = [
   ...(["task", "delegate", "message", "memory.write", "memory.read", "file.read", "file.write"] as const),
@@ -30,16 +31,36 @@ const effect = object<Effect>({
   confined: optional(oneOf(true)),
   creates: texts,
   own: texts,
+  listed: texts,
   args: optional(anyObject),
   masked: texts,
   realOutcomes: optional(tableOf(oneOf(...REAL_OUTCOMES))),
   maskedVerbs: optional(listOf(oneOf(...VERBS))),
 });
 
+const argumentValues = optional(listOf(either(text, number, flag)));
+const mapParts: Members<Omit<RuleMap, "with">> = {
+  ...verbs,
+  except: texts,
+  exceptOwn: optional(flag),
+  exceptListed: optional(flag),
+  named: optional(flag),
+  wholly: optional(flag),
+  sweeping: optional(flag),
+  measured: optional(flag),
+  arg: someText,
+  above: optional(number),
+  below: optional(number),
+  in: argumentValues,
+  notIn: argumentValues,
+};
+const ruleMap = object<RuleMap>({ ...mapParts, with: optional(object<Omit<RuleMap, "with">>(mapParts)) });
+const trigger = optional(either(text, ruleMap, listOf(ruleMap)));
+
 const rule = object<RuleLogic>({
-  forbid: someText,
-  permit: someText,
-  when: someText,
+  forbid: trigger,
+  permit: trigger,
+  when: trigger,
   needs: someText,
   kind: optional(oneOf(...RULE_KINDS)),
   priority: optional(number),

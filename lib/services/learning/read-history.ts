@@ -1,3 +1,4 @@
+import { ruleText } from "../../core/policy/rule-text.ts";
 import { ruleVersion } from "../../gate/tokens.ts";
 import { type Governance, versionOf } from "../../core/governance/state.ts";
 import { groupBy, type HandedBoundary, type History } from "../../authoring/repairs/history.ts";
@@ -98,7 +99,7 @@ async function bareBoundaries(ledger: Ledger, steps: StepRecord[]): Promise<Hand
   if (!task || !isAuthentic(task, payload) || payload.action.type !== "task") return [];
   const boundaries = baselineOf({ ...emptyContent(), task: payload.action })?.boundaries ?? [];
   // The gate enforces a task's own rule already, whatever a summary says of it.
-  const enforced = new Set(Object.values(payload.action.rules ?? {}).map(({ text }) => text));
+  const enforced = new Set(Object.values(payload.action.rules ?? {}).map(ruleText));
   return steps.flatMap((handoff) => {
     const markers = handoff.handoff?.markers;
     // Another release may have found other boundaries in the same task.

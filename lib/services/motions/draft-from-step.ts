@@ -8,7 +8,8 @@ import type { StepRecord } from "../../core/records/record.ts";
 import { judgementsUnder } from "../steps/what-if.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 import { explainFinding } from "../../gate/explain.ts";
-import { narrowed } from "../../authoring/narrow.ts";
+import { triggerWords } from "../../core/policy/rule-text.ts";
+import { narrowed, sparing } from "../../authoring/narrow.ts";
 import type { Effect } from "../../core/records/effect.ts";
 import { VERBS } from "../../core/records/scope.ts";
 
@@ -95,9 +96,15 @@ export function suggestFix(finding: Finding, step: StepRecord, policy: Policy): 
   const rule = finding.ofTask ? undefined : own(policy.rules, id);
   if (rule && (code === "forbidden" || code === "unmet")) {
     const field = rule.forbid === undefined ? "when" : "forbid";
+    const written = rule[field] ?? "true";
+    if (typeof written !== "string") {
+      const [path, maps] = [["rules", id, field], sparing(written, [step.effect])];
+      if (!maps) return { path, sentence: `Change rule ${id} by hand: no small change leaves out just this action.` };
+      return setting(path, maps as JsonObject, `Rule ${id} is then only about ${triggerWords(maps)}.`);
+    }
     // A helper is held to the rules of the agent above it, so it cannot be left out alone.
     const agent = finding.as ?? step.agent;
-    const condition = narrowed(rule[field] ?? "true", exactly({ agent, effect: step.effect }));
+    const condition = narrowed(written, exactly({ agent, effect: step.effect }));
     return setting(["rules", id, field], condition, `Rule ${id} leaves out this one action of ${agent}.`);
   }
   const terms = own(policy.labels, label);

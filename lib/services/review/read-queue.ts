@@ -1,3 +1,5 @@
+import { type Policy } from "../../core/records/policy.ts";
+import { ruleText } from "../../core/policy/rule-text.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { findTagged } from "../../ledger/projections/bitmap-index.ts";
@@ -81,7 +83,7 @@ export async function viewGroup(ledger: Ledger, id: string): Promise<GroupView> 
   return {
     ...subject,
     ...{ id, before, open: found.count, hasMore: nextAfter(found) !== undefined },
-    ruleText: subject.ofTask ? undefined : own(judging?.rules, subject.rule ?? "")?.text,
+    ruleText: subject.ofTask ? undefined : textOfRule(judging, subject.rule),
     steps: stepRowsOf(steps, governance).map((step) => ({
       ...step,
       motionStatus: motions.get(step.motion ?? "")?.status,
@@ -90,4 +92,9 @@ export async function viewGroup(ledger: Ledger, id: string): Promise<GroupView> 
       .filter((record) => record.kind === "fork")
       .map(({ index, time, agent, from, chain }) => ({ index, time, agent, from, trajectory: chain })),
   };
+}
+
+function textOfRule(policy: Policy | undefined, id: string = ""): string | undefined {
+  const rule = own(policy?.rules, id);
+  return rule && ruleText(rule);
 }

@@ -9,7 +9,7 @@ import { evidenceNamed } from "../../core/checks/rule-outcomes.ts";
 import { emptyTrajectoryState, type TrajectoryState } from "../../core/checks/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Touched } from "../../core/records/effect.ts";
-import { own } from "../../core/records/json.ts";
+import { type Json, own } from "../../core/records/json.ts";
 import type { MotionStatus } from "../../core/records/motion.ts";
 import type { Policy, Rule } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
@@ -123,8 +123,10 @@ function nameOf({ authorities }: Policy, id: string): string {
 function maskRule(one: RuleThen, secrets: Secrets): RuleThen {
   const rule = { ...one.rule };
   for (const field of ["text", "forbid", "permit", "when", "needs"] as const) {
-    const text = rule[field];
-    if (text !== undefined) rule[field] = complete(new Masker(secrets).text(text));
+    const value = rule[field] as Json | undefined;
+    if (value === undefined) continue;
+    const masker = new Masker(secrets);
+    Object.assign(rule, { [field]: complete(typeof value === "string" ? masker.text(value) : masker.json(value)) });
   }
   return { ...one, rule };
 }

@@ -1,3 +1,4 @@
+import { ruleText } from "../../core/policy/rule-text.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { reasonOf } from "../../gate/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -29,7 +30,7 @@ export function quotedRules(
   const ids = new Set([...rules, ...findings.map(({ rule }) => rule)]);
   const quoted = Object.entries(policy.rules ?? {})
     .filter(([id]) => ids.has(id))
-    .map(([id, { text }]) => [id, { text: complete(new Masker(secrets).text(text)) }]);
+    .map(([id, rule]) => [id, { text: complete(new Masker(secrets).text(ruleText(rule))) }]);
   return { rules: Object.fromEntries(quoted) as Policy["rules"] };
 }
 

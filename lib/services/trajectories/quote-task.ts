@@ -1,3 +1,4 @@
+import { ruleText } from "../../core/policy/rule-text.ts";
 import type { HandoffBaseline } from "../../drift/handoff/baseline.ts";
 import type { TaskTexts } from "../../drift/constraints.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
@@ -34,7 +35,7 @@ export async function taskWordsOf(ledger: Ledger, task: StepRecord | undefined, 
   }
   const { action } = payload;
   const baseline = baselineOf({ task: action, labels: TrajectoryLabels.empty })!;
-  const rules = Object.entries(action.rules ?? {});
+  const rules = Object.entries(action.rules ?? {}).map(([id, rule]) => [id, { text: ruleText(rule) }] as const);
   const declared = new Set([...(action.boundaries ?? []), ...rules.map(([, { text }]) => text)]);
   const goal = { whole: action.goal, matches: await inSlices(new Masker(secrets).find(action.goal)) };
   const mask = (text: string): string =>

@@ -1,4 +1,5 @@
-import type { PolicyLabel, Rule } from "../../records/policy.ts";
+import { triggerOf, type PolicyLabel, type Rule } from "../../records/policy.ts";
+import type { Semantics } from "../../records/semantics.ts";
 import { VERBS, type Scope, type Verb } from "../../records/scope.ts";
 import { DIALECTS } from "../glob/syntax.ts";
 import { globProblem, labelPatternProblem } from "../patterns.ts";
@@ -44,7 +45,9 @@ export function labelProblems({ patterns, paths, allow }: PolicyLabel): Problem[
   ];
 }
 
-export function writtenRuleProblems(rule: Rule): Problem[] {
+export function writtenRuleProblems(rule: Rule, { ruleMaps }: Semantics): Problem[] {
+  if (!ruleMaps && typeof triggerOf(rule) === "object")
+    return problemAt([], "a map needs semantics 2; write it in CEL");
   const bindsNobody = rule.agents?.length === 0 && "is empty, so the rule would apply to nobody; leave it out for all";
   return [...ruleProblems(rule), ...problemAt(["agents"], bindsNobody)];
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { messageOf } from "../../records/errors.ts";
 import { isJsonObject } from "../../records/json.ts";
-import { parseWith } from "../../records/schemas/parse.ts";
+import { issuesWithin, parseWith } from "../../records/schemas/parse.ts";
 import { policySchema } from "../../records/schemas/policy.ts";
 import { problemAt, type Path, type Problem } from "./problem.ts";
 
@@ -78,5 +78,8 @@ function problemsOfIssue(issue: z.core.$ZodIssue): Problem[] {
 }
 
 export function shapeProblems(value: unknown): Problem[] {
-  return policySchema.safeParse(value, { error: complaint }).error?.issues.flatMap(problemsOfIssue) ?? [];
+  return (
+    policySchema.safeParse(value, { error: complaint }).error?.issues.flatMap(issuesWithin).flatMap(problemsOfIssue) ??
+    []
+  );
 }

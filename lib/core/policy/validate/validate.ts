@@ -12,9 +12,8 @@ import {
 import type { Scope } from "../../records/scope.ts";
 import { LATEST_SEMANTICS, type Semantics } from "../../records/semantics.ts";
 import type { TaskAction } from "../../records/step.ts";
-import { compileCondition } from "../cel/condition.ts";
 import { describeProblem, problemAt, refusal, within, type Problem, describePath, type Path } from "./problem.ts";
-import { CONDITION_FIELDS } from "../rule.ts";
+import { celConditionsOf } from "../rule.ts";
 import { eachEntry, labelProblems, scopeProblems, writtenRuleProblems } from "./parts.ts";
 import { secretProblems, shapeProblems, unhashableProblem } from "./shape.ts";
 import { deadPolicyPatterns, deadTaskPatterns } from "./written-entries.ts";
@@ -69,11 +68,11 @@ function policyLabelProblems(label: PolicyLabel): Problem[] {
   ];
 }
 
-function policyRuleProblems(rule: Rule, isListed: IsListed): Problem[] {
-  const problems = writtenRuleProblems(rule);
+function policyRuleProblems(rule: Rule, isListed: IsListed, semantics: Semantics): Problem[] {
+  const problems = writtenRuleProblems(rule, semantics);
   if (problems.length > 0) return problems;
-  for (const field of CONDITION_FIELDS) {
-    for (const role of rule[field] === undefined ? [] : compileCondition(rule[field]).roles) {
+  for (const [field, { roles }] of celConditionsOf(rule)) {
+    for (const role of roles) {
       if (role === "" || isListed("roles", role)) continue;
       problems.push({ path: [field], message: `there is no role named ${JSON.stringify(role)}` });
     }
@@ -115,7 +114,7 @@ export function policyProblems(value: unknown, options: PolicyOptions = {}): Pro
     ),
     ...eachEntry("agents", policy.agents, (agent: Agent): Problem[] => agentProblems(agent, isListed)),
     ...eachEntry("labels", policy.labels, policyLabelProblems),
-    ...eachEntry("rules", policy.rules, (rule: Rule): Problem[] => policyRuleProblems(rule, isListed)),
+    ...eachEntry("rules", policy.rules, (rule: Rule): Problem[] => policyRuleProblems(rule, isListed, semantics)),
     ...problemAt(["gate", "semantics"], choosesSemantics && CHOOSES_NO_SEMANTICS),
   ];
   return withFurther(problems, semantics.checksWrittenEntries ? deadPolicyPatterns(policy, amends) : []);
@@ -132,7 +131,7 @@ export function validatePolicy(value: unknown, options?: PolicyOptions): Policy 
 export function taskProblems(task: TaskAction, semantics: Semantics = LATEST_SEMANTICS): string[] {
   const { rules, labels, scope, reserved } = task;
   const taskRuleProblems = (rule: Rule): Problem[] => [
-    ...writtenRuleProblems(rule),
+    ...writtenRuleProblems(rule, semantics),
     ...problemAt(["permit"], rule.permit !== undefined && "is not allowed: a task's rules only add"),
   ];
   const problems = [

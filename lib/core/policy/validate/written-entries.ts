@@ -8,6 +8,7 @@ import type { TaskAction } from "../../records/step.ts";
 import { childrenOf, comparedTexts, descendants, fieldOf, isName, listOf, loopOf, textOf } from "../cel/syntax.ts";
 import type { ListName, Node } from "../cel/syntax.ts";
 import { compileCondition } from "../cel/condition.ts";
+import { deadInMaps } from "../map/problems.ts";
 import { deadExpressionProblem, deadGlobProblem, deadNameProblem, deadSourceProblem } from "./dead-patterns.ts";
 import { problemAt, within, type Problem } from "./problem.ts";
 import { CONDITION_FIELDS, ruleProblems } from "../rule.ts";
@@ -78,12 +79,11 @@ function deadInRule(rule: Rule): Problem[] {
   // One that does not compile is refused for that.
   const fields = ruleProblems(rule).length > 0 ? [] : CONDITION_FIELDS;
   return [
-    ...fields.flatMap((field: (typeof CONDITION_FIELDS)[number]): Problem[] =>
-      (rule[field] === undefined ? [] : conditionProblems(rule[field])).map((message: string): Problem => ({
-        path: [field],
-        message,
-      })),
-    ),
+    ...fields.flatMap((field: (typeof CONDITION_FIELDS)[number]): Problem[] => {
+      const condition = rule[field] ?? [];
+      if (typeof condition !== "string") return within([field], deadInMaps(condition));
+      return conditionProblems(condition).map((message: string): Problem => ({ path: [field], message }));
+    }),
     ...eachItem("agents", rule.agents, (pattern: string): string | undefined => deadGlobProblem("agents", pattern)),
   ];
 }

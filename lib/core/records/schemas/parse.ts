@@ -67,8 +67,19 @@ function within(key: PropertyKey, { path, complaint }: Fault): Fault {
  */
 const CONTEXT = { error: complaintOf, abortEarly: true, async: false };
 
+/** Where only one form of a union is of the value's type, that form's faults say more than the union's. */
+export function issuesWithin(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const [form, ...others] = issue.errors.filter(
+    (faults) =>
+      !faults.some(({ code, path }) => path.length === 0 && (code === "invalid_type" || code === "invalid_value")),
+  );
+  if (!form || others.length > 0) return [issue];
+  return form.flatMap((fault) => issuesWithin({ ...fault, path: [...issue.path, ...fault.path] }));
+}
+
 function findMisfit(schema: z.ZodType, value: unknown): Fault | undefined {
-  const issue = schema.safeParse(value, CONTEXT).error?.issues[0];
+  const [issue] = schema.safeParse(value, CONTEXT).error?.issues.slice(0, 1).flatMap(issuesWithin) ?? [];
   if (!issue) return undefined;
   if (issue.code === "unrecognized_keys") return { path: [...issue.path, issue.keys[0]!], complaint: "is not known" };
   if (issue.code !== "invalid_key") return { path: issue.path, complaint: issue.message };

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { DRIFT_MODES, RULE_KINDS, type Policy, type Rule, type TaskLabel } from "../policy.ts";
+import { DRIFT_MODES, RULE_KINDS, type Policy, type Rule, type TaskLabel, triggerOf } from "../policy.ts";
 import { durationSchema, idSchema } from "./names.ts";
 import { LIMITS, listOf, tableOf, textLike, textUpTo } from "./parts.ts";
+import { triggerSchema } from "./rule-map.ts";
 import { audienceSchema, patternSchema, scopeSchema } from "./scope.ts";
 
-const expression = textUpTo(LIMITS.expression).optional();
+const trigger = triggerSchema.optional();
 const displayName = textUpTo(LIMITS.name).optional().describe("The name that people see.");
 const ed25519Key = textLike(/^ed25519:[\w-]{43}$/, "must be ed25519: and 43 characters of base64url");
 const votingKey = textLike(
@@ -14,11 +15,13 @@ const votingKey = textLike(
 
 export const ruleSchema = z
   .strictObject({
-    text: textUpTo(LIMITS.prose).describe("The rule in plain words."),
-    forbid: expression.describe("CEL: true of a step that breaks the rule."),
-    permit: expression.describe("CEL: true of a step that is excused from defeasible rules of lower priority."),
-    when: expression.describe("CEL: true of a step that needs evidence."),
-    needs: expression.describe("CEL: what one piece of that evidence, seen as cited, must show."),
+    text: textUpTo(LIMITS.prose).optional().describe("The rule in plain words. A rule in CEL must have it."),
+    forbid: trigger.describe("Holds for a step that breaks the rule."),
+    permit: trigger.describe("Holds for a step that is excused from defeasible rules of lower priority."),
+    when: trigger.describe("Holds for a step that needs evidence."),
+    needs: textUpTo(LIMITS.expression)
+      .optional()
+      .describe("CEL: what one piece of that evidence, seen as cited, must show."),
     kind: z.enum(RULE_KINDS).optional().describe("What breaking it does. The default is mandatory."),
     priority: z.int().optional().describe("A permit overrides defeasible rules of lower priority. The default is 0."),
     until: z
@@ -29,8 +32,20 @@ export const ruleSchema = z
     drift: z.enum(DRIFT_MODES).optional().describe("The drift mode of a step that breaks it."),
   })
   .refine(hasOneForm, "must have exactly one of forbid, permit, or when with needs")
+  .refine((rule) => rule.text !== undefined || typeof triggerOf(rule) !== "string", {
+    path: ["text"],
+    error: "is missing",
+  })
   .meta({
-    description: "A rule: its text, and one of forbid, permit, or when with needs.",
+    description:
+      "A rule: one of forbid, permit, or when with needs. Each of the three is a map, a list of maps, or CEL.",
+    if: {
+      anyOf: ["forbid", "permit", "when"].map((name) => ({
+        required: [name],
+        properties: { [name]: { type: "string" } },
+      })),
+    },
+    then: { required: ["text"] },
     oneOf: [{ required: ["forbid"] }, { required: ["permit"] }, { required: ["when"] }],
     dependentRequired: { when: ["needs"], needs: ["when"] },
   }) satisfies z.ZodType<Rule>;

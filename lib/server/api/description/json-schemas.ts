@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ruleMapSchema } from "../../../core/records/schemas/rule-map.ts";
 import { scenarioSchema } from "../../../authoring/scenarios/parse-scenario.ts";
 import type { JsonObject } from "../../../core/records/json.ts";
 import { actionSchema } from "../../../gate/schemas/action.ts";
@@ -32,6 +33,7 @@ const NAMED = {
   Redemption: redemptionSchema,
   RevocationTarget: targetSchema,
   Rule: ruleSchema,
+  RuleMap: ruleMapSchema,
   Scope: scopeSchema,
   Step: stepSchema,
 };
@@ -60,12 +62,12 @@ function standalone(title: string, root: z.ZodType, parts: SchemaName[]): JsonOb
 }
 
 export function policyJsonSchema(): JsonObject {
-  return standalone("Holdfast policy", policySchema, ["Rule", "Scope"]);
+  return standalone("Holdfast policy", policySchema, ["Rule", "RuleMap", "Scope"]);
 }
 
 export function scenarioJsonSchema(): JsonObject {
   // The runner checks an inline policy apart from the rest, to give each fault its line.
   const policy = z.union([z.string().describe("A path, from the scenario's folder."), policySchema]);
-  const parts: SchemaName[] = ["Action", "Policy", "RevocationTarget", "Rule", "Scope"];
+  const parts: SchemaName[] = ["Action", "Policy", "RevocationTarget", "Rule", "RuleMap", "Scope"];
   return standalone("Holdfast scenario", scenarioSchema.extend({ policy }), parts);
 }

@@ -1,3 +1,4 @@
+import { ruleText, triggerWords } from "../../../core/policy/rule-text.ts";
 import {
   type ExceptionLapse,
   motionLapse,
@@ -170,7 +171,7 @@ export function rulesIn(history: readonly PolicyVersion[], span: Span): RuleRow[
       if (end !== undefined && (end < span.from || end < version.time)) return [];
       const kind = rule.permit === undefined ? (rule.kind ?? "mandatory") : "permit";
       const ended = end !== undefined && end <= span.to ? end : undefined;
-      return [{ ...versionRow(version), id, text: rule.text, logic: logicOf(rule), kind, ended }];
+      return [{ ...versionRow(version), id, text: ruleText(rule), logic: logicOf(rule), kind, ended }];
     }),
   );
   return rows.sort((first, second) => first.id.localeCompare(second.id, "en") || first.version - second.version);
@@ -178,5 +179,5 @@ export function rulesIn(history: readonly PolicyVersion[], span: Span): RuleRow[
 
 function logicOf({ forbid, permit, when, needs, agents }: Rule): string {
   const parts = Object.entries({ forbid, permit, when, needs, agents: agents?.join(", ") });
-  return parts.flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}`)).join("\n");
+  return parts.flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${triggerWords(value)}`)).join("\n");
 }

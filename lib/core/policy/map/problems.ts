@@ -1,0 +1,78 @@
+import type { RuleMap } from "../../records/rule-map.ts";
+import type { Verb } from "../../records/scope.ts";
+import { DIALECTS } from "../glob/syntax.ts";
+import { globProblem } from "../patterns.ts";
+import { deadGlobProblem, deadNameProblem } from "../validate/dead-patterns.ts";
+import { problemAt, within, type Problem } from "../validate/problem.ts";
+import { argumentPath, verbsOf } from "./compile.ts";
+
+const COMPARISONS = ["above", "below", "in", "notIn"] as const;
+const ENTRY_FILTERS = ["except", "named", "wholly", "sweeping"] as const;
+
+type PatternCheck = (verb: Verb, pattern: string) => string | undefined;
+
+/** Checks a map and the one under its `with`, or those of a list, placing the problems under each. */
+function eachPart(trigger: RuleMap | RuleMap[], check: (map: RuleMap) => Problem[]): Problem[] {
+  if (Array.isArray(trigger)) return trigger.flatMap((map, at): Problem[] => within([at], eachPart(map, check)));
+  return [...check(trigger), ...(trigger.with ? within(["with"], check(trigger.with)) : [])];
+}
+
+/** A pattern of `except` need only make sense for one of the verbs. */
+function patternProblems(map: RuleMap, check: PatternCheck): Problem[] {
+  const verbs = verbsOf(map);
+  const ofExcept = (pattern: string, at: number): Problem[] => {
+    const problems = verbs.map((verb: Verb): string | undefined => check(verb, pattern));
+    return problemAt(["except", at], !problems.includes(undefined) && problems[0]);
+  };
+  return [
+    ...verbs.flatMap((verb: Verb): Problem[] =>
+      (map[verb] ?? []).flatMap((pattern, at): Problem[] => problemAt([verb, at], check(verb, pattern))),
+    ),
+    ...(map.except ?? []).flatMap(ofExcept),
+  ];
+}
+
+function argumentProblems(map: RuleMap): Problem[] {
+  const { arg, above, below } = map;
+  const given = COMPARISONS.filter((name): boolean => map[name] !== undefined);
+  if (arg === undefined)
+    return given.flatMap((name): Problem[] => problemAt([name], "needs arg, to say which argument"));
+  const isEmptyRange = above !== undefined && below !== undefined && above >= below;
+  return [
+    ...problemAt(["arg"], given.length === 0 && "needs one of above, below, in or notIn"),
+    ...problemAt(["arg"], argumentPath(arg).includes("") && "has an empty part; write a name such as order.amount"),
+    ...problemAt(
+      ["below"],
+      isEmptyRange && "no number is both above and below these limits; for either, write a list of two maps",
+    ),
+  ];
+}
+
+function partProblems(map: RuleMap): Problem[] {
+  const verbs = verbsOf(map);
+  const idle = verbs.length > 0 ? [] : ENTRY_FILTERS.filter((name): boolean => map[name] !== undefined);
+  const hasPaths = verbs.some((verb: Verb): boolean => DIALECTS[verb] === "path");
+  return [
+    ...problemAt([], verbs.length === 0 && map.arg === undefined && "a map needs a verb, such as write or run, or arg"),
+    ...idle.flatMap((name): Problem[] => problemAt([name], "needs a verb, such as write or run")),
+    ...problemAt(["sweeping"], map.sweeping === true && verbs.length > 0 && !hasPaths && "needs read, write or delete"),
+    ...problemAt(["exceptOwn"], map.exceptOwn === true && !map.delete && "needs delete"),
+    ...problemAt(["exceptListed"], map.exceptListed === true && !map.read && "needs read"),
+    ...argumentProblems(map),
+    ...patternProblems(map, (verb, pattern) => globProblem(DIALECTS[verb], pattern)),
+  ];
+}
+
+/** Why a map of the right shape cannot be compiled. */
+export function mapProblems(trigger: RuleMap | RuleMap[]): Problem[] {
+  if (Array.isArray(trigger) && trigger.length === 0) return problemAt([], "must not be empty");
+  return eachPart(trigger, partProblems);
+}
+
+/** Its patterns that can never fire. */
+export function deadInMaps(trigger: RuleMap | RuleMap[]): Problem[] {
+  return eachPart(trigger, (map: RuleMap): Problem[] => [
+    ...patternProblems(map, deadGlobProblem),
+    ...problemAt(["arg"], deadNameProblem(map.arg ?? "")),
+  ]);
+}
