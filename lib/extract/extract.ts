@@ -11,6 +11,7 @@ import type { SourceIndex } from "./labels/source-index.ts";
 import type { Match } from "./labels/spans.ts";
 import { maskEntry } from "./mask.ts";
 import { ownEntries } from "./own-files.ts";
+import type { TouchedResources } from "./resources.ts";
 import { touchedResources } from "./touched-resources.ts";
 import { textOf } from "./texts.ts";
 
@@ -58,6 +59,9 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     if (isMasked) (unmasked ??= { type: action.type })[verb] = entries;
   }
   if (reach.uncertain?.length) effect.uncertain = reach.uncertain;
+  // A masked name would be a pattern, and approving it would approve other programs too.
+  if (reach.unread?.length && (matcher.isEmpty || reach.unread.every((name) => matcher.find(name).length === 0)))
+    effect.unread = reach.unread;
   if (action.type === "shell" && action.confined) effect.confined = true;
   // A masked path is a pattern, which would stand for other people's files too.
   const isPlain = (entry: string): boolean => matcher.isEmpty || maskEntry(entry, matcher) === entry;
@@ -65,6 +69,8 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   if (creates.length > 0) effect.creates = creates;
   const own = reach.delete?.length ? ownEntries(reach.delete, creates, earlier).filter(isPlain) : [];
   if (own.length > 0) effect.own = own;
+  const listed = action.type === "shell" ? onlyListed(reach).filter(isPlain) : [];
+  if (listed.length > 0) effect.listed = listed;
 
   const ofFiles = reach.contents?.length ? labels.ofPaths(policy, reach.contents) : [];
   if (matches.length + ofFiles.length + carried.length > 0) {
@@ -75,6 +81,11 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     if (flows.length > 0) effect.flows = flows;
   }
   return { effect, unmasked: unmasked && { ...effect, ...unmasked }, matches };
+}
+
+function onlyListed({ read = [], contents }: TouchedResources): string[] {
+  const opened = new Set(contents);
+  return read.filter((entry) => !opened.has(entry));
 }
 
 function prefixed(prefix: string, entries: string[] = []): string[] {

@@ -7,6 +7,8 @@ export interface TouchedResources extends Touched {
   /** The part of `read` whose bytes are read, not only listed. */
   contents?: string[];
   uncertain?: string[];
+  /** The commands that `uncertain` is about, if they account for all of it. */
+  unread?: string[];
   /** Texts that a shell puts together, in which a labelled value may be whole though the command splits it. */
   respelled?: string[];
   /** Programs that may do anything with their arguments. */
@@ -34,5 +36,8 @@ export function merge(reaches: TouchedResources[]): TouchedResources {
     const entries = reaches.flatMap((reach) => reach[member] ?? []);
     if (entries.length > 0) merged[member] = [...new Set(entries)].sort();
   }
+  const doubted = reaches.filter((reach) => reach.uncertain?.length);
+  if (doubted.length > 0 && doubted.every((reach) => reach.unread?.length))
+    merged.unread = [...new Set(doubted.flatMap((reach) => reach.unread ?? []))].sort();
   return merged;
 }

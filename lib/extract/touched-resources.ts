@@ -83,10 +83,8 @@ export function touchedAsSpelled(action: Action, context: ResourceContext): Touc
       return { delete: [fileEntry(action)] };
     case "shell": {
       const { command, cwd, workspace, confined } = action;
-      const touched = running({ command, cwd, workspace: workspacePattern(workspace) }, context);
-      // A pattern vouches for a program that cannot be confined, not for one that the agent wants unconfined.
-      const leaves = confined === false && (touched.opaque?.length || touched.uncertain?.length);
-      return leaves ? { ...touched, uncertain: [...(touched.uncertain ?? []), "outside_confinement"].sort() } : touched;
+      const leavesConfinement = confined === false;
+      return running({ command, cwd, workspace: workspacePattern(workspace), leavesConfinement }, context);
     }
     case "changes":
       return changedResources(action);
@@ -103,7 +101,7 @@ function fileEntry({ path, workspace }: OnDisk & { path: string }): string {
   return intoWorkspace(pathEntry(path), workspacePattern(workspace));
 }
 
-function running(input: Pick<ShellInput, "command" | "cwd" | "workspace">, context: ResourceContext): TouchedResources {
+function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContext): TouchedResources {
   const [respelled, opaque] = [new Set<string>(), new Set<string>()];
   const effect = shellEffect({
     ...input,

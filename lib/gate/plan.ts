@@ -1,5 +1,6 @@
 import { mayConfine } from "../core/checks/grants.ts";
 import type { Plan } from "../core/records/step.ts";
+import { isUnread } from "../extract/shell/effect.ts";
 import { touchedAsSpelled } from "../extract/touched-resources.ts";
 import { type Asking, type Authority, boundsFor, namedCommands, trustedRunPatterns } from "./run-patterns.ts";
 
@@ -24,7 +25,7 @@ export function planOf(state: Authority, step: Asking): Plan {
   });
   return {
     confines: mayConfine(policy, boundsFor(state, step)),
-    isUnread: Boolean(touched.uncertain?.length || touched.opaque?.length),
+    isUnread: isUnread(touched) || Boolean(touched.opaque?.length),
     run: touched.run ?? [],
     read: plainPaths(touched.contents),
     write: plainPaths(touched.write),

@@ -56,7 +56,7 @@ describe("the lists of an effect", () => {
     ["git diff --stat", { read: "**", run: "git diff" }],
     ["git clone https://a.example/x.git", { write: "x/**", fetch: "a.example", run: "git clone" }],
     ["rm a $B/c; cat d", { delete: "a", read: "d", contents: "d", run: "cat, rm", uncertain: "unresolved_expansion" }],
-    ["python -c 'secret'", { run: "python", uncertain: "inline_code" }],
+    ["python -c 'secret'", { run: "python", uncertain: "inline_code", unread: "python" }],
   ])("for %s", (command, expected) => {
     expect(summary(effectOf(command))).toEqual(expected);
   });

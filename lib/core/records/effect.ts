@@ -24,6 +24,8 @@ export interface Effect extends Touched {
   flows?: Flow[];
   /** Why part of the action cannot be known, as codes such as `inline_code`. */
   uncertain?: string[];
+  /** The program and subcommand of each uncertain command, such as `mise test`, if they account for every doubt. */
+  unread?: string[];
   /** The command runs confined, and a `changes` step tells what it did. */
   confined?: true;
   /** The written paths that did not exist before. */

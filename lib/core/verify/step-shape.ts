@@ -28,6 +28,7 @@ const effect = object<Effect>({
   labels: texts,
   flows: optional(listOf(object<Flow>({ label: text, to: listOf(text) }))),
   uncertain: texts,
+  unread: texts,
   confined: optional(oneOf(true)),
   creates: texts,
   own: texts,

@@ -20,6 +20,8 @@ export interface ShellInput {
   runPatterns: readonly string[];
   /** What rules, delegations and the reserved scope tell apart. They lengthen `run` entries and vouch for nothing. */
   commands?: NamedCommands;
+  /** The agent asks to run it outside confinement, so no pattern vouches for what is not read. */
+  leavesConfinement?: boolean;
   /** Is told each argument or input that quotes, escapes or expansions put together. */
   onRespelled?: (text: string) => void;
   /** Is told each program whose doings are not listed, whether or not a pattern vouches for it. */
@@ -41,7 +43,13 @@ function analyseScript(source: string | ParsedScript, state: ShellState, analysi
   findings.spend(typeof source === "string" ? parsingCost(source) : (source.end - source.pos) * 2);
   const script = typeof source === "string" ? parse(source) : source;
   if (script.errors?.length) findings.doubt("parse_error");
-  return findings.deeper((): Stream | undefined => statements(script.commands, [state], { analysis }).output);
+  const walk = (): Stream | undefined => statements(script.commands, [state], { analysis }).output;
+  return findings.under(undefined, (): Stream | undefined => findings.deeper(walk));
+}
+
+/** Are there doubts about what would run? A remote known only by name is none, and needs the user's credentials. */
+export function isUnread({ uncertain = [] }: { uncertain?: readonly string[] }): boolean {
+  return uncertain.some((reason: string): boolean => reason !== "named_remote");
 }
 
 /** All that a shell command may read, write, delete, run and fetch, found without running it. Never throws. */
@@ -56,7 +64,10 @@ export function shellEffect(input: ShellInput): ShellEffect {
     counters: new Set(),
     links: new Set(),
     respelled: (text: string): void => onRespelled?.(text),
-    opaque: (program: string): void => onOpaque?.(program),
+    opaque: (program: string): void => {
+      onOpaque?.(program);
+      if (input.leavesConfinement) findings.doubt("outside_confinement");
+    },
     invoke,
     started,
     script: (source: string | ParsedScript, state: ShellState): Stream | undefined =>
@@ -70,5 +81,8 @@ export function shellEffect(input: ShellInput): ShellEffect {
   } catch (error) {
     findings.doubt(error instanceof LimitReached || error instanceof RangeError ? "too_large" : "parse_error");
   }
-  return findings.effect();
+  const effect = findings.effect();
+  if (input.leavesConfinement && isUnread(effect))
+    effect.uncertain = [...new Set([...effect.uncertain, "outside_confinement" as const])].sort();
+  return effect;
 }

@@ -18,9 +18,10 @@ const HARMLESS_SETTINGS = /^(?:\w*(?:PAGER|EDITOR)=(?:|cat|true|:)|NODE_OPTIONS=
 
 /** Doubts the setting of a variable that steers programs, or of a name such as `a[$(…)]` that bash would evaluate. */
 export function checkVariable(name: string, value: Argument, { findings }: Analysis): void {
-  if (!/^[A-Za-z_]\w*$/.test(name)) return findings.doubt("unresolved_expansion");
+  if (!/^[A-Za-z_]\w*$/.test(name)) return findings.doubtUnnamed("unresolved_expansion");
   if (!STEERING.test(name) || HARMLESS_NAMES.test(name)) return;
-  if (!HARMLESS_SETTINGS.test(`${name}=${exactText(value) ?? "?"}`)) findings.doubt("environment");
+  if (HARMLESS_SETTINGS.test(`${name}=${exactText(value) ?? "?"}`)) return;
+  findings.under(`export ${name}`, (): void => findings.doubt("environment"));
 }
 
 /** Takes `NAME=value` apart. */

@@ -1,3 +1,5 @@
+import { escapeGlob } from "../../core/policy/glob/glob.ts";
+
 /** Why a command is uncertain. The codes are stored in records: add to them, never rename one. */
 export const UNCERTAIN_REASONS = {
   inline_code: "it runs code given on the command line or standard input",
@@ -30,9 +32,11 @@ export interface ShellEffect {
   /** The part of `read` whose bytes are read, not only its names or sizes. */
   contents: string[];
   uncertain: UncertainReason[];
+  /** The program and subcommand of each command that is uncertain. Empty if some doubt has no such name. */
+  unread: string[];
 }
 
-export type ListName = Exclude<keyof ShellEffect, "uncertain">;
+export type ListName = Exclude<keyof ShellEffect, "uncertain" | "unread">;
 
 export const LIMITS = {
   commandLength: 1024 * 1024,
@@ -46,6 +50,24 @@ export const LIMITS = {
 } as const;
 
 const WORK_PER_NODE = 40;
+const MOST_NAMES = 16;
+const LONGEST_NAME = 120;
+
+/** Whoever approves a command by its name has not agreed to these. */
+const NEVER_NAMED: ReadonlySet<UncertainReason> = new Set([
+  "hidden_subcommand",
+  "parse_error",
+  "split_names",
+  "through_link",
+  "too_large",
+  "unclear_host",
+]);
+
+/** The command whose arguments are being read. */
+interface CurrentCommand {
+  name: string | undefined;
+  isDoubted: boolean;
+}
 
 /** Ends the analysis. What was found until then is kept. */
 export class LimitReached extends Error {}
@@ -54,6 +76,9 @@ export class LimitReached extends Error {}
 export class Findings {
   readonly #lists = new Map<ListName, Set<string>>();
   readonly #reasons = new Set<UncertainReason>();
+  /** Undefined stands for a doubt with no name. */
+  readonly #unread = new Set<string | undefined>();
+  #command: CurrentCommand | undefined;
   #work = 0;
   #depth = 0;
 
@@ -66,7 +91,32 @@ export class Findings {
   }
 
   doubt(reason: UncertainReason): void {
+    if (this.#command === undefined || NEVER_NAMED.has(reason)) return this.doubtUnnamed(reason);
     this.#reasons.add(reason);
+    this.#command.isDoubted = true;
+  }
+
+  /** For a doubt that the command's name does not convey, such as which file `rm` deletes. */
+  doubtUnnamed(reason: UncertainReason): void {
+    this.#reasons.add(reason);
+    this.#unread.add(undefined);
+  }
+
+  /** Puts the doubts that arise meanwhile down to the command of this name. */
+  under<Result>(name: string | undefined, analyse: () => Result): Result {
+    const [outer, command] = [this.#command, { name, isDoubted: false }];
+    this.#command = command;
+    try {
+      return analyse();
+    } finally {
+      if (command.isDoubted) this.#unread.add(command.name);
+      this.#command = outer;
+    }
+  }
+
+  /** Gives the current command its full name, once its subcommand is known. */
+  rename(words: string[]): void {
+    if (this.#command) this.#command.name = words.join(" ");
   }
 
   spend(characters: number): void {
@@ -85,6 +135,7 @@ export class Findings {
   effect(): ShellEffect {
     const sorted = (list: ListName): string[] => [...(this.#lists.get(list) ?? [])].sort();
     const read = sorted("read");
+    const names = [...this.#unread].filter((name): name is string => name !== undefined && name.length <= LONGEST_NAME);
     return {
       read,
       write: sorted("write"),
@@ -93,6 +144,7 @@ export class Findings {
       fetch: sorted("fetch"),
       contents: sorted("contents").filter((entry: string): boolean => this.#lists.get("read")?.has(entry) === true),
       uncertain: [...this.#reasons].sort(),
+      unread: names.length === this.#unread.size && names.length <= MOST_NAMES ? names.map(escapeGlob).sort() : [],
     };
   }
 }

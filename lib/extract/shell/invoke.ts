@@ -6,7 +6,7 @@ import { ARCHIVES } from "./programs/archives.ts";
 import { FILES } from "./programs/files.ts";
 import { FIND } from "./programs/find.ts";
 import { GIT } from "./programs/git.ts";
-import { checkInterpreter, INTERPRETERS } from "./programs/interpreters.ts";
+import { checkInterpreter, INTERPRETERS, isInterpreter } from "./programs/interpreters.ts";
 import { NETWORK } from "./programs/network.ts";
 import { PROJECT_TOOLS } from "./programs/project-tools.ts";
 import { SCRIPTED } from "./programs/scripted.ts";
@@ -31,6 +31,8 @@ const PROGRAMS = byName(
 );
 const RUN_PROJECT_CODE = byName(INTERPRETERS, PROJECT_TOOLS);
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+/** In a program that is not known, a first argument of this form is taken for a subcommand. */
+const SUBCOMMAND = /^[a-z]+(?:[-:_][a-z]+){0,3}$/;
 
 /** A name, or a normalised path that keeps a slash, so that `./rm` is never taken for `rm`. */
 function programName(word: Argument, { cwd, analysis }: Site): string | undefined {
@@ -43,6 +45,9 @@ function programName(word: Argument, { cwd, analysis }: Site): string | undefine
 
 function unknownProgram(name: string, words: Argument[], site: Site): void {
   const rest = plainWords(words);
+  const [subcommand = ""] = rest;
+  if (SUBCOMMAND.test(subcommand) && !isInterpreter(lastSegment({ pattern: name })))
+    site.analysis.findings.rename([name, subcommand]);
   // People write both `./scripts/test.sh` and `scripts/test.sh`.
   const bare = name.replace(/^\.\/(?=.*\/)/, "");
   const spelled =
@@ -59,17 +64,18 @@ export function invoke([first, ...words]: Argument[], site: Site): Stream | unde
   findings.spend(words.length * 8);
   const name = programName(first, site);
   if (name === undefined)
-    return void findings.doubt(
+    return void findings.doubtUnnamed(
       exactText(first) === undefined || !site.cwd ? "unresolved_expansion" : "unknown_program",
     );
   const program = PROGRAMS.get(name);
-  return findings.deeper((): Stream | undefined => {
+  const analyse = (): Stream | undefined => {
     if (program === undefined) return void unknownProgram(name, words, site);
     if (program.analyse) return program.analyse(name, words, site) ?? undefined;
     addRun([name, ...plainWords(words)], 1, site.analysis);
     doubtHiddenCommands([name], words, site.analysis);
     return applyProgram(program, name, words, site);
-  });
+  };
+  return findings.under(name, (): Stream | undefined => findings.deeper(analyse));
 }
 
 export function started(name: string, words: Argument[], site: Site): void {

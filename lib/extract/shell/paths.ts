@@ -57,7 +57,10 @@ export function touch(site: Site, accesses: readonly Access[], path: Argument, r
   findings.spend(path.pattern.length);
   if (path.pattern === "" && !path.unknown) return;
   const resolved = resolve(path, site.cwd, workspace);
-  if (resolved === undefined) return findings.doubt("unresolved_expansion");
+  if (resolved === undefined) {
+    const changes = accesses.includes("write") || accesses.includes("delete");
+    return changes ? findings.doubtUnnamed("unresolved_expansion") : findings.doubt("unresolved_expansion");
+  }
   const entry = recursive ? subtree(resolved) : resolved;
   if (workspace !== undefined && isOutside(entry)) {
     findings.spend((entry.length + workspace.length) * 16);

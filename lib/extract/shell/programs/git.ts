@@ -17,11 +17,12 @@ function subcommand(call: Call): void {
   const { analysis, operands } = call;
   const [first, second] = plainWords(operands);
   if (first === undefined) {
-    if (operands.length > 0) analysis.findings.doubt("unresolved_expansion");
+    if (operands.length > 0) analysis.findings.doubtUnnamed("unresolved_expansion");
     return addRun(["git"], 1, analysis);
   }
   const path = second !== undefined && GIT_COMMANDS.has(`${first}/${second}`) ? [first, second] : [first];
   const command = GIT_COMMANDS.get(path.join("/"));
+  analysis.findings.rename(["git", ...path]);
   // One that is not listed may be an alias or an extension, so it is an unknown program.
   addRun(["git", ...plainWords(operands)], 1 + path.length, analysis, command ? undefined : "unknown_program");
   doubtHiddenCommands(["git", ...path], operands.slice(path.length), analysis);

@@ -79,9 +79,17 @@ function doubtAbout(language: Interpreter, words: Argument[], cwd: string | unde
   return complete ? undefined : "inline_code";
 }
 
+function languageOf(name: string): Interpreter | undefined {
+  return BY_NAME.get(name) ?? BY_NAME.get(name.replace(/\d[\d.]{0,8}$/, ""));
+}
+
+export function isInterpreter(name: string): boolean {
+  return languageOf(name) !== undefined;
+}
+
 /** Doubts inline code, also for an interpreter at a path or with a version, such as `.venv/bin/python3.12`. */
 export function checkInterpreter(name: string, words: Argument[], site: Site): UncertainReason | undefined {
-  const language = BY_NAME.get(name) ?? BY_NAME.get(name.replace(/\d[\d.]{0,8}$/, ""));
+  const language = languageOf(name);
   const reason = language && doubtAbout(language, words, site.cwd);
   if (reason) site.analysis.findings.doubt(reason);
   return reason;
@@ -93,6 +101,7 @@ function interpreter(name: string, words: Argument[], site: Site): void {
   const doubted = checkInterpreter(name, words, site) !== undefined;
   // A module is a subcommand, and `python -m pip install` has one of its own.
   const shown = plain[0] === "-m" && BY_NAME.get(name)?.module ? (plain[1] === "pip" ? 4 : 3) : 1;
+  site.analysis.findings.rename([name, ...plain.slice(0, shown - 1)]);
   addRun([name, ...plain], shown, site.analysis, informs || doubted ? undefined : "project_code");
   doubtHiddenCommands([name, ...plain.slice(0, shown - 1)], words.slice(shown - 1), site.analysis);
 }
@@ -115,7 +124,7 @@ function shell(name: string, words: Argument[], site: Site): Stream | undefined 
     return void interpreter(name, words, site);
   }
   addRun([name], 1, site.analysis);
-  if (source === undefined) return void site.analysis.findings.doubt("inline_code");
+  if (source === undefined) return void site.analysis.findings.doubtUnnamed("inline_code");
   let state: ShellState = initialState(site.cwd);
   for (const [position, value] of parameters.slice(0, 10).entries()) {
     if (value.many) break;

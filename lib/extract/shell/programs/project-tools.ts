@@ -32,7 +32,7 @@ function subcommand(
   let at = 0;
   for (; at < words.length && path.length < tool.depth + (deeper.includes(path[0] ?? "") ? 1 : 0); at += 1) {
     const text = exactText(words[at]);
-    if (text === undefined) findings.doubt("unresolved_expansion");
+    if (text === undefined) findings.doubtUnnamed("unresolved_expansion");
     else if (texts.includes(text)) at += 1;
     else if (SUBCOMMAND.test(text)) path.push(text);
     else if (!text.startsWith("-")) break;
@@ -54,7 +54,10 @@ function tool(description: Tool): Program {
     const informs = words.length === 1 && exactText(words[0]) === "--version";
     const named = namedLength(canonical, analysis) > 0;
     const asTyped = !named && namedLength(typed, analysis) > 0;
-    if (asTyped) addRun(typed, 1, analysis);
+    analysis.findings.rename([name, ...path]);
+    // Even to print its version, a tool may load the project's plugins or its own copy from the project.
+    if (informs) analysis.opaque(name);
+    if (asTyped) addRun(typed, 1, analysis, "project_code");
     else addRun(canonical, 1 + path.length, analysis, informs ? undefined : "project_code");
     doubtHiddenCommands([name, ...path], rest, analysis);
 
