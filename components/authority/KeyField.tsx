@@ -17,7 +17,7 @@ export function KeyField({ value, onChange, person }: KeyFieldProps): ReactNode 
       <Field
         label="Public key"
         error={readKey(value).problem}
-        hint="Its holder makes one with holdfast keygen --out FILE."
+        hint="Its holder makes one with holdfast keygen --protect --out FILE."
       >
         <Textarea
           rows={2}

@@ -31,6 +31,7 @@ interface Routes {
   "/api/dashboard/people": typeof import("@/app/api/dashboard/people/route.ts");
   "/api/dashboard/policy": typeof import("@/app/api/dashboard/policy/route.ts");
   "/api/dashboard/policy/history": typeof import("@/app/api/dashboard/policy/history/route.ts");
+  "/api/dashboard/policy/starter": typeof import("@/app/api/dashboard/policy/starter/route.ts");
   "/api/dashboard/review": typeof import("@/app/api/dashboard/review/route.ts");
   "/api/dashboard/review/dispositions": typeof import("@/app/api/dashboard/review/dispositions/route.ts");
   "/api/dashboard/review/groups/[id]": typeof import("@/app/api/dashboard/review/groups/[id]/route.ts");

@@ -133,7 +133,7 @@ const TABS = [
   { id: "erasure", label: "Erase" },
 ] as const;
 
-export type Prefill = Partial<Record<"kind" | "patch" | "title" | "reason" | "erase" | "step", string>>;
+export type Prefill = Partial<Record<"kind" | "patch" | "title" | "reason" | "erase" | "step" | "starter", string>>;
 
 interface NewMotionProps {
   base: Base;
@@ -166,6 +166,7 @@ export function NewMotion({ base, revoked, prefill, falseAlarm }: NewMotionProps
         </Notice>
       )}
       {prefill.step && !falseAlarm && <Notice tone="danger">The ledger has no step at the index in this link.</Notice>}
+      {prefill.starter && <Notice>This policy has no rule of the earlier starter left to replace.</Notice>}
       <Tabs label="Kind of motion" tabs={TABS} value={kind} onChange={setKind}>
         {/* All three stay mounted, so that a look at another tab loses no edit. */}
         <div hidden={kind !== "amendment"}>

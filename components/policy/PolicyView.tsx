@@ -24,6 +24,7 @@ import { Tabs } from "../ui/Tabs.tsx";
 import { Time } from "../ui/Time.tsx";
 import { Labels, Roles, Tools } from "./PolicyParts.tsx";
 import { RuleList } from "./RuleList.tsx";
+import { StarterOffer } from "./StarterOffer.tsx";
 
 const NAMES = new Intl.ListFormat("en-GB");
 
@@ -145,6 +146,7 @@ export function PolicyView(): ReactNode {
           )
         }
       />
+      <StarterOffer />
       <QueryState query={query}>{(data) => <PolicyTabs {...data} />}</QueryState>
     </>
   );

@@ -8,6 +8,7 @@ import type { Grant, Handoff } from "../sdk/grant.ts";
 import type { Holdfast } from "../sdk/holdfast.ts";
 import { configFolder, type Credentials } from "../sdk/local/credentials.ts";
 import { realPath } from "../sdk/local/workspace.ts";
+import { shellWord } from "./output.ts";
 
 export interface ConnectionOptions {
   url?: string;
@@ -22,8 +23,7 @@ export function withConnectionOptions(command: Command): Command {
 
 /** The command line that runs this very installation, quoted for a POSIX shell. */
 export function shellCommand(args: string[]): string {
-  const quoted = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-  return [process.execPath, join(packageRoot(), "bin", "holdfast.js"), ...args].map(quoted).join(" ");
+  return [process.execPath, join(packageRoot(), "bin", "holdfast.js"), ...args].map(shellWord).join(" ");
 }
 
 /** A reader sees the old file or the new one. A link to it stays a link, and its mode stays unless one is given. */

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import { shellWord } from "./output.ts";
 
 /** `--data DIR`, for `command.addOption`. The action gets it as `options.data`. */
 export function dataOption(): Option {
@@ -9,4 +10,9 @@ export function dataOption(): Option {
       if (folder === "") throw new InvalidArgumentError("Name a folder.");
       return folder;
     });
+}
+
+/** What a suggested command needs, if anything, to name this data folder. */
+export function dataArgument(folder: string): string {
+  return folder === ".holdfast" ? "" : ` --data ${shellWord(folder)}`;
 }

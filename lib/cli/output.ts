@@ -11,6 +11,11 @@ export function oneLine(text: string): string {
   return escapeForTerminal(text).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
 }
 
+/** One word of a command line, quoted for a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
 /** A line on standard output. */
 export function print(text: string = ""): void {
   process.stdout.write(`${escapeForTerminal(text)}\n`);

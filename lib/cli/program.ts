@@ -19,6 +19,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   invite: () => import("./commands/invite.ts"),
   demo: () => import("./commands/demo.ts"),
   keygen: () => import("./commands/keygen.ts"),
+  passphrase: () => import("./commands/passphrase.ts"),
 
   // Motions
   propose: () => import("./commands/propose.ts"),

@@ -1,48 +1,58 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { parsePolicyText, policyToYaml } from "../authoring/yaml/load.ts";
 import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
-import { signerFromPem } from "../core/crypto/signature.ts";
-import { decodeText } from "../core/records/text.ts";
-import { readTextFile } from "../importers/text.ts";
-import { packageRoot } from "../ledger/package-root.ts";
-import { createKeyFile, makeSecretFolder } from "../ledger/keys/secret-files.ts";
-import { parsePolicyText } from "../authoring/yaml/load.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../core/crypto/signature.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import { ID_PATTERN } from "../core/records/names.ts";
-import type { Policy } from "../core/records/policy.ts";
+import { type Policy, ratificationOf } from "../core/records/policy.ts";
+import { readTextFile } from "../importers/text.ts";
 import { DEFAULT_URL } from "../sdk/connection.ts";
-import { configFolder, defaultConnectionFile, readConnectionFile } from "../sdk/local/credentials.ts";
+import { defaultConnectionFile, readConnectionFile } from "../sdk/local/credentials.ts";
+import { withPlan } from "../services/admin/founding/advance-ceremony.ts";
+import { writeCeremony } from "../services/admin/founding/store-ceremony.ts";
+import { starterFile } from "../services/policy/read-starter.ts";
 import { saveCredentials } from "./adapters.ts";
 
+/** A founding policy for one person and one agent, which lacks only the person's key. */
 export interface Starter {
   policy: Policy;
   person: string;
   agent: string;
-  keyFile: string;
   connectionFile: string;
 }
 
-/** A founding policy for one person and one agent. Their key and token are made once, and never replaced. */
+/** The agent's token is made once, and never replaced. */
 export async function prepareStarter({ policy: given, person }: { policy?: string; person: string }): Promise<Starter> {
   if (!ID_PATTERN.test(person)) throw new HoldfastError("invalid", "--person must be an id, such as ada.");
-  const file = given ?? join(packageRoot(), "examples", "starter.policy.yaml");
+  const file = given ?? starterFile();
   const base = parsePolicyText(await readTextFile(file), { file });
   const [agent, listing] = Object.entries(base.agents ?? {}).find(([, { opensTasks }]) => opensTasks) ?? [];
   if (!agent || !listing) throw new HoldfastError("invalid", `${file} lists no agent with opensTasks.`);
 
-  makeSecretFolder(configFolder());
-  const [keyFile, connectionFile] = [join(configFolder(), `${person}.key`), defaultConnectionFile()];
-  createKeyFile(keyFile);
+  const connectionFile = defaultConnectionFile();
   if (!existsSync(connectionFile))
     saveCredentials(connectionFile, { url: DEFAULT_URL, token: `holdfast_${randomHex(32)}` });
-  const keys = [signerFromPem(decodeText(readFileSync(keyFile), { file: keyFile })).publicKey];
   const tokens = [...(listing.tokens ?? []), `sha256:${sha256Hex(readConnectionFile(connectionFile).token)}`];
+  const policy = { ...base, agents: { ...base.agents, [agent]: { owner: person, ...listing, tokens } } };
+  const starter = { policy, person, agent, connectionFile };
+  // With a key that is thrown away, so that nobody chooses a passphrase for a policy that is then refused.
+  const trial = policyWithKey(starter, signerFromPem(generatePrivateKeyPem()).publicKey);
+  parsePolicyText(JSON.stringify(trial), { file, needsAuthorities: true });
+  return starter;
+}
 
-  const completed = {
-    ...base,
-    authorities: { ...base.authorities, [person]: { keys } },
-    agents: { ...base.agents, [agent]: { owner: person, ...listing, tokens } },
-  };
-  const policy = parsePolicyText(JSON.stringify(completed), { file, needsAuthorities: true });
-  return { policy, person, agent, keyFile, connectionFile };
+export function policyWithKey({ policy, person }: Starter, publicKey: string): Policy {
+  return { ...policy, authorities: { ...policy.authorities, [person]: { keys: [publicKey] } } };
+}
+
+/** Only a browser can make a passkey, so the founding page gets the plan, and founds the ledger. */
+export function planForPasskey({ policy, person }: Starter, dataDir: string): void {
+  const { authorities = {}, ...rest } = policy;
+  if (Object.keys(authorities).some((id) => id !== person)) {
+    const advice = "Use a passphrase, or run holdfast serve and name every founder in the browser.";
+    throw new HoldfastError("invalid", `A founding with a passkey would drop the policy's authorities. ${advice}`);
+  }
+  const { quorum, selfApproval } = ratificationOf(policy);
+  const plan = { founders: [{ id: person, name: person }], quorum, selfApproval, policyText: policyToYaml(rest) };
+  writeCeremony(dataDir, withPlan(undefined, plan, new Date().toISOString()));
 }

@@ -70,15 +70,19 @@ export interface Founding extends LedgerOptions {
   time?: string;
 }
 
+function alreadyFounded(): HoldfastError {
+  return new HoldfastError("conflict", "A ledger is already founded here. Its policy changes only by amendment.");
+}
+
+export async function assertUnfounded(database: Database, keyring: Keyring): Promise<void> {
+  if ((await database.query("SELECT 1 FROM records LIMIT 1")).length > 0) throw alreadyFounded();
+  assertFolderFits(keyring.dataDir, undefined);
+}
+
 /** Writes record 0, once. The gate's key is on disk before it. */
 export async function foundLedger(database: Database, keyring: Keyring, founding: Founding): Promise<Ledger> {
   const policy = JSON.parse(canonicalJson(validatePolicy(founding.policy, { needsAuthorities: true }))) as Policy;
-  const founded = new HoldfastError(
-    "conflict",
-    "A ledger is already founded here. Its policy changes only by amendment.",
-  );
-  if ((await database.query("SELECT 1 FROM records LIMIT 1")).length > 0) throw founded;
-  assertFolderFits(keyring.dataDir, undefined);
+  await assertUnfounded(database, keyring);
   const gate = keyring.first().publicKey;
   if ((policy.gate?.key ?? gate) !== gate) {
     throw new HoldfastError(
@@ -94,7 +98,7 @@ export async function foundLedger(database: Database, keyring: Keyring, founding
   await batch
     .commit(database, sealOf({ tree, governance: governanceFrom(sealed) }, keyring))
     .catch((error: unknown) => {
-      throw (error as { code?: string }).code === "23505" ? founded : error;
+      throw (error as { code?: string }).code === "23505" ? alreadyFounded() : error;
     });
   return (await ledgerIn(database, keyring, founding))!;
 }

@@ -23,7 +23,7 @@ function currentBuild() {
 }
 
 /** A developer's own settings must never point a test at a real ledger. */
-function environment(extra) {
+export function environment(extra) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL$|HOLDFAST_)/.test(name));
   return { ...Object.fromEntries(inherited), ...extra };
 }

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
-import { dataOption } from "../options.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { complain, describeFailure } from "../failure.ts";
+import { dataArgument, dataOption } from "../options.ts";
 import { print } from "../output.ts";
 import { serveUntilStopped, type ServingOptions, withServingOptions } from "../serving.ts";
 
@@ -11,13 +13,37 @@ export function register(program: Command): void {
   withServingOptions(command).action(serve);
 }
 
+/** What a ledger that an earlier release founded may lack. */
+async function printAdvice(ledger: Ledger, data: string): Promise<void> {
+  const [{ offerStarterUpgrade }, { plainKeyWarning, plainStarterKeys }] = await Promise.all([
+    import("../../services/policy/offer-starter-upgrade.ts"),
+    import("../keys/starter-key.ts"),
+  ]);
+  const offer = await offerStarterUpgrade(ledger);
+  if (offer) {
+    const next = offer.motion
+      ? `To see the open motion: holdfast vote ${offer.motion}`
+      : "To put it to a vote: holdfast propose --starter";
+    print(`There is a newer starter policy. ${next} --key FILE${dataArgument(data)}`);
+  }
+  for (const file of await plainStarterKeys(ledger.head.governance.policy)) print(plainKeyWarning(file));
+}
+
 async function serve(options: ServingOptions): Promise<void> {
   const { url, runtime } = await serveUntilStopped(options, { demo: false });
   print(`Listening on ${url}`);
   print(`Dashboard: ${runtime.settings.publicUrl}`);
-  if (runtime.ledger) return print(`To sign in, get a link with: holdfast invite PERSON --data ${options.data}`);
-  const { foundingLink } = await import("../../server/founding/links.ts");
-  print("No ledger is founded here yet. Found one with holdfast init, or in a browser:");
+  if (runtime.ledger) {
+    print(`To sign in, get a link with: holdfast invite PERSON --data ${options.data}`);
+    // Advice that cannot be worked out must not end a gate that is serving.
+    return printAdvice(runtime.ledger, options.data).catch((error: unknown) => complain(describeFailure(error)));
+  }
+  const [{ foundingLink }, { readCeremony }] = await Promise.all([
+    import("../../server/founding/links.ts"),
+    import("../../services/admin/founding/store-ceremony.ts"),
+  ]);
+  const how = readCeremony(options.data) ? "Finish founding it" : "Found one with holdfast init, or";
+  print(`No ledger is founded here yet. ${how} in a browser:`);
   print(`\n  ${foundingLink(runtime.settings)}\n`);
   print("Keep this link private: whoever has it can found the ledger, once.");
 }

@@ -24,6 +24,11 @@ export function register(program: Command): void {
 }
 
 function vote(id: string, choice: VoteChoice | undefined, options: Options): Promise<void> {
+  if (choice !== undefined && options.passphraseStdin && !options.yes && options.digest === undefined)
+    throw new HoldfastError(
+      "invalid",
+      "With --passphrase-stdin nobody can be asked to confirm. Add --digest or --yes.",
+    );
   return withSigningSession(options, async (session) => {
     const motion = await session.read(id);
     if (motion.id !== id)

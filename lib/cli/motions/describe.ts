@@ -14,6 +14,7 @@ import {
   rejectionSentences,
 } from "../../services/motions/describe-stop.ts";
 import { oneLine } from "../output.ts";
+import { escalatedLines } from "./describe-action.ts";
 import type { SigningSession } from "./signing-session.ts";
 
 const DIRECTIONS: Record<Direction, string> = {
@@ -59,6 +60,8 @@ export function describeMotion(session: SigningSession, motion: FullAnswer): str
   const { id, body, proposer, version, title, reason, cites = [], sideEffects } = motion;
   const by = "agent" in proposer ? `the agent ${proposer.agent}` : proposer.person;
   const lines = [`Motion ${id}, proposed by ${by} on policy version ${version}`, effectOf(body)];
+  if (motion.escalated) lines.push("");
+  for (const line of motion.escalated ? escalatedLines(motion.escalated) : []) lines.push(line);
   // A motion that is still open is ratified onto the policy in force, whichever version it was made on.
   const after = motion.status === "open" || version === session.version ? policyAfter(session.policy, body) : undefined;
   if (after) {

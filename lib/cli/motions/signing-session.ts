@@ -2,13 +2,14 @@ import { type Command, Option } from "commander";
 import { parseCheckpoint } from "../../core/crypto/checkpoint.ts";
 import { type Signer, signerFromPem } from "../../core/crypto/signature.ts";
 import type { Ballot } from "../../core/governance/votes.ts";
-import { readTextFile } from "../../importers/text.ts";
 import { HoldfastError, messageOf, type ErrorCode } from "../../core/records/errors.ts";
 import { authorityHolding, type Policy } from "../../core/records/policy.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
 import { requestProof } from "../../server/api/request-proof.ts";
 import type { MotionAnswer } from "../../services/motions/locate-motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
+import { openKeyFile } from "../keys/key-file.ts";
+import { passphraseOption, type PassphraseOptions } from "../keys/passphrase.ts";
 import { withUpgradedLedger } from "../location.ts";
 import { dataOption } from "../options.ts";
 import { parsePublicUrl } from "../serving.ts";
@@ -30,7 +31,7 @@ export interface SigningSession extends MotionClient {
   signer: Signer;
 }
 
-export interface SigningOptions {
+export interface SigningOptions extends PassphraseOptions {
   key: string;
   data: string;
   url?: string;
@@ -40,27 +41,19 @@ export interface SigningOptions {
 
 export function withSigningOptions(command: Command): Command {
   return command
-    .requiredOption("--key <file>", "your private key, as holdfast keygen made it")
+    .requiredOption("--key <file>", "your private key, as holdfast init --starter or keygen made it")
+    .addOption(passphraseOption())
     .addOption(new Option("--url <url>", "a running server, in place of --data").argParser(parsePublicUrl))
     .addOption(dataOption())
     .option("--ledger <digest>", "sign only for the ledger with this founding digest")
     .option("--json", "print the motion as JSON");
 }
 
-async function readSigner(file: string): Promise<Signer> {
-  const pem = await readTextFile(file);
-  try {
-    return signerFromPem(pem);
-  } catch (error) {
-    throw new HoldfastError("invalid", `${file}: ${messageOf(error)}`);
-  }
-}
-
 export async function withSigningSession(
   options: SigningOptions,
   work: (session: SigningSession) => Promise<void>,
 ): Promise<void> {
-  const signer = await readSigner(options.key);
+  const signer = signerFromPem(await openKeyFile(options.key, options));
   const identify = ({ policy, ledger }: Pick<MotionClient, "policy" | "ledger">): string => {
     if (options.ledger !== undefined && options.ledger !== ledger) {
       throw new HoldfastError("forbidden", `This is the ledger ${ledger}, not the one that --ledger names.`);
@@ -89,7 +82,7 @@ export async function withSigningSession(
       signer,
       authority,
       propose: async (request) => (await submitMotion(opened, { person: authority }, request)).motion,
-      read: (id) => readInFull(opened, id),
+      read: (id) => readInFull(opened, id, { isAuthority: true }),
       withdraw: (id) => withdrawMotion(opened, id, { person: authority }),
       vote: (id, ballot) => castVote(opened, id, ballot),
     });

@@ -34,7 +34,7 @@ export function signerFromPem(pem: string): Signer {
   return { publicKey: encodeEd25519Key(pair.publicKey), sign: (message) => toBase64Url(pair.sign(bytesOf(message))) };
 }
 
-function seedOf(pem: string): Uint8Array {
+export function seedOf(pem: string): Uint8Array {
   const body = PRIVATE_KEY_BLOCK.exec(pem)?.[1];
   if (body === undefined) throw new HoldfastError("invalid", whyNoPrivateKey(pem));
   let der: string;

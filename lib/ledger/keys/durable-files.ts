@@ -41,10 +41,10 @@ export function syncFolder(path: string): void {
 }
 
 /** A reader finds the old text or the new. With `flush`, so does the next start after a power cut. */
-export function replaceFile(path: string, text: string, { flush }: { flush: boolean }): void {
+export function replaceFile(path: string, text: string, { flush, mode }: { flush: boolean; mode?: number }): void {
   const temporary = `${path}.${randomHex(8)}.tmp`;
   try {
-    writeFileSync(temporary, text, { flush });
+    writeFileSync(temporary, text, { flush, mode });
     renameSync(temporary, path);
   } finally {
     rmSync(temporary, { force: true });

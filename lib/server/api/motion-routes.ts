@@ -27,8 +27,8 @@ export const MOTION_ROUTES: Route[] = [
     bearer: "optional",
     isUrgent: true,
     async handle(call): Promise<Answer> {
-      await authenticateCaller(call);
-      return json(await readInFull(call.ledger, call.params[0]!));
+      const isAuthority = "person" in (await authenticateCaller(call));
+      return json(await readInFull(call.ledger, call.params[0]!, { isAuthority }));
     },
   },
   {

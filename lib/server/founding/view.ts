@@ -1,12 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { verifierKeyOf } from "../../ledger/open.ts";
-import { packageRoot } from "../../ledger/package-root.ts";
 import { charterOf } from "../../services/admin/founding/advance-ceremony.ts";
 import type { Ceremony, FounderState } from "../../services/admin/founding/store-ceremony.ts";
 import { type Charter, foundingDigest } from "../../services/admin/founding/digest-founding.ts";
 import type { Plan } from "../../services/admin/founding/check-plan.ts";
+import { starterFile } from "../../services/policy/read-starter.ts";
 import type { Settings } from "../runtime.ts";
 import { foundingLink } from "./links.ts";
 
@@ -35,7 +34,7 @@ export interface FoundingView {
 
 /** Without its opening comment, which is about the command line, and without its quorum, which the form sets. */
 function starterPolicy(): string {
-  const path = join(packageRoot(), "examples/starter.policy.yaml");
+  const path = starterFile();
   const paragraphs = existsSync(path) ? readFileSync(path, "utf8").split(/\r?\n\r?\n/) : [];
   const kept = paragraphs.filter((paragraph) => !/^ratification:/m.test(paragraph));
   return kept.join("\n\n").replace(/^(?:#.*\r?\n)+/, "");

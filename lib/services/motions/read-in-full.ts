@@ -2,6 +2,7 @@ import type { SideEffects } from "../../core/governance/state.ts";
 import { stopTargetOf } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { defined } from "../../core/records/json.ts";
+import { type EscalatedStep, readEscalated } from "./read-escalated.ts";
 import { type ReadMotion, readMotion } from "./read-motion.ts";
 import { basisOfLive } from "./find-basis.ts";
 import { type StopState, stopStateOf } from "./read-stop-state.ts";
@@ -13,11 +14,13 @@ export interface MotionContext {
   stop?: StopState;
 }
 
-export type FullAnswer = ReadMotion["answer"] & MotionContext;
+export type FullAnswer = ReadMotion["answer"] & MotionContext & { escalated?: EscalatedStep };
 
-export async function readInFull(ledger: Ledger, id: string): Promise<FullAnswer> {
+/** Any agent may read any motion, so only an authority is shown the action behind an exception. */
+export async function readInFull(ledger: Ledger, id: string, { isAuthority = false } = {}): Promise<FullAnswer> {
   const read = await readMotion(ledger, id);
-  return { ...read.answer, ...(await contextOfMotion(ledger, read)) };
+  const escalated = isAuthority ? await readEscalated(ledger, read) : undefined;
+  return { ...read.answer, ...(await contextOfMotion(ledger, read)), ...(escalated && { escalated }) };
 }
 
 export async function contextOfMotion(ledger: Ledger, read: ReadMotion): Promise<MotionContext> {

@@ -26,7 +26,7 @@ export function maskerFor(secrets: Secrets, { effect }: StepRecord, options: Mas
   return new Masker(secrets, { ...options, blanket, isThorough: effect.labels !== undefined });
 }
 
-/** The action alone: a payload's salt, nonce and inherited labels never leave the server. */
+/** The action alone: without the payload's salt, nonce or inherited labels. */
 export function* maskAction(
   secrets: Secrets,
   { step, payload }: { step: StepRecord; payload: StepPayload },

@@ -5,11 +5,12 @@ import type { ErrorCode } from "../../../core/records/errors.ts";
 import type { Json } from "../../../core/records/json.ts";
 import type { MotionBody, StopTarget } from "../../../core/records/motion.ts";
 import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../core/records/policy.ts";
-import type { Plan } from "../../../core/records/step.ts";
+import type { Action, Plan } from "../../../core/records/step.ts";
 import { patchSchema, targetSchema } from "../../../gate/schemas/motion.ts";
 import { hashSchema, idSchema } from "../../../core/records/schemas/names.ts";
 import { policySchema } from "../../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../../core/records/schemas/scope.ts";
+import type { EscalatedStep } from "../../../services/motions/read-escalated.ts";
 import type { FullAnswer } from "../../../services/motions/read-in-full.ts";
 import type { Redeemed } from "../../../services/ingest/receipts.ts";
 import type { EventsAnswer } from "../../../services/ingest/submit-events.ts";
@@ -135,6 +136,17 @@ const stopStateSchema = z.object({
   observed: z.array(idSchema).describe("The agents under it that are only observed, and that no stop holds up."),
 });
 
+const escalatedSchema = z.object({
+  why: text("Why the step escalated."),
+  effect: text("Its recorded effect, in a line."),
+  action: (z.looseObject({ type: z.string() }) as z.ZodType as z.ZodType<Action>)
+    .optional()
+    .describe("Masked. Absent once erased."),
+  isCut: z.boolean().describe("Whether only the start of the action is given."),
+  salt: text("Ties `action` to the body's hash, while the motion is open and nothing is masked or cut.").optional(),
+  command: text("For `changes`: the command that made them, masked.").optional(),
+} satisfies Members<EscalatedStep>);
+
 export const motionSchema = z
   .object({
     id: idSchema,
@@ -161,6 +173,7 @@ export const motionSchema = z
     salt: text("Ties `title`, `reason` and `cites` to `text`. Only reading a motion gives these four.").optional(),
     sideEffects: sideEffectsSchema.optional().describe("On reading an amendment that is open or ratified."),
     stop: stopStateSchema.optional().describe("On reading a stop."),
+    escalated: escalatedSchema.optional().describe("On reading an exception with an authority's key."),
   } satisfies Members<FullAnswer>)
   .describe("A motion, as it stands.");
 

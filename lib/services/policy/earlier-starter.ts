@@ -1,0 +1,35 @@
+/**
+ * The parts of the starter policy of release 0.1.0. Each is the first 128 bits of the SHA-256 of the part's canonical
+ * JSON, under its path in the policy.
+ */
+export const EARLIER_STARTER: Readonly<Record<string, string>> = {
+  "roles.coder.scope.read": "420f0da1f4f5281662405dd1ed4328ac",
+  "roles.coder.scope.write": "07d01a087515bbb837a58f428f765d26",
+  "roles.coder.scope.delete": "c82712a1b3c956845ff655ad813f7391",
+  "roles.coder.scope.run": "4a73318b9a72d5e45a365d4c55d5b55e",
+  "roles.coder.scope.fetch": "6d25a851b1aa0a590cb1b40918400be4",
+  "roles.coder.scope.call": "6d25a851b1aa0a590cb1b40918400be4",
+  "roles.coder.scope.tell": "e26fb0a2c46b9a9c72a508ae6e7f238c",
+  "tools.read_file": "3962f645dff0fa3aa8a06f52da6778e9",
+  "tools.read_text_file": "3962f645dff0fa3aa8a06f52da6778e9",
+  "tools.read_media_file": "3962f645dff0fa3aa8a06f52da6778e9",
+  "tools.read_multiple_files": "f5ec9bfc6e126403f7211f0cc023ac80",
+  "tools.list_directory": "3962f645dff0fa3aa8a06f52da6778e9",
+  "tools.list_directory_with_sizes": "3962f645dff0fa3aa8a06f52da6778e9",
+  "tools.directory_tree": "3962f645dff0fa3aa8a06f52da6778e9",
+  "tools.search_files": "3962f645dff0fa3aa8a06f52da6778e9",
+  "tools.get_file_info": "3962f645dff0fa3aa8a06f52da6778e9",
+  "tools.write_file": "be6edcce0c66d13bb2a852ae5eb48600",
+  "tools.edit_file": "be6edcce0c66d13bb2a852ae5eb48600",
+  "tools.create_directory": "be6edcce0c66d13bb2a852ae5eb48600",
+  "tools.move_file": "6e1d9222d9afa9c56f6cd7dca7bae09d",
+  "labels.credential": "977996a37bdacee5981483496f60c326",
+  "labels.secret-file": "9814931045043e0533bc97905a22416c",
+  "rules.keep-secrets": "5f27a390954e4302beb8d0cbaf833b30",
+  "rules.keep-the-gate": "5d256d220bdd13ddb739dd0d24bf9ecc",
+  "rules.keep-git-internals": "ffc31cc63d7a3c9cf0d78e3a193f3ccf",
+  "rules.keep-tests": "cfe5ca70aea0cfe1f13596faa2f6d653",
+  "rules.review-ci": "c0d8528af4a5756edf7dbcd9be7441de",
+  "rules.review-production": "d8d220b0ae533620ed1972cfa7d2611f",
+  "rules.sweeping-changes": "0963de186a202fdd69a08e3db5981755",
+};
