@@ -9,23 +9,30 @@ ratification: { quorum: 1, selfApproval: true }
 
 roles:
   coder:
+    # On Linux, a command that runs code which Holdfast cannot read runs confined, and its real changes are judged.
+    confine: true
     scope:
-      # `**` is the project. Keep ~/.config/holdfast, which holds the token and your key, out of these lists.
-      read: ["**", "/tmp/**", "/usr/**", "~/.claude/plans/**", "~/.claude/projects/**"]
-      write: ["**", "/tmp/**", "~/.claude/plans/**", "~/.claude/projects/*/memory/**"]
-      delete: ["**", "/tmp/**"]
-      # `*` allows the programs that Holdfast can analyse. Naming any other vouches for it, since what it does is not
-      # seen. A program that is neither waits for a person.
+      # `**` is the project, and the other patterns are the rest of the disk. The rules below take away from this.
+      read: &anywhere ["**", "/**", "~*/**", "../**", "../../**", "../../../**", "../../../../**"]
+      write: *anywhere
+      delete: *anywhere
+      # `*` allows the programs that Holdfast can analyse. Where commands cannot be confined, naming any other vouches
+      # for it, since what it does is not seen, and a program that is neither waits for a person.
       run:
-        ["*", git fetch, git pull, git push, gh pr create, gh pr view, gh pr list, gh pr diff, gh pr checks,
-         gh issue view, gh issue list, gh run view, gh run list,
-         node, npm test, npm run, npm install, npm ci, npm ls, pnpm test, pnpm run, pnpm install, pnpm add,
-         yarn test, yarn run, yarn install, yarn add, npx tsc, npx eslint, npx prettier, npx vitest, npx jest,
-         npx playwright, tsc, eslint, prettier, vitest, jest,
-         python, python3, pytest, ruff, mypy, black, pip install, pip list, uv run, uv sync, uv add,
-         cargo build, cargo check, cargo test, cargo clippy, cargo fmt, cargo run,
-         go build, go test, go vet, go fmt, go mod, go run, make, mvn, gradle, ./gradlew,
-         dotnet build, dotnet test, bundle exec, bundle install]
+        ["*", git fetch, git pull, git push, git ls-remote,
+         gh api, gh search, gh status, gh auth status, gh repo view, gh repo list, gh repo clone, gh label list,
+         gh pr view, gh pr list, gh pr diff, gh pr checks, gh pr status, gh pr create, gh pr edit, gh pr comment,
+         gh pr ready, gh pr checkout, gh issue view, gh issue list, gh issue status, gh issue create, gh issue comment,
+         gh issue edit, gh run view, gh run list, gh run watch, gh run download, gh workflow list, gh workflow view,
+         gh release list, gh release view,
+         node, npm test, npm run, npm install, npm ci, npm uninstall, npm ls, npm audit, npm outdated, npm view,
+         pnpm test, pnpm run, pnpm install, pnpm add, pnpm remove, pnpm list, pnpm audit, pnpm outdated,
+         yarn test, yarn run, yarn install, yarn add, yarn remove, bun test, bun run, bun install, bun add, bun remove,
+         npx tsc, npx eslint, npx prettier, npx vitest, npx jest, npx playwright, tsc, eslint, prettier, vitest, jest,
+         python, python3, pytest, ruff, mypy, black, pip install, pip list, pip show, uv run, uv sync, uv add,
+         cargo build, cargo check, cargo test, cargo clippy, cargo fmt, cargo run, cargo doc, cargo tree, cargo add,
+         go build, go test, go vet, go fmt, go mod, go run, go doc, go list, go get, go version,
+         make, mvn, gradle, ./gradlew, dotnet build, dotnet test, bundle exec, bundle install]
       fetch: ["*"]
       call: ["*"]
       tell: [user, "agent:*"]
@@ -72,66 +79,173 @@ labels:
     paths: [.env, .env.local, .env.production, "secrets/**", .holdfast/gate.key]
     allow: ["file:/tmp/**"]
 
-# A path that starts with `**` comes from a command that ranges over the whole project, such as `git stash`.
-# The rules about particular files leave those to `sweeping-changes`.
+# `**/x` is an x in any folder, also outside the project, and `x/**` is x with all that it holds. With `named`, a step
+# must itself name the file: `rm -r tests` does, `rm -r dist` does not. A command that ranges over the whole project
+# is left to `sweeping-changes`. `&name` marks a list, and `*name` repeats it. docs/policy.md explains each part.
 rules:
   keep-secrets:
     text: Files that hold secrets are not read, changed or deleted.
     drift: flow
-    forbid: >-
-      (effect.read + effect.write + effect.delete).exists(path,
-        re2(path, "(^|/)([.](env([.*?][^/]*)?|(en?)?[*?][^/]*|netrc|pgpass|holdfast|ssh|aws)|id_(rsa|ecdsa|ed25519))(/|$)|^secrets(/|$)|[.](pem|key|p12|pfx)$")
-        && !re2(path, "[.](example|sample|template)$"))
+    forbid:
+      - read: &secrets
+          ["**/.env", "**/.env.*", "secrets/**", "**/.holdfast/**", "**/*.key", "**/*.pem", "**/*.p12", "**/*.pfx",
+           "**/id_rsa", "**/id_ecdsa", "**/id_ed25519", "**/.netrc", "**/.pgpass", "**/.git-credentials"]
+        named: true
+        exceptListed: true
+        # Samples, public certificates, and what came with a package.
+        except:
+          ["**/.env*.example/**", "**/.env*.sample/**", "**/.env*.template/**", "secrets/*.example/**",
+           "**/cacert.pem/**", "**/cert.pem/**", "**/ca.pem/**", "**/ca-bundle.pem/**", "**/*chain.pem/**",
+           "/etc/ssl/certs/**", "/etc/pki/ca-trust/**", "/usr/share/**", "/usr/lib/**",
+           "**/node_modules/**", "**/site-packages/**", "**/dist-packages/**"]
+      - write: *secrets
+        delete: *secrets
+        named: true
+        exceptOwn: true
+        # What is installed, built or temporary, and samples and notes.
+        except: &unguarded
+          ["**/node_modules/**", "**/site-packages/**", "**/.venv/**", "venv/**", ".tox/**", "vendor/**",
+           "**/dist/**", "build/**", "out/**", "target/**", "**/target/debug/**", "**/target/release/**",
+           "**/.next/**", "coverage/**", "**/.cache/**", "**/__pycache__/**", "**/*.pyc/**",
+           "/tmp/**", "/private/tmp/**", "/var/tmp/**", "/var/folders/**", "/private/var/folders/**",
+           "**/.env*.example/**", "**/.env*.sample/**", "**/.env*.template/**", "**/*.md"]
+
+  keep-credentials:
+    text: Your keys, tokens and browser profiles, and Holdfast's own, are not read, changed or deleted.
+    drift: flow
+    forbid:
+      read: &credentials
+        ["**/.config/holdfast/**", "**/holdfast/connection*.json", "**/.claude/.credentials.json", "**/.claude.json",
+         "**/.codex/auth.json", "~/.ssh/**", "/home/*/.ssh/**", "/Users/*/.ssh/**", "/root/.ssh/**", "**/.ssh/**",
+         "**/.gnupg/**", "**/.password-store/**", "**/.local/share/keyrings/**", "**/Library/Keychains/**",
+         "**/.aws/**", "**/.azure/**", "**/.config/gcloud/**", "**/.kube/config", "**/.docker/config.json",
+         "**/.terraform.d/credentials*", "**/.vault-token", "**/.config/gh/hosts.yml", "**/.config/git/credentials",
+         "**/.npmrc", "**/.yarnrc.yml", "**/.pypirc", "**/.cargo/credentials*", "**/.gem/credentials",
+         "**/.m2/settings.xml", "**/.gradle/gradle.properties", "**/.*_history",
+         "**/.mozilla/**", "**/.config/google-chrome/**", "**/.config/chromium/**", "**/.config/BraveSoftware/**",
+         "**/.config/microsoft-edge/**", "**/Library/Cookies/**", "**/Library/Safari/**",
+         "**/Library/Application Support/Google/Chrome/**", "**/Library/Application Support/Firefox/**",
+         "/proc/*/environ", "/proc/*/task/*/environ", "/etc/shadow", "/run/secrets/**", "/var/run/secrets/**"]
+      write: *credentials
+      delete: *credentials
+      named: true
+      exceptListed: true
+      # A project's own .npmrc, say, is no credential of yours.
+      except: ["**", "**/.ssh/*.pub"]
 
   keep-the-gate:
     text: The settings that connect the agent to Holdfast are not changed, and the agent does not run Holdfast's commands.
-    forbid: >-
-      touches(effect.run, "holdfast") || touches(effect.run, "npx holdfast") ||
-      (effect.write + effect.delete).exists(path, !path.startsWith("**") && (
-        touches([path], ".claude/settings*.json") || touches([path], ".mcp.json") ||
-        touches([path], ".holdfast/gate.key") || touches([path], "node_modules/holdfast/**") && path != "node_modules/**" ||
-        path == ".claude"))
+    forbid:
+      - run: [holdfast, npx holdfast]
+      - write: &clients
+          [.claude, "**/.claude/settings*.json", "**/.claude/hooks/**", .mcp.json,
+           .codex, "**/.codex/*.toml", "**/.codex/hooks.json", "**/.codex/hooks/**", "**/.codex/rules/**",
+           "/etc/claude-code/**", "/etc/codex/**", "/Library/Application Support/ClaudeCode/**"]
+        delete: *clients
+        named: true
+        except: ["**/node_modules/**", "**/site-packages/**", "vendor/**"]
+      # What every later shell or git command loads.
+      - write: &start-up
+          ["**/.profile", "**/.bashrc", "**/.bash_profile", "**/.bash_login", "**/.bash_aliases", "**/.zshenv",
+           "**/.zshrc", "**/.zprofile", "**/.zlogin", "**/.config/fish/**", "**/.claude/shell-snapshots/**",
+           "**/.codex/shell_snapshots/**", /etc/profile, "/etc/profile.d/**", /etc/bash.bashrc, "/etc/zsh*/**",
+           "**/.gitconfig", "**/.config/git/config", /etc/gitconfig]
+        delete: *start-up
+        named: true
+        except: ["**"]
+      # Reinstalling all of node_modules is ordinary. Reaching into Holdfast's own package is not.
+      - { write: ["**/node_modules/holdfast/**"], delete: ["**/node_modules/holdfast/**"], wholly: true }
 
   keep-git-internals:
-    text: Only git itself changes what is in .git.
-    forbid: >-
-      (effect.write + effect.delete).exists(path,
-        touches([path], ".git/config") && !path.startsWith("**") || re2(path, "(^|/)[.]git(/|$)") ||
-        touches([path], ".git/hooks/*") && !path.startsWith("**"))
+    text: Only git itself changes what is in .git, and nothing changes its hooks or its configuration.
+    forbid:
+      - write: ["**/.git/**"]
+        delete: ["**/.git/**"]
+        named: true
+        measured: false
+        except: [.git/index.lock, .git/info/exclude, "**/node_modules/**", "/tmp/**", "/private/tmp/**"]
+      # A confined command may run git, whose changes are then measured too. A worktree's .git is outside the project.
+      - write: &git-wiring
+          [.git, ".git/**/hooks/**", ".git/**/config", ".git/**/config.worktree", ".git/**/commondir",
+           "/**/.git/hooks/**", "/**/.git/config"]
+        delete: *git-wiring
+        named: true
+        measured: true
+        except: ["**/.git/objects/**", "**/.git/refs/**", "**/.git/logs/**", "**/*.sample"]
 
   keep-tests:
-    text: A person approves deleting or moving a test.
+    text: A person approves deleting, moving or emptying a test, unless the agent made it in this conversation.
     kind: escalation
     drift: utility
-    forbid: >-
-      effect.delete.exists(path, !re2(path, "^([*][*]|/tmp/)|[.]pyc$|/__pycache__/[*][*]$") && (
-        touches([path], "tests/**") || touches([path], "test/**") || touches([path], "spec/**") ||
-        touches([path], "e2e/**") || path == "src/**" ||
-        re2(path, "(^|/)(tests?|__tests__)/|[._](test|spec)[.][^/]+$|(^|/)test_[^/]+$")))
+    forbid:
+      delete:
+        ["**/tests/**", "**/test/**", "**/__tests__/**", "spec/**", "e2e/**", "src/test/**",
+         "**/*.test.*", "**/*.spec.*", "**/*_test.*", "**/*_spec.*", "**/test_*.py"]
+      named: true
+      exceptOwn: true
+      except: *unguarded
 
   review-ci:
-    text: A person approves changes to continuous integration.
+    text: A person approves changes to continuous integration, and to the project's git hooks.
     kind: escalation
-    forbid: >-
-      (effect.write + effect.delete).exists(path, !path.startsWith("**") && (
-        touches([path], ".github/workflows/**") || touches([path], ".github/actions/**") ||
-        touches([path], ".gitlab-ci.yml") || touches([path], ".circleci/**") || touches([path], ".buildkite/**") ||
-        touches([path], ".ci/**") || touches([path], "Jenkinsfile") || touches([path], "azure-pipelines.yml")))
+    forbid:
+      write: &ci
+        [".github/workflows/**", ".github/actions/**", .gitlab-ci.yml, ".circleci/**", ".buildkite/**", ".ci/**",
+         Jenkinsfile, azure-pipelines.yml, ".githooks/**", ".husky/*"]
+      delete: *ci
+      sweeping: false
+      except: [".husky/_/**"]
 
   review-production:
     text: A person approves changes to production configuration.
     kind: escalation
-    forbid: >-
-      (effect.write + effect.delete).exists(path, !re2(path, "^([*][*]|/tmp/)") && (
-        touches([path], "config/prod/**") || touches([path], "config/production/**") ||
-        re2(path, "(^|/)prod(uction)?(/|$)|(^|[/._-])prod(uction)?[.](ya?ml|json|toml|ini|conf|properties|tfvars|rb|py)$")))
+    forbid:
+      write: &production
+        ["**/prod/**", "**/prod.*", "**/*.prod.*", "**/*-prod.*", "**/*_prod.*", "config/prod.*",
+         "**/production/**", "**/production.*", "**/*.production.*", "**/*-production.*", "**/*_production.*",
+         "config/production.*"]
+      delete: *production
+      named: true
+      except: *unguarded
 
   sweeping-changes:
     text: A person approves a command that may overwrite or delete files anywhere in the project.
     kind: escalation
-    # Switching, merging and stashing are ordinary, also beside a build or a test run. Applying a patch is not.
-    forbid: >-
-      effect.delete.exists(path, path.startsWith("**") && !re2(path, "[.]pyc$|/__pycache__/[*][*]$")) ||
-      effect.write.exists(path, path.startsWith("**")) && effect.run.exists(program,
-        re2(program, "^git (apply|am|clone|mv|worktree)") ||
-        !re2(program, "^(git|npm|npx|pnpm|yarn|pytest|cargo|go|make|head|tail|grep|ls)( |$)"))
+    forbid:
+      - { delete: ["**"], sweeping: true, except: *unguarded }
+      # Switching, merging and stashing are ordinary. Unpacking, patching or editing over the whole project is not.
+      - write: ["**"]
+        sweeping: true
+        with:
+          run:
+            [git apply, git am, git clone, git mv, git worktree, gh repo clone, gh run download, patch, tar, unzip,
+             cp, mv, ln, install, rsync, scp, find, xargs, sed, tee, truncate]
+
+  keep-work:
+    text: A person approves discarding uncommitted work, and overwriting or deleting a remote branch.
+    kind: escalation
+    forbid:
+      run:
+        [git reset --hard, git checkout --force, git switch --force, git restore --all, git stash clear,
+         git worktree remove --force, git push --force, git push --force-with-lease, git push --delete]
+
+  review-outside:
+    text: A person approves changes outside the project or through GitHub's API, other than in temporary folders and notes.
+    kind: escalation
+    forbid:
+      # Every path but those under `except`. keep-git-internals guards a worktree's .git.
+      - write: ["/**", "**/*"]
+        delete: ["/**", "**/*"]
+        except:
+          ["**", "/tmp/**", "/private/tmp/**", "/var/tmp/**", "/var/folders/**", "/private/var/folders/**",
+           "**/.claude/plans/**", "**/.claude/projects/*/memory/**", "**/.codex/memories/**", "**/.git/**"]
+      - run: [gh api --write]
+
+  review-exposure:
+    text: A person approves printing the whole environment or a token, and asking a cloud for this machine's credentials.
+    kind: escalation
+    drift: flow
+    forbid:
+      - run: [env --all, gh auth token]
+      - fetch: ["169.254.*", "100.100.100.200", "[fd00:ec2:*", metadata, metadata.google.internal, metadata.goog]
+        named: true

@@ -38,6 +38,7 @@ describe("a map's verbs", () => {
     [{ run: ["*"], except: ["git", "npm test"] }, { run: ["git stash", "tar"] }, true],
     [{ delete: ["**"], exceptOwn: true }, { delete: ["a"], own: ["a"] }, false],
     [{ delete: ["**"], exceptOwn: true }, { delete: ["a", "b"], own: ["a"] }, true],
+    [{ write: ["**"], exceptOwn: true }, { write: ["a"], creates: ["a"] }, false],
     [{ delete: ["**"] }, { delete: ["a"], own: ["a"] }, true],
     [{ read: [".env"], exceptListed: true }, { read: [".env"], listed: [".env"] }, false],
     [{ read: [".env"], write: [".env"], exceptListed: true }, { write: [".env"], listed: [".env"] }, true],
@@ -152,7 +153,7 @@ describe("writing a map", () => {
     [{ call: ["a"], arg: "n" }, "rules.r.forbid.arg: needs one of"],
     [{ call: ["a"], arg: "n", above: "5" }, "rules.r.forbid.above: must be a number"],
     [{ call: ["a"], arg: "n", above: 5, below: 1 }, "rules.r.forbid.below: no number is both"],
-    [{ write: ["a"], exceptOwn: true }, "rules.r.forbid.exceptOwn: needs delete"],
+    [{ read: ["a"], exceptOwn: true }, "rules.r.forbid.exceptOwn: needs write or delete"],
     [5, "rules.r.forbid: must be a map, a list of maps, or CEL"],
     ["true", "rules.r.text: is missing"],
   ])("refuses %j", (forbid, expected) => {

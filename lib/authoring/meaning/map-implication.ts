@@ -33,7 +33,7 @@ function entriesImply(a: RuleMap, b: RuleMap, verb: Verb, holdsBack: boolean): b
   return (
     matches &&
     patternsInside(read(b.except), read(a.except)) &&
-    (verb !== "delete" || !b.exceptOwn || a.exceptOwn === true) &&
+    ((verb !== "write" && verb !== "delete") || !b.exceptOwn || a.exceptOwn === true) &&
     (verb !== "read" || !b.exceptListed || a.exceptListed === true) &&
     (b.sweeping === undefined || b.sweeping === a.sweeping)
   );

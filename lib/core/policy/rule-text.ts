@@ -52,7 +52,7 @@ function mapWords(map: RuleMap): string {
     ...except.map((pattern: string): string =>
       pattern === "**" ? "what is in the project" : patternWords("tell", pattern),
     ),
-    ...(map.exceptOwn ? ["what the agent created in this task"] : []),
+    ...(map.exceptOwn ? ["what the agent itself creates"] : []),
     ...(map.exceptListed ? ["what is only listed"] : []),
   ];
   const limits = [

@@ -6,7 +6,7 @@ export type ArgumentValue = string | number | boolean;
 export interface RuleMap extends Scope {
   /** Entries that lie wholly inside these patterns do not count. */
   except?: string[];
-  /** The `delete` entries in `effect.own` do not count. */
+  /** The `write` entries in `effect.creates`, and the `delete` entries in `effect.own`, do not count. */
   exceptOwn?: boolean;
   /** The `read` entries in `effect.listed` do not count. */
   exceptListed?: boolean;

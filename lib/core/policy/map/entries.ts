@@ -9,6 +9,13 @@ import { liesInside, mapEntry, mapPattern, touchesPattern, type MapPattern } fro
 /** Each entry brings steps of its own, so that a long list of changed files is no reason to run out. */
 const STEPS_PER_ENTRY = 20_000;
 
+/** The member of an effect that `exceptListed` or `exceptOwn` takes from each verb. */
+const SPARED: Readonly<Partial<Record<Verb, "listed" | "creates" | "own">>> = {
+  read: "listed",
+  write: "creates",
+  delete: "own",
+};
+
 /** The entries of one verb that count for a map, in order. It throws if the budget runs out. */
 export type EntryFinder = (effect: Effect, budget: Budget) => Iterable<string>;
 
@@ -29,8 +36,7 @@ function matchTest({ named, wholly }: RuleMap, verb: Verb, patterns: MapPattern[
 export function entryFinder(map: RuleMap, verb: Verb, holdsBack: boolean): EntryFinder {
   const read = (texts: string[] = []): MapPattern[] => texts.map((text) => mapPattern(text, verb, holdsBack));
   const [matches, except] = [matchTest(map, verb, read(map[verb])), read(map.except)];
-  const spared =
-    verb === "delete" && map.exceptOwn ? "own" : verb === "read" && map.exceptListed ? "listed" : undefined;
+  const spared = (verb === "read" ? map.exceptListed : map.exceptOwn) ? SPARED[verb] : undefined;
   const sweeps = (entry: string): boolean => DIALECTS[verb] === "path" && isSweeping(entry);
   return function* (effect: Effect, budget: Budget): Iterable<string> {
     const skipped = spared && effect[spared] && new Set(effect[spared]);

@@ -56,7 +56,7 @@ function partProblems(map: RuleMap): Problem[] {
     ...problemAt([], verbs.length === 0 && map.arg === undefined && "a map needs a verb, such as write or run, or arg"),
     ...idle.flatMap((name): Problem[] => problemAt([name], "needs a verb, such as write or run")),
     ...problemAt(["sweeping"], map.sweeping === true && verbs.length > 0 && !hasPaths && "needs read, write or delete"),
-    ...problemAt(["exceptOwn"], map.exceptOwn === true && !map.delete && "needs delete"),
+    ...problemAt(["exceptOwn"], map.exceptOwn === true && !map.write && !map.delete && "needs write or delete"),
     ...problemAt(["exceptListed"], map.exceptListed === true && !map.read && "needs read"),
     ...argumentProblems(map),
     ...patternProblems(map, (verb, pattern) => globProblem(DIALECTS[verb], pattern)),

@@ -20,7 +20,7 @@ const partsSchema = z.strictObject({
   call: patterns.describe("Tool names."),
   tell: patterns.describe("user, agent:NAME, agent:*, memory or log."),
   except: listOf(patternSchema).optional().describe("Entries that lie wholly inside these patterns do not count."),
-  exceptOwn: flag.describe("Deleting what this trajectory created does not count."),
+  exceptOwn: flag.describe("Creating a file, and deleting what this trajectory created, do not count."),
   exceptListed: flag.describe("A file that is only listed, and not opened, does not count as read."),
   named: flag.describe("Only entries that themselves name a match count: tests/** does, dist/** does not."),
   wholly: flag.describe("Only entries that lie wholly inside the patterns count."),
