@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { runTool } from "./run.mjs";
 import { filesUnder, root, unlessFresh } from "./stamp.mjs";
 
-const HOOK = "lib/sdk/claude-code/hook-main.ts";
+const HOOK = "lib/sdk/hooks/main.ts";
 const SDK = "lib/sdk/index.ts";
 const ALWAYS = ["package.json", "package-lock.json", "scripts/build.mjs"];
 const has = (path) => existsSync(join(root, path));

@@ -2,7 +2,7 @@ import { exec } from "node:child_process";
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { withHooks } from "../../lib/sdk/claude-code/settings.ts";
+import { blockingHook } from "../../lib/sdk/hooks/settings.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { startTestServer } from "../support/ledger.ts";
 import { scratch, standIn } from "./support.ts";
@@ -125,6 +125,6 @@ it("refuses to keep the token inside the project", async () => {
 });
 
 it("denies when Holdfast is no longer installed", async () => {
-  const [{ command }] = withHooks({}, `${scratch()}/holdfast.js hook`).hooks.PreToolUse[0].hooks;
+  const { command } = blockingHook(`${scratch()}/holdfast.js hook`);
   expect((await runHook(command, "{}", {})).status).toBe(2);
 });

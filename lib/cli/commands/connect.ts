@@ -2,16 +2,9 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { sha256Hex } from "../../core/crypto/hash.ts";
-import { parseStrictJson } from "../../core/crypto/strict-json.ts";
-import { readTextFile } from "../../importers/text.ts";
-import { covers, escapeGlob } from "../../core/policy/glob/glob.ts";
-import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
-import { type JsonObject, own } from "../../core/records/json.ts";
-import { withHooks } from "../../sdk/claude-code/settings.ts";
-import { Holdfast } from "../../sdk/holdfast.ts";
-import { configFolder, type Credentials, findCredentials } from "../../sdk/local/credentials.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { configFolder, findCredentials } from "../../sdk/local/credentials.ts";
 import { pathWithin, realPath, Workspace } from "../../sdk/local/workspace.ts";
-import { agentWithToken } from "../../sdk/steps.ts";
 import {
   type ConnectionOptions,
   replaceFile,
@@ -19,6 +12,10 @@ import {
   shellCommand,
   withConnectionOptions,
 } from "../adapters.ts";
+import { checkAgainstGate } from "../connect/check-gate.ts";
+import type { Client } from "../connect/client.ts";
+import { CLIENTS } from "../connect/clients.ts";
+import { readSettings } from "../connect/settings-file.ts";
 import { print, warn } from "../output.ts";
 
 interface Options extends ConnectionOptions {
@@ -28,22 +25,23 @@ interface Options extends ConnectionOptions {
 }
 
 export function register(program: Command): void {
-  const command = program
-    .command("connect")
-    .description("put an agent's client behind the gate")
-    .command("claude-code")
-    .description("merge Holdfast's hooks into a project's Claude Code settings")
-    .option("--project <dir>", "the project's folder", ".")
-    .option("--settings <file>", "the settings file (default: .claude/settings.local.json in the project)")
-    .option("--remove", "take the hooks out again");
-  withConnectionOptions(command).action(connect);
+  const parent = program.command("connect").description("put an agent's client behind the gate");
+  for (const client of CLIENTS) {
+    const command = parent
+      .command(client.name)
+      .description(`merge Holdfast's hooks into the settings of ${client.title}`)
+      .option("--project <dir>", "the project's folder", ".")
+      .option("--settings <file>", `the settings file (default: ${client.settingsPlace})`)
+      .option("--remove", "take the hooks out again");
+    withConnectionOptions(command).action((options: Options) => connect(client, options));
+  }
 }
 
-async function connect(options: Options): Promise<void> {
+async function connect(client: Client, options: Options): Promise<void> {
   const workspace = new Workspace(options.project);
-  const file = resolve(options.settings ?? join(workspace.root, ".claude", "settings.local.json"));
+  const file = resolve(options.settings ?? client.settingsFile(workspace));
   if (options.remove) {
-    if (existsSync(file)) replaceFile(file, (await merged(file, undefined)).text);
+    if (existsSync(file)) replaceFile(file, (await readSettings(file, (settings) => client.edit(settings))).text);
     return print(`${file} has no hooks of Holdfast's now.`);
   }
   const credentials = findCredentials(options);
@@ -52,44 +50,23 @@ async function connect(options: Options): Promise<void> {
     const advice = "Run this in a project's own folder, or set XDG_CONFIG_HOME to one outside it.";
     throw new HoldfastError("invalid", `The token would be kept inside the project, at ${connection}. ${advice}`);
   }
-  const command = shellCommand(["hook", "--connection", connection, "--project", workspace.root]);
-  const { text, settings } = await merged(file, command);
+  const command = shellCommand([
+    "hook",
+    "--client",
+    client.name,
+    "--connection",
+    connection,
+    "--project",
+    workspace.root,
+  ]);
+  const wiring = { workspace, settingsFile: file, connection, command };
+  const { text, settings } = await readSettings(file, (before) => client.edit(before, wiring));
   const cautions = await checkAgainstGate(credentials, [connection, workspace.locate(connection)]);
-  if (settings.disableAllHooks) cautions.push(`${file} sets disableAllHooks, so nothing is checked until you drop it.`);
 
   saveCredentials(connection, credentials);
   replaceFile(file, text);
-  print(`Claude Code in ${workspace.root} now asks ${credentials.url} before each tool call.`);
+  print(`${client.title} in ${workspace.root} now asks ${credentials.url} before each tool call.`);
   print(`Hooks: ${file}\nToken: ${connection}`);
-  for (const caution of cautions) warn(`Note: ${caution}`);
-}
-
-/** The file's new text, indented as it was. */
-async function merged(file: string, command: string | undefined): Promise<{ text: string; settings: JsonObject }> {
-  const before = existsSync(file) ? await readTextFile(file) : "";
-  try {
-    const settings = withHooks(before.trim() === "" ? {} : parseStrictJson(before), command);
-    return { settings, text: `${JSON.stringify(settings, null, /^[ \t]+(?=")/m.exec(before)?.[0] ?? 2)}\n` };
-  } catch (error) {
-    const expected = "Settings are one JSON object, with no comments, trailing commas or text around it.";
-    throw new HoldfastError("invalid", `${file} was left as it is. ${messageOf(error)} ${expected}`);
-  }
-}
-
-/** A wrong token is refused. A gate that is not running yet is only remarked on. */
-async function checkAgainstGate({ url, token }: Credentials, tokenPaths: string[]): Promise<string[]> {
-  try {
-    const { policy } = await new Holdfast({ url, token, timeout: "2s" }).policy();
-    const agent = agentWithToken(policy, sha256Hex(token));
-    const { role = "", opensTasks } = own(policy.agents, agent) ?? {};
-    if (!opensTasks) throw new HoldfastError("forbidden", `Agent ${agent} needs opensTasks in the policy.`);
-    const readable = own(policy.roles, role)?.scope.read ?? [];
-    const isExposed = tokenPaths.some((path) => covers("read", readable, escapeGlob(path)));
-    return isExposed ? [`role ${role} may read the token's file. Narrow its scope, or move XDG_CONFIG_HOME.`] : [];
-  } catch (error) {
-    if (!isHoldfastError(error, "unavailable")) throw error;
-    return [
-      "the gate does not answer there yet, and until it does every call is denied. Start it with holdfast serve.",
-    ];
-  }
+  for (const caution of [...cautions, ...client.faults(settings, wiring)]) warn(`Note: ${caution}`);
+  if (client.nextStep) print(client.nextStep);
 }

@@ -1,18 +1,11 @@
 import { isAbsolute } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
-import { ID_PATTERN } from "../../core/records/names.ts";
 import type { Action } from "../../core/records/step.ts";
-import { shortHash } from "../local/evidence.ts";
+import { idFrom } from "../hooks/ids.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { readToolResult } from "../outcome.ts";
-import { textAt, type ToolEvent } from "./input.ts";
-
-/** `PREFIX.NAME`, made a valid id if it is not one. */
-export function idFrom(prefix: string, name: string): string {
-  const id = `${prefix}.${name}`;
-  return ID_PATTERN.test(id) ? id : `${id.replace(/[^\w.:@-]/g, "-").slice(0, 100)}-${shortHash(id)}`;
-}
+import { textAt, type ToolEvent } from "../hooks/input.ts";
 
 /** Sub-agents are named under the listed agent, so that none is taken for another listed one. */
 export function subagentName(rootAgent: string, type: string): string {

@@ -1,58 +1,28 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { hasHappened, type Decision } from "../../core/records/decision.ts";
-import { isJsonObject } from "../../core/records/json.ts";
-import { Connection } from "../connection.ts";
-import { configFolder, type Credentials } from "../local/credentials.ts";
-import { denialText } from "../local/denial.ts";
-import { shortHash, subjectOf } from "../local/evidence.ts";
-import { nodeTransport } from "../local/node-transport.ts";
+import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
+import type { HookSettings, Reply } from "../hooks/adapter.ts";
+import { type Actor, Conversation } from "../hooks/conversation.ts";
+import { type ToolEvent, toolEventIn } from "../hooks/input.ts";
+import type { Notes } from "../hooks/notes.ts";
+import { shortHash } from "../local/evidence.ts";
 import { Workspace } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
-import { actionOf, idFrom, responseText, subagentName } from "./actions.ts";
-import { type Actor, Conversation } from "./conversation.ts";
-import type { ToolEvent } from "./input.ts";
-import { Notes } from "./notes.ts";
+import { actionOf, responseText, subagentName } from "./actions.ts";
 
 // A sub-agent's events do not say which Agent call started it. So an admitted delegation is put on offer, and a new
 // sub-agent claims the oldest offer of its type. Its own parallel calls go down the same list, and agree.
 
 const OFFERS_CONSIDERED = 200;
 
-export interface HookSettings extends Credentials {
-  project: string;
-  milliseconds: number;
-}
-
-/** An admitted call, kept until its result comes. */
-interface Pending {
-  actor: Actor;
-  id: string;
-  subject: string;
-}
-
-/** Handles one event. Gives the reason if the call must be denied. */
-export async function serveEvent(event: ToolEvent, settings: HookSettings): Promise<string | undefined> {
-  // Few attempts, so that a gate that is not running is reported in about a second.
-  const connection = new Connection({ ...settings, transport: nodeTransport, attempts: 4 });
-  const trajectory = idFrom("claude", event.session);
-  const notes = new Notes(
-    join(
-      configFolder(),
-      "conversations",
-      `${trajectory.replaceAll(":", "-")}.${shortHash(settings.url + settings.token)}`,
-    ),
-  );
-  const conversation = new Conversation(connection, trajectory, notes);
+export async function serveClaudeCode(input: JsonObject, settings: HookSettings): Promise<Reply> {
+  const event = toolEventIn(input);
+  if (!event) return {};
+  const conversation = new Conversation({ client: "claude", session: event.session }, settings);
   const workspace = new Workspace(settings.project);
-  if (event.event !== "PreToolUse") return void (await afterCall(event, conversation, workspace));
-  try {
-    const goal = `A Claude Code conversation in ${basename(workspace.root)}.`;
-    const root = await conversation.open({ token: settings.token, goal });
-    return await beforeCall(event, { conversation, workspace, root });
-  } catch (error) {
-    if (error instanceof Refusal) return denialText(error.decision, connection.url);
-    throw error;
-  }
+  if (event.event !== "PreToolUse") return afterCall(event, conversation, workspace).then(() => ({}));
+  const root = await conversation.open(`A Claude Code conversation in ${basename(workspace.root)}.`);
+  return { denial: await beforeCall(event, { conversation, workspace, root }) };
 }
 
 async function beforeCall(
@@ -68,30 +38,25 @@ async function beforeCall(
     return `Holdfast: ${decision.reason}\nThe prompt was not sent. Make the call again with this one:\n\n${decision.content}`;
   }
   if (action.type === "delegate") offerGrant(conversation.notes, action.to, decision);
-  const pending: Pending = { actor, id: decision.id, subject: subjectOf(action) };
-  conversation.notes.write(`call.${shortHash(event.call)}`, JSON.stringify(pending));
+  conversation.begin(event.call, { actor, action, id: decision.id });
   return undefined;
 }
 
 async function afterCall(event: ToolEvent, conversation: Conversation, workspace: Workspace): Promise<void> {
   const { notes } = conversation;
-  const name = `call.${shortHash(event.call)}`;
-  const note = notes.read(name);
-  // The call began before the hook was installed.
-  if (note === undefined) return;
-  const pending = JSON.parse(note) as Pending;
+  const pending = conversation.end(event.call);
+  if (!pending) return;
   const response = isJsonObject(event.response) ? event.response : {};
   if (pending.subject.startsWith("delegate:")) closeOffer(notes, pending.id, String(response.agentId ?? ""));
   // Starting a command in the background says nothing of whether it passes.
   const isUnfinished = event.tool === "Monitor" || event.input.run_in_background === true || response.backgroundTaskId;
   if (!(isUnfinished && pending.subject.startsWith("shell:"))) {
     const ok = event.event === "PostToolUse" && response.interrupted !== true;
-    await conversation.report(pending.actor, pending, {
+    await conversation.report(pending, {
       ok,
       content: workspace.shortenPaths(responseText(event) ?? ""),
     });
   }
-  notes.remove(name);
 }
 
 function offerGrant(notes: Notes, agent: string, { id, state }: Decision): void {

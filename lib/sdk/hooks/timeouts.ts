@@ -2,5 +2,5 @@
 export const DEFAULT_SECONDS = 20;
 export const MAX_SECONDS = 50;
 
-/** After this long Claude Code would give up on the hook and let the call through, so it must never come first. */
+/** After this long the client would give up on the hook and let the call through, so it must never come first. */
 export const CLIENT_SECONDS = 120;

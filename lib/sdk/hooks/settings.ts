@@ -1,6 +1,5 @@
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
-import { HOOK_EVENTS } from "./input.ts";
 import { CLIENT_SECONDS } from "./timeouts.ts";
 
 const OURS = /(?:^|[\s/\\'"])holdfast(?:\.js)?['"]? hook(?: |$)/;
@@ -17,21 +16,30 @@ function withoutOurs(groups: Json[]): Json[] {
   });
 }
 
-/** The settings with Holdfast's hooks running `command`, or with none if it is undefined. All else is kept. */
-export function withHooks(settings: Json, command: string | undefined): JsonObject {
-  if (!isJsonObject(settings)) throw new HoldfastError("invalid", "It does not hold a JSON object.");
+/** The command lines of Holdfast's hooks for an event. */
+export function hookCommands(settings: JsonObject, event: string): string[] {
+  const groups = isJsonObject(settings.hooks) ? settings.hooks[event] : undefined;
+  return (Array.isArray(groups) ? groups : [])
+    .flatMap((group) => (isJsonObject(group) && Array.isArray(group.hooks) ? group.hooks : []))
+    .filter(isOurs)
+    .map((hook) => (hook as JsonObject).command as string);
+}
+
+/** A hook that denies the call unless `command` ends well. Only status 2 blocks; a missing program gives another. */
+export function blockingHook(command: string): JsonObject {
+  return { type: "command", command: `${command} || exit 2`, timeout: CLIENT_SECONDS };
+}
+
+/** The settings with `ours`, by event, as Holdfast's only hooks. All else is kept. */
+export function withHooks(settings: JsonObject, ours: Record<string, JsonObject>): JsonObject {
   const existing = settings.hooks ?? {};
   if (!isJsonObject(existing)) throw new HoldfastError("invalid", "Its hooks are not an object.");
   const hooks = { ...existing };
-  for (const event of HOOK_EVENTS) {
-    const groups = hooks[event] ?? [];
+  for (const event of new Set([...Object.keys(existing), ...Object.keys(ours)])) {
+    const [groups, hook] = [hooks[event] ?? [], ours[event]];
+    if (!hook && hookCommands(settings, event).length === 0) continue;
     if (!Array.isArray(groups)) throw new HoldfastError("invalid", `Its hooks.${event} is not a list.`);
-    const kept = withoutOurs(groups);
-    if (command !== undefined) {
-      // Only status 2 blocks. A missing or killed program gives another.
-      const hook = { type: "command", command: `${command} || exit 2`, timeout: CLIENT_SECONDS };
-      kept.push({ matcher: "*", hooks: [hook] });
-    }
+    const kept = [...withoutOurs(groups), ...(hook ? [{ matcher: "*", hooks: [hook] }] : [])];
     if (kept.length > 0) hooks[event] = kept;
     else delete hooks[event];
   }

@@ -1,12 +1,16 @@
+import { join } from "node:path";
 import { type Decision, hasHappened, isAdmitted } from "../../core/records/decision.ts";
-import type { Action, Step } from "../../core/records/step.ts";
+import type { Action, Plan, Step } from "../../core/records/step.ts";
 import { isPolicyInForce } from "../answers.ts";
-import type { Connection } from "../connection.ts";
-import { citable, shortHash } from "../local/evidence.ts";
+import { Connection } from "../connection.ts";
+import { configFolder, type Credentials } from "../local/credentials.ts";
+import { citable, shortHash, subjectOf } from "../local/evidence.ts";
+import { nodeTransport } from "../local/node-transport.ts";
 import type { Outcome } from "../outcome.ts";
 import { Refusal } from "../refusal.ts";
-import { agentWithToken, isStale, resultParts, sendStep } from "../steps.ts";
-import type { Notes } from "./notes.ts";
+import { agentWithToken, isStale, planStep, resultParts, sendStep } from "../steps.ts";
+import { idFrom, newId } from "./ids.ts";
+import { Notes } from "./notes.ts";
 
 /** The main agent or one sub-agent. Each has a context of its own, so each must be shown changes to the rules. */
 export interface Actor {
@@ -16,31 +20,38 @@ export interface Actor {
   state: string;
 }
 
-const RESULTS_CONSIDERED = 500;
-
-/** Unique within a trajectory, which is all that an id needs. */
-function newId(type: string): string {
-  return `${type}-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 10)}`;
+/** An admitted call, kept until its result comes. */
+export interface Pending {
+  actor: Actor;
+  id: string;
+  subject: string;
 }
+
+const RESULTS_CONSIDERED = 500;
 
 /** One conversation's trajectory, as one hook process sees it. */
 export class Conversation {
   readonly notes: Notes;
-  readonly #connection: Connection;
-  readonly #trajectory: string;
+  readonly connection: Connection;
+  readonly trajectory: string;
+  readonly #token: string;
 
-  constructor(connection: Connection, trajectory: string, notes: Notes) {
-    this.#connection = connection;
-    this.#trajectory = trajectory;
-    this.notes = notes;
+  /** The trajectory is `CLIENT.SESSION`. */
+  constructor({ client, session }: { client: string; session: string }, gate: Credentials & { milliseconds: number }) {
+    // Few attempts, so that a gate that is not running is reported in about a second.
+    this.connection = new Connection({ ...gate, transport: nodeTransport, attempts: 4 });
+    this.trajectory = idFrom(client, session);
+    const name = `${this.trajectory.replaceAll(":", "-")}.${shortHash(gate.url + gate.token)}`;
+    this.notes = new Notes(join(configFolder(), "conversations", name));
+    this.#token = gate.token;
   }
 
   /** The main agent. Parallel first calls all send the same task, so the gate records it once. */
-  async open({ token, goal }: { token: string; goal: string }): Promise<Actor> {
+  async open(goal: string): Promise<Actor> {
     const known = this.notes.read("task");
     if (known !== undefined) return JSON.parse(known) as Actor;
-    const { policy } = await this.#connection.call("/api/v1/policy", undefined, isPolicyInForce);
-    const agent = agentWithToken(policy, process.getBuiltinModule("node:crypto").hash("sha256", token));
+    const { policy } = await this.connection.call("/api/v1/policy", undefined, isPolicyInForce);
+    const agent = agentWithToken(policy, process.getBuiltinModule("node:crypto").hash("sha256", this.#token));
     // A refused id stays refused, so the next call, perhaps after a stop is lifted, takes another.
     const attempt = Number(this.notes.read("attempt") ?? 1);
     const id = attempt === 1 ? "task" : `task-${attempt}`;
@@ -52,6 +63,10 @@ export class Conversation {
     const root = { agent, grant: id, state: decision.state };
     this.notes.write("task", JSON.stringify(root));
     return root;
+  }
+
+  plan({ agent, grant }: Actor, action: Action): Promise<Plan> {
+    return planStep(this.connection, { agent, trajectory: this.trajectory, grant, action });
   }
 
   /** Cites recent results, and offers the exception that this very action asked for before. */
@@ -77,11 +92,22 @@ export class Conversation {
     return decision;
   }
 
-  async report(
-    { agent, grant }: Actor,
-    step: { id: string; subject: string },
-    { ok, content }: Outcome,
-  ): Promise<void> {
+  /** Notes that the client's `call` was admitted, for the process that gets its result. */
+  begin(call: string, { actor, action, id }: { actor: Actor; action: Action; id: string }): Pending {
+    const pending = { actor, id, subject: subjectOf(action) };
+    this.notes.write(`call.${shortHash(call)}`, JSON.stringify(pending));
+    return pending;
+  }
+
+  /** What `begin` noted, once. Undefined if the call began before the hook was installed. */
+  end(call: string): Pending | undefined {
+    const name = `call.${shortHash(call)}`;
+    const note = this.notes.read(name);
+    this.notes.remove(name);
+    return note === undefined ? undefined : (JSON.parse(note) as Pending);
+  }
+
+  async report({ actor: { agent, grant }, ...step }: Pending, { ok, content }: Outcome): Promise<void> {
     for (const part of resultParts(content)) {
       const action = { type: "result", of: step.id, ok, content: part } as const;
       const decision = await this.#send({ id: newId("result"), agent, grant, action });
@@ -91,6 +117,6 @@ export class Conversation {
   }
 
   #send(step: Omit<Step, "trajectory">): Promise<Decision> {
-    return sendStep(this.#connection, { ...step, trajectory: this.#trajectory });
+    return sendStep(this.connection, { ...step, trajectory: this.trajectory });
   }
 }

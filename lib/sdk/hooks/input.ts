@@ -2,11 +2,11 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 
-export const HOOK_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure"] as const;
+const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure"] as const;
 
-/** One event of one tool call, as Claude Code writes it to the hook. */
+/** One event of one tool call, as a client writes it to the hook. */
 export interface ToolEvent {
-  event: (typeof HOOK_EVENTS)[number];
+  event: (typeof TOOL_EVENTS)[number];
   session: string;
   cwd: string;
   call: string;
@@ -23,12 +23,16 @@ export function textAt(object: JsonObject, name: string, fallback?: string): str
   return value;
 }
 
-/** Undefined for an event that is not about a tool call. */
-export function parseToolEvent(text: string): ToolEvent | undefined {
+export function parseInput(text: string): JsonObject {
   const value = parseQuietly(text.replace(/^\ufeff/, ""));
   if (!isJsonObject(value)) throw new HoldfastError("invalid", "The hook's input is not a JSON object.");
+  return value;
+}
+
+/** Undefined for an event that is not about a tool call. */
+export function toolEventIn(value: JsonObject): ToolEvent | undefined {
   const name = textAt(value, "hook_event_name");
-  const event = HOOK_EVENTS.find((known) => known === name);
+  const event = TOOL_EVENTS.find((known) => known === name);
   if (event === undefined) return undefined;
   if (!isJsonObject(value.tool_input)) throw new HoldfastError("invalid", "The hook's input has no tool_input.");
   return {

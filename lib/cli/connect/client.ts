@@ -1,0 +1,30 @@
+import type { JsonObject } from "../../core/records/json.ts";
+import type { Workspace } from "../../sdk/local/workspace.ts";
+
+/** How one project's client reaches the gate. */
+export interface Wiring {
+  workspace: Workspace;
+  settingsFile: string;
+  /** The file with the gate's address and the agent's token. */
+  connection: string;
+  /** The shell command that answers a hook event. */
+  command: string;
+}
+
+/** What `connect` and `doctor` know of one agent client. */
+export interface Client {
+  /** As in `holdfast connect NAME` and `holdfast hook --client NAME`. */
+  name: string;
+  title: string;
+  /** Where its hooks go by default, for `--help`. */
+  settingsPlace: string;
+  settingsFile(workspace: Workspace): string;
+  /** The settings with Holdfast in them, or without if there is no wiring. All else is kept. */
+  edit(settings: JsonObject, wiring?: Wiring): JsonObject;
+  /** What would keep the client from asking the gate although the hooks are there, each with how to mend it. */
+  faults(settings: JsonObject, wiring: Wiring): string[];
+  /** Why its commands are judged by their text, whatever the policy says. Undefined if they can be confined. */
+  whyNotConfined(settings: JsonObject, wiring: Wiring): string | undefined;
+  /** What the user has yet to do after `connect`. */
+  nextStep?: string;
+}
