@@ -1,3 +1,4 @@
+import { similarTo } from "../core/checks/similar.ts";
 import { versionOf } from "../core/governance/state.ts";
 import { reasonOf } from "./explain.ts";
 import type { Decision, RuleChange } from "../core/records/decision.ts";
@@ -34,6 +35,7 @@ export function decisionOf(
     receipt: tokens.receipt,
     changes: changesFor(state, record),
     motion,
+    similar: similarTo({ step: record, policy, task: state.trajectory.task?.step }),
     constraints: grant && constraintsOf(state, record, grant),
   });
 }

@@ -113,6 +113,8 @@ export interface Decision {
   receipt?: string;
   changes?: RuleChange[];
   motion?: string;
+  /** For an escalation: the kind of action that a person could approve ahead, such as `run mise test`. */
+  similar?: string;
   constraints?: Constraints;
 }
 

@@ -59,6 +59,7 @@ export const decisionSchema = z
     receipt: text("To redeem once, at the point of effect.").optional(),
     changes: z.array(ruleChangeSchema).optional().describe("How the rules differ from those the agent last saw."),
     motion: idSchema.optional().describe("The exception that an escalation waits for."),
+    similar: text("For an escalation: the kind of action, as a short phrase such as `run mise test`.").optional(),
     constraints: constraintsSchema.optional(),
   } satisfies Members<Decision>)
   .describe("The gate's answer to a step.");
