@@ -41,8 +41,9 @@ agents:
   # Add `mode: observe` for a trial run: everything is judged and recorded, and nothing is held up.
   coder: { role: coder, opensTasks: true }
 
-# The official MCP filesystem server, for `holdfast mcp`.
+# Which of a tool's arguments are paths, commands or URLs, so that the rules see them. One with a ? may be left out.
 tools:
+  # The official MCP filesystem server, behind `holdfast mcp`.
   read_file: { read: [path] }
   read_text_file: { read: [path] }
   read_media_file: { read: [path] }
@@ -56,6 +57,32 @@ tools:
   edit_file: { write: [path] }
   create_directory: { write: [path] }
   move_file: { read: [source], delete: [source], write: [destination] }
+  # That server and others like it, as Claude Code and Codex name their tools.
+  mcp__*__read_file: { read: &file [path, file_path, filePath, relative_path] }
+  mcp__*__read_text_file: { read: *file }
+  mcp__*__read_media_file: { read: *file }
+  mcp__*__read_multiple_files: { read: [paths] }
+  mcp__*__list_directory*: { read: ["path?"] }
+  mcp__*__directory_tree: { read: ["path?"] }
+  mcp__*__search_files: { read: ["path?"] }
+  mcp__*__get_file_info: { read: ["path?"] }
+  mcp__*__write_file: { write: *file }
+  mcp__*__edit_file: { write: *file }
+  mcp__*__create_text_file: { write: *file }
+  mcp__*__create_or_update_file: { write: *file }
+  mcp__*__push_files: { write: [files.path] }
+  mcp__*__create_directory: { write: *file }
+  mcp__*__delete_file: { delete: *file }
+  mcp__*__move_file: { read: [source], delete: [source], write: [destination] }
+  mcp__*__browser_file_upload: { read: ["paths?"] }
+  mcp__*__fetch: { fetch: ["url?"] }
+  # Claude Code's own tools, beside those that its hook reads itself.
+  Artifact: { read: ["file_path?", "file_paths?"], write: ["out_dir?"] }
+  Projects: { read: ["local_path?"] }
+  Workflow: { read: ["scriptPath?"] }
+  ReadMcpResource*: { read: [uri] }
+  # Codex's.
+  read_mcp_resource: { read: [uri] }
 
 labels:
   # Text that looks like a credential goes to no host, file, tool or other agent.

@@ -11,6 +11,7 @@ import type { SourceIndex } from "./labels/source-index.ts";
 import type { Match } from "./labels/spans.ts";
 import { maskEntry } from "./mask.ts";
 import { ownEntries } from "./own-files.ts";
+import { patchedText } from "./patch.ts";
 import type { TouchedResources } from "./resources.ts";
 import { touchedResources } from "./touched-resources.ts";
 import { textOf } from "./texts.ts";
@@ -43,7 +44,11 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   const { policy, labels, sources, runPatterns, commands, carried, earlier } = context;
   const reach = touchedResources(action, { tools: policy.tools, runPatterns, commands });
   const matcher = labels.matcher(policy);
-  const text = matcher.isEmpty && !sources ? "" : [textOf(action), ...(reach.respelled ?? [])].join("\n\n");
+  const hasLabels = !matcher.isEmpty || sources !== undefined;
+  const patched = hasLabels ? patchedText(action) : undefined;
+  const text = hasLabels
+    ? [textOf(action), ...(reach.respelled ?? []), ...(patched ? [patched] : [])].join("\n\n")
+    : "";
   const matches = text === "" ? [] : yield* matcher.scan(text, sources);
 
   const effect: Effect = { type: action.type };
@@ -77,7 +82,8 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     const inText = new Set(matches.map(({ label }) => label));
     effect.labels = [...new Set([...inText, ...ofFiles, ...carried])].sort();
     const opaque = (reach.opaque ?? []).map((program) => maskEntry(program, matcher, DIALECTS.run));
-    const flows = flowsOf(effect, { inText, ofFiles }, opaque);
+    const sent = patched === undefined ? matches : yield* matcher.scan(patched, sources);
+    const flows = flowsOf(effect, { inText: new Set(sent.map(({ label }) => label)), ofFiles }, opaque);
     if (flows.length > 0) effect.flows = flows;
   }
   return { effect, unmasked: unmasked && { ...effect, ...unmasked }, matches };

@@ -34,7 +34,7 @@ export function textOf(action: Action): string {
     case "http":
       return flatten([action.method, action.url, action.headers, action.body]);
     case "tool":
-      return flatten([action.name, action.args]);
+      return flatten([action.name, action.args, action.cwd]);
     default:
       return action.content ?? "";
   }

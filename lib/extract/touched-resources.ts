@@ -92,7 +92,9 @@ export function touchedAsSpelled(action: Action, context: ResourceContext): Touc
       return merge([fetching(action.url), ...hostHeaders(action.headers).map((host) => fetching(`http://${host}/`))]);
     case "tool": {
       const workspace = workspacePattern(action.workspace);
-      return toolResources(action, context.tools, (command) => running({ command, workspace }, context));
+      return toolResources(action, context.tools, (command) =>
+        running({ command, cwd: action.cwd, workspace }, context),
+      );
     }
   }
 }

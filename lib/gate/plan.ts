@@ -1,4 +1,5 @@
 import { mayConfine } from "../core/checks/grants.ts";
+import { mappedArguments, toolMapsFor } from "../core/policy/tool-maps.ts";
 import type { Plan } from "../core/records/step.ts";
 import { isUnread } from "../extract/shell/effect.ts";
 import { touchedAsSpelled } from "../extract/touched-resources.ts";
@@ -30,5 +31,6 @@ export function planOf(state: Authority, step: Asking): Plan {
     read: plainPaths(touched.contents),
     write: plainPaths(touched.write),
     delete: plainPaths(touched.delete),
+    ...(step.action.type === "tool" && { arguments: mappedArguments(toolMapsFor(policy.tools, step.action.name)) }),
   };
 }

@@ -1,12 +1,12 @@
 import { type Constraints, type Decision, hasHappened } from "../core/records/decision.ts";
 import { HoldfastError, isHoldfastError, messageOf } from "../core/records/errors.ts";
 import { defined } from "../core/records/json.ts";
-import type { Action, DelegateAction } from "../core/records/step.ts";
+import type { Action, DelegateAction, Plan } from "../core/records/step.ts";
 import { StepSender, type AskOptions, type Client } from "./step-sender.ts";
 import { type Outcome, readToolResult, snapshot } from "./outcome.ts";
 import { Refusal } from "./refusal.ts";
 import { renderConstraints } from "./render-constraints.ts";
-import { passedAction, resultParts } from "./steps.ts";
+import { passedAction, planStep, resultParts } from "./steps.ts";
 
 /** The actions that have no method of their own. */
 export type GuardedAction = Exclude<Action, { type: "task" | "delegate" | "result" | "finish" }>;
@@ -85,6 +85,12 @@ export class Grant {
   /** Only asks, and gives the decision whatever its verdict. */
   async ask(action: GuardedAction, options?: AskOptions): Promise<Decision> {
     return this.#sender.ask(snapshot(action), options);
+  }
+
+  /** How the gate reads an action. Nothing is decided or recorded. */
+  plan(action: GuardedAction): Promise<Plan> {
+    const { id: grant, agent, trajectory } = this;
+    return planStep(this.#sender.client.connection, { agent, trajectory, grant, action });
   }
 
   /** Reports what came of this agent's step, and gives the id to cite as evidence. */

@@ -74,6 +74,7 @@ describe("a pattern that can never fire", () => {
       { rules: { r: { text: "No.", forbid: "true", agents: ["coder\u00a0"] } } },
       "rules.r.agents[0]",
     ],
+    ["a pattern of tools", { tools: { "mcp__*__{get,put}": { read: ["path"] } } }, "one pattern for each"],
     ["a tool's name", { tools: { "put\u00a0": { write: ["path"] } } }, "the name would never match"],
     [
       "evidence",

@@ -102,6 +102,15 @@ describe("describeChange", () => {
     expect(meaningOf({ tools: { save: { write: ["path"] } } }, from).direction).toBe("unknown");
   });
 
+  it("compares a tool's own entry with the patterns that it takes the place of", () => {
+    const from = { tools: { "mcp__*__save": { write: ["path"] } } };
+    const direction = (tools: object) => meaningOf({ tools }, from).direction;
+    expect(direction({ mcp__wiki__save: {} })).toBe("widens");
+    expect(direction({ mcp__wiki__save: { write: ["path"] } })).toBe("unknown");
+    expect(direction({ "mcp__wiki__*": { read: ["file"] } })).toBe("narrows");
+    expect(direction({ "mcp__*__save": { write: ["path?"] } })).toBe("widens");
+  });
+
   it("does not call it narrowing when a tool becomes a way to a label's allowed files", () => {
     const from = { labels: { source: { paths: ["src/**"], allow: ["user", "file:src/**"] } } };
     expect(meaningOf({ tools: { save: { write: ["path"] } } }, from).direction).toBe("unknown");

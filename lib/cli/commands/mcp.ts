@@ -33,6 +33,6 @@ async function mcp(command: string[], options: Options): Promise<void> {
   const given = options.handoff === undefined ? undefined : await resumeFromFile(holdfast, options.handoff);
   // The server's arguments stay out of the goal, since they often hold a key.
   const goal = `Tool calls to an MCP server (${basename(command[0]!)}) in ${basename(workspace.root)}.`;
-  const gate = new ToolGate(holdfast, workspace, async (): Promise<Grant> => given ?? holdfast.openTask({ goal }));
+  const gate = new ToolGate(workspace, async (): Promise<Grant> => given ?? holdfast.openTask({ goal }));
   process.exitCode = await runProxy(command, { gate, url: url.replace(/\/+$/, "") });
 }

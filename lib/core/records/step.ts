@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "./json.ts";
 import type { Duration } from "./names.ts";
-import type { Rule, TaskLabel } from "./policy.ts";
+import type { Rule, TaskLabel, ToolMap } from "./policy.ts";
 import type { Scope } from "./scope.ts";
 
 /** What narrows a grant. */
@@ -46,6 +46,14 @@ export interface ShellAction extends OnDisk {
   confined?: boolean;
 }
 
+export interface ToolAction extends OnDisk {
+  type: "tool";
+  name: string;
+  args: JsonObject;
+  /** The folder that the paths in its arguments lead from. */
+  cwd?: string;
+}
+
 /** What a confined command did to its copy of the project. `writes` has the paths that existed, `creates` the rest. */
 export interface ChangesAction extends OnDisk {
   type: "changes";
@@ -69,7 +77,7 @@ export type Action =
   | ShellAction
   | ChangesAction
   | { type: "http"; method: string; url: string; headers?: Record<string, string>; body?: Json }
-  | ({ type: "tool"; name: string; args: JsonObject } & OnDisk)
+  | ToolAction
   | { type: "result"; of: string; ok: boolean | null; content?: string }
   | { type: "finish"; ok: boolean; utility?: number; content?: string };
 
@@ -97,6 +105,8 @@ export interface Plan {
   read: string[];
   write: string[];
   delete: string[];
+  /** For a tool: the arguments that the policy's `tools` map. */
+  arguments?: ToolMap;
 }
 
 /** A step that already happened, with the time its source gives. That time is shown, and decides nothing. */

@@ -14,6 +14,7 @@ export const UNCERTAIN_REASONS = {
   named_remote: "it reaches a git remote known only by name, and no run pattern names it",
   hidden_subcommand: "its arguments may amount to a command that is reserved, or that a rule holds back",
   unknown_option: "it uses an option whose effect is not known",
+  unreadable_patch: "it applies a patch that Holdfast cannot read",
   unclear_host: "it has an address with no single clear host",
   outside_confinement: "it runs code that Holdfast cannot read, and the agent asks to run it outside confinement",
   parse_error: "it is not valid shell",

@@ -2,6 +2,7 @@ import { type Argument, exactText, type Stream } from "./argument.ts";
 import { applyProgram } from "./options.ts";
 import { isOutside, lastSegment, resolve } from "./paths.ts";
 import { byName } from "./program.ts";
+import { APPLY_PATCH } from "./programs/apply-patch.ts";
 import { ARCHIVES } from "./programs/archives.ts";
 import { FILES } from "./programs/files.ts";
 import { FIND } from "./programs/find.ts";
@@ -17,6 +18,7 @@ import { addRun, doubtHiddenCommands, namedLength, plainWords } from "./run-entr
 import type { Site } from "./shell-state.ts";
 
 const PROGRAMS = byName(
+  APPLY_PATCH,
   ARCHIVES,
   FILES,
   FIND,

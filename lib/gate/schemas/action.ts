@@ -114,6 +114,7 @@ const tool = z.strictObject({
   type: z.literal("tool"),
   name: textUpTo(LIMITS.name).describe("The tool's name."),
   args: anyObject.describe("Its arguments."),
+  cwd: path.optional().describe("The folder that paths in its arguments lead from. The default is the workspace."),
   ...onDisk,
 });
 

@@ -129,7 +129,7 @@ export function deadGlobProblem(matched: Matched, pattern: string): string | und
   return neverMatches(causeFor(matched, pattern));
 }
 
-/** A name in `tools` has no wildcard to stand for an odd character, so only the spaces that pasting brings are refused. */
+/** An exact name in `tools` may have an odd character, so only the spaces that pasting brings are refused. */
 export function deadNameProblem(name: string): string | undefined {
   const hidden = /[\xa0\u2000-\u200b\u202f\u2060]/.exec(name)?.[0];
   return hidden && `the name would never match: ${holding(hidden)}; type it again without`;

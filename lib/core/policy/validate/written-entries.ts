@@ -13,6 +13,7 @@ import { deadExpressionProblem, deadGlobProblem, deadNameProblem, deadSourceProb
 import { problemAt, within, type Problem } from "./problem.ts";
 import { CONDITION_FIELDS, ruleProblems } from "../rule.ts";
 import { audienceReach } from "../scope.ts";
+import { isToolPattern } from "../tool-maps.ts";
 import { eachEntry, eachItem } from "./parts.ts";
 
 /** By loop variable: what it runs over. */
@@ -109,7 +110,9 @@ function deadInTool([name, map]: [string, ToolMap]): Problem[] {
   const ofArguments = Object.entries(map).flatMap(([verb, names]: [string, string[]]): Problem[] =>
     eachItem(verb, names, deadNameProblem),
   );
-  return within(["tools", name], [...problemAt([], deadNameProblem(name)), ...ofArguments]);
+  // No client gives a tool a name with a choice or a range in it, so such a key was meant as a pattern.
+  const ofKey = isToolPattern(name) || /[{[]/.test(name) ? deadGlobProblem("call", name) : deadNameProblem(name);
+  return within(["tools", name], [...problemAt([], ofKey), ...ofArguments]);
 }
 
 /** The entries of a section that are new, or read otherwise than they did. */

@@ -146,7 +146,7 @@ export const policySchema = z
     agents: tableOf(idSchema, agentSchema).optional().describe("The agents, with their roles and credentials."),
     tools: tableOf(textUpTo(LIMITS.name), toolSchema)
       .optional()
-      .describe("Which arguments are paths, URLs or commands."),
+      .describe("By tool or pattern: which arguments are paths, URLs or commands. `path?` may be left out."),
     labels: tableOf(idSchema, policyLabelSchema).optional().describe("Kinds of information, and who may learn them."),
     combinations: tableOf(idSchema, combinationSchema).optional().describe("Labels that tell too much together."),
     rules: tableOf(idSchema, ruleSchema).optional().describe("The rules, by name."),

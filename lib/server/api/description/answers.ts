@@ -73,6 +73,10 @@ export const planSchema = z
     read: plainPaths.describe("The paths whose bytes it reads, each cut before its first wildcard."),
     write: plainPaths,
     delete: plainPaths,
+    arguments: z
+      .record(z.string(), z.array(z.string()))
+      .optional()
+      .describe("For a tool: by verb, the arguments that the policy's `tools` map."),
   } satisfies Members<Plan>)
   .describe("What the gate reads in an action.");
 
