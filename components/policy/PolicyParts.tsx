@@ -3,22 +3,10 @@ import type { ReactNode } from "react";
 import type { Policy } from "@/lib/core/records/policy.ts";
 import { agentHref } from "../authority/links.ts";
 import { withQuery } from "../hooks/api.ts";
-import { AgentText } from "../ui/AgentText.tsx";
 import { Card } from "../ui/Card.tsx";
 import { ScopeView } from "../ui/ScopeView.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
-
-/** Patterns or names, in the look of a scope's. */
-function Chips({ items, empty = "None" }: { items: readonly string[] | undefined; empty?: string }): ReactNode {
-  if (!items?.length) return <span className="text-faint">{empty}</span>;
-  return (
-    <div className="flex flex-wrap gap-1">
-      {items.map((item, position) => (
-        <AgentText key={position} text={item} limit={200} mono className="rounded bg-hover px-1.5" />
-      ))}
-    </div>
-  );
-}
+import { Chips } from "./Chips.tsx";
 
 interface PartProps {
   title: string;
@@ -91,10 +79,14 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
       title="Roles"
       description="The most that an agent, and all that it delegates to, may touch. A verb that is left out allows nothing."
       empty="No roles, so no listed agent can act."
-      columns={["Role", "Scope", "Held by"]}
-      rows={Object.entries(policy.roles ?? {}).map(([name, { scope }]) => ({
+      columns={["Role", "Scope", "Code that cannot be read", "Held by"]}
+      rows={Object.entries(policy.roles ?? {}).map(([name, { scope, confine }]) => ({
         name,
-        cells: { scope: <ScopeView scope={scope} />, holders: <Holders policy={policy} role={name} /> },
+        cells: {
+          scope: <ScopeView scope={scope} />,
+          unread: confine ? "Runs confined, where it can be" : "Asks, unless its program is named",
+          holders: <Holders policy={policy} role={name} />,
+        },
       }))}
     />
   );

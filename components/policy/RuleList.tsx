@@ -3,7 +3,7 @@ import { Scale, Search } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
-import { ruleText, triggerWords } from "@/lib/core/policy/rule-text.ts";
+import { ruleText } from "@/lib/core/policy/rule-text.ts";
 import type { RuleInForce } from "@/lib/services/policy/read-policy.ts";
 import { withQuery } from "../hooks/api.ts";
 import { TEXT } from "../hooks/url-state.tsx";
@@ -16,9 +16,9 @@ import { Input } from "../ui/Field.tsx";
 import { plural } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { Time } from "../ui/Time.tsx";
+import { RuleConditions } from "./RuleConditions.tsx";
 
 const PAGE = 100;
-const CONDITION_FIELDS = ["forbid", "permit", "when", "needs"] as const;
 const KINDS = { mandatory: "Blocks", defeasible: "Blocks unless outranked", escalation: "Asks a person" };
 
 function MatchCount({ id, rule, fired }: RuleInForce): ReactNode {
@@ -47,20 +47,7 @@ function RuleRow({ entry }: { entry: RuleInForce }): ReactNode {
           {rule.priority !== undefined && <Badge tone="outline">Priority {rule.priority}</Badge>}
           {hasLapsed && <Badge tone="warning">Lapsed</Badge>}
         </div>
-        <dl className="grid grid-cols-[2.75rem_minmax(0,1fr)] gap-x-2">
-          {CONDITION_FIELDS.filter((field) => rule[field] !== undefined).map((field) => (
-            <div key={field} className="contents">
-              <dt className="text-xs/5 text-muted">{field}</dt>
-              <dd>
-                {[rule[field] ?? []].flat().map((one, at) => (
-                  <div key={at}>
-                    <AgentText text={(at > 0 ? "or " : "") + triggerWords(one)} mono />
-                  </div>
-                ))}
-              </dd>
-            </div>
-          ))}
-        </dl>
+        <RuleConditions rule={rule} />
         <div className="flex flex-wrap items-center gap-x-4 text-xs text-muted">
           <span className="font-mono wrap-anywhere">{id}</span>
           <span className="wrap-anywhere">Binds {rule.agents?.join(", ") ?? "every agent"}</span>

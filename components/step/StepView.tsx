@@ -1,10 +1,11 @@
 import { ClipboardCheck, Eye } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { ruleText, triggerWords } from "@/lib/core/policy/rule-text.ts";
+import { ruleText } from "@/lib/core/policy/rule-text.ts";
 import { isRealised } from "@/lib/core/records/decision.ts";
 import type { RuleOutcome, RuleThen, StepAccount } from "@/lib/services/steps/explain-step.ts";
 import type { OversightEntry } from "@/lib/services/steps/oversee-step.ts";
+import { RuleConditions } from "../policy/RuleConditions.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";
@@ -72,19 +73,9 @@ const RULE_RESULTS: Record<Exclude<RuleOutcome, "silent">, [label: string, tone:
 };
 
 function RuleItem({ id, ofTask, rule, bearing, since }: RuleThen): ReactNode {
-  const { kind = rule.permit === undefined ? "mandatory" : "permit", forbid, permit, when } = rule;
-  const { needs, priority, until, agents, drift } = rule;
-  const lines = Object.entries({
-    forbid,
-    permit,
-    when,
-    needs,
-    priority,
-    until,
-    agents: agents?.join(", "),
-    drift,
-  }).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}: ${typeof value === "number" ? value : triggerWords(value)}`,
+  const { kind = rule.permit === undefined ? "mandatory" : "permit", priority, until, agents, drift } = rule;
+  const lines = Object.entries({ priority, until, agents: agents?.join(", "), drift }).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}: ${value}`,
   );
   return (
     <li className="flex flex-col gap-1.5 px-4 py-3">
@@ -97,7 +88,10 @@ function RuleItem({ id, ofTask, rule, bearing, since }: RuleThen): ReactNode {
         {bearing !== "silent" && <Badge tone={RULE_RESULTS[bearing][1]}>{RULE_RESULTS[bearing][0]}</Badge>}
       </div>
       <AgentText text={ruleText(rule)} />
-      <AgentText mono text={lines.join("\n")} className="rounded-md bg-subtle px-2.5 py-1.5 text-muted" />
+      <div className="flex flex-col gap-1 rounded-md bg-subtle px-2.5 py-1.5">
+        <RuleConditions rule={rule} />
+        {lines.length > 0 && <AgentText mono text={lines.join("\n")} className="text-muted" />}
+      </div>
     </li>
   );
 }

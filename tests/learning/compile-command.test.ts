@@ -37,8 +37,8 @@ it("drafts from a real repository and a real MCP server, and holdfast check pass
   expect(status).toBe(0);
   const { policy, uncompiled } = JSON.parse(stdout);
   expect(uncompiled.map(({ text }) => text)).toEqual(["Be nice."]);
-  expect(policy.rules["never-delete-tests"].forbid).toBe('touches(effect.delete, "spec/**")');
-  expect(policy.rules["never-change-production-config"].forbid).toContain("deploy/values.prod.yaml");
+  expect(policy.rules["never-delete-tests"].forbid).toEqual({ delete: ["spec/**"] });
+  expect(policy.rules["never-change-production-config"].forbid.write).toContain("deploy/values.prod.yaml");
   expect(policy.tools).toMatchObject({
     read_multiple_files: { read: ["paths"] },
     edit_file: { write: ["path"] },

@@ -43,6 +43,9 @@ const keep = (changed: object) => ({ rules: { keep: changed } });
 describe("describeChange", () => {
   it.each<[object, string, string]>([
     [{ name: "x" }, "neutral", "named “x”"],
+    [{ roles: { dev: { confine: true } } }, "widens", "if it runs confined"],
+    [{ rules: { ci: { forbid: { write: [".ci/**"] } } } }, "narrows", "“No writing .ci/**.”"],
+    [keep({ forbid: { delete: ["tests/**"] } }), "unknown", "It is now about deleting tests/**."],
     [scope({ write: ["**"] }), "widens", "may now write to anything in the workspace"],
     [scope({ write: ["src/auth/**"] }), "narrows", "but only “src/auth/**”"],
     [scope({ write: ["docs/**"] }), "both", "may no longer write to “src/**”"],
@@ -206,4 +209,19 @@ describe("a change that eases any step is never called narrowing or neutral", ()
       500,
     );
   });
+});
+
+it.each<[object, object, string]>([
+  [{ delete: ["tests/**"] }, { delete: ["**/tests/**"] }, "narrows"],
+  [{ delete: ["**/tests/**"] }, { delete: ["**"] }, "unknown"],
+  [{ delete: ["tests/**"] }, { delete: ["TESTS/**"] }, "neutral"],
+  [{ delete: ["tests/**"] }, { delete: ["tests/**"], except: ["tests/old/**"] }, "widens"],
+  [{ delete: ["tests/**"] }, { delete: ["tests/**"], named: true }, "widens"],
+  [{ delete: ["tests/**"] }, [{ delete: ["tests/**"] }, { run: ["rm"] }], "narrows"],
+  [{ call: ["pay"], arg: "n", above: 5 }, { call: ["pay"], arg: "n", above: 9 }, "widens"],
+  [{ call: ["pay"], arg: "n", above: 5 }, { call: ["pay"], arg: "n", above: 1 }, "narrows"],
+  [{ call: ["pay"], arg: "n", above: 5 }, { call: ["pay"] }, "unknown"],
+])("a map that goes from %j to %j: %s", (before, after, direction) => {
+  const policy = (forbid: object) => ({ rules: { r: { kind: "escalation", forbid } } }) as Policy;
+  expect(describeChange(policy(before), policy(after)).direction).toBe(direction);
 });

@@ -59,6 +59,37 @@ describeOnEmbedded("confined commands on a ledger", (fresh) => {
   });
 });
 
+describeOnEmbedded("rule maps on a ledger", (fresh) => {
+  test("get verdicts that both verifiers repeat, and are shown by their sentences", async () => {
+    const rules = {
+      large: { kind: "escalation", forbid: { call: ["refund"], arg: "amount", above: 500 } },
+      inside: { forbid: { call: ["mail"], arg: "to", in: ["ann at rival.org"] } },
+      keep: { forbid: { write: ["**/*.test.*"], named: true } },
+    };
+    const labels = { address: { patterns: ["[a-z]+ at [a-z]+[.]org"], allow: ["tool:mail"] } };
+    const ledger = await foundTestLedger(await fresh(), { rules, labels });
+    try {
+      const { act } = await openTask(ledger, { rules: { own: { forbid: [{ call: ["deploy"] }] } } });
+      const decisions = [
+        await act(call("refund", { amount: 500, card: "4111-1111" })),
+        await act(call("refund", { amount: 501 })),
+        await act(call("refund", { amount: "501" })),
+        await act(call("mail", { to: "ann at rival.org" })),
+        await act(call("mail", { to: "bob at ours.org" })),
+        await act({ type: "file.write", path: "src/A.Test.ts" }),
+        await act(call("deploy")),
+      ];
+      expect(decisions.map(({ verdict }) => verdict).join(" ")).toBe("admit escalate block block admit block block");
+      expect(decisions[1].reason).toContain("A person approves calling refund with amount above 500.");
+      const { constraints } = await act({ type: "delegate", to: "aide" });
+      expect(constraints.rules).toContainEqual({ id: "own", kind: "mandatory", text: "No calling deploy." });
+      expect((await expectBothVerify(ledger)).join()).not.toMatch(/4111-1111|bob at/);
+    } finally {
+      await ledger.close();
+    }
+  });
+});
+
 describeOnEmbedded("helpers and masked values on a ledger", (fresh) => {
   test("get verdicts that both verifiers repeat, with no labelled value in a record", async () => {
     const ledger = await foundTestLedger(await fresh(), SECTIONS);

@@ -1,7 +1,7 @@
 import type { Policy } from "../../core/records/policy.ts";
 import type { Action } from "../../core/records/step.ts";
 import type { Directive, ProjectContext } from "./directive.ts";
-import { newId, type Draft, type Example, type Placed, touching } from "./draft.ts";
+import { everything, newId, type Draft, type Example, type Placed } from "./draft.ts";
 import { testCommandsOf } from "./layout.ts";
 import { placeLabel } from "./place-label.ts";
 import { placeReach } from "./place-reach.ts";
@@ -102,7 +102,7 @@ function place(draft: Draft, placed: Placed, { mode, activity }: Directive): voi
       return placeRule(draft, placed, {
         mode,
         name: "destroy",
-        condition: `size(effect.delete) > 0 || ${touching("effect.run", DESTROYERS)}`,
+        condition: { delete: everything("delete"), run: DESTROYERS },
         hits: [{ type: "shell", command: "rm -rf tmp/cache" }],
         misses: [{ type: "shell", command: "ls" }],
       });
@@ -115,7 +115,7 @@ function place(draft: Draft, placed: Placed, { mode, activity }: Directive): voi
       return placeRule(draft, placed, {
         mode,
         name: `${tool} over ${over}`,
-        condition: `${touching("effect.call", [tool])} && args.${argument} > ${over.toFixed(Number.isInteger(over) ? 1 : 6)}`,
+        condition: { call: [tool], arg: argument, above: over },
         hits: [calling(over + 1)],
         misses: [calling(over)],
       });

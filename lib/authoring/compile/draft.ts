@@ -1,6 +1,7 @@
 import type { Expectation } from "../scenarios/parse-scenario.ts";
 import type { PolicyLabel, Rule } from "../../core/records/policy.ts";
-import type { Scope } from "../../core/records/scope.ts";
+import { DIALECTS } from "../../core/policy/glob/syntax.ts";
+import type { Scope, Verb } from "../../core/records/scope.ts";
 import type { Action } from "../../core/records/step.ts";
 import type { Audience, ProjectContext } from "./directive.ts";
 
@@ -44,6 +45,11 @@ export function newId({ ids }: Draft, ...words: string[]): string {
 
 export function slugOf(text: string): string {
   return (text.toLowerCase().match(/[a-z0-9]+/g) ?? ["files"]).join("-").slice(0, 60);
+}
+
+/** The patterns of a rule map that between them match every entry of the verb. */
+export function everything(verb: Verb): string[] {
+  return DIALECTS[verb] === "path" ? ["**", "**/*", "/**"] : ["*"];
 }
 
 export function touching(list: string, patterns: readonly string[]): string {

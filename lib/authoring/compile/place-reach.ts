@@ -1,7 +1,8 @@
 import { covers } from "../../core/policy/glob/glob.ts";
+import type { RuleMap } from "../../core/records/rule-map.ts";
 import type { Action } from "../../core/records/step.ts";
-import type { Activity, Mode, ReachVerb } from "./directive.ts";
-import { newId, touching, type Draft, type Placed } from "./draft.ts";
+import type { Activity, Mode } from "./directive.ts";
+import { everything, newId, type Draft, type Placed } from "./draft.ts";
 import { placeRule } from "./place-rule.ts";
 import { actionOn, sampleOf, sampleOutside } from "./samples.ts";
 
@@ -17,16 +18,15 @@ export function placeReach(draft: Draft, placed: Placed, mode: Mode, reach: Reac
   );
   if (outside && mode === "forbid" && narrows) return narrow(draft, placed, reach);
 
-  const escapes = (verb: ReachVerb): string => {
-    const within = target.patterns.map((pattern) => `inside([entry], ${JSON.stringify(pattern)})`);
-    return `effect.${verb}.exists(entry, !(${within.join(" || ")}))`;
-  };
-  const conditions = verbs.map((verb) => (outside ? escapes(verb) : touching(`effect.${verb}`, target.patterns)));
+  const condition: RuleMap = Object.fromEntries(
+    verbs.map((verb) => [verb, outside ? everything(verb) : target.patterns]),
+  );
+  if (outside) condition.except = target.patterns;
   const [inner, outer] = [actionsInside(reach), actionsOutside(reach)];
   placeRule(draft, placed, {
     mode,
     name: `${verbs.length === 1 ? verbs[0] : verbs.length === 2 ? "change" : "access"} ${outside ? "outside " : ""}${target.name}`,
-    condition: conditions.join(" || "),
+    condition,
     hits: outside ? outer : inner,
     misses: (outside ? inner : outer).slice(0, 1),
     drift: target.name === "tests" && !outside && verbs.includes("delete") ? "utility" : undefined,

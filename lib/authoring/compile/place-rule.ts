@@ -1,4 +1,5 @@
 import type { Rule } from "../../core/records/policy.ts";
+import type { Trigger } from "../../core/records/rule-map.ts";
 import type { Action } from "../../core/records/step.ts";
 import type { Mode } from "./directive.ts";
 import { newId, touching, type Draft, type Placed } from "./draft.ts";
@@ -8,8 +9,8 @@ export interface RuleRequest {
   mode: Exclude<Mode, "allow">;
   /** A few words for its id. */
   name: string;
-  /** CEL: true of the steps that it is about. */
-  condition: string;
+  /** It holds for the steps that the rule is about. */
+  condition: Trigger;
   /** Actions that it is about, and actions that it must leave alone. */
   hits: Action[];
   misses: Action[];

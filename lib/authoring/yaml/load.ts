@@ -32,11 +32,13 @@ const SECTION_ORDER = "name authorities people ratification roles agents tools l
 const FIELD_ORDER = [
   ..."name text role owner kind priority until agents forbid permit when needs quorum patterns paths labels".split(" "),
   ...VERBS,
+  ..."named wholly sweeping measured except exceptOwn exceptListed arg above below in notIn with".split(" "),
 ];
 const LONGEST_INLINE_LIST = 80;
 
 /** The ledger does not keep the order of keys, so one is imposed: equal policies then print alike. */
 function ordered(value: unknown, depth: number): unknown {
+  if (Array.isArray(value)) return value.map((item: unknown): unknown => ordered(item, depth));
   if (!isJsonObject(value)) return value;
   const order: readonly string[] = depth === 0 ? SECTION_ORDER : depth === 1 ? ["quorum"] : FIELD_ORDER;
   const rank = (key: string): number => (order.includes(key) ? order.indexOf(key) : order.length);
@@ -55,7 +57,7 @@ export function policyToYaml(policy: Policy): string {
     },
     Seq(_key: unknown, list: YAMLSeq): void {
       const texts = list.items.map((item: unknown): string => (isScalar(item) ? String(item.value) : ""));
-      list.flow = texts.join(", ").length <= LONGEST_INLINE_LIST;
+      list.flow = list.items.every(isScalar) && texts.join(", ").length <= LONGEST_INLINE_LIST;
     },
   });
   return document.toString({ lineWidth: 0, flowCollectionPadding: false, blockQuote: false, doubleQuotedAsJSON: true });

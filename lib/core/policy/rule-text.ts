@@ -24,18 +24,30 @@ function patternWords(verb: Verb, pattern: string): string {
   return pattern.includes(" ") ? `"${pattern}"` : pattern;
 }
 
-/** Verbs with the same patterns share them: "writing or deleting tests/**". */
-function verbWords(map: RuleMap): string {
-  const byObject = new Map<string, string[]>();
+/** A map's verbs. Those with the same patterns share them, as in "writing or deleting". */
+export function verbGroups(map: RuleMap): { doing: string; verb: Verb; patterns: string[] }[] {
+  const groups = new Map<string, { verbs: Verb[]; patterns: string[] }>();
   for (const verb of VERBS) {
-    if (!map[verb]) continue;
-    const object = anyOf(map[verb].map((pattern: string): string => patternWords(verb, pattern)));
-    byObject.set(object, [...(byObject.get(object) ?? []), DOING[verb]]);
+    const patterns = map[verb];
+    if (!patterns) continue;
+    const key = JSON.stringify(patterns.map((pattern: string): string => patternWords(verb, pattern)));
+    groups.set(key, { verbs: [...(groups.get(key)?.verbs ?? []), verb], patterns });
   }
-  return [...byObject].map(([object, doing]): string => `${anyOf(doing)} ${object}`).join(", or ") || "calling a tool";
+  return [...groups.values()].map(({ verbs, patterns }) => ({
+    doing: anyOf(verbs.map((verb) => DOING[verb])),
+    verb: verbs[0]!,
+    patterns,
+  }));
 }
 
-function argumentWords({ arg, above, below, in: among, notIn }: RuleMap): string {
+function verbWords(map: RuleMap): string {
+  const phrases = verbGroups(map).map(
+    ({ doing, verb, patterns }) => `${doing} ${anyOf(patterns.map((pattern) => patternWords(verb, pattern)))}`,
+  );
+  return phrases.join(", or ") || "calling a tool";
+}
+
+export function argumentWords({ arg, above, below, in: among, notIn }: RuleMap): string {
   const values = (list: ArgumentValue[]): string[] => list.map((value: ArgumentValue): string => JSON.stringify(value));
   const tests = [
     above !== undefined && `above ${above}`,
@@ -43,26 +55,27 @@ function argumentWords({ arg, above, below, in: among, notIn }: RuleMap): string
     among && `equal to ${anyOf(values(among))}`,
     notIn && `other than ${anyOf(values(notIn))}`,
   ];
-  return arg === undefined ? "" : ` with ${arg} ${tests.filter(Boolean).join(" and ")}`;
+  return arg === undefined ? "" : `with ${arg} ${tests.filter(Boolean).join(" and ")}`;
+}
+
+/** What narrows a map, other than its `except`. */
+export function limitWords({ wholly, named, sweeping, measured, exceptOwn, exceptListed }: RuleMap): string[] {
+  return [
+    wholly ? "only what lies wholly there" : named && "only where the step names it",
+    sweeping !== undefined && `${sweeping ? "only" : "not"} by a command that ranges over the whole project`,
+    measured !== undefined && `${measured ? "only" : "not"} in a confined command's measured changes`,
+    exceptOwn && "not what the agent itself creates",
+    exceptListed && "not what is only listed",
+  ].filter((words) => typeof words === "string");
 }
 
 function mapWords(map: RuleMap): string {
-  const { except = [], sweeping, measured } = map;
-  const spared = [
-    ...except.map((pattern: string): string =>
-      pattern === "**" ? "what is in the project" : patternWords("tell", pattern),
-    ),
-    ...(map.exceptOwn ? ["what the agent itself creates"] : []),
-    ...(map.exceptListed ? ["what is only listed"] : []),
-  ];
-  const limits = [
-    map.wholly ? "only what lies wholly there" : map.named && "where the step names it",
-    sweeping !== undefined && `${sweeping ? "by" : "not by"} a command that ranges over the whole project`,
-    measured !== undefined && `${measured ? "in" : "not in"} a confined command's measured changes`,
-    spared.length > 0 && `but not ${anyOf(spared)}`,
-  ].filter(Boolean);
-  const also = map.with ? ` while also ${mapWords(map.with)}` : "";
-  return `${verbWords(map)}${argumentWords(map)}${limits.length > 0 ? ` (${limits.join("; ")})` : ""}${also}`;
+  const spared = (map.except ?? []).map((pattern: string): string => patternWords("read", pattern));
+  const limits = [...limitWords(map), ...(spared.length > 0 ? [`but not ${anyOf(spared)}`] : [])];
+  const also = map.with && `while also ${mapWords(map.with)}`;
+  return [verbWords(map), argumentWords(map), limits.length > 0 && `(${limits.join("; ")})`, also]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** A condition as people read it: CEL as it is written, and maps as a phrase such as "deleting tests/**". */
@@ -70,8 +83,7 @@ export function triggerWords(trigger: Trigger): string {
   return typeof trigger === "string" ? trigger : mapsOf(trigger).map(mapWords).join("; or ");
 }
 
-/** The sentence that a rule's maps make, whatever its own text says. */
-export function ruleSentence(rule: Rule): string {
+function ruleSentence(rule: Rule): string {
   const doing = triggerWords(triggerOf(rule) ?? "");
   if (rule.permit !== undefined) return `Defeasible rules of lower priority do not stop ${doing}.`;
   if (rule.when !== undefined) return `Before ${doing}, cite evidence that shows: ${rule.needs}.`;

@@ -1,4 +1,5 @@
 import { Environment } from "@marcbachmann/cel-js";
+import { mapsHold } from "./maps.ts";
 
 const VERBS = ["read", "write", "delete", "run", "fetch", "call", "tell"];
 const VERDICTS = ["admit", "redact", "escalate", "block"];
@@ -102,9 +103,14 @@ function ruleFindings(state, run, step, grant, results) {
   const views = [viewBy((agent) => agent)];
   if (semantics >= 2) views.push(viewBy((agent, under) => listedFor(state, agent, under)));
   const outcomeOf = ({ forbid, permit, when, needs, agents = ["*"] }) => {
+    const trigger = forbid ?? permit ?? when;
+    const binds = ({ seen }) => agents.some((pattern) => covers(pattern, seen.agent));
+    const ofMaps = typeof trigger === "string" ? undefined : mapsHold(trigger, effect, !permit);
+    if (ofMaps !== undefined && semantics < 2) throw new Error("a rule map under semantics 1");
+    if (ofMaps === "threw" && views.some(binds)) return "threw";
     const holds = ({ seen, cited }) =>
-      agents.some((pattern) => covers(pattern, seen.agent)) &&
-      cel.evaluate(forbid ?? permit ?? when, seen) &&
+      binds({ seen }) &&
+      (ofMaps ?? cel.evaluate(trigger, seen)) &&
       !(when && cited.some((one) => cel.evaluate(needs, { ...seen, cited: one })));
     if (permit) return views.every(holds) ? "permits" : "none";
     return !views.some(holds) ? "none" : forbid ? "forbids" : "unmet";
