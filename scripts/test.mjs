@@ -8,6 +8,8 @@ import { provide } from "./system-packages.mjs";
 
 const args = process.argv.slice(2);
 run(process.execPath, ["scripts/build.mjs"]);
+// Without it the tests of confinement skip, and say why.
+if (process.platform === "linux") provide("bubblewrap");
 runTool("vitest", ["run", ...args]);
 
 if (args.length === 0 && existsSync(join(root, "e2e"))) {

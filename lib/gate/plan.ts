@@ -6,7 +6,7 @@ import { touchedAsSpelled } from "../extract/touched-resources.ts";
 import { type Asking, type Authority, boundsFor, namedCommands, trustedRunPatterns } from "./run-patterns.ts";
 
 /** The part of each entry before its first wildcard, as a plain path. */
-function plainPaths(entries: string[] = []): string[] {
+export function plainPaths(entries: string[] = []): string[] {
   const paths = entries.flatMap((entry) => {
     const stem = entry.replace(/\/\*\*$/, "");
     const fixed = /^(?:[^*?\\]|\\.)*/s.exec(stem)![0];

@@ -117,6 +117,15 @@ it("describes plans, which record nothing", async () => {
   expect(server.ledger.head.tree.size).toBe(size);
 });
 
+it("describes reads, which record nothing", async () => {
+  const { agent, trajectory } = (await server.openTask()).stepOf({});
+  const { size } = server.ledger.head.tree;
+  const asking = { agent, trajectory, paths: ["src/a.ts"] };
+  expect((await server.call("/api/v1/reads", asking)).body).toMatchObject({ forbidden: [], outOfScope: [] });
+  expect(await codeOf(server.call("/api/v1/reads", asking, "worker"))).toBe("forbidden");
+  expect(server.ledger.head.tree.size).toBe(size);
+});
+
 it("describes motions and their refusals", async () => {
   const request = { kind: "revocation", target: { rule: "keep-tests" } };
   const [{ body: motion, status }, again] = [await server.propose(request), await server.propose(request)];

@@ -21,7 +21,7 @@ const workspace = textUpTo(LIMITS.path)
   .optional()
   .describe("The workspace's absolute path. Paths that lead into it are judged as relative to it.");
 const path = textUpTo(LIMITS.path);
-const onDisk = {
+export const onDisk = {
   workspace,
   worktrees: listOf(path.regex(/^~?\//, "must start with / or ~/"))
     .optional()

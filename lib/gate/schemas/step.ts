@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { EventBatch, ObservedStep, Step } from "../../core/records/step.ts";
-import { actionSchema } from "./action.ts";
+import { MOST_READS, type ReadsRequest } from "../../core/records/reads.ts";
+import { actionSchema, onDisk } from "./action.ts";
 import { hashSchema, idSchema } from "../../core/records/schemas/names.ts";
 import { LIMITS, listOf, textUpTo } from "../../core/records/schemas/parts.ts";
 
@@ -33,6 +34,16 @@ export const stepSchema = z
 export const planRequestSchema = z
   .strictObject({ ...place, action: deed.action, grant: deed.grant })
   .describe("An action that an agent is about to ask to take.");
+
+export const readsRequestSchema = z
+  .strictObject({
+    ...place,
+    grant: deed.grant,
+    workspace: onDisk.workspace,
+    worktrees: onDisk.worktrees,
+    paths: listOf(textUpTo(LIMITS.path), MOST_READS).describe("Files, spelled as in a `file.read` action."),
+  })
+  .describe("Files that a confined command could read.") satisfies z.ZodType<ReadsRequest>;
 
 export const observedStepSchema = z
   .strictObject({

@@ -4,7 +4,8 @@ import type { EventBatch } from "../../core/records/step.ts";
 import { ruleTokens } from "../../gate/tokens.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import { redemptionSchema } from "../../gate/schemas/motion.ts";
-import { eventBatchSchema, planRequestSchema, stepSchema } from "../../gate/schemas/step.ts";
+import { eventBatchSchema, planRequestSchema, readsRequestSchema, stepSchema } from "../../gate/schemas/step.ts";
+import { judgeReads } from "../../services/ingest/judge-reads.ts";
 import { planStep } from "../../services/ingest/plan-step.ts";
 import { redeemReceipt } from "../../services/ingest/receipts.ts";
 import { keyOfBatch, submitEvents } from "../../services/ingest/submit-events.ts";
@@ -34,6 +35,13 @@ export const GATE_ROUTES: Route[] = [
     bearer: "required",
     handle: async ({ ledger, credential, body }) =>
       json(await planStep(ledger, credential(), parseBody(body, planRequestSchema))),
+  },
+  {
+    method: "POST",
+    path: "/api/v1/reads",
+    bearer: "required",
+    handle: async ({ ledger, credential, body }) =>
+      json(await judgeReads(ledger, credential(), parseBody(body, readsRequestSchema))),
   },
   {
     method: "POST",

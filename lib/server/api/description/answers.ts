@@ -5,6 +5,7 @@ import type { ErrorCode } from "../../../core/records/errors.ts";
 import type { Json } from "../../../core/records/json.ts";
 import type { MotionBody, StopTarget } from "../../../core/records/motion.ts";
 import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../core/records/policy.ts";
+import type { ReadsAnswer } from "../../../core/records/reads.ts";
 import type { Action, Plan } from "../../../core/records/step.ts";
 import { patchSchema, targetSchema } from "../../../gate/schemas/motion.ts";
 import { hashSchema, idSchema } from "../../../core/records/schemas/names.ts";
@@ -79,6 +80,15 @@ export const planSchema = z
       .describe("For a tool: by verb, the arguments that the policy's `tools` map."),
   } satisfies Members<Plan>)
   .describe("What the gate reads in an action.");
+
+export const readsAnswerSchema = z.object({
+  basis: text("While it stays the same, so does the answer for each path."),
+  forbidden: z.array(count).describe("The places, in `paths`, of those that a rule holds back or the task reserves."),
+  outOfScope: z.array(count).describe("The places of the others that a scope leaves out."),
+  named: plainPaths.describe("The paths that rules about reading name, each cut before its first wildcard."),
+  scoped: plainPaths.describe("The same for the scopes' `read` patterns."),
+  dataFolder: text("The gate's data folder, which an adapter on the same machine hides."),
+} satisfies Members<ReadsAnswer>);
 
 export const eventsAnswerSchema = z.object({
   head: hashSchema,

@@ -6,7 +6,7 @@ import { actionSchema } from "../../../gate/schemas/action.ts";
 import { ballotSchema, motionRequestSchema, redemptionSchema, targetSchema } from "../../../gate/schemas/motion.ts";
 import { policySchema, ruleSchema } from "../../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../../core/records/schemas/scope.ts";
-import { eventBatchSchema, planRequestSchema, stepSchema } from "../../../gate/schemas/step.ts";
+import { eventBatchSchema, planRequestSchema, readsRequestSchema, stepSchema } from "../../../gate/schemas/step.ts";
 import * as answers from "./answers.ts";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
@@ -29,6 +29,8 @@ const NAMED = {
   PlanRequest: planRequestSchema,
   Policy: policySchema,
   PolicyAnswer: answers.policyAnswerSchema,
+  ReadsAnswer: answers.readsAnswerSchema,
+  ReadsRequest: readsRequestSchema,
   Redeemed: answers.redeemedSchema,
   Redemption: redemptionSchema,
   RevocationTarget: targetSchema,

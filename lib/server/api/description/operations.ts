@@ -40,6 +40,15 @@ export const OPERATIONS: Record<string, Operation> = {
     successes: { 200: "What the gate reads in the action." },
     refusals: { forbidden: "the token does not stand for this agent" },
   },
+  "POST /api/v1/reads": {
+    id: "judgeReads",
+    summary: "Learn which files an agent may not read",
+    description: "For an adapter that hides them from a confined command. Nothing is recorded.",
+    request: "ReadsRequest",
+    answer: "ReadsAnswer",
+    successes: { 200: "The files that a `file.read` would not be admitted to." },
+    refusals: { forbidden: "the token does not stand for this agent" },
+  },
   "POST /api/v1/events": {
     id: "submitEvents",
     summary: "Report signed events",

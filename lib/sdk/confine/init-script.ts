@@ -1,0 +1,76 @@
+import type { Environment } from "./environment.ts";
+import type { Tracked } from "./git-view.ts";
+
+/** Inside the sandbox: where the proxy's socket is, and the port that leads to it, which no usual server takes. */
+export const PROXY_SOCKET = "/run/holdfast/proxy";
+export const PROXY_PORT = 61_080;
+
+/** Passes connections on to the proxy's socket. It is handed a listening socket as its input, or else makes one. */
+const RELAY = `
+const net = require("net");
+const server = net.createServer({ allowHalfOpen: true }, (client) => {
+  const proxy = net.connect({ path: "${PROXY_SOCKET}", allowHalfOpen: true });
+  client.on("error", () => proxy.destroy()).pipe(proxy).on("error", () => client.destroy()).pipe(client);
+});
+process.title = "holdfast-relay";
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) process.on(signal, () => {});
+server.listen(process.argv[1] ? { fd: 0 } : { host: "127.0.0.1", port: ${PROXY_PORT} }, () => {
+  require("fs").writeSync(1, "ready");
+  require("fs").closeSync(1);
+});`;
+
+/** Perl starts twenty times sooner than Node, so it holds the port, and becomes the relay at the first connection. */
+const LISTENER = `
+socket(S, 2, 1, 0) && bind(S, pack("S n C4 x8", 2, ${PROXY_PORT}, 127, 0, 0, 1)) && listen(S, 512) or exit 1;
+exit if fork;
+setpgrp;
+open(STDIN, "<&S");
+vec($waiting, 0, 1) = 1;
+select($waiting, undef, undef, undef);
+exec @ARGV;`;
+
+function quoted(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function gitLines({ root, index, paths }: Tracked): { before: string; after: string } {
+  const git = `git -C ${quoted(root)} -c core.fsmonitor= -c core.hooksPath=/dev/null --literal-pathspecs`;
+  const [list, marked] = ["/run/holdfast/tracked", "/run/holdfast/index"];
+  return {
+    before: `${git} ls-files -t -- ${paths.map(quoted).join(" ")} | sed -n 's/^H //p' >${list}
+${git} update-index --skip-worktree --stdin <${list}; cp ${quoted(index)} ${marked}`,
+    after: `if cmp -s ${quoted(index)} ${marked}; then echo untouched >&4; else
+rm -f ${quoted(`${index}.lock`)}; ${git} ls-files -t -- ${paths.map(quoted).join(" ")} | sed -n 's/^S //p' |
+grep -Fxf ${list} | ${git} update-index --no-skip-worktree --stdin; fi`,
+  };
+}
+
+/**
+ * The sandbox's first process, which no signal from inside can end. It reports on descriptor 4, and the command's
+ * standard error is 5. When the command ends it kills what is left, and waits until its view has been looked at.
+ */
+export function initScript(env: Environment, tracked: Tracked | undefined): string {
+  const node = `${quoted(process.execPath)} -e ${quoted(RELAY)}`;
+  const git = tracked && gitLines(tracked);
+  // A shell drops the variables whose names it could not use.
+  const odd = Object.keys(env).filter((name) => !/^[A-Za-z_]\w*$/.test(name));
+  const restore = odd.length > 0 ? `/usr/bin/env -- ${odd.map((name) => quoted(`${name}=${env[name]}`)).join(" ")} ` : "";
+  return `trap : INT TERM HUP QUIT
+{
+/usr/bin/env -i /usr/bin/perl -e ${quoted(LISTENER)} ${node} handed 2>/dev/null ||
+  [ "$(/usr/bin/env -i ${node} &)" = ready ] ||
+  { echo "its network relay failed" >&2; exit 1; }
+exec 2>/dev/null
+${git?.before ?? ""}
+} </dev/null >/dev/null 4>&- 5>&-
+echo started >&4
+(exec 2>&5 4>&- 5>&-; exec ${restore}"$@")
+holdfast_status=$?
+kill -KILL -1
+{ :
+${git?.after ?? ""}
+} </dev/null >/dev/null
+echo ended >&4
+read -r holdfast_line <&4
+exit $holdfast_status`;
+}

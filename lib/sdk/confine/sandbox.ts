@@ -1,0 +1,155 @@
+import { mkdirSync, mkdtempSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { configFolder } from "../local/credentials.ts";
+import { otherWorktrees } from "../local/worktrees.ts";
+import { ISOLATION } from "./availability.ts";
+import { mountCaches } from "./caches.ts";
+import { cleanedSettings, credentialPaths } from "./credentials.ts";
+import { cleanEnvironment, type Environment } from "./environment.ts";
+import { existing, isWithin, removeTree, stateFolder } from "./folders.ts";
+import { dropMarkedIndex, hideFromGit } from "./git-view.ts";
+import { initScript, PROXY_SOCKET } from "./init-script.ts";
+import { cannotStart, launch, type Streams } from "./launch.ts";
+import { type Layer, Mounts } from "./mounts.ts";
+import { pointAtProxy, serveProxy } from "./network.ts";
+import { Placeholders } from "./placeholders.ts";
+import type { ProxyRules } from "./proxy.ts";
+import { boundPaths, coverSockets, emptyRun, runningLedgers } from "./sockets.ts";
+import { TemporaryFolders } from "./temporary.ts";
+
+export type { Layer };
+
+/** bubblewrap takes 9,000 arguments at most, and three hide one path. */
+const MOST_HIDDEN = 2000;
+const MOST_LISTED = 5;
+
+export interface SandboxRequest extends Streams, Pick<ProxyRules, "mayReach" | "gateUrl"> {
+  argv: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** The project first; then a worktree's common git folder. */
+  layers: Layer[];
+  /** This run's private folder, which holds the layers. The command cannot see it. */
+  runFolder: string;
+  /** Absolute paths of what the policy forbids reading, from `hiddenPaths`. */
+  hidden: string[];
+}
+
+export interface SandboxResult {
+  /** The command's own, or 128 and the number of the signal that ended it. */
+  status: number;
+  /** The hidden files that it read, and found empty. */
+  opened: string[];
+  /** Sentences for the agent, on what the sandbox kept from the command. */
+  notes: string[];
+}
+
+/** Memory notes when a file is read, which a disk may be mounted not to. Its path is short enough for a socket, too. */
+function makeScratch(): string {
+  try {
+    return mkdtempSync("/dev/shm/holdfast-");
+  } catch {
+    return mkdtempSync(join(tmpdir(), "holdfast-confined-"));
+  }
+}
+
+function listed(paths: string[], root: string): string {
+  const names = paths.slice(0, MOST_LISTED).map((path) => (isWithin(root, path) ? relative(root, path) : path));
+  return names.join(", ") + (paths.length > MOST_LISTED ? ` and ${paths.length - MOST_LISTED} more` : "");
+}
+
+/** Mounts the project's layers, and /tmp's. Everything else stays read-only. */
+function mountWritable(mounts: Mounts, request: SandboxRequest, env: Environment, homes: string[]): TemporaryFolders {
+  const { layers, runFolder } = request;
+  const root = layers[0]!.folder;
+  const searchPath = [env.PATH, process.env.PATH].flatMap((path) => path?.split(":") ?? []);
+  const worktrees = otherWorktrees(root);
+  const guarded = [
+    ...[...layers.map(({ folder }) => folder), ...worktrees, ...homes, stateFolder(), configFolder(), runFolder],
+    ...[...searchPath, ...existing([...searchPath, dirname(process.execPath), process.argv[1]]), ...request.hidden],
+  ];
+  const temporary = new TemporaryFolders(mounts, { root, runFolder, env, guarded });
+  for (const folder of [...homes.filter((home) => temporary.holds(home)), ...worktrees]) mounts.readOnly(folder);
+  emptyRun(mounts, searchPath);
+  for (const layer of layers) {
+    const inner = mounts.mountInside(layer.folder);
+    if (inner) throw cannotStart(`${inner} is a mount inside the project, and Linux makes no overlay of such a folder.`);
+    mounts.overlay(layer);
+  }
+  return temporary;
+}
+
+/** Covers all that the command may not read, and gives the paths that got a placeholder. */
+function mountHidden(mounts: Mounts, placeholders: Placeholders, request: SandboxRequest, homes: string[]): string[] {
+  const projects = request.layers.map(({ folder }) => folder);
+  const needed = [...projects, ...homes];
+  const holdsNeeded = (path: string): boolean => needed.some((one) => isWithin(path, one));
+  const bound = boundPaths();
+  const always = [...credentialPaths(homes, request.env), ...runningLedgers(bound, needed)];
+  const forbidden = existing(request.hidden);
+  if (forbidden.length > MOST_HIDDEN) {
+    throw cannotStart(`the policy hides ${forbidden.length} paths, and ${MOST_HIDDEN} is the most. Forbid whole folders.`);
+  }
+  for (const folder of existing([stateFolder(), request.runFolder])) if (mounts.shows(folder) !== "blank") mounts.empty(folder);
+  // Folders before what they hold, which then needs no mount.
+  const hidden = [...new Set([...always, ...forbidden])].filter((path) => !holdsNeeded(path)).sort();
+  for (const path of hidden) {
+    if (!["/dev", "/proc"].some((folder) => isWithin(folder, path))) placeholders.hide(path);
+  }
+  for (const [file, text] of cleanedSettings(homes, cleanEnvironment(request.env))) {
+    placeholders.rewrite(file, Buffer.from(text, "latin1"));
+  }
+  coverSockets(mounts, bound);
+  return hidden;
+}
+
+/**
+ * Runs a command whose changes to the project go to its layers. It returns when all of the command's processes are
+ * gone. If the sandbox cannot be made it throws, and the command has not run.
+ */
+export async function runSandboxed(request: SandboxRequest): Promise<SandboxResult> {
+  const { argv, cwd, layers, mayReach, gateUrl, stdin, onOutput, signal } = request;
+  const root = layers[0]?.folder;
+  if (root === undefined || argv.length === 0) throw cannotStart("it needs a project and a command.");
+  mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
+  const env = cleanEnvironment(request.env);
+  const homes = existing([env.HOME, homedir()]);
+  const notes = new Set<string>();
+  const mounts = new Mounts();
+  const scratch = makeScratch();
+  const cleanUps: (() => unknown)[] = [(): void => removeTree(scratch)];
+  try {
+    const temporary = mountWritable(mounts, request, env, homes);
+    cleanUps.push(() => temporary.remove());
+    cleanUps.push(await mountCaches(mounts, { root, home: homes[0] ?? homedir(), env }));
+    const placeholders = new Placeholders(mounts, scratch);
+    const tracked = hideFromGit(root, mountHidden(mounts, placeholders, request, homes), placeholders);
+
+    const socket = join(scratch, "proxy");
+    cleanUps.push(await serveProxy(socket, { mayReach, gateUrl, env: request.env, onRefusal: (note) => notes.add(note) }));
+    mounts.replace(PROXY_SOCKET, socket, "read");
+    pointAtProxy(env);
+    if (env.XDG_RUNTIME_DIR) env.XDG_RUNTIME_DIR = dirname(PROXY_SOCKET);
+
+    let [dropped, isIndexUntouched] = [[] as string[], false];
+    const variables = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
+    const status = await launch({
+      ...{ stdin, onOutput, signal, scratch, projects: layers.map(({ folder }) => folder) },
+      options: [...ISOLATION, ...mounts.args, ...variables, "--chdir", cwd],
+      command: ["/bin/sh", "-c", initScript(env, tracked), "holdfast", ...argv],
+      onEnded: (view, reports) => ([dropped, isIndexUntouched] = [temporary.keep(view), reports.includes("untouched")]),
+    });
+    if (tracked && isIndexUntouched) dropMarkedIndex(tracked, layers);
+
+    const opened = placeholders.opened();
+    if (opened.length > 0) notes.add(`These files are hidden from confined commands, and read as empty: ${listed(opened, root)}.`);
+    if (dropped.length > 0) {
+      const rule = "A confined command may add files to /tmp, but not change other work there.";
+      notes.add(`${rule} These changes were not kept: ${listed(dropped, root)}.`);
+    }
+    return { status, opened, notes: [...notes] };
+  } finally {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  }
+}

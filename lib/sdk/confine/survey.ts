@@ -1,0 +1,159 @@
+import { type Dirent, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { isJsonObject } from "../../core/records/json.ts";
+import { parseQuietly } from "../parse-quietly.ts";
+import { entriesOf, projectState, statOf, textOf } from "./folders.ts";
+import type { Refusal } from "./read-judge.ts";
+
+/** Other people's code, and git's store. These are judged as a whole, and their files are not looked at. */
+const NOT_ENTERED = new Set([".git", "node_modules", "site-packages", "__pycache__", ".mypy_cache", ".pnpm-store", ".gradle"]);
+const MOST_FILES = 1_000_000;
+/** A folder that changed this lately could change again within one tick of its file system's clock. */
+const SETTLING_MS = 2000;
+const MOST_MEMOS = 8;
+
+/** What is known of one folder. It holds until a name in the folder changes. */
+interface Listing {
+  stamp?: string;
+  folders: string[];
+  /** Its files and links that may not be read. */
+  refused: [name: string, Refusal][];
+  hasReadable: boolean;
+  /** What the gate says of a file that might be added. */
+  ofAny?: Refusal;
+  /** It is a gate's data folder, or cannot be listed. */
+  isClosed?: "ledger" | "unreadable";
+}
+
+/** A name that no rule is likely to single out. */
+export function anyFileIn(folder: string): string {
+  return join(folder, "file");
+}
+
+function isEntered(folder: string): boolean {
+  const name = basename(folder);
+  // A mark alone would not do, since a command could put one beside a secret.
+  return !NOT_ENTERED.has(name) && !(name === "target" && statOf(join(folder, "CACHEDIR.TAG")));
+}
+
+/** Finds the refused files in trees. It remembers each folder, so a later command lists only those that changed. */
+export class Survey {
+  readonly #file: string;
+  readonly #root: string;
+  readonly #known: Record<string, Listing>;
+  readonly #listings = new Map<string, Listing>();
+  readonly #unjudged = new Map<string, string[]>();
+  #files = 0;
+
+  constructor(root: string, basis: string) {
+    this.#root = root;
+    this.#file = join(projectState(root), "surveys", basis);
+    const saved: unknown = parseQuietly(textOf(this.#file));
+    this.#known = isJsonObject(saved) ? (saved as unknown as Record<string, Listing>) : {};
+  }
+
+  walk(folder: string, depth: number = Infinity): void {
+    const stats = statOf(folder);
+    if (!stats?.isDirectory()) return;
+    const stamp = `${stats.ino} ${stats.ctimeMs}`;
+    let listing = this.#listings.get(folder) ?? this.#known[folder];
+    if (!listing || (!this.#listings.has(folder) && listing.stamp !== stamp)) {
+      listing = { ...this.#list(folder), ...(Date.now() - stats.ctimeMs > SETTLING_MS && { stamp }) };
+    }
+    this.#listings.set(folder, listing);
+    if (depth > 0) for (const name of listing.folders) this.walk(`${folder}/${name}`, depth - 1);
+  }
+
+  /** The paths to put to the gate. */
+  get questions(): string[] {
+    return [...this.#unjudged].flatMap(([folder, names]) => [anyFileIn(folder), ...names.map((name) => join(folder, name))]);
+  }
+
+  learn(refusals: Map<string, Refusal>): void {
+    for (const [folder, names] of this.#unjudged) {
+      const listing = this.#listings.get(folder)!;
+      for (const name of names) {
+        const refusal = refusals.get(join(folder, name));
+        if (refusal) listing.refused.push([name, refusal]);
+      }
+      listing.hasReadable = listing.refused.length < names.length;
+      listing.ofAny = refusals.get(anyFileIn(folder));
+    }
+    if ([...this.#unjudged.keys()].some((folder) => this.#listings.get(folder)!.stamp)) this.#save();
+  }
+
+  get ledgers(): string[] {
+    return [...this.#listings].flatMap(([folder, { isClosed }]) => (isClosed === "ledger" ? [folder] : []));
+  }
+
+  /** What to hide under a walked folder, with a folder in the place of its files where all of them are refused. */
+  refusedIn(top: string, counts: (refusal: Refusal | undefined) => boolean): string[] {
+    const visit = (folder: string): { paths: string[]; isWhole: boolean } => {
+      const listing = this.#listings.get(folder);
+      if (!listing) return { paths: [], isWhole: false };
+      // Its owner could open it up from inside the sandbox.
+      if (listing.isClosed === "unreadable") return { paths: [folder], isWhole: true };
+      const inner = listing.folders.map((name) => visit(`${folder}/${name}`));
+      const files = listing.refused.filter(([, refusal]) => counts(refusal));
+      const isRefused = isEntered(folder) ? counts(listing.ofAny) : listing.ofAny === "forbidden";
+      const isWhole =
+        folder !== top && isRefused && !listing.hasReadable && files.length === listing.refused.length && inner.every((one) => one.isWhole);
+      if (isWhole) return { paths: [folder], isWhole };
+      return { paths: [...files.map(([name]) => join(folder, name)), ...inner.flatMap(({ paths }) => paths)], isWhole };
+    };
+    return visit(top).paths;
+  }
+
+  hasReadableIn(folder: string): boolean {
+    const listing = this.#listings.get(folder);
+    return listing !== undefined && (listing.hasReadable || listing.folders.some((name) => this.hasReadableIn(`${folder}/${name}`)));
+  }
+
+  /** The walked files that are one of these under another name. */
+  hardLinksTo(paths: string[]): string[] {
+    const identity = (path: string): string | undefined => {
+      const stats = statOf(path);
+      return stats?.isFile() && stats.nlink > 1 ? `${stats.dev} ${stats.ino}` : undefined;
+    };
+    const filesOf = (path: string): string[] => [path, ...entriesOf(path).map(({ name }) => join(path, name))];
+    const linked = new Set(paths.flatMap(filesOf).flatMap((path) => identity(path) ?? []));
+    if (linked.size === 0) return [];
+    return [...this.#listings.keys()].filter(isEntered).flatMap(filesOf).filter((path) => linked.has(identity(path) ?? ""));
+  }
+
+  #list(folder: string): Listing {
+    const listing: Listing = { folders: [], refused: [], hasReadable: false };
+    let entries: Dirent[] = [];
+    try {
+      if (folder === this.#root || isEntered(folder)) entries = readdirSync(folder, { withFileTypes: true });
+    } catch {
+      listing.isClosed = "unreadable";
+    }
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    if (has("gate.key") && has("verifier.key")) listing.isClosed = "ledger";
+    const names: string[] = [];
+    for (const entry of entries) {
+      if (!entry.isDirectory()) names.push(entry.name);
+      else if (!(listing.isClosed && entry.name === "database")) listing.folders.push(entry.name);
+    }
+    this.#files += names.length;
+    if (this.#files > MOST_FILES) {
+      throw new HoldfastError("too_large", `${this.#root} holds over ${MOST_FILES} files, too many to find those to hide.`);
+    }
+    this.#unjudged.set(folder, names);
+    return listing;
+  }
+
+  #save(): void {
+    const folder = dirname(this.#file);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const draft = `${folder}-${process.pid}`;
+    writeFileSync(draft, JSON.stringify(Object.fromEntries(this.#listings)));
+    renameSync(draft, this.#file);
+    const memos = entriesOf(folder).map(({ name }) => ({ name, time: statOf(join(folder, name))?.mtimeMs ?? 0 }));
+    for (const { name } of memos.sort((one, other) => other.time - one.time).slice(MOST_MEMOS)) {
+      rmSync(join(folder, name), { force: true });
+    }
+  }
+}
