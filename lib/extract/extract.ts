@@ -2,7 +2,7 @@ import { DIALECTS } from "../core/policy/glob/syntax.ts";
 import type { NamedCommands } from "../core/policy/named-commands.ts";
 import type { Effect, Flow } from "../core/records/effect.ts";
 import type { Policy } from "../core/records/policy.ts";
-import { VERBS } from "../core/records/scope.ts";
+import { VERBS, type Verb } from "../core/records/scope.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import type { Action } from "../core/records/step.ts";
 import type { TrajectoryLabels } from "./trajectory-labels.ts";
@@ -13,6 +13,7 @@ import { maskEntry } from "./mask.ts";
 import { ownEntries } from "./own-files.ts";
 import { patchedText } from "./patch.ts";
 import type { TouchedResources } from "./resources.ts";
+import { recordedProof } from "./recorded-proof.ts";
 import { touchedResources } from "./touched-resources.ts";
 import { textOf } from "./texts.ts";
 
@@ -63,6 +64,10 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     effect[verb] = isMasked ? [...new Set(masked)] : entries;
     if (isMasked) (unmasked ??= { type: action.type })[verb] = entries;
   }
+  const spelled = (entry: string, verb: Verb): string =>
+    unmasked?.[verb] ? maskEntry(entry, matcher, DIALECTS[verb]) : entry;
+  const proves = reach.proves && recordedProof(reach.proves, effect, spelled);
+  if (proves) effect.proves = proves;
   if (reach.uncertain?.length) effect.uncertain = reach.uncertain;
   // A masked name would be a pattern, and approving it would approve other programs too.
   if (reach.unread?.length && (matcher.isEmpty || reach.unread.every((name) => matcher.find(name).length === 0)))

@@ -1,5 +1,5 @@
 import { escapeGlob, normalisePath } from "../core/policy/glob/glob.ts";
-import type { Touched } from "../core/records/effect.ts";
+import { type Proof, PROOF_PARTS, type Touched } from "../core/records/effect.ts";
 import { hostOf } from "./url.ts";
 
 /** What an action may touch, before labels are looked for. */
@@ -15,6 +15,8 @@ export interface TouchedResources extends Touched {
   opaque?: string[];
   /** The part of `write` that did not exist before. */
   creates?: string[];
+  /** What its result proves. Without this, all of it. */
+  proves?: Proof;
 }
 
 /** A path that is plainly a folder stands for all that it holds. */
@@ -33,11 +35,17 @@ export function merge(reaches: TouchedResources[]): TouchedResources {
   const members = new Set(reaches.flatMap((reach) => Object.keys(reach) as (keyof TouchedResources)[]));
   const merged: TouchedResources = {};
   for (const member of members) {
+    if (member === "proves") continue;
     const entries = reaches.flatMap((reach) => reach[member] ?? []);
     if (entries.length > 0) merged[member] = [...new Set(entries)].sort();
   }
   const doubted = reaches.filter((reach) => reach.uncertain?.length);
   if (doubted.length > 0 && doubted.every((reach) => reach.unread?.length))
     merged.unread = [...new Set(doubted.flatMap((reach) => reach.unread ?? []))].sort();
+  if (members.has("proves")) {
+    const shown = (part: keyof Proof): Touched =>
+      merge(reaches.map((one) => (one.proves ? { ...one.proves[part] } : one)));
+    merged.proves = Object.fromEntries(PROOF_PARTS.map((part) => [part, shown(part)]));
+  }
   return merged;
 }

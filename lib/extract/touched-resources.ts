@@ -6,6 +6,8 @@ import { changedResources } from "./changes.ts";
 import { fetching, merge, pathEntry, type TouchedResources } from "./resources.ts";
 import { shellEffect, type ShellInput } from "./shell/effect.ts";
 import { LIMITS } from "./shell/findings.ts";
+import { proofOf } from "./shell/proof/proof.ts";
+import { Trace } from "./shell/proof/trace.ts";
 import { toolResources } from "./tool-resources.ts";
 import { intoWorkspace, workspacePattern, worktreeSpeller } from "./workspace.ts";
 
@@ -23,14 +25,14 @@ export function touchedResources(action: Action, context: ResourceContext): Touc
   const touched = touchedAsSpelled(action, context);
   if (!touched.read && !touched.write && !touched.delete) return touched;
   const onDisk = action as OnDisk;
-  if (action.type !== "changes") {
-    if (onDisk.creates) touched.creates = createdAmong(touched.write ?? [], onDisk);
-    if (onDisk.links) addLinkTargets(touched, onDisk);
-  }
+  if (action.type !== "changes" && onDisk.creates) touched.creates = createdAmong(touched.write ?? [], onDisk);
   const respell = worktreeSpeller(onDisk);
-  for (const list of PATH_LISTS) {
-    const entries = touched[list];
-    if (entries?.some((entry) => respell(entry) !== entry)) touched[list] = [...new Set(entries.map(respell))].sort();
+  for (const part of [touched, ...Object.values(touched.proves ?? {})] as TouchedResources[]) {
+    if (action.type !== "changes" && onDisk.links) addLinkTargets(part, onDisk);
+    for (const list of PATH_LISTS) {
+      const entries = part[list];
+      if (entries?.some((entry) => respell(entry) !== entry)) part[list] = [...new Set(entries.map(respell))].sort();
+    }
   }
   return touched;
 }
@@ -105,15 +107,18 @@ function fileEntry({ path, workspace }: OnDisk & { path: string }): string {
 
 function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContext): TouchedResources {
   const [respelled, opaque] = [new Set<string>(), new Set<string>()];
+  const trace = new Trace();
   const effect = shellEffect({
     ...input,
+    trace,
     runPatterns: context.runPatterns(),
     commands: context.commands?.(),
     onRespelled: (text) => respelled.add(text),
     // Past the limit on `run` entries the command is uncertain anyway.
     onOpaque: (program) => opaque.size < LIMITS.entriesPerList && opaque.add(program),
   });
-  return Object.assign(effect, { respelled: [...respelled], opaque: [...opaque].sort() });
+  const proves = proofOf(input.command, trace, effect.uncertain);
+  return Object.assign(effect, { respelled: [...respelled], opaque: [...opaque].sort(), proves });
 }
 
 function reading(entry: string): TouchedResources {

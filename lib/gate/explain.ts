@@ -21,6 +21,11 @@ interface Subject extends Finding {
   limit: string;
 }
 
+const UNPROVEN =
+  ", and what was cited does not prove it: a result counts only if it has that command's own exit status, " +
+  "its changes were applied, and it has not failed since. Run it again by itself, with no `|`, `||`, `;` or `&` " +
+  "(to shorten the output of a passing run, use `set -o pipefail; COMMAND | tail`)";
+
 const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
   check_threw: ({ check }) => `the ${check} check could not be completed`,
   no_state: () => "the step carries no valid state token for this trajectory",
@@ -52,7 +57,7 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
   rejected: ({ motion }) => `a person rejected this action in exception ${motion}`,
   too_many_exceptions: ({ owner }) =>
     `${owner} and its helpers already have ${MOST_OPEN_EXCEPTIONS} open exceptions, which is the limit, so no person was asked`,
-  unmet: ({ named }) => `${named} needs evidence that was not cited`,
+  unmet: ({ named, unproven }) => `${named} needs evidence${unproven ? UNPROVEN : " that was not cited"}`,
   unknown_evidence: ({ step }) => `${step} is no admitted result of this trajectory`,
   never_happened: ({ agent, step }) => `${agent} took no step ${step}`,
   not_confined: ({ step }) => `${step} did not run confined, so nothing measured it`,

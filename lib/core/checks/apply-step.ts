@@ -6,6 +6,7 @@ import type { LabelTerms } from "../records/policy.ts";
 import type { StepRecord } from "../records/record.ts";
 import { spendsUse } from "./capability.ts";
 import { linksOf } from "./grants.ts";
+import { applySetback } from "./proof.ts";
 import type { Grant, MemoryEntry, TrajectoryState } from "./state.ts";
 
 /** Folds one step into its trajectory. It reads nothing but the record, so a chain can be folded alone. */
@@ -18,6 +19,7 @@ export function applyStep(trajectory: TrajectoryState, step: StepRecord): void {
   }
   const measured = step.effect.type === "changes" ? trajectory.steps.get(step.terms?.of ?? "") : undefined;
   if (measured?.agent === step.agent) trajectory.measured.add(measured.id);
+  if (step.terms?.of !== undefined) applySetback(trajectory, step);
   if (hasHappened(step)) applyConsequences(trajectory, step);
   if (isAdmitted(step)) applyAuthority(trajectory, step);
 }

@@ -9,6 +9,7 @@ import type { StepRecord } from "../records/record.ts";
 import { VERBS } from "../records/scope.ts";
 import type { Context } from "./context.ts";
 import { listedAgentFor } from "./grants.ts";
+import { proofsOf } from "./proof.ts";
 import type { TrajectoryState } from "./state.ts";
 
 export interface Outcome extends RuleOutcome {
@@ -41,10 +42,13 @@ function citedBy({ step, trajectory, inForce }: Context, authorOf: (result: Step
     const isHearsay = result.source === "spans" && step.source !== "spans";
     const cited: Cited = { ok: result.terms?.ok === true, agent: (isHearsay && result.caller) || authorOf(result) };
     for (const verb of VERBS) if (effect[verb]) cited[verb] = effect[verb];
-    if (!effect.maskedVerbs || !inForce.semantics.seesThroughMasks) return [cited];
+    const proofs = inForce.semantics.provenEvidence
+      ? (): Cited[][] => proofsOf(trajectory, result, cited.agent)
+      : undefined;
+    if (!effect.maskedVerbs || !inForce.semantics.seesThroughMasks) return [{ ...cited, proofs }];
     const literal = { ...cited };
     for (const verb of effect.maskedVerbs) literal[verb] = effect[verb]?.map(escapeGlob);
-    return [{ ...cited, literal }];
+    return [{ ...cited, literal, proofs }];
   });
 }
 

@@ -85,6 +85,10 @@ export interface TrajectoryState {
   memory: Map<string, MemoryEntry>;
   /** The confined commands whose changes were reported, whatever the verdict on those. */
   measured: Set<string>;
+  /** Those whose latest changes were refused, or still wait. */
+  unapplied: Set<string>;
+  /** The index of the latest result that failed, by `step ID`, `action HASH` and `run ENTRY`. */
+  failures: Map<string, number>;
   hasRealisedViolation: boolean;
 }
 
@@ -100,6 +104,8 @@ export function emptyTrajectoryState(id: string): TrajectoryState {
     told: new Map(),
     memory: new Map(),
     measured: new Set(),
+    unapplied: new Set(),
+    failures: new Map(),
     hasRealisedViolation: false,
   };
 }

@@ -124,7 +124,9 @@ function frameFor(input: RuleInput, mixedTypes: Frame["mixedTypes"]): Frame {
 function meets(needs: Condition, cited: Cited, frame: Frame): boolean | undefined {
   frame.cited = cited;
   const met = attempt(needs.run, frame);
-  return met && cited.literal ? meets(needs, cited.literal, frame) : met;
+  const isShown = met && cited.literal ? meets(needs, cited.literal, frame) : met;
+  if (!isShown || !cited.proofs) return isShown;
+  return cited.proofs().some((views: Cited[]): boolean => views.every((view: Cited) => meets(needs, view, frame)));
 }
 
 function run(compiled: CompiledRule, input: RuleInput, frame: Frame, applies: true | undefined): Outcome | undefined {

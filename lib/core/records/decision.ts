@@ -54,6 +54,8 @@ export interface Finding {
   ofTask?: true;
   /** The step is a helper's, and the rule objects only because this listed agent stands for it. */
   as?: string;
+  /** What was cited would meet the rule's `needs` if taken at its word, but does not prove it. */
+  unproven?: true;
   grant?: string;
   role?: string;
   verb?: Verb;

@@ -14,6 +14,20 @@ export interface Flow {
   to: string[];
 }
 
+/** Which entries of a command's effect its exit status proves. */
+export interface Proof {
+  /** If it succeeded, the programs behind these ran and succeeded. */
+  passed?: Touched;
+  /** If it failed, the programs behind these failed. */
+  failed?: Touched;
+  /** These ran, whatever its status. */
+  ran?: Touched;
+  /** If it succeeded, these ran too. */
+  reached?: Touched;
+}
+
+export const PROOF_PARTS = ["passed", "failed", "ran", "reached"] as const;
+
 export const REAL_OUTCOMES = ["forbids", "permits", "unmet", "threw", "none"] as const;
 export type RealOutcome = (typeof REAL_OUTCOMES)[number];
 
@@ -34,6 +48,8 @@ export interface Effect extends Touched {
   own?: string[];
   /** The `read` entries of which only names and sizes are seen, and no contents. */
   listed?: string[];
+  /** Absent if a result proves the whole effect. Here an empty object is kept, and says that it proves nothing. */
+  proves?: Proof;
   /** The arguments of a tool that some rule reads, masked. */
   args?: JsonObject;
   /** The rules that were stricter before masking, and count that way. Written only without `seesThroughMasks`. */

@@ -26,6 +26,8 @@ export interface Semantics {
   capsExceptions: boolean;
   /** There are `halt` records and `recovery` motions, and a record may note the clock of the command that made it. */
   halts: boolean;
+  /** A result meets a `needs` only by what its status proves, and not once the same thing has failed. */
+  provenEvidence: boolean;
   /** A rule's `forbid`, `permit` or `when` may be a map, or a list of maps. */
   ruleMaps: boolean;
   /** A role with `confine` admits an uncertain command that runs confined, whose result needs a measurement. */
@@ -45,6 +47,7 @@ const FIRST: Semantics = {
   ownedExceptions: false,
   capsExceptions: false,
   halts: false,
+  provenEvidence: false,
   ruleMaps: false,
   confinement: false,
 };
@@ -62,6 +65,7 @@ const SECOND: Semantics = {
   ownedExceptions: true,
   capsExceptions: true,
   halts: true,
+  provenEvidence: true,
   ruleMaps: true,
   confinement: true,
 };

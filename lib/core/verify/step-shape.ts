@@ -1,5 +1,5 @@
 import { CHECKS, type Finding, VERDICTS } from "../records/decision.ts";
-import { type Effect, type Flow, type HandoffScore, REAL_OUTCOMES } from "../records/effect.ts";
+import { type Effect, type Flow, type HandoffScore, type Proof, REAL_OUTCOMES } from "../records/effect.ts";
 import { DURATION_PATTERN, ID_PATTERN } from "../records/names.ts";
 import { DRIFT_MODES, type LabelTerms, RULE_KINDS, type RuleLogic } from "../records/policy.ts";
 import type { EntryReference, EventProof, Place, StepRecord, StepTerms } from "../records/record.ts";
@@ -33,6 +33,7 @@ const effect = object<Effect>({
   creates: texts,
   own: texts,
   listed: texts,
+  proves: optional(object<Proof>({ passed: scope, failed: scope, ran: scope, reached: scope })),
   args: optional(anyObject),
   masked: texts,
   realOutcomes: optional(tableOf(oneOf(...REAL_OUTCOMES))),
@@ -95,6 +96,7 @@ const finding = object<Finding>({
   rule: someText,
   ofTask: optional(oneOf(true)),
   as: someId,
+  unproven: optional(oneOf(true)),
   grant: someText,
   role: someText,
   verb: optional(oneOf(...VERBS)),

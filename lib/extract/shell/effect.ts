@@ -5,6 +5,7 @@ import { intoWorkspace } from "../workspace.ts";
 import { type Stream, WORKSPACE } from "./argument.ts";
 import { Findings, LimitReached, LIMITS, type ShellEffect } from "./findings.ts";
 import { invoke, started } from "./invoke.ts";
+import { Trace } from "./proof/trace.ts";
 import { statements } from "./walk.ts";
 import { type Analysis, initialState, type ShellState } from "./shell-state.ts";
 
@@ -26,6 +27,8 @@ export interface ShellInput {
   onRespelled?: (text: string) => void;
   /** Is told each program whose doings are not listed, whether or not a pattern vouches for it. */
   onOpaque?: (program: string) => void;
+  /** Is told where each entry came from. */
+  trace?: Trace;
 }
 
 /** The deepest nesting that the parser follows. */
@@ -43,7 +46,8 @@ function analyseScript(source: string | ParsedScript, state: ShellState, analysi
   findings.spend(typeof source === "string" ? parsingCost(source) : (source.end - source.pos) * 2);
   const script = typeof source === "string" ? parse(source) : source;
   if (script.errors?.length) findings.doubt("parse_error");
-  const walk = (): Stream | undefined => statements(script.commands, [state], { analysis }).output;
+  const walk = (): Stream | undefined =>
+    analysis.trace.script(script, () => statements(script.commands, [state], { analysis }).output);
   return findings.under(undefined, (): Stream | undefined => findings.deeper(walk));
 }
 
@@ -56,8 +60,11 @@ export function isUnread({ uncertain = [] }: { uncertain?: readonly string[] }):
 export function shellEffect(input: ShellInput): ShellEffect {
   const { command, cwd = ".", workspace, runPatterns, commands = (): [] => [], onRespelled, onOpaque } = input;
   const findings = new Findings();
+  const { trace = new Trace() } = input;
+  findings.onAdd = (list, entry): void => trace.entry(list, entry);
   const analysis: Analysis = {
     findings,
+    trace,
     runPatterns,
     commands,
     workspace,
@@ -68,7 +75,7 @@ export function shellEffect(input: ShellInput): ShellEffect {
       onOpaque?.(program);
       if (input.leavesConfinement) findings.doubt("outside_confinement");
     },
-    invoke,
+    invoke: (words, site): Stream | undefined => trace.program(words, () => invoke(words, site)),
     started,
     script: (source: string | ParsedScript, state: ShellState): Stream | undefined =>
       analyseScript(source, state, analysis),

@@ -83,8 +83,12 @@ export class Findings {
   #work = 0;
   #depth = 0;
 
+  /** Is told each entry, also one that is listed already. */
+  onAdd?: (list: ListName, entry: string) => void;
+
   add(list: ListName, entry: string): void {
     this.spend(entry.length);
+    this.onAdd?.(list, entry);
     const entries = this.#lists.get(list) ?? new Set<string>();
     if (entries.has(entry)) return;
     if (entry.length > LIMITS.entryLength || entries.size >= LIMITS.entriesPerList) return this.doubt("too_large");

@@ -3,6 +3,7 @@ import type { NamedCommands } from "../../core/policy/named-commands.ts";
 import { normalisePath } from "../../core/policy/glob/glob.ts";
 import { type Argument, type Stream, UNKNOWN, WORKSPACE } from "./argument.ts";
 import { type Findings, LIMITS, LimitReached } from "./findings.ts";
+import type { Trace } from "./proof/trace.ts";
 
 /** One state that the shell may be in. After `cd a; …` there are two, since `cd` may fail. */
 export interface ShellState {
@@ -23,6 +24,7 @@ export interface Outcome {
 /** What one analysis shares. The functions are here because words, programs and scripts contain each other. */
 export interface Analysis {
   findings: Findings;
+  trace: Trace;
   runPatterns: readonly string[];
   commands: NamedCommands;
   /** The workspace's absolute path as a pattern, if the step gave it. */

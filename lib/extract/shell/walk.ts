@@ -102,7 +102,7 @@ function walkIn(node: Exclude<Node, CompoundList>, state: ShellState, frame: Fra
   analysis.findings.spend(0);
   switch (node.type) {
     case "Command":
-      return simpleCommand(node, state, frame);
+      return analysis.trace.command(node, (): Outcome => simpleCommand(node, state, frame));
     case "AndOr":
       return andOr(node, state, frame);
     case "Pipeline":

@@ -86,6 +86,39 @@ const listedFor = ({ policy }, agent, grant) =>
   [agent, ...linksOf(grant).flatMap(({ holder, standIn }) => [holder, standIn])].find((one) => policy.agents?.[one]) ??
   agent;
 
+/** Lists of views of a result. All the views of one list must meet a `needs`. */
+function proofsOf(run, { of, ok }, index) {
+  const steps = [...run.steps.values()];
+  const { effect, agent, action } = run.steps.get(of);
+  const changes = steps.findLast((one) => one.effect.type === "changes" && one.terms.of === of && one.agent === agent);
+  if (changes && !happened(changes)) return [];
+  const { passed, failed, ran, reached } = effect.proves ?? { passed: effect, failed: effect, ran: effect };
+  const escaped = (entry) => entry.replace(/[*?\\]/g, "\\$&");
+  const plain = (entry) =>
+    /^(\\.|[^*?\\])*$/s.test(entry)
+      ? entry
+      : [entry, ...(entry.endsWith("/**") ? [entry.slice(0, -3)] : [])].map(escaped);
+  const view = (isOk, ...parts) => ({
+    ok: isOk,
+    ...Object.fromEntries(VERBS.map((verb) => [verb, parts.flatMap((part) => part?.[verb] ?? []).flatMap(plain)])),
+  });
+  const started = [ran, ...(ok === true ? [reached, passed] : ok === false ? [failed] : [])];
+  const proofs = [[view(true, ...started), view(false, ...started)]];
+  if (ok === false) proofs.push([view(false, failed)]);
+  const since = steps
+    .filter((one) => one.effect.type === "result" && one.terms.ok === false && isAdmitted(one))
+    .filter((one) => one.index > index || one.terms.of === of)
+    .map((one) => run.steps.get(one.terms.of));
+  if (ok !== true || since.some((one) => one.action === action)) return proofs;
+  const standing = passed?.run?.filter((entry) => !since.some((one) => one.effect.run?.includes(entry)));
+  return [...proofs, [view(true, { ...passed, run: standing })]];
+}
+
+function isProven(needs, seen, { proofs, ...whole }) {
+  const meets = (view) => cel.evaluate(needs, { ...seen, cited: { ...whole, ...view } });
+  return meets({}) && (!proofs || proofs.some((views) => views.every(meets)));
+}
+
 function ruleFindings(state, run, step, grant, results) {
   const { policy, semantics } = state;
   const { effect } = step;
@@ -93,9 +126,10 @@ function ruleFindings(state, run, step, grant, results) {
   const viewBy = (nameOf) => {
     const agent = nameOf(step.agent, grant);
     const role = policy.agents?.[agent]?.role ?? "";
-    const cited = results.map(({ terms, agent, under }) => ({
+    const cited = results.map(({ terms, agent, under, index }) => ({
+      proofs: semantics >= 2 && proofsOf(run, terms, index),
       ...listsOf(run.steps.get(terms.of).effect),
-      ok: terms.ok,
+      ok: terms.ok === true,
       agent: nameOf(agent, run.grants.get(under)),
     }));
     return { seen: { agent, role, depth, effect: listsOf(effect), args: effect.args ?? {} }, cited };
@@ -111,7 +145,7 @@ function ruleFindings(state, run, step, grant, results) {
     const holds = ({ seen, cited }) =>
       binds({ seen }) &&
       (ofMaps ?? cel.evaluate(trigger, seen)) &&
-      !(when && cited.some((one) => cel.evaluate(needs, { ...seen, cited: one })));
+      !(when && cited.some((one) => isProven(needs, seen, one)));
     if (permit) return views.every(holds) ? "permits" : "none";
     return !views.some(holds) ? "none" : forbid ? "forbids" : "unmet";
   };

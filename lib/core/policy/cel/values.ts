@@ -13,6 +13,8 @@ export interface Cited extends Touched {
   agent: string;
   /** The same with its masks read as plain characters. It must meet `needs` too, or a wildcard would prove anything. */
   literal?: Cited;
+  /** What it proves: in one of these lists, every view must meet `needs` too. */
+  proofs?: () => Cited[][];
 }
 
 export interface Frame extends Budget {
