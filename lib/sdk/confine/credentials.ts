@@ -78,14 +78,9 @@ export function credentialPaths(homes: string[], env: NodeJS.ProcessEnv): string
   ]);
 }
 
-/** For each file of settings that holds a credential, its text without it. */
-export function cleanedSettings(homes: string[], env: Environment): Map<string, string> {
+/** The user's files of settings, each with its bytes as Latin-1 text. */
+export function readSettings(homes: string[], env: Environment): Map<string, string> {
   const named = [env.npm_config_userconfig, env.NPM_CONFIG_USERCONFIG, env.PIP_CONFIG_FILE, env.GIT_CONFIG_GLOBAL];
-  const cleaned = new Map<string, string>();
-  for (const file of existing([...named, ...homes.flatMap((home) => SETTINGS.map((name) => join(home, name)))])) {
-    const text = statOf(file)?.isFile() ? textOf(file, "latin1") : "";
-    const clean = withoutCredentials(text);
-    if (clean !== text) cleaned.set(file, clean);
-  }
-  return cleaned;
+  const files = existing([...named, "/etc/pip.conf", ...homes.flatMap((home) => SETTINGS.map((name) => join(home, name)))]);
+  return new Map(files.filter((file) => statOf(file)?.isFile()).map((file) => [file, textOf(file, "latin1")]));
 }

@@ -14,14 +14,16 @@ const server = net.createServer({ allowHalfOpen: true }, (client) => {
 });
 process.title = "holdfast-relay";
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) process.on(signal, () => {});
-server.listen(process.argv[1] ? { fd: 0 } : { host: "127.0.0.1", port: ${PROXY_PORT} }, () => {
+server.listen(process.argv[2] ? { fd: 0 } : { host: "127.0.0.1", port: Number(process.argv[1]) }, () => {
   require("fs").writeSync(1, "ready");
   require("fs").closeSync(1);
+  // Or else a connection would get the number of standard output.
+  require("fs").openSync("/dev/null", "w");
 });`;
 
 /** Perl starts twenty times sooner than Node, so it holds the port, and becomes the relay at the first connection. */
 const LISTENER = `
-socket(S, 2, 1, 0) && bind(S, pack("S n C4 x8", 2, ${PROXY_PORT}, 127, 0, 0, 1)) && listen(S, 512) or exit 1;
+socket(S, 2, 1, 0) && bind(S, pack("S n C4 x8", 2, $ARGV[-2], 127, 0, 0, 1)) && listen(S, 512) or exit 1;
 exit if fork;
 setpgrp;
 open(STDIN, "<&S");
@@ -49,17 +51,19 @@ grep -Fxf ${list} | ${git} update-index --no-skip-worktree --stdin; fi`,
  * The sandbox's first process, which no signal from inside can end. It reports on descriptor 4, and the command's
  * standard error is 5. When the command ends it kills what is left, and waits until its view has been looked at.
  */
-export function initScript(env: Environment, tracked: Tracked | undefined): string {
-  const node = `${quoted(process.execPath)} -e ${quoted(RELAY)}`;
+export function initScript({ env, tracked, mirrors }: { env: Environment; tracked?: Tracked; mirrors: number[] }): string {
+  const node = `${quoted(process.execPath)} -e ${quoted(RELAY)} $holdfast_port`;
   const git = tracked && gitLines(tracked);
   // A shell drops the variables whose names it could not use.
   const odd = Object.keys(env).filter((name) => !/^[A-Za-z_]\w*$/.test(name));
   const restore = odd.length > 0 ? `/usr/bin/env -- ${odd.map((name) => quoted(`${name}=${env[name]}`)).join(" ")} ` : "";
   return `trap : INT TERM HUP QUIT
 {
+for holdfast_port in ${[PROXY_PORT, ...mirrors].join(" ")}; do
 /usr/bin/env -i /usr/bin/perl -e ${quoted(LISTENER)} ${node} handed 2>/dev/null ||
   [ "$(/usr/bin/env -i ${node} &)" = ready ] ||
   { echo "its network relay failed" >&2; exit 1; }
+done
 exec 2>/dev/null
 ${git?.before ?? ""}
 } </dev/null >/dev/null 4>&- 5>&-

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
-import { addOptions, type Environment } from "./environment.ts";
+import { addOptions, type Environment, withoutLogins } from "./environment.ts";
 import { PROXY_PORT } from "./init-script.ts";
 import type { ProxyRules } from "./proxy.ts";
 
@@ -14,6 +14,15 @@ export function pointAtProxy(env: Environment): void {
   env.NODE_USE_ENV_PROXY = "1";
   const java = ["http", "https"].map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${PROXY_PORT}`);
   for (const name of ["GRADLE_OPTS", "MAVEN_OPTS"]) addOptions(env, name, java.join(" "));
+}
+
+const LOCAL_MIRROR = /^[^#;\n]*(?:registry|index|mirror|goproxy)[^\n]*?http:\/\/(?:localhost|127\.0\.0\.1):(\d{4,5})\b/gim;
+
+/** The ports of the package mirrors on this machine that the user's settings name. Inside, these lead to the proxy too. */
+export function localMirrorPorts(env: Environment, settings: string[]): number[] {
+  const text = [...Object.entries(env).map((pair) => pair.join("=")), ...settings].join("\n");
+  const ports = [...withoutLogins(text).matchAll(LOCAL_MIRROR)].map(([, port]) => Number(port));
+  return [...new Set(ports)].filter((port) => port >= 1024 && port < 65_536 && port !== PROXY_PORT);
 }
 
 /** Listens for a command's connections. The proxy is slow to load, so the first one does that. Returns how to stop. */

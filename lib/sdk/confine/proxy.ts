@@ -1,5 +1,6 @@
 import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
+import type { IncomingMessage } from "node:http";
 import { isIP, type LookupFunction, type Socket } from "node:net";
 import { type PrepareRequestFunctionOpts, type PrepareRequestFunctionResult, RequestError, Server } from "proxy-chain";
 import { messageOf } from "../../core/records/errors.ts";
@@ -24,6 +25,10 @@ export class Proxy {
 
   constructor(rules: ProxyRules) {
     this.#rules = rules;
+    // A client of a local mirror does not know that it speaks to a proxy.
+    this.#server.server.prependListener("request", (request: IncomingMessage) => {
+      if (request.url?.startsWith("/")) request.url = `http://${request.headers.host}${request.url}`;
+    });
   }
 
   accept(socket: Socket): void {
@@ -41,14 +46,14 @@ export class Proxy {
   async #prepare({ hostname, port, isHttp, request }: PrepareRequestFunctionOpts): Promise<PrepareRequestFunctionResult> {
     const { mayReach, gateUrl, env, onRefusal } = this.#rules;
     const host = canonicalHost(hostname);
-    if (host === undefined) throw new RequestError("Holdfast: that is not a host's name.", 400);
+    if (host === undefined) throw answer(400, "That is not a host's name.");
     const name = `${host}:${port}`;
     if (!this.#answers.has(name)) {
       const asking = mayReach({ host, port, method: request.method ?? "GET" });
       this.#answers.set(name, asking.catch((error) => `The gate could not be asked about ${name}: ${messageOf(error)}`));
     }
     const refusal = await this.#answers.get(name);
-    if (refusal !== undefined) throw new RequestError(`Holdfast: ${refusal}\n`, 403);
+    if (refusal !== undefined) throw answer(403, refusal);
 
     const destination = { host, port, isTunnel: !isHttp };
     const upstreamProxyUrl = upstreamFor(destination, env);
@@ -58,7 +63,7 @@ export class Proxy {
     if (cause !== undefined) {
       const sentence = `A confined command cannot reach ${name}: ${cause}.`;
       onRefusal(sentence);
-      throw new RequestError(`Holdfast: ${sentence}\n`, 403);
+      throw answer(403, sentence);
     }
     // A server that holds many sites goes by this header, and the gate was asked about the URL's host.
     const header = request.rawHeaders.findIndex((word, place) => place % 2 === 0 && word.toLowerCase() === "host");
@@ -67,18 +72,23 @@ export class Proxy {
   }
 }
 
+/** proxy-chain knows its error by a name that a bundler changes. */
+function answer(status: number, sentence: string): RequestError {
+  return Object.assign(new RequestError(`Holdfast: ${sentence}\n`, status), { name: "RequestError" });
+}
+
 async function addressesOf(host: string, mustResolve: boolean): Promise<string[]> {
   const literal = literalAddress(host);
   if (literal !== undefined) return [literal];
   if (host.endsWith(".localhost")) return ["127.0.0.1"];
   if (!mustResolve) return [];
   const found = await lookup(host, { all: true }).catch(() => []);
-  if (found.length === 0) throw new RequestError(`Holdfast: ${host} was not found.\n`, 502);
+  if (found.length === 0) throw answer(502, `${host} was not found.`);
   return found.map(({ address }) => address);
 }
 
 /** Connects to the addresses that were checked. A second look-up could give others. */
 function pinned(addresses: string[]): LookupFunction {
   const all = addresses.map((address): LookupAddress => ({ address, family: isIP(address) }));
-  return (_, options, answer) => process.nextTick(() => (options.all ? answer(null, all) : answer(null, all[0]!.address, all[0]!.family)));
+  return (_, options, done) => process.nextTick(() => (options.all ? done(null, all) : done(null, all[0]!.address, all[0]!.family)));
 }

@@ -5,14 +5,14 @@ import { configFolder } from "../local/credentials.ts";
 import { otherWorktrees } from "../local/worktrees.ts";
 import { ISOLATION } from "./availability.ts";
 import { mountCaches } from "./caches.ts";
-import { cleanedSettings, credentialPaths } from "./credentials.ts";
+import { credentialPaths, readSettings, withoutCredentials } from "./credentials.ts";
 import { cleanEnvironment, type Environment } from "./environment.ts";
 import { existing, isWithin, removeTree, stateFolder } from "./folders.ts";
 import { dropMarkedIndex, hideFromGit } from "./git-view.ts";
 import { initScript, PROXY_SOCKET } from "./init-script.ts";
 import { cannotStart, launch, type Streams } from "./launch.ts";
 import { type Layer, Mounts } from "./mounts.ts";
-import { pointAtProxy, serveProxy } from "./network.ts";
+import { localMirrorPorts, pointAtProxy, serveProxy } from "./network.ts";
 import { Placeholders } from "./placeholders.ts";
 import type { ProxyRules } from "./proxy.ts";
 import { boundPaths, coverSockets, emptyRun, runningLedgers } from "./sockets.ts";
@@ -97,9 +97,6 @@ function mountHidden(mounts: Mounts, placeholders: Placeholders, request: Sandbo
   for (const path of hidden) {
     if (!["/dev", "/proc"].some((folder) => isWithin(folder, path))) placeholders.hide(path);
   }
-  for (const [file, text] of cleanedSettings(homes, cleanEnvironment(request.env))) {
-    placeholders.rewrite(file, Buffer.from(text, "latin1"));
-  }
   coverSockets(mounts, bound);
   return hidden;
 }
@@ -125,6 +122,12 @@ export async function runSandboxed(request: SandboxRequest): Promise<SandboxResu
     cleanUps.push(await mountCaches(mounts, { root, home: homes[0] ?? homedir(), env }));
     const placeholders = new Placeholders(mounts, scratch);
     const tracked = hideFromGit(root, mountHidden(mounts, placeholders, request, homes), placeholders);
+    const settings = readSettings(homes, env);
+    for (const [file, text] of settings) {
+      const clean = withoutCredentials(text);
+      if (clean !== text) placeholders.rewrite(file, Buffer.from(clean, "latin1"));
+    }
+    const mirrors = localMirrorPorts(env, [...settings.values()]);
 
     const socket = join(scratch, "proxy");
     cleanUps.push(await serveProxy(socket, { mayReach, gateUrl, env: request.env, onRefusal: (note) => notes.add(note) }));
@@ -132,14 +135,18 @@ export async function runSandboxed(request: SandboxRequest): Promise<SandboxResu
     pointAtProxy(env);
     if (env.XDG_RUNTIME_DIR) env.XDG_RUNTIME_DIR = dirname(PROXY_SOCKET);
 
-    let [dropped, isIndexUntouched] = [[] as string[], false];
+    let isIndexUntouched = false;
     const variables = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
     const status = await launch({
       ...{ stdin, onOutput, signal, scratch, projects: layers.map(({ folder }) => folder) },
       options: [...ISOLATION, ...mounts.args, ...variables, "--chdir", cwd],
-      command: ["/bin/sh", "-c", initScript(env, tracked), "holdfast", ...argv],
-      onEnded: (view, reports) => ([dropped, isIndexUntouched] = [temporary.keep(view), reports.includes("untouched")]),
+      command: ["/bin/sh", "-c", initScript({ env, tracked, mirrors }), "holdfast", ...argv],
+      onEnded(view: string, reports: string[]): void {
+        temporary.noteRemovals(view);
+        isIndexUntouched = reports.includes("untouched");
+      },
     });
+    const dropped = temporary.keep();
     if (tracked && isIndexUntouched) dropMarkedIndex(tracked, layers);
 
     const opened = placeholders.opened();

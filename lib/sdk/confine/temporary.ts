@@ -46,6 +46,7 @@ export class TemporaryFolders {
   readonly #receipts: string;
   readonly #dropped: string[] = [];
   readonly #shown = new Set<string>();
+  readonly #removed = new Map<string, string[]>();
 
   constructor(mounts: Mounts, place: Place) {
     const { root, runFolder, env } = place;
@@ -72,9 +73,26 @@ export class TemporaryFolders {
     return this.#layers.some(({ folder }) => folder !== path && isWithin(folder, path));
   }
 
-  /** Carries the command's changes over to the real folders, and gives the paths of those that it may not make. */
-  keep(view: string): string[] {
-    for (const { folder, upper } of this.#layers) this.#keepFolder(upper, folder, { view, isTop: true, isOwn: false });
+  /** A folder that was removed and made again has no mark for each file that it lost. Only the sandbox's view tells. */
+  noteRemovals(view: string): void {
+    const visit = (upper: string, parent: string): void => {
+      for (const entry of entriesOf(upper)) {
+        const folder = join(parent, entry.name);
+        if (!entry.isDirectory() || !statOf(folder)?.isDirectory() || !statOf(view + folder)) continue;
+        const paths = entriesOf(folder).map(({ name }) => join(folder, name));
+        this.#removed.set(folder, paths.filter((path) => !statOf(view + path)));
+        visit(join(upper, entry.name), folder);
+      }
+    };
+    for (const { folder, upper } of this.#layers) visit(upper, folder);
+  }
+
+  /**
+   * Carries the command's changes over to the real folders, and gives the paths of those that it may not make. The
+   * sandbox must be gone, or a process in it could put a link in the place of what was just looked at.
+   */
+  keep(): string[] {
+    for (const { folder, upper } of this.#layers) this.#keepFolder(upper, folder, { isTop: true, isOwn: false });
     return this.#dropped;
   }
 
@@ -98,15 +116,12 @@ export class TemporaryFolders {
     }
   }
 
-  #keepFolder(upper: string, folder: string, at: { view: string; isTop: boolean; isOwn: boolean }): void {
-    const { view, isTop } = at;
+  #keepFolder(upper: string, folder: string, at: { isTop: boolean; isOwn: boolean }): void {
+    const { isTop } = at;
     const { guarded } = this.#place;
     const isProject = !isTop && !at.isOwn && MARKERS.some((name) => statOf(join(folder, name)));
     const isAboveGuarded = guarded.some((path) => isWithin(folder, path));
-    if (at.isOwn && !isAboveGuarded && statOf(view + folder)) {
-      // A folder that was removed and made again has no mark for each file that it lost.
-      for (const { name } of entriesOf(folder)) if (!statOf(join(view + folder, name))) removeTree(join(folder, name));
-    }
+    if (at.isOwn && !isAboveGuarded) this.#removed.get(folder)?.forEach(removeTree);
     for (const { name } of entriesOf(upper)) {
       const [source, target] = [join(upper, name), join(folder, name)];
       const [made, old] = [statOf(source), statOf(target)];
@@ -123,7 +138,7 @@ export class TemporaryFolders {
       const mayReplace = (!old || isOwn || isLoose) && !guarded.some((path) => isWithin(target, path));
       try {
         if (isBarred || armsGit(source, target, made)) this.#dropped.push(target);
-        else if (old?.isDirectory() && made.isDirectory()) this.#keepFolder(source, target, { view, isTop: false, isOwn });
+        else if (old?.isDirectory() && made.isDirectory()) this.#keepFolder(source, target, { isTop: false, isOwn });
         else if (!mayReplace) this.#dropped.push(target);
         else this.#replace(source, target, !at.isOwn && !(isTop && made.isFile() && (made.mode & 0o111) === 0));
       } catch {
