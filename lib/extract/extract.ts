@@ -6,9 +6,11 @@ import { VERBS, type Verb } from "../core/records/scope.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import type { Action } from "../core/records/step.ts";
 import type { TrajectoryLabels } from "./trajectory-labels.ts";
+import type { LabelMatcher } from "./labels/matcher.ts";
 import type { Work } from "./labels/pace.ts";
 import type { SourceIndex } from "./labels/source-index.ts";
 import type { Match } from "./labels/spans.ts";
+import { type ChangeLists, type Objections, sumUpChanges } from "./long-changes.ts";
 import { maskEntry } from "./mask.ts";
 import { ownEntries } from "./own-files.ts";
 import { patchedText } from "./patch.ts";
@@ -30,6 +32,8 @@ export interface ExtractContext {
   carried: string[];
   /** The trajectory's steps so far, in order. */
   earlier: Iterable<StepRecord>;
+  /** For a `changes` step, whose long lists are summed up. */
+  objections?: Objections;
 }
 
 export interface Extraction {
@@ -52,6 +56,14 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     : "";
   const matches = text === "" ? [] : yield* matcher.scan(text, sources);
 
+  // A masked path is a pattern, which would stand for other people's files too.
+  const isPlain = (entry: string): boolean => matcher.isEmpty || maskEntry(entry, matcher) === entry;
+  const made = reach.creates?.filter(isPlain) ?? [];
+  const mine = reach.delete?.length ? ownEntries(reach.delete, made, earlier).filter(isPlain) : [];
+  const all = { write: reach.write, delete: reach.delete, creates: made, own: mine };
+  const { creates = [], own = [], unlisted, ...listedPaths }: ChangeLists = context.objections ? yield* sumUpChanges(all, context.objections) : all;
+  Object.assign(reach, listedPaths);
+
   const effect: Effect = { type: action.type };
   let unmasked: Effect | undefined;
   for (const verb of VERBS) {
@@ -73,12 +85,11 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   if (reach.unread?.length && (matcher.isEmpty || reach.unread.every((name) => matcher.find(name).length === 0)))
     effect.unread = reach.unread;
   if (action.type === "shell" && action.confined) effect.confined = true;
-  // A masked path is a pattern, which would stand for other people's files too.
-  const isPlain = (entry: string): boolean => matcher.isEmpty || maskEntry(entry, matcher) === entry;
-  const creates = reach.creates?.filter(isPlain) ?? [];
   if (creates.length > 0) effect.creates = creates;
-  const own = reach.delete?.length ? ownEntries(reach.delete, creates, earlier).filter(isPlain) : [];
   if (own.length > 0) effect.own = own;
+  if (action.type === "changes" && action.discarded) effect.discarded = true;
+  if (reach.opened?.length) effect.opened = reach.opened.map((entry) => maskEntry(entry, matcher));
+  if (unlisted) effect.unlisted = maskedCounts(unlisted, matcher);
   const listed = action.type === "shell" ? onlyListed(reach).filter(isPlain) : [];
   if (listed.length > 0) effect.listed = listed;
 
@@ -92,6 +103,15 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     if (flows.length > 0) effect.flows = flows;
   }
   return { effect, unmasked: unmasked && { ...effect, ...unmasked }, matches };
+}
+
+function maskedCounts(counts: Record<string, number>, matcher: LabelMatcher): Record<string, number> {
+  const masked = new Map<string, number>();
+  for (const [folder, count] of Object.entries(counts)) {
+    const name = maskEntry(folder, matcher);
+    masked.set(name, (masked.get(name) ?? 0) + count);
+  }
+  return Object.fromEntries(masked);
 }
 
 function onlyListed({ read = [], contents }: TouchedResources): string[] {

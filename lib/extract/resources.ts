@@ -17,6 +17,8 @@ export interface TouchedResources extends Touched {
   creates?: string[];
   /** What its result proves. Without this, all of it. */
   proves?: Proof;
+  /** The hidden files that a confined command opened. */
+  opened?: string[];
 }
 
 /** A path that is plainly a folder stands for all that it holds. */

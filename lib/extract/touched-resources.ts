@@ -18,12 +18,12 @@ export interface ResourceContext {
   commands?: () => NamedCommands;
 }
 
-const PATH_LISTS = ["read", "contents", "write", "delete", "creates"] as const;
+const PATH_LISTS = ["read", "contents", "write", "delete", "creates", "opened"] as const;
 
 /** What an action may touch. A path in another worktree of the project is given as the project's own. */
 export function touchedResources(action: Action, context: ResourceContext): TouchedResources {
   const touched = touchedAsSpelled(action, context);
-  if (!touched.read && !touched.write && !touched.delete) return touched;
+  if (!touched.read && !touched.write && !touched.delete && !touched.opened) return touched;
   const onDisk = action as OnDisk;
   if (action.type !== "changes" && onDisk.creates) touched.creates = createdAmong(touched.write ?? [], onDisk);
   const respell = worktreeSpeller(onDisk);

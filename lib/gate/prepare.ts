@@ -21,6 +21,7 @@ import type { Action, Step } from "../core/records/step.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
 import { assertUnlabelled, assertUnlabelledNames } from "./labelled-names.ts";
 import { maskJson } from "../extract/mask.ts";
+import { objectionsTo } from "./objections.ts";
 import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
 
 export interface GateState {
@@ -78,6 +79,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
     commands,
     carried,
     earlier: trajectory.steps.values(),
+    objections: action.type === "changes" ? objectionsTo(state, { ...step, action }, { source, caller }) : undefined,
   });
   if (action.type === "tool") addArguments(state, extraction, action.args);
 

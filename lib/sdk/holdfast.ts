@@ -12,13 +12,13 @@ import {
   type Proposal,
   type Redemption,
 } from "./answers.ts";
-import { StepSender, awaitMotion, type Client, millisecondsOf, type RulesListener } from "./step-sender.ts";
+import { StepSender, type Client, millisecondsOf, type RulesListener } from "./step-sender.ts";
 import { Connection, DEFAULT_URL, type HttpAnswer, type HttpRequest } from "./connection.ts";
 import { EventLog, type EventLogOptions } from "./event-log.ts";
 import { Grant, type Handoff } from "./grant.ts";
 import { snapshot } from "./outcome.ts";
 import { Refusal } from "./refusal.ts";
-import { agentWithToken } from "./steps.ts";
+import { agentWithToken, awaitMotion } from "./steps.ts";
 
 export interface HoldfastOptions {
   /** By default `$HOLDFAST_URL`, or `http://127.0.0.1:3000`. */

@@ -4,9 +4,8 @@ import { type Decision, hasHappened, type RuleChange } from "../core/records/dec
 import { HoldfastError } from "../core/records/errors.ts";
 import { type Duration, DURATION_PATTERN, durationToMilliseconds } from "../core/records/names.ts";
 import type { Action } from "../core/records/step.ts";
-import type { Motion } from "./answers.ts";
-import { type Connection, sleep } from "./connection.ts";
-import { isStale, readMotion, sendStep } from "./steps.ts";
+import type { Connection } from "./connection.ts";
+import { awaitMotion, isStale, sendStep } from "./steps.ts";
 
 export type RulesListener = (changes: RuleChange[], about: { agent: string; trajectory: string }) => unknown;
 
@@ -37,16 +36,6 @@ const MAX_ROUNDS = 6;
 export function millisecondsOf(duration: Duration): number {
   if (DURATION_PATTERN.test(duration)) return durationToMilliseconds(duration);
   throw new HoldfastError("invalid", `${JSON.stringify(duration)} is not a duration such as 90s, 30m, 2h or 7d.`);
-}
-
-/** The motion once it is closed, or as it stands when the time is up. */
-export async function awaitMotion(connection: Connection, id: string, milliseconds: number): Promise<Motion> {
-  const deadline = Date.now() + milliseconds;
-  for (let pause = 100; ; pause = Math.min(pause * 2, 2000)) {
-    const motion = await readMotion(connection, id);
-    if (motion.status !== "open" || Date.now() >= deadline) return motion;
-    await sleep(Math.min(pause, deadline - Date.now()));
-  }
 }
 
 /** Sends one agent's steps. It keeps the state token, and the exceptions that the agent has asked for. */

@@ -50,6 +50,12 @@ export interface Effect extends Touched {
   listed?: string[];
   /** Absent if a result proves the whole effect. Here an empty object is kept, and says that it proves nothing. */
   proves?: Proof;
+  /** The hidden files that a confined command opened, and found empty. No check reads it. */
+  opened?: string[];
+  /** By top folder, how many more changed paths there were. No rule or scope told them apart. */
+  unlisted?: Record<string, number>;
+  /** The confined command's changes were thrown away unjudged, so none is listed. */
+  discarded?: true;
   /** The arguments of a tool that some rule reads, masked. */
   args?: JsonObject;
   /** The rules that were stricter before masking, and count that way. Written only without `seesThroughMasks`. */

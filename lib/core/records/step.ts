@@ -65,6 +65,8 @@ export interface ChangesAction extends OnDisk {
   opened?: string[];
   /** Of the new bytes, so that an approval holds for these alone. */
   digest?: string;
+  /** The adapter threw them away, as after a conflict, and asks for nothing. */
+  discarded?: boolean;
 }
 
 export type Action =

@@ -94,12 +94,13 @@ const changes = z.strictObject({
   type: z.literal("changes"),
   of: idSchema.describe("The agent's own confined command that made them."),
   ...onDisk,
-  creates: changedPaths.describe("The paths that are new."),
+  creates: changedPaths.describe("The paths that are new. A folder ends in /."),
   writes: changedPaths.describe("The paths that existed, and differ now."),
   deletes: changedPaths.describe("The paths that are gone."),
-  links: tableOf(path, path, LIMITS.changes).optional().describe("Where each written symbolic link leads."),
+  links: tableOf(path, path, LIMITS.changes).optional().describe("Where each written link leads. A folder ends in /."),
   opened: listOf(path).optional().describe("Hidden files that the command opened, and found empty."),
   digest: textUpTo(LIMITS.name).optional().describe("Of the new bytes, so that an approval holds for these alone."),
+  discarded: z.boolean().optional().describe("The adapter threw them away, as after a conflict, and asks for nothing."),
 });
 
 const http = z.strictObject({

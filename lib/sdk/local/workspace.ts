@@ -88,7 +88,7 @@ export class Workspace {
     if (expanded.includes("..") && real !== realPath(isAbsolute(expanded) ? expanded : cwd + sep + expanded)) {
       throw new HoldfastError("invalid", "The path has .. after a symbolic link, so it may mean two places.");
     }
-    const spelled = this.#spell(real);
+    const spelled = this.spell(real);
     return isFolder(real) && !spelled.endsWith("/") ? `${spelled}/` : spelled;
   }
 
@@ -97,7 +97,8 @@ export class Workspace {
     return `\n${text}`.replaceAll(`\n${this.root}${sep}`, "\n").slice(1);
   }
 
-  #spell(real: string): string {
+  /** An absolute path as the gate spells it. It follows no link. */
+  spell(real: string): string {
     const inProject = pathWithin(this.root, real);
     if (inProject !== undefined) return inProject.startsWith("~") ? `./${inProject}` : inProject || ".";
     return fromHome(real) ?? (real.startsWith("/") ? real : `/${real.replaceAll(sep, "/")}`);

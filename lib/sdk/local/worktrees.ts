@@ -10,13 +10,33 @@ function pathIn(file: string): string {
   );
 }
 
-/** The folder with the objects and refs of the repository whose top is `root`. git takes too long to start. */
-export function commonGitFolder(root: string): string | undefined {
-  const marker = join(root, ".git");
+export interface Repository {
+  top: string;
+  /** The git folder with this worktree's HEAD and index. */
+  own: string;
+  /** The git folder with the objects and branches. */
+  common: string;
+}
+
+/** The repository whose top this is. git takes too long to start. */
+function repositoryAt(top: string): Repository | undefined {
+  const marker = join(top, ".git");
   if (!existsSync(marker)) return undefined;
   const own = statSync(marker).isDirectory() ? marker : pathIn(marker);
   if (!existsSync(own)) return undefined;
-  return realpathSync.native(existsSync(join(own, "commondir")) ? pathIn(join(own, "commondir")) : own);
+  const common = existsSync(join(own, "commondir")) ? pathIn(join(own, "commondir")) : own;
+  return { top, own: realpathSync.native(own), common: realpathSync.native(common) };
+}
+
+export function commonGitFolder(root: string): string | undefined {
+  return repositoryAt(root)?.common;
+}
+
+/** The nearest repository that holds a folder. */
+export function repositoryAround(folder: string): Repository | undefined {
+  const found = repositoryAt(folder);
+  if (found && existsSync(join(found.own, "HEAD"))) return found;
+  return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
 }
 
 /** The other working folders of that repository. Each must point back at it, or naming a folder would claim it. */

@@ -1,0 +1,39 @@
+import type { Decision } from "../../core/records/decision.ts";
+import type { ChangesAction } from "../../core/records/step.ts";
+
+const MOST_NAMED = 8;
+
+/** A few names, each on one line whatever it holds. */
+export function someOf(names: string[]): string {
+  const shown = names.slice(0, MOST_NAMED).map((name) => (/^[\w./@+~-]+$/.test(name) ? name : JSON.stringify(name)));
+  return shown.join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
+}
+
+export function summaryOf({ creates = [], writes = [], deletes = [] }: ChangesAction): string {
+  const lists = { deleted: deletes, changed: writes, created: creates.filter((path) => !path.endsWith("/")) };
+  const parts = Object.entries(lists).flatMap(([verb, paths]) => (paths.length > 0 ? `${verb} ${someOf(paths)}` : []));
+  return parts.join("; ") || (creates.length > 0 ? `created ${someOf(creates)}` : "git's own records");
+}
+
+export function refusedNotice(action: ChangesAction, { reason }: Decision): string {
+  return [
+    `Holdfast: none of the command's changes were applied (${summaryOf(action)}). ${reason}`,
+    "Do not look for another way to the same effect. If the rule is wrong for this work, tell the user why.",
+  ].join("\n");
+}
+
+export function waitingNotice(action: ChangesAction, { reason, motion }: Decision, url: string): string {
+  return [
+    `Holdfast: the command's changes are not applied yet (${summaryOf(action)}). ${reason}`,
+    `A person has to approve them. Give the user this link: ${url}/motions/${motion}`,
+    "Do not run the command again. Once approved, they are applied before the next call, or by `holdfast changes`.",
+  ].join("\n");
+}
+
+export function conflictNotice(paths: string[]): string {
+  return `Holdfast: none of the command's changes were applied, because something else changed ${someOf(paths)} meanwhile. Look at what is there now, and run the command again.`;
+}
+
+export function droppedNotice(cause: string): string {
+  return `Holdfast: none of the command's changes were applied. ${cause}`;
+}

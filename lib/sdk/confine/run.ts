@@ -1,0 +1,144 @@
+import { hasHappened } from "../../core/records/decision.ts";
+import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { ChangesAction } from "../../core/records/step.ts";
+import type { Workspace } from "../local/workspace.ts";
+import { awaitMotion } from "../steps.ts";
+import { foldersToCopy, type Measured, ProjectCopy, workspaceAt } from "./copy.ts";
+import type { ConfinedGate } from "./gate.ts";
+import { hiddenPaths } from "./hidden.ts";
+import { hintFor, OutputTail } from "./hints.ts";
+import { conflictNotice, droppedNotice, someOf, summaryOf } from "./notices.ts";
+import { Run } from "./runs.ts";
+import { runSandboxed, type SandboxRequest } from "./sandbox.ts";
+import { discard, judgeAndApply, type Settled } from "./settle.ts";
+import { settleRun } from "./waiting.ts";
+
+export interface ConfinedRun extends Pick<SandboxRequest, "argv" | "cwd" | "stdin" | "onOutput"> {
+  /** The command's admitted step. */
+  step: string;
+  workspace: Workspace;
+  gate: ConfinedGate;
+  /** By default this process's own. */
+  env?: NodeJS.ProcessEnv;
+  /** What `gate.ask` cites, for when waiting changes are put to the gate again. */
+  evidence?: string[];
+  /** How long to wait for a person if the changes escalate. By default it does not wait. */
+  waitMilliseconds?: number;
+  /** Called with the notice before that wait. */
+  onWaiting?: (notice: string) => unknown;
+  /** A sentence on how this adapter's agent asks to run a command outside. */
+  outsideAdvice?: string;
+}
+
+export interface ConfinedOutcome extends Settled {
+  /** The command's own, whatever became of its changes. */
+  status: number;
+}
+
+const LOCK_MILLISECONDS = 300_000;
+/** What the gate takes in one step. */
+const [MOST_PATHS, MOST_BYTES, MOST_OPENED] = [200_000, 8_000_000, 1000];
+
+/**
+ * Runs an admitted command confined, puts its hosts and changes to the gate, and applies the changes if they are
+ * admitted. It writes nothing but the command's output. The caller reports the result, and shows the agent `notice`.
+ */
+export async function runConfined(request: ConfinedRun): Promise<ConfinedOutcome> {
+  const { step, gate, cwd, evidence, outsideAdvice = "" } = request;
+  const { agent, trajectory, grant, connection } = gate;
+  const workspace = workspaceAt(cwd, request.workspace);
+  const state = { url: connection.url, agent, trajectory, grant, evidence, step };
+  const run = Run.begin(workspace, state, foldersToCopy(workspace));
+  try {
+    const { copy, status, opened, notes } = await runInCopy(run, { ...request, workspace, outsideAdvice });
+    const bare: ChangesAction = { type: "changes", of: step, ...workspace.folders, ...(opened.length > 0 && { opened }) };
+    let settled = await settleCopy(run, { copy, bare, gate, outsideAdvice });
+    if (settled.motion !== undefined && request.waitMilliseconds) {
+      await request.onWaiting?.(settled.notice!);
+      await awaitMotion(connection, settled.motion, request.waitMilliseconds);
+      settled = (await settleRun(run, connection, LOCK_MILLISECONDS)) ?? settled;
+    }
+    const notice = [...notes, settled.notice ?? ""].join("\n").trim();
+    return { ...settled, status, notice: notice || undefined };
+  } finally {
+    // This process may live on, as a program that uses the SDK does.
+    Run.open(run.folder)?.update({ owner: undefined });
+  }
+}
+
+async function runInCopy(
+  run: Run,
+  { argv, cwd, env = process.env, stdin, onOutput, workspace, gate, outsideAdvice }: ConfinedRun,
+): Promise<{ copy: ProjectCopy; status: number; opened: string[]; notes: string[] }> {
+  const hidden = await hiddenPaths(workspace, gate);
+  const notes = new Set<string>();
+  const tail = new OutputTail();
+  const copy = new ProjectCopy(run, workspace);
+
+  async function mayReach({ host, port, method }: { host: string; port: number; method: string }): Promise<string | undefined> {
+    const name = host.includes(":") && !host.startsWith("[") ? `[${host}]` : host;
+    const url = `${method === "CONNECT" ? "https" : "http"}://${name}:${port}/`;
+    const decision = await gate.ask({ type: "http", method, url });
+    if (hasHappened(decision)) return undefined;
+    const link = decision.motion && ` A person can approve it at ${gate.connection.url}/motions/${decision.motion}`;
+    notes.add(`Holdfast: the command was kept from ${someOf([host])}. ${decision.reason}${link ?? ""}`);
+    return decision.reason;
+  }
+
+  const ended = await runSandboxed({
+    ...{ argv, cwd, env, stdin, hidden, mayReach, layers: run.state.layers, runFolder: run.folder },
+    onOutput: onOutput && ((chunk, stream): void => (tail.add(chunk), onOutput(chunk, stream))),
+  }).finally(() => copy.close());
+
+  const opened = ended.opened.slice(0, MOST_OPENED).map((path) => workspace.spell(path));
+  if (opened.length > 0) notes.add(`Holdfast: the rules hide ${someOf(opened)}, so the command found nothing there.`);
+  const hint = ended.status === 0 ? undefined : hintFor(tail.text, cwd);
+  if (hint !== undefined) notes.add(`Holdfast: ${hint} ${outsideAdvice}`.trim());
+  return { copy, status: ended.status, opened, notes: [...notes] };
+}
+
+function isTooLong(action: ChangesAction): boolean {
+  const isMany = [action.creates, action.writes, action.deletes].some((paths = []) => paths.length > MOST_PATHS);
+  return isMany || Buffer.byteLength(JSON.stringify(action)) > MOST_BYTES;
+}
+
+async function settleCopy(
+  run: Run,
+  { copy, bare, gate, outsideAdvice }: { copy: ProjectCopy; bare: ChangesAction; gate: ConfinedGate; outsideAdvice: string },
+): Promise<Settled> {
+  if (copy.isUntouched) {
+    run.remove();
+    await gate.ask(bare);
+    return { changes: "none" };
+  }
+  async function refuse(cause: string): Promise<Settled> {
+    await discard(run, gate, bare);
+    return { changes: "refused", notice: droppedNotice(`${cause} ${outsideAdvice}`.trim()) };
+  }
+  // From measuring to applying, so that the gate never admits changes that another command's have overtaken.
+  return run.withLock(LOCK_MILLISECONDS, async () => {
+    let measured: Measured;
+    try {
+      measured = copy.measure();
+    } catch (error) {
+      return refuse(`They could not be measured (${messageOf(error).slice(0, 300)}).`);
+    }
+    const { changes, retimed, paths, contested } = measured;
+    const action = { ...bare, ...paths };
+    if (isTooLong(action)) return refuse(`They are too many to judge in one step (${changes.length} paths).`);
+    if (contested.length > 0) {
+      await discard(run, gate, action);
+      return { changes: "conflict", notice: conflictNotice(contested) };
+    }
+    run.saveChanges({ action, changes, retimed });
+    run.update({ stage: "measured", summary: summaryOf(action) });
+    try {
+      return await judgeAndApply(run, { action, changes, retimed }, gate);
+    } catch (error) {
+      if (run.state.stage !== "measured" || !isHoldfastError(error)) throw error;
+      if (error.code === "invalid" || error.code === "too_large") return refuse(error.message);
+      const notice = `Holdfast: the command's changes are not applied yet. ${error.message} They are kept, and put to the gate again before the next call.`;
+      return { changes: "waiting", notice };
+    }
+  });
+}

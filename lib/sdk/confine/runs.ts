@@ -1,0 +1,183 @@
+import { spawn, spawnSync } from "node:child_process";
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { ChangesAction } from "../../core/records/step.ts";
+import { configFolder } from "../local/credentials.ts";
+import { shortHash } from "../local/evidence.ts";
+import type { Workspace } from "../local/workspace.ts";
+import { commonGitFolder } from "../local/worktrees.ts";
+import { parseQuietly } from "../parse-quietly.ts";
+import type { Change } from "./changes/disk.ts";
+import type { Retimed } from "./changes/measure.ts";
+import type { Layer } from "./sandbox.ts";
+
+export interface RunState {
+  url: string;
+  agent: string;
+  trajectory: string;
+  grant?: string;
+  evidence?: string[];
+  /** The command's step. */
+  step: string;
+  layers: Layer[];
+  stage: "running" | "measured" | "waiting" | "admitted" | "applying" | "undoing" | "done";
+  /** The process that is seeing to it. */
+  owner?: string;
+  /** What it changed, in a line. */
+  summary?: string;
+  /** The exception that it waits for. */
+  motion?: string;
+  /** The step that admitted its changes. */
+  admitted?: string;
+}
+
+export interface RunChanges {
+  action: ChangesAction;
+  changes: Change[];
+  retimed: Retimed[];
+}
+
+const KEPT_MILLISECONDS = 30 * 86_400_000;
+
+/** No confined command sees the configuration folder, and the starter keeps it out of every scope. */
+function runsFolder(): string {
+  return join(configFolder(), "runs");
+}
+
+/** A repository's worktrees are one project, since they share a git folder. */
+function projectOf({ root }: Workspace): string {
+  return shortHash(commonGitFolder(root) ?? root);
+}
+
+/** A process's id with the time at which it began, since ids are used again. */
+function identityOf(pid: number): string | undefined {
+  try {
+    const fields = readFileSync(`/proc/${pid}/stat`, "utf8").replace(/^.*\) /s, "").split(" ");
+    return fields[0] === "Z" ? undefined : `${pid}:${fields[19]}`;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The kernel and the command both leave folders that their owner may not open. */
+export function removeTree(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    spawnSync("/bin/sh", ["-c", 'chmod -R u+rwX -- "$0"; rm -rf -- "$0"', folder], { stdio: "ignore" });
+  }
+}
+
+/** One confined command's private folder, with its layers and what became of them. It is named PROJECT-TIME-RANDOM. */
+export class Run {
+  readonly folder: string;
+  state: RunState;
+
+  private constructor(folder: string, state: RunState) {
+    this.folder = folder;
+    this.state = state;
+  }
+
+  static begin(workspace: Workspace, state: Omit<RunState, "stage" | "layers">, folders: string[]): Run {
+    const name = [projectOf(workspace), Date.now().toString(36), Math.random().toString(36).slice(2, 6)].join("-");
+    const folder = join(runsFolder(), name);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const layers = folders.map((lower, index) => {
+      return { folder: lower, upper: join(folder, `upper-${index}`), work: join(folder, `work-${index}`) };
+    });
+    const run = new Run(folder, { ...state, layers, stage: "running", owner: identityOf(process.pid) });
+    run.update({});
+    return run;
+  }
+
+  /** The project's runs, oldest first. Any project's that nobody has come back for in a month are removed. */
+  static list(workspace: Workspace): Run[] {
+    let names: string[];
+    try {
+      names = readdirSync(runsFolder());
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
+      throw error;
+    }
+    const project = names.length > 0 && projectOf(workspace);
+    return names.sort().flatMap((name) => {
+      const [of, time = ""] = name.split("-");
+      const isOld = Date.now() - Number.parseInt(time, 36) > KEPT_MILLISECONDS;
+      const run = isOld || of === project ? Run.open(join(runsFolder(), name)) : undefined;
+      if (!isOld || run?.isAttended || run?.hasTouchedProject) return run && of === project ? [run] : [];
+      removeTree(join(runsFolder(), name));
+      return [];
+    });
+  }
+
+  static open(folder: string): Run | undefined {
+    try {
+      const state = parseQuietly(readFileSync(join(folder, "state.json"), "utf8"));
+      return state ? new Run(folder, state as RunState) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  get id(): string {
+    return basename(this.folder).replace(/^\w+-/, "");
+  }
+
+  get staging(): string {
+    return `.holdfast-applying-${this.id}`;
+  }
+
+  get isAttended(): boolean {
+    const { owner } = this.state;
+    return owner !== undefined && identityOf(Number.parseInt(owner)) === owner;
+  }
+
+  get hasTouchedProject(): boolean {
+    return this.state.stage === "applying" || this.state.stage === "undoing";
+  }
+
+  update(change: Partial<RunState>): void {
+    this.state = { ...this.state, ...change };
+    this.#write("state.json", this.state);
+  }
+
+  saveChanges(changes: RunChanges): void {
+    this.#write("changes.json", changes);
+  }
+
+  readChanges(): RunChanges {
+    return JSON.parse(readFileSync(join(this.folder, "changes.json"), "utf8")) as RunChanges;
+  }
+
+  removeStaging(): void {
+    for (const { folder } of this.state.layers) removeTree(join(folder, this.staging));
+  }
+
+  remove(): void {
+    // First, so that a removal which is cut short is not taken for changes to apply.
+    if (this.state.stage !== "done") this.update({ stage: "done" });
+    this.removeStaging();
+    removeTree(this.folder);
+  }
+
+  /** Does the work under the project's lock, which the kernel frees if this process is killed. */
+  async withLock<Value>(milliseconds: number, work: () => Promise<Value>): Promise<Value> {
+    const locks = join(configFolder(), "locks");
+    mkdirSync(locks, { recursive: true, mode: 0o700 });
+    const lock = openSync(join(locks, basename(this.folder).split("-")[0]!), "a");
+    try {
+      const flock = spawn("flock", ["3"], { stdio: ["ignore", "ignore", "ignore", lock], timeout: milliseconds });
+      const status = await new Promise((done, fail) => flock.on("error", fail).on("exit", done));
+      if (status !== 0) throw new HoldfastError("busy", "Another command's changes are still being applied.");
+      return await work();
+    } finally {
+      closeSync(lock);
+    }
+  }
+
+  #write(name: string, value: object): void {
+    writeFileSync(join(this.folder, "draft"), JSON.stringify(value));
+    renameSync(join(this.folder, "draft"), join(this.folder, name));
+  }
+}

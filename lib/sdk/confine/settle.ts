@@ -1,0 +1,100 @@
+import { type Decision, hasHappened } from "../../core/records/decision.ts";
+import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { Action, ChangesAction } from "../../core/records/step.ts";
+import type { Connection } from "../connection.ts";
+import { sendStep } from "../steps.ts";
+import { applyStaged, applyTimes, type Journal, stage, undo } from "./changes/apply.ts";
+import { conflictsOf, isIntact } from "./changes/conflicts.ts";
+import { toText } from "./changes/disk.ts";
+import { conflictNotice, droppedNotice, refusedNotice, waitingNotice } from "./notices.ts";
+import type { Run, RunChanges } from "./runs.ts";
+
+export interface Settled {
+  changes: "applied" | "none" | "refused" | "waiting" | "conflict";
+  notice?: string;
+  /** The exception that the changes wait for. */
+  motion?: string;
+}
+
+export interface Asker {
+  connection: Connection;
+  ask(action: Action): Promise<Decision>;
+}
+
+/** Speaks for a run from any process. Neither changes nor results need a state token. */
+export function askerFor({ state }: Run, connection: Connection): Asker {
+  const { agent, trajectory, grant, evidence, motion } = state;
+  return {
+    connection,
+    ask(action: Action): Promise<Decision> {
+      const id = `${action.type}-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 10)}`;
+      const grounds = action.type === "changes" && !action.discarded && { evidence, exception: motion };
+      return sendStep(connection, { id, agent, trajectory, grant, action, ...grounds });
+    },
+  };
+}
+
+/** Puts on the ledger that the command's copy was thrown away unjudged, and throws it away. */
+export async function discard(run: Run, gate: Asker, action?: ChangesAction): Promise<void> {
+  await gate.ask({ ...action, type: "changes", of: run.state.step, discarded: true });
+  run.remove();
+}
+
+/** Asks about measured changes, and applies them if they are admitted. The caller holds the lock. */
+export async function judgeAndApply(run: Run, measured: RunChanges, gate: Asker): Promise<Settled> {
+  const { action, changes } = measured;
+  const decision = await gate.ask(action);
+  if (hasHappened(decision)) {
+    run.update({ stage: "admitted", admitted: decision.id });
+    return carryOut(run, measured, gate);
+  }
+  const { motion } = decision;
+  if (motion !== undefined && changes.length > 0) {
+    run.update({ stage: "waiting", motion });
+    return { changes: "waiting", motion, notice: waitingNotice(action, decision, gate.connection.url) };
+  }
+  run.remove();
+  return changes.length === 0 ? { changes: "none" } : { changes: "refused", notice: refusedNotice(action, decision) };
+}
+
+/** The same for changes that were measured a while ago. */
+export async function judgeAgain(run: Run, gate: Asker): Promise<Settled> {
+  const measured = run.readChanges();
+  const { layers } = run.state;
+  const conflicts = conflictsOf(measured.changes, layers).map(({ path }) => toText(path));
+  if (conflicts.length === 0 && isIntact(measured.changes, layers)) return judgeAndApply(run, measured, gate);
+  await discard(run, gate, measured.action);
+  if (conflicts.length > 0) return { changes: "conflict", notice: conflictNotice(conflicts) };
+  return { changes: "refused", notice: droppedNotice("Their saved copy is no longer what was measured.") };
+}
+
+/** Applies admitted changes whole or not at all, from whichever stage the run is in. The caller holds the lock. */
+export async function carryOut(run: Run, measured: RunChanges, gate: Asker): Promise<Settled> {
+  const journal: Journal = { layers: run.state.layers, staging: run.staging, changes: measured.changes };
+  let failure: unknown = "Applying them failed.";
+  try {
+    if (run.state.stage === "admitted") {
+      run.removeStaging();
+      stage(journal);
+      run.saveChanges(measured);
+      run.update({ stage: "applying" });
+    }
+    if (run.state.stage === "applying") {
+      applyStaged(journal);
+      applyTimes(measured.retimed, journal.layers);
+      run.update({ stage: "done" });
+    }
+  } catch (error) {
+    failure = error;
+    if (run.state.stage === "applying") run.update({ stage: "undoing" });
+  }
+  if (run.state.stage === "done") {
+    run.remove();
+    return { changes: journal.changes.length > 0 ? "applied" : "none" };
+  }
+  if (run.state.stage === "undoing") undo(journal);
+  const notice = droppedNotice(messageOf(failure));
+  await gate.ask({ type: "result", of: run.state.admitted!, ok: false, content: notice });
+  await discard(run, gate, measured.action);
+  return { changes: isHoldfastError(failure, "conflict") ? "conflict" : "refused", notice };
+}

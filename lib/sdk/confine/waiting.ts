@@ -1,0 +1,61 @@
+import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { Connection } from "../connection.ts";
+import type { Workspace } from "../local/workspace.ts";
+import { readMotion } from "../steps.ts";
+import { droppedNotice } from "./notices.ts";
+import { Run } from "./runs.ts";
+import { askerFor, carryOut, discard, judgeAgain, type Settled } from "./settle.ts";
+
+/** A hook call must not run out of time behind another command's long list. The next call tries again. */
+const LOCK_MILLISECONDS = 5000;
+
+/** Takes a run as far as it can go. Undefined if there is nothing to tell. */
+export async function settleRun(
+  listed: Run,
+  connection: Connection,
+  lockMilliseconds: number = LOCK_MILLISECONDS,
+): Promise<Settled | undefined> {
+  const { motion, stage } = listed.state;
+  const status = stage === "waiting" ? (await readMotion(connection, motion!)).status : undefined;
+  if (status === "open") return undefined;
+  return listed.withLock(lockMilliseconds, async () => {
+    const run = Run.open(listed.folder);
+    // Another process was here first.
+    if (run?.state.stage !== stage || run.state.motion !== motion) return undefined;
+    const gate = askerFor(run, connection);
+    if (stage === "done") return void run.remove();
+    if (stage === "running") {
+      await discard(run, gate);
+      return { changes: "refused", notice: droppedNotice("It was cut off before it ended.") };
+    }
+    if (stage === "measured" || status === "ratified") return judgeAgain(run, gate);
+    if (stage !== "waiting") return carryOut(run, run.readChanges(), gate);
+    run.remove();
+    const cause = status === "rejected" ? "A person rejected them" : `Their request is ${status}`;
+    return { changes: "refused", notice: droppedNotice(`${cause} (${motion}).`) };
+  });
+}
+
+/**
+ * Applies the project's waiting changes that have been approved since, and finishes what a killed process left. It
+ * gives notices for the agent. With nothing to do, it costs one look at a folder.
+ */
+export async function settleWaiting(at: { workspace: Workspace; connection: Connection }): Promise<string[]> {
+  const notices: string[] = [];
+  for (const run of Run.list(at.workspace)) {
+    const { url, step, summary } = run.state;
+    if (run.isAttended || (url !== at.connection.url && !run.hasTouchedProject)) continue;
+    try {
+      const settled = await settleRun(run, at.connection);
+      if (!settled || settled.changes === "none") continue;
+      const notice = settled.notice ?? `Holdfast: the command's changes are now applied (${summary}).`;
+      notices.push(notice.replace("the command's", "an earlier command's"));
+    } catch (error) {
+      // Another agent's run, which waits for that agent's token, or one that another process is busy with.
+      if (isHoldfastError(error, "forbidden") || isHoldfastError(error, "busy")) continue;
+      if (isHoldfastError(error, "not_found") && !run.hasTouchedProject) run.remove();
+      notices.push(`Holdfast: the changes of the earlier command ${step} are not applied. ${messageOf(error)}`);
+    }
+  }
+  return notices;
+}
