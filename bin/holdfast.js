@@ -11,9 +11,11 @@ function cannotStart(error) {
 }
 
 const args = process.argv.slice(2);
-if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
+// What follows exec's first word may be the command's own `--help`.
+const own = args[0] === "exec" ? args.slice(0, 2) : args;
+if (["hook", "exec"].includes(args[0]) && !own.includes("--help") && !own.includes("-h")) {
   try {
-    require("../dist/hook.cjs");
+    require(`../dist/${args[0]}.cjs`);
   } catch (error) {
     cannotStart(error);
   }

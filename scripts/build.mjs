@@ -6,6 +6,7 @@ import { runTool } from "./run.mjs";
 import { filesUnder, root, unlessFresh } from "./stamp.mjs";
 
 const HOOK = "lib/sdk/hooks/main.ts";
+const EXEC = "lib/sdk/exec/exec-main.ts";
 const SDK = "lib/sdk/index.ts";
 const ALWAYS = ["package.json", "package-lock.json", "scripts/build.mjs"];
 const has = (path) => existsSync(join(root, path));
@@ -41,11 +42,14 @@ async function buildCli() {
   }
   // One file with its packages inside, so that starting it resolves nothing. CommonJS: no top-level await.
   if (has(HOOK)) await bundle({ entryPoints: [HOOK], outfile: "dist/hook.cjs", format: "cjs" });
+  // The proxy's package is loaded only when a command first opens a connection.
+  await bundle({ entryPoints: [EXEC], outfile: "dist/exec.cjs", format: "cjs", external: ["proxy-chain"] });
 }
 
 async function buildSdk() {
   rmSync(join(root, "dist/sdk"), { recursive: true, force: true });
-  await bundle({ entryPoints: [SDK], outfile: "dist/sdk/index.js", format: "esm", packages: "external" });
+  // Split, so that only a program that calls `exec` loads what needs a file system.
+  await bundle({ entryPoints: [SDK], outdir: "dist/sdk", format: "esm", splitting: true, packages: "external" });
   runTool("typescript", ["-p", "scripts/tsconfig.sdk.json"], { quiet: true });
 }
 

@@ -43,6 +43,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Adapters
   schema: () => import("./commands/schema.ts"),
   connect: () => import("./commands/connect.ts"),
+  exec: () => import("./commands/exec.ts"),
+  changes: () => import("./commands/changes.ts"),
   hook: () => import("./commands/hook.ts"),
   mcp: () => import("./commands/mcp.ts"),
   git: () => import("./commands/git.ts"),

@@ -29,7 +29,9 @@ export function changedResources(action: ChangesAction): ChangedResources {
     [link, target].map((path) => (target.endsWith("/") ? normalisePath(`${entryOf(path)}/**`) : entryOf(path))),
   );
   // What a link leads to is not the work of whoever made the link.
-  const folderLinks = new Set(Object.keys(links).flatMap((link) => (links[link]!.endsWith("/") ? [entryOf(link)] : [])));
+  const folderLinks = new Set(
+    Object.keys(links).flatMap((link) => (links[link]!.endsWith("/") ? [entryOf(link)] : [])),
+  );
   return {
     write: sorted([...written.filter((entry) => !folderLinks.has(entry)), ...linked]),
     delete: sorted(deletes.map(entryOf)),

@@ -61,7 +61,12 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   const made = reach.creates?.filter(isPlain) ?? [];
   const mine = reach.delete?.length ? ownEntries(reach.delete, made, earlier).filter(isPlain) : [];
   const all = { write: reach.write, delete: reach.delete, creates: made, own: mine };
-  const { creates = [], own = [], unlisted, ...listedPaths }: ChangeLists = context.objections ? yield* sumUpChanges(all, context.objections) : all;
+  const {
+    creates = [],
+    own = [],
+    unlisted,
+    ...listedPaths
+  }: ChangeLists = context.objections ? yield* sumUpChanges(all, context.objections) : all;
   Object.assign(reach, listedPaths);
 
   const effect: Effect = { type: action.type };

@@ -57,7 +57,9 @@ export function* sumUpChanges(lists: ChangeLists, objections: Objections): Work<
   const [created, own] = [new Set(lists.creates), new Set(lists.own)];
 
   function listsOf(some: Item[]): Required<Omit<ChangeLists, "unlisted">> {
-    const [write, deleted] = ["write", "delete"].map((verb) => some.filter((one) => one.verb === verb).map(({ entry }) => entry)) as [string[], string[]];
+    const [write, deleted] = ["write", "delete"].map((verb) =>
+      some.filter((one) => one.verb === verb).map(({ entry }) => entry),
+    ) as [string[], string[]];
     const creates = write.filter((entry) => created.has(entry));
     return { write, delete: deleted, creates, own: deleted.filter((entry) => own.has(entry)) };
   }
@@ -85,7 +87,8 @@ export function* sumUpChanges(lists: ChangeLists, objections: Objections): Work<
   // A rule may count paths, or object only to two together. Then the shortest list that it objects to is kept.
   const whole = ask(items);
   const undecided = new Set(whole.flatMap(({ name, hasThrown }) => (hasThrown ? [name] : [])));
-  const decided = (found: ReturnType<Objections>): string => JSON.stringify(found.filter(({ name }) => !undecided.has(name)));
+  const decided = (found: ReturnType<Objections>): string =>
+    JSON.stringify(found.filter(({ name }) => !undecided.has(name)));
   const rest = items.filter((item) => !kept.has(item));
   let extra = 0;
   for (; extra < rest.length && decided(ask([...kept, ...rest.slice(0, extra)])) !== decided(whole); yield) {

@@ -33,6 +33,35 @@ export interface Guarded<Value> {
   decision: Decision;
 }
 
+export interface ExecOptions extends AskOptions {
+  /** By default the workspace if one is given, or else this process's folder. */
+  cwd?: string;
+  /** The project's folder. By default the repository around `cwd`, or `cwd` itself. */
+  workspace?: string;
+  /** By default this process's own. */
+  env?: Record<string, string | undefined>;
+  /** True confines even a command that the gate can read. False asks a person to let it run outside. */
+  confine?: boolean;
+  onOutput?: (chunk: Uint8Array, stream: "stdout" | "stderr") => void;
+}
+
+export interface ExecResult {
+  /** The command's own, or 126 if its changes were not applied. */
+  status: number;
+  stdout: string;
+  stderr: string;
+  /** `unmeasured` if the command was not confined. */
+  changes: "applied" | "none" | "refused" | "waiting" | "conflict" | "unmeasured";
+  /** What to tell the model, beside the output. */
+  notices: string[];
+  /** The exception that the changes wait for. */
+  motion?: string;
+  /** The id of the reported result, to cite in a later step's `evidence`. */
+  evidence?: string;
+  /** On the command itself. */
+  decision: Decision;
+}
+
 /** One agent's authority in one trajectory. It comes from `openTask`, `delegate` or `resume`. */
 export class Grant {
   readonly id: string;
@@ -80,6 +109,12 @@ export class Grant {
       const message = `The action ran, but the gate did not take its result. ${messageOf(error)}`;
       throw new HoldfastError(code, message, { ran: decision.id });
     }
+  }
+
+  /** Runs a program as `holdfast exec` does: confined if the gate cannot read it, with its real changes judged. */
+  async exec(argv: string[], options: ExecOptions = {}): Promise<ExecResult> {
+    const { execForProgram } = await import("./exec/for-program.ts");
+    return execForProgram(this.#sender, argv, options);
   }
 
   /** Only asks, and gives the decision whatever its verdict. */

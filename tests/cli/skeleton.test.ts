@@ -4,8 +4,9 @@ import { Command } from "commander";
 import { afterEach, expect, test, vi } from "vitest";
 import { describeFailure } from "../../lib/cli/failure.ts";
 import { dataOption } from "../../lib/cli/options.ts";
-import { escapeForTerminal, table } from "../../lib/cli/output.ts";
+import { table } from "../../lib/cli/output.ts";
 import { HoldfastError } from "../../lib/core/records/errors.ts";
+import { escapeForTerminal } from "../../lib/sdk/local/terminal.ts";
 import { runCli, spawnCli } from "../support/cli.ts";
 
 afterEach(() => vi.unstubAllEnvs());

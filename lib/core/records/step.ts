@@ -109,6 +109,8 @@ export interface Plan {
   delete: string[];
   /** For a tool: the arguments that the policy's `tools` map. */
   arguments?: ToolMap;
+  /** For a task in a trajectory that is already open: the agent's grant there, and the token that came with it. */
+  held?: { grant: string; state: string };
 }
 
 /** A step that already happened, with the time its source gives. That time is shown, and decides nothing. */

@@ -28,7 +28,8 @@ export function workspaceAt(cwd: string, workspace: Workspace): Workspace {
 /** The folders that a command may write to: the project, and its git folder if that is elsewhere. */
 export function foldersToCopy({ root }: Workspace): string[] {
   const common = repositoryAround(root)?.common;
-  const isApart = common !== undefined && [pathWithin(root, common), pathWithin(common, root)].every((one) => one === undefined);
+  const isApart =
+    common !== undefined && [pathWithin(root, common), pathWithin(common, root)].every((one) => one === undefined);
   return isApart ? [root, common] : [root];
 }
 

@@ -55,7 +55,9 @@ function isAnothers(path: string): boolean {
 
 /** Why a command that failed may have failed only for being confined. */
 export function hintFor(output: string, cwd: string): string | undefined {
-  const isDenied = /EOVERFLOW|value too large for defined/i.test(output) || (/EACCES|EPERM|permission denied/i.test(output) && isAnothers(cwd));
+  const isDenied =
+    /EOVERFLOW|value too large for defined/i.test(output) ||
+    (/EACCES|EPERM|permission denied/i.test(output) && isAnothers(cwd));
   if (isDenied) return "A confined command cannot change a file of another user or group.";
   return HINTS.find(([pattern]) => pattern.test(output))?.[1];
 }

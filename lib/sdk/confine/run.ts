@@ -1,4 +1,4 @@
-import { hasHappened } from "../../core/records/decision.ts";
+import { type Decision, hasHappened } from "../../core/records/decision.ts";
 import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { ChangesAction } from "../../core/records/step.ts";
 import type { Workspace } from "../local/workspace.ts";
@@ -13,7 +13,7 @@ import { runSandboxed, type SandboxRequest } from "./sandbox.ts";
 import { discard, judgeAndApply, type Settled } from "./settle.ts";
 import { settleRun } from "./waiting.ts";
 
-export interface ConfinedRun extends Pick<SandboxRequest, "argv" | "cwd" | "stdin" | "onOutput"> {
+export interface ConfinedRun extends Pick<SandboxRequest, "argv" | "cwd" | "stdin" | "onOutput" | "signal"> {
   /** The command's admitted step. */
   step: string;
   workspace: Workspace;
@@ -24,8 +24,8 @@ export interface ConfinedRun extends Pick<SandboxRequest, "argv" | "cwd" | "stdi
   evidence?: string[];
   /** How long to wait for a person if the changes escalate. By default it does not wait. */
   waitMilliseconds?: number;
-  /** Called with the notice before that wait. */
-  onWaiting?: (notice: string) => unknown;
+  /** Called before that wait. */
+  onWaiting?: (waiting: { notice: string; decision: Decision }) => unknown;
   /** A sentence on how this adapter's agent asks to run a command outside. */
   outsideAdvice?: string;
 }
@@ -50,11 +50,21 @@ export async function runConfined(request: ConfinedRun): Promise<ConfinedOutcome
   const state = { url: connection.url, agent, trajectory, grant, evidence, step };
   const run = Run.begin(workspace, state, foldersToCopy(workspace));
   try {
-    const { copy, status, opened, notes } = await runInCopy(run, { ...request, workspace, outsideAdvice });
-    const bare: ChangesAction = { type: "changes", of: step, ...workspace.folders, ...(opened.length > 0 && { opened }) };
+    const ran = await runInCopy(run, { ...request, workspace, outsideAdvice }).catch(async (error: unknown) => {
+      // If the gate cannot be told now, the run stays, and the next call tells it.
+      await discard(run, gate).catch(() => undefined);
+      throw error;
+    });
+    const { copy, status, opened, notes } = ran;
+    const bare: ChangesAction = {
+      type: "changes",
+      of: step,
+      ...workspace.folders,
+      ...(opened.length > 0 && { opened }),
+    };
     let settled = await settleCopy(run, { copy, bare, gate, outsideAdvice });
     if (settled.motion !== undefined && request.waitMilliseconds) {
-      await request.onWaiting?.(settled.notice!);
+      await request.onWaiting?.({ notice: settled.notice!, decision: settled.decision! });
       await awaitMotion(connection, settled.motion, request.waitMilliseconds);
       settled = (await settleRun(run, connection, LOCK_MILLISECONDS)) ?? settled;
     }
@@ -68,14 +78,22 @@ export async function runConfined(request: ConfinedRun): Promise<ConfinedOutcome
 
 async function runInCopy(
   run: Run,
-  { argv, cwd, env = process.env, stdin, onOutput, workspace, gate, outsideAdvice }: ConfinedRun,
+  { argv, cwd, env = process.env, stdin, onOutput, signal, workspace, gate, outsideAdvice }: ConfinedRun,
 ): Promise<{ copy: ProjectCopy; status: number; opened: string[]; notes: string[] }> {
   const hidden = await hiddenPaths(workspace, gate);
   const notes = new Set<string>();
   const tail = new OutputTail();
   const copy = new ProjectCopy(run, workspace);
 
-  async function mayReach({ host, port, method }: { host: string; port: number; method: string }): Promise<string | undefined> {
+  async function mayReach({
+    host,
+    port,
+    method,
+  }: {
+    host: string;
+    port: number;
+    method: string;
+  }): Promise<string | undefined> {
     const name = host.includes(":") && !host.startsWith("[") ? `[${host}]` : host;
     const url = `${method === "CONNECT" ? "https" : "http"}://${name}:${port}/`;
     const decision = await gate.ask({ type: "http", method, url });
@@ -86,12 +104,13 @@ async function runInCopy(
   }
 
   const ended = await runSandboxed({
-    ...{ argv, cwd, env, stdin, hidden, mayReach, layers: run.state.layers, runFolder: run.folder },
+    ...{ argv, cwd, env, stdin, signal, hidden, mayReach, layers: run.state.layers, runFolder: run.folder },
+    gateUrl: gate.connection.url,
     onOutput: onOutput && ((chunk, stream): void => (tail.add(chunk), onOutput(chunk, stream))),
   }).finally(() => copy.close());
 
   const opened = ended.opened.slice(0, MOST_OPENED).map((path) => workspace.spell(path));
-  if (opened.length > 0) notes.add(`Holdfast: the rules hide ${someOf(opened)}, so the command found nothing there.`);
+  for (const note of ended.notes) notes.add(`Holdfast: ${note}`);
   const hint = ended.status === 0 ? undefined : hintFor(tail.text, cwd);
   if (hint !== undefined) notes.add(`Holdfast: ${hint} ${outsideAdvice}`.trim());
   return { copy, status: ended.status, opened, notes: [...notes] };
@@ -104,7 +123,12 @@ function isTooLong(action: ChangesAction): boolean {
 
 async function settleCopy(
   run: Run,
-  { copy, bare, gate, outsideAdvice }: { copy: ProjectCopy; bare: ChangesAction; gate: ConfinedGate; outsideAdvice: string },
+  {
+    copy,
+    bare,
+    gate,
+    outsideAdvice,
+  }: { copy: ProjectCopy; bare: ChangesAction; gate: ConfinedGate; outsideAdvice: string },
 ): Promise<Settled> {
   if (copy.isUntouched) {
     run.remove();

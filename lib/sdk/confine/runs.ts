@@ -1,15 +1,17 @@
-import { spawn, spawnSync } from "node:child_process";
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { ChangesAction } from "../../core/records/step.ts";
-import { configFolder } from "../local/credentials.ts";
 import { shortHash } from "../local/evidence.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { commonGitFolder } from "../local/worktrees.ts";
 import { parseQuietly } from "../parse-quietly.ts";
+import { findProgram } from "./availability.ts";
 import type { Change } from "./changes/disk.ts";
 import type { Retimed } from "./changes/measure.ts";
+import { NO_ENVIRONMENT } from "./environment.ts";
+import { removeTree, stateFolder } from "./folders.ts";
 import type { Layer } from "./sandbox.ts";
 
 export interface RunState {
@@ -40,9 +42,8 @@ export interface RunChanges {
 
 const KEPT_MILLISECONDS = 30 * 86_400_000;
 
-/** No confined command sees the configuration folder, and the starter keeps it out of every scope. */
 function runsFolder(): string {
-  return join(configFolder(), "runs");
+  return join(stateFolder(), "runs");
 }
 
 /** A repository's worktrees are one project, since they share a git folder. */
@@ -53,19 +54,12 @@ function projectOf({ root }: Workspace): string {
 /** A process's id with the time at which it began, since ids are used again. */
 function identityOf(pid: number): string | undefined {
   try {
-    const fields = readFileSync(`/proc/${pid}/stat`, "utf8").replace(/^.*\) /s, "").split(" ");
+    const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
+      .replace(/^.*\) /s, "")
+      .split(" ");
     return fields[0] === "Z" ? undefined : `${pid}:${fields[19]}`;
   } catch {
     return undefined;
-  }
-}
-
-/** The kernel and the command both leave folders that their owner may not open. */
-export function removeTree(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true });
-  } catch {
-    spawnSync("/bin/sh", ["-c", 'chmod -R u+rwX -- "$0"; rm -rf -- "$0"', folder], { stdio: "ignore" });
   }
 }
 
@@ -163,11 +157,20 @@ export class Run {
 
   /** Does the work under the project's lock, which the kernel frees if this process is killed. */
   async withLock<Value>(milliseconds: number, work: () => Promise<Value>): Promise<Value> {
-    const locks = join(configFolder(), "locks");
+    const locks = join(stateFolder(), "locks");
     mkdirSync(locks, { recursive: true, mode: 0o700 });
     const lock = openSync(join(locks, basename(this.folder).split("-")[0]!), "a");
     try {
-      const flock = spawn("flock", ["3"], { stdio: ["ignore", "ignore", "ignore", lock], timeout: milliseconds });
+      const program =
+        findProgram(
+          "flock",
+          this.state.layers.map(({ folder }) => folder),
+        ) ?? "/usr/bin/flock";
+      const flock = spawn(program, ["3"], {
+        env: NO_ENVIRONMENT,
+        stdio: ["ignore", "ignore", "ignore", lock],
+        timeout: milliseconds,
+      });
       const status = await new Promise((done, fail) => flock.on("error", fail).on("exit", done));
       if (status !== 0) throw new HoldfastError("busy", "Another command's changes are still being applied.");
       return await work();

@@ -14,6 +14,8 @@ export interface Settled {
   notice?: string;
   /** The exception that the changes wait for. */
   motion?: string;
+  /** The decision that made them wait. */
+  decision?: Decision;
 }
 
 export interface Asker {
@@ -51,7 +53,7 @@ export async function judgeAndApply(run: Run, measured: RunChanges, gate: Asker)
   const { motion } = decision;
   if (motion !== undefined && changes.length > 0) {
     run.update({ stage: "waiting", motion });
-    return { changes: "waiting", motion, notice: waitingNotice(action, decision, gate.connection.url) };
+    return { changes: "waiting", motion, decision, notice: waitingNotice(action, decision, gate.connection.url) };
   }
   run.remove();
   return changes.length === 0 ? { changes: "none" } : { changes: "refused", notice: refusedNotice(action, decision) };

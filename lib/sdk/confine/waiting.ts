@@ -1,4 +1,4 @@
-import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { Connection } from "../connection.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { readMotion } from "../steps.ts";
@@ -58,4 +58,13 @@ export async function settleWaiting(at: { workspace: Workspace; connection: Conn
     }
   }
   return notices;
+}
+
+/** Throws away changes that wait for a person, and says so on the ledger. */
+export function dropRun(listed: Run, connection: Connection): Promise<void> {
+  return listed.withLock(LOCK_MILLISECONDS, async () => {
+    const run = Run.open(listed.folder);
+    if (run?.state.stage !== "waiting") throw new HoldfastError("conflict", "Those changes no longer wait.");
+    await discard(run, askerFor(run, connection), run.readChanges().action);
+  });
 }

@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import type { Action, OnDisk, Plan, ShellAction } from "../../core/records/step.ts";
+import { runsGitHooks } from "./git-hooks.ts";
 import { linkTarget, type Workspace } from "./workspace.ts";
 
 export type Planner = (action: Action) => Promise<Plan>;
@@ -47,6 +48,6 @@ export async function describeCommand(
 ): Promise<ShellAction> {
   const action: ShellAction = { type: "shell", command, cwd: workspace.locate(cwd), ...workspace.folders };
   const planned = await plan(action);
-  const hasChoice = mode !== "text" && planned.confines && planned.isUnread;
+  const hasChoice = mode !== "text" && planned.confines && (planned.isUnread || runsGitHooks(planned.run, cwd));
   return { ...action, ...lookAtPaths(planned, workspace), ...(hasChoice && { confined: mode === "confine" }) };
 }

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { OnDisk } from "../../core/records/step.ts";
-import { otherWorktrees } from "./worktrees.ts";
+import { otherWorktrees, repositoryAround } from "./worktrees.ts";
 
 const MAX_LINKS = 40;
 
@@ -52,6 +52,12 @@ function fromHome(real: string): string | undefined {
   const home = realPath(homedir());
   const inHome = dirname(home) === home ? undefined : pathWithin(home, real);
   return inHome === undefined ? undefined : `~/${inHome}`;
+}
+
+/** The repository around a folder, or else the folder. A repository of dotfiles does not make home a project. */
+export function projectAround(folder: string): string {
+  const top = repositoryAround(realPath(folder))?.top;
+  return top === undefined || pathWithin(top, realPath(homedir())) !== undefined ? folder : top;
 }
 
 /** A project's folder. The gate reads paths by their spelling, so this looks at the disk on its behalf. */

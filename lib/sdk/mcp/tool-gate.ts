@@ -1,6 +1,6 @@
 import { type Decision, hasHappened } from "../../core/records/decision.ts";
 import type { JsonObject } from "../../core/records/json.ts";
-import type { Grant } from "../grant.ts";
+import type { Grant, GuardedAction } from "../grant.ts";
 import { citable, type Reported, subjectOf } from "../local/evidence.ts";
 import type { Planner } from "../local/on-disk.ts";
 import { describeToolCall } from "../local/tool-call.ts";
@@ -32,7 +32,7 @@ export class ToolGate {
       this.#grant = undefined;
       throw error;
     }));
-    const plan: Planner = (one) => grant.plan(one);
+    const plan: Planner = (one) => grant.plan(one as GuardedAction);
     const action = await describeToolCall({ name, args }, { workspace: this.#workspace, plan });
     const decision = await grant.ask(action, { evidence: citable(this.#results) });
     if (!hasHappened(decision)) throw new Refusal(decision);

@@ -2,6 +2,7 @@ import type { Plan } from "../../core/records/step.ts";
 import { assertCaller } from "../../core/transitions/steps.ts";
 import { planOf } from "../../gate/plan.ts";
 import type { Asking } from "../../gate/run-patterns.ts";
+import { stateToken } from "../../gate/tokens.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
 
@@ -11,6 +12,11 @@ export function planStep(ledger: Ledger, credential: Credential, step: Asking & 
     const { governance } = attempt;
     assertCredential(governance.policy, credential);
     assertCaller(governance.policy, trajectory, { ...step, source: "gate", caller: credential.agent });
-    return planOf({ governance, trajectory }, step);
+    const plan = planOf({ governance, trajectory }, step);
+    const grant = step.action.type === "task" ? trajectory.latestGrants.get(step.agent) : undefined;
+    if (!grant) return plan;
+    // The grant's own token, so that rules which have changed since are still shown.
+    const state = stateToken({ governance, trajectory }, trajectory.steps.get(grant.id)!, ledger.signer(governance));
+    return { ...plan, held: { grant: grant.id, state } };
   });
 }

@@ -46,7 +46,9 @@ export function removedByCheckout(changes: Change[], layers: Layer[], repository
   const deleted = changes.filter(({ layer, before, after }) => layer === 0 && before?.kind === "file" && !after);
   const commits = deleted.length > 0 ? movement(layers, repository) : undefined;
   const listed = commits && askGit(repository.own, ["diff-tree", "-r", "-z", "--diff-filter=D", ...commits]);
-  const blobs = new Map([...(listed ?? "").matchAll(/:\d+ \d+ (\w+) \w+ D\0([^\0]+)\0/g)].map((one) => [one[2], one[1]]));
+  const blobs = new Map(
+    [...(listed ?? "").matchAll(/:\d+ \d+ (\w+) \w+ D\0([^\0]+)\0/g)].map((one) => [one[2], one[1]]),
+  );
   return new Set(
     deleted.filter(({ path }) => {
       const [blob, file] = [blobs.get(path), fileAt(layers[0]!.folder, path)];

@@ -73,7 +73,7 @@ export function hashOf(file: Buffer, algorithm: string = "sha256", prefix: strin
   const descriptor = openSync(file, "r");
   try {
     chunk ??= Buffer.allocUnsafe(1 << 20);
-    for (let length; (length = readSync(descriptor, chunk)) > 0; ) hash.update(chunk.subarray(0, length));
+    for (let length; (length = readSync(descriptor, chunk)) > 0;) hash.update(chunk.subarray(0, length));
     return hash.digest("hex");
   } finally {
     closeSync(descriptor);

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { findProgram } from "../availability.ts";
 
 /** A program that the repository's settings name must not run outside the confinement. */
 const SETTINGS = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "protocol.allow=never"];
@@ -11,13 +12,17 @@ export function askGit(
 ): string | undefined {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
   const settings = SETTINGS.flatMap((setting) => ["-c", setting]);
-  const { status, stdout } = spawnSync("git", [`--git-dir=${gitFolder}`, "--no-replace-objects", ...settings, ...args], {
-    cwd: gitFolder,
-    env: { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv,
-    input,
-    encoding: "latin1",
-    maxBuffer: Infinity,
-    timeout: 30_000,
-  });
+  const { status, stdout } = spawnSync(
+    findProgram("git") ?? "/usr/bin/git",
+    [`--git-dir=${gitFolder}`, "--no-replace-objects", ...settings, ...args],
+    {
+      cwd: gitFolder,
+      env: { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv,
+      input,
+      encoding: "latin1",
+      maxBuffer: Infinity,
+      timeout: 30_000,
+    },
+  );
   return status === 0 ? stdout : undefined;
 }

@@ -31,7 +31,7 @@ export function linkFollower(changes: Change[], layers: Layer[]): (path: BytePat
   return (start) => {
     const names = start.split("/");
     let path = "";
-    for (let links = 0, name; (name = names.shift()) !== undefined; ) {
+    for (let links = 0, name; (name = names.shift()) !== undefined;) {
       if (name === "..") path = parentOf(path);
       if (name === "" || name === "." || name === "..") continue;
       const entry = entryAt(`${path}/${name}`);

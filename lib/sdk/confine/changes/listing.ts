@@ -37,7 +37,7 @@ export class Listing {
   }
 
   #work(): void {
-    for (const end = Date.now() + SLICE_MILLISECONDS; Date.now() < end; ) {
+    for (const end = Date.now() + SLICE_MILLISECONDS; Date.now() < end;) {
       const path = this.#queue[this.#next++];
       if (path === undefined || this.#count > MOST_NAMES) return;
       try {

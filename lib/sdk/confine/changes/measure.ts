@@ -1,6 +1,16 @@
 import { type BigIntStats, chmodSync } from "node:fs";
 import type { Layer } from "../sandbox.ts";
-import { type BytePath, type Change, childOf, contentOf, type Entry, entryOf, fileAt, namesIn, statOf } from "./disk.ts";
+import {
+  type BytePath,
+  type Change,
+  childOf,
+  contentOf,
+  type Entry,
+  entryOf,
+  fileAt,
+  namesIn,
+  statOf,
+} from "./disk.ts";
 import type { Listing } from "./listing.ts";
 import { replacedFolders } from "./replaced-folders.ts";
 
@@ -79,7 +89,9 @@ function measureLayer(
 ): void {
   const pairs = pairsOf(layer, listing);
   const inUpper = new Set(pairs.map(({ path }) => path));
-  const merged = pairs.filter(({ upper, lower }) => upper.isDirectory() && lower?.isDirectory()).map(({ path }) => path);
+  const merged = pairs
+    .filter(({ upper, lower }) => upper.isDirectory() && lower?.isDirectory())
+    .map(({ path }) => path);
   const replaced = replacedFolders(layer, merged);
   const existing = pairs.filter(({ upper, lower }) => upper.isFile() && upper.nlink > 1n && lower?.isFile());
   const linked = new Map(existing.map(({ upper, path }) => [upper.ino, path]));

@@ -78,6 +78,10 @@ export const planSchema = z
       .record(z.string(), z.array(z.string()))
       .optional()
       .describe("For a tool: by verb, the arguments that the policy's `tools` map."),
+    held: z
+      .object({ grant: idSchema, state: z.string() })
+      .optional()
+      .describe("For a task in an open trajectory: the agent's grant there, and the state token that came with it."),
   } satisfies Members<Plan>)
   .describe("What the gate reads in an action.");
 

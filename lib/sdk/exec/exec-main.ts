@@ -1,0 +1,95 @@
+// The whole of `holdfast exec`, bundled alone so that it starts quickly.
+import { join } from "node:path";
+import { randomHex } from "../../core/crypto/hash.ts";
+import type { Decision } from "../../core/records/decision.ts";
+import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import { Connection } from "../connection.ts";
+import { Notes } from "../hooks/notes.ts";
+import { configFolder, findCredentials } from "../local/credentials.ts";
+import { denialText } from "../local/denial.ts";
+import { citable, shortHash, subjectOf } from "../local/evidence.ts";
+import { nodeTransport } from "../local/node-transport.ts";
+import { escapeForTerminal } from "../local/terminal.ts";
+import { projectAround } from "../local/workspace.ts";
+import { Refusal } from "../refusal.ts";
+import { isStale } from "../steps.ts";
+import { Captured } from "./captured.ts";
+import { execute, NOT_DONE } from "./execute.ts";
+import { type ExecArguments, parseExecArguments } from "./options.ts";
+import { joinTrajectory } from "./trajectory.ts";
+
+const BAD_USAGE = 2;
+const RESULTS_CONSIDERED = 500;
+
+function tell(text: string): void {
+  process.stderr.write(`${escapeForTerminal(text)}\n`);
+}
+
+async function exec(options: ExecArguments): Promise<number> {
+  const { argv, confine, wait } = options;
+  const { url, token } = findCredentials(options);
+  const connection = new Connection({ url, token, transport: nodeTransport, milliseconds: 120_000, attempts: 4 });
+  const cwd = process.cwd();
+  const workspace = options.workspace ?? projectAround(cwd);
+  const notes = new Notes(join(configFolder(), "conversations", `exec.${shortHash(url + token)}`));
+  // An approval holds in one trajectory, so a command that asked for one goes back there when it is run again.
+  const askedNote = `asked.${shortHash(JSON.stringify([argv, cwd, confine]))}`;
+  const known = options.trajectory ?? notes.read(askedNote);
+  const trajectory = known ?? `exec-${randomHex(8)}`;
+  const [stateNote, resultsNote] = [`state.${shortHash(trajectory)}`, `results.${shortHash(trajectory)}`];
+  // The gate learns labelled text from output, which only a later command of the same trajectory could pass on.
+  const captured = options.trajectory !== undefined && !process.stdout.isTTY ? new Captured() : undefined;
+  let isAsking = false;
+
+  try {
+    const state = notes.read(stateNote);
+    const sender = await joinTrajectory({
+      connection,
+      token,
+      project: workspace,
+      trajectory,
+      mayExist: Boolean(known),
+      state,
+    });
+    const results = notes.lines(resultsNote, RESULTS_CONSIDERED).map(([id = "", subject = ""]) => ({ id, subject }));
+    const { status, action, evidence, changes } = await execute(sender, {
+      ...{ argv, cwd, workspace, confine, wait, evidence: citable(results), onNotice: tell },
+      outsideAdvice: "To ask a person for a run outside the confinement, use holdfast exec --outside.",
+      onEscalation({ reason, motion }: Decision): void {
+        isAsking = true;
+        if (wait) tell(`Holdfast: ${reason}\nWaiting up to ${wait} for a person: ${connection.url}/motions/${motion}`);
+      },
+      onOutput: captured && ((chunk, stream): void => (captured.add(chunk, stream), void process[stream].write(chunk))),
+      output: () => captured?.all,
+    }).catch((error: unknown) => {
+      if (error instanceof Refusal && isStale(error.decision)) notes.write(stateNote, error.decision.state);
+      isAsking ||= error instanceof Refusal && isStale(error.decision);
+      throw error;
+    });
+    if (options.trajectory && evidence) notes.append(resultsNote, [evidence, subjectOf(action)]);
+    isAsking &&= status !== 0 && changes !== "waiting";
+    return status;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    tell(denialText(error.decision, connection.url));
+    return NOT_DONE;
+  } finally {
+    if (isAsking && !options.trajectory) notes.write(askedNote, trajectory);
+    else if (known && !options.trajectory) notes.remove(askedNote);
+  }
+}
+
+async function main(): Promise<number> {
+  let options: ExecArguments | undefined;
+  try {
+    options = parseExecArguments(process.argv.slice(3));
+    return await exec(options);
+  } catch (error) {
+    tell(`holdfast: ${messageOf(error)}`);
+    if (process.env.HOLDFAST_DEBUG) console.error(error);
+    if (!options) return BAD_USAGE;
+    return isHoldfastError(error) && typeof error.details.status === "number" ? error.details.status : NOT_DONE;
+  }
+}
+
+void main().then((status) => (process.exitCode = status));

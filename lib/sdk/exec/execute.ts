@@ -1,0 +1,112 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Decision, hasHappened, isAdmitted } from "../../core/records/decision.ts";
+import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { Action, Plan, ShellAction } from "../../core/records/step.ts";
+import { confinementProblem } from "../confine/availability.ts";
+import { type ConfinedOutcome, runConfined } from "../confine/run.ts";
+import { settleWaiting } from "../confine/waiting.ts";
+import { type CommandMode, describeCommand } from "../local/on-disk.ts";
+import { projectAround, Workspace } from "../local/workspace.ts";
+import { Refusal } from "../refusal.ts";
+import { type AskOptions, millisecondsOf, type StepSender } from "../step-sender.ts";
+import { planStep, resultParts } from "../steps.ts";
+import { type Command, runDirectly } from "./direct.ts";
+
+/** The command was refused, or its changes were not applied. */
+export const NOT_DONE = 126;
+
+export interface Execution extends AskOptions, Omit<Command, "cwd" | "env"> {
+  cwd?: string;
+  env?: Record<string, string | undefined>;
+  workspace?: string;
+  confine?: boolean;
+  /** Gets each thing to tell the agent, as soon as it is known. */
+  onNotice: (notice: string) => unknown;
+  outsideAdvice: string;
+  /** What to report as the result's content, once the command has ended. */
+  output: () => string | undefined;
+}
+
+export interface Executed {
+  status: number;
+  changes: ConfinedOutcome["changes"] | "unmeasured";
+  motion?: string;
+  action: ShellAction;
+  decision: Decision;
+  evidence?: string;
+}
+
+/** Words that a shell would take for its own at the start of a command. */
+const KEYWORD = /^(?:case|coproc|do|done|elif|else|esac|fi|for|function|if|in|select|then|time|until|while)$|=/;
+
+/** The command line that a shell would split into exactly these words. */
+export function commandLine(argv: string[]): string {
+  const isPlain = (word: string, place: number): boolean =>
+    /^[\w@%+=:,./-]+$/.test(word) && (place > 0 || !KEYWORD.test(word));
+  return argv.map((word, place) => (isPlain(word, place) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
+}
+
+function modeOf(confine: boolean | undefined): CommandMode {
+  const problem = confinementProblem();
+  if (problem !== undefined && confine) throw new HoldfastError("unavailable", problem);
+  return problem !== undefined ? "text" : confine === false ? "outside" : "confine";
+}
+
+/** Asks about a command, runs it, confined if need be, and reports its result. It throws a `Refusal` if it may not run. */
+export async function execute(sender: StepSender, execution: Execution): Promise<Executed> {
+  const { argv, confine, evidence, wait = "0s", onEscalation, onNotice, stdin, onOutput, outsideAdvice } = execution;
+  if (!Array.isArray(argv) || !argv[0] || argv.some((word) => typeof word !== "string" || word.includes("\0"))) {
+    throw new HoldfastError("invalid", 'A command is a program and its arguments, such as ["npm", "test"].');
+  }
+  const { connection } = sender.client;
+  const waitMilliseconds = millisecondsOf(wait);
+  const cwd = resolve(execution.cwd ?? execution.workspace ?? ".");
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
+    throw new HoldfastError("invalid", `${cwd} is not a folder.`);
+  const workspace = new Workspace(execution.workspace ?? projectAround(cwd));
+  for (const notice of await settleWaiting({ workspace, connection })) await onNotice(notice);
+
+  const plan = (action: Action): Promise<Plan> => planStep(connection, { ...sender.context, action });
+  const described = await describeCommand(
+    { command: commandLine(argv), cwd, mode: modeOf(confine) },
+    { workspace, plan },
+  );
+  const action = confine ? { ...described, confined: true } : described;
+  const decision = await sender.ask(action, { evidence, wait, onEscalation });
+  if (!hasHappened(decision)) throw new Refusal(decision);
+
+  // `runConfined` waits for changes itself, since it must let go of the project's lock meanwhile.
+  const ask = (asked: Action): Promise<Decision> =>
+    sender.ask(asked, {
+      ...(asked.type !== "result" && { evidence }),
+      ...(asked.type === "http" && { wait, onEscalation }),
+    });
+  const command = { argv, cwd, env: (execution.env ?? process.env) as NodeJS.ProcessEnv, stdin, onOutput };
+  const { status, changes, notice, motion } = action.confined
+    ? await runConfined({
+        ...command,
+        ...{ step: decision.id, workspace, evidence, waitMilliseconds, outsideAdvice },
+        gate: { ...sender.context, connection, ask },
+        onWaiting: (waiting) => onEscalation?.(waiting.decision),
+      })
+    : { ...(await runDirectly(command)), changes: "unmeasured" as const, motion: undefined };
+  if (notice !== undefined) await onNotice(notice);
+
+  // A suite that passed on a copy which was then thrown away says nothing of the project.
+  const isDone = changes === "applied" || changes === "none" || changes === "unmeasured";
+  const executed: Executed = { status: isDone ? status : NOT_DONE, changes, motion, action, decision };
+  try {
+    for (const content of resultParts(execution.output())) {
+      const result = await sender.ask({ type: "result", of: decision.id, ok: executed.status === 0, content });
+      if (isAdmitted(result)) executed.evidence ??= result.id;
+    }
+  } catch (error) {
+    const message = `The command ran, but the gate did not take its result. ${messageOf(error)}`;
+    throw new HoldfastError(isHoldfastError(error) ? error.code : "invalid", message, {
+      ran: decision.id,
+      status: executed.status,
+    });
+  }
+  return executed;
+}

@@ -1,0 +1,43 @@
+import { basename } from "node:path";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { hasHappened } from "../../core/records/decision.ts";
+import { isPolicyInForce } from "../answers.ts";
+import type { Connection } from "../connection.ts";
+import { Refusal } from "../refusal.ts";
+import { StepSender } from "../step-sender.ts";
+import { agentWithToken, planStep } from "../steps.ts";
+
+export interface Joining {
+  connection: Connection;
+  token: string;
+  project: string;
+  trajectory: string;
+  /** False for an id that was just made up. */
+  mayExist: boolean;
+  /** The token that an earlier command earned by being shown a change of the rules. */
+  state?: string;
+}
+
+/** Takes up the agent's grant in a trajectory, whoever opened it, or else opens it. */
+export async function joinTrajectory({
+  connection,
+  token,
+  project,
+  trajectory,
+  mayExist,
+  state,
+}: Joining): Promise<StepSender> {
+  const { policy } = await connection.call("/api/v1/policy", undefined, isPolicyInForce);
+  const agent = agentWithToken(policy, sha256Hex(token));
+  const action = { type: "task", goal: `Commands run by holdfast exec in ${basename(project)}.` } as const;
+  const { held } = mayExist ? await planStep(connection, { agent, trajectory, action }) : { held: undefined };
+  if (held) return new StepSender({ connection }, { agent, trajectory, grant: held.grant, state: state ?? held.state });
+
+  const opener = new StepSender({ connection }, { agent, trajectory });
+  const decision = await opener.ask(action);
+  if (hasHappened(decision)) return new StepSender({ connection }, { ...opener.context, grant: decision.id });
+  // Another command may have opened it in the same moment.
+  const raced = mayExist ? (await planStep(connection, { agent, trajectory, action })).held : undefined;
+  if (raced) return new StepSender({ connection }, { agent, trajectory, ...raced });
+  throw new Refusal(decision);
+}
