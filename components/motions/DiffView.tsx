@@ -7,6 +7,7 @@ import { Card } from "../ui/Card.tsx";
 import { plural } from "../ui/format.ts";
 
 const PAGE = 400;
+const LONG = 80;
 const LOOKS = {
   same: { mark: "", said: "", row: "", ink: "" },
   added: { mark: "+", said: "Added: ", row: "bg-success-soft", ink: "text-success" },
@@ -24,7 +25,11 @@ export function DiffView({ hunks }: { hunks: DiffHunk[] }): ReactNode {
   );
   return (
     <Card flush title="Changes to the policy" actions={totals}>
-      <div className="font-mono text-xs/5">
+      {/* A long diff scrolls by itself, so that the reason and the impact below it are found. */}
+      <div
+        className="font-mono text-xs/5 data-long:max-h-[75vh] data-long:overflow-y-auto print:max-h-none!"
+        {...(lines.length > LONG && { "data-long": "", role: "group", "aria-label": "The changed lines", tabIndex: 0 })}
+      >
         {lines
           .slice(0, shown)
           .map((line, at) =>

@@ -35,7 +35,7 @@ function MatchCount({ id, rule, fired }: RuleInForce): ReactNode {
   );
 }
 
-function RuleRow({ entry }: { entry: RuleInForce }): ReactNode {
+function RuleRow({ entry, isFound }: { entry: RuleInForce; isFound: boolean }): ReactNode {
   const { id, rule, token, since, hasLapsed } = entry;
   const kind = rule.permit === undefined ? KINDS[rule.kind ?? "mandatory"] : "Permits";
   return (
@@ -47,7 +47,7 @@ function RuleRow({ entry }: { entry: RuleInForce }): ReactNode {
           {rule.priority !== undefined && <Badge tone="outline">Priority {rule.priority}</Badge>}
           {hasLapsed && <Badge tone="warning">Lapsed</Badge>}
         </div>
-        <RuleConditions rule={rule} />
+        <RuleConditions rule={rule} isWhole={isFound} />
         <div className="flex flex-wrap items-center gap-x-4 text-xs text-muted">
           <span className="font-mono wrap-anywhere">{id}</span>
           <span className="wrap-anywhere">Binds {rule.agents?.join(", ") ?? "every agent"}</span>
@@ -62,7 +62,7 @@ function RuleRow({ entry }: { entry: RuleInForce }): ReactNode {
           </span>
         </div>
       </div>
-      <div className="flex shrink-0 items-baseline gap-x-2 sm:flex-col sm:items-end">
+      <div className="flex shrink-0 items-baseline gap-x-2 sm:min-w-32 sm:flex-col sm:items-end">
         <MatchCount {...entry} />
       </div>
     </li>
@@ -111,7 +111,7 @@ export function RuleList({ rules }: { rules: RuleInForce[] }): ReactNode {
       {matching.length === 0 && <EmptyState icon={Search} title="No rule matches" />}
       <ul>
         {matching.slice(0, limit).map((entry) => (
-          <RuleRow key={entry.id} entry={entry} />
+          <RuleRow key={entry.id} entry={entry} isFound={search.trim() !== ""} />
         ))}
       </ul>
       {matching.length > limit && (

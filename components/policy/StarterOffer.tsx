@@ -19,8 +19,9 @@ export function StarterOffer(): ReactNode {
   return (
     <Notice title="There is a newer starter policy" action={action}>
       <p>
-        {motion ? "An open" : "A drafted"} amendment brings the starter’s parts of this policy up to date. It keeps your
-        people, agents and own rules, and nothing changes without a vote.
+        It asks less about ordinary work, and catches more that does harm, such as discarding uncommitted changes.{" "}
+        {motion ? "An open" : "A drafted"} amendment brings it in. That keeps your people, agents and own rules, and
+        nothing changes without a vote.
       </p>
       {leftAlone.length > 0 && (
         <p className="mt-1">
