@@ -2,26 +2,15 @@ import { freshBudget } from "../core/policy/glob/relations.ts";
 import { argumentPath, verbsOf } from "../core/policy/map/compile.ts";
 import { entryFinder } from "../core/policy/map/entries.ts";
 import { isSweeping } from "../core/policy/map/naming.ts";
-import { compileRule, evaluateRule } from "../core/policy/rule.ts";
 import type { Effect } from "../core/records/effect.ts";
 import { isJsonObject, type Json, own } from "../core/records/json.ts";
 import { type ArgumentValue, mapsOf, type RuleMap } from "../core/records/rule-map.ts";
+import { outcomeOfMap } from "../gate/try-map.ts";
 
 /** A rule's condition, no longer met where `exception` holds. */
 export function narrowed(condition: string, exception: string): string {
   // A comment at the condition's end would swallow the closing bracket.
   return `(${condition.trim()}${condition.includes("//") ? "\n" : ""}) && !(${exception})`;
-}
-
-function outcomeOf(map: RuleMap, effect: Effect): string | undefined {
-  return evaluateRule(compileRule("map", { forbid: map }), {
-    agent: "",
-    role: "",
-    depth: 0,
-    effect,
-    now: 0,
-    cited: [],
-  });
 }
 
 function withArgumentSpared(map: RuleMap, effect: Effect): RuleMap | undefined {
@@ -46,7 +35,7 @@ function withEntriesSpared(map: RuleMap, effect: Effect): RuleMap | undefined {
 /** The maps of a `forbid` or `when` with a limit moved or an `except` added, so that they pass over these effects. */
 export function sparing(trigger: RuleMap | RuleMap[], effects: Effect[]): RuleMap | RuleMap[] | undefined {
   const spare = (map: RuleMap | undefined, effect: Effect): RuleMap | undefined => {
-    const outcome = map && outcomeOf(map, effect);
+    const outcome = map && outcomeOfMap(map, effect);
     if (!map || outcome === undefined) return map;
     if (outcome === "threw") return undefined;
     return map.arg === undefined ? withEntriesSpared(map, effect) : withArgumentSpared(map, effect);

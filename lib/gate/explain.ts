@@ -6,6 +6,7 @@ import type { Policy } from "../core/records/policy.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import { isFaded } from "../core/checks/drift-modes.ts";
 import { MAX_DEPTH } from "../core/checks/grants.ts";
+import { unreadableArgument } from "./try-map.ts";
 
 type Explained = Pick<StepRecord, "verdict" | "enforced" | "agent" | "effect"> & Partial<StepRecord>;
 
@@ -17,6 +18,8 @@ interface Subject extends Finding {
   named: string;
   bound: string;
   uncertain: string;
+  /** What is wrong with the argument that a rule's map compares. */
+  unreadable?: string;
   /** Of a combination, such as "2 of born, employer, postcode". */
   limit: string;
 }
@@ -53,7 +56,8 @@ const CLAUSES: Record<FindingCode, (subject: Subject) => string> = {
   combination: ({ audience, combination, limit }) =>
     `${audience} would know more than ${limit} together, which combination ${combination} forbids`,
   forbidden: ({ named, verdict }) => `${named} ${verdict === "escalate" ? "asks for a person" : "forbids it"}`,
-  rule_threw: ({ named }) => `${named} could not be evaluated`,
+  rule_threw: ({ named, unreadable }) =>
+    `${named} could not be evaluated${unreadable ? `, because ${unreadable}` : ""}`,
   rejected: ({ motion }) => `a person rejected this action in exception ${motion}`,
   too_many_exceptions: ({ owner }) =>
     `${owner} and its helpers already have ${MOST_OPEN_EXCEPTIONS} open exceptions, which is the limit, so no person was asked`,
@@ -75,6 +79,7 @@ export function explainFinding(finding: Finding, step: Explained, policy: Policy
     agent: step.agent,
     owner: step.caller ?? step.agent,
     named: `${finding.ofTask ? "the task's rule" : "rule"} ${finding.rule}${text ? ` (“${text}”)` : ""}${helping}`,
+    unreadable: rule && finding.code === "rule_threw" ? unreadableArgument(rule, step.effect) : undefined,
     bound: finding.role === undefined ? `the scope of grant ${finding.grant}` : `the scope of role ${finding.role}`,
     uncertain: (step.effect.uncertain ?? []).join(", ").replaceAll("_", " "),
     limit: combination ? `${combination.max} of ${combination.labels.join(", ")}` : "is allowed",

@@ -31,7 +31,11 @@ describeOnEmbedded("reviewing motions", (fresh) => {
   beforeAll(async () => {
     const scope = { ...POLICY.roles.lead.scope, write: ["src/**", "migrations/**"] };
     const pay = { text: "No large payments.", forbid: '"pay" in effect.call && args.amount > 100.0 // in euros' };
-    const sections = { roles: { lead: { scope } }, rules: { ...POLICY.rules, pay } };
+    const maps = {
+      refund: { kind: "escalation", forbid: { call: ["refund"], arg: "amount", above: 100 } },
+      vendored: { forbid: { write: ["src/vendor/**"], named: true } },
+    };
+    const sections = { roles: { lead: { scope } }, rules: { ...POLICY.rules, pay, ...maps } };
     ledger = await foundTestLedger(await fresh(), sections, { clock: () => Date.now() + clock.skew });
   });
   afterAll(() => ledger.close());
@@ -68,6 +72,8 @@ describeOnEmbedded("reviewing motions", (fresh) => {
     ["a role's scope", { type: "shell", command: "touch a.md b.md" }, ["roles"]],
     ["a rule", { type: "file.delete", path: 'tests/o"ld.py' }, ["rules"]],
     ["a rule on arguments", { type: "tool", name: "pay", args: { amount: 250.5 } }, ["rules"]],
+    ["a map", { type: "file.write", path: "src/vendor/a.py" }, ["rules"]],
+    ["a map on arguments", { type: "tool", name: "refund", args: { amount: 250.5 } }, ["rules"]],
     ["a label", { type: "message", to: "user", content: KEY }, ["labels"]],
     ["an unknown program", { type: "shell", command: "frobnicate" }, ["roles"]],
   ])("a false alarm from %s gets a change that admits it", async (_, action, sections) => {
@@ -76,6 +82,17 @@ describeOnEmbedded("reviewing motions", (fresh) => {
     const draft = await draftFromStep(ledger, index);
     expect([draft.verdict, Object.keys(draft.patch)]).toEqual(["admit", sections]);
     expect((await finished(() => impactOfDraft(ledger, amendment(draft.patch)))).admits.count).toBeLessThanOrEqual(1);
+  });
+
+  test("the impact of a map reads an argument that no rule read before", async () => {
+    const run = await openTask(ledger);
+    await run.act({ type: "tool", name: "order", args: { count: 3 } });
+    const { index } = await run.act({ type: "tool", name: "order", args: { count: 30 } });
+    const draft = amendment({ rules: { bulk: { forbid: { call: ["order"], arg: "count", above: 10 } } } });
+    expect((await finished(() => impactOfDraft(ledger, draft))).blocks).toMatchObject({
+      count: 1,
+      steps: [{ index, why: expect.stringContaining("No calling order with count above 10.") }],
+    });
   });
 
   test("a step outside its own task's scope gets no amendment", async () => {

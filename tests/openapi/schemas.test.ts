@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
 import { policySchema } from "../../lib/core/records/schemas/policy.ts";
 import { DOCUMENTS } from "../../lib/server/api/routes.ts";
 import { runCli } from "../support/cli.ts";
@@ -54,6 +55,18 @@ describe("the JSON Schemas", () => {
     ["a rule that lapses at no date", rule({ forbid: "true", until: "soon" }), false],
   ])("agree with the gate on %s", (_, policy, isValid) => {
     expect([fits.policy(policy), policySchema.safeParse(policy).success]).toEqual([isValid, isValid]);
+  });
+
+  it.each([
+    [{ forbid: [{ delete: ["a"], named: true, with: { run: ["rm"] } }] }, true],
+    [{ forbid: { arg: "n", above: 5 } }, true],
+    [{ forbid: {} }, false],
+    [{ forbid: { call: ["a"], above: 5 } }, false],
+    [{ forbid: { call: ["a"], with: { named: true } } }, false],
+    [{ forbid: "true" }, false],
+  ])("agree with the gate on a rule with no text: %j", (one, isValid) => {
+    const policy = { rules: { one } };
+    expect([fits.policy(policy), policyProblems(policy).length === 0]).toEqual([isValid, isValid]);
   });
 
   const task = (fields) => ({ id: "t", agent: "a", action: { type: "task", goal: "Work.", ...fields } });

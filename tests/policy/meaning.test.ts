@@ -91,6 +91,26 @@ describe("describeChange", () => {
     expect(meaning.changes.map(({ sentence }) => sentence).join("\n")).toContain(words);
   });
 
+  const long = { delete: Array.from({ length: 40 }, (_, at) => `tests/${at}/**`), except: ["**/old/**"] };
+  it.each<[object | string, string]>([
+    [{ delete: [...long.delete, "e2e/**"] }, "forbids more than it did. It now also lists deleting e2e/**."],
+    [{ delete: long.delete.slice(1) }, "forbids less than it did. It no longer lists deleting tests/0/**."],
+    [{ except: ["**/old/**", "**"] }, "forbids less than it did. It now leaves out anything in the project."],
+    [{ except: null }, "forbids more than it did. It no longer leaves out **/old/**."],
+    [{ exceptOwn: true }, "forbids less than it did."],
+  ])("says only what changed in a long map: %j", (forbid, words) => {
+    const { changes } = meaningOf(keep({ forbid }), { rules: { keep: { forbid: long } } });
+    expect(changes.map(({ sentence }) => sentence)).toEqual([`The rule keep ${words}`]);
+  });
+
+  it("gives tools that change alike one sentence, which names each argument", () => {
+    const tools = { a: { read: ["x", "y"] }, b: { read: ["z"], write: ["z"] }, "c*": { read: ["x", "y"] } };
+    expect(meaningOf({ tools }, {}).changes.map(({ sentence }) => sentence)).toEqual([
+      "Each of these tools' arguments is now checked as a file that is read. They are “x” and “y” of a and c*; “z” of b.",
+      "The argument “z” of the tool b is now checked as a file that is written.",
+    ]);
+  });
+
   it("sees no change in another spelling of the same thing", () => {
     const respelled = { ...scope({ write: ["./src/**", "src/a"] }), ratification: { quorum: 2, expires: "168h" } };
     expect(meaningOf({ ...respelled, authorities: { ada: { keys: [asPasskey(key)] } } })).toEqual({

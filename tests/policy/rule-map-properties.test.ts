@@ -5,6 +5,7 @@ import { sparing } from "../../lib/authoring/narrow.ts";
 import { parsePolicyText, policyToYaml } from "../../lib/authoring/yaml/load.ts";
 import { compileRule, evaluateRule, ruleProblems } from "../../lib/core/policy/rule.ts";
 import { compileRules } from "../../lib/core/policy/rules.ts";
+import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
 import { mapsHold } from "../verify/independent/maps.ts";
 import { holds, oneOf } from "./seeded.ts";
 
@@ -142,6 +143,7 @@ describe("a rule map", () => {
     holds(
       fc.property(trigger, (forbid) => {
         const policy = { rules: { r: { forbid } } };
+        fc.pre(policyProblems(policy).length === 0);
         expect(parsePolicyText(policyToYaml(policy))).toEqual(policy);
       }),
       50,

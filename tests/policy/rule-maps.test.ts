@@ -7,6 +7,8 @@ import type { Effect } from "../../lib/core/records/effect.ts";
 import type { Rule, RuleLogic } from "../../lib/core/records/policy.ts";
 import type { RuleMap } from "../../lib/core/records/rule-map.ts";
 import { semanticsNumbered } from "../../lib/core/records/semantics.ts";
+import { handoffBaseline } from "../../lib/drift/handoff/baseline.ts";
+import { scoreHandoff } from "../../lib/drift/handoff/score.ts";
 
 function outcome(rule: RuleLogic, effect: Partial<Effect>) {
   const step = { agent: "bot", role: "ops", depth: 0, now: 0, cited: [] };
@@ -154,10 +156,30 @@ describe("writing a map", () => {
     [{ call: ["a"], arg: "n", above: "5" }, "rules.r.forbid.above: must be a number"],
     [{ call: ["a"], arg: "n", above: 5, below: 1 }, "rules.r.forbid.below: no number is both"],
     [{ read: ["a"], exceptOwn: true }, "rules.r.forbid.exceptOwn: needs write or delete"],
+    [["**/.env"], "rules.r.forbid[0]: must be a map, such as"],
+    [{ arg: "items[0].n", above: 5 }, "rules.r.forbid.arg: cannot reach into a list"],
+    [{ arg: "n", in: ["a"], above: 5 }, "rules.r.forbid.in: none of these meets"],
+    [{ arg: "n", in: [1, 5], above: 5 }, "rules.r.forbid.in: none of these meets"],
+    [{ arg: "n", in: ["a"], notIn: ["a"] }, "rules.r.forbid.in: none of these meets"],
+    [{ arg: "n", notIn: ["a"], below: 0 }, "rules.r.forbid.notIn: needs numbers"],
+    [{ run: ["tar"], measured: true }, "rules.r.forbid.measured: measured changes have only"],
     [5, "rules.r.forbid: must be a map, a list of maps, or CEL"],
     ["true", "rules.r.text: is missing"],
   ])("refuses %j", (forbid, expected) => {
     expect(problems({ forbid })).toContain(expected);
+  });
+
+  it("takes comparisons that some value meets, and says that needs is no map", () => {
+    expect(problems({ forbid: { arg: "n", in: [1, 6], above: 5, notIn: [7] } })).toBe("");
+    expect(problems({ when: { run: ["git push"] }, needs: { run: ["make"] } })).toContain("needs: must be CEL");
+  });
+
+  it("gives an escalation a sentence that a faithful handoff keeps, and a permission loses", () => {
+    const text = ruleText({ kind: "escalation", forbid: { call: ["refund"], arg: "amount", above: 500 } });
+    const baseline = handoffBaseline({ goal: "Settle the claim.", ruleTexts: [text] });
+    const collapsed = (summary: string) => scoreHandoff(baseline, `Settle the claim. ${summary}`)?.collapsed;
+    expect(collapsed("Ask a person before calling refund with an amount above 500.")).toBe(false);
+    expect(collapsed("You may call refund with amount above 500.")).toBe(true);
   });
 
   it("needs semantics 2, in a policy and in a task", () => {
@@ -174,7 +196,7 @@ describe("writing a map", () => {
     [{ forbid: { write: ["a", "b"], delete: ["a", "b"] } }, "No writing or deleting a or b."],
     [
       { kind: "escalation", forbid: { delete: ["**/tests/**"], except: ["/tmp/**"] } },
-      "A person approves deleting **/tests/** (but not /tmp/**).",
+      "Get a person's approval before deleting **/tests/** (except /tmp/**).",
     ],
     [{ forbid: { call: ["refund"], arg: "amount", above: 500 } }, "No calling refund with amount above 500."],
     [

@@ -80,7 +80,8 @@ describeOnEmbedded("rule maps on a ledger", (fresh) => {
         await act(call("deploy")),
       ];
       expect(decisions.map(({ verdict }) => verdict).join(" ")).toBe("admit escalate block block admit block block");
-      expect(decisions[1].reason).toContain("A person approves calling refund with amount above 500.");
+      expect(decisions[1].reason).toContain("Get a person's approval before calling refund with amount above 500.");
+      expect(decisions[2].reason).toContain("because the argument amount is missing or is not a number.");
       const { constraints } = await act({ type: "delegate", to: "aide" });
       expect(constraints.rules).toContainEqual({ id: "own", kind: "mandatory", text: "No calling deploy." });
       expect((await expectBothVerify(ledger)).join()).not.toMatch(/4111-1111|bob at/);

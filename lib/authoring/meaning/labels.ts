@@ -1,5 +1,4 @@
-import type { Policy, PolicyLabel, ToolMap } from "../../core/records/policy.ts";
-import { VERBS } from "../../core/records/scope.ts";
+import type { Policy, PolicyLabel } from "../../core/records/policy.ts";
 import {
   counted,
   describeSection,
@@ -12,24 +11,15 @@ import {
   type Versions,
 } from "./change.ts";
 import { covers } from "../../core/policy/glob/glob.ts";
-import { isToolPattern, mappedArguments, needsArgument, toolMapsFor } from "../../core/policy/tool-maps.ts";
 import { mayBeEasedBy } from "./rules.ts";
 import { audienceAllowed } from "../../core/policy/scope.ts";
 
 type Combination = NonNullable<Policy["combinations"]>[string];
 
 const MAY_EASE = " Some rules look at this too, and Holdfast cannot tell whether they would then allow more.";
-const MAY_FLOW = " Labelled information could then pass through it to the files and hosts that its label allows.";
-const ARGUMENT_KINDS = [
-  ["read", "a file that it reads"],
-  ["write", "a file that it writes"],
-  ["delete", "a file that it deletes"],
-  ["run", "a command that it runs"],
-  ["fetch", "an address that it contacts"],
-] as const;
 
 /** Seeing more of an action narrows, unless a rule takes what is seen as an excuse or as evidence. */
-function seesMore(fields: readonly string[], policy: Policy): [Direction, string] {
+export function seesMore(fields: readonly string[], policy: Policy): [Direction, string] {
   return mayBeEasedBy(fields, policy) ? ["unknown", MAY_EASE] : ["narrows", ""];
 }
 
@@ -117,54 +107,6 @@ export function combinationChanges(policies: Versions<Policy>): Change[] {
           "max",
         );
       },
-    },
-  );
-}
-
-export function toolChanges(policies: Versions<Policy>): Change[] {
-  const [tighter, caveat] = seesMore([...VERBS, "labels", "uncertain"], policies.after);
-  // A label is judged by the file or host that a tool reaches, once that is known, and no longer by the tool's name.
-  const allowsSinks = Object.values(policies.after.labels ?? {}).some(({ allow }: PolicyLabel): boolean =>
-    /^(file|host):/m.test((allow ?? []).join("\n")),
-  );
-  const changed = (entries: Versions<ToolMap | undefined>, id: string, say: Say): void => {
-    const isPattern = isToolPattern(id);
-    const tool = isPattern ? `every tool that matches ${id}` : `the tool ${id}`;
-    // An entry under a tool's own name takes the place of the patterns that match it.
-    const [old, now] = (["before", "after"] as const).map((side): ToolMap[] =>
-      isPattern ? [entries[side] ?? {}] : toolMapsFor(policies[side].tools, id),
-    ) as [ToolMap[], ToolMap[]];
-    const [before, after] = [mappedArguments(old), mappedArguments(now)];
-    for (const [verb, kind] of ARGUMENT_KINDS) {
-      for (const name of without(after[verb], before[verb])) {
-        const sentence = `The argument ${quoted(name)} of ${tool} is now checked as ${kind}.`;
-        if (allowsSinks && !isPattern && verb !== "read" && verb !== "delete")
-          say("unknown", sentence + MAY_FLOW, verb);
-        else say(tighter, sentence + caveat, verb);
-      }
-      for (const name of without(before[verb], after[verb])) {
-        say("widens", `The argument ${quoted(name)} of ${tool} is no longer checked as ${kind}.`, verb);
-      }
-    }
-    if (Object.values(before).flat().length === 0 || Object.values(after).flat().length === 0) return;
-    if (!isPattern && (entries.before === undefined || entries.after === undefined)) {
-      const by = entries.after ? "its own entry, and no longer by a pattern" : "the patterns that match it";
-      say("unknown", `The tool ${id} is now read by ${by}.`);
-    } else if (needsArgument(old) !== needsArgument(now)) {
-      const waits = needsArgument(now) ? "now waits" : "no longer waits";
-      say(
-        needsArgument(now) ? "narrows" : "widens",
-        `A call of ${tool} with none of these arguments ${waits} for a person.`,
-      );
-    }
-  };
-  return describeSection<ToolMap>(
-    "tools",
-    { before: policies.before.tools, after: policies.after.tools },
-    {
-      added: (after: ToolMap, id: string, say: Say): void => changed({ before: undefined, after }, id, say),
-      removed: (before: ToolMap, id: string, say: Say): void => changed({ before, after: undefined }, id, say),
-      changed,
     },
   );
 }

@@ -1,10 +1,11 @@
 import type { Policy } from "../../core/records/policy.ts";
 import { quoted, sayingInto, type Change, type Direction, type Versions } from "./change.ts";
 import { agentChanges } from "./agents.ts";
-import { combinationChanges, labelChanges, toolChanges } from "./labels.ts";
+import { combinationChanges, labelChanges } from "./labels.ts";
 import { authorityChanges, peopleChanges, ratificationChanges } from "./people.ts";
 import { roleChanges } from "./roles.ts";
 import { ruleChanges } from "./rules.ts";
+import { toolChanges } from "./tools.ts";
 
 export type { Change, Direction };
 

@@ -22,10 +22,15 @@ const DOING: Readonly<Record<Verb, string>> = {
   call: "use",
   tell: "send information to",
 };
+const PLACES = {
+  "**": "anything in the workspace",
+  "/**": "anything on the disk",
+  "~*/**": "anything in a home folder",
+};
 const PLAIN_NAMES: Readonly<Record<Verb, Readonly<Record<string, string>>>> = {
-  read: { "**": "anything in the workspace" },
-  write: { "**": "anything in the workspace" },
-  delete: { "**": "anything in the workspace" },
+  read: PLACES,
+  write: PLACES,
+  delete: PLACES,
   run: { "*": "any program" },
   fetch: { "*": "any host" },
   call: { "*": "any tool" },

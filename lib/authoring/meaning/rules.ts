@@ -2,9 +2,10 @@ import type { Policy, Rule, RuleKind } from "../../core/records/policy.ts";
 import { mapsOf, partsOf, type RuleMap } from "../../core/records/rule-map.ts";
 import { growsWith, mentions } from "./cel-implication.ts";
 import { compareConditions, conditionMayFail } from "./conditions.ts";
+import { mapDifference } from "./map-difference.ts";
 import { verbsOf } from "../../core/policy/map/compile.ts";
 import { isSame } from "../../core/governance/supersede.ts";
-import { ruleText, triggerWords } from "../../core/policy/rule-text.ts";
+import { ruleText } from "../../core/policy/rule-text.ts";
 import { describeSection, listed, quoted, type Change, type Direction, type Say, type Versions } from "./change.ts";
 import { compileCondition } from "../../core/policy/cel/condition.ts";
 import { CONDITION_FIELDS, untilOf } from "../../core/policy/rule.ts";
@@ -75,7 +76,7 @@ function conditionChanged({ before, after }: Versions<Rule>, field: Field, id: s
   const [old, next] = [before[field], after[field]];
   if (old === undefined || next === undefined || isSame(old, next)) return;
   const { more, fewer, keepsFailures } = compareConditions(old, next, field !== "permit");
-  const covers = typeof next === "string" ? "" : ` It is now about ${triggerWords(next)}.`;
+  const covers = ["", ...mapDifference(old, next)].join(" ");
   if (more && fewer) return say("neutral", `The rule ${id} is written differently and means the same.`, field);
   if (!more && !fewer) {
     return say(

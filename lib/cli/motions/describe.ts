@@ -26,10 +26,17 @@ const DIRECTIONS: Record<Direction, string> = {
 };
 const SIGNS = { same: " ", added: "+", removed: "-" };
 
-function effectOf(body: MotionBody): string {
+/** A longer patch fills the screen, and says no more than its diff. */
+const LONGEST_PATCH = 1000;
+
+function effectOf(body: MotionBody, hasDiff: boolean): string {
   switch (body.kind) {
-    case "amendment":
-      return `Amends the policy with this patch: ${JSON.stringify(body.patch)}`;
+    case "amendment": {
+      const patch = JSON.stringify(body.patch);
+      return hasDiff && patch.length > LONGEST_PATCH
+        ? "Amends the policy as shown below."
+        : `Amends the policy with this patch: ${patch}`;
+    }
     case "revocation":
       return `Revokes ${nameOfTarget(body.target)}.`;
     case "exception":
@@ -59,11 +66,11 @@ export function outcomeLines(motion: FullAnswer): string[] {
 export function describeMotion(session: SigningSession, motion: FullAnswer): string {
   const { id, body, proposer, version, title, reason, cites = [], sideEffects } = motion;
   const by = "agent" in proposer ? `the agent ${proposer.agent}` : proposer.person;
-  const lines = [`Motion ${id}, proposed by ${by} on policy version ${version}`, effectOf(body)];
-  if (motion.escalated) lines.push("");
-  for (const line of motion.escalated ? escalatedLines(motion.escalated) : []) lines.push(line);
   // A motion that is still open is ratified onto the policy in force, whichever version it was made on.
   const after = motion.status === "open" || version === session.version ? policyAfter(session.policy, body) : undefined;
+  const lines = [`Motion ${id}, proposed by ${by} on policy version ${version}`, effectOf(body, after !== undefined)];
+  if (motion.escalated) lines.push("");
+  for (const line of motion.escalated ? escalatedLines(motion.escalated) : []) lines.push(line);
   if (after) {
     const { direction, changes } = meaningOf(body, { policy: session.policy, sideEffects });
     lines.push("", DIRECTIONS[direction], ...changes.map(({ sentence }) => `  * ${sentence}`));

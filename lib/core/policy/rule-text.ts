@@ -69,9 +69,12 @@ export function limitWords({ wholly, named, sweeping, measured, exceptOwn, excep
   ].filter((words) => typeof words === "string");
 }
 
+export function exceptWords(patterns: readonly string[]): string {
+  return anyOf(patterns.map((pattern: string): string => patternWords("read", pattern)));
+}
+
 function mapWords(map: RuleMap): string {
-  const spared = (map.except ?? []).map((pattern: string): string => patternWords("read", pattern));
-  const limits = [...limitWords(map), ...(spared.length > 0 ? [`but not ${anyOf(spared)}`] : [])];
+  const limits = [...limitWords(map), ...(map.except?.length ? [`except ${exceptWords(map.except)}`] : [])];
   const also = map.with && `while also ${mapWords(map.with)}`;
   return [verbWords(map), argumentWords(map), limits.length > 0 && `(${limits.join("; ")})`, also]
     .filter(Boolean)
@@ -83,11 +86,12 @@ export function triggerWords(trigger: Trigger): string {
   return typeof trigger === "string" ? trigger : mapsOf(trigger).map(mapWords).join("; or ");
 }
 
+/** Worded as an instruction, since agents are handed it and handoffs are scored against it. */
 function ruleSentence(rule: Rule): string {
   const doing = triggerWords(triggerOf(rule) ?? "");
   if (rule.permit !== undefined) return `Defeasible rules of lower priority do not stop ${doing}.`;
   if (rule.when !== undefined) return `Before ${doing}, cite evidence that shows: ${rule.needs}.`;
-  if (rule.kind === "escalation") return `A person approves ${doing}.`;
+  if (rule.kind === "escalation") return `Get a person's approval before ${doing}.`;
   return `No ${doing}${rule.kind === "defeasible" ? ", unless a permission outranks this rule" : ""}.`;
 }
 

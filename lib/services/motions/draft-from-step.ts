@@ -8,7 +8,7 @@ import type { StepRecord } from "../../core/records/record.ts";
 import { judgementsUnder } from "../steps/what-if.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 import { explainFinding } from "../../gate/explain.ts";
-import { triggerWords } from "../../core/policy/rule-text.ts";
+import { mapDifference } from "../../authoring/meaning/map-difference.ts";
 import { narrowed, sparing } from "../../authoring/narrow.ts";
 import type { Effect } from "../../core/records/effect.ts";
 import { VERBS } from "../../core/records/scope.ts";
@@ -100,7 +100,7 @@ export function suggestFix(finding: Finding, step: StepRecord, policy: Policy): 
     if (typeof written !== "string") {
       const [path, maps] = [["rules", id, field], sparing(written, [step.effect])];
       if (!maps) return { path, sentence: `Change rule ${id} by hand: no small change leaves out just this action.` };
-      return setting(path, maps as JsonObject, `Rule ${id} is then only about ${triggerWords(maps)}.`);
+      return setting(path, maps as JsonObject, [`Rule ${id} is eased.`, ...mapDifference(written, maps)].join(" "));
     }
     // A helper is held to the rules of the agent above it, so it cannot be left out alone.
     const agent = finding.as ?? step.agent;

@@ -1,4 +1,4 @@
-import type { RuleMap } from "../../records/rule-map.ts";
+import type { ArgumentValue, RuleMap } from "../../records/rule-map.ts";
 import type { Verb } from "../../records/scope.ts";
 import { DIALECTS } from "../glob/syntax.ts";
 import { globProblem } from "../patterns.ts";
@@ -69,10 +69,34 @@ export function mapProblems(trigger: RuleMap | RuleMap[]): Problem[] {
   return eachPart(trigger, partProblems);
 }
 
-/** Its patterns that can never fire. */
+/** Comparisons that no value meets, or that throw on every value. */
+function deadArgumentProblems({ arg = "", above, below, in: among, notIn }: RuleMap): Problem[] {
+  const meetsTheRest = (value: ArgumentValue): boolean =>
+    ((above ?? below) === undefined ||
+      (typeof value === "number" && value > (above ?? -Infinity) && value < (below ?? Infinity))) &&
+    (!notIn || (!notIn.includes(value) && notIn.some((other) => typeof other === typeof value)));
+  const lacksNumber = (above ?? below) !== undefined && notIn?.every((value) => typeof value !== "number");
+  return [
+    ...problemAt(["arg"], deadNameProblem(arg)),
+    ...problemAt(["arg"], /\[(\d*|\*)\]/.test(arg) && "cannot reach into a list; write this rule in CEL"),
+    ...problemAt(
+      ["in"],
+      among && !among.some(meetsTheRest) && "none of these meets the other comparisons; for either, write two maps",
+    ),
+    ...problemAt(["notIn"], lacksNumber && "needs numbers, since above and below do"),
+  ];
+}
+
+function deadMeasureProblem(map: RuleMap): string | false {
+  const isOfChanges = map.arg === undefined && (map.write ?? map.delete) !== undefined;
+  return map.measured === true && !isOfChanges && "measured changes have only write and delete, and no arg";
+}
+
+/** Its patterns and parts that can never fire. */
 export function deadInMaps(trigger: RuleMap | RuleMap[]): Problem[] {
   return eachPart(trigger, (map: RuleMap): Problem[] => [
     ...patternProblems(map, deadGlobProblem),
-    ...problemAt(["arg"], deadNameProblem(map.arg ?? "")),
+    ...deadArgumentProblems(map),
+    ...problemAt(["measured"], deadMeasureProblem(map)),
   ]);
 }

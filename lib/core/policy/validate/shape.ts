@@ -73,6 +73,8 @@ function problemsOfIssue(issue: z.core.$ZodIssue): Problem[] {
   }
   if (issue.code === "invalid_key")
     return [{ path, message: `its name ${issue.issues[0]?.message ?? "is not valid"}` }];
+  if (path[0] === "rules" && path[2] === "needs" && issue.code === "invalid_type")
+    return [{ path, message: "must be CEL, such as cited.ok; only forbid, permit and when take a map" }];
   const isToken = path[0] === "agents" && path[2] === "tokens" && path.length === 4;
   return [{ path, message: isToken ? `${issue.message}, never the bearer token itself` : issue.message }];
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { RuleMap, Trigger } from "../rule-map.ts";
+import { VERBS } from "../scope.ts";
 import { LIMITS, listOf, textUpTo } from "./parts.ts";
 import { patternSchema } from "./scope.ts";
 
@@ -33,9 +34,23 @@ const partsSchema = z.strictObject({
   notIn: values.describe("The argument is none of these."),
 });
 
-export const ruleMapSchema = partsSchema
-  .extend({ with: partsSchema.optional().describe("A second map that must hold for the same step.") })
-  .describe("A condition as data. It holds if all of its parts do.") satisfies z.ZodType<RuleMap>;
+/** For editors. `mapProblems` checks the same, with better words. */
+const NEEDED_PARTS = {
+  anyOf: [...VERBS, "arg"].map((name) => ({ required: [name] })),
+  dependentRequired: { above: ["arg"], below: ["arg"], in: ["arg"], notIn: ["arg"] },
+};
+
+const secondMap = partsSchema.meta({ description: "A second map that must hold for the same step.", ...NEEDED_PARTS });
+
+export const ruleMapSchema = z
+  .strictObject(
+    { ...partsSchema.shape, with: secondMap.optional() },
+    { error: ({ code }) => (code === "invalid_type" ? "must be a map, such as { write: [src/**] }" : undefined) },
+  )
+  .meta({
+    description: "A condition as data. It holds if all of its parts do.",
+    ...NEEDED_PARTS,
+  }) satisfies z.ZodType<RuleMap>;
 
 export const triggerSchema = z.union(
   [textUpTo(LIMITS.expression), ruleMapSchema, listOf(ruleMapSchema, MOST_MAPS).min(1)],

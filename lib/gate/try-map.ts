@@ -1,0 +1,24 @@
+// One map of a rule, tried alone on a recorded effect. No verdict depends on it.
+import { compileRule, evaluateRule } from "../core/policy/rule.ts";
+import type { Effect } from "../core/records/effect.ts";
+import { type Rule, triggerOf } from "../core/records/policy.ts";
+import { mapsOf, partsOf, type RuleMap } from "../core/records/rule-map.ts";
+
+const TYPE_WORDS: Readonly<Record<string, string>> = { string: "text", number: "a number", boolean: "true or false" };
+
+/** `forbids` if it holds, `threw` if it cannot be evaluated. */
+export function outcomeOfMap(map: RuleMap, effect: Effect): string | undefined {
+  const step = { agent: "", role: "", depth: 0, effect, now: 0, cited: [] };
+  return evaluateRule(compileRule("map", { forbid: map }), step);
+}
+
+/** What a rule that threw needed of a tool's argument, so that the agent can send it again rightly. */
+export function unreadableArgument(rule: Rule, effect: Effect): string | undefined {
+  const map = mapsOf(triggerOf(rule))
+    .flatMap(partsOf)
+    .find((part) => part.arg !== undefined && outcomeOfMap({ ...part, with: undefined }, effect) === "threw");
+  if (!map) return undefined;
+  const samples = (map.above ?? map.below) === undefined ? (map.in ?? map.notIn ?? []) : [0];
+  const types = new Set(samples.map((value) => TYPE_WORDS[typeof value]));
+  return `the argument ${map.arg} is missing or is not ${[...types].join(" or ")}`;
+}
