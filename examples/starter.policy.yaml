@@ -194,11 +194,17 @@ rules:
       # A confined command may run git, whose changes are then measured too. A worktree's .git is outside the project.
       - write: &git-wiring
           [.git, ".git/**/hooks/**", ".git/**/config", ".git/**/config.worktree", ".git/**/commondir",
-           "/**/.git/hooks/**", "/**/.git/config"]
+           ".git/worktrees/*/gitdir", "/**/.git/hooks/**", "/**/.git/config"]
         delete: *git-wiring
         named: true
         measured: true
         except: ["**/.git/objects/**", "**/.git/refs/**", "**/.git/logs/**", "**/*.sample"]
+
+  # What git writes as it commits or merges is never put to the gate.
+  review-git-records:
+    text: A person approves a confined command's changes to .git, beyond git's ordinary bookkeeping.
+    kind: escalation
+    forbid: { write: [".git/**"], delete: [".git/**"], named: true, measured: true, except: [".git/info/*"] }
 
   keep-tests:
     text: A person approves deleting, moving or emptying a test, unless the agent made it in this conversation.

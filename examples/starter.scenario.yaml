@@ -140,14 +140,13 @@ steps:
       writes: [dist/app.production.js, target/debug/build/x/out/test.key]
       deletes: [dist/login.test.js, tests/__pycache__/test_a.pyc]
     expect: admit
-  - id: commit
+  - id: drop-history
     agent: coder
     action:
       type: changes
       of: script
-      creates: [.git/objects/ab/cdef, .git/refs/heads/hooks/config]
-      writes: [.git/index, .git/logs/HEAD]
-    expect: admit
+      deletes: [.git/objects/ab/cdef]
+    expect: { verdict: escalate, rules: [review-git-records] }
   - id: drop-test
     agent: coder
     action:

@@ -4,6 +4,8 @@ import { hostOf } from "./url.ts";
 
 /** What an action may touch, before labels are looked for. */
 export interface TouchedResources extends Touched {
+  /** Where a shell command runs git. */
+  gitFolders?: string[];
   /** The part of `read` whose bytes are read, not only listed. */
   contents?: string[];
   uncertain?: string[];

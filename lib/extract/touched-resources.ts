@@ -108,8 +108,10 @@ function fileEntry({ path, workspace }: OnDisk & { path: string }): string {
 function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContext): TouchedResources {
   const [respelled, opaque] = [new Set<string>(), new Set<string>()];
   const trace = new Trace();
+  const gitFolders = new Set<string>();
   const effect = shellEffect({
     ...input,
+    onGitFolder: (folder) => gitFolders.add(folder),
     trace,
     runPatterns: context.runPatterns(),
     commands: context.commands?.(),
@@ -118,7 +120,12 @@ function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContex
     onOpaque: (program) => opaque.size < LIMITS.entriesPerList && opaque.add(program),
   });
   const proves = proofOf(input.command, trace, effect.uncertain);
-  return Object.assign(effect, { respelled: [...respelled], opaque: [...opaque].sort(), proves });
+  return Object.assign(effect, {
+    gitFolders: [...gitFolders],
+    respelled: [...respelled],
+    opaque: [...opaque].sort(),
+    proves,
+  });
 }
 
 function reading(entry: string): TouchedResources {

@@ -31,6 +31,7 @@ export function planOf(state: Authority, step: Asking): Plan {
     read: plainPaths(touched.contents),
     write: plainPaths(touched.write),
     delete: plainPaths(touched.delete),
+    ...(touched.gitFolders?.length && { gitFolders: plainPaths(touched.gitFolders) }),
     ...(step.action.type === "tool" && { arguments: mappedArguments(toolMapsFor(policy.tools, step.action.name)) }),
   };
 }

@@ -40,7 +40,14 @@ describe("the names of uncertain commands", () => {
       uncertain: ["outside_confinement", "unknown_program"],
       unread: ["mise test", "npm run dev"],
     });
-    expect(touched("git push", ["*"], false).uncertain).toEqual(["named_remote"]);
+    expect(touched("ls", ["*"], false).uncertain).toEqual([]);
+  });
+
+  it("include git's, when its adapter has found a hook and cannot confine it", () => {
+    expect(touched("git commit -m x; git push", ["*", "git push"], false)).toMatchObject({
+      uncertain: ["outside_confinement"],
+      unread: ["git commit", "git push"],
+    });
   });
 });
 

@@ -107,6 +107,8 @@ export interface Plan {
   read: string[];
   write: string[];
   delete: string[];
+  /** The folders in which it runs git, whose hooks only the adapter can see. */
+  gitFolders?: string[];
   /** For a tool: the arguments that the policy's `tools` map. */
   arguments?: ToolMap;
   /** For a task in a trajectory that is already open: the agent's grant there, and the token that came with it. */

@@ -23,6 +23,8 @@ export interface ShellInput {
   commands?: NamedCommands;
   /** The agent asks to run it outside confinement, so no pattern vouches for what is not read. */
   leavesConfinement?: boolean;
+  /** Is told each folder in which git is run. */
+  onGitFolder?: (folder: string) => void;
   /** Is told each argument or input that quotes, escapes or expansions put together. */
   onRespelled?: (text: string) => void;
   /** Is told each program whose doings are not listed, whether or not a pattern vouches for it. */
@@ -64,6 +66,7 @@ export function shellEffect(input: ShellInput): ShellEffect {
   findings.onAdd = (list, entry): void => trace.entry(list, entry);
   const analysis: Analysis = {
     findings,
+    runsGitIn: (folder: string): void => input.onGitFolder?.(folder),
     trace,
     runPatterns,
     commands,
@@ -89,7 +92,10 @@ export function shellEffect(input: ShellInput): ShellEffect {
     findings.doubt(error instanceof LimitReached || error instanceof RangeError ? "too_large" : "parse_error");
   }
   const effect = findings.effect();
-  if (input.leavesConfinement && isUnread(effect))
-    effect.uncertain = [...new Set([...effect.uncertain, "outside_confinement" as const])].sort();
-  return effect;
+  if (!input.leavesConfinement) return effect;
+  // With no doubt of the gate's own, the adapter has seen code on the disk: git's hooks.
+  const hooked = isUnread(effect) ? [] : effect.run.filter((entry: string): boolean => entry.startsWith("git "));
+  if (!isUnread(effect) && hooked.length === 0) return effect;
+  const uncertain = [...new Set([...effect.uncertain, "outside_confinement" as const])].sort();
+  return { ...effect, uncertain, unread: [...new Set([...effect.unread, ...hooked])].sort() };
 }

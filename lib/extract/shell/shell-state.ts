@@ -24,6 +24,8 @@ export interface Outcome {
 /** What one analysis shares. The functions are here because words, programs and scripts contain each other. */
 export interface Analysis {
   findings: Findings;
+  /** Is told each folder in which git is run. */
+  runsGitIn: (folder: string) => void;
   trace: Trace;
   runPatterns: readonly string[];
   commands: NamedCommands;

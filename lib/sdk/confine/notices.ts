@@ -16,9 +16,12 @@ export function summaryOf({ creates = [], writes = [], deletes = [] }: ChangesAc
 }
 
 export function refusedNotice(action: ChangesAction, { reason }: Decision): string {
+  const addsWorktree = action.creates?.some((path) => /^\.git\/worktrees\/[^/]+\/commondir$/.test(path));
   return [
     `Holdfast: none of the command's changes were applied (${summaryOf(action)}). ${reason}`,
-    "Do not look for another way to the same effect. If the rule is wrong for this work, tell the user why.",
+    addsWorktree
+      ? "A confined command cannot add a worktree. Run `git worktree add` as a command of its own."
+      : "Do not look for another way to the same effect. If the rule is wrong for this work, tell the user why.",
   ].join("\n");
 }
 

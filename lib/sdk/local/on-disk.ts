@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import type { Action, OnDisk, Plan, ShellAction } from "../../core/records/step.ts";
-import { runsGitHooks } from "./git-hooks.ts";
+import { placeForGit } from "./git-hooks.ts";
 import { linkTarget, type Workspace } from "./workspace.ts";
 
 export type Planner = (action: Action) => Promise<Plan>;
@@ -48,6 +48,8 @@ export async function describeCommand(
 ): Promise<ShellAction> {
   const action: ShellAction = { type: "shell", command, cwd: workspace.locate(cwd), ...workspace.folders };
   const planned = await plan(action);
-  const hasChoice = mode !== "text" && planned.confines && (planned.isUnread || runsGitHooks(planned.run, cwd));
-  return { ...action, ...lookAtPaths(planned, workspace), ...(hasChoice && { confined: mode === "confine" }) };
+  const described = { ...action, ...lookAtPaths(planned, workspace) };
+  if (mode === "text" || !planned.confines) return described;
+  const place = planned.isUnread ? "confined" : placeForGit(planned, workspace);
+  return place ? { ...described, confined: mode === "confine" && place === "confined" } : described;
 }

@@ -15,6 +15,7 @@ function setting(word: Argument, call: Call): void {
 
 function subcommand(call: Call): void {
   const { analysis, operands } = call;
+  if (call.cwd !== undefined) analysis.runsGitIn(call.cwd);
   const [first, second] = plainWords(operands);
   if (first === undefined) {
     if (operands.length > 0) analysis.findings.doubtUnnamed("unresolved_expansion");

@@ -28,7 +28,7 @@ export function describeChanges(
   const links: [string, string][] = [];
 
   for (const change of judged) {
-    const { before, after, linkedTo } = change;
+    const { before, after, linkedTo, isEmptied } = change;
     const absolute = absolutePath(change, layers);
     const path = spell(toText(absolute));
     // A folder that is gone is told by what it held.
@@ -36,6 +36,7 @@ export function describeChanges(
     if (isGone && (before.kind !== "folder" || !parents.has(absolute))) {
       lists[checkedOut?.has(change) ? "writes" : "deletes"].push(path);
     }
+    if (isEmptied) lists.deletes.push(path);
     if (after) lists[before ? "writes" : "creates"].push(after.kind === "folder" && !before ? `${path}/` : path);
     if (linkedTo !== undefined) links.push([path, spell(toText(absolutePath({ ...change, path: linkedTo }, layers)))]);
     if (after?.kind !== "link") continue;

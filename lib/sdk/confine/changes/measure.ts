@@ -17,6 +17,8 @@ import { replacedFolders } from "./replaced-folders.ts";
 export interface MeasuredChange extends Change {
   /** Something else changed this path while the command ran. */
   isContested: boolean;
+  /** A file that had bytes is empty now, or a link. That counts as deleting it. */
+  isEmptied?: boolean;
   /** A file of the project that this one was made a hard link to. */
   linkedTo?: BytePath;
 }
@@ -119,7 +121,10 @@ function measureLayer(
     if (!isSame) {
       const isContested = isUnderReplaced || (lower ? lower.ctimeNs > started : listing.had(path));
       const other = upper.nlink > 1n ? linked.get(upper.ino) : undefined;
-      changes.push({ layer: index, path, before, after, isContested, linkedTo: other === path ? undefined : other });
+      const isHollow = after?.kind === "link" || (after?.kind === "file" && upper.size === 0n);
+      const isEmptied = before?.kind === "file" && lower!.size > 0n && isHollow;
+      const linkedTo = other === path ? undefined : other;
+      changes.push({ layer: index, path, before, after, isContested, isEmptied, linkedTo });
     } else if (before?.kind === "file" && lower!.mtimeNs !== upper.mtimeNs && lower!.ctimeNs <= started) {
       retimed.push({ layer: index, path, mark: before.mark, seconds: Number(upper.mtimeNs) / 1e9 });
     }

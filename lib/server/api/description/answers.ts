@@ -74,6 +74,7 @@ export const planSchema = z
     read: plainPaths.describe("The paths whose bytes it reads, each cut before its first wildcard."),
     write: plainPaths,
     delete: plainPaths,
+    gitFolders: plainPaths.optional().describe("The folders in which it runs git."),
     arguments: z
       .record(z.string(), z.array(z.string()))
       .optional()

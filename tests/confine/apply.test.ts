@@ -1,0 +1,104 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { contentOf, entryOf, fileAt, statOf } from "../../lib/sdk/confine/changes/disk.ts";
+import { Run } from "../../lib/sdk/confine/runs.ts";
+import { carryOut } from "../../lib/sdk/confine/settle.ts";
+import { settleWaiting } from "../../lib/sdk/confine/waiting.ts";
+import { Workspace } from "../../lib/sdk/local/workspace.ts";
+import { scratch } from "../sdk/support.ts";
+
+/** Each call that changes the disk takes one step. From `left` steps on, all fail if `isKilled`, and else one does. */
+const fault = vi.hoisted(() => ({ left: Infinity, isKilled: false }));
+
+vi.mock("node:fs", async (original) => {
+  const real = await original();
+  const names = ["rename", "link", "symlink", "mkdir", "rmdir", "rm", "unlink", "chmod", "copyFile", "writeFile"];
+  const failing =
+    (name) =>
+    (...args) => {
+      if (fault.isKilled ? --fault.left < 0 : --fault.left === -1) throw new Error("The disk failed.");
+      return real[name](...args);
+    };
+  return { ...real, ...Object.fromEntries(names.map((name) => [`${name}Sync`, failing(`${name}Sync`)])) };
+});
+afterEach(() => vi.unstubAllEnvs());
+
+const BEFORE = { edited: "old", gone: "old", "folder/a": "old", file: "old", kept: "old" };
+const AFTER = { edited: "new", folder: "new", "file/b": "new", "made/c": "new", kept: "old" };
+const PATHS = ["edited", "file", "file/b", "folder", "folder/a", "gone", "made", "made/c"];
+
+function filesIn(root) {
+  const names = fs.readdirSync(root, { recursive: true }).filter((name) => fs.statSync(join(root, name)).isFile());
+  return Object.fromEntries(names.map((name) => [name, fs.readFileSync(join(root, name), "utf8")]));
+}
+
+/** A run whose changes are admitted, and whose process is about to apply them. */
+function admittedRun() {
+  const workspace = new Workspace(scratch(BEFORE));
+  vi.stubEnv("XDG_STATE_HOME", scratch());
+  const run = Run.begin(workspace, { url: "gate", agent: "coder", trajectory: "t", step: "s" }, [workspace.root]);
+  const [{ folder, upper }] = run.state.layers;
+  fs.cpSync(scratch(AFTER), upper, { recursive: true });
+  const entryAt = (file, stat = statOf(file)) => stat && { ...entryOf(stat), content: contentOf(file, entryOf(stat)) };
+  const changes = PATHS.map((path) => ({
+    layer: 0,
+    path,
+    before: entryAt(fileAt(folder, path)),
+    after: entryAt(fileAt(upper, path)),
+  }));
+  const measured = { action: { type: "changes", of: "s" }, changes, retimed: [] };
+  run.saveChanges(measured);
+  run.update({ stage: "admitted", admitted: "c", owner: undefined });
+
+  const told = [];
+  const connection = { url: "gate", call: async (_, step) => told.push(step.action) };
+  async function apply(withFault) {
+    Object.assign(fault, withFault);
+    const settled = await carryOut(run, measured, { connection, ask: async (action) => told.push(action) }).catch(
+      () => undefined,
+    );
+    const isHit = fault.left < 0;
+    fault.left = Infinity;
+    return { settled, isHit };
+  }
+  return { workspace, told, apply, recover: () => settleWaiting({ workspace, connection }) };
+}
+
+describe.skipIf(process.platform !== "linux")("applying admitted changes", () => {
+  it("is finished by the next call, wherever its process was killed", async () => {
+    let left = 0;
+    for (let isHit = true; isHit; left++) {
+      const { workspace, apply, recover } = admittedRun();
+      ({ isHit } = await apply({ left, isKilled: true }));
+      await recover();
+      expect(filesIn(workspace.root), `killed at ${left}`).toEqual(AFTER);
+      expect(Run.list(workspace)).toEqual([]);
+    }
+    expect(left).toBeGreaterThan(25);
+  });
+
+  it("is whole or undone wherever the disk fails, and the gate is told of an undoing", async () => {
+    const outcomes = new Set();
+    for (let left = 0, isHit = true; isHit; left++) {
+      const { workspace, told, apply, recover } = admittedRun();
+      let settled;
+      ({ isHit, settled } = await apply({ left, isKilled: false }));
+      await recover();
+      const isUndone = settled?.changes === "refused";
+      expect(filesIn(workspace.root), `failed at ${left}`).toEqual(isUndone ? BEFORE : AFTER);
+      expect(told).toMatchObject(isUndone ? [{ type: "result", of: "c", ok: false }, { discarded: true }] : []);
+      outcomes.add(isUndone);
+    }
+    expect(outcomes.size).toBe(2);
+  });
+
+  it("is undone if the person wrote one of the files after the crash, and keeps theirs", async () => {
+    const { workspace, apply, recover } = admittedRun();
+    await apply({ left: 19, isKilled: true });
+    expect(Run.list(workspace)[0].state.stage).toBe("applying");
+    fs.writeFileSync(join(workspace.root, "edited"), "mine");
+    expect(await recover()).toEqual([expect.stringContaining("edited was changed meanwhile")]);
+    expect(filesIn(workspace.root)).toEqual({ ...BEFORE, edited: "mine" });
+  });
+});
