@@ -3,6 +3,7 @@ import { HoldfastError, isHoldfastError, messageOf } from "../core/records/error
 import { defined } from "../core/records/json.ts";
 import type { Action, DelegateAction, Plan } from "../core/records/step.ts";
 import { StepSender, type AskOptions, type Client } from "./step-sender.ts";
+import type { ExecOptions, ExecResult } from "./exec/for-program.ts";
 import { type Outcome, readToolResult, snapshot } from "./outcome.ts";
 import { Refusal } from "./refusal.ts";
 import { renderConstraints } from "./render-constraints.ts";
@@ -30,35 +31,6 @@ export interface Guarded<Value> {
   value: Value;
   /** The id of the reported result, to cite in a later step's `evidence`. */
   evidence: string;
-  decision: Decision;
-}
-
-export interface ExecOptions extends AskOptions {
-  /** By default the workspace if one is given, or else this process's folder. */
-  cwd?: string;
-  /** The project's folder. By default the repository around `cwd`, or `cwd` itself. */
-  workspace?: string;
-  /** By default this process's own. */
-  env?: Record<string, string | undefined>;
-  /** True confines even a command that the gate can read. False asks a person to let it run outside. */
-  confine?: boolean;
-  onOutput?: (chunk: Uint8Array, stream: "stdout" | "stderr") => void;
-}
-
-export interface ExecResult {
-  /** The command's own, or 126 if its changes were not applied. */
-  status: number;
-  stdout: string;
-  stderr: string;
-  /** `unmeasured` if the command was not confined. */
-  changes: "applied" | "none" | "refused" | "waiting" | "conflict" | "unmeasured";
-  /** What to tell the model, beside the output. */
-  notices: string[];
-  /** The exception that the changes wait for. */
-  motion?: string;
-  /** The id of the reported result, to cite in a later step's `evidence`. */
-  evidence?: string;
-  /** On the command itself. */
   decision: Decision;
 }
 

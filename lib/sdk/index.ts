@@ -10,6 +10,7 @@ export type { Action } from "../core/records/step.ts";
 export type { Motion, Proposal } from "./answers.ts";
 export type { AskOptions } from "./step-sender.ts";
 export type { EventLog, RefusedEvent } from "./event-log.ts";
-export type { ExecOptions, ExecResult, Grant, Guarded, GuardedAction, GuardOptions, Handoff } from "./grant.ts";
+export type { ExecOptions, ExecResult } from "./exec/for-program.ts";
+export type { Grant, Guarded, GuardedAction, GuardOptions, Handoff } from "./grant.ts";
 export type { HoldfastOptions } from "./holdfast.ts";
 export type { Outcome } from "./outcome.ts";
