@@ -18,6 +18,7 @@ import { ScopeView } from "../ui/ScopeView.tsx";
 /** The fields that hold an action's main text, in the order shown. */
 const BODIES = ["goal", "command", "content", "args", "body"];
 const SCOPES = ["scope", "reserved", "permits"];
+const PATH_LISTS = ["creates", "writes", "deletes", "opened", "worktrees"];
 const PROSE = ["task", "delegate", "message", "memory.write", "finish"];
 
 function textOf(value: unknown): string {
@@ -27,6 +28,7 @@ function textOf(value: unknown): string {
 function Value({ name, value }: { name: string; value: unknown }): ReactNode {
   if (SCOPES.includes(name)) return <ScopeView scope={value as Scope} />;
   if (name === "boundaries") return <AgentText text={(value as string[]).join("\n")} limit={600} />;
+  if (PATH_LISTS.includes(name)) return <AgentText mono text={(value as string[]).join("\n")} limit={300} />;
   if (name !== "labels" && name !== "rules") return <AgentText mono text={textOf(value)} limit={600} />;
   const lines = Object.entries(value as Record<string, object>).flatMap(([id, terms]) => [
     id,

@@ -20,6 +20,7 @@ import { ACTION_LOOKS } from "./action-looks.ts";
 import { Answer } from "./Answer.tsx";
 import { Evidence, GrantChain, StateAtStep } from "./Authority.tsx";
 import { Checks } from "./Checks.tsx";
+import { ConfinementCard } from "./ConfinementCard.tsx";
 import { EffectView } from "./EffectView.tsx";
 import { HandoffComparison } from "./HandoffComparison.tsx";
 import { HandoffScores } from "./HandoffScores.tsx";
@@ -172,7 +173,7 @@ function Header({ account: { record, place } }: { account: StepAccount }): React
 }
 
 export function StepView({ account }: { account: StepAccount }): ReactNode {
-  const { record, isRecordMasked, content, inclusion } = account;
+  const { record, isRecordMasked, content, inclusion, confinement } = account;
   const { index, verdict, enforced } = record;
   return (
     <>
@@ -188,6 +189,7 @@ export function StepView({ account }: { account: StepAccount }): ReactNode {
           <Card title="Action" description="What the agent sent. Labelled values are masked.">
             <StepContent step={{ index, verdict, enforced }} content={content} />
           </Card>
+          {confinement && <ConfinementCard index={index} confinement={confinement} />}
           <Checks checks={account.checks} />
           {record.handoff && (
             <Card flush title="Handoff" description="How much of the task this kept. It changes no verdict.">

@@ -24,6 +24,7 @@ import { taskWordsOf } from "../trajectories/quote-task.ts";
 import { briefOf, type StepBrief } from "./summarise-step.ts";
 import { type OversightEntry, oversightOf } from "./oversee-step.ts";
 import { checkInclusion, checkSignature, type InclusionCheck, type SignatureCheck } from "./check-proofs.ts";
+import { type Confinement, confinementOf } from "./explain-confinement.ts";
 import { readStep } from "./read-step.ts";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 
@@ -52,6 +53,7 @@ export interface StepAccount extends StepBrief {
   grants: GrantLink[];
   goal?: string;
   evidence: Citation[];
+  confinement?: Confinement;
   stateDigest: string;
   policy: { version: number; current: number; time?: string; motion?: string; ratifiedBy: string[] };
   motions: RelatedMotion[];
@@ -85,6 +87,10 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
   );
   const rules = rulesThen(step, { then: policy, now: governance.policy, ofTask });
   const ratifiers = governance.history[step.version - 2]?.policy ?? {};
+  function statusOf(id: string): MotionStatus | undefined {
+    const exception = trajectory.exceptions.get(id);
+    return exception && statusIn({ governance, trajectory }, exception, ledger.now);
+  }
   return {
     ...brief,
     place: {
@@ -101,6 +107,12 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
     })),
     goal: task && goals.get(task.index),
     evidence: (step.evidence ?? []).map((id) => citationOf(id, before, secrets)),
+    confinement: confinementOf(step, {
+      steps,
+      secrets,
+      statusOf,
+      rulesOf: ({ version }) => ({ policy: governance.history[version - 1]?.policy ?? {}, task }),
+    }),
     stateDigest: stateDigest(step),
     policy: {
       version: step.version,
