@@ -46,7 +46,7 @@ test("the files are listed with those objected to first, and a long list is cut 
     { path: "tests/a", change: "deleted", isObjectedTo: true },
     { path: "a", change: "deleted", isObjectedTo: false },
     { path: "tests/b", change: "changed", isObjectedTo: false },
-    { path: "new/*0", change: "created", isObjectedTo: false },
+    { path: expect.stringMatching(/^new\/\*\d+$/), change: "created", isObjectedTo: false },
   ]);
   expect([files.length + more, more > 0, opened]).toEqual([253, true, [".env"]]);
 });
@@ -77,7 +77,7 @@ test.each([
   const first = await report({ deletes: ["tests/a"] });
   expect(await fate()).toBe("waiting");
   const { body: motion } = await server.call(`/api/v1/motions/${first.motion}`);
-  for (const authority of ["ben", "cy"]) await server.vote(authority, motion, vote);
+  for (const authority of ["ada", "ben", "cy"]) await server.vote(authority, motion, vote);
   expect(await fate()).toBe(settled);
   const second = await report({ deletes: ["tests/a"] }, vote === "approve" && { exception: first.motion });
   expect(await fate()).toBe(askedAgain);

@@ -16,15 +16,7 @@ export interface ChangedFile {
 
 /** Only what the ledger shows. It holds an admission, and a failure to apply, but no proof that a file was written. */
 export type ChangesFate =
-  | "unchanged"
-  | "admitted"
-  | "observed"
-  | "failed"
-  | "discarded"
-  | "blocked"
-  | "waiting"
-  | "approved"
-  | "unapproved";
+  "unchanged" | "admitted" | "observed" | "failed" | "discarded" | "blocked" | "waiting" | "approved" | "unapproved";
 
 export interface Measurement {
   index: number;
