@@ -146,21 +146,21 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       expect(result.stdout).toMatch(/# pass 1\n[^]*\[1, 2\] True\n$/);
     });
 
-    it("installs with npm from a mirror on this machine that the user's settings name", async () => {
+    it("installs with npm from a mirror on this machine that the user's hidden settings name", async () => {
       const registry = await listening("127.0.0.1", (url) => {
         const version = { name: "pad", version: "1.0.0", dist: { tarball: `${registry.url}/pad.tgz` } };
         if (url === "/pad.tgz") return readFileSync(machine.path("pad.tgz"));
         return JSON.stringify({ name: "pad", "dist-tags": { latest: "1.0.0" }, versions: { "1.0.0": version } });
       });
       const machine = makeMachine({
-        ".npmrc": `registry=${registry.url}\naudit=false\nupdate-notifier=false\nfetch-retries=0\n`,
+        ".npmrc": `registry=${registry.url}\naudit=false\nupdate-notifier=false\n_authToken=SECRET\nSECRET\n`,
         "app/package.json": "{}",
         "package/package.json": '{ "name": "pad", "version": "1.0.0" }',
         "package/index.js": "module.exports = 'padded'",
       });
       machine.outside("cd ..; tar czf pad.tgz package");
-      const result = await machine.run(`npm install --silent pad && node -p 'require("pad")'`);
-      expect(result).toMatchObject({ status: 0, stdout: "padded\n", asked: [`GET 127.0.0.1:${registry.port}`] });
+      const result = await machine.run(`grep SECRET ~/.npmrc; npm install --silent pad && node -p 'require("pad")'`, { hidden: [".npmrc"] });
+      expect(result).toMatchObject({ status: 0, stdout: "padded\n", opened: [], asked: [`GET 127.0.0.1:${registry.port}`] });
       expect(readFileSync(join(result.upper, "package-lock.json"), "utf8")).toContain(`${registry.url}/pad.tgz`);
     });
 

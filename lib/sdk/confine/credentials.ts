@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { configFolder } from "../local/credentials.ts";
-import { type Environment, withoutLogins } from "./environment.ts";
-import { entriesOf, existing, isWithin, statOf, textOf } from "./folders.ts";
+import { entriesOf, existing, isWithin } from "./folders.ts";
 
-function words(text: string): string[] {
+export function words(text: string): string[] {
   return text.trim().split(/\s+/);
 }
 
@@ -41,22 +40,6 @@ const NAMED_BY: Record<string, string> = {
   HF_HOME: "token",
 };
 
-/** Tools need these for their mirrors and options, so only the credentials in them go. */
-const SETTINGS = words(`
-  .npmrc .yarnrc .yarnrc.yml .bunfig.toml .gitconfig .config/git/config .pip/pip.conf .config/pip/pip.conf .condarc
-  .config/uv/uv.toml .config/go/env .cargo/config.toml .gradle/gradle.properties .m2/settings.xml .bundle/config
-  .nuget/NuGet/NuGet.Config .curlrc .wgetrc .bashrc .bash_profile .profile .zshrc .zshenv .zprofile
-  .claude/settings.json .codex/config.toml`);
-const SECRET_WORD = String.raw`(?:token|secret|passw(?:or)?d|passphrase|_auth|authident|api_?key|access_?key|extraheader)`;
-const SECRET_SETTING = new RegExp(String.raw`(${SECRET_WORD}(?:_\w+)?"?[ \t]*(?:[=:]|value=)[ \t]*)("[^"\n]*"|'[^'\n]*'|[^\r\n]+)`, "gi");
-
-export function withoutCredentials(settings: string): string {
-  return withoutLogins(settings)
-    .replace(/<(password|passphrase)>[^<]*</g, "<$1><")
-    .replace(/^(BUNDLE_\w+__\w+: ).*:.*$/gm, '$1""')
-    .replace(SECRET_SETTING, '$1""');
-}
-
 /** The files of a data folder that is also somebody's own folder, or else the whole of it. */
 export function ledgerFiles(dataFolder: string, needed: string[]): string[] {
   if (!needed.some((path) => isWithin(dataFolder, path))) return [dataFolder];
@@ -76,11 +59,4 @@ export function credentialPaths(homes: string[], env: NodeJS.ProcessEnv): string
     ...named,
     ...(process.getuid?.() === 0 ? [...OF_SYSTEM, ...hostKeys] : []),
   ]);
-}
-
-/** The user's files of settings, each with its bytes as Latin-1 text. */
-export function readSettings(homes: string[], env: Environment): Map<string, string> {
-  const named = [env.npm_config_userconfig, env.NPM_CONFIG_USERCONFIG, env.PIP_CONFIG_FILE, env.GIT_CONFIG_GLOBAL];
-  const files = existing([...named, "/etc/pip.conf", ...homes.flatMap((home) => SETTINGS.map((name) => join(home, name)))]);
-  return new Map(files.filter((file) => statOf(file)?.isFile()).map((file) => [file, textOf(file, "latin1")]));
 }

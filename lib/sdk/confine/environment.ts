@@ -8,7 +8,7 @@ const SECRET_NAME =
   /(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|APIKEY|CREDENTIAL)S?(?:_|$)|(?:^|_)(?:AUTH|AUTHORIZATION|PAT|PASS|JWT|COOKIE|DSN|WEBHOOK)(?:_|$)|_(?:KEY|KEY_ID|KEY_BASE|PWD)$|(?:API|ACCESS|PRIVATE)_KEY|^(?:HOLDFAST|OP_SESSION|BW_SESSION)|_HEADERS$/i;
 /** Settings that only look like secrets, such as MAX_OUTPUT_TOKENS=4096 or SKIP_AUTH=true. */
 const PLAIN_SETTING = /^(?:true|false|yes|no|on|off|[01]|)$/i;
-const SECRET_VALUE =
+export const SECRET_VALUE =
   /\b(?:sk-[\w-]{20}|[sr]k_live_\w{20}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|gh[pousr]_\w{36}|github_pat_|glpat-|npm_[A-Za-z0-9]{36}|xox[abprs]-|holdfast_[0-9a-f]{64})|PRIVATE KEY-----|\b(?:authorization: |password=)\S/i;
 /** They lead to services of the host, which a confined command cannot reach. */
 const HOST_SERVICE =

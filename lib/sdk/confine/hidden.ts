@@ -1,8 +1,9 @@
 import { homedir } from "node:os";
+import { join } from "node:path";
 import type { Workspace } from "../local/workspace.ts";
 import { commonGitFolder, otherWorktrees } from "../local/worktrees.ts";
 import { ledgerFiles } from "./credentials.ts";
-import { existing, isWithin, statOf } from "./folders.ts";
+import { ancestorsOf, existing, isWithin, statOf } from "./folders.ts";
 import type { ConfinedGate } from "./gate.ts";
 import { homeEntries, toolPaths } from "./home.ts";
 import { type ReadJudge, readJudge, type Refusal, RulesChanged } from "./read-judge.ts";
@@ -35,14 +36,20 @@ async function findHidden(workspace: Workspace, judge: ReadJudge): Promise<strin
   for (const tree of trees) survey.walk(tree);
   const named = present(judge.named).filter((path) => !holds(path, [...needed, home]) && !NEVER_WALKED.test(path));
   for (const path of named) survey.walk(path, NAMED_DEPTH);
+  // The rules hold outside the project too, as for the .env of the project next to it.
+  const nearby = [
+    ...ancestorsOf(root).map((folder, place) => ({ folder, depth: place === 0 ? 1 : 0 })),
+    { folder: home, depth: 2 },
+    { folder: join(home, ".config"), depth: 1 },
+  ].filter(({ folder }) => !NEVER_WALKED.test(folder));
+  survey.glance(nearby);
   const { personal, settings } = homeEntries(home, { entered: [...needed, ...present(judge.scoped)], tools });
 
   const others = [...named, ...settings, ...personal];
-  const refusals = await judge.refusals([...new Set([...survey.questions, ...others.map(questionOn)])]);
-  survey.learn(refusals);
-  const refusalOf = (path: string): Refusal | undefined => refusals.get(questionOn(path));
+  const answers = await survey.judge(judge, others.map(questionOn));
+  const refusalOf = (path: string): Refusal | undefined => answers[questionOn(path)] ?? undefined;
   const byRule = [
-    ...[...trees, ...named].flatMap((tree) => survey.refusedIn(tree, isByRule)),
+    ...[...trees, ...named, ...nearby.map(({ folder }) => folder)].flatMap((tree) => survey.refusedIn(tree, isByRule)),
     // A folder of the project may hold files that the rule excepts, and the survey has told those apart.
     ...named.filter((path) => isByRule(refusalOf(path)) && !survey.hasReadableIn(path)),
     ...settings.filter((path) => isByRule(refusalOf(path))),

@@ -37,6 +37,6 @@ export function homeEntries(home: string, { entered, tools }: { entered: string[
       else found[isSetting || isToolchain(path, entry.name) ? "settings" : "personal"].push(path);
     }
   }
-  if (dirname(home) !== home && !entered.some((one) => isWithin(one, home) && one !== "/tmp")) visit(home);
+  if (dirname(home) !== home) visit(home);
   return found;
 }

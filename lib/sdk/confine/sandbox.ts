@@ -5,7 +5,7 @@ import { configFolder } from "../local/credentials.ts";
 import { otherWorktrees } from "../local/worktrees.ts";
 import { ISOLATION } from "./availability.ts";
 import { mountCaches } from "./caches.ts";
-import { credentialPaths, readSettings, withoutCredentials } from "./credentials.ts";
+import { credentialPaths } from "./credentials.ts";
 import { cleanEnvironment, type Environment } from "./environment.ts";
 import { existing, isWithin, removeTree, stateFolder } from "./folders.ts";
 import { dropMarkedIndex, hideFromGit } from "./git-view.ts";
@@ -15,6 +15,7 @@ import { type Layer, Mounts } from "./mounts.ts";
 import { localMirrorPorts, pointAtProxy, serveProxy } from "./network.ts";
 import { Placeholders } from "./placeholders.ts";
 import type { ProxyRules } from "./proxy.ts";
+import { onlyMirrors, readSettings, withoutCredentials } from "./settings.ts";
 import { boundPaths, coverSockets, emptyRun, runningLedgers } from "./sockets.ts";
 import { TemporaryFolders } from "./temporary.ts";
 
@@ -81,7 +82,7 @@ function mountWritable(mounts: Mounts, request: SandboxRequest, env: Environment
 }
 
 /** Covers all that the command may not read, and gives the paths that got a placeholder. */
-function mountHidden(mounts: Mounts, placeholders: Placeholders, request: SandboxRequest, homes: string[]): string[] {
+function mountHidden(mounts: Mounts, placeholders: Placeholders, { request, homes, settings }: { request: SandboxRequest; homes: string[]; settings: Map<string, string> }): string[] {
   const projects = request.layers.map(({ folder }) => folder);
   const needed = [...projects, ...homes];
   const holdsNeeded = (path: string): boolean => needed.some((one) => isWithin(path, one));
@@ -95,7 +96,13 @@ function mountHidden(mounts: Mounts, placeholders: Placeholders, request: Sandbo
   // Folders before what they hold, which then needs no mount.
   const hidden = [...new Set([...always, ...forbidden])].filter((path) => !holdsNeeded(path)).sort();
   for (const path of hidden) {
-    if (!["/dev", "/proc"].some((folder) => isWithin(folder, path))) placeholders.hide(path);
+    const mirrors = settings.has(path) ? onlyMirrors(path, settings.get(path)!) : undefined;
+    if (mirrors !== undefined) placeholders.rewrite(path, Buffer.from(mirrors, "latin1"));
+    else if (!["/dev", "/proc"].some((folder) => isWithin(folder, path))) placeholders.hide(path);
+  }
+  for (const [file, text] of settings) {
+    const clean = withoutCredentials(text);
+    if (clean !== text) placeholders.rewrite(file, Buffer.from(clean, "latin1"));
   }
   coverSockets(mounts, bound);
   return hidden;
@@ -121,12 +128,8 @@ export async function runSandboxed(request: SandboxRequest): Promise<SandboxResu
     cleanUps.push(() => temporary.remove());
     cleanUps.push(await mountCaches(mounts, { root, home: homes[0] ?? homedir(), env }));
     const placeholders = new Placeholders(mounts, scratch);
-    const tracked = hideFromGit(root, mountHidden(mounts, placeholders, request, homes), placeholders);
     const settings = readSettings(homes, env);
-    for (const [file, text] of settings) {
-      const clean = withoutCredentials(text);
-      if (clean !== text) placeholders.rewrite(file, Buffer.from(clean, "latin1"));
-    }
+    const tracked = hideFromGit(root, mountHidden(mounts, placeholders, { request, homes, settings }), placeholders);
     const mirrors = localMirrorPorts(env, [...settings.values()]);
 
     const socket = join(scratch, "proxy");

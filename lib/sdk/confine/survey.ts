@@ -4,7 +4,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject } from "../../core/records/json.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 import { entriesOf, projectState, statOf, textOf } from "./folders.ts";
-import type { Refusal } from "./read-judge.ts";
+import type { ReadJudge, Refusal } from "./read-judge.ts";
 
 /** Other people's code, and git's store. These are judged as a whole, and their files are not looked at. */
 const NOT_ENTERED = new Set([".git", "node_modules", "site-packages", "__pycache__", ".mypy_cache", ".pnpm-store", ".gradle"]);
@@ -12,6 +12,8 @@ const MOST_FILES = 1_000_000;
 /** A folder that changed this lately could change again within one tick of its file system's clock. */
 const SETTLING_MS = 2000;
 const MOST_MEMOS = 8;
+/** Limits on a glance, which each command pays for. */
+const MOST_GLANCED = { folders: 300, files: 100 };
 
 /** What is known of one folder. It holds until a name in the folder changes. */
 interface Listing {
@@ -24,6 +26,12 @@ interface Listing {
   ofAny?: Refusal;
   /** It is a gate's data folder, or cannot be listed. */
   isClosed?: "ledger" | "unreadable";
+}
+
+interface Memo {
+  listings: Record<string, Listing>;
+  /** On paths that were asked about one by one. */
+  answers: Record<string, Refusal | null>;
 }
 
 /** A name that no rule is likely to single out. */
@@ -41,7 +49,7 @@ function isEntered(folder: string): boolean {
 export class Survey {
   readonly #file: string;
   readonly #root: string;
-  readonly #known: Record<string, Listing>;
+  readonly #known: Memo;
   readonly #listings = new Map<string, Listing>();
   readonly #unjudged = new Map<string, string[]>();
   #files = 0;
@@ -50,37 +58,42 @@ export class Survey {
     this.#root = root;
     this.#file = join(projectState(root), "surveys", basis);
     const saved: unknown = parseQuietly(textOf(this.#file));
-    this.#known = isJsonObject(saved) ? (saved as unknown as Record<string, Listing>) : {};
+    this.#known = isJsonObject(saved) && saved.answers ? (saved as unknown as Memo) : { listings: {}, answers: {} };
   }
 
   walk(folder: string, depth: number = Infinity): void {
-    const stats = statOf(folder);
-    if (!stats?.isDirectory()) return;
-    const stamp = `${stats.ino} ${stats.ctimeMs}`;
-    let listing = this.#listings.get(folder) ?? this.#known[folder];
-    if (!listing || (!this.#listings.has(folder) && listing.stamp !== stamp)) {
-      listing = { ...this.#list(folder), ...(Date.now() - stats.ctimeMs > SETTLING_MS && { stamp }) };
+    const listing = this.#look(folder, "all");
+    if (listing && depth > 0) for (const name of listing.folders) this.walk(`${folder}/${name}`, depth - 1);
+  }
+
+  /** Looks a little way into folders that are too large to walk, nearest first. It comes after the walks. */
+  glance(tops: { folder: string; depth: number }[]): void {
+    const queue = [...tops];
+    for (const { folder, depth } of queue) {
+      const inner = this.#look(folder, "some")?.folders.filter((name) => depth > 0 && !name.startsWith(".")) ?? [];
+      const room = Math.max(0, MOST_GLANCED.folders - queue.length);
+      queue.push(...inner.slice(0, room).map((name) => ({ folder: `${folder}/${name}`, depth: depth - 1 })));
     }
-    this.#listings.set(folder, listing);
-    if (depth > 0) for (const name of listing.folders) this.walk(`${folder}/${name}`, depth - 1);
   }
 
-  /** The paths to put to the gate. */
-  get questions(): string[] {
-    return [...this.#unjudged].flatMap(([folder, names]) => [anyFileIn(folder), ...names.map((name) => join(folder, name))]);
-  }
-
-  learn(refusals: Map<string, Refusal>): void {
+  /** Puts what is new in the folders to the gate, and gives its answers on the `others`. */
+  async judge(gate: ReadJudge, others: string[]): Promise<Memo["answers"]> {
+    const found = [...this.#unjudged].flatMap(([folder, names]) => [anyFileIn(folder), ...names.map((name) => join(folder, name))]);
+    const unknown = others.filter((path) => this.#known.answers[path] === undefined);
+    const refusals = await gate.refusals([...new Set([...found, ...unknown])]);
     for (const [folder, names] of this.#unjudged) {
       const listing = this.#listings.get(folder)!;
       for (const name of names) {
         const refusal = refusals.get(join(folder, name));
         if (refusal) listing.refused.push([name, refusal]);
       }
-      listing.hasReadable = listing.refused.length < names.length;
+      listing.hasReadable ||= listing.refused.length < names.length;
       listing.ofAny = refusals.get(anyFileIn(folder));
     }
-    if ([...this.#unjudged.keys()].some((folder) => this.#listings.get(folder)!.stamp)) this.#save();
+    const answers = Object.fromEntries(others.map((path) => [path, refusals.get(path) ?? this.#known.answers[path] ?? null]));
+    const hasLearnt = unknown.length > 0 || [...this.#unjudged.keys()].some((folder) => this.#listings.get(folder)!.stamp);
+    if (hasLearnt) this.#save({ listings: Object.fromEntries(this.#listings), answers });
+    return answers;
   }
 
   get ledgers(): string[] {
@@ -122,7 +135,18 @@ export class Survey {
     return [...this.#listings.keys()].filter(isEntered).flatMap(filesOf).filter((path) => linked.has(identity(path) ?? ""));
   }
 
-  #list(folder: string): Listing {
+  #look(folder: string, files: "all" | "some"): Listing | undefined {
+    if (this.#listings.has(folder)) return this.#listings.get(folder);
+    const stats = statOf(folder);
+    if (!stats?.isDirectory()) return undefined;
+    const stamp = `${stats.ino} ${stats.ctimeMs} ${files}`;
+    let listing = this.#known.listings[folder];
+    if (listing?.stamp !== stamp) listing = { ...this.#list(folder, files), ...(Date.now() - stats.ctimeMs > SETTLING_MS && { stamp }) };
+    this.#listings.set(folder, listing);
+    return listing;
+  }
+
+  #list(folder: string, files: "all" | "some"): Listing {
     const listing: Listing = { folders: [], refused: [], hasReadable: false };
     let entries: Dirent[] = [];
     try {
@@ -137,6 +161,8 @@ export class Survey {
       if (!entry.isDirectory()) names.push(entry.name);
       else if (!(listing.isClosed && entry.name === "database")) listing.folders.push(entry.name);
     }
+    // Names with a dot sort first. What is left unjudged keeps the folder from being hidden whole.
+    if (files === "some") listing.hasReadable = names.sort().splice(MOST_GLANCED.files).length > 0;
     this.#files += names.length;
     if (this.#files > MOST_FILES) {
       throw new HoldfastError("too_large", `${this.#root} holds over ${MOST_FILES} files, too many to find those to hide.`);
@@ -145,11 +171,11 @@ export class Survey {
     return listing;
   }
 
-  #save(): void {
+  #save(memo: Memo): void {
     const folder = dirname(this.#file);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const draft = `${folder}-${process.pid}`;
-    writeFileSync(draft, JSON.stringify(Object.fromEntries(this.#listings)));
+    writeFileSync(draft, JSON.stringify(memo));
     renameSync(draft, this.#file);
     const memos = entriesOf(folder).map(({ name }) => ({ name, time: statOf(join(folder, name))?.mtimeMs ?? 0 }));
     for (const { name } of memos.sort((one, other) => other.time - one.time).slice(MOST_MEMOS)) {
