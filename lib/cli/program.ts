@@ -45,6 +45,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   connect: () => import("./commands/connect.ts"),
   exec: () => import("./commands/exec.ts"),
   changes: () => import("./commands/changes.ts"),
+  doctor: () => import("./commands/doctor.ts"),
   hook: () => import("./commands/hook.ts"),
   mcp: () => import("./commands/mcp.ts"),
   git: () => import("./commands/git.ts"),

@@ -54,7 +54,7 @@ it("goes from nothing to a gated Claude Code, where one person approves an excep
   const bash = (line) => runHook(command, JSON.stringify(event(line)), { cwd, env });
   expect(await bash("npm test")).toEqual({ status: 0, stdout: "" });
   expect((await bash("cat .env")).stdout).toContain("keep-secrets");
-  expect((await bash("cat ~/.config/holdfast/connection.json")).stdout).toContain("outside");
+  expect((await bash("cat ~/.config/holdfast/connection.json")).stdout).toContain("keep-credentials");
   const [motion] = /m\d+/.exec((await bash("rm tests/a.js")).stdout);
   const keyFile = join(home, ".config/holdfast/me.key");
   expect(await holdfast("vote", motion, "approve", "--key", keyFile, "--yes")).toMatchObject({ status: 0 });

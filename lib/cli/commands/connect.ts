@@ -1,21 +1,15 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { sha256Hex } from "../../core/crypto/hash.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
-import { configFolder, findCredentials } from "../../sdk/local/credentials.ts";
-import { pathWithin, realPath, Workspace } from "../../sdk/local/workspace.ts";
-import {
-  type ConnectionOptions,
-  replaceFile,
-  saveCredentials,
-  shellCommand,
-  withConnectionOptions,
-} from "../adapters.ts";
-import { checkAgainstGate } from "../connect/check-gate.ts";
+import { pathWithin, realPath } from "../../sdk/local/workspace.ts";
+import { type ConnectionOptions, replaceFile, saveCredentials, withConnectionOptions } from "../adapters.ts";
+import { confinementLine, readListing } from "../connect/check-gate.ts";
 import type { Client } from "../connect/client.ts";
 import { CLIENTS } from "../connect/clients.ts";
+import { findGate, rememberGate } from "../connect/find-gate.ts";
+import { keepOutOfGit, returnToGit } from "../connect/out-of-git.ts";
 import { readSettings } from "../connect/settings-file.ts";
+import { wiringFor } from "../connect/wiring.ts";
 import { print, warn } from "../output.ts";
 
 interface Options extends ConnectionOptions {
@@ -38,35 +32,42 @@ export function register(program: Command): void {
 }
 
 async function connect(client: Client, options: Options): Promise<void> {
-  const workspace = new Workspace(options.project);
-  const file = resolve(options.settings ?? client.settingsFile(workspace));
+  const wiring = wiringFor(client, options);
+  const { workspace, settingsFile: file, connection } = wiring;
   if (options.remove) {
-    if (existsSync(file)) replaceFile(file, (await readSettings(file, (settings) => client.edit(settings))).text);
+    if (existsSync(file)) {
+      replaceFile(file, (await readSettings(file, (settings) => client.edit(settings))).text);
+      if (options.settings === undefined) returnToGit(file);
+    }
     return print(`${file} has no hooks of Holdfast's now.`);
   }
-  const credentials = findCredentials(options);
-  const connection = join(configFolder(), "projects", `${sha256Hex(workspace.root).slice(0, 16)}.json`);
+  const credentials = await findGate(options, workspace.root);
   if (pathWithin(workspace.root, realPath(connection)) !== undefined) {
     const advice = "Run this in a project's own folder, or set XDG_CONFIG_HOME to one outside it.";
     throw new HoldfastError("invalid", `The token would be kept inside the project, at ${connection}. ${advice}`);
   }
-  const command = shellCommand([
-    "hook",
-    "--client",
-    client.name,
-    "--connection",
-    connection,
-    "--project",
-    workspace.root,
-  ]);
-  const wiring = { workspace, settingsFile: file, connection, command };
   const { text, settings } = await readSettings(file, (before) => client.edit(before, wiring));
-  const cautions = await checkAgainstGate(credentials, [connection, workspace.locate(connection)]);
+  const listing = await readListing(credentials);
 
   saveCredentials(connection, credentials);
+  await rememberGate(credentials);
+  client.install?.(settings, wiring);
   replaceFile(file, text);
+  const cautions = [
+    ...keepOutOfGit(file, { isNamed: options.settings !== undefined }),
+    ...client.faults(settings, wiring),
+  ];
+  if (!listing) {
+    cautions.push(
+      "the gate does not answer there yet, and until it does every call is denied. Start it with holdfast serve.",
+    );
+  } else if (listing.mayRead([connection, workspace.locate(connection)])) {
+    cautions.push(`role ${listing.role} may read the token's file. Narrow its scope, or move XDG_CONFIG_HOME.`);
+  }
   print(`${client.title} in ${workspace.root} now asks ${credentials.url} before each tool call.`);
   print(`Hooks: ${file}\nToken: ${connection}`);
-  for (const caution of [...cautions, ...client.faults(settings, wiring)]) warn(`Note: ${caution}`);
+  print(confinementLine(client.whyNotConfined(settings, wiring), listing));
+  for (const caution of cautions) warn(`Note: ${caution}`);
   if (client.nextStep) print(client.nextStep);
+  print("To test the connection: holdfast doctor");
 }

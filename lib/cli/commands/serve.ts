@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { noteRunningGate } from "../connect/running-gates.ts";
 import { complain, describeFailure } from "../failure.ts";
 import { dataArgument, dataOption } from "../options.ts";
 import { print } from "../output.ts";
@@ -31,6 +32,7 @@ async function printAdvice(ledger: Ledger, data: string): Promise<void> {
 
 async function serve(options: ServingOptions): Promise<void> {
   const { url, runtime } = await serveUntilStopped(options, { demo: false });
+  noteRunningGate({ url, data: options.data });
   print(`Listening on ${url}`);
   print(`Dashboard: ${runtime.settings.publicUrl}`);
   if (runtime.ledger) {

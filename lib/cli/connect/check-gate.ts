@@ -2,24 +2,53 @@ import { sha256Hex } from "../../core/crypto/hash.ts";
 import { covers, escapeGlob } from "../../core/policy/glob/glob.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { own } from "../../core/records/json.ts";
+import type { Rule } from "../../core/records/policy.ts";
 import { Holdfast } from "../../sdk/holdfast.ts";
 import type { Credentials } from "../../sdk/local/credentials.ts";
 import { agentWithToken } from "../../sdk/steps.ts";
 
-/** A wrong token is refused. A gate that is not running yet is only remarked on. */
-export async function checkAgainstGate({ url, token }: Credentials, tokenPaths: string[]): Promise<string[]> {
+/** What the live policy says of a token's agent. */
+export interface Listing {
+  agent: string;
+  role: string;
+  confines: boolean;
+  isTrial: boolean;
+  /** Given the spellings of one file's path. */
+  mayRead(spellings: string[]): boolean;
+}
+
+/** The patterns under `read` in a rule's `forbid` maps. There, one for any folder also holds outside the project. */
+function unreadablePatterns({ forbid }: Rule): string[] {
+  const patterns = [forbid ?? []].flat().flatMap((map) => (typeof map === "string" ? [] : (map.read ?? [])));
+  return patterns.flatMap((pattern) => (pattern.startsWith("**/") ? [`/${pattern}`, `~/${pattern}`] : pattern));
+}
+
+/** Undefined if the gate does not answer. A token that cannot start a conversation is refused. */
+export async function readListing({ url, token }: Credentials): Promise<Listing | undefined> {
   try {
     const { policy } = await new Holdfast({ url, token, timeout: "2s" }).policy();
     const agent = agentWithToken(policy, sha256Hex(token));
-    const { role = "", opensTasks } = own(policy.agents, agent) ?? {};
+    const { role = "", opensTasks, mode } = own(policy.agents, agent) ?? {};
     if (!opensTasks) throw new HoldfastError("forbidden", `Agent ${agent} needs opensTasks in the policy.`);
-    const readable = own(policy.roles, role)?.scope.read ?? [];
-    const isExposed = tokenPaths.some((path) => covers("read", readable, escapeGlob(path)));
-    return isExposed ? [`role ${role} may read the token's file. Narrow its scope, or move XDG_CONFIG_HOME.`] : [];
+    const { scope, confine = false } = own(policy.roles, role) ?? {};
+    // The starter's scope takes in the whole disk, and a rule keeps the agent from credentials.
+    const forbidden = Object.values(policy.rules ?? {}).flatMap(unreadablePatterns);
+    const holdsAny = (patterns: string[], paths: string[]): boolean =>
+      paths.some((path) => covers("read", patterns, escapeGlob(path)));
+    const mayRead = (spellings: string[]): boolean =>
+      holdsAny(scope?.read ?? [], spellings) && !holdsAny(forbidden, spellings);
+    return { agent, role, confines: confine, isTrial: mode === "observe", mayRead };
   } catch (error) {
     if (!isHoldfastError(error, "unavailable")) throw error;
-    return [
-      "the gate does not answer there yet, and until it does every call is denied. Start it with holdfast serve.",
-    ];
+    return undefined;
   }
+}
+
+/** Whether commands will be confined, and if not, why and what to do. `problem` is the client's or the machine's. */
+export function confinementLine(problem: string | undefined, listing: Listing | undefined): string {
+  const cause =
+    problem ?? (listing && !listing.confines ? `Role ${listing.role} needs confine: true in the policy.` : undefined);
+  if (cause !== undefined) return `Commands are not confined, and are judged by their text. ${cause}`;
+  const condition = listing ? "" : ", if the agent's role has confine: true";
+  return `Commands that run code which Holdfast cannot read are confined${condition}.`;
 }

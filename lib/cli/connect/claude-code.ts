@@ -9,6 +9,7 @@ export const claudeCode: Client = {
   title: "Claude Code",
   settingsPlace: ".claude/settings.local.json in the project",
   settingsFile: ({ root }) => join(root, ".claude", "settings.local.json"),
+  events: EVENTS,
   edit: (settings, wiring) =>
     withHooks(settings, wiring ? Object.fromEntries(EVENTS.map((event) => [event, blockingHook(wiring.command)])) : {}),
   faults: (settings, { settingsFile }) =>

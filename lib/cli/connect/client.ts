@@ -19,12 +19,20 @@ export interface Client {
   /** Where its hooks go by default, for `--help`. */
   settingsPlace: string;
   settingsFile(workspace: Workspace): string;
+  /** The events that need a hook. */
+  events: string[];
   /** The settings with Holdfast in them, or without if there is no wiring. All else is kept. */
   edit(settings: JsonObject, wiring?: Wiring): JsonObject;
   /** What would keep the client from asking the gate although the hooks are there, each with how to mend it. */
   faults(settings: JsonObject, wiring: Wiring): string[];
   /** Why its commands are judged by their text, whatever the policy says. Undefined if they can be confined. */
   whyNotConfined(settings: JsonObject, wiring: Wiring): string | undefined;
+  /** Writes whatever else the settings rely on, before they are saved. */
+  install?(settings: JsonObject, wiring: Wiring): void;
+  /** How the client starts a hook's command, if not with `sh -c`. */
+  launch?(settings: JsonObject, command: string): { argv: string[]; env: Record<string, string> };
+  /** Faults that only a trial shows. `doctor` asks once the hook has proved to work. */
+  prove?(settings: JsonObject, wiring: Wiring): Promise<string[]>;
   /** What the user has yet to do after `connect`. */
   nextStep?: string;
 }

@@ -2,15 +2,10 @@ import { isAbsolute } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
 import type { Action } from "../../core/records/step.ts";
-import { idFrom } from "../hooks/ids.ts";
+import { subagentName } from "../hooks/subagents.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { readToolResult } from "../outcome.ts";
 import { textAt, type ToolEvent } from "../hooks/input.ts";
-
-/** Sub-agents are named under the listed agent, so that none is taken for another listed one. */
-export function subagentName(rootAgent: string, type: string): string {
-  return idFrom(rootAgent, type || "general-purpose");
-}
 
 /** A tool call as a step's action. */
 export function actionOf({ tool, input, cwd }: ToolEvent, workspace: Workspace, rootAgent: string): Action {

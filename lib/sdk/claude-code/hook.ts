@@ -1,19 +1,13 @@
 import { basename } from "node:path";
-import { hasHappened, type Decision } from "../../core/records/decision.ts";
+import { hasHappened } from "../../core/records/decision.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
 import type { HookSettings, Reply } from "../hooks/adapter.ts";
 import { type Actor, Conversation } from "../hooks/conversation.ts";
 import { type ToolEvent, toolEventIn } from "../hooks/input.ts";
-import type { Notes } from "../hooks/notes.ts";
-import { shortHash } from "../local/evidence.ts";
+import { closeOffer, offerGrant, subagentActor } from "../hooks/subagents.ts";
 import { Workspace } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
-import { actionOf, responseText, subagentName } from "./actions.ts";
-
-// A sub-agent's events do not say which Agent call started it. So an admitted delegation is put on offer, and a new
-// sub-agent claims the oldest offer of its type. Its own parallel calls go down the same list, and agree.
-
-const OFFERS_CONSIDERED = 200;
+import { actionOf, responseText } from "./actions.ts";
 
 export async function serveClaudeCode(input: JsonObject, settings: HookSettings): Promise<Reply> {
   const event = toolEventIn(input);
@@ -57,41 +51,4 @@ async function afterCall(event: ToolEvent, conversation: Conversation, workspace
       content: workspace.shortenPaths(responseText(event) ?? ""),
     });
   }
-}
-
-function offerGrant(notes: Notes, agent: string, { id, state }: Decision): void {
-  notes.append("offers", [agent, id, state]);
-}
-
-/** The Agent call has returned. Its grant belongs to the sub-agent that it names, or else to nobody. */
-function closeOffer(notes: Notes, grant: string, subagentId: string): void {
-  notes.claim(`holder.${grant}`, shortHash(subagentId));
-}
-
-function claimOffer(notes: Notes, agent: string, holder: string): Actor | undefined {
-  for (const [to, grant = "", state = ""] of notes.lines("offers", OFFERS_CONSIDERED)) {
-    if (to === agent && notes.claim(`holder.${grant}`, holder) === holder) return { agent, grant, state };
-  }
-  return undefined;
-}
-
-async function subagentActor(
-  conversation: Conversation,
-  root: Actor,
-  subagent: { id: string; type: string },
-): Promise<Actor> {
-  const { notes } = conversation;
-  const holder = shortHash(subagent.id);
-  const known = notes.read(`subagent.${holder}`);
-  if (known !== undefined) return JSON.parse(known) as Actor;
-
-  const agent = subagentName(root.agent, subagent.type);
-  let actor = claimOffer(notes, agent, holder);
-  if (!actor) {
-    // A skill can start a sub-agent with no Agent call, and the hook may have been installed after one.
-    const decision = await conversation.ask(root, { type: "delegate", to: agent });
-    if (!hasHappened(decision)) throw new Refusal(decision);
-    actor = { agent, grant: decision.id, state: decision.state };
-  }
-  return JSON.parse(notes.claim(`subagent.${holder}`, JSON.stringify(actor))!) as Actor;
 }

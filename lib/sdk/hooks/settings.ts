@@ -25,6 +25,19 @@ export function hookCommands(settings: JsonObject, event: string): string[] {
     .map((hook) => (hook as JsonObject).command as string);
 }
 
+/** The events at which Holdfast's hook is missing, or is set for some calls only. */
+export function unmatchedEvents(settings: JsonObject, events: string[]): string[] {
+  const isWhole = (group: Json): boolean =>
+    isJsonObject(group) &&
+    ["*", "", ".*"].includes(String(group.matcher ?? "")) &&
+    Array.isArray(group.hooks) &&
+    group.hooks.some((hook) => isOurs(hook) && !(hook as JsonObject).if && !(hook as JsonObject).async);
+  return events.filter((event) => {
+    const groups = isJsonObject(settings.hooks) ? settings.hooks[event] : undefined;
+    return !(Array.isArray(groups) && groups.some(isWhole));
+  });
+}
+
 /** A hook that denies the call unless `command` ends well. Only status 2 blocks; a missing program gives another. */
 export function blockingHook(command: string): JsonObject {
   return { type: "command", command: `${command} || exit 2`, timeout: CLIENT_SECONDS };

@@ -1,0 +1,144 @@
+import { existsSync } from "node:fs";
+import { randomHex } from "../../core/crypto/hash.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
+import type { JsonObject } from "../../core/records/json.ts";
+import { hookCommands, unmatchedEvents } from "../../sdk/hooks/settings.ts";
+import { shellWords } from "../../sdk/hooks/shell-words.ts";
+import { readConnectionFile } from "../../sdk/local/credentials.ts";
+import { realPath } from "../../sdk/local/workspace.ts";
+import { describeFailure } from "../failure.ts";
+import { confinementLine, type Listing, readListing } from "./check-gate.ts";
+import type { Client, Wiring } from "./client.ts";
+import { gatesWithToken } from "./find-gate.ts";
+import { gitCautions } from "./out-of-git.ts";
+import { probeHook } from "./probe.ts";
+import { readSettings } from "./settings-file.ts";
+import { wiringFor } from "./wiring.ts";
+
+export interface Finding {
+  kind: "ok" | "note" | "fault";
+  text: string;
+}
+
+export interface Diagnosis {
+  title: string;
+  isConnected: boolean;
+  findings: Finding[];
+}
+
+const ok = (text: string): Finding => ({ kind: "ok", text });
+const note = (text: string): Finding => ({ kind: "note", text });
+const fault = (text: string): Finding => ({ kind: "fault", text });
+
+function reconnect({ name }: Client): string {
+  return `Run: holdfast connect ${name}`;
+}
+
+function optionIn(command: string, name: string): string | undefined {
+  const words = shellWords(command) ?? [];
+  return words.includes(name) ? words[words.indexOf(name) + 1] : undefined;
+}
+
+/** What keeps the hook's command from starting, or has it judge another folder. */
+function commandFaults({ command, workspace }: Wiring): string[] {
+  const words = shellWords(command) ?? [];
+  const gone = words.slice(0, words.indexOf("hook")).filter((word) => word.startsWith("/") && !existsSync(word));
+  const project = optionIn(command, "--project");
+  return [
+    ...gone.map((path) => `The hook starts ${path}, which is gone. Node or Holdfast has moved.`),
+    ...(project && realPath(project) !== workspace.root
+      ? [`The hook is for ${project}. The project has been moved or copied.`]
+      : []),
+  ];
+}
+
+async function checkGate(client: Client, { connection }: Wiring): Promise<{ finding: Finding; listing?: Listing }> {
+  let url: string | undefined;
+  try {
+    const credentials = readConnectionFile(connection);
+    url = credentials.url;
+    const listing = await readListing(credentials);
+    if (listing) return { listing, finding: ok(`The gate at ${url} knows the token as ${listing.agent}'s.`) };
+    const [running] = await gatesWithToken(credentials.token);
+    const advice = running ? `One is running at ${running.url}. ${reconnect(client)}` : "Start it with: holdfast serve";
+    return { finding: fault(`No gate answers at ${url}, so every call is denied. ${advice}`) };
+  } catch (error) {
+    const cause = describeFailure(error).replace(/\.?$/, ".");
+    if (url === undefined) return { finding: fault(`The token's file cannot be read. ${cause} ${reconnect(client)}`) };
+    const advice = isHoldfastError(error, "forbidden")
+      ? "Add that with holdfast propose."
+      : `Set HOLDFAST_TOKEN to a token of its policy, or name another gate with --url. ${reconnect(client)}`;
+    return { finding: fault(`The gate at ${url} does not accept the agent. ${cause} ${advice}`) };
+  }
+}
+
+async function checkProbe(client: Client, settings: JsonObject, wiring: Wiring, listing: Listing): Promise<Finding> {
+  const probed = await probeHook({ client, settings, wiring, session: `doctor-${randomHex(8)}` });
+  switch (probed.outcome) {
+    case "refused":
+      return ok(`The hook asked about \`${probed.command}\`, and the gate refused it.`);
+    case "stopped":
+      return fault(
+        `The gate refuses the agent's conversations. ${probed.cause} An authority can lift that on the dashboard.`,
+      );
+    case "failed":
+      return fault(`The hook fails. ${probed.cause} If the gate is in order, connect again. ${reconnect(client)}`);
+    case "admitted":
+      return fault(
+        listing.isTrial
+          ? `Nothing is refused, because ${listing.agent} is on a trial run. To enforce the rules, drop its mode: observe.`
+          : `\`${probed.command}\` was not refused, so the agent can read its own token. Narrow the scope of role ${listing.role}.`,
+      );
+  }
+}
+
+async function checkWiring(client: Client, settings: JsonObject, wiring: Wiring): Promise<Finding[]> {
+  const { settingsFile } = wiring;
+  const missing = unmatchedEvents(settings, client.events);
+  const lacking = missing.length > 0 ? [`${settingsFile} has no hook for every call at ${missing.join(", ")}.`] : [];
+  const broken = commandFaults(wiring);
+  const { finding, listing } = await checkGate(client, wiring);
+  const findings = [
+    ...(lacking.length > 0 ? [] : [ok(`The hooks are in ${settingsFile}.`)]),
+    ...[...lacking, ...broken].map((cause) => fault(`${cause} ${reconnect(client)}`)),
+    ...client.faults(settings, wiring).map(fault),
+    ...gitCautions(settingsFile).map(note),
+    finding,
+  ];
+  if (!listing || broken.length > 0) return findings;
+  const probed = await checkProbe(client, settings, wiring, listing);
+  if (probed.kind === "fault") return [...findings, probed];
+  const unproved = (await client.prove?.(settings, wiring)) ?? [];
+  if (unproved.length > 0) return [...findings, probed, ...unproved.map(fault)];
+  const problem = client.whyNotConfined(settings, wiring);
+  return [
+    ...findings,
+    probed,
+    (problem === undefined && listing.confines ? ok : note)(confinementLine(problem, listing)),
+  ];
+}
+
+/** Checks one client's wiring as its settings have it, which may not be what `connect` would write today. */
+export async function diagnose(client: Client, options: { project: string; settings?: string }): Promise<Diagnosis> {
+  const expected = wiringFor(client, options);
+  const title = `${client.title} in ${expected.workspace.root}`;
+  let settings: JsonObject;
+  try {
+    ({ settings } = await readSettings(expected.settingsFile));
+  } catch (error) {
+    return {
+      title,
+      isConnected: true,
+      findings: [fault(`${describeFailure(error)} Mend the file, or the client may ignore it.`)],
+    };
+  }
+  const [command] = hookCommands(settings, "PreToolUse");
+  const connection = optionIn(command ?? "", "--connection");
+  // A hook that serves many projects names no connection.
+  if (command === undefined || (connection === undefined && !existsSync(expected.connection))) {
+    const cause = `${expected.settingsFile} has no hook of Holdfast's for this project, so nothing is checked.`;
+    return { title, isConnected: false, findings: [fault(`${cause} ${reconnect(client)}`)] };
+  }
+  const wiring = { ...expected, command, connection: connection ?? expected.connection };
+  return { title, isConnected: true, findings: await checkWiring(client, settings, wiring) };
+}

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { HoldfastError } from "../../core/records/errors.ts";
+import { Holdfast } from "../../sdk/holdfast.ts";
+import {
+  type Credentials,
+  defaultConnectionFile,
+  findCredentials,
+  readConnectionFile,
+} from "../../sdk/local/credentials.ts";
+import { pathWithin } from "../../sdk/local/workspace.ts";
+import { type ConnectionOptions, saveCredentials } from "../adapters.ts";
+import { type RunningGate, runningGates } from "./running-gates.ts";
+
+function accepts(credentials: Credentials): Promise<boolean> {
+  return new Holdfast({ ...credentials, timeout: "2s" }).policy().then(
+    () => true,
+    () => false,
+  );
+}
+
+/** The running gates that know a token. The starter gives every ledger of a machine the same one. */
+export async function gatesWithToken(token: string): Promise<RunningGate[]> {
+  const gates = runningGates();
+  const answers = await Promise.all(gates.map(({ url }) => accepts({ url, token })));
+  return gates.filter((_, place) => answers[place]);
+}
+
+/** The gate that was named; else the project's own, the saved one, or the only one that is running. */
+export async function findGate(options: ConnectionOptions, project: string): Promise<Credentials> {
+  const saved = findCredentials(options);
+  if (options.url || options.connection !== undefined || process.env.HOLDFAST_URL) return saved;
+  const gates = await gatesWithToken(saved.token);
+  if (gates.length === 0) return saved;
+  const own = gates.find(({ data }) => pathWithin(project, data) !== undefined);
+  if (gates.some(({ url }) => url === saved.url) || (!own && (await accepts(saved)))) {
+    return { ...saved, url: own?.url ?? saved.url };
+  }
+  if (!own && gates.length > 1) {
+    const choices = gates.map(({ url, data }) => `${url} (${data})`).join(", ");
+    throw new HoldfastError("invalid", `Several gates are running: ${choices}. Choose one with --url.`);
+  }
+  return { ...saved, url: (own ?? gates[0]!).url };
+}
+
+/** Has `exec`, `mcp` and `git` use the gate that was found, if their saved address leads to none. */
+export async function rememberGate(found: Credentials): Promise<void> {
+  const file = defaultConnectionFile();
+  if (!existsSync(file) || !runningGates().some(({ url }) => url === found.url)) return;
+  const saved = readConnectionFile(file);
+  const isLocal = saved.url.startsWith("http://127.0.0.1:");
+  if (saved.token === found.token && saved.url !== found.url && isLocal && !(await accepts(saved)))
+    saveCredentials(file, found);
+}

@@ -1,0 +1,18 @@
+import { join, resolve } from "node:path";
+import { sha256Hex } from "../../core/crypto/hash.ts";
+import { configFolder } from "../../sdk/local/credentials.ts";
+import { Workspace } from "../../sdk/local/workspace.ts";
+import { shellCommand } from "../adapters.ts";
+import type { Client, Wiring } from "./client.ts";
+
+/** What `connect` sets up for a project. */
+export function wiringFor(client: Client, options: { project: string; settings?: string }): Wiring {
+  const workspace = new Workspace(options.project);
+  const connection = join(configFolder(), "projects", `${sha256Hex(workspace.root).slice(0, 16)}.json`);
+  return {
+    workspace,
+    settingsFile: resolve(options.settings ?? client.settingsFile(workspace)),
+    connection,
+    command: shellCommand(["hook", "--client", client.name, "--connection", connection, "--project", workspace.root]),
+  };
+}

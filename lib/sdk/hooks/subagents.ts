@@ -1,0 +1,52 @@
+// A sub-agent's events do not say which call started it. So an admitted delegation is put on offer, and a new
+// sub-agent claims the oldest offer of its type. Its own parallel calls go down the same list, and agree.
+import { type Decision, hasHappened } from "../../core/records/decision.ts";
+import { shortHash } from "../local/evidence.ts";
+import { Refusal } from "../refusal.ts";
+import type { Actor, Conversation } from "./conversation.ts";
+import { idFrom } from "./ids.ts";
+import type { Notes } from "./notes.ts";
+
+const OFFERS_CONSIDERED = 200;
+
+/** Sub-agents are named under the listed agent, so that none is taken for another listed one. */
+export function subagentName(rootAgent: string, type: string): string {
+  return idFrom(rootAgent, type || "general-purpose");
+}
+
+export function offerGrant(notes: Notes, agent: string, { id, state }: Decision): void {
+  notes.append("offers", [agent, id, state]);
+}
+
+/** The Agent call has returned. Its grant belongs to the sub-agent that it names, or else to nobody. */
+export function closeOffer(notes: Notes, grant: string, subagentId: string): void {
+  notes.claim(`holder.${grant}`, shortHash(subagentId));
+}
+
+function claimOffer(notes: Notes, agent: string, holder: string): Actor | undefined {
+  for (const [to, grant = "", state = ""] of notes.lines("offers", OFFERS_CONSIDERED)) {
+    if (to === agent && notes.claim(`holder.${grant}`, holder) === holder) return { agent, grant, state };
+  }
+  return undefined;
+}
+
+export async function subagentActor(
+  conversation: Conversation,
+  root: Actor,
+  subagent: { id: string; type: string },
+): Promise<Actor> {
+  const { notes } = conversation;
+  const holder = shortHash(subagent.id);
+  const known = notes.read(`subagent.${holder}`);
+  if (known !== undefined) return JSON.parse(known) as Actor;
+
+  const agent = subagentName(root.agent, subagent.type);
+  let actor = claimOffer(notes, agent, holder);
+  if (!actor) {
+    // A skill can start a sub-agent with no Agent call, and the hook may have been installed after one.
+    const decision = await conversation.ask(root, { type: "delegate", to: agent });
+    if (!hasHappened(decision)) throw new Refusal(decision);
+    actor = { agent, grant: decision.id, state: decision.state };
+  }
+  return JSON.parse(notes.claim(`subagent.${holder}`, JSON.stringify(actor))!) as Actor;
+}
