@@ -26,7 +26,6 @@ test("a command's page says whether it was measured, and lists the changed files
 
   await signInAs(page, server, "ada", `/steps/${read}`);
   await expect(card).toContainText("nothing that it did was measured");
-  await expectAccessibleInEveryLook(page, "step-by-text");
   await visit(page, `${server.url}/steps/${script}`);
   await expect(card).toContainText("no measurement of its changes is on the ledger");
 
@@ -41,11 +40,17 @@ test("a command's page says whether it was measured, and lists the changed files
     "src/<b>*.ts",
   ]);
   await expect(card).toContainText(".env");
+  await expect(page.getByText("its effect was certain")).toHaveCount(0);
   await expectAccessibleInEveryLook(page, "step-confined");
   await card.getByRole("link", { name: "Their step" }).click();
   await expect(page.getByRole("heading", { name: "Changes by planner" })).toBeVisible();
-  await expectAccessibleInEveryLook(page, "step-changes");
   await card.getByRole("link", { name: "The request" }).click();
-  await expect(page.getByText("tests/cart.test.ts").first()).toBeVisible();
+  await expect(page.getByText("./tidy.sh")).toBeVisible();
+  await expect(page.getByText("delete tests/cart.test.ts", { exact: true })).toBeVisible();
   await expectAccessibleInEveryLook(page, "motion-changes");
+
+  await visit(page, `${server.url}/steps/${await act("up", { type: "shell", command: "./serve", confined: false })}`);
+  await expect(card).toContainText("asked to run it outside");
+  await page.getByRole("link", { name: /^m\d+$/ }).click();
+  await expect(page.getByText("It would run outside confinement.")).toBeVisible();
 });

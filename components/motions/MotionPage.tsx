@@ -1,15 +1,13 @@
 "use client";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import type { CastVote } from "@/lib/services/motions/describe-standing.ts";
-import type { Escalation, MotionView } from "@/lib/services/motions/view-motion.ts";
+import type { MotionView } from "@/lib/services/motions/view-motion.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
-import { DefinitionList } from "../ui/DefinitionList.tsx";
 import { shortHash } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -18,6 +16,7 @@ import { QueryState } from "../ui/QueryState.tsx";
 import { Time } from "../ui/Time.tsx";
 import { Comments } from "./Comments.tsx";
 import { DiffView } from "./DiffView.tsx";
+import { EscalatedAction } from "./EscalatedAction.tsx";
 import { ImpactView, isUnfinished } from "./ImpactView.tsx";
 import { KIND_LOOKS, StatusBadge } from "./looks.tsx";
 import { Outcome, Withdraw } from "./Outcome.tsx";
@@ -54,57 +53,6 @@ function Reason({ view: { motion, reason, cites } }: { view: MotionView }): Reac
         </>
       )}
     </Card>
-  );
-}
-
-function EscalatedAction({
-  escalation: { step, why, action, isCut, goal, owner },
-}: {
-  escalation: Escalation;
-}): ReactNode {
-  const fields = Object.entries(action ?? {}).map(([term, value]) => ({
-    term,
-    value: <AgentText mono text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} />,
-  }));
-  const trajectory = `/trajectories/${encodeURIComponent(step.trajectory)}?${new URLSearchParams({ step: step.id })}`;
-  const links = (
-    <>
-      <Link href={`/steps/${step.index}`} prefetch={false} className="link">
-        Open the step
-      </Link>
-      {" · "}
-      <Link href={trajectory} prefetch={false} className="link">
-        See it in its trajectory
-      </Link>
-    </>
-  );
-  return (
-    <>
-      <Card title="The action" footer={links}>
-        {isCut && (
-          <Notice tone="warning" className="mb-3">
-            It is too long to show whole. An approval covers the part that is not shown, too.
-          </Notice>
-        )}
-        {action ? (
-          <DefinitionList items={fields} />
-        ) : (
-          <p className="text-muted">Its content was erased, or does not match its hash.</p>
-        )}
-      </Card>
-      <Card title="Why it needs a person">
-        <DefinitionList
-          items={[
-            { term: "The gate", value: <AgentText text={why} /> },
-            goal !== undefined && { term: "The task", value: <AgentText text={goal} limit={400} /> },
-            owner !== undefined && {
-              term: "Who may use it",
-              value: <AgentText text={`${owner} or any of its helpers in this trajectory, once between them`} />,
-            },
-          ]}
-        />
-      </Card>
-    </>
   );
 }
 

@@ -10,7 +10,7 @@ import { VERDICT_LOOKS } from "../ui/VerdictBadge.tsx";
 const QUESTIONS: Record<Check, string> = {
   fresh: "Has the agent seen the rules in force?",
   capability: "Did it still have permission?",
-  scope: "Is the effect certain, in scope and not reserved?",
+  scope: "Is the effect certain or confined, in scope and not reserved?",
   flow: "May these labels reach this audience?",
   rules: "Does a rule forbid it?",
   evidence: "Is the evidence real, and enough?",

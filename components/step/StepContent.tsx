@@ -14,22 +14,17 @@ import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { ScopeView } from "../ui/ScopeView.tsx";
+import { fieldText } from "./field-text.ts";
 
 /** The fields that hold an action's main text, in the order shown. */
 const BODIES = ["goal", "command", "content", "args", "body"];
 const SCOPES = ["scope", "reserved", "permits"];
-const PATH_LISTS = ["creates", "writes", "deletes", "opened", "worktrees"];
 const PROSE = ["task", "delegate", "message", "memory.write", "finish"];
-
-function textOf(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value, null, 2);
-}
 
 function Value({ name, value }: { name: string; value: unknown }): ReactNode {
   if (SCOPES.includes(name)) return <ScopeView scope={value as Scope} />;
   if (name === "boundaries") return <AgentText text={(value as string[]).join("\n")} limit={600} />;
-  if (PATH_LISTS.includes(name)) return <AgentText mono text={(value as string[]).join("\n")} limit={300} />;
-  if (name !== "labels" && name !== "rules") return <AgentText mono text={textOf(value)} limit={600} />;
+  if (name !== "labels" && name !== "rules") return <AgentText mono text={fieldText(name, value)} limit={600} />;
   const lines = Object.entries(value as Record<string, object>).flatMap(([id, terms]) => [
     id,
     ...Object.entries(terms).map(([term, held]) => `  ${term}: ${[held].flat().join(", ") || "nobody"}`),
@@ -48,7 +43,7 @@ function ActionView({ action }: { action: Action }): ReactNode {
         .map(([name, value]) => (
           <AgentText
             key={name}
-            text={textOf(value)}
+            text={fieldText(name, value)}
             mono={!PROSE.includes(action.type)}
             className="rounded-md border bg-subtle px-3 py-2"
           />

@@ -1,7 +1,13 @@
 import type { ActionType } from "../records/step.ts";
 import type { Context, Failure } from "./context.ts";
 
-const NEEDS_NO_STATE: ReadonlySet<ActionType> = new Set(["task", "result", "changes", "file.read", "memory.read"]);
+export const NEEDS_NO_STATE: ReadonlySet<ActionType> = new Set([
+  "task",
+  "result",
+  "changes",
+  "file.read",
+  "memory.read",
+]);
 
 /** Has the agent seen the rules now in force? */
 export function checkFresh({ step, enforced, inForce }: Context): Failure[] {

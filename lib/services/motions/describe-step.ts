@@ -26,10 +26,13 @@ function figuresOf({ args = {} }: Effect): string {
 }
 
 function describeEffect(effect: Effect): string {
-  const entries = VERBS.flatMap((verb) => effect[verb]?.map((entry) => `${verb} ${entry}`) ?? []);
+  // Of a command's many changes, the deletions must not fall behind the cut.
+  const verbs = effect.type === "changes" ? (["delete", "write"] as const) : VERBS;
+  const entries = verbs.flatMap((verb) => effect[verb]?.map((entry) => `${verb} ${entry}`) ?? []);
   if (entries.length === 0) return effect.type;
   const left = entries.length - MOST_ENTRIES;
-  return entries.slice(0, MOST_ENTRIES).join(", ") + (left > 0 ? ` and ${left} more` : "") + figuresOf(effect);
+  const where = effect.uncertain?.includes("outside_confinement") ? ", outside confinement" : "";
+  return entries.slice(0, MOST_ENTRIES).join(", ") + (left > 0 ? ` and ${left} more` : "") + figuresOf(effect) + where;
 }
 
 export function stepLineOf({ index, chain, id, agent, time, verdict, enforced, effect }: StepRecord): StepLine {

@@ -1,6 +1,7 @@
 import { versionOf } from "../../core/governance/state.ts";
 import { defined } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
+import type { StepRecord } from "../../core/records/record.ts";
 import type { Action } from "../../core/records/step.ts";
 import { saltedHash } from "../../core/transitions/seal.ts";
 import { reasonOf } from "../../gate/explain.ts";
@@ -41,8 +42,17 @@ export async function readEscalated(ledger: Ledger, read: ReadMotion): Promise<E
   const { action, isCut } = content;
   const salt = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index)?.salt;
   const isCheckable = read.answer.status === "open" && salt !== undefined && saltedHash(salt, action) === body.action;
-  const causeStep = action.type === "changes" ? steps.get(action.of) : undefined;
-  const cause = causeStep && (await maskedAction(ledger, causeStep));
-  const command = cause?.type === "shell" ? cause.command : undefined;
+  const command = await commandBehind(ledger, step, steps);
   return defined({ ...facts, action, isCut, salt: isCheckable ? salt : undefined, command });
+}
+
+/** The command that made a step's changes, masked. */
+export async function commandBehind(
+  ledger: Ledger,
+  { effect, terms }: StepRecord,
+  steps: ReadonlyMap<string, StepRecord>,
+): Promise<string | undefined> {
+  const step = effect.type === "changes" ? steps.get(terms?.of ?? "") : undefined;
+  const action = step && (await maskedAction(ledger, step));
+  return action?.type === "shell" ? action.command : undefined;
 }

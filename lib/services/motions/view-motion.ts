@@ -1,3 +1,4 @@
+import { entriesBehind } from "../../core/checks/entries-behind.ts";
 import { type ExceptionLapse, LAPSE_CLAUSES } from "../../core/transitions/exception-lapse.ts";
 import { isSharedWithHelpers, ownerOf, rejectionOf } from "../../core/transitions/exceptions.ts";
 import type { Trajectory } from "../../core/transitions/trajectory.ts";
@@ -11,6 +12,7 @@ import { ratificationOf } from "../../core/records/policy.ts";
 import type { Action } from "../../core/records/step.ts";
 import { maskedAction, maskedContent, maskedText } from "../privacy/mask-content.ts";
 import { answerOf, type MotionAnswer } from "./locate-motion.ts";
+import { commandBehind } from "./read-escalated.ts";
 import { readMotion } from "./read-motion.ts";
 import { basisOf } from "./find-basis.ts";
 import { type Consequences, consequencesOf } from "./explain-motion.ts";
@@ -27,6 +29,9 @@ export interface Escalation {
   action?: Action;
   /** A vote is for all of the action, so a voter must know when only its start is shown. */
   isCut: boolean;
+  /** For `changes`: the command that made them, and those of them that need the approval. Masked. */
+  command?: string;
+  objectedTo?: string;
   goal?: string;
   isUsed: boolean;
   /** The listed agent that shares it with its helpers. Absent for one that only the agent that asked may use. */
@@ -117,9 +122,15 @@ async function escalationOf(
   const step = steps.get(body.step)!;
   const content = await maskedContent(ledger, step);
   const opening = task && (await maskedAction(ledger, task.step));
+  const { policy } = versionOf(governance, step.version);
+  const findings = step.effect.type === "changes" ? (step.findings ?? []) : [];
+  const behind = findings.flatMap((finding) => entriesBehind(finding, { step, policy, task: task?.step }));
+  const objectedTo = [...new Set(behind.map(({ verb, entry }) => `${verb} ${entry}`))].join("\n");
   return {
     step: stepLineOf(step),
-    why: reasonOf(step, versionOf(governance, step.version).policy),
+    why: reasonOf(step, policy),
+    command: await commandBehind(ledger, step, steps),
+    objectedTo: objectedTo ? await maskedText(ledger, objectedTo, [body.trajectory]) : undefined,
     action: content.state === "shown" ? content.action : undefined,
     isCut: content.state === "shown" && content.isCut,
     goal: opening?.type === "task" ? opening.goal : undefined,

@@ -1,3 +1,4 @@
+import { NEEDS_NO_STATE } from "../../core/checks/fresh.ts";
 import { explainFinding } from "../../gate/explain.ts";
 import { type Check, CHECKS, type Finding, type Verdict } from "../../core/records/decision.ts";
 import type { Policy } from "../../core/records/policy.ts";
@@ -17,8 +18,7 @@ function listed(names: string[]): string {
 const WHY_PASSED: Record<Check, (step: StepRecord) => string> = {
   fresh: ({ presented, enforced, effect }) => {
     if (!enforced) return "an observed step needs no state token";
-    if (["task", "result", "file.read", "memory.read"].includes(effect.type))
-      return `a ${effect.type} needs no state token`;
+    if (NEEDS_NO_STATE.has(effect.type)) return `a ${effect.type} step needs no state token`;
     return `the agent had seen the rules of policy version ${presented}, which were those in force`;
   },
   capability: ({ under, agent, effect }) =>
@@ -27,7 +27,10 @@ const WHY_PASSED: Record<Check, (step: StepRecord) => string> = {
       : effect.type === "task"
         ? `${agent} could open this task`
         : "it needed no grant",
-  scope: () => "its effect was certain, inside every scope that bound it, and not reserved",
+  scope: ({ effect }) =>
+    effect.uncertain
+      ? "it was to run confined, and what its text showed was inside every scope and not reserved"
+      : "its effect was certain, inside every scope that bound it, and not reserved",
   flow: ({ effect: { flows } }) =>
     flows
       ? `${listed(flows.map(({ label }) => label))} could reach ${listed([...new Set(flows.flatMap(({ to }) => to))])}`
