@@ -77,9 +77,13 @@ export function Evidence({ account: { evidence } }: { account: StepAccount }): R
                   {result.agent}&apos;s result of {result.of?.id}
                 </span>
               )}
-              <Badge tone={result?.ok ? "success" : "danger"}>
-                {!result ? "No admitted result" : result.ok ? "Succeeded" : "Failed"}
-              </Badge>
+              {result && result.ok === undefined ? (
+                <Badge>Outcome not known</Badge>
+              ) : (
+                <Badge tone={result?.ok ? "success" : "danger"}>
+                  {!result ? "No admitted result" : result.ok ? "Succeeded" : "Failed"}
+                </Badge>
+              )}
             </div>
             {result?.of && <ScopeView scope={result.of.effect} />}
           </li>

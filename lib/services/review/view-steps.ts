@@ -28,7 +28,8 @@ export interface StepRow {
 
 function targetOf({ effect, terms }: StepRecord): string {
   const { type, run = [], call = [], fetch = [], write = [], read = [], tell = [] } = effect;
-  if (type === "result") return `of ${terms?.of}${terms?.ok ? "" : ", failed"}`;
+  if (type === "result")
+    return `of ${terms?.of}${terms?.ok ? "" : terms?.ok === false ? ", failed" : ", outcome not known"}`;
   if (type === "finish") return terms?.ok ? "ok" : "failed";
   if (terms?.key !== undefined) return terms.key;
   const places = [...fetch, ...(effect.delete ?? []), ...write, ...read].slice(0, 20);

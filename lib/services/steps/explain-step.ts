@@ -33,7 +33,7 @@ const MOST_RULES = 200;
 export interface Citation {
   id: string;
   /** Absent if no admitted result had that id at the time. */
-  result?: { index: number; agent: string; ok: boolean; of?: { id: string; index: number; effect: Touched } };
+  result?: { index: number; agent: string; ok?: boolean; of?: { id: string; index: number; effect: Touched } };
 }
 
 export interface RelatedMotion {
@@ -148,7 +148,7 @@ function citationOf(id: string, before: TrajectoryState, secrets: Secrets): Cita
   if (!result) return { id };
   const subject = before.steps.get(result.terms?.of ?? "");
   const of = subject && { id: subject.id, index: subject.index, effect: maskRecord(secrets, subject).effect };
-  return { id, result: { index: result.index, agent: result.agent, ok: result.terms?.ok === true, of } };
+  return { id, result: { index: result.index, agent: result.agent, ok: result.terms?.ok, of } };
 }
 
 function motionsOf(step: StepRecord, trajectory: Trajectory, governance: Governance, now: number): RelatedMotion[] {
