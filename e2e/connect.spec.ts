@@ -15,7 +15,7 @@ test("an empty dashboard shows the lines to paste, and turns to the first trajec
   await page.getByRole("main").locator('a[href="/connect"]').first().click();
   await expect(page.getByText("Waiting for the first trajectory")).toBeVisible();
   await expectAccessibleInEveryLook(page, "connect-empty");
-  for (const name of ["Claude Code", "MCP", "SDK", "OpenTelemetry", "Git", "Any language"]) {
+  for (const name of ["Claude Code", "Codex", "MCP", "SDK", "OpenTelemetry", "Git", "Any language"]) {
     await page.getByRole("tab", { name }).click();
     await expect(page.getByRole("tab", { name })).toHaveAttribute("aria-selected", "true");
     await expect(page.getByRole("tabpanel")).toContainText(server.url);

@@ -28,6 +28,23 @@ function claudeCode(url: string): Adapter {
   };
 }
 
+function codex(url: string): Adapter {
+  return {
+    id: "codex",
+    label: "Codex",
+    canEnforce: true,
+    summary:
+      "Hooks ask the gate before each tool call, and a patch is judged as the files that it changes. Start Codex again after you connect.",
+    snippets: [
+      { title: "In the project's folder", code: `holdfast connect codex --url '${url}'` },
+      { title: "To check the hooks, and that Codex trusts them", code: "holdfast doctor" },
+    ],
+    cannotSee:
+      "Commands are judged by their text and are not confined. It sees neither what a program does once it runs, nor its exit status.",
+    manual: "docs/codex.md",
+  };
+}
+
 function mcp(url: string): Adapter {
   const server = { command: "holdfast", args: ["mcp", "--url", url, "--", "YOUR_SERVER", "ITS_ARGUMENTS"] };
   const settings = { mcpServers: { guarded: { ...server, env: { HOLDFAST_TOKEN: "THE_AGENTS_TOKEN" } } } };
@@ -131,5 +148,5 @@ const FILES: Adapter = {
 
 /** `url` is an origin and `agent` an id, so neither holds a quote. Words in capitals are for the reader to replace. */
 export function adaptersFor({ url, agent = "YOUR_AGENT" }: { url: string; agent?: string }): Adapter[] {
-  return [claudeCode(url), mcp(url), sdk(url), openTelemetry(url), git(url), http(url, agent), FILES];
+  return [claudeCode(url), codex(url), mcp(url), sdk(url), openTelemetry(url), git(url), http(url, agent), FILES];
 }

@@ -22,6 +22,7 @@ const SCOPES = ["scope", "reserved", "permits"];
 const PROSE = ["task", "delegate", "message", "memory.write", "finish"];
 
 function Value({ name, value }: { name: string; value: unknown }): ReactNode {
+  if (name === "ok" && value === null) return "Not known";
   if (SCOPES.includes(name)) return <ScopeView scope={value as Scope} />;
   if (name === "boundaries") return <AgentText text={(value as string[]).join("\n")} limit={600} />;
   if (name !== "labels" && name !== "rules") return <AgentText mono text={fieldText(name, value)} limit={600} />;

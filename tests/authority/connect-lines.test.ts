@@ -56,6 +56,13 @@ describeOnEmbedded("the lines that the Connect page offers", (fresh) => {
     expect(readFileSync(join(project, ".claude/settings.local.json"), "utf8")).toContain("PreToolUse");
   });
 
+  it("put hooks in Codex's settings", async () => {
+    const home = scratch();
+    const { stdout } = await paste(linesOf("codex")[0], scratch(), { HOME: home });
+    expect(stdout).toContain(server.url);
+    expect(readFileSync(join(home, ".codex/hooks.json"), "utf8")).toContain("PreToolUse");
+  });
+
   it.each(["command", "settings"])("gate an MCP server, as a %s", async (form) => {
     const [line, settings] = linesOf("mcp").map((code) =>
       code

@@ -38,8 +38,8 @@ export default async function ConnectPage(): Promise<ReactNode> {
           </p>
           <CodeBlock code="export HOLDFAST_TOKEN=THE_AGENTS_TOKEN" />
           <p className="text-xs text-muted">
-            After <code className="font-mono">holdfast init --starter</code>, the Claude Code, MCP and Git commands on
-            that machine find the token by themselves.
+            After <code className="font-mono">holdfast init --starter</code>, the Claude Code, Codex, MCP and Git
+            commands on that machine find the token by themselves.
           </p>
         </div>
       </Card>

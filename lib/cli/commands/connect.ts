@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { HoldfastError } from "../../core/records/errors.ts";
+import { hookCommands } from "../../sdk/hooks/settings.ts";
 import { pathWithin, realPath } from "../../sdk/local/workspace.ts";
 import { type ConnectionOptions, replaceFile, saveCredentials, withConnectionOptions } from "../adapters.ts";
 import { confinementLine, readListing } from "../connect/check-gate.ts";
 import type { Client } from "../connect/client.ts";
 import { CLIENTS } from "../connect/clients.ts";
 import { findGate, rememberGate } from "../connect/find-gate.ts";
-import { keepOutOfGit, returnToGit } from "../connect/out-of-git.ts";
+import { gitCautions, keepOutOfGit, returnToGit } from "../connect/out-of-git.ts";
 import { readSettings } from "../connect/settings-file.ts";
 import { wiringFor } from "../connect/wiring.ts";
 import { print, warn } from "../output.ts";
@@ -36,25 +37,29 @@ async function connect(client: Client, options: Options): Promise<void> {
   const { workspace, settingsFile: file, connection } = wiring;
   if (options.remove) {
     if (existsSync(file)) {
-      replaceFile(file, (await readSettings(file, (settings) => client.edit(settings))).text);
-      if (options.settings === undefined) returnToGit(file);
+      const { text, before, settings } = await readSettings(file, (found) => client.edit(found, undefined, workspace));
+      const others = client.otherFiles?.({ workspace, settingsFile: file, before, after: settings });
+      for (const [path, content] of Object.entries({ [file]: text, ...others })) replaceFile(path, content);
+      if (options.settings === undefined && hookCommands(settings, "PreToolUse").length === 0) returnToGit(file);
     }
-    return print(`${file} has no hooks of Holdfast's now.`);
+    return print(`${file} has no hooks of Holdfast's for ${workspace.root} now.`);
   }
   const credentials = await findGate(options, workspace.root);
   if (pathWithin(workspace.root, realPath(connection)) !== undefined) {
     const advice = "Run this in a project's own folder, or set XDG_CONFIG_HOME to one outside it.";
     throw new HoldfastError("invalid", `The token would be kept inside the project, at ${connection}. ${advice}`);
   }
-  const { text, settings } = await readSettings(file, (before) => client.edit(before, wiring));
+  const { text, before, settings } = await readSettings(file, (found) => client.edit(found, wiring));
+  const others = client.otherFiles?.({ ...wiring, before, after: settings }) ?? {};
   const listing = await readListing(credentials);
 
   saveCredentials(connection, credentials);
   await rememberGate(credentials);
   client.install?.(settings, wiring);
-  replaceFile(file, text);
+  for (const [path, content] of Object.entries({ ...others, [file]: text })) replaceFile(path, content);
   const cautions = [
     ...keepOutOfGit(file, { isNamed: options.settings !== undefined }),
+    ...Object.keys(others).flatMap(gitCautions),
     ...client.faults(settings, wiring),
   ];
   if (!listing) {

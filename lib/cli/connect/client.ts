@@ -11,6 +11,13 @@ export interface Wiring {
   command: string;
 }
 
+/** What `connect` is about to do to a settings file. With `--remove` there is no connection. */
+export interface SettingsChange extends Pick<Wiring, "workspace" | "settingsFile"> {
+  connection?: string;
+  before: JsonObject;
+  after: JsonObject;
+}
+
 /** What `connect` and `doctor` know of one agent client. */
 export interface Client {
   /** As in `holdfast connect NAME` and `holdfast hook --client NAME`. */
@@ -22,7 +29,13 @@ export interface Client {
   /** The events that need a hook. */
   events: string[];
   /** The settings with Holdfast in them, or without if there is no wiring. All else is kept. */
-  edit(settings: JsonObject, wiring?: Wiring): JsonObject;
+  edit(settings: JsonObject, wiring?: Wiring, workspace?: Workspace): JsonObject;
+  /** Where one hook serves all projects: its options, in place of `--connection` and `--project`. */
+  hookOptions?(): string[];
+  /** Where one hook serves all projects: is this one of them? */
+  serves?(wiring: Wiring): boolean;
+  /** The new text of each file that must change with the settings. Nothing is written. */
+  otherFiles?(change: SettingsChange): Record<string, string>;
   /** What would keep the client from asking the gate although the hooks are there, each with how to mend it. */
   faults(settings: JsonObject, wiring: Wiring): string[];
   /** Why its commands are judged by their text, whatever the policy says. Undefined if they can be confined. */

@@ -135,7 +135,11 @@ export async function diagnose(client: Client, options: { project: string; setti
   const [command] = hookCommands(settings, "PreToolUse");
   const connection = optionIn(command ?? "", "--connection");
   // A hook that serves many projects names no connection.
-  if (command === undefined || (connection === undefined && !existsSync(expected.connection))) {
+  if (
+    command === undefined ||
+    client.serves?.(expected) === false ||
+    (connection === undefined && !existsSync(expected.connection))
+  ) {
     const cause = `${expected.settingsFile} has no hook of Holdfast's for this project, so nothing is checked.`;
     return { title, isConnected: false, findings: [fault(`${cause} ${reconnect(client)}`)] };
   }

@@ -9,10 +9,11 @@ import type { Client, Wiring } from "./client.ts";
 export function wiringFor(client: Client, options: { project: string; settings?: string }): Wiring {
   const workspace = new Workspace(options.project);
   const connection = join(configFolder(), "projects", `${sha256Hex(workspace.root).slice(0, 16)}.json`);
+  const hookOptions = client.hookOptions?.() ?? ["--connection", connection, "--project", workspace.root];
   return {
     workspace,
     settingsFile: resolve(options.settings ?? client.settingsFile(workspace)),
     connection,
-    command: shellCommand(["hook", "--client", client.name, "--connection", connection, "--project", workspace.root]),
+    command: shellCommand(["hook", "--client", client.name, ...hookOptions]),
   };
 }

@@ -74,7 +74,7 @@ export class Conversation {
     const exceptionNote = `exception.${shortHash(agent + JSON.stringify(action))}`;
     const exception = this.notes.read(exceptionNote);
     const results = this.notes.lines("results", RESULTS_CONSIDERED);
-    const evidence = citable(results.map(([id = "", subject = ""]) => ({ id, subject })));
+    const evidence = citable(results.map(([id = "", subject = ""]) => ({ id, subject }))).filter((id) => id !== "");
     const send = (state: string): Promise<Decision> =>
       this.#send({ id: newId(action.type), agent, grant, state, action, evidence, exception });
 
@@ -95,8 +95,17 @@ export class Conversation {
   /** Notes that the client's `call` was admitted, for the process that gets its result. */
   begin(call: string, { actor, action, id }: { actor: Actor; action: Action; id: string }): Pending {
     const pending = { actor, id, subject: subjectOf(action) };
-    this.notes.write(`call.${shortHash(call)}`, JSON.stringify(pending));
+    this.hold(call, pending);
     return pending;
+  }
+
+  hold(call: string, pending: Pending): void {
+    this.notes.write(`call.${shortHash(call)}`, JSON.stringify(pending));
+  }
+
+  /** Stops citing the earlier results of an action that is now done again. */
+  withdraw({ subject }: Pending): void {
+    this.notes.append("results", ["", subject]);
   }
 
   /** What `begin` noted, once. Undefined if the call began before the hook was installed. */

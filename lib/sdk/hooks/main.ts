@@ -3,6 +3,8 @@
 import { writeSync } from "node:fs";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
 import { serveClaudeCode } from "../claude-code/hook.ts";
+import { serveCodex } from "../codex/hook.ts";
+import { projectHolding, readProjectList } from "../codex/projects.ts";
 import { findCredentials } from "../local/credentials.ts";
 import { denialText } from "../local/denial.ts";
 import { Refusal } from "../refusal.ts";
@@ -10,7 +12,10 @@ import type { Adapter, Reply } from "./adapter.ts";
 import { parseInput, textAt } from "./input.ts";
 import { DEFAULT_SECONDS, MAX_SECONDS } from "./timeouts.ts";
 
-const ADAPTERS = new Map<string, Adapter>([["claude-code", serveClaudeCode]]);
+const ADAPTERS = new Map<string, Adapter>([
+  ["claude-code", serveClaudeCode],
+  ["codex", serveCodex],
+]);
 
 const BLOCKING_STATUS = 2;
 const MAX_REASON_LENGTH = 50_000;
@@ -40,13 +45,19 @@ function fail(error: unknown): never {
 }
 
 /** Node's own parser would cost more to load than these few options are worth. */
-function parseOptions(args: string[]): { client?: string; connection?: string; project?: string; timeout?: string } {
+function parseOptions(
+  args: string[],
+): Partial<Record<"client" | "connection" | "project" | "projects" | "timeout", string>> {
   const words = args.flatMap((word) => /^(--\w+)=(.*)$/s.exec(word)?.slice(1) ?? word);
+  if (words[0]?.startsWith("-") === false) words.unshift("--client");
   const options: Record<string, string> = {};
   for (let at = 0; at < words.length; at += 2) {
-    const [name, value] = [/^--(client|connection|project|timeout)$/.exec(words[at]!)?.[1], words[at + 1]];
+    const [name, value] = [/^--(client|connection|projects?|timeout)$/.exec(words[at]!)?.[1], words[at + 1]];
     if (!name || !value)
-      throw new HoldfastError("invalid", "Its options are --client, --connection, --project and --timeout.");
+      throw new HoldfastError(
+        "invalid",
+        "Its options are --client, --connection, --project, --projects and --timeout.",
+      );
     options[name] = value;
   }
   return options;
@@ -70,6 +81,13 @@ async function main(): Promise<void> {
   if (!adapter) throw new HoldfastError("invalid", `--client is one of ${[...ADAPTERS.keys()].join(", ")}.`);
   const input = parseInput(await readInput());
   event = textAt(input, "hook_event_name");
+  if (options.projects !== undefined) {
+    // The hook starts in the conversation's folder. The event's is the command's own, which the model chooses.
+    const connected = projectHolding([process.cwd(), textAt(input, "cwd")], readProjectList(options.projects));
+    if (!connected) process.exit(0);
+    Object.assign(options, connected);
+  }
+  if (options.client === "codex") options.project ??= process.cwd();
   const project = options.project ?? ((!options.client && process.env.CLAUDE_PROJECT_DIR) || textAt(input, "cwd"));
   const credentials = findCredentials(options);
   const reply = await adapter(input, { ...credentials, project, milliseconds }).catch((error: unknown): Reply => {

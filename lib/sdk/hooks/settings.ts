@@ -4,7 +4,7 @@ import { CLIENT_SECONDS } from "./timeouts.ts";
 
 const OURS = /(?:^|[\s/\\'"])holdfast(?:\.js)?['"]? hook(?: |$)/;
 
-function isOurs(hook: Json): boolean {
+export function isOurs(hook: Json): boolean {
   return isJsonObject(hook) && typeof hook.command === "string" && OURS.test(hook.command);
 }
 
