@@ -1,10 +1,11 @@
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { listTrajectories } from "../../lib/services/review/list-activity.ts";
 import { ROOT, stepsOf } from "../sdk/support.ts";
+import { cliCommand } from "../support/cli.ts";
 import { call, code, patch, patchText, setUpCodex, shell } from "./codex.ts";
-import { describeWithClients } from "./install.ts";
+import { CODEX, describeWithClients } from "./install.ts";
 import { startMachine } from "./machine.ts";
 
 const FILESYSTEM = join(ROOT, "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
@@ -157,7 +158,7 @@ describeWithClients("the real Codex", () => {
       for (const [stop, attempt] of attempts) {
         expect(yield attempt, stop).toContain("blocked by PreToolUse hook: Holdfast: ");
       }
-      expect(yield shell("node", { tty: true })).toContain("TTY execution is disabled");
+      expect(yield shell("cat > notes.md", { tty: true })).toContain("TTY execution is disabled");
       const [, id] = /session ID (\d+)/.exec(yield shell("sleep 20", { yield_time_ms: 250 }));
       expect(yield call("write_stdin", { session_id: Number(id), chars: "rm -r tests\n" })).toContain(
         "stdin is closed",
@@ -193,9 +194,9 @@ describeWithClients("the real Codex", () => {
     expect(steps.filter(({ effect }) => effect.type === "delegate")).toHaveLength(1);
   });
 
-  it("runs an escalated call once a person has approved it", async () => {
+  it("runs an escalated call once a person has approved it, inside its own sandbox", async () => {
     const farm = await connected("farm");
-    await codex({ cwd: farm.root }, async function* () {
+    await codex({ cwd: farm.root, sandbox: "workspace-write" }, async function* () {
       const attempt = shell(heredoc("*** Delete File: tests/old.test.js"));
       const [, motion] = /A person has to approve this.*\/motions\/(m\d+)/.exec(yield attempt);
       expect(farm.has("tests/old.test.js")).toBe(true);
@@ -238,7 +239,13 @@ describeWithClients("the real Codex", () => {
 
   it("skips hooks that it does not trust, which doctor reports and connect mends", async () => {
     const dock = await connected("dock");
-    const doctor = () => machine.holdfast(["doctor"], dock.root);
+    // Doctor asks the Codex on the PATH, which must be the tests' own.
+    const bin = join(machine.home, "bin");
+    mkdirSync(bin);
+    const install = (options) =>
+      writeFileSync(join(bin, "codex"), `#!/bin/sh\nexec '${CODEX.join("' '")}' ${options} "$@"\n`, { mode: 0o755 });
+    install("");
+    const doctor = () => machine.run([...cliCommand(), "doctor"], { cwd: dock.root, env: { PATH: `${bin}:/usr/bin` } });
     const reads = (text) =>
       codex({ cwd: dock.root }, async function* () {
         expect(yield shell("cat .env")).toContain(text);
@@ -256,5 +263,7 @@ describeWithClients("the real Codex", () => {
     await machine.holdfast(["connect", "codex", "--url", machine.gate.url], dock.root);
     expect(await doctor()).toMatchObject({ status: 0, stdout: expect.stringContaining("the gate refused it") });
     await reads("keep-secrets");
+    install("--disable hooks");
+    expect(await doctor()).toMatchObject({ status: 1, stdout: expect.stringContaining("will not run the hooks") });
   });
 });

@@ -66,9 +66,9 @@ export async function setUpCodex(machine, moreSettings = "") {
   writeFileSync(join(machine.home, ".codex/config.toml"), settingsFor(url) + moreSettings);
 
   /** The first script is the main agent's, and the rest are its sub-agents'. No flag stands in for trusting the hooks. */
-  return async ({ cwd, model = "gpt-5.5", options = [], env = {} }, ...scripts) => {
+  return async ({ cwd, model = "gpt-5.5", sandbox = "danger-full-access", options = [], env = {} }, ...scripts) => {
     run = { scripts, threads: new Map(), errors: [] };
-    const command = [...CODEX, "exec", "-m", model, "-s", "danger-full-access", ...options, "Go on."];
+    const command = [...CODEX, "exec", "-m", model, "-s", sandbox, ...options, "Go on."];
     const { status, stderr } = await machine.run(command, { cwd, env: { ...env, SCRIPTED_KEY: "dummy" } });
     if (run.errors.length > 0) throw run.errors[0];
     const isWhole = scripts.length === 0 && [...run.threads.values()].every(({ isDone }) => isDone);

@@ -26,7 +26,8 @@ export async function startMachine() {
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, SHELL: "/bin/bash", LANG: "C.UTF-8" };
   const servers = [];
 
-  const holdfast = (args, cwd = home) => runCliAsync(args, { cwd, env: { ...env, XDG_CONFIG_HOME: "" } });
+  const holdfast = (args, cwd = home) =>
+    runCliAsync(args, { cwd, env: { ...env, XDG_CONFIG_HOME: "", CODEX_HOME: "" } });
 
   /** Lets the client reach a server of the test's at the same address. */
   async function expose(url) {

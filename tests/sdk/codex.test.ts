@@ -42,7 +42,9 @@ function machine(files = {}, variables = {}) {
   const home = realpathSync(scratch({ "Ada's $app/a": "", "other/a": "", ...files }));
   const cwd = join(home, "Ada's $app");
   const env = { HOME: home, XDG_CONFIG_HOME: "", CODEX_HOME: "", HOLDFAST_URL: server.url, HOLDFAST_TOKEN: token };
-  const holdfast = (...args) => runCliAsync(args, { cwd, env: { ...env, ...variables } });
+  // With an empty PATH, doctor finds no Codex of this machine's to start.
+  const holdfast = (...args) =>
+    runCliAsync(args, { cwd, env: { ...env, PATH: join(home, "no-programs"), ...variables } });
   const read = (path) => readFileSync(join(home, path), "utf8");
   const write = (path, text) => writeFileSync(join(home, path), text);
   const session = `s${Math.random().toString(36).slice(2)}`;
@@ -105,7 +107,7 @@ describe("connect codex", () => {
   it.each(['key = "secret-value', "features = 1"])("changes nothing if the config is %s", async (config) => {
     const { home, connect, read } = machine({ [CONFIG]: config });
     const { status, stderr } = await connect();
-    expect([status, read(CONFIG), existsSync(join(home, HOOKS))]).toEqual([1, config, false]);
+    expect([status, read(CONFIG), existsSync(join(home, HOOKS))]).toEqual([2, config, false]);
     expect(stderr).toContain("config.toml must be TOML");
     expect(stderr).not.toContain("secret-value");
   });

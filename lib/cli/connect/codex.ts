@@ -9,6 +9,9 @@ import { configFolder } from "../../sdk/local/credentials.ts";
 import { pathWithin, realPath } from "../../sdk/local/workspace.ts";
 import type { Client, SettingsChange, Wiring } from "./client.ts";
 import { editConfig, hooksIn, isTrusted, moveTrust, readConfig } from "./codex-config.ts";
+import { faultsByCodex } from "./codex-trial.ts";
+
+const EVENTS = ["PreToolUse", "PostToolUse", "SubagentStop"];
 
 /** Spelled as Codex spells it, because a hook is trusted under its file's path. */
 function codexHome(): string {
@@ -91,7 +94,7 @@ export const codex: Client = {
   title: "Codex",
   settingsPlace: "hooks.json in $CODEX_HOME or ~/.codex",
   settingsFile: () => join(codexHome(), "hooks.json"),
-  events: ["PreToolUse", "PostToolUse", "SubagentStop"],
+  events: EVENTS,
   serves: ({ workspace }) => Object.hasOwn(projectList().projects, workspace.root),
   hookOptions: () => ["--projects", listFile()],
   edit(settings, wiring, workspace) {
@@ -103,6 +106,7 @@ export const codex: Client = {
   },
   otherFiles,
   faults,
+  prove: (_, { workspace }) => faultsByCodex(workspace.root, EVENTS),
   whyNotConfined: () => "Codex has no way to wrap its commands, and does not tell the hooks their exit status.",
   nextStep: [
     "Codex's config.toml now trusts these hooks. Unless it said otherwise, it also has unified_exec_tty = false,",

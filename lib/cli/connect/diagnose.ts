@@ -128,7 +128,7 @@ export async function diagnose(client: Client, options: { project: string; setti
   } catch (error) {
     return {
       title,
-      isConnected: true,
+      isConnected: client.serves?.(expected) ?? true,
       findings: [fault(`${describeFailure(error)} Mend the file, or the client may ignore it.`)],
     };
   }
