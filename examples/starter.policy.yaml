@@ -259,8 +259,8 @@ rules:
     kind: escalation
     forbid:
       run:
-        [git reset --hard, git checkout --force, git switch --force, git restore --all, git stash clear,
-         git worktree remove --force, git push --force, git push --force-with-lease, git push --delete]
+        [git reset --hard, git checkout --force, git switch --force, git restore --all, git stash drop,
+         git stash clear, git worktree remove --force, git push --force, git push --force-with-lease, git push --delete]
 
   review-outside:
     text: A person approves changes outside the project or through GitHub's API, other than in temporary folders and notes.

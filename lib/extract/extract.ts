@@ -47,7 +47,7 @@ export interface Extraction {
 /** Turns an action into an effect. It holds the heuristics, and may improve from release to release. */
 export function* extract(action: Action, context: ExtractContext): Work<Extraction> {
   const { policy, labels, sources, runPatterns, commands, carried, earlier } = context;
-  const reach = touchedResources(action, { tools: policy.tools, runPatterns, commands });
+  const reach = touchedResources(action, { tools: policy.tools, rules: policy.rules, runPatterns, commands });
   const matcher = labels.matcher(policy);
   const hasLabels = !matcher.isEmpty || sources !== undefined;
   const patched = hasLabels ? patchedText(action) : undefined;
@@ -102,9 +102,16 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   if (matches.length + ofFiles.length + carried.length > 0) {
     const inText = new Set(matches.map(({ label }) => label));
     effect.labels = [...new Set([...inText, ...ofFiles, ...carried])].sort();
-    const opaque = (reach.opaque ?? []).map((program) => maskEntry(program, matcher, DIALECTS.run));
+    const opaque = [...(reach.opaque ?? []), ...(reach.senders ?? [])].map((program) =>
+      maskEntry(program, matcher, DIALECTS.run),
+    );
     const sent = patched === undefined ? matches : yield* matcher.scan(patched, sources);
-    const flows = flowsOf(effect, { inText: new Set(sent.map(({ label }) => label)), ofFiles }, opaque);
+    const flows = flowsOf(
+      effect,
+      { inText: new Set(sent.map(({ label }) => label)), ofFiles },
+      opaque,
+      reach.uploaders,
+    );
     if (flows.length > 0) effect.flows = flows;
   }
   return { effect, unmasked: unmasked && { ...effect, ...unmasked }, matches };
@@ -119,8 +126,8 @@ function maskedCounts(counts: Record<string, number>, matcher: LabelMatcher): Re
   return Object.fromEntries(masked);
 }
 
-function onlyListed({ read = [], contents }: TouchedResources): string[] {
-  const opened = new Set(contents);
+function onlyListed({ read = [], contents = [], unshown = [] }: TouchedResources): string[] {
+  const opened = new Set([...contents, ...unshown]);
   return read.filter((entry) => !opened.has(entry));
 }
 
@@ -141,8 +148,17 @@ function fallbackAudiences(effect: Effect): string[] {
 }
 
 /** Labels in the action's text, and labels of the files that it reads, on their way to its audiences. */
-function flowsOf(effect: Effect, labels: { inText: Set<string>; ofFiles: string[] }, opaque: string[]): Flow[] {
-  const sinks = [...prefixed("host:", effect.fetch), ...prefixed("file:", effect.write)];
+function flowsOf(
+  effect: Effect,
+  labels: { inText: Set<string>; ofFiles: string[] },
+  opaque: string[],
+  uploaders?: string[],
+): Flow[] {
+  const sinks = [
+    ...prefixed("host:", effect.fetch),
+    ...prefixed("file:", effect.write),
+    ...prefixed("tool:", uploaders),
+  ];
   // A URL that cannot be read may lead anywhere.
   if (effect.type === "http" && sinks.length === 0) sinks.push("host:*");
   if (sinks.length === 0) {
@@ -150,7 +166,7 @@ function flowsOf(effect: Effect, labels: { inText: Set<string>; ofFiles: string[
     return to.length === 0 ? [] : [...labels.inText].sort().map((label) => ({ label, to }));
   }
   // Sending its output to an allowed file does not take a value back from a program that was given it.
-  const ofText = [...sinks, ...prefixed("tool:", [...new Set(opaque)])];
+  const ofText = [...new Set([...sinks, ...prefixed("tool:", opaque)])];
   const flowing = [...new Set([...labels.inText, ...labels.ofFiles])].sort();
   return flowing.map((label) => ({ label, to: labels.inText.has(label) ? ofText : sinks }));
 }

@@ -8,6 +8,8 @@ export interface TouchedResources extends Touched {
   gitFolders?: string[];
   /** The part of `read` whose bytes are read, not only listed. */
   contents?: string[];
+  /** The part of `read` that is opened, but neither printed nor copied to another file, as by `git add`. */
+  unshown?: string[];
   uncertain?: string[];
   /** The commands that `uncertain` is about, if they account for all of it. */
   unread?: string[];
@@ -15,6 +17,10 @@ export interface TouchedResources extends Touched {
   respelled?: string[];
   /** Programs that may do anything with their arguments. */
   opaque?: string[];
+  /** Programs that are read in full, but send their arguments to a host which the command does not name. */
+  senders?: string[];
+  /** Those of them that may also send what the command reads from files. */
+  uploaders?: string[];
   /** The part of `write` that did not exist before. */
   creates?: string[];
   /** What its result proves. Without this, all of it. */

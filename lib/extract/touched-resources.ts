@@ -3,6 +3,7 @@ import type { NamedCommands } from "../core/policy/named-commands.ts";
 import type { Policy } from "../core/records/policy.ts";
 import type { Action, OnDisk } from "../core/records/step.ts";
 import { changedResources } from "./changes.ts";
+import { guardsReading } from "./guarded-reads.ts";
 import { fetching, merge, pathEntry, type TouchedResources } from "./resources.ts";
 import { shellEffect, type ShellInput } from "./shell/effect.ts";
 import { LIMITS } from "./shell/findings.ts";
@@ -13,12 +14,13 @@ import { intoWorkspace, workspacePattern, worktreeSpeller } from "./workspace.ts
 
 export interface ResourceContext {
   tools: Policy["tools"];
+  rules?: Policy["rules"];
   /** Asked only for a shell command. */
   runPatterns: () => string[];
   commands?: () => NamedCommands;
 }
 
-const PATH_LISTS = ["read", "contents", "write", "delete", "creates", "opened"] as const;
+const PATH_LISTS = ["read", "contents", "unshown", "write", "delete", "creates", "opened"] as const;
 
 /** What an action may touch. A path in another worktree of the project is given as the project's own. */
 export function touchedResources(action: Action, context: ResourceContext): TouchedResources {
@@ -49,7 +51,7 @@ function createdAmong(written: string[], { creates = [], workspace }: OnDisk): s
 function addLinkTargets(touched: TouchedResources, { links = {}, workspace }: OnDisk): void {
   const spell = (path: string): string => intoWorkspace(pathEntry(path, false), workspacePattern(workspace));
   const targets = new Map(Object.entries(links).map(([link, target]) => [spell(link), spell(target)]));
-  for (const list of ["read", "contents", "write", "delete"] as const) {
+  for (const list of ["read", "contents", "unshown", "write", "delete"] as const) {
     const reached = (touched[list] ?? []).flatMap((entry) => {
       const last = list === "delete" ? entry.lastIndexOf("/") : entry.length;
       for (let end = last; end > 0; end = entry.lastIndexOf("/", end - 1)) {
@@ -86,7 +88,8 @@ export function touchedAsSpelled(action: Action, context: ResourceContext): Touc
     case "shell": {
       const { command, cwd, workspace, confined } = action;
       const leavesConfinement = confined === false;
-      return running({ command, cwd, workspace: workspacePattern(workspace), leavesConfinement }, context);
+      const inProject = worktreeSpeller(action);
+      return running({ command, cwd, workspace: workspacePattern(workspace), inProject, leavesConfinement }, context);
     }
     case "changes":
       return changedResources(action);
@@ -95,7 +98,7 @@ export function touchedAsSpelled(action: Action, context: ResourceContext): Touc
     case "tool": {
       const workspace = workspacePattern(action.workspace);
       return toolResources(action, context.tools, (command) =>
-        running({ command, cwd: action.cwd, workspace }, context),
+        running({ command, cwd: action.cwd, workspace, inProject: worktreeSpeller(action) }, context),
       );
     }
   }
@@ -107,6 +110,8 @@ function fileEntry({ path, workspace }: OnDisk & { path: string }): string {
 
 function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContext): TouchedResources {
   const [respelled, opaque] = [new Set<string>(), new Set<string>()];
+  const [senders, uploaders] = [new Set<string>(), new Set<string>()];
+  const { rules } = context;
   const trace = new Trace();
   const gitFolders = new Set<string>();
   const effect = shellEffect({
@@ -116,6 +121,8 @@ function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContex
     runPatterns: context.runPatterns(),
     commands: context.commands?.(),
     onRespelled: (text) => respelled.add(text),
+    onSends: (program, what) => (what === "files" ? uploaders : senders).add(program),
+    guardsReading: (entries) => rules !== undefined && guardsReading(rules, entries),
     // Past the limit on `run` entries the command is uncertain anyway.
     onOpaque: (program) => opaque.size < LIMITS.entriesPerList && opaque.add(program),
   });
@@ -124,6 +131,8 @@ function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContex
     gitFolders: [...gitFolders],
     respelled: [...respelled],
     opaque: [...opaque].sort(),
+    senders: [...senders],
+    uploaders: [...uploaders],
     proves,
   });
 }

@@ -13,8 +13,8 @@ export interface Argument {
   split?: boolean;
 }
 
-/** What a command prints, where that is known: fixed text, or the names of files. */
-export type Stream = { text: string } | { names: Argument[]; separator: "\n" | "\0" };
+/** What a command prints, where that is known: fixed text, one number, or the names of files. */
+export type Stream = { text: string } | { isNumber: true } | { names: Argument[]; separator: "\n" | "\0" };
 
 /** Stands for the workspace's absolute path, as in `$PWD`. No command can contain it. */
 export const WORKSPACE = "\0";

@@ -1,5 +1,5 @@
 import { type Argument, exactText, spellings, type Stream, textOf, UNKNOWN } from "./argument.ts";
-import { checkVariable, splitSetting } from "./environment.ts";
+import { checkVariable, printsEnvironment, splitSetting } from "./environment.ts";
 import { testedFiles } from "./file-tests.ts";
 import type { UncertainReason } from "./findings.ts";
 import { resolve } from "./paths.ts";
@@ -60,6 +60,7 @@ function forget(names: Argument[], state: ShellState, analysis: Analysis): Shell
 }
 
 function declare(words: Argument[], state: ShellState, analysis: Analysis): Outcome {
+  if (allMatch(words, /^(?:-[xp]+|--)$/)) printsEnvironment(analysis);
   let next = state;
   for (const word of words) {
     const setting = splitSetting(word);
@@ -90,6 +91,7 @@ function withoutPositionals(state: ShellState): ShellState {
 }
 
 function set(words: Argument[], state: ShellState, analysis: Analysis): Outcome {
+  if (words.length === 0) printsEnvironment(analysis);
   const end = words.findIndex((word: Argument): boolean => exactText(word) === "--");
   if (!allMatch(end < 0 ? words : words.slice(0, end), SET_OPTIONS)) analysis.findings.doubt("redefinition");
   return either(withoutPositionals(state));

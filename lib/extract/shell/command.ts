@@ -1,6 +1,7 @@
 import type { Assignment, Command, Word } from "unbash";
 import { type Argument, exactText, type Stream, UNKNOWN } from "./argument.ts";
 import { BUILTINS } from "./builtins.ts";
+import { emptied, isBlank, isSilent, NOTHING } from "./emptying.ts";
 import { checkVariable } from "./environment.ts";
 import { expandValue, expandWord } from "./expand.ts";
 import { redirect } from "./redirections.ts";
@@ -47,7 +48,8 @@ function withoutShellPrefixes(words: Argument[]): Argument[] {
 
 export function simpleCommand(command: Command, state: ShellState, frame: Frame): Outcome {
   const { analysis } = frame;
-  const words = withoutShellPrefixes(expandArguments(command, state, analysis));
+  const typed = expandArguments(command, state, analysis);
+  const words = withoutShellPrefixes(typed);
   const name = exactText(words[0]) ?? "";
   let assigned = state;
   let forgotten = state;
@@ -58,9 +60,11 @@ export function simpleCommand(command: Command, state: ShellState, frame: Frame)
     assigned = assign(assigned, assignment.name, value, analysis);
     forgotten = assign(forgotten, assignment.name, UNKNOWN, analysis);
   }
-  const site = { analysis, cwd: state.cwd, stdin: frame.stdin };
+  const site = { analysis, cwd: state.cwd, stdin: frame.stdin, belowTop: state.belowTop };
   // Shells differ on whether a command's redirections see its assignments, and on whether those outlast it.
-  const { stdin, keepsOutput } = redirect(command.redirects, forgotten, site);
+  const { stdin, keepsOutput, truncated } = redirect(command.redirects, forgotten, site);
+  // `exec > file` is for the commands that follow.
+  if (typed.length === 0) for (const file of truncated) emptied(file, site);
   if (words.length === 0) return either(assigned);
 
   const builtin = BUILTINS.get(name);
@@ -69,9 +73,11 @@ export function simpleCommand(command: Command, state: ShellState, frame: Frame)
     return { ok: [], failed: [] };
   const outcome =
     builtin?.(words.slice(1), forgotten, analysis) ?? either(forgotten, analysis.invoke(words, { ...site, stdin }));
+  const output = outcome.output ?? (/^(?::|true|false)$/.test(name) ? NOTHING : undefined);
+  if (isSilent(words) || isBlank(output)) for (const file of truncated) emptied(file, site);
   // A sourced script may set any variable.
   if (name === "source" || name === ".") return either({ ...state, variables: new Map() });
   // A redirection that fails keeps the command from running.
   const failed = builtin && command.redirects.length > 0 ? [...outcome.failed, forgotten] : outcome.failed;
-  return { ok: outcome.ok, failed, output: keepsOutput ? outcome.output : undefined };
+  return { ok: outcome.ok, failed, output: keepsOutput ? output : undefined };
 }

@@ -17,6 +17,8 @@ export interface ShellInput {
   cwd?: string;
   /** From `workspacePattern`. */
   workspace?: string;
+  /** From `worktreeSpeller`. */
+  inProject?: (entry: string) => string;
   /** The `run` patterns in force. A program that Holdfast does not know is certain only if one names it. */
   runPatterns: readonly string[];
   /** What rules, delegations and the reserved scope tell apart. They lengthen `run` entries and vouch for nothing. */
@@ -29,6 +31,10 @@ export interface ShellInput {
   onRespelled?: (text: string) => void;
   /** Is told each program whose doings are not listed, whether or not a pattern vouches for it. */
   onOpaque?: (program: string) => void;
+  /** Is told each program that is read in full, but sends data to a host which the command does not name. */
+  onSends?: Analysis["sends"];
+  /** Does a rule hold back reading any of these entries? It is asked about the arguments of opaque programs. */
+  guardsReading?: (entries: string[]) => boolean;
   /** Is told where each entry came from. */
   trace?: Trace;
 }
@@ -71,6 +77,7 @@ export function shellEffect(input: ShellInput): ShellEffect {
     runPatterns,
     commands,
     workspace,
+    inProject: input.inProject ?? ((entry: string): string => entry),
     counters: new Set(),
     links: new Set(),
     respelled: (text: string): void => onRespelled?.(text),
@@ -78,6 +85,8 @@ export function shellEffect(input: ShellInput): ShellEffect {
       onOpaque?.(program);
       if (input.leavesConfinement) findings.doubt("outside_confinement");
     },
+    sends: (program, what): void => input.onSends?.(program, what),
+    guardsReading: input.guardsReading ?? ((): boolean => false),
     invoke: (words, site): Stream | undefined => trace.program(words, () => invoke(words, site)),
     started,
     script: (source: string | ParsedScript, state: ShellState): Stream | undefined =>

@@ -11,8 +11,9 @@ export const UNCERTAIN_REASONS = {
   through_link: "it changes files through a link that it has just made",
   unknown_program: "it runs a program that Holdfast does not know and no run pattern names",
   project_code: "it runs the project's own code, and no run pattern names it",
-  named_remote: "it reaches a git remote known only by name, and no run pattern names it",
+  named_remote: "it reaches a remote repository known only by name, and no run pattern names it",
   hidden_subcommand: "its arguments may amount to a command that is reserved, or that a rule holds back",
+  guarded_argument: "it gives a file that a rule keeps from being read to a program that Holdfast cannot read",
   unknown_option: "it uses an option whose effect is not known",
   unreadable_patch: "it applies a patch that Holdfast cannot read",
   unclear_host: "it has an address with no single clear host",
@@ -32,6 +33,8 @@ export interface ShellEffect {
   fetch: string[];
   /** The part of `read` whose bytes are read, not only its names or sizes. */
   contents: string[];
+  /** The part of `read` that is opened, but neither printed nor copied to another file, as by `git add`. */
+  unshown: string[];
   uncertain: UncertainReason[];
   /** The program and subcommand of each command that is uncertain. Empty if some doubt has no such name. */
   unread: string[];
@@ -56,6 +59,7 @@ const LONGEST_NAME = 120;
 
 /** Whoever approves a command by its name has not agreed to these. */
 const NEVER_NAMED: ReadonlySet<UncertainReason> = new Set([
+  "guarded_argument",
   "hidden_subcommand",
   "parse_error",
   "split_names",
@@ -148,6 +152,7 @@ export class Findings {
       run: sorted("run"),
       fetch: sorted("fetch"),
       contents: sorted("contents").filter((entry: string): boolean => this.#lists.get("read")?.has(entry) === true),
+      unshown: sorted("unshown"),
       uncertain: [...this.#reasons].sort(),
       unread: names.length === this.#unread.size && names.length <= MOST_NAMES ? names.map(escapeGlob).sort() : [],
     };

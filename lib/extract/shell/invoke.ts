@@ -1,4 +1,5 @@
-import { type Argument, exactText, type Stream } from "./argument.ts";
+import { type Argument, exactText, literal, type Stream } from "./argument.ts";
+import { doubtGuardedArguments } from "./opaque-arguments.ts";
 import { applyProgram } from "./options.ts";
 import { isOutside, lastSegment, resolve } from "./paths.ts";
 import { byName } from "./program.ts";
@@ -6,6 +7,7 @@ import { APPLY_PATCH } from "./programs/apply-patch.ts";
 import { ARCHIVES } from "./programs/archives.ts";
 import { FILES } from "./programs/files.ts";
 import { FIND } from "./programs/find.ts";
+import { GH } from "./programs/gh.ts";
 import { GIT } from "./programs/git.ts";
 import { checkInterpreter, INTERPRETERS, isInterpreter } from "./programs/interpreters.ts";
 import { NETWORK } from "./programs/network.ts";
@@ -14,7 +16,7 @@ import { SCRIPTED } from "./programs/scripted.ts";
 import { SYSTEM } from "./programs/system.ts";
 import { TEXT } from "./programs/text.ts";
 import { WRAPPERS } from "./programs/wrappers.ts";
-import { addRun, doubtHiddenCommands, namedLength, plainWords } from "./run-entry.ts";
+import { addGuardedProgram, addRun, doubtHiddenCommands, namedLength, plainWords } from "./run-entry.ts";
 import type { Site } from "./shell-state.ts";
 
 const PROGRAMS = byName(
@@ -22,6 +24,7 @@ const PROGRAMS = byName(
   ARCHIVES,
   FILES,
   FIND,
+  GH,
   GIT,
   INTERPRETERS,
   NETWORK,
@@ -56,6 +59,8 @@ function unknownProgram(name: string, words: Argument[], site: Site): void {
     namedLength([bare, ...rest], site.analysis) > namedLength([name, ...rest], site.analysis) ? bare : name;
   addRun([spelled, ...rest], 1, site.analysis, "unknown_program");
   doubtHiddenCommands([spelled], words, site.analysis);
+  addGuardedProgram([literal(name), ...words], site.analysis);
+  doubtGuardedArguments(words, site);
   checkInterpreter(lastSegment({ pattern: name }), words, site);
 }
 
@@ -74,13 +79,13 @@ export function invoke([first, ...words]: Argument[], site: Site): Stream | unde
     if (program === undefined) return void unknownProgram(name, words, site);
     if (program.analyse) return program.analyse(name, words, site) ?? undefined;
     addRun([name, ...plainWords(words)], 1, site.analysis);
-    doubtHiddenCommands([name], words, site.analysis);
+    doubtHiddenCommands([name], words, site.analysis, Object.keys(program.forms ?? {}));
     return applyProgram(program, name, words, site);
   };
   return findings.under(name, (): Stream | undefined => findings.deeper(analyse));
 }
 
 export function started(name: string, words: Argument[], site: Site): void {
-  if (PROGRAMS.has(name) && !RUN_PROJECT_CODE.has(name)) invoke([{ pattern: name }, ...words], site);
-  else checkInterpreter(name, words, site);
+  const isStarted = !PROGRAMS.has(name) || RUN_PROJECT_CODE.has(name);
+  invoke([{ pattern: name }, ...words], { ...site, analysis: { ...site.analysis, isStarted } });
 }

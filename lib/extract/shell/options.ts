@@ -1,5 +1,6 @@
 import { type Argument, hasWildcard, spellings, type Stream, withPattern } from "./argument.ts";
 import { type Behaviour, type Call, has, type Program, type Role } from "./program.ts";
+import { addGuardedRun } from "./run-entry.ts";
 import type { Site } from "./shell-state.ts";
 
 type Arity = "flag" | "attached" | "value";
@@ -10,7 +11,7 @@ function aritiesOf(program: Program): Map<string, Arity> {
   let table = arities.get(program);
   if (table) return table;
   const lists: [Arity, (string | undefined)[]][] = [
-    ["flag", [program.flags, "--help --version", ...Object.keys(program.when ?? {})]],
+    ["flag", [program.flags, ...Object.keys(program.when ?? {}), "--help --version"]],
     ["value", [program.texts, ...Object.keys(program.values ?? {})]],
     ["attached", [program.attached]],
   ];
@@ -38,9 +39,8 @@ export function parseArguments(program: Program, call: Call): Argument[] {
     const equals = word.pattern.indexOf("=");
     const typed = equals < 0 ? word.pattern : word.pattern.slice(0, equals);
     // An abbreviation is read as the option that it may be, but it could also be one that is not listed.
-    const spelling = table.has(typed)
-      ? typed
-      : [...table.keys()].find((known: string): boolean => known.startsWith(typed));
+    const abbreviated = (known: string): boolean => !program.unabbreviated && known.startsWith(typed);
+    const spelling = table.has(typed) ? typed : [...table.keys()].find(abbreviated);
     if (spelling === undefined ? !program.lenient : spelling !== typed) findings.doubt("unknown_option");
     if (equals < 0 && (word.unknown || hasWildcard(typed))) findings.doubt("unresolved_expansion");
     if (spelling) take(spelling, equals < 0 ? undefined : withPattern(word, word.pattern.slice(equals + 1)));
@@ -94,6 +94,7 @@ export function newCall(name: string, words: Argument[], site: Site): Call {
     analysis: site.analysis,
     cwd: site.cwd,
     stdin: site.stdin,
+    belowTop: site.belowTop,
     name,
     words,
     options: new Map(),
@@ -102,10 +103,15 @@ export function newCall(name: string, words: Argument[], site: Site): Call {
   };
 }
 
+function addForms({ forms = {} }: Program, call: Call): void {
+  for (const [entry, applies] of Object.entries(forms))
+    if (applies(call)) addGuardedRun(spellings(entry), call.analysis);
+}
+
 /** Lists what a program in the tables does with these arguments. */
 export function applyProgram(program: Program, name: string, words: Argument[], site: Site): Stream | undefined {
-  if (program.inert) return undefined;
   const call = newCall(name, program.prepare?.(words) ?? words, site);
+  if (program.inert) return void addForms(program, call);
   const spilled = parseArguments(program, call);
   let behaviour: Behaviour = program;
   for (const [list, change] of Object.entries(program.when ?? {}))
@@ -117,5 +123,6 @@ export function applyProgram(program: Program, name: string, words: Argument[], 
   // A wrapper's command would start inside the glob.
   if (program.stopsAtOperand && spilled.length > 0) site.analysis.findings.doubt("unresolved_expansion");
   useOperands(behaviour, spilled, call);
+  addForms(program, call);
   return behaviour.then?.(call) ?? undefined;
 }

@@ -3,7 +3,7 @@ import { intoWorkspace, mayEnterWorkspace } from "../workspace.ts";
 import { type Argument, hasWildcard, WORKSPACE } from "./argument.ts";
 import type { Site } from "./shell-state.ts";
 
-export type Access = "read" | "contents" | "write" | "delete";
+export type Access = "read" | "contents" | "unshown" | "write" | "delete";
 
 const STREAMS = /^\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)$/;
 /** These lead to wherever the process is, so their spelling says nothing. */
@@ -68,7 +68,7 @@ export function touch(site: Site, accesses: readonly Access[], path: Argument, r
   }
   for (const access of accesses) {
     if (access !== "delete" && STREAMS.test(resolved) && !hasWildcard(resolved)) continue;
-    if (access === "contents") findings.add("read", entry);
+    if (access === "contents" || access === "unshown") findings.add("read", entry);
     const changes = access === "write" || access === "delete";
     if (changes && path.split) findings.doubt("split_names");
     if (changes && crossesLink(entry, site)) findings.doubt("through_link");

@@ -30,8 +30,12 @@ export interface Program extends Behaviour {
   attached?: string;
   /** Options that change the behaviour. Later entries win. Unless listed above, they take no value. */
   when?: Record<string, Behaviour>;
+  /** `run` entries that stand for every spelling of one use, such as `git push --force`, and when each applies. */
+  forms?: Record<string, (call: Call) => boolean>;
   /** None of its other options reads, writes or runs anything. Without this, an unlisted option is uncertain. */
   lenient?: boolean;
+  /** It takes no abbreviations of long options. */
+  unabbreviated?: boolean;
   /** No argument at all can make it read, write or run anything. */
   inert?: boolean;
   /** Options end at the first operand, as they do for programs that run another. */

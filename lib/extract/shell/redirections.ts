@@ -1,5 +1,6 @@
 import type { HereDoc, Redirect, Redirection, WordPart } from "unbash";
 import { type Argument, exactText, SOME_NUMBER, type Stream } from "./argument.ts";
+import { emptied, isNullDevice, NOTHING } from "./emptying.ts";
 import { checkVariable } from "./environment.ts";
 import { expandValue, expandWord } from "./expand.ts";
 import { reachHost } from "./hosts.ts";
@@ -21,8 +22,11 @@ function hereDocument(
     : { text };
 }
 
+function isDescriptor({ operator }: Redirect, target: Argument): boolean {
+  return operator.endsWith("&") && /^(?:\d+-?|-)$/.test(exactText(target) ?? "");
+}
+
 function openFile({ operator }: Redirect, target: Argument, site: Site): void {
-  if (operator.endsWith("&") && /^(?:\d+-?|-)$/.test(exactText(target) ?? "")) return;
   const socket = /^\/dev\/(?:tcp|udp)\/([^/]*)\//.exec(target.pattern);
   if (socket) return reachHost({ ...target, pattern: socket[1] ?? "" }, site);
   const accesses: Access[] =
@@ -30,18 +34,27 @@ function openFile({ operator }: Redirect, target: Argument, site: Site): void {
   touch(site, accesses, target);
 }
 
-/** Lists what redirections open. Gives the command's input, and whether its output still goes where it did. */
-export function redirect(
-  redirections: readonly Redirection[],
-  state: ShellState,
-  site: Site,
-): { stdin?: Stream; keepsOutput: boolean } {
+interface Redirected {
+  stdin?: Stream;
+  /** Whether the command's output still goes where it did. */
+  keepsOutput: boolean;
+  /** The files that are cut to nothing before the command starts. */
+  truncated: Argument[];
+}
+
+/** Lists what redirections open. */
+export function redirect(redirections: readonly Redirection[], state: ShellState, site: Site): Redirected {
   const { analysis } = site;
   let { stdin } = site;
   let keepsOutput = true;
+  const truncated: Argument[] = [];
+  /** The files that output goes to so far. */
+  let outputs: Argument[] = [];
+  const sharesOutput = redirections.some(({ operator }: Redirection): boolean => operator === ">&");
   for (const redirection of redirections) {
     const { descriptor, operator } = redirection;
     let input: Stream | undefined;
+    let files: Argument[] = [];
     if (descriptor?.type === "FileDescriptorVariable") {
       checkVariable(descriptor.name, SOME_NUMBER, analysis);
       analysis.counters.add(descriptor.name);
@@ -51,7 +64,11 @@ export function redirect(
     else if (redirection.type === "HereString") {
       const text = exactText(expandValue(redirection.target, state, analysis));
       input = text === undefined ? undefined : { text: `${text}\n` };
-    } else for (const target of expandWord(redirection.target, state, analysis)) openFile(redirection, target, site);
+    } else {
+      files = expandWord(redirection.target, state, analysis).filter((one) => !isDescriptor(redirection, one));
+      for (const file of files) openFile(redirection, file, site);
+      if (operator === "<" && files.some(isNullDevice)) input = NOTHING;
+    }
 
     const number = descriptor
       ? descriptor.type === "FileDescriptor"
@@ -60,8 +77,13 @@ export function redirect(
       : operator.startsWith("<")
         ? 0
         : 1;
+    const cut = /^(?:&?>|>[|&])$/.test(operator) ? files : [];
+    truncated.push(...cut);
+    // In `a > b > c`, nothing ever reaches b.
+    if (number === 1 && files.length > 0 && !sharesOutput) for (const file of outputs) emptied(file, site);
+    if (number === 1) outputs = cut;
     if (number === 0) stdin = input;
     else keepsOutput &&= number === 2 && redirection.type === "Redirect" && redirection.target?.text === "/dev/null";
   }
-  return { stdin, keepsOutput };
+  return { stdin, keepsOutput, truncated };
 }

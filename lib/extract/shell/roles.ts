@@ -29,6 +29,7 @@ export const host: Role = reachHost;
 /** The program changes to this directory first. */
 export const directory: Role = (path: Argument, call: Call): void => {
   call.cwd = resolve(path, call.cwd, call.analysis.workspace);
+  call.belowTop = undefined;
 };
 
 export function doubted(reason: UncertainReason): (...context: [Argument, Call] | [Call]) => void {

@@ -44,6 +44,7 @@ function commandsOf(words: string[], { commands, findings }: Analysis): readonly
 
 /** Adds a `run` entry of at least `shown` words. With a `reason`, it is uncertain unless a pattern names it. */
 export function addRun(words: string[], shown: number, analysis: Analysis, reason?: UncertainReason): void {
+  if (analysis.isStarted) return addGuardedPrefixes(words, analysis);
   const named = namedLength(words, analysis);
   const least = Math.min(Math.max(shown, named), words.length);
   const told = commandsOf(words, analysis).filter((one) => one.words.length >= least && startsWith(words, one.words));
@@ -63,6 +64,22 @@ export function addGuardedRun(words: string[], analysis: Analysis): void {
   if (commandsOf(words, analysis).some(isGuarded)) analysis.findings.add("run", escapeGlob(words.join(" ")));
 }
 
+/** The same for each command that these words begin with. */
+export function addGuardedPrefixes(words: string[], analysis: Analysis): void {
+  for (const { use, words: pattern } of commandsOf(words, analysis)) {
+    // A pattern that takes any program is about the one that is listed already.
+    if (use === "guarded" && !/^[*?]*$/.test(pattern[0] ?? "") && startsWith(words, pattern))
+      analysis.findings.add("run", escapeGlob(words.slice(0, pattern.length).join(" ")));
+  }
+}
+
+/** A rule about `deploy` also holds for `bin/deploy`, `node deploy.js` and `npx deploy@2`. */
+export function addGuardedProgram([file, ...words]: Argument[], analysis: Analysis): void {
+  const [path] = plainWords(file ? [file] : []);
+  const name = path?.replace(/^.*\//, "").replace(/(?<=.)(?:@.*|\.(?:[cm]?[jt]s|py|rb|sh|exe))$/, "");
+  if (name) addGuardedPrefixes([name, ...plainWords(words)], analysis);
+}
+
 function mayAmountTo(rest: Argument[], wanted: string[]): boolean {
   const mayBe = (word: Argument, part: string): boolean =>
     word.unknown
@@ -73,12 +90,13 @@ function mayAmountTo(rest: Argument[], wanted: string[]): boolean {
 
 /**
  * Past its subcommand, Holdfast does not know what a program's words mean: `make -j4 deploy` and `make $GOAL` may
- * both be `make deploy`. `rest` are the arguments after the `shown` words.
+ * both be `make deploy`. `rest` are the arguments after the `shown` words. `known` are commands that it does tell apart.
  */
-export function doubtHiddenCommands(shown: string[], rest: Argument[], analysis: Analysis): void {
+export function doubtHiddenCommands(shown: string[], rest: Argument[], analysis: Analysis, known: string[] = []): void {
   const words = [...shown, ...plainWords(rest)];
   for (const { words: pattern, use } of commandsOf(shown, analysis)) {
     if (use !== "guarded" || pattern.length <= shown.length || startsWith(words, pattern)) continue;
+    if (known.includes(pattern.join(" "))) continue;
     analysis.findings.spend(rest.length * 8);
     if (startsWith(shown, pattern.slice(0, shown.length)) && mayAmountTo(rest, pattern.slice(shown.length))) {
       analysis.findings.doubt("hidden_subcommand");

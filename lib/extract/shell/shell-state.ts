@@ -12,6 +12,8 @@ export interface ShellState {
   variables: ReadonlyMap<string, Argument>;
   /** What `pushd` has saved, latest last. */
   directories: readonly (string | undefined)[];
+  /** How many folders up the repository's top is taken to be, during a command that asks git for it. */
+  belowTop?: number;
 }
 
 /** The states after a command, by its exit status. */
@@ -31,6 +33,8 @@ export interface Analysis {
   commands: NamedCommands;
   /** The workspace's absolute path as a pattern, if the step gave it. */
   workspace?: string;
+  /** Respells an entry in one of the project's worktrees as the project's own. */
+  inProject: (entry: string) => string;
   /** Variables that arithmetic assigns, whose recorded values can therefore not be trusted. */
   counters: Set<string>;
   /** Where the command has made links so far. */
@@ -38,6 +42,12 @@ export interface Analysis {
   /** Is told each text that a program gets in another spelling than the command's. */
   respelled: (text: string) => void;
   opaque: (program: string) => void;
+  /** Is told each program that sends its arguments, or what files hold, to a host which the command does not name. */
+  sends: (program: string, what: "arguments" | "files") => void;
+  /** Does a rule hold back reading any of these entries? */
+  guardsReading: (entries: string[]) => boolean;
+  /** Another program's `run` entry stands for the current one, which is listed only where a rule holds it back. */
+  isStarted?: boolean;
   script: (script: string | ParsedScript, state: ShellState) => Stream | undefined;
   invoke: (words: Argument[], site: Site) => Stream | undefined;
   /** For a program that a named tool starts, as `uv run` does: the tool's entry stands for it, but not for its paths. */
@@ -49,6 +59,7 @@ export interface Site {
   analysis: Analysis;
   cwd: string | undefined;
   stdin?: Stream;
+  belowTop?: number;
 }
 
 export function initialState(cwd: string | undefined): ShellState {

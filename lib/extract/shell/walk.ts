@@ -1,9 +1,11 @@
-import type { AndOr, Case, CompoundList, If, Pipeline, PipelineNode, Statement } from "unbash";
+import type { AndOr, Case, Command, CompoundList, If, Pipeline, PipelineNode, Statement } from "unbash";
 import type { Stream } from "./argument.ts";
 import { type Frame, simpleCommand } from "./command.ts";
+import { emptied, isBlank } from "./emptying.ts";
 import { expandValue } from "./expand.ts";
 import { testExpression } from "./file-tests.ts";
 import { loop } from "./loops.ts";
+import { isOutside } from "./paths.ts";
 import { redirect } from "./redirections.ts";
 import { arithmetic } from "./substitute.ts";
 import { type Analysis, distinct, either, ends, type Outcome, type ShellState } from "./shell-state.ts";
@@ -97,21 +99,43 @@ function choice({ word, items }: Case, state: ShellState, frame: Frame): Outcome
   return { ok: states, failed: states };
 }
 
+/** Any folder on the way down to the current one may be a repository's top, so a command that asks is read for each. */
+function command(node: Command, state: ShellState, frame: Frame): Outcome {
+  const { analysis } = frame;
+  const readIn = (start: ShellState): Outcome =>
+    analysis.trace.command(node, (): Outcome => simpleCommand(node, start, frame));
+  const asks = [...node.prefix, node.name, ...node.args].some(
+    (word) => word && "text" in word && word.text.includes("--show-toplevel"),
+  );
+  const here = asks && state.belowTop === undefined && state.cwd !== undefined && analysis.inProject(state.cwd);
+  if (!here || isOutside(here)) return readIn(state);
+  const forget = (states: ShellState[]): ShellState[] => states.map((one) => ({ ...one, belowTop: undefined }));
+  const outcomes = Array.from({ length: here === "." ? 1 : here.split("/").length + 1 }, (_, belowTop): Outcome => {
+    const { ok, failed, output } = readIn({ ...state, belowTop });
+    return { ok: forget(ok), failed: forget(failed), output };
+  });
+  return merged(outcomes, analysis);
+}
+
 function walkIn(node: Exclude<Node, CompoundList>, state: ShellState, frame: Frame): Outcome {
   const { analysis } = frame;
   analysis.findings.spend(0);
   switch (node.type) {
     case "Command":
-      return analysis.trace.command(node, (): Outcome => simpleCommand(node, state, frame));
+      return command(node, state, frame);
     case "AndOr":
       return andOr(node, state, frame);
     case "Pipeline":
       return pipeline(node, state, frame);
     case "BraceGroup":
       return walk(node.body, [state], frame);
-    case "Redirected":
-      redirect(node.redirects, state, { analysis, cwd: state.cwd });
-      return merged([walk(node.command, [state], frame), { ok: [], failed: [state] }], analysis);
+    case "Redirected": {
+      const site = { analysis, cwd: state.cwd };
+      const { truncated } = redirect(node.redirects, state, site);
+      const outcome = walk(node.command, [state], frame);
+      if (isBlank(outcome.output)) for (const file of truncated) emptied(file, site);
+      return merged([outcome, { ok: [], failed: [state] }], analysis);
+    }
     case "If":
       return conditional(node, state, frame);
     case "Case":

@@ -1,4 +1,5 @@
 import { type Argument, WORKSPACE } from "../argument.ts";
+import { emptied, isNullDevice } from "../emptying.ts";
 import { join, lastSegment, resolve, touch } from "../paths.ts";
 import { type Call, has, valuesOf } from "../program.ts";
 
@@ -40,6 +41,7 @@ function destinations(call: Call): Argument[] {
 
 export function writeDestination(call: Call): void {
   for (const path of destinations(call)) touch(call, ["write"], path, call.recursive);
+  if (call.operands.slice(0, -1).some(isNullDevice)) for (const path of call.operands.slice(-1)) emptied(path, call);
 }
 
 /** As `writeDestination`, and remembers the links. Replacing a link is not going through it. */

@@ -1,4 +1,5 @@
 import { type Argument, withPattern } from "../argument.ts";
+import { emptied, isBlank } from "../emptying.ts";
 import { splitSetting } from "../environment.ts";
 import { join, lastSegment, touch } from "../paths.ts";
 import { type Call, has, type Program, type Programs, valuesOf } from "../program.ts";
@@ -60,6 +61,41 @@ function ddOperand(operand: Argument, call: Call): void {
   if (!setting) return unsupported(call);
   if (setting.name === "if") inputFile(setting.value, call);
   if (setting.name === "of") written(setting.value, call);
+}
+
+function ddEmpties(call: Call): void {
+  const settings = new Map(
+    call.operands.flatMap((word) => splitSetting(word) ?? []).map((one) => [one.name, one.value]),
+  );
+  const [source, target] = [settings.get("if"), settings.get("of")];
+  const copiesNothing = source ? /^\/dev\/(?:null|zero|u?random)$/.test(source.pattern) : isBlank(call.stdin);
+  if (target && (copiesNothing || settings.get("count")?.pattern === "0")) emptied(target, call);
+}
+
+/** Any size but a larger one may leave nothing. */
+function truncated(path: Argument, call: Call): void {
+  written(path, call);
+  const sizes = valuesOf(call, "-s --size");
+  if (sizes.length === 0 || !sizes.every(({ pattern }: Argument): boolean => /^[+>%]/.test(pattern)))
+    emptied(path, call);
+}
+
+function teed(path: Argument, call: Call): void {
+  written(path, call);
+  if (isBlank(call.stdin) && !has(call, "-a --append")) emptied(path, call);
+}
+
+/** Go's programs do not cluster options. */
+function wholeOptions(words: Argument[]): Argument[] {
+  return words.map((word: Argument): Argument => (/^-[^-]./s.test(word.pattern) ? { pattern: "--unknown" } : word));
+}
+
+function gofmtPath(path: Argument, call: Call): void {
+  const prints = has(call, "-d") || !has(call, "-l -w");
+  for (const file of path.pattern.endsWith(".go") ? [path] : [path, join(path, "**/*.go")]) {
+    touch(call, [prints ? "contents" : "unshown"], file);
+    if (has(call, "-w")) written(file, call);
+  }
 }
 
 function splitPieces(call: Call): void {
@@ -131,10 +167,9 @@ export const FILES: Programs = {
   },
   unlink: { rest: deleted },
   shred: {
-    flags: "-f -v -x -z --force --verbose --zero",
+    flags: "-f -u -v -x -z --force --remove --verbose --zero",
     texts: "-n -s --iterations --size",
-    rest: written,
-    when: { "-u --remove": { rest: (path: Argument, call: Call): void => touch(call, ["write", "delete"], path) } },
+    rest: (path: Argument, call: Call): void => touch(call, ["write", "delete"], path),
   },
   "mkdir mkfifo": { flags: "-p -v --parents --verbose", texts: "-m --mode", rest: written },
   touch: {
@@ -143,9 +178,10 @@ export const FILES: Programs = {
     values: { "-r --reference": listed },
     rest: written,
   },
-  truncate: { flags: "-c --no-create", texts: "-s --size", values: { "-r --reference": listed }, rest: written },
-  tee: { flags: "-a -i -p --append --ignore-interrupts", rest: written },
+  truncate: { flags: "-c --no-create", texts: "-s --size", values: { "-r --reference": listed }, rest: truncated },
+  tee: { flags: "-a -i -p --append --ignore-interrupts", rest: teed },
   "dos2unix unix2dos": { flags: "-f -k -q", rest: edited },
+  gofmt: { flags: "-d -e -l -s -w", texts: "-r", stopsAtOperand: true, prepare: wholeOptions, rest: gofmtPath },
   chmod: { ...OWNERSHIP, prepare: quoteMode },
   "chown chgrp": OWNERSHIP,
   cp: {
@@ -179,7 +215,7 @@ export const FILES: Programs = {
       "-d --directory": { last: undefined, rest: written, then: undefined },
     },
   },
-  dd: { rest: ddOperand },
+  dd: { rest: ddOperand, then: ddEmpties },
   split: {
     flags: "-NUMBER -d -e -x --numeric-suffixes --verbose",
     texts: "-a -b -C -l -n -t --suffix-length --bytes --line-bytes --lines --number --additional-suffix",

@@ -13,14 +13,29 @@ import {
   unsupported,
 } from "../roles.ts";
 import { writeDestination } from "./destinations.ts";
-import { checkSetting, clone, paths, pathsOrTree, remote, shownObjects, wholeTree } from "./git-paths.ts";
-import { push } from "./git-push.ts";
+import {
+  afterFirst,
+  checkedOut,
+  checkout,
+  checkSetting,
+  clone,
+  paths,
+  pathsOrTree,
+  remote,
+  repositoryTop,
+  shownObjects,
+  spanTree,
+  tracedLines,
+  wholeTree,
+} from "./git-paths.ts";
+import { PUSH_FORMS } from "./git-push.ts";
 
 const writesTree = wholeTree("write");
 const SUMMARIES = "--stat --numstat --shortstat --name-only --name-status --summary --quiet -s --no-patch";
 const PATCHES =
   "-p -u -U -W -c -L --patch --unified --patch-with-stat --patch-with-raw --cc --word-diff --color-words --binary --function-context --diff-merges --remerge-diff --dd";
 const SEQUENCER = "--abort --continue --skip --quit --no-edit -q --quiet";
+const SWITCHING = "-d -f -m -q -t --force --quiet --merge --track --no-track --detach";
 const TRANSFER = "-q -v -f -t -p --quiet --verbose --force --tags --no-tags --prune --all --progress --dry-run";
 
 /** The options that `log`, `show` and `diff` share are hundreds, and only these few do more than print. */
@@ -32,10 +47,20 @@ const HISTORY: Program = {
   values: { "--output": outputFile, "-O": inputFile },
 };
 
-function checkout(call: Call): void {
-  const onlyBranches =
-    has(call, "-b -c --create") && call.operands.length === 0 && !has(call, "-f --force --discard-changes");
-  if (!onlyBranches) pathsOrTree("write")(call);
+function given(options: string): (call: Call) => boolean {
+  return (call: Call): boolean => has(call, options);
+}
+
+function grep(call: Call): void {
+  pathsOrTree("contents")(has(call, "-e -f") ? call : afterFirst(call));
+}
+
+function catFile(call: Call): void {
+  shownObjects(call.options.size === 0 ? afterFirst(call) : call);
+}
+
+function restoresAll(call: Call): boolean {
+  return (!has(call, "-S --staged") || has(call, "-W --worktree")) && spanTree(call.operands, call);
 }
 
 function stash(call: Call): void {
@@ -65,17 +90,22 @@ function newRemote(address: Argument, call: Call): void {
 
 export const GIT_COMMANDS = byName<Program>({
   status: { lenient: true, when: { "-v --verbose": { then: wholeTree("contents") } } },
-  "symbolic-ref rev-parse rev-list describe merge-base name-rev show-ref for-each-ref count-objects check-ignore version shortlog cherry stash/list worktree/list remote/get-url":
+  "symbolic-ref rev-list describe merge-base name-rev show-ref for-each-ref count-objects check-ignore check-attr check-ref-format verify-pack show-branch version shortlog cherry stash/list worktree/list remote/get-url":
     {
       lenient: true,
       values: { "--output": outputFile },
     },
+  "rev-parse": { lenient: true, then: repositoryTop },
+  fsck: {
+    flags: "--full --strict --unreachable --dangling --no-dangling --no-reflogs --connectivity-only --no-progress",
+  },
+  "worktree/prune": { flags: "-n -v --dry-run --verbose" },
   "ls-files ls-tree": { lenient: true, values: { "-X --exclude-from": inputFile }, then: pathsOrTree("read") },
   "log reflog whatchanged": {
     ...HISTORY,
     when: {
       [PATCHES]: { then: pathsOrTree("contents") },
-      "-L --full-diff": { then: wholeTree("contents") },
+      "-L --full-diff": { then: tracedLines },
       "--ext-diff": { then: code },
     },
   },
@@ -90,7 +120,7 @@ export const GIT_COMMANDS = byName<Program>({
     },
   },
   show: { ...HISTORY, then: shownObjects, when: { "--ext-diff": { then: code } } },
-  "cat-file": { flags: "-e -p -s -t", then: shownObjects },
+  "cat-file": { flags: "-e -p -s -t --batch --batch-check --batch-all-objects", then: catFile },
   blame: {
     flags: "-b -C -e -l -M -p -s -t -w --porcelain --line-porcelain --date",
     texts: "-L",
@@ -99,20 +129,22 @@ export const GIT_COMMANDS = byName<Program>({
   },
   grep: {
     flags:
-      "-c -E -F -h -H -i -I -l -L -n -o -P -q -v -w --cached --untracked --line-number --ignore-case --name-only --count --color",
-    texts: "-A -B -C -e",
-    then: (call: Call): void => (call.dashesAt ? pathsOrTree : wholeTree)("contents")(call),
+      "-c -E -F -h -H -i -I -l -L -n -o -P -q -v -w --cached --untracked --line-number --ignore-case --name-only --count --color --files-with-matches --files-without-match --extended-regexp --fixed-strings --perl-regexp --word-regexp --invert-match --only-matching --quiet --heading --break --full-name --no-color",
+    texts: "-A -B -C -e -m --context --max-count",
+    values: { "-f": inputFile },
+    then: grep,
   },
   "add stage": {
     flags: "-A -f -n -N -u -v --all --force --update --dry-run --verbose --intent-to-add --renormalize",
-    rest: paths("read"),
+    rest: paths("unshown"),
+    when: { "-p --patch": { rest: paths("contents"), otherwise: "." } },
   },
   commit: {
     flags:
       "-a -n -q -s -v --all --amend --no-edit --no-verify --quiet --signoff --allow-empty --no-gpg-sign --reset-author --dry-run",
     texts: "-m -C --message --author --date --fixup --squash --trailer --reuse-message",
     values: { "-F --file": inputFile, "--pathspec-from-file": pathList },
-    rest: paths("read"),
+    rest: paths("unshown"),
   },
   branch: {
     flags: `-a -c -d -D -f -l -m -M -q -r -t -v --all --list --remotes --verbose --delete --force --move --show-current --merged
@@ -125,6 +157,7 @@ export const GIT_COMMANDS = byName<Program>({
     values: { "-F --file": inputFile },
   },
   remote: { flags: "-v --verbose", rest: unsupported },
+  "remote/show remote/prune": { flags: "-n --dry-run", rest: text, then: remote("from") },
   "remote/add remote/set-url": { first: [text, newRemote] },
   "remote/remove remote/rm remote/rename stash/drop stash/clear": { flags: "-q --quiet" },
   config: {
@@ -147,18 +180,34 @@ export const GIT_COMMANDS = byName<Program>({
     otherwise: ".",
     when: { "-n --dry-run": { rest: paths("read") } },
   },
-  "checkout switch": {
-    flags: "-d -f -m -q -t --force --quiet --track --no-track --detach --ours --theirs --discard-changes",
-    texts: "-b -B -c -C --create",
+  checkout: {
+    flags: `${SWITCHING} --ours --theirs`,
+    texts: "-b -B",
     then: checkout,
+    forms: {
+      "git checkout --force": given("-f --force"),
+      "git checkout -f": given("-f --force"),
+      "git restore --all": (call: Call): boolean => spanTree(checkedOut(call), call),
+    },
+  },
+  switch: {
+    flags: `${SWITCHING} --discard-changes`,
+    texts: "-c -C --create --force-create",
+    then: checkout,
+    forms: { "git switch --force": given("-f --force --discard-changes") },
   },
   restore: {
     flags: "-q --quiet --ours --theirs",
     texts: "-s --source",
     rest: paths("write"),
     when: { "-S --staged": { rest: paths("read") }, "-W --worktree": { rest: paths("write") } },
+    forms: { "git restore --all": restoresAll },
   },
-  reset: { flags: "-q --quiet --soft --mixed", when: { "--hard --merge --keep": { then: writesTree } } },
+  reset: {
+    flags: "-q --quiet --soft --mixed",
+    when: { "--hard --merge --keep": { then: writesTree } },
+    forms: { "git reset --hard": given("--hard") },
+  },
   "stash stash/push stash/save": {
     flags: "-a -k -q -u --all --keep-index --include-untracked --staged --quiet",
     texts: "-m --message",
@@ -193,7 +242,8 @@ export const GIT_COMMANDS = byName<Program>({
   push: {
     flags: `${TRANSFER} -d -n -u --delete --set-upstream --force-with-lease --force-if-includes --follow-tags --no-verify --atomic --mirror`,
     values: { "--repo": unsupported, "--receive-pack --exec": code },
-    then: push,
+    then: remote("to"),
+    forms: PUSH_FORMS,
   },
   clone: {
     flags: "-n -q -v --quiet --bare --single-branch --no-tags --no-checkout --progress",
@@ -202,11 +252,16 @@ export const GIT_COMMANDS = byName<Program>({
     then: clone,
   },
   "worktree/add": { flags: "-d -f -q --detach --force", texts: "-b -B", first: [outputTree] },
-  "worktree/remove": { flags: "-f --force", rest: deleted, recursive: true },
+  "worktree/remove": {
+    flags: "-f --force",
+    rest: deleted,
+    recursive: true,
+    forms: { "git worktree remove --force": given("-f --force") },
+  },
   archive: {
     flags: "-v",
     texts: "--format --prefix",
     values: { "-o --output": outputFile },
-    then: wholeTree("contents"),
+    then: pathsOrTree("contents"),
   },
 });

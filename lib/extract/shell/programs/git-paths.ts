@@ -1,9 +1,11 @@
-import { type Argument, textOf, withPattern, WORKSPACE } from "../argument.ts";
+import { isSweeping } from "../../../core/policy/map/naming.ts";
+import { type Argument, exactText, globFromText, type Stream, textOf, withPattern, WORKSPACE } from "../argument.ts";
 import { reachHost, remoteOf } from "../hosts.ts";
 import { type Access, isOutside, join, lastSegment, resolve, touch } from "../paths.ts";
-import type { Call, Role } from "../program.ts";
+import { type Call, has, type Role, valuesOf } from "../program.ts";
 import { code, inputTree, outputTree, unsupported } from "../roles.ts";
 import { namedLength, plainWords } from "../run-entry.ts";
+import { absolute } from "../shell-state.ts";
 
 /** The repository's top is taken to be the workspace, unless git runs outside it. */
 function top({ cwd }: Call): Argument {
@@ -11,24 +13,54 @@ function top({ cwd }: Call): Argument {
 }
 
 /** git matches wildcards itself, and its `*` crosses directories. */
-function pathspec(spec: Argument, call: Call): Argument {
-  const text = textOf(spec);
-
-  if (text.startsWith(":")) return { ...top(call), unknown: spec.unknown };
+function wildcards(spec: Argument): Argument[] {
   const wildcardAt = spec.pattern.search(/[*?[\\]/);
-  if (wildcardAt < 0) return spec;
-  if (spec.pattern.includes("..", wildcardAt)) return { ...spec, unknown: true };
+  if (wildcardAt < 0) return [spec];
+  if (spec.pattern.includes("..", wildcardAt)) return [{ ...spec, unknown: true }];
   const directory = spec.pattern.slice(0, spec.pattern.lastIndexOf("/", wildcardAt) + 1);
-  const name = text.slice(directory.length);
-  return withPattern(spec, /^\*[^*?[\\/]+$/.test(name) ? `${directory}**/${name}` : `${directory}**`);
+  const name = textOf(spec).slice(directory.length);
+  if (/^\*[^*?[\\/]+$/.test(name)) return [withPattern(spec, `${directory}**/${name}`)];
+  if (/^[^*?[\\/]+\*$/.test(name)) return [withPattern(spec, directory + name)];
+  // The second lies inside the first, but rules ask what a command names.
+  const named = /^\*+$/.test(name) ? [] : [withPattern(spec, directory + globFromText(name))];
+  return [withPattern(spec, `${directory}**`), ...named];
+}
+
+function isExclusion({ pattern }: Argument): boolean {
+  return /^:(?:\/?[!^]|\([^)]*\bexclude\b)/.test(pattern);
+}
+
+/** The paths that a pathspec may match, with its magic such as `:/` or `:(top)`. */
+function pathspec(spec: Argument, call: Call): Argument[] {
+  const [magic] = /^:(?:\([^)]*\)|\/*:?)/.exec(spec.pattern) ?? [];
+  if (magic === undefined) return wildcards(spec);
+  const everything = { ...top(call), unknown: spec.unknown };
+  if (isExclusion(spec)) return [everything];
+  const base = /^:\/|\btop\b/.test(magic) ? top(call).pattern : ".";
+  const named = wildcards(withPattern(spec, `${base}/${spec.pattern.slice(magic.length)}`));
+  return /^:(?:\/*:?|\((?:top|,)*\))$/.test(magic) ? named : [everything, ...named];
 }
 
 export function paths(...accesses: Access[]): Role {
-  return (spec: Argument, call: Call): void => touch(call, accesses, pathspec(spec, call), true);
+  return (spec: Argument, call: Call): void => {
+    for (const path of pathspec(spec, call)) touch(call, accesses, path, true);
+  };
 }
 
 export function wholeTree(...accesses: Access[]): (call: Call) => void {
   return (call: Call): void => touch(call, accesses, top(call), true);
+}
+
+/** Do these pathspecs range over every folder of the project, or of one of its worktrees? */
+export function spanTree(specs: Argument[], call: Call): boolean {
+  const { workspace, inProject } = call.analysis;
+  const included = specs.filter((spec: Argument): boolean => !isExclusion(spec));
+  return (included.length > 0 ? included : specs)
+    .flatMap((spec: Argument): Argument[] => pathspec(spec, call))
+    .some((path: Argument): boolean => {
+      const entry = resolve(join(path, "**"), call.cwd, workspace);
+      return entry !== undefined && isSweeping(inProject(entry));
+    });
 }
 
 /** No branch or tag can be spelled like this. */
@@ -36,26 +68,80 @@ function isSurelyPath({ pattern }: Argument): boolean {
   return /^(?:[./~\0])|\/$/.test(pattern) && !/^\.{2,3}[^/.]/.test(pattern);
 }
 
-/** Touches the paths after `--`. Other operands may be revisions, and then the whole tree is meant. */
+function looksLikeRevision({ pattern }: Argument): boolean {
+  return /^(?:(?:[A-Z]+_)?HEAD|@|[\da-f]{7,64})$|[^/.]\.\.|\.\.[^/.]|\^|.~\d*$|@\{/.test(pattern);
+}
+
+/** The file in `HEAD:file`, `stash@{0}:file` or `:0:file`. */
+function fileInRevision(object: Argument, call: Call): Argument | undefined {
+  const file = /^(?::[0-3]:|:(?![/!^(])|(?:[^:{]|\{[^}]*\})+:)(.+)$/s.exec(object.pattern)?.[1];
+  if (file === undefined) return undefined;
+  return { ...join(/^\.\.?\//.test(file) ? { pattern: "." } : top(call), file), unknown: object.unknown };
+}
+
+/** Touches the paths after `--`. Without that, an operand may be a path or a revision, which holds the whole tree. */
 export function pathsOrTree(...accesses: Access[]): (call: Call) => void {
   return (call: Call): void => {
-    const specs = call.dashesAt === undefined ? call.operands.filter(isSurelyPath) : call.operands.slice(call.dashesAt);
+    const { operands, dashesAt } = call;
+    const [open, specs] = [operands.slice(0, dashesAt), operands.slice(dashesAt ?? operands.length)];
     for (const spec of specs) paths(...accesses)(spec, call);
-    if (specs.length === 0) return wholeTree(...accesses)(call);
-    if (call.dashesAt === undefined) for (const operand of call.operands) paths(...accesses)(operand, call);
+    if (specs.length === 0 && (dashesAt !== undefined || !open.some(isSurelyPath))) wholeTree(...accesses)(call);
+    for (const operand of open) {
+      const file = fileInRevision(operand, call);
+      if (file) touch(call, accesses, file, true);
+      const mayBePath = dashesAt === undefined && !operand.unknown && !looksLikeRevision(operand);
+      if (mayBePath || isSurelyPath(operand)) paths(...accesses)(operand, call);
+    }
   };
+}
+
+/** The call without its first operand, which is a pattern or a type. */
+export function afterFirst(call: Call): Call {
+  const dashesAt = call.dashesAt === undefined ? undefined : Math.max(call.dashesAt - 1, 0);
+  return { ...call, operands: call.operands.slice(1), dashesAt };
 }
 
 /** `git show HEAD:file` reads that file; any other object may hold anything. */
 export function shownObjects(call: Call): void {
-  const files = call.operands.map(
-    ({ pattern }: Argument): string | undefined => /^[^:{]*:(?![/\d])(.+)$/s.exec(pattern)?.[1],
-  );
-  if (files.length === 0 || files.includes(undefined)) return pathsOrTree("contents")(call);
-  for (const [index, file = ""] of files.entries()) {
-    const base = /^\.\.?\//.test(file) ? { pattern: "." } : top(call);
-    touch(call, ["contents"], { ...join(base, file), unknown: call.operands[index]?.unknown });
-  }
+  const files = call.operands.flatMap((object: Argument): Argument | [] => fileInRevision(object, call) ?? []);
+  if (files.length < Math.max(call.operands.length, 1) || call.dashesAt !== undefined)
+    return pathsOrTree("contents")(call);
+  for (const file of files) touch(call, ["contents"], file);
+}
+
+/** `git log -L 1,5:file`. The range may hold colons too, so the file is named as well as can be. */
+export function tracedLines(call: Call): void {
+  wholeTree("contents")(call);
+  for (const range of valuesOf(call, "-L"))
+    touch(call, ["contents"], withPattern(range, range.pattern.slice(range.pattern.lastIndexOf(":") + 1)));
+  for (const spec of call.operands.slice(call.dashesAt ?? 0))
+    if (!looksLikeRevision(spec)) paths("contents")(spec, call);
+}
+
+/** The operands of `git checkout` that are surely pathspecs. With none, it may switch branches. */
+export function checkedOut({ operands, dashesAt }: Call): Argument[] {
+  if (dashesAt !== undefined) return operands.slice(dashesAt);
+  const isSpec = (one: Argument): boolean => isSurelyPath(one) || /^:|[*?[]/.test(one.pattern);
+  return operands.filter((one: Argument, index: number): boolean => index > 0 || isSpec(one));
+}
+
+export function checkout(call: Call): void {
+  const [first] = call.operands;
+  if (has(call, "-b -c --create") && !first && !has(call, "-f --force --discard-changes")) return;
+  const specs = call.name === "git checkout" ? checkedOut(call) : [];
+  for (const spec of specs) paths("write")(spec, call);
+  if (specs.length === 0) wholeTree("write")(call);
+  if (!first || call.name !== "git checkout" || call.dashesAt !== undefined || has(call, "-b -B")) return;
+  // Alone, a plain word such as `production` is taken for a branch. The whole tree is listed in any case.
+  const mayBePath = specs.length > 0 || /[A-Z]|\.[a-z]/.test(lastSegment(first));
+  if (mayBePath && !first.unknown && !looksLikeRevision(first)) paths("write")(first, call);
+}
+
+/** What `git rev-parse --show-toplevel` prints. */
+export function repositoryTop({ words, cwd, belowTop }: Call): Stream | undefined {
+  if (belowTop === undefined || words.length !== 1 || exactText(words[0]) !== "--show-toplevel") return undefined;
+  const text = exactText(absolute(resolve({ pattern: `.${"/..".repeat(belowTop)}` }, cwd)));
+  return text === undefined ? undefined : { text };
 }
 
 /** Lists a remote given as a URL or a path. One that is only a name needs a run pattern to vouch for it. */

@@ -1,7 +1,5 @@
 import type { Argument } from "../argument.ts";
-import { type Call, has } from "../program.ts";
-import { addGuardedRun } from "../run-entry.ts";
-import { remote } from "./git-paths.ts";
+import { type Call, has, type Program } from "../program.ts";
 
 /** git moves a tag only under force. A lease spares the commits that others pushed, but a tag moves all the same. */
 function mayMoveTag(call: Call): boolean {
@@ -14,8 +12,15 @@ function isForced(call: Call): boolean {
   return has(call, "-f --force --mirror") || hasPlus || mayMoveTag(call);
 }
 
-/** A rule about `git push --force` or `git push -f` holds however the force is spelled, and wherever it stands. */
-export function push(call: Call): void {
-  remote("to")(call);
-  if (isForced(call)) for (const flag of ["--force", "-f"]) addGuardedRun(["git", "push", flag], call.analysis);
+function deletesRef(call: Call): boolean {
+  const isEmptySource = ({ pattern, unknown }: Argument): boolean => /^\+?:./s.test(unknown ? `${pattern}?` : pattern);
+  return has(call, "-d --delete --prune --mirror") || call.operands.some(isEmptySource);
 }
+
+export const PUSH_FORMS: Program["forms"] = {
+  "git push --force": isForced,
+  "git push -f": isForced,
+  "git push --force-with-lease": (call: Call): boolean => has(call, "--force-with-lease"),
+  "git push --delete": deletesRef,
+  "git push -d": deletesRef,
+};

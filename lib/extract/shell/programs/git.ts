@@ -1,4 +1,4 @@
-import { type Argument, exactText } from "../argument.ts";
+import { type Argument, exactText, type Stream } from "../argument.ts";
 import { splitSetting } from "../environment.ts";
 import { applyProgram } from "../options.ts";
 import type { Call, Program, Programs } from "../program.ts";
@@ -8,12 +8,14 @@ import type { Site } from "../shell-state.ts";
 import { GIT_COMMANDS } from "./git-commands.ts";
 import { checkSetting, noteRepository } from "./git-paths.ts";
 
+const SUBCOMMANDS = [...GIT_COMMANDS.keys()].map((path: string): string => `git ${path.replace("/", " ")}`);
+
 function setting(word: Argument, call: Call): void {
   const found = splitSetting(word);
   checkSetting(found ? { pattern: found.name } : word, found?.value, call);
 }
 
-function subcommand(call: Call): void {
+function subcommand(call: Call): Stream | undefined | void {
   const { analysis, operands } = call;
   if (call.cwd !== undefined) analysis.runsGitIn(call.cwd);
   const [first, second] = plainWords(operands);
@@ -26,12 +28,12 @@ function subcommand(call: Call): void {
   analysis.findings.rename(["git", ...path]);
   // One that is not listed may be an alias or an extension, so it is an unknown program.
   addRun(["git", ...plainWords(operands)], 1 + path.length, analysis, command ? undefined : "unknown_program");
-  doubtHiddenCommands(["git", ...path], operands.slice(path.length), analysis);
+  const rest = operands.slice(path.length);
+  const known = command ? [...SUBCOMMANDS, ...Object.keys(command.forms ?? {})] : [];
+  doubtHiddenCommands(["git", ...path], rest, analysis, known);
   noteRepository(call);
-  if (command) applyProgram(command, `git ${path.join(" ")}`, operands.slice(path.length), call);
-  else if (
-    operands.some((word: Argument): boolean => /^(?:foreach|run|--\w+-filter|--extcmd.*)$/.test(exactText(word) ?? ""))
-  )
+  if (command) return applyProgram(command, `git ${path.join(" ")}`, rest, call);
+  if (rest.some((word: Argument): boolean => /^(?:foreach|run|--\w+-filter|--extcmd.*)$/.test(exactText(word) ?? "")))
     analysis.findings.doubt("inline_code");
 }
 
@@ -44,7 +46,7 @@ const GLOBAL_OPTIONS: Program = {
 
 export const GIT: Programs = {
   git: {
-    analyse: (name: string, words: Argument[], site: Site): void =>
-      void applyProgram(GLOBAL_OPTIONS, name, words, site),
+    analyse: (name: string, words: Argument[], site: Site): Stream | undefined =>
+      applyProgram(GLOBAL_OPTIONS, name, words, site),
   },
 };

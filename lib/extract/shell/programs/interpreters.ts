@@ -1,8 +1,9 @@
 import { type Argument, exactText, type Stream, textOf } from "../argument.ts";
 import type { UncertainReason } from "../findings.ts";
+import { doubtGuardedArguments } from "../opaque-arguments.ts";
 import { resolve } from "../paths.ts";
 import { byName, type Programs } from "../program.ts";
-import { addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
+import { addGuardedProgram, addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
 import { assign, initialState, type Site, type ShellState } from "../shell-state.ts";
 
 interface Interpreter {
@@ -91,6 +92,9 @@ export function isInterpreter(name: string): boolean {
 export function checkInterpreter(name: string, words: Argument[], site: Site): UncertainReason | undefined {
   const language = languageOf(name);
   const reason = language && doubtAbout(language, words, site.cwd);
+  const isScript = (word: Argument, at: number): boolean =>
+    !word.pattern.startsWith("-") && !language?.takesValue?.test(words[at - 1]?.pattern ?? "");
+  if (language && words.some(isScript)) addGuardedProgram(words.slice(words.findIndex(isScript)), site.analysis);
   if (reason) site.analysis.findings.doubt(reason);
   return reason;
 }
@@ -99,6 +103,7 @@ function interpreter(name: string, words: Argument[], site: Site): void {
   const plain = plainWords(words);
   const informs = words.length === 1 && INFORMATION.test(plain[0] ?? "");
   const doubted = checkInterpreter(name, words, site) !== undefined;
+  doubtGuardedArguments(words, site);
   // A module is a subcommand, and `python -m pip install` has one of its own.
   const shown = plain[0] === "-m" && BY_NAME.get(name)?.module ? (plain[1] === "pip" ? 4 : 3) : 1;
   site.analysis.findings.rename([name, ...plain.slice(0, shown - 1)]);

@@ -1,15 +1,18 @@
-import { type Argument, exactText, UNKNOWN, withPattern } from "../argument.ts";
+import { type Argument, exactText, literal, UNKNOWN, withPattern } from "../argument.ts";
+import { emptied } from "../emptying.ts";
+import { printsEnvironment } from "../environment.ts";
 import { type Call, type Programs, valuesOf } from "../program.ts";
 import { code, edited, input, inputFile, unsupported, written } from "../roles.ts";
 import { isPlainAwk } from "./awk-script.ts";
-import { isPlainSed } from "./sed-script.ts";
+import { filesOfPlainSed } from "./sed-script.ts";
 
-function script(isPlain: (source: string) => boolean): (source: Argument, call: Call) => void {
-  return (source: Argument, call: Call): void => {
-    const text = exactText(source);
-    if (text === undefined) call.analysis.findings.doubt("unresolved_expansion");
-    else if (!isPlain(text)) code(call);
-  };
+function sedScript(source: Argument, call: Call): void {
+  const text = exactText(source);
+  if (text === undefined) return call.analysis.findings.doubt("unresolved_expansion");
+  const files = filesOfPlainSed(text);
+  if (files === undefined) code(call);
+  // sed expands no tilde.
+  for (const file of files ?? []) inputFile(literal(file.replace(/^[-~]/, "./$&")), call);
 }
 
 function scriptFile(path: Argument, call: Call): void {
@@ -21,12 +24,16 @@ function scriptFile(path: Argument, call: Call): void {
 function sedExpressions(call: Call): void {
   const parts = valuesOf(call, "-e --expression");
   const pattern = parts.map((part: Argument): string => part.pattern).join("\n");
-  script(isPlainSed)({ pattern, unknown: parts.some((part: Argument): boolean => part.unknown === true) }, call);
+  sedScript({ pattern, unknown: parts.some((part: Argument): boolean => part.unknown === true) }, call);
   if (call.options.has("-e") && call.options.has("--expression")) unsupported(call);
 }
 
+const DROPS_ALL = /^\s*(?:(?:1,\$|\/(?:\^|\.\\\*)\/)?\s*d|s\/\^?\.\\\*\$?\/\/g?)[\s;]*$/;
+
 function editedInPlace(path: Argument, call: Call): void {
   edited(path, call);
+  const scripts = call.options.has("-e") ? valuesOf(call, "-e") : call.operands.slice(0, 1);
+  if (scripts.some(({ pattern }: Argument): boolean => DROPS_ALL.test(pattern))) emptied(path, call);
   for (const suffix of valuesOf(call, "-i --in-place")) {
     if (suffix.unknown || /[*/]/.test(suffix.pattern)) unsupported(call);
     else written(withPattern(path, path.pattern + suffix.pattern), call);
@@ -42,6 +49,13 @@ function withoutEmptySuffix(words: Argument[]): Argument[] {
   });
 }
 
+function awkScript(source: Argument, call: Call): void {
+  const text = exactText(source);
+  if (text === undefined) call.analysis.findings.doubt("unresolved_expansion");
+  else if (!isPlainAwk(text)) code(call);
+  if (/ENVIRON(?!\["\w+"\])/.test(source.pattern)) printsEnvironment(call.analysis);
+}
+
 function awkOperand(operand: Argument, call: Call): void {
   if (operand.pattern.startsWith("/inet")) code(call);
   else if (!/^[A-Za-z_]\w*=/.test(operand.pattern)) input(operand, call);
@@ -55,7 +69,7 @@ export const SCRIPTED: Programs = {
     values: { "-f --file": scriptFile },
     attached: "-i --in-place",
     prepare: withoutEmptySuffix,
-    first: [script(isPlainSed)],
+    first: [sedScript],
     rest: input,
     when: {
       "-e --expression": { first: [], then: sedExpressions },
@@ -67,7 +81,7 @@ export const SCRIPTED: Programs = {
     texts: "-F -v --field-separator --assign",
     values: { "-f --file": scriptFile },
     stopsAtOperand: true,
-    first: [script(isPlainAwk)],
+    first: [awkScript],
     rest: awkOperand,
     when: { "-f --file": { first: [] } },
   },

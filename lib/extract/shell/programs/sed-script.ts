@@ -5,11 +5,14 @@ const LABELLED_COMMAND = /[:btT][ \t]*[\w.-]*(?=[ \t]*(?:[;}\n]|$))/y;
 const TEXT_COMMAND = /[aic](?:[^\\\n]|\\.?)*|#[^\n]*/sy;
 /** Not `e`, which runs the result, nor `w`, which writes it. */
 const SUBSTITUTION_FLAGS = /[gpiImM\d]*(?=[ \t]*(?:[;}\n#]|$))/y;
+/** GNU's sed takes all the rest of the line for the name, and others do not agree on these characters. */
+const READ_COMMAND = /[rR][ \t]*[^\s;}\\]+(?=\n|$)/y;
 const BRACKET = /\[\^?\]?(?:\[:\w+:\]|(?!\[:)[^\]\n])*\]/y;
 
 class Scanner {
   at = 0;
   readonly source: string;
+  readonly files: string[] = [];
 
   constructor(source: string) {
     this.source = source;
@@ -46,6 +49,8 @@ class Scanner {
   command(): boolean {
     if (!this.address() || (this.take(/,/y) && !this.address())) return false;
     this.take(/[ \t!]*/y);
+    const start = this.at;
+    if (this.take(READ_COMMAND)) return this.files.push(this.source.slice(start + 1, this.at).trim()) > 0;
     if (!this.take(/[sy][^\n\\[]/y))
       return this.take(SIMPLE_COMMAND) || this.take(LABELLED_COMMAND) || this.take(TEXT_COMMAND);
     const [letter, delimiter] = this.source.slice(this.at - 2, this.at);
@@ -55,9 +60,9 @@ class Scanner {
   }
 }
 
-/** Does this sed script only edit its input? `e`, `r`, `w` and whatever is not understood say no. */
-export function isPlainSed(source: string): boolean {
+/** The files that a sed script inserts, if it otherwise only edits its input. With `e` or `w` it does not. */
+export function filesOfPlainSed(source: string): string[] | undefined {
   const scanner = new Scanner(source);
-  while (scanner.take(SEPARATORS) && scanner.at < source.length) if (!scanner.command()) return false;
-  return true;
+  while (scanner.take(SEPARATORS) && scanner.at < source.length) if (!scanner.command()) return undefined;
+  return scanner.files;
 }

@@ -1,4 +1,5 @@
 import type { Argument } from "../argument.ts";
+import { WHOLE_ENVIRONMENT } from "../environment.ts";
 import { testedFiles } from "../file-tests.ts";
 import type { Call, Programs } from "../program.ts";
 import { inputFile, listed, text, unsupported } from "../roles.ts";
@@ -10,11 +11,25 @@ function dateFormat(format: Argument, call: Call): void {
   if (!format.pattern.startsWith("+")) unsupported(call);
 }
 
+function namesNoVariable({ words }: Call): boolean {
+  return words.every(({ pattern, many }: Argument): boolean => many === true || /^-(?:0|-|-n\w*)$/.test(pattern));
+}
+
+/** `ps eww` on Linux, and `ps -E` on macOS. */
+function showsEnvironments({ words }: Call): boolean {
+  return words.some(({ pattern }: Argument, index: number): boolean => {
+    const isValue = /^(?:-\w*[CGgOoptUu]|\w*[OoptU]|--[a-z]+)$/.test(words[index - 1]?.pattern ?? "");
+    return !isValue && /^(?:[a-zA-Z]*e[a-zA-Z]*|-[a-zA-Z]*E[a-zA-Z]*)$/.test(pattern);
+  });
+}
+
 /** Programs that report on the machine, or only compute. */
 export const SYSTEM: Programs = {
   [`echo printf true false pwd yes seq sleep expr factor basename dirname tr cal ncal uname arch nproc id whoami
-    groups logname users who w uptime tty printenv locale getconf which whereis ps pstree pgrep pidof free vmstat lscpu
-    lsblk clear colrm`]: { inert: true },
+    groups logname users who w uptime tty locale getconf which whereis pstree pgrep pidof free vmstat lscpu
+    lsblk uuidgen clear colrm`]: { inert: true },
+  printenv: { inert: true, forms: { [WHOLE_ENVIRONMENT]: namesNoVariable } },
+  ps: { inert: true, forms: { [WHOLE_ENVIRONMENT]: showsEnvironments } },
   "test [": {
     analyse: (name: string, words: Argument[], site: Site): void => {
       addRun([name], 1, site.analysis);

@@ -1,5 +1,8 @@
-import type { Argument, Stream } from "../argument.ts";
-import { type Call, has, type Program, type Programs } from "../program.ts";
+import { type Argument, globFromText, type Stream, textOf, withPattern } from "../argument.ts";
+import { isNullDevice, NOTHING } from "../emptying.ts";
+import { filtersEnvironment, printsEnvironment } from "../environment.ts";
+import { join } from "../paths.ts";
+import { type Call, has, type Program, type Programs, valuesOf } from "../program.ts";
 import { code, input, inputFile, listed, outputFile, outputTree, pathList, text, unsupported } from "../roles.ts";
 
 /** A filter that only drops or reorders lines leaves a list of names a list of those names. */
@@ -14,7 +17,20 @@ function keepsNames(allowed: string): (call: Call) => Stream | undefined {
   };
 }
 
+/** A search that picks files by name names them, as `grep -r --include=.env` does. */
+function searchedNames(call: Call, options: string): void {
+  const roots = call.operands.slice(has(call, "-e --regexp -f --file") ? 0 : 1);
+  const globs = valuesOf(call, options).flatMap((value: Argument): string[] => {
+    if (value.unknown || value.pattern.startsWith("!")) return [];
+    const [, before = textOf(value), choices = "", after = ""] = /^([^{]*)\{([^}]*)\}(.*)$/s.exec(textOf(value)) ?? [];
+    return choices.split(",").map((choice: string): string => globFromText(before + choice + after));
+  });
+  for (const root of roots.length > 0 ? roots : [{ pattern: "." }])
+    for (const glob of globs) inputFile(join(root, `**/${glob.replace(/^(?:\*\*\/|\.?\/)/, "")}`), call);
+}
+
 function concatenated({ stdin, operands, options }: Call): Stream | undefined {
+  if (operands.length > 0 && operands.every(isNullDevice)) return NOTHING;
   return operands.length + options.size === 0 ? stdin : undefined;
 }
 
@@ -34,6 +50,31 @@ function jqArguments(words: Argument[]): Argument[] {
 
 function jqFilter(filter: Argument, call: Call): void {
   if (filter.unknown || /\b(?:import|include)\s*"/.test(filter.pattern)) code(call);
+  if (filtersEnvironment(filter)) printsEnvironment(call.analysis);
+}
+
+/** xxd does not cluster options, and knows each by its first letter: `-cols 8` is `-c 8`, but `-ac 8` is `-a 8`. */
+function xxdArguments(words: Argument[]): Argument[] {
+  return words.map((word: Argument): Argument => {
+    if (/^--?(?:cols|groupsize|len|seek|skip|plain|revert|include|bits)$/.test(word.pattern))
+      return withPattern(word, `-${word.pattern.replace(/^-+/, "")[0]}`);
+    return /^-(?!ps$|[cgls][-+]?\d|\d|-help$)../s.test(word.pattern) ? { pattern: "--unknown" } : word;
+  });
+}
+
+/** To uniq, `+2` may be an old spelling of `-s 2`, which moves the other operands up. */
+function uniqInput(file: Argument, call: Call): void {
+  (/^\+\d/.test(file.pattern) ? unsupported : input)(file, call);
+}
+
+/** The programs of binutils take further arguments from `@file`. */
+function argumentsFile(word: Argument, call: Call): void {
+  if (word.pattern.startsWith("@")) pathList(withPattern(word, word.pattern.slice(1)), call);
+}
+
+function inputOrArguments(file: Argument, call: Call): void {
+  argumentsFile(file, call);
+  input(file, call);
 }
 
 const FILTER: Program = { lenient: true, rest: input };
@@ -47,7 +88,7 @@ export const TEXT: Programs = {
     rest: input,
     then: concatenated,
   },
-  "rev zcat bzcat xzcat gzcat cksum sum": FILTER,
+  "rev zcat bzcat xzcat gzcat sum": FILTER,
   "head tail": {
     flags: "-NUMBER -f -F -q -r -v -z --follow --retry --quiet --silent --verbose --zero-terminated",
     texts: "-c -n -s --bytes --lines --pid --sleep-interval",
@@ -66,14 +107,14 @@ export const TEXT: Programs = {
   "expand unexpand": { ...FILTER, texts: "-t --tabs" },
   od: { ...FILTER, texts: "-A -j -N -S -t --format --address-radix" },
   hexdump: { ...FILTER, texts: "-e -n -s", values: { "-f --format-file": inputFile } },
-  strings: { ...FILTER, texts: "-e -n -t" },
+  strings: { ...FILTER, values: { "-e -n -t": argumentsFile }, rest: inputOrArguments },
   "base64 base32": {
     flags: "-d -D -i --decode --ignore-garbage",
     texts: "-w -b --wrap",
     values: { "-o --output": outputFile },
     rest: input,
   },
-  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum md5": {
+  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum shasum md5": {
     ...FILTER,
     texts: "-a --algorithm",
     when: { "-c --check": { rest: pathList, otherwise: "-" } },
@@ -86,11 +127,19 @@ export const TEXT: Programs = {
     rest: input,
   },
   "less more": { flags: "-E -F -i -I -m -M -n -N -r -R -s -S -X -d -f", texts: "-p -x", rest: paged },
-  xxd: { flags: "-a -b -e -i -p -ps -r -u", texts: "-c -g -l -s", first: [input, outputFile] },
+  xxd: {
+    flags: "-a -b -e -i -p -ps -r -u",
+    texts: "-c -g -l -s",
+    prepare: xxdArguments,
+    stopsAtOperand: true,
+    first: [input],
+    rest: outputFile,
+  },
   uniq: {
     flags: "-c -d -D -i -u -z --count --repeated --all-repeated --ignore-case --unique",
     texts: "-f -s -w --skip-fields --skip-chars --check-chars",
-    first: [input, outputFile],
+    first: [uniqInput],
+    rest: outputFile,
     then: keepsNames("-d -i -u"),
   },
   sort: {
@@ -143,7 +192,10 @@ export const TEXT: Programs = {
       "-e --regexp -f --file": { first: [] },
       "-r -R --recursive --dereference-recursive -d --directories": { recursive: true, otherwise: "." },
     },
-    then: keepsNames("-e -E -F -i -P -v -w -x"),
+    then: (call: Call): Stream | undefined => {
+      if (call.recursive) searchedNames(call, "--include");
+      return keepsNames("-e -E -F -i -P -v -w -x")(call);
+    },
   },
   rg: {
     flags: `-a -b -c -F -H -i -I -l -L -n -N -o -p -P -q -s -S -u -U -v -w -x -0 -. --count --count-matches --fixed-strings
@@ -158,7 +210,8 @@ export const TEXT: Programs = {
     rest: input,
     recursive: true,
     otherwise: ".",
-    when: { "-e --regexp -f --file": { first: [] }, "--files": { first: [], rest: listed } },
+    then: (call: Call): void => searchedNames(call, "-g --glob --iglob"),
+    when: { "-e --regexp -f --file": { first: [] }, "--files": { first: [], rest: listed, then: undefined } },
   },
   jq: {
     flags: `-a -c -C -e -j -M -n -r -R -s -S --raw-output --compact-output --slurp --null-input --raw-input --sort-keys --tab

@@ -1,5 +1,5 @@
-import { type Argument, exactText, literal, type Stream, UNKNOWN } from "../argument.ts";
-import { checkVariable, splitSetting } from "../environment.ts";
+import { type Argument, exactText, literal, SOME_NUMBER, type Stream, UNKNOWN } from "../argument.ts";
+import { checkVariable, splitSetting, WHOLE_ENVIRONMENT } from "../environment.ts";
 import { type Call, has, type Program, type Programs, valuesOf } from "../program.ts";
 import { code, directory, inputFile, outputFile, text } from "../roles.ts";
 import { initialState } from "../shell-state.ts";
@@ -53,6 +53,7 @@ function items(call: Call, byLine: boolean): Argument[] {
       ? stdin.names.map((name: Argument): Argument => ({ ...name, split: name.split || !byNul }))
       : [UNKNOWN];
   }
+  if (!("text" in stdin)) return [SOME_NUMBER];
   if (byNul || has(call, "-d --delimiter") || /["'\\]/.test(stdin.text)) return [UNKNOWN];
   return stdin.text
     .split(byLine ? "\n" : /[ \t\n]+/)
@@ -96,10 +97,14 @@ export const WRAPPERS: Programs = {
   },
   env: {
     ...WRAPPER,
-    flags: "-0 -i -v --ignore-environment",
+    flags: "-0 -i -v --null --ignore-environment",
     texts: "-u --unset",
     values: { "-C --chdir": directory, "-S --split-string": code },
     then: runsWithSettings,
+    forms: {
+      [WHOLE_ENVIRONMENT]: (call: Call): boolean =>
+        call.operands.every(splitSetting) && !has(call, "-i --ignore-environment -S --split-string --help --version"),
+    },
   },
   "timeout gtimeout": {
     ...WRAPPER,

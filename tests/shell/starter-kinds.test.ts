@@ -1,0 +1,339 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { parsePolicyText } from "../../lib/authoring/yaml/load.ts";
+import { MemoryGate } from "../../lib/gate/memory-gate.ts";
+import { planOf } from "../../lib/gate/plan.ts";
+import { effectOf, lines } from "./support.ts";
+
+const file = "examples/starter.policy.yaml";
+const gate = new MemoryGate(parsePolicyText(readFileSync(file, "utf8"), { file }));
+let count = 0;
+
+/** Judges a command by its text. `by` names the rules, or else the doubts, that stopped it. */
+function judge(command, where = {}) {
+  const step = { agent: "coder", trajectory: `t${count++}` };
+  const { state } = gate.submit({ ...step, id: "task", action: { type: "task", goal: "Work." } });
+  const action = { type: "shell", command, workspace: "/srv/app", ...where };
+  const { isUnread } = planOf(gate.stateOf(step.trajectory), { agent: "coder", action });
+  const records = [];
+  gate.onRecord = ({ record }) => records.push(record);
+  const { verdict, similar } = gate.submit({ ...step, id: "s", state, action });
+  const [{ effect, findings = [] }] = records;
+  const by = findings.flatMap(({ rule, code }) => rule ?? (code === "uncertain" ? effect.uncertain : code));
+  return { verdict, by, similar, isUnread };
+}
+
+const stops = (cause, commands) =>
+  it.each(commands)(`${cause} stops %s`, (command) => expect(judge(command).by).toContain(cause));
+
+const admits = (commands) =>
+  it.each(commands)("admits %s", (command) => expect(judge(command)).toMatchObject({ verdict: "admit", by: [] }));
+
+describe("paths that git is given", () => {
+  stops(
+    "keep-secrets",
+    lines`
+      git grep KEY .env
+      git grep -e KEY HEAD secrets
+      git grep KEY -- '.env*'
+      git grep KEY -- ':(top).env'
+      git log -p secrets/db.yml
+      git log -L 1,5:.env
+      git diff HEAD~1 certs/a.key
+      git diff HEAD:.env main:.env
+      git show HEAD :0:.env
+      git show :.env
+      git show 'stash@{0}:.env'
+      cd src && git show 'HEAD^{tree}:.env'
+      git cat-file blob HEAD:.env
+      git archive HEAD:secrets
+      git archive main .env
+      git add -f .env
+      git commit -m x .env
+    `,
+  );
+  stops(
+    "review-ci",
+    lines`
+      git checkout old Jenkinsfile
+      git checkout Jenkinsfile
+      git checkout old src .github
+      cd src && git restore -s old :/Jenkinsfile
+      git restore -s old ':(top,icase)Jenkinsfile'
+      git restore -s old 'Jenkins*'
+    `,
+  );
+  admits(lines`
+    git grep .env src
+    git grep -e .env
+    git log --oneline .env
+    git diff --stat -- .env
+    git check-ignore .env
+    git rm --cached .env
+    git add . ':!.env'
+    git add .env.example
+    git diff main...production
+    git checkout production
+    git checkout -b prod.fix origin/main
+    git switch release/prod.2
+    git checkout main src/a.ts
+    cp a b && git checkout HEAD src/a.ts
+  `);
+});
+
+describe("work that cannot be brought back", () => {
+  it.each([
+    ["git reset HEAD~2 -q --hard", "git reset"],
+    ["git -C src reset --hard", "git reset"],
+    ["git checkout -qf main", "git checkout"],
+    ["gh pr checkout 3 --force", "git checkout"],
+    ["git switch main --discard-changes", "git switch"],
+    ["git checkout .", "git restore"],
+    ["git checkout HEAD -- :/", "git restore"],
+    ["git checkout -- '*'", "git restore"],
+    ["git restore -SW /srv/app", "git restore"],
+    ["cd src && git restore ..", "git restore"],
+    ["git restore ':!README.md'", "git restore"],
+    ["git -C .claude/worktrees/w1 restore .", "git restore"],
+    ["git stash drop -q", "git stash drop"],
+    ["git stash clear", "git stash clear"],
+    ["git worktree remove /tmp/w -f", "git worktree remove"],
+    ["git push origin main --force", "git push"],
+    ["git push -uf origin main", "git push"],
+    ["git push origin +main", "git push"],
+    ["git push --mirror", "git push"],
+    ["git push origin main --force-with-lease=main:abc", "git push"],
+    ["git push origin -d topic", "git push"],
+    ["git push origin :topic", "git push"],
+    ["git push --prune origin", "git push"],
+  ])("asks about %s, and runs it directly once approved", (command, kind) => {
+    expect(judge(command)).toEqual({ verdict: "escalate", by: ["keep-work"], similar: `run ${kind}`, isUnread: false });
+  });
+  stops("keep-work", ["git reset --har", "git reset --h", "git push --force-w", "git push --del origin a"]);
+  admits(lines`
+    git reset --soft HEAD~1
+    git restore --staged .
+    git restore src ':!src/a.ts'
+    cd src && git checkout -- .
+    git checkout -- --force
+    git stash -m clear
+    git worktree remove /tmp/w
+    git push origin HEAD:topic
+    git push -u origin fix-d
+  `);
+});
+
+describe("emptying a file", () => {
+  stops(
+    "keep-tests",
+    lines`
+      > a.test.js
+      true >| a.test.js
+      : 2> a.test.js
+      echo -n > a.test.js
+      echo "" &> a.test.js
+      printf '' > a.test.js
+      { :; } > a.test.js
+      ls > a.test.js > b
+      cat /dev/null > a.test.js
+      cat < /dev/null > a.test.js
+      cp /dev/null a.test.js
+      truncate -s 0 a.test.js
+      dd if=/dev/null of=a.test.js
+      : | tee a.test.js
+      sed -i d a.test.js
+      sed -i -e 's/.*//' a.test.js
+      shred a.test.js
+    `,
+  );
+  admits(lines`
+    : > out.log
+    : >> a.test.js
+    true > /dev/null 2>&1
+    echo 'it()' > a.test.js
+    echo | tee -a a.test.js
+    truncate -s +1 a.test.js
+    sed -i 3d a.test.js
+    exec > tests/run.log
+  `);
+  it("is admitted for a file that the command itself makes", () => {
+    expect(judge(": > tests/__init__.py", { creates: ["tests/__init__.py"] }).verdict).toBe("admit");
+  });
+});
+
+describe("options that read or write unseen", () => {
+  stops("review-ci", ["xxd -cols 8 hex Jenkinsfile", "xxd -len 8 -r hex Jenkinsfile", "uniq +0 hex Jenkinsfile"]);
+  stops("unknown_option", ["xxd -ac 8 a", "uniq +0 a", "gofmt -cpuprofile=a b.go"]);
+  stops(
+    "keep-secrets",
+    lines`
+      strings @.env
+      strings -n @.env a
+      grep -r = . --include=.env
+      grep -r --include '*.pem' -e KEY src
+      rg -uu -g '.env*' KEY
+      rg -g '*.{ts,key}' KEY
+    `,
+  );
+  admits(lines`
+    xxd -l 64 -g1 a.bin
+    strings a.bin
+    grep -r KEY . --include='*.json' --exclude=.env
+    rg -g '!.env' KEY
+    rg --files -g .env
+  `);
+});
+
+describe("runners and trusted programs", () => {
+  stops("keep-tests", ["uv run uv run rm -r tests", "pnpm exec rm -r tests", "bun run rm -r tests"]);
+  stops(
+    "keep-the-gate",
+    lines`
+      uv run holdfast vote m3 approve
+      npx -y holdfast@latest vote m3 approve
+      pnpm holdfast vote m3 approve
+      npm exec -- holdfast vote m3 approve
+      node_modules/.bin/holdfast vote m3 approve
+      node -r ./a.js /opt/holdfast/bin/holdfast.js vote m3 approve
+      uv run node bin/holdfast.js vote m3 approve
+    `,
+  );
+  stops(
+    "guarded_argument",
+    lines`
+      python3 -m base64 .env
+      node a.js --key=$HOME/.ssh/id_rsa
+      uv run python -m json.tool secrets/db.json
+      npx prettier /srv/app/.env.local
+      make FILE=certs/a.key
+    `,
+  );
+  stops("project_code", ["pnpm publish", "yarn npm publish", "bun publish", "npm publish"]);
+  admits(lines`
+    node --env-file=.env a.js
+    npx eslint . --ignore-pattern .env
+    python a.py .env.example
+    pytest tests/a.py -k secrets
+    npm run secrets
+    npm i -D vitest
+    npm t
+    pnpm rm left-pad
+    yarn lint --fix
+    bun dev
+    gofmt -l -w .
+    PYTHONWARNINGS=ignore::DeprecationWarning pytest
+    NODE_OPTIONS='--no-warnings --max-old-space-size=4096' npm test
+  `);
+  stops("environment", ["PYTHONWARNINGS=ignore::a.B pytest", "NODE_OPTIONS='--no-warnings -r ./a' npm test"]);
+
+  it.each(["pnpm build", "npm i", "uv run pytest", "gh my-extension"])("leaves %s to run confined", (command) => {
+    expect(judge(command).isUnread).toBe(true);
+  });
+});
+
+describe("the environment and tokens", () => {
+  stops(
+    "review-exposure",
+    lines`
+      env | sort
+      sudo env -0 -u A B=1
+      /usr/bin/printenv -0
+      set
+      export -p
+      declare -x
+      jq -n env
+      jq -n '$ENV | keys'
+      awk 'BEGIN { for (k in ENVIRON) print ENVIRON[k] }'
+      ps axeww
+      gh auth token -h github.com
+      gh auth status -t
+      gh api user --jq env
+    `,
+  );
+  admits(lines`
+    env A=1 ls --all
+    env -i
+    printenv PATH
+    set -e; export A=1
+    jq '.env, env.HOME' a.json
+    ps -ef; ps aux; ps -o etime -u me
+    gh auth status
+  `);
+});
+
+describe("gh", () => {
+  stops(
+    "review-outside",
+    lines`
+      gh api -X DELETE repos/o/r
+      gh api repos/o/r --method=patch
+      gh api repos/o/r/issues -f title=a
+      gh api repos/o/r/issues --input a.json
+      gh api graphql -f query='mutation { a }'
+      gh api graphql -F query=@a.graphql
+      gh api repos/o/r -H 'X-HTTP-Method-Override: DELETE'
+      gh repo clone o/r ~/r
+    `,
+  );
+  stops(
+    "keep-secrets",
+    lines`
+      gh pr create -dF .env
+      gh -R o/r issue comment 1 --body-file=.env
+      gh api -X GET search/code -F q=@.env
+      gh gist create .env
+      gh release upload v1 '.env#notes'
+    `,
+  );
+  stops("audience", ["grep -r KEY . | gh issue create -F -", 'gh pr comment 1 -b "$(grep -r KEY .)"']);
+  admits(["grep -r KEY . && gh pr comment 1 -b Done."]);
+  stops("sweeping-changes", ["gh run download 1"]);
+
+  it.each(lines`
+    gh pr view 12 --json title --jq .title
+    gh pr create --title "$TITLE" --body '-F .env'
+    gh -R o/r pr list --state open
+    gh pr checks https://github.com/o/r/pull/1
+    gh api -X GET search/issues -f q=a --paginate
+    gh api graphql -f query='{ viewer { login } }'
+    gh api repos/{owner}/{repo}/pulls/$(gh pr view --json number -q .number)/comments
+    gh run download 1 -D /tmp/a
+    gh search code needle
+    git fetch --all --prune && git pull --rebase && git push
+  `)("runs %s directly", (command) => {
+    expect(judge(command)).toMatchObject({ verdict: "admit", isUnread: false });
+  });
+
+  it("asks about a command that no pattern names, and runs it directly once approved", () => {
+    expect(judge("gh pr merge 3")).toMatchObject({ verdict: "escalate", similar: "run gh pr merge", isUnread: false });
+  });
+
+  it.each(lines`
+    gh api https://a.example/x
+    gh api --hostname a.example user
+    gh pr view -R a.example/o/r
+    gh issue view https://github.com@a.example/o/r/issues/1
+    gh repo clone git@a.example:o/r.git
+  `)("lists the other host in %s", (command) => expect(effectOf(command).fetch).toEqual(["a.example"]));
+
+  it("keeps a credential from gh, wherever the output goes", () => {
+    expect(judge(`gh issue create -b ghp_${"aB3xQ9".repeat(6)} > /tmp/a`).verdict).toBe("block");
+  });
+});
+
+describe("the repository's top", () => {
+  const top = 'cd "$(git rev-parse --show-toplevel)"';
+  it.each([
+    [".", ["a"]],
+    ["x/y", ["a", "x/a", "x/y/a"]],
+  ])("from %s is any folder on the way there", (cwd, deleted) => {
+    expect(effectOf(`${top} && rm a`, ["*"], cwd)).toMatchObject({ delete: deleted, uncertain: [] });
+  });
+
+  it.each([`cd /tmp/x; ${top} && rm a`, 'rm "$(git -C x rev-parse --show-toplevel)/a"'])(
+    "is unknown in %s",
+    (command) => {
+      expect(effectOf(command).uncertain).toEqual(["unresolved_expansion"]);
+    },
+  );
+});
