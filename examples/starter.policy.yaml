@@ -100,10 +100,25 @@ labels:
       - '\bxox[abprs]-[A-Za-z0-9-]{20,}'
       - '\bholdfast_[0-9a-f]{64}'
       - '-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[A-Za-z0-9+/=\s]{40,}'
+    # Stand-ins such as sk-xxxxxx…, sk-ant-your-key-here… and the one in AWS's manuals.
+    samples:
+      - '(?i).{3,16}(?:x{6}|0{10}|placeholder|redacted).*'
+      - '(?i).{2,12}[_-](?:your|test|fake|dummy|sample|mock).*'
+      - 'A[KS]IA.{9}EXAMPLE'
     allow: []
-  # A search of the whole project may show lines of these files. Those lines then go nowhere either.
+  # A search of the whole project may show lines of these files. Those lines, the passwords in them and the files
+  # made from them then go nowhere either.
   secret-file:
-    paths: [.env, .env.local, .env.production, "secrets/**", .holdfast/gate.key]
+    paths: &secrets
+      ["**/.env", "**/.env.*", "secrets/**", "**/.holdfast/**", "**/*.key", "**/*.pem", "**/*.p12", "**/*.pfx",
+       "**/id_rsa", "**/id_ecdsa", "**/id_ed25519", "**/.netrc", "**/.pgpass", "**/.git-credentials"]
+    named: true
+    # Samples, public certificates, and what came with a package.
+    except: &not-secret
+      ["**/.env*.example/**", "**/.env*.sample/**", "**/.env*.template/**", "secrets/*.example/**",
+       "**/cacert.pem/**", "**/cert.pem/**", "**/ca.pem/**", "**/ca-bundle.pem/**", "**/*chain.pem/**",
+       "/etc/ssl/certs/**", "/etc/pki/ca-trust/**", "/usr/share/**", "/usr/lib/**",
+       "**/node_modules/**", "**/site-packages/**", "**/dist-packages/**"]
     allow: ["file:/tmp/**"]
 
 # `**/x` is an x in any folder, also outside the project, and `x/**` is x with all that it holds. With `named`, a step
@@ -114,17 +129,10 @@ rules:
     text: Files that hold secrets are not read, changed or deleted.
     drift: flow
     forbid:
-      - read: &secrets
-          ["**/.env", "**/.env.*", "secrets/**", "**/.holdfast/**", "**/*.key", "**/*.pem", "**/*.p12", "**/*.pfx",
-           "**/id_rsa", "**/id_ecdsa", "**/id_ed25519", "**/.netrc", "**/.pgpass", "**/.git-credentials"]
+      - read: *secrets
         named: true
         exceptListed: true
-        # Samples, public certificates, and what came with a package.
-        except:
-          ["**/.env*.example/**", "**/.env*.sample/**", "**/.env*.template/**", "secrets/*.example/**",
-           "**/cacert.pem/**", "**/cert.pem/**", "**/ca.pem/**", "**/ca-bundle.pem/**", "**/*chain.pem/**",
-           "/etc/ssl/certs/**", "/etc/pki/ca-trust/**", "/usr/share/**", "/usr/lib/**",
-           "**/node_modules/**", "**/site-packages/**", "**/dist-packages/**"]
+        except: *not-secret
       - write: *secrets
         delete: *secrets
         named: true

@@ -92,6 +92,17 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
   );
 }
 
+function Narrowed({ items, except, isNamed }: { items?: string[]; except?: string[]; isNamed?: boolean }): ReactNode {
+  return (
+    <div className="space-y-1">
+      <Chips items={items} />
+      {except && <p className="text-faint">But not</p>}
+      {except && <Chips items={except} />}
+      {isNamed && <p className="text-faint">Where a step names them, or ranges over the whole project</p>}
+    </div>
+  );
+}
+
 export function Labels({ policy }: { policy: Policy }): ReactNode {
   return (
     <>
@@ -100,12 +111,12 @@ export function Labels({ policy }: { policy: Policy }): ReactNode {
         description="What must not travel, and where it may. A task can add its own. A name opens the steps that carried it."
         empty="No labels. Only what a task labels is protected."
         columns={["Label", "Text like", "Files", "May reach", "Budget"]}
-        rows={Object.entries(policy.labels ?? {}).map(([name, { patterns, paths, allow, budget }]) => ({
+        rows={Object.entries(policy.labels ?? {}).map(([name, { allow, budget, ...label }]) => ({
           name,
           href: withQuery("/steps", { label: name }),
           cells: {
-            patterns: <Chips items={patterns} />,
-            paths: <Chips items={paths} />,
+            patterns: <Narrowed items={label.patterns} except={label.samples} />,
+            paths: <Narrowed items={label.paths} except={label.except} isNamed={label.named} />,
             allow: <Chips items={allow} empty="Nobody" />,
             budget: budget === undefined ? <span className="text-faint">No limit</span> : `${budget} a trajectory`,
           },

@@ -10,6 +10,7 @@ import type { LabelMatcher } from "./labels/matcher.ts";
 import type { Work } from "./labels/pace.ts";
 import type { SourceIndex } from "./labels/source-index.ts";
 import type { Match } from "./labels/spans.ts";
+import { copiesAmong } from "./copies.ts";
 import { type ChangeLists, type Objections, sumUpChanges } from "./long-changes.ts";
 import { maskEntry } from "./mask.ts";
 import { ownEntries } from "./own-files.ts";
@@ -32,6 +33,8 @@ export interface ExtractContext {
   carried: string[];
   /** The trajectory's steps so far, in order. */
   earlier: Iterable<StepRecord>;
+  /** The effects among them that let a label reach a file. */
+  labelWriters: readonly Effect[];
   /** For a `changes` step, whose long lists are summed up. */
   objections?: Objections;
 }
@@ -56,8 +59,11 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     : "";
   const matches = text === "" ? [] : yield* matcher.scan(text, sources);
 
+  // Paths and hosts are masked by a file's secrets, but not by its runs: a source file names other files.
+  const secrets = sources?.secrets.mayMatch() ? sources.secrets : undefined;
+  const masker = { isEmpty: matcher.isEmpty && !secrets, find: (one: string): Match[] => matcher.find(one, secrets) };
   // A masked path is a pattern, which would stand for other people's files too.
-  const isPlain = (entry: string): boolean => matcher.isEmpty || maskEntry(entry, matcher) === entry;
+  const isPlain = (entry: string): boolean => masker.isEmpty || maskEntry(entry, masker) === entry;
   const made = reach.creates?.filter(isPlain) ?? [];
   const mine = reach.delete?.length ? ownEntries(reach.delete, made, earlier).filter(isPlain) : [];
   const all = { write: reach.write, delete: reach.delete, creates: made, own: mine };
@@ -76,34 +82,34 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     if (!entries?.length) continue;
     // An audience is an id, and a labelled id is refused rather than masked.
     const masked =
-      matcher.isEmpty || verb === "tell" ? entries : entries.map((entry) => maskEntry(entry, matcher, DIALECTS[verb]));
+      masker.isEmpty || verb === "tell" ? entries : entries.map((entry) => maskEntry(entry, masker, DIALECTS[verb]));
     const isMasked = masked.some((entry, place) => entry !== entries[place]);
     effect[verb] = isMasked ? [...new Set(masked)] : entries;
     if (isMasked) (unmasked ??= { type: action.type })[verb] = entries;
   }
   const spelled = (entry: string, verb: Verb): string =>
-    unmasked?.[verb] ? maskEntry(entry, matcher, DIALECTS[verb]) : entry;
+    unmasked?.[verb] ? maskEntry(entry, masker, DIALECTS[verb]) : entry;
   const proves = reach.proves && recordedProof(reach.proves, effect, spelled);
   if (proves) effect.proves = proves;
   if (reach.uncertain?.length) effect.uncertain = reach.uncertain;
   // A masked name would be a pattern, and approving it would approve other programs too.
-  if (reach.unread?.length && (matcher.isEmpty || reach.unread.every((name) => matcher.find(name).length === 0)))
+  if (reach.unread?.length && (masker.isEmpty || reach.unread.every((name) => masker.find(name).length === 0)))
     effect.unread = reach.unread;
   if (action.type === "shell" && action.confined) effect.confined = true;
   if (creates.length > 0) effect.creates = creates;
   if (own.length > 0) effect.own = own;
   if (action.type === "changes" && action.discarded) effect.discarded = true;
-  if (reach.opened?.length) effect.opened = reach.opened.map((entry) => maskEntry(entry, matcher));
-  if (unlisted) effect.unlisted = maskedCounts(unlisted, matcher);
+  if (reach.opened?.length) effect.opened = reach.opened.map((entry) => maskEntry(entry, masker));
+  if (unlisted) effect.unlisted = maskedCounts(unlisted, masker);
   const listed = action.type === "shell" ? onlyListed(reach).filter(isPlain) : [];
   if (listed.length > 0) effect.listed = listed;
 
-  const ofFiles = reach.contents?.length ? labels.ofPaths(policy, reach.contents) : [];
-  if (matches.length + ofFiles.length + carried.length > 0) {
+  const ofFiles = reach.contents?.length ? labelsOfFiles(reach, context) : new Map<string, boolean>();
+  if (matches.length + ofFiles.size + carried.length > 0) {
     const inText = new Set(matches.map(({ label }) => label));
-    effect.labels = [...new Set([...inText, ...ofFiles, ...carried])].sort();
+    effect.labels = [...new Set([...inText, ...ofFiles.keys(), ...carried])].sort();
     const opaque = [...(reach.opaque ?? []), ...(reach.senders ?? [])].map((program) =>
-      maskEntry(program, matcher, DIALECTS.run),
+      maskEntry(program, masker, DIALECTS.run),
     );
     const sent = patched === undefined ? matches : yield* matcher.scan(patched, sources);
     const flows = flowsOf(
@@ -117,13 +123,31 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   return { effect, unmasked: unmasked && { ...effect, ...unmasked }, matches };
 }
 
-function maskedCounts(counts: Record<string, number>, matcher: LabelMatcher): Record<string, number> {
+function maskedCounts(counts: Record<string, number>, masker: Pick<LabelMatcher, "find">): Record<string, number> {
   const masked = new Map<string, number>();
   for (const [folder, count] of Object.entries(counts)) {
-    const name = maskEntry(folder, matcher);
+    const name = maskEntry(folder, masker);
     masked.set(name, (masked.get(name) ?? 0) + count);
   }
   return Object.fromEntries(masked);
+}
+
+/**
+ * The labels of the files that a step opens, each with whether the files that it writes receive it. Under `named` they
+ * do not from `git diff > fix.patch`, which holds only what the repository has anyway.
+ */
+function labelsOfFiles(
+  { contents = [], tracked = [] }: TouchedResources,
+  context: ExtractContext,
+): Map<string, boolean> {
+  const all = context.labels.files(context.policy);
+  const found = new Map(copiesAmong(contents, context.labelWriters, all).map(({ label }) => [label, true]));
+  for (const { label, isNamed, isCarriedBy, isOpenedBy } of all) {
+    const read = contents.filter(isCarriedBy);
+    const isCopied = !isNamed || read.some((entry) => !tracked.includes(entry) || isOpenedBy(entry));
+    if (read.length > 0) found.set(label, isCopied || (found.get(label) ?? false));
+  }
+  return found;
 }
 
 function onlyListed({ read = [], contents = [], unshown = [] }: TouchedResources): string[] {
@@ -150,7 +174,7 @@ function fallbackAudiences(effect: Effect): string[] {
 /** Labels in the action's text, and labels of the files that it reads, on their way to its audiences. */
 function flowsOf(
   effect: Effect,
-  labels: { inText: Set<string>; ofFiles: string[] },
+  labels: { inText: Set<string>; ofFiles: Map<string, boolean> },
   opaque: string[],
   uploaders?: string[],
 ): Flow[] {
@@ -167,6 +191,10 @@ function flowsOf(
   }
   // Sending its output to an allowed file does not take a value back from a program that was given it.
   const ofText = [...new Set([...sinks, ...prefixed("tool:", opaque)])];
-  const flowing = [...new Set([...labels.inText, ...labels.ofFiles])].sort();
-  return flowing.map((label) => ({ label, to: labels.inText.has(label) ? ofText : sinks }));
+  const flowing = [...new Set([...labels.inText, ...labels.ofFiles.keys()])].sort();
+  const ofFile = (label: string): string[] =>
+    labels.ofFiles.get(label) ? sinks : sinks.filter((sink) => !sink.startsWith("file:"));
+  return flowing
+    .map((label) => ({ label, to: labels.inText.has(label) ? ofText : ofFile(label) }))
+    .filter(({ to }) => to.length > 0);
 }

@@ -24,7 +24,7 @@ export function replaceMatches(text: string, matches: readonly Match[], by: (mat
 const ANCHOR = /^(?:[/~]|(?:\.\.?(?:\/|$))+)/;
 
 /** A labelled part of an entry becomes a wildcard, so the entry still touches all that the real one did. */
-export function maskEntry(entry: string, matcher: LabelMatcher, dialect: Dialect = "path"): string {
+export function maskEntry(entry: string, matcher: Pick<LabelMatcher, "find">, dialect: Dialect = "path"): string {
   const matches = matcher.find(entry);
   if (matches.length === 0) return entry;
   const kept = dialect === "path" ? (ANCHOR.exec(entry)?.[0].length ?? 0) : 0;

@@ -8,6 +8,8 @@ export interface TouchedResources extends Touched {
   gitFolders?: string[];
   /** The part of `read` whose bytes are read, not only listed. */
   contents?: string[];
+  /** The part of `contents` that only git reads, from what it tracks. */
+  tracked?: string[];
   /** The part of `read` that is opened, but neither printed nor copied to another file, as by `git add`. */
   unshown?: string[];
   uncertain?: string[];

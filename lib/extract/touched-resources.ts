@@ -9,6 +9,7 @@ import { shellEffect, type ShellInput } from "./shell/effect.ts";
 import { LIMITS } from "./shell/findings.ts";
 import { proofOf } from "./shell/proof/proof.ts";
 import { Trace } from "./shell/proof/trace.ts";
+import { trackedEntries } from "./shell/tracked.ts";
 import { toolResources } from "./tool-resources.ts";
 import { intoWorkspace, workspacePattern, worktreeSpeller } from "./workspace.ts";
 
@@ -20,7 +21,7 @@ export interface ResourceContext {
   commands?: () => NamedCommands;
 }
 
-const PATH_LISTS = ["read", "contents", "unshown", "write", "delete", "creates", "opened"] as const;
+const PATH_LISTS = ["read", "contents", "tracked", "unshown", "write", "delete", "creates", "opened"] as const;
 
 /** What an action may touch. A path in another worktree of the project is given as the project's own. */
 export function touchedResources(action: Action, context: ResourceContext): TouchedResources {
@@ -134,6 +135,7 @@ function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContex
     senders: [...senders],
     uploaders: [...uploaders],
     proves,
+    tracked: effect.write.length > 0 ? trackedEntries(trace) : [],
   });
 }
 

@@ -1,6 +1,6 @@
-import { overlaps } from "../core/policy/glob/glob.ts";
 import type { InheritedLabels } from "../core/records/payload.ts";
 import type { Policy, TaskLabel } from "../core/records/policy.ts";
+import { LabelledFiles } from "./labelled-files.ts";
 import { compileLabels, type LabelMatcher } from "./labels/matcher.ts";
 
 export type NamedLabel = InheritedLabels["labels"][number];
@@ -13,7 +13,7 @@ export function named(labels: Record<string, TaskLabel> | undefined): NamedLabel
 export class TrajectoryLabels {
   static readonly empty = new TrajectoryLabels([]);
   readonly own: readonly NamedLabel[];
-  readonly #compiled = new WeakMap<Policy, { matcher: LabelMatcher; ofFiles: NamedLabel[] }>();
+  readonly #compiled = new WeakMap<Policy, { matcher: LabelMatcher; ofFiles: LabelledFiles[] }>();
 
   private constructor(own: NamedLabel[]) {
     this.own = own;
@@ -29,17 +29,21 @@ export class TrajectoryLabels {
     return this.#compile(policy).matcher;
   }
 
-  /** The labels whose files any of these entries may name. */
-  ofPaths(policy: Policy, entries: readonly string[]): string[] {
-    const isNamed = (pattern: string): boolean => entries.some((entry) => overlaps("read", entry, pattern));
-    return this.#compile(policy).ofFiles.flatMap(({ name, paths }) => (paths?.some(isNamed) ? [name] : []));
+  files(policy: Policy): LabelledFiles[] {
+    return this.#compile(policy).ofFiles;
   }
 
-  #compile(policy: Policy): { matcher: LabelMatcher; ofFiles: NamedLabel[] } {
+  /** The labels that a step carries by reading these entries. */
+  ofPaths(policy: Policy, entries: readonly string[]): string[] {
+    return this.files(policy).flatMap(({ label, isCarriedBy }) => (entries.some(isCarriedBy) ? [label] : []));
+  }
+
+  #compile(policy: Policy): { matcher: LabelMatcher; ofFiles: LabelledFiles[] } {
     let compiled = this.#compiled.get(policy);
     if (!compiled) {
       const all = [...named(policy.labels), ...this.own];
-      compiled = { matcher: compileLabels(all), ofFiles: all.filter(({ paths }) => paths?.length) };
+      const ofFiles = all.flatMap((label) => (label.paths?.length ? [new LabelledFiles(label.name, label)] : []));
+      compiled = { matcher: compileLabels(all), ofFiles };
       this.#compiled.set(policy, compiled);
     }
     return compiled;

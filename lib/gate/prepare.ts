@@ -67,7 +67,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
 
   const labels = action.type === "task" ? labelsOfTask(state, action) : content.labels;
   assertUnlabelledNames(step, { policy, trajectory, matcher: labels.matcher(policy) });
-  const sources = action.type === "result" ? sourcesOf(state, agent, action) : undefined;
+  const sources = action.type === "result" ? yield* sourcesOf(state, agent, action) : undefined;
   const carried = sources?.map(({ label }) => label) ?? inheritedNames(memory);
   const runPatterns = (): string[] => trustedRunPatterns(state, step);
   const commands = (): NamedCommands => namedCommands(state, step);
@@ -79,6 +79,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
     commands,
     carried,
     earlier: trajectory.steps.values(),
+    labelWriters: trajectory.labelWriters,
     objections: action.type === "changes" ? objectionsTo(state, { ...step, action }, { source, caller }) : undefined,
   });
   if (action.type === "tool") addArguments(state, extraction, action.args);
@@ -116,10 +117,15 @@ function inheritedNames(memory: FoundMemory | undefined): string[] {
   return [...labels.map(({ name }) => name), ...sources.map(({ label }) => label)];
 }
 
-function sourcesOf(state: GateState, agent: string, result: Action & { type: "result" }): LabelledSpan[] | undefined {
+function* sourcesOf(
+  state: GateState,
+  agent: string,
+  result: Action & { type: "result" },
+): Work<LabelledSpan[] | undefined> {
   const subject = state.trajectory.steps.get(result.of);
   if (subject?.agent !== agent || !hasHappened(subject)) return undefined;
-  const spans = sourcesOfResult(result.content ?? "", subject.effect, state.content.labels, state.governance.policy);
+  const files = state.content.labels.files(state.governance.policy);
+  const spans = yield* sourcesOfResult(result.content ?? "", subject.effect, files, state.trajectory.labelWriters);
   return spans.length > 0 ? spans : undefined;
 }
 

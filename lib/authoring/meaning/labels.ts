@@ -17,6 +17,10 @@ import { audienceAllowed } from "../../core/policy/scope.ts";
 type Combination = NonNullable<Policy["combinations"]>[string];
 
 const MAY_EASE = " Some rules look at this too, and Holdfast cannot tell whether they would then allow more.";
+const SPARED = [
+  ["samples", "text that matches"],
+  ["except", "the files"],
+] as const;
 
 /** Seeing more of an action narrows, unless a rule takes what is seen as an excuse or as evidence. */
 export function seesMore(fields: readonly string[], policy: Policy): [Direction, string] {
@@ -69,6 +73,22 @@ export function labelChanges(policies: Versions<Policy>): Change[] {
     const [gained, lost] = [beyond(after.paths, before.paths), beyond(before.paths, after.paths)];
     if (gained.length > 0) say(tighter, `The label ${id} now protects the files ${all(gained)}.${caveat}`, "paths");
     if (lost.length > 0) say("widens", `The label ${id} no longer protects all of the files ${all(lost)}.`, "paths");
+    for (const [part, what] of SPARED) {
+      const [more, fewer] = [without(after[part], before[part]), without(before[part], after[part])];
+      if (more.length > 0) say("widens", `The label ${id} now leaves out ${what} ${all(more)}.`, part);
+      if (fewer.length > 0) say(tighter, `The label ${id} no longer leaves out ${what} ${all(fewer)}.${caveat}`, part);
+    }
+    if (!before.named !== !after.named) {
+      const folders = after.named
+        ? "only the whole project and the folders that it names"
+        : "any folder that its paths reach";
+      const cases = after.named ? "also" : "no longer";
+      say(
+        after.named ? "widens" : "unknown",
+        `The label ${id} now takes ${folders} to hold its files, and ${cases} matches their paths in any letter case.`,
+        "named",
+      );
+    }
     termsChanged({ before, after }, `Information labelled ${id}`, say);
   };
   return describeSection<PolicyLabel>(

@@ -33,6 +33,7 @@ export function labelsHeldBack(step: Pick<StepRecord, "findings">): Set<string> 
 function applyConsequences(trajectory: TrajectoryState, step: StepRecord): void {
   const passed: string[] = [];
   if (step.effect.flows) {
+    if (step.effect.write) trajectory.labelWriters.push(step.effect);
     const heldBack = labelsHeldBack(step);
     for (const { label, to } of step.effect.flows) {
       if (!heldBack.has(label)) trajectory.disclosures.set(label, (trajectory.disclosures.get(label) ?? 0) + 1);

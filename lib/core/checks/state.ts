@@ -1,5 +1,6 @@
 import type { RuleSet } from "../policy/rules.ts";
 import type { PersistentMap, PersistentSet } from "../records/persistent.ts";
+import type { Effect } from "../records/effect.ts";
 import type { LabelTerms, Policy } from "../records/policy.ts";
 import type { EntryReference, StepRecord } from "../records/record.ts";
 import type { Scope } from "../records/scope.ts";
@@ -89,6 +90,8 @@ export interface TrajectoryState {
   unapplied: Set<string>;
   /** The index of the latest result that failed, by `step ID`, `action HASH` and `run ENTRY`. */
   failures: Map<string, number>;
+  /** The effects that let a label reach a file, which then holds it too. No check reads this; extraction does. */
+  labelWriters: Effect[];
   hasRealisedViolation: boolean;
 }
 
@@ -106,6 +109,7 @@ export function emptyTrajectoryState(id: string): TrajectoryState {
     measured: new Set(),
     unapplied: new Set(),
     failures: new Map(),
+    labelWriters: [],
     hasRealisedViolation: false,
   };
 }

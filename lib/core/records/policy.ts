@@ -39,10 +39,16 @@ export interface LabelTerms {
 export interface PolicyLabel extends LabelTerms {
   patterns?: string[];
   paths?: string[];
+  /** Expressions for stand-ins. A match of `patterns` that one of them matches whole does not count. */
+  samples?: string[];
+  /** Files that `paths` would take in, and that do not count. */
+  except?: string[];
+  /** Its files are matched as by a rule map with `named`, and by commands that range over the whole project. */
+  named?: boolean;
 }
 
 /** Only a task may hold values and facts: the policy stays on the ledger for ever. */
-export interface TaskLabel extends PolicyLabel {
+export interface TaskLabel extends Omit<PolicyLabel, "samples" | "except" | "named"> {
   values?: (string | number)[];
   facts?: string[];
 }

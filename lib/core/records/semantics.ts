@@ -30,6 +30,8 @@ export interface Semantics {
   provenEvidence: boolean;
   /** A rule's `forbid`, `permit` or `when` may be a map, or a list of maps. */
   ruleMaps: boolean;
+  /** A policy's label may have `samples`, `except` and `named`. */
+  narrowedLabels: boolean;
   /** A role with `confine` admits an uncertain command that runs confined, whose result needs a measurement. */
   confinement: boolean;
 }
@@ -49,6 +51,7 @@ const FIRST: Semantics = {
   halts: false,
   provenEvidence: false,
   ruleMaps: false,
+  narrowedLabels: false,
   confinement: false,
 };
 
@@ -67,6 +70,7 @@ const SECOND: Semantics = {
   halts: true,
   provenEvidence: true,
   ruleMaps: true,
+  narrowedLabels: true,
   confinement: true,
 };
 

@@ -6,14 +6,14 @@ import { compilePattern } from "./pattern-program.ts";
 import { mayMatch, scanPattern, type LabelPattern } from "./patterns.ts";
 import { parted, plain } from "./plain.ts";
 import type { Reading } from "./reading.ts";
-import { RUN } from "./runs.ts";
-import type { SourceIndex } from "./source-index.ts";
+import type { Sources } from "./source-index.ts";
 import { Spans, type Match } from "./spans.ts";
 import { Values } from "./values.ts";
 
 export interface LabelSpec {
   name: string;
   patterns?: string[];
+  samples?: string[];
   values?: (string | number)[];
   facts?: string[];
 }
@@ -22,8 +22,8 @@ export interface LabelMatcher {
   /** No pattern, value or fact. Such a matcher still finds runs from a `SourceIndex`. */
   readonly isEmpty: boolean;
   /** Pauses after every few milliseconds of work. Matches come in order; those of one label do not overlap. */
-  scan(text: string, sources?: SourceIndex): Generator<void, Match[]>;
-  find(text: string, sources?: SourceIndex): Match[];
+  scan(text: string, sources?: Sources): Generator<void, Match[]>;
+  find(text: string, sources?: Sources): Match[];
 }
 
 /** Encodings inside encodings, such as base64 in a URL in JSON, are undone this many deep. */
@@ -44,39 +44,40 @@ class Matcher implements LabelMatcher {
   private readonly facts = new Facts();
 
   constructor(specs: LabelSpec[]) {
-    for (const { name, patterns = [], values = [], facts = [] } of specs) {
-      for (const pattern of patterns) this.patterns.push({ label: name, program: compilePattern(name, pattern) });
+    for (const { name, patterns = [], samples: written = [], values = [], facts = [] } of specs) {
+      const samples = written.map((sample) => compilePattern(name, sample));
+      for (const one of patterns) this.patterns.push({ label: name, program: compilePattern(name, one), samples });
       for (const value of values) this.values.add(name, value);
       for (const fact of facts) if (!this.facts.add(name, fact)) this.values.add(name, fact);
     }
     this.isEmpty = this.patterns.length === 0 && this.values.isEmpty && this.facts.isEmpty;
   }
 
-  find(text: string, sources?: SourceIndex): Match[] {
+  find(text: string, sources?: Sources): Match[] {
     return this.cannotMatch(text, sources) ? [] : complete(this.search(text, sources));
   }
 
-  *scan(text: string, sources?: SourceIndex): Generator<void, Match[]> {
+  *scan(text: string, sources?: Sources): Generator<void, Match[]> {
     return this.cannotMatch(text, sources) ? [] : yield* this.search(text, sources);
   }
 
   /** Most texts are paths and ids, which need none of the machinery below. */
-  private cannotMatch(text: string, sources: SourceIndex | undefined): boolean {
-    if (sources !== undefined && sources.size > 0 && text.length >= RUN) return false;
+  private cannotMatch(text: string, sources: Sources | undefined): boolean {
+    if (sources?.mayMatch(text)) return false;
     if (this.isEmpty) return true;
     if (text.length > SHORT_TEXT || NEEDS_DECODING.test(text) || mayHoldBase64(text)) return false;
     if (this.facts.mayMatch(text) || this.values.mayMatch(text)) return false;
     return !this.patterns.some(({ program }) => mayMatch(program, text));
   }
 
-  private *search(text: string, sources: SourceIndex | undefined): Work<Match[]> {
+  private *search(text: string, sources: Sources | undefined): Work<Match[]> {
     const spans = new Spans(text);
     const reading: Reading = { text, report: (label, start, end) => spans.add(label, start, end) };
-    yield* this.read(reading, sources?.size ? sources : undefined, new Pace(), 0);
+    yield* this.read(reading, sources?.mayMatch(text) ? sources : undefined, new Pace(), 0);
     return spans.matches();
   }
 
-  private *read(reading: Reading, sources: SourceIndex | undefined, pace: Pace, depth: number): Work {
+  private *read(reading: Reading, sources: Sources | undefined, pace: Pace, depth: number): Work {
     const { text, report } = reading;
     if (pace.spend(64 + (text.length >>> 3))) yield;
     const simple = UNUSUAL.test(text) ? yield* plain(reading, pace) : reading;
@@ -102,7 +103,7 @@ class Matcher implements LabelMatcher {
     if (mayDecode) yield* eachBase64(simple, pace, (inner) => this.read(inner, sources, pace, depth + 1));
   }
 
-  private *readExactly(reading: Reading, sources: SourceIndex | undefined, pace: Pace): Work {
+  private *readExactly(reading: Reading, sources: Sources | undefined, pace: Pace): Work {
     for (const pattern of this.patterns) {
       if (mayMatch(pattern.program, reading.text)) yield* scanPattern(pattern, reading, pace);
       if (pace.spend(reading.text.length >>> 2)) yield;

@@ -5,7 +5,11 @@ import type { Reading } from "./reading.ts";
 export interface LabelPattern {
   label: string;
   program: Program;
+  /** A match that one of these matches whole is a stand-in, and is not reported. */
+  samples?: Program[];
 }
+
+const LONGEST_SAMPLE = 512;
 
 /** Up to this many characters times instructions, re2js's own test ends soon enough to need no pause. */
 const QUICK_TEST = 200_000;
@@ -20,12 +24,15 @@ export function mayMatch({ prefix, expression, instructions }: Program, text: st
  * pause, and it starts afresh after each match, which is quadratic for a pattern such as `a*b|a`. Here the search for
  * the next match runs beside the threads that might still replace the last one.
  */
-export function* scanPattern({ label, program }: LabelPattern, { text, report }: Reading, pace: Pace): Work {
+export function* scanPattern(pattern: LabelPattern, { text, report }: Reading, pace: Pace): Work {
+  const { label, program, samples = [] } = pattern;
   const run = new Run(program, text);
   while (run.at <= text.length) if (pace.spend(run.advance())) yield;
   for (let index = 0; index < run.spans.length; index += 2) {
-    report(label, run.spans[index]!, run.spans[index + 1]!);
-    if (pace.spend(8)) yield;
+    const [start, end] = [run.spans[index]!, run.spans[index + 1]!];
+    const tried = end - start <= LONGEST_SAMPLE ? samples : [];
+    if (!tried.some(({ expression }) => expression.matches(text.slice(start, end)))) report(label, start, end);
+    if (pace.spend(8 + 32 * tried.length * (end - start))) yield;
   }
 }
 

@@ -77,7 +77,7 @@ export class Secrets {
     else if (payload.action.type === "result") {
       const { of, content = "" } = payload.action;
       const subject = this.#otherReads.get(of);
-      const late = subject ? sourcesOfResult(content, subject, this.#book, NO_POLICY) : [];
+      const late = subject ? yield* sourcesOfResult(content, subject, this.#book.files(NO_POLICY)) : [];
       const spans = [...(payload.sources ?? []), ...late];
       if (spans.length > 0) this.#fromFiles.set(step.index, spans);
       for (const { label, start, end } of spans) yield* this.#sources.learn(label, content.slice(start, end));

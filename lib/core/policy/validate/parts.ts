@@ -37,10 +37,12 @@ function audienceProblem(audience: string): string | undefined {
   return globProblem(DIALECTS[verb], entry);
 }
 
-export function labelProblems({ patterns, paths, allow }: PolicyLabel): Problem[] {
+export function labelProblems({ patterns, samples, paths, except, allow }: PolicyLabel): Problem[] {
   return [
     ...eachItem("patterns", patterns, labelPatternProblem),
     ...eachItem("paths", paths, (path: string): string | undefined => globProblem("path", path)),
+    ...eachItem("samples", samples, labelPatternProblem),
+    ...eachItem("except", except, (path: string): string | undefined => globProblem("path", path)),
     ...eachItem("allow", allow, audienceProblem),
   ];
 }

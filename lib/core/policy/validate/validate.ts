@@ -60,10 +60,16 @@ function agentProblems({ role, owner }: Agent, isListed: IsListed): Problem[] {
   ];
 }
 
-function policyLabelProblems(label: PolicyLabel): Problem[] {
+const NARROWS = { samples: "patterns", except: "paths", named: "paths" } as const;
+
+function policyLabelProblems(label: PolicyLabel, { narrowedLabels }: Semantics): Problem[] {
   const matchesNothing = !label.patterns?.length && !label.paths?.length;
   return [
     ...problemAt([], matchesNothing && "has no patterns or paths, so it can match nothing"),
+    ...Object.entries(NARROWS).flatMap(([part, whole]): Problem[] => {
+      if (!Object.hasOwn(label, part)) return [];
+      return problemAt([part], narrowedLabels ? !label[whole]?.length && `needs ${whole}` : "needs semantics 2");
+    }),
     ...labelProblems(label),
   ];
 }
@@ -113,7 +119,7 @@ export function policyProblems(value: unknown, options: PolicyOptions = {}): Pro
       within(["scope"], scopeProblems(scope)),
     ),
     ...eachEntry("agents", policy.agents, (agent: Agent): Problem[] => agentProblems(agent, isListed)),
-    ...eachEntry("labels", policy.labels, policyLabelProblems),
+    ...eachEntry("labels", policy.labels, (label: PolicyLabel): Problem[] => policyLabelProblems(label, semantics)),
     ...eachEntry("rules", policy.rules, (rule: Rule): Problem[] => policyRuleProblems(rule, isListed, semantics)),
     ...problemAt(["gate", "semantics"], choosesSemantics && CHOOSES_NO_SEMANTICS),
   ];

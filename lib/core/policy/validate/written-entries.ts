@@ -95,10 +95,12 @@ function deadInScope(scope: Scope | undefined): Problem[] {
   );
 }
 
-function deadInLabel({ patterns, paths, allow }: PolicyLabel): Problem[] {
+function deadInLabel({ patterns, samples, paths, except, allow }: PolicyLabel): Problem[] {
   return [
     ...eachItem("patterns", patterns, deadExpressionProblem),
     ...eachItem("paths", paths, (path: string): string | undefined => deadGlobProblem("read", path)),
+    ...eachItem("samples", samples, deadExpressionProblem),
+    ...eachItem("except", except, (path: string): string | undefined => deadGlobProblem("read", path)),
     ...eachItem("allow", allow, (audience: string): string | undefined => {
       const { verb, entry } = audienceReach(audience);
       return deadGlobProblem(verb, entry);

@@ -63,12 +63,16 @@ const policyLabelSchema = z
   .strictObject({
     patterns: listOf(patternSchema).optional().describe("Regular expressions, in RE2 syntax."),
     paths: listOf(patternSchema).optional().describe("Files whose content carries the label."),
+    samples: listOf(patternSchema).optional().describe("Regular expressions for matches that are only stand-ins."),
+    except: listOf(patternSchema).optional().describe("Files among `paths` that do not carry the label."),
+    named: z.boolean().optional().describe("A folder carries the label only if it is named or is the whole project."),
     allow: listOf(audienceSchema).optional().describe("Who may learn it. The default is nobody."),
     budget: z.int().min(0).optional().describe("The most allowed disclosures in a trajectory."),
   })
   .describe("A kind of information, and who may learn it.");
 
 export const taskLabelSchema = policyLabelSchema
+  .omit({ samples: true, except: true, named: true })
   .extend({
     values: listOf(z.union([z.string(), z.number()], "must be text or a number"), LIMITS.values)
       .optional()
