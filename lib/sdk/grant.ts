@@ -4,7 +4,7 @@ import { defined } from "../core/records/json.ts";
 import type { Action, DelegateAction, Plan } from "../core/records/step.ts";
 import { StepSender, type AskOptions, type Client } from "./step-sender.ts";
 import type { ExecOptions, ExecResult } from "./exec/for-program.ts";
-import { type Outcome, readToolResult, snapshot } from "./outcome.ts";
+import { type Outcome, readCommandResult, readToolResult, snapshot } from "./outcome.ts";
 import { Refusal } from "./refusal.ts";
 import { renderConstraints } from "./render-constraints.ts";
 import { passedAction, planStep, resultParts } from "./steps.ts";
@@ -73,8 +73,9 @@ export class Grant {
       await this.report(decision.id, { ok: false, content: messageOf(error) }).catch(() => undefined);
       throw error;
     }
+    const outcomeOf = options.outcome ?? (passed.type === "shell" ? readCommandResult : readToolResult);
     try {
-      return { value, decision, evidence: await this.report(decision.id, (options.outcome ?? readToolResult)(value)) };
+      return { value, decision, evidence: await this.report(decision.id, outcomeOf(value)) };
     } catch (error) {
       // Never a Refusal, which says that nothing was done.
       const code = isHoldfastError(error) ? error.code : error instanceof Refusal ? "forbidden" : "invalid";

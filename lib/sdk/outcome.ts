@@ -15,6 +15,17 @@ export function readToolResult(value: unknown): Outcome {
   return { ok: true, content: textsIn(value, new Set()).join("\n") };
 }
 
+/** The same for a command. `spawnSync` and its like return when it fails, and `spawn` before it has ended. */
+export function readCommandResult(value: unknown): Outcome {
+  const outcome = readToolResult(value);
+  const { exitCode, status, code, signal } = Object(value) as Record<string, unknown>;
+  const statuses = [exitCode, status, code];
+  const ended = statuses.find((one) => typeof one === "number");
+  if (typeof signal === "string") return { ...outcome, ok: false };
+  if (ended !== undefined) return { ...outcome, ok: ended === 0 };
+  return statuses.includes(null) ? { ...outcome, ok: null } : outcome;
+}
+
 /** The strings themselves: JSON's escapes would hide a file's lines from the gate. */
 function textsIn(value: unknown, seen: Set<unknown>): string[] {
   if (typeof value === "string" || typeof value === "number") return [String(value)];

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { citable, subjectOf } from "../../lib/sdk/local/evidence.ts";
+import { readCommandResult } from "../../lib/sdk/outcome.ts";
 import { gateUnder } from "./support.ts";
 
 const PASSED = 'cited.ok && touches(cited.run, "npm test")';
@@ -106,6 +107,35 @@ it.each([
   const { id } = act("coder", shell("npm test", { confined: true }));
   act("coder", { type: "changes", of: id, writes: [path] });
   expect(ship(report(id, true)).verdict).toBe(verdict);
+});
+
+it("does not count a confined run whose admitted changes were then thrown away", () => {
+  const { act, report, ship } = needing(PASSED);
+  const { id } = act("coder", shell("npm test", { confined: true }));
+  act("coder", { type: "changes", of: id, writes: ["src/a"] });
+  expect(act("coder", { type: "changes", of: id, discarded: true }).verdict).toBe("admit");
+  expect(ship(report(id, true)).verdict).toBe("block");
+});
+
+it("does not take the refusal of a run's changes for a failing run, once they are admitted", () => {
+  const { act, report, ship } = needing(FAILED);
+  const { id } = act("coder", shell("npm test", { confined: true }));
+  act("coder", { type: "changes", of: id, writes: ["ci/a"] });
+  const refused = report(id, false);
+  expect(act("coder", { type: "changes", of: id, writes: ["src/a"] }).verdict).toBe("admit");
+  expect(ship(refused).verdict).toBe("block");
+});
+
+it.each([
+  [{ status: 0, stdout: "" }, true],
+  ["all passed", true],
+  [{ status: 1, stdout: "" }, false],
+  [{ status: null, signal: "SIGKILL" }, false],
+  [{ exitCode: 2 }, false],
+  [{ code: 1 }, false],
+  [{ pid: 7, exitCode: null }, null],
+])("has the SDK report a command that returns %j with ok %s", (value, ok) => {
+  expect(readCommandResult(value).ok).toBe(ok);
 });
 
 it("has an adapter cite the run that counts, however much came after it", () => {

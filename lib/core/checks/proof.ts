@@ -7,12 +7,11 @@ import { VERBS } from "../records/scope.ts";
 import type { TrajectoryState } from "./state.ts";
 
 /** Notes what takes the force from a result: a failure, or changes that were refused. */
-export function applySetback({ steps, failures, unapplied }: TrajectoryState, step: StepRecord): void {
+export function applySetback({ steps, failures, appliedAt }: TrajectoryState, step: StepRecord): void {
   const subject = steps.get(step.terms?.of ?? "");
   if (subject?.agent !== step.agent) return;
   if (step.effect.type === "changes") {
-    if (hasHappened(step)) unapplied.delete(subject.id);
-    else unapplied.add(subject.id);
+    appliedAt.set(subject.id, hasHappened(step) && !step.effect.discarded ? step.index : Infinity);
   } else if (step.terms?.ok === false && isAdmitted(step)) {
     failures.set(`step ${subject.id}`, Infinity);
     failures.set(`action ${subject.action}`, step.index);
@@ -35,7 +34,8 @@ function viewOf(ok: boolean, agent: string, parts: (Touched | undefined)[]): Cit
 /** The ways in which a result can prove a `needs`. Each is a list of views, which must all meet it. */
 export function proofsOf(trajectory: TrajectoryState, result: StepRecord, agent: string): Cited[][] {
   const subject = trajectory.steps.get(result.terms?.of ?? "");
-  if (!subject || trajectory.unapplied.has(subject.id)) return [];
+  // While changes wait, an adapter reports a failure that is not the command's own.
+  if (!subject || (trajectory.appliedAt.get(subject.id) ?? 0) > result.index) return [];
   const { effect } = subject;
   const ok = result.terms?.ok;
   const { passed, failed, ran, reached }: Proof = effect.proves ?? { passed: effect, failed: effect, ran: effect };

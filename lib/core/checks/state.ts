@@ -86,8 +86,8 @@ export interface TrajectoryState {
   memory: Map<string, MemoryEntry>;
   /** The confined commands whose changes were reported, whatever the verdict on those. */
   measured: Set<string>;
-  /** Those whose latest changes were refused, or still wait. */
-  unapplied: Set<string>;
+  /** For each of those, the index of its latest changes: Infinity if they were refused or discarded, or still wait. */
+  appliedAt: Map<string, number>;
   /** The index of the latest result that failed, by `step ID`, `action HASH` and `run ENTRY`. */
   failures: Map<string, number>;
   /** The effects that let a label reach a file, which then holds it too. No check reads this; extraction does. */
@@ -107,7 +107,7 @@ export function emptyTrajectoryState(id: string): TrajectoryState {
     told: new Map(),
     memory: new Map(),
     measured: new Set(),
-    unapplied: new Set(),
+    appliedAt: new Map(),
     failures: new Map(),
     labelWriters: [],
     hasRealisedViolation: false,

@@ -91,7 +91,7 @@ function proofsOf(run, { of, ok }, index) {
   const steps = [...run.steps.values()];
   const { effect, agent, action } = run.steps.get(of);
   const changes = steps.findLast((one) => one.effect.type === "changes" && one.terms.of === of && one.agent === agent);
-  if (changes && !happened(changes)) return [];
+  if (changes && (!happened(changes) || changes.effect.discarded || changes.index > index)) return [];
   const { passed, failed, ran, reached } = effect.proves ?? { passed: effect, failed: effect, ran: effect };
   const escaped = (entry) => entry.replace(/[*?\\]/g, "\\$&");
   const plain = (entry) =>
