@@ -35,7 +35,8 @@ export function FounderRow({ founder, digest }: { founder: FounderView; digest: 
       <div className="flex min-w-0 flex-1 flex-col gap-2">
         <div className="flex min-h-7 flex-wrap items-center justify-between gap-2">
           <p className="min-w-0 wrap-anywhere">
-            <bdi className="font-medium">{name}</bdi> <span className="font-mono text-xs text-muted">{id}</span>
+            <bdi className="font-medium">{name}</bdi>{" "}
+            {id !== name && <span className="font-mono text-xs text-muted">{id}</span>}
           </p>
           <Badge tone={hasConfirmed ? "success" : key ? "accent" : "neutral"}>
             {hasConfirmed ? "Confirmed" : key ? "Has a key" : "No key yet"}

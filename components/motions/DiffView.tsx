@@ -16,8 +16,11 @@ const LOOKS = {
 
 export function DiffView({ hunks }: { hunks: DiffHunk[] }): ReactNode {
   const [shown, setShown] = useState(PAGE);
-  const lines = hunks.flatMap(({ lines }, at): (DiffLine | "gap")[] => (at === 0 ? lines : ["gap", ...lines]));
-  const count = (kind: DiffLine["kind"]): number => lines.filter((line) => line !== "gap" && line.kind === kind).length;
+  const lines = hunks.flatMap(({ under, lines }, at): (DiffLine | string)[] =>
+    at === 0 && under.length === 0 ? lines : [under.join(" › "), ...lines],
+  );
+  const count = (kind: DiffLine["kind"]): number =>
+    lines.filter((line) => typeof line !== "string" && line.kind === kind).length;
   const totals = (
     <span className="font-mono text-xs">
       <span className="text-success">+{count("added")}</span> <span className="text-danger">−{count("removed")}</span>
@@ -33,8 +36,8 @@ export function DiffView({ hunks }: { hunks: DiffHunk[] }): ReactNode {
         {lines
           .slice(0, shown)
           .map((line, at) =>
-            line === "gap" ? (
-              <div key={at} aria-hidden className="h-3 border-y bg-subtle" />
+            typeof line === "string" ? (
+              <AgentText key={at} text={line} className="min-h-3 border-y bg-subtle px-4 text-muted first:border-t-0" />
             ) : (
               <Line key={at} line={line} />
             ),

@@ -79,12 +79,20 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
       title="Roles"
       description="The most that an agent, and all that it delegates to, may touch. A verb that is left out allows nothing."
       empty="No roles, so no listed agent can act."
-      columns={["Role", "Scope", "Code that cannot be read", "Held by"]}
+      columns={["Role", "Scope", "Held by"]}
       rows={Object.entries(policy.roles ?? {}).map(([name, { scope, confine }]) => ({
         name,
         cells: {
-          scope: <ScopeView scope={scope} />,
-          unread: confine ? "Runs confined, where it can be" : "Asks, unless its program is named",
+          scope: (
+            <div className="flex min-w-64 flex-col gap-2">
+              <p className="text-xs/5 text-muted">
+                {confine
+                  ? "Code that Holdfast cannot read runs confined, where it can be."
+                  : "Code that Holdfast cannot read waits for a person, unless its program is named."}
+              </p>
+              <ScopeView scope={scope} />
+            </div>
+          ),
           holders: <Holders policy={policy} role={name} />,
         },
       }))}

@@ -54,8 +54,8 @@ function AiActSection(): ReactNode {
   );
 }
 
-/** The longest that a rule's text or logic can be. Paper has no "Show more". */
-const UNCUT_LIMIT = 65_536;
+/** Paper has no "Show more", and a rule's maps can be of any length. */
+const UNCUT_LIMIT = Infinity;
 
 const RATIFIED_BY: Column<VersionRow> = {
   title: "Ratified by",

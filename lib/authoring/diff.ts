@@ -11,6 +11,8 @@ export interface DiffLine {
 }
 
 export interface DiffHunk {
+  /** The keys above its first line, outermost first. In a long list, nothing else shows whose list it is. */
+  under: string[];
   lines: DiffLine[];
 }
 
@@ -20,7 +22,19 @@ const MOST_EDITS = 2000;
 
 type Patch = Pick<StructuredPatchHunk, "oldStart" | "newStart" | "lines">;
 
-function numbered({ oldStart, newStart, lines }: Patch): DiffHunk {
+function keysAbove(lines: string[], at: number): string[] {
+  const keys: string[] = [];
+  let depth = lines[at]?.search(/\S/) ?? 0;
+  for (let above = at - 1; above >= 0 && depth > 0; above--) {
+    const [, indent = "", key] = /^( *(?:- )?)(.+):$/.exec(lines[above]!) ?? [];
+    if (key === undefined || indent.length >= depth) continue;
+    keys.unshift(key);
+    depth = indent.length;
+  }
+  return keys;
+}
+
+function numbered({ oldStart, newStart, lines }: Patch, newLines: string[]): DiffHunk {
   let [before, after] = [oldStart, newStart];
   const number = (line: string): DiffLine => {
     const text = line.slice(1);
@@ -28,7 +42,7 @@ function numbered({ oldStart, newStart, lines }: Patch): DiffHunk {
     if (line.startsWith("-")) return { kind: "removed", text, before: before++ };
     return { kind: "same", text, before: before++, after: after++ };
   };
-  return { lines: lines.map(number) };
+  return { under: keysAbove(newLines, newStart - 1), lines: lines.map(number) };
 }
 
 function marked(mark: string, text: string): string[] {
@@ -42,7 +56,7 @@ function marked(mark: string, text: string): string[] {
 export function policyDiff(before: Policy, after: Policy): DiffHunk[] {
   const [old, next] = [policyToYaml(before), policyToYaml(after)];
   const patch = structuredPatch("", "", old, next, "", "", { context: CONTEXT_LINES, maxEditLength: MOST_EDITS });
-  return (patch?.hunks ?? [{ oldStart: 1, newStart: 1, lines: [...marked("-", old), ...marked("+", next)] }]).map(
-    numbered,
-  );
+  const hunks = patch?.hunks ?? [{ oldStart: 1, newStart: 1, lines: [...marked("-", old), ...marked("+", next)] }];
+  const newLines = next.split("\n");
+  return hunks.map((hunk: Patch): DiffHunk => numbered(hunk, newLines));
 }

@@ -115,6 +115,15 @@ describe("policyDiff", () => {
     ]);
   });
 
+  it("names the keys above a change that lies deep in a list", () => {
+    const paths = Array.from({ length: 20 }, (_, at) => `folder-${at}/**`);
+    const withExcept = (except) => ({
+      rules: { a: { forbid: { read: paths } }, b: { forbid: [{ run: paths }, { write: paths, except }] } },
+    });
+    const hunks = policyDiff(withExcept(paths), withExcept([...paths, "new/**"]));
+    expect(hunks.map(({ under }) => under)).toEqual([["rules", "b", "forbid", "except"]]);
+  });
+
   it("ignores the order of keys", () => {
     expect(policyDiff(POLICY, { roles: POLICY.roles, name: "a" })).toEqual([]);
   });

@@ -49,7 +49,8 @@ export async function setUpStarterKey(options: StarterKeyOptions): Promise<Start
   const passphrase = await withPassphrases(options, NEED, (source) => {
     if (source.isPerson) {
       warn("Your vote changes the rules, so your agent's scripts must not be able to cast it.");
-      warn("Choose a passphrase for your voting key, or press Enter to use a passkey in the browser instead.");
+      warn("Choose a passphrase for your voting key, and keep it safe: a lost one cannot be recovered.");
+      warn("Or press Enter, to use a passkey in the browser instead.");
     }
     return newPassphrase(source, { mayDecline: true });
   });

@@ -74,8 +74,10 @@ export function describeMotion(session: SigningSession, motion: FullAnswer): str
   if (after) {
     const { direction, changes } = meaningOf(body, { policy: session.policy, sideEffects });
     lines.push("", DIRECTIONS[direction], ...changes.map(({ sentence }) => `  * ${sentence}`));
-    for (const hunk of policyDiff(session.policy, after))
-      lines.push("", ...hunk.lines.map(({ kind, text }) => `${SIGNS[kind]} ${text}`));
+    for (const hunk of policyDiff(session.policy, after)) {
+      const heading = hunk.under.length > 0 ? [`@ ${hunk.under.join(" > ")}`] : [];
+      lines.push("", ...heading, ...hunk.lines.map(({ kind, text }) => `${SIGNS[kind]} ${text}`));
+    }
   } else if (sideEffects) lines.push(...sideEffectChanges(sideEffects).map(({ sentence }) => `  * ${sentence}`));
   if (body.kind === "recovery") lines.push("", ...recoverySentences(body).map((sentence) => `  * ${sentence}`));
   if (title !== undefined)

@@ -81,6 +81,7 @@ export function draftStarterUpgrade(
   const kept = [...leftAlone].sort();
   const reason = [
     "Replaces the parts that still read as in the earlier starter policy with today's, and adds the new ones.",
+    "Today's gives its role a wider scope, and guards secrets and what lies outside the project with rules instead.",
     "People, agents and this team's own rules stay as they are.",
     ...(kept.length > 0 ? [`Left alone, because this team changed or removed them: ${kept.join(", ")}.`] : []),
   ].join(" ");
