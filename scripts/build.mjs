@@ -2,6 +2,7 @@
 // A part whose inputs have not changed is left alone. Progress goes to standard error, which `npm pack` needs.
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { bytecodeOf } from "../bin/precompiled.js";
 import { runTool } from "./run.mjs";
 import { filesUnder, root, unlessFresh } from "./stamp.mjs";
 
@@ -44,6 +45,9 @@ async function buildCli() {
   if (has(HOOK)) await bundle({ entryPoints: [HOOK], outfile: "dist/hook.cjs", format: "cjs" });
   // The proxy's package is loaded only when a command first opens a connection.
   await bundle({ entryPoints: [EXEC], outfile: "dist/exec.cjs", format: "cjs", external: ["proxy-chain"] });
+  for (const file of filesUnder("dist").filter((name) => /^dist\/[\w-]+\.cjs$/.test(name))) {
+    writeWhole(join(root, `${file}.bytecode`), bytecodeOf(join(root, file)));
+  }
 }
 
 async function buildSdk() {

@@ -46,7 +46,9 @@ export function randomHex(byteCount: number): string {
   let text = "";
   for (let left = byteCount; left > 0;) {
     if (poolUsed === POOL_BYTES) {
-      globalThis.crypto.getRandomValues(pool);
+      // Node takes a while to load its Web Crypto.
+      if (nodeCrypto) nodeCrypto.randomFillSync(pool);
+      else globalThis.crypto.getRandomValues(pool);
       poolUsed = 0;
     }
     const drawn = pool.subarray(poolUsed, poolUsed + left);

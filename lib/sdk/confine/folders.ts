@@ -1,7 +1,9 @@
-import { chmodSync, type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, rmSync, type Stats } from "node:fs";
+import { chmodSync, type Dirent, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, type Stats, unlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { shortHash } from "../local/evidence.ts";
+
+const SLASH = Buffer.from("/");
 
 /** What confinement keeps between commands. No confined command sees it. */
 export function stateFolder(): string {
@@ -36,7 +38,7 @@ export function statOf(path: string): Stats | undefined {
 export function existing(paths: (string | undefined)[]): string[] {
   const found = paths.flatMap((path) => {
     try {
-      return path?.startsWith("/") && statOf(path) ? [realpathSync.native(path)] : [];
+      return path?.startsWith("/") && existsSync(path) ? [realpathSync.native(path)] : [];
     } catch {
       return [];
     }
@@ -46,7 +48,8 @@ export function existing(paths: (string | undefined)[]): string[] {
 
 export function entriesOf(folder: string): Dirent[] {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    // Throwing is slow.
+    return !existsSync(folder) ? [] : readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }
@@ -60,13 +63,16 @@ export function textOf(file: string, encoding: "utf8" | "latin1" = "utf8"): stri
   }
 }
 
-function openUp(folder: string): void {
-  chmodSync(folder, 0o700);
-  for (const entry of entriesOf(folder)) if (entry.isDirectory()) openUp(join(folder, entry.name));
-}
-
-/** The kernel, and commands too, leave folders that even their owner may not enter. */
-export function removeTree(path: string): void {
-  if (statOf(path)?.isDirectory()) openUp(path);
-  rmSync(path, { recursive: true, force: true });
+/** Unlike `rmSync`, it copes with folders that even their owner may not enter, which the kernel and commands leave. */
+export function removeTree(path: string | Buffer): void {
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats?.isDirectory()) return stats && unlinkSync(path);
+    if ((stats.mode & 0o700) !== 0o700) chmodSync(path, 0o700);
+    // A name need not be UTF-8.
+    for (const name of readdirSync(path, "buffer")) removeTree(Buffer.concat([Buffer.from(path), SLASH, name]));
+    rmdirSync(path);
+  } catch (error) {
+    if (!["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+  }
 }

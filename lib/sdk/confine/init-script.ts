@@ -29,6 +29,7 @@ setpgrp;
 open(STDIN, "<&S");
 vec($waiting, 0, 1) = 1;
 select($waiting, undef, undef, undef);
+%ENV = ();
 exec @ARGV;`;
 
 function quoted(word: string): string {
@@ -60,7 +61,7 @@ export function initScript({ env, tracked, mirrors }: { env: Environment; tracke
   return `trap : INT TERM HUP QUIT
 {
 for holdfast_port in ${[PROXY_PORT, ...mirrors].join(" ")}; do
-/usr/bin/env -i /usr/bin/perl -e ${quoted(LISTENER)} ${node} handed 2>/dev/null ||
+/usr/bin/perl -t -e ${quoted(LISTENER)} ${node} handed 2>/dev/null ||
   [ "$(/usr/bin/env -i ${node} &)" = ready ] ||
   { echo "its network relay failed" >&2; exit 1; }
 done

@@ -58,7 +58,10 @@ export class Placeholders {
   /** Files come before folders. Returns the room that is left. */
   #makeFolder(path: string, placeholder: string, room: number): number {
     mkdirSync(placeholder);
-    const entries = room > 0 ? entriesOf(path).filter(({ name }) => !name.startsWith(".git") && !name.includes("\ufffd")) : [];
+    const all = room > 0 ? entriesOf(path) : [];
+    // Each name costs every command some time, and of a gate's data only the keys are worth watching.
+    const isLedger = all.some(({ name }) => name === "verifier.key");
+    const entries = all.filter(({ name }) => (isLedger ? name.endsWith(".key") : !/^\.git|\ufffd/.test(name)));
     for (const entry of entries.sort((one, other) => Number(one.isDirectory()) - Number(other.isDirectory()))) {
       if (room-- <= 0) break;
       const [inner, standIn] = [join(path, entry.name), join(placeholder, entry.name)];
