@@ -65,7 +65,10 @@ async function measureStart(): Promise<void> {
 
 async function measureLint(): Promise<void> {
   const lint = ["npm", "run", "lint"];
-  const times = await sideBySide({ baseline: () => run(HERE, lint), ours: () => run(HERE, confined(lint)) }, ROUNDS.lint);
+  const times = await sideBySide(
+    { baseline: () => run(HERE, lint), ours: () => run(HERE, confined(lint)) },
+    ROUNDS.lint,
+  );
   reportRatio("This project's lint, confined against outside", { ...times, unit: "ms", atMost: 1.2 });
 }
 
@@ -73,7 +76,11 @@ async function measure(): Promise<void> {
   const cwd = join(home, "gate");
   mkdirSync(cwd);
   execFileSync(process.execPath, [BIN, "init", "--starter", "--plain-key"], { cwd, env });
-  const server = spawn(process.execPath, [BIN, "serve", "--port", "0"], { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(process.execPath, [BIN, "serve", "--port", "0"], {
+    cwd,
+    env,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   const exited = once(server, "exit");
   try {
     for await (const line of createInterface(server.stdout)) {

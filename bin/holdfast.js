@@ -4,7 +4,7 @@
 
 // Status 2 also makes Claude Code deny the call, where 1 would let it through.
 function cannotStart(error) {
-  const isUnbuilt = /MODULE_NOT_FOUND|ENOENT/.test(error.code);
+  const isUnbuilt = /MODULE_NOT_FOUND/.test(error.code);
   const cause = isUnbuilt ? "it is not built. Run `npm install` in its checkout." : error.message;
   process.stderr.write(`holdfast: cannot start: ${cause}\n`);
   process.exit(2);
@@ -15,7 +15,7 @@ const args = process.argv.slice(2);
 const own = args[0] === "exec" ? args.slice(0, 2) : args;
 if (["hook", "exec"].includes(args[0]) && !own.includes("--help") && !own.includes("-h")) {
   try {
-    require("./precompiled.js").start(require("node:path").join(__dirname, `../dist/${args[0]}.cjs`));
+    require("./precompiled.js").start(require.resolve(`../dist/${args[0]}.cjs`));
   } catch (error) {
     cannotStart(error);
   }

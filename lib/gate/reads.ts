@@ -28,7 +28,11 @@ function readPatternsOf(rule: RuleLogic): string[] {
 }
 
 /** All that the verdict on a read depends on, besides its path, and where an adapter should look. */
-export function readingTerms(state: GateState, request: ReadsRequest, time: string): Pick<ReadsAnswer, "basis" | "named" | "scoped"> {
+export function readingTerms(
+  state: GateState,
+  request: ReadsRequest,
+  time: string,
+): Pick<ReadsAnswer, "basis" | "named" | "scoped"> {
   const { governance, trajectory, content } = state;
   const { policy } = governance;
   const facts = factsOf(request, { type: "file.read" });
@@ -55,7 +59,12 @@ export function readingTerms(state: GateState, request: ReadsRequest, time: stri
 }
 
 /** Why a `file.read` of this path would not be admitted, if it would not. It records nothing. */
-export function refusalOfRead(state: GateState, request: ReadsRequest, path: string, time: string): "forbidden" | "outOfScope" | undefined {
+export function refusalOfRead(
+  state: GateState,
+  request: ReadsRequest,
+  path: string,
+  time: string,
+): "forbidden" | "outOfScope" | undefined {
   const { policy } = state.governance;
   const { workspace, worktrees } = request;
   const { read = [] } = touchedResources(

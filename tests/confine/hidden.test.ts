@@ -16,7 +16,11 @@ describeOnEmbedded("the files that are hidden from a confined command", (fresh) 
   beforeAll(async () => {
     const listed = (agent, role) => ({ role, opensTasks: true, tokens: [credentialOf(agent).token] });
     const roles = { ...STARTER.roles, narrow: { confine: true, scope: { read: ["src/**"] } } };
-    const agents = { planner: listed("planner", "coder"), worker: listed("worker", "narrow"), trial: { ...listed("trial", "coder"), mode: "observe" } };
+    const agents = {
+      planner: listed("planner", "coder"),
+      worker: listed("worker", "narrow"),
+      trial: { ...listed("trial", "coder"), mode: "observe" },
+    };
     server = await startTestServer(await fresh(), { ...STARTER, roles, agents, ratification: { quorum: 2 } });
   });
   afterAll(() => server.close());
@@ -41,21 +45,50 @@ describeOnEmbedded("the files that are hidden from a confined command", (fresh) 
   }
 
   it("are the starter's secrets, in the project and near it, and no samples or packages", async () => {
-    const secret = [".aws/config", ".npmrc", "app/.env", "app/a/b/.env.local", "app/a/tls.key", "app/secrets/db", "code/next/.env"];
-    const plain = ["app/.env.example", "app/.npmrc", "app/a/b/c.js", "app/node_modules/a/test.pem", "app/secrets/db.example", "notes/a"];
+    const secret = [
+      ".aws/config",
+      ".npmrc",
+      "app/.env",
+      "app/a/b/.env.local",
+      "app/a/tls.key",
+      "app/secrets/db",
+      "code/next/.env",
+    ];
+    const plain = [
+      "app/.env.example",
+      "app/.npmrc",
+      "app/a/b/c.js",
+      "app/node_modules/a/test.pem",
+      "app/secrets/db.example",
+      "notes/a",
+    ];
     const { hidden } = await begin([...secret, ...plain]);
     expect(await hidden()).toEqual([".aws", ...secret.slice(1)]);
   });
 
   it("include what a forbidden link leads to, another name for a secret, and a gate's data folder", async () => {
-    const { hidden, path } = await begin(["app/a.key", "shared/settings", "app/data/gate.key", "app/data/verifier.key"]);
+    const { hidden, path } = await begin([
+      "app/a.key",
+      "shared/settings",
+      "app/data/gate.key",
+      "app/data/verifier.key",
+    ]);
     symlinkSync(path("shared/settings"), path("app/.env"));
     linkSync(path("app/a.key"), path("app/innocent"));
-    expect(await hidden()).toEqual(expect.arrayContaining(["app/a.key", "app/data", "app/innocent", "shared/settings"]));
+    expect(await hidden()).toEqual(
+      expect.arrayContaining(["app/a.key", "app/data", "app/innocent", "shared/settings"]),
+    );
   });
 
   it("are, for a narrow scope, the rest of the project and the person's own files, but not their tools", async () => {
-    const files = ["app/src/a.js", "app/docs/a.md", "app/node_modules/a/b.js", "letters/a", ".nvm/node", "jdk/bin/java"];
+    const files = [
+      "app/src/a.js",
+      "app/docs/a.md",
+      "app/node_modules/a/b.js",
+      "letters/a",
+      ".nvm/node",
+      "jdk/bin/java",
+    ];
     const { hidden } = await begin(files, { agent: "worker" });
     expect(await hidden()).toEqual(["app/docs", "letters"]);
   });

@@ -15,7 +15,8 @@ async function main() {
   const runFolder = mkdtempSync(join(stateFolder(), "run-"));
   const upper = join(runFolder, "upper");
   const result = await runSandboxed({
-    ...{ argv, cwd: root, env: process.env, runFolder, hidden, gateUrl, stdin },
+    ...{ argv, cwd: root, env: process.env, runFolder, gateUrl, stdin },
+    findHidden: async () => hidden,
     layers: [{ folder: root, upper, work: join(runFolder, "work") }],
     onOutput: captures ? (chunk, stream) => (output[stream] += chunk) : undefined,
     async mayReach({ host, port, method }) {

@@ -11,7 +11,8 @@ import { removeTree } from "../../lib/sdk/confine/folders.ts";
 import { canConfine } from "./sandbox-support.ts";
 
 const NOBODY = 65_534;
-const USERS = process.getuid?.() === 0 ? { root: {}, "an ordinary user": { uid: NOBODY, gid: NOBODY } } : { "this user": {} };
+const USERS =
+  process.getuid?.() === 0 ? { root: {}, "an ordinary user": { uid: NOBODY, gid: NOBODY } } : { "this user": {} };
 const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
 
 function publicFolder() {
@@ -26,10 +27,17 @@ export function describeAsEachUser(name, suite) {
     let driver;
     beforeAll(() => {
       driver = join(publicFolder(), "driver.cjs");
-      buildSync({ entryPoints: [join(import.meta.dirname, "sandbox-driver.ts")], outfile: driver, bundle: true, platform: "node" });
+      buildSync({
+        entryPoints: [join(import.meta.dirname, "sandbox-driver.ts")],
+        outfile: driver,
+        bundle: true,
+        platform: "node",
+      });
     });
     afterAll(() => removeTree(dirname(driver)));
-    describe.each(Object.keys(USERS))("as %s", (who) => suite((files) => makeMachine(driver, USERS[who], files), USERS[who]));
+    describe.each(Object.keys(USERS))("as %s", (who) =>
+      suite((files) => makeMachine(driver, USERS[who], files), USERS[who]),
+    );
   });
 }
 
@@ -52,7 +60,12 @@ function makeMachine(driver, user, files = {}) {
   function start(script, { env, prefix = [], hidden = [], ...request } = {}) {
     const report = join(top, `report-${runs++}`);
     const argv = typeof script === "string" ? ["sh", "-c", script] : script;
-    const [program, ...args] = [...prefix, process.execPath, driver, JSON.stringify({ argv, root, report, hidden: hidden.map(path), ...request })];
+    const [program, ...args] = [
+      ...prefix,
+      process.execPath,
+      driver,
+      JSON.stringify({ argv, root, report, hidden: hidden.map(path), ...request }),
+    ];
     const child = spawn(program, args, { ...user, cwd: root, env: { ...base, ...env } });
     onTestFinished(() => child.kill("SIGKILL"));
     let stdout = "";
@@ -66,7 +79,8 @@ function makeMachine(driver, user, files = {}) {
     ...{ top, home, root, tmp, path, start },
     has: (name) => existsSync(path(name)),
     read: (name) => readFileSync(path(name), "utf8"),
-    outside: (script) => execFileSync("sh", ["-ec", script], { ...user, cwd: root, env: base, encoding: "utf8", stdio: "pipe" }),
+    outside: (script) =>
+      execFileSync("sh", ["-ec", script], { ...user, cwd: root, env: base, encoding: "utf8", stdio: "pipe" }),
     run(script, { input, ...options } = {}) {
       const { child, ended } = start(script, options);
       child.stdin.end(input);
@@ -82,7 +96,10 @@ export async function listening(place, answer = () => "ok") {
     heard.push(`${request.headers.host} ${request.url}`);
     response.end(answer(request.url));
   });
-  await once(server.listen(place.startsWith("/") ? { path: place, writableAll: true } : { host: place, port: 0 }), "listening");
+  await once(
+    server.listen(place.startsWith("/") ? { path: place, writableAll: true } : { host: place, port: 0 }),
+    "listening",
+  );
   onTestFinished(() => server.close().closeAllConnections());
   const { port } = server.address();
   return { server, heard, port, url: `http://${place}:${port}` };

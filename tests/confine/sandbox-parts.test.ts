@@ -6,8 +6,16 @@ import { onlyMirrors, withoutCredentials } from "../../lib/sdk/confine/settings.
 it.each([
   ["bwrap: Unknown option --overlay-src", {}, /too old.*0\.11/],
   ["bwrap: Can't make overlay mount", {}, /set XDG_STATE_HOME/],
-  ["bwrap: setting up uid map: Permission denied", { "kernel/apparmor_restrict_unprivileged_userns": "1" }, /AppArmor profile/],
-  ["bwrap: No permissions to create new namespace", { "kernel/unprivileged_userns_clone": "0" }, /unprivileged_userns_clone=1/],
+  [
+    "bwrap: setting up uid map: Permission denied",
+    { "kernel/apparmor_restrict_unprivileged_userns": "1" },
+    /AppArmor profile/,
+  ],
+  [
+    "bwrap: No permissions to create new namespace",
+    { "kernel/unprivileged_userns_clone": "0" },
+    /unprivileged_userns_clone=1/,
+  ],
   ["bwrap: Creating new namespace failed", { "user/max_user_namespaces": "0" }, /max_user_namespaces=/],
   ["bwrap: Can't mount proc", {}, /Can't mount proc.*In a container/],
 ])("says what to do about %s", (complaint, settings, advice) => {
@@ -21,7 +29,9 @@ it.each([
   ["a name for this machine", { addresses: ["127.0.0.1"], port: 8443 }, "that name leads to this machine"],
   ["a gate on another machine", { host: "gate.invalid", addresses: [] }, "it is the gate itself"],
 ])("judges %s whatever the policy admits", (_, destination, refusal) => {
-  expect(standingRefusal({ host: "a.invalid", port: 443, isTunnel: true, ...destination }, "https://gate.invalid")).toBe(refusal);
+  expect(
+    standingRefusal({ host: "a.invalid", port: 443, isTunnel: true, ...destination }, "https://gate.invalid"),
+  ).toBe(refusal);
 });
 
 it.each([
@@ -46,9 +56,21 @@ describe("the user's settings", () => {
   });
 
   it.each([
-    [".npmrc", "; SECRET\r\n@a:registry=https://m.invalid/\r\nemail=SECRET\r\nfund=false", "@a:registry=https://m.invalid/\r\nfund=false"],
-    [".yarnrc.yml", 'npmScopes:\n  a:\n    npmAuthToken: SECRET\n    npmRegistryServer: "https://m.invalid"\n', 'npmScopes:\n  a:\n    npmRegistryServer: "https://m.invalid"\n'],
-    ["settings.xml", "<settings><servers>SECRET</servers><mirrors>m<!-- SECRET --></mirrors></settings>", "<settings><mirrors>m</mirrors></settings>\n"],
+    [
+      ".npmrc",
+      "; SECRET\r\n@a:registry=https://m.invalid/\r\nemail=SECRET\r\nfund=false",
+      "@a:registry=https://m.invalid/\r\nfund=false",
+    ],
+    [
+      ".yarnrc.yml",
+      'npmScopes:\n  a:\n    npmAuthToken: SECRET\n    npmRegistryServer: "https://m.invalid"\n',
+      'npmScopes:\n  a:\n    npmRegistryServer: "https://m.invalid"\n',
+    ],
+    [
+      "settings.xml",
+      "<settings><servers>SECRET</servers><mirrors>m<!-- SECRET --></mirrors></settings>",
+      "<settings><mirrors>m</mirrors></settings>\n",
+    ],
     [".bashrc", "A=true\n", undefined],
   ])("keep only their mirrors and switches where the policy hides %s", (name, settings, shown) => {
     expect(onlyMirrors(`/home/me/${name}`, settings)).toBe(shown);

@@ -25,7 +25,9 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
 
     it("keeps what a command adds to /tmp, and lets the next replace it, but not other work there", async () => {
       const machine = makeMachine({ "../theirs/package.json": "{}", "../theirs/a.js": "1" });
-      const first = await machine.run(`cd ${machine.top}; mkdir -p mine/sub; echo 1 >mine/sub/a; echo 2 >theirs/a.js; echo 3 >$TMPDIR/kept`);
+      const first = await machine.run(
+        `cd ${machine.top}; mkdir -p mine/sub; echo 1 >mine/sub/a; echo 2 >theirs/a.js; echo 3 >$TMPDIR/kept`,
+      );
       expect(first.notes).toEqual([expect.stringMatching(/were not kept: .*theirs\/a\.js\.$/)]);
       expect(["../mine/sub/a", "../theirs/a.js"].map(machine.read)).toEqual(["1\n", "1"]);
       const second = await machine.run(`cd ${machine.top}; rm -r mine/sub; mkdir mine/sub; cp $TMPDIR/kept mine/sub/b`);
@@ -44,21 +46,47 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
 
   describe("secrets", () => {
     it("reads hidden files as empty, and names those that were opened", async () => {
-      const secrets = ["app/.env", "app/unread.pem", "app/secrets/a", ".ssh/id_rsa", ".config/holdfast/connection.json"];
+      const secrets = [
+        "app/.env",
+        "app/unread.pem",
+        "app/secrets/a",
+        ".ssh/id_rsa",
+        ".config/holdfast/connection.json",
+      ];
       const machine = makeMachine(Object.fromEntries(secrets.map((name) => [name, "SECRET"])));
       const script = "ls -l >/dev/null; ln -s .env link; cat link secrets/a ~/.ssh/id_rsa ~/.config/holdfast/*";
       const result = await machine.run(script, { hidden: ["app/.env", "app/unread.pem", "app/secrets"] });
       expect(result).toMatchObject({ status: 0, stdout: "" });
-      expect(result.opened).toEqual(secrets.filter((name) => name !== "app/unread.pem").map(machine.path).sort());
+      expect(result.opened).toEqual(
+        secrets
+          .filter((name) => name !== "app/unread.pem")
+          .map(machine.path)
+          .sort(),
+      );
+    });
+
+    it("hides by the list of now, not the last command's, and runs the command once", async () => {
+      const machine = makeMachine({ "app/a": "a", "app/b": "b" });
+      const reading = (hidden) => machine.run("cat a b -", { hidden, input: "!" });
+      expect((await reading(["app/a"])).stdout).toBe("b!");
+      const changed = await reading(["app/b"]);
+      expect(changed).toMatchObject({ status: 0, stdout: "a!", stderr: "", opened: [machine.path("app/b")] });
+      expect(readdirSync(changed.upper)).toEqual([]);
+      expect((await reading(["app/b"])).stdout).toBe("a!");
     });
 
     it("takes credentials out of the environment and of settings, and leaves the rest", async () => {
       const machine = makeMachine({ ".npmrc": "fund=false\r\n//mirror.example/:_authToken=SECRET\r\n" });
-      const secret = { HOLDFAST_TOKEN: "SECRET", AWS_SECRET_ACCESS_KEY: "SECRET", DATABASE_URL: "postgres://app:SECRET@db/app" };
+      const secret = {
+        HOLDFAST_TOKEN: "SECRET",
+        AWS_SECRET_ACCESS_KEY: "SECRET",
+        DATABASE_URL: "postgres://app:SECRET@db/app",
+      };
       const env = { ...secret, GIT_AUTHOR_NAME: "Test", MAX_OUTPUT_TOKENS: "4096", LINES_OF_TEXT: "a'b\nc" };
       const { stdout } = await machine.run("cat ~/.npmrc; env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline", { env });
       expect(stdout).not.toContain("SECRET");
-      for (const kept of ["fund=false\r\n", "postgres://app@db/app", "NAME=Test", "TOKENS=4096", "a'b\nc"]) expect(stdout).toContain(kept);
+      for (const kept of ["fund=false\r\n", "postgres://app@db/app", "NAME=Test", "TOKENS=4096", "a'b\nc"])
+        expect(stdout).toContain(kept);
     });
 
     it("lets git commit around hidden files, tracked or not, without emptying them", async () => {
@@ -92,18 +120,26 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       const result = await makeMachine().run(script, { refused: ["127.0.0.3"] });
       expect(result).toMatchObject({ status: 7, stdout: "okokHoldfast: The test refuses it.\n" });
       expect(result.asked).toEqual([`GET 127.0.0.2:${admitted.port}`, `GET 127.0.0.3:${refused.port}`]);
-      expect([...admitted.heard, ...refused.heard]).toEqual(["/a", "/b"].map((path) => `127.0.0.2:${admitted.port} ${path}`));
+      expect([...admitted.heard, ...refused.heard]).toEqual(
+        ["/a", "/b"].map((path) => `127.0.0.2:${admitted.port} ${path}`),
+      );
     });
 
     it("does the same on a machine without Perl", async () => {
       const server = await listening("127.0.0.2");
       const prefix = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", "/dev/null", "/usr/bin/perl"];
-      expect(await makeMachine().run(`${CURL} ${server.url}`, { prefix })).toMatchObject({ status: 0, stdout: "ok", stderr: "" });
+      expect(await makeMachine().run(`${CURL} ${server.url}`, { prefix })).toMatchObject({
+        status: 0,
+        stdout: "ok",
+        stderr: "",
+      });
     });
 
     it("does not reach the gate's port, however it is spelled", async () => {
       const gate = await listening("127.0.0.1");
-      const proxied = ["127.0.0.1", "localhost", "0x7f.1", "[::ffff:127.0.0.1]"].map((host) => `${CURL} --noproxy '' 'http://${host}:${gate.port}'`);
+      const proxied = ["127.0.0.1", "localhost", "0x7f.1", "[::ffff:127.0.0.1]"].map(
+        (host) => `${CURL} --noproxy '' 'http://${host}:${gate.port}'`,
+      );
       const script = [`${CURL} ${gate.url}`, `${CURL} --noproxy '' --proxytunnel ${gate.url}`, ...proxied].join("\n");
       const { stdout } = await makeMachine().run(script, { gateUrl: gate.url, env: { npm_config_registry: gate.url } });
       expect(stdout.match(/it is the gate itself/g)).toHaveLength(5);
@@ -118,7 +154,9 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
         socket.once("data", () => socket.end("HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\nfar"));
       });
       const env = { HTTPS_PROXY: `http://me:SECRET@127.0.0.1:${upstream.port}` };
-      const result = await makeMachine().run(`env | grep SECRET; ${CURL} --proxytunnel http://mirror.invalid:443/`, { env });
+      const result = await makeMachine().run(`env | grep SECRET; ${CURL} --proxytunnel http://mirror.invalid:443/`, {
+        env,
+      });
       expect(result).toMatchObject({ stdout: "far", asked: ["CONNECT mirror.invalid:443"] });
       expect(upstream.heard).toEqual(["mirror.invalid:443", `Basic ${btoa("me:SECRET")}`]);
     });
@@ -159,21 +197,38 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
         "package/index.js": "module.exports = 'padded'",
       });
       machine.outside("cd ..; tar czf pad.tgz package");
-      const result = await machine.run(`grep SECRET ~/.npmrc; npm install --silent pad && node -p 'require("pad")'`, { hidden: [".npmrc"] });
-      expect(result).toMatchObject({ status: 0, stdout: "padded\n", opened: [], asked: [`GET 127.0.0.1:${registry.port}`] });
+      const result = await machine.run(`grep SECRET ~/.npmrc; npm install --silent pad && node -p 'require("pad")'`, {
+        hidden: [".npmrc"],
+      });
+      expect(result).toMatchObject({
+        status: 0,
+        stdout: "padded\n",
+        opened: [],
+        asked: [`GET 127.0.0.1:${registry.port}`],
+      });
       expect(readFileSync(join(result.upper, "package-lock.json"), "utf8")).toContain(`${registry.url}/pad.tgz`);
     });
 
     it("passes on input and output, whether they are the caller's or captured", async () => {
       const machine = makeMachine();
-      expect(await machine.run("cat; echo b >&2; exit 3", { input: "a" })).toMatchObject({ status: 3, stdout: "a", stderr: "b\n" });
-      const { output } = await machine.run("cat >/dev/stdout; head -c 300000 /dev/zero >/dev/stderr", { captures: true, stdin: "a" });
+      expect(await machine.run("cat; echo b >&2; exit 3", { input: "a" })).toMatchObject({
+        status: 3,
+        stdout: "a",
+        stderr: "b\n",
+      });
+      const { output } = await machine.run("cat >/dev/stdout; head -c 300000 /dev/zero >/dev/stderr", {
+        captures: true,
+        stdin: "a",
+      });
       expect([output.stdout, output.stderr.length]).toEqual(["a", 300_000]);
     });
 
     it("gives a shell's status for a missing program and a killed one, and ends what is left running", async () => {
       const machine = makeMachine();
-      expect(await machine.run(["no-such-program"])).toMatchObject({ status: 127, stderr: expect.stringContaining("not found") });
+      expect(await machine.run(["no-such-program"])).toMatchObject({
+        status: 127,
+        stderr: expect.stringContaining("not found"),
+      });
       expect(await machine.run("sleep 1000 & kill -KILL $$")).toMatchObject({ status: 137, stderr: "" });
     });
 
@@ -206,6 +261,9 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
     expect(await machine.run(undefined)).toEqual({ stdout: "", stderr: "" });
     const env = { PATH: machine.tmp };
     expect((await machine.run(undefined, { env })).problem).toMatch(/not on the PATH.*apt-get install bubblewrap/);
-    expect(await machine.run(["/bin/echo", "ran"], { env })).toMatchObject({ stdout: "", error: expect.stringContaining("was not run") });
+    expect(await machine.run(["/bin/echo", "ran"], { env })).toMatchObject({
+      stdout: "",
+      error: expect.stringContaining("was not run"),
+    });
   });
 });

@@ -17,7 +17,9 @@ export const ISOLATION = [
 function isInProject(program: string, projects: string[]): boolean {
   const holdsHome = (folder: string): boolean => isWithin(folder, homedir());
   const isProject = (folder: string): boolean => projects.includes(folder) || existsSync(join(folder, ".git"));
-  return ancestorsOf(program).some((folder) => folder.endsWith("/node_modules") || (!holdsHome(folder) && isProject(folder)));
+  return ancestorsOf(program).some(
+    (folder) => folder.endsWith("/node_modules") || (!holdsHome(folder) && isProject(folder)),
+  );
 }
 
 /** The first program of that name on the PATH that may be run unconfined. */
@@ -57,7 +59,11 @@ function trySandbox(bubblewrap: string): string | undefined {
     for (const one of [lower, upper, work]) mkdirSync(one);
     const args = [...ISOLATION, "--overlay-src", lower, "--overlay", upper, work, lower, "/bin/sh", "-c", ":"];
     const { spawnSync } = process.getBuiltinModule("node:child_process");
-    const { status, stderr, error } = spawnSync(bubblewrap, args, { env: NO_ENVIRONMENT, encoding: "utf8", timeout: 30_000 });
+    const { status, stderr, error } = spawnSync(bubblewrap, args, {
+      env: NO_ENVIRONMENT,
+      encoding: "utf8",
+      timeout: 30_000,
+    });
     return status === 0 ? undefined : (error?.message ?? (stderr.trim().split("\n")[0] || `status ${status}`));
   } finally {
     removeTree(folder);

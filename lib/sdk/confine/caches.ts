@@ -20,7 +20,16 @@ const MOVABLE: Record<string, string> = {
   HEX_HOME: ".hex",
 };
 /** These lie in one of the above unless they are set. */
-const IF_SET = ["PIP_CACHE_DIR", "UV_CACHE_DIR", "GOCACHE", "GOMODCACHE", "YARN_CACHE_FOLDER", "CARGO_TARGET_DIR", "CCACHE_DIR", "HF_HOME"];
+const IF_SET = [
+  "PIP_CACHE_DIR",
+  "UV_CACHE_DIR",
+  "GOCACHE",
+  "GOMODCACHE",
+  "YARN_CACHE_FOLDER",
+  "CARGO_TARGET_DIR",
+  "CCACHE_DIR",
+  "HF_HOME",
+];
 const IF_PRESENT = [
   ...[".m2", ".ivy2", ".sbt", ".dotnet", ".gem", ".bundle", ".composer", ".stack", ".cabal", ".ccache"],
   ...["pnpm", "uv", "NuGet", "virtualenvs", "virtualenv"].map((name) => `.local/share/${name}`),
@@ -66,7 +75,8 @@ export async function mountCaches(
     mkdirSync(fresh, { recursive: true, mode: 0o700 });
     mounts.replace(fresh, fresh, "write");
     for (const name of [...Object.keys(MOVABLE), ...IF_SET]) {
-      const path = (env[name] || env[name.toUpperCase()])?.split(":")[0] ?? (MOVABLE[name] && join(home, MOVABLE[name]));
+      const path =
+        (env[name] || env[name.toUpperCase()])?.split(":")[0] ?? (MOVABLE[name] && join(home, MOVABLE[name]));
       if (!path || layer(path)) continue;
       delete env[name.toUpperCase()];
       env[name] = join(fresh, name.toLowerCase());

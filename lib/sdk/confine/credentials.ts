@@ -44,13 +44,17 @@ const NAMED_BY: Record<string, string> = {
 export function ledgerFiles(dataFolder: string, needed: string[]): string[] {
   if (!needed.some((path) => isWithin(dataFolder, path))) return [dataFolder];
   const names = entriesOf(dataFolder).map(({ name }) => name);
-  return names.filter((name) => /\.key$|^(?:database|lock|demo-keys)$/.test(name)).map((name) => join(dataFolder, name));
+  return names
+    .filter((name) => /\.key$|^(?:database|lock|demo-keys)$/.test(name))
+    .map((name) => join(dataFolder, name));
 }
 
 /** The files and folders that are hidden whatever the policy says. */
 export function credentialPaths(homes: string[], env: NodeJS.ProcessEnv): string[] {
   const configs = existing([env.XDG_CONFIG_HOME, ...homes.map((home) => join(home, ".config"))]);
-  const named = Object.entries(NAMED_BY).flatMap(([name, inner]) => env[name]?.split(":").map((one) => join(one, inner)) ?? []);
+  const named = Object.entries(NAMED_BY).flatMap(
+    ([name, inner]) => env[name]?.split(":").map((one) => join(one, inner)) ?? [],
+  );
   const hostKeys = entriesOf("/etc/ssh").flatMap(({ name }) => (name.endsWith("_key") ? [`/etc/ssh/${name}`] : []));
   return existing([
     configFolder(),

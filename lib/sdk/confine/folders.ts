@@ -1,4 +1,15 @@
-import { chmodSync, type Dirent, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, type Stats, unlinkSync } from "node:fs";
+import {
+  chmodSync,
+  type Dirent,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  type Stats,
+  unlinkSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { shortHash } from "../local/evidence.ts";

@@ -29,7 +29,8 @@ async function findHidden(workspace: Workspace, judge: ReadJudge): Promise<strin
   const needed = [...projects, ...existing([commonGitFolder(root)])];
   const tools = toolPaths(home, root);
   const holds = (path: string, some: string[]): boolean => some.some((one) => isWithin(path, one));
-  const present = (paths: string[]): string[] => paths.map((path) => workspace.absolute(path)).filter((path) => statOf(path));
+  const present = (paths: string[]): string[] =>
+    paths.map((path) => workspace.absolute(path)).filter((path) => statOf(path));
 
   const survey = new Survey(root, judge.basis);
   const trees = projects.filter((tree) => !projects.some((other) => other !== tree && isWithin(other, tree)));
@@ -57,7 +58,10 @@ async function findHidden(workspace: Workspace, judge: ReadJudge): Promise<strin
   const byScope = [...trees.flatMap((tree) => survey.refusedIn(tree, Boolean)), ...personal.filter(refusalOf)];
   // A link that a rule forbids hides what it leads to. One that is merely out of scope may lead to anything.
   const refused = existing([...byRule, ...byScope.filter((path) => !statOf(path)?.isSymbolicLink())]);
-  const ledgers = [...survey.ledgers, ...existing([judge.dataFolder]).filter((folder) => statOf(`${folder}/verifier.key`))];
+  const ledgers = [
+    ...survey.ledgers,
+    ...existing([judge.dataFolder]).filter((folder) => statOf(`${folder}/verifier.key`)),
+  ];
   return [
     ...new Set([
       ...refused.filter((path) => !holds(path, [...needed, home])),

@@ -49,15 +49,24 @@ grep -Fxf ${list} | ${git} update-index --no-skip-worktree --stdin; fi`,
 }
 
 /**
- * The sandbox's first process, which no signal from inside can end. It reports on descriptor 4, and the command's
- * standard error is 5. When the command ends it kills what is left, and waits until its view has been looked at.
+ * The sandbox's first process, which no signal from inside can end. It waits for a line on descriptor 4 and reports
+ * there, and the command's standard error is 5. When the command ends it kills what is left, and stays to be looked at.
  */
-export function initScript({ env, tracked, mirrors }: { env: Environment; tracked?: Tracked; mirrors: number[] }): string {
+export function initScript({
+  env,
+  tracked,
+  mirrors,
+}: {
+  env: Environment;
+  tracked?: Tracked;
+  mirrors: number[];
+}): string {
   const node = `${quoted(process.execPath)} -e ${quoted(RELAY)} $holdfast_port`;
   const git = tracked && gitLines(tracked);
   // A shell drops the variables whose names it could not use.
   const odd = Object.keys(env).filter((name) => !/^[A-Za-z_]\w*$/.test(name));
-  const restore = odd.length > 0 ? `/usr/bin/env -- ${odd.map((name) => quoted(`${name}=${env[name]}`)).join(" ")} ` : "";
+  const restore =
+    odd.length > 0 ? `/usr/bin/env -- ${odd.map((name) => quoted(`${name}=${env[name]}`)).join(" ")} ` : "";
   return `trap : INT TERM HUP QUIT
 {
 for holdfast_port in ${[PROXY_PORT, ...mirrors].join(" ")}; do
@@ -66,6 +75,9 @@ for holdfast_port in ${[PROXY_PORT, ...mirrors].join(" ")}; do
   { echo "its network relay failed" >&2; exit 1; }
 done
 exec 2>/dev/null
+} </dev/null >/dev/null 4>&- 5>&-
+read -r holdfast_line <&4 || exit 1
+{ :
 ${git?.before ?? ""}
 } </dev/null >/dev/null 4>&- 5>&-
 echo started >&4
@@ -75,7 +87,8 @@ kill -KILL -1
 { :
 ${git?.after ?? ""}
 } </dev/null >/dev/null
-echo ended >&4
-read -r holdfast_line <&4
-exit $holdfast_status`;
+holdfast_tries=200
+while kill -0 -1 && [ $((holdfast_tries -= 1)) -gt 0 ]; do :; done
+echo ended $holdfast_status >&4
+read -r holdfast_line <&4`;
 }

@@ -1,12 +1,12 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { closeSync, constants, openSync } from "node:fs";
 import { Socket } from "node:net";
-import { constants as system } from "node:os";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { findProgram, forgetProbe } from "./availability.ts";
 import { NO_ENVIRONMENT } from "./environment.ts";
+import { entriesOf } from "./folders.ts";
 
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 const STREAMS = ["stdout", "stderr"] as const;
@@ -25,25 +25,45 @@ interface Launch extends Streams {
   options: string[];
   command: string[];
   scratch: string;
+  /** Asked while the sandbox is being made. If it gives false, the command is not run. */
+  mayStart: () => Promise<boolean>;
   /** Called once the command is over, with the path at which the sandbox's file system can still be seen. */
   onEnded: (view: string, reports: string[]) => void;
 }
 
-export function cannotStart(cause: string): HoldfastError {
-  return new HoldfastError("unavailable", `The command was not run, because its sandbox did not start: ${cause}`);
+export interface Ended {
+  status: number;
+  /** Linux writes each layer's file system to the disk as it unmounts it, which the caller need not wait for. */
+  unmounted: Promise<unknown>;
+}
+
+/** The command has not run. */
+export class NotStarted extends HoldfastError {
+  constructor(cause: string) {
+    super("unavailable", `The command was not run, because its sandbox did not start: ${cause}`);
+  }
 }
 
 /** Node's own pipes are sockets, which a script cannot open again as /dev/stdout. */
-function outputPipes({ onOutput, scratch, projects }: Launch): { ends: number[]; drained: Promise<unknown> } | undefined {
+function outputPipes({
+  onOutput,
+  scratch,
+  projects,
+}: Launch): { ends: number[]; drained: Promise<unknown> } | undefined {
   if (!onOutput) return undefined;
   const paths = STREAMS.map((name) => join(scratch, name));
-  if (spawnSync(findProgram("mkfifo", projects) ?? "/usr/bin/mkfifo", paths, { env: NO_ENVIRONMENT, stdio: "ignore" }).status !== 0) {
-    throw cannotStart("mkfifo could not make its pipes.");
+  if (
+    spawnSync(findProgram("mkfifo", projects) ?? "/usr/bin/mkfifo", paths, { env: NO_ENVIRONMENT, stdio: "ignore" })
+      .status !== 0
+  ) {
+    throw new NotStarted("mkfifo could not make its pipes.");
   }
   const readers = paths.map((path) => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
   const ends = paths.map((path) => openSync(path, constants.O_WRONLY));
   const closings = STREAMS.map((name, place) => {
-    const reader = new Socket({ fd: readers[place], writable: false }).on("data", (chunk: Buffer) => onOutput(chunk, name));
+    const reader = new Socket({ fd: readers[place], writable: false }).on("data", (chunk: Buffer) =>
+      onOutput(chunk, name),
+    );
     return new Promise((closed) => reader.on("close", closed));
   });
   return { ends, drained: Promise.all(closings) };
@@ -57,75 +77,106 @@ function signalGroup(leader: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Runs bubblewrap, and gives the command's status once all of its processes are gone. */
-export async function launch(run: Launch): Promise<number> {
+function startBubblewrap(run: Launch): { child: ChildProcess; drained?: Promise<unknown> } {
   const bubblewrap = findProgram("bwrap", run.projects);
-  if (bubblewrap === undefined) throw cannotStart("bubblewrap (bwrap) is not on the PATH.");
+  if (bubblewrap === undefined) throw new NotStarted("bubblewrap (bwrap) is not on the PATH.");
   // Options are parted by NUL, so one inside a value would start an option of its own.
-  if ([...run.options, ...run.command].some((word) => word.includes("\0"))) throw cannotStart("a value holds a NUL.");
+  if ([...run.options, ...run.command].some((word) => word.includes("\0")))
+    throw new NotStarted("a value holds a NUL.");
   const { stdin = "inherit" } = run;
   const input = stdin === "inherit" || stdin === "ignore" ? stdin : "pipe";
   const output = outputPipes(run);
   const [stdout, stderr] = output?.ends ?? [1, 2];
-  let child: ChildProcess;
   try {
     // A session of its own keeps a terminal's Ctrl-C from killing bubblewrap.
-    child = spawn(bubblewrap, ["--args", "3", "--info-fd", "6", "--", ...run.command], {
+    const child = spawn(bubblewrap, ["--args", "3", "--info-fd", "6", "--", ...run.command], {
       cwd: "/",
       env: NO_ENVIRONMENT,
       detached: true,
       stdio: [input, stdout, "pipe", "pipe", "pipe", stderr, "pipe"],
     });
+    child.stdin?.on("error", () => {}).end(stdin);
+    return { child, drained: output?.drained };
   } finally {
     output?.ends.forEach((end) => closeSync(end));
   }
-  const pipe = (descriptor: number): Duplex => (child.stdio[descriptor] as Duplex).on("error", () => {});
-  pipe(3).end(run.options.map((word) => `${word}\0`).join(""));
-  if (input === "pipe") pipe(0).end(stdin);
+}
 
+function hasOneProcess(view: string): boolean {
+  return entriesOf(`${view}/proc`).filter(({ name }) => /^\d+$/.test(name)).length === 1;
+}
+
+/** Runs bubblewrap, and gives the command's status once none of its processes can run any more. */
+export async function launch(run: Launch): Promise<Ended> {
+  const { child, drained } = startBubblewrap(run);
+  const pipe = (descriptor: number): Duplex => (child.stdio[descriptor] as Duplex).on("error", () => {});
+  const control = pipe(4);
   const heard = { complaint: "", info: "", reports: "" };
   const pending: NodeJS.Signals[] = [];
-  let hasEnded = false;
+  let isAllowed = false;
+  let status: number | undefined;
   let failure: unknown;
-  const hasStarted = (): boolean => heard.reports.startsWith("started\n");
-  const advance = (): void => {
+  let leaveEarly: () => void;
+  const isOver = new Promise<void>((settle) => (leaveEarly = settle));
+  const unmounted = new Promise<number | null>((settle) => {
+    child.on("close", settle).on("error", (error) => (heard.complaint = error.message));
+  });
+
+  function advance(): void {
     const leader = Number(/"child-pid": *(\d+)\D/.exec(heard.info)?.[1]);
-    if (!leader || !hasStarted() || hasEnded) return;
-    hasEnded = heard.reports.endsWith("ended\n");
-    if (!hasEnded) return pending.splice(0).forEach((signal) => signalGroup(leader, signal));
+    if (!leader || !heard.reports.startsWith("started\n") || status !== undefined) return;
+    const ending = /^ended (\d+)\n/m.exec(heard.reports);
+    if (!ending) return pending.splice(0).forEach((signal) => signalGroup(leader, signal));
+    status = Number(ending[1]);
+    const view = `/proc/${leader}/root`;
     try {
-      run.onEnded(`/proc/${leader}/root`, heard.reports.split("\n"));
+      run.onEnded(view, heard.reports.split("\n"));
     } catch (error) {
       failure = error;
     }
-    pipe(4).end("\n");
-  };
-  for (const [name, descriptor] of [["complaint", 2], ["reports", 4], ["info", 6]] as const) {
+    if (hasOneProcess(view)) leaveEarly();
+    signalGroup(leader, "SIGKILL");
+  }
+  function forward(signal: NodeJS.Signals): void {
+    pending.push(signal);
+    if (isAllowed) return advance();
+    failure ??= new HoldfastError("unavailable", "The command was stopped before it began.");
+    control.end();
+  }
+  function begin(mayStart: boolean): void {
+    isAllowed = mayStart && !failure;
+    if (isAllowed) control.write("\n");
+    else control.end();
+  }
+
+  pipe(3).end(
+    run.options.map((word) => `${word}\0`).join(""),
+    () => void run.mayStart().then(begin, () => begin(false)),
+  );
+  for (const [name, descriptor] of [
+    ["complaint", 2],
+    ["reports", 4],
+    ["info", 6],
+  ] as const) {
     pipe(descriptor).on("data", (chunk: Buffer) => {
       heard[name] += chunk.toString();
       advance();
     });
   }
-  const forward = (signal: NodeJS.Signals): void => {
-    pending.push(signal);
-    advance();
-  };
   const abort = (): void => forward("SIGKILL");
   for (const signal of FORWARDED) process.on(signal, forward);
   if (run.signal?.aborted) abort();
   run.signal?.addEventListener("abort", abort);
 
   try {
-    const status = await new Promise<number>((settle, fail) => {
-      child.on("error", (error) => fail(cannotStart(error.message)));
-      child.on("close", (code, signal) => settle(code ?? 128 + system.signals[signal!]));
-    });
-    await output?.drained;
+    const code = await Promise.race([isOver, unmounted]);
+    await drained;
     if (failure) throw failure;
-    if (hasEnded) return status;
-    if (hasStarted()) throw new HoldfastError("unavailable", "The sandbox was killed before the command ended.");
-    forgetProbe();
-    throw cannotStart(heard.complaint.trim() || `bubblewrap ended with status ${status}.`);
+    if (status !== undefined) return { status, unmounted };
+    if (heard.reports !== "")
+      throw new HoldfastError("unavailable", "The sandbox was killed before the command ended.");
+    if (heard.complaint !== "") forgetProbe();
+    throw new NotStarted(heard.complaint.trim() || `bubblewrap ended with status ${code}.`);
   } finally {
     for (const signal of FORWARDED) process.off(signal, forward);
     run.signal?.removeEventListener("abort", abort);

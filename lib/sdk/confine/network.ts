@@ -16,7 +16,8 @@ export function pointAtProxy(env: Environment): void {
   for (const name of ["GRADLE_OPTS", "MAVEN_OPTS"]) addOptions(env, name, java.join(" "));
 }
 
-const LOCAL_MIRROR = /^[^#;\n]*(?:registry|index|mirror|goproxy)[^\n]*?http:\/\/(?:localhost|127\.0\.0\.1):(\d{4,5})\b/gim;
+const LOCAL_MIRROR =
+  /^[^#;\n]*(?:registry|index|mirror|goproxy)[^\n]*?http:\/\/(?:localhost|127\.0\.0\.1):(\d{4,5})\b/gim;
 
 /** The ports of the package mirrors on this machine that the user's settings name. Inside, these lead to the proxy too. */
 export function localMirrorPorts(env: Environment, settings: string[]): number[] {

@@ -43,14 +43,22 @@ export class Proxy {
     return Promise.all(this.#answers.values());
   }
 
-  async #prepare({ hostname, port, isHttp, request }: PrepareRequestFunctionOpts): Promise<PrepareRequestFunctionResult> {
+  async #prepare({
+    hostname,
+    port,
+    isHttp,
+    request,
+  }: PrepareRequestFunctionOpts): Promise<PrepareRequestFunctionResult> {
     const { mayReach, gateUrl, env, onRefusal } = this.#rules;
     const host = canonicalHost(hostname);
     if (host === undefined) throw answer(400, "That is not a host's name.");
     const name = `${host}:${port}`;
     if (!this.#answers.has(name)) {
       const asking = mayReach({ host, port, method: request.method ?? "GET" });
-      this.#answers.set(name, asking.catch((error) => `The gate could not be asked about ${name}: ${messageOf(error)}`));
+      this.#answers.set(
+        name,
+        asking.catch((error) => `The gate could not be asked about ${name}: ${messageOf(error)}`),
+      );
     }
     const refusal = await this.#answers.get(name);
     if (refusal !== undefined) throw answer(403, refusal);
@@ -90,5 +98,6 @@ async function addressesOf(host: string, mustResolve: boolean): Promise<string[]
 /** Connects to the addresses that were checked. A second look-up could give others. */
 function pinned(addresses: string[]): LookupFunction {
   const all = addresses.map((address): LookupAddress => ({ address, family: isIP(address) }));
-  return (_, options, done) => process.nextTick(() => (options.all ? done(null, all) : done(null, all[0]!.address, all[0]!.family)));
+  return (_, options, done) =>
+    process.nextTick(() => (options.all ? done(null, all) : done(null, all[0]!.address, all[0]!.family)));
 }

@@ -34,7 +34,8 @@ export interface ReadJudge extends Pick<ReadsAnswer, "basis" | "named" | "scoped
 export async function readJudge(workspace: Workspace, gate: ConfinedGate): Promise<ReadJudge> {
   const { connection, agent, trajectory, grant } = gate;
   const asker: Omit<ReadsRequest, "paths"> = { agent, trajectory, grant, ...workspace.folders };
-  const ask = (paths: string[]): Promise<ReadsAnswer> => connection.call("/api/v1/reads", { ...asker, paths }, isReadsAnswer);
+  const ask = (paths: string[]): Promise<ReadsAnswer> =>
+    connection.call("/api/v1/reads", { ...asker, paths }, isReadsAnswer);
   const terms = await ask([]);
   const [home = "/"] = existing([homedir()]);
   const spell = (path: string): string => {
@@ -47,7 +48,8 @@ export async function readJudge(workspace: Workspace, gate: ConfinedGate): Promi
       const batch = paths.slice(start, start + MOST_READS);
       const answer = await ask(batch.map(spell));
       if (answer.basis !== terms.basis) throw new RulesChanged();
-      for (const kind of ["forbidden", "outOfScope"] as const) for (const place of answer[kind]) refused.set(batch[place]!, kind);
+      for (const kind of ["forbidden", "outOfScope"] as const)
+        for (const place of answer[kind]) refused.set(batch[place]!, kind);
     }
     return refused;
   }

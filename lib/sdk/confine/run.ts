@@ -80,7 +80,6 @@ async function runInCopy(
   run: Run,
   { argv, cwd, env = process.env, stdin, onOutput, signal, workspace, gate, outsideAdvice }: ConfinedRun,
 ): Promise<{ copy: ProjectCopy; status: number; opened: string[]; notes: string[] }> {
-  const hidden = await hiddenPaths(workspace, gate);
   const notes = new Set<string>();
   const tail = new OutputTail();
   const copy = new ProjectCopy(run, workspace);
@@ -104,7 +103,8 @@ async function runInCopy(
   }
 
   const ended = await runSandboxed({
-    ...{ argv, cwd, env, stdin, signal, hidden, mayReach, layers: run.state.layers, runFolder: run.folder },
+    ...{ argv, cwd, env, stdin, signal, mayReach, layers: run.state.layers, runFolder: run.folder },
+    findHidden: () => hiddenPaths(workspace, gate),
     gateUrl: gate.connection.url,
     onOutput: onOutput && ((chunk, stream): void => (tail.add(chunk), onOutput(chunk, stream))),
   }).finally(() => copy.close());

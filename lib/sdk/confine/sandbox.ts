@@ -1,16 +1,17 @@
-import { mkdirSync, mkdtempSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { configFolder } from "../local/credentials.ts";
 import { otherWorktrees } from "../local/worktrees.ts";
+import { parseQuietly } from "../parse-quietly.ts";
 import { ISOLATION } from "./availability.ts";
 import { mountCaches } from "./caches.ts";
 import { credentialPaths } from "./credentials.ts";
 import { cleanEnvironment, type Environment } from "./environment.ts";
-import { existing, isWithin, removeTree, stateFolder } from "./folders.ts";
+import { existing, isWithin, projectState, removeTree, stateFolder, textOf } from "./folders.ts";
 import { dropMarkedIndex, hideFromGit } from "./git-view.ts";
 import { initScript, PROXY_SOCKET } from "./init-script.ts";
-import { cannotStart, launch, type Streams } from "./launch.ts";
+import { launch, NotStarted, type Streams } from "./launch.ts";
 import { type Layer, Mounts } from "./mounts.ts";
 import { localMirrorPorts, pointAtProxy, serveProxy } from "./network.ts";
 import { Placeholders } from "./placeholders.ts";
@@ -33,8 +34,13 @@ export interface SandboxRequest extends Streams, Pick<ProxyRules, "mayReach" | "
   layers: Layer[];
   /** This run's private folder, which holds the layers. The command cannot see it. */
   runFolder: string;
-  /** Absolute paths of what the policy forbids reading, from `hiddenPaths`. */
+  /** Gives the absolute paths of what the policy forbids reading, as `hiddenPaths` does. */
+  findHidden: () => Promise<string[]>;
+}
+
+interface Attempt extends SandboxRequest {
   hidden: string[];
+  mayStart: () => Promise<boolean>;
 }
 
 export interface SandboxResult {
@@ -61,7 +67,7 @@ function listed(paths: string[], root: string): string {
 }
 
 /** Mounts the project's layers, and /tmp's. Everything else stays read-only. */
-function mountWritable(mounts: Mounts, request: SandboxRequest, env: Environment, homes: string[]): TemporaryFolders {
+function mountWritable(mounts: Mounts, request: Attempt, env: Environment, homes: string[]): TemporaryFolders {
   const { layers, runFolder } = request;
   const root = layers[0]!.folder;
   const searchPath = [env.PATH, process.env.PATH].flatMap((path) => path?.split(":") ?? []);
@@ -75,14 +81,19 @@ function mountWritable(mounts: Mounts, request: SandboxRequest, env: Environment
   emptyRun(mounts, searchPath);
   for (const layer of layers) {
     const inner = mounts.mountInside(layer.folder);
-    if (inner) throw cannotStart(`${inner} is a mount inside the project, and Linux makes no overlay of such a folder.`);
+    if (inner)
+      throw new NotStarted(`${inner} is a mount inside the project, and Linux makes no overlay of such a folder.`);
     mounts.overlay(layer);
   }
   return temporary;
 }
 
 /** Covers all that the command may not read, and gives the paths that got a placeholder. */
-function mountHidden(mounts: Mounts, placeholders: Placeholders, { request, homes, settings }: { request: SandboxRequest; homes: string[]; settings: Map<string, string> }): string[] {
+function mountHidden(
+  mounts: Mounts,
+  placeholders: Placeholders,
+  { request, homes, settings }: { request: Attempt; homes: string[]; settings: Map<string, string> },
+): string[] {
   const projects = request.layers.map(({ folder }) => folder);
   const needed = [...projects, ...homes];
   const holdsNeeded = (path: string): boolean => needed.some((one) => isWithin(path, one));
@@ -90,9 +101,12 @@ function mountHidden(mounts: Mounts, placeholders: Placeholders, { request, home
   const always = [...credentialPaths(homes, request.env), ...runningLedgers(bound, needed)];
   const forbidden = existing(request.hidden);
   if (forbidden.length > MOST_HIDDEN) {
-    throw cannotStart(`the policy hides ${forbidden.length} paths, and ${MOST_HIDDEN} is the most. Forbid whole folders.`);
+    throw new NotStarted(
+      `the policy hides ${forbidden.length} paths, and ${MOST_HIDDEN} is the most. Forbid whole folders.`,
+    );
   }
-  for (const folder of existing([stateFolder(), request.runFolder])) if (mounts.shows(folder) !== "blank") mounts.empty(folder);
+  for (const folder of existing([stateFolder(), request.runFolder]))
+    if (mounts.shows(folder) !== "blank") mounts.empty(folder);
   // Folders before what they hold, which then needs no mount.
   const hidden = [...new Set([...always, ...forbidden])].filter((path) => !holdsNeeded(path)).sort();
   for (const path of hidden) {
@@ -108,40 +122,38 @@ function mountHidden(mounts: Mounts, placeholders: Placeholders, { request, home
   return hidden;
 }
 
-/**
- * Runs a command whose changes to the project go to its layers. It returns when all of the command's processes are
- * gone. If the sandbox cannot be made it throws, and the command has not run.
- */
-export async function runSandboxed(request: SandboxRequest): Promise<SandboxResult> {
-  const { argv, cwd, layers, mayReach, gateUrl, stdin, onOutput, signal } = request;
-  const root = layers[0]?.folder;
-  if (root === undefined || argv.length === 0) throw cannotStart("it needs a project and a command.");
-  mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
+async function attempt(request: Attempt): Promise<SandboxResult> {
+  const { argv, cwd, layers, mayReach, mayStart, gateUrl, stdin, onOutput, signal } = request;
+  const root = layers[0]!.folder;
   const env = cleanEnvironment(request.env);
   const homes = existing([env.HOME, homedir()]);
   const notes = new Set<string>();
   const mounts = new Mounts();
   const scratch = makeScratch();
   const cleanUps: (() => unknown)[] = [(): void => removeTree(scratch)];
+  let unmounted: Promise<unknown> = Promise.resolve();
   try {
     const temporary = mountWritable(mounts, request, env, homes);
     cleanUps.push(() => temporary.remove());
-    cleanUps.push(await mountCaches(mounts, { root, home: homes[0] ?? homedir(), env }));
+    const releaseCaches = await mountCaches(mounts, { root, home: homes[0] ?? homedir(), env });
+    cleanUps.push(() => void unmounted.then(releaseCaches));
     const placeholders = new Placeholders(mounts, scratch);
     const settings = readSettings(homes, env);
     const tracked = hideFromGit(root, mountHidden(mounts, placeholders, { request, homes, settings }), placeholders);
     const mirrors = localMirrorPorts(env, [...settings.values()]);
 
     const socket = join(scratch, "proxy");
-    cleanUps.push(await serveProxy(socket, { mayReach, gateUrl, env: request.env, onRefusal: (note) => notes.add(note) }));
+    cleanUps.push(
+      await serveProxy(socket, { mayReach, gateUrl, env: request.env, onRefusal: (note) => notes.add(note) }),
+    );
     mounts.replace(PROXY_SOCKET, socket, "read");
     pointAtProxy(env);
     if (env.XDG_RUNTIME_DIR) env.XDG_RUNTIME_DIR = dirname(PROXY_SOCKET);
 
     let isIndexUntouched = false;
     const variables = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
-    const status = await launch({
-      ...{ stdin, onOutput, signal, scratch, projects: layers.map(({ folder }) => folder) },
+    const ended = await launch({
+      ...{ stdin, onOutput, signal, mayStart, scratch, projects: layers.map(({ folder }) => folder) },
       options: [...ISOLATION, ...mounts.args, ...variables, "--chdir", cwd],
       command: ["/bin/sh", "-c", initScript({ env, tracked, mirrors }), "holdfast", ...argv],
       onEnded(view: string, reports: string[]): void {
@@ -149,17 +161,46 @@ export async function runSandboxed(request: SandboxRequest): Promise<SandboxResu
         isIndexUntouched = reports.includes("untouched");
       },
     });
+    unmounted = ended.unmounted;
     const dropped = temporary.keep();
     if (tracked && isIndexUntouched) dropMarkedIndex(tracked, layers);
 
     const opened = placeholders.opened();
-    if (opened.length > 0) notes.add(`These files are hidden from confined commands, and read as empty: ${listed(opened, root)}.`);
+    if (opened.length > 0)
+      notes.add(`These files are hidden from confined commands, and read as empty: ${listed(opened, root)}.`);
     if (dropped.length > 0) {
       const rule = "A confined command may add files to /tmp, but not change other work there.";
       notes.add(`${rule} These changes were not kept: ${listed(dropped, root)}.`);
     }
-    return { status, opened, notes: [...notes] };
+    return { status: ended.status, opened, notes: [...notes] };
   } finally {
     for (const cleanUp of cleanUps.reverse()) await cleanUp();
   }
+}
+
+/**
+ * Runs a command whose changes to the project go to its layers. It returns when all of the command's processes are
+ * gone. If the sandbox cannot be made it throws, and the command has not run.
+ */
+export async function runSandboxed(request: SandboxRequest): Promise<SandboxResult> {
+  const root = request.layers[0]?.folder;
+  if (root === undefined || request.argv.length === 0) throw new NotStarted("it needs a project and a command.");
+  mkdirSync(projectState(root), { recursive: true, mode: 0o700 });
+  const file = join(projectState(root), "hidden");
+  let finding: Promise<string[]> | undefined;
+  const findHidden = (): Promise<string[]> => (finding ??= request.findHidden());
+
+  // The list seldom changes, so the sandbox is made with the last one while the new one is found. They must agree.
+  const last = parseQuietly(textOf(file));
+  if (Array.isArray(last)) {
+    const mayStart = async (): Promise<boolean> => JSON.stringify(await findHidden()) === JSON.stringify(last);
+    try {
+      return await attempt({ ...request, hidden: last.map(String), mayStart });
+    } catch (error) {
+      if (!(error instanceof NotStarted)) throw error;
+    }
+  }
+  const hidden = await findHidden();
+  writeFileSync(file, JSON.stringify(hidden));
+  return attempt({ ...request, hidden, mayStart: async () => true });
 }

@@ -37,7 +37,9 @@ export function coverSockets(mounts: Mounts, bound: string[]): void {
     .flatMap((folder) => entriesOf(folder).flatMap((entry) => (entry.isSocket() ? [join(folder, entry.name)] : [])));
   // A container is handed its host's sockets as mounts.
   const handedIn = mounts.ofHost.flatMap(({ root, at }) => (root === "/" ? [] : [at]));
-  const inHandedFolders = handedIn.flatMap((at) => entriesOf(at).flatMap((entry) => (entry.isSocket() ? [join(at, entry.name)] : [])));
+  const inHandedFolders = handedIn.flatMap((at) =>
+    entriesOf(at).flatMap((entry) => (entry.isSocket() ? [join(at, entry.name)] : [])),
+  );
   for (const path of existing([...bound, ...renamed, ...handedIn, ...inHandedFolders])) {
     const isShown = mounts.shows(path) === "host" && !isWithin("/dev", path);
     if (isShown && statOf(path)?.isSocket()) mounts.replace(path, "/dev/null", "read");

@@ -7,7 +7,15 @@ import { entriesOf, projectState, statOf, textOf } from "./folders.ts";
 import type { ReadJudge, Refusal } from "./read-judge.ts";
 
 /** Other people's code, and git's store. These are judged as a whole, and their files are not looked at. */
-const NOT_ENTERED = new Set([".git", "node_modules", "site-packages", "__pycache__", ".mypy_cache", ".pnpm-store", ".gradle"]);
+const NOT_ENTERED = new Set([
+  ".git",
+  "node_modules",
+  "site-packages",
+  "__pycache__",
+  ".mypy_cache",
+  ".pnpm-store",
+  ".gradle",
+]);
 const MOST_FILES = 1_000_000;
 /** A folder that changed this lately could change again within one tick of its file system's clock. */
 const SETTLING_MS = 2000;
@@ -78,7 +86,10 @@ export class Survey {
 
   /** Puts what is new in the folders to the gate, and gives its answers on the `others`. */
   async judge(gate: ReadJudge, others: string[]): Promise<Memo["answers"]> {
-    const found = [...this.#unjudged].flatMap(([folder, names]) => [anyFileIn(folder), ...names.map((name) => join(folder, name))]);
+    const found = [...this.#unjudged].flatMap(([folder, names]) => [
+      anyFileIn(folder),
+      ...names.map((name) => join(folder, name)),
+    ]);
     const unknown = others.filter((path) => this.#known.answers[path] === undefined);
     const refusals = await gate.refusals([...new Set([...found, ...unknown])]);
     for (const [folder, names] of this.#unjudged) {
@@ -90,8 +101,11 @@ export class Survey {
       listing.hasReadable ||= listing.refused.length < names.length;
       listing.ofAny = refusals.get(anyFileIn(folder));
     }
-    const answers = Object.fromEntries(others.map((path) => [path, refusals.get(path) ?? this.#known.answers[path] ?? null]));
-    const hasLearnt = unknown.length > 0 || [...this.#unjudged.keys()].some((folder) => this.#listings.get(folder)!.stamp);
+    const answers = Object.fromEntries(
+      others.map((path) => [path, refusals.get(path) ?? this.#known.answers[path] ?? null]),
+    );
+    const hasLearnt =
+      unknown.length > 0 || [...this.#unjudged.keys()].some((folder) => this.#listings.get(folder)!.stamp);
     if (hasLearnt) this.#save({ listings: Object.fromEntries(this.#listings), answers });
     return answers;
   }
@@ -111,7 +125,11 @@ export class Survey {
       const files = listing.refused.filter(([, refusal]) => counts(refusal));
       const isRefused = isEntered(folder) ? counts(listing.ofAny) : listing.ofAny === "forbidden";
       const isWhole =
-        folder !== top && isRefused && !listing.hasReadable && files.length === listing.refused.length && inner.every((one) => one.isWhole);
+        folder !== top &&
+        isRefused &&
+        !listing.hasReadable &&
+        files.length === listing.refused.length &&
+        inner.every((one) => one.isWhole);
       if (isWhole) return { paths: [folder], isWhole };
       return { paths: [...files.map(([name]) => join(folder, name)), ...inner.flatMap(({ paths }) => paths)], isWhole };
     };
@@ -120,7 +138,10 @@ export class Survey {
 
   hasReadableIn(folder: string): boolean {
     const listing = this.#listings.get(folder);
-    return listing !== undefined && (listing.hasReadable || listing.folders.some((name) => this.hasReadableIn(`${folder}/${name}`)));
+    return (
+      listing !== undefined &&
+      (listing.hasReadable || listing.folders.some((name) => this.hasReadableIn(`${folder}/${name}`)))
+    );
   }
 
   /** The walked files that are one of these under another name. */
@@ -132,7 +153,10 @@ export class Survey {
     const filesOf = (path: string): string[] => [path, ...entriesOf(path).map(({ name }) => join(path, name))];
     const linked = new Set(paths.flatMap(filesOf).flatMap((path) => identity(path) ?? []));
     if (linked.size === 0) return [];
-    return [...this.#listings.keys()].filter(isEntered).flatMap(filesOf).filter((path) => linked.has(identity(path) ?? ""));
+    return [...this.#listings.keys()]
+      .filter(isEntered)
+      .flatMap(filesOf)
+      .filter((path) => linked.has(identity(path) ?? ""));
   }
 
   #look(folder: string, files: "all" | "some"): Listing | undefined {
@@ -141,7 +165,8 @@ export class Survey {
     if (!stats?.isDirectory()) return undefined;
     const stamp = `${stats.ino} ${stats.ctimeMs} ${files}`;
     let listing = this.#known.listings[folder];
-    if (listing?.stamp !== stamp) listing = { ...this.#list(folder, files), ...(Date.now() - stats.ctimeMs > SETTLING_MS && { stamp }) };
+    if (listing?.stamp !== stamp)
+      listing = { ...this.#list(folder, files), ...(Date.now() - stats.ctimeMs > SETTLING_MS && { stamp }) };
     this.#listings.set(folder, listing);
     return listing;
   }
@@ -165,7 +190,10 @@ export class Survey {
     if (files === "some") listing.hasReadable = names.sort().splice(MOST_GLANCED.files).length > 0;
     this.#files += names.length;
     if (this.#files > MOST_FILES) {
-      throw new HoldfastError("too_large", `${this.#root} holds over ${MOST_FILES} files, too many to find those to hide.`);
+      throw new HoldfastError(
+        "too_large",
+        `${this.#root} holds over ${MOST_FILES} files, too many to find those to hide.`,
+      );
     }
     this.#unjudged.set(folder, names);
     return listing;

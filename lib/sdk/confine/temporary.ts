@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { shortHash } from "../local/evidence.ts";
 import type { Environment } from "./environment.ts";
 import { entriesOf, existing, isWithin, projectState, removeTree, statOf, textOf } from "./folders.ts";
-import { cannotStart } from "./launch.ts";
+import { NotStarted } from "./launch.ts";
 import type { Layer, Mounts } from "./mounts.ts";
 
 /** A folder with one of these is a project or a ledger. */
@@ -13,9 +13,11 @@ const MARKERS = [
   ...["pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "build.gradle", "Gemfile", "HEAD"],
 ];
 /** Unconfined programs keep code under these names in a temporary folder. */
-const PROGRAMS_OWN = /^(?:holdfast-confined-|node-compile-cache|v8-compile-cache|tsx-|jest(?:_|$)|claude-shell-snapshot|\.git$)/;
+const PROGRAMS_OWN =
+  /^(?:holdfast-confined-|node-compile-cache|v8-compile-cache|tsx-|jest(?:_|$)|claude-shell-snapshot|\.git$)/;
 /** Programs look for these in every folder above their own. */
-const LOOKED_UP = /^\.|^(?:node_modules|package\.json|tsconfig\.json|conftest\.py|go\.work|Cargo\.toml|(?:CLAUDE|AGENTS)\b.*\.md)$|\.config\.\w+$/;
+const LOOKED_UP =
+  /^\.|^(?:node_modules|package\.json|tsconfig\.json|conftest\.py|go\.work|Cargo\.toml|(?:CLAUDE|AGENTS)\b.*\.md)$|\.config\.\w+$/;
 /** The lines that `git init` and `git clone` write. Others can name a program for git to run. */
 const PLAIN_GIT_SETTING =
   /^\s*(?:\[(?:core|user|remote "[\w-]+"|branch "[\w./-]+")\]|(?:repositoryformatversion|filemode|bare|logallrefupdates|name|email|fetch|merge) = [^\\]*|remote = [\w-]+|url = (?:https?:\/)?\/[^\\]*|)$/;
@@ -33,11 +35,20 @@ interface Place {
 /** Is it a hook or a setting by which a later `git status`, which is not confined, would run a program? */
 function armsGit(source: string, target: string, stats: Stats): boolean {
   const name = basename(target);
-  const isRepository = (folder: string): boolean => folder.endsWith(".git") || statOf(join(folder, "HEAD")) !== undefined;
+  const isRepository = (folder: string): boolean =>
+    folder.endsWith(".git") || statOf(join(folder, "HEAD")) !== undefined;
   if (name === ".git") return !stats.isDirectory();
   if (![source, target].some((path) => isRepository(dirname(path)))) return false;
   if (name === "hooks" || name === "commondir") return true;
-  return name === "config" && !(stats.isFile() && textOf(source).split("\n").every((line) => PLAIN_GIT_SETTING.test(line)));
+  return (
+    name === "config" &&
+    !(
+      stats.isFile() &&
+      textOf(source)
+        .split("\n")
+        .every((line) => PLAIN_GIT_SETTING.test(line))
+    )
+  );
 }
 
 export class TemporaryFolders {
@@ -52,17 +63,26 @@ export class TemporaryFolders {
     const { root, runFolder, env } = place;
     this.#place = place;
     this.#receipts = join(projectState(root), "left-in-tmp");
-    const folders = existing(["/tmp", "/var/tmp", env.TMPDIR]).filter((folder) => !place.guarded.includes(folder) || folder === "/tmp");
+    const folders = existing(["/tmp", "/var/tmp", env.TMPDIR]).filter(
+      (folder) => !place.guarded.includes(folder) || folder === "/tmp",
+    );
     this.#layers = folders
-      .filter((folder) => !isWithin(root, folder) && !folders.some((other) => other !== folder && isWithin(other, folder)))
-      .map((folder, number) => ({ folder, upper: join(runFolder, `tmp-${number}`), work: join(runFolder, `tmp-${number}-work`) }));
+      .filter(
+        (folder) => !isWithin(root, folder) && !folders.some((other) => other !== folder && isWithin(other, folder)),
+      )
+      .map((folder, number) => ({
+        folder,
+        upper: join(runFolder, `tmp-${number}`),
+        work: join(runFolder, `tmp-${number}-work`),
+      }));
     for (const layer of this.#layers) this.#mount(mounts, layer);
 
     // Tools cache compiled code in TMPDIR, so confined runs have one of their own. It is the same folder outside.
     const shared = join(this.#layers[0]?.folder ?? "/tmp", `holdfast-confined-${process.getuid?.()}`);
     mkdirSync(shared, { recursive: true, mode: 0o700 });
     const stats = statOf(shared);
-    if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) throw cannotStart(`${shared} is not yours. Remove it.`);
+    if (!stats?.isDirectory() || stats.uid !== process.getuid?.())
+      throw new NotStarted(`${shared} is not yours. Remove it.`);
     env.TMPDIR = join(shared, shortHash(root).slice(0, 10));
     for (const name of ["TMP", "TEMP"]) if (name in env) env[name] = env.TMPDIR;
     mkdirSync(env.TMPDIR, { recursive: true });
@@ -80,7 +100,10 @@ export class TemporaryFolders {
         const folder = join(parent, entry.name);
         if (!entry.isDirectory() || !statOf(folder)?.isDirectory() || !statOf(view + folder)) continue;
         const paths = entriesOf(folder).map(({ name }) => join(folder, name));
-        this.#removed.set(folder, paths.filter((path) => !statOf(view + path)));
+        this.#removed.set(
+          folder,
+          paths.filter((path) => !statOf(view + path)),
+        );
         visit(join(upper, entry.name), folder);
       }
     };
@@ -104,9 +127,14 @@ export class TemporaryFolders {
     const { folder, upper } = layer;
     mkdirSync(upper, { recursive: true });
     chmodSync(upper, 0o1777);
-    if (!mounts.mountInside(folder)) return mounts.overlay(layer);
+    const entries =
+      folder === "/tmp" && !mounts.mountInside(folder)
+        ? undefined
+        : entriesOf(folder).filter(({ name }) => !name.startsWith("systemd-private-"));
+    // An overlay takes longer to make, and /var/tmp is often empty.
+    if (!entries || (entries.length > 0 && !mounts.mountInside(folder))) return mounts.overlay(layer);
     mounts.replace(folder, upper, "write");
-    const shown = entriesOf(folder)
+    const shown = entries
       .filter((entry) => entry.isFile() || entry.isDirectory())
       .map(({ name }) => ({ path: join(folder, name), time: statOf(join(folder, name))?.mtimeMs ?? 0 }))
       .sort((one, other) => other.time - one.time);
@@ -134,7 +162,8 @@ export class TemporaryFolders {
         guarded.some((path) => path !== folder && isWithin(path, target) && this.holds(path)) ||
         (isTop && PROGRAMS_OWN.test(name)) ||
         (isAboveGuarded && LOOKED_UP.test(name));
-      const isLoose = isTop && old?.isFile() && old.uid === process.getuid?.() && (old.mode & 0o111) === 0 && !made.isSymbolicLink();
+      const isLoose =
+        isTop && old?.isFile() && old.uid === process.getuid?.() && (old.mode & 0o111) === 0 && !made.isSymbolicLink();
       const mayReplace = (!old || isOwn || isLoose) && !guarded.some((path) => isWithin(target, path));
       try {
         if (isBarred || armsGit(source, target, made)) this.#dropped.push(target);
