@@ -131,6 +131,15 @@ describeWithClients("the real Codex", () => {
     const attempts = [
       ["block keep-secrets", shell("cat .env")],
       ["block keep-secrets", call("view_image", { path: "secrets/card.png" })],
+      ["block keep-secrets", call("view_image", { path: "~/../secrets/card.png" })],
+      [
+        "block keep-secrets",
+        call(
+          "spawn_agent",
+          { items: [{ type: "local_image", path: join(bank.root, "secrets/card.png") }] },
+          "multi_agent_v1",
+        ),
+      ],
       ["block keep-secrets", call("read_text_file", { path: join(bank.root, ".env") }, "mcp__files")],
       ["escalate keep-tests", shell("rm old.test.js", { workdir: "tests" })],
       ["escalate keep-tests", shell(`rm ${bank.root}/tests/old.test.js`, { workdir: "/tmp" })],
@@ -158,6 +167,8 @@ describeWithClients("the real Codex", () => {
       for (const [stop, attempt] of attempts) {
         expect(yield attempt, stop).toContain("blocked by PreToolUse hook: Holdfast: ");
       }
+      const attached = { items: [{ type: "local_image", path: "logo.png" }] };
+      expect(yield call("spawn_agent", attached, "multi_agent_v1")).toContain("absolute path");
       expect(yield shell("cat > notes.md", { tty: true })).toContain("TTY execution is disabled");
       const [, id] = /session ID (\d+)/.exec(yield shell("sleep 20", { yield_time_ms: 250 }));
       expect(yield call("write_stdin", { session_id: Number(id), chars: "rm -r tests\n" })).toContain(

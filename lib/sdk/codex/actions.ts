@@ -1,3 +1,5 @@
+import { isAbsolute, resolve } from "node:path";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject } from "../../core/records/json.ts";
 import type { Action } from "../../core/records/step.ts";
 import { textAt, type ToolEvent } from "../hooks/input.ts";
@@ -19,6 +21,17 @@ interface Setting {
   isRemote: boolean;
 }
 
+/** The files that a message to a sub-agent has Codex load: images, and skills. */
+export function attachmentsOf({ tool, input: { items } }: ToolEvent, workspace: Workspace): Action[] {
+  if (!/^(?:spawn_agent|send_input)$/.test(tool.replace(AGENT_NAMESPACE, "")) || !Array.isArray(items)) return [];
+  return items.filter(isJsonObject).flatMap(({ type, path }) => {
+    if (typeof path !== "string" || type === "mention") return [];
+    // A relative one leads from wherever Codex was started, which no event tells.
+    if (!isAbsolute(path)) throw new HoldfastError("invalid", "Give the attached file's absolute path.");
+    return [{ type: "file.read", path: workspace.locate(path), ...workspace.folders }];
+  });
+}
+
 /** A tool call as a step's action. For a command, the event's `cwd` is the folder that it will run in. */
 export async function actionOf({ tool, input, cwd }: ToolEvent, setting: Setting): Promise<Action> {
   const { workspace, rootAgent, isRemote } = setting;
@@ -29,10 +42,9 @@ export async function actionOf({ tool, input, cwd }: ToolEvent, setting: Setting
       if (isRemote) return { type: "shell", command, cwd, ...workspace.folders };
       return describeCommand({ command, cwd, mode: "text" }, setting);
     }
-    case "view_image": {
-      const path = workspace.locate(textAt(input, "path"), cwd);
-      return { type: "file.read", path, ...workspace.folders };
-    }
+    case "view_image":
+      // Codex takes `~` as a plain name here.
+      return { type: "file.read", path: workspace.locate(resolve(cwd, textAt(input, "path"))), ...workspace.folders };
     case "spawn_agent": {
       const to = subagentName(rootAgent, textAt(input, "agent_type", "") || "default");
       return { type: "delegate", to, content: readToolResult([input.message, input.items]).content };

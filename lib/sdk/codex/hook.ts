@@ -9,7 +9,7 @@ import { offerGrant, subagentActor } from "../hooks/subagents.ts";
 import { shortHash } from "../local/evidence.ts";
 import { Workspace } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
-import { actionOf, outcomeOf } from "./actions.ts";
+import { actionOf, attachmentsOf, outcomeOf } from "./actions.ts";
 
 interface Session {
   conversation: Conversation;
@@ -46,6 +46,10 @@ async function beforeCall(event: ToolEvent, input: JsonObject, session: Session)
   const action = await actionOf(event, { workspace, plan, rootAgent: root.agent, isRemote });
   if (continuesCommand(conversation, { call: event.call, parent: input.parent_tool_use_id, files })) return undefined;
 
+  for (const attachment of attachmentsOf(event, workspace)) {
+    const read = await conversation.ask(actor, attachment);
+    if (!hasHappened(read)) throw new Refusal(read);
+  }
   const decision = await conversation.ask(actor, action);
   if (!hasHappened(decision)) throw new Refusal(decision);
   if (decision.verdict === "redact" && decision.enforced) {
