@@ -13,6 +13,8 @@ const COLOUR = /\u001b\[[\d;]{0,20}[mK]/g;
 /** These head the lines after them: git's and diff's, and that of `head` and `tail`. */
 const DIFF_HEADER = /^diff (?:--git "?a\/.+ "?b\/|.* )(\S[^"]*)"?$/;
 const FILE_HEADER = /^==> (.+) <==$/;
+/** In a diff, `+  case event.key:` names no file. */
+const CHANGED = /^[-+@]/;
 const NUMBERED = /^\d+[:-]/;
 /** These name the file of their own line, in the order in which they are tried. */
 const LINE_PREFIXES = [
@@ -89,7 +91,8 @@ export function* linesFrom(content: string, files: LabelledFiles[], read: readon
       // ripgrep's heading.
       section = { isLabelled: isLabelled(line) === true, holds: /^(?:\d+[:-]|--$)/ };
       marks.push(false);
-    } else marks.push(section?.isLabelled || (namesLabelled(line) ?? (section ? false : undefined)));
+    } else if (!section) marks.push(namesLabelled(line));
+    else marks.push(section.isLabelled || (!CHANGED.test(line) && namesLabelled(line) === true));
     if (pace.spend(work + 4 * line.length + 16)) yield;
     work = 0;
   }

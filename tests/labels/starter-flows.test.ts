@@ -79,6 +79,7 @@ describe("a search", () => {
     [`./.env\n./src/a.ts\n${line}`],
     [`./tests/db.ts:${SETTING}`],
     [`diff --git a/compose.yml b/compose.yml\n@@ -1 +1 @@\n ${SETTING}`],
+    [`diff --git a/a.ts b/a.ts\n@@ -1 +1 @@\n+  case event.key: ${ORDINARY}`],
     [line],
     ["DATABASE_URL=postgres://postgres:postgres@localhost:5432/app_development"],
     ["API_KEY=your-api-key-goes-here-0123456789-0123456789"],
