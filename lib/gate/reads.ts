@@ -22,8 +22,10 @@ function factsOf({ agent, grant }: ReadsRequest, effect: Effect): StepFacts {
 /** The patterns by which a rule may speak of reading. In CEL, any string may be one. */
 function readPatternsOf(rule: RuleLogic): string[] {
   const trigger: unknown = triggerOf(rule);
-  if (isJsonObject(trigger)) return [trigger.read ?? []].flat().map(String);
-  if (typeof trigger !== "string" || !/\bread\b/.test(trigger)) return [];
+  if (typeof trigger !== "string") {
+    return [trigger].flat().flatMap((map) => (isJsonObject(map) ? [map.read ?? []].flat().map(String) : []));
+  }
+  if (!/\bread\b/.test(trigger)) return [];
   return [...trigger.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, double, single]) => double ?? single ?? "");
 }
 

@@ -93,6 +93,13 @@ describeOnEmbedded("the files that are hidden from a confined command", (fresh) 
     expect(await hidden()).toEqual(["app/docs", "letters"]);
   });
 
+  it("include what a rule names far from the project, also in a list of maps", async () => {
+    const { hidden } = await begin(["app/a", ".local/a/b/c/d/vault.txt", ".local/a/b/c/d/plain.txt"]);
+    const forbid = [{ run: ["nothing"] }, { read: ["~/.local/a/b/c/*/vault.txt"] }];
+    await server.ratify({ kind: "amendment", patch: { rules: { vault: { forbid } } } });
+    expect(await hidden()).toEqual([".local/a/b/c/d/vault.txt"]);
+  });
+
   it("are none for an agent that is only observed", async () => {
     expect(await (await begin(["app/.env"], { agent: "trial" })).hidden()).toEqual([]);
   });

@@ -55,7 +55,12 @@ export class ProjectCopy {
       this.#index = { gitFolder, copy: join(folder, "index") };
       copyFileSync(join(gitFolder, "index"), this.#index.copy);
     }
-    this.#baseline = { started, listings: state.layers.map((layer) => new Listing(layer.folder)) };
+    this.#baseline = { started, listings: [] };
+  }
+
+  /** Call it as the command starts. */
+  open(): void {
+    this.#baseline.listings.push(...this.#layers.map((layer) => new Listing(layer.folder)));
   }
 
   /** Call it when the command has ended. */

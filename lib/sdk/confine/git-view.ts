@@ -1,5 +1,5 @@
 // git must not take a hidden file for an emptied one, or `git add -A` would commit that.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { commonGitFolder } from "../local/worktrees.ts";
 import { existing, isWithin, statOf, textOf } from "./folders.ts";
@@ -35,18 +35,15 @@ export function hideFromGit(root: string, hidden: string[], placeholders: Placeh
   const pointer = /^gitdir: *(.*)/.exec(textOf(join(root, ".git")))?.[1];
   const [index] = existing([resolve(root, pointer?.trim() ?? ".git", "index")]);
   if (index === undefined) return undefined;
-  const bytes = textOf(index, "latin1");
+  const bytes = readFileSync(index);
   // Version 4 shortens its paths, and a split index keeps them elsewhere.
-  const isPlain = bytes[7] !== "\x04" && !entriesAreShared(bytes);
-  const listed = paths.filter((path) => {
-    const name = Buffer.from(path).toString("latin1");
-    return !isPlain || bytes.includes(`${name}\0`) || bytes.includes(`${name}/`);
-  });
+  const isPlain = bytes[7] !== 4 && !entriesAreShared(bytes);
+  const listed = paths.filter((path) => !isPlain || bytes.includes(statOf(join(root, path))?.isDirectory() ? `${path}/` : `${path}\0`));
   return listed.length > 0 ? { root, index, paths: listed } : undefined;
 }
 
 /** An extension is four letters and a length, whose first byte is zero below 16 MB. */
-function entriesAreShared(index: string): boolean {
+function entriesAreShared(index: Buffer): boolean {
   return index.includes("link\0\0");
 }
 

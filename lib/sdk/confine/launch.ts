@@ -16,6 +16,8 @@ export interface Streams {
   stdin?: "inherit" | "ignore" | string | Uint8Array;
   /** Without it, the command writes to the caller's own streams. */
   onOutput?: (chunk: Buffer, stream: "stdout" | "stderr") => void;
+  /** Called as the command is let go. */
+  onStart?: () => void;
   /** Kills the sandbox. The run then fails, since the command's work was not finished. */
   signal?: AbortSignal;
 }
@@ -145,8 +147,9 @@ export async function launch(run: Launch): Promise<Ended> {
   }
   function begin(mayStart: boolean): void {
     isAllowed = mayStart && !failure;
-    if (isAllowed) control.write("\n");
-    else control.end();
+    if (!isAllowed) return void control.end();
+    control.write("\n");
+    run.onStart?.();
   }
 
   pipe(3).end(

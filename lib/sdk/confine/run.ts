@@ -105,6 +105,7 @@ async function runInCopy(
   const ended = await runSandboxed({
     ...{ argv, cwd, env, stdin, signal, mayReach, layers: run.state.layers, runFolder: run.folder },
     findHidden: () => hiddenPaths(workspace, gate),
+    onStart: () => copy.open(),
     gateUrl: gate.connection.url,
     onOutput: onOutput && ((chunk, stream): void => (tail.add(chunk), onOutput(chunk, stream))),
   }).finally(() => copy.close());

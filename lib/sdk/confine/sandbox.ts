@@ -123,7 +123,7 @@ function mountHidden(
 }
 
 async function attempt(request: Attempt): Promise<SandboxResult> {
-  const { argv, cwd, layers, mayReach, mayStart, gateUrl, stdin, onOutput, signal } = request;
+  const { argv, cwd, layers, mayReach, mayStart, gateUrl, stdin, onOutput, onStart, signal } = request;
   const root = layers[0]!.folder;
   const env = cleanEnvironment(request.env);
   const homes = existing([env.HOME, homedir()]);
@@ -153,7 +153,7 @@ async function attempt(request: Attempt): Promise<SandboxResult> {
     let isIndexUntouched = false;
     const variables = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
     const ended = await launch({
-      ...{ stdin, onOutput, signal, mayStart, scratch, projects: layers.map(({ folder }) => folder) },
+      ...{ stdin, onOutput, onStart, signal, mayStart, scratch, projects: layers.map(({ folder }) => folder) },
       options: [...ISOLATION, ...mounts.args, ...variables, "--chdir", cwd],
       command: ["/bin/sh", "-c", initScript({ env, tracked, mirrors }), "holdfast", ...argv],
       onEnded(view: string, reports: string[]): void {

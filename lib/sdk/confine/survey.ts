@@ -60,6 +60,8 @@ export class Survey {
   readonly #known: Memo;
   readonly #listings = new Map<string, Listing>();
   readonly #unjudged = new Map<string, string[]>();
+  /** The folders with something to hide in or under them. */
+  readonly #notable = new Set<string>();
   #files = 0;
 
   constructor(root: string, basis: string) {
@@ -101,6 +103,10 @@ export class Survey {
       listing.hasReadable ||= listing.refused.length < names.length;
       listing.ofAny = refusals.get(anyFileIn(folder));
     }
+    this.#listings.forEach(({ refused, ofAny, isClosed }, folder) => {
+      if (refused.length === 0 && !ofAny && !isClosed) return;
+      for (let one = folder; !this.#notable.has(one); one = dirname(one)) this.#notable.add(one);
+    });
     const answers = Object.fromEntries(
       others.map((path) => [path, refusals.get(path) ?? this.#known.answers[path] ?? null]),
     );
@@ -111,14 +117,14 @@ export class Survey {
   }
 
   get ledgers(): string[] {
-    return [...this.#listings].flatMap(([folder, { isClosed }]) => (isClosed === "ledger" ? [folder] : []));
+    return [...this.#notable].filter((folder) => this.#listings.get(folder)?.isClosed === "ledger");
   }
 
   /** What to hide under a walked folder, with a folder in the place of its files where all of them are refused. */
   refusedIn(top: string, counts: (refusal: Refusal | undefined) => boolean): string[] {
     const visit = (folder: string): { paths: string[]; isWhole: boolean } => {
       const listing = this.#listings.get(folder);
-      if (!listing) return { paths: [], isWhole: false };
+      if (!listing || !this.#notable.has(folder)) return { paths: [], isWhole: false };
       // Its owner could open it up from inside the sandbox.
       if (listing.isClosed === "unreadable") return { paths: [folder], isWhole: true };
       const inner = listing.folders.map((name) => visit(`${folder}/${name}`));
