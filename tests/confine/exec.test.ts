@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { lstatSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Holdfast, Refusal } from "../../lib/sdk/index.ts";
@@ -55,6 +55,16 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
     ])("answers %j with status 2", async (args, cause) => {
       const { status, stderr } = await makeProject().cli(["exec", ...args]);
       expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(cause) });
+    });
+
+    it("finds its agent again when the one that it remembers no longer has the token", async () => {
+      const { cli, home } = makeProject();
+      expect(await cli(["exec", "--", "true"])).toMatchObject(OK);
+      const conversations = join(home, ".config/holdfast/conversations");
+      const note = join(conversations, readdirSync(conversations)[0], "agent");
+      writeFileSync(note, "trial");
+      expect(await cli(["exec", "--", "true"])).toMatchObject(OK);
+      expect(readFileSync(note, "utf8")).toBe("planner");
     });
 
     it("joins a trajectory that another program opened, and shows rules that have changed since", async () => {

@@ -38,7 +38,9 @@ export function hideFromGit(root: string, hidden: string[], placeholders: Placeh
   const bytes = readFileSync(index);
   // Version 4 shortens its paths, and a split index keeps them elsewhere.
   const isPlain = bytes[7] !== 4 && !entriesAreShared(bytes);
-  const listed = paths.filter((path) => !isPlain || bytes.includes(statOf(join(root, path))?.isDirectory() ? `${path}/` : `${path}\0`));
+  const listed = paths.filter(
+    (path) => !isPlain || bytes.includes(statOf(join(root, path))?.isDirectory() ? `${path}/` : `${path}\0`),
+  );
   return listed.length > 0 ? { root, index, paths: listed } : undefined;
 }
 

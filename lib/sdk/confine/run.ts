@@ -132,8 +132,12 @@ async function settleCopy(
   }: { copy: ProjectCopy; bare: ChangesAction; gate: ConfinedGate; outsideAdvice: string },
 ): Promise<Settled> {
   if (copy.isUntouched) {
-    run.remove();
-    await gate.ask(bare);
+    run.update({ stage: "done" });
+    // Two turns of the event loop send the request, and the folder goes while the gate answers.
+    await Promise.all([
+      gate.ask(bare),
+      new Promise((sent) => setImmediate(() => setImmediate(sent))).then(() => run.remove()),
+    ]);
     return { changes: "none" };
   }
   async function refuse(cause: string): Promise<Settled> {

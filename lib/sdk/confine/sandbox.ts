@@ -32,7 +32,7 @@ export interface SandboxRequest extends Streams, Pick<ProxyRules, "mayReach" | "
   env: NodeJS.ProcessEnv;
   /** The project first; then a worktree's common git folder. */
   layers: Layer[];
-  /** This run's private folder, which holds the layers. The command cannot see it. */
+  /** This run's private folder, which holds the layers. The command cannot see it, and the caller removes it. */
   runFolder: string;
   /** Gives the absolute paths of what the policy forbids reading, as `hiddenPaths` does. */
   findHidden: () => Promise<string[]>;
@@ -134,7 +134,6 @@ async function attempt(request: Attempt): Promise<SandboxResult> {
   let unmounted: Promise<unknown> = Promise.resolve();
   try {
     const temporary = mountWritable(mounts, request, env, homes);
-    cleanUps.push(() => temporary.remove());
     const releaseCaches = await mountCaches(mounts, { root, home: homes[0] ?? homedir(), env });
     cleanUps.push(() => void unmounted.then(releaseCaches));
     const placeholders = new Placeholders(mounts, scratch);

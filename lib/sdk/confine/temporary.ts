@@ -119,10 +119,6 @@ export class TemporaryFolders {
     return this.#dropped;
   }
 
-  remove(): void {
-    for (const { upper, work } of this.#layers) [upper, work].forEach(removeTree);
-  }
-
   #mount(mounts: Mounts, layer: Layer): void {
     const { folder, upper } = layer;
     mkdirSync(upper, { recursive: true });

@@ -46,6 +46,7 @@ async function exec(options: ExecArguments): Promise<number> {
     const sender = await joinTrajectory({
       connection,
       token,
+      notes,
       project: workspace,
       trajectory,
       mayExist: Boolean(known),

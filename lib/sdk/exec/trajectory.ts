@@ -1,8 +1,10 @@
 import { basename } from "node:path";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { hasHappened } from "../../core/records/decision.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
 import { isPolicyInForce } from "../answers.ts";
 import type { Connection } from "../connection.ts";
+import type { Notes } from "../hooks/notes.ts";
 import { Refusal } from "../refusal.ts";
 import { StepSender } from "../step-sender.ts";
 import { agentWithToken, planStep } from "../steps.ts";
@@ -10,6 +12,8 @@ import { agentWithToken, planStep } from "../steps.ts";
 export interface Joining {
   connection: Connection;
   token: string;
+  /** Those of this gate and token. They remember its agent, which spares reading the policy. */
+  notes: Notes;
   project: string;
   trajectory: string;
   /** False for an id that was just made up. */
@@ -19,16 +23,25 @@ export interface Joining {
 }
 
 /** Takes up the agent's grant in a trajectory, whoever opened it, or else opens it. */
-export async function joinTrajectory({
-  connection,
-  token,
-  project,
-  trajectory,
-  mayExist,
-  state,
-}: Joining): Promise<StepSender> {
+export async function joinTrajectory(joining: Joining): Promise<StepSender> {
+  const { connection, token, notes } = joining;
+  const remembered = notes.read("agent");
+  try {
+    if (remembered) return await joinAs(remembered, joining);
+  } catch (error) {
+    // The token may have passed to another agent.
+    if (!isHoldfastError(error, "forbidden")) throw error;
+  }
   const { policy } = await connection.call("/api/v1/policy", undefined, isPolicyInForce);
   const agent = agentWithToken(policy, sha256Hex(token));
+  notes.write("agent", agent);
+  return joinAs(agent, joining);
+}
+
+async function joinAs(
+  agent: string,
+  { connection, project, trajectory, mayExist, state }: Joining,
+): Promise<StepSender> {
   const action = { type: "task", goal: `Commands run by holdfast exec in ${basename(project)}.` } as const;
   const { held } = mayExist ? await planStep(connection, { agent, trajectory, action }) : { held: undefined };
   if (held) return new StepSender({ connection }, { agent, trajectory, grant: held.grant, state: state ?? held.state });
