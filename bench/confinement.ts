@@ -19,6 +19,7 @@ const only = process.argv.find((argument) => argument.startsWith("--only="))?.sp
 const home = mkdtempSync(join(tmpdir(), "holdfast-bench-"));
 // Nothing is inherited: a setting such as NODE_EXTRA_CA_CERTS slows every start of Node, and would flatter the ratio.
 const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` } as unknown as NodeJS.ProcessEnv;
+env.npm_config_update_notifier = "false";
 
 function run(cwd: string, [program, ...args]: string[]): void {
   const { status, stdout, stderr } = spawnSync(program!, args, { cwd, env, encoding: "utf8" });

@@ -35,6 +35,13 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       expect(readdirSync(machine.path("../mine/sub"))).toEqual(["b"]);
     });
 
+    it("does not hand on a file that the caller has open", async () => {
+      const machine = makeMachine({ log: "" });
+      const prefix = ["bash", "-c", 'exec "$@" 9>>~/log 99>>~/log', "bash"];
+      const { stdout } = await machine.run(["bash", "-c", "echo a >&9; echo b >&99; echo ran"], { prefix });
+      expect([stdout, machine.read("log")]).toEqual(["ran\n", ""]);
+    });
+
     it("shows the user's caches, and keeps what is added for confined commands alone", async () => {
       const machine = makeMachine({ ".cache/tool/theirs": "theirs\n" });
       await machine.run("echo added >~/.cache/tool/added; mkdir $npm_config_cache; echo fresh >$npm_config_cache/a");
@@ -73,6 +80,14 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       expect(changed).toMatchObject({ status: 0, stdout: "a!", stderr: "", opened: [machine.path("app/b")] });
       expect(readdirSync(changed.upper)).toEqual([]);
       expect((await reading(["app/b"])).stdout).toBe("a!");
+    });
+
+    it("shows only the certificates of a hidden file that tools are told to trust", async () => {
+      const certificate = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
+      const machine = makeMachine({ "company.pem": `SECRET\n${certificate}`, "app/.env": "SECRET" });
+      const env = { CURL_CA_BUNDLE: machine.path("company.pem"), PIP_CERT: machine.path("app/.env") };
+      const result = await machine.run("cat ~/company.pem .env", { env, hidden: ["company.pem", "app/.env"] });
+      expect(result).toMatchObject({ stdout: certificate, opened: [machine.path("app/.env")] });
     });
 
     it("takes credentials out of the environment and of settings, and leaves the rest", async () => {

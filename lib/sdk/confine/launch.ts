@@ -1,14 +1,15 @@
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
-import { closeSync, constants, openSync } from "node:fs";
+import { type ChildProcess, type IOType, spawn, spawnSync } from "node:child_process";
+import { closeSync, constants, openSync, readdirSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { findProgram, forgetProbe } from "./availability.ts";
 import { NO_ENVIRONMENT } from "./environment.ts";
-import { entriesOf } from "./folders.ts";
+import { entriesOf, textOf } from "./folders.ts";
 
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+const CLOSE_ON_EXEC = 0o2000000;
 const STREAMS = ["stdout", "stderr"] as const;
 
 export interface Streams {
@@ -79,6 +80,18 @@ function signalGroup(leader: number, signal: NodeJS.Signals): void {
   }
 }
 
+/** The descriptors that this process was left by its parent. A file that is open outside would be writable inside. */
+function inheritedDescriptors(): number[] {
+  // Node has seen to the first sixteen.
+  const numbers = readdirSync("/proc/self/fd")
+    .map(Number)
+    .filter((number) => number >= 16);
+  return numbers.filter((number) => {
+    const flags = /^flags:\s*(\d+)/m.exec(textOf(`/proc/self/fdinfo/${number}`))?.[1];
+    return flags !== undefined && (parseInt(flags, 8) & CLOSE_ON_EXEC) === 0;
+  });
+}
+
 function startBubblewrap(run: Launch): { child: ChildProcess; drained?: Promise<unknown> } {
   const bubblewrap = findProgram("bwrap", run.projects);
   if (bubblewrap === undefined) throw new NotStarted("bubblewrap (bwrap) is not on the PATH.");
@@ -88,19 +101,22 @@ function startBubblewrap(run: Launch): { child: ChildProcess; drained?: Promise<
   const { stdin = "inherit" } = run;
   const input = stdin === "inherit" || stdin === "ignore" ? stdin : "pipe";
   const output = outputPipes(run);
-  const [stdout, stderr] = output?.ends ?? [1, 2];
+  const [stdout = 1, stderr = 2] = output?.ends ?? [];
+  const stdio: (IOType | number)[] = [input, stdout, "pipe", "pipe", "pipe", stderr, "pipe"];
+  const nothing = openSync("/dev/null", "r");
+  for (const number of inheritedDescriptors()) stdio[number] = nothing;
   try {
     // A session of its own keeps a terminal's Ctrl-C from killing bubblewrap.
     const child = spawn(bubblewrap, ["--args", "3", "--info-fd", "6", "--", ...run.command], {
       cwd: "/",
       env: NO_ENVIRONMENT,
       detached: true,
-      stdio: [input, stdout, "pipe", "pipe", "pipe", stderr, "pipe"],
+      stdio: Array.from(stdio, (one) => one ?? "ignore"),
     });
     child.stdin?.on("error", () => {}).end(stdin);
     return { child, drained: output?.drained };
   } finally {
-    output?.ends.forEach((end) => closeSync(end));
+    for (const descriptor of [nothing, ...(output?.ends ?? [])]) closeSync(descriptor);
   }
 }
 

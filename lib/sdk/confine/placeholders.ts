@@ -1,10 +1,34 @@
-import { chmodSync, mkdirSync, utimesSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, utimesSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { entriesOf, statOf } from "./folders.ts";
+import { entriesOf, removeTree, statOf } from "./folders.ts";
 import type { Mounts } from "./mounts.ts";
 
 /** How many names a hidden folder still shows, so that an attempt to read one of them is seen. */
 const MOST_NAMES = 40;
+
+const DAY_MILLISECONDS = 86_400_000;
+
+/** Memory notes when a file is read, which a disk may be mounted not to. Its path is short enough for a socket, too. */
+export function makeScratch(): string {
+  try {
+    removeLeftovers("/dev/shm");
+    return mkdtempSync(`/dev/shm/holdfast-${process.pid}-`);
+  } catch {
+    return mkdtempSync(join(tmpdir(), "holdfast-confined-"));
+  }
+}
+
+/** Of wrappers that were killed. One in another container looks dead from here, so they get a day. */
+function removeLeftovers(folder: string): void {
+  for (const { name } of entriesOf(folder)) {
+    const owner = /^holdfast-(\d+)-/.exec(name)?.[1];
+    const stats = owner === undefined ? undefined : statOf(join(folder, name));
+    const isOld =
+      stats !== undefined && stats.uid === process.getuid?.() && Date.now() - stats.mtimeMs > DAY_MILLISECONDS;
+    if (isOld && !statOf(`/proc/${owner}`)) removeTree(join(folder, name));
+  }
+}
 
 /** Empty files in the place of hidden ones. Each starts as last read in 1970, so the kernel notes the next read. */
 export class Placeholders {

@@ -1,5 +1,5 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { configFolder } from "../local/credentials.ts";
 import { otherWorktrees } from "../local/worktrees.ts";
@@ -14,9 +14,9 @@ import { initScript, PROXY_SOCKET } from "./init-script.ts";
 import { launch, NotStarted, type Streams } from "./launch.ts";
 import { type Layer, Mounts } from "./mounts.ts";
 import { localMirrorPorts, pointAtProxy, serveProxy } from "./network.ts";
-import { Placeholders } from "./placeholders.ts";
+import { makeScratch, Placeholders } from "./placeholders.ts";
 import type { ProxyRules } from "./proxy.ts";
-import { onlyMirrors, readSettings, withoutCredentials } from "./settings.ts";
+import { certificateFiles, onlyCertificates, onlyMirrors, readSettings, withoutCredentials } from "./settings.ts";
 import { boundPaths, coverSockets, emptyRun, runningLedgers } from "./sockets.ts";
 import { TemporaryFolders } from "./temporary.ts";
 
@@ -50,15 +50,6 @@ export interface SandboxResult {
   opened: string[];
   /** Sentences for the agent, on what the sandbox kept from the command. */
   notes: string[];
-}
-
-/** Memory notes when a file is read, which a disk may be mounted not to. Its path is short enough for a socket, too. */
-function makeScratch(): string {
-  try {
-    return mkdtempSync("/dev/shm/holdfast-");
-  } catch {
-    return mkdtempSync(join(tmpdir(), "holdfast-confined-"));
-  }
 }
 
 function listed(paths: string[], root: string): string {
@@ -109,9 +100,14 @@ function mountHidden(
     if (mounts.shows(folder) !== "blank") mounts.empty(folder);
   // Folders before what they hold, which then needs no mount.
   const hidden = [...new Set([...always, ...forbidden])].filter((path) => !holdsNeeded(path)).sort();
+  const trusted = certificateFiles(request.env, [...settings.values()]);
   for (const path of hidden) {
-    const mirrors = settings.has(path) ? onlyMirrors(path, settings.get(path)!) : undefined;
-    if (mirrors !== undefined) placeholders.rewrite(path, Buffer.from(mirrors, "latin1"));
+    const shown = settings.has(path)
+      ? onlyMirrors(path, settings.get(path)!)
+      : trusted.includes(path)
+        ? onlyCertificates(path)
+        : undefined;
+    if (shown !== undefined) placeholders.rewrite(path, Buffer.from(shown, "latin1"));
     else if (!["/dev", "/proc"].some((folder) => isWithin(folder, path))) placeholders.hide(path);
   }
   for (const [file, text] of settings) {

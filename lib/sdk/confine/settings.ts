@@ -46,3 +46,15 @@ export function onlyMirrors(file: string, settings: string): string | undefined 
   if (![".npmrc", ".yarnrc.yml", "gradle.properties"].includes(basename(file))) return undefined;
   return clean.replace(/^.*\r?\n?/gm, (line) => (PLAIN_LINE.test(line) ? line : ""));
 }
+
+/** The certificates that tools are told to trust. A rule for `*.pem` takes such a file for a secret. */
+export function certificateFiles(env: NodeJS.ProcessEnv, settings: string[]): string[] {
+  const lines = [...Object.entries(env).map((pair) => pair.join("=")), ...settings].join("\n");
+  const named = lines.matchAll(/^\s*\w*(?:CA_CERTS|CERT_FILE|CA_BUNDLE|CAINFO|CAFILE|CERT)\s*=\s*"?(\/[^\r\n"]*)/gim);
+  return existing([...named].map(([, path]) => path));
+}
+
+export function onlyCertificates(file: string): string | undefined {
+  const found = textOf(file, "latin1").match(/-----BEGIN CERTIFICATE-----[\w+/=\s]+-----END CERTIFICATE-----/g);
+  return found ? `${found.join("\n")}\n` : undefined;
+}
