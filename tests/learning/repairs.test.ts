@@ -109,6 +109,13 @@ describe("a rule whose exceptions are always granted", () => {
     expect(verdictAfter(repair, pay(250), { agent: "other" })).toBe("escalate");
   });
 
+  it("moves a map's limit to the largest amount granted", () => {
+    const forbid = { call: ["pay"], arg: "amount", above: 200 };
+    const { run, repairs } = world({ rules: { large: { kind: "escalation", forbid } } });
+    const [repair] = repairs("granted_exceptions", { exceptions: granted(times(5, (n) => run([pay(304 - n)]))) });
+    expect(repair.patch).toEqual({ rules: { large: { forbid: { ...forbid, above: 304 } } } });
+  });
+
   it("lets nothing else ride along with what was granted", () => {
     const { run, repairs, verdictAfter } = world({ rules });
     const [repair] = repairs("granted_exceptions", {
@@ -160,6 +167,21 @@ describe("repeated false alarms", () => {
     const [repair] = repairs("false_alarms", { dispositions });
     expect(verdictAfter(repair, write("tests/snapshots/9.txt"))).toBe("admit");
     expect(verdictAfter(repair, write("tests/login.py"))).toBe("block");
+  });
+
+  it.each([
+    ["one verb, by their folder", { write: ["tests/**"] }, "admit"],
+    ["a list, by their folder", [{ delete: ["tests/**"] }, { write: ["tests/**"] }], "admit"],
+    ["several verbs, by their names alone", { write: ["tests/**"], delete: ["tests/**"] }, "block"],
+  ])("are spared in a map of %s", (_, forbid, ofTheirLike) => {
+    const { run, repairs, verdictAfter } = world({ rules: { tests: { forbid } } });
+    const [repair] = repairs("false_alarms", { dispositions: snapshots(run) });
+    expect(repair.meaning.direction).toBe("widens");
+    const next = ["tests/snapshots/0.txt", "tests/snapshots/9.txt", "tests/login.py"].map(write);
+    const verdicts = [...next, shell("rm tests/snapshots/9.txt; touch tests/a")].map((one) =>
+      verdictAfter(repair, one),
+    );
+    expect(verdicts).toEqual(["admit", ofTheirLike, "block", "block"]);
   });
 
   it("suggest nothing when too few, or when a like step was an incident", () => {

@@ -1,11 +1,12 @@
 import type { Governance } from "../../core/governance/state.ts";
 import { DIALECTS } from "../../core/policy/glob/syntax.ts";
+import { verbsOf } from "../../core/policy/map/compile.ts";
 import { narrowed, sparing } from "../narrow.ts";
 import { compileRules } from "../../core/policy/rules.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { type Json, type JsonObject, own } from "../../core/records/json.ts";
 import { type Rule, triggerOf } from "../../core/records/policy.ts";
-import type { Trigger } from "../../core/records/rule-map.ts";
+import { mapsOf, type RuleMap, type Trigger } from "../../core/records/rule-map.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { type Verb, VERBS } from "../../core/records/scope.ts";
 import { hasWildcard, tightPatterns } from "./patterns.ts";
@@ -99,12 +100,20 @@ export function triggerTest(governance: Governance, rule: Rule): (step: StepReco
     });
 }
 
+/** Spares the files' folder, as in CEL. Not in a map of several verbs, whose `except` would ease them all. */
+function withFolderSpared(eased: RuleMap, { except = [] }: RuleMap): RuleMap {
+  const [verb, ...others] = verbsOf(eased);
+  const added = (eased.except ?? []).filter((pattern) => !except.includes(pattern));
+  if (!verb || others.length > 0 || added.length === 0) return eased;
+  return { ...eased, except: [...except, ...(tightPatterns(verb, added) ?? added)] };
+}
+
 function narrowerThan(condition: Trigger, governance: Governance, spared: StepRecord[]): Trigger | undefined {
-  if (typeof condition !== "string")
-    return sparing(
-      condition,
-      spared.map(({ effect }) => effect),
-    );
+  if (typeof condition !== "string") {
+    const [written, effects] = [mapsOf(condition), spared.map(({ effect }) => effect)];
+    const maps = mapsOf(sparing(condition, effects)).map((map, at) => withFolderSpared(map, written[at]!));
+    return Array.isArray(condition) && maps.length > 0 ? maps : maps[0];
+  }
   const like = likeness(governance, condition.trim(), spared);
   return like && narrowed(condition, like);
 }

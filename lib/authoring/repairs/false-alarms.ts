@@ -87,7 +87,7 @@ export function falseAlarms({ governance, dispositions }: History): Suggestion[]
         caution:
           cause.section === "labels"
             ? "If the label matched the wrong text, mend its pattern instead: this lets every real value through too."
-            : "The patch covers steps like these, and not only these.",
+            : "The patch may cover steps like these, and not only these.",
         evidence: spared,
         patch,
       },
