@@ -113,9 +113,10 @@ labels:
       ["**/.env", "**/.env.*", "secrets/**", "**/.holdfast/**", "**/*.key", "**/*.pem", "**/*.p12", "**/*.pfx",
        "**/id_rsa", "**/id_ecdsa", "**/id_ed25519", "**/.netrc", "**/.pgpass", "**/.git-credentials"]
     named: true
-    # Samples, public certificates, and what came with a package.
+    # Samples, test data, public certificates, and what came with a package.
     except: &not-secret
       ["**/.env*.example/**", "**/.env*.sample/**", "**/.env*.template/**", "secrets/*.example/**",
+       "**/.env.dist/**", "**/testdata/**", "**/fixtures/**", "**/src/test/resources/**",
        "**/cacert.pem/**", "**/cert.pem/**", "**/ca.pem/**", "**/ca-bundle.pem/**", "**/*chain.pem/**",
        "/etc/ssl/certs/**", "/etc/pki/ca-trust/**", "/usr/share/**", "/usr/lib/**",
        "**/node_modules/**", "**/site-packages/**", "**/dist-packages/**"]
@@ -139,9 +140,19 @@ rules:
         exceptOwn: true
         # What is installed, built or temporary, and samples and notes.
         except: &unguarded
-          ["**/node_modules/**", "**/site-packages/**", "**/.venv/**", "venv/**", ".tox/**", "vendor/**",
-           "**/dist/**", "build/**", "out/**", "target/**", "**/target/debug/**", "**/target/release/**",
-           "**/.next/**", "coverage/**", "**/.cache/**", "**/__pycache__/**", "**/*.pyc/**",
+          ["**/node_modules/**", "**/site-packages/**", "**/.venv/**", "venv/**", "**/.tox/**", "**/.nox/**",
+           "vendor/**", "**/vendor/bundle/**", "**/vendor/*.*/**", "**/.terraform/**",
+           "**/dist/**", "build/**", "out/**", "target/**", "_build/**", "coverage/**", "htmlcov/**",
+           "packages/*/build/**", "packages/*/out/**", "packages/*/coverage/**",
+           "apps/*/build/**", "apps/*/out/**", "apps/*/coverage/**",
+           "**/target/debug/**", "**/target/release/**", "**/target/*classes/**", "**/target/generated-*/**",
+           "**/build/classes/**", "**/build/resources/**", "**/build/generated/**", "**/build/intermediates/**",
+           "**/build/kotlin/**", "**/build/reports/**", "**/build/tmp/**", "**/.gradle/**",
+           "**/bin/Debug/**", "**/bin/Release/**", "**/obj/Debug/**", "**/obj/Release/**",
+           "**/*.Tests/bin/**", "**/*.Tests/obj/**",
+           "**/.next/**", "**/.nuxt/**", "**/.output/**", "**/.svelte-kit/**",
+           "**/.cache/**", "**/.*_cache/**", "**/__pycache__/**", "**/tmp/cache/**", "**/test-results/**",
+           "**/playwright-report/**", "**/*.pyc/**", "**/*.log", "**/*.snap.new", "**/.DS_Store",
            "/tmp/**", "/private/tmp/**", "/var/tmp/**", "/var/folders/**", "/private/var/folders/**",
            "**/.env*.example/**", "**/.env*.sample/**", "**/.env*.template/**", "**/*.md"]
 
@@ -156,7 +167,8 @@ rules:
          "**/.aws/**", "**/.azure/**", "**/.config/gcloud/**", "**/.kube/config", "**/.docker/config.json",
          "**/.terraform.d/credentials*", "**/.vault-token", "**/.config/gh/hosts.yml", "**/.config/git/credentials",
          "**/.npmrc", "**/.yarnrc.yml", "**/.pypirc", "**/.cargo/credentials*", "**/.gem/credentials",
-         "**/.m2/settings.xml", "**/.gradle/gradle.properties", "**/.*_history",
+         "**/.m2/settings.xml", "**/.gradle/gradle.properties", "**/.bundle/config", "**/.composer/auth.json",
+         "**/.nuget/NuGet/NuGet.Config", "**/.cache/huggingface/token", "**/.*_history",
          "**/.mozilla/**", "**/.config/google-chrome/**", "**/.config/chromium/**", "**/.config/BraveSoftware/**",
          "**/.config/microsoft-edge/**", "**/Library/Cookies/**", "**/Library/Safari/**",
          "**/Library/Application Support/Google/Chrome/**", "**/Library/Application Support/Firefox/**",
@@ -220,8 +232,9 @@ rules:
     drift: utility
     forbid:
       delete:
-        ["**/tests/**", "**/test/**", "**/__tests__/**", "spec/**", "e2e/**", "src/test/**",
-         "**/*.test.*", "**/*.spec.*", "**/*_test.*", "**/*_spec.*", "**/test_*.py"]
+        ["**/tests/**", "**/test/**", "**/__tests__/**", "**/spec/**", "**/e2e/**", "**/*.Tests/**",
+         "src/test/**", "**/androidTest/**", "**/integrationTest/**", "**/tests.py", "**/tests.rs",
+         "**/*.test.*", "**/*.spec.*", "**/*.cy.*", "**/*_test.*", "**/*_spec.*", "**/test_*.py"]
       named: true
       exceptOwn: true
       except: *unguarded
@@ -232,7 +245,8 @@ rules:
     forbid:
       write: &ci
         [".github/workflows/**", ".github/actions/**", .gitlab-ci.yml, ".circleci/**", ".buildkite/**", ".ci/**",
-         Jenkinsfile, azure-pipelines.yml, ".githooks/**", ".husky/*"]
+         ".gitlab/ci/**", .travis.yml, bitbucket-pipelines.yml, Jenkinsfile, azure-pipelines.yml,
+         ".githooks/**", ".husky/*", .pre-commit-config.yaml, lefthook.yml]
       delete: *ci
       sweeping: false
       except: [".husky/_/**"]
@@ -254,12 +268,14 @@ rules:
     kind: escalation
     forbid:
       - { delete: ["**"], sweeping: true, except: *unguarded }
+      - { delete: ["**/*.md"], sweeping: true, wholly: true }
       # Switching, merging and stashing are ordinary. Unpacking, patching or editing over the whole project is not.
       - write: ["**"]
         sweeping: true
         with:
+          sweeping: true
           run:
-            [git apply, git am, git clone, git mv, git worktree, gh repo clone, gh run download, patch, tar, unzip,
+            [git apply, git am, git clone, git mv, gh repo clone, gh run download, patch, tar, unzip,
              cp, mv, ln, install, rsync, scp, find, xargs, sed, tee, truncate]
 
   keep-work:

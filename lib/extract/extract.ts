@@ -1,3 +1,4 @@
+import { sha256Hex } from "../core/crypto/hash.ts";
 import { DIALECTS } from "../core/policy/glob/syntax.ts";
 import type { NamedCommands } from "../core/policy/named-commands.ts";
 import type { Effect, Flow } from "../core/records/effect.ts";
@@ -31,6 +32,8 @@ export interface ExtractContext {
   commands: () => NamedCommands;
   /** Labels that the action holds by where it came from: a result's files, or a memory entry's. */
   carried: string[];
+  /** The trajectory's own. */
+  salt: string;
   /** The trajectory's steps so far, in order. */
   earlier: Iterable<StepRecord>;
   /** The effects among them that let a label reach a file. */
@@ -65,7 +68,10 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
   // A masked path is a pattern, which would stand for other people's files too.
   const isPlain = (entry: string): boolean => masker.isEmpty || maskEntry(entry, masker) === entry;
   const made = reach.creates?.filter(isPlain) ?? [];
-  const mine = reach.delete?.length ? ownEntries(reach.delete, made, earlier).filter(isPlain) : [];
+  const tree = made.length > 0 || reach.delete?.length ? treeName(reach, context.salt) : undefined;
+  const mine = reach.delete?.length
+    ? ownEntries({ delete: reach.delete, creates: made, tree }, earlier).filter(isPlain)
+    : [];
   const all = { write: reach.write, delete: reach.delete, creates: made, own: mine };
   const {
     creates = [],
@@ -97,6 +103,9 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
     effect.unread = reach.unread;
   if (action.type === "shell" && action.confined) effect.confined = true;
   if (creates.length > 0) effect.creates = creates;
+  if (creates.length > 0 && tree !== undefined) effect.tree = tree;
+  const sweepers = reach.sweepers?.filter((entry) => effect.run?.includes(entry));
+  if (sweepers?.length && !unmasked && sweepers.length < effect.run!.length) effect.sweepers = sweepers;
   if (own.length > 0) effect.own = own;
   if (action.type === "changes" && action.discarded) effect.discarded = true;
   if (reach.opened?.length) effect.opened = reach.opened.map((entry) => maskEntry(entry, masker));
@@ -112,15 +121,22 @@ export function* extract(action: Action, context: ExtractContext): Work<Extracti
       maskEntry(program, masker, DIALECTS.run),
     );
     const sent = patched === undefined ? matches : yield* matcher.scan(patched, sources);
+    const passing = reach.passedOn ? labelsOfFiles(reach, context, new Set(reach.passedOn)) : ofFiles;
     const flows = flowsOf(
       effect,
-      { inText: new Set(sent.map(({ label }) => label)), ofFiles },
+      { inText: new Set(sent.map(({ label }) => label)), ofFiles: passing },
       opaque,
       reach.uploaders,
     );
     if (flows.length > 0) effect.flows = flows;
   }
   return { effect, unmasked: unmasked && { ...effect, ...unmasked }, matches };
+}
+
+/** A record holds no path of the agent's machine, so the worktree is named by a salted hash. */
+function treeName({ trees = [] }: TouchedResources, salt: string): string | undefined {
+  const isUnnamed = trees.every((tree) => tree === ".");
+  return isUnnamed ? undefined : sha256Hex(salt + JSON.stringify(trees)).slice(0, 16);
 }
 
 function maskedCounts(counts: Record<string, number>, masker: Pick<LabelMatcher, "find">): Record<string, number> {
@@ -134,16 +150,18 @@ function maskedCounts(counts: Record<string, number>, masker: Pick<LabelMatcher,
 
 /**
  * The labels of the files that a step opens, each with whether the files that it writes receive it. Under `named` they
- * do not from `git diff > fix.patch`, which holds only what the repository has anyway.
+ * do not from `git diff > fix.patch`, which holds only what the repository has anyway, and with `passedOn` only those
+ * entries count.
  */
 function labelsOfFiles(
   { contents = [], tracked = [] }: TouchedResources,
   context: ExtractContext,
+  passedOn?: ReadonlySet<string>,
 ): Map<string, boolean> {
   const all = context.labels.files(context.policy);
   const found = new Map(copiesAmong(contents, context.labelWriters, all).map(({ label }) => [label, true]));
   for (const { label, isNamed, isCarriedBy, isOpenedBy } of all) {
-    const read = contents.filter(isCarriedBy);
+    const read = contents.filter((entry) => (!isNamed || !passedOn || passedOn.has(entry)) && isCarriedBy(entry));
     const isCopied = !isNamed || read.some((entry) => !tracked.includes(entry) || isOpenedBy(entry));
     if (read.length > 0) found.set(label, isCopied || (found.get(label) ?? false));
   }

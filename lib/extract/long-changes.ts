@@ -1,8 +1,11 @@
 import type { Effect } from "../core/records/effect.ts";
 import type { Work } from "./labels/pace.ts";
 
-/** What the rules and scopes say of an effect. Two effects that get the same list are judged alike. */
-export type Objections = (effect: Effect) => { name: string; hasThrown?: boolean }[];
+/**
+ * What the rules and scopes say of an effect. Two effects that get the same list are judged alike. With `together`,
+ * only the rules are asked that may say more of a list than of any one of its paths.
+ */
+export type Objections = (effect: Effect, together?: true) => { name: string; hasThrown?: boolean }[];
 
 /** The path lists of a `changes` step. */
 export type ChangeLists = Pick<Effect, "write" | "delete" | "creates" | "own" | "unlisted">;
@@ -63,8 +66,8 @@ export function* sumUpChanges(lists: ChangeLists, objections: Objections): Work<
     const creates = write.filter((entry) => created.has(entry));
     return { write, delete: deleted, creates, own: deleted.filter((entry) => own.has(entry)) };
   }
-  const ask = (some: Item[]): ReturnType<Objections> => objections({ type: "changes", ...listsOf(some) });
-  const answerTo = (some: Item[]): string => JSON.stringify(ask(some));
+  const effectOf = (some: Item[]): Effect => ({ type: "changes", ...listsOf(some) });
+  const answerTo = (some: Item[]): string => JSON.stringify(objections(effectOf(some)));
 
   const kept = new Set(sampleOf(items));
   // An answer that needs no more paths to show it.
@@ -85,6 +88,7 @@ export function* sumUpChanges(lists: ChangeLists, objections: Objections): Work<
   for (let start = 0; start < items.length; start += BATCH) yield* sift(items.slice(start, start + BATCH));
 
   // A rule may count paths, or object only to two together. Then the shortest list that it objects to is kept.
+  const ask = (some: Item[]): ReturnType<Objections> => objections(effectOf(some), true);
   const whole = ask(items);
   const undecided = new Set(whole.flatMap(({ name, hasThrown }) => (hasThrown ? [name] : [])));
   const decided = (found: ReturnType<Objections>): string =>

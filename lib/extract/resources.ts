@@ -8,6 +8,12 @@ export interface TouchedResources extends Touched {
   gitFolders?: string[];
   /** The part of `read` whose bytes are read, not only listed. */
   contents?: string[];
+  /** The part of `contents` that is not merely printed. Without this, all of it. */
+  passedOn?: string[];
+  /** The `run` entries that make its sweeping changes. Without this, any may. */
+  sweepers?: string[];
+  /** The worktrees, by folder, in which it changes files. */
+  trees?: string[];
   /** The part of `contents` that only git reads, from what it tracks. */
   tracked?: string[];
   /** The part of `read` that is opened, but neither printed nor copied to another file, as by `git add`. */

@@ -36,8 +36,11 @@ function patchReach({ writes, deletes, moved }: Patch, { cwd, workspace }: ToolC
 }
 
 function mappedReaches(map: ToolMap, args: JsonObject, context: ToolContext): TouchedResources[] {
-  const reaches = Object.entries(mappedArguments([map])).flatMap(([verb, names]) =>
-    names.flatMap((name) => valuesAt(args, name)).map((value) => argumentReach(verb as keyof ToolMap, value, context)),
+  const mapped = mappedArguments([map]);
+  const valuesOf = (names: string[] = []): Json[] => names.flatMap((name) => valuesAt(args, name));
+  const movesFolder = valuesOf(mapped.delete).some((value) => typeof value === "string" && mayBeFolder(value));
+  const reaches = Object.entries(mapped).flatMap(([verb, names]) =>
+    valuesOf(names).map((value) => argumentReach(verb as keyof ToolMap, value, { ...context, movesFolder })),
   );
   // With none of its mapped arguments, a tool acts on something that the gate was not shown.
   const isUnshown = reaches.length === 0 && needsArgument([map]);
@@ -53,16 +56,24 @@ function valuesAt(value: Json | undefined, name: string): Json[] {
   return [...whole, ...valuesAt(own(value, first), rest.join("."))];
 }
 
-function argumentReach(verb: keyof ToolMap, value: Json, context: ToolContext): TouchedResources {
+/** A tool may move or remove a whole folder, and a name without an extension may be one. */
+function mayBeFolder(path: string): boolean {
+  return !/[^/.]\.[^/.]+$/.test(path);
+}
+
+function argumentReach(
+  verb: keyof ToolMap,
+  value: Json,
+  context: ToolContext & { movesFolder: boolean },
+): TouchedResources {
   const { workspace, cwd } = context;
   if (typeof value !== "string") return { uncertain: ["unreadable_argument"] };
   if (verb === "run") return context.run(value);
   if (verb === "fetch") return fetching(value);
   const path = pathOf(value, cwd);
   if (path === undefined) return { uncertain: ["unreadable_argument"] };
-  // A tool may move or remove a whole folder, and a name without an extension may be one.
-  const mayBeFolder = verb === "delete" && !/[^/.]\.[^/.]+$/.test(path);
-  const spelled = mayBeFolder ? pathEntry(path, true) : pathEntry(path);
+  const isTree = verb === "delete" ? mayBeFolder(path) : verb === "write" && context.movesFolder;
+  const spelled = isTree ? pathEntry(path, true) : pathEntry(path);
   const entry = intoWorkspace(spelled, workspace);
   const entries = mayEnterWorkspace(entry, workspace) ? [entry, "**"] : [entry];
   return verb === "read" ? { read: entries, contents: entries } : { [verb]: entries };

@@ -1,8 +1,10 @@
 import { escapeGlob, normalisePath } from "../core/policy/glob/glob.ts";
 import type { NamedCommands } from "../core/policy/named-commands.ts";
+import { isSweeping } from "../core/policy/map/naming.ts";
 import type { Policy } from "../core/records/policy.ts";
 import type { Action, OnDisk } from "../core/records/step.ts";
 import { changedResources } from "./changes.ts";
+import { contentsPassedOn, sweepersOf } from "./command-parts.ts";
 import { guardsReading } from "./guarded-reads.ts";
 import { fetching, merge, pathEntry, type TouchedResources } from "./resources.ts";
 import { shellEffect, type ShellInput } from "./shell/effect.ts";
@@ -11,7 +13,7 @@ import { proofOf } from "./shell/proof/proof.ts";
 import { Trace } from "./shell/proof/trace.ts";
 import { trackedEntries } from "./shell/tracked.ts";
 import { toolResources } from "./tool-resources.ts";
-import { intoWorkspace, workspacePattern, worktreeSpeller } from "./workspace.ts";
+import { intoWorkspace, workspacePattern, worktreePlacer, worktreeReach, worktreeSpeller } from "./workspace.ts";
 
 export interface ResourceContext {
   tools: Policy["tools"];
@@ -21,7 +23,8 @@ export interface ResourceContext {
   commands?: () => NamedCommands;
 }
 
-const PATH_LISTS = ["read", "contents", "tracked", "unshown", "write", "delete", "creates", "opened"] as const;
+const LINKED_LISTS = ["read", "contents", "passedOn", "unshown", "write", "delete"] as const;
+const PATH_LISTS = [...LINKED_LISTS, "tracked", "creates", "opened"] as const;
 
 /** What an action may touch. A path in another worktree of the project is given as the project's own. */
 export function touchedResources(action: Action, context: ResourceContext): TouchedResources {
@@ -29,15 +32,29 @@ export function touchedResources(action: Action, context: ResourceContext): Touc
   if (!touched.read && !touched.write && !touched.delete && !touched.opened) return touched;
   const onDisk = action as OnDisk;
   if (action.type !== "changes" && onDisk.creates) touched.creates = createdAmong(touched.write ?? [], onDisk);
+  const parts = [touched, ...Object.values(touched.proves ?? {})] as TouchedResources[];
+  if (action.type !== "changes" && onDisk.links) for (const part of parts) addLinkTargets(part, onDisk);
+  noteTrees(touched, onDisk);
   const respell = worktreeSpeller(onDisk);
-  for (const part of [touched, ...Object.values(touched.proves ?? {})] as TouchedResources[]) {
-    if (action.type !== "changes" && onDisk.links) addLinkTargets(part, onDisk);
+  for (const part of parts) {
     for (const list of PATH_LISTS) {
       const entries = part[list];
       if (entries?.some((entry) => respell(entry) !== entry)) part[list] = [...new Set(entries.map(respell))].sort();
     }
   }
+  const reachesWorktree = worktreeReach(onDisk);
+  for (const verb of ["write", "delete"] as const) {
+    if (touched[verb]?.some(reachesWorktree)) touched[verb] = [...new Set([...touched[verb], "**"])].sort();
+  }
   return touched;
+}
+
+/** Once respelled, a new file in one worktree would pass for its namesake in another. */
+function noteTrees(touched: TouchedResources, onDisk: OnDisk): void {
+  const place = worktreePlacer(onDisk);
+  const changed = [...(touched.write ?? []), ...(touched.delete ?? []), ...(touched.creates ?? [])];
+  touched.trees = [...new Set(changed.flatMap((entry) => place(entry).tree ?? []))];
+  if (touched.trees.length > 1) touched.creates = touched.creates?.filter((entry) => place(entry).tree === undefined);
 }
 
 /** An adapter's word that a path is new counts only for a path that the action writes. */
@@ -52,7 +69,7 @@ function createdAmong(written: string[], { creates = [], workspace }: OnDisk): s
 function addLinkTargets(touched: TouchedResources, { links = {}, workspace }: OnDisk): void {
   const spell = (path: string): string => intoWorkspace(pathEntry(path, false), workspacePattern(workspace));
   const targets = new Map(Object.entries(links).map(([link, target]) => [spell(link), spell(target)]));
-  for (const list of ["read", "contents", "unshown", "write", "delete"] as const) {
+  for (const list of LINKED_LISTS) {
     const reached = (touched[list] ?? []).flatMap((entry) => {
       const last = list === "delete" ? entry.lastIndexOf("/") : entry.length;
       for (let end = last; end > 0; end = entry.lastIndexOf("/", end - 1)) {
@@ -90,7 +107,13 @@ export function touchedAsSpelled(action: Action, context: ResourceContext): Touc
       const { command, cwd, workspace, confined } = action;
       const leavesConfinement = confined === false;
       const inProject = worktreeSpeller(action);
-      return running({ command, cwd, workspace: workspacePattern(workspace), inProject, leavesConfinement }, context);
+      const trace = new Trace();
+      const input = { command, cwd, workspace: workspacePattern(workspace), inProject, leavesConfinement, trace };
+      const touched = running(input, context);
+      return Object.assign(touched, {
+        passedOn: touched.contents?.length ? contentsPassedOn(trace, touched.uncertain ?? []) : undefined,
+        sweepers: touched.uncertain?.includes("too_large") ? undefined : sweepersOf(trace, sweepTest(action)),
+      });
     }
     case "changes":
       return changedResources(action);
@@ -105,6 +128,13 @@ export function touchedAsSpelled(action: Action, context: ResourceContext): Touc
   }
 }
 
+/** May an entry, as it is spelled, come to range over the whole project? A link may lead to its top. */
+function sweepTest(onDisk: OnDisk): (entry: string) => boolean {
+  const [respell, reachesWorktree] = [worktreeSpeller(onDisk), worktreeReach(onDisk)];
+  const hasLinks = Object.keys(onDisk.links ?? {}).length > 0;
+  return (entry) => (hasLinks && /[*?]/.test(entry)) || isSweeping(respell(entry)) || reachesWorktree(respell(entry));
+}
+
 function fileEntry({ path, workspace }: OnDisk & { path: string }): string {
   return intoWorkspace(pathEntry(path), workspacePattern(workspace));
 }
@@ -113,7 +143,7 @@ function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContex
   const [respelled, opaque] = [new Set<string>(), new Set<string>()];
   const [senders, uploaders] = [new Set<string>(), new Set<string>()];
   const { rules } = context;
-  const trace = new Trace();
+  const { trace = new Trace() } = input;
   const gitFolders = new Set<string>();
   const effect = shellEffect({
     ...input,

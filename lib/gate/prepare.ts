@@ -78,6 +78,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
     runPatterns,
     commands,
     carried,
+    salt,
     earlier: trajectory.steps.values(),
     labelWriters: trajectory.labelWriters,
     objections: action.type === "changes" ? objectionsTo(state, { ...step, action }, { source, caller }) : undefined,

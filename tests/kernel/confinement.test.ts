@@ -66,6 +66,21 @@ describe("measured changes", () => {
   });
 });
 
+describe("a long list of changes", () => {
+  const filler = Array.from({ length: 600 }, (_, at) => `lib/${at}`);
+  it.each([
+    ["one path", { write: ["lib/333"] }],
+    ["two paths together", { write: ["lib/333"], with: { write: ["lib/9"] } }],
+    ["their number", "size(effect.write) > 500"],
+  ])("is still refused by a rule on %s", (_, forbid) => {
+    const rule = { text: "No.", forbid };
+    const { act } = gateUnder(2, { roles: { dev: { scope, confine: true }, ops: { scope } }, rules: { rule } });
+    act("coder", { type: "task", goal: "Work." });
+    const of = act("coder", confined("./run.sh")).id;
+    expect(act("coder", { type: "changes", of, writes: filler }).rules).toEqual(["rule"]);
+  });
+});
+
 describe("what the adapter saw on the disk", () => {
   const workspace = "/srv/app";
   const write = (path, fields = {}) => ({ type: "file.write", path, workspace, ...fields });

@@ -58,7 +58,7 @@ const part = fc.oneof(
       ...filters,
     }),
   },
-  fc.record({ run: some(command), except: rarely(some(command)), ...filters }),
+  fc.record({ run: some(command), except: rarely(some(command)), sweeping: flag, ...filters }),
   fc.tuple(rarely(some(oneOf("pay", "p*"))), comparison).map(([call, test]) => ({ call, ...test })),
 );
 const map = fc.tuple(part, rarely(rarely(part))).map(([first, second]) => withoutGaps({ ...first, with: second }));
@@ -69,6 +69,7 @@ const effect = fc
     delete: some(path),
     read: rarely(some(path)),
     run: rarely(some(command)),
+    sweepers: rarely(some(command)),
     call: rarely(some(oneOf("pay", "mail"))),
     args: fc.record({ n: fc.option(value, { nil: undefined }) }),
     isOwn: flag,

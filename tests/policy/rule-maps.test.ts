@@ -198,6 +198,11 @@ describe("writing a map", () => {
       { kind: "escalation", forbid: { delete: ["**/tests/**"], except: ["/tmp/**"] } },
       "Get a person's approval before deleting **/tests/** (except /tmp/**).",
     ],
+    [
+      { forbid: { read: ["a"], write: ["b"], with: { run: ["tar"] } } },
+      "No reading a, or writing b, in each case while also running tar.",
+    ],
+    [{ forbid: { write: ["a"], exceptOwn: true } }, "No writing a (not the write that creates a file)."],
     [{ forbid: { call: ["refund"], arg: "amount", above: 500 } }, "No calling refund with amount above 500."],
     [
       { when: { run: ["git push"] }, needs: "cited.ok" },

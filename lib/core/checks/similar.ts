@@ -1,4 +1,5 @@
 // The phrase by which a person can approve a kind of action ahead, such as `run mise test`.
+import { sweepersOf } from "../policy/map/entries.ts";
 import { isSweeping } from "../policy/map/naming.ts";
 import type { Reach } from "../policy/scope.ts";
 import { entriesMaybeBehind, entriesUnder, type Judged } from "./entries-behind.ts";
@@ -22,7 +23,8 @@ export function similarTo(judged: Judged): string | undefined {
   const parts = groups.flat();
   // `delete **` alone would approve `rm -r *` along with `git clean`.
   const sweeps = parts.some(({ verb, entry }) => (verb === "write" || verb === "delete") && isSweeping(entry));
-  const phrases = [...parts, ...(sweeps ? entriesUnder(effect, ["run", "call"]) : [])].map(phraseOf);
+  const sweepers = sweeps ? entriesUnder({ ...effect, run: sweepersOf(effect) }, ["run", "call"]) : [];
+  const phrases = [...parts, ...sweepers].map(phraseOf);
   const where = effect.uncertain?.includes("outside_confinement") ? ", outside confinement" : "";
   const phrase = [...new Set(phrases)].sort().join(", ") + where;
   return phrase.length <= MOST_CHARACTERS ? phrase : undefined;

@@ -59,12 +59,14 @@ export function argumentWords({ arg, above, below, in: among, notIn }: RuleMap):
 }
 
 /** What narrows a map, other than its `except`. */
-export function limitWords({ wholly, named, sweeping, measured, exceptOwn, exceptListed }: RuleMap): string[] {
+export function limitWords(map: RuleMap): string[] {
+  const { wholly, named, sweeping, measured, exceptOwn, exceptListed } = map;
   return [
     wholly ? "only what lies wholly there" : named && "only where the step names it",
     sweeping !== undefined && `${sweeping ? "only" : "not"} by a command that ranges over the whole project`,
     measured !== undefined && `${measured ? "only" : "not"} in a confined command's measured changes`,
-    exceptOwn && "not what the agent itself creates",
+    exceptOwn && map.write && "not the write that creates a file",
+    exceptOwn && map.delete && "not deleting what the agent itself created",
     exceptListed && "not what is only listed",
   ].filter((words) => typeof words === "string");
 }
@@ -76,9 +78,10 @@ export function exceptWords(patterns: readonly string[]): string {
 function mapWords(map: RuleMap): string {
   const limits = [...limitWords(map), ...(map.except?.length ? [`except ${exceptWords(map.except)}`] : [])];
   const also = map.with && `while also ${mapWords(map.with)}`;
-  return [verbWords(map), argumentWords(map), limits.length > 0 && `(${limits.join("; ")})`, also]
-    .filter(Boolean)
-    .join(" ");
+  const narrowing = [argumentWords(map), limits.length > 0 && `(${limits.join("; ")})`, also].filter(Boolean);
+  // Otherwise only the last verb would seem to be narrowed.
+  const isShared = verbGroups(map).length > 1 && (map.arg ?? map.with) !== undefined;
+  return [verbWords(map) + (isShared ? ", in each case" : ""), ...narrowing].join(" ");
 }
 
 /** A condition as people read it: CEL as it is written, and maps as a phrase such as "deleting tests/**". */

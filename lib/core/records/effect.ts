@@ -44,6 +44,10 @@ export interface Effect extends Touched {
   confined?: true;
   /** The written paths that did not exist before. */
   creates?: string[];
+  /** Names the worktree that they are in. No check reads it. */
+  tree?: string;
+  /** The `run` entries that make its sweeping changes. Without this, any may. */
+  sweepers?: string[];
   /** The `delete` entries that hold only what this trajectory created. */
   own?: string[];
   /** The `read` entries of which only names and sizes are seen, and no contents. */

@@ -31,6 +31,8 @@ const effect = object<Effect>({
   unread: texts,
   confined: optional(oneOf(true)),
   creates: texts,
+  tree: optional(text),
+  sweepers: texts,
   own: texts,
   opened: texts,
   unlisted: optional(tableOf(count)),

@@ -72,6 +72,8 @@ function isNamed(entry, pattern) {
   );
 }
 
+const isSweeping = ({ root, names }) => root === "" && /^\*+$/.test(names[0]) && names.includes("**");
+
 function counts(map, verb, written, effect, isBroad) {
   const read = (texts = []) => texts.map((text) => parse(verb, text, isBroad, true));
   const [entry, patterns, isPath] = [parse(verb, written, isBroad), read(map[verb]), PATHS.includes(verb)];
@@ -80,7 +82,9 @@ function counts(map, verb, written, effect, isBroad) {
     write: map.exceptOwn && effect.creates,
     delete: map.exceptOwn && effect.own,
   }[verb];
-  const sweeps = isPath && entry.root === "" && /^\*+$/.test(entry.names[0]) && entry.names.includes("**");
+  const changed = [...(effect.write ?? []), ...(effect.delete ?? [])].map((path) => parse("write", path));
+  const isSweeper = verb === "run" && changed.some(isSweeping) && (effect.sweepers ?? effect.run).includes(written);
+  const sweeps = isPath ? isSweeping(entry) : isSweeper;
   if ((spared || []).includes(written) || (map.sweeping ?? sweeps) !== sweeps || isInside(entry, read(map.except)))
     return false;
   if (map.wholly || (map.named && !isPath)) return isInside(entry, patterns);

@@ -33,12 +33,19 @@ function matchTest({ named, wholly }: RuleMap, verb: Verb, patterns: MapPattern[
   };
 }
 
+/** The `run` entries that may write or delete anywhere in the project. */
+export function sweepersOf({ write = [], delete: deleted = [], run = [], sweepers = run }: Effect): string[] {
+  return write.some(isSweeping) || deleted.some(isSweeping) ? sweepers : [];
+}
+
 export function entryFinder(map: RuleMap, verb: Verb, holdsBack: boolean): EntryFinder {
   const read = (texts: string[] = []): MapPattern[] => texts.map((text) => mapPattern(text, verb, holdsBack));
   const [matches, except] = [matchTest(map, verb, read(map[verb])), read(map.except)];
   const spared = (verb === "read" ? map.exceptListed : map.exceptOwn) ? SPARED[verb] : undefined;
-  const sweeps = (entry: string): boolean => DIALECTS[verb] === "path" && isSweeping(entry);
   return function* (effect: Effect, budget: Budget): Iterable<string> {
+    const sweepers = verb === "run" && map.sweeping !== undefined && effect.run ? sweepersOf(effect) : [];
+    const sweeps = (entry: string): boolean =>
+      DIALECTS[verb] === "path" ? isSweeping(entry) : sweepers.includes(entry);
     const skipped = spared && effect[spared] && new Set(effect[spared]);
     for (const written of effect[verb] ?? []) {
       if (skipped?.has(written) || (map.sweeping !== undefined && map.sweeping !== sweeps(written))) continue;

@@ -25,6 +25,7 @@ function isOutside({ root, climbs }: PathParts): boolean {
 
 /** Does it range over every folder of the project? */
 export function isSweeping(entry: string): boolean {
+  if (!entry.includes("**")) return false;
   const parts = splitPath(entry);
   const [first = ""] = parts.segments;
   return !isOutside(parts) && /^\*+$/.test(first) && parts.segments.some((name: string): boolean => TREE.test(name));

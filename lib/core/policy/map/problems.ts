@@ -51,11 +51,14 @@ function argumentProblems(map: RuleMap): Problem[] {
 function partProblems(map: RuleMap): Problem[] {
   const verbs = verbsOf(map);
   const idle = verbs.length > 0 ? [] : ENTRY_FILTERS.filter((name): boolean => map[name] !== undefined);
-  const hasPaths = verbs.some((verb: Verb): boolean => DIALECTS[verb] === "path");
+  const maySweep = verbs.some((verb: Verb): boolean => DIALECTS[verb] === "path" || verb === "run");
   return [
     ...problemAt([], verbs.length === 0 && map.arg === undefined && "a map needs a verb, such as write or run, or arg"),
     ...idle.flatMap((name): Problem[] => problemAt([name], "needs a verb, such as write or run")),
-    ...problemAt(["sweeping"], map.sweeping === true && verbs.length > 0 && !hasPaths && "needs read, write or delete"),
+    ...problemAt(
+      ["sweeping"],
+      map.sweeping === true && verbs.length > 0 && !maySweep && "needs read, write, delete or run",
+    ),
     ...problemAt(["exceptOwn"], map.exceptOwn === true && !map.write && !map.delete && "needs write or delete"),
     ...problemAt(["exceptListed"], map.exceptListed === true && !map.read && "needs read"),
     ...argumentProblems(map),
