@@ -14,6 +14,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { shortHash } from "../local/evidence.ts";
 
+const QUIETLY = { throwIfNoEntry: false } as const;
 const SLASH = Buffer.from("/");
 
 /** What confinement keeps between commands. No confined command sees it. */
@@ -39,7 +40,7 @@ export function ancestorsOf(path: string): string[] {
 /** Undefined for a path that is missing or out of reach. It follows no link. */
 export function statOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return lstatSync(path, QUIETLY);
   } catch {
     return undefined;
   }
@@ -77,7 +78,7 @@ export function textOf(file: string, encoding: "utf8" | "latin1" = "utf8"): stri
 /** Unlike `rmSync`, it copes with folders that even their owner may not enter, which the kernel and commands leave. */
 export function removeTree(path: string | Buffer): void {
   try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const stats = lstatSync(path, QUIETLY);
     if (!stats?.isDirectory()) return stats && unlinkSync(path);
     if ((stats.mode & 0o700) !== 0o700) chmodSync(path, 0o700);
     // A name need not be UTF-8.

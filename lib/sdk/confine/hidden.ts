@@ -35,7 +35,9 @@ async function findHidden(workspace: Workspace, judge: ReadJudge): Promise<strin
   const survey = new Survey(root, judge.basis);
   const trees = projects.filter((tree) => !projects.some((other) => other !== tree && isWithin(other, tree)));
   for (const tree of trees) survey.walk(tree);
-  const named = present(judge.named).filter((path) => !holds(path, [...needed, home]) && !NEVER_WALKED.test(path));
+  const named = [...new Set(present(judge.named))].filter(
+    (path) => !holds(path, [...needed, home]) && !NEVER_WALKED.test(path),
+  );
   for (const path of named) survey.walk(path, NAMED_DEPTH);
   // The rules hold outside the project too, as for the .env of the project next to it.
   const nearby = [

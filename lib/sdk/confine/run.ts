@@ -1,9 +1,11 @@
 import { type Decision, hasHappened } from "../../core/records/decision.ts";
 import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { ChangesAction } from "../../core/records/step.ts";
+import { meanwhile } from "../local/meanwhile.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { awaitMotion } from "../steps.ts";
 import { foldersToCopy, type Measured, ProjectCopy, workspaceAt } from "./copy.ts";
+import { removeTree } from "./folders.ts";
 import type { ConfinedGate } from "./gate.ts";
 import { hiddenPaths } from "./hidden.ts";
 import { hintFor, OutputTail } from "./hints.ts";
@@ -132,12 +134,8 @@ async function settleCopy(
   }: { copy: ProjectCopy; bare: ChangesAction; gate: ConfinedGate; outsideAdvice: string },
 ): Promise<Settled> {
   if (copy.isUntouched) {
-    run.update({ stage: "done" });
-    // Two turns of the event loop send the request, and the folder goes while the gate answers.
-    await Promise.all([
-      gate.ask(bare),
-      new Promise((sent) => setImmediate(() => setImmediate(sent))).then(() => run.remove()),
-    ]);
+    run.forget();
+    await meanwhile(gate.ask(bare), () => removeTree(run.folder));
     return { changes: "none" };
   }
   async function refuse(cause: string): Promise<Settled> {

@@ -148,6 +148,11 @@ export class Run {
     for (const { folder } of this.state.layers) removeTree(join(folder, this.staging));
   }
 
+  /** For a run that changed nothing. No later call takes up what is left of its folder. */
+  forget(): void {
+    removeTree(join(this.folder, "state.json"));
+  }
+
   remove(): void {
     // First, so that a removal which is cut short is not taken for changes to apply.
     if (this.state.stage !== "done") this.update({ stage: "done" });

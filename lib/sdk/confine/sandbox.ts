@@ -118,6 +118,13 @@ function mountHidden(
   return hidden;
 }
 
+/** Loads and compiles what a first sandbox would have to, for a process that has to wait anyway. */
+export function warmUp(): void {
+  // Node's servers load it.
+  process.getBuiltinModule("node:cluster");
+  Object.keys(cleanEnvironment(process.env)).slice(0, 2).forEach(withoutCredentials);
+}
+
 async function attempt(request: Attempt): Promise<SandboxResult> {
   const { argv, cwd, layers, mayReach, mayStart, gateUrl, stdin, onOutput, onStart, signal } = request;
   const root = layers[0]!.folder;

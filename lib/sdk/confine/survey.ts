@@ -23,21 +23,23 @@ const MOST_MEMOS = 8;
 /** Limits on a glance, which each command pays for. */
 const MOST_GLANCED = { folders: 300, files: 100 };
 
-/** What is known of one folder. It holds until a name in the folder changes. */
+/** What is known of one folder. It holds until a name in the folder changes. Most members are left out, to be read fast. */
 interface Listing {
-  stamp?: string;
-  folders: string[];
+  name: string;
+  inode?: number;
+  changed?: number;
+  folders?: Listing[];
   /** Its files and links that may not be read. */
-  refused: [name: string, Refusal][];
-  hasReadable: boolean;
-  /** What the gate says of a file that might be added. */
+  refused?: [name: string, Refusal][];
+  /** Set if it holds no other files, and the gate refuses one that might be added. */
   ofAny?: Refusal;
   /** It is a gate's data folder, or cannot be listed. */
   isClosed?: "ledger" | "unreadable";
 }
 
 interface Memo {
-  listings: Record<string, Listing>;
+  /** By the depth and path of each walk or glance. */
+  tops: Record<string, Listing>;
   /** On paths that were asked about one by one. */
   answers: Record<string, Refusal | null>;
 }
@@ -53,104 +55,106 @@ function isEntered(folder: string): boolean {
   return !NOT_ENTERED.has(name) && !(name === "target" && statOf(join(folder, "CACHEDIR.TAG")));
 }
 
+/** Does a walked folder hold a file that is not refused? One that was not reached has no inode. */
+function hasReadable({ inode, ofAny, folders = [] }: Listing): boolean {
+  return inode !== undefined && (ofAny === undefined || folders.some(hasReadable));
+}
+
+function isNotable({ refused, ofAny, isClosed, folders }: Listing): boolean {
+  return Boolean(refused ?? ofAny ?? isClosed ?? folders?.some(isNotable));
+}
+
 /** Finds the refused files in trees. It remembers each folder, so a later command lists only those that changed. */
 export class Survey {
+  /** The data folders of gates that it came across. */
+  readonly ledgers: string[] = [];
   readonly #file: string;
   readonly #root: string;
   readonly #known: Memo;
-  readonly #listings = new Map<string, Listing>();
-  readonly #unjudged = new Map<string, string[]>();
-  /** The folders with something to hide in or under them. */
-  readonly #notable = new Set<string>();
+  readonly #tops = new Map<string, { folder: string; listing: Listing }>();
+  readonly #unjudged: { folder: string; listing: Listing; names: string[]; isWhole: boolean }[] = [];
   #files = 0;
 
   constructor(root: string, basis: string) {
     this.#root = root;
     this.#file = join(projectState(root), "surveys", basis);
     const saved: unknown = parseQuietly(textOf(this.#file));
-    this.#known = isJsonObject(saved) && saved.answers ? (saved as unknown as Memo) : { listings: {}, answers: {} };
+    this.#known = isJsonObject(saved) && saved.tops ? (saved as unknown as Memo) : { tops: {}, answers: {} };
   }
 
-  walk(folder: string, depth: number = Infinity): void {
-    const listing = this.#look(folder, "all");
-    if (listing && depth > 0) for (const name of listing.folders) this.walk(`${folder}/${name}`, depth - 1);
+  walk(top: string, depth: number = Infinity): void {
+    const visit = (folder: string, listing: Listing, left: number): void => {
+      this.#refresh(folder, listing, Infinity);
+      if (left > 0) listing.folders?.forEach((inner) => visit(`${folder}/${inner.name}`, inner, left - 1));
+    };
+    visit(top, this.#top(top, depth), depth);
   }
 
   /** Looks a little way into folders that are too large to walk, nearest first. It comes after the walks. */
   glance(tops: { folder: string; depth: number }[]): void {
-    const queue = [...tops];
-    for (const { folder, depth } of queue) {
-      const inner = this.#look(folder, "some")?.folders.filter((name) => depth > 0 && !name.startsWith(".")) ?? [];
-      const room = Math.max(0, MOST_GLANCED.folders - queue.length);
-      queue.push(...inner.slice(0, room).map((name) => ({ folder: `${folder}/${name}`, depth: depth - 1 })));
+    const depths = new Map([...this.#tops.values()].map(({ folder }) => [folder, Infinity]));
+    const isNew = (folder: string, depth: number): boolean =>
+      (depths.get(folder) ?? -1) < depth && Boolean(depths.set(folder, depth));
+    const queue = tops
+      .toSorted((one, other) => other.depth - one.depth)
+      .filter(({ folder, depth }) => isNew(folder, depth))
+      .map(({ folder, depth }) => ({ folder, depth, listing: this.#top(folder, depth) }));
+    for (const { folder, depth, listing } of queue) {
+      this.#refresh(folder, listing, MOST_GLANCED.files);
+      for (const inner of depth > 0 ? (listing.folders ?? []) : []) {
+        const next = { folder: `${folder}/${inner.name}`, depth: depth - 1, listing: inner };
+        if (queue.length < MOST_GLANCED.folders && !inner.name.startsWith(".") && isNew(next.folder, next.depth))
+          queue.push(next);
+      }
     }
   }
 
   /** Puts what is new in the folders to the gate, and gives its answers on the `others`. */
   async judge(gate: ReadJudge, others: string[]): Promise<Memo["answers"]> {
-    const found = [...this.#unjudged].flatMap(([folder, names]) => [
+    const found = this.#unjudged.flatMap(({ folder, names }) => [
       anyFileIn(folder),
       ...names.map((name) => join(folder, name)),
     ]);
     const unknown = others.filter((path) => this.#known.answers[path] === undefined);
     const refusals = await gate.refusals([...new Set([...found, ...unknown])]);
-    for (const [folder, names] of this.#unjudged) {
-      const listing = this.#listings.get(folder)!;
+    for (const { folder, listing, names, isWhole } of this.#unjudged) {
       for (const name of names) {
         const refusal = refusals.get(join(folder, name));
-        if (refusal) listing.refused.push([name, refusal]);
+        if (refusal) (listing.refused ??= []).push([name, refusal]);
       }
-      listing.hasReadable ||= listing.refused.length < names.length;
-      listing.ofAny = refusals.get(anyFileIn(folder));
+      if (isWhole && (listing.refused?.length ?? 0) === names.length) listing.ofAny = refusals.get(anyFileIn(folder));
     }
-    this.#listings.forEach(({ refused, ofAny, isClosed }, folder) => {
-      if (refused.length === 0 && !ofAny && !isClosed) return;
-      for (let one = folder; !this.#notable.has(one); one = dirname(one)) this.#notable.add(one);
-    });
     const answers = Object.fromEntries(
       others.map((path) => [path, refusals.get(path) ?? this.#known.answers[path] ?? null]),
     );
-    const hasLearnt =
-      unknown.length > 0 || [...this.#unjudged.keys()].some((folder) => this.#listings.get(folder)!.stamp);
-    if (hasLearnt) this.#save({ listings: Object.fromEntries(this.#listings), answers });
+    if (unknown.length > 0 || this.#unjudged.some(({ listing }) => listing.changed)) {
+      this.#save({ tops: Object.fromEntries([...this.#tops].map(([key, { listing }]) => [key, listing])), answers });
+    }
     return answers;
   }
 
-  get ledgers(): string[] {
-    return [...this.#notable].filter((folder) => this.#listings.get(folder)?.isClosed === "ledger");
+  hasReadableIn(top: string): boolean {
+    return this.#listingsOf(top).some(hasReadable);
   }
 
-  /** What to hide under a walked folder, with a folder in the place of its files where all of them are refused. */
+  /** What to hide under a surveyed folder, with a folder in the place of its files where all of them are refused. */
   refusedIn(top: string, counts: (refusal: Refusal | undefined) => boolean): string[] {
-    const visit = (folder: string): { paths: string[]; isWhole: boolean } => {
-      const listing = this.#listings.get(folder);
-      if (!listing || !this.#notable.has(folder)) return { paths: [], isWhole: false };
+    const visit = (folder: string, listing: Listing): { paths: string[]; isWhole: boolean } => {
+      if (!isNotable(listing)) return { paths: [], isWhole: false };
       // Its owner could open it up from inside the sandbox.
       if (listing.isClosed === "unreadable") return { paths: [folder], isWhole: true };
-      const inner = listing.folders.map((name) => visit(`${folder}/${name}`));
-      const files = listing.refused.filter(([, refusal]) => counts(refusal));
-      const isRefused = isEntered(folder) ? counts(listing.ofAny) : listing.ofAny === "forbidden";
-      const isWhole =
-        folder !== top &&
-        isRefused &&
-        !listing.hasReadable &&
-        files.length === listing.refused.length &&
-        inner.every((one) => one.isWhole);
-      if (isWhole) return { paths: [folder], isWhole };
+      const { folders = [], refused = [], ofAny } = listing;
+      const inner = folders.map((one) => visit(`${folder}/${one.name}`, one));
+      const files = refused.filter(([, refusal]) => counts(refusal));
+      const isRefused = isEntered(folder) ? counts(ofAny) : ofAny === "forbidden";
+      const isWhole = isRefused && files.length === refused.length && inner.every((one) => one.isWhole);
+      if (isWhole && folder !== top) return { paths: [folder], isWhole };
       return { paths: [...files.map(([name]) => join(folder, name)), ...inner.flatMap(({ paths }) => paths)], isWhole };
     };
-    return visit(top).paths;
+    return this.#listingsOf(top).flatMap((listing) => visit(top, listing).paths);
   }
 
-  hasReadableIn(folder: string): boolean {
-    const listing = this.#listings.get(folder);
-    return (
-      listing !== undefined &&
-      (listing.hasReadable || listing.folders.some((name) => this.hasReadableIn(`${folder}/${name}`)))
-    );
-  }
-
-  /** The walked files that are one of these under another name. */
+  /** The files in the surveyed folders that are one of these under another name. */
   hardLinksTo(paths: string[]): string[] {
     const identity = (path: string): string | undefined => {
       const stats = statOf(path);
@@ -159,26 +163,51 @@ export class Survey {
     const filesOf = (path: string): string[] => [path, ...entriesOf(path).map(({ name }) => join(path, name))];
     const linked = new Set(paths.flatMap(filesOf).flatMap((path) => identity(path) ?? []));
     if (linked.size === 0) return [];
-    return [...this.#listings.keys()]
+    const under = (folder: string, { folders = [] }: Listing): string[] => [
+      folder,
+      ...folders.flatMap((inner) => (inner.inode ? under(`${folder}/${inner.name}`, inner) : [])),
+    ];
+    return [...this.#tops.values()]
+      .flatMap(({ folder, listing }) => under(folder, listing))
       .filter(isEntered)
       .flatMap(filesOf)
       .filter((path) => linked.has(identity(path) ?? ""));
   }
 
-  #look(folder: string, files: "all" | "some"): Listing | undefined {
-    if (this.#listings.has(folder)) return this.#listings.get(folder);
-    const stats = statOf(folder);
-    if (!stats?.isDirectory()) return undefined;
-    const stamp = `${stats.ino} ${stats.ctimeMs} ${files}`;
-    let listing = this.#known.listings[folder];
-    if (listing?.stamp !== stamp)
-      listing = { ...this.#list(folder, files), ...(Date.now() - stats.ctimeMs > SETTLING_MS && { stamp }) };
-    this.#listings.set(folder, listing);
-    return listing;
+  #listingsOf(top: string): Listing[] {
+    return [...this.#tops.values()].flatMap(({ folder, listing }) => (folder === top ? [listing] : []));
   }
 
-  #list(folder: string, files: "all" | "some"): Listing {
-    const listing: Listing = { folders: [], refused: [], hasReadable: false };
+  #top(folder: string, depth: number): Listing {
+    const key = `${depth} ${folder}`;
+    if (!this.#tops.has(key)) this.#tops.set(key, { folder, listing: this.#known.tops[key] ?? { name: "" } });
+    return this.#tops.get(key)!.listing;
+  }
+
+  #refresh(folder: string, listing: Listing, mostFiles: number): void {
+    const stats = statOf(folder);
+    if (!stats || stats.ino !== listing.inode || stats.ctimeMs !== listing.changed) {
+      const known = new Map(listing.folders?.map((inner) => [inner.name, inner]));
+      listing.folders =
+        listing.refused =
+        listing.ofAny =
+        listing.isClosed =
+        listing.inode =
+        listing.changed =
+          undefined;
+      if (!stats?.isDirectory()) return;
+      listing.inode = stats.ino;
+      if (Date.now() - stats.ctimeMs > SETTLING_MS) listing.changed = stats.ctimeMs;
+      this.#list(folder, listing, { known, mostFiles });
+    }
+    if (listing.isClosed === "ledger") this.ledgers.push(folder);
+  }
+
+  #list(
+    folder: string,
+    listing: Listing,
+    { known, mostFiles }: { known: Map<string, Listing>; mostFiles: number },
+  ): void {
     let entries: Dirent[] = [];
     try {
       if (folder === this.#root || isEntered(folder)) entries = readdirSync(folder, { withFileTypes: true });
@@ -189,20 +218,18 @@ export class Survey {
     if (has("gate.key") && has("verifier.key")) listing.isClosed = "ledger";
     const names: string[] = [];
     for (const entry of entries) {
-      if (!entry.isDirectory()) names.push(entry.name);
-      else if (!(listing.isClosed && entry.name === "database")) listing.folders.push(entry.name);
+      const { name } = entry;
+      if (!entry.isDirectory()) names.push(name);
+      else if (!(listing.isClosed && name === "database")) (listing.folders ??= []).push(known.get(name) ?? { name });
     }
-    // Names with a dot sort first. What is left unjudged keeps the folder from being hidden whole.
-    if (files === "some") listing.hasReadable = names.sort().splice(MOST_GLANCED.files).length > 0;
+    // Names with a dot sort first.
+    const isWhole = names.sort().splice(mostFiles).length === 0;
     this.#files += names.length;
     if (this.#files > MOST_FILES) {
-      throw new HoldfastError(
-        "too_large",
-        `${this.#root} holds over ${MOST_FILES} files, too many to find those to hide.`,
-      );
+      const message = `${this.#root} holds over ${MOST_FILES} files, too many to find those to hide.`;
+      throw new HoldfastError("too_large", message);
     }
-    this.#unjudged.set(folder, names);
-    return listing;
+    this.#unjudged.push({ folder, listing, names, isWhole });
   }
 
   #save(memo: Memo): void {

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { randomHex } from "../../core/crypto/hash.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import { warmUp } from "../confine/sandbox.ts";
 import { Connection } from "../connection.ts";
 import { Notes } from "../hooks/notes.ts";
 import { configFolder, findCredentials } from "../local/credentials.ts";
 import { denialText } from "../local/denial.ts";
 import { citable, shortHash, subjectOf } from "../local/evidence.ts";
+import { meanwhile } from "../local/meanwhile.ts";
 import { nodeTransport } from "../local/node-transport.ts";
 import { escapeForTerminal } from "../local/terminal.ts";
 import { projectAround } from "../local/workspace.ts";
@@ -43,7 +45,7 @@ async function exec(options: ExecArguments): Promise<number> {
 
   try {
     const state = notes.read(stateNote);
-    const sender = await joinTrajectory({
+    const joining = joinTrajectory({
       connection,
       token,
       notes,
@@ -52,6 +54,7 @@ async function exec(options: ExecArguments): Promise<number> {
       mayExist: Boolean(known),
       state,
     });
+    const sender = await meanwhile(joining, warmUp);
     const results = notes.lines(resultsNote, RESULTS_CONSIDERED).map(([id = "", subject = ""]) => ({ id, subject }));
     const { status, action, evidence, changes } = await execute(sender, {
       ...{ argv, cwd, workspace, confine, wait, evidence: citable(results), onNotice: tell },
