@@ -1,6 +1,6 @@
-import { mkdtempSync, readdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { describeWithShared, sharedPath } from "../support/shared-data.ts";
@@ -20,6 +20,15 @@ function saved(bytes) {
   writeFileSync(file, bytes);
   return file;
 }
+
+describeWithShared("faults/starter.scenario.yaml", "the starter policy", () => {
+  it("gets right what the released one got wrong", () => {
+    const file = saved(readFileSync(sharedPath("faults/starter.scenario.yaml")));
+    copyFileSync("examples/starter.policy.yaml", join(dirname(file), "starter.policy.yaml"));
+    const { status, stdout } = runCli(["check", file]);
+    expect([status, stdout.match(/^ok /gm)?.length], stdout).toEqual([0, 1]);
+  });
+});
 
 describeWithShared("scenarios", "the published scenarios", () => {
   it("all pass", () => {
