@@ -19,7 +19,7 @@ roles:
       # `*` allows the programs that Holdfast can analyse. Where commands cannot be confined, naming any other vouches
       # for it, since what it does is not seen, and a program that is neither waits for a person.
       run:
-        ["*", git fetch, git pull, git push, git ls-remote,
+        ["*", git fetch, git pull, git push, git ls-remote, git remote show, git remote update, git remote prune,
          gh api, gh search, gh status, gh auth status, gh repo view, gh repo list, gh repo clone, gh label list,
          gh pr view, gh pr list, gh pr diff, gh pr checks, gh pr status, gh pr create, gh pr edit, gh pr comment,
          gh pr ready, gh pr checkout, gh issue view, gh issue list, gh issue status, gh issue create, gh issue comment,

@@ -299,6 +299,10 @@ describe("gh", () => {
     gh api repos/{owner}/{repo}/pulls/$(gh pr view --json number -q .number)/comments
     gh run download 1 -D /tmp/a
     gh search code needle
+    for n in $(gh pr list --json number -q '.[].number'); do gh pr view $n; done
+    git push -u origin "$(git branch --show-current)" -o ci.skip
+    B=$(git rev-parse --abbrev-ref HEAD); git pull --no-ff origin $B && git log origin/$B..HEAD
+    git diff $(git merge-base HEAD main); git remote show origin
     git fetch --all --prune && git pull --rebase && git push
   `)("runs %s directly", (command) => {
     expect(judge(command)).toMatchObject({ verdict: "admit", isUnread: false });
@@ -318,6 +322,21 @@ describe("gh", () => {
 
   it("keeps a credential from gh, wherever the output goes", () => {
     expect(judge(`gh issue create -b ghp_${"aB3xQ9".repeat(6)} > /tmp/a`).verdict).toBe("block");
+  });
+});
+
+describe("a branch's name that git prints", () => {
+  it.each(lines`
+    git push origin "$B:main"
+    git push origin $B$X
+    git push origin "$X$B"
+    git push $B main
+    grep -e $B -e a
+    rm -r "$B"
+    echo $((B))
+  `)("is not known well enough for %s", (command) => {
+    const { uncertain } = effectOf(`B=$(git branch --show-current); ${command}`, ["*", "git push"]);
+    expect(uncertain).toEqual(["unresolved_expansion"]);
   });
 });
 

@@ -7,14 +7,16 @@ export interface Argument {
   unknown?: boolean;
   /** Unknown, but surely a number. */
   numeric?: boolean;
+  /** Its unknown part is a branch's name, a hash or an issue's number, and so no option. It may be empty. */
+  identifier?: boolean;
   /** It may stand for several arguments. */
   many?: boolean;
   /** It stands for file names that were then split at white space, so a crafted name could add another path. */
   split?: boolean;
 }
 
-/** What a command prints, where that is known: fixed text, one number, or the names of files. */
-export type Stream = { text: string } | { isNumber: true } | { names: Argument[]; separator: "\n" | "\0" };
+/** What a command prints, where that is known: fixed text, an identifier, or the names of files. */
+export type Stream = { text: string } | { isIdentifier: true } | { names: Argument[]; separator: "\n" | "\0" };
 
 /** Stands for the workspace's absolute path, as in `$PWD`. No command can contain it. */
 export const WORKSPACE = "\0";

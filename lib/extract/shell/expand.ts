@@ -16,6 +16,9 @@ class Fields {
     for (const mark of ["unknown", "many", "split"] as const) if (value[mark]) next[mark] = true;
     if (value.numeric && before.pattern === "" && !before.unknown) next.numeric = true;
     else if (value.pattern !== "" || value.unknown) delete next.numeric;
+    if (value.unknown) next.identifier = value.identifier && !before.unknown;
+    // If it is empty, what follows it opens the word.
+    else if (before.pattern === "" && value.pattern !== "") delete next.identifier;
     this.#current = next;
   }
 
@@ -34,7 +37,8 @@ class Fields {
   }
 
   appendUnquoted(value: Argument): void {
-    if (value.unknown) return this.append({ ...value, many: !value.numeric });
+    const isOneWord = value.numeric || (value.identifier && Boolean(this.#current?.pattern));
+    if (value.unknown) return this.append({ ...value, many: !isOneWord });
     if (hasWildcard(value.pattern)) return this.append({ ...value, split: true, many: true });
     for (const [index, piece] of textOf(value)
       .split(/[ \t\n]+/)

@@ -62,7 +62,8 @@ export function parseArguments(program: Program, call: Call): Argument[] {
     if (optionsEnded || !word.pattern.startsWith("-") || (word.pattern === "-" && !word.unknown)) {
       // An unknown word could be an option, or be several words.
       const mayBeOption = !optionsEnded && word.pattern === "" && !word.numeric;
-      if (word.unknown && !program.stopsAtOperand && (mayBeOption || word.many)) findings.doubt("unresolved_expansion");
+      const isOpen = word.unknown && !word.identifier && (mayBeOption || word.many);
+      if (isOpen && !program.stopsAtOperand) findings.doubt("unresolved_expansion");
       call.operands.push(word);
     } else if (word.pattern === "--" && !word.unknown) call.dashesAt = call.operands.length;
     else if (table.has(word.pattern) && !word.unknown) take(word.pattern, undefined);

@@ -116,7 +116,7 @@ export function substitute(part: WordPart, state: ShellState, analysis: Analysis
       if (part.text.startsWith("${")) analysis.findings.doubt("eval");
       const output = part.script && analysis.script(part.script, state);
       if (part.type === "ProcessSubstitution") return literal("/dev/fd/63");
-      if (output && "isNumber" in output) return SOME_NUMBER;
+      if (output && "isIdentifier" in output) return { ...UNKNOWN, identifier: true };
       if (!output || !("text" in output)) return UNKNOWN;
       let end = output.text.length;
       while (output.text[end - 1] === "\n") end -= 1;

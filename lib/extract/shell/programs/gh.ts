@@ -54,8 +54,8 @@ function asset(word: Argument, call: Call): void {
 
 function printsNumber(call: Call): Stream | undefined {
   const filters = valuesOf(call, "-q --jq").map(exactText);
-  const isNumber = filters.length === 1 && /^(?:\.\[0\])?\.(?:number|databaseId)$/.test(filters[0] ?? "");
-  return isNumber && !has(call, "--help") ? { isNumber } : undefined;
+  const isIdentifier = filters.length === 1 && /^(?:\.\[0?\])?\.(?:number|databaseId)$/.test(filters[0] ?? "");
+  return isIdentifier && !has(call, "--help") ? { isIdentifier } : undefined;
 }
 
 /** With fields the method is POST, which GraphQL also uses only to ask. */
@@ -184,7 +184,8 @@ function gh(name: string, typed: Argument[], site: Site): Stream | undefined | v
   analysis.findings.rename(shown);
   analysis.sends(name, "arguments");
   // A value that is not known may be what another part of the command has read.
-  if (rest.some((word: Argument): boolean => word.unknown === true && !word.numeric)) analysis.sends(name, "files");
+  if (rest.some((word: Argument): boolean => word.unknown === true && !word.numeric && !word.identifier))
+    analysis.sends(name, "files");
   addRun([name, ...plain], shown.length, analysis, "named_remote");
   doubtHiddenCommands(shown, rest, analysis, Object.keys(command.forms ?? {}));
   return applyProgram(command, shown.join(" "), rest, site);

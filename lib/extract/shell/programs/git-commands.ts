@@ -1,4 +1,4 @@
-import type { Argument } from "../argument.ts";
+import type { Argument, Stream } from "../argument.ts";
 import { byName, type Call, has, type Program } from "../program.ts";
 import {
   code,
@@ -21,6 +21,7 @@ import {
   clone,
   paths,
   pathsOrTree,
+  printsRevision,
   remote,
   repositoryTop,
   shownObjects,
@@ -36,7 +37,8 @@ const PATCHES =
   "-p -u -U -W -c -L --patch --unified --patch-with-stat --patch-with-raw --cc --word-diff --color-words --binary --function-context --diff-merges --remerge-diff --dd";
 const SEQUENCER = "--abort --continue --skip --quit --no-edit -q --quiet";
 const SWITCHING = "-d -f -m -q -t --force --quiet --merge --track --no-track --detach";
-const TRANSFER = "-q -v -f -t -p --quiet --verbose --force --tags --no-tags --prune --all --progress --dry-run";
+const TRANSFER =
+  "-q -v -f -t -p --quiet --verbose --force --tags --no-tags --prune --all --progress --no-progress --dry-run --porcelain --set-upstream --no-recurse-submodules -4 -6";
 
 /** The options that `log`, `show` and `diff` share are hundreds, and only these few do more than print. */
 const HISTORY: Program = {
@@ -90,12 +92,18 @@ function newRemote(address: Argument, call: Call): void {
 
 export const GIT_COMMANDS = byName<Program>({
   status: { lenient: true, when: { "-v --verbose": { then: wholeTree("contents") } } },
-  "symbolic-ref rev-list describe merge-base name-rev show-ref for-each-ref count-objects check-ignore check-attr check-ref-format verify-pack show-branch version shortlog cherry stash/list worktree/list remote/get-url":
+  "rev-list describe name-rev show-ref for-each-ref count-objects check-ignore check-attr check-ref-format verify-pack show-branch version shortlog cherry stash/list worktree/list remote/get-url":
     {
       lenient: true,
       values: { "--output": outputFile },
     },
-  "rev-parse": { lenient: true, then: repositoryTop },
+  "rev-parse": {
+    lenient: true,
+    then: (call: Call): Stream | undefined =>
+      repositoryTop(call) ?? printsRevision(/^(?:--(?:abbrev-ref|short) )?HEAD$/)(call),
+  },
+  "symbolic-ref": { lenient: true, then: printsRevision(/^--short HEAD$/) },
+  "merge-base": { lenient: true, then: printsRevision(/^\w[\w./~^-]* \w[\w./~^-]*$/) },
   fsck: {
     flags: "--full --strict --unreachable --dangling --no-dangling --no-reflogs --connectivity-only --no-progress",
   },
@@ -150,6 +158,7 @@ export const GIT_COMMANDS = byName<Program>({
     flags: `-a -c -d -D -f -l -m -M -q -r -t -v --all --list --remotes --verbose --delete --force --move --show-current --merged
       --no-merged --contains --track --no-track --unset-upstream --color --no-color`,
     texts: "-u --set-upstream-to --sort --format --points-at",
+    then: printsRevision(/^--show-current$/),
   },
   tag: {
     flags: "-NUMBER -a -d -f -l -n --annotate --delete --force --list --contains --merged",
@@ -157,7 +166,7 @@ export const GIT_COMMANDS = byName<Program>({
     values: { "-F --file": inputFile },
   },
   remote: { flags: "-v --verbose", rest: unsupported },
-  "remote/show remote/prune": { flags: "-n --dry-run", rest: text, then: remote("from") },
+  "remote/show remote/prune remote/update": { flags: "-n -p --dry-run --prune", rest: text, then: remote("from") },
   "remote/add remote/set-url": { first: [text, newRemote] },
   "remote/remove remote/rm remote/rename stash/drop stash/clear": { flags: "-q --quiet" },
   config: {
@@ -228,19 +237,20 @@ export const GIT_COMMANDS = byName<Program>({
     then: writesTree,
   },
   "fetch ls-remote": {
-    flags: `${TRANSFER} --unshallow --heads`,
-    texts: "--depth",
+    flags: `${TRANSFER} -a -n -P --append --atomic --unshallow --heads --refs --symref --exit-code --prune-tags --no-prune --update-head-ok`,
+    texts: "-j --depth --deepen --filter --jobs --shallow-since --sort",
     values: { "--upload-pack": code },
     then: remote("from"),
   },
   pull: {
-    flags: `${TRANSFER} -r --rebase --no-rebase --ff-only --no-edit --autostash`,
-    texts: "--depth",
+    flags: `${TRANSFER} -r --rebase --no-rebase --ff --no-ff --ff-only --no-edit --autostash --no-autostash --no-commit --squash --no-verify --stat --no-stat --unshallow --allow-unrelated-histories`,
+    texts: "-X --depth --strategy-option",
     values: { "--upload-pack": code },
     then: pull,
   },
   push: {
-    flags: `${TRANSFER} -d -n -u --delete --set-upstream --force-with-lease --force-if-includes --follow-tags --no-verify --atomic --mirror`,
+    flags: `${TRANSFER} -d -n -u --delete --force-with-lease --force-if-includes --follow-tags --no-verify --atomic --mirror`,
+    texts: "-o --push-option",
     values: { "--repo": unsupported, "--receive-pack --exec": code },
     then: remote("to"),
     forms: PUSH_FORMS,

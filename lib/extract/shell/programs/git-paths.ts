@@ -137,6 +137,14 @@ export function checkout(call: Call): void {
   if (mayBePath && !first.unknown && !looksLikeRevision(first)) paths("write")(first, call);
 }
 
+/** For a command that prints the name of a branch or a commit, when its arguments are of this form. */
+export function printsRevision(form: RegExp): (call: Call) => Stream | undefined {
+  return ({ words }: Call): Stream | undefined =>
+    form.test(words.map((word: Argument): string => exactText(word) ?? "?").join(" "))
+      ? { isIdentifier: true }
+      : undefined;
+}
+
 /** What `git rev-parse --show-toplevel` prints. */
 export function repositoryTop({ words, cwd, belowTop }: Call): Stream | undefined {
   if (belowTop === undefined || words.length !== 1 || exactText(words[0]) !== "--show-toplevel") return undefined;

@@ -1,4 +1,4 @@
-import { type Argument, exactText, literal, SOME_NUMBER, type Stream, UNKNOWN } from "../argument.ts";
+import { type Argument, exactText, literal, type Stream, UNKNOWN } from "../argument.ts";
 import { checkVariable, splitSetting, WHOLE_ENVIRONMENT } from "../environment.ts";
 import { type Call, has, type Program, type Programs, valuesOf } from "../program.ts";
 import { code, directory, inputFile, outputFile, text } from "../roles.ts";
@@ -53,7 +53,7 @@ function items(call: Call, byLine: boolean): Argument[] {
       ? stdin.names.map((name: Argument): Argument => ({ ...name, split: name.split || !byNul }))
       : [UNKNOWN];
   }
-  if (!("text" in stdin)) return [SOME_NUMBER];
+  if (!("text" in stdin)) return [{ ...UNKNOWN, identifier: true }];
   if (byNul || has(call, "-d --delimiter") || /["'\\]/.test(stdin.text)) return [UNKNOWN];
   return stdin.text
     .split(byLine ? "\n" : /[ \t\n]+/)
