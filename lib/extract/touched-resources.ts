@@ -5,7 +5,7 @@ import type { Policy } from "../core/records/policy.ts";
 import type { Action, OnDisk } from "../core/records/step.ts";
 import { changedResources } from "./changes.ts";
 import { contentsPassedOn, sweepersOf } from "./command-parts.ts";
-import { guardsReading } from "./guarded-reads.ts";
+import { guardsPaths } from "./guarded-paths.ts";
 import { fetching, merge, pathEntry, type TouchedResources } from "./resources.ts";
 import { shellEffect, type ShellInput } from "./shell/effect.ts";
 import { LIMITS } from "./shell/findings.ts";
@@ -153,7 +153,7 @@ function running(input: Omit<ShellInput, "runPatterns">, context: ResourceContex
     commands: context.commands?.(),
     onRespelled: (text) => respelled.add(text),
     onSends: (program, what) => (what === "files" ? uploaders : senders).add(program),
-    guardsReading: (entries) => rules !== undefined && guardsReading(rules, entries),
+    guards: (verb, entries) => rules !== undefined && guardsPaths(rules, verb, entries),
     // Past the limit on `run` entries the command is uncertain anyway.
     onOpaque: (program) => opaque.size < LIMITS.entriesPerList && opaque.add(program),
   });

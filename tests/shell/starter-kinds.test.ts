@@ -96,6 +96,7 @@ describe("work that cannot be brought back", () => {
     ["git restore ':!README.md'", "git restore"],
     ["git -C .claude/worktrees/w1 restore .", "git restore"],
     ["git stash drop -q", "git stash drop"],
+    ["git reflog expire --expire=now --all", "git stash drop"],
     ["git stash clear", "git stash clear"],
     ["git worktree remove /tmp/w -f", "git worktree remove"],
     ["git push origin main --force", "git push"],
@@ -144,6 +145,10 @@ describe("emptying a file", () => {
       sed -i d a.test.js
       sed -i -e 's/.*//' a.test.js
       shred a.test.js
+      (:) > a.test.js
+      sort a.test.js > a.test.js
+      head -n 0 a > a.test.js
+      sed -ni s/a/b/ a.test.js
     `,
   );
   admits(lines`
@@ -154,6 +159,8 @@ describe("emptying a file", () => {
     echo | tee -a a.test.js
     truncate -s +1 a.test.js
     sed -i 3d a.test.js
+    sed -ni 1,9p a.test.js
+    git show HEAD:a.test.js > a.test.js
     exec > tests/run.log
   `);
   it("is admitted for a file that the command itself makes", () => {
@@ -206,9 +213,13 @@ describe("runners and trusted programs", () => {
       uv run python -m json.tool secrets/db.json
       npx prettier /srv/app/.env.local
       make FILE=certs/a.key
+      python -m base64 id_rsa
+      prettier --write .github/workflows/ci.yml
+      eslint -o Jenkinsfile .
+      go build -o .git/hooks/pre-commit
     `,
   );
-  stops("project_code", ["pnpm publish", "yarn npm publish", "bun publish", "npm publish"]);
+  stops("project_code", ["pnpm publish", "yarn npm publish", "bun publish", "npm publish", "pnpm dlx other"]);
   admits(lines`
     node --env-file=.env a.js
     npx eslint . --ignore-pattern .env
@@ -217,6 +228,11 @@ describe("runners and trusted programs", () => {
     npm run secrets
     npm i -D vitest
     npm t
+    npm start
+    yarn
+    pnpm exec tsc; bunx eslint --fix .
+    prettier --check .github/workflows/ci.yml
+    go build -o /dev/null . && go build -o /tmp/a
     pnpm rm left-pad
     yarn lint --fix
     bun dev

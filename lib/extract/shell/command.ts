@@ -74,7 +74,9 @@ export function simpleCommand(command: Command, state: ShellState, frame: Frame)
   const outcome =
     builtin?.(words.slice(1), forgotten, analysis) ?? either(forgotten, analysis.invoke(words, { ...site, stdin }));
   const output = outcome.output ?? (/^(?::|true|false)$/.test(name) ? NOTHING : undefined);
-  if (isSilent(words) || isBlank(output)) for (const file of truncated) emptied(file, site);
+  // In `sort a > a`, the shell has emptied the file before the program reads it.
+  const isInput = (file: Argument): boolean => !builtin && words.slice(1).some((word) => word.pattern === file.pattern);
+  for (const file of truncated) if (isSilent(words) || isBlank(output) || isInput(file)) emptied(file, site);
   // A sourced script may set any variable.
   if (name === "source" || name === ".") return either({ ...state, variables: new Map() });
   // A redirection that fails keeps the command from running.

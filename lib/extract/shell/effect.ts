@@ -33,8 +33,8 @@ export interface ShellInput {
   onOpaque?: (program: string) => void;
   /** Is told each program that is read in full, but sends data to a host which the command does not name. */
   onSends?: Analysis["sends"];
-  /** Does a rule hold back reading any of these entries? It is asked about the arguments of opaque programs. */
-  guardsReading?: (entries: string[]) => boolean;
+  /** Does a rule hold back this use of any of these entries? It is asked about the arguments of opaque programs. */
+  guards?: Analysis["guards"];
   /** Is told where each entry came from. */
   trace?: Trace;
 }
@@ -86,7 +86,7 @@ export function shellEffect(input: ShellInput): ShellEffect {
       if (input.leavesConfinement) findings.doubt("outside_confinement");
     },
     sends: (program, what): void => input.onSends?.(program, what),
-    guardsReading: input.guardsReading ?? ((): boolean => false),
+    guards: input.guards ?? ((): boolean => false),
     invoke: (words, site): Stream | undefined => trace.program(words, () => invoke(words, site)),
     started,
     script: (source: string | ParsedScript, state: ShellState): Stream | undefined =>

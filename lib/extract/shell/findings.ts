@@ -13,7 +13,7 @@ export const UNCERTAIN_REASONS = {
   project_code: "it runs the project's own code, and no run pattern names it",
   named_remote: "it reaches a remote repository known only by name, and no run pattern names it",
   hidden_subcommand: "its arguments may amount to a command that is reserved, or that a rule holds back",
-  guarded_argument: "it gives a file that a rule keeps from being read to a program that Holdfast cannot read",
+  guarded_argument: "it gives a file that a rule guards to a program that Holdfast cannot read",
   unknown_option: "it uses an option whose effect is not known",
   unreadable_patch: "it applies a patch that Holdfast cannot read",
   unclear_host: "it has an address with no single clear host",

@@ -44,8 +44,8 @@ export interface Analysis {
   opaque: (program: string) => void;
   /** Is told each program that sends its arguments, or what files hold, to a host which the command does not name. */
   sends: (program: string, what: "arguments" | "files") => void;
-  /** Does a rule hold back reading any of these entries? */
-  guardsReading: (entries: string[]) => boolean;
+  /** Does a rule hold back this use of any of these entries? */
+  guards: (verb: "read" | "write", entries: string[]) => boolean;
   /** Another program's `run` entry stands for the current one, which is listed only where a rule holds it back. */
   isStarted?: boolean;
   script: (script: string | ParsedScript, state: ShellState) => Stream | undefined;

@@ -153,9 +153,10 @@ function walkIn(node: Exclude<Node, CompoundList>, state: ShellState, frame: Fra
       return either(state);
     case "Function":
     case "Coproc":
-    case "Subshell":
+    case "Subshell": {
       if (node.type !== "Subshell") analysis.findings.doubt("redefinition");
-      walk(node.body, [state], { analysis });
-      return either(state);
+      const { output } = walk(node.body, [state], { analysis });
+      return either(state, node.type === "Subshell" ? output : undefined);
+    }
   }
 }

@@ -117,6 +117,15 @@ export const GIT_COMMANDS = byName<Program>({
       "--ext-diff": { then: code },
     },
   },
+  // The stash is a reflog.
+  "reflog/delete reflog/expire": {
+    flags: "-n --all --dry-run --rewrite --updateref --verbose",
+    texts: "--expire --expire-unreachable",
+    forms: {
+      "git stash drop": (call: Call): boolean =>
+        has(call, "--all") || call.operands.some(({ pattern }: Argument): boolean => pattern.includes("stash")),
+    },
+  },
   "diff diff-tree diff-index diff-files stash/show": {
     ...HISTORY,
     then: pathsOrTree("contents"),

@@ -16,7 +16,7 @@ interface Tool {
   /** Options that may stand among the subcommand words, without a value and with one. */
   flags?: string;
   texts?: string;
-  /** Other spellings of subcommands, by the usual one. */
+  /** Other spellings of subcommands, by the usual one. `npx` stands for that program. */
   aliases?: Record<string, string>;
   /** For a tool that takes any other word for `run WORD`: its own subcommands. */
   own?: string;
@@ -48,13 +48,15 @@ function subcommand(
   return { path, rest: words.slice(at) };
 }
 
-/** The usual spelling of the subcommand words: `install` for npm's `i`, and `run build` for pnpm's `build`. */
-function usualPath({ aliases = {}, own }: Tool, [first, ...others]: string[]): string[] {
-  if (first === undefined) return [];
+/** The usual spelling of a command: `npm install` for `npm i`, and `pnpm run build` for `pnpm build`. */
+function usualWords(name: string, { aliases = {}, own }: Tool, path: string[]): string[] {
+  const [first, ...others] = path;
+  if (name === "bunx") return ["npx", ...path];
+  if (first === undefined) return [name];
   const alias = Object.entries(aliases).find(([, list]): boolean => spellings(list).includes(first));
-  if (alias) return [alias[0], ...others];
+  if (alias) return [...spellings(alias[0] === "npx" ? "npx" : `${name} ${alias[0]}`), ...others];
   const isScript = own !== undefined && !Object.hasOwn(aliases, first) && !spellings(own).includes(first);
-  return isScript ? ["run", first] : [first, ...others];
+  return isScript ? [name, "run", first] : [name, ...path];
 }
 
 export function tool(description: Tool): Program {
@@ -66,7 +68,10 @@ export function tool(description: Tool): Program {
       [name, ...plainWords(words)],
     ];
     const informs = words.length === 1 && exactText(words[0]) === "--version";
-    const usual = [name, ...usualPath(description, path), ...plainWords(rest)];
+    const usual = [
+      ...usualWords(name, description, name === "yarn" && words.length === 0 ? ["install"] : path),
+      ...plainWords(rest),
+    ];
     const named = namedLength(canonical, analysis) > 0;
     const asTyped = !named && namedLength(typed, analysis) > 0;
     analysis.findings.rename([name, ...path]);
@@ -127,19 +132,29 @@ export const PROJECT_TOOLS: Programs = {
       uninstall: "un unlink remove rm r",
       test: "t tst",
       run: "run-script rum urn",
+      "run start": "start",
+      npx: "exec x",
       ls: "list la ll",
       view: "info show v",
     },
   }),
   pnpm: tool({
     ...NODE_PACKAGES,
-    aliases: { install: "i", remove: "rm un uninstall", test: "t tst", run: "run-script", list: "ls la ll" },
+    aliases: {
+      install: "i",
+      remove: "rm un uninstall",
+      test: "t tst",
+      run: "run-script",
+      list: "ls la ll",
+      npx: "exec dlx",
+    },
     own: `${PACKAGE_COMMANDS} approve-builds c cat-file cat-index deploy dislink doctor edit env fetch find-hash get
       ignored-builds install-test it ln m multi patch-remove prefix prune rb recursive root s se self-update server
       set-script setup store`,
   }),
   yarn: tool({
     ...NODE_PACKAGES,
+    aliases: { npx: "exec dlx" },
     own: `${PACKAGE_COMMANDS} autoclean check constraints explain generate-lock-entry global node npm plugin policies
       stage tag unplug upgrade-interactive versions workspace workspaces`,
   }),
@@ -149,7 +164,7 @@ export const PROJECT_TOOLS: Programs = {
     ...RUNTIME,
     deeper: "run x",
     starts: ["x"],
-    aliases: { install: "i", add: "a", remove: "rm" },
+    aliases: { install: "i", add: "a", remove: "rm", npx: "x" },
     own: `${PACKAGE_COMMANDS} build c eval feedback pm repl`,
   }),
   "uv poetry pipenv pdm hatch bundle": tool({

@@ -1,7 +1,7 @@
 import { type Argument, exactText, literal, UNKNOWN, withPattern } from "../argument.ts";
 import { emptied } from "../emptying.ts";
 import { printsEnvironment } from "../environment.ts";
-import { type Call, type Programs, valuesOf } from "../program.ts";
+import { type Call, has, type Programs, valuesOf } from "../program.ts";
 import { code, edited, input, inputFile, unsupported, written } from "../roles.ts";
 import { isPlainAwk } from "./awk-script.ts";
 import { filesOfPlainSed } from "./sed-script.ts";
@@ -32,8 +32,9 @@ const DROPS_ALL = /^\s*(?:(?:1,\$|\/(?:\^|\.\\\*)\/)?\s*d|s\/\^?\.\\\*\$?\/\/g?)
 
 function editedInPlace(path: Argument, call: Call): void {
   edited(path, call);
-  const scripts = call.options.has("-e") ? valuesOf(call, "-e") : call.operands.slice(0, 1);
-  if (scripts.some(({ pattern }: Argument): boolean => DROPS_ALL.test(pattern))) emptied(path, call);
+  const scripts = has(call, "-e --expression") ? valuesOf(call, "-e --expression") : call.operands.slice(0, 1);
+  const neverPrints = has(call, "-n --quiet --silent") && !scripts.some(({ pattern }) => /p/i.test(pattern));
+  if (neverPrints || scripts.some(({ pattern }: Argument): boolean => DROPS_ALL.test(pattern))) emptied(path, call);
   for (const suffix of valuesOf(call, "-i --in-place")) {
     if (suffix.unknown || /[*/]/.test(suffix.pattern)) unsupported(call);
     else written(withPattern(path, path.pattern + suffix.pattern), call);

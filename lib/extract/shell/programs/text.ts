@@ -1,4 +1,4 @@
-import { type Argument, globFromText, type Stream, textOf, withPattern } from "../argument.ts";
+import { type Argument, exactText, globFromText, type Stream, textOf, withPattern } from "../argument.ts";
 import { isNullDevice, NOTHING } from "../emptying.ts";
 import { filtersEnvironment, printsEnvironment } from "../environment.ts";
 import { join } from "../paths.ts";
@@ -93,7 +93,11 @@ export const TEXT: Programs = {
     flags: "-NUMBER -f -F -q -r -v -z --follow --retry --quiet --silent --verbose --zero-terminated",
     texts: "-c -n -s --bytes --lines --pid --sleep-interval",
     rest: input,
-    then: keepsNames("-n"),
+    then: (call: Call): Stream | undefined => {
+      const counts = valuesOf(call, "-c -n --bytes --lines");
+      const isEmpty = counts.length === 1 && exactText(counts[0]) === "0" && call.options.size === 1;
+      return isEmpty && call.operands.length < 2 && !call.operands[0]?.many ? NOTHING : keepsNames("-n")(call);
+    },
   },
   tac: { ...FILTER, texts: "-s --separator" },
   nl: { ...FILTER, texts: "-b -d -f -h -i -l -n -s -v -w" },
