@@ -21,9 +21,10 @@ function findersOf(rules: Rules, verb: PathVerb): EntryFinder[] {
 export function guardsPaths(rules: Rules, verb: PathVerb, entries: string[]): boolean {
   if (entries.length === 0) return false;
   if (!finders.has(rules)) finders.set(rules, { read: findersOf(rules, "read"), write: findersOf(rules, "write") });
-  const findsOne = (find: EntryFinder): boolean =>
-    !find({ type: "shell", [verb]: entries }, freshBudget())
-      [Symbol.iterator]()
-      .next().done;
-  return finders.get(rules)![verb].some(findsOne);
+  const findsOne = (find: EntryFinder): boolean => {
+    const [first] = find({ type: "shell", [verb]: entries }, freshBudget());
+    return first !== undefined;
+  };
+  const byVerb = finders.get(rules)!;
+  return byVerb[verb].some(findsOne);
 }

@@ -118,6 +118,7 @@ describe("work that cannot be brought back", () => {
     cd src && git checkout -- .
     git checkout -- --force
     git stash -m clear
+    git reflog expire --dry-run --all
     git worktree remove /tmp/w
     git push origin HEAD:topic
     git push -u origin fix-d

@@ -123,7 +123,8 @@ export const GIT_COMMANDS = byName<Program>({
     texts: "--expire --expire-unreachable",
     forms: {
       "git stash drop": (call: Call): boolean =>
-        has(call, "--all") || call.operands.some(({ pattern }: Argument): boolean => pattern.includes("stash")),
+        !has(call, "-n --dry-run") &&
+        (has(call, "--all") || call.operands.some(({ pattern }: Argument): boolean => pattern.includes("stash"))),
     },
   },
   "diff diff-tree diff-index diff-files stash/show": {

@@ -28,7 +28,7 @@ function sedExpressions(call: Call): void {
   if (call.options.has("-e") && call.options.has("--expression")) unsupported(call);
 }
 
-const DROPS_ALL = /^\s*(?:(?:1,\$|\/(?:\^|\.\\\*)\/)?\s*d|s\/\^?\.\\\*\$?\/\/g?)[\s;]*$/;
+const DROPS_ALL = /^\s*(?:(?:1,\$|\/(?:\^|\.\\\*)\/)? ?d|s\/\^?\.\\\*\$?\/\/g?)[\s;]*$/;
 
 function editedInPlace(path: Argument, call: Call): void {
   edited(path, call);

@@ -19,7 +19,7 @@ function namesNoVariable({ words }: Call): boolean {
 function showsEnvironments({ words }: Call): boolean {
   return words.some(({ pattern }: Argument, index: number): boolean => {
     const isValue = /^(?:-\w*[CGgOoptUu]|\w*[OoptU]|--[a-z]+)$/.test(words[index - 1]?.pattern ?? "");
-    return !isValue && /^(?:[a-zA-Z]*e[a-zA-Z]*|-[a-zA-Z]*E[a-zA-Z]*)$/.test(pattern);
+    return !isValue && /^(?:(?=.*e)|-(?=.*E))[a-zA-Z]+$/.test(pattern);
   });
 }
 
