@@ -1,9 +1,20 @@
-import { execFileSync } from "node:child_process";
-import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import {
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Holdfast, Refusal } from "../../lib/sdk/index.ts";
 import { approve, ROOT, scratch, standIn } from "../sdk/support.ts";
+import { cliCommand, environment } from "../support/cli.ts";
 import { tokenOf } from "../support/ledger.ts";
 import { describeOnStarter, motionIn, ownServer, SECRET } from "./exec-support.ts";
 
@@ -32,6 +43,15 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       expect(await exec(["mkdir", "made"])).toMatchObject(OK);
       expect((await last("shell")).effect.confined).toBeUndefined();
       expect(await last("changes")).toBeUndefined();
+    });
+
+    it("keeps the order of merged output, and ends a command whose reader has left", async () => {
+      const { env, root, scriptFor, has, runs } = makeProject();
+      const script = scriptFor("touch made; echo 1; echo 2 >&2; echo 3; yes");
+      const words = [...cliCommand(), "exec", "--trajectory", "piped", ...script];
+      const shell = ["-c", '"$@" 2>&1 | head -3', "sh", ...words];
+      const { stdout } = await promisify(execFile)("sh", shell, { cwd: root, env: environment(env) });
+      expect([stdout, has("made"), runs()]).toEqual(["1\n2\n3\n", true, []]);
     });
 
     it("gives 126 for a refused command and for a gate that is down, and runs neither", async () => {
@@ -288,11 +308,14 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       expect(has("log.txt")).toBe(true);
     });
 
-    it("folders that their owner may not enter", async () => {
-      const { script, path, runs } = makeProject();
+    it("folders that their owner may not write", async () => {
+      const { script, path, has, runs } = makeProject();
       expect(await script("mkdir -p locked/in; echo 1 >locked/in/a; chmod 500 locked/in locked")).toMatchObject(OK);
       expect([lstatSync(path("locked")).mode & 0o777, runs()]).toEqual([0o500, []]);
-      execFileSync("chmod", ["-R", "u+w", path("locked")]);
+      expect(await script("chmod u+w locked/in; echo 2 >locked/in/b; chmod u-w locked/in")).toMatchObject(OK);
+      expect([lstatSync(path("locked/in")).mode & 0o777, has("locked/in/b")]).toEqual([0o500, true]);
+      expect(await script("chmod -R u+w locked; rm -r locked")).toMatchObject(OK);
+      expect(has("locked")).toBe(false);
     });
   });
 

@@ -53,11 +53,11 @@ function isAnothers(path: string): boolean {
   return stat !== undefined && (stat.uid !== process.getuid?.() || stat.gid !== process.getgid?.());
 }
 
-/** Why a command that failed may have failed only for being confined. */
+/** Why a command that failed may have failed only for being confined. `output` is empty if it was not seen. */
 export function hintFor(output: string, cwd: string): string | undefined {
   const isDenied =
     /EOVERFLOW|value too large for defined/i.test(output) ||
-    (/EACCES|EPERM|permission denied/i.test(output) && isAnothers(cwd));
+    (/^$|EACCES|EPERM|permission denied/i.test(output) && isAnothers(cwd));
   if (isDenied) return "A confined command cannot change a file of another user or group.";
   return HINTS.find(([pattern]) => pattern.test(output))?.[1];
 }

@@ -1,5 +1,5 @@
 import { type Decision, hasHappened } from "../../core/records/decision.ts";
-import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { ChangesAction } from "../../core/records/step.ts";
 import { meanwhile } from "../local/meanwhile.ts";
 import type { Workspace } from "../local/workspace.ts";
@@ -82,6 +82,8 @@ async function runInCopy(
   run: Run,
   { argv, cwd, env = process.env, stdin, onOutput, signal, workspace, gate, outsideAdvice }: ConfinedRun,
 ): Promise<{ copy: ProjectCopy; status: number; opened: string[]; notes: string[] }> {
+  if (workspace.root === "/")
+    throw new HoldfastError("invalid", "The whole disk is no project. Run the command in a project's folder.");
   const notes = new Set<string>();
   const tail = new OutputTail();
   const copy = new ProjectCopy(run, workspace);

@@ -8,6 +8,7 @@ import type { Workspace } from "../local/workspace.ts";
 import { commonGitFolder } from "../local/worktrees.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 import { findProgram } from "./availability.ts";
+import type { ReadOnlyFolder } from "./changes/apply.ts";
 import type { Change } from "./changes/disk.ts";
 import type { Retimed } from "./changes/measure.ts";
 import { NO_ENVIRONMENT } from "./environment.ts";
@@ -38,6 +39,7 @@ export interface RunChanges {
   action: ChangesAction;
   changes: Change[];
   retimed: Retimed[];
+  readOnly?: ReadOnlyFolder[];
 }
 
 const KEPT_MILLISECONDS = 30 * 86_400_000;

@@ -3,7 +3,7 @@ import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { Action, ChangesAction } from "../../core/records/step.ts";
 import type { Connection } from "../connection.ts";
 import { sendStep } from "../steps.ts";
-import { applyStaged, applyTimes, type Journal, stage, undo } from "./changes/apply.ts";
+import { applyStaged, applyTimes, type Journal, readOnlyFolders, stage, undo } from "./changes/apply.ts";
 import { conflictsOf, isIntact } from "./changes/conflicts.ts";
 import { toText } from "./changes/disk.ts";
 import { conflictNotice, droppedNotice, refusedNotice, waitingNotice } from "./notices.ts";
@@ -72,13 +72,15 @@ export async function judgeAgain(run: Run, gate: Asker): Promise<Settled> {
 
 /** Applies admitted changes whole or not at all, from whichever stage the run is in. The caller holds the lock. */
 export async function carryOut(run: Run, measured: RunChanges, gate: Asker): Promise<Settled> {
-  const journal: Journal = { layers: run.state.layers, staging: run.staging, changes: measured.changes };
+  const { changes, readOnly } = measured;
+  const journal: Journal = { layers: run.state.layers, staging: run.staging, changes, readOnly };
   let failure: unknown = "Applying them failed.";
   try {
     if (run.state.stage === "admitted") {
       run.removeStaging();
       stage(journal);
-      run.saveChanges(measured);
+      journal.readOnly = readOnlyFolders(journal);
+      run.saveChanges({ ...measured, readOnly: journal.readOnly });
       run.update({ stage: "applying" });
     }
     if (run.state.stage === "applying") {

@@ -15,15 +15,17 @@ import { escapeForTerminal } from "../local/terminal.ts";
 import { projectAround } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
 import { isStale } from "../steps.ts";
-import { Captured } from "./captured.ts";
 import { execute, NOT_DONE } from "./execute.ts";
 import { type ExecArguments, parseExecArguments } from "./options.ts";
+import { relayOutput } from "./relay.ts";
 import { joinTrajectory } from "./trajectory.ts";
 
 const BAD_USAGE = 2;
 const RESULTS_CONSIDERED = 500;
 
 function tell(text: string): void {
+  // A reader that has left must not keep the changes from being settled.
+  if (process.stderr.listenerCount("error") === 0) process.stderr.on("error", () => {});
   process.stderr.write(`${escapeForTerminal(text)}\n`);
 }
 
@@ -40,7 +42,7 @@ async function exec(options: ExecArguments): Promise<number> {
   const trajectory = known ?? `exec-${randomHex(8)}`;
   const [stateNote, resultsNote] = [`state.${shortHash(trajectory)}`, `results.${shortHash(trajectory)}`];
   // The gate learns labelled text from output, which only a later command of the same trajectory could pass on.
-  const captured = options.trajectory !== undefined && !process.stdout.isTTY ? new Captured() : undefined;
+  const relay = options.trajectory !== undefined && !process.stdout.isTTY ? relayOutput() : undefined;
   let isAsking = false;
 
   try {
@@ -63,8 +65,9 @@ async function exec(options: ExecArguments): Promise<number> {
         isAsking = true;
         if (wait) tell(`Holdfast: ${reason}\nWaiting up to ${wait} for a person: ${connection.url}/motions/${motion}`);
       },
-      onOutput: captured && ((chunk, stream): void => (captured.add(chunk, stream), void process[stream].write(chunk))),
-      output: () => captured?.all,
+      onOutput: relay?.onOutput,
+      mergesOutput: relay?.mergesOutput,
+      output: () => relay?.captured.all,
     }).catch((error: unknown) => {
       if (error instanceof Refusal && isStale(error.decision)) notes.write(stateNote, error.decision.state);
       isAsking ||= error instanceof Refusal && isStale(error.decision);

@@ -21,6 +21,8 @@ export interface Execution extends AskOptions, Omit<Command, "cwd" | "env"> {
   env?: Record<string, string | undefined>;
   workspace?: string;
   confine?: boolean;
+  /** Sends standard error to standard output. */
+  mergesOutput?: boolean;
   /** Gets each thing to tell the agent, as soon as it is known. */
   onNotice: (notice: string) => unknown;
   outsideAdvice: string;
@@ -82,7 +84,8 @@ export async function execute(sender: StepSender, execution: Execution): Promise
       ...(asked.type !== "result" && { evidence }),
       ...(asked.type === "http" && { wait, onEscalation }),
     });
-  const command = { argv, cwd, env: (execution.env ?? process.env) as NodeJS.ProcessEnv, stdin, onOutput };
+  const started = execution.mergesOutput ? ["/bin/sh", "-c", 'exec "$@" 2>&1', "holdfast", ...argv] : argv;
+  const command = { argv: started, cwd, env: (execution.env ?? process.env) as NodeJS.ProcessEnv, stdin, onOutput };
   const { status, changes, notice, motion } = action.confined
     ? await runConfined({
         ...command,

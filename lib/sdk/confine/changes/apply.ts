@@ -19,7 +19,7 @@ import {
 import { HoldfastError } from "../../../core/records/errors.ts";
 import type { Layer } from "../sandbox.ts";
 import { isRealFolder } from "./conflicts.ts";
-import { type Change, fileAt, markOf, namesIn, parentOf, statOf, toText } from "./disk.ts";
+import { type BytePath, type Change, fileAt, markOf, namesIn, parentOf, statOf, toText } from "./disk.ts";
 import { absolutePath } from "./links.ts";
 import type { Retimed } from "./measure.ts";
 
@@ -29,6 +29,14 @@ export interface Journal {
   staging: string;
   /** Each `after` has the mark of its staged file. */
   changes: Change[];
+  /** From `readOnlyFolders`. The command opened them to make its changes, and so does applying. */
+  readOnly?: ReadOnlyFolder[];
+}
+
+export interface ReadOnlyFolder {
+  /** Absolute. */
+  path: BytePath;
+  mode: number;
 }
 
 interface Places {
@@ -74,6 +82,23 @@ export function stage(journal: Journal): void {
   });
 }
 
+/** The folders of the project that hold a change, or go, and that their owner may not write. */
+export function readOnlyFolders({ layers, changes }: Journal): ReadOnlyFolder[] {
+  const folders = changes.flatMap((change) => {
+    const path = absolutePath(change, layers);
+    return change.before?.kind === "folder" && makesWay(change) ? [parentOf(path), path] : [parentOf(path)];
+  });
+  return [...new Set(folders)].flatMap((path) => {
+    const stat = statOf(Buffer.from(path, "latin1"));
+    const mode = Number(stat?.mode) & 0o7777;
+    return stat?.isDirectory() && (mode & 0o200) === 0 ? [{ path, mode }] : [];
+  });
+}
+
+function setModes(folders: ReadOnlyFolder[] = [], added: number = 0): void {
+  for (const { path, mode } of folders) if (isRealFolder(path)) chmodSync(Buffer.from(path, "latin1"), mode | added);
+}
+
 function makesWay({ before, after }: Change): boolean {
   return before !== undefined && (!after || (before.kind === "folder") !== (after.kind === "folder"));
 }
@@ -105,6 +130,7 @@ export function applyStaged(journal: Journal): void {
     throw new HoldfastError("conflict", `${toText(change.path)} was changed meanwhile.`);
   }
 
+  setModes(journal.readOnly, 0o200);
   for (const index of removals) {
     const [change, { target, displaced }] = [changes[index]!, placesOf(journal, index)];
     if (statOf(displaced)) continue;
@@ -131,12 +157,17 @@ export function applyStaged(journal: Journal): void {
     const { kind, mode } = changes[index]!.after!;
     if (kind === "folder" && (mode & 0o700) !== 0o700) chmodSync(placesOf(journal, index).target, mode);
   }
+  const placed = new Set(
+    journal.readOnly?.length ? placings.map((index) => absolutePath(changes[index]!, journal.layers)) : [],
+  );
+  setModes(journal.readOnly?.filter(({ path }) => !placed.has(path)));
 }
 
 /** Puts back what `applyStaged` displaced, but leaves whatever somebody has written since. */
 export function undo(journal: Journal): void {
   const { changes } = journal;
   const { removals, placings } = inOrder(journal);
+  setModes(journal.readOnly, 0o200);
   for (const index of placings.toReversed()) {
     const [change, { target, displaced }] = [changes[index]!, placesOf(journal, index)];
     if (!hasRealParent(change, journal)) continue;
@@ -152,6 +183,7 @@ export function undo(journal: Journal): void {
     const { target, displaced } = placesOf(journal, index);
     if (statOf(displaced) && hasRealParent(changes[index]!, journal) && !statOf(target)) renameSync(displaced, target);
   }
+  setModes(journal.readOnly);
 }
 
 export function applyTimes(retimed: Retimed[], layers: Layer[]): void {
