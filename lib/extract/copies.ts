@@ -11,6 +11,12 @@ export interface Copy {
   label: string;
   /** The file was made straight from a labelled one, and not by a search or from a larger tree. */
   isWhole: boolean;
+  /** Git made it from the whole project, as `git diff` does, so it may go back into files. */
+  isFromGit: boolean;
+}
+
+function isMadeByGit({ run, read }: Effect): boolean {
+  return (run?.every((entry) => entry.startsWith("git ")) && read?.every(isSweeping)) ?? false;
 }
 
 /** In a copy of the project, `/tmp/copy/src/a.ts` holds no more than `src/a.ts` does. */
@@ -25,18 +31,21 @@ function isOtherFileOfCopy(entry: string, written: string, writer: Effect, files
 
 /** The labels that reached these entries in earlier steps. `writers` are the steps that let a label reach a file. */
 export function copiesAmong(entries: readonly string[], writers: readonly Effect[], all: LabelledFiles[]): Copy[] {
-  const copies = new Map<string, boolean>();
+  const copies = new Map<string, Copy>();
   for (const writer of writers) {
     for (const { label, to } of writer.flows ?? []) {
-      if (copies.get(label)) continue;
+      const known = copies.get(label);
+      if (known?.isWhole) continue;
       const files = all.filter((one) => one.label === label);
       const written = to.flatMap((audience) => (audience.startsWith(FILE) ? [audience.slice(FILE.length)] : []));
       const isRead = (path: string): boolean =>
         entries.some((entry) => overlaps("read", entry, path) && !isOtherFileOfCopy(entry, path, writer, files));
       if (!written.some(isRead)) continue;
       const isOpened = writer.read?.some((entry) => files.some((one) => one.isOpenedBy(entry))) ?? false;
-      copies.set(label, isOpened && written.some((path) => entries.includes(path) && !isSweeping(path)));
+      const isWhole = isOpened && written.some((path) => entries.includes(path) && !isSweeping(path));
+      const isFromGit = files.length > 0 && !isOpened && isMadeByGit(writer) && (known?.isFromGit ?? true);
+      copies.set(label, { label, isWhole, isFromGit });
     }
   }
-  return [...copies].map(([label, isWhole]) => ({ label, isWhole }));
+  return [...copies.values()];
 }

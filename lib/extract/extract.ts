@@ -159,7 +159,9 @@ function labelsOfFiles(
   passedOn?: ReadonlySet<string>,
 ): Map<string, boolean> {
   const all = context.labels.files(context.policy);
-  const found = new Map(copiesAmong(contents, context.labelWriters, all).map(({ label }) => [label, true]));
+  const found = new Map(
+    copiesAmong(contents, context.labelWriters, all).map(({ label, isFromGit }) => [label, !isFromGit]),
+  );
   for (const { label, isNamed, isCarriedBy, isOpenedBy } of all) {
     const read = contents.filter((entry) => (!isNamed || !passedOn || passedOn.has(entry)) && isCarriedBy(entry));
     const isCopied = !isNamed || read.some((entry) => !tracked.includes(entry) || isOpenedBy(entry));
