@@ -116,7 +116,7 @@ labels:
     # Samples, test data, public certificates, and what came with a package.
     except: &not-secret
       ["**/.env*.example/**", "**/.env*.sample/**", "**/.env*.template/**", "secrets/*.example/**",
-       "**/.env.dist/**", "**/testdata/**", "**/fixtures/**", "**/src/test/resources/**",
+       "**/.env.dist/**", "./**/testdata/**", "./**/fixtures/**", "./**/src/test/resources/**",
        "**/cacert.pem/**", "**/cert.pem/**", "**/ca.pem/**", "**/ca-bundle.pem/**", "**/*chain.pem/**",
        "/etc/ssl/certs/**", "/etc/pki/ca-trust/**", "/usr/share/**", "/usr/lib/**",
        "**/node_modules/**", "**/site-packages/**", "**/dist-packages/**"]

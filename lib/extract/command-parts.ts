@@ -7,7 +7,7 @@ import type { Trace, Visit } from "./shell/proof/trace.ts";
 /** These keep nothing of what they read, unless the effect lists a file or a host for them. */
 const PRINTERS = new Set("cat cut diff egrep fgrep find git grep head nl rg sed sort tail tr uniq wc xargs".split(" "));
 /** Doubts about another program, which cannot change where this shell's output goes. */
-const OF_OTHER_PROGRAMS = new Set(["unknown_program", "project_code", "inline_code", "named_remote"]);
+const OF_OTHER_PROGRAMS = new Set(["unknown_program", "project_code", "inline_code", "named_remote", "split_names"]);
 
 function withInner(visit: Visit): Visit[] {
   return [visit, ...visit.inner.flatMap(withInner)];
