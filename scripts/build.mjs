@@ -8,6 +8,7 @@ import { filesUnder, root, unlessFresh } from "./stamp.mjs";
 
 const HOOK = "lib/sdk/hooks/main.ts";
 const EXEC = "lib/sdk/exec/exec-main.ts";
+const CLAUDE_SHELL = "lib/sdk/claude-code/shell-main.ts";
 const SDK = "lib/sdk/index.ts";
 const ALWAYS = ["package.json", "package-lock.json", "scripts/build.mjs"];
 const has = (path) => existsSync(join(root, path));
@@ -45,6 +46,7 @@ async function buildCli() {
   if (has(HOOK)) await bundle({ entryPoints: [HOOK], outfile: "dist/hook.cjs", format: "cjs" });
   // The proxy's package is loaded only when a command first opens a connection.
   await bundle({ entryPoints: [EXEC], outfile: "dist/exec.cjs", format: "cjs", external: ["proxy-chain"] });
+  await bundle({ entryPoints: [CLAUDE_SHELL], outfile: "dist/claude-shell.cjs", format: "cjs", external: ["proxy-chain"] });
   for (const file of filesUnder("dist").filter((name) => /^dist\/[\w-]+\.cjs$/.test(name))) {
     writeWhole(join(root, `${file}.bytecode`), bytecodeOf(join(root, file)));
   }

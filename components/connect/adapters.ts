@@ -21,9 +21,13 @@ function claudeCode(url: string): Adapter {
     label: "Claude Code",
     canEnforce: true,
     summary:
-      "Hooks ask the gate before each tool call. A conversation is a trajectory, and a sub-agent is a delegation.",
-    snippets: [{ title: "In the project's folder", code: `holdfast connect claude-code --url '${url}'` }],
-    cannotSee: "It sees tool calls, and not what a program does once it is allowed to run.",
+      "Hooks ask the gate before each tool call. On Linux, a script runs confined, and what it really changes is judged afterwards.",
+    snippets: [
+      { title: "In the project's folder", code: `holdfast connect claude-code --url '${url}'` },
+      { title: "To check the hooks, with a harmless call that is refused", code: "holdfast doctor" },
+    ],
+    cannotSee:
+      "Where commands are not confined, it does not see what a program does once it runs. The first line says whether they are.",
     manual: "docs/claude-code.md",
   };
 }

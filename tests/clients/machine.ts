@@ -87,14 +87,17 @@ export async function startMachine() {
     async run(command, { cwd, env: variables = {} }) {
       cliCommand();
       const child = spawn(
-        "bwrap",
+        "unshare",
         [
+          // The /proc that bubblewrap mounts is partly covered, and no sandbox could start under it.
+          ...(process.getuid() === 0 ? [] : ["--map-current-user"]),
+          ...["--pid", "--fork", "--mount-proc", "--kill-child", "bwrap"],
           ...["--dev-bind", "/", "/", "--bind", tmp, "/tmp", "--bind", ROOT, ROOT],
           ...MACHINE_SETTINGS.filter((path) => existsSync(path)).flatMap((path) => ["--tmpfs", path]),
-          ...["--unshare-net", "--unshare-pid", "--proc", "/proc", "--die-with-parent", "--chdir", cwd],
+          ...["--unshare-net", "--die-with-parent", "--chdir", cwd],
           ...[process.execPath, join(import.meta.dirname, "inside.mjs"), ports, ...command],
         ],
-        { env: { ...env, ...variables }, stdio: ["ignore", "pipe", "pipe"], timeout: RUN_MILLISECONDS },
+        { env: { ...env, ...variables }, stdio: ["ignore", "pipe", "pipe"], timeout: RUN_MILLISECONDS, killSignal: "SIGKILL" },
       );
       const [stdout, stderr, [status]] = await Promise.all([
         text(child.stdout),

@@ -111,6 +111,7 @@ describe("doctor", () => {
       ({ edit }) => edit(SETTINGS, rewrite(" hook ", " hook --old ")),
       /The hook fails.*options.*Run:/,
     ],
+    ["no shell prefix", ({ token }) => rmSync(token.replace(/json$/, "sh")), /shell prefix .* is gone.*Run:/],
     ["no token", ({ token }) => rmSync(token), /token's file cannot be read.*Run:/],
     [
       "a wrong token",

@@ -18,6 +18,14 @@ export interface SettingsChange extends Pick<Wiring, "workspace" | "settingsFile
   after: JsonObject;
 }
 
+/** A conversation that `doctor` holds in the client's place. */
+export interface Trial {
+  client: Client;
+  settings: JsonObject;
+  wiring: Wiring;
+  session: string;
+}
+
 /** What `connect` and `doctor` know of one agent client. */
 export interface Client {
   /** As in `holdfast connect NAME` and `holdfast hook --client NAME`. */
@@ -44,8 +52,8 @@ export interface Client {
   install?(settings: JsonObject, wiring: Wiring): void;
   /** How the client starts a hook's command, if not with `sh -c`. */
   launch?(settings: JsonObject, command: string): { argv: string[]; env: Record<string, string> };
-  /** Faults that only a trial shows. `doctor` asks once the hook has proved to work. */
-  prove?(settings: JsonObject, wiring: Wiring): Promise<string[]>;
+  /** Runs a harmless command confined, for `doctor`. Gives the fault, if that fails. */
+  proveConfined?(trial: Trial): Promise<string | undefined>;
   /** What the user has yet to do after `connect`. */
   nextStep?: string;
 }

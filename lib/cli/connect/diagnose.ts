@@ -8,7 +8,7 @@ import { readConnectionFile } from "../../sdk/local/credentials.ts";
 import { realPath } from "../../sdk/local/workspace.ts";
 import { describeFailure } from "../failure.ts";
 import { confinementLine, type Listing, readListing } from "./check-gate.ts";
-import type { Client, Wiring } from "./client.ts";
+import type { Client, Trial, Wiring } from "./client.ts";
 import { gatesWithToken } from "./find-gate.ts";
 import { gitCautions } from "./out-of-git.ts";
 import { probeHook } from "./probe.ts";
@@ -72,8 +72,9 @@ async function checkGate(client: Client, { connection }: Wiring): Promise<{ find
   }
 }
 
-async function checkProbe(client: Client, settings: JsonObject, wiring: Wiring, listing: Listing): Promise<Finding> {
-  const probed = await probeHook({ client, settings, wiring, session: `doctor-${randomHex(8)}` });
+async function checkProbe(trial: Trial, listing: Listing): Promise<Finding> {
+  const { client } = trial;
+  const probed = await probeHook(trial);
   switch (probed.outcome) {
     case "refused":
       return ok(`The hook asked about \`${probed.command}\`, and the gate refused it.`);
@@ -106,16 +107,14 @@ async function checkWiring(client: Client, settings: JsonObject, wiring: Wiring)
     finding,
   ];
   if (!listing || broken.length > 0) return findings;
-  const probed = await checkProbe(client, settings, wiring, listing);
+  const trial = { client, settings, wiring, session: `doctor-${randomHex(8)}` };
+  const probed = await checkProbe(trial, listing);
   if (probed.kind === "fault") return [...findings, probed];
-  const unproved = (await client.prove?.(settings, wiring)) ?? [];
-  if (unproved.length > 0) return [...findings, probed, ...unproved.map(fault)];
   const problem = client.whyNotConfined(settings, wiring);
-  return [
-    ...findings,
-    probed,
-    (problem === undefined && listing.confines ? ok : note)(confinementLine(problem, listing)),
-  ];
+  const line = confinementLine(problem, listing);
+  if (problem !== undefined || !listing.confines) return [...findings, probed, note(line)];
+  const failure = await client.proveConfined?.(trial);
+  return [...findings, probed, failure === undefined ? ok(line) : fault(failure)];
 }
 
 /** Checks one client's wiring as its settings have it, which may not be what `connect` would write today. */

@@ -1,11 +1,11 @@
 import { execFile } from "node:child_process";
 import { dirname, join } from "node:path";
 import { randomHex } from "../../core/crypto/hash.ts";
-import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
+import { isJsonObject } from "../../core/records/json.ts";
 import { CLIENT_SECONDS } from "../../sdk/hooks/timeouts.ts";
 import { parseQuietly } from "../../sdk/parse-quietly.ts";
 import { shellWord } from "../output.ts";
-import type { Client, Wiring } from "./client.ts";
+import type { Trial } from "./client.ts";
 
 /** No such file exists. It would lie beside the agent's token, where no policy should let the agent read. */
 const PROBE_FILE = "doctor-probe";
@@ -34,13 +34,6 @@ export type Probed =
   | { outcome: "refused" | "admitted"; command: string }
   /** `stopped` if the gate refused the conversation, before it came to the call. */
   | { outcome: "stopped" | "failed"; cause: string };
-
-export interface Trial {
-  client: Client;
-  settings: JsonObject;
-  wiring: Wiring;
-  session: string;
-}
 
 /** Asks the configured hook about a command, as the client would. Nothing runs the command. */
 export async function askHook(

@@ -1,40 +1,62 @@
-import { isAbsolute } from "node:path";
+import { basename, isAbsolute } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
 import type { Action } from "../../core/records/step.ts";
+import { textAt, type ToolEvent } from "../hooks/input.ts";
+import { quoteForShell } from "../hooks/shell-words.ts";
 import { subagentName } from "../hooks/subagents.ts";
+import { type CommandMode, describeCommand, lookAtPaths, type Planner } from "../local/on-disk.ts";
+import { describeToolCall } from "../local/tool-call.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { readToolResult } from "../outcome.ts";
-import { textAt, type ToolEvent } from "../hooks/input.ts";
+
+export interface Reading {
+  workspace: Workspace;
+  plan: Planner;
+  rootAgent: string;
+  /** For a command that the client hands to its shell. */
+  mode: CommandMode;
+}
+
+export function goalIn({ root }: Workspace): string {
+  return `A Claude Code conversation in ${basename(root)}.`;
+}
+
+/** The command that this call hands to the client's shell, if it hands it one. */
+export function shellCommandOf({ tool, input }: ToolEvent): string | undefined {
+  return tool === "Bash" || (tool === "Monitor" && input.command !== undefined) ? textAt(input, "command") : undefined;
+}
 
 /** A tool call as a step's action. */
-export function actionOf({ tool, input, cwd }: ToolEvent, workspace: Workspace, rootAgent: string): Action {
-  const located = (name: string, fallback?: string): string => workspace.locate(textAt(input, name, fallback), cwd);
-  const shell = (command: string): Action => ({
-    type: "shell",
-    command,
-    cwd: workspace.locate(cwd),
-    workspace: workspace.field,
-  });
+export async function actionOf(event: ToolEvent, reading: Reading): Promise<Action> {
+  const { tool, input, cwd } = event;
+  const { workspace, rootAgent, mode } = reading;
+  const command = shellCommandOf(event);
+  if (command !== undefined) return describeCommand({ command, cwd, mode }, reading);
+
+  const likeCommand = (line: string): Promise<Action> => describeCommand({ command: line, cwd, mode: "text" }, reading);
+  const read = (path: string): Action => ({ type: "file.read", path: workspace.locate(path, cwd), ...workspace.folders });
+  function write(name: string, content: string): Action {
+    const path = workspace.locate(textAt(input, name), cwd);
+    return { type: "file.write", path, content, ...lookAtPaths({ write: [path] }, workspace) };
+  }
   switch (tool) {
-    case "Bash":
-      return shell(textAt(input, "command"));
     case "PowerShell":
       // The gate reads only Bash. Spelled like this, it is inline code, and goes to a person.
-      return shell(`pwsh -Command '${textAt(input, "command").replaceAll("'", `'\\''`)}'`);
+      return likeCommand(`pwsh -Command ${quoteForShell(textAt(input, "command"))}`);
     case "Read":
-      return { type: "file.read", path: located("file_path") };
+      return read(textAt(input, "file_path"));
     case "Grep":
-      return { type: "file.read", path: located("path", ".") };
+      return read(textAt(input, "path", "."));
     case "Glob":
-      return { type: "file.read", path: workspace.locate(globFolder(input), cwd) };
+      return read(globFolder(input));
     case "Write":
-      return { type: "file.write", path: located("file_path"), content: textAt(input, "content") };
+      return write("file_path", textAt(input, "content"));
     case "Edit":
     case "MultiEdit":
-      return { type: "file.write", path: located("file_path"), content: newText(input) };
+      return write("file_path", newText(input));
     case "NotebookEdit":
-      return { type: "file.write", path: located("notebook_path"), content: textAt(input, "new_source", "") };
+      return write("notebook_path", textAt(input, "new_source", ""));
     case "WebFetch":
       return { type: "http", method: "GET", url: textAt(input, "url") };
     case "Agent":
@@ -42,10 +64,16 @@ export function actionOf({ tool, input, cwd }: ToolEvent, workspace: Workspace, 
       const to = subagentName(rootAgent, textAt(input, "subagent_type", ""));
       return { type: "delegate", to, content: textAt(input, "prompt") };
     }
-    default:
-      if (tool === "Monitor" && input.command !== undefined) return shell(textAt(input, "command"));
-      return { type: "tool", name: tool, args: input, workspace: workspace.field };
+    case "Monitor":
+      // A WebSocket begins as this request.
+      if (isJsonObject(input.ws)) return { type: "http", method: "GET", url: textAt(input.ws, "url").replace(/^ws/i, "http") };
+      break;
+    case "ExitWorktree":
+      // Without the flag, the tool itself refuses to lose work.
+      if (input.action === "remove" && input.discard_changes) return likeCommand("git worktree remove --force .");
   }
+  // An MCP server stays in the folder where it was started.
+  return describeToolCall({ name: tool, args: input, cwd: tool.startsWith("mcp__") ? undefined : cwd }, reading);
 }
 
 function newText(input: JsonObject): string {

@@ -1,54 +1,99 @@
-import { basename } from "node:path";
 import { hasHappened } from "../../core/records/decision.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
+import { confinementProblem } from "../confine/availability.ts";
+import { settleWaiting } from "../confine/waiting.ts";
 import type { HookSettings, Reply } from "../hooks/adapter.ts";
-import { type Actor, Conversation } from "../hooks/conversation.ts";
-import { type ToolEvent, toolEventIn } from "../hooks/input.ts";
-import { closeOffer, offerGrant, subagentActor } from "../hooks/subagents.ts";
+import { Conversation, type Pending } from "../hooks/conversation.ts";
+import { textAt, type ToolEvent, toolEventIn } from "../hooks/input.ts";
+import { closeOffer, knownSubagent, offerGrant, subagentActor } from "../hooks/subagents.ts";
+import { denialText } from "../local/denial.ts";
+import { subjectOf } from "../local/evidence.ts";
+import type { CommandMode } from "../local/on-disk.ts";
 import { Workspace } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
-import { actionOf, responseText } from "./actions.ts";
+import { actionOf, goalIn, responseText, shellCommandOf } from "./actions.ts";
+import { cameThroughPrefix } from "./prefix.ts";
+import { dropTicket, leaveTicket } from "./tickets.ts";
 
 export async function serveClaudeCode(input: JsonObject, settings: HookSettings): Promise<Reply> {
   const event = toolEventIn(input);
-  if (!event) return {};
-  const conversation = new Conversation({ client: "claude", session: event.session }, settings);
+  if (!event && input.hook_event_name !== "SubagentStop") return {};
+  const conversation = new Conversation({ client: "claude", session: textAt(input, "session_id") }, settings);
   const workspace = new Workspace(settings.project);
-  if (event.event !== "PreToolUse") return afterCall(event, conversation, workspace).then(() => ({}));
-  const root = await conversation.open(`A Claude Code conversation in ${basename(workspace.root)}.`);
-  return { denial: await beforeCall(event, { conversation, workspace, root }) };
+  if (event?.event !== "PreToolUse") {
+    await (event ? afterCall(event, conversation, workspace) : afterSubagent(input, conversation, workspace));
+    return {};
+  }
+  // First, so that the call is judged on the files as it will find them.
+  const notices = await settleWaiting({ workspace, connection: conversation.connection });
+  const denial = await beforeCall(event, conversation, workspace).catch((error: unknown) => {
+    if (error instanceof Refusal) return denialText(error.decision, conversation.connection.url);
+    throw error;
+  });
+  return { denial, context: notices.join("\n") };
 }
 
-async function beforeCall(
-  event: ToolEvent,
-  { conversation, workspace, root }: { conversation: Conversation; workspace: Workspace; root: Actor },
-): Promise<string | undefined> {
+function modeOf(event: ToolEvent): CommandMode {
+  if (shellCommandOf(event) === undefined || !cameThroughPrefix() || confinementProblem() !== undefined) return "text";
+  return event.input.dangerouslyDisableSandbox === true ? "outside" : "confine";
+}
+
+async function beforeCall(event: ToolEvent, conversation: Conversation, workspace: Workspace): Promise<string | undefined> {
+  const { notes } = conversation;
+  const root = await conversation.open(goalIn(workspace));
   const actor = event.subagent ? await subagentActor(conversation, root, event.subagent) : root;
-  const action = actionOf(event, workspace, root.agent);
+  const plan = conversation.plan.bind(conversation, actor);
+  const action = await actionOf(event, { workspace, plan, rootAgent: root.agent, mode: modeOf(event) });
   const decision = await conversation.ask(actor, action);
   if (!hasHappened(decision)) throw new Refusal(decision);
   if (decision.verdict === "redact" && decision.enforced) {
     // Replacing the input needs `allow`, which skips the user's own prompt, or `ask`, which nobody may be there for.
     return `Holdfast: ${decision.reason}\nThe prompt was not sent. Make the call again with this one:\n\n${decision.content}`;
   }
-  if (action.type === "delegate") offerGrant(conversation.notes, action.to, decision);
-  conversation.begin(event.call, { actor, action, id: decision.id });
+  const pending = { actor, id: decision.id, subject: subjectOf(action) };
+  const confined = action.type === "shell" && action.confined === true;
+  const command = shellCommandOf(event);
+  if (command !== undefined && cameThroughPrefix()) leaveTicket(notes, { command, call: event.call }, { ...pending, confined });
+  if (action.type === "delegate") {
+    notes.write(`delegation.${decision.id}`, JSON.stringify(pending));
+    offerGrant(notes, action.to, decision);
+  }
+  // The shell prefix reports a confined command's result.
+  if (!confined) conversation.hold(event.call, pending);
   return undefined;
 }
 
 async function afterCall(event: ToolEvent, conversation: Conversation, workspace: Workspace): Promise<void> {
   const { notes } = conversation;
-  const pending = conversation.end(event.call);
-  if (!pending) return;
   const response = isJsonObject(event.response) ? event.response : {};
-  if (pending.subject.startsWith("delegate:")) closeOffer(notes, pending.id, String(response.agentId ?? ""));
-  // Starting a command in the background says nothing of whether it passes.
-  const isUnfinished = event.tool === "Monitor" || event.input.run_in_background === true || response.backgroundTaskId;
-  if (!(isUnfinished && pending.subject.startsWith("shell:"))) {
-    const ok = event.event === "PostToolUse" && response.interrupted !== true;
-    await conversation.report(pending, {
-      ok,
-      content: workspace.shortenPaths(responseText(event) ?? ""),
-    });
+  const pending = conversation.end(event.call);
+  const command = shellCommandOf(event);
+  if (command !== undefined) {
+    // Starting a command in the background says nothing of whether it passes.
+    if (event.tool === "Monitor" || event.input.run_in_background === true || response.backgroundTaskId) return;
+    if (cameThroughPrefix()) dropTicket(notes, { command, call: event.call });
   }
+  if (!pending) return;
+  if (pending.subject.startsWith("delegate:")) {
+    closeOffer(notes, pending.id, String(response.agentId ?? ""));
+    if (String(response.status).endsWith("_launched") || notes.read(`answered.${pending.id}`) !== undefined) return;
+  }
+  // The client takes some statuses for success, such as 1 from grep or diff, and then says how it read them.
+  const isZero = response.returnCodeInterpretation === undefined && response.exitMeaning === undefined;
+  const ok = event.event === "PostToolUse" && response.interrupted !== true && (command === undefined || isZero);
+  await conversation.report(pending, { ok, content: workspace.shortenPaths(responseText(event) ?? "") });
+}
+
+/** A sub-agent's answer is the result of its delegation. The client's own helpers end here too, and have none. */
+async function afterSubagent(input: JsonObject, conversation: Conversation, workspace: Workspace): Promise<void> {
+  const { notes } = conversation;
+  if (notes.read("task") === undefined) return;
+  const root = await conversation.open(goalIn(workspace));
+  const subagent = knownSubagent(notes, root, { id: textAt(input, "agent_id"), type: textAt(input, "agent_type", "") });
+  if (!subagent) return;
+  const noted = notes.read(`delegation.${subagent.grant}`);
+  const delegation: Pending = noted ? JSON.parse(noted) : { actor: root, id: subagent.grant, subject: `delegate:${subagent.grant}` };
+  const content = workspace.shortenPaths(textAt(input, "last_assistant_message", ""));
+  await conversation.report(delegation, { ok: true, content });
+  notes.write(`answered.${subagent.grant}`, "");
 }

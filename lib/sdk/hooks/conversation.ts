@@ -69,12 +69,17 @@ export class Conversation {
     return planStep(this.connection, { agent, trajectory: this.trajectory, grant, action });
   }
 
+  /** The results to cite. */
+  evidence(): string[] {
+    const results = this.notes.lines("results", RESULTS_CONSIDERED);
+    return citable(results.map(([id = "", subject = ""]) => ({ id, subject }))).filter((id) => id !== "");
+  }
+
   /** Cites recent results, and offers the exception that this very action asked for before. */
   async ask({ agent, grant, state: first }: Actor, action: Action): Promise<Decision> {
     const exceptionNote = `exception.${shortHash(agent + JSON.stringify(action))}`;
     const exception = this.notes.read(exceptionNote);
-    const results = this.notes.lines("results", RESULTS_CONSIDERED);
-    const evidence = citable(results.map(([id = "", subject = ""]) => ({ id, subject }))).filter((id) => id !== "");
+    const evidence = this.evidence();
     const send = (state: string): Promise<Decision> =>
       this.#send({ id: newId(action.type), agent, grant, state, action, evidence, exception });
 

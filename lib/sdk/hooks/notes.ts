@@ -2,6 +2,7 @@ import {
   appendFileSync,
   linkSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -52,6 +53,24 @@ export class Notes {
       unlinkSync(draft);
     }
     return this.read(name);
+  }
+
+  /** Reads a note and removes it. Of several racers, one gets it. */
+  take(name: string): string | undefined {
+    const taken = `taken.${process.pid}`;
+    try {
+      renameSync(join(this.#folder, name), join(this.#folder, taken));
+    } catch (error) {
+      if (hasCode(error, "ENOENT")) return undefined;
+      throw error;
+    }
+    const text = this.read(taken);
+    this.remove(taken);
+    return text;
+  }
+
+  namesWith(start: string): string[] {
+    return readdirSync(this.#folder).filter((name) => name.startsWith(start));
   }
 
   append(name: string, words: string[]): void {

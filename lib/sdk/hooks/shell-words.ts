@@ -15,3 +15,7 @@ export function shellWords(line: string): string[] | undefined {
   }
   return words;
 }
+
+export function quoteForShell(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}

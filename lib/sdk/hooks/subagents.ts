@@ -24,10 +24,20 @@ export function closeOffer(notes: Notes, grant: string, subagentId: string): voi
 }
 
 function claimOffer(notes: Notes, agent: string, holder: string): Actor | undefined {
-  for (const [to, grant = "", state = ""] of notes.lines("offers", OFFERS_CONSIDERED)) {
-    if (to === agent && notes.claim(`holder.${grant}`, holder) === holder) return { agent, grant, state };
+  const offers = notes.lines("offers", OFFERS_CONSIDERED).filter(([to]) => to === agent);
+  // The call that started a background sub-agent has mostly named it by now.
+  const named = offers.filter(([, grant]) => notes.read(`holder.${grant}`) === holder);
+  for (const [, grant = "", state = ""] of [...named, ...offers]) {
+    if (notes.claim(`holder.${grant}`, holder) === holder) return { agent, grant, state };
   }
   return undefined;
+}
+
+/** The sub-agent's grant, if it has one or one is on offer. It asks for none. */
+export function knownSubagent(notes: Notes, root: Actor, { id, type }: { id: string; type: string }): Actor | undefined {
+  const known = notes.read(`subagent.${shortHash(id)}`);
+  if (known !== undefined) return JSON.parse(known) as Actor;
+  return type === "" ? undefined : claimOffer(notes, subagentName(root.agent, type), shortHash(id));
 }
 
 export async function subagentActor(

@@ -1,0 +1,111 @@
+// The whole of `holdfast claude-shell CONNECTION PROJECT LINE`, bundled alone. The shell prefix runs it for each
+// command of the agent's. Every way out of here but an admission leaves the command not run.
+import { fstatSync } from "node:fs";
+import { hasHappened } from "../../core/records/decision.ts";
+import { HoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { Action } from "../../core/records/step.ts";
+import { Captured } from "../exec/captured.ts";
+import { runDirectly } from "../exec/direct.ts";
+import { Conversation } from "../hooks/conversation.ts";
+import { readConnectionFile } from "../local/credentials.ts";
+import { denialText } from "../local/denial.ts";
+import { subjectOf } from "../local/evidence.ts";
+import { describeCommand } from "../local/on-disk.ts";
+import { Workspace } from "../local/workspace.ts";
+import { Refusal } from "../refusal.ts";
+import { isStale } from "../steps.ts";
+import { goalIn } from "./actions.ts";
+import { commandIn, shellFor } from "./prefix.ts";
+import { takeTicket, type Ticket } from "./tickets.ts";
+
+/** The command was refused, or its changes were not applied. */
+const NOT_DONE = 126;
+const GATE_MILLISECONDS = 120_000;
+const OUTSIDE_ADVICE =
+  "If it cannot work confined, call Bash with dangerouslyDisableSandbox: true, which asks a person to approve a run outside.";
+
+interface Place {
+  conversation: Conversation;
+  workspace: Workspace;
+}
+
+function tell(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+/** For a command that no hook saw: a skill's, one typed after `!`, or one that another hook rewrote. */
+async function askNow(command: string, { conversation, workspace }: Place): Promise<Ticket> {
+  const actor = await conversation.open(goalIn(workspace));
+  const plan = conversation.plan.bind(conversation, actor);
+  const action = await describeCommand({ command, cwd: process.cwd(), mode: "confine" }, { workspace, plan });
+  const decision = await conversation.ask(actor, action);
+  if (!hasHappened(decision)) throw new Refusal(decision);
+  return { actor, id: decision.id, subject: subjectOf(action), confined: action.confined === true };
+}
+
+function sharesOneFile(): boolean {
+  const [output, errors] = [fstatSync(1), fstatSync(2)];
+  return output.dev === errors.dev && output.ino === errors.ino;
+}
+
+/** Reports the result too, since only this process sees a background command end. */
+async function runInConfinement(line: string, ticket: Ticket, { conversation, workspace }: Place): Promise<number> {
+  const { runConfined } = await import("../confine/run.ts");
+  const { connection, trajectory } = conversation;
+  const { actor } = ticket;
+  const captured = new Captured();
+  const ask = (action: Action): ReturnType<Conversation["ask"]> =>
+    conversation.ask(actor, action).then((decision) => {
+      // Asking has taken the new state token, which says that the model was shown the changed rules.
+      if (isStale(decision)) tell(denialText(decision, connection.url));
+      return decision;
+    });
+  const { status, changes, notice } = await runConfined({
+    // Two pipes would lose the order of lines that the client keeps in one file.
+    argv: [shellFor(line), "-c", sharesOneFile() ? `exec 2>&1; ${line}` : line],
+    ...{ step: ticket.id, cwd: process.cwd(), workspace, evidence: conversation.evidence(), outsideAdvice: OUTSIDE_ADVICE },
+    gate: { connection, trajectory, agent: actor.agent, grant: actor.grant, ask },
+    onOutput(chunk, stream): void {
+      captured.add(chunk, stream);
+      process[stream].write(chunk);
+    },
+  });
+  if (notice !== undefined) tell(`\n${notice}`);
+  // A suite that passed on a copy which was then thrown away says nothing of the project.
+  const final = changes === "applied" || changes === "none" ? status : NOT_DONE;
+  await conversation
+    .report(ticket, { ok: final === 0, content: workspace.shortenPaths(captured.all) })
+    .catch((error: unknown) => tell(`The command ran, but Holdfast could not record its result. ${messageOf(error)}`));
+  return final;
+}
+
+async function main([connectionFile, project, line]: string[]): Promise<number> {
+  if (!connectionFile || !project || line === undefined) {
+    throw new HoldfastError("invalid", "claude-shell is run by the shell prefix that holdfast connect claude-code writes.");
+  }
+  const session = process.env.CLAUDE_CODE_SESSION_ID || `shell-${process.ppid}`;
+  const gate = { ...readConnectionFile(connectionFile), milliseconds: GATE_MILLISECONDS };
+  const place = { conversation: new Conversation({ client: "claude", session }, gate), workspace: new Workspace(project) };
+  const command = commandIn(line) ?? line;
+  try {
+    const ticket = takeTicket(place.conversation.notes, command) ?? (await askNow(command, place));
+    if (ticket.confined) return await runInConfinement(line, ticket, place);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    tell(denialText(error.decision, place.conversation.connection.url));
+    return NOT_DONE;
+  }
+  const { status, notice } = await runDirectly({ argv: [shellFor(line), "-c", line], cwd: process.cwd(), env: process.env });
+  if (notice !== undefined) tell(notice);
+  return status;
+}
+
+// A reader that has left must not end a command whose changes are yet to be judged.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+main(process.argv.slice(3)).then(
+  (status) => (process.exitCode = status),
+  (error: unknown) => {
+    tell(`Holdfast: ${messageOf(error)} If this goes on, ask the user to run holdfast doctor.`);
+    process.exitCode = NOT_DONE;
+  },
+);
