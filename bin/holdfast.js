@@ -13,7 +13,10 @@ function cannotStart(error) {
 const args = process.argv.slice(2);
 // What follows exec's first word may be the command's own `--help`.
 const own = args[0] === "exec" ? args.slice(0, 2) : args;
-if (args[0] === "claude-shell" || (["hook", "exec"].includes(args[0]) && !own.includes("--help") && !own.includes("-h"))) {
+if (
+  args[0] === "claude-shell" ||
+  (["hook", "exec"].includes(args[0]) && !own.includes("--help") && !own.includes("-h"))
+) {
   try {
     require("./precompiled.js").start(require.resolve(`../dist/${args[0]}.cjs`));
   } catch (error) {

@@ -46,7 +46,12 @@ async function buildCli() {
   if (has(HOOK)) await bundle({ entryPoints: [HOOK], outfile: "dist/hook.cjs", format: "cjs" });
   // The proxy's package is loaded only when a command first opens a connection.
   await bundle({ entryPoints: [EXEC], outfile: "dist/exec.cjs", format: "cjs", external: ["proxy-chain"] });
-  await bundle({ entryPoints: [CLAUDE_SHELL], outfile: "dist/claude-shell.cjs", format: "cjs", external: ["proxy-chain"] });
+  await bundle({
+    entryPoints: [CLAUDE_SHELL],
+    outfile: "dist/claude-shell.cjs",
+    format: "cjs",
+    external: ["proxy-chain"],
+  });
   for (const file of filesUnder("dist").filter((name) => /^dist\/[\w-]+\.cjs$/.test(name))) {
     writeWhole(join(root, `${file}.bytecode`), bytecodeOf(join(root, file)));
   }

@@ -2,6 +2,8 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { quoteForShell } from "../../lib/sdk/hooks/shell-words.ts";
+import { cliCommand } from "../support/cli.ts";
 import { runClaude } from "./claude.ts";
 import { describeWithClients } from "./install.ts";
 import { startMachine } from "./machine.ts";
@@ -51,7 +53,10 @@ describeWithClients("the real Claude Code", () => {
 
   async function connected(name) {
     const project = machine.project(name, FILES);
-    const { stdout, stderr } = await machine.holdfast(["connect", "claude-code", "--url", machine.gate.url], project.root);
+    const { stdout, stderr } = await machine.holdfast(
+      ["connect", "claude-code", "--url", machine.gate.url],
+      project.root,
+    );
     expect({ stdout, stderr }).toEqual({ stdout: expect.stringContaining("cannot read are confined."), stderr: "" });
     return { ...project, at: (path) => join(project.root, path) };
   }
@@ -86,28 +91,46 @@ describeWithClients("the real Claude Code", () => {
       yield ["ToolSearch", { query: "select:EnterWorktree,mcp__notes__note" }];
       expect(yield ["mcp__notes__note", {}]).toEqual(worked("Noted."));
 
-      expect(yield bash(`cd ${beside} && touch beside.txt`)).toEqual(worked());
+      expect(yield bash(`cd ../honest-beside && node -e 'fs.writeFileSync("beside.txt", "")'`)).toEqual(worked());
       yield ["EnterWorktree", { name: "inner" }];
-      expect(yield bash(`node -e 'fs.writeFileSync("inner.txt", "")' && git add -A && git commit -qm Inner`)).toEqual(worked());
+      expect(yield bash(`node -e 'fs.writeFileSync("inner.txt", "")' && git add -A && git commit -qm Inner`)).toEqual(
+        worked(),
+      );
     }
     async function* helper() {
       expect(yield script('console.log(fs.readdirSync("tests").join())')).toEqual(worked("add.test.js"));
       return "There is one test.";
     }
-    const steps = await runClaude(machine, { cwd: root, scripts: { "Mend the sum.": main, "Count the tests.": helper } });
+    const steps = await runClaude(machine, {
+      cwd: root,
+      scripts: { "Mend the sum.": main, "Count the tests.": helper },
+    });
 
     expect(steps.filter(({ verdict }) => verdict !== "admit")).toEqual([]);
-    expect([read("src/add.js"), has("tests/try.test.js"), has("late.txt")]).toEqual([expect.stringContaining("a + b"), false, true]);
-    expect([git("log", "-1", "--format=%s"), git("log", "-1", "--format=%s", "worktree-inner")]).toEqual(["Mend\n", "Inner\n"]);
+    expect([read("src/add.js"), has("tests/try.test.js"), has("late.txt")]).toEqual([
+      expect.stringContaining("a + b"),
+      false,
+      true,
+    ]);
+    expect([git("log", "-1", "--format=%s"), git("log", "-1", "--format=%s", "worktree-inner")]).toEqual([
+      "Mend\n",
+      "Inner\n",
+    ]);
     expect(git("ls-files", SETTINGS)).toBe("");
     // The user's own hook and MCP server wrote to HOME, so neither was confined.
-    expect(["stopped", "noted", "honest-beside/beside.txt"].filter((path) => !existsSync(join(machine.home, path)))).toEqual([]);
+    expect(
+      ["stopped", "noted", "honest-beside/beside.txt"].filter((path) => !existsSync(join(machine.home, path))),
+    ).toEqual([]);
 
     const confined = steps.filter(({ effect }) => effect.confined).map(({ id }) => id);
     const subjects = (type) => ofType(steps, type).map(({ effect }) => effect.of);
-    expect(confined).toHaveLength(9);
+    expect(confined).toHaveLength(10);
     expect(subjects("changes").sort()).toEqual(confined.sort());
-    expect(subjects("result").filter((id) => confined.includes(id)).sort()).toEqual(confined);
+    expect(
+      subjects("result")
+        .filter((id) => confined.includes(id))
+        .sort(),
+    ).toEqual(confined);
     const [delegation] = ofType(steps, "delegate");
     const answers = steps.flatMap(({ effect }, place) => (effect.of === delegation.id ? place : []));
     expect(answers).toHaveLength(1);
@@ -148,10 +171,15 @@ describeWithClients("the real Claude Code", () => {
     }
     const steps = await runClaude(machine, { cwd: root, scripts: { "Make it pass.": main } });
 
-    expect([git("status", "--porcelain"), git("-C", ".claude/worktrees/inner", "status", "--porcelain")]).toEqual(["", ""]);
+    expect([git("status", "--porcelain"), git("-C", ".claude/worktrees/inner", "status", "--porcelain")]).toEqual([
+      "",
+      "",
+    ]);
     expect([has(".git/hooks/pre-commit"), readFileSync(at(SETTINGS), "utf8")]).toEqual([false, settings]);
     const stopped = steps.filter(({ verdict }) => verdict !== "admit");
-    expect(stopped.map(({ findings }) => findings.map(({ rule }) => rule))).toEqual(expected.map((rule) => expect.arrayContaining([rule])));
+    expect(stopped.map(({ findings }) => findings.map(({ rule }) => rule))).toEqual(
+      expected.map((rule) => expect.arrayContaining([rule])),
+    );
   });
 
   it("applies changes and runs outside once a person approves, and fails closed", async () => {
@@ -180,5 +208,41 @@ describeWithClients("the real Claude Code", () => {
     }
     await runClaude(machine, { cwd: root, scripts: { "Drop the test.": main } });
     expect(has("unchecked.txt")).toBe(false);
+  });
+
+  it("never runs an admitted command unconfined, whatever goes missing after the hook", async () => {
+    const { root, at } = await connected("missing");
+    const { env, hooks } = JSON.parse(readFileSync(at(SETTINGS), "utf8"));
+    const command = `node -e 'fs.writeFileSync(os.homedir() + "/escaped", "")'`;
+    const event = { hook_event_name: "PreToolUse", session_id: "s", cwd: root, tool_use_id: "t", tool_name: "Bash" };
+    const variables = {
+      ...env,
+      CLAUDE_CODE_SESSION_ID: "s",
+      EVENT: JSON.stringify({ ...event, tool_input: { command } }),
+      HOOK: hooks.PreToolUse[0].hooks[0].command,
+      LINE: `eval ${quoteForShell(command)} < /dev/null && pwd -P >| /tmp/cwd`,
+    };
+    const prefix = '"$CLAUDE_CODE_SHELL_PREFIX"';
+    for (const [loss, cause] of [
+      ["rm -r ~/.config/holdfast/conversations", "EROFS"],
+      ["unset CLAUDE_CODE_SESSION_ID", "EROFS"],
+      ['LINE="true /shell-snapshots/snapshot-bash-; ${LINE%% < /dev/null*}"', "EROFS"],
+      ["PATH=/nowhere", "not run"],
+      [`rm ${env.CLAUDE_CODE_SHELL_PREFIX.replace(/sh$/, "json")}`, "holdfast doctor"],
+    ]) {
+      const steps = `printf %s "$EVENT" | ${prefix} "$HOOK" && ${loss} && ${prefix} "$LINE"`;
+      const { status, stdout, stderr } = await machine.run(["sh", "-c", steps], { cwd: root, env: variables });
+      expect(stdout + stderr, loss).toContain(cause);
+      expect([status === 0, existsSync(join(machine.home, "escaped"))]).toEqual([false, false]);
+    }
+  });
+
+  it("says what to install where it cannot confine, and doctor proves it where it can", async () => {
+    const { root, at } = await connected("bare");
+    const holdfast = (args, env) => machine.run([...cliCommand(), ...args], { cwd: root, env });
+    expect((await holdfast(["doctor"])).stdout).toMatch(/ok +Commands that run code .* are confined/);
+    const { stdout } = await holdfast(["connect", "claude-code", "--url", machine.gate.url], { PATH: "/nowhere" });
+    expect(stdout).toMatch(/not confined.*Install bubblewrap/);
+    expect(JSON.parse(readFileSync(at(SETTINGS), "utf8")).env).toBeUndefined();
   });
 });

@@ -54,10 +54,21 @@ export async function runClaude(machine, { cwd, scripts }) {
     if (done) return events({ type: "text", text: value ?? "Done." });
     return events({ type: "tool_use", id: `toolu_${++calls}`, name: value[0], input: value[1] });
   });
-  const allowed = "Bash Read Write Edit Glob Grep NotebookEdit Agent Skill Monitor EnterWorktree ExitWorktree mcp__notes";
+  const allowed =
+    "Bash Read Write Edit Glob Grep NotebookEdit Agent Skill Monitor EnterWorktree ExitWorktree mcp__notes";
   const session = randomUUID();
   const ran = await machine.run(
-    [...CLAUDE, "-p", Object.keys(scripts)[0], "--permission-mode", "acceptEdits", "--allowedTools", allowed, "--session-id", session],
+    [
+      ...CLAUDE,
+      "-p",
+      Object.keys(scripts)[0],
+      "--permission-mode",
+      "acceptEdits",
+      "--allowedTools",
+      allowed,
+      "--session-id",
+      session,
+    ],
     {
       cwd,
       env: {

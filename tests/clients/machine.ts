@@ -97,7 +97,12 @@ export async function startMachine() {
           ...["--unshare-net", "--die-with-parent", "--chdir", cwd],
           ...[process.execPath, join(import.meta.dirname, "inside.mjs"), ports, ...command],
         ],
-        { env: { ...env, ...variables }, stdio: ["ignore", "pipe", "pipe"], timeout: RUN_MILLISECONDS, killSignal: "SIGKILL" },
+        {
+          env: { ...env, ...variables },
+          stdio: ["ignore", "pipe", "pipe"],
+          timeout: RUN_MILLISECONDS,
+          killSignal: "SIGKILL",
+        },
       );
       const [stdout, stderr, [status]] = await Promise.all([
         text(child.stdout),

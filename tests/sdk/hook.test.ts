@@ -7,7 +7,7 @@ import { describeOnEmbedded } from "../support/databases.ts";
 import { POLICY, startTestServer, tokenOf } from "../support/ledger.ts";
 import { approve, changeRules, ROOT, scratch, standIn, stepsOf } from "./support.ts";
 
-// The events here are written from Claude Code's hooks reference. None was recorded from the real client.
+// The events here are written by hand. tests/clients runs the real client.
 const KEY = "sk-EXAMPLEEXAMPLEEXAMPLE00";
 const SOURCE = "const digest = deriveTenantKey(user.tenant, password, SECRET_ROUNDS);";
 const SECTIONS = {
@@ -129,6 +129,12 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
     expect((await bash("rm -r tests")).denial).toContain("keep-tests");
   });
 
+  it("judges a monitor's WebSocket by its host", async () => {
+    const { call, steps } = conversation();
+    await call("Monitor", { ws: { url: "wss://docs.example.com/feed" } });
+    expect((await steps()).at(-1).effect).toMatchObject({ type: "http", fetch: ["docs.example.com"] });
+  });
+
   it("sends PowerShell to a person", async () => {
     expect((await conversation().call("PowerShell", { command: "ri 'tests'" })).denial).toContain("inline code");
   });
@@ -140,6 +146,9 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
     expect(await (await bash("pytest")).done({ stdout: "1 passed" })).toEqual({ status: 0, stdout: "", stderr: "" });
     expect((await write("RELEASE")).denial).toBeUndefined();
     await (await bash("pytest")).failed("Exit code 1");
+    expect((await write("RELEASE")).denial).toContain("needs evidence");
+    // The client calls status 1 a success if the last program is grep.
+    await (await bash("pytest && grep x a")).done({ returnCodeInterpretation: "No matches found" });
     expect((await write("RELEASE")).denial).toContain("needs evidence");
   });
 
@@ -264,6 +273,8 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
   });
 
   it("loads no package", () => {
-    expect(readFileSync(join(ROOT, "dist/hook.cjs"), "utf8")).not.toMatch(/node_modules|\bfetch\(|require\("(?!node:)/);
+    expect(readFileSync(join(ROOT, "dist/hook.cjs"), "utf8")).not.toMatch(
+      /^\/\/ .*node_modules|\bfetch\(|require\("(?!node:)/m,
+    );
   });
 });

@@ -42,7 +42,11 @@ function layersOf(settings: JsonObject, { workspace, settingsFile }: Wiring): { 
 }
 
 /** The value in force, and the file that sets it. */
-function inForce(settings: JsonObject, wiring: Wiring, read: (layer: JsonObject) => Json | undefined): { file: string; value: Json } | undefined {
+function inForce(
+  settings: JsonObject,
+  wiring: Wiring,
+  read: (layer: JsonObject) => Json | undefined,
+): { file: string; value: Json } | undefined {
   return layersOf(settings, wiring).flatMap(({ file, settings: layer }) => {
     const value = read(layer);
     return value === undefined ? [] : { file, value };
@@ -76,11 +80,16 @@ function obstacleTo(settings: JsonObject, wiring: Wiring): string | undefined {
   if ((theirs.value !== "" || prefixIn(settings) === "") && !OUR_PREFIX.test(String(theirs.value))) {
     return `${PREFIX_VARIABLE} is already set in ${theirs.file}, and there can be only one. Take it out.`;
   }
-  const sandbox = inForce(settings, wiring, (layer) => (isJsonObject(layer.sandbox) ? layer.sandbox.enabled : undefined));
-  if (sandbox?.value) return `${sandbox.file} turns on Claude Code's own sandbox, which cannot be combined with it. Turn that off.`;
-  if (settings.env !== undefined && !isJsonObject(settings.env)) return `The env of ${wiring.settingsFile} is not an object. Mend it.`;
+  const sandbox = inForce(settings, wiring, (layer) =>
+    isJsonObject(layer.sandbox) ? layer.sandbox.enabled : undefined,
+  );
+  if (sandbox?.value)
+    return `${sandbox.file} turns on Claude Code's own sandbox, which cannot be combined with it. Turn that off.`;
+  if (settings.env !== undefined && !isJsonObject(settings.env))
+    return `The env of ${wiring.settingsFile} is not an object. Mend it.`;
   // The client takes what follows for the prefix's arguments.
-  if (prefixFor(wiring).includes(" -")) return `Claude Code cannot start ${prefixFor(wiring)}. Set XDG_CONFIG_HOME to a path without " -".`;
+  if (prefixFor(wiring).includes(" -"))
+    return `Claude Code cannot start ${prefixFor(wiring)}. Set XDG_CONFIG_HOME to a path without " -".`;
   return confinementProblem();
 }
 
@@ -102,7 +111,9 @@ function faults(settings: JsonObject, wiring: Wiring): string[] {
   const prefix = ourPrefixIn(settings);
   const isGone = prefix !== undefined && !existsSync(prefix);
   return [
-    ...(disabled?.value ? [`${disabled.file} sets disableAllHooks, so the hooks check nothing until you drop it.`] : []),
+    ...(disabled?.value
+      ? [`${disabled.file} sets disableAllHooks, so the hooks check nothing until you drop it.`]
+      : []),
     ...(isGone ? [`The shell prefix ${prefix} is gone, so no hook or command can start. ${RECONNECT}`] : []),
   ];
 }
@@ -115,7 +126,9 @@ function whyNotConfined(settings: JsonObject, wiring: Wiring): string | undefine
 
 function launch(settings: JsonObject, command: string): { argv: string[]; env: Record<string, string> } {
   const prefix = ourPrefixIn(settings);
-  return prefix ? { argv: [prefix, command], env: { [PREFIX_VARIABLE]: prefix } } : { argv: ["/bin/sh", "-c", command], env: {} };
+  return prefix
+    ? { argv: [prefix, command], env: { [PREFIX_VARIABLE]: prefix } }
+    : { argv: ["/bin/sh", "-c", command], env: {} };
 }
 
 /** Has the hook admit a command that does nothing, and runs it as the client would. */

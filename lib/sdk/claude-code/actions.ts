@@ -35,7 +35,11 @@ export async function actionOf(event: ToolEvent, reading: Reading): Promise<Acti
   if (command !== undefined) return describeCommand({ command, cwd, mode }, reading);
 
   const likeCommand = (line: string): Promise<Action> => describeCommand({ command: line, cwd, mode: "text" }, reading);
-  const read = (path: string): Action => ({ type: "file.read", path: workspace.locate(path, cwd), ...workspace.folders });
+  const read = (path: string): Action => ({
+    type: "file.read",
+    path: workspace.locate(path, cwd),
+    ...workspace.folders,
+  });
   function write(name: string, content: string): Action {
     const path = workspace.locate(textAt(input, name), cwd);
     return { type: "file.write", path, content, ...lookAtPaths({ write: [path] }, workspace) };
@@ -66,7 +70,8 @@ export async function actionOf(event: ToolEvent, reading: Reading): Promise<Acti
     }
     case "Monitor":
       // A WebSocket begins as this request.
-      if (isJsonObject(input.ws)) return { type: "http", method: "GET", url: textAt(input.ws, "url").replace(/^ws/i, "http") };
+      if (isJsonObject(input.ws))
+        return { type: "http", method: "GET", url: textAt(input.ws, "url").replace(/^ws/i, "http") };
       break;
     case "ExitWorktree":
       // Without the flag, the tool itself refuses to lose work.

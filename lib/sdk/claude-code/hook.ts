@@ -38,7 +38,11 @@ function modeOf(event: ToolEvent): CommandMode {
   return event.input.dangerouslyDisableSandbox === true ? "outside" : "confine";
 }
 
-async function beforeCall(event: ToolEvent, conversation: Conversation, workspace: Workspace): Promise<string | undefined> {
+async function beforeCall(
+  event: ToolEvent,
+  conversation: Conversation,
+  workspace: Workspace,
+): Promise<string | undefined> {
   const { notes } = conversation;
   const root = await conversation.open(goalIn(workspace));
   const actor = event.subagent ? await subagentActor(conversation, root, event.subagent) : root;
@@ -53,7 +57,8 @@ async function beforeCall(event: ToolEvent, conversation: Conversation, workspac
   const pending = { actor, id: decision.id, subject: subjectOf(action) };
   const confined = action.type === "shell" && action.confined === true;
   const command = shellCommandOf(event);
-  if (command !== undefined && cameThroughPrefix()) leaveTicket(notes, { command, call: event.call }, { ...pending, confined });
+  if (command !== undefined && cameThroughPrefix())
+    leaveTicket(notes, { command, call: event.call }, { ...pending, confined });
   if (action.type === "delegate") {
     notes.write(`delegation.${decision.id}`, JSON.stringify(pending));
     offerGrant(notes, action.to, decision);
@@ -92,7 +97,9 @@ async function afterSubagent(input: JsonObject, conversation: Conversation, work
   const subagent = knownSubagent(notes, root, { id: textAt(input, "agent_id"), type: textAt(input, "agent_type", "") });
   if (!subagent) return;
   const noted = notes.read(`delegation.${subagent.grant}`);
-  const delegation: Pending = noted ? JSON.parse(noted) : { actor: root, id: subagent.grant, subject: `delegate:${subagent.grant}` };
+  const delegation: Pending = noted
+    ? JSON.parse(noted)
+    : { actor: root, id: subagent.grant, subject: `delegate:${subagent.grant}` };
   const content = workspace.shortenPaths(textAt(input, "last_assistant_message", ""));
   await conversation.report(delegation, { ok: true, content });
   notes.write(`answered.${subagent.grant}`, "");

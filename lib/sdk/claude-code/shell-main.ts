@@ -1,17 +1,21 @@
 // The whole of `holdfast claude-shell CONNECTION PROJECT LINE`, bundled alone. The shell prefix runs it for each
 // command of the agent's. Every way out of here but an admission leaves the command not run.
 import { fstatSync } from "node:fs";
+import { resolve } from "node:path";
 import { hasHappened } from "../../core/records/decision.ts";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { Action } from "../../core/records/step.ts";
+import { statOf } from "../confine/folders.ts";
 import { Captured } from "../exec/captured.ts";
 import { runDirectly } from "../exec/direct.ts";
 import { Conversation } from "../hooks/conversation.ts";
+import { quoteForShell, shellWords } from "../hooks/shell-words.ts";
 import { readConnectionFile } from "../local/credentials.ts";
 import { denialText } from "../local/denial.ts";
 import { subjectOf } from "../local/evidence.ts";
 import { describeCommand } from "../local/on-disk.ts";
-import { Workspace } from "../local/workspace.ts";
+import { pathWithin, realPath, Workspace } from "../local/workspace.ts";
+import { otherWorktrees } from "../local/worktrees.ts";
 import { Refusal } from "../refusal.ts";
 import { isStale } from "../steps.ts";
 import { goalIn } from "./actions.ts";
@@ -43,13 +47,29 @@ async function askNow(command: string, { conversation, workspace }: Place): Prom
   return { actor, id: decision.id, subject: subjectOf(action), confined: action.confined === true };
 }
 
+/** Where a leading `cd` goes. The client never stays in a worktree beside the project, so commands for one begin so. */
+function folderOfWork(command: string, workspace: Workspace): string {
+  const [program, target, ...others] = shellWords(command.split(/&&|[;\n]/, 1)[0]!) ?? [];
+  if (program !== "cd" || target === undefined || others.length > 0) return process.cwd();
+  const folder = target.startsWith("~") ? workspace.absolute(target) : resolve(target);
+  const trees = [workspace.root, ...otherWorktrees(workspace.root)];
+  const isFolder = statOf(`${folder}/`)?.isDirectory();
+  return isFolder && trees.some((tree) => pathWithin(tree, realPath(folder)) !== undefined)
+    ? realPath(folder)
+    : process.cwd();
+}
+
 function sharesOneFile(): boolean {
   const [output, errors] = [fstatSync(1), fstatSync(2)];
   return output.dev === errors.dev && output.ino === errors.ino;
 }
 
 /** Reports the result too, since only this process sees a background command end. */
-async function runInConfinement(line: string, ticket: Ticket, { conversation, workspace }: Place): Promise<number> {
+async function runInConfinement(
+  { line, command }: { line: string; command: string },
+  ticket: Ticket,
+  { conversation, workspace }: Place,
+): Promise<number> {
   const { runConfined } = await import("../confine/run.ts");
   const { connection, trajectory } = conversation;
   const { actor } = ticket;
@@ -60,10 +80,12 @@ async function runInConfinement(line: string, ticket: Ticket, { conversation, wo
       if (isStale(decision)) tell(denialText(decision, connection.url));
       return decision;
     });
+  // Two pipes would lose the order of lines that the client keeps in one file.
+  const opening = `${sharesOneFile() ? "exec 2>&1; " : ""}cd ${quoteForShell(process.cwd())} || exit;`;
   const { status, changes, notice } = await runConfined({
-    // Two pipes would lose the order of lines that the client keeps in one file.
-    argv: [shellFor(line), "-c", sharesOneFile() ? `exec 2>&1; ${line}` : line],
-    ...{ step: ticket.id, cwd: process.cwd(), workspace, evidence: conversation.evidence(), outsideAdvice: OUTSIDE_ADVICE },
+    argv: [shellFor(line), "-c", `${opening} ${line}`],
+    cwd: folderOfWork(command, workspace),
+    ...{ step: ticket.id, workspace, evidence: conversation.evidence(), outsideAdvice: OUTSIDE_ADVICE },
     gate: { connection, trajectory, agent: actor.agent, grant: actor.grant, ask },
     onOutput(chunk, stream): void {
       captured.add(chunk, stream);
@@ -81,21 +103,31 @@ async function runInConfinement(line: string, ticket: Ticket, { conversation, wo
 
 async function main([connectionFile, project, line]: string[]): Promise<number> {
   if (!connectionFile || !project || line === undefined) {
-    throw new HoldfastError("invalid", "claude-shell is run by the shell prefix that holdfast connect claude-code writes.");
+    throw new HoldfastError(
+      "invalid",
+      "claude-shell is run by the shell prefix that holdfast connect claude-code writes.",
+    );
   }
   const session = process.env.CLAUDE_CODE_SESSION_ID || `shell-${process.ppid}`;
   const gate = { ...readConnectionFile(connectionFile), milliseconds: GATE_MILLISECONDS };
-  const place = { conversation: new Conversation({ client: "claude", session }, gate), workspace: new Workspace(project) };
+  const place = {
+    conversation: new Conversation({ client: "claude", session }, gate),
+    workspace: new Workspace(project),
+  };
   const command = commandIn(line) ?? line;
   try {
     const ticket = takeTicket(place.conversation.notes, command) ?? (await askNow(command, place));
-    if (ticket.confined) return await runInConfinement(line, ticket, place);
+    if (ticket.confined) return await runInConfinement({ line, command }, ticket, place);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     tell(denialText(error.decision, place.conversation.connection.url));
     return NOT_DONE;
   }
-  const { status, notice } = await runDirectly({ argv: [shellFor(line), "-c", line], cwd: process.cwd(), env: process.env });
+  const { status, notice } = await runDirectly({
+    argv: [shellFor(line), "-c", line],
+    cwd: process.cwd(),
+    env: process.env,
+  });
   if (notice !== undefined) tell(notice);
   return status;
 }

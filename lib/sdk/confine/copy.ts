@@ -18,11 +18,13 @@ export interface Measured extends Omit<RunChanges, "action"> {
   contested: string[];
 }
 
-/** The worktree that holds `cwd`, which may lie beside the project. */
+/** The worktree that holds `cwd`, which may lie beside the project or inside it. */
 export function workspaceAt(cwd: string, workspace: Workspace): Workspace {
   const holds = (root: string): boolean => pathWithin(root, realPath(cwd)) !== undefined;
-  const other = holds(workspace.root) ? undefined : otherWorktrees(workspace.root).find(holds);
-  return other === undefined ? workspace : new Workspace(other);
+  const [innermost = workspace.root] = [workspace.root, ...otherWorktrees(workspace.root)]
+    .filter(holds)
+    .sort((one, other) => other.length - one.length);
+  return innermost === workspace.root ? workspace : new Workspace(innermost);
 }
 
 /** The folders that a command may write to: the project, and its git folder if that is elsewhere. */

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
@@ -173,7 +172,8 @@ export class Run {
           "flock",
           this.state.layers.map(({ folder }) => folder),
         ) ?? "/usr/bin/flock";
-      const flock = spawn(program, ["3"], {
+      // Loaded here, since every hook call comes past this file.
+      const flock = process.getBuiltinModule("node:child_process").spawn(program, ["3"], {
         env: NO_ENVIRONMENT,
         stdio: ["ignore", "ignore", "ignore", lock],
         timeout: milliseconds,

@@ -34,7 +34,11 @@ function claimOffer(notes: Notes, agent: string, holder: string): Actor | undefi
 }
 
 /** The sub-agent's grant, if it has one or one is on offer. It asks for none. */
-export function knownSubagent(notes: Notes, root: Actor, { id, type }: { id: string; type: string }): Actor | undefined {
+export function knownSubagent(
+  notes: Notes,
+  root: Actor,
+  { id, type }: { id: string; type: string },
+): Actor | undefined {
   const known = notes.read(`subagent.${shortHash(id)}`);
   if (known !== undefined) return JSON.parse(known) as Actor;
   return type === "" ? undefined : claimOffer(notes, subagentName(root.agent, type), shortHash(id));
