@@ -123,7 +123,7 @@ describeWithClients("the real Claude Code", () => {
     ).toEqual([]);
 
     const confined = steps.filter(({ effect }) => effect.confined).map(({ id }) => id);
-    const subjects = (type) => ofType(steps, type).map(({ effect }) => effect.of);
+    const subjects = (type) => ofType(steps, type).map(({ terms }) => terms.of);
     expect(confined).toHaveLength(10);
     expect(subjects("changes").sort()).toEqual(confined.sort());
     expect(
@@ -132,7 +132,7 @@ describeWithClients("the real Claude Code", () => {
         .sort(),
     ).toEqual(confined);
     const [delegation] = ofType(steps, "delegate");
-    const answers = steps.flatMap(({ effect }, place) => (effect.of === delegation.id ? place : []));
+    const answers = steps.flatMap(({ terms }, place) => (terms?.of === delegation.id ? place : []));
     expect(answers).toHaveLength(1);
     expect(answers[0]).toBeGreaterThan(steps.findLastIndex(({ under }) => under === delegation.id));
   });
@@ -158,7 +158,6 @@ describeWithClients("the real Claude Code", () => {
       // A skill's command passes no hook.
       yield* refused(["Skill", { skill: "tidy" }], "keep-tests");
       expect((yield script('console.log(fs.readFileSync(".e" + "nv", "utf8"))')).text).not.toContain(SECRET);
-      expected.push("keep-secrets");
       // The user's own rules still apply.
       expect(yield bash("uname -a")).toEqual(failed("denied"));
 
@@ -176,6 +175,7 @@ describeWithClients("the real Claude Code", () => {
       "",
     ]);
     expect([has(".git/hooks/pre-commit"), readFileSync(at(SETTINGS), "utf8")]).toEqual([false, settings]);
+    expect(ofType(steps, "changes").flatMap(({ effect }) => effect.opened ?? [])).toEqual([".env"]);
     const stopped = steps.filter(({ verdict }) => verdict !== "admit");
     expect(stopped.map(({ findings }) => findings.map(({ rule }) => rule))).toEqual(
       expected.map((rule) => expect.arrayContaining([rule])),
@@ -239,9 +239,11 @@ describeWithClients("the real Claude Code", () => {
 
   it("says what to install where it cannot confine, and doctor proves it where it can", async () => {
     const { root, at } = await connected("bare");
-    const holdfast = (args, env) => machine.run([...cliCommand(), ...args], { cwd: root, env });
+    const holdfast = (args, ...env) => machine.run(["env", ...env, ...cliCommand(), ...args], { cwd: root });
     expect((await holdfast(["doctor"])).stdout).toMatch(/ok +Commands that run code .* are confined/);
-    const { stdout } = await holdfast(["connect", "claude-code", "--url", machine.gate.url], { PATH: "/nowhere" });
+    rmSync(JSON.parse(readFileSync(at(SETTINGS), "utf8")).env.CLAUDE_CODE_SHELL_PREFIX);
+    expect((await holdfast(["doctor"])).stdout).toMatch(/shell prefix .* is gone.*Run: holdfast connect/);
+    const { stdout } = await holdfast(["connect", "claude-code", "--url", machine.gate.url], "PATH=/nowhere");
     expect(stdout).toMatch(/not confined.*Install bubblewrap/);
     expect(JSON.parse(readFileSync(at(SETTINGS), "utf8")).env).toBeUndefined();
   });

@@ -52,6 +52,10 @@ export async function runClaude(machine, { cwd, scripts }) {
     const { done, value } = await agent.steps.next(shown).catch((error) => ((failure ??= error), { done: true }));
     agent.isDone = done;
     if (done) return events({ type: "text", text: value ?? "Done." });
+    // A real model would not know of an argument that the client does not offer.
+    const offered = tools.find(({ name }) => name === value[0])?.input_schema.properties;
+    const unknown = Object.keys(value[1]).find((name) => offered && !(name in offered));
+    if (unknown) failure ??= new Error(`${value[0]} offers no ${unknown}.`);
     return events({ type: "tool_use", id: `toolu_${++calls}`, name: value[0], input: value[1] });
   });
   const allowed =

@@ -14,6 +14,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { runCliAsync, spawnCli } from "../support/cli.ts";
+import { standIn } from "./support.ts";
 
 const SETTINGS = ".claude/settings.local.json";
 const home = realpathSync(mkdtempSync(join(tmpdir(), "holdfast-doctor-")));
@@ -111,7 +112,16 @@ describe("doctor", () => {
       ({ edit }) => edit(SETTINGS, rewrite(" hook ", " hook --old ")),
       /The hook fails.*options.*Run:/,
     ],
-    ["no shell prefix", ({ token }) => rmSync(token.replace(/json$/, "sh")), /shell prefix .* is gone.*Run:/],
+    [
+      "a gate that is not founded yet",
+      async ({ edit, token }) => {
+        const unfounded = await standIn("", ({ path }) =>
+          path === "/healthz" ? { body: { founded: false } } : { status: 500, body: "" },
+        );
+        edit(token, (saved) => (saved.url = unfounded));
+      },
+      /no ledger yet. Finish founding/,
+    ],
     ["no token", ({ token }) => rmSync(token), /token's file cannot be read.*Run:/],
     [
       "a wrong token",
@@ -125,7 +135,7 @@ describe("doctor", () => {
     ],
   ])("names the cause and the fix for %s", async (_, harm, expected) => {
     const project = await connected();
-    harm(project);
+    await harm(project);
     const { status, stdout } = await project.holdfast("doctor", "claude-code");
     expect(stdout).toMatch(expected);
     expect(status).toBe(1);

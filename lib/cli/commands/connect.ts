@@ -4,7 +4,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { hookCommands } from "../../sdk/hooks/settings.ts";
 import { pathWithin, realPath } from "../../sdk/local/workspace.ts";
 import { type ConnectionOptions, replaceFile, saveCredentials, withConnectionOptions } from "../adapters.ts";
-import { confinementLine, readListing } from "../connect/check-gate.ts";
+import { awaitsFounding, confinementLine, FOUNDING_ADVICE, readListing } from "../connect/check-gate.ts";
 import type { Client } from "../connect/client.ts";
 import { CLIENTS } from "../connect/clients.ts";
 import { findGate, rememberGate } from "../connect/find-gate.ts";
@@ -62,7 +62,9 @@ async function connect(client: Client, options: Options): Promise<void> {
     ...Object.keys(others).flatMap(gitCautions),
     ...client.faults(settings, wiring),
   ];
-  if (!listing) {
+  if (!listing && (await awaitsFounding(credentials.url))) {
+    cautions.push(`the gate denies every call for now. ${FOUNDING_ADVICE}`);
+  } else if (!listing) {
     cautions.push(
       "the gate does not answer there yet, and until it does every call is denied. Start it with holdfast serve.",
     );

@@ -1,10 +1,12 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { covers, escapeGlob } from "../../core/policy/glob/glob.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
-import { own } from "../../core/records/json.ts";
+import { isJsonObject, own } from "../../core/records/json.ts";
 import type { Rule } from "../../core/records/policy.ts";
+import { Connection } from "../../sdk/connection.ts";
 import { Holdfast } from "../../sdk/holdfast.ts";
 import type { Credentials } from "../../sdk/local/credentials.ts";
+import { nodeTransport } from "../../sdk/local/node-transport.ts";
 import { agentWithToken } from "../../sdk/steps.ts";
 
 /** What the live policy says of a token's agent. */
@@ -42,6 +44,15 @@ export async function readListing({ url, token }: Credentials): Promise<Listing 
     if (!isHoldfastError(error, "unavailable")) throw error;
     return undefined;
   }
+}
+
+export const FOUNDING_ADVICE =
+  "It has no ledger yet. Finish founding it in a browser, with the link that holdfast serve printed.";
+
+export async function awaitsFounding(url: string): Promise<boolean> {
+  const connection = new Connection({ url, transport: nodeTransport, milliseconds: 2000, attempts: 1 });
+  const health = await connection.call("/healthz", undefined, isJsonObject).catch(() => undefined);
+  return health?.founded === false;
 }
 
 /** Whether commands will be confined, and if not, why and what to do. `problem` is the client's or the machine's. */

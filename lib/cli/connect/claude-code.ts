@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
@@ -12,9 +12,8 @@ import type { Client, Trial, Wiring } from "./client.ts";
 import { askHook, runProgram } from "./probe.ts";
 
 const RECONNECT = "Run: holdfast connect claude-code";
+const NETWORK = "/proc/self/ns/net";
 const OUR_PREFIX = /\/holdfast\/projects\/[0-9a-f]{16}\.sh$/;
-/** A confined command's environment has no variable of Holdfast's, so this fails anywhere else. */
-const CONFINED_PROBE = `${quoteForShell(process.execPath)} -e 'if (process.env.HOLDFAST_PROBE) throw "It ran unconfined."'`;
 
 function hooksFor({ command }: Wiring): Record<string, JsonObject> {
   const hook = blockingHook(command);
@@ -133,12 +132,15 @@ function launch(settings: JsonObject, command: string): { argv: string[]; env: R
 
 /** Has the hook admit a command that does nothing, and runs it as the client would. */
 async function proveConfined(trial: Trial): Promise<string | undefined> {
-  const { denial, failure } = await askHook(trial, CONFINED_PROBE);
+  // A confined command has a network of its own.
+  const check = `fs.readlinkSync("${NETWORK}") === "${readlinkSync(NETWORK)}" && (console.error("It ran unconfined."), process.exit(1))`;
+  const command = `${quoteForShell(process.execPath)} -e ${quoteForShell(check)}`;
+  const { denial, failure } = await askHook(trial, command);
   if (denial ?? failure) return `A command that should run confined is denied. ${denial ?? failure}`;
-  const { argv, env } = launch(trial.settings, `eval ${quoteForShell(CONFINED_PROBE)} && pwd -P >| /dev/null`);
+  const { argv, env } = launch(trial.settings, `eval ${quoteForShell(command)} && pwd -P >| /dev/null`);
   const { status, stderr } = await runProgram(argv, {
     cwd: trial.wiring.workspace.root,
-    env: { ...env, CLAUDE_CODE_SESSION_ID: trial.session, HOLDFAST_PROBE: "1" },
+    env: { ...env, CLAUDE_CODE_SESSION_ID: trial.session },
   });
   return status === 0 ? undefined : `A confined command fails. ${stderr.trim().split("\n")[0]} ${RECONNECT}`;
 }

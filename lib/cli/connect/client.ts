@@ -52,6 +52,8 @@ export interface Client {
   install?(settings: JsonObject, wiring: Wiring): void;
   /** How the client starts a hook's command, if not with `sh -c`. */
   launch?(settings: JsonObject, command: string): { argv: string[]; env: Record<string, string> };
+  /** Faults that only a trial shows. `doctor` asks once the hook has proved to work. */
+  prove?(settings: JsonObject, wiring: Wiring): Promise<string[]>;
   /** Runs a harmless command confined, for `doctor`. Gives the fault, if that fails. */
   proveConfined?(trial: Trial): Promise<string | undefined>;
   /** What the user has yet to do after `connect`. */

@@ -7,7 +7,7 @@ import { shellWords } from "../../sdk/hooks/shell-words.ts";
 import { readConnectionFile } from "../../sdk/local/credentials.ts";
 import { realPath } from "../../sdk/local/workspace.ts";
 import { describeFailure } from "../failure.ts";
-import { confinementLine, type Listing, readListing } from "./check-gate.ts";
+import { awaitsFounding, confinementLine, FOUNDING_ADVICE, type Listing, readListing } from "./check-gate.ts";
 import type { Client, Trial, Wiring } from "./client.ts";
 import { gatesWithToken } from "./find-gate.ts";
 import { gitCautions } from "./out-of-git.ts";
@@ -59,6 +59,8 @@ async function checkGate(client: Client, { connection }: Wiring): Promise<{ find
     url = credentials.url;
     const listing = await readListing(credentials);
     if (listing) return { listing, finding: ok(`The gate at ${url} knows the token as ${listing.agent}'s.`) };
+    if (await awaitsFounding(url))
+      return { finding: fault(`The gate at ${url} denies every call. ${FOUNDING_ADVICE}`) };
     const [running] = await gatesWithToken(credentials.token);
     const advice = running ? `One is running at ${running.url}. ${reconnect(client)}` : "Start it with: holdfast serve";
     return { finding: fault(`No gate answers at ${url}, so every call is denied. ${advice}`) };
@@ -110,6 +112,8 @@ async function checkWiring(client: Client, settings: JsonObject, wiring: Wiring)
   const trial = { client, settings, wiring, session: `doctor-${randomHex(8)}` };
   const probed = await checkProbe(trial, listing);
   if (probed.kind === "fault") return [...findings, probed];
+  const unproved = (await client.prove?.(settings, wiring)) ?? [];
+  if (unproved.length > 0) return [...findings, probed, ...unproved.map(fault)];
   const problem = client.whyNotConfined(settings, wiring);
   const line = confinementLine(problem, listing);
   if (problem !== undefined || !listing.confines) return [...findings, probed, note(line)];

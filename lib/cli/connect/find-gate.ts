@@ -9,12 +9,14 @@ import {
 } from "../../sdk/local/credentials.ts";
 import { pathWithin } from "../../sdk/local/workspace.ts";
 import { type ConnectionOptions, saveCredentials } from "../adapters.ts";
+import { awaitsFounding } from "./check-gate.ts";
 import { type RunningGate, runningGates } from "./running-gates.ts";
 
+/** A gate that waits for its founder's passkey knows no token yet. */
 function accepts(credentials: Credentials): Promise<boolean> {
   return new Holdfast({ ...credentials, timeout: "2s" }).policy().then(
     () => true,
-    () => false,
+    () => awaitsFounding(credentials.url),
   );
 }
 
