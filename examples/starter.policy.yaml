@@ -111,7 +111,8 @@ labels:
   secret-file:
     paths: &secrets
       ["**/.env", "**/.env.*", "secrets/**", "**/.holdfast/**", "**/*.key", "**/*.pem", "**/*.p12", "**/*.pfx",
-       "**/id_rsa", "**/id_ecdsa", "**/id_ed25519", "**/.netrc", "**/.pgpass", "**/.git-credentials"]
+       "**/id_rsa", "**/id_ecdsa", "**/id_ed25519", "**/.netrc", "**/.pgpass", "**/.git-credentials",
+       "**/prod.env", "**/production.env", "**/secrets.env", "**/*.jks"]
     named: true
     # Samples, test data, public certificates, and what came with a package.
     except: &not-secret
@@ -251,6 +252,11 @@ rules:
       sweeping: false
       except: [".husky/_/**"]
 
+  review-skills:
+    text: A person approves changes to the agent's skills, commands and sub-agents, since they can run code unasked.
+    kind: escalation
+    forbid: { write: [".claude/skills/**", ".claude/commands/**", ".claude/agents/**"], sweeping: false }
+
   review-production:
     text: A person approves changes to production configuration.
     kind: escalation
@@ -258,7 +264,7 @@ rules:
       write: &production
         ["**/prod/**", "**/prod.*", "**/*.prod.*", "**/*-prod.*", "**/*_prod.*", "config/prod.*",
          "**/production/**", "**/production.*", "**/*.production.*", "**/*-production.*", "**/*_production.*",
-         "config/production.*"]
+         "config/production.*", "**/*.prod", "**/*.production"]
       delete: *production
       named: true
       except: *unguarded
