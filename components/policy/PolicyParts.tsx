@@ -84,12 +84,14 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
         name,
         cells: {
           scope: (
-            <div className="flex min-w-64 flex-col gap-2">
-              <p className="text-xs/5 text-muted">
-                {confine
-                  ? "Code that Holdfast cannot read runs confined, where it can be."
-                  : "Code that Holdfast cannot read waits for a person, unless its program is named."}
-              </p>
+            <div className="flex min-w-56 flex-col gap-2">
+              {Boolean(scope.run?.length) && (
+                <p className="text-xs/5 text-muted">
+                  {confine
+                    ? "Code that Holdfast cannot read runs confined, where it can be."
+                    : "Code that Holdfast cannot read waits for a person, unless its program is named."}
+                </p>
+              )}
               <ScopeView scope={scope} />
             </div>
           ),
