@@ -77,6 +77,15 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(cause) });
     });
 
+    it("does not start a refused command in the sandbox that was being made for it", async () => {
+      const { exec, runs, steps } = makeProject();
+      expect(await exec(["true"], { flags: ["--confine"] })).toMatchObject(OK);
+      const refused = await exec(["sh", "-c", "echo ran; cat .env"], { flags: ["--confine"] });
+      expect(refused).toMatchObject({ status: 126, stdout: "", stderr: expect.stringContaining("keep-secrets") });
+      expect((await steps()).filter(({ effect }) => effect.type === "changes")).toHaveLength(1);
+      expect(runs()).toEqual([]);
+    });
+
     it("finds its agent again when the one that it remembers no longer has the token", async () => {
       const { cli, home } = makeProject();
       expect(await cli(["exec", "--", "true"])).toMatchObject(OK);

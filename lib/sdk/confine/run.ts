@@ -16,8 +16,8 @@ import { discard, judgeAndApply, type Settled } from "./settle.ts";
 import { settleRun } from "./waiting.ts";
 
 export interface ConfinedRun extends Pick<SandboxRequest, "argv" | "cwd" | "stdin" | "onOutput" | "signal"> {
-  /** The command's admitted step. */
-  step: string;
+  /** The command's admitted step. The sandbox is made while a promise is open, and nothing runs if it rejects. */
+  step: string | Promise<string>;
   workspace: Workspace;
   gate: ConfinedGate;
   /** By default this process's own. */
@@ -46,21 +46,30 @@ const [MOST_PATHS, MOST_BYTES, MOST_OPENED] = [200_000, 8_000_000, 1000];
  * admitted. It writes nothing but the command's output. The caller reports the result, and shows the agent `notice`.
  */
 export async function runConfined(request: ConfinedRun): Promise<ConfinedOutcome> {
-  const { step, gate, cwd, evidence, outsideAdvice = "" } = request;
+  const { gate, cwd, evidence, outsideAdvice = "" } = request;
   const { agent, trajectory, grant, connection } = gate;
   const workspace = workspaceAt(cwd, request.workspace);
-  const state = { url: connection.url, agent, trajectory, grant, evidence, step };
+  const state = { url: connection.url, agent, trajectory, grant, evidence, step: "" };
   const run = Run.begin(workspace, state, foldersToCopy(workspace));
+  const admitted = Promise.resolve(request.step).then((step) => run.update({ step }));
+  const isAdmitted = admitted.then(
+    () => true,
+    () => false,
+  );
   try {
-    const ran = await runInCopy(run, { ...request, workspace, outsideAdvice }).catch(async (error: unknown) => {
-      // If the gate cannot be told now, the run stays, and the next call tells it.
-      await discard(run, gate).catch(() => undefined);
-      throw error;
-    });
+    const ran = await runInCopy(run, { ...request, workspace, outsideAdvice }, admitted).catch(
+      async (error: unknown) => {
+        if (!(await isAdmitted)) removeTree(run.folder);
+        await admitted;
+        // If the gate cannot be told now, the run stays, and the next call tells it.
+        await discard(run, gate).catch(() => undefined);
+        throw error;
+      },
+    );
     const { copy, status, opened, notes } = ran;
     const bare: ChangesAction = {
       type: "changes",
-      of: step,
+      of: run.state.step,
       ...workspace.folders,
       ...(opened.length > 0 && { opened }),
     };
@@ -81,6 +90,7 @@ export async function runConfined(request: ConfinedRun): Promise<ConfinedOutcome
 async function runInCopy(
   run: Run,
   { argv, cwd, env = process.env, stdin, onOutput, signal, workspace, gate, outsideAdvice }: ConfinedRun,
+  admitted: Promise<void>,
 ): Promise<{ copy: ProjectCopy; status: number; opened: string[]; notes: string[] }> {
   if (workspace.root === "/")
     throw new HoldfastError("invalid", "The whole disk is no project. Run the command in a project's folder.");
@@ -108,7 +118,8 @@ async function runInCopy(
 
   const ended = await runSandboxed({
     ...{ argv, cwd, env, stdin, signal, mayReach, layers: run.state.layers, runFolder: run.folder },
-    findHidden: () => hiddenPaths(workspace, gate),
+    // The command does not start until this has answered.
+    findHidden: () => admitted.then(() => hiddenPaths(workspace, gate)),
     onStart: () => copy.open(),
     gateUrl: gate.connection.url,
     onOutput: onOutput && ((chunk, stream): void => (tail.add(chunk), onOutput(chunk, stream))),

@@ -74,6 +74,7 @@ export class Run {
     this.state = state;
   }
 
+  /** Other calls find it once it has been updated. */
   static begin(workspace: Workspace, state: Omit<RunState, "stage" | "layers">, folders: string[]): Run {
     const name = [projectOf(workspace), Date.now().toString(36), Math.random().toString(36).slice(2, 6)].join("-");
     const folder = join(runsFolder(), name);
@@ -81,9 +82,7 @@ export class Run {
     const layers = folders.map((lower, index) => {
       return { folder: lower, upper: join(folder, `upper-${index}`), work: join(folder, `work-${index}`) };
     });
-    const run = new Run(folder, { ...state, layers, stage: "running", owner: identityOf(process.pid) });
-    run.update({});
-    return run;
+    return new Run(folder, { ...state, layers, stage: "running", owner: identityOf(process.pid) });
   }
 
   /** The project's runs, oldest first. Any project's that nobody has come back for in a month are removed. */

@@ -6,6 +6,7 @@ import type { Action, Plan, ShellAction } from "../../core/records/step.ts";
 import { confinementProblem } from "../confine/availability.ts";
 import { type ConfinedOutcome, runConfined } from "../confine/run.ts";
 import { settleWaiting } from "../confine/waiting.ts";
+import { untilSent } from "../local/meanwhile.ts";
 import { type CommandMode, describeCommand } from "../local/on-disk.ts";
 import { projectAround, Workspace } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
@@ -75,8 +76,14 @@ export async function execute(sender: StepSender, execution: Execution): Promise
     { workspace, plan },
   );
   const action = confine ? { ...described, confined: true } : described;
-  const decision = await sender.ask(action, { evidence, wait, onEscalation });
-  if (!hasHappened(decision)) throw new Refusal(decision);
+  const admitted = sender.ask(action, { evidence, wait, onEscalation }).then((decision) => {
+    if (!hasHappened(decision)) throw new Refusal(decision);
+    return decision;
+  });
+  const step = admitted.then(({ id }) => id);
+  step.catch(() => undefined);
+  // The sandbox is made while the gate decides. One that had waited for a person would be out of date.
+  await (action.confined && waitMilliseconds === 0 ? untilSent() : admitted);
 
   // `runConfined` waits for changes itself, since it must let go of the project's lock meanwhile.
   const ask = (asked: Action): Promise<Decision> =>
@@ -89,11 +96,12 @@ export async function execute(sender: StepSender, execution: Execution): Promise
   const { status, changes, notice, motion } = action.confined
     ? await runConfined({
         ...command,
-        ...{ step: decision.id, workspace, evidence, waitMilliseconds, outsideAdvice },
+        ...{ step, workspace, evidence, waitMilliseconds, outsideAdvice },
         gate: { ...sender.context, connection, ask },
         onWaiting: (waiting) => onEscalation?.(waiting.decision),
       })
     : { ...(await runDirectly(command)), changes: "unmeasured" as const, motion: undefined };
+  const decision = await admitted;
   if (notice !== undefined) await onNotice(notice);
 
   // A suite that passed on a copy which was then thrown away says nothing of the project.

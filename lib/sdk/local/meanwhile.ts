@@ -1,5 +1,9 @@
-/** Does work while the gate answers a request that was just begun. Two turns of the event loop send it. */
+/** Two turns of the event loop send a request that was just begun. */
+export function untilSent(): Promise<void> {
+  return new Promise((sent) => setImmediate(() => setImmediate(sent)));
+}
+
+/** Does work while the gate answers. */
 export async function meanwhile<Answer>(answer: Promise<Answer>, work: () => void): Promise<Answer> {
-  const done = new Promise((sent) => setImmediate(() => setImmediate(sent))).then(work);
-  return (await Promise.all([answer, done]))[0];
+  return (await Promise.all([answer, untilSent().then(work)]))[0];
 }
