@@ -9,7 +9,7 @@ import { Workspace } from "../../lib/sdk/local/workspace.ts";
 import { scratch } from "../sdk/support.ts";
 
 /** Each call that changes the disk takes one step. From `left` steps on, all fail if `isKilled`, and else one does. */
-const fault = vi.hoisted(() => ({ left: Infinity, isKilled: false }));
+const fault = vi.hoisted(() => ({ left: Infinity, isKilled: false, log: [] }));
 
 vi.mock("node:fs", async (original) => {
   const real = await original();
@@ -18,9 +18,14 @@ vi.mock("node:fs", async (original) => {
     (name) =>
     (...args) => {
       if (fault.isKilled ? --fault.left < 0 : --fault.left === -1) throw new Error("The disk failed.");
+      if (name === "renameSync") fault.log.push(`rename ${args[1]}`);
       return real[name](...args);
     };
-  return { ...real, ...Object.fromEntries(names.map((name) => [`${name}Sync`, failing(`${name}Sync`)])) };
+  const fsyncSync = (descriptor) => {
+    fault.log.push(`flush ${real.readlinkSync(`/proc/self/fd/${descriptor}`)}`);
+    real.fsyncSync(descriptor);
+  };
+  return { ...real, fsyncSync, ...Object.fromEntries(names.map((name) => [`${name}Sync`, failing(`${name}Sync`)])) };
 });
 afterEach(() => vi.unstubAllEnvs());
 
@@ -91,6 +96,23 @@ describe.skipIf(process.platform !== "linux")("applying admitted changes", () =>
       outcomes.add(isUndone);
     }
     expect(outcomes.size).toBe(2);
+  });
+
+  it("flushes the new files and the journal before the project changes, and the project before it is done", async () => {
+    const { workspace, apply } = admittedRun();
+    const [{ folder, staging }] = Run.list(workspace);
+    const log = (fault.log = []);
+    await apply({});
+    const [first, done] = [
+      log.indexOf(`rename ${workspace.root}/${staging}/5.old`),
+      log.lastIndexOf(`rename ${folder}/state.json`),
+    ];
+    const flushes = (...paths) => expect.arrayContaining(paths.map((path) => `flush ${path}`));
+    expect(log.slice(0, Math.max(first, 0))).toEqual(
+      flushes(`${workspace.root}/${staging}/0`, `${folder}/changes.json`, folder),
+    );
+    const last = log.indexOf(`rename ${workspace.root}/made/c`);
+    expect(log.slice(last, done)).toEqual(flushes(workspace.root, `${workspace.root}/made`));
   });
 
   it("is undone if the person wrote one of the files after the crash, and keeps theirs", async () => {

@@ -9,6 +9,7 @@ import { parseQuietly } from "../parse-quietly.ts";
 import { findProgram } from "./availability.ts";
 import type { ReadOnlyFolder } from "./changes/apply.ts";
 import type { Change } from "./changes/disk.ts";
+import { flush } from "./changes/flush.ts";
 import type { Retimed } from "./changes/measure.ts";
 import { NO_ENVIRONMENT } from "./environment.ts";
 import { removeTree, stateFolder } from "./folders.ts";
@@ -136,6 +137,15 @@ export class Run {
     this.#write("state.json", this.state);
   }
 
+  /** Like `update`, but it outlasts a power cut, with the saved changes. */
+  commit(change: Partial<RunState>): void {
+    const { folder } = this;
+    flush([join(folder, "changes.json"), folder, runsFolder()], [folder]);
+    this.#write("state.json", { ...this.state, ...change }, true);
+    this.state = { ...this.state, ...change };
+    flush([folder], [folder]);
+  }
+
   saveChanges(changes: RunChanges): void {
     this.#write("changes.json", changes);
   }
@@ -185,8 +195,12 @@ export class Run {
     }
   }
 
-  #write(name: string, value: object): void {
-    writeFileSync(join(this.folder, "draft"), JSON.stringify(value));
+  #write(
+    name: string,
+    value: object,
+    isFlushed: boolean = this.hasTouchedProject || this.state.motion !== undefined,
+  ): void {
+    writeFileSync(join(this.folder, "draft"), JSON.stringify(value), { flush: isFlushed });
     renameSync(join(this.folder, "draft"), join(this.folder, name));
   }
 }

@@ -6,6 +6,7 @@ import { sendStep } from "../steps.ts";
 import { applyStaged, applyTimes, type Journal, readOnlyFolders, stage, undo } from "./changes/apply.ts";
 import { conflictsOf, isIntact } from "./changes/conflicts.ts";
 import { toText } from "./changes/disk.ts";
+import { flushAll } from "./changes/flush.ts";
 import { conflictNotice, droppedNotice, refusedNotice, waitingNotice } from "./notices.ts";
 import type { Run, RunChanges } from "./runs.ts";
 
@@ -52,7 +53,8 @@ export async function judgeAndApply(run: Run, measured: RunChanges, gate: Asker)
   }
   const { motion } = decision;
   if (motion !== undefined && changes.length > 0) {
-    run.update({ stage: "waiting", motion });
+    flushAll([run.folder]);
+    run.commit({ stage: "waiting", motion });
     return { changes: "waiting", motion, decision, notice: waitingNotice(action, decision, gate.connection.url) };
   }
   run.remove();
@@ -73,6 +75,11 @@ export async function judgeAgain(run: Run, gate: Asker): Promise<Settled> {
 /** Applies admitted changes whole or not at all, from whichever stage the run is in. The caller holds the lock. */
 export async function carryOut(run: Run, measured: RunChanges, gate: Asker): Promise<Settled> {
   const { changes, readOnly } = measured;
+  if (changes.length === 0) {
+    applyTimes(measured.retimed, run.state.layers);
+    run.remove();
+    return { changes: "none" };
+  }
   const journal: Journal = { layers: run.state.layers, staging: run.staging, changes, readOnly };
   let failure: unknown = "Applying them failed.";
   try {
@@ -81,20 +88,20 @@ export async function carryOut(run: Run, measured: RunChanges, gate: Asker): Pro
       stage(journal);
       journal.readOnly = readOnlyFolders(journal);
       run.saveChanges({ ...measured, readOnly: journal.readOnly });
-      run.update({ stage: "applying" });
+      run.commit({ stage: "applying" });
     }
     if (run.state.stage === "applying") {
       applyStaged(journal);
       applyTimes(measured.retimed, journal.layers);
-      run.update({ stage: "done" });
+      run.commit({ stage: "done" });
     }
   } catch (error) {
     failure = error;
-    if (run.state.stage === "applying") run.update({ stage: "undoing" });
+    if (run.state.stage === "applying") run.commit({ stage: "undoing" });
   }
   if (run.state.stage === "done") {
     run.remove();
-    return { changes: journal.changes.length > 0 ? "applied" : "none" };
+    return { changes: "applied" };
   }
   if (run.state.stage === "undoing") undo(journal);
   const notice = droppedNotice(messageOf(failure));

@@ -2,7 +2,7 @@
 // 1. Staging puts the new files in a folder of the project. The project's own files are untouched.
 // 2. Applying renames each into place, and keeps what it displaces. It can be taken up again at any point.
 // 3. Undoing, after a failure, puts back what was displaced. It too can be taken up again.
-// Files are not flushed, any more than the command would have flushed them, so this does not cover a power cut.
+// Each stage is flushed before the journal names the next, so a power cut is taken up like a kill.
 import {
   chmodSync,
   constants,
@@ -20,6 +20,7 @@ import { HoldfastError } from "../../../core/records/errors.ts";
 import type { Layer } from "../sandbox.ts";
 import { isRealFolder } from "./conflicts.ts";
 import { type BytePath, type Change, fileAt, markOf, namesIn, parentOf, statOf, toText } from "./disk.ts";
+import { flush } from "./flush.ts";
 import { absolutePath } from "./links.ts";
 import type { Retimed } from "./measure.ts";
 
@@ -80,6 +81,27 @@ export function stage(journal: Journal): void {
     if (after.kind === "file") chmodSync(staged, after.mode);
     after.mark = markOf(staged)!;
   });
+  flushWith(
+    journal,
+    changes.map((_, index) => placesOf(journal, index).staged),
+  );
+}
+
+function flushWith({ layers, staging, changes }: Journal, paths: Buffer[]): void {
+  const folders = [...new Set(changes.map(({ layer }) => layers[layer]!.folder))];
+  flush([...paths, ...folders.flatMap((folder) => [`${folder}/${staging}`, folder])], folders);
+}
+
+/** Puts the renames on disk, and the folders that were made. */
+function flushFolders(journal: Journal): void {
+  const folders = journal.changes.flatMap((change) => {
+    const path = absolutePath(change, journal.layers);
+    return change.after?.kind === "folder" ? [parentOf(path), path] : [parentOf(path)];
+  });
+  flushWith(
+    journal,
+    [...new Set(folders)].map((path) => Buffer.from(path, "latin1")),
+  );
 }
 
 /** The folders of the project that hold a change, or go, and that their owner may not write. */
@@ -161,6 +183,7 @@ export function applyStaged(journal: Journal): void {
     journal.readOnly?.length ? placings.map((index) => absolutePath(changes[index]!, journal.layers)) : [],
   );
   setModes(journal.readOnly?.filter(({ path }) => !placed.has(path)));
+  flushFolders(journal);
 }
 
 /** Puts back what `applyStaged` displaced, but leaves whatever somebody has written since. */
@@ -184,6 +207,7 @@ export function undo(journal: Journal): void {
     if (statOf(displaced) && hasRealParent(changes[index]!, journal) && !statOf(target)) renameSync(displaced, target);
   }
   setModes(journal.readOnly);
+  flushFolders(journal);
 }
 
 export function applyTimes(retimed: Retimed[], layers: Layer[]): void {
