@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from "react";
-import { argumentWords, limitWords, verbGroups } from "@/lib/core/policy/rule-text.ts";
+import { argumentWords, limitWords, verbGroups } from "@/lib/drift/rule-text.ts";
 import type { RuleLogic } from "@/lib/core/records/policy.ts";
 import type { RuleMap } from "@/lib/core/records/rule-map.ts";
 import { AgentText } from "../ui/AgentText.tsx";

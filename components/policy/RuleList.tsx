@@ -3,7 +3,7 @@ import { Scale, Search } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
-import { ruleText } from "@/lib/core/policy/rule-text.ts";
+import { ruleText } from "@/lib/drift/rule-text.ts";
 import type { RuleInForce } from "@/lib/services/policy/read-policy.ts";
 import { withQuery } from "../hooks/api.ts";
 import { TEXT } from "../hooks/url-state.tsx";

@@ -1,7 +1,7 @@
 import { ClipboardCheck, Eye } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { ruleText } from "@/lib/core/policy/rule-text.ts";
+import { ruleText } from "@/lib/drift/rule-text.ts";
 import { isRealised } from "@/lib/core/records/decision.ts";
 import type { RuleOutcome, RuleThen, StepAccount } from "@/lib/services/steps/explain-step.ts";
 import type { OversightEntry } from "@/lib/services/steps/oversee-step.ts";

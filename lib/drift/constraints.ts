@@ -1,4 +1,4 @@
-import { ruleText } from "../core/policy/rule-text.ts";
+import { ruleText } from "./rule-text.ts";
 import { canonicalJson } from "../core/crypto/canonical.ts";
 import type { PolicyVersion } from "../core/governance/state.ts";
 import { overlaps } from "../core/policy/glob/glob.ts";

@@ -1,4 +1,4 @@
-import { ruleText } from "../core/policy/rule-text.ts";
+import { ruleText } from "../drift/rule-text.ts";
 import { redact } from "../extract/labels/redact.ts";
 import { semanticsAt, versionOf } from "../core/governance/state.ts";
 import { mayLearn, termsOfLabel } from "../core/checks/flow.ts";

@@ -1,4 +1,4 @@
-import { ruleText } from "../core/policy/rule-text.ts";
+import { ruleText } from "../drift/rule-text.ts";
 import { type HandoffBaseline, handoffBaseline } from "../drift/handoff/baseline.ts";
 import { TrajectoryLabels, named } from "../extract/trajectory-labels.ts";
 import type { Work } from "../extract/labels/pace.ts";

@@ -1,4 +1,4 @@
-import { similarTo } from "../core/checks/similar.ts";
+import { similarTo } from "./similar.ts";
 import { versionOf } from "../core/governance/state.ts";
 import { reasonOf } from "./explain.ts";
 import type { Decision, RuleChange } from "../core/records/decision.ts";

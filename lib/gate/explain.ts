@@ -1,4 +1,4 @@
-import { ruleText } from "../core/policy/rule-text.ts";
+import { ruleText } from "../drift/rule-text.ts";
 import type { Finding, FindingCode } from "../core/records/decision.ts";
 import { own } from "../core/records/json.ts";
 import { MOST_OPEN_EXCEPTIONS } from "../core/records/motion.ts";

@@ -1,5 +1,5 @@
 import { mapsOf, partsOf } from "../core/records/rule-map.ts";
-import { triggerWords } from "../core/policy/rule-text.ts";
+import { triggerWords } from "../drift/rule-text.ts";
 import type { Trajectory } from "../core/transitions/trajectory.ts";
 import { TrajectoryLabels } from "../extract/trajectory-labels.ts";
 import type { LabelMatcher } from "../extract/labels/matcher.ts";

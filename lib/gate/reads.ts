@@ -5,7 +5,7 @@ import type { FindingCode } from "../core/records/decision.ts";
 import type { Effect } from "../core/records/effect.ts";
 import { isJsonObject, own } from "../core/records/json.ts";
 import { type RuleLogic, triggerOf } from "../core/records/policy.ts";
-import type { ReadsAnswer, ReadsRequest } from "../core/records/reads.ts";
+import type { ReadsAnswer, ReadsRequest } from "../core/records/step.ts";
 import type { StepFacts } from "../core/records/record.ts";
 import { checkInputOf } from "../core/transitions/steps.ts";
 import { touchedResources } from "../extract/touched-resources.ts";

@@ -1,4 +1,4 @@
-import { ruleText } from "../core/policy/rule-text.ts";
+import { ruleText } from "../drift/rule-text.ts";
 import { canonicalJson } from "../core/crypto/canonical.ts";
 import { fromBase64Url, toBase64Url, utf8 } from "../core/crypto/encoding.ts";
 import { sha256Hex } from "../core/crypto/hash.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ruleText } from "../../lib/core/policy/rule-text.ts";
+import { ruleText } from "../../lib/drift/rule-text.ts";
 import { compileRules } from "../../lib/core/policy/rules.ts";
 import { describeProblem } from "../../lib/core/policy/validate/problem.ts";
 import { policyProblems, taskProblems } from "../../lib/core/policy/validate/validate.ts";

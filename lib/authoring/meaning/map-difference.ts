@@ -1,6 +1,6 @@
 // What an edit did to a rule's maps, in words. One new pattern must not be lost among fifty that stay.
 import { isSame } from "../../core/governance/supersede.ts";
-import { exceptWords, triggerWords } from "../../core/policy/rule-text.ts";
+import { exceptWords, triggerWords } from "../../drift/rule-text.ts";
 import { mapsOf, type RuleMap, type Trigger } from "../../core/records/rule-map.ts";
 import { VERBS } from "../../core/records/scope.ts";
 import { without } from "./change.ts";

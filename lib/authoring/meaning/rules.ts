@@ -5,7 +5,7 @@ import { compareConditions, conditionMayFail } from "./conditions.ts";
 import { mapDifference } from "./map-difference.ts";
 import { verbsOf } from "../../core/policy/map/compile.ts";
 import { isSame } from "../../core/governance/supersede.ts";
-import { ruleText } from "../../core/policy/rule-text.ts";
+import { ruleText } from "../../drift/rule-text.ts";
 import { describeSection, listed, quoted, type Change, type Direction, type Say, type Versions } from "./change.ts";
 import { compileCondition } from "../../core/policy/cel/condition.ts";
 import { CONDITION_FIELDS, untilOf } from "../../core/policy/rule.ts";

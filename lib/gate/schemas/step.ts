@@ -1,6 +1,11 @@
 import { z } from "zod";
-import type { EventBatch, ObservedStep, Step } from "../../core/records/step.ts";
-import { MOST_READS, type ReadsRequest } from "../../core/records/reads.ts";
+import {
+  type EventBatch,
+  MOST_READS,
+  type ObservedStep,
+  type ReadsRequest,
+  type Step,
+} from "../../core/records/step.ts";
 import { actionSchema, onDisk } from "./action.ts";
 import { hashSchema, idSchema } from "../../core/records/schemas/names.ts";
 import { LIMITS, listOf, textUpTo } from "../../core/records/schemas/parts.ts";

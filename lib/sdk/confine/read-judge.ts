@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { relative } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject } from "../../core/records/json.ts";
-import { MOST_READS, type ReadsAnswer, type ReadsRequest } from "../../core/records/reads.ts";
+import { MOST_READS, type ReadsAnswer, type ReadsRequest } from "../../core/records/step.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { existing, isWithin } from "./folders.ts";
 import type { ConfinedGate } from "./gate.ts";

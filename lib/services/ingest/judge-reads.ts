@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { ReadsAnswer, ReadsRequest } from "../../core/records/reads.ts";
+import type { ReadsAnswer, ReadsRequest } from "../../core/records/step.ts";
 import { assertCaller } from "../../core/transitions/steps.ts";
 import { readingTerms, refusalOfRead } from "../../gate/reads.ts";
 import type { Ledger } from "../../ledger/ledger.ts";

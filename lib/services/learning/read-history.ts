@@ -1,4 +1,4 @@
-import { ruleText } from "../../core/policy/rule-text.ts";
+import { ruleText } from "../../drift/rule-text.ts";
 import { ruleVersion } from "../../gate/tokens.ts";
 import { type Governance, versionOf } from "../../core/governance/state.ts";
 import { groupBy, type HandedBoundary, type History } from "../../authoring/repairs/history.ts";

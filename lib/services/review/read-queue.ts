@@ -1,5 +1,5 @@
 import { type Policy } from "../../core/records/policy.ts";
-import { ruleText } from "../../core/policy/rule-text.ts";
+import { ruleText } from "../../drift/rule-text.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { findTagged } from "../../ledger/projections/bitmap-index.ts";

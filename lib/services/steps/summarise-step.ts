@@ -1,4 +1,4 @@
-import { ruleText } from "../../core/policy/rule-text.ts";
+import { ruleText } from "../../drift/rule-text.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { reasonOf } from "../../gate/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";

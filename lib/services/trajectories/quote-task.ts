@@ -1,4 +1,4 @@
-import { ruleText } from "../../core/policy/rule-text.ts";
+import { ruleText } from "../../drift/rule-text.ts";
 import type { HandoffBaseline } from "../../drift/handoff/baseline.ts";
 import type { TaskTexts } from "../../drift/constraints.ts";
 import { isAuthentic } from "../../gate/payloads.ts";

@@ -1,4 +1,4 @@
-import { ruleText, triggerWords } from "../../../core/policy/rule-text.ts";
+import { ruleText, triggerWords } from "../../../drift/rule-text.ts";
 import {
   type ExceptionLapse,
   motionLapse,

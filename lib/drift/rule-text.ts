@@ -1,7 +1,7 @@
 // The words for a rule. No verdict depends on them. The dashboard loads this file, so it imports no evaluator.
-import { triggerOf, type Rule } from "../records/policy.ts";
-import { mapsOf, type ArgumentValue, type RuleMap, type Trigger } from "../records/rule-map.ts";
-import { VERBS, type Verb } from "../records/scope.ts";
+import { triggerOf, type Rule } from "../core/records/policy.ts";
+import { mapsOf, type ArgumentValue, type RuleMap, type Trigger } from "../core/records/rule-map.ts";
+import { VERBS, type Verb } from "../core/records/scope.ts";
 
 const DOING: Readonly<Record<Verb, string>> = {
   read: "reading",

@@ -1,17 +1,17 @@
 // Which entries of an effect a finding is about. A finding records its rule, and not what the rule matched.
-import { compileCondition } from "../policy/cel/condition.ts";
-import { freshBudget } from "../policy/glob/relations.ts";
-import { verbsOf } from "../policy/map/compile.ts";
-import { entryFinder } from "../policy/map/entries.ts";
-import { compileRule, evaluateRule } from "../policy/rule.ts";
-import { type Reach, touching } from "../policy/scope.ts";
-import type { Finding } from "../records/decision.ts";
-import type { Effect } from "../records/effect.ts";
-import { own } from "../records/json.ts";
-import { type Policy, triggerOf } from "../records/policy.ts";
-import type { StepRecord } from "../records/record.ts";
-import { mapsOf, partsOf, type RuleMap } from "../records/rule-map.ts";
-import { VERBS, type Verb } from "../records/scope.ts";
+import { compileCondition } from "../core/policy/cel/condition.ts";
+import { freshBudget } from "../core/policy/glob/relations.ts";
+import { verbsOf } from "../core/policy/map/compile.ts";
+import { entryFinder } from "../core/policy/map/entries.ts";
+import { compileRule, evaluateRule } from "../core/policy/rule.ts";
+import { type Reach, touching } from "../core/policy/scope.ts";
+import type { Finding } from "../core/records/decision.ts";
+import type { Effect } from "../core/records/effect.ts";
+import { own } from "../core/records/json.ts";
+import { type Policy, triggerOf } from "../core/records/policy.ts";
+import type { StepRecord } from "../core/records/record.ts";
+import { mapsOf, partsOf, type RuleMap } from "../core/records/rule-map.ts";
+import { VERBS, type Verb } from "../core/records/scope.ts";
 
 export interface Judged {
   step: Pick<StepRecord, "verdict" | "findings" | "effect">;

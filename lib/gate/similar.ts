@@ -1,7 +1,7 @@
 // The phrase by which a person can approve a kind of action ahead, such as `run mise test`.
-import { sweepersOf } from "../policy/map/entries.ts";
-import { isSweeping } from "../policy/map/naming.ts";
-import type { Reach } from "../policy/scope.ts";
+import { sweepersOf } from "../core/policy/map/entries.ts";
+import { isSweeping } from "../core/policy/map/naming.ts";
+import type { Reach } from "../core/policy/scope.ts";
 import { entriesMaybeBehind, entriesUnder, type Judged } from "./entries-behind.ts";
 
 /** A longer phrase names one action rather than a kind, and nobody would read it. */
