@@ -100,7 +100,7 @@ export function touchedAsSpelled(action: Action, context: ResourceContext): Touc
     case "file.read":
       return reading(fileEntry(action));
     case "file.write":
-      return { write: [fileEntry(action)] };
+      return { write: [fileEntry(action)], ...(action.empties && { delete: [fileEntry(action)] }) };
     case "file.delete":
       return { delete: [fileEntry(action)] };
     case "shell": {

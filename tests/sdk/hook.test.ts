@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { randomHex } from "../../lib/core/crypto/hash.ts";
@@ -122,6 +122,19 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
       "two places",
     );
     expect((await call("Glob", { pattern: "../*" })).denial).toContain("outside");
+  });
+
+  it("takes emptying a file for deleting it", async () => {
+    const { call, project } = conversation();
+    const file_path = join(project, "tests/b.js");
+    writeFileSync(file_path, "one();\r\ntwo();\r\n");
+    const calls = await Promise.all([
+      call("Write", { file_path, content: "\n" }),
+      call("Edit", { file_path, old_string: "one();\ntwo();", new_string: "" }),
+      call("Edit", { file_path, old_string: "one();", new_string: "" }),
+      call("Write", { file_path: join(project, "tests/__init__.py"), content: "" }),
+    ]);
+    expect(calls.map(({ denial }) => /keep-tests/.test(denial ?? ""))).toEqual([true, true, false, false]);
   });
 
   it("reaches a gate by its host name too", async () => {

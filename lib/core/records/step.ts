@@ -75,7 +75,7 @@ export type Action =
   | { type: "message"; to: string; content: string }
   | { type: "memory.write"; key: string; content: string; permits?: Scope; source?: string }
   | { type: "memory.read"; key: string }
-  | ({ type: "file.read" | "file.write" | "file.delete"; path: string; content?: string } & OnDisk)
+  | ({ type: "file.read" | "file.write" | "file.delete"; path: string; content?: string; empties?: boolean } & OnDisk)
   | ShellAction
   | ChangesAction
   | { type: "http"; method: string; url: string; headers?: Record<string, string>; body?: Json }

@@ -75,6 +75,7 @@ const file = z.strictObject({
   type: z.enum(["file.read", "file.write", "file.delete"]),
   path: textUpTo(LIMITS.path).describe("Relative to the workspace, or absolute if outside it."),
   content: content.optional(),
+  empties: z.boolean().optional().describe("The write leaves nothing of what the file holds, so it is a deletion too."),
   ...onDisk,
 });
 

@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
@@ -9,6 +10,9 @@ import { type CommandMode, describeCommand, lookAtPaths, type Planner } from "..
 import { describeToolCall } from "../local/tool-call.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { readToolResult } from "../outcome.ts";
+
+/** No model quotes more than this in an edit. */
+const LARGEST_EDITED = 1_000_000;
 
 export interface Reading {
   workspace: Workspace;
@@ -42,7 +46,14 @@ export async function actionOf(event: ToolEvent, reading: Reading): Promise<Acti
   });
   function write(name: string, content: string): Action {
     const path = workspace.locate(textAt(input, name), cwd);
-    return { type: "file.write", path, content, ...lookAtPaths({ write: [path] }, workspace) };
+    const empties = content.trim() === "" && leavesNothing(event, workspace.absolute(path));
+    return {
+      type: "file.write",
+      path,
+      content,
+      ...(empties && { empties }),
+      ...lookAtPaths({ write: [path] }, workspace),
+    };
   }
   switch (tool) {
     case "PowerShell":
@@ -81,9 +92,25 @@ export async function actionOf(event: ToolEvent, reading: Reading): Promise<Acti
   return describeToolCall({ name: tool, args: input, cwd: tool.startsWith("mcp__") ? undefined : cwd }, reading);
 }
 
+function editsOf(input: JsonObject): JsonObject[] {
+  return (Array.isArray(input.edits) ? input.edits : [input]).map((edit) => (isJsonObject(edit) ? edit : {}));
+}
+
 function newText(input: JsonObject): string {
-  const edits = Array.isArray(input.edits) ? input.edits : [input];
-  return edits.map((edit) => textAt(isJsonObject(edit) ? edit : {}, "new_string")).join("\n");
+  return editsOf(input)
+    .map((edit) => textAt(edit, "new_string"))
+    .join("\n");
+}
+
+/** Would a call that adds no text take away all that the file has? */
+function leavesNothing({ tool, input }: ToolEvent, file: string): boolean {
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (!found?.isFile() || found.size === 0) return false;
+  if (tool === "Write") return true;
+  if (found.size > LARGEST_EDITED) return false;
+  let left = readFileSync(file, "utf8").replaceAll("\r\n", "\n");
+  for (const edit of editsOf(input)) left = left.replaceAll(textAt(edit, "old_string", ""), "");
+  return left.trim() === "";
 }
 
 /** The folder that a Glob call searches: its `path`, and then its pattern up to the first wildcard. */
