@@ -1,12 +1,13 @@
 // GitHub's command needs the user's credentials, so it cannot run confined and is read in full.
 import { type Argument, exactText, type Stream, withPattern } from "../argument.ts";
 import { filtersEnvironment, printsEnvironment } from "../environment.ts";
-import { applyProgram } from "../options.ts";
+import { applyProgram, newCall, parseArguments } from "../options.ts";
 import { lastSegment } from "../paths.ts";
 import { byName, type Call, has, type Program, type Programs, valuesOf } from "../program.ts";
 import { host, inputFile, outputFile, outputTree, text, unsupported } from "../roles.ts";
-import { addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
+import { addGuardedPrefixes, addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
 import type { Site } from "../shell-state.ts";
+import { apiWrites, commentCommand } from "./gh-api.ts";
 import { wholeTree } from "./git-paths.ts";
 import { tool } from "./project-tools.ts";
 
@@ -56,22 +57,6 @@ function printsNumber(call: Call): Stream | undefined {
   const filters = valuesOf(call, "-q --jq").map(exactText);
   const isIdentifier = filters.length === 1 && /^(?:\.\[0?\])?\.(?:number|databaseId)$/.test(filters[0] ?? "");
   return isIdentifier && !has(call, "--help") ? { isIdentifier } : undefined;
-}
-
-/** With fields the method is POST, which GraphQL also uses only to ask. */
-function apiWrites(call: Call): boolean {
-  const methods = valuesOf(call, "-X --method").map((method: Argument): string => exactText(method) ?? "?");
-  const fields = valuesOf(call, "-f -F --field --raw-field");
-  const mayOverride = ({ pattern, unknown }: Argument): boolean =>
-    /method/i.test(pattern) || (unknown === true && !pattern.includes(":"));
-  if (valuesOf(call, "-H --header").some(mayOverride)) return true;
-  if (exactText(call.operands[0]) === "graphql") {
-    const mayMutate = ({ pattern, unknown }: Argument): boolean =>
-      pattern.startsWith("query=") ? unknown === true || /^query=@|\bmutation\b/.test(pattern) : !pattern.includes("=");
-    return has(call, "--input") || fields.some(mayMutate);
-  }
-  if (methods.length > 0) return !methods.every((method: string): boolean => /^(?:GET|HEAD)$/i.test(method));
-  return fields.length > 0 || has(call, "--input");
 }
 
 function clone(call: Call): void {
@@ -174,6 +159,13 @@ function repositoryLast(words: Argument[]): Argument[] {
   return words.toSpliced(at, 2).toSpliced(2, 0, ...words.slice(at, at + 2));
 }
 
+/** The command that a call of `gh api` amounts to, if any. */
+function equivalent(command: Program, words: Argument[], site: Site): string[] | undefined {
+  const call = newCall("gh api", words, site);
+  parseArguments(command, call);
+  return commentCommand(call);
+}
+
 function gh(name: string, typed: Argument[], site: Site): Stream | undefined | void {
   const { analysis } = site;
   const words = repositoryLast(typed);
@@ -181,12 +173,14 @@ function gh(name: string, typed: Argument[], site: Site): Stream | undefined | v
   const path = [plain.slice(0, 2), plain.slice(0, 1)].find((some: string[]): boolean => COMMANDS.has(some.join("/")));
   if (path === undefined) return OTHER.analyse?.(name, typed, site);
   const [command, shown, rest] = [COMMANDS.get(path.join("/"))!, [name, ...path], words.slice(path.length)];
-  analysis.findings.rename(shown);
+  const same = path[0] === "api" ? equivalent(command, rest, site) : undefined;
+  analysis.findings.rename(same ?? shown);
   analysis.sends(name, "arguments");
   // A value that is not known may be what another part of the command has read.
   if (rest.some((word: Argument): boolean => word.unknown === true && !word.numeric && !word.identifier))
     analysis.sends(name, "files");
-  addRun([name, ...plain], shown.length, analysis, "named_remote");
+  addRun(same ?? [name, ...plain], (same ?? shown).length, analysis, "named_remote");
+  if (same) addGuardedPrefixes([name, ...plain], analysis);
   doubtHiddenCommands(shown, rest, analysis, Object.keys(command.forms ?? {}));
   return applyProgram(command, shown.join(" "), rest, site);
 }
