@@ -82,6 +82,17 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       expect((await reading(["app/b"])).stdout).toBe("a!");
     });
 
+    it.runIf(process.getuid?.() === 0 && !user.uid)(
+      "starts although another user's private folder holds a secret and a socket",
+      async () => {
+        const machine = makeMachine({ "theirs/inner/a.key": "SECRET" });
+        await listening(machine.path("theirs/agent.sock"));
+        machine.outside("chown -R 65534:65534 ~/theirs; chmod 700 ~/theirs");
+        const result = await machine.run("cat ~/theirs/inner/a.key; echo ran", { hidden: ["theirs/inner/a.key"] });
+        expect(result).toMatchObject({ status: 0, stdout: "ran\n" });
+      },
+    );
+
     it("shows only the certificates of a hidden file that tools are told to trust", async () => {
       const certificate = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
       const machine = makeMachine({ "company.pem": `SECRET\n${certificate}`, "app/.env": "SECRET" });

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { isWithin, textOf } from "./folders.ts";
+import { ancestorsOf, isWithin, statOf, textOf } from "./folders.ts";
 
 /** A folder as a command sees it: its own files below, and whatever the command changes in `upper`. */
 export interface Layer {
@@ -55,7 +55,22 @@ export class Mounts {
     this.#mounts.set(path, { shows: "blank", args: ["--symlink", target, path] });
   }
 
-  get args(): string[] {
+  /** Inside, root has no right to another user's private folder, and bubblewrap can mount nothing there. It is emptied. */
+  #closeOthersFolders(): void {
+    if (process.getuid?.() !== 0) return;
+    const layers = [...this.#mounts].flatMap(([path, { shows }]) => (shows === "layer" ? [path] : []));
+    const above = [...new Set([...this.#mounts.keys()].flatMap(ancestorsOf))];
+    for (const folder of above.sort()) {
+      const stats = this.shows(folder) === "blank" ? undefined : statOf(folder);
+      if (!stats || stats.uid === 0 || stats.mode & (stats.gid === process.getgid?.() ? 0o010 : 0o001)) continue;
+      if (layers.some((layer) => isWithin(folder, layer))) continue;
+      for (const path of this.#mounts.keys()) if (isWithin(folder, path)) this.#mounts.delete(path);
+      this.empty(folder);
+    }
+  }
+
+  toArguments(): string[] {
+    this.#closeOthersFolders();
     return [...this.#mounts].sort(([one], [other]) => one.length - other.length).flatMap(([, { args }]) => args);
   }
 }

@@ -156,7 +156,7 @@ async function attempt(request: Attempt): Promise<SandboxResult> {
     const variables = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
     const ended = await launch({
       ...{ stdin, onOutput, onStart, signal, mayStart, scratch, projects: layers.map(({ folder }) => folder) },
-      options: [...ISOLATION, ...mounts.args, ...variables, "--chdir", cwd],
+      options: [...ISOLATION, ...mounts.toArguments(), ...variables, "--chdir", cwd],
       command: ["/bin/sh", "-c", initScript({ env, tracked, mirrors }), "holdfast", ...argv],
       onEnded(view: string, reports: string[]): void {
         temporary.noteRemovals(view);
