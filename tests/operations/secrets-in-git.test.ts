@@ -90,13 +90,14 @@ it("hides the keys of keygen, the demo and a witness, whatever their names", () 
 
 it("hides the token that connect saves", () => {
   const { cwd, addable } = repository({ "project/a.js": "" });
-  const env = { XDG_CONFIG_HOME: join(cwd, "config"), HOLDFAST_TOKEN: "a-token" };
+  const env = { HOME: scratch(), XDG_CONFIG_HOME: join(cwd, "config"), HOLDFAST_TOKEN: "a-token" };
   // Node's fetch refuses port 1 without connecting.
   const { status } = runCli(["connect", "claude-code", "--project", "project", "--url", "http://127.0.0.1:1"], {
     cwd,
     env,
   });
-  expect([status, readdirSync(join(cwd, "config/holdfast/projects")).length]).toEqual([0, 1]);
+  const tokens = readdirSync(join(cwd, "config/holdfast/projects")).filter((name) => name.endsWith(".json"));
+  expect([status, tokens.length]).toEqual([0, 1]);
   expect(addable().filter((path) => path.startsWith("config"))).toEqual([]);
 });
 

@@ -76,7 +76,7 @@ async function afterCall(event: ToolEvent, conversation: Conversation, workspace
   if (command !== undefined) {
     // Starting a command in the background says nothing of whether it passes.
     if (event.tool === "Monitor" || event.input.run_in_background === true || response.backgroundTaskId) return;
-    if (cameThroughPrefix()) dropTicket(notes, { command, call: event.call });
+    if (cameThroughPrefix()) dropTicket(notes, event.call);
   }
   if (!pending) return;
   if (pending.subject.startsWith("delegate:")) {

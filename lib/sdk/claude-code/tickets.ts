@@ -13,12 +13,11 @@ function startOf(command: string): string {
   return `ticket.${process.getBuiltinModule("node:crypto").hash("sha256", command)}.`;
 }
 
-function nameOf(command: string, { call, confined }: { call: string; confined: boolean }): string {
-  return `${startOf(command)}${confined ? "confined" : "direct"}.${shortHash(call)}`;
-}
-
 export function leaveTicket(notes: Notes, { command, call }: { command: string; call: string }, ticket: Ticket): void {
-  notes.write(nameOf(command, { call, ...ticket }), JSON.stringify(ticket));
+  notes.write(
+    `${startOf(command)}${ticket.confined ? "confined" : "direct"}.${shortHash(call)}`,
+    JSON.stringify(ticket),
+  );
 }
 
 /** Uses up one of the command's tickets. The names sort so that a confined one comes first. */
@@ -31,6 +30,6 @@ export function takeTicket(notes: Notes, command: string): Ticket | undefined {
 }
 
 /** For a call that has ended without using its ticket. */
-export function dropTicket(notes: Notes, { command, call }: { command: string; call: string }): void {
-  for (const confined of [true, false]) notes.remove(nameOf(command, { call, confined }));
+export function dropTicket(notes: Notes, call: string): void {
+  for (const name of notes.namesWith("ticket.")) if (name.endsWith(`.${shortHash(call)}`)) notes.remove(name);
 }
