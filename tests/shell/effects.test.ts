@@ -112,7 +112,7 @@ describe("commands that coding agents use", () => {
       git ls-files | wc -l
       git grep -n TODO -- src
       git add -p src/a.py; git fsck --full; git worktree prune; git remote -v
-      gh pr diff 3 --stat
+      gh pr diff 3 --name-only
       git apply --check fix.patch
       npm ci && npm run build 2>&1 | tail -n 30
       CI=1 NODE_ENV=test npm test -- --run

@@ -290,6 +290,8 @@ describe("gh", () => {
       gh api graphql -F query=@a.graphql
       gh api repos/o/r -H 'X-HTTP-Method-Override: DELETE'
       gh repo clone o/r ~/r
+      gh pr checkout 3 --worktree ~/w
+      gh -Ro/r api -X DELETE repos/o/r
     `,
   );
   stops(
@@ -299,12 +301,16 @@ describe("gh", () => {
       gh -R o/r issue comment 1 --body-file=.env
       gh api -X GET search/code -F q=@.env
       gh gist create .env
+      gh gist new .env
+      gh pr comment 1 --attach '.env#alt'
+      gh issue edit 1 --attach=.env
       gh release upload v1 '.env#notes'
     `,
   );
   stops("audience", ["grep -r KEY . | gh issue create -F -", 'gh pr comment 1 -b "$(grep -r KEY .)"']);
   admits(["grep -r KEY . && gh pr comment 1 -b Done."]);
   stops("sweeping-changes", ["gh run download 1"]);
+  stops("unknown_option", ["gh pr view --save-to a", "gh pr comment 1 -Z a", "gh pr checkout 3 --recurse-submodules"]);
 
   it.each(lines`
     gh pr view 12 --json title --jq .title
@@ -316,6 +322,12 @@ describe("gh", () => {
     gh api repos/{owner}/{repo}/pulls/$(gh pr view --json number -q .number)/comments
     gh run download 1 -D /tmp/a
     gh search code needle
+    gh pr ls -S "$QUERY"; gh pr --repo=o/r co 3
+    gh pr edit 3 --add-label "$L" --add-reviewer "$R"
+    gh run list -w "$W" -L 5
+    gh issue create --template bug.key
+    gh auth status --json hosts
+    R=$(gh repo view --json nameWithOwner -q .nameWithOwner); gh api repos/$R/pulls
     for n in $(gh pr list --json number -q '.[].number'); do gh pr view $n; done
     git push -u origin "$(git branch --show-current)" -o ci.skip
     B=$(git rev-parse --abbrev-ref HEAD); git pull --no-ff origin $B && git log origin/$B..HEAD

@@ -1,5 +1,5 @@
 // GitHub's command needs the user's credentials, so it cannot run confined and is read in full.
-import { type Argument, exactText, type Stream, withPattern } from "../argument.ts";
+import { type Argument, exactText, spellings, type Stream, withPattern } from "../argument.ts";
 import { filtersEnvironment, printsEnvironment } from "../environment.ts";
 import { applyProgram, newCall, parseArguments } from "../options.ts";
 import { lastSegment } from "../paths.ts";
@@ -8,6 +8,7 @@ import { host, inputFile, outputFile, outputTree, text, unsupported } from "../r
 import { addGuardedPrefixes, addRun, doubtHiddenCommands, plainWords } from "../run-entry.ts";
 import type { Site } from "../shell-state.ts";
 import { apiWrites, commentCommand } from "./gh-api.ts";
+import { GH_OPTIONS } from "./gh-options.ts";
 import { wholeTree } from "./git-paths.ts";
 import { tool } from "./project-tools.ts";
 
@@ -53,9 +54,11 @@ function asset(word: Argument, call: Call): void {
   upload(withPattern(word, word.pattern.replace(/(?<=.)#.*/s, "")), call);
 }
 
-function printsNumber(call: Call): Stream | undefined {
+function printsIdentifier(call: Call): Stream | undefined {
   const filters = valuesOf(call, "-q --jq").map(exactText);
-  const isIdentifier = filters.length === 1 && /^(?:\.\[0?\])?\.(?:number|databaseId)$/.test(filters[0] ?? "");
+  const isIdentifier =
+    filters.length === 1 &&
+    /^(?:\.\[0?\])?\.(?:number|databaseId|headRefOid|headSha|nameWithOwner)$/.test(filters[0] ?? "");
   return isIdentifier && !has(call, "--help") ? { isIdentifier } : undefined;
 }
 
@@ -72,70 +75,38 @@ function download(call: Call): void {
   for (const folder of has(call, "-D --dir") ? valuesOf(call, "-D --dir") : [HERE]) outputTree(folder, call);
 }
 
-/** A command none of whose other options reads or writes a file. A short option is listed only where it has a value. */
-function remoteOnly({ texts = "", values = {}, ...others }: Program = {}): Program {
-  return {
-    lenient: true,
-    unabbreviated: true,
-    texts: `--json --search --label --state --limit --title --body --base --head --author --assignee ${texts}`,
-    values: { "-R --repo": repository, "-q --jq": filter, "--hostname": otherHost, ...values },
-    rest: reference,
-    ...others,
-  };
+function checkout(call: Call): void {
+  if (!has(call, "--worktree")) wholeTree("write")(call);
+  // The checked-out branch says which hosts those are on.
+  if (has(call, "--recurse-submodules")) unsupported(call);
 }
 
-const BODY = { texts: "-b -t", values: { "-F --body-file --recover": upload } };
-const NOTES = { texts: "-n -t --notes", values: { "-F --notes-file": upload } };
-const SWITCHES = { "-d --delete-branch": { then: wholeTree("write") } };
+const BODY = { "-F --body-file --recover": upload, "--attach": asset };
+const DELETES_BRANCH = { "-d --delete-branch": { then: wholeTree("write") } };
 
-const COMMANDS = byName<Program>({
-  [`pr/view pr/list pr/status issue/view issue/list issue/status run/view run/list`]: remoteOnly({
-    texts: "--template --branch --commit --job",
-    then: printsNumber,
-  }),
-  [`status search/code search/commits search/issues search/prs search/repos pr/diff pr/checks pr/ready pr/reopen pr/lock pr/unlock pr/update-branch issue/close issue/reopen
-    issue/delete issue/lock issue/unlock issue/pin issue/unpin run/watch run/rerun run/cancel run/delete workflow/list
-    workflow/view workflow/enable workflow/disable release/list release/view release/delete label/list label/create
-    label/edit label/delete repo/list gist/list gist/view secret/list variable/list cache/list cache/delete`]:
-    remoteOnly(),
-  "repo/view repo/edit repo/archive repo/delete": remoteOnly({ rest: repository }),
-  "pr/create issue/create": remoteOnly({
-    texts: `${BODY.texts} -B -H -l`,
-    values: { ...BODY.values, "-T --template": upload },
-  }),
-  "pr/edit pr/comment pr/review issue/edit issue/comment": remoteOnly(BODY),
-  "pr/merge": remoteOnly({ ...BODY, when: SWITCHES }),
-  "pr/close": remoteOnly({ texts: "-c --comment", when: SWITCHES }),
-  "pr/checkout": remoteOnly({
-    flags: "-f --force",
-    texts: "-b --branch",
-    then: wholeTree("write"),
+/** What the commands do beyond talking to GitHub. */
+const USES = byName<Program>({
+  "pr/view pr/list pr/status issue/view issue/list issue/status run/view run/list": { then: printsIdentifier },
+  "repo/view": { rest: repository, then: printsIdentifier },
+  "repo/edit repo/archive repo/delete": { rest: repository },
+  "pr/create": { values: { ...BODY, "-T --template": upload } },
+  "pr/edit pr/comment pr/review issue/create issue/edit issue/comment": { values: BODY },
+  "pr/merge": { values: BODY, when: DELETES_BRANCH },
+  "pr/close": { when: DELETES_BRANCH },
+  "pr/checkout": {
+    values: { "--worktree": outputTree },
+    then: checkout,
     forms: { "git checkout --force": (call: Call): boolean => has(call, "-f --force") },
-  }),
-  "repo/clone": { texts: "-u --upstream-remote-name", first: [repository], then: clone },
-  "run/download": remoteOnly({ texts: "-D -n -p --dir --name --pattern", then: download }),
-  "release/download": remoteOnly({
-    texts: "-A -D -p --archive --dir --pattern",
-    values: { "-O --output": outputFile },
-    then: download,
-  }),
-  "release/create release/upload release/edit": remoteOnly({ ...NOTES, first: [text], rest: asset }),
-  "gist/create": { flags: "-p --public", texts: "-d -f --desc --filename", rest: upload, otherwise: "-" },
-  "workflow/run": {
-    flags: "--json",
-    texts: "-f -r --raw-field --ref",
-    values: { "-F --field": field, "-R --repo": repository },
   },
-  "auth/token": { texts: "-h -u --hostname --user" },
-  "auth/status": {
-    flags: "-a -t --active --show-token",
-    texts: "-h --hostname",
-    forms: { "gh auth token": (call: Call): boolean => has(call, "-t --show-token") },
-  },
+  "repo/clone": { first: [repository], rest: text, then: clone },
+  "run/download": { then: download },
+  "release/download": { values: { "-O --output": outputFile }, then: download },
+  "release/create release/upload release/edit": { values: { "-F --notes-file": upload }, first: [text], rest: asset },
+  "gist/create": { rest: upload, otherwise: "-" },
+  "workflow/run": { values: { "-F --field": field } },
+  "auth/status": { forms: { "gh auth token": (call: Call): boolean => has(call, "-t --show-token") } },
   api: {
-    flags: "-i --include --paginate --silent --slurp --verbose",
-    texts: "-f -H -p -t -X --cache --header --method --preview --raw-field --template",
-    values: { "-F --field": field, "--input": upload, "-q --jq": filter, "--hostname": otherHost },
+    values: { "-F --field": field, "--input": upload, "--hostname": otherHost },
     rest: (endpoint: Argument, call: Call): void => {
       // What is not known of it could still make it a URL.
       if (endpoint.pattern.includes("://") || (endpoint.unknown && !/^\/?\w+\//.test(endpoint.pattern)))
@@ -144,6 +115,23 @@ const COMMANDS = byName<Program>({
     forms: { "gh api --write": apiWrites },
   },
 });
+
+function commandAt(path: string): Program {
+  const options = spellings(GH_OPTIONS[path]);
+  const use = USES.get(path);
+  return {
+    unabbreviated: true,
+    flags: options.filter((option) => !option.endsWith("=")).join(" "),
+    texts: options.flatMap((option) => (option.endsWith("=") ? option.slice(0, -1) : [])).join(" "),
+    rest: reference,
+    ...use,
+    values: { "-R --repo": repository, "-q --jq": filter, ...use?.values },
+  };
+}
+
+const COMMANDS = new Map(Object.keys(GH_OPTIONS).map((path): [string, Program] => [path, commandAt(path)]));
+/** gh's own other names for subcommands. */
+const ALIASES = new Map(Object.entries({ ls: "list", new: "create", co: "checkout" }));
 
 /** Any other command may be an alias or an extension. */
 const OTHER = tool({
@@ -154,9 +142,16 @@ const OTHER = tool({
 
 /** `-R OWNER/REPO` may stand before a subcommand. */
 function repositoryLast(words: Argument[]): Argument[] {
-  const at = words.slice(0, 2).findIndex((word: Argument): boolean => /^(?:-R|--repo)$/.test(exactText(word) ?? ""));
-  if (at < 0 || words[at + 1]?.many) return words;
-  return words.toSpliced(at, 2).toSpliced(2, 0, ...words.slice(at, at + 2));
+  const at = words.slice(0, 2).findIndex((word: Argument): boolean => /^(?:-R|--repo(?:=|$))/.test(word.pattern));
+  const length = /^(?:-R|--repo)$/.test(exactText(words[at]) ?? "") ? 2 : 1;
+  if (at < 0 || words[at + length - 1]?.many) return words;
+  return words.toSpliced(at, length).toSpliced(2, 0, ...words.slice(at, at + length));
+}
+
+function withoutAlias(words: Argument[]): Argument[] {
+  const [group, name = ""] = plainWords(words);
+  const usual = ALIASES.get(name);
+  return usual && COMMANDS.has(`${group}/${usual}`) ? words.with(1, { pattern: usual }) : words;
 }
 
 /** The command that a call of `gh api` amounts to, if any. */
@@ -168,7 +163,7 @@ function equivalent(command: Program, words: Argument[], site: Site): string[] |
 
 function gh(name: string, typed: Argument[], site: Site): Stream | undefined | void {
   const { analysis } = site;
-  const words = repositoryLast(typed);
+  const words = withoutAlias(repositoryLast(typed));
   const plain = plainWords(words);
   const path = [plain.slice(0, 2), plain.slice(0, 1)].find((some: string[]): boolean => COMMANDS.has(some.join("/")));
   if (path === undefined) return OTHER.analyse?.(name, typed, site);
