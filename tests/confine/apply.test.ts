@@ -123,4 +123,36 @@ describe.skipIf(process.platform !== "linux")("applying admitted changes", () =>
     expect(await recover()).toEqual([expect.stringContaining("edited was changed meanwhile")]);
     expect(filesIn(workspace.root)).toEqual({ ...BEFORE, edited: "mine" });
   });
+
+  /** A run that was killed as soon as the project looked like this. */
+  async function killedWhen(isReached) {
+    for (let left = 0; ; left++) {
+      const killed = admittedRun();
+      expect((await killed.apply({ left, isKilled: true })).isHit).toBe(true);
+      if (isReached(filesIn(killed.workspace.root))) return killed;
+    }
+  }
+
+  it("names what an undoing had to leave", async () => {
+    const { workspace, recover } = await killedWhen(({ edited }) => edited === "new");
+    for (const name of ["edited", "folder"]) fs.writeFileSync(join(workspace.root, name), "mine");
+    expect(await recover()).toEqual([expect.stringContaining("Only edited, folder, folder/a could not be put back")]);
+    expect(filesIn(workspace.root)).toEqual({ edited: "mine", folder: "mine", gone: "old", file: "old", kept: "old" });
+  });
+
+  it("touches nothing more, and says so, if git clean took the staging folder after the crash", async () => {
+    const { workspace, told, recover } = await killedWhen(({ edited }) => edited === "new");
+    fs.rmSync(join(workspace.root, Run.list(workspace)[0].staging), { recursive: true });
+    const files = filesIn(workspace.root);
+    expect(await recover()).toEqual([expect.stringContaining("may be applied only in part")]);
+    expect([filesIn(workspace.root), Run.list(workspace)]).toEqual([files, []]);
+    expect(told).toMatchObject([{ type: "result", ok: false }]);
+  });
+
+  it("applies no bytes that a power cut lost before they were staged", async () => {
+    const { workspace, recover } = admittedRun();
+    fs.writeFileSync(join(Run.list(workspace)[0].state.layers[0].upper, "edited"), "");
+    expect(await recover()).toEqual([expect.stringContaining("no longer what was measured")]);
+    expect(filesIn(workspace.root)).toEqual(BEFORE);
+  });
 });

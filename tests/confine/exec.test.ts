@@ -12,6 +12,7 @@ import {
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { commandLine } from "../../lib/sdk/exec/execute.ts";
 import { Holdfast, Refusal } from "../../lib/sdk/index.ts";
 import { approve, ROOT, scratch, standIn } from "../sdk/support.ts";
 import { cliCommand, environment } from "../support/cli.ts";
@@ -460,6 +461,23 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
         stderr: expect.stringContaining("cut off before it ended"),
       });
       expect([git("status", "--porcelain"), runs(), (await last("changes")).effect.discarded]).toEqual(["", [], true]);
+    });
+
+    it("a command that fills the disk leaves the project alone, and the disk free", async () => {
+      const { root, env, scriptFor, git } = makeProject();
+      const exec = (source) => commandLine([...cliCommand(), "exec", ...scriptFor(source)]);
+      const { stderr } = await promisify(execFile)(
+        "unshare",
+        [
+          "-rm",
+          "sh",
+          "-c",
+          `mkdir ~/.state; mount -t tmpfs -o size=4m none ~/.state; ${exec("cat /dev/zero >big")}; ${exec("echo 1 >next")}`,
+        ],
+        { cwd: root, env: environment(env) },
+      );
+      expect(stderr).toMatch(/none of the command's changes were applied.*no space left/);
+      expect(git("status", "--porcelain")).toBe("?? next\n");
     });
 
     it("changes outlast a gate that goes away while the command runs", async () => {

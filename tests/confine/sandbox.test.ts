@@ -35,6 +35,19 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       expect(readdirSync(machine.path("../mine/sub"))).toEqual(["b"]);
     });
 
+    it("leaves what the person changed in /tmp while the command ran", async () => {
+      const machine = makeMachine();
+      await machine.run(`cd ${machine.top}; mkdir -p own/gone own/anew; echo 1 >own/a; echo 1 >own/b`);
+      const script = "rm -r gone anew; mkdir anew; for name in a b new; do echo 2 >$name; done; echo ready; read line";
+      const { child, ended } = machine.start(`cd ${machine.top}/own; ${script}`);
+      await once(child.stdout, "data");
+      const mine = ["a", "anew/mine", "gone/mine", "new"].map((name) => `../own/${name}`);
+      machine.outside(`for name in ${mine.join(" ")}; do echo mine >~/$name; done`);
+      child.stdin.end("\n");
+      expect((await ended).notes).toEqual([expect.stringMatching(/not kept: .*own\/a\b/)]);
+      expect([...mine, "../own/b"].map(machine.read)).toEqual([...mine.map(() => "mine\n"), "2\n"]);
+    });
+
     it("does not hand on a file that the caller has open", async () => {
       const machine = makeMachine({ log: "" });
       const prefix = ["bash", "-c", 'exec "$@" 9>>~/log 99>>~/log', "bash"];

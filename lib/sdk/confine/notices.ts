@@ -37,6 +37,10 @@ export function conflictNotice(paths: string[]): string {
   return `Holdfast: none of the command's changes were applied, because something else changed ${someOf(paths)} meanwhile. Look at what is there now, and run the command again.`;
 }
 
+export function partlyAppliedNotice(summary: string, staging: string): string {
+  return `Holdfast: the command's changes may be applied only in part (${summary}). Applying them was cut off, and ${staging} has been removed since. Look at what is there now.`;
+}
+
 export function droppedNotice(cause: string): string {
   return `Holdfast: none of the command's changes were applied. ${cause}`;
 }

@@ -5,7 +5,7 @@ import { meanwhile } from "../local/meanwhile.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { awaitMotion } from "../steps.ts";
 import { foldersToCopy, type Measured, ProjectCopy, workspaceAt } from "./copy.ts";
-import { removeTree } from "./folders.ts";
+import { removeTree, stateFolder } from "./folders.ts";
 import type { ConfinedGate } from "./gate.ts";
 import { hiddenPaths } from "./hidden.ts";
 import { hintFor, OutputTail } from "./hints.ts";
@@ -170,12 +170,13 @@ async function settleCopy(
       await discard(run, gate, action);
       return { changes: "conflict", notice: conflictNotice(contested) };
     }
-    run.saveChanges({ action, changes, retimed });
-    run.update({ stage: "measured", summary: summaryOf(action) });
     try {
+      run.saveChanges({ action, changes, retimed });
+      run.update({ stage: "measured", summary: summaryOf(action) });
       return await judgeAndApply(run, { action, changes, retimed }, gate);
     } catch (error) {
-      if (run.state.stage !== "measured" || !isHoldfastError(error)) throw error;
+      if (run.state.stage !== "running" && run.state.stage !== "measured") throw error;
+      if (!isHoldfastError(error)) return refuse(`They could not be kept in ${stateFolder()} (${messageOf(error)}).`);
       if (error.code === "invalid" || error.code === "too_large") return refuse(error.message);
       const notice = `Holdfast: the command's changes are not applied yet. ${error.message} They are kept, and put to the gate again before the next call.`;
       return { changes: "waiting", notice };

@@ -1,4 +1,13 @@
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, join } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { ChangesAction } from "../../core/records/step.ts";
@@ -133,8 +142,8 @@ export class Run {
   }
 
   update(change: Partial<RunState>): void {
+    this.#write("state.json", { ...this.state, ...change });
     this.state = { ...this.state, ...change };
-    this.#write("state.json", this.state);
   }
 
   /** Like `update`, but it outlasts a power cut, with the saved changes. */
@@ -154,19 +163,31 @@ export class Run {
     return JSON.parse(readFileSync(join(this.folder, "changes.json"), "utf8")) as RunChanges;
   }
 
+  /** `git clean -x` removes it, and with it the only record of how far applying had come. */
+  hasStaging({ changes }: RunChanges): boolean {
+    const layers = new Set(changes.map(({ layer }) => this.state.layers[layer]!));
+    return [...layers].every(({ folder }) => existsSync(join(folder, this.staging)));
+  }
+
   removeStaging(): void {
     for (const { folder } of this.state.layers) removeTree(join(folder, this.staging));
   }
 
-  /** For a run that changed nothing. No later call takes up what is left of its folder. */
+  /** Gives back the room that the command took. */
+  removeLayers(): void {
+    for (const name of readdirSync(this.folder)) if (name !== "state.json") removeTree(join(this.folder, name));
+  }
+
+  /** No later call takes up what is left of its folder. */
   forget(): void {
     removeTree(join(this.folder, "state.json"));
   }
 
   remove(): void {
-    // First, so that a removal which is cut short is not taken for changes to apply.
-    if (this.state.stage !== "done") this.update({ stage: "done" });
+    // A removal that is cut short must not be taken for changes to apply. Otherwise it writes nothing, for a full disk's sake.
+    if (this.hasTouchedProject) this.update({ stage: "done" });
     this.removeStaging();
+    this.forget();
     removeTree(this.folder);
   }
 

@@ -171,7 +171,8 @@ async function attempt(request: Attempt): Promise<SandboxResult> {
     if (opened.length > 0)
       notes.add(`These files are hidden from confined commands, and read as empty: ${listed(opened, root)}.`);
     if (dropped.length > 0) {
-      const rule = "A confined command may add files to /tmp, but not change other work there.";
+      const rule =
+        "A confined command may add files to /tmp, but not change other work there, or what changed meanwhile.";
       notes.add(`${rule} These changes were not kept: ${listed(dropped, root)}.`);
     }
     return { status: ended.status, opened, notes: [...notes] };

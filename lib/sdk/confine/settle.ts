@@ -7,8 +7,10 @@ import { applyStaged, applyTimes, type Journal, readOnlyFolders, stage, undo } f
 import { conflictsOf, isIntact } from "./changes/conflicts.ts";
 import { toText } from "./changes/disk.ts";
 import { flushAll } from "./changes/flush.ts";
-import { conflictNotice, droppedNotice, refusedNotice, waitingNotice } from "./notices.ts";
+import { conflictNotice, droppedNotice, partlyAppliedNotice, refusedNotice, someOf, waitingNotice } from "./notices.ts";
 import type { Run, RunChanges } from "./runs.ts";
+
+const NOT_INTACT = "Their saved copy is no longer what was measured.";
 
 export interface Settled {
   changes: "applied" | "none" | "refused" | "waiting" | "conflict";
@@ -39,6 +41,8 @@ export function askerFor({ state }: Run, connection: Connection): Asker {
 
 /** Puts on the ledger that the command's copy was thrown away unjudged, and throws it away. */
 export async function discard(run: Run, gate: Asker, action?: ChangesAction): Promise<void> {
+  // First, since the command may have filled the disk that the gate writes to.
+  if (run.state.stage === "running") run.removeLayers();
   await gate.ask({ ...action, type: "changes", of: run.state.step, discarded: true });
   run.remove();
 }
@@ -69,7 +73,21 @@ export async function judgeAgain(run: Run, gate: Asker): Promise<Settled> {
   if (conflicts.length === 0 && isIntact(measured.changes, layers)) return judgeAndApply(run, measured, gate);
   await discard(run, gate, measured.action);
   if (conflicts.length > 0) return { changes: "conflict", notice: conflictNotice(conflicts) };
-  return { changes: "refused", notice: droppedNotice("Their saved copy is no longer what was measured.") };
+  return { changes: "refused", notice: droppedNotice(NOT_INTACT) };
+}
+
+/** Takes up admitted changes whose process was killed. The caller holds the lock. */
+export async function resume(run: Run, gate: Asker): Promise<Settled> {
+  const measured = run.readChanges();
+  const { layers, stage, summary = "" } = run.state;
+  // Until they are staged, nothing has flushed their bytes.
+  const isSound = stage === "admitted" ? isIntact(measured.changes, layers) : run.hasStaging(measured);
+  if (isSound) return carryOut(run, measured, gate);
+  const notice = stage === "admitted" ? droppedNotice(NOT_INTACT) : partlyAppliedNotice(summary, run.staging);
+  await gate.ask({ type: "result", of: run.state.admitted!, ok: false, content: notice });
+  if (stage === "admitted") await discard(run, gate, measured.action);
+  else run.remove();
+  return { changes: "refused", notice };
 }
 
 /** Applies admitted changes whole or not at all, from whichever stage the run is in. The caller holds the lock. */
@@ -103,8 +121,9 @@ export async function carryOut(run: Run, measured: RunChanges, gate: Asker): Pro
     run.remove();
     return { changes: "applied" };
   }
-  if (run.state.stage === "undoing") undo(journal);
-  const notice = droppedNotice(messageOf(failure));
+  const left = run.state.stage === "undoing" ? undo(journal).map(toText) : [];
+  const except = left.length > 0 ? ` Only ${someOf(left)} could not be put back, because of later work there.` : "";
+  const notice = droppedNotice(messageOf(failure) + except);
   await gate.ask({ type: "result", of: run.state.admitted!, ok: false, content: notice });
   await discard(run, gate, measured.action);
   return { changes: isHoldfastError(failure, "conflict") ? "conflict" : "refused", notice };

@@ -1,5 +1,5 @@
 // /tmp is a layer too. What a command adds there is kept, but /tmp also holds other people's work, so little else is.
-import { chmodSync, cpSync, mkdirSync, renameSync, type Stats, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, renameSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { shortHash } from "../local/evidence.ts";
 import type { Environment } from "./environment.ts";
@@ -51,7 +51,25 @@ function armsGit(source: string, target: string, stats: Stats): boolean {
   );
 }
 
+function move(source: string, target: string): void {
+  try {
+    renameSync(source, target);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EXDEV") throw error;
+    cpSync(source, target, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, force: false });
+  }
+}
+
+/** Has anything at this path, or under it, changed since then? */
+function hasChangedSince(path: string, time: number): boolean {
+  const stats = statOf(path);
+  if (!stats || stats.ctimeMs > time) return stats !== undefined;
+  return stats.isDirectory() && entriesOf(path).some(({ name }) => hasChangedSince(join(path, name), time));
+}
+
 export class TemporaryFolders {
+  /** By the disk's clock, which lags behind the process's. */
+  readonly #started: number;
   readonly #place: Place;
   readonly #layers: Layer[];
   readonly #receipts: string;
@@ -62,6 +80,7 @@ export class TemporaryFolders {
   constructor(mounts: Mounts, place: Place) {
     const { root, runFolder, env } = place;
     this.#place = place;
+    this.#started = statSync(runFolder).ctimeMs;
     this.#receipts = join(projectState(root), "left-in-tmp");
     const folders = existing(["/tmp", "/var/tmp", env.TMPDIR]).filter(
       (folder) => !place.guarded.includes(folder) || folder === "/tmp",
@@ -145,7 +164,8 @@ export class TemporaryFolders {
     const { guarded } = this.#place;
     const isProject = !isTop && !at.isOwn && MARKERS.some((name) => statOf(join(folder, name)));
     const isAboveGuarded = guarded.some((path) => isWithin(folder, path));
-    if (at.isOwn && !isAboveGuarded) this.#removed.get(folder)?.forEach(removeTree);
+    const removed = at.isOwn && !isAboveGuarded ? (this.#removed.get(folder) ?? []) : [];
+    for (const path of removed) if (!hasChangedSince(path, this.#started)) removeTree(path);
     for (const { name } of entriesOf(upper)) {
       const [source, target] = [join(upper, name), join(folder, name)];
       const [made, old] = [statOf(source), statOf(target)];
@@ -164,7 +184,7 @@ export class TemporaryFolders {
       try {
         if (isBarred || armsGit(source, target, made)) this.#dropped.push(target);
         else if (old?.isDirectory() && made.isDirectory()) this.#keepFolder(source, target, { isTop: false, isOwn });
-        else if (!mayReplace) this.#dropped.push(target);
+        else if (!mayReplace || hasChangedSince(target, this.#started)) this.#dropped.push(target);
         else this.#replace(source, target, !at.isOwn && !(isTop && made.isFile() && (made.mode & 0o111) === 0));
       } catch {
         this.#dropped.push(target);
@@ -173,13 +193,15 @@ export class TemporaryFolders {
   }
 
   #replace(source: string, target: string, needsReceipt: boolean): void {
-    removeTree(target);
-    if (!this.#prune(source, target)) return;
+    if (!this.#prune(source, target)) return removeTree(target);
+    // The old one goes only once the new one is whole, since /tmp is often small.
+    const draft = join(dirname(target), `.holdfast-${basename(this.#place.runFolder)}`);
     try {
-      renameSync(source, target);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EXDEV") throw error;
-      cpSync(source, target, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, force: false });
+      move(source, draft);
+      if (statOf(draft)!.isDirectory() || statOf(target)?.isDirectory()) removeTree(target);
+      renameSync(draft, target);
+    } finally {
+      removeTree(draft);
     }
     if (!needsReceipt) return;
     mkdirSync(this.#receipts, { recursive: true });
@@ -196,6 +218,8 @@ export class TemporaryFolders {
       removeTree(source);
       return false;
     }
+    // As in the project, a set-id program would hand out the user's rights.
+    if (stats.isFile() && stats.mode & 0o6000) chmodSync(source, stats.mode & 0o777);
     if (!stats.isDirectory()) return true;
     chmodSync(source, stats.mode | 0o700);
     for (const { name } of entriesOf(source)) this.#prune(join(source, name), join(target, name));

@@ -4,7 +4,7 @@ import type { Workspace } from "../local/workspace.ts";
 import { readMotion } from "../steps.ts";
 import { droppedNotice } from "./notices.ts";
 import { Run } from "./runs.ts";
-import { askerFor, carryOut, discard, judgeAgain, type Settled } from "./settle.ts";
+import { askerFor, discard, judgeAgain, resume, type Settled } from "./settle.ts";
 
 /** A hook call must not run out of time behind another command's long list. The next call tries again. */
 const LOCK_MILLISECONDS = 5000;
@@ -29,7 +29,7 @@ export async function settleRun(
       return { changes: "refused", notice: droppedNotice("It was cut off before it ended.") };
     }
     if (stage === "measured" || status === "ratified") return judgeAgain(run, gate);
-    if (stage !== "waiting") return carryOut(run, run.readChanges(), gate);
+    if (stage !== "waiting") return resume(run, gate);
     run.remove();
     const cause = status === "rejected" ? "A person rejected them" : `Their request is ${status}`;
     return { changes: "refused", notice: droppedNotice(`${cause} (${motion}).`) };

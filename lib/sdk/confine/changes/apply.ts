@@ -186,8 +186,8 @@ export function applyStaged(journal: Journal): void {
   flushFolders(journal);
 }
 
-/** Puts back what `applyStaged` displaced, but leaves whatever somebody has written since. */
-export function undo(journal: Journal): void {
+/** Puts back what `applyStaged` displaced, but leaves whatever somebody has written since, and gives those paths. */
+export function undo(journal: Journal): BytePath[] {
   const { changes } = journal;
   const { removals, placings } = inOrder(journal);
   setModes(journal.readOnly, 0o200);
@@ -208,6 +208,10 @@ export function undo(journal: Journal): void {
   }
   setModes(journal.readOnly);
   flushFolders(journal);
+  return changes.flatMap(({ path, before }, index) => {
+    const { target, displaced } = placesOf(journal, index);
+    return statOf(displaced) && markOf(target) !== before!.mark ? [path] : [];
+  });
 }
 
 export function applyTimes(retimed: Retimed[], layers: Layer[]): void {
