@@ -10,11 +10,13 @@ const HINTS: [RegExp, string][] = [
     /ECONNREFUSED|connection refused|(?:failed|couldn't|could not) (?:to )?connect to/i,
     "A confined command has a network of its own, and a server that it starts ends with it.",
   ],
-  [
-    /could not read Username|Permission denied \(publickey|gpg failed to sign/i,
-    "A confined command has no credentials. Run `git push` and the like as commands of their own.",
-  ],
 ];
+/** What git, ssh and gh print without credentials. */
+const NO_CREDENTIALS =
+  /could not read (?:Username|Password|from remote repository)|Permission denied \(publickey|gpg failed to sign|please run: +gh auth login|set the GH_TOKEN environment variable|not logged into any GitHub hosts/i;
+const RUN_APART =
+  "This whole command ran confined, where git and gh have no credentials. " +
+  "Run the git or gh part as a command of its own, with its arguments written out.";
 
 /** The end of what a command printed, in which to look for what confinement caused. */
 export class OutputTail {
@@ -53,8 +55,11 @@ function isAnothers(path: string): boolean {
   return stat !== undefined && (stat.uid !== process.getuid?.() || stat.gid !== process.getgid?.());
 }
 
-/** Why a command that failed may have failed only for being confined. `output` is empty if it was not seen. */
-export function hintFor(output: string, cwd: string): string | undefined {
+/** Why a command may have failed only for being confined. `output` is empty if it was not seen. */
+export function hintFor(status: number, output: string, cwd: string): string | undefined {
+  // `git push 2>&1 | tail` succeeds even when the push fails.
+  if (NO_CREDENTIALS.test(output)) return RUN_APART;
+  if (status === 0) return undefined;
   const isDenied =
     /EOVERFLOW|value too large for defined/i.test(output) ||
     (/^$|EACCES|EPERM|permission denied/i.test(output) && isAnothers(cwd));

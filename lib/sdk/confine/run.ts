@@ -127,7 +127,7 @@ async function runInCopy(
 
   const opened = ended.opened.slice(0, MOST_OPENED).map((path) => workspace.spell(path));
   for (const note of ended.notes) notes.add(`Holdfast: ${note}`);
-  const hint = ended.status === 0 ? undefined : hintFor(tail.text, cwd);
+  const hint = hintFor(ended.status, tail.text, cwd);
   if (hint !== undefined) notes.add(`Holdfast: ${hint} ${outsideAdvice}`.trim());
   return { copy, status: ended.status, opened, notes: [...notes] };
 }
