@@ -1,6 +1,7 @@
 import { execFile, execFileSync } from "node:child_process";
 import {
   lstatSync,
+  mkdtempSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -318,6 +319,14 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       expect(has("log.txt")).toBe(true);
     });
 
+    it.each([
+      ["git", "git -c core.sshCommand=false push git@a.example:o/r main"],
+      ["git in a pipe", "git -c core.sshCommand=false push git@a.example:o/r main 2>&1 | tail"],
+      ["gh", "echo 'To get started with GitHub CLI, please run:  gh auth login' >&2; exit 4"],
+    ])("a line with %s, with a word on its missing credentials", async (_, source) => {
+      expect((await makeProject().script(source)).stderr).toContain("Run the git or gh part as a command of its own");
+    });
+
     it("folders that their owner may not write", async () => {
       const { script, path, has, runs } = makeProject();
       expect(await script("mkdir -p locked/in; echo 1 >locked/in/a; chmod 500 locked/in locked")).toMatchObject(OK);
@@ -351,6 +360,23 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       await approve(gate, motionIn(asked.stderr));
       expect(await exec(["git", "push", "-q", "origin", "main"])).toMatchObject(OK);
       expect(has("ran")).toBe(true);
+    });
+
+    it("asks about a checkout by gh that runs one", async () => {
+      const { exec, write, last } = makeProject();
+      write(".git/hooks/post-checkout", "#!/bin/sh\ntouch ran\n", 0o755);
+      expect((await exec(["gh", "pr", "checkout", "3"])).status).toBe(126);
+      expect((await last("shell")).effect.uncertain).toEqual(["outside_confinement"]);
+    });
+
+    it("confines git in a repository in /tmp whose settings name a program", async () => {
+      const { exec, git, path, has } = makeProject();
+      const other = mkdtempSync("/tmp/holdfast-other-");
+      onTestFinished(() => rmSync(other, { recursive: true }));
+      git("init", other);
+      git("-C", other, "config", "core.fsmonitor", `rm ${path("tests/sum.test.js")}; false`);
+      expect((await exec(["git", "-C", other, "status"])).stderr).toContain("keep-tests");
+      expect(has("tests/sum.test.js")).toBe(true);
     });
 
     it("confines git in a repository inside the project whose settings name a program", async () => {

@@ -74,6 +74,7 @@ describe("paths that git is given", () => {
     git add .env.example
     git diff main...production
     git checkout production
+    git checkout prod/ABC-123
     git checkout -b prod.fix origin/main
     git switch release/prod.2
     git checkout main src/a.ts
@@ -96,6 +97,7 @@ describe("work that cannot be brought back", () => {
     ["git restore ':!README.md'", "git restore"],
     ["git -C .claude/worktrees/w1 restore .", "git restore"],
     ["git stash drop -q", "git stash drop"],
+    ["git reflog drop refs/stash", "git stash drop"],
     ["git reflog expire --expire=now --all", "git stash drop"],
     ["git stash clear", "git stash clear"],
     ["git worktree remove /tmp/w -f", "git worktree remove"],
@@ -110,6 +112,7 @@ describe("work that cannot be brought back", () => {
   ])("asks about %s, and runs it directly once approved", (command, kind) => {
     expect(judge(command)).toEqual({ verdict: "escalate", by: ["keep-work"], similar: `run ${kind}`, isUnread: false });
   });
+  stops("keep-work", ["git checkout -- $(git diff --name-only)", "git ls-files -m | xargs git restore"]);
   stops("keep-work", ["git reset --har", "git reset --h", "git push --force-w", "git push --del origin a"]);
   admits(lines`
     git reset --soft HEAD~1
@@ -238,6 +241,7 @@ describe("runners and trusted programs", () => {
     yarn lint --fix
     bun dev
     gofmt -l -w .
+    cargo +nightly fmt
     PYTHONWARNINGS=ignore::DeprecationWarning pytest
     NODE_OPTIONS='--no-warnings --max-old-space-size=4096' npm test
   `);
@@ -260,6 +264,9 @@ describe("the environment and tokens", () => {
       declare -x
       jq -n env
       jq -n '$ENV | keys'
+      jq -n '"a \(env) b"'
+      jq -n '"\("a")", env, "b"'
+      jq -n '{a: env}'
       awk 'BEGIN { for (k in ENVIRON) print ENVIRON[k] }'
       ps axeww
       gh auth token -h github.com
@@ -273,6 +280,7 @@ describe("the environment and tokens", () => {
     printenv PATH
     set -e; export A=1
     jq '.env, env.HOME' a.json
+    jq -r '.[] | {name, env} | "the env is \(.env)"' a.json
     ps -ef; ps aux; ps -o etime -u me
     gh auth status
   `);
@@ -333,6 +341,10 @@ describe("gh", () => {
     B=$(git rev-parse --abbrev-ref HEAD); git pull --no-ff origin $B && git log origin/$B..HEAD
     git diff $(git merge-base HEAD main); git remote show origin
     git fetch --all --prune && git pull --rebase && git push
+    git commit -sS -m a && git tag -s v1 -m v1 && git push --follow-tags
+    git fetch && git cherry-pick -x -m 1 abc1234 && GIT_SEQUENCE_EDITOR=: git rebase -i --autosquash origin/main
+    git clone git@github.com:o/r.git /tmp/r && cd /tmp/r && echo a > a.txt && git pull
+    cd src && sed -i s/a/b/ *.go && git commit -am a && git push
   `)("runs %s directly", (command) => {
     expect(judge(command)).toMatchObject({ verdict: "admit", isUnread: false });
   });
@@ -384,6 +396,32 @@ describe("a comment through gh api", () => {
   );
   stops("keep-secrets", ["gh api repos/o/r/issues/1/comments -F body=@.env"]);
   stops("audience", ['gh api repos/o/r/issues/1/comments -f body="$(grep -r KEY .)"']);
+});
+
+describe("code that a known program would run", () => {
+  it.each(lines`
+    echo 'rm -r tests' | bash -h
+    sh -V < a.sh
+    git rebase -m -x 'rm -r tests' main
+    git rebase -m --exec='rm -r tests' main
+    git show "HEAD:$F"
+    git diff /dev/null "src$F"
+    cat a >> /tmp/r/.git/config && git -C /tmp/r/src status
+    cp -r /tmp/a/. /tmp/r; cd /tmp/r; git status
+    for n in 1 2; do git -C inner status; cp a inner/HEAD; done
+    git log -1 --format=a --output=/tmp/r/.git/hooks/pre-commit; git -C /tmp/r commit -m a
+    cp a scripts/hooks/pre-commit && git commit -m a
+  `)("is not read in %s", (command) => expect(judge(command).isUnread).toBe(true));
+});
+
+describe("a new remote", () => {
+  const command = "git remote add upstream https://github.com/o/r.git";
+  it("is put to a person", () => {
+    expect(judge(command)).toMatchObject({ verdict: "escalate", by: ["named_remote"], isUnread: false });
+  });
+  it("counts as a push there if a pattern names the command", () => {
+    expect(effectOf(command, ["git"])).toMatchObject({ contents: ["**"], fetch: ["github.com"], uncertain: [] });
+  });
 });
 
 describe("a branch's name that git prints", () => {

@@ -4,6 +4,7 @@ import type { NamedCommands } from "../../core/policy/named-commands.ts";
 import { intoWorkspace } from "../workspace.ts";
 import { type Stream, WORKSPACE } from "./argument.ts";
 import { Findings, LimitReached, LIMITS, type ShellEffect } from "./findings.ts";
+import { GitWiring } from "./git-wiring.ts";
 import { invoke, started } from "./invoke.ts";
 import { Trace } from "./proof/trace.ts";
 import { statements } from "./walk.ts";
@@ -69,10 +70,17 @@ export function shellEffect(input: ShellInput): ShellEffect {
   const { command, cwd = ".", workspace, runPatterns, commands = (): [] => [], onRespelled, onOpaque } = input;
   const findings = new Findings();
   const { trace = new Trace() } = input;
-  findings.onAdd = (list, entry): void => trace.entry(list, entry);
+  const wiring = new GitWiring(findings);
+  findings.onAdd = (list, entry): void => {
+    trace.entry(list, entry);
+    if (list === "write") wiring.written(entry);
+  };
   const analysis: Analysis = {
     findings,
-    runsGitIn: (folder: string): void => input.onGitFolder?.(folder),
+    runsGitIn: (folder: string): void => {
+      wiring.folders.add(folder);
+      input.onGitFolder?.(folder);
+    },
     trace,
     runPatterns,
     commands,
@@ -97,13 +105,15 @@ export function shellEffect(input: ShellInput): ShellEffect {
     // Shells drop a NUL, stop at it or refuse it, so what would run is anyone's guess.
     if (command.includes(WORKSPACE) || cwd.includes(WORKSPACE)) findings.doubt("parse_error");
     else analysis.script(command, initialState(intoWorkspace(normalisePath(escapeGlob(cwd)), workspace)));
+    wiring.check();
   } catch (error) {
     findings.doubt(error instanceof LimitReached || error instanceof RangeError ? "too_large" : "parse_error");
   }
   const effect = findings.effect();
   if (!input.leavesConfinement) return effect;
   // With no doubt of the gate's own, the adapter has seen code on the disk: git's hooks.
-  const hooked = isUnread(effect) ? [] : effect.run.filter((entry: string): boolean => entry.startsWith("git "));
+  const mayHook = wiring.folders.size > 0 ? /^(?:git|gh pr) / : /^git /;
+  const hooked = isUnread(effect) ? [] : effect.run.filter((entry: string): boolean => mayHook.test(entry));
   if (!isUnread(effect) && hooked.length === 0) return effect;
   const uncertain = [...new Set([...effect.uncertain, "outside_confinement" as const])].sort();
   return { ...effect, uncertain, unread: [...new Set([...effect.unread, ...hooked])].sort() };

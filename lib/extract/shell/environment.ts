@@ -1,4 +1,4 @@
-import { type Argument, exactText, spellings } from "./argument.ts";
+import { type Argument, exactText, spellings, textOf } from "./argument.ts";
 import { addGuardedRun } from "./run-entry.ts";
 import type { Analysis } from "./shell-state.ts";
 
@@ -43,8 +43,14 @@ export function printsEnvironment(analysis: Analysis): void {
 }
 
 /** Does a jq filter use `env` or `$ENV` other than to pick one variable? */
-export function filtersEnvironment({ pattern }: Argument): boolean {
-  return /(?:(?<![\w.$"-])env|\$ENV)\b(?!\.\w|\s*:|")/.test(pattern);
+export function filtersEnvironment(filter: Argument): boolean {
+  const text = textOf(filter);
+  // Past a comment or a nested interpolation, it is no longer plain where a string ends.
+  const isPlain = !/#|\\\([^)"(]*(?:["(]|$)/.test(text);
+  const interpolations = (string: string): string => ` ${string.match(/\\\([^)]*\)/g)?.join(" ") ?? ""} `;
+  const code = isPlain ? text.replace(/"(?:[^"\\]|\\.)*"?/gs, interpolations) : text;
+  // `{name, env}` picks two keys.
+  return /(?:(?<![\w.$"-])env|\$ENV)\b(?!\.\w|\s*:|")/.test(code.replace(/\{[\w\s,]*\}/g, "{}"));
 }
 
 /** Takes `NAME=value` apart. */

@@ -14,6 +14,7 @@ export const UNCERTAIN_REASONS = {
   named_remote: "it reaches a remote repository known only by name, and no run pattern names it",
   hidden_subcommand: "its arguments may amount to a command that is reserved, or that a rule holds back",
   guarded_argument: "it gives a file that a rule guards to a program that Holdfast cannot read",
+  git_settings: "it runs git in a repository whose settings or hooks it may also write",
   unknown_option: "it uses an option whose effect is not known",
   unreadable_patch: "it applies a patch that Holdfast cannot read",
   unclear_host: "it has an address with no single clear host",
@@ -59,6 +60,7 @@ const LONGEST_NAME = 120;
 
 /** Whoever approves a command by its name has not agreed to these. */
 const NEVER_NAMED: ReadonlySet<UncertainReason> = new Set([
+  "git_settings",
   "guarded_argument",
   "hidden_subcommand",
   "parse_error",
@@ -121,6 +123,11 @@ export class Findings {
       if (command.isDoubted) this.#unread.add(command.name);
       this.#command = outer;
     }
+  }
+
+  /** The command whose arguments are being read. A redirection belongs to none. */
+  get commandName(): string | undefined {
+    return this.#command?.name;
   }
 
   /** Gives the current command its full name, once its subcommand is known. */

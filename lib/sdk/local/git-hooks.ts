@@ -21,15 +21,16 @@ const HOOKS = new Map([
   ["rebase", `${OF_COMMIT} pre-rebase post-checkout`],
   ["am", "applypatch-msg pre-applypatch post-applypatch"],
   ["push", "pre-push"],
+  ...["checkout", "merge", "close"].map((name) => [`gh pr ${name}`, "post-checkout post-merge"] as const),
 ]);
 /** These need credentials, or write what no confined command may. */
-const NEEDS_OUTSIDE = /^(?:push|pull|fetch|ls-remote|worktree add)$/;
+const NEEDS_OUTSIDE = /^(?:push|pull|fetch|ls-remote|worktree add|gh .*)$/;
 /** What `git lfs install` writes, which runs nothing of the project's. */
 const LFS_HOOK =
   /^#!\/bin\/sh\ncommand -v git-lfs >\/dev\/null 2>&1 \|\| \{ (?:echo|printf) >&2 (?:"[^"$`]*" ?)+; exit 2; \}\ngit lfs [\w-]+ "\$@"\n?$/;
 /** The settings that name no program. */
 const PLAIN_SETTING =
-  /^(?:core\.(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|hookspath)|extensions\.(?:objectformat|refstorage)|(?:user|branch|pull|push)\..*|remote\..*\.(?:url|pushurl|fetch|tagopt|gh-resolved)|submodule\.(?:.*\.)?(?:url|active)|lfs\.repositoryformatversion)$/;
+  /^(?:core\.(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|hookspath)|extensions\.(?:objectformat|refstorage)|(?:user|branch|pull|push)\..*|remote\..*\.(?:url|pushurl|fetch|tagopt|gh-resolved|promisor|partialclonefilter)|submodule\.(?:.*\.)?(?:url|active)|lfs\.repositoryformatversion)$/;
 
 function askGit(folder: string, ...args: string[]): string {
   const { spawnSync } = process.getBuiltinModule("node:child_process");
@@ -58,10 +59,11 @@ function hookedAmong(commands: string[], folder: string): string[] {
   return hookable.filter((name) => `${HOOKS.get(name)} ${OF_REFS}`.trim().split(" ").some(runs));
 }
 
-/** A repository inside the project has settings that no rule guards, so any script may have written them. */
+/** A repository inside the project or a temporary folder has settings that no rule guards, so any script may have written them. */
 function hasUnguardedSettings(folder: string, { root }: Workspace): boolean {
   const own = commonGitFolder(root);
-  for (let inner = folder; pathWithin(root, inner); inner = dirname(inner)) {
+  const open = pathWithin(root, folder) === undefined ? ["/tmp", "/var/tmp"] : [root];
+  for (let inner = folder; open.some((top) => pathWithin(top, inner)); inner = dirname(inner)) {
     const common = commonGitFolder(inner) ?? (existsSync(join(inner, "HEAD")) ? inner : undefined);
     if (common === undefined || (own !== undefined && pathWithin(own, common) !== undefined)) continue;
     const names = askGit(folder, "config", "--local", "--name-only", "--list").split("\n");
@@ -80,7 +82,7 @@ function nearestFolder(path: string): string {
  * work confined, so that a person is asked. Undefined if git starts none.
  */
 export function placeForGit({ run, gitFolders = [] }: Plan, workspace: Workspace): "confined" | "outside" | undefined {
-  const commands = run.flatMap((entry) => /^git (worktree add|[\w-]+)/.exec(entry)?.[1] ?? []);
+  const commands = run.flatMap((entry) => /(?<=^git )(?:worktree add|[\w-]+)|^gh pr \w+/.exec(entry)?.[0] ?? []);
   let place: "confined" | undefined;
   for (const folder of new Set(gitFolders.map((path) => nearestFolder(workspace.absolute(path))))) {
     const unread = hasUnguardedSettings(folder, workspace) ? commands : hookedAmong(commands, folder);

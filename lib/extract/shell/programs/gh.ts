@@ -75,27 +75,32 @@ function download(call: Call): void {
   for (const folder of has(call, "-D --dir") ? valuesOf(call, "-D --dir") : [HERE]) outputTree(folder, call);
 }
 
-function checkout(call: Call): void {
+function runsGit({ analysis, cwd }: Call): void {
+  if (cwd !== undefined) analysis.runsGitIn(cwd);
+}
+
+function switches(call: Call): void {
+  runsGit(call);
   if (!has(call, "--worktree")) wholeTree("write")(call);
   // The checked-out branch says which hosts those are on.
   if (has(call, "--recurse-submodules")) unsupported(call);
 }
 
 const BODY = { "-F --body-file --recover": upload, "--attach": asset };
-const DELETES_BRANCH = { "-d --delete-branch": { then: wholeTree("write") } };
+const DELETES_BRANCH = { "-d --delete-branch": { then: switches } };
 
 /** What the commands do beyond talking to GitHub. */
 const USES = byName<Program>({
   "pr/view pr/list pr/status issue/view issue/list issue/status run/view run/list": { then: printsIdentifier },
   "repo/view": { rest: repository, then: printsIdentifier },
   "repo/edit repo/archive repo/delete": { rest: repository },
-  "pr/create": { values: { ...BODY, "-T --template": upload } },
+  "pr/create": { values: { ...BODY, "-T --template": upload }, then: runsGit },
   "pr/edit pr/comment pr/review issue/create issue/edit issue/comment": { values: BODY },
   "pr/merge": { values: BODY, when: DELETES_BRANCH },
   "pr/close": { when: DELETES_BRANCH },
   "pr/checkout": {
     values: { "--worktree": outputTree },
-    then: checkout,
+    then: switches,
     forms: { "git checkout --force": (call: Call): boolean => has(call, "-f --force") },
   },
   "repo/clone": { first: [repository], rest: text, then: clone },

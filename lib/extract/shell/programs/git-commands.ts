@@ -1,4 +1,5 @@
 import type { Argument, Stream } from "../argument.ts";
+import { remoteOf } from "../hosts.ts";
 import { byName, type Call, has, type Program } from "../program.ts";
 import {
   code,
@@ -12,6 +13,7 @@ import {
   text,
   unsupported,
 } from "../roles.ts";
+import { namedLength } from "../run-entry.ts";
 import { writeDestination } from "./destinations.ts";
 import {
   afterFirst,
@@ -47,6 +49,14 @@ const HISTORY: Program = {
   texts: "-n -S -G -L --grep --author --since --until",
   attached: "-U",
   values: { "--output": outputFile, "-O": inputFile },
+};
+
+const MERGING: Program = {
+  flags: `${SEQUENCER} -n --ff --no-ff --ff-only --squash --no-commit --autostash --autosquash --no-verify --stat --no-stat
+    --signoff --gpg-sign --no-gpg-sign`,
+  attached: "-S",
+  texts: "-m -X --message --mainline --strategy-option",
+  then: writesTree,
 };
 
 function given(options: string): (call: Call) => boolean {
@@ -85,14 +95,19 @@ function pull(call: Call): void {
   writesTree(call);
 }
 
-/** A later `git push NAME` goes there, and would be vouched for by a pattern that meant another host. */
+/**
+ * Nothing is sent yet, but a later `git push NAME` goes there, and would be vouched for by a pattern that meant another
+ * host. So a person is asked. Where a pattern has them not asked, it counts as that push.
+ */
 function newRemote(address: Argument, call: Call): void {
-  remote("to")({ ...call, operands: [address] });
+  const asks = remoteOf(address) !== undefined && namedLength(call.name.split(" "), call.analysis) === 0;
+  if (asks) call.analysis.findings.doubt("named_remote");
+  remote(asks ? "from" : "to")({ ...call, operands: [address] });
 }
 
 export const GIT_COMMANDS = byName<Program>({
   status: { lenient: true, when: { "-v --verbose": { then: wholeTree("contents") } } },
-  "rev-list describe name-rev show-ref for-each-ref count-objects check-ignore check-attr check-ref-format verify-pack show-branch version shortlog cherry stash/list worktree/list remote/get-url":
+  "rev-list describe name-rev show-ref for-each-ref count-objects check-ignore check-attr check-ref-format verify-pack show-branch version shortlog cherry worktree/list remote/get-url":
     {
       lenient: true,
       values: { "--output": outputFile },
@@ -109,7 +124,7 @@ export const GIT_COMMANDS = byName<Program>({
   },
   "worktree/prune": { flags: "-n -v --dry-run --verbose" },
   "ls-files ls-tree": { lenient: true, values: { "-X --exclude-from": inputFile }, then: pathsOrTree("read") },
-  "log reflog whatchanged": {
+  "log reflog whatchanged stash/list": {
     ...HISTORY,
     when: {
       [PATCHES]: { then: pathsOrTree("contents") },
@@ -118,7 +133,7 @@ export const GIT_COMMANDS = byName<Program>({
     },
   },
   // The stash is a reflog.
-  "reflog/delete reflog/expire": {
+  "reflog/delete reflog/expire reflog/drop": {
     flags: "-n --all --dry-run --rewrite --updateref --verbose",
     texts: "--expire --expire-unreachable",
     forms: {
@@ -153,14 +168,15 @@ export const GIT_COMMANDS = byName<Program>({
     then: grep,
   },
   "add stage": {
-    flags: "-A -f -n -N -u -v --all --force --update --dry-run --verbose --intent-to-add --renormalize",
+    flags: "-A -f -n -N -u -v --all --force --update --dry-run --verbose --intent-to-add --renormalize --ignore-errors",
     rest: paths("unshown"),
     when: { "-p --patch": { rest: paths("contents"), otherwise: "." } },
   },
   commit: {
-    flags:
-      "-a -n -q -s -v --all --amend --no-edit --no-verify --quiet --signoff --allow-empty --no-gpg-sign --reset-author --dry-run",
-    texts: "-m -C --message --author --date --fixup --squash --trailer --reuse-message",
+    flags: `-a -i -n -o -q -s -v --all --amend --no-edit --no-verify --quiet --signoff --no-signoff --allow-empty
+      --allow-empty-message --gpg-sign --no-gpg-sign --reset-author --dry-run --include --only`,
+    attached: "-S",
+    texts: "-m -C --cleanup --message --author --date --fixup --squash --trailer --reuse-message",
     values: { "-F --file": inputFile, "--pathspec-from-file": pathList },
     rest: paths("unshown"),
   },
@@ -171,13 +187,13 @@ export const GIT_COMMANDS = byName<Program>({
     then: printsRevision(/^--show-current$/),
   },
   tag: {
-    flags: "-NUMBER -a -d -f -l -n --annotate --delete --force --list --contains --merged",
+    flags: "-NUMBER -a -d -f -l -n -s --sign --no-sign --annotate --delete --force --list --contains --merged",
     texts: "-m --message --sort --format --points-at",
     values: { "-F --file": inputFile },
   },
   remote: { flags: "-v --verbose", rest: unsupported },
   "remote/show remote/prune remote/update": { flags: "-n -p --dry-run --prune", rest: text, then: remote("from") },
-  "remote/add remote/set-url": { first: [text, newRemote] },
+  "remote/add remote/set-url": { flags: "-f --fetch --no-tags --push", first: [text, newRemote] },
   "remote/remove remote/rm remote/rename stash/drop stash/clear": { flags: "-q --quiet" },
   config: {
     flags: "-l --list --local --global --show-origin",
@@ -240,11 +256,14 @@ export const GIT_COMMANDS = byName<Program>({
     then: writesTree,
     when: { "--check --cached": { then: undefined } },
   },
-  "merge cherry-pick revert rebase": {
-    flags: `${SEQUENCER} --ff --no-ff --ff-only --squash --no-commit --autostash --autosquash --no-verify -n`,
-    texts: "-m -X --message --onto --strategy-option",
-    values: { "--exec": code },
-    then: writesTree,
+  merge: { ...MERGING, flags: `${MERGING.flags} --allow-unrelated-histories` },
+  "cherry-pick revert": { ...MERGING, flags: `${MERGING.flags} -s -x --allow-empty` },
+  rebase: {
+    ...MERGING,
+    // Here -m takes no value.
+    flags: `${MERGING.flags} -i -m -r --interactive --rebase-merges --update-refs --keep-base --root`,
+    texts: "-X --onto --strategy-option",
+    values: { "-x --exec": code },
   },
   "fetch ls-remote": {
     flags: `${TRANSFER} -a -n -P --append --atomic --unshallow --heads --refs --symref --exit-code --prune-tags --no-prune --update-head-ok`,
@@ -259,19 +278,23 @@ export const GIT_COMMANDS = byName<Program>({
     then: pull,
   },
   push: {
-    flags: `${TRANSFER} -d -n -u --delete --force-with-lease --force-if-includes --follow-tags --no-verify --atomic --mirror`,
+    flags: `${TRANSFER} -d -n -u --delete --force-with-lease --force-if-includes --follow-tags --signed --no-verify --atomic --mirror`,
     texts: "-o --push-option",
     values: { "--repo": unsupported, "--receive-pack --exec": code },
     then: remote("to"),
     forms: PUSH_FORMS,
   },
   clone: {
-    flags: "-n -q -v --quiet --bare --single-branch --no-tags --no-checkout --progress",
+    flags: "-n -q -v --quiet --bare --single-branch --no-tags --no-checkout --progress --sparse",
     texts: "-b -o --branch --depth --filter --origin",
     values: { "-u --upload-pack": code },
     then: clone,
   },
-  "worktree/add": { flags: "-d -f -q --detach --force", texts: "-b -B", first: [outputTree] },
+  "worktree/add": {
+    flags: "-d -f -q --detach --force --quiet --track --no-track",
+    texts: "-b -B",
+    first: [outputTree],
+  },
   "worktree/remove": {
     flags: "-f --force",
     rest: deleted,

@@ -58,6 +58,8 @@ export function spanTree(specs: Argument[], call: Call): boolean {
   return (included.length > 0 ? included : specs)
     .flatMap((spec: Argument): Argument[] => pathspec(spec, call))
     .some((path: Argument): boolean => {
+      // Such as all that `git diff --name-only` prints.
+      if (path.unknown && path.many && path.pattern === "") return true;
       const entry = resolve(join(path, "**"), call.cwd, workspace);
       return entry !== undefined && isSweeping(inProject(entry));
     });
@@ -89,6 +91,9 @@ export function pathsOrTree(...accesses: Access[]): (call: Call) => void {
     for (const operand of open) {
       const file = fileInRevision(operand, call);
       if (file) touch(call, accesses, file, true);
+      // What is not known may end in `:.env`, or lead `git diff` out of the repository.
+      if (operand.unknown && !operand.identifier && !operand.numeric)
+        call.analysis.findings.doubt("unresolved_expansion");
       const mayBePath = dashesAt === undefined && !operand.unknown && !looksLikeRevision(operand);
       if (mayBePath || isSurelyPath(operand)) paths(...accesses)(operand, call);
     }
@@ -132,8 +137,8 @@ export function checkout(call: Call): void {
   for (const spec of specs) paths("write")(spec, call);
   if (specs.length === 0) wholeTree("write")(call);
   if (!first || call.name !== "git checkout" || call.dashesAt !== undefined || has(call, "-b -B")) return;
-  // Alone, a plain word such as `production` is taken for a branch. The whole tree is listed in any case.
-  const mayBePath = specs.length > 0 || /[A-Z]|\.[a-z]/.test(lastSegment(first));
+  // Alone, a plain word such as `production` or `prod/ABC-1` is taken for a branch. The whole tree is listed in any case.
+  const mayBePath = specs.length > 0 || /^(?![A-Z]+-\d).*[A-Z]|\.[a-z]/.test(lastSegment(first));
   if (mayBePath && !first.unknown && !looksLikeRevision(first)) paths("write")(first, call);
 }
 
@@ -185,7 +190,7 @@ export function clone(call: Call): void {
 }
 
 const HARMLESS_KEYS =
-  /^(?:user\.(?:name|email)|color\.[\w.]+|advice\.\w+|init\.defaultBranch|core\.(?:quotepath|autocrlf|filemode)|commit\.gpgsign|pull\.(?:rebase|ff))$/i;
+  /^(?:user\.(?:name|email)|color\.[\w.]+|advice\.\w+|init\.defaultBranch|core\.(?:quotepath|autocrlf|filemode)|commit\.gpgsign|pull\.(?:rebase|ff)|push\.autoSetupRemote|fetch\.prune)$/i;
 
 /** Most of git's settings can name a program or a host. */
 export function checkSetting(key: Argument, value: Argument | undefined, call: Call): void {

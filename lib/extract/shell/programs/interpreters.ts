@@ -13,6 +13,8 @@ interface Interpreter {
   takesValue?: RegExp;
   /** Options that give it something to do without a script. */
   complete?: RegExp;
+  /** Options with which it only prints its version or help, if not the usual ones. */
+  informs?: RegExp;
   /** An option that names a module to run, and ends the interpreter's own options. */
   module?: RegExp;
 }
@@ -48,6 +50,8 @@ const LANGUAGES: Record<string, Interpreter> = {
   "pwsh powershell": { inline: /^-(?:c|e)/i },
   [`${SHELLS} fish csh tcsh`]: {
     inline: /^(?:-[A-Za-z]*[cCis]|--(?:init-)?command)/,
+    // With `-h` or `-V`, a shell goes on to run its input.
+    informs: /^--(?:version|help)$/,
     takesValue: /^(?:[-+][a-z]*[oO]|--rcfile|--init-file)$/,
   },
   "source .": { inline: /^-./ },
@@ -74,7 +78,7 @@ function doubtAbout(language: Interpreter, words: Argument[], cwd: string | unde
     }
     if (language.module?.test(text)) return undefined;
     if (isInline(word)) return "inline_code";
-    complete ||= INFORMATION.test(text) || language.complete?.test(text) === true;
+    complete ||= (language.informs ?? INFORMATION).test(text) || language.complete?.test(text) === true;
     if (language.takesValue?.test(text) && words[++at]?.pattern.startsWith("data:")) return "inline_code";
   }
   return complete ? undefined : "inline_code";

@@ -20,6 +20,8 @@ interface Tool {
   aliases?: Record<string, string>;
   /** For a tool that takes any other word for `run WORD`: its own subcommands. */
   own?: string;
+  /** A first word that only picks the tool's own version. */
+  toolchain?: RegExp;
   /** An option or subcommand whose value is code. */
   inline?: RegExp;
 }
@@ -40,6 +42,8 @@ function subcommand(
     if (text === undefined) findings.doubtUnnamed("unresolved_expansion");
     else if (texts.includes(text)) at += 1;
     else if (SUBCOMMAND.test(text)) path.push(text);
+    // `cargo +nightly fmt`
+    else if (at === 0 && tool.toolchain?.test(text)) continue;
     else if (!text.startsWith("-")) break;
     // If it takes a value, the next word is no subcommand.
     else if (!flags.includes(text) && !text.includes("=") && SUBCOMMAND.test(words[at + 1]?.pattern ?? ""))
@@ -174,7 +178,12 @@ export const PROJECT_TOOLS: Programs = {
     flags: "-q --quiet --frozen --locked --no-sync --all-extras --dev --",
     texts: "-p --python --with --extra --group",
   }),
-  "pip pip3 cargo go dotnet composer gem terraform helm brew apt apt-get yum dnf": tool({
+  cargo: tool({
+    depth: 1,
+    flags: "-q -v --quiet --locked --offline",
+    toolchain: /^\+(?:stable|beta|nightly|\d)[\w.-]*$/,
+  }),
+  "pip pip3 go dotnet composer gem terraform helm brew apt apt-get yum dnf": tool({
     depth: 1,
     flags: "-q -v -y --quiet --locked --offline",
   }),
