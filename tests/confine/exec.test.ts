@@ -362,6 +362,13 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       expect(has("ran")).toBe(true);
     });
 
+    it("asks about a push to a folder whose repository would run one", async () => {
+      const { exec, write, git, has } = makeProject();
+      git("init", "--bare", "copy");
+      write("copy/hooks/pre-receive", "#!/bin/sh\ntouch ../ran\n", 0o755);
+      expect([(await exec(["git", "push", "copy", "main"])).status, has("ran")]).toEqual([126, false]);
+    });
+
     it("asks about a checkout by gh that runs one", async () => {
       const { exec, write, last } = makeProject();
       write(".git/hooks/post-checkout", "#!/bin/sh\ntouch ran\n", 0o755);

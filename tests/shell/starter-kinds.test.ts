@@ -341,6 +341,7 @@ describe("gh", () => {
     B=$(git rev-parse --abbrev-ref HEAD); git pull --no-ff origin $B && git log origin/$B..HEAD
     git diff $(git merge-base HEAD main); git remote show origin
     git fetch --all --prune && git pull --rebase && git push
+    git fetch && git diff "origin/$(git branch --show-current)" && git apply --stat a.patch
     git commit -sS -m a && git tag -s v1 -m v1 && git push --follow-tags
     git fetch && git cherry-pick -x -m 1 abc1234 && GIT_SEQUENCE_EDITOR=: git rebase -i --autosquash origin/main
     git clone git@github.com:o/r.git /tmp/r && cd /tmp/r && echo a > a.txt && git pull
@@ -402,6 +403,9 @@ describe("code that a known program would run", () => {
   it.each(lines`
     echo 'rm -r tests' | bash -h
     sh -V < a.sh
+    OPENSSL_CONF=a.cnf curl https://a.example
+    GNUPGHOME=/tmp/a git commit -S -m a
+    cp a /tmp/r.git/hooks/pre-receive && git push /tmp/r.git main
     git rebase -m -x 'rm -r tests' main
     git rebase -m --exec='rm -r tests' main
     git show "HEAD:$F"
@@ -416,7 +420,7 @@ describe("code that a known program would run", () => {
 
 describe("a new remote", () => {
   const command = "git remote add upstream https://github.com/o/r.git";
-  it("is put to a person", () => {
+  it.each([command, "git remote set-url origin /tmp/r.git"])("is put to a person in %s", (command) => {
     expect(judge(command)).toMatchObject({ verdict: "escalate", by: ["named_remote"], isUnread: false });
   });
   it("counts as a push there if a pattern names the command", () => {

@@ -6,7 +6,7 @@ import type { Findings } from "./findings.ts";
 const WIRING = [".git", ".git/config", ".git/commondir", ".git/hooks/*", "HEAD"];
 /** `core.hooksPath` may name any folder. */
 const HOOK =
-  /(?:^|\/)(?:(?:pre|post)-(?:commit|merge|merge-commit|checkout|push|rebase|rewrite)|(?:prepare-)?commit-msg)$/;
+  /(?:^|\/)(?:(?:pre|post)-(?:commit|merge|merge-commit|checkout|push|rebase|rewrite|receive|update)|(?:prepare-)?commit-msg)$/;
 
 /** A folder and those above it, short of the workspace, whose own .git is left to the rules. */
 function withParents(folder: string): string[] {

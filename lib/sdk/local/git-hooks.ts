@@ -20,7 +20,7 @@ const HOOKS = new Map([
   ["pull", `${OF_MERGE} pre-rebase post-rewrite`],
   ["rebase", `${OF_COMMIT} pre-rebase post-checkout`],
   ["am", "applypatch-msg pre-applypatch post-applypatch"],
-  ["push", "pre-push"],
+  ["push", "pre-push pre-receive update proc-receive post-receive post-update push-to-checkout"],
   ...["checkout", "merge", "close"].map((name) => [`gh pr ${name}`, "post-checkout post-merge"] as const),
 ]);
 /** These need credentials, or write what no confined command may. */

@@ -34,6 +34,7 @@ function mayMutate({ pattern, unknown }: Argument): boolean {
 
 /** May it change something other than a comment? GraphQL uses POST also only to ask. */
 export function apiWrites(call: Call): boolean {
+  if (methodsOf(call).includes("?")) return true;
   if (exactText(call.operands[0]) === "graphql") return has(call, "--input") || valuesOf(call, FIELDS).some(mayMutate);
   return !commentCommand(call) && !methodsOf(call).every((method) => method === "GET" || method === "HEAD");
 }

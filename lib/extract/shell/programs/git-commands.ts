@@ -1,5 +1,4 @@
 import type { Argument, Stream } from "../argument.ts";
-import { remoteOf } from "../hosts.ts";
 import { byName, type Call, has, type Program } from "../program.ts";
 import {
   code,
@@ -100,7 +99,7 @@ function pull(call: Call): void {
  * host. So a person is asked. Where a pattern has them not asked, it counts as that push.
  */
 function newRemote(address: Argument, call: Call): void {
-  const asks = remoteOf(address) !== undefined && namedLength(call.name.split(" "), call.analysis) === 0;
+  const asks = namedLength(call.name.split(" "), call.analysis) === 0;
   if (asks) call.analysis.findings.doubt("named_remote");
   remote(asks ? "from" : "to")({ ...call, operands: [address] });
 }
@@ -254,7 +253,7 @@ export const GIT_COMMANDS = byName<Program>({
     texts: "-p",
     rest: inputFile,
     then: writesTree,
-    when: { "--check --cached": { then: undefined } },
+    when: { "--check --cached --stat --numstat --summary": { then: undefined } },
   },
   merge: { ...MERGING, flags: `${MERGING.flags} --allow-unrelated-histories` },
   "cherry-pick revert": { ...MERGING, flags: `${MERGING.flags} -s -x --allow-empty` },

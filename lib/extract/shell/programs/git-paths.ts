@@ -66,7 +66,8 @@ export function spanTree(specs: Argument[], call: Call): boolean {
 }
 
 /** No branch or tag can be spelled like this. */
-function isSurelyPath({ pattern }: Argument): boolean {
+function isSurelyPath({ pattern, identifier }: Argument): boolean {
+  if (identifier && /^\w[\w-]*\/$/.test(pattern)) return false;
   return /^(?:[./~\0])|\/$/.test(pattern) && !/^\.{2,3}[^/.]/.test(pattern);
 }
 
@@ -164,6 +165,9 @@ export function remote(direction: "from" | "to"): (call: Call) => void {
     const host = address && remoteOf(address);
     if (address && /^\w+::/.test(address.pattern)) return code(call);
     if (address?.unknown && !host) return call.analysis.findings.doubt("unresolved_expansion");
+    // A push to a folder runs that repository's hooks, and a name that is no remote's is taken for a folder.
+    const folder = address && !host && call.name === "git push" && resolve(address, call.cwd, call.analysis.workspace);
+    if (folder) call.analysis.runsGitIn(folder);
     if (host) reachHost(host, call);
     else if (address && (isSurelyPath(address) || call.name === "git clone"))
       (direction === "to" ? outputTree : inputTree)(address, call);
