@@ -80,16 +80,19 @@ export class Connection {
       const pause = (asked ?? 0) + 50 * 2 ** Math.min(attempt, 6) * (0.5 + Math.random() / 2);
       if ((asked === undefined && attempt >= attempts) || Date.now() + pause >= deadline) {
         if (typeof answer !== "string") return answer;
-        throw new HoldfastError("unavailable", `The gate at ${this.url} cannot be reached (${answer}).`);
+        const advice = answer.includes("ECONNREFUSED") ? " Check that holdfast serve is running at that address." : "";
+        throw new HoldfastError("unavailable", `The gate at ${this.url} cannot be reached (${answer}).${advice}`);
       }
       await sleep(pause);
     }
   }
 }
 
-/** A halt lasts until people vote, so its reason is passed on at once. */
+/** A halt, or the lack of a ledger, lasts until people act, so its reason is passed on at once. */
 function isWorthRetrying({ status, text }: HttpAnswer): boolean {
-  return RETRIED.has(status) && refusalIn(parseQuietly(text))?.code !== "halted";
+  if (!RETRIED.has(status)) return false;
+  const refusal = refusalIn(parseQuietly(text));
+  return refusal?.code !== "halted" && refusal?.details.founded !== false;
 }
 
 function causeOf(error: unknown): string {

@@ -37,6 +37,9 @@ export async function createDashboardHandler(settings: Settings): Promise<Dashbo
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
     const refusal = refusalOf(request, publicUrl);
     if (refusal) return refuse(response, refusal);
+    if (isAgentsLink(request, publicUrl)) {
+      return void response.writeHead(307, { location: publicUrl.origin + request.url }).end();
+    }
     if (!running && !development && !existsSync(join(packageRoot(), ".next", "BUILD_ID"))) {
       return refuse(response, {
         status: 503,
@@ -69,6 +72,15 @@ export async function createDashboardHandler(settings: Settings): Promise<Dashbo
       await (await running?.catch(() => undefined))?.close();
     },
   };
+}
+
+/**
+ * An agent's link to a motion names 127.0.0.1, but invitations and passkeys are for localhost, and a browser keeps the
+ * two apart. Whoever is not signed in under the first name is sent on to the second.
+ */
+function isAgentsLink({ method, url = "", headers }: IncomingMessage, { hostname, port }: URL): boolean {
+  const isOtherName = hostname === "localhost" && headers.host === `127.0.0.1:${port}`;
+  return isOtherName && method === "GET" && url.startsWith("/sign-in?next=%2Fmotions%2F");
 }
 
 async function startNext(settings: Settings, development: boolean): Promise<RunningNext> {

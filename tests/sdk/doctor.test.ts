@@ -12,7 +12,9 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { Connection } from "../../lib/sdk/connection.ts";
+import { nodeTransport } from "../../lib/sdk/local/node-transport.ts";
 import { runCliAsync, spawnCli } from "../support/cli.ts";
 import { standIn } from "./support.ts";
 
@@ -60,6 +62,52 @@ beforeAll(async () => {
 afterAll(async () => {
   if (server.kill()) await once(server, "exit");
   rmSync(home, { recursive: true, force: true });
+});
+
+describe("a gate on another port, before any connect", () => {
+  it("is where exec goes, also with the saved token in HOLDFAST_TOKEN", async () => {
+    const { cwd } = repository();
+    const saved = JSON.parse(readFileSync(join(home, ".config/holdfast/connection.json"), "utf8"));
+    expect(saved.url).toBe(url);
+    for (const variables of [env, { ...env, HOLDFAST_TOKEN: saved.token }]) {
+      const ran = await runCliAsync(["exec", "echo", "here"], { cwd, env: variables });
+      expect(ran).toEqual({ status: 0, stdout: "here\n", stderr: "" });
+    }
+  });
+
+  it("is named to whoever looks for its ledger in another project", async () => {
+    const { stderr } = await repository().holdfast("invite", "me");
+    expect(stderr).toContain(`For the gate that is running, add --data '${join(home, "app 1/.holdfast")}'`);
+  });
+
+  it("sends an agent's link to a motion on to the name that people sign in under", async () => {
+    const path = "/sign-in?next=%2Fmotions%2Fm12";
+    const { headers } = await fetch(url + path, { redirect: "manual" });
+    expect(headers.get("location")).toBe(url.replace("127.0.0.1", "localhost") + path);
+  });
+});
+
+it("says at once that a running gate is not founded, and then that it is down", async () => {
+  const { cwd } = repository();
+  const own = { ...env, XDG_CONFIG_HOME: join(home, "unfounded") };
+  mkdirSync(join(own.XDG_CONFIG_HOME, "holdfast"), { recursive: true });
+  const unfounded = spawnCli(["serve", "--port", "0"], { cwd, env: own });
+  onTestFinished(() => void unfounded.kill());
+  unfounded.stderr.resume();
+  const at = await new Promise((found) =>
+    unfounded.stdout.on("data", (text) => /Listening on (\S+)/.test(text) && found(RegExp.$1)),
+  );
+  let requests = 0;
+  const transport = (request) => (requests++, nodeTransport(request));
+  const connection = new Connection({ url: at, token: "t", transport, milliseconds: 5000, attempts: 1 });
+  const ask = () => connection.call("/api/v1/policy", undefined, () => true);
+  await expect(ask()).rejects.toThrow("A person has to found it");
+  expect(requests).toBe(1);
+  expect((await runCliAsync(["invite", "me"], { cwd, env: own })).stderr).toContain("Finish founding it");
+  unfounded.kill();
+  await once(unfounded, "exit");
+  const down = await runCliAsync(["exec", "true"], { cwd, env: { ...own, HOLDFAST_URL: at, HOLDFAST_TOKEN: "t" } });
+  expect(down.stderr).toContain("Check that holdfast serve is running");
 });
 
 describe("connect", () => {

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
@@ -29,7 +29,7 @@ it("the starter policy leaves ordinary work alone, and stops the rest", () => {
 it("the README's agent runs on the starter's ledger, with the token that init saved", async () => {
   const readme = readFileSync(join(ROOT, "README.md"), "utf8");
   const [, program] = /^```js\n([^]*?)^```/m.exec(readme);
-  const [, lines] = /^```sh\n(export HOLDFAST_TOKEN[^]*?)^```/m.exec(readme);
+  const [, lines] = /^```sh\n(saved\(\)[^]*?)^```/m.exec(readme);
   const home = scratch({ "project/agent.mjs": program, "project/package.json": "{}" });
   const [cwd, env] = [join(home, "project"), { HOME: home, XDG_CONFIG_HOME: "" }];
   mkdirSync(join(cwd, "node_modules"));
@@ -37,7 +37,10 @@ it("the README's agent runs on the starter's ledger, with the token that init sa
   expect(runCli(["init", "--starter", "--plain-key"], { cwd, env }).status).toBe(0);
   const server = await startTestServer({ dataDir: join(cwd, ".holdfast") }, null);
   onTestFinished(() => server.close());
-  const shell = { cwd, env: { ...env, PATH: process.env.PATH, HOLDFAST_URL: server.url } };
+  // As holdfast serve does.
+  const saved = join(home, ".config/holdfast/connection.json");
+  writeFileSync(saved, JSON.stringify({ ...JSON.parse(readFileSync(saved, "utf8")), url: server.url }));
+  const shell = { cwd, env: { ...env, PATH: process.env.PATH } };
   expect((await run("sh", ["-c", lines], shell)).stdout).toBe("admit\n");
 });
 

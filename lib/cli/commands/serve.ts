@@ -33,6 +33,11 @@ async function printAdvice(ledger: Ledger, data: string): Promise<void> {
 async function serve(options: ServingOptions): Promise<void> {
   const { url, runtime } = await serveUntilStopped(options, { demo: false });
   noteRunningGate({ url, data: options.data });
+  if (runtime.ledger) {
+    const { rememberOwnGate } = await import("../connect/find-gate.ts");
+    // The saved address is the agent's concern, and a fault in it must not end a gate that is serving.
+    await rememberOwnGate(url, runtime.ledger.head.governance.policy).catch(() => undefined);
+  }
   print(`Listening on ${url}`);
   print(`Dashboard: ${runtime.settings.publicUrl}`);
   if (runtime.ledger) {

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
+import { sha256Hex } from "../../core/crypto/hash.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
+import type { Policy } from "../../core/records/policy.ts";
 import { Holdfast } from "../../sdk/holdfast.ts";
 import {
   type Credentials,
@@ -42,6 +44,14 @@ export async function findGate(options: ConnectionOptions, project: string): Pro
     throw new HoldfastError("invalid", `Several gates are running: ${choices}. Choose one with --url.`);
   }
   return { ...saved, url: (own ?? gates[0]!).url };
+}
+
+/** For a gate that has just started: `exec` must work before any `connect`, and after a change of port. */
+export async function rememberOwnGate(url: string, { agents = {} }: Policy): Promise<void> {
+  if (!existsSync(defaultConnectionFile())) return;
+  const { token } = readConnectionFile(defaultConnectionFile());
+  const hash = `sha256:${sha256Hex(token)}`;
+  if (Object.values(agents).some(({ tokens }) => tokens?.includes(hash))) await rememberGate({ url, token });
 }
 
 /** Has `exec`, `mcp` and `git` use the gate that was found, if their saved address leads to none. */

@@ -32,12 +32,25 @@ export function readConnectionFile(file: string): Credentials {
   throw new HoldfastError("invalid", `${file} must be JSON with a "url" and a "token", saved as UTF-8.`);
 }
 
+/** The saved address, if this is the saved token. */
+function savedUrlOf(token: string): string | undefined {
+  try {
+    const saved = readConnectionFile(defaultConnectionFile());
+    return saved.token === token ? saved.url : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** From the named file; else from the environment; else what `holdfast init --starter` saved. */
 export function findCredentials({ connection, url }: { connection?: string; url?: string }): Credentials {
   if (connection !== undefined) return { ...readConnectionFile(connection), ...(url && { url }) };
   const { HOLDFAST_URL, HOLDFAST_TOKEN } = process.env;
   const named = url || HOLDFAST_URL;
-  if (HOLDFAST_TOKEN) return { url: named || DEFAULT_URL, token: HOLDFAST_TOKEN.trim() };
+  if (HOLDFAST_TOKEN) {
+    const token = HOLDFAST_TOKEN.trim();
+    return { url: named || savedUrlOf(token) || DEFAULT_URL, token };
+  }
   try {
     return { ...readConnectionFile(defaultConnectionFile()), ...(named && { url: named }) };
   } catch (error) {

@@ -87,7 +87,10 @@ export class Api {
     this.#assertServing();
     const runtime = this.#runtime;
     const ledger = runtime.ledger ?? (await runtime.adoptLedger?.());
-    if (!ledger) throw new HoldfastError("unavailable", "No ledger has been founded here yet.");
+    if (!ledger) {
+      const advice = "A person has to found it, with the link that holdfast serve printed.";
+      throw new HoldfastError("unavailable", `No ledger has been founded here yet. ${advice}`, { founded: false });
+    }
     const bearer = route.bearer === "unused" ? undefined : bearerOf(request);
     const known = bearer === undefined ? undefined : await authenticate(ledger, bearer);
     const credential = (): Credential => {

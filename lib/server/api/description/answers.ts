@@ -211,6 +211,7 @@ export const errorSchema = z.object({
     cause: z.enum(["rollback", "clock", "damage"]).optional().describe("With `halted`: why."),
     motion: idSchema.optional().describe("With `conflict` on a vote: the stop in force to approve instead."),
     index: count.optional().describe("With `corrupt`: the record that was altered."),
+    founded: z.literal(false).optional().describe("With `unavailable`: the server has no ledger yet."),
   }),
 });
 
