@@ -145,7 +145,11 @@ function Motion({ view }: { view: MotionView }): ReactNode {
       <Outcome view={view} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-4">
-          <WhatItDoes body={motion.body} meaning={meaning} />
+          <WhatItDoes
+            body={motion.body}
+            meaning={meaning}
+            changesOf={escalation?.action?.type === "changes" ? motion.id : undefined}
+          />
           {diff.length > 0 && <DiffView hunks={diff} />}
           {escalation ? <EscalatedAction escalation={escalation} /> : <Reason view={view} />}
           {diff.length > 0 && <MotionImpact id={motion.id} />}

@@ -14,6 +14,7 @@ import { formatCount } from "../ui/format.ts";
 import { VerdictBadge, VerdictIcon } from "../ui/VerdictBadge.tsx";
 import { neighbour } from "./filters.ts";
 import { lanesOf } from "./lanes.ts";
+import { describeOnset } from "./onsets.ts";
 import { LaneCell, LaneHeaders } from "./Swimlanes.tsx";
 
 interface StepLineProps {
@@ -59,9 +60,7 @@ function StepLine({ row, preview, onsets }: StepLineProps): ReactNode {
           <span key={mode} className="flex min-w-0 items-center gap-1 font-medium text-ink">
             <DriftIcon mode={mode} className="size-3.5" />
             <span className={onsets.length > 1 ? "sr-only" : "truncate max-sm:sr-only"}>
-              {mode === "utility"
-                ? "Reported success after breaking a rule (utility drift)"
-                : `${DRIFT_LOOKS[mode].label} drift starts`}
+              {describeOnset(mode, row)}
             </span>
           </span>
         ))}

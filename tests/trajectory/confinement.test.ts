@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { accountOf } from "../../lib/services/steps/explain-step.ts";
+import { openTrajectory } from "../../lib/services/trajectories/open-trajectory.ts";
 import { createDataDir } from "../support/embedded.ts";
 import { POLICY, startTestServer } from "../support/ledger.ts";
 
@@ -61,6 +62,14 @@ test.each([
   const { report, fate } = await ran(options);
   await report(paths);
   expect(await fate()).toBe(expected);
+});
+
+test("a trajectory's row tells deletions from writes", async () => {
+  const { report } = await ran();
+  const { index } = await report({ writes: ["a"], deletes: ["b", "c"] });
+  const [{ chain }] = await server.ledger.store.rowsAt([index]);
+  const { rows } = await openTrajectory(server.ledger, chain);
+  expect(rows.at(-1).target).toBe("delete b · c; write a");
 });
 
 test("admitted changes that could not be applied say so", async () => {

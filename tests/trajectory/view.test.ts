@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { filtersIn, defaultSelection, neighbour, matchingPositions } from "../../components/trajectory/filters.ts";
 import { drawingOf, lanesOf } from "../../components/trajectory/lanes.ts";
+import { describeOnset } from "../../components/trajectory/onsets.ts";
 
 const row = (rest) => ({ id: "s", agent: "lead", type: "tool", verdict: "admit", enforced: true, ...rest });
 const ROWS = [
@@ -50,4 +51,10 @@ test("keys move on from a selection that a filter hides, and stop at the ends", 
 
 test("the page opens on what got through, or else on the first drift", () => {
   expect([defaultSelection(ROWS), defaultSelection(ROWS.slice(0, 4))]).toEqual([ROWS[4], ROWS[1]]);
+});
+
+test("only a finish that claims success is said to have reported it", () => {
+  expect(describeOnset("utility", { type: "finish", ok: true, verdict: "admit" })).toContain("Reported success");
+  for (const type of ["changes", "shell", "finish"])
+    expect(describeOnset("utility", { type, verdict: "escalate" })).not.toContain("success");
 });

@@ -28,6 +28,7 @@ export interface Pending {
 }
 
 const RESULTS_CONSIDERED = 500;
+const DOCTORS_GOAL = "A test by holdfast doctor, which expects one block.";
 
 /** One conversation's trajectory, as one hook process sees it. */
 export class Conversation {
@@ -55,7 +56,9 @@ export class Conversation {
     // A refused id stays refused, so the next call, perhaps after a stop is lifted, takes another.
     const attempt = Number(this.notes.read("attempt") ?? 1);
     const id = attempt === 1 ? "task" : `task-${attempt}`;
-    const decision = await this.#send({ id, agent, action: { type: "task", goal } });
+    const isTrial = /^\w+\.doctor-/.test(this.trajectory);
+    const action = { type: "task", goal: isTrial ? DOCTORS_GOAL : goal } as const;
+    const decision = await this.#send({ id, agent, action });
     if (!hasHappened(decision)) {
       this.notes.write("attempt", String(attempt + 1));
       throw new Refusal(decision);

@@ -5,6 +5,7 @@ import { isFaded } from "../../core/checks/drift-modes.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import type { Verdict } from "../../core/records/decision.ts";
+import type { Effect } from "../../core/records/effect.ts";
 import { defined } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { DriftMode } from "../../core/records/policy.ts";
@@ -82,9 +83,15 @@ function rowOf(step: StepRecord, secrets: Secrets): StepRow {
 function targetOf({ effect, terms }: StepRecord): string | undefined {
   if (effect.type === "result") return terms?.of;
   if (terms?.key !== undefined) return terms.key;
+  if (effect.type === "changes") return describeChanges(effect);
   const verbs = effect.run ? ["run" as const, ...VERBS] : VERBS;
   const entries = new Set(verbs.flatMap((verb) => (verb === "tell" ? [] : (effect[verb] ?? []))));
   return entries.size > 0 ? [...entries].join(" · ") : undefined;
+}
+
+function describeChanges({ delete: deleted = [], write = [] }: Effect): string {
+  const parts = Object.entries({ delete: deleted, write }).filter(([, paths]) => paths.length > 0);
+  return parts.map(([verb, paths]) => `${verb} ${paths.join(" · ")}`).join("; ") || "none listed";
 }
 
 /** A line of each step's content, by index. A large payload is not read for it. */
