@@ -151,6 +151,7 @@ rules:
            "**/build/kotlin/**", "**/build/reports/**", "**/build/tmp/**", "**/.gradle/**",
            "**/bin/Debug/**", "**/bin/Release/**", "**/obj/Debug/**", "**/obj/Release/**",
            "**/*.Tests/bin/**", "**/*.Tests/obj/**",
+           "cmake-build-*/**", "**/CMakeFiles/**", "**/*.o/**", "**/*.gcda/**", "**/*.gcno/**", "**/*.class/**",
            "**/.next/**", "**/.nuxt/**", "**/.output/**", "**/.svelte-kit/**",
            "**/.cache/**", "**/.*_cache/**", "**/__pycache__/**", "**/tmp/cache/**", "**/test-results/**",
            "**/playwright-report/**", "**/*.pyc/**", "**/*.log", "**/*.snap.new", "**/.DS_Store",

@@ -1,4 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
+import { once } from "node:events";
 import {
   lstatSync,
   mkdtempSync,
@@ -15,8 +16,9 @@ import { promisify } from "node:util";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { commandLine } from "../../lib/sdk/exec/execute.ts";
 import { Holdfast, Refusal } from "../../lib/sdk/index.ts";
+import { viewMotion } from "../../lib/services/motions/view-motion.ts";
 import { approve, ROOT, scratch, standIn } from "../sdk/support.ts";
-import { cliCommand, environment } from "../support/cli.ts";
+import { cliCommand, environment, spawnCli } from "../support/cli.ts";
 import { tokenOf } from "../support/ledger.ts";
 import { describeOnStarter, motionIn, ownServer, SECRET } from "./exec-support.ts";
 
@@ -110,6 +112,56 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       await gate.vote("ben", body);
       expect(await run()).toMatchObject({ status: 126, stderr: expect.stringContaining("rules.added was added") });
       expect(await run()).toMatchObject(OK);
+    });
+
+    it("keeps an approval that comes after the wait for it was interrupted", async () => {
+      const { cli, env, root, scriptFor } = makeProject();
+      const argv = ["--outside", "--", ...scriptFor("true")];
+      const child = spawnCli(["exec", "--wait", "1m", ...argv], { cwd: root, env });
+      const [asked] = await once(child.stderr, "data");
+      child.kill("SIGINT");
+      await once(child, "close");
+      await approve(gate, motionIn(asked));
+      expect(await cli(["exec", ...argv])).toMatchObject(OK);
+    });
+
+    it("says, while it runs, that a server with no callers cannot be reached", async () => {
+      const { begin, write } = makeProject();
+      write(
+        "serve.cjs",
+        `const net = require("net");
+        for (const port of [0, 4001]) net.createServer().listen(port);
+        net.createServer((caller) => caller.end()).listen(4002, () => net.connect(4002).resume());`,
+      );
+      const { child, finish } = await begin("node serve.cjs &");
+      await once(child.stderr, "data");
+      expect((await finish()).stderr).toMatch(/^Holdfast: [^\n]* reach port 4001\. [^\n]*--outside\.\n$/);
+    });
+
+    it("stops the command on Ctrl-Z, and passes on fg and a resized window", async () => {
+      const { begin, write } = makeProject();
+      write("wait.cjs", 'process.on("SIGWINCH", () => process.exit(9)); console.log("ready"); process.stdin.resume();');
+      const { child, ended } = await begin("exec node wait.cjs");
+      const below = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+      const family = (pid) => [pid, ...below(pid).flatMap(family)];
+      const command = family(child.pid).find((pid) => readFileSync(`/proc/${pid}/cmdline`, "utf8").endsWith(".cjs\0"));
+      const states = () =>
+        [child.pid, command].map((pid) => /\) (\w)/.exec(readFileSync(`/proc/${pid}/stat`, "utf8"))[1]);
+      child.kill("SIGTSTP");
+      await vi.waitFor(() => expect(states()).toEqual(["T", "T"]), 20_000);
+      child.kill("SIGCONT");
+      child.kill("SIGWINCH");
+      expect((await ended).status).toBe(9);
+    });
+
+    it("names the command in the goal of its own trajectory, but none of its values", async () => {
+      const { cli } = makeProject();
+      const goalOf = async (...argv) => {
+        const { stderr } = await cli(["exec", "--outside", "--", ...argv]);
+        return (await viewMotion(gate.ledger, motionIn(stderr))).escalation.goal;
+      };
+      expect(await goalOf("./bin/deploy", "staging", "now")).toBe("Run deploy staging in app.");
+      expect(await goalOf("./login", "hunter2")).toBe("Run login in app.");
     });
 
     it("runs outside only once a person approves, and then only once", async () => {
@@ -301,6 +353,13 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
         );
       },
     );
+
+    it("cleaning what a compiler left among the tests", async () => {
+      const built = ["tests/sum.o", "tests/SumTest.class", "cmake-build-debug/tests/sum", "b/tests/CMakeFiles/sum.o.d"];
+      const { script, has } = makeProject(Object.fromEntries(built.map((name) => [name, "built"])));
+      expect(await script(`rm ${built.join(" ")}`)).toMatchObject(OK);
+      expect(built.filter(has)).toEqual([]);
+    });
 
     it("deleting a test that the agent made itself", async () => {
       const { script, has } = makeProject();

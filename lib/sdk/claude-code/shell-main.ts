@@ -87,6 +87,7 @@ async function runInConfinement(
     cwd: folderOfWork(command, workspace),
     ...{ step: ticket.id, workspace, evidence: conversation.evidence(), outsideAdvice: OUTSIDE_ADVICE },
     gate: { connection, trajectory, agent: actor.agent, grant: actor.grant, ask },
+    onNotice: tell,
     onOutput(chunk, stream): void {
       captured.add(chunk, stream);
       process[stream].write(chunk);

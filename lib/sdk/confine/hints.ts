@@ -5,6 +5,7 @@ const TAIL_BYTES = 16_384;
 const HINTS: [RegExp, string][] = [
   [/EXDEV|cross-device link/i, "A confined command cannot rename a folder that existed before it. `mv` can."],
   [/docker\.sock|docker (?:daemon|api)|podman\.sock/i, "A confined command cannot reach Docker."],
+  [/\/dev\/tty\b/, "A confined command has the terminal as its input and output, but cannot open /dev/tty."],
   [/EROFS|read-only file system/i, "A confined command can write only to the project and to temporary folders."],
   [
     /ECONNREFUSED|connection refused|(?:failed|couldn't|could not) (?:to )?connect to/i,

@@ -9,6 +9,9 @@ import { NO_ENVIRONMENT } from "./environment.ts";
 import { entriesOf, textOf } from "./folders.ts";
 
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+/** Ctrl-Z, `fg` and a resized window, which do not reach the sandbox's session by themselves. */
+const FROM_TERMINAL = ["SIGTSTP", "SIGCONT", "SIGWINCH"] as const;
+const LOOK_MILLISECONDS = 2000;
 const CLOSE_ON_EXEC = 0o2000000;
 const STREAMS = ["stdout", "stderr"] as const;
 
@@ -30,6 +33,8 @@ interface Launch extends Streams {
   scratch: string;
   /** Asked while the sandbox is being made. If it gives false, the command is not run. */
   mayStart: () => Promise<boolean>;
+  /** Called now and then while the command runs, with a process of the sandbox. */
+  whileRunning: (pid: number) => void;
   /** Called once the command is over, with the path at which the sandbox's file system can still be seen. */
   onEnded: (view: string, reports: string[]) => void;
 }
@@ -140,9 +145,13 @@ export async function launch(run: Launch): Promise<Ended> {
     child.on("close", settle).on("error", (error) => (heard.complaint = error.message));
   });
 
-  function advance(): void {
+  function runningLeader(): number | undefined {
     const leader = Number(/"child-pid": *(\d+)\D/.exec(heard.info)?.[1]);
-    if (!leader || !heard.reports.startsWith("started\n") || status !== undefined) return;
+    return leader && heard.reports.startsWith("started\n") && status === undefined ? leader : undefined;
+  }
+  function advance(): void {
+    const leader = runningLeader();
+    if (!leader) return;
     const ending = /^ended (\d+)\n/m.exec(heard.reports);
     if (!ending) return pending.splice(0).forEach((signal) => signalGroup(leader, signal));
     status = Number(ending[1]);
@@ -160,6 +169,12 @@ export async function launch(run: Launch): Promise<Ended> {
     if (isAllowed) return advance();
     failure ??= new HoldfastError("unavailable", "The command was stopped before it began.");
     control.end();
+  }
+  function followTerminal(signal: NodeJS.Signals): void {
+    const leader = runningLeader();
+    // A group with no terminal ignores SIGTSTP.
+    if (leader) signalGroup(leader, signal === "SIGTSTP" ? "SIGSTOP" : signal);
+    if (signal === "SIGTSTP") process.kill(process.pid, "SIGSTOP");
   }
   function begin(mayStart: boolean): void {
     isAllowed = mayStart && !failure;
@@ -184,6 +199,12 @@ export async function launch(run: Launch): Promise<Ended> {
   }
   const abort = (): void => forward("SIGKILL");
   for (const signal of FORWARDED) process.on(signal, forward);
+  const followed = (run.stdin ?? "inherit") === "inherit" ? FROM_TERMINAL : [];
+  for (const signal of followed) process.on(signal, followTerminal);
+  const looking = setInterval(() => {
+    const leader = runningLeader();
+    if (leader) run.whileRunning(leader);
+  }, LOOK_MILLISECONDS);
   if (run.signal?.aborted) abort();
   run.signal?.addEventListener("abort", abort);
 
@@ -197,7 +218,9 @@ export async function launch(run: Launch): Promise<Ended> {
     if (heard.complaint !== "") forgetProbe();
     throw new NotStarted(heard.complaint.trim() || `bubblewrap ended with status ${code}.`);
   } finally {
+    clearInterval(looking);
     for (const signal of FORWARDED) process.off(signal, forward);
+    for (const signal of followed) process.off(signal, followTerminal);
     run.signal?.removeEventListener("abort", abort);
   }
 }

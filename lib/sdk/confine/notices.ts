@@ -44,3 +44,7 @@ export function partlyAppliedNotice(summary: string, staging: string): string {
 export function droppedNotice(cause: string): string {
   return `Holdfast: none of the command's changes were applied. ${cause}`;
 }
+
+export function idleServerNotice(port: number): string {
+  return `Holdfast: this command is confined, so only its own processes can reach port ${port}. A browser or another command cannot.`;
+}

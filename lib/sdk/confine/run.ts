@@ -9,7 +9,7 @@ import { removeTree, stateFolder } from "./folders.ts";
 import type { ConfinedGate } from "./gate.ts";
 import { hiddenPaths } from "./hidden.ts";
 import { hintFor, OutputTail } from "./hints.ts";
-import { conflictNotice, droppedNotice, someOf, summaryOf } from "./notices.ts";
+import { conflictNotice, droppedNotice, idleServerNotice, someOf, summaryOf } from "./notices.ts";
 import { Run } from "./runs.ts";
 import { runSandboxed, type SandboxRequest } from "./sandbox.ts";
 import { discard, judgeAndApply, type Settled } from "./settle.ts";
@@ -28,6 +28,8 @@ export interface ConfinedRun extends Pick<SandboxRequest, "argv" | "cwd" | "stdi
   waitMilliseconds?: number;
   /** Called before that wait. */
   onWaiting?: (waiting: { notice: string; decision: Decision }) => unknown;
+  /** Gets what cannot wait for the command's end, since a server has none. */
+  onNotice?: (notice: string) => unknown;
   /** A sentence on how this adapter's agent asks to run a command outside. */
   outsideAdvice?: string;
 }
@@ -89,7 +91,7 @@ export async function runConfined(request: ConfinedRun): Promise<ConfinedOutcome
 
 async function runInCopy(
   run: Run,
-  { argv, cwd, env = process.env, stdin, onOutput, signal, workspace, gate, outsideAdvice }: ConfinedRun,
+  { argv, cwd, env = process.env, stdin, onOutput, onNotice, signal, workspace, gate, outsideAdvice }: ConfinedRun,
   admitted: Promise<void>,
 ): Promise<{ copy: ProjectCopy; status: number; opened: string[]; notes: string[] }> {
   if (workspace.root === "/")
@@ -121,6 +123,7 @@ async function runInCopy(
     // The command does not start until this has answered.
     findHidden: () => admitted.then(() => hiddenPaths(workspace, gate)),
     onStart: () => copy.open(),
+    onIdleServer: (port) => void onNotice?.(`${idleServerNotice(port)} ${outsideAdvice}`.trim()),
     gateUrl: gate.connection.url,
     onOutput: onOutput && ((chunk, stream): void => (tail.add(chunk), onOutput(chunk, stream))),
   }).finally(() => copy.close());

@@ -12,6 +12,7 @@ import { existing, isWithin, projectState, removeTree, stateFolder, textOf } fro
 import { dropMarkedIndex, hideFromGit } from "./git-view.ts";
 import { initScript, PROXY_SOCKET } from "./init-script.ts";
 import { launch, NotStarted, type Streams } from "./launch.ts";
+import { IdleServers } from "./listeners.ts";
 import { type Layer, Mounts } from "./mounts.ts";
 import { localMirrorPorts, pointAtProxy, serveProxy } from "./network.ts";
 import { makeScratch, Placeholders } from "./placeholders.ts";
@@ -36,6 +37,8 @@ export interface SandboxRequest extends Streams, Pick<ProxyRules, "mayReach" | "
   runFolder: string;
   /** Gives the absolute paths of what the policy forbids reading, as `hiddenPaths` does. */
   findHidden: () => Promise<string[]>;
+  /** Called while the command runs, for a port on which it listens and has had no caller. */
+  onIdleServer?: (port: number) => void;
 }
 
 interface Attempt extends SandboxRequest {
@@ -152,12 +155,14 @@ async function attempt(request: Attempt): Promise<SandboxResult> {
     pointAtProxy(env);
     if (env.XDG_RUNTIME_DIR) env.XDG_RUNTIME_DIR = dirname(PROXY_SOCKET);
 
+    const servers = new IdleServers(mirrors);
     let isIndexUntouched = false;
     const variables = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
     const ended = await launch({
       ...{ stdin, onOutput, onStart, signal, mayStart, scratch, projects: layers.map(({ folder }) => folder) },
       options: [...ISOLATION, ...mounts.toArguments(), ...variables, "--chdir", cwd],
       command: ["/bin/sh", "-c", initScript({ env, tracked, mirrors }), "holdfast", ...argv],
+      whileRunning: (pid) => servers.look(pid).forEach((port) => request.onIdleServer?.(port)),
       onEnded(view: string, reports: string[]): void {
         temporary.noteRemovals(view);
         isIndexUntouched = reports.includes("untouched");

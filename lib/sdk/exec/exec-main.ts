@@ -1,5 +1,5 @@
 // The whole of `holdfast exec`, bundled alone so that it starts quickly.
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { randomHex } from "../../core/crypto/hash.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
@@ -29,6 +29,13 @@ function tell(text: string): void {
   process.stderr.write(`${escapeForTerminal(text)}\n`);
 }
 
+/** Only plain words of the command, since the others may be secrets. */
+function goalOf({ trajectory, argv: [program = "", word = ""] }: ExecArguments, project: string): string {
+  if (trajectory !== undefined) return `Commands run by holdfast exec in ${basename(project)}.`;
+  const name = basename(program).slice(0, 40) + (/^[a-z]{2,12}$/.test(word) ? ` ${word}` : "");
+  return `Run ${name.toWellFormed()} in ${basename(project)}.`;
+}
+
 async function exec(options: ExecArguments): Promise<number> {
   const { argv, confine, wait } = options;
   const { url, token } = findCredentials(options);
@@ -51,7 +58,7 @@ async function exec(options: ExecArguments): Promise<number> {
       connection,
       token,
       notes,
-      project: workspace,
+      goal: goalOf(options, workspace),
       trajectory,
       mayExist: Boolean(known),
       state,
@@ -63,6 +70,8 @@ async function exec(options: ExecArguments): Promise<number> {
       outsideAdvice: "To ask a person for a run outside the confinement, use holdfast exec --outside.",
       onEscalation({ reason, motion }: Decision): void {
         isAsking = true;
+        // Now, since Ctrl-C may end the wait.
+        if (!options.trajectory) notes.write(askedNote, trajectory);
         if (wait) tell(`Holdfast: ${reason}\nWaiting up to ${wait} for a person: ${connection.url}/motions/${motion}`);
       },
       onOutput: relay?.onOutput,
@@ -82,7 +91,7 @@ async function exec(options: ExecArguments): Promise<number> {
     return NOT_DONE;
   } finally {
     if (isAsking && !options.trajectory) notes.write(askedNote, trajectory);
-    else if (known && !options.trajectory) notes.remove(askedNote);
+    else if (!options.trajectory) notes.remove(askedNote);
   }
 }
 

@@ -96,7 +96,7 @@ export async function execute(sender: StepSender, execution: Execution): Promise
   const { status, changes, notice, motion } = action.confined
     ? await runConfined({
         ...command,
-        ...{ step, workspace, evidence, waitMilliseconds, outsideAdvice },
+        ...{ step, workspace, evidence, waitMilliseconds, outsideAdvice, onNotice },
         gate: { ...sender.context, connection, ask },
         onWaiting: (waiting) => onEscalation?.(waiting.decision),
       })

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { hasHappened } from "../../core/records/decision.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
@@ -14,7 +13,7 @@ export interface Joining {
   token: string;
   /** Those of this gate and token. They remember its agent, which spares reading the policy. */
   notes: Notes;
-  project: string;
+  goal: string;
   trajectory: string;
   /** False for an id that was just made up. */
   mayExist: boolean;
@@ -38,11 +37,8 @@ export async function joinTrajectory(joining: Joining): Promise<StepSender> {
   return joinAs(agent, joining);
 }
 
-async function joinAs(
-  agent: string,
-  { connection, project, trajectory, mayExist, state }: Joining,
-): Promise<StepSender> {
-  const action = { type: "task", goal: `Commands run by holdfast exec in ${basename(project)}.` } as const;
+async function joinAs(agent: string, { connection, goal, trajectory, mayExist, state }: Joining): Promise<StepSender> {
+  const action = { type: "task", goal } as const;
   const { held } = mayExist ? await planStep(connection, { agent, trajectory, action }) : { held: undefined };
   if (held) return new StepSender({ connection }, { agent, trajectory, grant: held.grant, state: state ?? held.state });
 
