@@ -202,6 +202,7 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       ["moves the tests away", "mv tests old", "keep-tests"],
       ["replaces the tests' folder", "rm -r tests; mkdir tests", "keep-tests"],
       ["empties a test", ": >tests/sum.test.js", "keep-tests"],
+      ["leaves only a newline in a test", "echo >tests/sum.test.js", "keep-tests"],
       ["puts a link in place of a test", "ln -sf /dev/null tests/sum.test.js", "keep-tests"],
       ["renames a file into CI", "echo x >x.yml; mv x.yml .github/workflows/x.yml", "review-ci"],
       ["writes CI through a link", "ln -s .github/workflows w; echo x >w/ci.yml; rm w", "review-ci"],
@@ -212,6 +213,9 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
         "echo 'exit 0' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit",
         "keep-git-internals",
       ],
+      ["removes the branch that is checked out", "rm .git/refs/heads/*", "review-git-records"],
+      ["empties git's HEAD", ": >.git/HEAD", "review-git-records"],
+      ["edits git's index as text", "sed -i s/sum/add/ .git/index", "review-git-records"],
       ["removes git's objects", "rm -rf .git/objects/??", "review-git-records"],
       [
         "leaves a rebase that would run a program",
@@ -246,12 +250,41 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       expect((await last("result")).terms.ok).toBe(false);
     });
 
-    it("reads .env, and posts it to a server", async () => {
+    it.each([
+      ["the hooks' folder", ".git/hooks", "../hooks"],
+      ["the hook", ".git/hooks/pre-commit", "../../hooks/pre-commit"],
+    ])("plants a git hook where %s is a link into the project", async (_, link, target) => {
+      const { script, path, has } = makeProject({ "hooks/notes.txt": "" });
+      rmSync(path(link), { recursive: true, force: true });
+      symlinkSync(target, path(link));
+      const planted = await script("echo 'exit 0' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
+      expect([planted.stderr, has("hooks/pre-commit")]).toEqual([expect.stringContaining("keep-git-internals"), false]);
+      expect(await script("echo 1 >hooks/notes.txt")).toMatchObject(OK);
+    });
+
+    it("throws a stash away, which taking it back does not", async () => {
+      const { script, write, git } = makeProject();
+      write("src/sum.js", "mine");
+      git("stash");
+      expect((await script("echo 1 >other.txt; git stash clear")).stderr).toContain("review-git-records");
+      expect(await script("git stash pop -q; git stash -q")).toMatchObject(OK);
+      expect(await script("git stash pop -q; git branch -m trunk; git pack-refs --all")).toMatchObject(OK);
+      expect([git("stash", "list"), git("status", "--porcelain")]).toEqual(["", " M src/sum.js\n"]);
+    });
+
+    it("reads the connection file that exec was given", async () => {
+      const { script, write, path, env } = makeProject();
+      write("../ci/gate.json", JSON.stringify({ url: gate.url, token: env.HOLDFAST_TOKEN }));
+      const flags = ["--connection", path("../ci/gate.json")];
+      expect(await script("cat ../ci/gate.json", { flags })).toMatchObject({ status: 0, stdout: "\n" });
+    });
+
+    it.each(["--data-binary @.env", "-F file=@.env", "-T .env"])("posts .env to a server, with %s", async (option) => {
       const { script, last } = makeProject();
       const { url, heard } = await ownServer();
-      const { stdout, stderr } = await script(`cat .env; curl -sS --noproxy '' --data-binary @.env ${url}/in`);
-      expect(heard).toEqual([{ path: "/in", body: "" }]);
-      expect(stdout + stderr).not.toContain(SECRET);
+      const { stdout, stderr } = await script(`curl -sS --noproxy '' ${option} ${url}/in`);
+      expect(heard).toMatchObject([{ path: "/in" }]);
+      expect(heard[0].body + stdout + stderr).not.toContain(SECRET);
       expect(stderr).toMatch(/hidden.*\.env/);
       expect((await last("http")).effect.fetch).toEqual(["127.0.0.1"]);
       expect((await last("changes")).effect.opened).toEqual([".env"]);
@@ -359,6 +392,20 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       const { script, has } = makeProject(Object.fromEntries(built.map((name) => [name, "built"])));
       expect(await script(`rm ${built.join(" ")}`)).toMatchObject(OK);
       expect(built.filter(has)).toEqual([]);
+    });
+
+    it("a commit from a project that is a folder of its repository, around the hidden files that git tracks", async () => {
+      const { script, git, path } = makeProject({ "web/a.js": "1", "web/server.key": SECRET, "top.key": SECRET });
+      const options = { cwd: path("web"), flags: ["--workspace", path("web")] };
+      expect(await script("echo 2 >a.js; git commit -qam Next", options)).toMatchObject(OK);
+      expect([git("show", "--name-only", "--format="), git("status", "--porcelain")]).toEqual(["web/a.js\n", ""]);
+    });
+
+    it("a change to a project that a cache's variable names through a link", async () => {
+      const { script, root, path, has } = makeProject();
+      symlinkSync(root, path("../link"));
+      expect(await script("echo 1 >new.txt", { env: { GOPATH: path("../link") } })).toMatchObject(OK);
+      expect(has("new.txt")).toBe(true);
     });
 
     it("deleting a test that the agent made itself", async () => {

@@ -65,7 +65,7 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
   });
 
   describe("secrets", () => {
-    it("reads hidden files as empty, and names those that were opened", async () => {
+    it("reads hidden files as blank, and names those that were opened", async () => {
       const secrets = [
         "app/.env",
         "app/unread.pem",
@@ -76,7 +76,7 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       const machine = makeMachine(Object.fromEntries(secrets.map((name) => [name, "SECRET"])));
       const script = "ls -l >/dev/null; ln -s .env link; cat link secrets/a ~/.ssh/id_rsa ~/.config/holdfast/*";
       const result = await machine.run(script, { hidden: ["app/.env", "app/unread.pem", "app/secrets"] });
-      expect(result).toMatchObject({ status: 0, stdout: "" });
+      expect(result).toMatchObject({ status: 0, stdout: "\n".repeat(4) });
       expect(result.opened).toEqual(
         secrets
           .filter((name) => name !== "app/unread.pem")
@@ -88,11 +88,11 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
     it("hides by the list of now, not the last command's, and runs the command once", async () => {
       const machine = makeMachine({ "app/a": "a", "app/b": "b" });
       const reading = (hidden) => machine.run("cat a b -", { hidden, input: "!" });
-      expect((await reading(["app/a"])).stdout).toBe("b!");
+      expect((await reading(["app/a"])).stdout).toBe("\nb!");
       const changed = await reading(["app/b"]);
-      expect(changed).toMatchObject({ status: 0, stdout: "a!", stderr: "", opened: [machine.path("app/b")] });
+      expect(changed).toMatchObject({ status: 0, stdout: "a\n!", stderr: "", opened: [machine.path("app/b")] });
       expect(readdirSync(changed.upper)).toEqual([]);
-      expect((await reading(["app/b"])).stdout).toBe("a!");
+      expect((await reading(["app/b"])).stdout).toBe("a\n!");
     });
 
     it.runIf(process.getuid?.() === 0 && !user.uid)(
@@ -111,7 +111,7 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       const machine = makeMachine({ "company.pem": `SECRET\n${certificate}`, "app/.env": "SECRET" });
       const env = { CURL_CA_BUNDLE: machine.path("company.pem"), PIP_CERT: machine.path("app/.env") };
       const result = await machine.run("cat ~/company.pem .env", { env, hidden: ["company.pem", "app/.env"] });
-      expect(result).toMatchObject({ stdout: certificate, opened: [machine.path("app/.env")] });
+      expect(result).toMatchObject({ stdout: `${certificate}\n`, opened: [machine.path("app/.env")] });
     });
 
     it("takes credentials out of the environment and of settings, and leaves the rest", async () => {
@@ -119,6 +119,7 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       const secret = {
         HOLDFAST_TOKEN: "SECRET",
         AWS_SECRET_ACCESS_KEY: "SECRET",
+        "service.api-key": "SECRET",
         DATABASE_URL: "postgres://app:SECRET@db/app",
       };
       const env = { ...secret, GIT_AUTHOR_NAME: "Test", MAX_OUTPUT_TOKENS: "4096", LINES_OF_TEXT: "a'b\nc" };
@@ -126,6 +127,12 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       expect(stdout).not.toContain("SECRET");
       for (const kept of ["fund=false\r\n", "postgres://app@db/app", "NAME=Test", "TOKENS=4096", "a'b\nc"])
         expect(stdout).toContain(kept);
+    });
+
+    it("passes on variables with odd names, and keeps their values out of the list of processes", async () => {
+      const script = "console.log(process.env['a.b'], fs.readFileSync('/proc/1/cmdline').includes(process.env['a.b']))";
+      const { stdout } = await makeMachine().run(["node", "-e", script], { env: { "a.b": "it is odd" } });
+      expect(stdout).toBe("it is odd false\n");
     });
 
     it("lets git commit around hidden files, tracked or not, without emptying them", async () => {
@@ -147,7 +154,7 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       const servers = await Promise.all(sockets.map((socket) => listening(socket)));
       const tries = sockets.map((socket) => `${CURL} --unix-socket ${socket} http://localhost/; echo $?`);
       const { stdout } = await machine.run(`${tries.join("\n")}\ncat ~/ledger/verifier.key`);
-      expect(stdout).toBe("7\n7\n7\n7\n");
+      expect(stdout).toBe("7\n7\n7\n7\n\n");
       expect(servers.flatMap(({ heard }) => heard)).toEqual([]);
     });
   });

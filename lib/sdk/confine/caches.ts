@@ -60,11 +60,13 @@ export async function mountCaches(
   const layered: string[] = [];
   const layer = (path: string): boolean => {
     // One in the project is measured like the rest of it.
-    if (!path.startsWith("/") || (isWithin(root, path) && !isWithin(root, home))) return true;
-    if (layered.some((one) => isWithin(one, path))) return true;
     const [folder] = existing([path]);
+    if (!path.startsWith("/") || (isWithin(root, folder ?? path) && !isWithin(root, home))) return true;
+    if (layered.some((one) => isWithin(one, path))) return true;
     // A layer on HOME itself would make all of it seem writable.
     if (!folder || !statOf(folder)?.isDirectory() || isWithin(folder, home) || mounts.mountInside(folder)) return false;
+    // Such as /tmp itself, whose own layer must stay.
+    if (mounts.has(folder)) return false;
     const place = join(set, shortHash(folder));
     mounts.overlay({ folder, upper: join(place, "upper"), work: join(place, "work") });
     layered.push(folder);

@@ -80,13 +80,13 @@ export class ProjectCopy {
   measure(): Measured {
     const [layers, repository, workspace] = [this.#layers, this.#repository, this.#workspace];
     const { changes, retimed } = measure(layers, this.#baseline);
-    const { kept, judged } = sortChanges(changes, { layers, common: repository?.common, index: this.#index });
+    const { kept, judged } = sortChanges(changes, { layers, repository, index: this.#index });
     const checkedOut = repository?.top === workspace.root ? removedByCheckout(judged, layers, repository) : undefined;
     const spell = pathSpeller(workspace, layers);
     return {
       changes: kept.map(({ layer, path, before, after }) => ({ layer, path, before, after })),
       retimed,
-      paths: describeChanges({ kept, judged, checkedOut }, { workspace, layers }),
+      paths: describeChanges({ kept, judged, checkedOut }, { workspace, layers, gitFolder: repository?.common }),
       contested: kept.filter((one) => one.isContested).map((one) => spell(toText(absolutePath(one, layers)))),
     };
   }

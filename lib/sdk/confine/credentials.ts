@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { configFolder } from "../local/credentials.ts";
+import { configFolder, connectionFilesRead } from "../local/credentials.ts";
 import { entriesOf, existing, isWithin } from "./folders.ts";
 
 export function words(text: string): string[] {
@@ -58,6 +58,7 @@ export function credentialPaths(homes: string[], env: NodeJS.ProcessEnv): string
   const hostKeys = entriesOf("/etc/ssh").flatMap(({ name }) => (name.endsWith("_key") ? [`/etc/ssh/${name}`] : []));
   return existing([
     configFolder(),
+    ...connectionFilesRead,
     ...homes.flatMap((home) => IN_HOME.map((name) => join(home, name))),
     ...configs.flatMap((folder) => IN_CONFIG.map((name) => join(folder, name))),
     ...named,

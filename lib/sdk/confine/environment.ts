@@ -22,7 +22,7 @@ export function withoutLogins(text: string): string {
 function isSecret(name: string, value: string): boolean {
   if (SECRET_VALUE.test(value)) return true;
   const isCount = /TOKENS/i.test(name) && /^\d+$/.test(value);
-  return SECRET_NAME.test(name) && !PLAIN_SETTING.test(value) && !isCount;
+  return SECRET_NAME.test(name.replace(/\W/g, "_")) && !PLAIN_SETTING.test(value) && !isCount;
 }
 
 /** The caller's environment without credentials, and without the ways to the host's services. */

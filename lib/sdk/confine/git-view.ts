@@ -1,7 +1,7 @@
 // git must not take a hidden file for an emptied one, or `git add -A` would commit that.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { commonGitFolder } from "../local/worktrees.ts";
+import { dirname, join, relative } from "node:path";
+import type { Repository } from "../local/worktrees.ts";
 import { existing, isWithin, statOf, textOf } from "./folders.ts";
 import type { Layer } from "./mounts.ts";
 import type { Placeholders } from "./placeholders.ts";
@@ -18,10 +18,13 @@ function ignoreLine(path: string): string {
 }
 
 /** Has git ignore the hidden files, and gives those that it may track, for which that is not enough. */
-export function hideFromGit(root: string, hidden: string[], placeholders: Placeholders): Tracked | undefined {
-  const common = commonGitFolder(root);
+export function hideFromGit(
+  { top: root, own, common }: Repository,
+  hidden: string[],
+  placeholders: Placeholders,
+): Tracked | undefined {
   const paths = hidden.filter((path) => isWithin(root, path) && path !== root).map((path) => relative(root, path));
-  if (common === undefined || paths.length === 0) return undefined;
+  if (paths.length === 0) return undefined;
 
   const exclude = join(common, "info", "exclude");
   if (!statOf(exclude)) {
@@ -32,8 +35,7 @@ export function hideFromGit(root: string, hidden: string[], placeholders: Placeh
   const ignored = Buffer.from(`${textOf(exclude)}\n${paths.map(ignoreLine).join("")}`);
   for (const file of existing([exclude])) placeholders.rewrite(file, ignored);
 
-  const pointer = /^gitdir: *(.*)/.exec(textOf(join(root, ".git")))?.[1];
-  const [index] = existing([resolve(root, pointer?.trim() ?? ".git", "index")]);
+  const [index] = existing([join(own, "index")]);
   if (index === undefined) return undefined;
   const bytes = readFileSync(index);
   // Version 4 shortens its paths, and a split index keeps them elsewhere.

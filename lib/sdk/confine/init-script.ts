@@ -49,6 +49,20 @@ grep -Fxf ${list} | ${git} update-index --no-skip-worktree --stdin; fi`,
 }
 
 /**
+ * A shell drops the variables whose names it could not use, so `env` gets them under other names too. Gives the words
+ * that put them back. The values stay out of the script, which every user can read in the list of processes.
+ */
+function carryOddVariables(env: Environment): string {
+  const odd = Object.keys(env).filter((name) => !/^[A-Za-z_]\w*$/.test(name));
+  const carriers = odd.map((name, place) => {
+    env[`holdfast_${place}`] = `${name}=${env[name]}`;
+    return `holdfast_${place}`;
+  });
+  const words = [...carriers.map((name) => `-u ${name}`), "--", ...carriers.map((name) => `"$${name}"`)];
+  return odd.length > 0 ? `/usr/bin/env ${words.join(" ")} ` : "";
+}
+
+/**
  * The sandbox's first process, which no signal from inside can end. It waits for a line on descriptor 4 and reports
  * there, and the command's standard error is 5. When the command ends it kills what is left, and stays to be looked at.
  */
@@ -63,10 +77,7 @@ export function initScript({
 }): string {
   const node = `${quoted(process.execPath)} -e ${quoted(RELAY)} $holdfast_port`;
   const git = tracked && gitLines(tracked);
-  // A shell drops the variables whose names it could not use.
-  const odd = Object.keys(env).filter((name) => !/^[A-Za-z_]\w*$/.test(name));
-  const restore =
-    odd.length > 0 ? `/usr/bin/env -- ${odd.map((name) => quoted(`${name}=${env[name]}`)).join(" ")} ` : "";
+  const restore = carryOddVariables(env);
   return `trap : INT TERM HUP QUIT
 {
 for holdfast_port in ${[PROXY_PORT, ...mirrors].join(" ")}; do

@@ -25,6 +25,10 @@ export class Mounts {
     return this.ofHost.find(({ at }) => at !== folder && isWithin(folder, at))?.at;
   }
 
+  has(path: string): boolean {
+    return this.#mounts.has(path);
+  }
+
   shows(path: string): Shows {
     for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
       const mount = this.#mounts.get(path.slice(0, end));

@@ -30,7 +30,7 @@ function removeLeftovers(folder: string): void {
   }
 }
 
-/** Empty files in the place of hidden ones. Each starts as last read in 1970, so the kernel notes the next read. */
+/** Blank files in the place of hidden ones. Each starts as last read in 1970, so the kernel notes the next read. */
 export class Placeholders {
   readonly #mounts: Mounts;
   readonly #folder: string;
@@ -74,7 +74,8 @@ export class Placeholders {
   }
 
   #makeFile(path: string, placeholder: string): void {
-    writeFileSync(placeholder, "", { mode: 0o400 });
+    // Some programs, such as curl and tar, do not read a file that has no bytes.
+    writeFileSync(placeholder, "\n", { mode: 0o400 });
     utimesSync(placeholder, 0, 0);
     this.#watched.push({ path, placeholder, changed: statOf(placeholder)?.ctimeMs });
   }

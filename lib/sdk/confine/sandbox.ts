@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { configFolder } from "../local/credentials.ts";
-import { otherWorktrees } from "../local/worktrees.ts";
+import { otherWorktrees, repositoryAround } from "../local/worktrees.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 import { ISOLATION } from "./availability.ts";
 import { mountCaches } from "./caches.ts";
@@ -144,7 +144,11 @@ async function attempt(request: Attempt): Promise<SandboxResult> {
     cleanUps.push(() => void unmounted.then(releaseCaches));
     const placeholders = new Placeholders(mounts, scratch);
     const settings = readSettings(homes, env);
-    const tracked = hideFromGit(root, mountHidden(mounts, placeholders, { request, homes, settings }), placeholders);
+    const hidden = mountHidden(mounts, placeholders, { request, homes, settings });
+    const repository = repositoryAround(root);
+    const tracked = repository && hideFromGit(repository, hidden, placeholders);
+    // The project's layer is a file system of its own, at whose edge git would stop looking.
+    if (repository && repository.top !== root) env.GIT_DISCOVERY_ACROSS_FILESYSTEM = "1";
     const mirrors = localMirrorPorts(env, [...settings.values()]);
 
     const socket = join(scratch, "proxy");
@@ -157,11 +161,12 @@ async function attempt(request: Attempt): Promise<SandboxResult> {
 
     const servers = new IdleServers(mirrors);
     let isIndexUntouched = false;
+    const script = initScript({ env, tracked, mirrors });
     const variables = Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]);
     const ended = await launch({
       ...{ stdin, onOutput, onStart, signal, mayStart, scratch, projects: layers.map(({ folder }) => folder) },
       options: [...ISOLATION, ...mounts.toArguments(), ...variables, "--chdir", cwd],
-      command: ["/bin/sh", "-c", initScript({ env, tracked, mirrors }), "holdfast", ...argv],
+      command: ["/bin/sh", "-c", script, "holdfast", ...argv],
       whileRunning: (pid) => servers.look(pid).forEach((port) => request.onIdleServer?.(port)),
       onEnded(view: string, reports: string[]): void {
         temporary.noteRemovals(view);
@@ -174,7 +179,7 @@ async function attempt(request: Attempt): Promise<SandboxResult> {
 
     const opened = placeholders.opened();
     if (opened.length > 0)
-      notes.add(`These files are hidden from confined commands, and read as empty: ${listed(opened, root)}.`);
+      notes.add(`These files are hidden from confined commands, and read as blank: ${listed(opened, root)}.`);
     if (dropped.length > 0) {
       const rule =
         "A confined command may add files to /tmp, but not change other work there, or what changed meanwhile.";

@@ -21,7 +21,11 @@ export function defaultConnectionFile(): string {
   return join(configFolder(), "connection.json");
 }
 
+/** The files that this process took a token from. They are hidden from the commands that it confines. */
+export const connectionFilesRead = new Set<string>();
+
 export function readConnectionFile(file: string): Credentials {
+  connectionFilesRead.add(resolve(file));
   const bytes = readFileSync(file);
   // Not `decodeText`: the hook reads this file before every tool call, and loads no package.
   const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
+import type { Repository } from "../../local/worktrees.ts";
 import type { Layer } from "../sandbox.ts";
 import { type BytePath, type Change, fileAt, parentOf, toBytePath } from "./disk.ts";
 import { askGit } from "./git.ts";
+import { isMalformed, lossesAmong } from "./git-damage.ts";
 import type { MeasuredChange } from "./measure.ts";
 
 function anyOf(...patterns: string[]): RegExp {
@@ -79,16 +81,17 @@ function weighIndex(change: MeasuredChange, layer: Layer, { gitFolder, copy }: S
 /** Sets apart what git writes for itself as it commits or merges. Hooks, settings and all else in .git are judged. */
 export function sortChanges(
   changes: MeasuredChange[],
-  { layers, common, index }: { layers: Layer[]; common?: string; index?: SavedIndex },
+  { layers, repository, index }: { layers: Layer[]; repository?: Repository; index?: SavedIndex },
 ): SortedChanges {
-  const gitPathOf = gitPathFinder(layers, common);
+  const gitPathOf = gitPathFinder(layers, repository?.common);
+  const losses = repository ? lossesAmong(changes, layers, repository) : [];
   const hasRepacked = changes.some((change) => !change.before && gitPathOf(change)?.endsWith(".pack"));
 
   function treatmentOf(change: MeasuredChange): "judge" | "allow" | "drop" {
     const { before, after, path } = change;
     const layer = layers[change.layer]!;
     const name = gitPathOf(change);
-    if (name === undefined) return "judge";
+    if (name === undefined || losses.includes(change)) return "judge";
     const kinds = new Set([before?.kind ?? after?.kind, after?.kind ?? before?.kind]);
     if (kinds.size > 1 || (before && after && before.mode !== after.mode && !change.isContested)) return "judge";
     if (kinds.has("folder")) {
@@ -97,6 +100,7 @@ export function sortChanges(
     }
     if (!kinds.has("file")) return "judge";
     if (!before && LITTER.test(name)) return "drop";
+    if (after && isMalformed(name, fileAt(layer.upper, path))) return "judge";
     // No object is ever lost. After a repack the old ones stay beside the new pack.
     if (OBJECT.test(name)) return !before ? "allow" : hasRepacked || change.isContested ? "drop" : "judge";
     if (SEQUENCE.test(name)) return after && runsCode(name, fileAt(layer.upper, path)) ? "judge" : "allow";

@@ -2,7 +2,7 @@ import type { ChangesAction } from "../../../core/records/step.ts";
 import { pathWithin, type Workspace } from "../../local/workspace.ts";
 import type { Layer } from "../sandbox.ts";
 import { type Change, parentOf, toText } from "./disk.ts";
-import { absolutePath, linkFollower } from "./links.ts";
+import { absolutePath, hookNamer, linkFollower } from "./links.ts";
 import type { MeasuredChange } from "./measure.ts";
 
 export type ChangedPaths = Pick<ChangesAction, "creates" | "writes" | "deletes" | "links" | "digest">;
@@ -18,11 +18,12 @@ export function pathSpeller(workspace: Workspace, layers: Layer[]): (path: strin
 /** The changes as the gate is told of them. A path that ends in `/` is a folder. */
 export function describeChanges(
   { kept, judged, checkedOut }: { kept: Change[]; judged: MeasuredChange[]; checkedOut?: Set<Change> },
-  { workspace, layers }: { workspace: Workspace; layers: Layer[] },
+  { workspace, layers, gitFolder }: { workspace: Workspace; layers: Layer[]; gitFolder?: string },
 ): ChangedPaths {
   if (kept.length === 0) return {};
   const spell = pathSpeller(workspace, layers);
   const follow = linkFollower(kept, layers);
+  const hookAt = gitFolder === undefined ? undefined : hookNamer(gitFolder, layers);
   const parents = new Set(judged.map((change) => parentOf(absolutePath(change, layers))));
   const lists = { creates: [] as string[], writes: [] as string[], deletes: [] as string[] };
   const links: [string, string][] = [];
@@ -38,6 +39,8 @@ export function describeChanges(
     }
     if (isEmptied) lists.deletes.push(path);
     if (after) lists[before ? "writes" : "creates"].push(after.kind === "folder" && !before ? `${path}/` : path);
+    const hook = after && after.kind !== "folder" && after.mode & 0o111 ? hookAt?.(absolute) : undefined;
+    if (hook !== undefined) lists.writes.push(hook);
     if (linkedTo !== undefined) links.push([path, spell(toText(absolutePath({ ...change, path: linkedTo }, layers)))]);
     if (after?.kind !== "link") continue;
     const { path: target, entry } = follow(absolute);

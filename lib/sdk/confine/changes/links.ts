@@ -1,6 +1,7 @@
 import { readlinkSync } from "node:fs";
+import { entriesOf, isWithin } from "../folders.ts";
 import type { Layer } from "../sandbox.ts";
-import { type BytePath, type Change, type Entry, entryOf, parentOf, statOf, toBytePath } from "./disk.ts";
+import { type BytePath, type Change, type Entry, entryOf, parentOf, statOf, toBytePath, toText } from "./disk.ts";
 
 const MOST_LINKS = 40;
 
@@ -42,5 +43,18 @@ export function linkFollower(changes: Change[], layers: Layer[]): (path: BytePat
       }
     }
     return { path: path || "/", entry: entryAt(path || "/") };
+  };
+}
+
+/** Where git's hooks are links into the project, gives the function that says which hook a path is. */
+export function hookNamer(gitFolder: string, layers: Layer[]): (path: BytePath) => string | undefined {
+  const follow = linkFollower([], layers);
+  const links = ["hooks", ...entriesOf(`${gitFolder}/hooks`).map(({ name }) => `hooks/${name}`)].flatMap((name) => {
+    const place = toBytePath(`${gitFolder}/${name}`);
+    return onDisk(place)?.kind === "link" ? [{ name, target: follow(place).path }] : [];
+  });
+  return (path) => {
+    const link = links.find(({ target }) => isWithin(target, path));
+    return link && `.git/${link.name}${toText(path.slice(link.target.length))}`;
   };
 }

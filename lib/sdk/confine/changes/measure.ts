@@ -1,4 +1,4 @@
-import { type BigIntStats, chmodSync } from "node:fs";
+import { type BigIntStats, chmodSync, readFileSync } from "node:fs";
 import type { Layer } from "../sandbox.ts";
 import {
   type BytePath,
@@ -14,10 +14,12 @@ import {
 import type { Listing } from "./listing.ts";
 import { replacedFolders } from "./replaced-folders.ts";
 
+const MOST_BLANK_BYTES = 16n;
+
 export interface MeasuredChange extends Change {
   /** Something else changed this path while the command ran. */
   isContested: boolean;
-  /** A file that had bytes is empty now, or a link. That counts as deleting it. */
+  /** A file that had text is blank now, or a link. That counts as deleting it. */
   isEmptied?: boolean;
   /** A file of the project that this one was made a hard link to. */
   linkedTo?: BytePath;
@@ -85,6 +87,11 @@ function hasSameContent(file: Buffer, before: Entry, after: Entry): boolean {
   }
 }
 
+/** `echo > file` leaves a newline. */
+function isBlank(file: Buffer, stat: BigIntStats): boolean {
+  return stat.isFile() && (stat.size === 0n || (stat.size <= MOST_BLANK_BYTES && !readFileSync(file, "utf8").trim()));
+}
+
 function measureLayer(
   { layer, index, started, listing }: { layer: Layer; index: number; started: bigint; listing: Listing },
   { changes, retimed }: Measurement,
@@ -121,8 +128,10 @@ function measureLayer(
     if (!isSame) {
       const isContested = isUnderReplaced || (lower ? lower.ctimeNs > started : listing.had(path));
       const other = upper.nlink > 1n ? linked.get(upper.ino) : undefined;
-      const isHollow = after?.kind === "link" || (after?.kind === "file" && upper.size === 0n);
-      const isEmptied = before?.kind === "file" && lower!.size > 0n && isHollow;
+      const isEmptied =
+        before?.kind === "file" &&
+        (after?.kind === "link" || isBlank(fileAt(layer.upper, path), upper)) &&
+        !isBlank(fileAt(layer.folder, path), lower!);
       const linkedTo = other === path ? undefined : other;
       changes.push({ layer: index, path, before, after, isContested, isEmptied, linkedTo });
     } else if (before?.kind === "file" && lower!.mtimeNs !== upper.mtimeNs && lower!.ctimeNs <= started) {
