@@ -55,6 +55,14 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       expect([stdout, machine.read("log")]).toEqual(["ran\n", ""]);
     });
 
+    it("names a lasting folder for Maven in one word, although the state folder has a space", async () => {
+      const machine = makeMachine();
+      const env = { XDG_STATE_HOME: machine.path("my state") };
+      const find = "set -- $MAVEN_OPTS; folder=${1#-Dmaven.repo.local=}";
+      await machine.run(`${find}; mkdir $folder; echo kept >$folder/a`, { env });
+      expect(await machine.run(`${find}; cat $folder/a`, { env })).toMatchObject({ stdout: "kept\n", stderr: "" });
+    });
+
     it("shows the user's caches, and keeps what is added for confined commands alone", async () => {
       const machine = makeMachine({ ".cache/tool/theirs": "theirs\n" });
       await machine.run("echo added >~/.cache/tool/added; mkdir $npm_config_cache; echo fresh >$npm_config_cache/a");

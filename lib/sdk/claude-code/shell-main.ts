@@ -1,6 +1,5 @@
 // The whole of `holdfast claude-shell CONNECTION PROJECT LINE`, bundled alone. The shell prefix runs it for each
 // command of the agent's. Every way out of here but an admission leaves the command not run.
-import { fstatSync } from "node:fs";
 import { resolve } from "node:path";
 import { hasHappened } from "../../core/records/decision.ts";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
@@ -16,14 +15,13 @@ import { subjectOf } from "../local/evidence.ts";
 import { describeCommand } from "../local/on-disk.ts";
 import { pathWithin, realPath, Workspace } from "../local/workspace.ts";
 import { otherWorktrees } from "../local/worktrees.ts";
+import { mergesOutput, NOT_DONE } from "../local/wrapper.ts";
 import { Refusal } from "../refusal.ts";
 import { isStale } from "../steps.ts";
 import { goalIn } from "./actions.ts";
 import { commandIn, shellFor } from "./prefix.ts";
 import { takeTicket, type Ticket } from "./tickets.ts";
 
-/** The command was refused, or its changes were not applied. */
-const NOT_DONE = 126;
 const GATE_MILLISECONDS = 120_000;
 const OUTSIDE_ADVICE =
   "If it cannot work confined, call Bash with dangerouslyDisableSandbox: true, which asks a person to approve a run outside.";
@@ -59,11 +57,6 @@ function folderOfWork(command: string, workspace: Workspace): string {
     : process.cwd();
 }
 
-function sharesOneFile(): boolean {
-  const [output, errors] = [fstatSync(1), fstatSync(2)];
-  return output.dev === errors.dev && output.ino === errors.ino;
-}
-
 /** Reports the result too, since only this process sees a background command end. */
 async function runInConfinement(
   { line, command }: { line: string; command: string },
@@ -80,8 +73,7 @@ async function runInConfinement(
       if (isStale(decision)) tell(denialText(decision, connection.url));
       return decision;
     });
-  // Two pipes would lose the order of lines that the client keeps in one file.
-  const opening = `${sharesOneFile() ? "exec 2>&1; " : ""}cd ${quoteForShell(process.cwd())} || exit;`;
+  const opening = `${mergesOutput() ? "exec 2>&1; " : ""}cd ${quoteForShell(process.cwd())} || exit;`;
   const { status, changes, notice } = await runConfined({
     argv: [shellFor(line), "-c", `${opening} ${line}`],
     cwd: folderOfWork(command, workspace),

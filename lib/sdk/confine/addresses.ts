@@ -39,7 +39,7 @@ export function literalAddress(host: string): string | undefined {
   return isIP(bare) ? bare : undefined;
 }
 
-export function namesThisMachine(host: string): boolean {
+function namesThisMachine(host: string): boolean {
   const address = literalAddress(host);
   return address === undefined ? host === "localhost" : isThisMachine(address);
 }

@@ -84,7 +84,12 @@ export async function mountCaches(
       env[name] = join(fresh, name.toLowerCase());
     }
     const missing = IF_PRESENT.filter((name) => !layer(join(home, name)));
-    if (missing.includes(".m2")) addOptions(env, "MAVEN_OPTS", `-Dmaven.repo.local=${join(fresh, "maven")}`);
+    if (missing.includes(".m2")) {
+      // Maven splits its options at spaces.
+      const plain = /\s/.test(fresh) ? "/run/holdfast/caches" : fresh;
+      mounts.replace(plain, fresh, "write");
+      addOptions(env, "MAVEN_OPTS", `-Dmaven.repo.local=${join(plain, "maven")}`);
+    }
     if (missing.includes(".dotnet")) env.DOTNET_CLI_HOME ??= fresh;
     if (existsSync(join(root, "pnpm-lock.yaml"))) {
       // Or else pnpm, which finds the project on a file system of its own, would put a store inside it.

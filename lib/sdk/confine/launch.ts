@@ -4,11 +4,11 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { HoldfastError } from "../../core/records/errors.ts";
+import { FORWARDED } from "../local/wrapper.ts";
 import { findProgram, forgetProbe } from "./availability.ts";
 import { NO_ENVIRONMENT } from "./environment.ts";
 import { entriesOf, textOf } from "./folders.ts";
 
-const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 /** Ctrl-Z, `fg` and a resized window, which do not reach the sandbox's session by themselves. */
 const FROM_TERMINAL = ["SIGTSTP", "SIGCONT", "SIGWINCH"] as const;
 const LOOK_MILLISECONDS = 2000;

@@ -1,12 +1,11 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import type { SandboxRequest } from "../confine/sandbox.ts";
+import { FORWARDED } from "../local/wrapper.ts";
 
 export interface Command extends Pick<SandboxRequest, "argv" | "cwd" | "env" | "onOutput"> {
   stdin?: "inherit" | "ignore";
 }
-
-const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** Runs a command unconfined, and gives its status as a shell would. */
 export function runDirectly({

@@ -13,9 +13,10 @@ import { meanwhile } from "../local/meanwhile.ts";
 import { nodeTransport } from "../local/node-transport.ts";
 import { escapeForTerminal } from "../local/terminal.ts";
 import { projectAround } from "../local/workspace.ts";
+import { mergesOutput, NOT_DONE } from "../local/wrapper.ts";
 import { Refusal } from "../refusal.ts";
 import { isStale } from "../steps.ts";
-import { execute, NOT_DONE } from "./execute.ts";
+import { execute } from "./execute.ts";
 import { type ExecArguments, parseExecArguments } from "./options.ts";
 import { relayOutput } from "./relay.ts";
 import { joinTrajectory } from "./trajectory.ts";
@@ -75,7 +76,7 @@ async function exec(options: ExecArguments): Promise<number> {
         if (wait) tell(`Holdfast: ${reason}\nWaiting up to ${wait} for a person: ${connection.url}/motions/${motion}`);
       },
       onOutput: relay?.onOutput,
-      mergesOutput: relay?.mergesOutput,
+      mergesOutput: relay && mergesOutput(),
       output: () => relay?.captured.all,
     }).catch((error: unknown) => {
       if (error instanceof Refusal && isStale(error.decision)) notes.write(stateNote, error.decision.state);

@@ -9,13 +9,11 @@ import { settleWaiting } from "../confine/waiting.ts";
 import { untilSent } from "../local/meanwhile.ts";
 import { type CommandMode, describeCommand } from "../local/on-disk.ts";
 import { projectAround, Workspace } from "../local/workspace.ts";
+import { NOT_DONE } from "../local/wrapper.ts";
 import { Refusal } from "../refusal.ts";
 import { type AskOptions, millisecondsOf, type StepSender } from "../step-sender.ts";
 import { planStep, resultParts } from "../steps.ts";
 import { type Command, runDirectly } from "./direct.ts";
-
-/** The command was refused, or its changes were not applied. */
-export const NOT_DONE = 126;
 
 export interface Execution extends AskOptions, Omit<Command, "cwd" | "env"> {
   cwd?: string;
