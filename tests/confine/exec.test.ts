@@ -387,6 +387,19 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       },
     );
 
+    it("a script that needs a repository, once git init has run as it is told to", async () => {
+      const { script, exec, path } = makeProject();
+      rmSync(path(".git"), { recursive: true });
+      const source = "git init -q; git add src; git commit -qm First";
+      expect((await script(source)).stderr).toContain("Run `git init` as a command of its own");
+      expect(await exec(["git", "init", "-q"])).toMatchObject(OK);
+      expect(await script(source)).toMatchObject(OK);
+    });
+
+    it("a browser's new profile", async () => {
+      expect(await makeProject().script('mkdir -p "${CHROME_CONFIG_HOME:?}/chromium-headless"')).toMatchObject(OK);
+    });
+
     it("cleaning what a compiler left among the tests", async () => {
       const built = ["tests/sum.o", "tests/SumTest.class", "cmake-build-debug/tests/sum", "b/tests/CMakeFiles/sum.o.d"];
       const { script, has } = makeProject(Object.fromEntries(built.map((name) => [name, "built"])));
@@ -525,6 +538,21 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       });
       expect([read(".github/workflows/ci.yml"), runs()]).toEqual(["on: release\n", []]);
       expect((await last("result")).verdict).toBe("admit");
+    });
+
+    it("follow their gate to another port, and are left alone by another gate", async () => {
+      const { script, cli, has } = makeProject();
+      const motion = motionIn((await script(SOURCE)).stderr);
+      await approve(gate, motion);
+      const other = await standIn(gate.url, async ({ forward }) => {
+        const { body } = await forward();
+        return { body: { ...body, held: undefined } };
+      });
+      expect((await cli(["changes", "--url", other])).stdout).toContain(`${motion} was put to the gate at ${gate.url}`);
+      expect(has("new.txt")).toBe(false);
+      const moved = await standIn(gate.url, ({ forward }) => forward());
+      expect((await cli(["changes", "--url", moved])).stdout).toContain("now applied");
+      expect(has("new.txt")).toBe(true);
     });
 
     it("are applied within --wait", async () => {

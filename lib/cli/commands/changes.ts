@@ -49,8 +49,13 @@ async function changes(options: Options): Promise<void> {
   }
   for (const notice of await settleWaiting({ workspace, connection })) print(notice);
   const waiting = Run.list(workspace).filter(({ state }) => state.stage === "waiting");
-  for (const { state } of waiting)
-    print(`${state.motion} waits for a person at ${state.url}/motions/${state.motion}\n  ${state.summary}`);
+  for (const { state } of waiting) {
+    const where =
+      state.url === connection.url
+        ? `waits for a person at ${state.url}/motions/${state.motion}`
+        : `was put to the gate at ${state.url}. To ask there, add --url ${state.url}`;
+    print(`${state.motion} ${where}\n  ${state.summary}`);
+  }
   if (waiting.length === 0) print("No changes wait for a person.");
 }
 

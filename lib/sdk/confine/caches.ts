@@ -91,6 +91,8 @@ export async function mountCaches(
       addOptions(env, "MAVEN_OPTS", `-Dmaven.repo.local=${join(plain, "maven")}`);
     }
     if (missing.includes(".dotnet")) env.DOTNET_CLI_HOME ??= fresh;
+    // Headless Chrome does not start unless it can make a profile beside the user's own.
+    env.CHROME_CONFIG_HOME = join(fresh, "chrome");
     if (existsSync(join(root, "pnpm-lock.yaml"))) {
       // Or else pnpm, which finds the project on a file system of its own, would put a store inside it.
       const store = missing.includes(".local/share/pnpm") ? join(fresh, "pnpm") : join(home, ".local/share/pnpm/store");

@@ -3,7 +3,10 @@ import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 const TAIL_BYTES = 16_384;
 
 const HINTS: [RegExp, string][] = [
-  [/EXDEV|cross-device link/i, "A confined command cannot rename a folder that existed before it. `mv` can."],
+  [
+    /EXDEV|cross-device link/i,
+    "A confined command cannot rename a folder that existed before it, or a file from /tmp into the project. `mv` can.",
+  ],
   [/docker\.sock|docker (?:daemon|api)|podman\.sock/i, "A confined command cannot reach Docker."],
   [/\/dev\/tty\b/, "A confined command has the terminal as its input and output, but cannot open /dev/tty."],
   [/EROFS|read-only file system/i, "A confined command can write only to the project and to temporary folders."],

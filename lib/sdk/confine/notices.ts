@@ -15,14 +15,17 @@ export function summaryOf({ creates = [], writes = [], deletes = [] }: ChangesAc
   return parts.join("; ") || (creates.length > 0 ? `created ${someOf(creates)}` : "git's own records");
 }
 
+/** Where a script did what git may do as a command of its own, that is the way forward. */
+function adviceOn({ creates = [] }: ChangesAction): string {
+  if (creates.some((path) => /^\.git\/worktrees\/[^/]+\/commondir$/.test(path)))
+    return "A confined command cannot add a worktree. Run `git worktree add` as a command of its own.";
+  if (creates.includes(".git/HEAD"))
+    return "A confined command cannot make the project a repository. Run `git init` as a command of its own first.";
+  return "Do not look for another way to the same effect. If the rule is wrong for this work, tell the user why.";
+}
+
 export function refusedNotice(action: ChangesAction, { reason }: Decision): string {
-  const addsWorktree = action.creates?.some((path) => /^\.git\/worktrees\/[^/]+\/commondir$/.test(path));
-  return [
-    `Holdfast: none of the command's changes were applied (${summaryOf(action)}). ${reason}`,
-    addsWorktree
-      ? "A confined command cannot add a worktree. Run `git worktree add` as a command of its own."
-      : "Do not look for another way to the same effect. If the rule is wrong for this work, tell the user why.",
-  ].join("\n");
+  return `Holdfast: none of the command's changes were applied (${summaryOf(action)}). ${reason}\n${adviceOn(action)}`;
 }
 
 export function waitingNotice(action: ChangesAction, { reason, motion }: Decision, url: string): string {

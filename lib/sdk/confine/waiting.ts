@@ -1,7 +1,7 @@
 import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { Connection } from "../connection.ts";
 import type { Workspace } from "../local/workspace.ts";
-import { readMotion } from "../steps.ts";
+import { planStep, readMotion } from "../steps.ts";
 import { droppedNotice } from "./notices.ts";
 import { Run } from "./runs.ts";
 import { askerFor, discard, judgeAgain, resume, type Settled } from "./settle.ts";
@@ -36,6 +36,13 @@ export async function settleRun(
   });
 }
 
+/** A gate may come back on another port. Only the run's own ledger has its grant in its trajectory. */
+async function isGateOf({ state: { agent, trajectory, grant } }: Run, connection: Connection): Promise<boolean> {
+  const action = { type: "task", goal: "Take up waiting changes." } as const;
+  const plan = await planStep(connection, { agent, trajectory, action }).catch(() => undefined);
+  return grant !== undefined && plan?.held?.grant === grant;
+}
+
 /**
  * Applies the project's waiting changes that have been approved since, and finishes what a killed process left. It
  * gives notices for the agent. With nothing to do, it costs one look at a folder.
@@ -44,8 +51,12 @@ export async function settleWaiting(at: { workspace: Workspace; connection: Conn
   const notices: string[] = [];
   for (const run of Run.list(at.workspace)) {
     const { url, step, summary } = run.state;
-    if (run.isAttended || (url !== at.connection.url && !run.hasTouchedProject)) continue;
+    if (run.isAttended) continue;
+    const isElsewhere = url !== at.connection.url && !run.hasTouchedProject;
+    if (isElsewhere && !(await isGateOf(run, at.connection))) continue;
     try {
+      if (isElsewhere)
+        await run.withLock(LOCK_MILLISECONDS, async () => Run.open(run.folder)?.update({ url: at.connection.url }));
       const settled = await settleRun(run, at.connection);
       if (!settled || settled.changes === "none") continue;
       const notice = settled.notice ?? `Holdfast: the command's changes are now applied (${summary}).`;
