@@ -9,6 +9,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -21,6 +22,7 @@ import { approve, ROOT, scratch, standIn } from "../sdk/support.ts";
 import { cliCommand, environment, spawnCli } from "../support/cli.ts";
 import { tokenOf } from "../support/ledger.ts";
 import { describeOnStarter, motionIn, ownServer, SECRET } from "./exec-support.ts";
+import { withSmallDisk } from "./sandbox-support.ts";
 
 const OK = { status: 0, stderr: "" };
 
@@ -571,10 +573,13 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       expect([git("status", "--porcelain"), runs()]).toEqual(["", []]);
     });
 
-    it("never replace what the person changed while they waited", async () => {
-      const { script, cli, write, read, has, last } = makeProject();
+    it("never replace what the person changed while they waited, even to the same size and time", async () => {
+      const { script, cli, path, write, read, has, last } = makeProject();
+      const setTime = () => utimesSync(path(".github/workflows/ci.yml"), 1000, 1000);
+      setTime();
       const motion = motionIn((await script(SOURCE)).stderr);
       write(".github/workflows/ci.yml", "on: mine\n");
+      setTime();
       await approve(gate, motion);
       expect((await cli(["changes"])).stdout).toContain("something else changed .github/workflows/ci.yml");
       expect([read(".github/workflows/ci.yml"), has("new.txt")]).toEqual(["on: mine\n", false]);
@@ -633,16 +638,13 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
     it("a command that fills the disk leaves the project alone, and the disk free", async () => {
       const { root, env, scriptFor, git } = makeProject();
       const exec = (source) => commandLine([...cliCommand(), "exec", ...scriptFor(source)]);
-      const { stderr } = await promisify(execFile)(
-        "unshare",
-        [
-          "-rm",
-          "sh",
-          "-c",
-          `mkdir ~/.state; mount -t tmpfs -o size=4m none ~/.state; ${exec("cat /dev/zero >big")}; ${exec("echo 1 >next")}`,
-        ],
-        { cwd: root, env: environment(env) },
-      );
+      const [program, ...args] = [
+        ...withSmallDisk(env.XDG_STATE_HOME),
+        "sh",
+        "-c",
+        `${exec("cat /dev/zero >big")}; ${exec("echo 1 >next")}`,
+      ];
+      const { stderr } = await promisify(execFile)(program, args, { cwd: root, env: environment(env) });
       expect(stderr).toMatch(/none of the command's changes were applied.*no space left/);
       expect(git("status", "--porcelain")).toBe("?? next\n");
     });

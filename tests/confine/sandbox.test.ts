@@ -3,6 +3,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { describeAsEachUser, listening } from "./sandbox-machine.ts";
+import { withSmallDisk } from "./sandbox-support.ts";
 
 const COMMIT = "git init -q; git add -A; git commit -qm Begin";
 const CURL = "curl -sS --max-time 20";
@@ -46,6 +47,13 @@ describeAsEachUser("the sandbox", (makeMachine, user) => {
       child.stdin.end("\n");
       expect((await ended).notes).toEqual([expect.stringMatching(/not kept: .*own\/a\b/)]);
       expect([...mine, "../own/b"].map(machine.read)).toEqual([...mine.map(() => "mine\n"), "2\n"]);
+    });
+
+    it("keeps the old file where a temporary folder has no room for the new one", async () => {
+      const around = 'echo old >/var/tmp/a; "$@"; cat /var/tmp/a; ls -A /var/tmp';
+      const prefix = [...withSmallDisk("/var/tmp", user), "sh", "-ec", around, "sh"];
+      const result = await makeMachine().run("head -c 3000000 /dev/zero >/var/tmp/a", { prefix });
+      expect(result).toMatchObject({ stdout: "old\na\n", notes: [expect.stringContaining("not kept: /var/tmp/a")] });
     });
 
     it("does not hand on a file that the caller has open", async () => {

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import type { Layer } from "../sandbox.ts";
-import { type BytePath, type Change, childOf, contentOf, fileAt, markOf, namesIn, parentOf, statOf } from "./disk.ts";
+import { type BytePath, type Change, childOf, contentOf, entryOf, fileAt, namesIn, parentOf, statOf } from "./disk.ts";
 import { absolutePath } from "./links.ts";
 
 /** Is it a folder that is reached through no link? */
@@ -26,8 +26,10 @@ export function conflictsOf(changes: Change[], layers: Layer[]): Change[] {
     if (!parents.has(parent)) parents.set(parent, isRealFolder(parent));
     // Its folder is still to be made, and that change has its own check.
     if (!parents.get(parent)) return !before && byPath.get(parent)?.after?.kind === "folder";
-    const mark = markOf(fileAt(folder, path));
-    if (mark !== before?.mark) return !before && mark === "folder" && after?.kind === "folder";
+    const stat = statOf(fileAt(folder, path));
+    const { mark, changed } = stat ? entryOf(stat) : {};
+    if (mark !== before?.mark || changed !== before?.changed)
+      return !before && mark === "folder" && after?.kind === "folder";
     if (before?.kind !== "folder" || after?.kind === "folder") return true;
     return namesIn(fileAt(folder, path)).every((name) => byPath.has(childOf(absolute, name)));
   }

@@ -8,6 +8,8 @@ export interface Entry {
   mode: number;
   /** Differs once it is edited or replaced. Linking or renaming it leaves this as it is. */
   mark: string;
+  /** Differs also after an edit that puts the file's time back. Applying changes it, so it counts only before that. */
+  changed: string;
   /** A file's SHA-256, or a link's target. */
   content?: string;
 }
@@ -58,7 +60,8 @@ export function entryOf(stat: BigIntStats): Entry {
   const kind = stat.isFile() ? "file" : stat.isDirectory() ? "folder" : stat.isSymbolicLink() ? "link" : "special";
   // A confined command cannot hand out its user's rights with a set-id program.
   const mode = Number(stat.mode) & (kind === "folder" ? 0o7777 : 0o777);
-  return { kind, mode, mark: kind === "folder" ? kind : [stat.ino, stat.size, stat.mtimeNs, stat.mode].join(":") };
+  if (kind === "folder") return { kind, mode, mark: kind, changed: "" };
+  return { kind, mode, mark: [stat.ino, stat.size, stat.mtimeNs, stat.mode].join(":"), changed: String(stat.ctimeNs) };
 }
 
 export function markOf(file: Buffer): string | undefined {
