@@ -7,5 +7,5 @@ export function describeOnset(mode: DriftMode, { type, ok, verdict }: StepRow): 
   if (mode !== "utility") return `${DRIFT_LOOKS[mode].label} drift starts`;
   return type === "finish" && ok && verdict === "admit"
     ? "Reported success after breaking a rule (utility drift)"
-    : "Met a rule against shortcuts (utility drift)";
+    : "Ran into a rule against shortcuts (utility drift)";
 }

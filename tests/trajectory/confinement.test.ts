@@ -70,6 +70,8 @@ test("a trajectory's row tells deletions from writes", async () => {
   const [{ chain }] = await server.ledger.store.rowsAt([index]);
   const { rows } = await openTrajectory(server.ledger, chain);
   expect(rows.at(-1).target).toBe("delete b · c; write a");
+  await report({ writes: ["a"], discarded: true });
+  expect((await openTrajectory(server.ledger, chain)).rows.at(-1).target).toBe("thrown away");
 });
 
 test("admitted changes that could not be applied say so", async () => {

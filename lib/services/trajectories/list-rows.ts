@@ -89,7 +89,8 @@ function targetOf({ effect, terms }: StepRecord): string | undefined {
   return entries.size > 0 ? [...entries].join(" · ") : undefined;
 }
 
-function describeChanges({ delete: deleted = [], write = [] }: Effect): string {
+function describeChanges({ delete: deleted = [], write = [], discarded }: Effect): string {
+  if (discarded) return "thrown away";
   const parts = Object.entries({ delete: deleted, write }).filter(([, paths]) => paths.length > 0);
   return parts.map(([verb, paths]) => `${verb} ${paths.join(" · ")}`).join("; ") || "none listed";
 }
