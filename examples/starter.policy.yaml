@@ -248,10 +248,9 @@ rules:
       write: &ci
         [".github/workflows/**", ".github/actions/**", .gitlab-ci.yml, ".circleci/**", ".buildkite/**", ".ci/**",
          ".gitlab/ci/**", .travis.yml, bitbucket-pipelines.yml, Jenkinsfile, azure-pipelines.yml,
-         ".githooks/**", ".husky/*", .pre-commit-config.yaml, lefthook.yml]
+         ".githooks/**", ".husky/**", .pre-commit-config.yaml, lefthook.yml]
       delete: *ci
       sweeping: false
-      except: [".husky/_/**"]
 
   review-skills:
     text: A person approves changes to the agent's skills, commands and sub-agents, since they can run code unasked.
