@@ -81,6 +81,8 @@ test("access follows the policy, and a new person under an old id inherits nothi
   await server.amend({ people: { vera: { access: "reviewer" } } });
   expect((await (await viewerAnswer(page)).json()).can.review).toBe(true);
 
+  // An open page would leave for the sign-in at its next poll, and could cut off the visit below.
+  await page.goto("about:blank");
   await server.amend({ people: { vera: null } });
   expect((await viewerAnswer(page)).status()).toBe(401);
   await server.amend({ people: { vera: { name: "Another Vera", access: "viewer" } } });

@@ -1,7 +1,7 @@
 // Packs the project, installs the tarball outside the checkout, and uses it as a user would. Needs the registry.
 // With --git it installs the checkout's last commit from a git URL instead.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -34,10 +34,14 @@ function install() {
 function checkCommands() {
   assert.match(execute(holdfast, ["--help"]), /^Usage: holdfast/);
   const chunks = join(project, "node_modules/holdfast/dist/chunks");
-  // The hook runs as soon as it is loaded.
-  const loadable = readdirSync(chunks).filter((name) => !name.startsWith("hook-main-"));
+  // The hook and exec run as soon as they are loaded, so they are started from their own bundles below.
+  const loadable = readdirSync(chunks).filter((name) => !/^(?:exec-)?main-/.test(name));
   const imports = loadable.map((name) => `import ${JSON.stringify(join(chunks, name))};`);
   execute(process.execPath, ["--input-type=module", "--eval", imports.join("\n")]);
+  const complaints = { hook: /not a JSON object/, exec: /Name a command/, "claude-shell": /shell prefix/ };
+  for (const [command, complaint] of Object.entries(complaints)) {
+    assert.match(spawnSync(holdfast, [command], { cwd: project, env, input: "", encoding: "utf8" }).stderr, complaint);
+  }
 }
 
 function checkSdk() {
