@@ -9,6 +9,7 @@ const IS_PRESENT = {
   chromium: () =>
     Boolean(process.env.HOLDFAST_CHROMIUM || process.env.CHROMIUM) ||
     ["chromium", "chromium-browser", "google-chrome"].some(onPath),
+  curl: () => onPath("curl"),
   "fonts-inter": () => existsSync("/usr/share/fonts/opentype/inter"),
   "fonts-liberation": () => existsSync("/usr/share/fonts/truetype/liberation"),
   git: () => onPath("git"),
