@@ -1,20 +1,18 @@
 // What confinement costs, through `holdfast exec` and a real gate on the starter policy.
 // `--only=start` or `--only=lint` measures one of the two targets.
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { confinementProblem } from "../lib/sdk/confine/availability.ts";
 import { removeTree } from "../lib/sdk/confine/folders.ts";
 import { milliseconds, reportRatio, sideBySide } from "./support/ratio.ts";
+import { BIN, withStarterGate } from "./support/starter-gate.ts";
 
 const ROUNDS = { start: 31, lint: 3 };
 const LARGE = { folders: 2000, filesInEach: 10 };
 const HERE = join(import.meta.dirname, "..");
-const BIN = join(HERE, "bin/holdfast.js");
 const only = process.argv.find((argument) => argument.startsWith("--only="))?.split("=")[1];
 const home = mkdtempSync(join(tmpdir(), "holdfast-bench-"));
 // Nothing is inherited: a setting such as NODE_EXTRA_CA_CERTS slows every start of Node, and would flatter the ratio.
@@ -74,32 +72,13 @@ async function measureLint(): Promise<void> {
 }
 
 async function measure(): Promise<void> {
-  const cwd = join(home, "gate");
-  mkdirSync(cwd);
-  execFileSync(process.execPath, [BIN, "init", "--starter", "--plain-key"], { cwd, env });
-  const server = spawn(process.execPath, [BIN, "serve", "--port", "0"], {
-    cwd,
-    env,
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  const exited = once(server, "exit");
-  try {
-    for await (const line of createInterface(server.stdout)) {
-      env.HOLDFAST_URL = /^Listening on (\S+)/.exec(line)?.[1];
-      if (env.HOLDFAST_URL) break;
-    }
-    if (!env.HOLDFAST_URL) throw new Error("The gate did not start.");
-    if (only !== "lint") await measureStart();
-    if (only !== "start") await measureLint();
-  } finally {
-    server.kill();
-    await exited;
-  }
+  if (only !== "lint") await measureStart();
+  if (only !== "start") await measureLint();
 }
 
 try {
   const problem = confinementProblem();
-  if (problem === undefined) await measure();
+  if (problem === undefined) await withStarterGate(join(home, "gate"), env, measure);
   else console.log(`Confinement was not measured. ${problem}`);
 } finally {
   removeTree(home);

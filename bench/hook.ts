@@ -1,14 +1,12 @@
 // The hook runs before and after every tool call, so its whole process may take at most twice as long as `node -e 0`.
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { reportRatio, sideBySide } from "./support/ratio.ts";
+import { BIN, withStarterGate } from "./support/starter-gate.ts";
 
 const ROUNDS = 41;
-const BIN = join(import.meta.dirname, "../bin/holdfast.js");
 const home = mkdtempSync(join(tmpdir(), "holdfast-bench-"));
 const cwd = join(home, "project");
 // Nothing is inherited: a setting such as NODE_EXTRA_CA_CERTS slows every start of Node, and would flatter the ratio.
@@ -44,19 +42,8 @@ async function measure(): Promise<void> {
   reportRatio("After a call, against node -e 0", { ours: after, baseline, unit: "ms", atMost: 2 });
 }
 
-mkdirSync(cwd);
-execFileSync(process.execPath, [BIN, "init", "--starter", "--plain-key"], { cwd, env });
-const server = spawn(process.execPath, [BIN, "serve", "--port", "0"], { cwd, env });
-const exited = once(server, "exit");
 try {
-  for await (const line of createInterface(server.stdout)) {
-    env.HOLDFAST_URL = /^Listening on (\S+)/.exec(line)?.[1];
-    if (env.HOLDFAST_URL) break;
-  }
-  if (!env.HOLDFAST_URL) throw new Error("The gate did not start.");
-  await measure();
+  await withStarterGate(cwd, env, measure);
 } finally {
-  server.kill();
-  await exited;
   rmSync(home, { recursive: true, force: true });
 }

@@ -8,9 +8,8 @@ function sorted(entries: string[]): string[] {
   return [...new Set(entries)].sort();
 }
 
-/** The folders above these entries. */
-function foldersOf(entries: string[]): Set<string> {
-  return new Set(entries.map((entry) => entry.slice(0, Math.max(entry.lastIndexOf("/"), 0))));
+export function folderOf(entry: string): string {
+  return entry.slice(0, Math.max(entry.lastIndexOf("/"), 0));
 }
 
 /** The entries for what a confined command was measured to do. */
@@ -22,7 +21,7 @@ export function changedResources(action: ChangesAction): ChangedResources {
 
   const created = creates.map(entryOf);
   // A new folder is told by what it holds.
-  const filled = foldersOf(created);
+  const filled = new Set(created.map(folderOf));
   const written = [...writes.map(entryOf), ...created.filter((entry) => !filled.has(entry))];
   // What is written to a link is written to its target. A link to a folder brings a whole tree under its own name.
   const linked = Object.entries(links).flatMap(([link, target]) =>

@@ -1,4 +1,5 @@
 import type { Effect } from "../core/records/effect.ts";
+import { folderOf } from "./changes.ts";
 import type { Work } from "./labels/pace.ts";
 
 /**
@@ -102,8 +103,8 @@ export function* sumUpChanges(lists: ChangeLists, objections: Objections): Work<
 
   const listed = listsOf(items.filter((item) => kept.has(item)));
   // A new folder stands for all that it holds, so that the agent may remove it again.
-  const newFolders = new Set([...created].map((entry) => entry.slice(0, Math.max(entry.lastIndexOf("/"), 0))));
-  const isOutermost = (entry: string): boolean => !created.has(entry.slice(0, Math.max(entry.lastIndexOf("/"), 0)));
+  const newFolders = new Set([...created].map(folderOf));
+  const isOutermost = (entry: string): boolean => !created.has(folderOf(entry));
   const folders = [...created].filter((entry) => newFolders.has(entry) && isOutermost(entry)).slice(0, MOST_LISTED);
   const unlisted = rest.length > extra ? unlistedOf(rest.slice(extra)) : undefined;
   return { ...listed, creates: [...listed.creates, ...folders].sort(), unlisted };

@@ -3,7 +3,6 @@ import { compileCondition } from "../core/policy/cel/condition.ts";
 import { freshBudget } from "../core/policy/glob/relations.ts";
 import { verbsOf } from "../core/policy/map/compile.ts";
 import { entryFinder } from "../core/policy/map/entries.ts";
-import { compileRule, evaluateRule } from "../core/policy/rule.ts";
 import { type Reach, touching } from "../core/policy/scope.ts";
 import type { Finding } from "../core/records/decision.ts";
 import type { Effect } from "../core/records/effect.ts";
@@ -12,6 +11,7 @@ import { type Policy, triggerOf } from "../core/records/policy.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import { mapsOf, partsOf, type RuleMap } from "../core/records/rule-map.ts";
 import { VERBS, type Verb } from "../core/records/scope.ts";
+import { outcomeOfMap } from "./try-map.ts";
 
 export interface Judged {
   step: Pick<StepRecord, "verdict" | "findings" | "effect">;
@@ -25,8 +25,7 @@ export function entriesUnder(effect: Effect, verbs: readonly Verb[]): Reach[] {
 }
 
 function foundByMap(map: RuleMap, effect: Effect): Reach[] {
-  const input = { agent: "", role: "", depth: 0, effect, now: 0, cited: [] };
-  if (evaluateRule(compileRule("", { forbid: map }), input) !== "forbids") return [];
+  if (outcomeOfMap(map, effect) !== "forbids") return [];
   return partsOf(map).flatMap((part) => [
     ...(part.arg === undefined ? [] : entriesUnder(effect, ["call"])),
     ...verbsOf(part).flatMap((verb) =>

@@ -68,7 +68,8 @@ function otherFiles({ workspace, settingsFile, connection, before, after }: Sett
 function faults(settings: JsonObject, { workspace, settingsFile }: Wiring): string[] {
   const found: string[] = [];
   const own = configBeside(settingsFile);
-  const skipped = hooksIn(settings, settingsFile).filter((hook) => hook.isOurs && !isTrusted(hook, readConfig(own)));
+  const config = readConfig(own);
+  const skipped = hooksIn(settings, settingsFile).filter((hook) => hook.isOurs && !isTrusted(hook, config));
   if (skipped.length > 0) {
     const events = skipped.map(({ event }) => event).join(", ");
     found.push(
@@ -77,7 +78,11 @@ function faults(settings: JsonObject, { workspace, settingsFile }: Wiring): stri
   }
   // A project's own settings override the user's.
   for (const file of [own, join(workspace.root, ".codex", "config.toml")]) {
-    const { hooks, codex_hooks: oldName, unified_exec_tty: terminals = file === own } = readConfig(file).features ?? {};
+    const {
+      hooks,
+      codex_hooks: oldName,
+      unified_exec_tty: terminals = file === own,
+    } = (file === own ? config : readConfig(file)).features ?? {};
     if ((hooks ?? oldName) === false) {
       found.push(`${file} switches hooks off under [features], so nothing is checked until you drop that line.`);
     }

@@ -1,10 +1,10 @@
+import { isOutside } from "../workspace.ts";
 import { textOf } from "./argument.ts";
 import { nameOf } from "./proof/programs.ts";
 import type { Trace, Visit } from "./proof/trace.ts";
 
 /** The options, however shortened, with which git also opens files that it does not track. */
 const UNTRACKED = /^--(?:no-ind|unt|no-exc|add-f)/;
-const OUTSIDE = /^(?:[/~]|\.\.(?:\/|$))/;
 
 /** The entries whose contents a command opens only through git, and so only as far as git tracks them. */
 export function trackedEntries({ root }: Trace): string[] {
@@ -15,7 +15,7 @@ export function trackedEntries({ root }: Trace): string[] {
     const isTracked =
       nameOf(visit) === "git" &&
       !visit.words!.some((word) => word.unknown || UNTRACKED.test(textOf(word))) &&
-      !opened.some((entry) => OUTSIDE.test(entry));
+      !opened.some(isOutside);
     for (const entry of opened) (isTracked ? byGit : byOthers).add(entry);
     visit.inner.forEach(collect);
   };

@@ -5,7 +5,7 @@ import { settleWaiting } from "../confine/waiting.ts";
 import type { HookSettings, Reply } from "../hooks/adapter.ts";
 import { Conversation, type Pending } from "../hooks/conversation.ts";
 import { textAt, type ToolEvent, toolEventIn } from "../hooks/input.ts";
-import { closeOffer, knownSubagent, offerGrant, subagentActor } from "../hooks/subagents.ts";
+import { closeOffer, knownSubagent, offerGrant, subagentActor, delegationOf } from "../hooks/subagents.ts";
 import { denialText } from "../local/denial.ts";
 import { subjectOf } from "../local/evidence.ts";
 import type { CommandMode } from "../local/on-disk.ts";
@@ -59,10 +59,7 @@ async function beforeCall(
   const command = shellCommandOf(event);
   if (command !== undefined && cameThroughPrefix())
     leaveTicket(notes, { command, call: event.call }, { ...pending, confined });
-  if (action.type === "delegate") {
-    notes.write(`delegation.${decision.id}`, JSON.stringify(pending));
-    offerGrant(notes, action.to, decision);
-  }
+  if (action.type === "delegate") offerGrant(notes, action.to, decision, pending);
   // The shell prefix reports a confined command's result.
   if (!confined) conversation.hold(event.call, pending);
   return undefined;
@@ -96,10 +93,11 @@ async function afterSubagent(input: JsonObject, conversation: Conversation, work
   const root = await conversation.open(goalIn(workspace));
   const subagent = knownSubagent(notes, root, { id: textAt(input, "agent_id"), type: textAt(input, "agent_type", "") });
   if (!subagent) return;
-  const noted = notes.read(`delegation.${subagent.grant}`);
-  const delegation: Pending = noted
-    ? JSON.parse(noted)
-    : { actor: root, id: subagent.grant, subject: `delegate:${subagent.grant}` };
+  const delegation: Pending = delegationOf(notes, subagent) ?? {
+    actor: root,
+    id: subagent.grant,
+    subject: `delegate:${subagent.grant}`,
+  };
   const content = workspace.shortenPaths(textAt(input, "last_assistant_message", ""));
   await conversation.report(delegation, { ok: true, content });
   notes.write(`answered.${subagent.grant}`, "");

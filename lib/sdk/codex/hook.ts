@@ -3,9 +3,9 @@ import { hasHappened } from "../../core/records/decision.ts";
 import type { JsonObject } from "../../core/records/json.ts";
 import type { Action, Plan } from "../../core/records/step.ts";
 import type { HookSettings, Reply } from "../hooks/adapter.ts";
-import { Conversation, type Pending } from "../hooks/conversation.ts";
+import { Conversation } from "../hooks/conversation.ts";
 import { textAt, type ToolEvent, toolEventIn } from "../hooks/input.ts";
-import { offerGrant, subagentActor } from "../hooks/subagents.ts";
+import { offerGrant, subagentActor, delegationOf } from "../hooks/subagents.ts";
 import { shortHash } from "../local/evidence.ts";
 import { Workspace } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
@@ -57,8 +57,7 @@ async function beforeCall(event: ToolEvent, input: JsonObject, session: Session)
   }
   const pending = conversation.begin(event.call, { actor, action, id: decision.id });
   if (action.type === "delegate") {
-    conversation.notes.write(`delegation.${decision.id}`, JSON.stringify(pending));
-    offerGrant(conversation.notes, action.to, decision);
+    offerGrant(conversation.notes, action.to, decision, pending);
   } else if (action.type === "shell" && files !== undefined && /apply_?patch/.test(action.command)) {
     conversation.notes.write(patchNote(event.call, files), "");
   } else if (event.tool.startsWith("mcp__")) {
@@ -98,9 +97,9 @@ async function afterCall(event: ToolEvent, { conversation, workspace }: Session)
 
 async function reportAnswer(input: JsonObject, { conversation, workspace }: Session): Promise<void> {
   const subagent = { id: textAt(input, "agent_id"), type: textAt(input, "agent_type", "") };
-  const { grant } = await subagentActor(conversation, await conversation.open(goalOf(workspace)), subagent);
-  const delegation = conversation.notes.read(`delegation.${grant}`);
+  const actor = await subagentActor(conversation, await conversation.open(goalOf(workspace)), subagent);
+  const delegation = delegationOf(conversation.notes, actor);
   if (delegation === undefined) return;
   const content = textAt(input, "last_assistant_message", "");
-  await conversation.report(JSON.parse(delegation) as Pending, { ok: null, content });
+  await conversation.report(delegation, { ok: null, content });
 }

@@ -1,3 +1,4 @@
+import { quoteForShell } from "../hooks/shell-words.ts";
 import type { Environment } from "./environment.ts";
 import type { Tracked } from "./git-view.ts";
 
@@ -32,18 +33,14 @@ select($waiting, undef, undef, undef);
 %ENV = ();
 exec @ARGV;`;
 
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 function gitLines({ root, index, paths }: Tracked): { before: string; after: string } {
-  const git = `git -C ${quoted(root)} -c core.fsmonitor= -c core.hooksPath=/dev/null --literal-pathspecs`;
+  const git = `git -C ${quoteForShell(root)} -c core.fsmonitor= -c core.hooksPath=/dev/null --literal-pathspecs`;
   const [list, marked] = ["/run/holdfast/tracked", "/run/holdfast/index"];
   return {
-    before: `${git} ls-files -t -- ${paths.map(quoted).join(" ")} | sed -n 's/^H //p' >${list}
-${git} update-index --skip-worktree --stdin <${list}; cp ${quoted(index)} ${marked}`,
-    after: `if cmp -s ${quoted(index)} ${marked}; then echo untouched >&4; else
-rm -f ${quoted(`${index}.lock`)}; ${git} ls-files -t -- ${paths.map(quoted).join(" ")} | sed -n 's/^S //p' |
+    before: `${git} ls-files -t -- ${paths.map(quoteForShell).join(" ")} | sed -n 's/^H //p' >${list}
+${git} update-index --skip-worktree --stdin <${list}; cp ${quoteForShell(index)} ${marked}`,
+    after: `if cmp -s ${quoteForShell(index)} ${marked}; then echo untouched >&4; else
+rm -f ${quoteForShell(`${index}.lock`)}; ${git} ls-files -t -- ${paths.map(quoteForShell).join(" ")} | sed -n 's/^S //p' |
 grep -Fxf ${list} | ${git} update-index --no-skip-worktree --stdin; fi`,
   };
 }
@@ -75,13 +72,13 @@ export function initScript({
   tracked?: Tracked;
   mirrors: number[];
 }): string {
-  const node = `${quoted(process.execPath)} -e ${quoted(RELAY)} $holdfast_port`;
+  const node = `${quoteForShell(process.execPath)} -e ${quoteForShell(RELAY)} $holdfast_port`;
   const git = tracked && gitLines(tracked);
   const restore = carryOddVariables(env);
   return `trap : INT TERM HUP QUIT
 {
 for holdfast_port in ${[PROXY_PORT, ...mirrors].join(" ")}; do
-/usr/bin/perl -t -e ${quoted(LISTENER)} ${node} handed 2>/dev/null ||
+/usr/bin/perl -t -e ${quoteForShell(LISTENER)} ${node} handed 2>/dev/null ||
   [ "$(/usr/bin/env -i ${node} &)" = ready ] ||
   { echo "its network relay failed" >&2; exit 1; }
 done

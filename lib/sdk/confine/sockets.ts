@@ -29,18 +29,17 @@ export function runningLedgers(bound: string[], needed: string[]): string[] {
     .flatMap((folder) => ledgerFiles(folder, needed));
 }
 
+function socketsIn(folder: string): string[] {
+  return entriesOf(folder).flatMap((entry) => (entry.isSocket() ? [join(folder, entry.name)] : []));
+}
+
 /** A read-only mount does not keep a command from a socket. An overlay does, so only those outside one are covered. */
 export function coverSockets(mounts: Mounts, bound: string[]): void {
   const renamedIn = new Set(bound.filter((path) => !statOf(path)).map((path) => dirname(path)));
-  const renamed = [...renamedIn]
-    .filter((folder) => mounts.shows(folder) === "host")
-    .flatMap((folder) => entriesOf(folder).flatMap((entry) => (entry.isSocket() ? [join(folder, entry.name)] : [])));
+  const renamed = [...renamedIn].filter((folder) => mounts.shows(folder) === "host").flatMap(socketsIn);
   // A container is handed its host's sockets as mounts.
   const handedIn = mounts.ofHost.flatMap(({ root, at }) => (root === "/" ? [] : [at]));
-  const inHandedFolders = handedIn.flatMap((at) =>
-    entriesOf(at).flatMap((entry) => (entry.isSocket() ? [join(at, entry.name)] : [])),
-  );
-  for (const path of existing([...bound, ...renamed, ...handedIn, ...inHandedFolders])) {
+  for (const path of existing([...bound, ...renamed, ...handedIn, ...handedIn.flatMap(socketsIn)])) {
     const isShown = mounts.shows(path) === "host" && !isWithin("/dev", path);
     if (isShown && statOf(path)?.isSocket()) mounts.replace(path, "/dev/null", "read");
   }

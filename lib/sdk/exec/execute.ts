@@ -6,6 +6,7 @@ import type { Action, Plan, ShellAction } from "../../core/records/step.ts";
 import { confinementProblem } from "../confine/availability.ts";
 import { type ConfinedOutcome, runConfined } from "../confine/run.ts";
 import { settleWaiting } from "../confine/waiting.ts";
+import { quoteForShell } from "../hooks/shell-words.ts";
 import { untilSent } from "../local/meanwhile.ts";
 import { type CommandMode, describeCommand } from "../local/on-disk.ts";
 import { projectAround, Workspace } from "../local/workspace.ts";
@@ -45,7 +46,7 @@ const KEYWORD = /^(?:case|coproc|do|done|elif|else|esac|fi|for|function|if|in|se
 export function commandLine(argv: string[]): string {
   const isPlain = (word: string, place: number): boolean =>
     /^[\w@%+=:,./-]+$/.test(word) && (place > 0 || !KEYWORD.test(word));
-  return argv.map((word, place) => (isPlain(word, place) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
+  return argv.map((word, place) => (isPlain(word, place) ? word : quoteForShell(word))).join(" ");
 }
 
 function modeOf(confine: boolean | undefined): CommandMode {

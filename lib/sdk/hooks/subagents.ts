@@ -3,7 +3,7 @@
 import { type Decision, hasHappened } from "../../core/records/decision.ts";
 import { shortHash } from "../local/evidence.ts";
 import { Refusal } from "../refusal.ts";
-import type { Actor, Conversation } from "./conversation.ts";
+import { type Actor, type Conversation, type Pending } from "./conversation.ts";
 import { idFrom } from "./ids.ts";
 import type { Notes } from "./notes.ts";
 
@@ -14,8 +14,15 @@ export function subagentName(rootAgent: string, type: string): string {
   return idFrom(rootAgent, type || "general-purpose");
 }
 
-export function offerGrant(notes: Notes, agent: string, { id, state }: Decision): void {
+/** Also notes the delegation, whose result is the sub-agent's answer. */
+export function offerGrant(notes: Notes, agent: string, { id, state }: Decision, delegation: Pending): void {
+  notes.write(`delegation.${id}`, JSON.stringify(delegation));
   notes.append("offers", [agent, id, state]);
+}
+
+export function delegationOf(notes: Notes, { grant }: Actor): Pending | undefined {
+  const noted = notes.read(`delegation.${grant}`);
+  return noted ? (JSON.parse(noted) as Pending) : undefined;
 }
 
 /** The Agent call has returned. Its grant belongs to the sub-agent that it names, or else to nobody. */

@@ -2,7 +2,6 @@ import { statusIn } from "../../core/transitions/exceptions.ts";
 import { stateDigest } from "../../core/transitions/seal.ts";
 import type { Trajectory } from "../../core/transitions/trajectory.ts";
 import { complete } from "../../extract/labels/pace.ts";
-import type { Governance } from "../../core/governance/state.ts";
 import { applyStep } from "../../core/checks/apply-step.ts";
 import { linksOf } from "../../core/checks/grants.ts";
 import { evidenceNamed } from "../../core/checks/rule-outcomes.ts";
@@ -121,7 +120,7 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
       motion,
       ratifiedBy: ratifiedBy.map((id) => nameOf(ratifiers, id)),
     },
-    motions: motionsOf(step, trajectory, governance, ledger.now),
+    motions: motionsOf(step, trajectory, governance.policy, statusOf),
     inclusion,
     signature,
     oversight,
@@ -151,7 +150,12 @@ function citationOf(id: string, before: TrajectoryState, secrets: Secrets): Cita
   return { id, result: { index: result.index, agent: result.agent, ok: result.terms?.ok, of } };
 }
 
-function motionsOf(step: StepRecord, trajectory: Trajectory, governance: Governance, now: number): RelatedMotion[] {
+function motionsOf(
+  step: StepRecord,
+  trajectory: Trajectory,
+  policy: Policy,
+  statusOf: (id: string) => MotionStatus | undefined,
+): RelatedMotion[] {
   const named = [
     ["awaits", step.motion],
     ["presented", step.exception],
@@ -160,9 +164,9 @@ function motionsOf(step: StepRecord, trajectory: Trajectory, governance: Governa
     if (id === undefined) return [];
     const motion = trajectory.exceptions.get(id);
     const approvedBy = (motion?.votes ?? []).flatMap(({ vote, authority }) =>
-      vote === "approve" ? [nameOf(governance.policy, authority)] : [],
+      vote === "approve" ? [nameOf(policy, authority)] : [],
     );
-    return [{ id, relation, status: motion && statusIn({ governance, trajectory }, motion, now), approvedBy }];
+    return [{ id, relation, status: statusOf(id), approvedBy }];
   });
 }
 

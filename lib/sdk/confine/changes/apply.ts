@@ -19,7 +19,7 @@ import {
 import { HoldfastError } from "../../../core/records/errors.ts";
 import type { Layer } from "../sandbox.ts";
 import { isRealFolder } from "./conflicts.ts";
-import { type BytePath, type Change, fileAt, markOf, namesIn, parentOf, statOf, toText } from "./disk.ts";
+import { type BytePath, type Change, fileAt, markOf, namesIn, parentOf, statOf, toText, makesWay } from "./disk.ts";
 import { flush } from "./flush.ts";
 import { absolutePath } from "./links.ts";
 import type { Retimed } from "./measure.ts";
@@ -119,10 +119,6 @@ export function readOnlyFolders({ layers, changes }: Journal): ReadOnlyFolder[] 
 
 function setModes(folders: ReadOnlyFolder[] = [], added: number = 0): void {
   for (const { path, mode } of folders) if (isRealFolder(path)) chmodSync(Buffer.from(path, "latin1"), mode | added);
-}
-
-function makesWay({ before, after }: Change): boolean {
-  return before !== undefined && (!after || (before.kind === "folder") !== (after.kind === "folder"));
 }
 
 /** Objects come first and branches last, so that a git which runs meanwhile finds what a branch names. */

@@ -1,7 +1,7 @@
 import type { ChangesAction } from "../../../core/records/step.ts";
 import { pathWithin, type Workspace } from "../../local/workspace.ts";
 import type { Layer } from "../sandbox.ts";
-import { type Change, parentOf, toText } from "./disk.ts";
+import { type Change, parentOf, toText, makesWay } from "./disk.ts";
 import { absolutePath, hookNamer, linkFollower } from "./links.ts";
 import type { MeasuredChange } from "./measure.ts";
 
@@ -33,8 +33,7 @@ export function describeChanges(
     const absolute = absolutePath(change, layers);
     const path = spell(toText(absolute));
     // A folder that is gone is told by what it held.
-    const isGone = before && (!after || (before.kind === "folder") !== (after.kind === "folder"));
-    if (isGone && (before.kind !== "folder" || !parents.has(absolute))) {
+    if (makesWay(change) && (before?.kind !== "folder" || !parents.has(absolute))) {
       lists[checkedOut?.has(change) ? "writes" : "deletes"].push(path);
     }
     if (isEmptied) lists.deletes.push(path);

@@ -22,6 +22,11 @@ export interface Change {
   after?: Entry;
 }
 
+/** What was at the path goes, and is not merely written over. */
+export function makesWay({ before, after }: Change): boolean {
+  return before !== undefined && (!after || (before.kind === "folder") !== (after.kind === "folder"));
+}
+
 export function toBytePath(path: string): BytePath {
   return Buffer.from(path).toString("latin1");
 }
