@@ -35,8 +35,18 @@ export interface HoldfastOptions {
 const MAX_TIMEOUT = 2 ** 31 - 1;
 
 async function fetchOnce({ url, milliseconds, ...request }: HttpRequest): Promise<HttpAnswer> {
-  const response = await fetch(url, { ...request, redirect: "manual", signal: AbortSignal.timeout(milliseconds) });
-  return { status: response.status, retryAfter: response.headers.get("retry-after"), text: await response.text() };
+  // Unlike that of `AbortSignal.timeout`, this timer keeps the process alive, so a stalled request ends in an error.
+  const controller = new AbortController();
+  const timer = setTimeout(
+    () => controller.abort(new DOMException("The operation was aborted due to timeout", "TimeoutError")),
+    milliseconds,
+  );
+  try {
+    const response = await fetch(url, { ...request, redirect: "manual", signal: controller.signal });
+    return { status: response.status, retryAfter: response.headers.get("retry-after"), text: await response.text() };
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** A listed agent's line to the gate. */
