@@ -12,6 +12,7 @@ type Role = Access | "authority";
 const ROLE_LABELS: Record<Role, string> = {
   viewer: "Viewer: only looks",
   reviewer: "Reviewer: settles, reveals and proposes",
+  approver: "Approver: a reviewer who also answers requests",
   auditor: "Auditor: exports evidence",
   authority: "Authority: does all that, and votes",
 };

@@ -3,10 +3,11 @@ import { durationToMilliseconds, type Duration } from "../../core/records/names.
 import { ratificationOf, type Access, type Authority, type Person, type Policy } from "../../core/records/policy.ts";
 import { counted, describeSection, sayingInto, without, type Change, type Say, type Versions } from "./change.ts";
 
-const ACCESS_RANKS: readonly Access[] = ["viewer", "reviewer", "auditor"];
+const ACCESS_RANKS: readonly Access[] = ["viewer", "reviewer", "approver", "auditor"];
 const MAY: Readonly<Record<Access, string>> = {
   viewer: "look at the records",
   reviewer: "look at the records, reveal masked content and settle findings",
+  approver: "look at the records, reveal masked content, settle findings and approve exceptions",
   auditor: "look at the records, reveal masked content, settle findings and export evidence",
 };
 const UNITS: Readonly<Record<string, string>> = { s: "second", m: "minute", h: "hour", d: "day" };

@@ -18,7 +18,12 @@ export interface RuleLogic {
   priority?: number;
   until?: string;
   agents?: string[];
+  projects?: string[];
   drift?: DriftMode;
+  /** For an escalation: how many people it takes, who alone may answer, and whether the agent's owner may too. */
+  approvals?: number;
+  approvers?: string[];
+  ownerApproves?: boolean;
 }
 
 export interface Rule extends RuleLogic {
@@ -57,11 +62,14 @@ export interface Role {
   scope: Scope;
   /** Its commands may run confined where their effect is uncertain. */
   confine?: boolean;
+  /** An agent's owner may answer for its commands whose effect is uncertain. */
+  ownerApproves?: boolean;
 }
 
 export interface Agent {
   role: string;
   owner?: string;
+  team?: string;
   opensTasks?: boolean;
   mode?: "enforce" | "observe";
   tokens?: string[];
@@ -73,11 +81,24 @@ export interface Authority {
   keys: string[];
 }
 
-export type Access = "viewer" | "reviewer" | "auditor";
+export type Access = "viewer" | "reviewer" | "approver" | "auditor";
 
 export interface Person {
   name?: string;
   access: Access;
+  /** They sign in with these, and sign exceptions and enrolments. These never sign for an authority. */
+  keys?: string[];
+  until?: string;
+  teams?: string[];
+}
+
+/** Who may add agents of one role without an amendment. */
+export interface Enrolment {
+  who: string[] | "everyone";
+  /** How long a credential lasts before it must be renewed. */
+  lifetime?: Duration;
+  /** How many such agents one person may have. */
+  most?: number;
 }
 
 export interface Ratification {
@@ -98,6 +119,8 @@ export interface Policy {
   ratification?: Partial<Ratification>;
   roles?: Record<string, Role>;
   agents?: Record<string, Agent>;
+  /** By role. */
+  enrolment?: Record<string, Enrolment>;
   tools?: Record<string, ToolMap>;
   labels?: Record<string, PolicyLabel>;
   combinations?: Record<string, { labels: string[]; max: number }>;

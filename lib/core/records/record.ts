@@ -77,6 +77,7 @@ export interface StepTerms extends GrantLimits {
   labels?: Record<string, LabelTerms>;
   rules?: Record<string, RuleLogic>;
   group?: string;
+  project?: string;
   to?: string;
   key?: string;
   permits?: Scope;

@@ -34,6 +34,14 @@ export interface Semantics {
   narrowedLabels: boolean;
   /** A role with `confine` admits an uncertain command that runs confined, whose result needs a measurement. */
   confinement: boolean;
+  /** People have keys and end dates, rules say who answers their exceptions, and an approval can be a standing one. */
+  approvers: boolean;
+  /** A task may name its project, and a rule its `projects`. */
+  projects: boolean;
+  /** People enrol agents under the policy's `enrolment`. */
+  enrolment: boolean;
+  /** A step that came through the gate may carry its agent's signature. */
+  signedSteps: boolean;
 }
 
 const FIRST: Semantics = {
@@ -53,6 +61,10 @@ const FIRST: Semantics = {
   ruleMaps: false,
   narrowedLabels: false,
   confinement: false,
+  approvers: false,
+  projects: false,
+  enrolment: false,
+  signedSteps: false,
 };
 
 const SECOND: Semantics = {
@@ -72,6 +84,10 @@ const SECOND: Semantics = {
   ruleMaps: true,
   narrowedLabels: true,
   confinement: true,
+  approvers: true,
+  projects: true,
+  enrolment: true,
+  signedSteps: true,
 };
 
 /** New ledgers are founded on it, and older ones are upgraded to it. */

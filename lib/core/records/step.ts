@@ -18,6 +18,17 @@ export interface TaskAction extends GrantLimits {
   rules?: Record<string, Rule>;
   boundaries?: string[];
   group?: string;
+  /** Such as `github.com/acme/shop`. Rules and standing approvals can name it, so the record holds it. */
+  project?: string;
+  origin?: TaskOrigin;
+}
+
+/** Where a task was started, by its adapter's word. It is content, and decides nothing. */
+export interface TaskOrigin {
+  user?: string;
+  repository?: string;
+  branch?: string;
+  client?: string;
 }
 
 export interface DelegateAction extends GrantLimits {

@@ -6,10 +6,10 @@ import type { OversightRecord } from "../records/record.ts";
 
 /** An authority may do all of these. */
 const ALLOWED: Record<OversightRecord["kind"], Access[]> = {
-  disposition: ["reviewer"],
-  reveal: ["reviewer"],
+  disposition: ["reviewer", "approver"],
+  reveal: ["reviewer", "approver"],
   export: ["auditor"],
-  comment: ["viewer", "reviewer", "auditor"],
+  comment: ["viewer", "reviewer", "approver", "auditor"],
   invite: [],
 };
 

@@ -64,7 +64,7 @@ const mapParts: Members<Omit<RuleMap, "with">> = {
 const ruleMap = object<RuleMap>({ ...mapParts, with: optional(object<Omit<RuleMap, "with">>(mapParts)) });
 const trigger = optional(either(text, ruleMap, listOf(ruleMap)));
 
-const rule = object<RuleLogic>({
+const rule = object<Omit<RuleLogic, "projects" | "approvals" | "approvers" | "ownerApproves">>({
   forbid: trigger,
   permit: trigger,
   when: trigger,
@@ -85,6 +85,7 @@ const terms = object<StepTerms>({
   labels: optional(tableOf(labelTerms)),
   rules: optional(tableOf(rule)),
   group: someId,
+  project: someText,
   to: someId,
   key: someText,
   source: someId,

@@ -28,7 +28,7 @@ export function viewerIn(policy: Policy, id: string): Viewer | undefined {
   if (!asAuthority && !asPerson) return undefined;
   const authority = asAuthority !== undefined;
   const access = asPerson?.access;
-  const reviews = authority || access === "reviewer";
+  const reviews = authority || access === "reviewer" || access === "approver";
   return {
     id,
     name: asAuthority?.name || asPerson?.name || id,
@@ -45,5 +45,7 @@ export function viewersIn(policy: Policy): Viewer[] {
 }
 
 export function titleOf({ authority, access }: Viewer): string {
-  return authority ? "Authority" : { viewer: "Viewer", reviewer: "Reviewer", auditor: "Auditor" }[access ?? "viewer"];
+  return authority
+    ? "Authority"
+    : { viewer: "Viewer", reviewer: "Reviewer", approver: "Approver", auditor: "Auditor" }[access ?? "viewer"];
 }

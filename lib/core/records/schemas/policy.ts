@@ -7,6 +7,9 @@ import { audienceSchema, patternSchema, scopeSchema } from "./scope.ts";
 
 const trigger = triggerSchema.optional();
 const displayName = textUpTo(LIMITS.name).optional().describe("The name that people see.");
+const endDate = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], "must be a date, or a time such as 2030-01-31T12:00:00Z")
+  .optional();
 const ed25519Key = textLike(/^ed25519:[\w-]{43}$/, "must be ed25519: and 43 characters of base64url");
 const votingKey = textLike(
   /^(?:ed25519:[\w-]{43}|passkey:[\w-]{1,2040})$/,
@@ -24,12 +27,13 @@ export const ruleSchema = z
       .describe("CEL: what one piece of that evidence, seen as cited, must show."),
     kind: z.enum(RULE_KINDS).optional().describe("What breaking it does. The default is mandatory."),
     priority: z.int().optional().describe("A permit overrides defeasible rules of lower priority. The default is 0."),
-    until: z
-      .union([z.iso.datetime({ offset: true }), z.iso.date()], "must be a date, or a time such as 2030-01-31T12:00:00Z")
-      .optional()
-      .describe("When the rule lapses. A date alone is its midnight in UTC."),
+    until: endDate.describe("When the rule lapses. A date alone is its midnight in UTC."),
     agents: listOf(patternSchema).optional().describe("Patterns of the agents that it binds. The default is all."),
+    projects: listOf(patternSchema).optional().describe("Patterns of the projects where it binds. The default is all."),
     drift: z.enum(DRIFT_MODES).optional().describe("The drift mode of a step that breaks it."),
+    approvals: z.int().min(1).optional().describe("For an escalation: how many people must approve."),
+    approvers: listOf(idSchema).min(1).optional().describe("For an escalation: who alone may approve."),
+    ownerApproves: z.boolean().optional().describe("For an escalation: whether the agent's owner may approve too."),
   })
   .refine(hasOneForm, "must have exactly one of forbid, permit, or when with needs")
   .refine((rule) => rule.text !== undefined || typeof triggerOf(rule) !== "string", {
@@ -89,8 +93,19 @@ const authoritySchema = z.strictObject({
 const personSchema = z.strictObject({
   name: displayName,
   access: z
-    .enum(["viewer", "reviewer", "auditor"])
-    .describe("A reviewer also reveals and settles; an auditor also exports."),
+    .enum(["viewer", "reviewer", "approver", "auditor"])
+    .describe("A reviewer also reveals and settles, an approver answers exceptions too, and an auditor exports."),
+  keys: listOf(votingKey).optional().describe("The keys with which they sign in, answer exceptions and enrol."),
+  until: endDate.describe("When their access ends. A date alone is its midnight in UTC."),
+  teams: listOf(idSchema).optional().describe("The teams that they belong to."),
+});
+
+const enrolmentSchema = z.strictObject({
+  who: z
+    .union([listOf(idSchema).min(1), z.literal("everyone")], "must be a list of people, or everyone")
+    .describe("Who may enrol an agent of this role."),
+  lifetime: durationSchema.optional().describe("How long a credential lasts unless it is renewed. The default is 30d."),
+  most: z.int().min(1).optional().describe("How many such agents one person may have. The default is 5."),
 });
 
 const ratificationSchema = z.strictObject({
@@ -103,11 +118,13 @@ const ratificationSchema = z.strictObject({
 const roleSchema = z.strictObject({
   scope: scopeSchema,
   confine: z.boolean().optional().describe("Whether a command that the gate cannot read may run confined, unasked."),
+  ownerApproves: z.boolean().optional().describe("Whether an agent's owner may approve its uncertain commands."),
 });
 
 const agentSchema = z.strictObject({
   role: idSchema.describe("The role whose scope binds it."),
   owner: idSchema.optional().describe("The person who answers for it."),
+  team: idSchema.optional().describe("The team that it belongs to."),
   opensTasks: z.boolean().optional().describe("Whether it may open a trajectory."),
   mode: z.enum(["enforce", "observe"]).optional().describe("observe is a trial run: judged, but not enforced."),
   tokens: listOf(textLike(/^sha256:[0-9a-f]{64}$/, "must be sha256: and the token's hash in lower-case hex"))
@@ -144,10 +161,11 @@ export const policySchema = z
   .strictObject({
     name: displayName,
     authorities: tableOf(idSchema, authoritySchema).optional().describe("The people who vote."),
-    people: tableOf(idSchema, personSchema).optional().describe("The people who only sign in."),
+    people: tableOf(idSchema, personSchema).optional().describe("The people who are no authorities."),
     ratification: ratificationSchema.optional().describe("How motions pass."),
     roles: tableOf(idSchema, roleSchema).optional().describe("The most that agents may do."),
     agents: tableOf(idSchema, agentSchema).optional().describe("The agents, with their roles and credentials."),
+    enrolment: tableOf(idSchema, enrolmentSchema).optional().describe("By role: who may add agents with no amendment."),
     tools: tableOf(textUpTo(LIMITS.name), toolSchema)
       .optional()
       .describe("By tool or pattern: which arguments are paths, URLs or commands. `path?` may be left out."),
