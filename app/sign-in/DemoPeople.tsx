@@ -1,8 +1,8 @@
 "use client";
 import { ChevronRight, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
+import { ActionError } from "@/components/ui/ActionError.tsx";
 import { Avatar } from "@/components/ui/Avatar.tsx";
-import { Notice } from "@/components/ui/Notice.tsx";
 import { titleOf, type Viewer } from "@/lib/server/auth/viewer.ts";
 import { useSignIn } from "./useSignIn.ts";
 
@@ -16,7 +16,7 @@ export function DemoPeople({ people, next }: { people: Viewer[]; next: string })
   const { send, sent, busy, problem } = useSignIn("demo", next);
   return (
     <>
-      {problem && <Notice tone="danger">{problem}</Notice>}
+      <ActionError error={problem} />
       <ul className="divide-y overflow-hidden rounded-lg border">
         {people.map((person) => (
           <li key={person.id}>

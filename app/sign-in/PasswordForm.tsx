@@ -1,8 +1,8 @@
 "use client";
 import type { ReactNode } from "react";
+import { ActionError } from "@/components/ui/ActionError.tsx";
 import { Button } from "@/components/ui/Button.tsx";
 import { Field, Input } from "@/components/ui/Field.tsx";
-import { Notice } from "@/components/ui/Notice.tsx";
 import { submitted, useSignIn } from "./useSignIn.ts";
 
 export function PasswordForm({ next }: { next: string }): ReactNode {
@@ -16,7 +16,7 @@ export function PasswordForm({ next }: { next: string }): ReactNode {
       <Field label="Password">
         <Input name="password" type="password" required autoComplete="current-password" />
       </Field>
-      {problem && <Notice tone="danger">{problem}</Notice>}
+      <ActionError error={problem} />
       <Button type="submit" variant="primary" size="lg" busy={busy}>
         Sign in
       </Button>

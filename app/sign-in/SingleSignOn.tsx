@@ -3,8 +3,8 @@ import { useMutation } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { postAuth } from "@/components/shell/sign-in-client.ts";
+import { ActionError } from "@/components/ui/ActionError.tsx";
 import { Button } from "@/components/ui/Button.tsx";
-import { Notice } from "@/components/ui/Notice.tsx";
 
 interface SingleSignOnProps {
   name: string;
@@ -26,7 +26,7 @@ export function SingleSignOn({ name, publicUrl, next, invite = "" }: SingleSignO
   });
   return (
     <>
-      {start.error && <Notice tone="danger">{start.error.message}</Notice>}
+      <ActionError error={start.error} />
       <Button size="lg" icon={KeyRound} busy={start.isPending} onClick={() => start.mutate()}>
         Continue with {name}
       </Button>

@@ -43,6 +43,7 @@ export function TokenDialog({ motionWith, ...form }: TokenDialogProps): ReactNod
   return (
     <Dialog
       open
+      isHeld
       onClose={form.onClose}
       title="Copy the token now"
       description={`It works once motion ${motion} is ratified.`}

@@ -4,10 +4,10 @@ import { Download } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
 import { getApi } from "../hooks/api.ts";
+import { ActionError } from "../ui/ActionError.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { Field, Input, Select } from "../ui/Field.tsx";
-import { Notice } from "../ui/Notice.tsx";
 import { checkpointInFile } from "../verifier/saved-text.ts";
 import { SavedTextField } from "../verifier/SavedTextField.tsx";
 import { PeriodFields } from "./PeriodFields.tsx";
@@ -108,7 +108,7 @@ export function ExportCard({ quarters, onStart }: ExportCardProps): ReactNode {
             </span>
           </label>
         )}
-        {start.error && <Notice tone="danger">{start.error.message}</Notice>}
+        <ActionError error={start.error} />
         <div className="flex flex-wrap items-center gap-3">
           <Button type="submit" variant="primary" icon={Download} busy={start.isPending}>
             Export

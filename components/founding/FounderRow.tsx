@@ -6,13 +6,13 @@ import type { FounderView } from "@/lib/server/founding/view.ts";
 import { confirmationMessage } from "@/lib/services/admin/founding/digest-founding.ts";
 import { EnrolPasskey } from "../motions/EnrolPasskey.tsx";
 import { signWithPasskey } from "../motions/passkeys.ts";
+import { ActionError } from "../ui/ActionError.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { Input } from "../ui/Field.tsx";
 import { Hash } from "../ui/Hash.tsx";
-import { Notice } from "../ui/Notice.tsx";
 import { useFoundingAction } from "./useFounding.ts";
 
 /** One founder: their key, and their confirmation once there is a digest. */
@@ -59,7 +59,7 @@ export function FounderRow({ founder, digest }: { founder: FounderView; digest: 
             Confirm the digest
           </Button>
         )}
-        {confirm.error && <Notice tone="danger">{confirm.error.message}</Notice>}
+        <ActionError error={confirm.error} />
         {link && !hasConfirmed && <FounderLink name={name} link={link} />}
         {isMine && key && (
           <details className="text-xs">
@@ -121,11 +121,7 @@ function Enrolment({ founder: { id, name } }: { founder: FounderView }): ReactNo
           </Button>
         </form>
       )}
-      {withFile.error && (
-        <Notice tone="danger" className="w-full">
-          {withFile.error.message}
-        </Notice>
-      )}
+      <ActionError error={withFile.error} className="w-full" />
     </div>
   );
 }

@@ -8,6 +8,7 @@ import type { FounderView, FoundingView } from "@/lib/server/founding/view.ts";
 import type { Plan } from "@/lib/services/admin/founding/check-plan.ts";
 import { foundingDigest } from "@/lib/services/admin/founding/digest-founding.ts";
 import { AuthLayout } from "../shell/AuthLayout.tsx";
+import { ActionError } from "../ui/ActionError.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
@@ -33,7 +34,6 @@ function SigningStage({ view: { founders, charter, isOrganiser }, plan, error, o
   const { sentence, isAlone } = describeVoting(plan, founders.length);
   const waiting = founders.filter(({ key, hasConfirmed }) => (digest ? !hasConfirmed : !key)).map(({ name }) => name);
   const blocker = waiting.length > 0 && `Waiting for ${listed(waiting)} to ${digest ? "confirm" : "enrol a key"}.`;
-  const problem = found.error ?? error;
   // The fingerprints shown are those under the digest.
   const seats = founders.map((founder) =>
     charter ? { ...founder, key: own(charter.policy.authorities, founder.id)?.keys[0] } : founder,
@@ -76,7 +76,8 @@ function SigningStage({ view: { founders, charter, isOrganiser }, plan, error, o
           ))}
         </ul>
       </Section>
-      {problem && <Notice tone="danger">{problem.message}</Notice>}
+      {error && !found.error && <Notice tone="danger">{error.message}</Notice>}
+      <ActionError error={found.error} />
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
         {isOrganiser && (
           <>
@@ -141,7 +142,7 @@ function Invite({ founder: { id, name, link } }: { founder: FounderView }): Reac
           Set up sign-in here
         </Button>
       </div>
-      {claim.error && <Notice tone="danger">{claim.error.message}</Notice>}
+      <ActionError error={claim.error} />
       {link && <FounderLink name={name} link={link} />}
     </li>
   );

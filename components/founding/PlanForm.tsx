@@ -4,6 +4,7 @@ import { type ReactNode, type SubmitEvent, useDeferredValue, useMemo, useState }
 import { MOST_FOUNDERS, type Plan, problemsOf } from "@/lib/services/admin/founding/check-plan.ts";
 import { YamlEditor } from "../motions/YamlEditor.tsx";
 import { AuthLayout } from "../shell/AuthLayout.tsx";
+import { ActionError } from "../ui/ActionError.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Field, Input, Select } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -87,7 +88,7 @@ export function PlanForm({
             problems={problems.policy}
           />
         </Section>
-        {save.error && <Notice tone="danger">{save.error.message}</Notice>}
+        <ActionError error={save.error} />
         <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
           <Button type="submit" variant="primary" size="lg" disabled={blocker !== undefined} busy={save.isPending}>
             Continue to keys

@@ -14,6 +14,7 @@ import { DirectionBadge, MeaningList } from "../motions/Meaning.tsx";
 import { StepRow } from "../motions/StepRow.tsx";
 import { fitTitle } from "../motions/titles.ts";
 import { useProposeMotion } from "../motions/useProposeMotion.ts";
+import { ActionError } from "../ui/ActionError.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
@@ -65,7 +66,7 @@ function Propose({ repair, version }: RepairProps): ReactNode {
           Edit it first
         </LinkButton>
       </div>
-      {propose.error && <Notice tone="danger">{propose.error.message}</Notice>}
+      <ActionError error={propose.error} />
     </>
   );
 }

@@ -2,6 +2,7 @@
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import type { MotionText } from "@/lib/core/records/motion.ts";
 import type { MotionDraft } from "@/lib/services/motions/preview-draft.ts";
+import { ActionError } from "../ui/ActionError.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { Field, Input, Textarea } from "../ui/Field.tsx";
@@ -46,7 +47,6 @@ export function DraftFrame({
     hasMore: isUnfinished,
   });
   const propose = useProposeMotion();
-  const problem = preview.error ?? propose.error;
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -83,7 +83,8 @@ export function DraftFrame({
           <Field label="Reason" hint="Nothing changes until the authorities ratify it.">
             <Textarea maxLength={20_000} value={reason} onChange={(event) => setReason(event.target.value)} />
           </Field>
-          {problem && <Notice tone="danger">{problem.message}</Notice>}
+          {preview.error && !propose.error && <Notice tone="danger">{preview.error.message}</Notice>}
+          <ActionError error={propose.error} />
           <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
             <Button
               type="submit"

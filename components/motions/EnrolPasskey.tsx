@@ -3,9 +3,9 @@ import { useMutation } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { type ReactNode, useContext } from "react";
 import { ViewerContext } from "../hooks/useViewer.ts";
+import { ActionError } from "../ui/ActionError.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Hash } from "../ui/Hash.tsx";
-import { Notice } from "../ui/Notice.tsx";
 
 interface EnrolPasskeyProps {
   /** Gets a `passkey:…` key. Nothing is stored: the key counts only once the policy names it. */
@@ -40,7 +40,7 @@ export function EnrolPasskey({ onEnrolled, person, label = "Create a passkey" }:
           </span>
         )}
       </div>
-      {enrol.error && <Notice tone="danger">{enrol.error.message}</Notice>}
+      <ActionError error={enrol.error} />
     </div>
   );
 }

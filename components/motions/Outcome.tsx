@@ -10,6 +10,7 @@ import type { StopState } from "@/lib/services/motions/read-stop-state.ts";
 import type { ClosedBy, Escalation, MotionView } from "@/lib/services/motions/view-motion.ts";
 import { useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
+import { ActionError } from "../ui/ActionError.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -149,7 +150,7 @@ function Lapsed({ view: { motion, closedBy, selfApproval, stop } }: { view: Moti
           motion.kind !== "recovery" &&
           " As its proposer, you may be unable to vote on it."}
       </Notice>
-      {again.error && <Notice tone="danger">{again.error.message}</Notice>}
+      <ActionError error={again.error} />
     </>
   );
 }
@@ -182,9 +183,8 @@ export function Withdraw({ view: { motion, suspends } }: { view: MotionView }): 
         title={`Withdraw ${motion.id}?`}
         description="It closes, and its votes are lost."
         footer={footer}
-      >
-        {withdraw.error && <Notice tone="danger">{withdraw.error.message}</Notice>}
-      </Dialog>
+        error={withdraw.error}
+      />
     </>
   );
 }

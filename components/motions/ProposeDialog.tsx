@@ -5,7 +5,6 @@ import type { MotionDraft } from "@/lib/services/motions/preview-draft.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
-import { Notice } from "../ui/Notice.tsx";
 import { DirectionBadge, MeaningList } from "./Meaning.tsx";
 import { fitTitle } from "./titles.ts";
 import { useDraftQuery } from "./useDraftQuery.ts";
@@ -34,7 +33,6 @@ export function ProposeDialog(props: ProposeDialogProps): ReactNode {
   const [reason, setReason] = useState("");
   const preview = useDraftQuery("/api/dashboard/motions/preview", open && motion ? draftOf(motion) : undefined);
   const propose = useProposeMotion(onProposed);
-  const problem = preview.error ?? propose.error;
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -50,14 +48,24 @@ export function ProposeDialog(props: ProposeDialogProps): ReactNode {
 
   const footer = (
     <>
-      <Button onClick={close}>Cancel</Button>
+      <Button onClick={close} disabled={propose.isPending}>
+        Cancel
+      </Button>
       <Button type="submit" form={form} variant="primary" disabled={!motion} busy={propose.isPending}>
         Propose
       </Button>
     </>
   );
   return (
-    <Dialog open={open} onClose={close} title={title} description={description} footer={footer}>
+    <Dialog
+      open={open}
+      onClose={close}
+      title={title}
+      description={description}
+      footer={footer}
+      error={propose.error ?? preview.error}
+      isHeld={propose.isPending}
+    >
       <form id={form} onSubmit={submit} className="flex flex-col gap-4">
         {children}
         <Field label="Reason" hint="For the authorities who vote. Nothing changes until they ratify it.">
@@ -69,11 +77,6 @@ export function ProposeDialog(props: ProposeDialogProps): ReactNode {
           <DirectionBadge direction={preview.data.meaning.direction} />
           <MeaningList meaning={preview.data.meaning} />
         </div>
-      )}
-      {problem && (
-        <Notice tone="danger">
-          <span className="whitespace-pre-wrap">{problem.message}</span>
-        </Notice>
       )}
     </Dialog>
   );

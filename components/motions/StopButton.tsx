@@ -96,6 +96,7 @@ export function StopDialog({ target, observed, onClose }: StopButtonProps & { on
       title={`Stop ${nameOfTarget(target)}`}
       description="One authority's signature suspends it at once, with all that it delegated. A quorum then revokes it, or a rejection lifts the stop. If somebody has stopped it already, your signature joins theirs."
       footer={footer}
+      error={stopping.error}
     >
       {!proposed && (
         <>
@@ -108,7 +109,6 @@ export function StopDialog({ target, observed, onClose }: StopButtonProps & { on
           </Field>
         </>
       )}
-      {stopping.error && <Notice tone="danger">{stopping.error.message}</Notice>}
       {proposed && !stopping.isPending && <StopResult target={target} proposed={proposed} voting={voting} />}
     </Dialog>
   );

@@ -9,10 +9,10 @@ import type { MotionView } from "@/lib/services/motions/view-motion.ts";
 import type { Absentee } from "@/lib/services/motions/describe-standing.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { postAuth } from "../shell/sign-in-client.ts";
+import { ActionError } from "../ui/ActionError.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
-import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
 import { blockersOf, choicesOf, rejectionsNeeded, approvalConsequence, whyNoVote } from "./blockers.ts";
 import { shownWords } from "./shown-words.ts";
@@ -125,11 +125,7 @@ function VoteError({ error }: { error: Error }): ReactNode {
       Open motion {other}
     </LinkButton>
   );
-  return (
-    <Notice tone="danger" action={action}>
-      {error.message}
-    </Notice>
-  );
+  return <ActionError error={error} action={action} />;
 }
 
 function SwitchAuthority({ to }: { to: Absentee }): ReactNode {
@@ -152,7 +148,7 @@ function SwitchAuthority({ to }: { to: Absentee }): ReactNode {
       >
         <span className="truncate">Switch to {to.name}</span>
       </Button>
-      {become.error && <Notice tone="danger">{become.error.message}</Notice>}
+      <ActionError error={become.error} />
       <p className="text-xs text-muted">Only the demo lets you be the next authority too.</p>
     </>
   );

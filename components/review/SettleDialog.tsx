@@ -8,7 +8,6 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
 import { plural } from "../ui/format.ts";
-import { Notice } from "../ui/Notice.tsx";
 import { DISPOSITION_LOOKS, dispositionLabel } from "./words.ts";
 
 /** Fixed when the dialog opens, so that what is settled is what it says. */
@@ -71,6 +70,7 @@ export function SettleDialog({ draft, onClose, onSettled }: SettleDialogProps): 
       title={draft && `Settle ${plural(draft.count, draft.noun)}`}
       description={<span className="wrap-anywhere">{draft?.about}</span>}
       footer={footer}
+      error={settling.error}
     >
       <form id={formId} onSubmit={submit} className="flex flex-col gap-4">
         <Field
@@ -100,7 +100,6 @@ export function SettleDialog({ draft, onClose, onSettled }: SettleDialogProps): 
             </label>
           ))}
         </fieldset>
-        {settling.error && <Notice tone="danger">{settling.error.message}</Notice>}
       </form>
     </Dialog>
   );

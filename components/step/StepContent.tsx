@@ -83,6 +83,7 @@ function RevealDialog({ index, label, isWhole, onClose, onRevealed }: RevealProp
     <Dialog
       open={label !== undefined}
       onClose={onClose}
+      error={reveal.error}
       title={`Reveal ${label ?? ""}`}
       description="Only this label, in this step, until you leave it. Your name and reason go on the ledger first."
       footer={
@@ -95,7 +96,7 @@ function RevealDialog({ index, label, isWhole, onClose, onRevealed }: RevealProp
       }
     >
       <form id={form} onSubmit={submit}>
-        <Field label="Reason" error={reveal.error?.message}>
+        <Field label="Reason">
           <Textarea name="reason" required maxLength={2000} />
         </Field>
       </form>

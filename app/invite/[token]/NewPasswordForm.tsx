@@ -1,9 +1,9 @@
 "use client";
 import { type ReactNode, type SubmitEvent, useState } from "react";
 import { submitted, useSignIn } from "@/app/sign-in/useSignIn.ts";
+import { ActionError } from "@/components/ui/ActionError.tsx";
 import { Button } from "@/components/ui/Button.tsx";
 import { Field, Input } from "@/components/ui/Field.tsx";
-import { Notice } from "@/components/ui/Notice.tsx";
 import { PASSWORD_LENGTH } from "@/lib/server/auth/problems.ts";
 
 export function NewPasswordForm({ person, invite }: { person: string; invite: string }): ReactNode {
@@ -27,7 +27,7 @@ export function NewPasswordForm({ person, invite }: { person: string; invite: st
       <Field label="Repeat it" error={differs && "The two passwords differ."}>
         <Input name="repeated" type="password" required autoComplete="new-password" />
       </Field>
-      {problem && <Notice tone="danger">{problem}</Notice>}
+      <ActionError error={problem} />
       <Button type="submit" variant="primary" size="lg" busy={busy}>
         Set the password and sign in
       </Button>
