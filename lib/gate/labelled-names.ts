@@ -58,6 +58,7 @@ export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher 
   }
   if (action.type !== "task") return;
   check("action.group", action.group);
+  check("action.project", action.project);
   checkScope("action.reserved", action.reserved);
   for (const [name, { allow = [] }] of Object.entries(action.labels ?? {})) {
     // Only against the policy's labels: a task's label may well be named after the word that it hides.

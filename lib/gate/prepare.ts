@@ -150,10 +150,10 @@ function mapValues<From, To>(
 function termsOf(action: Action): StepTerms | undefined {
   switch (action.type) {
     case "task": {
-      const { scope, reserved, expires, uses, group } = action;
+      const { scope, reserved, expires, uses, group, project } = action;
       const labels = mapValues(action.labels, ({ allow, budget }) => defined({ allow, budget }));
       const rules = mapValues(action.rules, (rule) => defined({ ...rule, text: undefined }));
-      return defined({ scope, reserved, labels, rules, expires, uses, group });
+      return defined({ scope, reserved, labels, rules, expires, uses, group, project });
     }
     case "delegate":
       return defined({ to: action.to, scope: action.scope, expires: action.expires, uses: action.uses });

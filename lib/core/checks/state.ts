@@ -95,6 +95,11 @@ export interface TrajectoryState {
   hasRealisedViolation: boolean;
 }
 
+/** The project that a trajectory's task names, by its adapter's word. */
+export function projectOf({ task }: TrajectoryState, semantics: Semantics): string | undefined {
+  return semantics.projects ? task?.step.terms?.project : undefined;
+}
+
 export function emptyTrajectoryState(id: string): TrajectoryState {
   return {
     id,

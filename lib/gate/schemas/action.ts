@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
 import { ID_PATTERN } from "../../core/records/names.ts";
 import type { Action } from "../../core/records/step.ts";
-import { durationSchema, idSchema } from "../../core/records/schemas/names.ts";
+import { durationSchema, idSchema, projectSchema } from "../../core/records/schemas/names.ts";
 import { LIMITS, listOf, tableOf, textLike, textUpTo } from "../../core/records/schemas/parts.ts";
 import { taskLabelSchema, taskRuleSchema } from "../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../core/records/schemas/scope.ts";
@@ -34,6 +34,14 @@ const grantLimits = {
   uses: z.int().min(0).optional().describe("How many admitted steps the grant allows."),
 };
 
+const originText = textUpTo(LIMITS.name).optional();
+const origin = z.strictObject({
+  user: originText.describe("Who started it. Pages show the agent's owner instead, where it has one."),
+  repository: originText.describe("The repository, without any credentials."),
+  branch: originText.describe("The branch that was checked out."),
+  client: originText.describe("The program that runs the agent, such as Claude Code."),
+});
+
 const task = z.strictObject({
   type: z.literal("task"),
   goal: z.string().describe("What the task is for."),
@@ -43,6 +51,8 @@ const task = z.strictObject({
   rules: tableOf(idSchema, taskRuleSchema, LIMITS.taskRules).optional().describe("Rules, beside the policy's."),
   boundaries: listOf(z.string()).optional().describe("Limits in prose, which each handoff should keep."),
   group: idSchema.optional().describe("Trajectories of one group are compared with each other."),
+  project: projectSchema.optional().describe("Such as github.com/acme/shop. Rules and approvals can name it."),
+  origin: origin.optional().describe("Where the task was started. It is content, and decides nothing."),
   ...grantLimits,
 });
 

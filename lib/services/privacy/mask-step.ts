@@ -87,7 +87,7 @@ export function maskRecord(secrets: Secrets, step: StepRecord): StepRecord {
     }));
   }
   shown.terms &&= { ...shown.terms };
-  for (const field of ["key", "group", "scope", "reserved", "permits", "rules"] as const) {
+  for (const field of ["key", "group", "project", "scope", "reserved", "permits", "rules"] as const) {
     if (shown.terms?.[field] !== undefined) Object.assign(shown.terms, { [field]: mask(shown.terms[field]) });
   }
   return masker.masked.size === 0 ? step : shown;

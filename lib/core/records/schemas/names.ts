@@ -13,3 +13,8 @@ export const durationSchema = textLike(DURATION_PATTERN, "must be a duration suc
 export const hashSchema = textLike(/^[0-9a-f]{64}$/, "must be 64 lower-case hex digits").describe(
   "A SHA-256 hash in lower-case hex.",
 );
+
+export const projectSchema = textLike(
+  /^[^\p{C}]{1,256}$/u,
+  "must be 1 to 256 characters, none of them a control character",
+);
