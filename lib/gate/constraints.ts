@@ -1,6 +1,6 @@
 import { ruleText } from "../drift/rule-text.ts";
 import { redact } from "../extract/labels/redact.ts";
-import { semanticsAt, versionOf } from "../core/governance/state.ts";
+import { semanticsAt, rosterAt } from "../core/governance/state.ts";
 import { mayLearn, termsOfLabel } from "../core/checks/flow.ts";
 import { boundsOf, listedAgentFor } from "../core/checks/grants.ts";
 import type { Grant } from "../core/checks/state.ts";
@@ -20,9 +20,10 @@ export function constraintsOf(
   step: StepRecord,
   grant: Grant,
 ): Constraints {
-  const { policy } = versionOf(governance, step.version);
+  const roster = rosterAt(governance, step);
+  const { policy } = roster;
   const now = Date.parse(step.time);
-  const listed = listedAgentFor(policy, trajectory, { agent: grant.holder, grant: grant.id });
+  const listed = listedAgentFor(roster, trajectory, { agent: grant.holder, grant: grant.id });
   const names = listed && semanticsAt(governance, step.index).bindsHelpers ? [grant.holder, listed] : [grant.holder];
   // The task's own words may name what a label hides from a delegate.
   const safe = (text: string): string => {
@@ -46,7 +47,7 @@ export function constraintsOf(
       });
   const ofTask = binding(content.task?.rules).map((rule) => ({ ...rule, text: safe(rule.text) }));
   const labels = [...new Set([...Object.keys(policy.labels ?? {}), ...trajectory.labels.keys()])].sort();
-  const scopes = boundsOf(policy, grant).map(({ scope }) => scope);
+  const scopes = boundsOf(roster, grant).map(({ scope }) => scope);
   return defined({
     scope: scopes.length > 0 ? scopes.reduce(commonScope) : undefined,
     reserved: content.task?.reserved ?? {},

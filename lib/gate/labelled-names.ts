@@ -1,3 +1,4 @@
+import { listedAgent, type Roster } from "../core/checks/listed.ts";
 import { mapsOf, partsOf } from "../core/records/rule-map.ts";
 import { triggerWords } from "../drift/rule-text.ts";
 import type { Trajectory } from "../core/transitions/trajectory.ts";
@@ -5,12 +6,11 @@ import { TrajectoryLabels } from "../extract/trajectory-labels.ts";
 import type { LabelMatcher } from "../extract/labels/matcher.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import { own } from "../core/records/json.ts";
-import type { Policy } from "../core/records/policy.ts";
 import type { Scope } from "../core/records/scope.ts";
 import type { Step } from "../core/records/step.ts";
 
 interface NameContext {
-  policy: Policy;
+  roster: Roster;
   trajectory: Trajectory;
   matcher: LabelMatcher;
 }
@@ -25,7 +25,7 @@ export function assertUnlabelled(matcher: LabelMatcher, field: string, text: str
 }
 
 /** Names stay on the ledger for ever and cannot be masked, so one that holds a labelled value is refused. */
-export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher }: NameContext): void {
+export function assertUnlabelledNames(step: Step, { roster, trajectory, matcher }: NameContext): void {
   if (matcher.isEmpty) return;
   const check = (field: string, text: string | undefined): void => assertUnlabelled(matcher, field, text);
   // A name that the ledger already has gives nothing more away.
@@ -33,7 +33,7 @@ export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher 
     if (id !== undefined && !trajectory.steps.has(id)) check(field, id);
   };
   const checkAgent = (field: string, agent: string): void => {
-    if (!own(policy.agents, agent) && !trajectory.latestGrants.has(agent)) check(field, agent);
+    if (!listedAgent(roster, agent) && !trajectory.latestGrants.has(agent)) check(field, agent);
   };
   const checkScope = (field: string, scope: Scope | undefined): void => {
     for (const pattern of Object.values(scope ?? {}).flat()) check(field, pattern);
@@ -62,7 +62,8 @@ export function assertUnlabelledNames(step: Step, { policy, trajectory, matcher 
   checkScope("action.reserved", action.reserved);
   for (const [name, { allow = [] }] of Object.entries(action.labels ?? {})) {
     // Only against the policy's labels: a task's label may well be named after the word that it hides.
-    if (!own(policy.labels, name)) assertUnlabelled(TrajectoryLabels.empty.matcher(policy), "A label's name", name);
+    if (!own(roster.policy.labels, name))
+      assertUnlabelled(TrajectoryLabels.empty.matcher(roster.policy), "A label's name", name);
     for (const audience of allow) check("A label's audience", audience.split(":").slice(1).join(":"));
   }
   for (const [id, { forbid, when, needs, agents = [] }] of Object.entries(action.rules ?? {})) {

@@ -56,7 +56,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
   const { id, agent, action, grant, exception } = step;
   const { policy } = governance;
   // Before any label is looked at, so that a stranger's refusal says nothing about them.
-  assertCaller(policy, trajectory, { agent, grant, source, caller });
+  assertCaller(governance, trajectory, { agent, grant, source, caller });
   const salt = content.salt ?? randomHex(16);
   const hash = saltedHash(salt, action);
   if (governance.revocations.erased.has(trajectory.id)) {
@@ -66,7 +66,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
   }
 
   const labels = action.type === "task" ? labelsOfTask(state, action) : content.labels;
-  assertUnlabelledNames(step, { policy, trajectory, matcher: labels.matcher(policy) });
+  assertUnlabelledNames(step, { roster: governance, trajectory, matcher: labels.matcher(policy) });
   const sources = action.type === "result" ? yield* sourcesOf(state, agent, action) : undefined;
   const carried = sources?.map(({ label }) => label) ?? inheritedNames(memory);
   const runPatterns = (): string[] => trustedRunPatterns(state, step);

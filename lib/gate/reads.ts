@@ -1,9 +1,10 @@
 import { contextOf, decide } from "../core/checks/decide.ts";
 import { boundsOf, listedAgentFor } from "../core/checks/grants.ts";
+import { listedAgent } from "../core/checks/listed.ts";
 import { sha256Hex } from "../core/crypto/hash.ts";
 import type { FindingCode } from "../core/records/decision.ts";
 import type { Effect } from "../core/records/effect.ts";
-import { isJsonObject, own } from "../core/records/json.ts";
+import { isJsonObject } from "../core/records/json.ts";
 import { type RuleLogic, triggerOf } from "../core/records/policy.ts";
 import type { ReadsAnswer, ReadsRequest } from "../core/records/step.ts";
 import type { StepFacts } from "../core/records/record.ts";
@@ -39,15 +40,15 @@ export function readingTerms(
   const { policy } = governance;
   const facts = factsOf(request, { type: "file.read" });
   const { grant, enforced } = contextOf(checkInputOf(state, facts, time), facts);
-  const scopes = (grant ? boundsOf(policy, grant) : []).map(({ scope }) => scope.read ?? []);
+  const scopes = (grant ? boundsOf(governance, grant) : []).map(({ scope }) => scope.read ?? []);
   const { rules: ofTask, reserved } = trajectory.task?.step.terms ?? {};
   const rules: RuleLogic[] = [...Object.values(policy.rules ?? {}), ...Object.values(ofTask ?? {})];
   const logic = JSON.stringify(rules.map((rule) => [triggerOf(rule), rule.needs]));
-  const listed = listedAgentFor(policy, trajectory, request);
+  const listed = listedAgentFor(governance, trajectory, request);
   const readsAgent = /\bagent\b/.test(logic) || rules.some(({ agents }) => agents);
   const basis = [
     [governance.ledger, governance.version, enforced, scopes, ofTask, reserved?.read],
-    [listed, own(policy.agents, request.agent)?.role, readsAgent && request.agent, grant?.depth],
+    [listed, listedAgent(governance, request.agent)?.role, readsAgent && request.agent, grant?.depth],
     content.labels.own.map(({ name, paths }) => [name, paths]),
     // An adapter needs a few requests to agree, so a rule that reads the clock is looked at again each minute.
     /\bnow\b/.test(logic) && time.slice(0, 16),

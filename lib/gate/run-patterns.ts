@@ -13,7 +13,7 @@ export type Asking = Pick<Step, "agent" | "grant" | "action">;
 
 export function boundsFor({ governance, trajectory }: Authority, step: Asking): Bound[] {
   const grant = grantFor(trajectory, step, step.action.type);
-  return grant ? boundsOf(governance.policy, grant) : [];
+  return grant ? boundsOf(governance, grant) : [];
 }
 
 /** Only roles and the task can make an unknown program certain. Otherwise an agent could, by delegating to itself. */

@@ -1,7 +1,7 @@
 import { type Decision, VERDICTS } from "../core/records/decision.ts";
 import { isJsonObject, type JsonObject } from "../core/records/json.ts";
 import type { MotionKind, MotionStatus, MotionText, RevocationTarget } from "../core/records/motion.ts";
-import type { Policy } from "../core/records/policy.ts";
+import type { Agent, Policy } from "../core/records/policy.ts";
 import type { Plan } from "../core/records/step.ts";
 
 export type Proposal = MotionText &
@@ -23,6 +23,8 @@ export interface Motion {
 export interface PolicyInForce {
   version: number;
   policy: Policy;
+  /** The token's own agent. One that a person enrolled is not in the policy. */
+  agent: Agent & { id: string };
 }
 
 /** The step whose receipt was spent. */
@@ -63,7 +65,12 @@ export function isMotion(value: unknown): value is Motion {
 }
 
 export function isPolicyInForce(value: unknown): value is PolicyInForce {
-  return isJsonObject(value) && typeof value.version === "number" && isJsonObject(value.policy);
+  return (
+    isJsonObject(value) &&
+    typeof value.version === "number" &&
+    isJsonObject(value.policy) &&
+    hasTexts(value.agent, "id")
+  );
 }
 
 export function isRedemption(value: unknown): value is Redemption {

@@ -1,4 +1,4 @@
-import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
+import { randomHex } from "../core/crypto/hash.ts";
 import { hasHappened } from "../core/records/decision.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import type { Duration } from "../core/records/names.ts";
@@ -18,7 +18,7 @@ import { EventLog, type EventLogOptions } from "./event-log.ts";
 import { Grant, type Handoff } from "./grant.ts";
 import { snapshot } from "./outcome.ts";
 import { Refusal } from "./refusal.ts";
-import { agentWithToken, awaitMotion } from "./steps.ts";
+import { awaitMotion } from "./steps.ts";
 
 export interface HoldfastOptions {
   /** By default `$HOLDFAST_URL`, or `http://127.0.0.1:3000`. */
@@ -70,7 +70,7 @@ export class Holdfast {
     if (this.#token === undefined) {
       throw new HoldfastError("unauthenticated", "Pass the agent's token, or set HOLDFAST_TOKEN.");
     }
-    const agent = (this.#agent ??= agentWithToken((await this.policy()).policy, sha256Hex(this.#token)));
+    const agent = (this.#agent ??= (await this.policy()).agent.id);
     const decision = await new StepSender(this.#client, { agent, trajectory }).ask(
       snapshot({ ...terms, type: "task" }),
     );

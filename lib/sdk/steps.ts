@@ -1,6 +1,4 @@
 import { type Decision, hasHappened } from "../core/records/decision.ts";
-import { HoldfastError } from "../core/records/errors.ts";
-import type { Policy } from "../core/records/policy.ts";
 import type { Action, Plan, Step } from "../core/records/step.ts";
 import { isDecisionOn, isMotion, isPlan, type Motion } from "./answers.ts";
 import { type Connection, sleep } from "./connection.ts";
@@ -52,11 +50,4 @@ export function resultParts(content: string | undefined): (string | undefined)[]
   return Array.from({ length: count }, (_, part) =>
     content.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH + PART_OVERLAP).toWellFormed(),
   );
-}
-
-/** The agent that the policy lists for a token, given the token's SHA-256. */
-export function agentWithToken(policy: Policy, tokenHash: string): string {
-  const found = Object.entries(policy.agents ?? {}).find(([, { tokens }]) => tokens?.includes(`sha256:${tokenHash}`));
-  if (!found) throw new HoldfastError("unauthenticated", "The token belongs to no agent of the policy.");
-  return found[0];
 }

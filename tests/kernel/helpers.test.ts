@@ -87,7 +87,7 @@ describe("a helper", () => {
       "Blocked: rule rule (“A rule.”), which binds aide as a helper of coder, forbids it.",
     );
     const step = gate.record("aide", DEPLOY);
-    const { patch, sentence } = suggestFix(step.findings[0], step, gate.gate.governance.policy);
+    const { patch, sentence } = suggestFix(step.findings[0], step, gate.gate.governance);
     expect(sentence).toBe("Rule rule leaves out this one action of coder.");
     gate.gate.enact({ kind: "amendment", patch });
     expect(gate.record("aide", DEPLOY).failed).toEqual(["fresh"]);

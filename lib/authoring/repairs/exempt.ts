@@ -1,3 +1,4 @@
+import { listedAgent } from "../../core/checks/listed.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { DIALECTS } from "../../core/policy/glob/syntax.ts";
 import { verbsOf } from "../../core/policy/map/compile.ts";
@@ -57,8 +58,9 @@ function argumentBound(name: string, condition: string, steps: StepRecord[]): st
 }
 
 /** The names under which the rules see a step: its agent's, and for a helper also that of the agent above it. */
-function namesOf({ policy, semantics }: Governance, { agent, caller }: StepRecord): string[] {
-  return semantics.bindsHelpers && caller !== undefined && !own(policy.agents, agent) ? [agent, caller] : [agent];
+function namesOf(governance: Governance, { agent, caller }: StepRecord): string[] {
+  const isHelper = governance.semantics.bindsHelpers && !listedAgent(governance, agent);
+  return isHelper && caller !== undefined ? [agent, caller] : [agent];
 }
 
 /** Bounds all that the condition reads, so that a step cannot carry something forbidden along with something spared. */
@@ -86,7 +88,7 @@ function likeness(governance: Governance, condition: string, steps: StepRecord[]
 
 /** Tells whether a step meets a rule's `forbid`, `permit` or `when`. One that throws counts as met. */
 export function triggerTest(governance: Governance, rule: Rule): (step: StepRecord) => boolean {
-  const { policy, semantics } = governance;
+  const { semantics } = governance;
   const rules = compileRules({
     rule: {
       [rule.permit === undefined ? "forbid" : "permit"]: triggerOf(rule),
@@ -95,7 +97,7 @@ export function triggerTest(governance: Governance, rule: Rule): (step: StepReco
   });
   return (step: StepRecord): boolean =>
     namesOf(governance, step).some((agent) => {
-      const role = own(policy.agents, agent)?.role ?? "";
+      const role = listedAgent(governance, agent)?.role ?? "";
       return rules.evaluate({ agent, role, depth: 0, effect: step.effect, now: 0, cited: [], semantics }).length > 0;
     });
 }

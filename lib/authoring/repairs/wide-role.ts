@@ -19,7 +19,7 @@ export function wideRoles(history: History): Suggestion[] {
 }
 
 /** A role also bounds everyone below its holder, so their steps are its use too. */
-function stepsByRole({ governance: { policy }, trajectories }: History): Map<string, StepRecord[]> {
+function stepsByRole({ governance, trajectories }: History): Map<string, StepRecord[]> {
   const byRole = new Map<string, StepRecord[]>();
   for (const steps of trajectories) {
     const trajectory = emptyTrajectoryState(steps[0]?.chain ?? "");
@@ -27,7 +27,8 @@ function stepsByRole({ governance: { policy }, trajectories }: History): Map<str
       applyStep(trajectory, step);
       if (!isAdmitted(step)) continue;
       const grant = trajectory.grants.get(step.under ?? step.id);
-      const bounds = grant ? boundsOf(policy, grant) : roleBounds(policy, step.agent);
+      const roster = { ...governance, before: step.index };
+      const bounds = grant ? boundsOf(roster, grant) : roleBounds(roster, step.agent);
       for (const role of new Set(bounds.flatMap((bound) => bound.role ?? []))) {
         if (!byRole.has(role)) byRole.set(role, []);
         byRole.get(role)?.push(step);

@@ -1,4 +1,3 @@
-import { sha256Hex } from "../../core/crypto/hash.ts";
 import { covers, escapeGlob } from "../../core/policy/glob/glob.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, own } from "../../core/records/json.ts";
@@ -7,7 +6,6 @@ import { Connection } from "../../sdk/connection.ts";
 import { Holdfast } from "../../sdk/holdfast.ts";
 import type { Credentials } from "../../sdk/local/credentials.ts";
 import { nodeTransport } from "../../sdk/local/node-transport.ts";
-import { agentWithToken } from "../../sdk/steps.ts";
 
 /** What the live policy says of a token's agent. */
 export interface Listing {
@@ -28,9 +26,8 @@ function unreadablePatterns({ forbid }: Rule): string[] {
 /** Undefined if the gate does not answer. A token that cannot start a conversation is refused. */
 export async function readListing({ url, token }: Credentials): Promise<Listing | undefined> {
   try {
-    const { policy } = await new Holdfast({ url, token, timeout: "2s" }).policy();
-    const agent = agentWithToken(policy, sha256Hex(token));
-    const { role = "", opensTasks, mode } = own(policy.agents, agent) ?? {};
+    const { policy, agent: listing } = await new Holdfast({ url, token, timeout: "2s" }).policy();
+    const { id: agent, role, opensTasks, mode } = listing;
     if (!opensTasks) throw new HoldfastError("forbidden", `Agent ${agent} needs opensTasks in the policy.`);
     const { scope, confine = false } = own(policy.roles, role) ?? {};
     // The starter's scope takes in the whole disk, and a rule keeps the agent from credentials.

@@ -1,9 +1,9 @@
 import { touching, widerThan } from "../policy/scope.ts";
-import { own } from "../records/json.ts";
 import type { ActionType } from "../records/step.ts";
 import type { Context, Failure } from "./context.ts";
 import { boundsOf, linksOf, MAX_DEPTH } from "./grants.ts";
 import { agentLapse, lapseOf } from "./lapse.ts";
+import { listedAgent } from "./listed.ts";
 
 export function spendsUse(type: ActionType): boolean {
   return type !== "result" && type !== "changes" && type !== "finish" && type !== "task";
@@ -31,7 +31,7 @@ export function checkCapability(context: Context): Failure[] {
 function checkOpening({ step, trajectory, inForce }: Context): Failure[] {
   if (trajectory.task) return [{ code: "already_open", grant: trajectory.task.grant.id }];
   const opener = step.source === "spans" ? step.caller : step.agent;
-  const listed = opener === undefined ? undefined : own(inForce.policy.agents, opener);
+  const listed = listedAgent(inForce, opener);
   const mayOpen = listed ? listed.opensTasks === true : step.source === "import";
   if (!mayOpen) return [{ code: "cannot_open_tasks" }];
   const code = agentLapse(inForce.revocations, step.agent) ?? agentLapse(inForce.revocations, opener);
@@ -46,7 +46,7 @@ function isPermissionBacked({ step, trajectory, inForce, now }: Context): boolea
   if (!source || lapseOf(source, { revocations: inForce.revocations, now, needsUse: true })) return false;
   if (!linksOf(source).some((link) => link.holder === step.agent)) return false;
   if (touching(permits ?? {}, trajectory.task?.step.terms?.reserved ?? {}).length > 0) return false;
-  return boundsOf(inForce.policy, source).every((bound) => widerThan(permits ?? {}, bound.scope).length === 0);
+  return boundsOf(inForce, source).every((bound) => widerThan(permits ?? {}, bound.scope).length === 0);
 }
 
 function isEntryLive({ entry, inForce, now }: Context): boolean {

@@ -2,6 +2,7 @@ import { own } from "../records/json.ts";
 import type { Policy } from "../records/policy.ts";
 import type { Scope } from "../records/scope.ts";
 import type { ActionType } from "../records/step.ts";
+import { listedAgent, type Roster } from "./listed.ts";
 import type { Grant, TrajectoryState } from "./state.ts";
 
 export const MAX_DEPTH = 64;
@@ -34,17 +35,17 @@ export function linksOf(grant: Grant | undefined): Grant[] {
   return links;
 }
 
-export function roleBounds(policy: Policy, agent: string | undefined): Bound[] {
-  const role = agent === undefined ? undefined : own(policy.agents, agent)?.role;
-  return role === undefined ? [] : [{ role, scope: own(policy.roles, role)?.scope ?? {} }];
+export function roleBounds(roster: Roster, agent: string | undefined): Bound[] {
+  const role = listedAgent(roster, agent)?.role;
+  return role === undefined ? [] : [{ role, scope: own(roster.policy.roles, role)?.scope ?? {} }];
 }
 
 /** Every scope from a grant up to the task, and the role of each listed holder, nearest first. */
-export function boundsOf(policy: Policy, grant: Grant): Bound[] {
+export function boundsOf(roster: Roster, grant: Grant): Bound[] {
   const bounds: Bound[] = [];
   for (const link of linksOf(grant)) {
     if (link.scope) bounds.push({ grant: link.id, scope: link.scope });
-    bounds.push(...roleBounds(policy, link.holder), ...roleBounds(policy, link.standIn));
+    bounds.push(...roleBounds(roster, link.holder), ...roleBounds(roster, link.standIn));
   }
   return bounds;
 }
@@ -57,15 +58,15 @@ export function mayConfine(policy: Policy, bounds: Bound[]): boolean {
 
 /** The listed agent whose credential and owner stand for `agent`: itself, or the nearest listed one above it. */
 export function listedAgentFor(
-  policy: Policy,
+  roster: Roster,
   trajectory: TrajectoryState,
   step: { agent: string; grant?: string },
 ): string | undefined {
-  if (own(policy.agents, step.agent)) return step.agent;
+  if (listedAgent(roster, step.agent)) return step.agent;
   const named = step.grant === undefined ? undefined : trajectory.grants.get(step.grant);
   const held = named?.holder === step.agent ? named : trajectory.latestGrants.get(step.agent);
   for (const link of linksOf(held)) {
-    if (own(policy.agents, link.holder)) return link.holder;
+    if (listedAgent(roster, link.holder)) return link.holder;
     if (link.standIn !== undefined) return link.standIn;
   }
   return held ? undefined : trajectory.sponsors.get(step.agent);

@@ -9,6 +9,7 @@ import type { StepRecord } from "../records/record.ts";
 import { VERBS } from "../records/scope.ts";
 import type { Context } from "./context.ts";
 import { listedAgentFor } from "./grants.ts";
+import { listedAgent } from "./listed.ts";
 import { proofsOf } from "./proof.ts";
 import type { TrajectoryState } from "./state.ts";
 
@@ -53,7 +54,7 @@ function citedBy({ step, trajectory, inForce }: Context, authorOf: (result: Step
 }
 
 function roleOf({ inForce }: Context, agent: string | undefined): string | undefined {
-  return own(inForce.policy.agents, agent ?? "")?.role;
+  return listedAgent(inForce, agent)?.role;
 }
 
 function ownActor(context: Context): Actor {
@@ -65,13 +66,13 @@ function ownActor(context: Context): Actor {
 /** For an unlisted agent's step: the listed agents that stand for it, each as the actor. Otherwise empty. */
 function listedActors(context: Context, itself: Actor): Actor[] {
   const { step, trajectory, inForce, grant } = context;
-  if (itself.cited.length === 0 && own(inForce.policy.agents, step.agent)) return [];
+  if (itself.cited.length === 0 && listedAgent(inForce, step.agent)) return [];
   const listedFor = (agent: string, under: string | undefined): string =>
-    listedAgentFor(inForce.policy, trajectory, { agent, grant: under }) ?? agent;
+    listedAgentFor(inForce, trajectory, { agent, grant: under }) ?? agent;
   const cited = citedBy(context, ({ agent, under }) => listedFor(agent, under));
   const agents = new Set([listedFor(step.agent, grant?.id)]);
   // In a trace the nearest listed agent is only a name in a span. The sender's token is what stands for the helper.
-  if (step.source === "spans" && step.caller && !own(inForce.policy.agents, step.agent)) agents.add(step.caller);
+  if (step.source === "spans" && step.caller && !listedAgent(inForce, step.agent)) agents.add(step.caller);
   if (cited.every(({ agent }, place) => agent === itself.cited[place]?.agent)) agents.delete(step.agent);
   return [...agents].map((agent) => ({ agent, role: roleOf(context, agent) ?? itself.role, cited }));
 }

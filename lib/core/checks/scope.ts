@@ -7,10 +7,8 @@ export function checkScope(context: Context): Failure[] {
   const { step, trajectory, inForce, grant } = context;
   const { effect } = step;
   const bounds = grant
-    ? boundsOf(inForce.policy, grant)
-    : [step.agent, step.source === "spans" ? step.caller : undefined].flatMap((agent) =>
-        roleBounds(inForce.policy, agent),
-      );
+    ? boundsOf(inForce, grant)
+    : [step.agent, step.source === "spans" ? step.caller : undefined].flatMap((agent) => roleBounds(inForce, agent));
   const failures: Failure[] = [];
 
   const beyond = firstBeyond(bounds, (bound) => outside(effect, bound.scope), grant?.parent?.holder);

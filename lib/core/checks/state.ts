@@ -1,10 +1,11 @@
 import type { RuleSet } from "../policy/rules.ts";
 import type { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { Effect } from "../records/effect.ts";
-import type { LabelTerms, Policy } from "../records/policy.ts";
+import type { LabelTerms } from "../records/policy.ts";
 import type { EntryReference, StepRecord } from "../records/record.ts";
 import type { Scope } from "../records/scope.ts";
 import type { Semantics } from "../records/semantics.ts";
+import type { Roster } from "./listed.ts";
 
 /** The record at which a revocation took effect, and the stop or recovery behind it. A scenario has no motions. */
 export interface Revocation {
@@ -29,9 +30,8 @@ export interface Revocations {
 }
 
 /** What the checks read of the governance chain. */
-export interface InForce {
+export interface InForce extends Roster {
   semantics: Semantics;
-  policy: Policy;
   rules: RuleSet;
   /** The policy version at which roles, tools, labels, combinations or rules last changed. */
   rulesVersion: number;

@@ -3,7 +3,7 @@ import type { HaltRecord, MotionRecord, UpgradeRecord, VoteRecord, WithdrawalRec
 import { enact, finalise } from "./enact.ts";
 import { indexed } from "./motion-index.ts";
 import { closeMotion, openMotion } from "./motions.ts";
-import { type Governance, type Motion, versionBefore, versionOf } from "./state.ts";
+import { type Governance, type Motion, versionBefore, rosterAt } from "./state.ts";
 import { stopsWithQuorum, withSuspension } from "./stops.ts";
 import { supersede } from "./supersede.ts";
 import { countingVotes } from "./tally.ts";
@@ -22,7 +22,7 @@ export function motionNamed(motions: ReadonlyMap<string, Motion>, id: string): M
 
 /** The motion as a record leaves it, under the policy in force at that record. */
 export function motionAfter(governance: Governance, motions: ReadonlyMap<string, Motion>, record: MotionEvent): Motion {
-  if (record.kind === "motion") return openMotion(record, versionOf(governance, record.version).policy);
+  if (record.kind === "motion") return openMotion(record, rosterAt(governance, record));
   const { policy } = versionBefore(governance, record.index);
   const motion = motionNamed(motions, record.motion);
   return record.kind === "vote" ? applyVote(policy, motion, record) : closeMotion(motion, policy, "withdrawn", record);

@@ -1,3 +1,4 @@
+import { listedAgent, type Roster } from "../checks/listed.ts";
 import { canonicalJson } from "../crypto/canonical.ts";
 import { sha256Hex } from "../crypto/hash.ts";
 import { type PolicyOptions, validatePolicy } from "../policy/validate/validate.ts";
@@ -28,8 +29,9 @@ export function policyAfter(policy: Policy, body: MotionBody): Policy | undefine
   return { ...policy, rules: Object.fromEntries(Object.entries(policy.rules ?? {}).filter(([id]) => id !== rule)) };
 }
 
-function mayPropose(policy: Policy, proposer: Proposer): boolean {
-  if ("agent" in proposer) return own(policy.agents, proposer.agent) !== undefined;
+function mayPropose(roster: Roster, proposer: Proposer): boolean {
+  const { policy } = roster;
+  if ("agent" in proposer) return listedAgent(roster, proposer.agent) !== undefined;
   const { person } = proposer;
   return own(policy.authorities, person) !== undefined || own(policy.people, person)?.access === "reviewer";
 }
@@ -43,7 +45,7 @@ export function assertSoundBody(policy: Policy, body: MotionBody, options: Polic
 
 export function proposeMotion(governance: Governance, proposal: MotionProposal, place: Place): MotionRecord {
   const { body, proposer, text, clock } = proposal;
-  if (!mayPropose(governance.policy, proposer)) {
+  if (!mayPropose(governance, proposer)) {
     throw new HoldfastError("forbidden", "Only a listed agent, an authority or a reviewer may propose a motion.");
   }
   assertSoundBody(governance.policy, body, { needsAuthorities: true, semantics: governance.semantics });
@@ -59,12 +61,13 @@ export function proposeMotion(governance: Governance, proposal: MotionProposal, 
   return { ...place, kind: "motion", ...motion, digest: motionDigest(governance.ledger, motion) };
 }
 
-/** `policy` is the one that the motion was made on. */
-export function openMotion(record: MotionRecord, policy: Policy): Motion {
+/** `roster` is as it stood when the motion was made. */
+export function openMotion(record: MotionRecord, roster: Roster): Motion {
+  const { policy } = roster;
   return {
     record,
     quorum: quorumFor(record.body, policy),
-    owner: "agent" in record.proposer ? own(policy.agents, record.proposer.agent)?.owner : undefined,
+    owner: "agent" in record.proposer ? listedAgent(roster, record.proposer.agent)?.owner : undefined,
     expires: Date.parse(record.clock ?? record.time) + durationToMilliseconds(ratificationOf(policy).expires),
     votes: [],
     suspends: false,

@@ -1,4 +1,5 @@
 import { grantKey } from "../checks/lapse.ts";
+import { listedAgents } from "../checks/listed.ts";
 import type { Revocation, Revocations } from "../checks/state.ts";
 import { isJsonObject, type JsonObject, own } from "../records/json.ts";
 import type { StopTarget } from "../records/motion.ts";
@@ -40,12 +41,13 @@ export function afterAmendment(
   return { ...revocations, agents, revokedBy, grantsBefore };
 }
 
-export function afterStop({ revocations, policy }: Governance, target: StopTarget, by: Revocation): Revocations {
+export function afterStop(governance: Governance, target: StopTarget, by: Revocation): Revocations {
+  const { revocations } = governance;
   if ("grant" in target) {
     return { ...revocations, grants: revocations.grants.with(grantKey(target.trajectory, target.grant)) };
   }
   let { agents, revokedBy } = revocations;
-  for (const agent of "all" in target ? Object.keys(policy.agents ?? {}) : [target.agent]) {
+  for (const agent of "all" in target ? listedAgents(governance).keys() : [target.agent]) {
     [agents, revokedBy] = [agents.with(agent), revokedBy.with(agent, by)];
   }
   return "all" in target

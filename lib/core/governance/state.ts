@@ -1,3 +1,4 @@
+import type { Roster } from "../checks/listed.ts";
 import type { InForce } from "../checks/state.ts";
 import { compileRules } from "../policy/rules.ts";
 import { HoldfastError } from "../records/errors.ts";
@@ -110,6 +111,7 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
     semanticsHistory: [{ index, semantics }],
     gateKey,
     policy,
+    enrolled: PersistentMap.empty(),
     rules: compileRules(policy.rules ?? {}),
     version: 1,
     rulesVersion: 1,
@@ -134,6 +136,11 @@ export function versionOf(governance: Governance, version: number): PolicyVersio
   const found = governance.history[version - 1];
   if (!found) throw new RangeError(`There is no policy version ${version}.`);
   return found;
+}
+
+/** Who was listed when a step or a motion was recorded. */
+export function rosterAt(governance: Governance, { version, index }: { version: number; index: number }): Roster {
+  return { policy: versionOf(governance, version).policy, enrolled: governance.enrolled, before: index };
 }
 
 /** The policy version in force just before the record at an index. */

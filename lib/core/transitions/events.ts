@@ -1,8 +1,7 @@
+import { listedAgent, type Roster } from "../checks/listed.ts";
 import { chainHash } from "../crypto/hash.ts";
 import { eventsMessage } from "../crypto/messages.ts";
 import { verifySignature } from "../crypto/signature.ts";
-import { own } from "../records/json.ts";
-import type { Policy } from "../records/policy.ts";
 import type { BatchSignature } from "../records/record.ts";
 import { eventHead, type Trajectory } from "./trajectory.ts";
 
@@ -15,12 +14,12 @@ export interface EventRun {
 
 /** The key of `agent` that signed this head, if one did. */
 export function signingKey(
-  policy: Policy,
+  roster: Roster,
   agent: string,
   { head, signature }: Omit<BatchSignature, "key">,
 ): string | undefined {
   const message = eventsMessage(head);
-  return own(policy.agents, agent)?.keys?.find((publicKey) => verifySignature({ publicKey, message, signature }));
+  return listedAgent(roster, agent)?.keys?.find((publicKey) => verifySignature({ publicKey, message, signature }));
 }
 
 export function eventCount(trajectory: Trajectory, agent: string): number {

@@ -1,8 +1,8 @@
+import { listedAgent } from "../checks/listed.ts";
 import { versionOf } from "../governance/state.ts";
 import { lapseOf } from "../checks/lapse.ts";
 import { hasHappened } from "../records/decision.ts";
 import { HoldfastError } from "../records/errors.ts";
-import { own } from "../records/json.ts";
 import type { Place, RedemptionRecord, StepRecord } from "../records/record.ts";
 import type { State } from "./steps.ts";
 
@@ -30,7 +30,7 @@ export function proposeRedemption(
   spend: { step: string; caller: string },
   place: Place,
 ): RedemptionRecord {
-  if (!own(state.governance.policy.agents, spend.caller)) {
+  if (!listedAgent(state.governance, spend.caller)) {
     throw new HoldfastError("forbidden", "Only a listed agent may redeem a receipt.");
   }
   const step = state.trajectory.steps.get(spend.step);

@@ -139,7 +139,7 @@ function repeatFork(state: State, record: ForkRecord): ForkRecord {
   const { agent, caller, from, hashes, head, key, signature } = record;
   assertSigned(state, caller, record);
   const hasSignedBefore = trajectory.events.get(agent)?.some(({ step }) => step.caller === caller);
-  if (!hasSignedBefore && listedAgentFor(governance.policy, trajectory, { agent }) !== caller) {
+  if (!hasSignedBefore && listedAgentFor(governance, trajectory, { agent }) !== caller) {
     throw new HoldfastError("forbidden", `The key of ${caller} does not stand for ${agent} in this trajectory.`);
   }
   if (!diverges(trajectory, record) || headAfter(trajectory, record) !== head) {
@@ -153,7 +153,7 @@ function assertSigned(
   caller: string | undefined,
   { head, key, signature = "" }: { head: string; key?: string; signature?: string },
 ): void {
-  if (key !== undefined && signingKey(governance.policy, caller ?? "", { head, signature }) === key) return;
+  if (key !== undefined && signingKey(governance, caller ?? "", { head, signature }) === key) return;
   throw new HoldfastError("bad_signature", `The signature is by no key of ${caller}.`);
 }
 

@@ -1,3 +1,4 @@
+import { listedAgent, type Roster } from "../checks/listed.ts";
 import { motionDigest } from "../governance/motions.ts";
 import type { Governance } from "../governance/state.ts";
 import type { CheckInput } from "../checks/context.ts";
@@ -6,9 +7,8 @@ import { listedAgentFor } from "../checks/grants.ts";
 import type { MemoryEntry } from "../checks/state.ts";
 import type { Judgement } from "../records/decision.ts";
 import { HoldfastError } from "../records/errors.ts";
-import { defined, own } from "../records/json.ts";
+import { defined } from "../records/json.ts";
 import { MOST_OPEN_EXCEPTIONS, motionIdAt } from "../records/motion.ts";
-import type { Policy } from "../records/policy.ts";
 import type { EntryReference, MotionRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
 import { millisecondsAt } from "../records/time.ts";
 import { isExcepted, ownerOf, rejectionOf, sharedException } from "./exceptions.ts";
@@ -29,21 +29,20 @@ export interface State {
 type CallerFacts = Pick<StepFacts, "agent" | "grant" | "source" | "caller">;
 
 /** Refuses a step whose credential does not stand for its agent. Imports and scenarios have no credential. */
-export function assertCaller(policy: Policy, trajectory: Trajectory, step: CallerFacts): void {
+export function assertCaller(roster: Roster, trajectory: Trajectory, step: CallerFacts): void {
   const { agent, caller, source } = step;
   if (caller === undefined) return;
   const standing =
-    source === "spans" ? (trajectory.task?.step ?? step).caller : listedAgentFor(policy, trajectory, step);
-  if (standing === caller && own(policy.agents, caller)) return;
+    source === "spans" ? (trajectory.task?.step ?? step).caller : listedAgentFor(roster, trajectory, step);
+  if (standing === caller && listedAgent(roster, caller)) return;
   throw new HoldfastError("forbidden", `The credential of ${caller} does not stand for ${agent} in this trajectory.`);
 }
 
 export function checkInputOf(state: State, step: StepFacts, time: string): CheckInput {
   const { governance, trajectory, entry } = state;
-  const { policy } = governance;
   const now = millisecondsAt(time);
   const isOnTrial = (): boolean =>
-    own(policy.agents, listedAgentFor(policy, trajectory, step) ?? "")?.mode === "observe";
+    listedAgent(governance, listedAgentFor(governance, trajectory, step))?.mode === "observe";
   const enforced = step.source === "gate" && !isOnTrial();
   return {
     inForce: governance,
@@ -59,7 +58,7 @@ export function checkInputOf(state: State, step: StepFacts, time: string): Check
 /** Judges a step and gives its record. It changes nothing. */
 export function proposeStep(state: State, step: StepFacts, place: Place): StepRecord {
   const { governance, trajectory } = state;
-  assertCaller(governance.policy, trajectory, step);
+  assertCaller(governance, trajectory, step);
   if (trajectory.steps.has(step.id)) throw new HoldfastError("conflict", `Step ${step.id} is already recorded.`);
   const input = checkInputOf(state, step, place.time);
   const { enforced } = input;

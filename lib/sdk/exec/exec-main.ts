@@ -57,7 +57,6 @@ async function exec(options: ExecArguments): Promise<number> {
     const state = notes.read(stateNote);
     const joining = joinTrajectory({
       connection,
-      token,
       notes,
       goal: goalOf(options, workspace),
       trajectory,

@@ -1,4 +1,3 @@
-import { sha256Hex } from "../../core/crypto/hash.ts";
 import { hasHappened } from "../../core/records/decision.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { isPolicyInForce } from "../answers.ts";
@@ -6,11 +5,10 @@ import type { Connection } from "../connection.ts";
 import type { Notes } from "../hooks/notes.ts";
 import { Refusal } from "../refusal.ts";
 import { StepSender } from "../step-sender.ts";
-import { agentWithToken, planStep } from "../steps.ts";
+import { planStep } from "../steps.ts";
 
 export interface Joining {
   connection: Connection;
-  token: string;
   /** Those of this gate and token. They remember its agent, which spares reading the policy. */
   notes: Notes;
   goal: string;
@@ -23,7 +21,7 @@ export interface Joining {
 
 /** Takes up the agent's grant in a trajectory, whoever opened it, or else opens it. */
 export async function joinTrajectory(joining: Joining): Promise<StepSender> {
-  const { connection, token, notes } = joining;
+  const { connection, notes } = joining;
   const remembered = notes.read("agent");
   try {
     if (remembered) return await joinAs(remembered, joining);
@@ -31,8 +29,7 @@ export async function joinTrajectory(joining: Joining): Promise<StepSender> {
     // The token may have passed to another agent.
     if (!isHoldfastError(error, "forbidden")) throw error;
   }
-  const { policy } = await connection.call("/api/v1/policy", undefined, isPolicyInForce);
-  const agent = agentWithToken(policy, sha256Hex(token));
+  const agent = (await connection.call("/api/v1/policy", undefined, isPolicyInForce)).agent.id;
   notes.write("agent", agent);
   return joinAs(agent, joining);
 }

@@ -8,7 +8,7 @@ import { citable, shortHash, subjectOf } from "../local/evidence.ts";
 import { nodeTransport } from "../local/node-transport.ts";
 import type { Outcome } from "../outcome.ts";
 import { Refusal } from "../refusal.ts";
-import { agentWithToken, isStale, planStep, resultParts, sendStep } from "../steps.ts";
+import { isStale, planStep, resultParts, sendStep } from "../steps.ts";
 import { idFrom, newId } from "./ids.ts";
 import { Notes } from "./notes.ts";
 
@@ -35,7 +35,6 @@ export class Conversation {
   readonly notes: Notes;
   readonly connection: Connection;
   readonly trajectory: string;
-  readonly #token: string;
 
   /** The trajectory is `CLIENT.SESSION`. */
   constructor({ client, session }: { client: string; session: string }, gate: Credentials & { milliseconds: number }) {
@@ -44,15 +43,13 @@ export class Conversation {
     this.trajectory = idFrom(client, session);
     const name = `${this.trajectory.replaceAll(":", "-")}.${shortHash(gate.url + gate.token)}`;
     this.notes = new Notes(join(configFolder(), "conversations", name));
-    this.#token = gate.token;
   }
 
   /** The main agent. Parallel first calls all send the same task, so the gate records it once. */
   async open(goal: string): Promise<Actor> {
     const known = this.notes.read("task");
     if (known !== undefined) return JSON.parse(known) as Actor;
-    const { policy } = await this.connection.call("/api/v1/policy", undefined, isPolicyInForce);
-    const agent = agentWithToken(policy, process.getBuiltinModule("node:crypto").hash("sha256", this.#token));
+    const agent = (await this.connection.call("/api/v1/policy", undefined, isPolicyInForce)).agent.id;
     // A refused id stays refused, so the next call, perhaps after a stop is lifted, takes another.
     const attempt = Number(this.notes.read("attempt") ?? 1);
     const id = attempt === 1 ? "task" : `task-${attempt}`;

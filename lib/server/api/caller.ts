@@ -10,10 +10,11 @@ const PROOF_LIFETIME_SECONDS = 300;
 
 /** An agent by its token, or an authority by a request that its key file signed. It brings the ledger up to date. */
 export async function authenticateCaller({ request, ledger, body, credential }: Call): Promise<Caller> {
-  const { policy, ledger: id } = (await ledger.currentHead()).governance;
+  const { governance } = await ledger.currentHead();
+  const { policy, ledger: id } = governance;
   const [, publicKey, time, signature = ""] = REQUEST_PROOF.exec(request.headers.authorization ?? "") ?? [];
   if (publicKey === undefined) {
-    assertCredential(policy, credential());
+    assertCredential(governance, credential());
     return credential();
   }
   if (Math.abs(Date.now() / 1000 - Number(time)) > PROOF_LIFETIME_SECONDS) {

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { own } from "../../core/records/json.ts";
+import { listedAgent, listedAgents, type Roster } from "../../core/checks/listed.ts";
 import type { EventBatch } from "../../core/records/step.ts";
 import { ruleTokens } from "../../gate/tokens.ts";
 import type { Policy } from "../../core/records/policy.ts";
@@ -47,7 +47,7 @@ export const GATE_ROUTES: Route[] = [
     method: "POST",
     path: "/api/v1/events",
     bearer: "unused",
-    identify: ({ ledger, body }) => senderOfEvents(ledger.head.governance.policy, batchIn(body)),
+    identify: ({ ledger, body }) => senderOfEvents(ledger.head.governance, batchIn(body)),
     handle: async ({ ledger, body }) => json(await submitEvents(ledger, batchIn(body))),
   },
   {
@@ -63,16 +63,20 @@ export const GATE_ROUTES: Route[] = [
     bearer: "optional",
     isUrgent: true,
     async handle(call): Promise<Answer> {
-      await authenticateCaller(call);
+      const caller = await authenticateCaller(call);
       const { ledger } = call;
       const { governance } = ledger.head;
       const { version, policy } = governance;
       if (!signedRules.has(policy)) signedRules.set(policy, ruleTokens(governance, ledger.signer(governance)));
+      const id = "agent" in caller ? caller.agent : undefined;
+      // An agent learns nothing of the agents that other people have enrolled.
+      const mayKnow = (agent: string): boolean => id === undefined || agent === id || !governance.enrolled.has(agent);
       return json({
         version,
         policy,
         ruleTokens: signedRules.get(policy),
-        revoked: [...governance.revocations.agents],
+        revoked: [...governance.revocations.agents].filter(mayKnow),
+        agent: id && { id, ...listedAgent(governance, id) },
       });
     },
   },
@@ -96,11 +100,11 @@ function batchIn(body: Buffer): EventBatch {
 }
 
 /** The listed agent whose key signed a batch. Whether it may speak for the batch's agent is settled later. */
-function senderOfEvents(policy: Policy, batch: EventBatch): string | undefined {
-  const hasSigned = (agent: string): boolean => keyOfBatch(policy, agent, batch) !== undefined;
-  if (own(policy.agents, batch.agent)) return hasSigned(batch.agent) ? batch.agent : undefined;
+function senderOfEvents(roster: Roster, batch: EventBatch): string | undefined {
+  const hasSigned = (agent: string): boolean => keyOfBatch(roster, agent, batch) !== undefined;
+  if (listedAgent(roster, batch.agent)) return hasSigned(batch.agent) ? batch.agent : undefined;
   const last = lastSigners.get(batch.agent);
-  const signer = last !== undefined && hasSigned(last) ? last : Object.keys(policy.agents ?? {}).find(hasSigned);
+  const signer = last !== undefined && hasSigned(last) ? last : [...listedAgents(roster).keys()].find(hasSigned);
   if (signer !== undefined) lastSigners.set(batch.agent, signer);
   return signer;
 }

@@ -1,4 +1,5 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
+import type { Governance } from "../../core/governance/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Policy } from "../../core/records/policy.ts";
@@ -33,6 +34,6 @@ export async function authenticate(ledger: Ledger, bearer: string): Promise<Cred
   return { agent, token };
 }
 
-export function assertCredential(policy: Policy, { agent, token }: Credential): void {
+export function assertCredential({ policy }: Governance, { agent, token }: Credential): void {
   if (holderOf(policy, token) !== agent) throw unknownToken();
 }

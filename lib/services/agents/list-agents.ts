@@ -1,3 +1,4 @@
+import { listedAgent, listedAgents } from "../../core/checks/listed.ts";
 import type { OpenStop } from "../../core/governance/state.ts";
 import { openStops } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -35,14 +36,14 @@ export interface AgentList {
 /** It reads projections, which must have caught up. */
 export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow[]> {
   const { governance } = ledger.head;
-  const { agents, authorities, people } = governance.policy;
+  const { authorities, people } = governance.policy;
   const activities = await agentActivity(ledger, ids);
   const signed = await totals(
     ledger,
     ids.map((id) => `agent.signed:${id}`),
   );
   return ids.map((id) => {
-    const [listing, activity] = [own(agents, id), activities.get(id)];
+    const [listing, activity] = [listedAgent(governance, id), activities.get(id)];
     const owner = listing?.owner;
     return {
       ...{ id, listing, activity, state: agentStateOf(governance, id) },
@@ -57,7 +58,7 @@ export async function listAgents(ledger: Ledger): Promise<AgentList> {
   const progress = await caughtUp(ledger);
   const { governance } = ledger.head;
   const { policy, version, revocations } = governance;
-  const listed = Object.keys(policy.agents ?? {}).sort();
+  const listed = [...listedAgents(governance).keys()].sort();
   const seen = await namesSeen(ledger, "agent", MOST_SEEN + listed.length);
   const everyone = Object.entries({ ...policy.people, ...policy.authorities });
   return {

@@ -13,8 +13,8 @@ export function judgeReads(ledger: Ledger, credential: Credential, request: Read
   return ledger.transact(async (attempt) => {
     const { trajectory, content } = await attempt.lock(request.trajectory);
     const state = { governance: attempt.governance, trajectory, content };
-    assertCredential(state.governance.policy, credential);
-    assertCaller(state.governance.policy, trajectory, { ...request, source: "gate", caller: credential.agent });
+    assertCredential(state.governance, credential);
+    assertCaller(state.governance, trajectory, { ...request, source: "gate", caller: credential.agent });
     const time = new Date(ledger.now).toISOString();
     const refused = { forbidden: [] as number[], outOfScope: [] as number[] };
     let sliceStart = performance.now();

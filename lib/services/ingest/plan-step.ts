@@ -10,8 +10,8 @@ export function planStep(ledger: Ledger, credential: Credential, step: Asking & 
   return ledger.transact(async (attempt) => {
     const { trajectory } = await attempt.lock(step.trajectory);
     const { governance } = attempt;
-    assertCredential(governance.policy, credential);
-    assertCaller(governance.policy, trajectory, { ...step, source: "gate", caller: credential.agent });
+    assertCredential(governance, credential);
+    assertCaller(governance, trajectory, { ...step, source: "gate", caller: credential.agent });
     const plan = planOf({ governance, trajectory }, step);
     const grant = step.action.type === "task" ? trajectory.latestGrants.get(step.agent) : undefined;
     if (!grant) return plan;

@@ -38,7 +38,7 @@ export function redeemReceipt(
     const { trajectory, content } = loaded;
     return attempt.stage((stage) => {
       const { governance } = stage;
-      assertCredential(governance.policy, credential);
+      assertCredential(governance, credential);
       const record = proposeRedemption(
         { governance, trajectory },
         { step: id, caller: credential.agent },

@@ -1,3 +1,4 @@
+import { listedAgent, listedAgents, type Roster } from "../../core/checks/listed.ts";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { diverges, eventCount, type EventRun, headAfter, signingKey } from "../../core/transitions/events.ts";
@@ -13,8 +14,6 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import type { EventBatch } from "../../core/records/step.ts";
 import { recordSteps, withRedactions } from "./record-steps.ts";
 import { listedAgentFor } from "../../core/checks/grants.ts";
-import { own } from "../../core/records/json.ts";
-import type { Policy } from "../../core/records/policy.ts";
 
 export interface EventsAnswer {
   head: string;
@@ -28,8 +27,7 @@ export function submitEvents(ledger: Ledger, batch: EventBatch): Promise<EventsA
   return ledger.transact(async (attempt) => {
     const loaded = await attempt.lock(batch.trajectory);
     const { trajectory, content } = loaded;
-    const { policy } = attempt.governance;
-    const signer = signerOf(policy, trajectory, batch);
+    const signer = signerOf(attempt.governance, trajectory, batch);
     const expected = eventCount(trajectory, agent);
     if (from > expected) {
       throw new HoldfastError("gap", `The chain has ${expected} events, but this batch starts at ${from}.`, {
@@ -101,26 +99,26 @@ interface EventSigner {
 const verifiedKeys = new WeakMap<EventBatch, string>();
 
 /** The key of `agent` that signed a batch, if one did. It is asked several times, and verified once. */
-export function keyOfBatch(policy: Policy, agent: string, batch: EventBatch): string | undefined {
+export function keyOfBatch(roster: Roster, agent: string, batch: EventBatch): string | undefined {
   const verified = verifiedKeys.get(batch);
-  if (verified !== undefined && own(policy.agents, agent)?.keys?.includes(verified)) return verified;
-  const key = signingKey(policy, agent, batch);
+  if (verified !== undefined && listedAgent(roster, agent)?.keys?.includes(verified)) return verified;
+  const key = signingKey(roster, agent, batch);
   if (key !== undefined) verifiedKeys.set(batch, key);
   return key;
 }
 
 /** The listed agent whose key signed a batch: its own agent, or the one that stands for it. */
-function signerOf(policy: Policy, trajectory: Trajectory, batch: EventBatch): EventSigner {
+function signerOf(roster: Roster, trajectory: Trajectory, batch: EventBatch): EventSigner {
   const { agent, events } = batch;
   const grant = events[0]?.grant;
-  const listed = listedAgentFor(policy, trajectory, { agent, grant });
-  const key = listed === undefined ? undefined : keyOfBatch(policy, listed, batch);
+  const listed = listedAgentFor(roster, trajectory, { agent, grant });
+  const key = listed === undefined ? undefined : keyOfBatch(roster, listed, batch);
   if (listed !== undefined && key !== undefined) return { caller: listed, key };
 
   // Until an unlisted agent's delegation arrives, nobody stands for it. Whoever could is told to come back.
   const awaitsGrant = listed === undefined || (grant !== undefined && !trajectory.steps.has(grant));
-  if (!own(policy.agents, agent) && awaitsGrant) {
-    if (Object.keys(policy.agents ?? {}).some((id) => keyOfBatch(policy, id, batch) !== undefined)) {
+  if (!listedAgent(roster, agent) && awaitsGrant) {
+    if ([...listedAgents(roster).keys()].some((id) => keyOfBatch(roster, id, batch) !== undefined)) {
       throw new HoldfastError("not_yet", `No delegation to ${agent} has arrived in this trajectory yet.`);
     }
   }

@@ -33,7 +33,7 @@ export function submitObserved(ledger: Ledger, { source, caller, steps, onConfli
   return ledger.transact(async (attempt) => {
     const loaded = await attempt.lock(id);
     const gateState = { governance: attempt.governance, ...loaded };
-    assertCaller(gateState.governance.policy, gateState.trajectory, { agent: steps[0]!.agent, source, caller });
+    assertCaller(gateState.governance, gateState.trajectory, { agent: steps[0]!.agent, source, caller });
     // An erased step can no longer be compared, and must not come back.
     const trustsIds = onConflict === "skip" || gateState.governance.revocations.erased.has(id);
     const isKnown = (step: ObservedStep): boolean =>

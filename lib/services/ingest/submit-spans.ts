@@ -30,7 +30,7 @@ export async function submitSpans(
   { credential, spans, onError }: { credential: Credential; spans: AgentSpan[] } & Pick<JudgeOptions, "onError">,
 ): Promise<void> {
   const [halt] = await ledger.currentHalts();
-  assertCredential(ledger.head.governance.policy, credential);
+  assertCredential(ledger.head.governance, credential);
   if (halt) throw haltedBy(halt);
   if (spans.length === 0) return;
   const trajectories = await storeSpans(ledger.database, credential.agent, spans);

@@ -18,11 +18,10 @@ export function submitStep(ledger: Ledger, credential: Credential, step: Step): 
     const loaded = await attempt.lock(step.trajectory);
     const { trajectory, content } = loaded;
     const gateState = { governance: attempt.governance, trajectory, content };
-    const { policy } = gateState.governance;
-    assertCredential(policy, credential);
+    assertCredential(gateState.governance, credential);
     const earlier = trajectory.steps.get(step.id);
     if (earlier?.caller !== caller)
-      assertCaller(policy, trajectory, { agent: step.agent, grant: step.grant, source: "gate", caller });
+      assertCaller(gateState.governance, trajectory, { agent: step.agent, grant: step.grant, source: "gate", caller });
     const known = recordedAlready(gateState, step);
     if (known && known.source !== "gate") {
       throw new HoldfastError(

@@ -1,3 +1,4 @@
+import { listedAgent, type Roster } from "../../core/checks/listed.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { policyProblems } from "../../core/policy/validate/validate.ts";
 import type { Finding, Judgement, Verdict } from "../../core/records/decision.ts";
@@ -38,7 +39,7 @@ export async function draftFromStep(ledger: Ledger, index: number): Promise<Step
     const finding = judgement.findings?.find((one) => !tried.has(JSON.stringify(one)));
     if (!finding) break;
     tried.add(JSON.stringify(finding));
-    const { patch, sentence, path } = suggestFix(finding, step, policy);
+    const { patch, sentence, path } = suggestFix(finding, step, { ...governance, policy });
     const amended = patch && (applyMergePatch(policy, patch) as Policy);
     const after =
       amended && policyProblems(amended, { amends: governance.policy }).length === 0
@@ -86,7 +87,8 @@ function exactly({ agent, effect }: { agent: string; effect: Effect }): string {
 }
 
 /** The narrowest change to the policy that lifts a finding, or else why the policy cannot. */
-export function suggestFix(finding: Finding, step: StepRecord, policy: Policy): SuggestedFix {
+export function suggestFix(finding: Finding, step: StepRecord, roster: Roster): SuggestedFix {
+  const { policy } = roster;
   const { code, role, verb, entry, label = "", audience, rule: id = "", combination } = finding;
   const clause = explainFinding(finding, step, policy);
   if ((code === "outside_scope" || code === "wider_scope") && role !== undefined && verb && entry) {
@@ -115,7 +117,7 @@ export function suggestFix(finding: Finding, step: StepRecord, policy: Policy): 
   if (terms?.budget !== undefined && code === "budget") {
     return setting(["labels", label, "budget"], terms.budget + 1, `Label ${label} may be disclosed once more.`);
   }
-  const listed = own(policy.agents, step.agent);
+  const listed = listedAgent(roster, step.agent);
   if (listed && code === "cannot_open_tasks") {
     return setting(["agents", step.agent, "opensTasks"], true, `Agent ${step.agent} may open tasks.`);
   }

@@ -1,3 +1,4 @@
+import { listedAgent, type Roster } from "../../core/checks/listed.ts";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { randomHex } from "../../core/crypto/hash.ts";
 import { saltedHash } from "../../core/transitions/seal.ts";
@@ -14,7 +15,6 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { defined, isJsonObject, own } from "../../core/records/json.ts";
 import type { MotionBody, Proposer, RecoveryBody } from "../../core/records/motion.ts";
-import type { Policy } from "../../core/records/policy.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
 import { cannotApprove, stopToJoin } from "./join-stop.ts";
@@ -27,9 +27,9 @@ const AGENT_LIMITS = { openMotions: 100, motionsADay: 500, bodyLength: 256 * 102
 /** An agent by its credential, or a person whom the caller has authenticated. */
 export type Caller = Credential | { person: string };
 
-export function proposerOf(caller: Caller, { policy }: Governance): Proposer {
+export function proposerOf(caller: Caller, governance: Governance): Proposer {
   if ("person" in caller) return { person: caller.person };
-  assertCredential(policy, caller);
+  assertCredential(governance, caller);
   return { agent: caller.agent };
 }
 
@@ -122,9 +122,10 @@ async function assertTargetExists(attempt: Attempt, body: MotionBody): Promise<v
   }
 }
 
-function assertFitToRecord(ledger: Ledger, { policy }: Governance, body: MotionBody): void {
+function assertFitToRecord(ledger: Ledger, governance: Governance, body: MotionBody): void {
+  const { policy } = governance;
   assertGateKeyHeld(ledger, policyAfter(policy, body)?.gate?.key);
-  const [match] = TrajectoryLabels.empty.matcher(policy).find(flatten(newWords(policy, body)));
+  const [match] = TrajectoryLabels.empty.matcher(policy).find(flatten(newWords(governance, body)));
   if (!match) return;
   throw new HoldfastError(
     "invalid",
@@ -140,9 +141,9 @@ const UNSEARCHED: Record<string, string[]> = {
 };
 
 /** What a motion would say on the ledger that may not be there yet. */
-function newWords(policy: Policy, body: MotionBody): unknown {
+function newWords(roster: Roster, body: MotionBody): unknown {
   if (body.kind === "revocation" && "agent" in body.target) {
-    return own(policy.agents, body.target.agent) ? [] : body.target.agent;
+    return listedAgent(roster, body.target.agent) ? [] : body.target.agent;
   }
   if (body.kind !== "amendment") return [];
   return Object.entries(body.patch).map(([section, members]) => {

@@ -1,3 +1,4 @@
+import { listedAgent, listedAgents } from "../../core/checks/listed.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { openStops, stopsOn } from "../../core/governance/stops.ts";
 import { linksOf } from "../../core/checks/grants.ts";
@@ -5,7 +6,7 @@ import { lapseOf } from "../../core/checks/lapse.ts";
 import type { Grant } from "../../core/checks/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
-import { defined, own } from "../../core/records/json.ts";
+import { defined } from "../../core/records/json.ts";
 import type { StopTarget } from "../../core/records/motion.ts";
 import { isOnlyObserved } from "../agents/derive-state.ts";
 import { agentActivity } from "../../ledger/projections/queries/counters.ts";
@@ -45,8 +46,8 @@ function suspensions(governance: Governance, targets: StopTarget[]): Hold[] {
 
 /** Of one agent, or of all that are listed. */
 async function stateOfAgents(ledger: Ledger, governance: Governance, only: string | undefined): Promise<StopState> {
-  const { policy, revocations } = governance;
-  const agents = only === undefined ? Object.keys(policy.agents ?? {}) : [only];
+  const { revocations } = governance;
+  const agents = only === undefined ? [...listedAgents(governance).keys()] : [only];
   const stops =
     only === undefined
       ? openStops(governance).map((stop): Hold => ({ status: "suspended", ...stop }))
@@ -58,7 +59,7 @@ async function stateOfAgents(ledger: Ledger, governance: Governance, only: strin
   const activity = await agentActivity(ledger, agents);
   return {
     holds: [...stops, ...revoked],
-    observed: agents.filter((agent) => isOnlyObserved(own(policy.agents, agent), activity.get(agent))),
+    observed: agents.filter((agent) => isOnlyObserved(listedAgent(governance, agent), activity.get(agent))),
   };
 }
 
@@ -74,7 +75,7 @@ async function stateOfGrant(
   const holds = suspensions(governance, [target, ...above, ...holders.map((agent) => ({ agent })), { all: true }]);
   const lapse = grant && lapseOf(grant, { revocations: governance.revocations, now: 0, needsUse: false });
   if (lapse?.code === "revoked") holds.push({ status: "revoked", target });
-  const standsForIt = holders.map((agent) => own(governance.policy.agents, agent)).find(Boolean);
+  const standsForIt = holders.map((agent) => listedAgent(governance, agent)).find(Boolean);
   return { holds, observed: grant && (!asksGate || standsForIt?.mode === "observe") ? [grant.holder] : [] };
 }
 

@@ -1,3 +1,4 @@
+import { listedAgents } from "../../core/checks/listed.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import type { TrajectorySummary } from "../../ledger/projections/summary.ts";
@@ -58,11 +59,12 @@ export type FilterChoices = Record<"agent" | "rule" | "label", string[]>;
 /** What the policy lists, and what the ledger has seen besides. */
 export async function filterChoices(ledger: Ledger): Promise<FilterChoices> {
   await caughtUp(ledger);
-  const { agents, rules, labels } = ledger.head.governance.policy;
+  const { governance } = ledger.head;
+  const { rules, labels } = governance.policy;
   const choices = async (kind: keyof FilterChoices, listed: object = {}): Promise<string[]> =>
     [...new Set([...Object.keys(listed), ...(await namesSeen(ledger, kind))])].sort();
   return {
-    agent: await choices("agent", agents),
+    agent: await choices("agent", Object.fromEntries(listedAgents(governance))),
     rule: await choices("rule", rules),
     label: await choices("label", labels),
   };

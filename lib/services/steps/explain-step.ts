@@ -1,3 +1,4 @@
+import { rosterAt } from "../../core/governance/state.ts";
 import { statusIn } from "../../core/transitions/exceptions.ts";
 import { stateDigest } from "../../core/transitions/seal.ts";
 import type { Trajectory } from "../../core/transitions/trajectory.ts";
@@ -101,7 +102,7 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
     rules: rules.slice(0, MOST_RULES).map((one) => (one.ofTask ? one : maskRule(one, secrets))),
     ruleCount: rules.length,
     grants: linksOf(before.grants.get(step.under ?? "")).map((grant) => ({
-      ...linkOf(grant, { trajectory: before, policy, secrets }),
+      ...linkOf(grant, { trajectory: before, roster: rosterAt(governance, step), secrets }),
       lapse: step.findings?.find((finding) => finding.check === "capability" && finding.grant === grant.id),
     })),
     goal: task && goals.get(task.index),

@@ -58,7 +58,7 @@ export async function* judgementsUnder(
         continue;
       }
       const revocations = revocationsAt.get(record.governance) ?? real.revocations;
-      const state = { governance: { ...real, policy, rules, revocations }, trajectory, content };
+      const state = { governance: { ...real, policy, rules, revocations, before: record.index }, trajectory, content };
       const payload = payloads.get(record.index);
       const inherited = payloads.get(record.terms?.entry?.index ?? -1)?.brings;
       const { judgement, effect } = await inSlices(rejudge(state, { record, payload, inherited, real }));

@@ -1,6 +1,6 @@
 import { signingKey } from "../../core/transitions/events.ts";
 import type { EventLink, Trajectory } from "../../core/transitions/trajectory.ts";
-import type { Governance } from "../../core/governance/state.ts";
+import { type Governance, rosterAt } from "../../core/governance/state.ts";
 import type { StepRecord, StepSource } from "../../core/records/record.ts";
 
 /** How one agent's steps of one source are vouched for. Only events carry a signature to check. */
@@ -11,11 +11,11 @@ export interface Attestation {
   signature?: { key?: string; isValid: boolean };
 }
 
-/** Does the event end a batch whose head follows from the chain, signed by a key that the policy then listed? */
-export function isSigned({ step: { event, caller, version }, head }: EventLink, { history }: Governance): boolean {
-  const policy = history[version - 1]?.policy;
-  if (!policy || event?.head !== head || event.signature === undefined || event.key === undefined) return false;
-  return signingKey(policy, caller ?? "", { head, signature: event.signature }) === event.key;
+/** Does the event end a batch whose head follows from the chain, signed by a key that was then listed? */
+export function isSigned({ step, head }: EventLink, governance: Governance): boolean {
+  const { event, caller } = step;
+  if (event?.head !== head || event.signature === undefined || event.key === undefined) return false;
+  return signingKey(rosterAt(governance, step), caller ?? "", { head, signature: event.signature }) === event.key;
 }
 
 /** An agent's last signature covers its whole event chain, so that is the one checked. */

@@ -1,10 +1,10 @@
+import type { Roster } from "../../core/checks/listed.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { roleBounds } from "../../core/checks/grants.ts";
 import { lapseOf } from "../../core/checks/lapse.ts";
 import type { Grant, TrajectoryState } from "../../core/checks/state.ts";
 import type { FindingCode } from "../../core/records/decision.ts";
 import { defined } from "../../core/records/json.ts";
-import type { Policy } from "../../core/records/policy.ts";
 import type { Scope } from "../../core/records/scope.ts";
 import { maskRecord } from "../privacy/mask-step.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
@@ -27,11 +27,11 @@ export interface GrantLink {
 
 export function linkOf(
   grant: Grant,
-  setting: { trajectory: TrajectoryState; policy: Policy; secrets: Secrets },
+  setting: { trajectory: TrajectoryState; roster: Roster; secrets: Secrets },
 ): GrantLink {
   const { id, index, holder, parent, depth, expires, usesLeft, standIn } = grant;
   const { terms } = maskRecord(setting.secrets, setting.trajectory.steps.get(id)!);
-  const [bound] = [...roleBounds(setting.policy, holder), ...roleBounds(setting.policy, standIn)];
+  const [bound] = [...roleBounds(setting.roster, holder), ...roleBounds(setting.roster, standIn)];
   return defined({
     id,
     index,
@@ -56,11 +56,11 @@ export function delegationTree(
   for (const grant of [...trajectory.grants.values()].slice(0, MOST_GRANTS)) {
     children.set(grant.parent, [...(children.get(grant.parent) ?? []), grant]);
   }
-  const { policy, revocations } = governance;
+  const { revocations } = governance;
   const below = (parent: Grant | undefined): GrantLink[] =>
     (children.get(parent) ?? []).flatMap((grant) => [
       {
-        ...linkOf(grant, { trajectory, policy, secrets }),
+        ...linkOf(grant, { trajectory, roster: governance, secrets }),
         lapse: lapseOf(grant, { revocations, now, needsUse: true }),
       },
       ...below(grant),

@@ -1,6 +1,7 @@
 import { listedAgentFor } from "../../core/checks/grants.ts";
+import { listedAgent, type Roster } from "../../core/checks/listed.ts";
+import { rosterAt } from "../../core/governance/state.ts";
 import { own } from "../../core/records/json.ts";
-import type { Policy } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { type Fold, foldChain } from "../../ledger/read/fold-chain.ts";
@@ -33,8 +34,8 @@ async function originOf(ledger: Ledger, { trajectory, steps }: Fold, at: number)
   const content = await maskedContent(ledger, task, { limit: REQUEST_LIMIT });
   const action = content.state === "shown" && content.action.type === "task" ? content.action : undefined;
   const { user, ...origin } = action?.origin ?? {};
-  const { policy } = ledger.head.governance.history[task.version - 1]!;
-  const runner = ownerOf(policy, task.caller ?? listedAgentFor(policy, trajectory, task));
+  const roster = rosterAt(ledger.head.governance, task);
+  const runner = ownerOf(roster, task.caller ?? listedAgentFor(roster, trajectory, task));
   return {
     ...origin,
     runner: runner ?? (user === undefined ? undefined : { source: "adapter", name: user }),
@@ -43,8 +44,9 @@ async function originOf(ledger: Ledger, { trajectory, steps }: Fold, at: number)
   };
 }
 
-function ownerOf(policy: Policy, agent: StepRecord["caller"]): Runner | undefined {
-  const id = own(policy.agents, agent ?? "")?.owner;
+function ownerOf(roster: Roster, agent: StepRecord["caller"]): Runner | undefined {
+  const { policy } = roster;
+  const id = listedAgent(roster, agent)?.owner;
   if (id === undefined) return undefined;
   return { source: "owner", id, name: own(policy.authorities, id)?.name || own(policy.people, id)?.name || id };
 }

@@ -121,7 +121,7 @@ const roleSchema = z.strictObject({
   ownerApproves: z.boolean().optional().describe("Whether an agent's owner may approve its uncertain commands."),
 });
 
-const agentSchema = z.strictObject({
+export const agentSchema = z.strictObject({
   role: idSchema.describe("The role whose scope binds it."),
   owner: idSchema.optional().describe("The person who answers for it."),
   team: idSchema.optional().describe("The team that it belongs to."),

@@ -8,7 +8,7 @@ import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../core/records/po
 import type { Action, Plan, ReadsAnswer } from "../../../core/records/step.ts";
 import { patchSchema, targetSchema } from "../../../gate/schemas/motion.ts";
 import { hashSchema, idSchema } from "../../../core/records/schemas/names.ts";
-import { policySchema } from "../../../core/records/schemas/policy.ts";
+import { agentSchema, policySchema } from "../../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../../core/records/schemas/scope.ts";
 import type { EscalatedStep } from "../../../services/motions/read-escalated.ts";
 import type { FullAnswer } from "../../../services/motions/read-in-full.ts";
@@ -111,6 +111,10 @@ export const policyAnswerSchema = z.object({
   policy: policySchema,
   ruleTokens: z.record(z.string(), z.string()).describe("For each rule, a token that the gate signed."),
   revoked: z.array(z.string()).describe("Agents that hold nothing until an amendment's entry for them is `{}`."),
+  agent: z
+    .object({ id: idSchema, ...agentSchema.shape })
+    .optional()
+    .describe("The token's own agent, as it is listed."),
 });
 
 const recovery = {
