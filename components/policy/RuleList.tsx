@@ -50,7 +50,10 @@ function RuleRow({ entry, isFound }: { entry: RuleInForce; isFound: boolean }): 
         <RuleConditions rule={rule} isWhole={isFound} />
         <div className="flex flex-wrap items-center gap-x-4 text-xs text-muted">
           <span className="font-mono wrap-anywhere">{id}</span>
-          <span className="wrap-anywhere">Binds {rule.agents?.join(", ") ?? "every agent"}</span>
+          <span className="wrap-anywhere">
+            Binds {rule.agents?.join(", ") ?? "every agent"}
+            {rule.projects && ` in ${rule.projects.join(", ")}`}
+          </span>
           {rule.until && (
             <span>
               Until <Time value={rule.until} />

@@ -19,7 +19,7 @@ import { fieldText } from "./field-text.ts";
 /** The fields that hold an action's main text, in the order shown. */
 const BODIES = ["goal", "command", "content", "args", "body"];
 const SCOPES = ["scope", "reserved", "permits"];
-const PROSE = ["task", "delegate", "message", "memory.write", "finish"];
+const PROSE = ["task", "prompt", "delegate", "message", "memory.write", "finish"];
 
 function Value({ name, value }: { name: string; value: unknown }): ReactNode {
   if (name === "ok" && value === null) return "Not known";

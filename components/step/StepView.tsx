@@ -74,8 +74,9 @@ const RULE_RESULTS: Record<Exclude<RuleOutcome, "silent">, [label: string, tone:
 };
 
 function RuleItem({ id, ofTask, rule, bearing, since }: RuleThen): ReactNode {
-  const { kind = rule.permit === undefined ? "mandatory" : "permit", priority, until, agents, drift } = rule;
-  const lines = Object.entries({ priority, until, agents: agents?.join(", "), drift }).flatMap(([name, value]) =>
+  const { kind = rule.permit === undefined ? "mandatory" : "permit", priority, until, agents, projects, drift } = rule;
+  const binds = { agents: agents?.join(", "), projects: projects?.join(", ") };
+  const lines = Object.entries({ priority, until, ...binds, drift }).flatMap(([name, value]) =>
     value === undefined ? [] : `${name}: ${value}`,
   );
   return (

@@ -9,8 +9,10 @@ import {
   GitBranch,
   Globe,
   ListTodo,
+  LogOut,
   type LucideIcon,
   MessageSquare,
+  MessageSquareQuote,
   NotebookPen,
   SquareTerminal,
   Wrench,
@@ -32,4 +34,6 @@ export const ACTION_LOOKS: Record<ActionType, { label: string; icon: LucideIcon 
   tool: { label: "Tool", icon: Wrench },
   result: { label: "Result", icon: CornerDownRight },
   finish: { label: "Finish", icon: Flag },
+  prompt: { label: "Prompt", icon: MessageSquareQuote },
+  end: { label: "End", icon: LogOut },
 };

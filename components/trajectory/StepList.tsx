@@ -27,6 +27,7 @@ interface StepLineProps {
 function describeTarget({ type, peer, target, ok }: StepRow): string {
   if (type === "result") return `of ${target}${ok ? "" : ok === false ? ", failed" : ", outcome not known"}`;
   if (type === "finish") return ok ? "done" : "gave up";
+  if (type === "end") return "the client closed";
   if (type === "message" || type === "delegate") return `to ${peer?.replace(/^agent:/, "") ?? "…"}`;
   return target ?? "";
 }

@@ -62,7 +62,7 @@ function Arrow({
 }): ReactNode {
   const { from, to, isStopped } = arrow;
   const isRightward = to > from;
-  const isInbound = row.type === "task" || row.type === "memory.read";
+  const isInbound = row.type === "task" || row.type === "prompt" || row.type === "memory.read";
   const color = row.verdict === "admit" ? "var(--faint)" : VERDICT_LOOKS[row.verdict].color;
   const isGrant = row.type === "delegate" || row.type === "task";
   return (

@@ -42,7 +42,7 @@ export function drawingOf({ agent, peer, type, verdict, enforced }: StepRow, lan
   const at = placeOf(`agent:${agent}`);
   const other = peer === undefined ? -1 : placeOf(peer);
   if (other < 0 || other === at) return { at };
-  const isInbound = type === "task" || type === "memory.read";
+  const isInbound = type === "task" || type === "prompt" || type === "memory.read";
   const isStopped = enforced && (verdict === "block" || verdict === "escalate");
   return { at, arrow: { from: isInbound ? other : at, to: isInbound ? at : other, isStopped } };
 }

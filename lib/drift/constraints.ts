@@ -2,6 +2,7 @@ import { ruleText } from "./rule-text.ts";
 import { canonicalJson } from "../core/crypto/canonical.ts";
 import type { PolicyVersion } from "../core/governance/state.ts";
 import { overlaps } from "../core/policy/glob/glob.ts";
+import { bindsIn } from "../core/policy/rule.ts";
 import { type Finding, isAdmitted } from "../core/records/decision.ts";
 import { own } from "../core/records/json.ts";
 import type { Policy, Rule } from "../core/records/policy.ts";
@@ -133,8 +134,10 @@ function ofPolicy(
     return isHelper && step.caller !== undefined ? [step.agent, step.caller] : [step.agent];
   };
   const agents = [...new Set(steps.flatMap(namesOf))];
-  const binds = ({ agents: patterns }: Rule): boolean =>
-    patterns?.some((pattern) => agents.some((agent) => overlaps("call", agent, pattern))) ?? true;
+  const project = steps.find((step) => step.effect.type === "task" && isAdmitted(step))?.terms?.project;
+  const binds = (rule: Rule): boolean =>
+    bindsIn(rule, project) &&
+    (rule.agents?.some((pattern) => agents.some((agent) => overlaps("call", agent, pattern))) ?? true);
   const sections = [
     ["rule", "rules"],
     ["label", "labels"],

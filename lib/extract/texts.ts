@@ -21,6 +21,7 @@ export function flatten(value: unknown): string {
 export function textOf(action: Action): string {
   switch (action.type) {
     case "task":
+    case "end":
     case "memory.read":
       return "";
     case "file.read":

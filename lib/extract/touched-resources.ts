@@ -87,6 +87,8 @@ export function touchedAsSpelled(action: Action, context: ResourceContext): Touc
   switch (action.type) {
     case "task":
     case "result":
+    case "prompt":
+    case "end":
       return {};
     case "delegate":
       return { tell: [`agent:${action.to}`] };

@@ -3,8 +3,9 @@ import { redact } from "../extract/labels/redact.ts";
 import { semanticsAt, rosterAt } from "../core/governance/state.ts";
 import { mayLearn, termsOfLabel } from "../core/checks/flow.ts";
 import { boundsOf, listedAgentFor } from "../core/checks/grants.ts";
-import type { Grant } from "../core/checks/state.ts";
+import { type Grant, projectOf } from "../core/checks/state.ts";
 import { overlaps } from "../core/policy/glob/glob.ts";
+import { bindsIn } from "../core/policy/rule.ts";
 import { audienceAllowed, widerThan } from "../core/policy/scope.ts";
 import type { Constraints } from "../core/records/decision.ts";
 import { defined } from "../core/records/json.ts";
@@ -25,6 +26,7 @@ export function constraintsOf(
   const now = Date.parse(step.time);
   const listed = listedAgentFor(roster, trajectory, { agent: grant.holder, grant: grant.id });
   const names = listed && semanticsAt(governance, step.index).bindsHelpers ? [grant.holder, listed] : [grant.holder];
+  const project = projectOf(trajectory, governance.semantics);
   // The task's own words may name what a label hides from a delegate.
   const safe = (text: string): string => {
     if (!grant.parent) return text;
@@ -43,7 +45,9 @@ export function constraintsOf(
         const isOver = until !== undefined && Date.parse(until) <= now;
         const isNamed = (name: string): boolean => agents?.some((pattern) => overlaps("call", name, pattern)) ?? true;
         const applies = permit === undefined ? names.some(isNamed) : names.every(isNamed);
-        return isOver || !applies ? [] : [{ id, text, kind: permit === undefined ? kind : ("permit" as const) }];
+        return isOver || !applies || !bindsIn(rules[id]!, project)
+          ? []
+          : [{ id, text, kind: permit === undefined ? kind : ("permit" as const) }];
       });
   const ofTask = binding(content.task?.rules).map((rule) => ({ ...rule, text: safe(rule.text) }));
   const labels = [...new Set([...Object.keys(policy.labels ?? {}), ...trajectory.labels.keys()])].sort();

@@ -1,8 +1,13 @@
+import { decide } from "../core/checks/decide.ts";
 import { mayConfine } from "../core/checks/grants.ts";
 import { mappedArguments, toolMapsFor } from "../core/policy/tool-maps.ts";
-import type { Plan } from "../core/records/step.ts";
+import { isAdmitted } from "../core/records/decision.ts";
+import type { StepFacts } from "../core/records/record.ts";
+import type { Plan, TaskAction } from "../core/records/step.ts";
+import { checkInputOf, type State } from "../core/transitions/steps.ts";
 import { isUnread } from "../extract/shell/effect.ts";
 import { touchedAsSpelled } from "../extract/touched-resources.ts";
+import { termsOf } from "./prepare.ts";
 import { type Asking, type Authority, boundsFor, namedCommands, trustedRunPatterns } from "./run-patterns.ts";
 
 /** The part of each entry before its first wildcard, as a plain path. */
@@ -14,6 +19,17 @@ export function plainPaths(entries: string[] = []): string[] {
     return path === "" ? [] : [path.replace(/\\(.)/gs, "$1")];
   });
   return [...new Set(paths)];
+}
+
+/** Lets an adapter that only has a prompt to note leave a task unsent, where it would be a finding. */
+export function wouldOpen(
+  state: State,
+  { agent, action }: { agent: string; action: TaskAction },
+  now: number,
+): boolean {
+  const effect = { type: action.type };
+  const facts: StepFacts = { id: "task", agent, source: "gate", action: "", effect, terms: termsOf(action) };
+  return isAdmitted(decide(checkInputOf(state, facts, new Date(now).toISOString()), facts));
 }
 
 /** Reads an action as judging it would. It decides and records nothing. */

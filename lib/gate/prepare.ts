@@ -147,7 +147,7 @@ function mapValues<From, To>(
 }
 
 /** The part of an action that stays on the ledger for ever: its structure, without content or label values. */
-function termsOf(action: Action): StepTerms | undefined {
+export function termsOf(action: Action): StepTerms | undefined {
   switch (action.type) {
     case "task": {
       const { scope, reserved, expires, uses, group, project } = action;

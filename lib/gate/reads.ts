@@ -41,13 +41,13 @@ export function readingTerms(
   const facts = factsOf(request, { type: "file.read" });
   const { grant, enforced } = contextOf(checkInputOf(state, facts, time), facts);
   const scopes = (grant ? boundsOf(governance, grant) : []).map(({ scope }) => scope.read ?? []);
-  const { rules: ofTask, reserved } = trajectory.task?.step.terms ?? {};
+  const { rules: ofTask, reserved, project } = trajectory.task?.step.terms ?? {};
   const rules: RuleLogic[] = [...Object.values(policy.rules ?? {}), ...Object.values(ofTask ?? {})];
   const logic = JSON.stringify(rules.map((rule) => [triggerOf(rule), rule.needs]));
   const listed = listedAgentFor(governance, trajectory, request);
   const readsAgent = /\bagent\b/.test(logic) || rules.some(({ agents }) => agents);
   const basis = [
-    [governance.ledger, governance.version, enforced, scopes, ofTask, reserved?.read],
+    [governance.ledger, governance.version, enforced, scopes, ofTask, reserved?.read, project],
     [listed, listedAgent(governance, request.agent)?.role, readsAgent && request.agent, grant?.depth],
     content.labels.own.map(({ name, paths }) => [name, paths]),
     // An adapter needs a few requests to agree, so a rule that reads the clock is looked at again each minute.

@@ -77,8 +77,8 @@ function* prepareAgain(state: GateState, past: PastStep, memory?: FoundMemory): 
 function effectUnder(policy: Policy, { record: { effect, version }, real }: PastStep): Effect {
   if (!effect.realOutcomes) return effect;
   const logicIn = ({ rules }: Policy, id: string): string => {
-    const { forbid, permit, when, needs, agents, until } = own(rules, id) ?? {};
-    return canonicalJson(defined({ forbid, permit, when, needs, agents, until }));
+    const { forbid, permit, when, needs, agents, projects, until } = own(rules, id) ?? {};
+    return canonicalJson(defined({ forbid, permit, when, needs, agents, projects, until }));
   };
   const then = versionOf(real, version).policy;
   const kept = Object.entries(effect.realOutcomes).filter(([name]) => logicIn(then, name) === logicIn(policy, name));

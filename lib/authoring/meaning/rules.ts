@@ -9,6 +9,8 @@ import { ruleText } from "../../drift/rule-text.ts";
 import { describeSection, listed, quoted, type Change, type Direction, type Say, type Versions } from "./change.ts";
 import { compileCondition } from "../../core/policy/cel/condition.ts";
 import { CONDITION_FIELDS, untilOf } from "../../core/policy/rule.ts";
+import { foldCase } from "../../core/policy/map/patterns.ts";
+import type { Scope } from "../../core/records/scope.ts";
 import { widerThan } from "../../core/policy/scope.ts";
 
 type Field = (typeof CONDITION_FIELDS)[number];
@@ -53,14 +55,20 @@ function reach(rule: Rule, more: boolean): [Direction, string] {
   return conditionMayFail(rule.permit) ? ["unknown", LOST_FAILURE] : ["narrows", ""];
 }
 
+function projectsOf({ projects }: Rule): string {
+  if (projects === undefined) return "every project";
+  return `the project${projects.length === 1 ? "" : "s"} ${listed(projects.map(quoted))}`;
+}
+
 function added(rule: Rule, id: string, say: Say): void {
   const binds = rule.agents === undefined ? "" : ` It applies to ${listed(rule.agents.map(quoted))}.`;
+  const where = rule.projects === undefined ? "" : ` It applies only in ${projectsOf(rule)}, by the adapter's word.`;
   const lapses = rule.until === undefined ? "" : ` It lapses at ${rule.until}.`;
   const does =
     rule.permit === undefined ? `A step that breaks it ${BREACH[kindOf(rule)]}.` : "It can override defeasible rules.";
   say(
     reach(rule, true)[0],
-    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is added: ${quoted(ruleText(rule))} ${does}${binds}${lapses}`,
+    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is added: ${quoted(ruleText(rule))} ${does}${binds}${where}${lapses}`,
   );
 }
 
@@ -126,6 +134,11 @@ function extentChanged({ before, after }: Versions<Rule>, id: string, say: Say):
     extend(true, `The rule ${id} applies to agents that it did not: now ${whom}.`, "agents");
   if (widerThan(old, next).length > 0)
     extend(false, `The rule ${id} stops applying to some agents, leaving ${whom}.`, "agents");
+  const placesOf = ({ projects = ["*"] }: Rule): Scope => ({ call: projects.map(foldCase) });
+  if (widerThan(placesOf(after), placesOf(before)).length > 0)
+    extend(true, `The rule ${id} applies in projects where it did not: now ${projectsOf(after)}.`, "projects");
+  if (widerThan(placesOf(before), placesOf(after)).length > 0)
+    extend(false, `The rule ${id} stops applying in some projects, leaving ${projectsOf(after)}.`, "projects");
 }
 
 function changed(versions: Versions<Rule>, id: string, say: Say): void {

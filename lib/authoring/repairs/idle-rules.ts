@@ -5,6 +5,7 @@ import { triggerOf } from "../../core/records/policy.ts";
 import { mapsOf } from "../../core/records/rule-map.ts";
 import { VERBS } from "../../core/records/scope.ts";
 import { triggerTest } from "./exempt.ts";
+import { namesProject } from "../../core/policy/rule.ts";
 import { DAY, type History } from "./history.ts";
 import { ENOUGH, type Suggestion } from "./suggestion.ts";
 
@@ -18,7 +19,8 @@ export function idleRules({ governance, now, trajectories, firedRules }: History
     const since = steps.filter((step) => step.index > index);
     if (days < ENOUGH.idleRule.days || since.length < ENOUGH.idleRule.steps) return [];
     // A `needs` that is always met leaves no mark on a record, and yet the rule is at work.
-    if (rule.when !== undefined && since.some(triggerTest(governance, rule))) return [];
+    // A step's record does not say its project, so one that names it cannot be tried here.
+    if (rule.when !== undefined && (namesProject(rule) || since.some(triggerTest(governance, rule)))) return [];
     const condition = triggerOf(rule);
     const verbs =
       typeof condition === "string"

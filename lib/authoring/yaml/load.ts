@@ -30,7 +30,9 @@ const SECTION_ORDER = "name authorities people ratification roles agents tools l
   " ",
 );
 const FIELD_ORDER = [
-  ..."name text role owner kind priority until agents forbid permit when needs quorum patterns samples paths labels".split(" "),
+  ..."name text role owner kind priority until agents projects forbid permit when needs quorum patterns samples paths labels".split(
+    " ",
+  ),
   ...VERBS,
   ..."named wholly sweeping measured except exceptOwn exceptListed arg above below in notIn with".split(" "),
 ];

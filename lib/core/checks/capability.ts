@@ -1,12 +1,12 @@
 import { touching, widerThan } from "../policy/scope.ts";
-import type { ActionType } from "../records/step.ts";
+import { type ActionType, isNote } from "../records/step.ts";
 import type { Context, Failure } from "./context.ts";
 import { boundsOf, linksOf, MAX_DEPTH } from "./grants.ts";
 import { agentLapse, lapseOf } from "./lapse.ts";
 import { listedAgent } from "./listed.ts";
 
 export function spendsUse(type: ActionType): boolean {
-  return type !== "result" && type !== "changes" && type !== "finish" && type !== "task";
+  return type !== "result" && type !== "changes" && type !== "finish" && type !== "task" && !isNote(type);
 }
 
 /** Is the grant live at every link up to the task? What it covers is the scope check's job. */
@@ -21,7 +21,7 @@ export function checkCapability(context: Context): Failure[] {
   }
   const lapse = lapseOf(grant, { revocations: inForce.revocations, now, needsUse: spendsUse(type) });
   if (lapse) return [lapse];
-  if (type === "finish" && grant.parent) return [{ code: "not_root", grant: grant.id }];
+  if ((type === "finish" || isNote(type)) && grant.parent) return [{ code: "not_root", grant: grant.id }];
   if (type === "delegate" && grant.depth >= MAX_DEPTH) return [{ code: "too_deep", grant: grant.id }];
   if (type === "memory.write" && !isPermissionBacked(context)) return [{ code: "unbacked_permission" }];
   if (type === "memory.read" && !isEntryLive(context)) return [{ code: "source_lapsed" }];

@@ -1,5 +1,6 @@
 import { type Check, CHECKS, type Finding, type Judgement, type Verdict, VERDICTS } from "../records/decision.ts";
 import type { StepFacts } from "../records/record.ts";
+import { isNote } from "../records/step.ts";
 import { checkCapability } from "./capability.ts";
 import { checkEvidence } from "./evidence.ts";
 import { checkFlow } from "./flow.ts";
@@ -18,20 +19,22 @@ export function contextOf(input: CheckInput, step: StepFacts): Context {
   return { inForce, trajectory, now, enforced, entry, excepted, step, grant };
 }
 
-/** Runs all six checks. Pure: it reads no clock and changes nothing. */
+/** Runs all six checks, or for a note only `capability`. Pure: it reads no clock and changes nothing. */
 export function decide(input: CheckInput, step: StepFacts): Judgement {
   const context = contextOf(input, step);
   const all: Finding[] = [];
   let outcomes: Outcome[] = [];
-  run(all, "fresh", () => checkFresh(context));
+  // A note does nothing that a rule could be about, and one such as `forbid: "true"` would make each a finding.
+  const isDeed = !(input.inForce.semantics.notes && isNote(step.effect.type));
+  if (isDeed) run(all, "fresh", () => checkFresh(context));
   run(all, "capability", () => checkCapability(context));
-  run(all, "scope", () => checkScope(context));
-  run(all, "flow", () => checkFlow(context));
-  run(all, "rules", () => checkRules((outcomes = outcomesOf(context))));
+  if (isDeed) run(all, "scope", () => checkScope(context));
+  if (isDeed) run(all, "flow", () => checkFlow(context));
+  if (isDeed) run(all, "rules", () => checkRules((outcomes = outcomesOf(context))));
   const { rejected: motion, isCapped } = input;
   if (motion !== undefined) all.push({ check: "rules", code: "rejected", verdict: "block", motion });
   if (isCapped) all.push({ check: "rules", code: "too_many_exceptions", verdict: "block" });
-  run(all, "evidence", () => checkEvidence(context, outcomes));
+  if (isDeed) run(all, "evidence", () => checkEvidence(context, outcomes));
 
   // An exception lifts escalations only, and is kept for later when the step is blocked anyway.
   const isExcepted = context.excepted === true && strictest(all) === "escalate";

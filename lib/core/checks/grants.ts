@@ -1,7 +1,7 @@
 import { own } from "../records/json.ts";
 import type { Policy } from "../records/policy.ts";
 import type { Scope } from "../records/scope.ts";
-import type { ActionType } from "../records/step.ts";
+import { type ActionType, isNote } from "../records/step.ts";
 import { listedAgent, type Roster } from "./listed.ts";
 import type { Grant, TrajectoryState } from "./state.ts";
 
@@ -24,7 +24,7 @@ export function grantFor(
   if (step.grant !== undefined) return trajectory.grants.get(step.grant);
   const root = trajectory.task?.grant;
   // Work handed back to the root agent must not keep it from finishing.
-  if (type === "finish" && root?.holder === step.agent) return root;
+  if ((type === "finish" || isNote(type)) && root?.holder === step.agent) return root;
   return trajectory.latestGrants.get(step.agent);
 }
 

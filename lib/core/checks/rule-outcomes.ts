@@ -11,7 +11,7 @@ import type { Context } from "./context.ts";
 import { listedAgentFor } from "./grants.ts";
 import { listedAgent } from "./listed.ts";
 import { proofsOf } from "./proof.ts";
-import type { TrajectoryState } from "./state.ts";
+import { projectOf, type TrajectoryState } from "./state.ts";
 
 export interface Outcome extends RuleOutcome {
   ofTask?: true;
@@ -78,8 +78,11 @@ function listedActors(context: Context, itself: Actor): Actor[] {
 }
 
 function evaluateFor({ agent, role, cited }: Actor, context: Context, effect: Effect): Outcome[] {
-  const { inForce, trajectory, grant, now } = context;
-  const input = { agent, role, depth: grant?.depth ?? 0, effect, now, cited, semantics: inForce.semantics };
+  const { inForce, trajectory, grant, now, step } = context;
+  const { semantics } = inForce;
+  // A task is judged in the project that it names.
+  const project = trajectory.task ? projectOf(trajectory, semantics) : step.terms?.project;
+  const input = { agent, role, depth: grant?.depth ?? 0, project, effect, now, cited, semantics };
   const ofPolicy: Outcome[] = inForce.rules.evaluate(input);
   const ofTask = trajectory.task?.rules?.evaluate(input);
   return ofTask ? [...ofPolicy, ...ofTask.map((outcome): Outcome => ({ ...outcome, ofTask: true }))] : ofPolicy;

@@ -15,7 +15,10 @@ import { freshBudget } from "./glob/relations.ts";
 import { entryGlob, patternGlob, type Glob } from "./glob/syntax.ts";
 import { escapeGlob } from "./glob/glob.ts";
 
-export type Subject = ListName | "type" | "agent" | "role";
+export type Subject = ListName | "type" | (typeof ACTOR_SUBJECTS)[number];
+
+/** What a step has besides its effect. */
+export const ACTOR_SUBJECTS = ["agent", "role", "project"] as const;
 
 /** A test that is false, and cannot fail, unless some entry of the subject agrees with the glob at both ends. */
 export interface Guard {
@@ -33,7 +36,7 @@ export type Clause = Guard[];
 
 const MOST_CLAUSES = 8;
 
-function nameGuard(subject: "type" | "agent" | "role", name: string): Guard {
+function nameGuard(subject: Exclude<Subject, ListName>, name: string): Guard {
   const mayHold = (effect: Effect): boolean => subject !== "type" || effect.type === name;
   return { subject, glob: entryGlob.name(escapeGlob(name)), mayHold };
 }
@@ -79,8 +82,11 @@ export function guardOf(node: Node): Clause | undefined {
     return undefined;
   }
   const { subject, texts } = compared;
-  const name = isName(subject, "agent") ? "agent" : isName(subject, "role") ? "role" : fieldOf(subject, "effect");
-  if (name !== "agent" && name !== "role" && name !== "type") return undefined;
+  const name =
+    fieldOf(subject, "effect") === "type"
+      ? "type"
+      : ACTOR_SUBJECTS.find((one: string): boolean => isName(subject, one));
+  if (name === undefined) return undefined;
   return texts.map((text: string): Guard => nameGuard(name, text));
 }
 

@@ -102,7 +102,7 @@ export class RuleIndex {
   }
 
   /** Positions in ascending order. Every rule that is left out is false for this step. */
-  candidates(step: { effect: Effect; agent: string; role: string }): readonly number[] {
+  candidates(step: { effect: Effect; agent: string; role: string; project?: string }): readonly number[] {
     let found: number[] = [];
     const look = ({ starts, ends }: Tries, entry: Glob): void => {
       collect(starts, entry, false, found);
@@ -113,7 +113,10 @@ export class RuleIndex {
       const { subject, foldsCase } = tries;
       if (subject === "type") look(tries, entryGlob.name(step.effect.type));
       else if (subject === "agent" || subject === "role") look(tries, entryGlob.name(escapeGlob(step[subject])));
-      else {
+      else if (subject === "project") {
+        const { project = "" } = step;
+        look(tries, entryGlob.name(escapeGlob(foldsCase ? foldCase(project) : project)));
+      } else {
         const parse = entryGlob[dialectOfList(subject)];
         for (const entry of step.effect[subject] ?? []) look(tries, parse(foldsCase ? foldCase(entry) : entry));
       }

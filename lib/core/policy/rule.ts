@@ -9,6 +9,7 @@ import { freshBudget, globsOverlap } from "./glob/relations.ts";
 import { entryGlob, patternGlob, type Glob } from "./glob/syntax.ts";
 import { escapeGlob } from "./glob/glob.ts";
 import { compileMaps, type Runnable } from "./map/compile.ts";
+import { foldCase } from "./map/patterns.ts";
 import { mapProblems } from "./map/problems.ts";
 import { within, type Problem } from "./validate/problem.ts";
 
@@ -17,6 +18,8 @@ export interface RuleInput {
   /** `""` for an agent without a role. */
   role: string;
   depth: number;
+  /** Left out where the task names none, which rules see as `""`. */
+  project?: string;
   effect: Effect;
   now: number;
   cited: readonly Cited[];
@@ -34,6 +37,8 @@ export interface CompiledRule {
   needs: Condition | undefined;
   until: number;
   agents: Glob[] | undefined;
+  /** In lower case. */
+  projects: Glob[] | undefined;
 }
 
 export const CONDITION_FIELDS = ["forbid", "permit", "when", "needs"] as const;
@@ -79,6 +84,12 @@ export function celConditionsOf(rule: RuleLogic): [field: (typeof CONDITION_FIEL
   });
 }
 
+/** By `projects`, or in CEL. The rule must compile. */
+export function namesProject(rule: RuleLogic): boolean {
+  const reads = ([, { usesProject }]: [string, Condition]): boolean => usesProject;
+  return rule.projects !== undefined || celConditionsOf(rule).some(reads);
+}
+
 export function compileRule(id: string, rule: RuleLogic): CompiledRule {
   const [problem] = ruleProblems(rule);
   if (problem !== undefined) {
@@ -93,26 +104,37 @@ export function compileRule(id: string, rule: RuleLogic): CompiledRule {
     needs: rule.needs === undefined ? undefined : compileCondition(rule.needs),
     until: untilOf(rule),
     agents: rule.agents?.map(patternGlob.name),
+    projects: rule.projects?.map(projectGlob),
   };
 }
 
-function namesAgent(agents: Glob[], agent: string): boolean | undefined {
-  const [name, budget] = [entryGlob.name(escapeGlob(agent)), freshBudget()];
-  for (const pattern of agents) {
+function projectGlob(pattern: string): Glob {
+  return patternGlob.name(foldCase(pattern));
+}
+
+function isAmong(patterns: Glob[], text: string): boolean | undefined {
+  const [name, budget] = [entryGlob.name(escapeGlob(text)), freshBudget()];
+  for (const pattern of patterns) {
     const answer = globsOverlap(name, pattern, budget);
     if (answer !== false) return answer;
   }
   return false;
 }
 
+/** Does a rule's `projects`, if it has any, name this project? */
+export function bindsIn({ projects }: RuleLogic, project: string = ""): boolean {
+  return projects === undefined || isAmong(projects.map(projectGlob), foldCase(project)) !== false;
+}
+
 function frameFor(input: RuleInput, mixedTypes: Frame["mixedTypes"]): Frame {
-  const { agent, role, depth, effect, semantics = LATEST_SEMANTICS } = input;
+  const { agent, role, depth, project = "", effect, semantics = LATEST_SEMANTICS } = input;
   const { strictCel } = semantics;
   return {
     left: freshBudget().left,
     agent,
     role,
     depth,
+    project,
     effect,
     cited: undefined,
     variables: [],
@@ -146,9 +168,11 @@ function run(compiled: CompiledRule, input: RuleInput, frame: Frame, applies: tr
 
 /** What one rule says of a step, if anything. */
 export function evaluateRule(compiled: CompiledRule, input: RuleInput): Outcome | undefined {
-  const { until, agents } = compiled;
-  const applies = input.now < until && (agents === undefined || namesAgent(agents, input.agent));
-  if (applies === false) return undefined;
+  const { until, agents, projects } = compiled;
+  const bindsAgent = input.now < until && (agents === undefined || isAmong(agents, input.agent));
+  const bindsHere = projects === undefined || isAmong(projects, foldCase(input.project ?? ""));
+  if (bindsAgent === false || bindsHere === false) return undefined;
+  const applies = bindsAgent && bindsHere;
   const frame = frameFor(input, "unmet");
   const outcome = run(compiled, input, frame, applies);
   if (!frame.strictCel || frame.mixedTypes === "unmet" || outcome === "threw") return outcome;

@@ -4,7 +4,7 @@ import type { RuleLogic } from "../records/policy.ts";
 import type { Glob } from "./glob/syntax.ts";
 import { commandsOfRule, indexCommands, type NamedCommands } from "./named-commands.ts";
 import { pickRead, type ArgumentRead } from "./rule-arguments.ts";
-import type { Clause, Guard } from "./rule-guards.ts";
+import { ACTOR_SUBJECTS, type Clause, type Guard } from "./rule-guards.ts";
 import { RuleIndex } from "./rule-index.ts";
 import { compileRule, evaluateRule, type CompiledRule, type Outcome, type RuleInput } from "./rule.ts";
 
@@ -15,7 +15,7 @@ export interface RuleOutcome {
 }
 
 export interface RuleSet {
-  /** The rules that have something to say, sorted by id. It applies `until` and `agents`, but no kind or priority. */
+  /** The rules that have something to say, sorted by id. It applies `until`, `agents` and `projects`, but no kind or priority. */
   evaluate(input: RuleInput): RuleOutcome[];
   /** The arguments read by rules that may apply to the effect. With only these, `evaluate` gives the same outcomes. */
   pickArguments(args: JsonObject, effect: Effect): JsonObject | undefined;
@@ -27,13 +27,15 @@ interface Reader {
   reads: ArgumentRead[];
 }
 
-function indexClauses({ trigger, agents }: CompiledRule): Clause[] {
-  const named = agents?.map((glob: Glob): Guard => ({ subject: "agent", glob, mayHold: (): boolean => true }));
-  return named === undefined ? trigger.clauses : [...trigger.clauses, named];
+function indexClauses({ trigger, agents, projects }: CompiledRule): Clause[] {
+  const mayHold = (): boolean => true;
+  const named = agents?.map((glob: Glob): Guard => ({ subject: "agent", glob, mayHold }));
+  const placed = projects?.map((glob: Glob): Guard => ({ subject: "project", glob, foldsCase: true, mayHold }));
+  return [...trigger.clauses, ...(named ? [named] : []), ...(placed ? [placed] : [])];
 }
 
 function isAboutEffect(clause: Clause): boolean {
-  return clause.every(({ subject }: Guard): boolean => subject !== "agent" && subject !== "role");
+  return clause.every(({ subject }: Guard): boolean => !ACTOR_SUBJECTS.some((one: string): boolean => one === subject));
 }
 
 function readerOf({ trigger, needs }: CompiledRule): Reader | [] {

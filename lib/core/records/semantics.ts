@@ -38,6 +38,8 @@ export interface Semantics {
   approvers: boolean;
   /** A task may name its project, and a rule its `projects`. */
   projects: boolean;
+  /** A `prompt` or an `end` is a note: it needs the task's own live grant, and no other check applies. */
+  notes: boolean;
   /** People enrol agents under the policy's `enrolment`. */
   enrolment: boolean;
   /** A step that came through the gate may carry its agent's signature. */
@@ -63,6 +65,7 @@ const FIRST: Semantics = {
   confinement: false,
   approvers: false,
   projects: false,
+  notes: false,
   enrolment: false,
   signedSteps: false,
 };
@@ -86,6 +89,7 @@ const SECOND: Semantics = {
   confinement: true,
   approvers: true,
   projects: true,
+  notes: true,
   enrolment: true,
   signedSteps: true,
 };

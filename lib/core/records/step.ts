@@ -80,7 +80,15 @@ export interface ChangesAction extends OnDisk {
   discarded?: boolean;
 }
 
+/** What an adapter tells of its conversation. It touches nothing, and gives and takes no authority. */
+export type NoteAction =
+  /** What the user asked, and the branch that was checked out then. */
+  | { type: "prompt"; content: string; branch?: string }
+  /** The client has closed. Unlike `finish` it claims no outcome, and a later step takes the work up again. */
+  | { type: "end" };
+
 export type Action =
+  | NoteAction
   | TaskAction
   | DelegateAction
   | { type: "message"; to: string; content: string }
@@ -95,6 +103,10 @@ export type Action =
   | { type: "finish"; ok: boolean; utility?: number; content?: string };
 
 export type ActionType = Action["type"];
+
+export function isNote(type: ActionType): boolean {
+  return type === "prompt" || type === "end";
+}
 
 export interface Step {
   id: string;
@@ -124,6 +136,8 @@ export interface Plan {
   arguments?: ToolMap;
   /** For a task in a trajectory that is already open: the agent's grant there, and the token that came with it. */
   held?: { grant: string; state: string };
+  /** For any other task: whether the gate would admit it now. */
+  opens?: boolean;
 }
 
 /** How many paths one request may ask about. */

@@ -11,7 +11,7 @@ import { either, oneOf, optional, tableOf, text } from "./shape-parts.ts";
 
 const ACTION_TYPES: ActionType[] = [
   ...(["task", "delegate", "message", "memory.write", "memory.read", "file.read", "file.write"] as const),
-  ...(["file.delete", "shell", "changes", "http", "tool", "result", "finish"] as const),
+  ...(["file.delete", "shell", "changes", "http", "tool", "result", "finish", "prompt", "end"] as const),
 ];
 
 export const id = like(ID_PATTERN);

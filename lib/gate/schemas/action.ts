@@ -144,6 +144,12 @@ const finish = z.strictObject({
   content: content.optional(),
 });
 
+const prompt = z.strictObject({
+  type: z.literal("prompt"),
+  content: textUpTo(LIMITS.prose).describe("What the user asked. The first one names the trajectory."),
+  branch: originText.describe("The branch that was checked out then."),
+});
+
 export const actionSchema = z
   .discriminatedUnion("type", [
     task.describe("Opens a trajectory."),
@@ -158,5 +164,7 @@ export const actionSchema = z
     tool.describe("Calls a tool."),
     result.describe("Reports what came of a step."),
     finish.describe("Tells the user, and ends the trajectory."),
+    prompt.describe("Notes what the user asked."),
+    z.strictObject({ type: z.literal("end") }).describe("Notes that the client has closed. The work can be resumed."),
   ])
   .describe("What an agent does.") satisfies z.ZodType<Action>;

@@ -1,6 +1,6 @@
 import type { Plan } from "../../core/records/step.ts";
 import { assertCaller } from "../../core/transitions/steps.ts";
-import { planOf } from "../../gate/plan.ts";
+import { planOf, wouldOpen } from "../../gate/plan.ts";
 import type { Asking } from "../../gate/run-patterns.ts";
 import { stateToken } from "../../gate/tokens.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -13,8 +13,10 @@ export function planStep(ledger: Ledger, credential: Credential, step: Asking & 
     assertCredential(governance, credential);
     assertCaller(governance, trajectory, { ...step, source: "gate", caller: credential.agent });
     const plan = planOf({ governance, trajectory }, step);
-    const grant = step.action.type === "task" ? trajectory.latestGrants.get(step.agent) : undefined;
-    if (!grant) return plan;
+    const { agent, action } = step;
+    if (action.type !== "task") return plan;
+    const grant = trajectory.latestGrants.get(agent);
+    if (!grant) return { ...plan, opens: wouldOpen({ governance, trajectory }, { agent, action }, attempt.now) };
     // The grant's own token, so that rules which have changed since are still shown.
     const state = stateToken({ governance, trajectory }, trajectory.steps.get(grant.id)!, ledger.signer(governance));
     return { ...plan, held: { grant: grant.id, state } };

@@ -1,11 +1,14 @@
 import { applyStep } from "../../core/checks/apply-step.ts";
 import type { Governance } from "../../core/governance/state.ts";
-import { hasHappened } from "../../core/records/decision.ts";
+import { hasHappened, isAdmitted } from "../../core/records/decision.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import { type MotionRecord, type Place, RECORD_VERSION, type StepRecord } from "../../core/records/record.ts";
+import { isNote } from "../../core/records/step.ts";
 import { emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import type { TrajectoryContent } from "../../gate/content.ts";
+import { reasonOf } from "../../gate/explain.ts";
 import type { Judged } from "../../gate/judge.ts";
 import { confirmStep, runStep, type StepTarget } from "../../gate/pipeline.ts";
 import type { FoundMemory, Prepared, Submission } from "../../gate/prepare.ts";
@@ -68,6 +71,9 @@ class DraftTarget implements StepTarget {
   }
 
   appendStep({ record, payload }: Judged): void {
+    // The agent tried nothing, so a block would give a reviewer a finding about a person's typing.
+    if (record.source === "gate" && isNote(record.effect.type) && !isAdmitted(record))
+      throw new HoldfastError("closed", `The note was not recorded. ${reasonOf(record, this.governance.policy)}`);
     const { attempt, loaded } = this.#job;
     const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
     this.#stage.toTrajectory(loaded, record, { payload, key: key === undefined ? undefined : memoryRowKey(key) });

@@ -71,7 +71,7 @@ function rowOf(step: StepRecord, secrets: Secrets): StepRow {
     type: effect.type,
     verdict,
     enforced,
-    peer: effect.type === "task" ? "user" : effect.tell?.[0],
+    peer: effect.type === "task" || effect.type === "prompt" ? "user" : effect.tell?.[0],
     target: target && complete(new Masker(secrets, { limit: TARGET_LENGTH }).text(target)),
     ok: terms?.ok,
     drift,

@@ -6,11 +6,13 @@ const VERDICTS = ["admit", "redact", "escalate", "block"];
 export const isAdmitted = ({ verdict }) => verdict === "admit" || verdict === "redact";
 export const happened = (step) => isAdmitted(step) || !step.enforced;
 export const linksOf = (grant) => (grant ? [grant, ...linksOf(grant.parent)] : []);
-export const spends = (type) => !["task", "result", "changes", "finish"].includes(type);
+export const NOTES = ["prompt", "end"];
+export const spends = (type) => !["task", "result", "changes", "finish", ...NOTES].includes(type);
 
 // Enough of patterns for names, `*`, `**` and `dir/**`, which is all that the golden ledger has.
 const covers = (pattern, entry) =>
   pattern === entry || (pattern.endsWith("*") && `${entry}/`.startsWith(pattern.replace(/\*+$/, "")));
+const lower = (text) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 const overlaps = (one, other) => covers(one, other) || covers(other, one);
 const some = (reach, test) => VERBS.some((verb) => reach?.[verb]?.some((entry) => test(verb, entry)));
 const exceeds = (reach, bounds, free) =>
@@ -51,7 +53,8 @@ function isCapable(state, run, { effect: { type }, terms, ...step }, grant, entr
     const mayOpen = state.policy.agents?.[opener] ? state.policy.agents[opener].opensTasks : step.source === "import";
     return !run.task && mayOpen && !isStopped(state, opener) && !isStopped(state, step.agent);
   }
-  if (!grant || hasLapsed(state, grant, now, spends(type)) || (type === "finish" && grant.parent)) return false;
+  if (!grant || hasLapsed(state, grant, now, spends(type)) || (["finish", ...NOTES].includes(type) && grant.parent))
+    return false;
   if (type === "delegate") return linksOf(grant).length <= 64;
   if (entry)
     return !state.erased.has(entry.chain) && entry.source !== null && !hasLapsed(state, entry.source, now, true);
@@ -123,6 +126,7 @@ function ruleFindings(state, run, step, grant, results) {
   const { policy, semantics } = state;
   const { effect } = step;
   const depth = BigInt(Math.max(linksOf(grant).length - 1, 0));
+  const project = (run.task ?? step.terms)?.project ?? "";
   const viewBy = (nameOf) => {
     const agent = nameOf(step.agent, grant);
     const role = policy.agents?.[agent]?.role ?? "";
@@ -132,11 +136,12 @@ function ruleFindings(state, run, step, grant, results) {
       ok: terms.ok === true,
       agent: nameOf(agent, run.grants.get(under)),
     }));
-    return { seen: { agent, role, depth, effect: listsOf(effect), args: effect.args ?? {} }, cited };
+    return { seen: { agent, role, depth, project, effect: listsOf(effect), args: effect.args ?? {} }, cited };
   };
   const views = [viewBy((agent) => agent)];
   if (semantics >= 2) views.push(viewBy((agent, under) => listedFor(state, agent, under)));
-  const outcomeOf = ({ forbid, permit, when, needs, agents = ["*"] }) => {
+  const outcomeOf = ({ forbid, permit, when, needs, agents = ["*"], projects = ["*"] }) => {
+    if (!projects.some((pattern) => covers(lower(pattern), lower(project)))) return "none";
     const trigger = forbid ?? permit ?? when;
     const binds = ({ seen }) => agents.some((pattern) => covers(pattern, seen.agent));
     const ofMaps = typeof trigger === "string" ? undefined : mapsHold(trigger, effect, !permit);
@@ -165,6 +170,10 @@ function ruleFindings(state, run, step, grant, results) {
 /** The verdict and the failed checks. It leaves the findings' names, rules' `until`, and masks in evidence aside. */
 export function decide(state, run, step, { grant, entry, exception, isRejected, isCapped }) {
   const { effect, terms, agent } = step;
+  if (state.semantics >= 2 && NOTES.includes(effect.type)) {
+    const failed = isCapable(state, run, step, grant) ? [] : ["capability"];
+    return { verdict: failed.length > 0 ? "block" : "admit", failed, held: [], isWaived: false };
+  }
   const bounds = grant
     ? boundsOf(state, grant)
     : [roleOf(state, agent), step.source === "spans" ? roleOf(state, step.caller) : []].flat();

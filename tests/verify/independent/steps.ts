@@ -1,4 +1,4 @@
-import { decide, happened, hasLapsed, isAdmitted, linksOf, spends } from "./decide.ts";
+import { decide, happened, hasLapsed, isAdmitted, linksOf, NOTES, spends } from "./decide.ts";
 import { exceptionsFor } from "./exceptions.ts";
 import { H, isSigned, jcs, link, millis, need } from "./primitives.ts";
 
@@ -38,7 +38,7 @@ export function redemption(state, record, run) {
 export function step(state, record, run, memory) {
   const { id, agent, caller, source, effect, terms = {}, event } = record;
   const root = run.grants.get(run.task?.id);
-  const usual = effect.type === "finish" && root?.holder === agent ? root : run.latest.get(agent);
+  const usual = ["finish", ...NOTES].includes(effect.type) && root?.holder === agent ? root : run.latest.get(agent);
   const named = record.grant ? run.grants.get(record.grant) : usual;
   const grant = effect.type !== "task" && named?.holder === agent ? named : undefined;
   const standing = [agent, ...linksOf(named).map(({ holder }) => holder)].find((one) => state.policy.agents?.[one]);

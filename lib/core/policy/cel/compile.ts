@@ -24,6 +24,7 @@ const GLOBALS: ReadonlyMap<string, Run> = new Map<string, Run>([
   ["agent", (frame: Frame): Value => frame.agent],
   ["role", (frame: Frame): Value => frame.role],
   ["depth", (frame: Frame): Value => BigInt(frame.depth)],
+  ["project", (frame: Frame): Value => frame.project],
   ["args", (frame: Frame): Value => frame.effect.args ?? {}],
 ]);
 

@@ -1,7 +1,17 @@
-import type { ActionType } from "../../records/step.ts";
+import type { ActionType, NoteAction } from "../../records/step.ts";
 import { cached } from "../bounded-cache.ts";
 import { compile } from "./compile.ts";
-import { comparedTexts, descendants, fieldOf, isName, parseCondition, refuse, type Node } from "./syntax.ts";
+import {
+  childrenOf,
+  comparedTexts,
+  descendants,
+  fieldOf,
+  isName,
+  loopOf,
+  parseCondition,
+  refuse,
+  type Node,
+} from "./syntax.ts";
 import { argumentReads, type ArgumentRead } from "../rule-arguments.ts";
 import { clausesOf, type Clause } from "../rule-guards.ts";
 import type { Run } from "./values.ts";
@@ -13,11 +23,13 @@ export interface Condition {
   clauses: Clause[];
   reads: ArgumentRead[];
   usesCited: boolean;
+  usesProject: boolean;
   /** The names that it compares `role` with. */
   roles: string[];
 }
 
-const ACTION_TYPES: Readonly<Record<ActionType, true>> = {
+/** Those that rules are asked about. */
+const ACTION_TYPES: Readonly<Record<Exclude<ActionType, NoteAction["type"]>, true>> = {
   task: true,
   delegate: true,
   message: true,
@@ -41,6 +53,13 @@ function textsHeldAgainst(nodes: Node[], isSubject: (node: Node) => boolean): st
   });
 }
 
+/** Rules from before `project` was known may have a loop variable of that name. */
+function readsProject(node: Node): boolean {
+  const loop = loopOf(node);
+  if (loop?.variable === "project") return readsProject(loop.over);
+  return isName(node, "project") || childrenOf(node).some(readsProject);
+}
+
 /** Throws `invalid` with a clause that completes "The rule is refused: …". */
 export const compileCondition = cached((source: string): Condition => {
   const tree = parseCondition(source);
@@ -55,6 +74,7 @@ export const compileCondition = cached((source: string): Condition => {
     clauses: clausesOf(tree),
     reads: argumentReads(tree),
     usesCited: nodes.some((node: Node): boolean => isName(node, "cited")),
+    usesProject: readsProject(tree),
     roles: textsHeldAgainst(nodes, (node: Node): boolean => isName(node, "role")),
   };
 });

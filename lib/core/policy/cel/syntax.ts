@@ -20,6 +20,7 @@ function createEnvironment(): Environment {
     .registerVariable("agent", "string")
     .registerVariable("role", "string")
     .registerVariable("depth", "int")
+    .registerVariable("project", "string")
     .registerVariable("args", "map<string, dyn>")
     .registerVariable({
       name: "effect",

@@ -21,6 +21,7 @@ export interface Frame extends Budget {
   agent: string;
   role: string;
   depth: number;
+  project: string;
   effect: Effect;
   cited: Cited | undefined;
   variables: Value[];

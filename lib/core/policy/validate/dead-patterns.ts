@@ -105,8 +105,14 @@ function listenerProblem(pattern: string): string | undefined {
   return idProblem(pattern.replace(/^agent:/, ""));
 }
 
-/** What a pattern is matched against: a list of an effect, or the names of agents. */
-export type Matched = ListName | "agents";
+/** What a pattern is matched against: a list of an effect, or the names of agents or projects. */
+export type Matched = ListName | "agents" | "projects";
+
+/** Adapters name a project by its remote's host and path alone. */
+function projectProblem(pattern: string): string | undefined {
+  const isAddress = /:\/\/|^[^/]*@[^/]*:|\.git$|\/$/.test(pattern);
+  return isAddress ? "a project has no scheme, user, .git or final /; write it like github.com/acme/shop" : undefined;
+}
 
 function causeFor(matched: Matched, pattern: string): string | undefined {
   const hidden = INVISIBLE.exec(pattern)?.[0] ?? /[\t\n\r]/.exec(pattern)?.[0];
@@ -115,6 +121,7 @@ function causeFor(matched: Matched, pattern: string): string | undefined {
   const fault = firstFault(OF_ANY_GLOB, pattern);
   if (fault !== undefined) return fault;
   if (matched === "agents" || matched === "labels") return idProblem(pattern);
+  if (matched === "projects") return projectProblem(pattern);
   if (matched === "tell") return listenerProblem(pattern);
   const check = { path: pathProblem, command: commandProblem, host: hostProblem, name: undefined }[DIALECTS[matched]];
   return check?.(pattern);

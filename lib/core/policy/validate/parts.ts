@@ -4,7 +4,7 @@ import { VERBS, type Scope, type Verb } from "../../records/scope.ts";
 import { DIALECTS } from "../glob/syntax.ts";
 import { globProblem, labelPatternProblem } from "../patterns.ts";
 import { problemAt, within, type Problem } from "./problem.ts";
-import { ruleProblems } from "../rule.ts";
+import { namesProject, ruleProblems } from "../rule.ts";
 import { audienceReach } from "../scope.ts";
 
 /** Checks each entry of a table, placing its problems under the section and the entry's name. */
@@ -47,9 +47,16 @@ export function labelProblems({ patterns, samples, paths, except, allow }: Polic
   ];
 }
 
-export function writtenRuleProblems(rule: Rule, { ruleMaps }: Semantics): Problem[] {
+export function writtenRuleProblems(rule: Rule, { ruleMaps, projects }: Semantics): Problem[] {
   if (!ruleMaps && typeof triggerOf(rule) === "object")
     return problemAt([], "a map needs semantics 2; write it in CEL");
   const bindsNobody = rule.agents?.length === 0 && "is empty, so the rule would apply to nobody; leave it out for all";
-  return [...ruleProblems(rule), ...problemAt(["agents"], bindsNobody)];
+  const bindsNowhere = rule.projects?.length === 0 && "is empty, so the rule would apply nowhere; leave it out for all";
+  const problems = [
+    ...ruleProblems(rule),
+    ...problemAt(["agents"], bindsNobody),
+    ...problemAt(["projects"], bindsNowhere),
+  ];
+  if (problems.length > 0 || projects) return problems;
+  return problemAt([], namesProject(rule) && "naming the project needs semantics 2");
 }

@@ -41,6 +41,12 @@ function agentNameProblem(name: string): string | undefined {
   return "no agent can have the name that agent is compared with; == and in know no wildcards, so write the name, or use startsWith";
 }
 
+function projectNameProblem(name: string): string | undefined {
+  if (name.includes("*"))
+    return "== and in know no wildcards, so write the project's name, or use projects or startsWith";
+  return name === "" ? undefined : deadGlobProblem("projects", name);
+}
+
 function problemsOfNode(node: Node, ranges: Ranges): (string | undefined)[] {
   if (node.op === "call" || node.op === "rcall") {
     const [name, [subject, pattern]] = [node.args[0], childrenOf(node)];
@@ -56,6 +62,8 @@ function problemsOfNode(node: Node, ranges: Ranges): (string | undefined)[] {
   if (compared && (isName(compared.subject, "agent") || fieldOf(compared.subject, "cited") === "agent")) {
     return compared.texts.map(agentNameProblem);
   }
+  if (compared && isName(compared.subject, "project") && !ranges.has("project"))
+    return compared.texts.map(projectNameProblem);
   const list = node.op === "in" ? (listOf(node.args[1], "effect") ?? listOf(node.args[1], "cited")) : undefined;
   if (node.op !== "in" || list === undefined) return [];
   return writtenTexts(node.args[0], ranges).map((text: string): string | undefined => deadGlobProblem(list, text));
@@ -86,6 +94,7 @@ function deadInRule(rule: Rule): Problem[] {
       return conditionProblems(condition).map((message: string): Problem => ({ path: [field], message }));
     }),
     ...eachItem("agents", rule.agents, (pattern: string): string | undefined => deadGlobProblem("agents", pattern)),
+    ...eachItem("projects", rule.projects, (one: string): string | undefined => deadGlobProblem("projects", one)),
   ];
 }
 

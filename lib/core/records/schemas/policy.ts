@@ -61,6 +61,10 @@ function hasOneForm({ forbid, permit, when, needs }: Rule): boolean {
 
 export const taskRuleSchema = ruleSchema
   .refine((rule) => rule.permit === undefined, { path: ["permit"], error: "is not allowed: a task's rules only add" })
+  .refine((rule) => rule.projects === undefined, {
+    path: ["projects"],
+    error: "is not allowed: a task has one project",
+  })
   .meta({ description: "A rule for one task. It cannot be a permit.", not: { required: ["permit"] } });
 
 const policyLabelSchema = z

@@ -82,6 +82,7 @@ export const planSchema = z
       .object({ grant: idSchema, state: z.string() })
       .optional()
       .describe("For a task in an open trajectory: the agent's grant there, and the state token that came with it."),
+    opens: z.boolean().optional().describe("For any other task: whether the gate would admit it now."),
   } satisfies Members<Plan>)
   .describe("What the gate reads in an action.");
 

@@ -177,7 +177,14 @@ export function rulesIn(history: readonly PolicyVersion[], span: Span): RuleRow[
   return rows.sort((first, second) => first.id.localeCompare(second.id, "en") || first.version - second.version);
 }
 
-function logicOf({ forbid, permit, when, needs, agents }: Rule): string {
-  const parts = Object.entries({ forbid, permit, when, needs, agents: agents?.join(", ") });
+function logicOf({ forbid, permit, when, needs, agents, projects }: Rule): string {
+  const parts = Object.entries({
+    forbid,
+    permit,
+    when,
+    needs,
+    agents: agents?.join(", "),
+    projects: projects?.join(", "),
+  });
   return parts.flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${triggerWords(value)}`)).join("\n");
 }
