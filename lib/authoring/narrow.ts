@@ -5,7 +5,7 @@ import { isSweeping } from "../core/policy/map/naming.ts";
 import type { Effect } from "../core/records/effect.ts";
 import { isJsonObject, type Json, own } from "../core/records/json.ts";
 import { type ArgumentValue, mapsOf, type RuleMap } from "../core/records/rule-map.ts";
-import { outcomeOfMap } from "../gate/try-map.ts";
+import { outcomeOfMap } from "../core/checks/try-map.ts";
 
 /** A rule's condition, no longer met where `exception` holds. */
 export function narrowed(condition: string, exception: string): string {

@@ -1,4 +1,4 @@
-import { similarTo } from "./similar.ts";
+import { similarTo } from "../core/checks/similar.ts";
 import { versionOf } from "../core/governance/state.ts";
 import { reasonOf } from "./explain.ts";
 import type { Decision, RuleChange } from "../core/records/decision.ts";
@@ -36,6 +36,7 @@ export function decisionOf(
     changes: changesFor(state, record),
     motion,
     similar: similarTo({ step: record, policy, task: state.trajectory.task?.step }),
+    standing: record.standing,
     constraints: grant && constraintsOf(state, record, grant),
   });
 }

@@ -6,7 +6,7 @@ import type { Policy } from "../core/records/policy.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import { isFaded } from "../core/checks/drift-modes.ts";
 import { MAX_DEPTH } from "../core/checks/grants.ts";
-import { unreadableArgument } from "./try-map.ts";
+import { unreadableArgument } from "../core/checks/try-map.ts";
 
 type Explained = Pick<StepRecord, "verdict" | "enforced" | "agent" | "effect"> & Partial<StepRecord>;
 
@@ -106,8 +106,9 @@ export function reasonOf(step: Explained, policy: Policy): string {
   return `${OPENINGS[step.verdict][step.enforced ? 0 : 1]}: ${clauses.join("; ")}.`;
 }
 
-function groundsOf({ waived, exception, basis, under, effect }: Explained): string {
-  if (waived) return `exception ${exception} was ratified for this action`;
+function groundsOf({ waived, standing, spent, exception, basis, under, effect }: Explained): string {
+  if (standing !== undefined) return `standing approval ${standing} covers this kind of action`;
+  if (waived) return `exception ${spent ?? exception} was ratified for this action`;
   if (basis !== undefined) return `rule ${basis} permits it, and outranks what forbids it`;
   if (effect.confined) return "it runs confined, and what it changes is judged afterwards";
   return under === undefined ? "all six checks pass" : `all six checks pass under grant ${under}`;

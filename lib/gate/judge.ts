@@ -1,4 +1,5 @@
 import { notesHash } from "./payloads.ts";
+import { likenessOf } from "../core/transitions/likeness.ts";
 import { saltedHash } from "../core/transitions/seal.ts";
 import { checkInputOf, proposeStep, type State } from "../core/transitions/steps.ts";
 import { redact } from "../extract/labels/redact.ts";
@@ -20,7 +21,10 @@ export interface Judged {
 /** Decides a prepared step. Gives its record at `place`, and the payload to store beside it. It changes nothing. */
 export function judge(state: State, prepared: Prepared, place: Place): Judged {
   const { facts, unmasked, matches } = prepared;
-  const record = proposeStep(state, unmasked ? withMaskingNoted(state, facts, unmasked, place.time) : facts, place);
+  const noted = unmasked ? withMaskingNoted(state, facts, unmasked, place.time) : facts;
+  const first = proposeStep(state, noted, place);
+  const likeness = likenessFor(state, first, prepared.payload);
+  const record = likeness === undefined ? first : proposeStep(state, { ...noted, likeness }, place);
   if (!prepared.payload) return { record };
   const payload = matches.length === 0 ? prepared.payload : withNotes(prepared.payload, prepared, record);
   const notes = notesHash(payload);
@@ -29,6 +33,14 @@ export function judge(state: State, prepared: Prepared, place: Place): Judged {
     record.passed = saltedHash(payload.salt, { ...payload.action, content: redactedContent(payload) });
   }
   return { record, payload };
+}
+
+/** Only for a step that needs an approval, so that no other pays for a second hash. */
+function likenessFor({ governance }: State, record: StepRecord, payload: StepPayload | undefined): string | undefined {
+  const { enforced, waived, findings, effect } = record;
+  const isAsking = enforced && (waived ?? findings)?.some(({ verdict }) => verdict === "escalate");
+  if (!isAsking || !payload || !("workspace" in payload.action) || !governance.semantics.approvers) return undefined;
+  return likenessOf(payload.salt, payload.action, effect);
 }
 
 /** Adds what was redacted, and the labels that a memory entry's readers inherit. */

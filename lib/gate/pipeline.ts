@@ -59,7 +59,7 @@ function judgeAndAppend(target: StepTarget, prepared: Prepared, memory?: FoundMe
   const judged = judge({ governance, trajectory, entry: memory?.entry, openExceptions }, prepared, target.nextPlace());
   const { record } = judged;
   target.appendStep(judged, prepared);
-  if (opensException(record)) target.appendException?.(proposeException(governance, record, target.nextPlace()));
+  if (opensException(record)) target.appendException?.(proposeException(target, record, target.nextPlace()));
   return judged;
 }
 

@@ -109,7 +109,7 @@ describeOnEmbedded("the cap on open exceptions", (fresh) => {
     const capped = await recordOf(ledger, decisions.at(-1));
     const stepWith = (id, open) => (state, place) =>
       proposeStep({ ...state, openExceptions: () => open }, { ...factsOf(capped), id, action: id.repeat(64) }, place);
-    const exception = ({ governance }, place, step) => proposeException(governance, step, place);
+    const exception = (state, place, step) => proposeException(state, step, place);
     const tooMany = await appendUnchecked(ledger, "t", stepWith("a", []), exception);
     for (const { motion } of decisions.slice(0, 2)) await vote(ledger, motion, "ada");
     const closed = await appendUnchecked(ledger, "t", stepWith("b", capped.waiting));

@@ -152,6 +152,24 @@ it("takes an authority's request, signed as the manual says", async () => {
   expect((await fetch(`${server.url}/api/v1/policy`, { headers: { authorization } })).status).toBe(200);
 });
 
+it("describes standing approvals, and a no with a reason", async () => {
+  const run = await server.openTask();
+  const write = (path) => run.act({ type: "file.write", path });
+  const ask = async (path) => (await server.call(`/api/v1/motions/${(await write(path)).motion}`)).body;
+  const [first, second] = [await ask("migrations/1.sql"), await ask("migrations/2.sql")];
+  const standing = { reach: "trajectory", similar: first.body.similar, until: new Date(Date.now() + 60_000).toJSON() };
+  await server.vote("ben", first, "approve", { standing });
+  await server.vote("ben", second, "reject", { reason: "Not this one." });
+  expect((await write("migrations/2.sql")).refusal).toEqual({ by: "ben", reason: "Not this one." });
+  const path = `/api/v1/motions/${first.id}/retraction`;
+  expect(await codeOf(server.call(path, ""))).toBe("forbidden");
+  const [{ ledger }, seconds] = [server.ledger.head.governance, Math.floor(Date.now() / 1000)];
+  const message = ["holdfast/request/v1", ledger, `POST ${path}`, seconds, sha256Hex("")].join("\n");
+  const authorization = `HoldfastKey ${SIGNERS.ada.publicKey} ${seconds} ${SIGNERS.ada.sign(message)}`;
+  const answer = await fetch(server.url + path, { method: "POST", headers: { authorization } });
+  expect((await answer.json()).standing).toEqual({ terms: standing, ended: "retracted" });
+});
+
 it("takes the manual's signed batch, and describes each answer to events", async () => {
   const send = (batch) => server.call("/api/v1/events", batch, null);
   expect((await send(exampleBatch)).body.decisions.map(({ verdict }) => verdict)).toEqual(["admit", "block"]);

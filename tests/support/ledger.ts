@@ -1,6 +1,7 @@
+import { answerMessage, saltAnswer } from "../../lib/authoring/ballot.ts";
 import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
 import { chainHash, randomHex, sha256Hex } from "../../lib/core/crypto/hash.ts";
-import { eventChainStart, eventsMessage, voteMessage } from "../../lib/core/crypto/messages.ts";
+import { eventChainStart, eventsMessage } from "../../lib/core/crypto/messages.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
 import { Keyring } from "../../lib/ledger/keys/keyring.ts";
@@ -40,11 +41,11 @@ export async function foundTestLedger(location, sections = {}, options = {}) {
   return foundLedger(await openDatabase(location), new Keyring(location.dataDir), { policy, ...options });
 }
 
-export const ballotOf = (authority, { digest }, vote = "approve") => ({
-  authority,
-  vote,
-  signature: SIGNERS[authority].sign(voteMessage(digest, vote)),
-});
+/** `more` is `{ standing }` or `{ reason }`. */
+export function ballotOf(authority, { digest }, vote = "approve", more = {}, signer = SIGNERS[authority]) {
+  const answer = saltAnswer({ vote, ...more });
+  return { authority, ...answer, signature: signer.sign(answerMessage(digest, answer)) };
+}
 
 export const eventOf = (id, action, rest = {}) => ({
   id,
@@ -75,8 +76,8 @@ export function clientOf(url) {
     const isJson = response.headers.get("content-type") === "application/json";
     return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(text) : text };
   }
-  const vote = (authority, motion, choice) =>
-    call(`/api/v1/motions/${motion.id}/votes`, ballotOf(authority, motion, choice), null);
+  const vote = (authority, motion, choice, more) =>
+    call(`/api/v1/motions/${motion.id}/votes`, ballotOf(authority, motion, choice, more), null);
   const propose = (motion, agent) =>
     call("/api/v1/motions", { title: "A test", reason: "It needs it.", ...motion }, agent);
 

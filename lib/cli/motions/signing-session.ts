@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { parseCheckpoint } from "../../core/crypto/checkpoint.ts";
 import { type Signer, signerFromPem } from "../../core/crypto/signature.ts";
-import type { Ballot } from "../../core/governance/votes.ts";
+import type { Ballot } from "../../authoring/ballot.ts";
 import { HoldfastError, messageOf, type ErrorCode } from "../../core/records/errors.ts";
 import { authorityHolding, type Policy } from "../../core/records/policy.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";

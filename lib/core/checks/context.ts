@@ -10,7 +10,7 @@ export interface CheckInput {
   enforced: boolean;
   /** The entry that a `memory.read` finds, which may be another trajectory's. */
   entry?: MemoryEntry;
-  /** The step names a ratified, unspent exception for this very action. */
+  /** People have approved this very action, or its kind. */
   excepted?: boolean;
   /** The exception for this action that people rejected. */
   rejected?: string;

@@ -12,6 +12,12 @@ export function eventsMessage(head: string): string {
   return `holdfast/events/v1\n${head}`;
 }
 
-export function voteMessage(digest: string, vote: "approve" | "reject"): string {
-  return `holdfast/vote/v1\n${digest}\n${vote}`;
+/** `standing` is an approval's terms, and `text` the salted hash of the reason for a no. */
+export function voteMessage(
+  digest: string,
+  vote: "approve" | "reject",
+  { standing, text }: { standing?: object; text?: string } = {},
+): string {
+  const more = standing === undefined && text === undefined ? "" : `\n${canonicalJson({ standing, text })}`;
+  return `holdfast/vote/v1\n${digest}\n${vote}${more}`;
 }

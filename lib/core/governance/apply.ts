@@ -1,8 +1,18 @@
 import { HoldfastError } from "../records/errors.ts";
-import type { HaltRecord, MotionRecord, UpgradeRecord, VoteRecord, WithdrawalRecord } from "../records/record.ts";
+import type {
+  HaltRecord,
+  MotionRecord,
+  RetractionRecord,
+  StandingRecord,
+  UpgradeRecord,
+  VoteRecord,
+  WithdrawalRecord,
+} from "../records/record.ts";
 import { enact, finalise } from "./enact.ts";
 import { indexed } from "./motion-index.ts";
 import { closeMotion, openMotion } from "./motions.ts";
+import { withApproval, withRetraction } from "./standing-index.ts";
+import { approvalFrom } from "./standing.ts";
 import { type Governance, type Motion, versionBefore, rosterAt } from "./state.ts";
 import { stopsWithQuorum, withSuspension } from "./stops.ts";
 import { supersede } from "./supersede.ts";
@@ -12,7 +22,7 @@ import { applyVote } from "./votes.ts";
 
 export type MotionEvent = MotionRecord | VoteRecord | WithdrawalRecord;
 /** Any record of the governance chain after the first. */
-export type GovernanceEvent = MotionEvent | UpgradeRecord | HaltRecord;
+export type GovernanceEvent = MotionEvent | UpgradeRecord | HaltRecord | StandingRecord | RetractionRecord;
 
 export function motionNamed(motions: ReadonlyMap<string, Motion>, id: string): Motion {
   const motion = motions.get(id);
@@ -40,6 +50,10 @@ export function applyToGovernance(before: Governance, record: GovernanceEvent, r
     const motions = supersede(before, record, (motion) => motion.record.body.kind === "recovery");
     return { ...before, root, motions, halts: [...before.halts, record] };
   }
+  if (record.kind === "standing") {
+    return { ...before, root, standing: withApproval(before.standing, approvalFrom(record)) };
+  }
+  if (record.kind === "retraction") return { ...before, root, standing: withRetraction(before.standing, record) };
   const motion = motionAfter(before, before.motions, record);
   const after: Governance = {
     ...before,

@@ -7,11 +7,13 @@ import { defined, own } from "../records/json.ts";
 import { applyMergePatch } from "../records/merge-patch.ts";
 import { type MotionBody, motionIdAt, type Proposer } from "../records/motion.ts";
 import { durationToMilliseconds } from "../records/names.ts";
+import { personAt } from "../records/people.ts";
 import { type Policy, ratificationOf } from "../records/policy.ts";
 import type { MotionRecord, Place, WithdrawalRecord } from "../records/record.ts";
+import { groundsOf, requirementOf } from "./answerers.ts";
 import { assertSoundRecovery } from "./halts.ts";
 import type { Governance, Motion } from "./state.ts";
-import { quorumFor, tallyOf } from "./tally.ts";
+import { tallyOf } from "./tally.ts";
 
 export type MotionProposal = Pick<MotionRecord, "body" | "proposer" | "text" | "clock">;
 
@@ -29,11 +31,12 @@ export function policyAfter(policy: Policy, body: MotionBody): Policy | undefine
   return { ...policy, rules: Object.fromEntries(Object.entries(policy.rules ?? {}).filter(([id]) => id !== rule)) };
 }
 
-function mayPropose(roster: Roster, proposer: Proposer): boolean {
+function mayPropose(roster: Roster, proposer: Proposer, now: number): boolean {
   const { policy } = roster;
   if ("agent" in proposer) return listedAgent(roster, proposer.agent) !== undefined;
   const { person } = proposer;
-  return own(policy.authorities, person) !== undefined || own(policy.people, person)?.access === "reviewer";
+  const access = personAt(policy, person, now)?.access;
+  return own(policy.authorities, person) !== undefined || access === "reviewer" || access === "approver";
 }
 
 export function assertSoundBody(policy: Policy, body: MotionBody, options: PolicyOptions): void {
@@ -45,7 +48,7 @@ export function assertSoundBody(policy: Policy, body: MotionBody, options: Polic
 
 export function proposeMotion(governance: Governance, proposal: MotionProposal, place: Place): MotionRecord {
   const { body, proposer, text, clock } = proposal;
-  if (!mayPropose(governance, proposer)) {
+  if (!mayPropose(governance, proposer, Date.parse(place.time))) {
     throw new HoldfastError("forbidden", "Only a listed agent, an authority or a reviewer may propose a motion.");
   }
   assertSoundBody(governance.policy, body, { needsAuthorities: true, semantics: governance.semantics });
@@ -64,9 +67,12 @@ export function proposeMotion(governance: Governance, proposal: MotionProposal, 
 /** `roster` is as it stood when the motion was made. */
 export function openMotion(record: MotionRecord, roster: Roster): Motion {
   const { policy } = roster;
+  const grounds = record.body.kind === "exception" ? groundsOf(record.body) : undefined;
+  const quorums = grounds?.map((ground) => requirementOf(ground, policy).approvals);
   return {
     record,
-    quorum: quorumFor(record.body, policy),
+    quorum: quorums ? Math.max(...quorums) : ratificationOf(policy).quorum,
+    quorums,
     owner: "agent" in record.proposer ? listedAgent(roster, record.proposer.agent)?.owner : undefined,
     expires: Date.parse(record.clock ?? record.time) + durationToMilliseconds(ratificationOf(policy).expires),
     votes: [],

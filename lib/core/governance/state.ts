@@ -7,11 +7,14 @@ import { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { Policy } from "../records/policy.ts";
 import type { FoundingRecord, HaltRecord, MotionRecord, VoteRecord } from "../records/record.ts";
 import { type Semantics, semanticsNumbered } from "../records/semantics.ts";
+import { NO_APPROVALS, type StandingApprovals } from "./standing-index.ts";
 
 export interface Motion {
   record: MotionRecord;
   /** The approvals needed, the proposing agent's owner and the deadline, as they stood when it was proposed. */
   quorum: number;
+  /** For an exception: the approvals that each of its grounds needed. */
+  quorums?: number[];
   owner?: string;
   expires: number;
   votes: readonly VoteRecord[];
@@ -97,6 +100,8 @@ export interface Governance extends InForce {
   /** By id, the earliest first. */
   motions: PersistentMap<Motion>;
   motionIndex: MotionIndex;
+  /** Those for a project. One for a trajectory is in that trajectory's fold. */
+  standing: StandingApprovals;
   halts: readonly HaltRecord[];
   /** The ratified ones, each with the index of the vote that ratified it. */
   recoveries: readonly { index: number; body: RecoveryBody }[];
@@ -118,6 +123,7 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
     history: [{ version: 1, rulesVersion: 1, index, time, policy, gateKey, ratifiedBy: [] }],
     motions: PersistentMap.empty(),
     motionIndex: EMPTY_INDEX,
+    standing: NO_APPROVALS,
     halts: [],
     recoveries: [],
     revocations: {

@@ -2,6 +2,7 @@ import { own } from "../records/json.ts";
 import type { MotionBody, MotionStatus } from "../records/motion.ts";
 import { type Policy, ratificationOf } from "../records/policy.ts";
 import type { VoteRecord } from "../records/record.ts";
+import { answersTo, tallyOfGrounds } from "./exception-tally.ts";
 import type { Count, Motion } from "./state.ts";
 
 export interface Tally extends Count {
@@ -15,11 +16,6 @@ export function isStop(body: MotionBody): boolean {
   return body.kind === "revocation" && !("rule" in body.target);
 }
 
-export function quorumFor(body: MotionBody, policy: Policy): number {
-  const { quorum, exceptionQuorum } = ratificationOf(policy);
-  return body.kind === "exception" ? exceptionQuorum : quorum;
-}
-
 /** The authorities who may not vote because the motion is their own, or their agent's. */
 export function recusedFrom({ record: { body, proposer }, owner }: Motion, policy: Policy): string[] {
   if (ratificationOf(policy).selfApproval || body.kind === "exception" || isStop(body)) return [];
@@ -30,8 +26,12 @@ export function recusedFrom({ record: { body, proposer }, owner }: Motion, polic
   return sections.length === 1 && sections[0] === "authorities" ? [] : [proposer.person];
 }
 
-/** A vote counts only while its authority is eligible and still holds the key that signed it. */
-export function countingVotes(motion: Motion, policy: Policy): VoteRecord[] {
+/**
+ * A vote counts only while its voter is eligible and still holds the key that signed it. `now` matters only for an
+ * exception, whose voters may have end dates.
+ */
+export function countingVotes(motion: Motion, policy: Policy, now: number = lastEventOf(motion)): VoteRecord[] {
+  if (motion.record.body.kind === "exception") return answersTo(motion, policy, now);
   const recused = recusedFrom(motion, policy);
   const standing = motion.votes.filter(
     ({ authority, key }) => own(policy.authorities, authority)?.keys.includes(key) && !recused.includes(authority),
@@ -40,15 +40,23 @@ export function countingVotes(motion: Motion, policy: Policy): VoteRecord[] {
   return [...new Map(standing.map((vote) => [vote.authority, vote])).values()];
 }
 
+function lastEventOf({ closed, votes, record }: Motion): number {
+  return Date.parse((closed ?? votes.at(-1) ?? record).time);
+}
+
 export function tallyOf(motion: Motion, policy: Policy, now: number): Tally {
   if (motion.closed) {
     const { status, approvals, needed } = motion.closed;
     return { status, approvals, needed, undecided: [] };
   }
-  const votes = countingVotes(motion, policy);
-  const out = [...recusedFrom(motion, policy), ...votes.map(({ authority }) => authority)];
-  const current = quorumFor(motion.record.body, policy);
   const isExpired = !motion.suspends && now >= motion.expires;
+  if (motion.record.body.kind === "exception") {
+    const count = tallyOfGrounds(motion, policy, now);
+    return isExpired ? { ...count, status: "expired", undecided: [] } : { ...count, status: "open" };
+  }
+  const votes = countingVotes(motion, policy, now);
+  const out = [...recusedFrom(motion, policy), ...votes.map(({ authority }) => authority)];
+  const current = ratificationOf(policy).quorum;
   return {
     status: isExpired ? "expired" : "open",
     approvals: votes.filter(({ vote }) => vote === "approve").length,

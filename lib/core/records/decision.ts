@@ -99,6 +99,13 @@ export interface Constraints {
   labels: Record<string, LabelTerms & { allow: string[] }>;
 }
 
+export interface Refusal {
+  /** The person's id. */
+  by: string;
+  /** Masked. Absent once it is erased. */
+  reason?: string;
+}
+
 export interface Decision {
   id: string;
   trajectory: string;
@@ -117,6 +124,10 @@ export interface Decision {
   motion?: string;
   /** For an escalation: the kind of action that a person could approve ahead, such as `run mise test`. */
   similar?: string;
+  /** The standing approval that admitted it. */
+  standing?: string;
+  /** For an action that a person turned down with a reason. */
+  refusal?: Refusal;
   constraints?: Constraints;
 }
 

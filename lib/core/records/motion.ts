@@ -1,4 +1,5 @@
 import type { JsonObject } from "./json.ts";
+import type { Ground } from "./standing.ts";
 
 export type StopTarget = { agent: string } | { trajectory: string; grant: string } | { all: true };
 export type RevocationTarget = StopTarget | { rule: string };
@@ -14,11 +15,27 @@ export type RecoveryBody = { kind: "recovery"; checkpoint: string; nonce: string
   | { cause: "clock"; /** The true time, to which the ledger's goes back. */ time: string }
 );
 
+/** The members after `action` are absent from an exception that was opened under semantics 1. */
+export interface ExceptionBody {
+  kind: "exception";
+  trajectory: string;
+  step: string;
+  agent: string;
+  action: string;
+  grounds?: Ground[];
+  /** The person who owned the listed agent. */
+  owner?: string;
+  likeness?: string;
+  /** The kind of action, where it can be approved ahead, and the task's project, where that can be for all of it. */
+  similar?: string;
+  project?: string;
+}
+
 /** What a motion would do once ratified. */
 export type MotionBody =
   | { kind: "amendment"; patch: JsonObject }
   | { kind: "revocation"; target: RevocationTarget }
-  | { kind: "exception"; trajectory: string; step: string; agent: string; action: string }
+  | ExceptionBody
   | { kind: "erasure"; trajectory: string }
   | RecoveryBody;
 
@@ -33,6 +50,9 @@ export interface MotionText {
   reason: string;
   cites?: { trajectory: string; step: string }[];
 }
+
+/** In characters. The reason for a no is put before the model. */
+export const LONGEST_REASON = 1000;
 
 /** For a listed agent and its helpers together, in all trajectories. */
 export const MOST_OPEN_EXCEPTIONS = 100;

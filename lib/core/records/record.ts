@@ -4,6 +4,7 @@ import type { JsonObject } from "./json.ts";
 import type { MotionBody, Proposer, VoteChoice } from "./motion.ts";
 import type { LabelTerms, Policy, RuleLogic } from "./policy.ts";
 import type { Scope } from "./scope.ts";
+import type { StandingTerms } from "./standing.ts";
 import type { GrantLimits } from "./step.ts";
 
 export const RECORD_VERSION = 1;
@@ -116,6 +117,8 @@ export interface StepFacts {
   /** The version of the rules that the step's state token was issued under. */
   presented?: number;
   exception?: string;
+  /** H(salt ‖ JCS([action without `worktrees`, effect])), for an action on a disk that needs an approval. */
+  likeness?: string;
   handoff?: HandoffScore;
   event?: EventProof;
 }
@@ -134,6 +137,10 @@ export interface StepRecord extends Place, StepFacts, Judgement {
   motion?: string;
   /** The open exceptions, of any trajectory, because of which it was blocked and not escalated. */
   waiting?: string[];
+  /** The exception for this very action that it spent without naming it. */
+  spent?: string;
+  /** The standing approval that lifted `waived`. */
+  standing?: string;
 }
 
 /** A second signed history for an agent's event chain. */
@@ -165,8 +172,12 @@ export interface MotionRecord extends Place, CommandClock {
 export interface VoteRecord extends Place {
   kind: "vote";
   motion: string;
+  /** On an exception, anybody who may answer it. */
   authority: string;
   vote: VoteChoice;
+  standing?: StandingTerms;
+  /** H(salt ‖ JCS(reason)), for a no with a reason. */
+  text?: string;
   key: string;
   signature: string;
   /** The motion's status after this vote. */
@@ -177,6 +188,24 @@ export interface WithdrawalRecord extends Place {
   kind: "withdrawal";
   motion: string;
   by: Proposer;
+}
+
+/**
+ * Follows the vote that ratified an exception with terms. One for a project is on the governance chain, where every
+ * step sees it.
+ */
+export interface StandingRecord extends Place {
+  kind: "standing";
+  /** All that its digest covers. */
+  motion: Pick<MotionRecord, "id" | "version" | "body" | "proposer">;
+  approvals: Required<Pick<VoteRecord, "authority" | "standing" | "key" | "signature">>[];
+}
+
+/** Takes a standing approval back, in the chain that holds it. */
+export interface RetractionRecord extends Place {
+  kind: "retraction";
+  motion: string;
+  person: string;
 }
 
 export const DISPOSITIONS = ["correct_block", "false_alarm", "incident"] as const;
@@ -210,6 +239,8 @@ export type LedgerRecord =
   | MotionRecord
   | VoteRecord
   | WithdrawalRecord
+  | StandingRecord
+  | RetractionRecord
   | OversightRecord;
 
 export function isTrajectoryChain(chain: string): boolean {

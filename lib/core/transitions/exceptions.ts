@@ -1,11 +1,19 @@
-import { type Governance, type Motion, semanticsAt } from "../governance/state.ts";
+import { canonicalJson } from "../crypto/canonical.ts";
+import { groundsOf, isMetBy, requirementOf } from "../governance/answerers.ts";
+import { panelOf, requestOf } from "../governance/exception-tally.ts";
+import type { StandingApproval } from "../governance/standing-index.ts";
+import { ratifyingVotes } from "../governance/standing.ts";
+import { type Governance, type Motion, semanticsAt, versionBefore } from "../governance/state.ts";
 import { tallyOf } from "../governance/tally.ts";
+import { own } from "../records/json.ts";
 import type { MotionStatus } from "../records/motion.ts";
+import type { Policy } from "../records/policy.ts";
 import type { StepFacts } from "../records/record.ts";
+import type { Ground } from "../records/standing.ts";
 import { exceptionFactsOf, type ExceptionLapse, motionLapse } from "./exception-lapse.ts";
 import type { Trajectory } from "./trajectory.ts";
 
-interface ExceptionState {
+export interface ExceptionState {
   governance: Governance;
   trajectory: Trajectory;
 }
@@ -42,42 +50,101 @@ export function isSharedWithHelpers(governance: Governance, { record }: Motion):
 
 function isFor(governance: Governance, motion: Motion, step: StepFacts): boolean {
   const { body } = motion.record;
-  if (body.kind !== "exception" || body.action !== step.action) return false;
+  if (body.kind !== "exception") return false;
+  if (body.action !== step.action && (step.likeness === undefined || body.likeness !== step.likeness)) return false;
   if (!isSharedWithHelpers(governance, motion)) return body.agent === step.agent;
   return exceptionFactsOf(motion.record)?.owner === ownerOf(step);
 }
 
-function latestFor({ governance, trajectory }: ExceptionState, step: StepFacts): Motion | undefined {
-  const named = (id: string): Motion => trajectory.exceptions.get(id)!;
-  const id = trajectory.exceptionsByAction.get(step.action)?.findLast((one) => isFor(governance, named(one), step));
-  return id === undefined ? undefined : named(id);
+/** The later of what a step's two hashes find. */
+function laterOf(
+  step: StepFacts,
+  find: (hash: string) => Motion | undefined,
+  indexOf: (motion: Motion) => number,
+): Motion | undefined {
+  const [exact, alike] = [find(step.action), step.likeness === undefined ? undefined : find(step.likeness)];
+  return alike && (!exact || indexOf(alike) > indexOf(exact)) ? alike : exact;
 }
 
-function isUsable(state: ExceptionState, motion: Motion, now: number): boolean {
-  const isSpent = state.trajectory.spentExceptions.has(motion.record.id);
-  return motion.closed?.status === "ratified" && !isSpent && !lapseIn(state, motion, now);
+function latestFor({ governance, trajectory }: ExceptionState, step: StepFacts): Motion | undefined {
+  const named = (id: string): Motion => trajectory.exceptions.get(id)!;
+  const find = (hash: string): Motion | undefined => {
+    const id = trajectory.exceptionsByAction.get(hash)?.findLast((one) => isFor(governance, named(one), step));
+    return id === undefined ? undefined : named(id);
+  };
+  return laterOf(step, find, ({ record }) => record.index);
+}
+
+/** A finding that takes just what one that was approved took is lifted. For any other, the votes are counted now. */
+function answersAll({ governance }: ExceptionState, motion: Motion, grounds: Ground[], now: number): boolean {
+  const then = versionBefore(governance, motion.closed!.index).policy;
+  const { policy } = governance;
+  const signers = ratifyingVotes(governance, motion);
+  const termsOf = (ground: Ground, under: Policy): string => {
+    const { approvers, ownerApproves } = requirementOf(ground, under);
+    const approvals = ground.ofTask ? undefined : own(under.rules, ground.rule ?? "")?.approvals;
+    return canonicalJson({ approvals, approvers, ownerApproves });
+  };
+  const approved = groundsOf(requestOf(motion.record)).map((ground) => termsOf(ground, then));
+  const panel = panelOf(motion.record, policy, now);
+  return grounds.every(
+    (ground) => approved.includes(termsOf(ground, policy)) || isMetBy(signers, requirementOf(ground, policy), panel),
+  );
+}
+
+/** The standing approval that one of the trajectory's exceptions gave. */
+export function approvalNamed({ governance, trajectory }: ExceptionState, id: string): StandingApproval | undefined {
+  return trajectory.standing.byId.get(id) ?? governance.standing.byId.get(id);
+}
+
+function isUsable(state: ExceptionState, motion: Motion, { step, grounds, now }: Asking): boolean {
+  const { governance, trajectory } = state;
+  const { id } = motion.record;
+  if (motion.closed?.status !== "ratified" || trajectory.spentExceptions.has(id)) return false;
+  if (approvalNamed(state, id)?.retraction) return false;
+  return isFor(governance, motion, step) && !lapseIn(state, motion, now) && answersAll(state, motion, grounds, now);
+}
+
+/** A step that would escalate, and on what grounds. */
+export interface Asking {
+  step: StepFacts;
+  grounds: Ground[];
+  now: number;
 }
 
 /** Does the step name a ratified, unspent exception for this very action? */
-export function isExcepted(state: ExceptionState, step: StepFacts, now: number): boolean {
-  const motion = step.exception === undefined ? undefined : state.trajectory.exceptions.get(step.exception);
-  return motion !== undefined && isFor(state.governance, motion, step) && isUsable(state, motion, now);
+export function isExcepted(state: ExceptionState, asking: Asking): boolean {
+  const motion = state.trajectory.exceptions.get(asking.step.exception ?? "");
+  return motion !== undefined && isUsable(state, motion, asking);
+}
+
+/** The ratified, unspent exception for this very action that the gate finds by itself. */
+export function unspentException(state: ExceptionState, asking: Asking): string | undefined {
+  const motion = latestFor(state, asking.step);
+  const isFound = motion && semanticsAt(state.governance, motion.record.index).approvers;
+  return isFound && isUsable(state, motion, asking) ? motion.record.id : undefined;
 }
 
 /** Identical escalations share a motion while it is open, or ratified and not yet used. */
-export function sharedException(state: ExceptionState, step: StepFacts, now: number): string | undefined {
-  const motion = latestFor(state, step);
-  const isLive = motion && (statusIn(state, motion, now) === "open" || isUsable(state, motion, now));
+export function sharedException(state: ExceptionState, asking: Asking): string | undefined {
+  const motion = latestFor(state, asking.step);
+  const isLive = motion && (statusIn(state, motion, asking.now) === "open" || isUsable(state, motion, asking));
   return isLive ? motion.record.id : undefined;
 }
 
 /** The rejected exception that blocks this action, whichever agent of the trajectory asked for it. */
 export function rejectionOf(state: ExceptionState, step: StepFacts, now: number): string | undefined {
   if (!state.governance.semantics.remembersRejections) return undefined;
-  const rejected = state.trajectory.rejections.get(step.action);
+  const { rejections } = state.trajectory;
+  if (rejections.size === 0) return undefined;
+  const rejected = laterOf(
+    step,
+    (hash) => rejections.get(hash),
+    ({ closed }) => closed!.index,
+  );
   if (!rejected?.closed) return undefined;
   // The later decision wins. Another agent's exception, or one from before the upgrade, may have been open too.
-  const own = latestFor(state, step);
-  const isAlive = own && ["open", "ratified"].includes(statusIn(state, own, now));
-  return isAlive && (own.closed ?? own.record).index > rejected.closed.index ? undefined : rejected.record.id;
+  const latest = latestFor(state, step);
+  const isAlive = latest && ["open", "ratified"].includes(statusIn(state, latest, now));
+  return isAlive && (latest.closed ?? latest.record).index > rejected.closed.index ? undefined : rejected.record.id;
 }

@@ -2,6 +2,7 @@ import { canonicalJson } from "../crypto/canonical.ts";
 import { motionNamed } from "../governance/apply.ts";
 import { openHalts, proposeHalt } from "../governance/halts.ts";
 import { proposeMotion, proposeWithdrawal } from "../governance/motions.ts";
+import { assertGivenBy, proposeRetraction, proposeStanding } from "../governance/standing.ts";
 import type { Governance, Motion } from "../governance/state.ts";
 import { proposeUpgrade } from "../governance/upgrade.ts";
 import { proposeVote } from "../governance/votes.ts";
@@ -24,7 +25,7 @@ function placeOf({ v, index, time, chain, prev }: Place): Place {
 
 export function factsOf(record: StepRecord): StepFacts {
   const { id, agent, source, caller, action, effect, terms, grant, evidence, presented, exception } = record;
-  const { handoff, event } = record;
+  const { likeness, handoff, event } = record;
   return defined({
     id,
     agent,
@@ -37,6 +38,7 @@ export function factsOf(record: StepRecord): StepFacts {
     evidence,
     presented,
     exception,
+    likeness,
     handoff,
     event,
   });
@@ -59,15 +61,21 @@ function isSame(left: unknown, right: unknown): boolean {
 export function repeatOnGovernance(governance: Governance, record: LedgerRecord): LedgerRecord {
   if (record.kind === "upgrade") return proposeUpgrade(governance, record.semantics, placeOf(record));
   if (record.kind === "halt") return proposeHalt(governance, record, placeOf(record));
+  if (record.kind === "standing") return proposeStanding(governance, record, placeOf(record));
+  if (record.kind === "retraction") {
+    return proposeRetraction(governance, governance.standing.byId.get(record.motion), record, placeOf(record));
+  }
   if (record.kind !== "motion") return repeatOnMotion(governance, governance.motions, record);
   if (record.body.kind === "exception") throw misplaced(record);
   return proposeMotion(governance, record, placeOf(record));
 }
 
+const DURING_HALTS: ReadonlySet<LedgerRecord["kind"]> = new Set(["vote", "withdrawal", "standing", "retraction"]);
+
 /** For a `memory.read`, `state.entry` must be the entry that its record names. */
 export function repeatOnTrajectory(state: State, record: LedgerRecord): LedgerRecord {
   const { governance, trajectory } = state;
-  if (record.kind !== "vote" && record.kind !== "withdrawal" && openHalts(governance).length > 0) {
+  if (!DURING_HALTS.has(record.kind) && openHalts(governance).length > 0) {
     throw new HoldfastError("halted", "The gate was halted.");
   }
   switch (record.kind) {
@@ -80,7 +88,7 @@ export function repeatOnTrajectory(state: State, record: LedgerRecord): LedgerRe
     case "motion": {
       const step = record.body.kind === "exception" ? trajectory.steps.get(record.body.step) : undefined;
       if (!step || !opensException(step) || step.motion !== record.id) throw misplaced(record);
-      return proposeException(governance, step, placeOf(record));
+      return proposeException(state, step, placeOf(record));
     }
     case "vote":
     case "withdrawal": {
@@ -89,6 +97,11 @@ export function repeatOnTrajectory(state: State, record: LedgerRecord): LedgerRe
       assertNotLapsed(record.motion, lapseIn(state, motion, Date.parse(record.time)));
       return repeated;
     }
+    case "standing":
+      assertGivenBy(governance, trajectory.exceptions.get(record.motion.id), record);
+      return proposeStanding(governance, record, placeOf(record));
+    case "retraction":
+      return proposeRetraction(governance, trajectory.standing.byId.get(record.motion), record, placeOf(record));
     default:
       throw misplaced(record);
   }
@@ -113,6 +126,9 @@ function repeatStep(state: State, record: StepRecord): StepRecord {
   }
   if ((record.event !== undefined) !== (record.source === "events")) {
     throw new HoldfastError("broken_chain", "A step has a place in an event chain exactly when it is a signed event.");
+  }
+  if (record.likeness !== undefined && !state.governance.semantics.approvers) {
+    throw new HoldfastError("invalid", "A step has a likeness only from semantics 2 on.");
   }
   if (record.event) checkEvent(state, record, record.event);
   const repeated = proposeStep(state, factsOf(record), placeOf(record));

@@ -4,6 +4,7 @@ import type { Governance } from "../governance/state.ts";
 import type { CheckInput } from "../checks/context.ts";
 import { decide } from "../checks/decide.ts";
 import { listedAgentFor } from "../checks/grants.ts";
+import { requestFor } from "../checks/grounds.ts";
 import type { MemoryEntry } from "../checks/state.ts";
 import type { Judgement } from "../records/decision.ts";
 import { HoldfastError } from "../records/errors.ts";
@@ -11,7 +12,8 @@ import { defined } from "../records/json.ts";
 import { MOST_OPEN_EXCEPTIONS, motionIdAt } from "../records/motion.ts";
 import type { EntryReference, MotionRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
 import { millisecondsAt } from "../records/time.ts";
-import { isExcepted, ownerOf, rejectionOf, sharedException } from "./exceptions.ts";
+import { isExcepted, ownerOf, rejectionOf, sharedException, unspentException } from "./exceptions.ts";
+import { standingFor } from "./standing.ts";
 import type { Trajectory } from "./trajectory.ts";
 
 /** The state that a step is judged in. */
@@ -50,7 +52,6 @@ export function checkInputOf(state: State, step: StepFacts, time: string): Check
     entry,
     now,
     enforced,
-    excepted: isExcepted(state, step, now),
     rejected: rejectionOf(state, step, now),
   };
 }
@@ -64,8 +65,7 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
   const { enforced } = input;
   const stamp = { kind: "step", enforced, governance: governance.root, version: governance.version } as const;
   const judgement = decide(input, step);
-  const waits = enforced && judgement.verdict === "escalate";
-  const outcome = waits ? escalate(state, { input, step, judgement, place }) : judgement;
+  const outcome = judgement.verdict === "escalate" ? escalate(state, { input, step, judgement, place }) : judgement;
   const record: StepRecord = Object.assign({}, place, stamp, step, outcome);
   // A read in an erased trajectory keeps no key, so nobody could check which entry it found.
   const entry = step.terms?.key === undefined ? undefined : state.entry;
@@ -73,12 +73,22 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
   return record;
 }
 
-/** Finds the exception that an escalation waits for, or blocks it where that would be one too many. */
+/** Finds the approval that lifts an escalation, or the exception that it waits for. One too many of those is a block. */
 function escalate(
   state: State,
   { input, step, judgement, place }: { input: CheckInput; step: StepFacts; judgement: Judgement; place: Place },
-): Judgement & Pick<StepRecord, "motion" | "waiting"> {
-  const shared = sharedException(state, step, input.now);
+): Judgement & Pick<StepRecord, "motion" | "waiting" | "spent" | "standing"> {
+  const request = requestFor(state.governance, state.trajectory, { ...step, ...judgement });
+  const asking = { step, grounds: request.grounds, now: input.now };
+  const lifted = (): Judgement => decide({ ...input, excepted: true }, step);
+  if (isExcepted(state, asking)) return lifted();
+  const spent = input.enforced ? unspentException(state, asking) : undefined;
+  if (spent !== undefined) return { ...lifted(), spent };
+  const standing =
+    step.source === "gate" ? standingFor(state, { ...request, agent: ownerOf(step) }, input.now) : undefined;
+  if (standing !== undefined) return { ...lifted(), standing };
+  if (!input.enforced) return judgement;
+  const shared = sharedException(state, asking);
   if (shared !== undefined) return { ...judgement, motion: shared };
   const open = (state.governance.semantics.capsExceptions && state.openExceptions?.(ownerOf(step))) || [];
   if (open.length < MOST_OPEN_EXCEPTIONS) return { ...judgement, motion: motionIdAt(place.index + 1) };
@@ -94,12 +104,16 @@ export function opensException(step: StepRecord): boolean {
   return step.motion === motionIdAt(step.index + 1);
 }
 
-export function proposeException(governance: Governance, step: StepRecord, place: Place): MotionRecord {
-  const { chain: trajectory, agent, action } = step;
+export function proposeException(state: State, step: StepRecord, place: Place): MotionRecord {
+  const { governance } = state;
+  const { chain: trajectory, agent, action, likeness } = step;
+  const owner = listedAgent(governance, ownerOf(step))?.owner;
+  const request =
+    governance.semantics.approvers && defined({ ...requestFor(governance, state.trajectory, step), owner, likeness });
   const motion = {
     id: motionIdAt(place.index),
     version: governance.version,
-    body: { kind: "exception", trajectory, step: step.id, agent, action },
+    body: { kind: "exception", trajectory, step: step.id, agent, action, ...request },
     proposer: { agent: ownerOf(step) },
   } as const;
   return { ...place, kind: "motion", ...motion, digest: motionDigest(governance.ledger, motion) };

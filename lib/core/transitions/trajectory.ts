@@ -1,6 +1,8 @@
 import { chainHash, ZERO_HASH } from "../crypto/hash.ts";
 import { eventChainStart } from "../crypto/messages.ts";
 import { motionAfter } from "../governance/apply.ts";
+import { NO_APPROVALS, type StandingApprovals, withApproval, withRetraction } from "../governance/standing-index.ts";
+import { approvalFrom } from "../governance/standing.ts";
 import type { Governance, Motion } from "../governance/state.ts";
 import { applyStep } from "../checks/apply-step.ts";
 import { emptyTrajectoryState, type TrajectoryState } from "../checks/state.ts";
@@ -18,10 +20,12 @@ export interface EventLink {
 export interface Trajectory extends TrajectoryState {
   root: string;
   exceptions: Map<string, Motion>;
-  /** By an action's hash: the ids of its exceptions in order, and the one that was rejected last. */
+  /** By an action's hash, and by its likeness: the ids of its exceptions in order, and the one that was rejected last. */
   exceptionsByAction: Map<string, string[]>;
   rejections: Map<string, Motion>;
   spentExceptions: Set<string>;
+  /** Those for this trajectory alone. */
+  standing: StandingApprovals;
   redeemed: Set<string>;
   events: Map<string, EventLink[]>;
   forks: ForkRecord[];
@@ -34,6 +38,7 @@ export function emptyTrajectory(id: string): Trajectory {
     exceptionsByAction: new Map<string, string[]>(),
     rejections: new Map<string, Motion>(),
     spentExceptions: new Set<string>(),
+    standing: NO_APPROVALS,
     redeemed: new Set<string>(),
     events: new Map<string, EventLink[]>(),
     forks: [],
@@ -52,7 +57,9 @@ export function applyToTrajectory(trajectory: Trajectory, { record, root }: Seal
   switch (record.kind) {
     case "step":
       applyStep(trajectory, record);
-      if (record.waived && record.exception !== undefined) trajectory.spentExceptions.add(record.exception);
+      if (record.waived && record.standing === undefined) {
+        trajectory.spentExceptions.add(record.spent ?? record.exception ?? "");
+      }
       if (record.event) appendEvent(trajectory, record, record.event.hash);
       return;
     case "redemption":
@@ -65,6 +72,12 @@ export function applyToTrajectory(trajectory: Trajectory, { record, root }: Seal
     case "vote":
     case "withdrawal":
       return keepException(trajectory, motionAfter(governance, trajectory.exceptions, record));
+    case "standing":
+      trajectory.standing = withApproval(trajectory.standing, approvalFrom(record));
+      return;
+    case "retraction":
+      trajectory.standing = withRetraction(trajectory.standing, record);
+      return;
     default:
       throw new HoldfastError("corrupt", `Record ${record.index}, a ${record.kind}, does not belong in a trajectory.`);
   }
@@ -75,10 +88,12 @@ function keepException({ exceptions, exceptionsByAction, rejections }: Trajector
   const isNew = !exceptions.has(id);
   exceptions.set(id, motion);
   if (body.kind !== "exception") return;
-  if (isRejected(motion)) rejections.set(body.action, motion);
-  const ids = exceptionsByAction.get(body.action) ?? [];
-  if (isNew) ids.push(id);
-  exceptionsByAction.set(body.action, ids);
+  for (const hash of body.likeness === undefined ? [body.action] : [body.action, body.likeness]) {
+    if (isRejected(motion)) rejections.set(hash, motion);
+    const ids = exceptionsByAction.get(hash) ?? [];
+    if (isNew) ids.push(id);
+    exceptionsByAction.set(hash, ids);
+  }
 }
 
 function appendEvent(trajectory: Trajectory, step: StepRecord, hash: string): void {

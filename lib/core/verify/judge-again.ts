@@ -14,6 +14,8 @@ const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
   motion: "motion",
   withdrawal: "motion",
   vote: "vote",
+  standing: "vote",
+  retraction: "motion",
   disposition: "oversight",
   reveal: "oversight",
   comment: "oversight",

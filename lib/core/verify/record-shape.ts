@@ -1,9 +1,10 @@
 import { isEd25519Key } from "../crypto/signature.ts";
-import type { MotionBody, RecoveryBody } from "../records/motion.ts";
+import type { ExceptionBody, MotionBody, RecoveryBody } from "../records/motion.ts";
 import { DISPOSITIONS, GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN } from "../records/record.ts";
 import { type LostGovernance, type Place, RECORD_VERSION } from "../records/record.ts";
+import type { Ground } from "../records/standing.ts";
 import { anyObject, byKind, count, either, flag, hash, like, listOf, type Members, object } from "./shape-parts.ts";
-import { oneOf, optional, type Shape, such, text } from "./shape-parts.ts";
+import { number, oneOf, optional, type Shape, such, text } from "./shape-parts.ts";
 import { id, STEP_MEMBERS } from "./step-shape.ts";
 
 type Kind = LedgerRecord["kind"];
@@ -33,6 +34,35 @@ const recovery = { kind: text, checkpoint: text, nonce: like(/^[0-9a-f]{32}$/) }
 
 const undone = object<{ version?: number; erased: string[] }>({ version: optional(count), erased: listOf(id) });
 
+const ground = object<Ground>({
+  code: oneOf("uncertain", "reserved", "forbidden", "unmet"),
+  rule: optional(text),
+  ofTask: optional(oneOf(true)),
+  roles: optional(listOf(text)),
+  about: optional(listOf(text)),
+  limits: optional(
+    listOf(object({ arg: text, is: oneOf("at most", "at least", "exactly"), value: either(text, number, flag) })),
+  ),
+});
+
+const exception = object<ExceptionBody>({
+  kind: oneOf("exception"),
+  trajectory: id,
+  step: id,
+  agent: id,
+  action: hash,
+  grounds: optional(listOf(ground)),
+  owner: optional(id),
+  likeness: optional(hash),
+  similar: optional(text),
+  project: optional(text),
+});
+
+const standing = either(
+  object({ reach: oneOf("trajectory"), similar: text, until: time }),
+  object({ reach: oneOf("project"), similar: text, until: time, project: text }),
+);
+
 const body = byKind<MotionBody["kind"]>({
   amendment: object({ kind: text, patch: anyObject }),
   revocation: object({
@@ -44,7 +74,7 @@ const body = byKind<MotionBody["kind"]>({
       object({ rule: id }),
     ),
   }),
-  exception: object({ kind: text, trajectory: id, step: id, agent: id, action: hash }),
+  exception,
   erasure: object({ kind: text, trajectory: id }),
   recovery: either(
     object<RecoveryBody & { cause: "rollback" }>({
@@ -94,11 +124,18 @@ export const recordShape = byKind<Kind>({
     motion: id,
     authority: id,
     vote: oneOf("approve", "reject"),
+    standing: optional(standing),
+    text: optional(hash),
     key: text,
     signature: text,
     outcome: oneOf("open", "ratified", "rejected"),
   }),
   withdrawal: record<"withdrawal">(eitherChain, { motion: id, by: proposer }),
+  standing: record<"standing">(eitherChain, {
+    motion: object({ id, version: count, body: exception, proposer: object({ agent: id }) }),
+    approvals: listOf(object({ authority: id, standing, key: text, signature: text })),
+  }),
+  retraction: record<"retraction">(eitherChain, { motion: id, person: id }),
   disposition: record<"disposition">(oversight, {
     ...byPerson,
     disposition: oneOf(...DISPOSITIONS),

@@ -1,6 +1,7 @@
 import { canonicalJson } from "../crypto/canonical.ts";
 import { sha256Hex } from "../crypto/hash.ts";
 import { isJsonObject, type Json, type JsonObject } from "../records/json.ts";
+import { likenessOf } from "../transitions/likeness.ts";
 import { assertSoundOversight } from "../transitions/oversight.ts";
 import { differences } from "../transitions/repeat.ts";
 import { seal, type Sealed, saltedHash } from "../transitions/seal.ts";
@@ -133,6 +134,7 @@ export class RecordCheck {
     const { record } = sealed;
     if (record.chain === GOVERNANCE_CHAIN) {
       this.governance.add(sealed);
+      if (record.kind === "standing" && !this.governance.end.isBlamed) this.#trajectories.checkSourceOf(record);
       return this.governance.end;
     }
     if (record.chain !== OVERSIGHT_CHAIN) return this.#trajectories.add(sealed);
@@ -166,6 +168,9 @@ function contentFault(record: LedgerRecord, content: Json): string | undefined {
   if (value === undefined || saltedHash(content.salt, value) !== committed) return "is not what the record hashed";
   if (record.kind !== "step") return undefined;
   if (!isJsonObject(value) || value.type !== record.effect.type) return "is another type of action than was judged";
+  if (record.likeness !== undefined && record.likeness !== likenessOf(content.salt, value, record.effect)) {
+    return "has another likeness than the record states";
+  }
   if (!hasTermsOf(record, value)) return "sets other terms than were judged";
   return record.event && !isSignedEvent(record, content) ? `is not the event that ${record.agent} signed` : undefined;
 }

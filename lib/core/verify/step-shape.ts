@@ -136,6 +136,7 @@ export const STEP_MEMBERS: Members<Omit<StepRecord, keyof Place | "kind">> = {
   evidence: optional(listOf(id)),
   presented: optional(count),
   exception: someId,
+  likeness: optional(hash),
   handoff: optional(handoff),
   event: optional(
     object<EventProof>({ position: count, hash, head: optional(hash), key: someText, signature: someText }),
@@ -155,4 +156,6 @@ export const STEP_MEMBERS: Members<Omit<StepRecord, keyof Place | "kind">> = {
   notes: optional(hash),
   motion: someId,
   waiting: optional(listOf(id)),
+  spent: someId,
+  standing: someId,
 };

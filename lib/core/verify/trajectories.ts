@@ -3,7 +3,10 @@ import type { Sealed } from "../transitions/seal.ts";
 import { opensException } from "../transitions/steps.ts";
 import { applyToTrajectory, emptyTrajectory, type Trajectory } from "../transitions/trajectory.ts";
 import type { MemoryEntry } from "../checks/state.ts";
-import type { LedgerRecord, StepRecord } from "../records/record.ts";
+import { requestOf } from "../governance/exception-tally.ts";
+import { assertGivenBy } from "../governance/standing.ts";
+import type { Motion } from "../governance/state.ts";
+import type { LedgerRecord, StandingRecord, StepRecord } from "../records/record.ts";
 import type { Findings } from "./findings.ts";
 import type { GovernanceCheck } from "./governance.ts";
 import { judgeAgain } from "./judge-again.ts";
@@ -31,6 +34,8 @@ export class TrajectoryCheck {
   readonly #isWhole: boolean;
   readonly #governance: GovernanceCheck;
   readonly #findings: Findings;
+  /** The exception that the latest of their records was about. It outlives its trajectory's fold. */
+  #lastChanged: Motion | undefined;
 
   constructor(governance: GovernanceCheck, findings: Findings, { isWhole }: { isWhole: boolean }) {
     this.#isWhole = isWhole;
@@ -75,7 +80,7 @@ export class TrajectoryCheck {
     chain.work.root = trajectory.task?.grant;
     if (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal") {
       const id = record.kind === "motion" ? record.id : record.motion;
-      this.#exceptions.note(trajectory.exceptions.get(id)!, chain.work);
+      this.#exceptions.note((this.#lastChanged = trajectory.exceptions.get(id)!), chain.work);
     }
     const written = key !== undefined && step?.effect.type === "memory.write" && trajectory.memory.get(key);
     if (written && written.index === record.index) this.#memory.set(key, written);
@@ -83,6 +88,18 @@ export class TrajectoryCheck {
       chain.awaiting = step;
     }
     return chain.end;
+  }
+
+  /** An approval for a project must be what its exception gave, wherever the bundle should hold that exception. */
+  checkSourceOf(record: StandingRecord): void {
+    const governance = this.#governance.inForce;
+    const { trajectory } = requestOf(record.motion);
+    const isHeld = this.#isWhole || this.#open.has(trajectory) || this.#closed.has(trajectory);
+    if (!governance || !isHeld || !this.#isIntact()) return;
+    judgeAgain(record, this.#findings, () => {
+      assertGivenBy(governance, this.#lastChanged, record);
+      return record;
+    });
   }
 
   /** Forgets a trajectory that is said to have no more records. If it has, they fail. */

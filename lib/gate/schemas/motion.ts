@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { JsonObject } from "../../core/records/json.ts";
-import type { RevocationTarget } from "../../core/records/motion.ts";
-import { idSchema } from "../../core/records/schemas/names.ts";
-import { listOf, textUpTo } from "../../core/records/schemas/parts.ts";
+import { LONGEST_REASON, type RevocationTarget } from "../../core/records/motion.ts";
+import { idSchema, projectSchema } from "../../core/records/schemas/names.ts";
+import { listOf, textLike, textUpTo } from "../../core/records/schemas/parts.ts";
+import type { StandingTerms } from "../../core/records/standing.ts";
 import { actionSchema } from "./step.ts";
 
 export const patchSchema = (z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>).describe(
@@ -37,10 +38,35 @@ export const motionRequestSchema = z.discriminatedUnion("kind", [
 ]);
 export type MotionRequest = z.infer<typeof motionRequestSchema>;
 
+const everyStanding = {
+  similar: textUpTo(1000).describe("The exception's own `similar`."),
+  until: z.iso
+    .datetime({ precision: 3, error: "must be a time in UTC with milliseconds, such as 2030-01-31T12:00:00.000Z" })
+    .describe("When it ends."),
+};
+
+export const standingSchema = z.discriminatedUnion("reach", [
+  z.strictObject({ reach: z.literal("trajectory"), ...everyStanding }),
+  z.strictObject({ reach: z.literal("project"), project: projectSchema, ...everyStanding }),
+]) satisfies z.ZodType<StandingTerms>;
+
 export const ballotSchema = z.strictObject({
-  authority: idSchema,
+  authority: idSchema.describe("The voter. On an exception, anybody who may answer it."),
   vote: z.enum(["approve", "reject"]),
-  signature: z.string().max(16_384).describe("Over `holdfast/vote/v1\\n` + digest + `\\n` + vote."),
+  standing: standingSchema.optional().describe("With an approval of an exception: approves its kind of action ahead."),
+  reason: textUpTo(LONGEST_REASON)
+    .regex(/\S/, "must say something")
+    .optional()
+    .describe("With a no to an exception: ends it at once, and is told to the agent."),
+  salt: textLike(/^[0-9a-f]{32}$/, "must be 16 random bytes in lower-case hex")
+    .optional()
+    .describe("With `reason`, whose salted hash is signed as `text`."),
+  signature: z
+    .string()
+    .max(16_384)
+    .describe(
+      "Over `holdfast/vote/v1\\n` + digest + `\\n` + vote, and then `\\n` + JCS of `{ standing }` or `{ text }` if there is one.",
+    ),
 });
 
 export const redemptionSchema = z.strictObject({

@@ -7,6 +7,7 @@ import type { StepPayload, TextPayload } from "../../core/records/payload.ts";
 import type { PersistentSet } from "../../core/records/persistent.ts";
 import { type LedgerRecord, OVERSIGHT_CHAIN, type StepRecord } from "../../core/records/record.ts";
 import { parseObject } from "../read/parse.ts";
+import { standingKeyOf } from "../read/standing-rows.ts";
 import { commentKey, invitationKey } from "../read/store.ts";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
@@ -56,7 +57,9 @@ export function concernedBy(row: StoredRow): string[] {
 function keyOf(record: LedgerRecord): string | null {
   if (record.kind === "comment") return commentKey(record.motion);
   if (record.kind === "invite") return invitationKey(record.invited);
-  if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) return null;
+  if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) {
+    return standingKeyOf(record) ?? null;
+  }
   return record.terms?.key === undefined ? null : memoryRowKey(record.terms.key);
 }
 

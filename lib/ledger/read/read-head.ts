@@ -51,7 +51,10 @@ export async function readHead(
     store.nodes(frontierOf(last.index)),
     store.lastOfChain(OVERSIGHT_CHAIN, size),
   ]);
-  const governance = added.map(unseal).reduce(foldGovernance, known?.governance);
+  const { time: latest } = unseal(last).record;
+  const governance = added
+    .map(unseal)
+    .reduce((before: Governance | undefined, sealed) => foldGovernance(before, sealed, latest), known?.governance);
   if (!governance) throw corrupt(0, "is gone");
   // The last leaf is hashed again, so that the seal covers the bytes from which the ledger's time is taken.
   const tree = new CompactRange(last.index, frontier);
@@ -64,7 +67,7 @@ export async function readHead(
   return { tree, governance, oversightRoot: oversight?.root ?? ZERO_HASH, time, last: { index: last.index, leaf } };
 }
 
-function foldGovernance(governance: Governance | undefined, sealed: Sealed): Governance {
+function foldGovernance(governance: Governance | undefined, sealed: Sealed, latest: string): Governance {
   const { record, root } = sealed;
   if (record.v !== RECORD_VERSION || ("semantics" in record && !semanticsNumbered(record.semantics))) {
     throw fromLaterRelease(record.index);
@@ -77,14 +80,16 @@ function foldGovernance(governance: Governance | undefined, sealed: Sealed): Gov
   if (record.kind === "motion" && record.digest !== motionDigest(governance.ledger, record)) {
     throw corrupt(record.index, "is not the motion that its digest names");
   }
-  if ((record.kind === "vote" || record.kind === "upgrade") && !isRepeatable(governance, sealed)) {
+  // An approval that has run out admits nothing more, so its signatures need not slow every start.
+  const isLive = record.kind === "standing" && record.approvals.every(({ standing }) => standing.until > latest);
+  if ((record.kind === "vote" || record.kind === "upgrade" || isLive) && !isRepeatable(governance, sealed)) {
     throw corrupt(record.index, `is no valid ${record.kind}`);
   }
   return applyToGovernance(governance, record, root);
 }
 
 function isGovernanceEvent(record: LedgerRecord): record is GovernanceEvent {
-  return ["motion", "vote", "withdrawal", "upgrade", "halt"].includes(record.kind);
+  return ["motion", "vote", "withdrawal", "upgrade", "halt", "standing", "retraction"].includes(record.kind);
 }
 
 function isRepeatable(governance: Governance, { record, bytes }: Sealed): boolean {

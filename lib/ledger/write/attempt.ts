@@ -143,8 +143,8 @@ export class Attempt {
     const time = millisecondsAt(timeAfter(governance, entries.at(-1)!.sealed.record));
     this.draft.add(entries, { governance, oversightRoot, time });
     const { kind, chain } = entries.at(-1)!.sealed.record;
-    this.wrote =
-      chain === OVERSIGHT_CHAIN ? "oversight" : kind === "vote" || chain === GOVERNANCE_CHAIN ? "decision" : "step";
+    const isDecision = kind === "vote" || kind === "standing" || kind === "retraction" || chain === GOVERNANCE_CHAIN;
+    this.wrote = chain === OVERSIGHT_CHAIN ? "oversight" : isDecision ? "decision" : "step";
     this.staged = this.draft.flushed;
     this.#context.writer.commitSoon();
     return result;

@@ -1,6 +1,9 @@
+import { HoldfastError } from "../../core/records/errors.ts";
 import { ballotSchema, motionRequestSchema } from "../../gate/schemas/motion.ts";
+import { retractApproval } from "../../services/approvals/retract-approval.ts";
 import { castVote, withdrawMotion } from "../../services/motions/cast-vote.ts";
 import { readInFull } from "../../services/motions/read-in-full.ts";
+import { readMotion } from "../../services/motions/read-motion.ts";
 import { submitMotion } from "../../services/motions/propose-motion.ts";
 import { parseBody } from "./body.ts";
 import { authenticateCaller } from "./caller.ts";
@@ -45,5 +48,18 @@ export const MOTION_ROUTES: Route[] = [
     bearer: "optional",
     limit: 1024,
     handle: async (call) => json(await withdrawMotion(call.ledger, call.params[0]!, await authenticateCaller(call))),
+  },
+  {
+    method: "POST",
+    path: "/api/v1/motions/{id}/retraction",
+    bearer: "optional",
+    isUrgent: true,
+    limit: 1024,
+    async handle(call): Promise<Answer> {
+      const caller = await authenticateCaller(call);
+      if (!("person" in caller)) throw new HoldfastError("forbidden", "Only a person takes a standing approval back.");
+      await retractApproval(call.ledger, call.params[0]!, caller.person);
+      return json((await readMotion(call.ledger, call.params[0]!)).answer);
+    },
   },
 ];

@@ -14,6 +14,7 @@ import { confirmStep, runStep, type StepTarget } from "../../gate/pipeline.ts";
 import type { FoundMemory, Prepared, Submission } from "../../gate/prepare.ts";
 import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
 import { type MemoryLookup, memoryRowKey } from "../../ledger/cache/memory-lookups.ts";
+import { standingKeyOf } from "../../ledger/read/standing-rows.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import type { Attempt } from "../../ledger/write/attempt.ts";
 import { RetryTransaction } from "../../ledger/write/draft.ts";
@@ -76,7 +77,10 @@ class DraftTarget implements StepTarget {
       throw new HoldfastError("closed", `The note was not recorded. ${reasonOf(record, this.governance.policy)}`);
     const { attempt, loaded } = this.#job;
     const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
-    this.#stage.toTrajectory(loaded, record, { payload, key: key === undefined ? undefined : memoryRowKey(key) });
+    this.#stage.toTrajectory(loaded, record, {
+      payload,
+      key: key === undefined ? standingKeyOf(record) : memoryRowKey(key),
+    });
     if (key === undefined) return;
     const entry = this.trajectory.memory.get(key)!;
     attempt.memory.announce(key, { entry, inherited: payload?.brings, writer: loaded });
@@ -116,9 +120,9 @@ export async function recordSteps(
 async function recordInSlices(job: Job, submissions: Submission[]): Promise<Judged[]> {
   const { attempt, loaded } = job;
   const { governance } = attempt;
-  const { id, exceptions, exceptionsByAction, rejections, spentExceptions } = loaded.trajectory;
+  const { id, exceptions, exceptionsByAction, rejections, spentExceptions, standing } = loaded.trajectory;
   // The dry run only reads these, so they need no copy.
-  const copy = { ...emptyTrajectory(id), exceptions, exceptionsByAction, rejections, spentExceptions };
+  const copy = { ...emptyTrajectory(id), exceptions, exceptionsByAction, rejections, spentExceptions, standing };
   for (const step of loaded.trajectory.steps.values()) applyStep(copy, step);
   const time = new Date(attempt.now).toISOString();
   const allPrepared: Prepared[] = [];

@@ -1,3 +1,4 @@
+import type { Motion } from "../../core/governance/state.ts";
 import { earnsReceipt } from "../../core/transitions/redemptions.ts";
 import { assertCaller } from "../../core/transitions/steps.ts";
 import { decisionOf } from "../../gate/decision.ts";
@@ -8,13 +9,15 @@ import type { Decision } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Step } from "../../core/records/step.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
+import { refusalOf } from "../approvals/read-refusal.ts";
 import { receiptFor } from "./receipts.ts";
 import { recordSteps, withRedactions } from "./record-steps.ts";
 
 /** The gate: judges one step before it happens. The decision is on disk when this resolves. */
-export function submitStep(ledger: Ledger, credential: Credential, step: Step): Promise<Decision> {
+export async function submitStep(ledger: Ledger, credential: Credential, step: Step): Promise<Decision> {
   const caller = credential.agent;
-  return ledger.transact(async (attempt) => {
+  let rejected: Motion | undefined;
+  const decision = await ledger.transact(async (attempt) => {
     const loaded = await attempt.lock(step.trajectory);
     const { trajectory, content } = loaded;
     const gateState = { governance: attempt.governance, trajectory, content };
@@ -37,9 +40,14 @@ export function submitStep(ledger: Ledger, credential: Credential, step: Step): 
     // Governance may have moved on while the step waited.
     const governance = (gateState.governance = attempt.governance);
     const { record } = judged!;
+    rejected = trajectory.exceptions.get(record.findings?.find(({ code }) => code === "rejected")?.motion ?? "");
     return decisionOf(gateState, judged!, {
       state: stateToken(gateState, record, ledger.signer(governance)),
       receipt: earnsReceipt(record) ? receiptFor(ledger, governance, record) : undefined,
     });
   });
+  const refusal = rejected && (await refusalOf(ledger, rejected));
+  if (!refusal) return decision;
+  const said = refusal.reason === undefined ? "" : ` ${refusal.by} said: “${refusal.reason}”`;
+  return { ...decision, reason: decision.reason + said, refusal };
 }

@@ -1,27 +1,58 @@
 import { assertNotLapsed } from "../../core/transitions/exception-lapse.ts";
 import { assertOpen, proposeWithdrawal } from "../../core/governance/motions.ts";
-import { type Ballot, proposeVote } from "../../core/governance/votes.ts";
+import { type Ballot, reasonHash } from "../../authoring/ballot.ts";
+import { standingEnd } from "../../core/governance/standing-end.ts";
+import { narrowestTerms } from "../../core/governance/standing-terms.ts";
+import { approvalFrom, givenBy, proposeStanding } from "../../core/governance/standing.ts";
+import type { Motion } from "../../core/governance/state.ts";
+import { proposeVote } from "../../core/governance/votes.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
+import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
+import { standingKeyOf } from "../../ledger/read/standing-rows.ts";
+import type { Stage } from "../../ledger/write/stage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { assertNoStopToJoin } from "./join-stop.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
 import { assertGateKeyHeld, type Caller, proposerOf } from "./propose-motion.ts";
 
 /** Counts a signed vote. A motion that it ratifies takes effect in the same commit. */
-export function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<MotionAnswer> {
+export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<MotionAnswer> {
+  const { reason, salt } = ballot;
+  if ((reason === undefined) !== (salt === undefined)) {
+    throw new HoldfastError("invalid", "A ballot has a salt exactly when it has a reason.");
+  }
+  const payload = reason !== undefined && salt !== undefined ? { salt, text: reason } : undefined;
+  const signed = { ...ballot, text: reasonHash(ballot) };
   return ledger.transact(async (attempt) => {
     const { chain, current, lapse } = await locateMotion(attempt, id);
     return attempt.stage((stage) => {
-      const record = proposeVote(stage.governance, current(stage.governance), ballot, stage.place(chain));
+      const record = proposeVote(stage.governance, current(stage.governance), signed, stage.place(chain));
       // With no server running the ledger's time stands still, and the command's own clock has to show the expiry.
       assertOpen(current(stage.governance), stage.governance.policy, new Date(stage.now).toISOString());
       assertNotLapsed(id, lapse(stage.governance, stage.now));
       assertNoStopToJoin(stage.governance, current(stage.governance), record);
       if (chain === "governance") stage.toGovernance(record);
-      else stage.toTrajectory(chain, record);
+      else {
+        stage.toTrajectory(chain, record, { payload });
+        stageStanding(stage, chain, current(stage.governance));
+      }
       assertGateKeyHeld(ledger, stage.governance.gateKey);
       return answerOf(stage.governance, current(stage.governance), stage.now);
     });
   });
+}
+
+/** Records the standing approval that a vote has just given, unless it is over before it begins. */
+function stageStanding(stage: Stage, loaded: LoadedTrajectory, motion: Motion): void {
+  const { governance } = stage;
+  const given = givenBy(governance, motion);
+  if (!given) return;
+  const isForProject = narrowestTerms(given.approvals)?.reach === "project";
+  const place = stage.place(isForProject ? "governance" : loaded);
+  if (standingEnd(approvalFrom({ ...given, ...place }), governance, stage.time)) return;
+  const record = proposeStanding(governance, given, place);
+  if (isForProject) stage.toGovernance(record);
+  else stage.toTrajectory(loaded, record, { key: standingKeyOf(record) });
 }
 
 export function withdrawMotion(ledger: Ledger, id: string, caller: Caller): Promise<MotionAnswer> {

@@ -34,14 +34,16 @@ export interface MotionAnswer {
   time: string;
   /** Absent while a stop is in force, which does not expire. */
   expires?: string;
-  votes: Pick<VoteRecord, "authority" | "vote" | "time">[];
+  votes: Pick<VoteRecord, "authority" | "vote" | "standing" | "time">[];
+  /** For an open exception: the ids of the people whose answer it still needs one or more of. */
+  awaiting?: string[];
 }
 
 export function answerOf(governance: Governance, motion: Motion, now: number, lapsed?: ExceptionLapse): MotionAnswer {
   const { id, digest, version, body, proposer, text, time } = motion.record;
-  const { status, approvals, needed } = tallyOf(motion, governance.policy, now);
+  const { status, approvals, needed, undecided } = tallyOf(motion, governance.policy, now);
   const expires = motion.suspends ? undefined : new Date(motion.expires).toISOString();
-  const votes = motion.votes.map(({ authority, vote, time }) => ({ authority, vote, time }));
+  const votes = motion.votes.map(({ authority, vote, standing, time }) => defined({ authority, vote, standing, time }));
   const { ledger } = governance;
   return defined({
     id,
@@ -59,6 +61,7 @@ export function answerOf(governance: Governance, motion: Motion, now: number, la
     time,
     expires,
     votes,
+    awaiting: body.kind === "exception" && status === "open" && !lapsed ? undecided : undefined,
   });
 }
 

@@ -1,4 +1,4 @@
-import { entriesBehind } from "../../gate/entries-behind.ts";
+import { entriesBehind } from "../../core/checks/entries-behind.ts";
 import { type ExceptionLapse, LAPSE_CLAUSES } from "../../core/transitions/exception-lapse.ts";
 import { isSharedWithHelpers, ownerOf, rejectionOf } from "../../core/transitions/exceptions.ts";
 import type { Trajectory } from "../../core/transitions/trajectory.ts";

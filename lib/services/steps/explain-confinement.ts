@@ -1,4 +1,4 @@
-import { entriesBehind, type Judged } from "../../gate/entries-behind.ts";
+import { entriesBehind, type Judged } from "../../core/checks/entries-behind.ts";
 import { hasHappened } from "../../core/records/decision.ts";
 import type { MotionStatus } from "../../core/records/motion.ts";
 import type { StepRecord } from "../../core/records/record.ts";

@@ -1,9 +1,10 @@
 import { isPublicKey, keyIdentity } from "../../crypto/keys.ts";
-import { isJsonObject } from "../../records/json.ts";
+import { isJsonObject, own } from "../../records/json.ts";
 import { durationToMilliseconds } from "../../records/names.ts";
 import {
   ratificationOf,
   type Agent,
+  type Person,
   type Policy,
   type PolicyLabel,
   type Rule,
@@ -14,6 +15,7 @@ import { LATEST_SEMANTICS, type Semantics } from "../../records/semantics.ts";
 import type { TaskAction } from "../../records/step.ts";
 import { describeProblem, problemAt, refusal, within, type Problem, describePath, type Path } from "./problem.ts";
 import { celConditionsOf } from "../rule.ts";
+import { answererProblems, taskAnswerProblems } from "./answerers.ts";
 import { eachEntry, labelProblems, scopeProblems, writtenRuleProblems } from "./parts.ts";
 import { secretProblems, shapeProblems, unhashableProblem } from "./shape.ts";
 import { deadPolicyPatterns, deadTaskPatterns } from "./written-entries.ts";
@@ -121,6 +123,7 @@ export function policyProblems(value: unknown, options: PolicyOptions = {}): Pro
     ...eachEntry("agents", policy.agents, (agent: Agent): Problem[] => agentProblems(agent, isListed)),
     ...eachEntry("labels", policy.labels, (label: PolicyLabel): Problem[] => policyLabelProblems(label, semantics)),
     ...eachEntry("rules", policy.rules, (rule: Rule): Problem[] => policyRuleProblems(rule, isListed, semantics)),
+    ...answererProblems(policy, amends, semantics),
     ...problemAt(["gate", "semantics"], choosesSemantics && CHOOSES_NO_SEMANTICS),
   ];
   return withFurther(problems, semantics.checksWrittenEntries ? deadPolicyPatterns(policy, amends) : []);
@@ -138,6 +141,7 @@ export function taskProblems(task: TaskAction, semantics: Semantics = LATEST_SEM
   const { rules, labels, scope, reserved } = task;
   const taskRuleProblems = (rule: Rule): Problem[] => [
     ...writtenRuleProblems(rule, semantics),
+    ...taskAnswerProblems(rule),
     ...problemAt(["permit"], rule.permit !== undefined && "is not allowed: a task's rules only add"),
   ];
   const problems = [
@@ -152,6 +156,9 @@ export function taskProblems(task: TaskAction, semantics: Semantics = LATEST_SEM
 function* credentialsOf(policy: Policy): Generator<[Path, string]> {
   for (const [id, { keys }] of Object.entries(policy.authorities ?? {})) {
     for (const [at, key] of keys.entries()) yield [["authorities", id, "keys", at], key];
+  }
+  for (const [id, { keys = [] }] of Object.entries(policy.people ?? {})) {
+    for (const [at, key] of keys.entries()) yield [["people", id, "keys", at], key];
   }
   for (const [id, agent] of Object.entries(policy.agents ?? {})) {
     for (const field of ["keys", "tokens"] as const) {
@@ -189,6 +196,11 @@ function quorumProblems(policy: Policy, needsAuthorities: boolean): Problem[] {
   const have = voters === 1 ? "1 authority has a key" : `${voters} authorities have a key`;
   const placeOf = (field: "quorum" | "exceptionQuorum"): Path =>
     policy.ratification?.[field] === undefined ? ["authorities"] : ["ratification", field];
+  const approvers = Object.entries(policy.people ?? {}).filter(
+    ([id, { access, keys }]: [string, Person]): boolean =>
+      access === "approver" && Boolean(keys?.length) && !own(policy.authorities, id)?.keys.length,
+  ).length;
+  const alongside = approvers === 0 ? "" : `, and ${approvers} ${approvers === 1 ? "approver" : "approvers"}`;
   const lacksProposer = quorum === voters && !selfApproval;
   return [
     ...problemAt(placeOf("quorum"), quorum > voters && `a quorum of ${quorum} cannot be met: only ${have}`),
@@ -199,7 +211,8 @@ function quorumProblems(policy: Policy, needsAuthorities: boolean): Problem[] {
     ),
     ...problemAt(
       placeOf("exceptionQuorum"),
-      exceptionQuorum > voters && `an exceptionQuorum of ${exceptionQuorum} cannot be met: only ${have}`,
+      exceptionQuorum > voters + approvers &&
+        `an exceptionQuorum of ${exceptionQuorum} cannot be met: only ${have}${alongside}`,
     ),
   ];
 }

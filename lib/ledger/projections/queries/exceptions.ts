@@ -62,3 +62,11 @@ export async function exceptionsNamed(ledger: Ledger, ids: string[]): Promise<Ma
   const rows = await lookUp<ExceptionRow>(ledger.database, { table: "exception_motions", column: "index" }, indexes);
   return new Map(summariesOf(ledger, rows).map((summary) => [summary.id, summary]));
 }
+
+/** By motion id, whatever the outcome. */
+export async function lapsesOf(ledger: Ledger, ids: string[]): Promise<Map<string, ExceptionLapse | undefined>> {
+  const indexes = ids.flatMap((id) => indexOfMotion(id) ?? []);
+  const rows = await lookUp<ExceptionRow>(ledger.database, { table: "exception_motions", column: "index" }, indexes);
+  const state = { governance: ledger.head.governance, now: ledger.now };
+  return new Map(rows.map((row) => [motionIdAt(row.index), exceptionLapse(row, { ...state, root: rootOf(row) })]));
+}

@@ -1,12 +1,20 @@
 import { z } from "zod";
 import { type ExceptionLapse, LAPSE_CLAUSES } from "../../../core/transitions/exception-lapse.ts";
-import { CHECKS, type Constraints, type Decision, type RuleChange, VERDICTS } from "../../../core/records/decision.ts";
+import {
+  CHECKS,
+  type Constraints,
+  type Decision,
+  type Refusal,
+  type RuleChange,
+  VERDICTS,
+} from "../../../core/records/decision.ts";
 import type { ErrorCode } from "../../../core/records/errors.ts";
 import type { Json } from "../../../core/records/json.ts";
-import type { MotionBody, StopTarget } from "../../../core/records/motion.ts";
+import type { ExceptionBody, MotionBody, StopTarget } from "../../../core/records/motion.ts";
 import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../core/records/policy.ts";
+import type { Ground } from "../../../core/records/standing.ts";
 import type { Action, Plan, ReadsAnswer } from "../../../core/records/step.ts";
-import { patchSchema, targetSchema } from "../../../gate/schemas/motion.ts";
+import { patchSchema, standingSchema, targetSchema } from "../../../gate/schemas/motion.ts";
 import { hashSchema, idSchema } from "../../../core/records/schemas/names.ts";
 import { agentSchema, policySchema } from "../../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../../core/records/schemas/scope.ts";
@@ -42,6 +50,11 @@ export const constraintsSchema = z
   } satisfies Members<Constraints>)
   .describe("What a task or a delegation hands on.");
 
+const refusalSchema = z.object({
+  by: idSchema.describe("The person who said no."),
+  reason: text("Their words, masked. Absent once erased.").optional(),
+} satisfies Members<Refusal>);
+
 export const decisionSchema = z
   .object({
     id: idSchema.describe("The step's id."),
@@ -51,7 +64,7 @@ export const decisionSchema = z
     failed: z.array(z.enum(CHECKS)).describe("The checks that failed."),
     rules: z.array(idSchema).describe("The rules that matched, were unmet or threw."),
     drift: z.array(z.enum(DRIFT_MODES)),
-    reason: text("One sentence for people. It quotes no content."),
+    reason: text("One sentence for people. It quotes no content, but ends with a person's reason for a no."),
     index: count.describe("The place of the step's record in the ledger."),
     state: text("An opaque token to send with the agent's next step."),
     content: text("The redacted text.").optional(),
@@ -60,6 +73,8 @@ export const decisionSchema = z
     changes: z.array(ruleChangeSchema).optional().describe("How the rules differ from those the agent last saw."),
     motion: idSchema.optional().describe("The exception that an escalation waits for."),
     similar: text("For an escalation: the kind of action, as a short phrase such as `run mise test`.").optional(),
+    standing: idSchema.optional().describe("The standing approval that admitted it."),
+    refusal: refusalSchema.optional().describe("For an action that a person turned down with a reason."),
     constraints: constraintsSchema.optional(),
   } satisfies Members<Decision>)
   .describe("The gate's answer to a step.");
@@ -124,10 +139,41 @@ const recovery = {
   nonce: z.string(),
 };
 
+const groundSchema = z.object({
+  code: z.enum(["uncertain", "reserved", "forbidden", "unmet"]),
+  rule: idSchema.optional(),
+  ofTask: z.literal(true).optional(),
+  roles: z.array(idSchema).optional().describe("For `uncertain`: the roles that bound the step."),
+  about: z.array(z.string()).optional().describe("The entries and doubts that a standing approval would cover."),
+  limits: z
+    .array(
+      z.object({
+        arg: z.string(),
+        is: z.enum(["at most", "at least", "exactly"]),
+        value: z.union([z.string(), z.number(), z.boolean()]),
+      }),
+    )
+    .optional()
+    .describe("The values of a tool's arguments that it would cover."),
+} satisfies Members<Ground>);
+
+const exceptionSchema = z.object({
+  kind: z.literal("exception"),
+  trajectory: idSchema,
+  step: idSchema,
+  agent: idSchema,
+  action: hashSchema,
+  grounds: z.array(groundSchema).optional().describe("The findings that escalated. Each must be answered."),
+  owner: idSchema.optional().describe("The person who owns the agent."),
+  likeness: hashSchema.optional(),
+  similar: text("The kind of action, where it can be approved ahead.").optional(),
+  project: text("The project, where it can be approved for all of that.").optional(),
+} satisfies Members<ExceptionBody>);
+
 const motionBodySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("amendment"), patch: patchSchema }),
   z.object({ kind: z.literal("revocation"), target: targetSchema }),
-  z.object({ kind: z.literal("exception"), trajectory: idSchema, step: idSchema, agent: idSchema, action: hashSchema }),
+  exceptionSchema,
   z.object({ kind: z.literal("erasure"), trajectory: idSchema }),
   z.discriminatedUnion("cause", [
     z.object({
@@ -190,7 +236,19 @@ export const motionSchema = z
     text: hashSchema.optional().describe("The salted hash of the proposer's words."),
     time,
     expires: time.optional().describe("Absent while a stop is in force."),
-    votes: z.array(z.object({ authority: idSchema, vote: z.enum(["approve", "reject"]), time })),
+    votes: z.array(
+      z.object({ authority: idSchema, vote: z.enum(["approve", "reject"]), standing: standingSchema.optional(), time }),
+    ),
+    awaiting: z.array(idSchema).optional().describe("For an open exception: the people who may still help to pass it."),
+    refusal: refusalSchema.optional().describe("On reading an exception that a person ended with a reason."),
+    standing: z
+      .object({
+        terms: standingSchema,
+        ended: text("Why it no longer holds, as a code such as `retracted`.").optional(),
+      })
+      .optional()
+      .describe("On reading an exception that gave a standing approval."),
+    coveredBy: idSchema.optional().describe("On reading an open exception: a standing approval that now covers it."),
     title: z.string().optional(),
     reason: z.string().optional(),
     cites: z.array(z.object({ trajectory: idSchema, step: idSchema })).optional(),

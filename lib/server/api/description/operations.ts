@@ -122,6 +122,17 @@ export const OPERATIONS: Record<string, Operation> = {
       closed: "the motion is no longer open",
     },
   },
+  "POST /api/v1/motions/{id}/retraction": {
+    id: "retractApproval",
+    summary: "Take a standing approval back",
+    answer: "Motion",
+    successes: { 200: "Its exception." },
+    refusals: {
+      not_found: "no exception of this id gave a standing approval",
+      forbidden: "the caller is an agent, or a person who may not take it back",
+      closed: "it was already taken back",
+    },
+  },
   "POST /v1/traces": {
     id: "submitTraces",
     summary: "Send OpenTelemetry spans",

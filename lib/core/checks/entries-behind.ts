@@ -1,16 +1,17 @@
 // Which entries of an effect a finding is about. A finding records its rule, and not what the rule matched.
-import { compileCondition } from "../core/policy/cel/condition.ts";
-import { freshBudget } from "../core/policy/glob/relations.ts";
-import { verbsOf } from "../core/policy/map/compile.ts";
-import { entryFinder } from "../core/policy/map/entries.ts";
-import { type Reach, touching } from "../core/policy/scope.ts";
-import type { Finding } from "../core/records/decision.ts";
-import type { Effect } from "../core/records/effect.ts";
-import { own } from "../core/records/json.ts";
-import { type Policy, triggerOf } from "../core/records/policy.ts";
-import type { StepRecord } from "../core/records/record.ts";
-import { mapsOf, partsOf, type RuleMap } from "../core/records/rule-map.ts";
-import { VERBS, type Verb } from "../core/records/scope.ts";
+import { compileCondition } from "../policy/cel/condition.ts";
+import { freshBudget } from "../policy/glob/relations.ts";
+import { argumentPath, verbsOf } from "../policy/map/compile.ts";
+import { entryFinder } from "../policy/map/entries.ts";
+import { type Reach, touching } from "../policy/scope.ts";
+import type { Finding } from "../records/decision.ts";
+import type { Effect } from "../records/effect.ts";
+import { isJsonObject, type Json, own } from "../records/json.ts";
+import { type Policy, triggerOf } from "../records/policy.ts";
+import type { StepRecord } from "../records/record.ts";
+import { mapsOf, partsOf, type RuleMap } from "../records/rule-map.ts";
+import { VERBS, type Verb } from "../records/scope.ts";
+import type { ArgumentLimit } from "../records/standing.ts";
 import { outcomeOfMap } from "./try-map.ts";
 
 export interface Judged {
@@ -64,4 +65,27 @@ export function entriesBehind(finding: Finding, judged: Judged): Reach[] {
 export function entriesMaybeBehind(finding: Finding, judged: Judged): Reach[] {
   const trigger = triggerBehind(finding, judged);
   return typeof trigger === "string" ? foundByCel(trigger, judged.step.effect) : entriesBehind(finding, judged);
+}
+
+function limitOf({ arg = "", above, below }: RuleMap, { args, labels }: Effect): ArgumentLimit | undefined {
+  const value = argumentPath(arg).reduce<Json | undefined>(
+    (at, name) => (isJsonObject(at) ? own(at, name) : undefined),
+    args,
+  );
+  // Masked text stands for other values too.
+  if (value === undefined || typeof value === "object" || (typeof value === "string" && labels)) return undefined;
+  const isOneSided = (above === undefined) !== (below === undefined);
+  return { arg, is: !isOneSided ? "exactly" : above === undefined ? "at least" : "at most", value };
+}
+
+/** The values of the arguments that a finding's rule compared. Undefined if they cannot be stated as limits. */
+export function limitsBehind(finding: Finding, judged: Judged): ArgumentLimit[] | undefined {
+  const { effect } = judged.step;
+  const trigger = triggerBehind(finding, judged);
+  if (typeof trigger === "string") return effect.args && compileCondition(trigger).reads.length > 0 ? undefined : [];
+  const limits = mapsOf(trigger)
+    .filter((map) => outcomeOfMap(map, effect) === "forbids")
+    .flatMap(partsOf)
+    .flatMap((part) => (part.arg === undefined ? [] : [limitOf(part, effect)]));
+  return limits.every((limit) => limit !== undefined) ? limits : undefined;
 }

@@ -1,8 +1,8 @@
 // One map of a rule, tried alone on a recorded effect. No verdict depends on it.
-import { compileRule, evaluateRule } from "../core/policy/rule.ts";
-import type { Effect } from "../core/records/effect.ts";
-import { type Rule, triggerOf } from "../core/records/policy.ts";
-import { mapsOf, partsOf, type RuleMap } from "../core/records/rule-map.ts";
+import { compileRule, evaluateRule } from "../policy/rule.ts";
+import type { Effect } from "../records/effect.ts";
+import { type Rule, triggerOf } from "../records/policy.ts";
+import { mapsOf, partsOf, type RuleMap } from "../records/rule-map.ts";
 
 const TYPE_WORDS: Readonly<Record<string, string>> = { string: "text", number: "a number", boolean: "true or false" };
 

@@ -1,11 +1,14 @@
 // The phrase by which a person can approve a kind of action ahead, such as `run mise test`.
-import { sweepersOf } from "../core/policy/map/entries.ts";
-import { isSweeping } from "../core/policy/map/naming.ts";
-import type { Reach } from "../core/policy/scope.ts";
-import { entriesMaybeBehind, entriesUnder, type Judged } from "./entries-behind.ts";
+import { sweepersOf } from "../policy/map/entries.ts";
+import { isSweeping } from "../policy/map/naming.ts";
+import type { Reach } from "../policy/scope.ts";
+import { entriesMaybeBehind, entriesUnder, type Judged, limitsBehind } from "./entries-behind.ts";
 
 /** A longer phrase names one action rather than a kind, and nobody would read it. */
 const MOST_CHARACTERS = 200;
+
+/** Under these doubts, what runs is not the program that the phrase would name. */
+const DISGUISES: ReadonlySet<string> = new Set(["environment", "eval", "redefinition"]);
 
 /** What could be read as more than one part is quoted. */
 function phraseOf({ verb, entry }: Reach): string {
@@ -18,12 +21,18 @@ export function similarTo(judged: Judged): string | undefined {
   const { verdict, findings = [], effect } = judged.step;
   // A mask is a wildcard, which would stand for more than the action touched.
   if (verdict !== "escalate" || effect.maskedVerbs || effect.realOutcomes) return undefined;
-  const groups = findings.filter((one) => one.verdict === "escalate").map((one) => entriesMaybeBehind(one, judged));
-  if (groups.some((group) => group.length === 0)) return undefined;
+  // Paths that were summed up have no name.
+  if (effect.unlisted) return undefined;
+  const asking = findings.filter((one) => one.verdict === "escalate");
+  const isUncertain = asking.some(({ code }) => code === "uncertain");
+  if (isUncertain && effect.uncertain?.some((doubt) => DISGUISES.has(doubt))) return undefined;
+  const groups = asking.map((one) => entriesMaybeBehind(one, judged));
+  if (groups.some((group) => group.length === 0) || asking.some((one) => !limitsBehind(one, judged))) return undefined;
   const parts = groups.flat();
   // `delete **` alone would approve `rm -r *` along with `git clean`.
   const sweeps = parts.some(({ verb, entry }) => (verb === "write" || verb === "delete") && isSweeping(entry));
   const sweepers = sweeps ? entriesUnder({ ...effect, run: sweepersOf(effect) }, ["run", "call"]) : [];
+  if (sweeps && sweepers.length === 0) return undefined;
   const phrases = [...parts, ...sweepers].map(phraseOf);
   const where = effect.uncertain?.includes("outside_confinement") ? ", outside confinement" : "";
   const phrase = [...new Set(phrases)].sort().join(", ") + where;
