@@ -61,6 +61,7 @@ function Failures({ failures, unlisted }: { failures: Failure[]; unlisted: numbe
 function Facts({ result: { ledger, checkpoint, checked, since, witnesses } }: { result: Verification }): ReactNode {
   const checks = [
     `${plural(checked.decisions, "decision")} in ${plural(checked.trajectories, "trajectory", "trajectories")}`,
+    plural(checked.stepSignatures, "step signature"),
     plural(checked.eventSignatures, "event signature"),
     plural(checked.votes, "vote"),
     plural(checked.contents, "payload"),

@@ -26,6 +26,7 @@ export function printVerification(result: Verification): void {
 
   const checks = [
     `${counted(checked.decisions, "decision")} in ${counted(checked.trajectories, "trajectory", "trajectories")}`,
+    counted(checked.stepSignatures, "step signature"),
     counted(checked.eventSignatures, "event signature"),
     counted(checked.votes, "vote"),
     counted(checked.contents, "payload"),
@@ -47,6 +48,7 @@ export function printVerification(result: Verification): void {
       `${name} cosigned ${counted(size, "record")} at ${time}`,
     ]),
     ["Checked", checks.join(", ")],
+    ["Not signed", `${checked.unsignedSteps.toLocaleString("en")} of ${counted(checked.decisions, "step")}`],
   ];
   print();
   for (const [name, value] of facts) if (value !== undefined) print(`${`${name}:`.padEnd(17)}${oneLine(value)}`);

@@ -1,6 +1,7 @@
 import type { StepPayload } from "../core/records/payload.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import { saltedHash } from "../core/transitions/seal.ts";
+import { isSignedContent } from "../core/transitions/signed-steps.ts";
 
 /** Commits to what the gate noted of a step's labels, since later extraction leans on it. */
 export function notesHash({ salt, redactions, sources, brings }: StepPayload): string | undefined {
@@ -13,7 +14,8 @@ export function isAuthentic(record: StepRecord, payload: StepPayload | undefined
     return (
       payload !== undefined &&
       saltedHash(payload.salt, payload.action) === record.action &&
-      notesHash(payload) === record.notes
+      notesHash(payload) === record.notes &&
+      (!record.signed || isSignedContent(record, payload))
     );
   } catch {
     return false;

@@ -37,7 +37,7 @@ export interface FoundMemory {
 }
 
 export interface Submission
-  extends Pick<StepFacts, "source" | "caller" | "presented" | "event">, Pick<StepPayload, "time" | "nonce"> {
+  extends Pick<StepFacts, "source" | "caller" | "presented" | "event" | "signed">, Pick<StepPayload, "time" | "nonce"> {
   step: Step;
 }
 
@@ -52,16 +52,24 @@ export interface Prepared extends Omit<Extraction, "effect"> {
 /** Extracts a step's effect and labels. It changes nothing, and yields now and then because it can be slow. */
 export function* prepare(state: GateState, submission: Submission, memory?: FoundMemory): Work<Prepared> {
   const { governance, trajectory, content } = state;
-  const { step, source, caller, presented, event, time, nonce } = submission;
+  const { step, source, caller, presented, event, signed, time, nonce } = submission;
   const { id, agent, action, grant, exception } = step;
+  const evidence = step.evidence?.length ? step.evidence : undefined;
   const { policy } = governance;
   // Before any label is looked at, so that a stranger's refusal says nothing about them.
   assertCaller(governance, trajectory, { agent, grant, source, caller });
   const salt = content.salt ?? randomHex(16);
   const hash = saltedHash(salt, action);
   if (governance.revocations.erased.has(trajectory.id)) {
-    assertUnlabelled(content.labels.matcher(policy), "The step's id", id);
-    const facts = defined({ id, agent, source, caller, presented, event, action: hash, effect: { type: action.type } });
+    const matcher = content.labels.matcher(policy);
+    assertUnlabelled(matcher, "The step's id", id);
+    // Nobody could check a signature without the ids that it covers.
+    const covered = signed && { signed, grant, evidence, exception };
+    for (const name of covered ? [grant ?? [], evidence ?? [], exception ?? []].flat() : []) {
+      assertUnlabelled(matcher, "An id that the step names", name);
+    }
+    const effect = { type: action.type };
+    const facts = defined({ id, agent, source, caller, presented, event, action: hash, effect, ...covered });
     return { facts, matches: [], labels: content.labels };
   }
 
@@ -87,7 +95,6 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
 
   const { effect, unmasked, matches } = extraction;
   const terms = termsOf(action);
-  const evidence = step.evidence?.length ? step.evidence : undefined;
   const handoff = handoffOf(content, action);
   const facts = defined({
     id,
@@ -103,6 +110,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
     exception,
     handoff,
     event,
+    signed,
   });
   return { facts, unmasked, matches, labels, payload: { salt, action, time, nonce, sources } };
 }

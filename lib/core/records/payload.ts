@@ -22,6 +22,7 @@ export interface StepPayload {
   action: Action;
   /** The time that the step's source gave. */
   time?: string | number;
+  /** From the agent: of a signed event, or of a signed step. */
   nonce?: string;
   redactions?: LabelledSpan[];
   /** The parts of a result that came from labelled files. */

@@ -62,7 +62,7 @@ export interface CommandClock {
   clock?: string;
 }
 
-/** How a step reached the ledger. Only `gate` can be enforced, and only `events` is signed by its agent. */
+/** How a step reached the ledger. Only `gate` can be enforced. `events` is signed by its agent, and `gate` may be. */
 export type StepSource = "gate" | "events" | "spans" | "import";
 
 /** The memory entry that a read relied on, with the terms of the task labels that it brings along. */
@@ -101,6 +101,14 @@ export interface EventProof extends Partial<BatchSignature> {
   hash: string;
 }
 
+/** An agent's signature on a step that it sent to the gate. */
+export interface StepProof {
+  key: string;
+  /** H(nonce ‖ JCS(action)), with the agent's nonce. */
+  action: string;
+  signature: string;
+}
+
 /** All that is known of a step before it is judged. */
 export interface StepFacts {
   id: string;
@@ -121,6 +129,7 @@ export interface StepFacts {
   likeness?: string;
   handoff?: HandoffScore;
   event?: EventProof;
+  signed?: StepProof;
 }
 
 export interface StepRecord extends Place, StepFacts, Judgement {

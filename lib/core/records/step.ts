@@ -117,6 +117,15 @@ export interface Step {
   grant?: string;
   state?: string;
   exception?: string;
+  signed?: StepSignature;
+}
+
+/** An agent's signature on a step, as it is sent. */
+export interface StepSignature {
+  key: string;
+  /** Random. It salts the action in the signed message, and is erased with the content. */
+  nonce: string;
+  signature: string;
 }
 
 /** What the gate reads in an action before it is asked about, so that its adapter knows what to look for on disk. */
@@ -167,7 +176,7 @@ export interface ReadsAnswer {
 }
 
 /** A step that already happened, with the time its source gives. That time is shown, and decides nothing. */
-export interface ObservedStep extends Omit<Step, "state" | "exception"> {
+export interface ObservedStep extends Omit<Step, "state" | "exception" | "signed"> {
   time?: string;
 }
 

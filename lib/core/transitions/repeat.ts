@@ -14,6 +14,7 @@ import { diverges, eventCount, headAfter, signingKey } from "./events.ts";
 import { assertNotLapsed } from "./exception-lapse.ts";
 import { lapseIn } from "./exceptions.ts";
 import { proposeRedemption } from "./redemptions.ts";
+import { assertSignature } from "./signed-steps.ts";
 import { opensException, proposeException, proposeStep, type State } from "./steps.ts";
 
 // Each function here takes the inputs that a record keeps, and proposes the record again in the state before it.
@@ -25,7 +26,7 @@ function placeOf({ v, index, time, chain, prev }: Place): Place {
 
 export function factsOf(record: StepRecord): StepFacts {
   const { id, agent, source, caller, action, effect, terms, grant, evidence, presented, exception } = record;
-  const { likeness, handoff, event } = record;
+  const { likeness, handoff, event, signed } = record;
   return defined({
     id,
     agent,
@@ -41,6 +42,7 @@ export function factsOf(record: StepRecord): StepFacts {
     likeness,
     handoff,
     event,
+    signed,
   });
 }
 
@@ -131,6 +133,7 @@ function repeatStep(state: State, record: StepRecord): StepRecord {
     throw new HoldfastError("invalid", "A step has a likeness only from semantics 2 on.");
   }
   if (record.event) checkEvent(state, record, record.event);
+  assertSignature(state.governance, record);
   const repeated = proposeStep(state, factsOf(record), placeOf(record));
   // These are hashes of content, so they cannot be computed again here.
   if (record.notes !== undefined) repeated.notes = record.notes;

@@ -6,7 +6,17 @@ const MOST_LISTED = 10_000;
 /** What one verification has found so far. */
 export class Findings {
   readonly failures: Failure[] = [];
-  readonly counts: Counts = { trajectories: 0, decisions: 0, eventSignatures: 0, votes: 0, contents: 0, skipped: 0 };
+  readonly counts: Counts = {
+    trajectories: 0,
+    decisions: 0,
+    eventSignatures: 0,
+    stepSignatures: 0,
+    signedContents: 0,
+    unsignedSteps: 0,
+    votes: 0,
+    contents: 0,
+    skipped: 0,
+  };
   unlisted = 0;
   /** The line being read. */
   line = 0;

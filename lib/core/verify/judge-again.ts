@@ -2,7 +2,7 @@ import { differences } from "../transitions/repeat.ts";
 import { isHoldfastError } from "../records/errors.ts";
 import type { LedgerRecord, StepRecord } from "../records/record.ts";
 import type { Findings } from "./findings.ts";
-import type { FailureCode } from "./result.ts";
+import type { Counts, FailureCode } from "./result.ts";
 
 const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
   founding: "founding",
@@ -26,21 +26,31 @@ const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
 const CODE_OF_REFUSED_STEP = new Map<string, FailureCode>([
   ["forbidden", "caller"],
   ["broken_chain", "event"],
-  ["bad_signature", "event"],
 ]);
+
+function codeOfRefusal({ source, signed }: StepRecord, refusal: string): FailureCode | undefined {
+  if (refusal !== "bad_signature") return CODE_OF_REFUSED_STEP.get(refusal);
+  return source === "events" && !signed ? "event" : "agent";
+}
+
+function countStep({ event, signed }: StepRecord, counts: Counts): void {
+  counts.decisions++;
+  if (event?.signature !== undefined) counts.eventSignatures++;
+  if (signed) counts.stepSignatures++;
+  else if (!event) counts.unsignedSteps++;
+}
 
 /** Has the engine make a record again from its inputs, and says whether it came out the same. */
 export function judgeAgain(record: LedgerRecord, findings: Findings, repeat: () => LedgerRecord): boolean {
   const { kind, index } = record;
   if (kind === "vote") findings.counts.votes++;
-  if (kind === "step") findings.counts.decisions++;
-  if (kind === "step" && record.event?.signature !== undefined) findings.counts.eventSignatures++;
+  if (kind === "step") countStep(record, findings.counts);
   let repeated: LedgerRecord;
   try {
     repeated = repeat();
   } catch (error) {
     const isRefusal = isHoldfastError(error);
-    const code = (isRefusal && kind === "step" && CODE_OF_REFUSED_STEP.get(error.code)) || CODE_OF_KIND[kind];
+    const code = (isRefusal && kind === "step" && codeOfRefusal(record, error.code)) || CODE_OF_KIND[kind];
     const reason = isRefusal ? error.message : "It does not fit the records before it.";
     findings.fail(code, `Record ${index} should have been refused. ${reason}`, index);
     return false;

@@ -5,6 +5,7 @@ import { likenessOf } from "../transitions/likeness.ts";
 import { assertSoundOversight } from "../transitions/oversight.ts";
 import { differences } from "../transitions/repeat.ts";
 import { seal, type Sealed, saltedHash } from "../transitions/seal.ts";
+import { isSignedContent } from "../transitions/signed-steps.ts";
 import { timeAfter } from "../governance/halts.ts";
 import type { Governance } from "../governance/state.ts";
 import {
@@ -153,6 +154,7 @@ export class RecordCheck {
   #checkedContent(record: LedgerRecord, { fields: { content } }: ReadLine): Content | undefined {
     if (content === undefined) return undefined;
     this.#findings.counts.contents++;
+    if (record.kind === "step" && record.signed) this.#findings.counts.signedContents++;
     const fault = contentFault(record, content);
     if (fault === undefined) return content as unknown as Content;
     this.#findings.fail("content", `The content of record ${record.index} ${fault}.`, record.index);
@@ -172,6 +174,7 @@ function contentFault(record: LedgerRecord, content: Json): string | undefined {
     return "has another likeness than the record states";
   }
   if (!hasTermsOf(record, value)) return "sets other terms than were judged";
+  if (record.signed && !isSignedContent(record, content)) return `is not the action that ${record.caller} signed`;
   return record.event && !isSignedEvent(record, content) ? `is not the event that ${record.agent} signed` : undefined;
 }
 

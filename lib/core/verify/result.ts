@@ -30,6 +30,7 @@ export type FailureCode =
   | "decision"
   | "caller"
   | "event"
+  | "agent"
   | "fork"
   | "memory"
   | "redemption"
@@ -56,6 +57,11 @@ export interface Counts {
   trajectories: number;
   decisions: number;
   eventSignatures: number;
+  /** Steps sent to the gate with their agent's signature, and those of them whose content was compared with it. */
+  stepSignatures: number;
+  signedContents: number;
+  /** Steps that are neither signed nor events. */
+  unsignedSteps: number;
   votes: number;
   contents: number;
   /** Records that could not be judged again, because of a failure before them. */

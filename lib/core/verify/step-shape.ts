@@ -2,7 +2,7 @@ import { CHECKS, type Finding, VERDICTS } from "../records/decision.ts";
 import { type Effect, type Flow, type HandoffScore, type Proof, REAL_OUTCOMES } from "../records/effect.ts";
 import { DURATION_PATTERN, ID_PATTERN } from "../records/names.ts";
 import { DRIFT_MODES, type LabelTerms, RULE_KINDS, type RuleLogic } from "../records/policy.ts";
-import type { EntryReference, EventProof, Place, StepRecord, StepTerms } from "../records/record.ts";
+import type { EntryReference, EventProof, Place, StepProof, StepRecord, StepTerms } from "../records/record.ts";
 import type { RuleMap } from "../records/rule-map.ts";
 import { type Scope, VERBS } from "../records/scope.ts";
 import type { ActionType } from "../records/step.ts";
@@ -141,6 +141,7 @@ export const STEP_MEMBERS: Members<Omit<StepRecord, keyof Place | "kind">> = {
   event: optional(
     object<EventProof>({ position: count, hash, head: optional(hash), key: someText, signature: someText }),
   ),
+  signed: optional(object<StepProof>({ key: text, action: hash, signature: text })),
   verdict: oneOf(...VERDICTS),
   failed: listOf(oneOf(...CHECKS)),
   findings: optional(listOf(finding)),

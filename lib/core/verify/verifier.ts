@@ -111,6 +111,10 @@ function notProvedBy(result: Omit<Verification, "notProved">): string[] {
     "that the founding keys belong to the people named: compare the founding digest with the one they hold",
     "that each recorded effect is what its action did, or that agents did nothing outside the gate",
     "that the times are true, or who sent a step without a signature: both are the gate's word, as are the names on motions and oversight records",
+    checked.stepSignatures > 0 &&
+      "that signed steps came in this order, that none was left out, or that their effects were read rightly: an agent signs each action alone",
+    checked.stepSignatures > checked.signedContents &&
+      `that the action judged is the one signed, for the ${checked.stepSignatures - checked.signedContents} of ${checked.stepSignatures} signed steps whose content is not here`,
     checked.contents === 0 && "what any step said, or that a signed event is the one judged: the bundle has no content",
     since === undefined && "that the ledger was never rolled back or rewritten: that needs an earlier checkpoint",
     witnesses.length === 0 && "that others were shown the same history: that needs a witness",

@@ -8,7 +8,8 @@ import {
 } from "../../core/records/step.ts";
 import { actionSchema, onDisk } from "./action.ts";
 import { hashSchema, idSchema } from "../../core/records/schemas/names.ts";
-import { LIMITS, listOf, textUpTo } from "../../core/records/schemas/parts.ts";
+import { LIMITS, listOf, textLike, textUpTo } from "../../core/records/schemas/parts.ts";
+import { NONCE_PATTERN } from "../../core/transitions/signed-steps.ts";
 
 export { actionSchema };
 
@@ -33,6 +34,16 @@ export const stepSchema = z
     ...deed,
     state: z.string().max(MAX_STATE_LENGTH).optional().describe("The token from the agent's latest decision."),
     exception: idSchema.optional().describe("The ratified exception that admits this action once."),
+    signed: z
+      .strictObject({
+        key: textUpTo(LIMITS.name).describe("A key of the token's agent, as ed25519: and base64url."),
+        nonce: textLike(NONCE_PATTERN, "must be 32 digits of lower-case hex").describe(
+          "Random, and new for each step.",
+        ),
+        signature: textUpTo(LIMITS.name).describe("Ed25519 over the holdfast/step/v1 message, in base64url."),
+      })
+      .optional()
+      .describe("The agent's signature. An enrolled agent must sign every step."),
   })
   .describe("An action that an agent asks to take.") satisfies z.ZodType<Step>;
 

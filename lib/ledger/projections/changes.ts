@@ -90,7 +90,7 @@ export class StepChanges {
     for (const name of ["agent", `agent.${step.verdict}`, step.enforced ? "agent.enforced" : "agent.observed"]) {
       counters.add(`${name}:${step.agent}`, entry);
     }
-    if (step.event) counters.add(`agent.signed:${step.agent}`, entry);
+    if (step.event || step.signed) counters.add(`agent.signed:${step.agent}`, entry);
     if (classifyViolation(step) === "realised") counters.add(`agent.realised:${step.agent}`, entry);
   }
 

@@ -72,6 +72,7 @@ export const GATE_ROUTES: Route[] = [
       // An agent learns nothing of the agents that other people have enrolled.
       const mayKnow = (agent: string): boolean => id === undefined || agent === id || !governance.enrolled.has(agent);
       return json({
+        ledger: governance.ledger,
         version,
         policy,
         ruleTokens: signedRules.get(policy),

@@ -5,6 +5,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import { type MotionRecord, type Place, RECORD_VERSION, type StepRecord } from "../../core/records/record.ts";
 import { isNote } from "../../core/records/step.ts";
+import { assertSigner } from "../../core/transitions/signed-steps.ts";
 import { emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import type { TrajectoryContent } from "../../gate/content.ts";
@@ -75,6 +76,8 @@ class DraftTarget implements StepTarget {
     // The agent tried nothing, so a block would give a reviewer a finding about a person's typing.
     if (record.source === "gate" && isNote(record.effect.type) && !isAdmitted(record))
       throw new HoldfastError("closed", `The note was not recorded. ${reasonOf(record, this.governance.policy)}`);
+    // The key may have been withdrawn since its signature was checked.
+    assertSigner(this.governance, record);
     const { attempt, loaded } = this.#job;
     const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
     this.#stage.toTrajectory(loaded, record, {

@@ -1,5 +1,7 @@
 import type { Motion } from "../../core/governance/state.ts";
 import { earnsReceipt } from "../../core/transitions/redemptions.ts";
+import { saltedHash } from "../../core/transitions/seal.ts";
+import { assertSignature } from "../../core/transitions/signed-steps.ts";
 import { assertCaller } from "../../core/transitions/steps.ts";
 import { decisionOf } from "../../gate/decision.ts";
 import { recordedAlready } from "../../gate/pipeline.ts";
@@ -7,11 +9,22 @@ import { rulesShownBy, stateToken } from "../../gate/tokens.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import type { StepProof } from "../../core/records/record.ts";
 import type { Step } from "../../core/records/step.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
 import { refusalOf } from "../approvals/read-refusal.ts";
 import { receiptFor } from "./receipts.ts";
 import { recordSteps, withRedactions } from "./record-steps.ts";
+
+/** The signature as a record keeps it. A step that is sent again is checked again, and may have another nonce. */
+function checkedSignature(governance: Governance, step: Step, caller: string): StepProof | undefined {
+  const { trajectory: chain, id, agent, grant, evidence, exception, action, signed: sent } = step;
+  const signed = sent && { key: sent.key, action: saltedHash(sent.nonce, action), signature: sent.signature };
+  const parts = { chain, id, agent, grant, evidence, exception, effect: action, signed };
+  assertSignature(governance, { ...parts, source: "gate", caller });
+  return signed;
+}
 
 /** The gate: judges one step before it happens. The decision is on disk when this resolves. */
 export async function submitStep(ledger: Ledger, credential: Credential, step: Step): Promise<Decision> {
@@ -25,6 +38,7 @@ export async function submitStep(ledger: Ledger, credential: Credential, step: S
     const earlier = trajectory.steps.get(step.id);
     if (earlier?.caller !== caller)
       assertCaller(gateState.governance, trajectory, { agent: step.agent, grant: step.grant, source: "gate", caller });
+    const signed = checkedSignature(gateState.governance, step, caller);
     const known = recordedAlready(gateState, step);
     if (known && known.source !== "gate") {
       throw new HoldfastError(
@@ -35,7 +49,9 @@ export async function submitStep(ledger: Ledger, credential: Credential, step: S
     const presented = rulesShownBy(gateState, step.state);
     const [judged] = known
       ? await withRedactions(attempt, [known])
-      : await recordSteps(attempt, loaded, [{ step, source: "gate", caller, presented }]);
+      : await recordSteps(attempt, loaded, [
+          { step, source: "gate", caller, presented, signed, nonce: step.signed?.nonce },
+        ]);
 
     // Governance may have moved on while the step waited.
     const governance = (gateState.governance = attempt.governance);

@@ -19,6 +19,10 @@ function checkContent(record, { salt, action, text, time, nonce }) {
   const { id, grant, evidence, event } = record;
   const hashes = [evidence, evidence ?? []].map((cited) => H(jcs({ id, time, nonce, action, evidence: cited, grant })));
   need(!event || hashes.includes(event.hash), "the signed event");
+  need(
+    !record.signed || (/^[0-9a-f]{32}$/.test(nonce) && H(nonce + jcs(action)) === record.signed.action),
+    "the signed action",
+  );
 }
 
 /** Gives the number of records, or throws. */

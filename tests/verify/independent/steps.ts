@@ -19,6 +19,16 @@ function needSigned({ policy }, caller, { head, key, signature }) {
   );
 }
 
+function needSignedStep(state, { chain, id, agent, caller, source, grant, evidence, exception, effect, signed }) {
+  const covered = { id, agent, grant, evidence, exception, type: effect.type, action: signed.action };
+  const message = `holdfast/step/v1\n${jcs({ ledger: state.ledger, trajectory: chain, ...covered })}`;
+  need(state.semantics >= 2 && source === "gate", "a step that may be signed");
+  need(
+    state.policy.agents[caller].keys?.includes(signed.key) && isSigned(signed.key, message, signed.signature),
+    "an agent's signature on a step",
+  );
+}
+
 export function fork(state, record, run) {
   const heads = headsOf(run, record);
   need(record.hashes.reduce(link, heads[record.from]) === record.head, "a fork's head");
@@ -54,6 +64,8 @@ export function step(state, record, run, memory) {
     heads.push(link(heads.at(-1), event.hash));
     if (event.signature) needSigned(state, caller, { ...event, head: heads.at(-1) });
   }
+
+  if (record.signed) needSignedStep(state, record);
 
   const entry = effect.type === "memory.read" ? memory.get(terms.key) : undefined;
   need(jcs(terms.entry) === jcs(entry && { ...entry, source: undefined }), "the latest memory entry");

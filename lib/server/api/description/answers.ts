@@ -123,6 +123,7 @@ export const redeemedSchema = z.object({
 } satisfies Members<Redeemed>);
 
 export const policyAnswerSchema = z.object({
+  ledger: z.string().describe("The founding digest, which a signature on a step covers."),
   version: z.int().min(1),
   policy: policySchema,
   ruleTokens: z.record(z.string(), z.string()).describe("For each rule, a token that the gate signed."),

@@ -29,7 +29,11 @@ export const OPERATIONS: Record<string, Operation> = {
     request: "Step",
     answer: "Decision",
     successes: { 200: "The decision, whatever its verdict." },
-    refusals: { forbidden: "the token does not stand for this agent", conflict: "another step has this id" },
+    refusals: {
+      bad_signature: "the signature is wrong, its key is not the agent's, or an enrolled agent did not sign",
+      forbidden: "the token does not stand for this agent",
+      conflict: "another step has this id",
+    },
   },
   "POST /api/v1/plans": {
     id: "planStep",
