@@ -4,8 +4,9 @@ import type { Command } from "commander";
 import { packageRoot } from "../ledger/package-root.ts";
 import { makeSecretFolder } from "../ledger/keys/secret-files.ts";
 import { HoldfastError } from "../core/records/errors.ts";
+import type { Duration } from "../core/records/names.ts";
 import type { Grant, Handoff } from "../sdk/grant.ts";
-import type { Holdfast } from "../sdk/holdfast.ts";
+import { Holdfast } from "../sdk/holdfast.ts";
 import { configFolder, type Credentials } from "../sdk/local/credentials.ts";
 import { realPath } from "../sdk/local/workspace.ts";
 import { shellWord } from "./output.ts";
@@ -18,7 +19,10 @@ export interface ConnectionOptions {
 export function withConnectionOptions(command: Command): Command {
   return command
     .option("--url <url>", "the gate's address (default: $HOLDFAST_URL, the saved one, or http://127.0.0.1:3000)")
-    .option("--connection <file>", 'JSON with "url" and "token" (default: $HOLDFAST_TOKEN, or the starter\'s token)');
+    .option(
+      "--connection <file>",
+      'JSON with "url" and "token" (default: $HOLDFAST_TOKEN, your login, or the starter\'s token)',
+    );
 }
 
 /** The command line that runs this very installation, quoted for a POSIX shell. */
@@ -38,9 +42,15 @@ export function replaceFile(path: string, text: string, mode?: number): void {
 }
 
 /** `file` is in the configuration folder, which people do keep in a repository of dotfiles. */
-export function saveCredentials(file: string, { url, token }: Credentials): void {
+export function saveCredentials(file: string, { url, token, key, isKeyOptional, login }: Credentials): void {
   makeSecretFolder(configFolder());
-  replaceFile(file, `${JSON.stringify({ url, token }, null, 2)}\n`, 0o600);
+  // A copy of a login would be dead after its next rotation. A key that was made here is found by its token.
+  const saved = login === undefined ? { url, token, key: isKeyOptional ? undefined : key } : { url, login };
+  replaceFile(file, `${JSON.stringify(saved, null, 2)}\n`, 0o600);
+}
+
+export function clientFor(found: Credentials, timeout?: Duration): Holdfast {
+  return new Holdfast({ found, timeout });
 }
 
 /** The grant that a file from the SDK's `grant.handoff()` holds. */

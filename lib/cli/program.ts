@@ -42,6 +42,9 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   // Adapters
   schema: () => import("./commands/schema.ts"),
+  login: () => import("./commands/login.ts"),
+  logout: () => import("./commands/logout.ts"),
+  rotate: () => import("./commands/rotate.ts"),
   connect: () => import("./commands/connect.ts"),
   exec: () => import("./commands/exec.ts"),
   changes: () => import("./commands/changes.ts"),

@@ -12,6 +12,7 @@ import { withPlan } from "../services/admin/founding/advance-ceremony.ts";
 import { writeCeremony } from "../services/admin/founding/store-ceremony.ts";
 import { starterFile } from "../services/policy/read-starter.ts";
 import { saveCredentials } from "./adapters.ts";
+import { withAgentKey } from "./connect/agent-key.ts";
 
 /** A founding policy for one person and one agent, which lacks only the person's key. */
 export interface Starter {
@@ -21,7 +22,7 @@ export interface Starter {
   connectionFile: string;
 }
 
-/** The agent's token is made once, and never replaced. */
+/** The agent's token and key are made once, and never replaced. */
 export async function prepareStarter({ policy: given, person }: { policy?: string; person: string }): Promise<Starter> {
   if (!ID_PATTERN.test(person)) throw new HoldfastError("invalid", "--person must be an id, such as ada.");
   const file = given ?? starterFile();
@@ -32,8 +33,10 @@ export async function prepareStarter({ policy: given, person }: { policy?: strin
   const connectionFile = defaultConnectionFile();
   if (!existsSync(connectionFile))
     saveCredentials(connectionFile, { url: DEFAULT_URL, token: `holdfast_${randomHex(32)}` });
-  const tokens = [...(listing.tokens ?? []), `sha256:${sha256Hex(readConnectionFile(connectionFile).token)}`];
-  const policy = { ...base, agents: { ...base.agents, [agent]: { owner: person, ...listing, tokens } } };
+  const { token, key } = withAgentKey(readConnectionFile(connectionFile));
+  const tokens = [...(listing.tokens ?? []), `sha256:${sha256Hex(token)}`];
+  const keys = [...(listing.keys ?? []), signerFromPem(key).publicKey];
+  const policy = { ...base, agents: { ...base.agents, [agent]: { owner: person, ...listing, tokens, keys } } };
   const starter = { policy, person, agent, connectionFile };
   // With a key that is thrown away, so that nobody chooses a passphrase for a policy that is then refused.
   const trial = policyWithKey(starter, signerFromPem(generatePrivateKeyPem()).publicKey);

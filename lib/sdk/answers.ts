@@ -1,4 +1,5 @@
 import { type Decision, VERDICTS } from "../core/records/decision.ts";
+import type { CredentialState } from "../core/records/enrolment.ts";
 import { isJsonObject, type JsonObject } from "../core/records/json.ts";
 import type { MotionKind, MotionStatus, MotionText, RevocationTarget } from "../core/records/motion.ts";
 import type { Agent, Policy } from "../core/records/policy.ts";
@@ -21,6 +22,8 @@ export interface Motion {
 }
 
 export interface PolicyInForce {
+  /** The founding digest. */
+  ledger: string;
   version: number;
   policy: Policy;
   /** The token's own agent. One that a person enrolled is not in the policy. */
@@ -70,6 +73,13 @@ export function isPolicyInForce(value: unknown): value is PolicyInForce {
     typeof value.version === "number" &&
     isJsonObject(value.policy) &&
     hasTexts(value.agent, "id")
+  );
+}
+
+export function isCredentialState(value: unknown): value is CredentialState {
+  return (
+    hasTexts(value, "ledger", "agent", "person", "role", "key", "expires", "renewAfter") &&
+    typeof value.serial === "number"
   );
 }
 

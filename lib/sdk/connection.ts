@@ -1,5 +1,6 @@
 import { type ErrorCode, HoldfastError, messageOf } from "../core/records/errors.ts";
 import { isJsonObject } from "../core/records/json.ts";
+import type { Step } from "../core/records/step.ts";
 import { parseQuietly } from "./parse-quietly.ts";
 
 export const DEFAULT_URL = "http://127.0.0.1:3000";
@@ -21,9 +22,32 @@ export interface HttpAnswer {
 /** One exchange, with no redirect followed. It rejects when there is no whole answer in time. */
 export type Transport = (request: HttpRequest) => Promise<HttpAnswer>;
 
-interface Settings {
-  url: string;
+export interface Credential {
   token?: string;
+  /** The agent's private key, in PEM. */
+  key?: string;
+  /** Nobody asked for this key, so steps go unsigned until the gate lists it. */
+  isKeyOptional?: boolean;
+  /** The ledger that is known to list the key. */
+  ledger?: string;
+}
+
+/** Stands in for a credential that changes. */
+export interface Renewer {
+  current(): Promise<Credential>;
+  /** The one that has taken the place of a credential which the gate refused, if one has. */
+  after(refused: Credential): Promise<Credential | undefined>;
+}
+
+export interface Signing {
+  /** `afresh` asks the gate again which ledger it keeps, and whether it lists the key. */
+  sign(step: Step, context: { credential: Credential; connection: Connection; afresh: boolean }): Promise<Step>;
+}
+
+interface Settings extends Credential {
+  url: string;
+  signer?: Signing;
+  renewer?: Renewer;
   transport: Transport;
   /** For one call, with its retries. */
   milliseconds: number;
@@ -40,6 +64,7 @@ export function sleep(milliseconds: number): Promise<void> {
 export class Connection {
   readonly url: string;
   readonly milliseconds: number;
+  readonly signer?: Signing;
   readonly #settings: Settings;
 
   constructor(settings: Settings) {
@@ -52,22 +77,38 @@ export class Connection {
     }
     this.url = settings.url.replace(/\/+$/, "");
     this.milliseconds = settings.milliseconds;
+    this.signer = settings.signer;
     this.#settings = settings;
   }
 
   /** A GET if there is no body. An answer that `isAnswer` does not accept is an error, never a yes. */
-  async call<Answer>(path: string, body: unknown, isAnswer: (value: unknown) => value is Answer): Promise<Answer> {
-    const { status, text } = await this.#exchange(path, body === undefined ? undefined : JSON.stringify(body));
-    const value = parseQuietly(text);
-    if (status >= 200 && status < 300 && isAnswer(value)) return value;
-    throw (
-      (status >= 400 ? refusalIn(value) : undefined) ??
-      new HoldfastError("unavailable", `What answers at ${this.url} (status ${status}) is not a Holdfast gate.`)
-    );
+  call<Answer>(path: string, body: unknown, isAnswer: (value: unknown) => value is Answer): Promise<Answer> {
+    const text = body === undefined ? undefined : JSON.stringify(body);
+    return this.callWith(path, () => text, isAnswer);
   }
 
-  async #exchange(path: string, body: string | undefined): Promise<HttpAnswer> {
-    const { token, transport, attempts = 8 } = this.#settings;
+  /** For a body that depends on the credential, which may rotate on the way. */
+  async callWith<Answer>(
+    path: string,
+    bodyFor: (credential: Credential) => Promise<string> | string | undefined,
+    isAnswer: (value: unknown) => value is Answer,
+  ): Promise<Answer> {
+    const { renewer } = this.#settings;
+    let credential: Credential | undefined = renewer ? await renewer.current() : this.#settings;
+    for (;;) {
+      const { status, text } = await this.#exchange({ path, body: await bodyFor(credential), token: credential.token });
+      const value = parseQuietly(text);
+      if (status >= 200 && status < 300 && isAnswer(value)) return value;
+      const error =
+        (status >= 400 ? refusalIn(value) : undefined) ??
+        new HoldfastError("unavailable", `What answers at ${this.url} (status ${status}) is not a Holdfast gate.`);
+      credential = status === 401 ? await renewer?.after(credential) : undefined;
+      if (!credential) throw error;
+    }
+  }
+
+  async #exchange({ path, body, token }: { path: string; body?: string; token?: string }): Promise<HttpAnswer> {
+    const { transport, attempts = 8 } = this.#settings;
     const deadline = Date.now() + this.milliseconds;
     const headers = { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) };
     const request = { url: this.url + path, method: body === undefined ? "GET" : "POST", headers, body } as const;

@@ -1,4 +1,5 @@
-import { randomHex } from "../core/crypto/hash.ts";
+import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
+import { generatePrivateKeyPem, signerFromPem } from "../core/crypto/signature.ts";
 import { hasHappened } from "../core/records/decision.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import type { Duration } from "../core/records/names.ts";
@@ -13,18 +14,16 @@ import {
   type Redemption,
 } from "./answers.ts";
 import { StepSender, type Client, millisecondsOf, type RulesListener } from "./step-sender.ts";
-import { Connection, DEFAULT_URL, type HttpAnswer, type HttpRequest } from "./connection.ts";
+import type { HttpAnswer, HttpRequest } from "./connection.ts";
 import { EventLog, type EventLogOptions } from "./event-log.ts";
 import { Grant, type Handoff } from "./grant.ts";
+import { openConnection } from "./open-connection.ts";
 import { snapshot } from "./outcome.ts";
+import { type CredentialOptions, credentialsOf } from "./program-credentials.ts";
 import { Refusal } from "./refusal.ts";
 import { awaitMotion } from "./steps.ts";
 
-export interface HoldfastOptions {
-  /** By default `$HOLDFAST_URL`, or `http://127.0.0.1:3000`. */
-  url?: string;
-  /** The agent's bearer token. By default `$HOLDFAST_TOKEN`. */
-  token?: string;
+export interface HoldfastOptions extends CredentialOptions {
   /** For one request with its retries. By default `30s`. */
   timeout?: Duration;
   /** Gets the changes before a stale step is sent again. Without it, that step is refused and carries them. */
@@ -49,26 +48,32 @@ async function fetchOnce({ url, milliseconds, ...request }: HttpRequest): Promis
   }
 }
 
+const PORTABLE = {
+  transport: fetchOnce,
+  cryptography: { sha256Hex, randomHex, signerFromPem, generatePrivateKeyPem },
+};
+
 /** A listed agent's line to the gate. */
 export class Holdfast {
   readonly #client: Client;
-  readonly #token?: string;
+  readonly #hasToken: boolean;
   #agent?: string;
 
   constructor(options: HoldfastOptions = {}) {
-    const { HOLDFAST_URL, HOLDFAST_TOKEN } = globalThis.process?.env ?? {};
-    const { url = HOLDFAST_URL || DEFAULT_URL, token = HOLDFAST_TOKEN || undefined, timeout = "30s" } = options;
-    const milliseconds = Math.min(millisecondsOf(timeout), MAX_TIMEOUT);
-    const connection = new Connection({ url, token, milliseconds, transport: fetchOnce });
+    const milliseconds = Math.min(millisecondsOf(options.timeout ?? "30s"), MAX_TIMEOUT);
+    const credentials = credentialsOf(options);
+    // A damaged key is refused now, rather than at the first step.
+    if (credentials.key !== undefined) signerFromPem(credentials.key);
+    const connection = openConnection({ ...credentials, milliseconds }, PORTABLE);
     this.#client = { connection, onRulesChanged: options.onRulesChanged };
-    this.#token = token;
+    this.#hasToken = credentials.token !== undefined;
   }
 
   /** Opens a trajectory, under a random id unless one is given. The grant belongs to the token's agent. */
   async openTask(task: Omit<TaskAction, "type"> & { trajectory?: string }): Promise<Grant> {
     const { trajectory = `t-${randomHex(12)}`, ...terms } = task;
-    if (this.#token === undefined) {
-      throw new HoldfastError("unauthenticated", "Pass the agent's token, or set HOLDFAST_TOKEN.");
+    if (!this.#hasToken) {
+      throw new HoldfastError("unauthenticated", "Pass the agent's token, set HOLDFAST_TOKEN, or run holdfast login.");
     }
     const agent = (this.#agent ??= (await this.policy()).agent.id);
     const decision = await new StepSender(this.#client, { agent, trajectory }).ask(

@@ -1,4 +1,5 @@
 import { type Decision, hasHappened } from "../core/records/decision.ts";
+import { isHoldfastError } from "../core/records/errors.ts";
 import type { Action, Plan, Step } from "../core/records/step.ts";
 import { isDecisionOn, isMotion, isPlan, type Motion } from "./answers.ts";
 import { type Connection, sleep } from "./connection.ts";
@@ -9,8 +10,22 @@ const PART_LENGTH = 1_000_000;
 const PART_OVERLAP = 1000;
 const MAX_PARTS = 16;
 
-export function sendStep(connection: Connection, step: Step): Promise<Decision> {
-  return connection.call("/api/v1/actions", step, (value): value is Decision => isDecisionOn(step, value));
+/** Signs the step if the connection has a key. */
+export async function sendStep(connection: Connection, step: Step): Promise<Decision> {
+  const { signer } = connection;
+  const send = (afresh: boolean): Promise<Decision> =>
+    connection.callWith(
+      "/api/v1/actions",
+      async (credential) => JSON.stringify((await signer?.sign(step, { credential, connection, afresh })) ?? step),
+      (value): value is Decision => isDecisionOn(step, value),
+    );
+  try {
+    return await send(false);
+  } catch (error) {
+    // The gate may have been founded anew, or its policy have dropped the key.
+    if (!isHoldfastError(error, "bad_signature")) throw error;
+    return send(true);
+  }
 }
 
 export function planStep(

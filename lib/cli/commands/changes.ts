@@ -4,9 +4,8 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { type Change, type Entry, fileAt, statOf, toText } from "../../sdk/confine/changes/disk.ts";
 import { Run } from "../../sdk/confine/runs.ts";
 import { dropRun, settleWaiting } from "../../sdk/confine/waiting.ts";
-import { Connection } from "../../sdk/connection.ts";
+import { localConnection } from "../../sdk/local/connection.ts";
 import { findCredentials } from "../../sdk/local/credentials.ts";
-import { nodeTransport } from "../../sdk/local/node-transport.ts";
 import { projectAround, Workspace } from "../../sdk/local/workspace.ts";
 import { type ConnectionOptions, withConnectionOptions } from "../adapters.ts";
 import { oneLine, print } from "../output.ts";
@@ -37,12 +36,7 @@ async function changes(options: Options): Promise<void> {
     throw new HoldfastError("not_found", `No changes of this project wait for ${motion}.`);
   }
   if (options.diff !== undefined) return showDiff(waitingFor(options.diff));
-  const connection = new Connection({
-    ...findCredentials(options),
-    transport: nodeTransport,
-    milliseconds: 120_000,
-    attempts: 4,
-  });
+  const connection = localConnection({ ...findCredentials(options), milliseconds: 120_000 });
   if (options.discard !== undefined) {
     await dropRun(waitingFor(options.discard), connection);
     return print("The changes were thrown away.");

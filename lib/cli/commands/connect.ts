@@ -4,6 +4,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { hookCommands } from "../../sdk/hooks/settings.ts";
 import { pathWithin, realPath } from "../../sdk/local/workspace.ts";
 import { type ConnectionOptions, replaceFile, saveCredentials, withConnectionOptions } from "../adapters.ts";
+import { arrangeSigning } from "../connect/agent-key.ts";
 import { awaitsFounding, confinementLine, FOUNDING_ADVICE, readListing } from "../connect/check-gate.ts";
 import type { Client } from "../connect/client.ts";
 import { CLIENTS } from "../connect/clients.ts";
@@ -55,6 +56,7 @@ async function connect(client: Client, options: Options): Promise<void> {
 
   saveCredentials(connection, credentials);
   await rememberGate(credentials);
+  const signing = listing && (await arrangeSigning(credentials, listing));
   client.install?.(settings, wiring);
   for (const [path, content] of Object.entries({ ...others, [file]: text })) replaceFile(path, content);
   const cautions = [
@@ -64,6 +66,8 @@ async function connect(client: Client, options: Options): Promise<void> {
   ];
   if (!listing && (await awaitsFounding(credentials.url))) {
     cautions.push(`the gate denies every call for now. ${FOUNDING_ADVICE}`);
+  } else if (!listing && credentials.login) {
+    cautions.push("the gate does not answer, and until it does every call is denied. Check your network.");
   } else if (!listing) {
     cautions.push(
       "the gate does not answer there yet, and until it does every call is denied. Start it with holdfast serve.",
@@ -72,8 +76,9 @@ async function connect(client: Client, options: Options): Promise<void> {
     cautions.push(`role ${listing.role} may read the token's file. Narrow its scope, or move XDG_CONFIG_HOME.`);
   }
   print(`${client.title} in ${workspace.root} now asks ${credentials.url} before each tool call.`);
-  print(`Hooks: ${file}\nToken: ${connection}`);
+  print(`Hooks: ${file}\n${credentials.login ? `Login: ${credentials.login}` : `Token: ${connection}`}`);
   print(confinementLine(client.whyNotConfined(settings, wiring), listing));
+  if (signing) print(signing);
   for (const caution of cautions) warn(`Note: ${caution}`);
   if (client.nextStep) print(client.nextStep);
   print("To test the connection: holdfast doctor");

@@ -8,11 +8,11 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { guardPush } from "../../sdk/git/pre-receive.ts";
 import { plannedUpdates, pushLocation, pushWithReceipts } from "../../sdk/git/push.ts";
 import { git, repositoryName } from "../../sdk/git/updates.ts";
-import { Holdfast } from "../../sdk/holdfast.ts";
 import { configFolder, findCredentials } from "../../sdk/local/credentials.ts";
 import { denialText } from "../../sdk/local/denial.ts";
 import { Refusal } from "../../sdk/refusal.ts";
 import {
+  clientFor,
   type ConnectionOptions,
   replaceFile,
   resumeFromFile,
@@ -49,7 +49,7 @@ export function register(program: Command): void {
 function install(folder: string, options: Options): void {
   const credentials = findCredentials(options);
   // Refuses a malformed address or token now, rather than at the first push.
-  new Holdfast(credentials);
+  clientFor(credentials);
   const gitFolder = git(["rev-parse", "--absolute-git-dir"], folder);
   const hook = resolve(gitFolder, git(["rev-parse", "--git-path", "hooks/pre-receive"], gitFolder));
   const repository = options.repository ?? repositoryName(gitFolder);
@@ -69,7 +69,7 @@ function install(folder: string, options: Options): void {
 }
 
 async function preReceive(options: Options): Promise<void> {
-  const holdfast = new Holdfast({ ...findCredentials(options), timeout: "15s" });
+  const holdfast = clientFor(findCredentials(options), "15s");
   const repository = options.repository ?? repositoryName(git(["rev-parse", "--absolute-git-dir"]));
   const refusal = await guardPush(holdfast, { repository, input: await text(process.stdin), environment: process.env });
   if (refusal === undefined) return;
@@ -78,12 +78,12 @@ async function preReceive(options: Options): Promise<void> {
 }
 
 async function push(remote: string, refspecs: string[], options: Options): Promise<void> {
-  const { url, token } = findCredentials(options);
-  const holdfast = new Holdfast({ url, token });
+  const credentials = findCredentials(options);
+  const holdfast = clientFor(credentials);
   const repository = options.repository ?? repositoryName(pushLocation(remote));
   const updates = plannedUpdates(remote, refspecs);
   if (updates.length === 0) return print("Everything is up to date.");
-  const site = url.replace(/\/+$/, "");
+  const site = credentials.url.replace(/\/+$/, "");
   const onEscalation = ({ reason, motion }: Decision): void =>
     warn(`${reason}\nA person can approve it at ${site}/motions/${motion}`);
   try {

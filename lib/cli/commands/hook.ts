@@ -8,7 +8,10 @@ export function register(program: Command): void {
     .description("answer one hook event of a client from standard input (holdfast connect sets this up)")
     .argument("[client]", "the same as --client")
     .option("--client <name>", "whose event it is, as connect names it", "claude-code")
-    .option("--connection <file>", 'JSON with "url" and "token" (default: $HOLDFAST_TOKEN, or the starter\'s token)')
+    .option(
+      "--connection <file>",
+      'JSON with "url" and "token" (default: $HOLDFAST_TOKEN, your login, or the starter\'s token)',
+    )
     .option("--project <dir>", "the folder that paths are relative to (default: $CLAUDE_PROJECT_DIR)")
     .option("--projects <file>", "the list of projects that connect codex keeps; calls in others are not checked")
     .option("--timeout <seconds>", `deny if there is no decision by then; at most ${MAX_SECONDS}`, `${DEFAULT_SECONDS}`)

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Policy } from "../../core/records/policy.ts";
+import { defaultLoginFile } from "../../sdk/local/credentials.ts";
 import { passphraseOption } from "../keys/passphrase.ts";
 import {
   passphraseCommand,
@@ -28,7 +30,10 @@ export function register(program: Command): void {
     .command("init")
     .description("found a ledger, once")
     .option("--policy <file>", "the founding policy, in YAML or JSON")
-    .option("--starter", "make your key and an agent's token, and add them to the starter policy (or to --policy)")
+    .option(
+      "--starter",
+      "make your key and an agent's token and key, and add them to the starter policy (or to --policy)",
+    )
     .option("--person <id>", "with --starter, your id in the policy", "me")
     .addOption(passphraseOption("with --starter, read your key's passphrase from standard input"))
     .addOption(passkey.conflicts(["passphraseStdin", "plainKey"]))
@@ -63,9 +68,15 @@ function adviceOn({ keyFile, protection }: StarterKey): string | undefined {
   }
 }
 
+function printAgent(agent: string, connectionFile: string): void {
+  print(`The agent is ${agent}, and signs its steps. Its token: ${connectionFile}`);
+  if (!existsSync(defaultLoginFile())) return;
+  print(`Commands here use your login to another gate, unless you add --connection ${shellWord(connectionFile)}`);
+}
+
 function printStarter({ person, agent, connectionFile }: Starter, key: StarterKey, data: string): void {
   print(`\nYou are ${person}, and approve alone (selfApproval). Your key: ${key.keyFile}`);
-  print(`The agent is ${agent}. Its token: ${connectionFile}`);
+  printAgent(agent, connectionFile);
   const advice = adviceOn(key);
   if (advice) print(`\n${advice}`);
   print(`\nNext, start the gate:       holdfast serve${dataArgument(data)}`);
@@ -76,7 +87,7 @@ function printStarter({ person, agent, connectionFile }: Starter, key: StarterKe
 function printPasskeyPlan({ person, agent, connectionFile }: Starter, { data, json }: Options): void {
   if (json) return printJson({ founded: false, person, agent, connectionFile });
   print(`The ledger is not founded yet: that takes your passkey. You are ${person}.`);
-  print(`The agent is ${agent}. Its token: ${connectionFile}`);
+  printAgent(agent, connectionFile);
   print(`\nNext, start the gate:       holdfast serve${dataArgument(data)}`);
   print("Open the link that it prints, create your passkey, and found the ledger.");
   print("Then, in your project:      holdfast connect claude-code");

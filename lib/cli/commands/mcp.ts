@@ -1,12 +1,11 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import type { Grant } from "../../sdk/grant.ts";
-import { Holdfast } from "../../sdk/holdfast.ts";
 import { findCredentials } from "../../sdk/local/credentials.ts";
 import { Workspace } from "../../sdk/local/workspace.ts";
 import { runProxy } from "../../sdk/mcp/proxy.ts";
 import { ToolGate } from "../../sdk/mcp/tool-gate.ts";
-import { type ConnectionOptions, resumeFromFile, withConnectionOptions } from "../adapters.ts";
+import { clientFor, type ConnectionOptions, resumeFromFile, withConnectionOptions } from "../adapters.ts";
 
 interface Options extends ConnectionOptions {
   workspace: string;
@@ -26,13 +25,13 @@ export function register(program: Command): void {
 }
 
 async function mcp(command: string[], options: Options): Promise<void> {
-  const { url, token } = findCredentials(options);
+  const credentials = findCredentials(options);
   // Well inside the minute that MCP clients commonly wait, so that the model gets the reason.
-  const holdfast = new Holdfast({ url, token, timeout: "15s" });
+  const holdfast = clientFor(credentials, "15s");
   const workspace = new Workspace(options.workspace);
   const given = options.handoff === undefined ? undefined : await resumeFromFile(holdfast, options.handoff);
   // The server's arguments stay out of the goal, since they often hold a key.
   const goal = `Tool calls to an MCP server (${basename(command[0]!)}) in ${basename(workspace.root)}.`;
   const gate = new ToolGate(workspace, async (): Promise<Grant> => given ?? holdfast.openTask({ goal }));
-  process.exitCode = await runProxy(command, { gate, url: url.replace(/\/+$/, "") });
+  process.exitCode = await runProxy(command, { gate, url: credentials.url.replace(/\/+$/, "") });
 }

@@ -3,14 +3,15 @@ import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, own } from "../../core/records/json.ts";
 import type { Rule } from "../../core/records/policy.ts";
 import { Connection } from "../../sdk/connection.ts";
-import { Holdfast } from "../../sdk/holdfast.ts";
 import type { Credentials } from "../../sdk/local/credentials.ts";
 import { nodeTransport } from "../../sdk/local/node-transport.ts";
+import { clientFor } from "../adapters.ts";
 
 /** What the live policy says of a token's agent. */
 export interface Listing {
   agent: string;
   role: string;
+  keys: string[];
   confines: boolean;
   isTrial: boolean;
   /** Given the spellings of one file's path. */
@@ -24,10 +25,11 @@ function unreadablePatterns({ forbid }: Rule): string[] {
 }
 
 /** Undefined if the gate does not answer. A token that cannot start a conversation is refused. */
-export async function readListing({ url, token }: Credentials): Promise<Listing | undefined> {
+export async function readListing(credentials: Credentials): Promise<Listing | undefined> {
   try {
-    const { policy, agent: listing } = await new Holdfast({ url, token, timeout: "2s" }).policy();
-    const { id: agent, role, opensTasks, mode } = listing;
+    // A team's gate may be far away.
+    const { policy, agent: listing } = await clientFor(credentials, credentials.login ? "10s" : "2s").policy();
+    const { id: agent, role, opensTasks, mode, keys = [] } = listing;
     if (!opensTasks) throw new HoldfastError("forbidden", `Agent ${agent} needs opensTasks in the policy.`);
     const { scope, confine = false } = own(policy.roles, role) ?? {};
     // The starter's scope takes in the whole disk, and a rule keeps the agent from credentials.
@@ -36,7 +38,7 @@ export async function readListing({ url, token }: Credentials): Promise<Listing 
       paths.some((path) => covers("read", patterns, escapeGlob(path)));
     const mayRead = (spellings: string[]): boolean =>
       holdsAny(scope?.read ?? [], spellings) && !holdsAny(forbidden, spellings);
-    return { agent, role, confines: confine, isTrial: mode === "observe", mayRead };
+    return { agent, role, keys, confines: confine, isTrial: mode === "observe", mayRead };
   } catch (error) {
     if (!isHoldfastError(error, "unavailable")) throw error;
     return undefined;

@@ -4,9 +4,11 @@ import { isHoldfastError } from "../../core/records/errors.ts";
 import type { JsonObject } from "../../core/records/json.ts";
 import { hookCommands, unmatchedEvents } from "../../sdk/hooks/settings.ts";
 import { shellWords } from "../../sdk/hooks/shell-words.ts";
-import { readConnectionFile } from "../../sdk/local/credentials.ts";
+import { type Credentials, readConnectionFile } from "../../sdk/local/credentials.ts";
 import { realPath } from "../../sdk/local/workspace.ts";
+import { LoginStore } from "../../sdk/login/store.ts";
 import { describeFailure } from "../failure.ts";
+import { signingOf } from "./agent-key.ts";
 import { awaitsFounding, confinementLine, FOUNDING_ADVICE, type Listing, readListing } from "./check-gate.ts";
 import type { Client, Trial, Wiring } from "./client.ts";
 import { gatesWithToken } from "./find-gate.ts";
@@ -52,13 +54,37 @@ function commandFaults({ command, workspace }: Wiring): string[] {
   ];
 }
 
-async function checkGate(client: Client, { connection }: Wiring): Promise<{ finding: Finding; listing?: Listing }> {
+function describeExpiry({ login }: Credentials): string {
+  const expires = login && new LoginStore(login).read()?.state.expires;
+  return expires ? ` The login renews itself when used, and would otherwise expire at ${expires}.` : "";
+}
+
+function checkSigning(client: Client, credentials: Credentials, listing: Listing): Finding {
+  const { state, text } = signingOf(credentials, listing);
+  if (state === "signed") return ok(text);
+  if (state === "refused") return fault(text);
+  return note(
+    `${text} ${state === "keyless" ? "" : "If no motion for that is open, propose it again. "}${reconnect(client)}`,
+  );
+}
+
+async function checkGate(
+  client: Client,
+  { connection }: Wiring,
+): Promise<{ finding: Finding; signing?: Finding; listing?: Listing }> {
   let url: string | undefined;
+  let isLogin = false;
   try {
     const credentials = readConnectionFile(connection);
     url = credentials.url;
+    isLogin = credentials.login !== undefined;
     const listing = await readListing(credentials);
-    if (listing) return { listing, finding: ok(`The gate at ${url} knows the token as ${listing.agent}'s.`) };
+    if (listing) {
+      const finding = ok(`The gate at ${url} knows the token as ${listing.agent}'s.${describeExpiry(credentials)}`);
+      // Asking may have rotated a login's key.
+      return { listing, finding, signing: checkSigning(client, readConnectionFile(connection), listing) };
+    }
+    if (isLogin) return { finding: fault(`No gate answers at ${url}, so every call is denied. Check your network.`) };
     if (await awaitsFounding(url))
       return { finding: fault(`The gate at ${url} denies every call. ${FOUNDING_ADVICE}`) };
     const [running] = await gatesWithToken(credentials.token);
@@ -66,6 +92,9 @@ async function checkGate(client: Client, { connection }: Wiring): Promise<{ find
     return { finding: fault(`No gate answers at ${url}, so every call is denied. ${advice}`) };
   } catch (error) {
     const cause = describeFailure(error).replace(/\.?$/, ".");
+    if (isLogin || (url === undefined && isHoldfastError(error, "unauthenticated"))) {
+      return { finding: fault(`Every call is denied. ${cause}`) };
+    }
     if (url === undefined) return { finding: fault(`The token's file cannot be read. ${cause} ${reconnect(client)}`) };
     const advice = isHoldfastError(error, "forbidden")
       ? "Add that with holdfast propose."
@@ -100,15 +129,16 @@ async function checkWiring(client: Client, settings: JsonObject, wiring: Wiring)
   const missing = unmatchedEvents(settings, client.events);
   const lacking = missing.length > 0 ? [`${settingsFile} has no hook for every call at ${missing.join(", ")}.`] : [];
   const broken = commandFaults(wiring);
-  const { finding, listing } = await checkGate(client, wiring);
+  const { finding, signing, listing } = await checkGate(client, wiring);
   const findings = [
     ...(lacking.length > 0 ? [] : [ok(`The hooks are in ${settingsFile}.`)]),
     ...[...lacking, ...broken].map((cause) => fault(`${cause} ${reconnect(client)}`)),
     ...client.faults(settings, wiring).map(fault),
     ...gitCautions(settingsFile).map(note),
     finding,
+    ...(signing ? [signing] : []),
   ];
-  if (!listing || broken.length > 0) return findings;
+  if (!listing || signing?.kind === "fault" || broken.length > 0) return findings;
   const trial = { client, settings, wiring, session: `doctor-${randomHex(8)}` };
   const probed = await checkProbe(trial, listing);
   if (probed.kind === "fault") return [...findings, probed];

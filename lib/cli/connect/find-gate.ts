@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Policy } from "../../core/records/policy.ts";
-import { Holdfast } from "../../sdk/holdfast.ts";
 import {
   type Credentials,
   defaultConnectionFile,
@@ -10,16 +9,18 @@ import {
   readConnectionFile,
 } from "../../sdk/local/credentials.ts";
 import { pathWithin } from "../../sdk/local/workspace.ts";
-import { type ConnectionOptions, saveCredentials } from "../adapters.ts";
+import { clientFor, type ConnectionOptions, saveCredentials } from "../adapters.ts";
 import { awaitsFounding } from "./check-gate.ts";
 import { type RunningGate, runningGates } from "./running-gates.ts";
 
 /** A gate that waits for its founder's passkey knows no token yet. */
 function accepts(credentials: Credentials): Promise<boolean> {
-  return new Holdfast({ ...credentials, timeout: "2s" }).policy().then(
-    () => true,
-    () => awaitsFounding(credentials.url),
-  );
+  return clientFor(credentials, "2s")
+    .policy()
+    .then(
+      () => true,
+      () => awaitsFounding(credentials.url),
+    );
 }
 
 /** The running gates that know a token. The starter gives every ledger of a machine the same one. */
@@ -32,7 +33,7 @@ export async function gatesWithToken(token: string): Promise<RunningGate[]> {
 /** The gate that was named; else the project's own, the saved one, or the only one that is running. */
 export async function findGate(options: ConnectionOptions, project: string): Promise<Credentials> {
   const saved = findCredentials(options);
-  if (options.url || options.connection !== undefined || process.env.HOLDFAST_URL) return saved;
+  if (saved.login || options.url || options.connection !== undefined || process.env.HOLDFAST_URL) return saved;
   const gates = await gatesWithToken(saved.token);
   if (gates.length === 0) return saved;
   const own = gates.find(({ data }) => pathWithin(project, data) !== undefined);
@@ -61,5 +62,5 @@ export async function rememberGate(found: Credentials): Promise<void> {
   const saved = readConnectionFile(file);
   const isLocal = saved.url.startsWith("http://127.0.0.1:");
   if (saved.token === found.token && saved.url !== found.url && isLocal && !(await accepts(saved)))
-    saveCredentials(file, found);
+    saveCredentials(file, { ...saved, url: found.url });
 }

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import type { SandboxRequest } from "../confine/sandbox.ts";
 import { FORWARDED } from "../local/wrapper.ts";
+import { withoutCredentials } from "../local/credentials.ts";
 
 export interface Command extends Pick<SandboxRequest, "argv" | "cwd" | "env" | "onOutput"> {
   stdin?: "inherit" | "ignore";
@@ -19,7 +20,7 @@ export function runDirectly({
   const output = onOutput ? "pipe" : "inherit";
   const child = spawn(program, args, {
     cwd,
-    env: { ...env, HOLDFAST_TOKEN: undefined },
+    env: withoutCredentials(env),
     stdio: [stdin, output, output],
   });
   child.stdout?.on("data", (chunk: Buffer) => onOutput?.(chunk, "stdout"));

@@ -4,13 +4,12 @@ import { randomHex } from "../../core/crypto/hash.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import { warmUp } from "../confine/sandbox.ts";
-import { Connection } from "../connection.ts";
 import { Notes } from "../hooks/notes.ts";
-import { configFolder, findCredentials } from "../local/credentials.ts";
+import { localConnection } from "../local/connection.ts";
+import { configFolder, findCredentials, holderName } from "../local/credentials.ts";
 import { denialText } from "../local/denial.ts";
 import { citable, shortHash, subjectOf } from "../local/evidence.ts";
 import { meanwhile } from "../local/meanwhile.ts";
-import { nodeTransport } from "../local/node-transport.ts";
 import { escapeForTerminal } from "../local/terminal.ts";
 import { projectAround } from "../local/workspace.ts";
 import { mergesOutput, NOT_DONE } from "../local/wrapper.ts";
@@ -39,11 +38,11 @@ function goalOf({ trajectory, argv: [program = "", word = ""] }: ExecArguments, 
 
 async function exec(options: ExecArguments): Promise<number> {
   const { argv, confine, wait } = options;
-  const { url, token } = findCredentials(options);
-  const connection = new Connection({ url, token, transport: nodeTransport, milliseconds: 120_000, attempts: 4 });
+  const credentials = findCredentials(options);
   const cwd = process.cwd();
   const workspace = options.workspace ?? projectAround(cwd);
-  const notes = new Notes(join(configFolder(), "conversations", `exec.${shortHash(url + token)}`));
+  const notes = new Notes(join(configFolder(), "conversations", `exec.${holderName(credentials)}`));
+  const connection = localConnection({ ...credentials, milliseconds: 120_000, memory: notes });
   // An approval holds in one trajectory, so a command that asked for one goes back there when it is run again.
   const askedNote = `asked.${shortHash(JSON.stringify([argv, cwd, confine]))}`;
   const known = options.trajectory ?? notes.read(askedNote);

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { type Decision, hasHappened, isAdmitted } from "../../core/records/decision.ts";
 import type { Action, Plan, Step } from "../../core/records/step.ts";
 import { isPolicyInForce } from "../answers.ts";
-import { Connection } from "../connection.ts";
-import { configFolder, type Credentials } from "../local/credentials.ts";
+import type { Connection } from "../connection.ts";
+import { localConnection } from "../local/connection.ts";
+import { configFolder, type Credentials, holderName } from "../local/credentials.ts";
 import { citable, shortHash, subjectOf } from "../local/evidence.ts";
-import { nodeTransport } from "../local/node-transport.ts";
 import type { Outcome } from "../outcome.ts";
 import { Refusal } from "../refusal.ts";
 import { isStale, planStep, resultParts, sendStep } from "../steps.ts";
@@ -38,11 +38,10 @@ export class Conversation {
 
   /** The trajectory is `CLIENT.SESSION`. */
   constructor({ client, session }: { client: string; session: string }, gate: Credentials & { milliseconds: number }) {
-    // Few attempts, so that a gate that is not running is reported in about a second.
-    this.connection = new Connection({ ...gate, transport: nodeTransport, attempts: 4 });
     this.trajectory = idFrom(client, session);
-    const name = `${this.trajectory.replaceAll(":", "-")}.${shortHash(gate.url + gate.token)}`;
+    const name = `${this.trajectory.replaceAll(":", "-")}.${holderName(gate)}`;
     this.notes = new Notes(join(configFolder(), "conversations", name));
+    this.connection = localConnection({ ...gate, memory: this.notes });
   }
 
   /** The main agent. Parallel first calls all send the same task, so the gate records it once. */

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { withoutCredentials } from "../local/credentials.ts";
 import { linesOf } from "./messages.ts";
 import { Relay } from "./relay.ts";
 import type { ToolGate } from "./tool-gate.ts";
@@ -9,8 +10,8 @@ const GRACE_MILLISECONDS = 5000;
 
 /** Runs a stdio MCP server behind the gate, on this process's own input and output. Gives its exit status. */
 export async function runProxy(command: string[], { gate, url }: { gate: ToolGate; url: string }): Promise<number> {
-  // The server is what is being guarded, so it does not get the token.
-  const { HOLDFAST_TOKEN: _token, ...env } = process.env;
+  // The server is what is being guarded, so it gets neither the token nor the key.
+  const env = withoutCredentials(process.env);
   const server = spawn(command[0]!, command.slice(1), { env, stdio: ["pipe", "pipe", "inherit"] });
   await once(server, "spawn");
   const exited = once(server, "exit") as Promise<[number | null]>;

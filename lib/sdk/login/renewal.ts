@@ -1,0 +1,140 @@
+import { possessionMessage, renewalMessage } from "../../core/crypto/enrolment-messages.ts";
+import type { CredentialState, PublicCredential, RenewalRequest } from "../../core/records/enrolment.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
+import { isCredentialState } from "../answers.ts";
+import { Connection, type Credential, type Renewer, type Transport } from "../connection.ts";
+import type { Cryptography } from "../cryptography.ts";
+import { type Login, LoginStore, notLoggedIn, type Secrets } from "./store.ts";
+
+/** A renewal is made on the way to a step, which must not wait long for it. */
+const RENEWAL_MILLISECONDS = 4000;
+const PAUSE_MILLISECONDS = 5 * 60_000;
+
+export function newSecrets({ randomHex, generatePrivateKeyPem }: Cryptography): Secrets {
+  return { token: `holdfast_${randomHex(32)}`, key: generatePrivateKeyPem() };
+}
+
+/** What the gate is told of a credential, with the proof that the sender holds its key. */
+export function offerOf(secrets: Secrets, cryptography: Cryptography): PublicCredential & { proof: string } {
+  const { publicKey: key, sign } = cryptography.signerFromPem(secrets.key);
+  const token = `sha256:${cryptography.sha256Hex(secrets.token)}`;
+  return { key, token, proof: sign(possessionMessage({ key, token })) };
+}
+
+function credentialOf({ token, key, state }: Login): Credential {
+  return { token, key, ledger: state.ledger };
+}
+
+function isDue({ state, pausedUntil = 0 }: Login): boolean {
+  const now = Date.now();
+  // A pause that a wrong clock set far ahead does not count.
+  return now >= Date.parse(state.renewAfter) && (now >= pausedUntil || pausedUntil > now + PAUSE_MILLISECONDS);
+}
+
+interface Settings {
+  url: string;
+  /** The login's folder. */
+  login: string;
+  transport: Transport;
+  cryptography: Cryptography;
+}
+
+/** Keeps a login's credential fresh. Any number of processes may do so at once, and each may die at any point. */
+export class LoginRenewer implements Renewer {
+  readonly #settings: Settings;
+  readonly #store: LoginStore;
+  #login: Login;
+  #renewing?: Promise<void>;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    this.#store = new LoginStore(settings.login);
+    const login = this.#store.read();
+    if (!login) throw notLoggedIn(settings.url);
+    this.#login = login;
+  }
+
+  async current(): Promise<Credential> {
+    if (isDue(this.#login)) await (this.#renewing ??= this.#renew().finally(() => (this.#renewing = undefined)));
+    return credentialOf(this.#login);
+  }
+
+  async after(refused: Credential): Promise<Credential | undefined> {
+    const { token, next } = this.#update(() => undefined);
+    if (token === refused.token && next) {
+      await this.rotate().catch((error: unknown) => {
+        if (!isHoldfastError(error) || error.code === "unavailable") throw error;
+      });
+    }
+    const latest = this.#update(() => undefined);
+    return latest.token === refused.token ? undefined : credentialOf(latest);
+  }
+
+  /** Replaces the token and the key, or finishes the rotation that some process began. */
+  async rotate(): Promise<Login> {
+    const { token } = this.#login;
+    const fresh = newSecrets(this.#settings.cryptography);
+    const begun = this.#update((login) =>
+      login.token === token && !login.next ? { ...login, next: fresh } : undefined,
+    );
+    const { url, next } = begun;
+    if (begun.token !== token || !next) return begun;
+    this.#store.flush();
+    const state = await this.#ask(begun, next);
+    return this.#update((login) => (login.next?.token === next.token ? { url, ...next, state } : undefined));
+  }
+
+  /** A failure here is no reason to stop: the credential is good until it expires, and the gate says when it has. */
+  async #renew(): Promise<void> {
+    if (!isDue(this.#update(() => undefined))) return;
+    await this.rotate()
+      .catch((error: unknown) => (isHoldfastError(error, "not_yet") ? this.#extend() : undefined))
+      .catch(() => undefined);
+    const pausedUntil = Date.now() + PAUSE_MILLISECONDS;
+    try {
+      this.#update((login) => (isDue(login) ? { ...login, pausedUntil } : undefined));
+    } catch {
+      this.#login = { ...this.#login, pausedUntil };
+    }
+  }
+
+  /** Renews with the same token and key, since the gate takes one rotation an hour. */
+  async #extend(): Promise<void> {
+    const before = this.#login;
+    const state = await this.#ask(before, before);
+    const isOlder = (login: Login): boolean => login.token === before.token && login.state.serial < state.serial;
+    this.#update((login) => (isOlder(login) ? { ...login, state } : undefined));
+  }
+
+  async #ask(login: Login, next: Secrets): Promise<CredentialState> {
+    const { url, transport, cryptography } = this.#settings;
+    const settings = { url, transport, milliseconds: RENEWAL_MILLISECONDS, attempts: 2 };
+    const { ledger, agent } = login.state;
+    const offer = offerOf(next, cryptography);
+    const isOurs = (value: unknown): value is CredentialState =>
+      isCredentialState(value) && value.key === offer.key && value.agent === agent && value.ledger === ledger;
+    const send = (serial: number): Promise<CredentialState> => {
+      const message = renewalMessage({ ledger, agent, serial, ...offer });
+      const signature = cryptography.signerFromPem(login.key).sign(message);
+      const request: RenewalRequest = { agent, serial, ...offer, signature };
+      return new Connection(settings).call("/api/v1/renewals", request, isOurs);
+    };
+    try {
+      return await send(login.state.serial);
+    } catch (error) {
+      // The answer to an earlier renewal was lost.
+      if (!isHoldfastError(error, "conflict")) throw error;
+      const asAgent = new Connection({ ...settings, token: login.token });
+      return send((await asAgent.call("/api/v1/credential", undefined, isCredentialState)).serial);
+    }
+  }
+
+  #update(change: (login: Login) => Login | undefined): Login {
+    const { agent } = this.#login.state;
+    const latest = this.#store.update((login) => (login.state.agent === agent ? change(login) : undefined));
+    if (!latest) throw notLoggedIn(this.#settings.url);
+    if (latest.state.agent === agent) return (this.#login = latest);
+    const cause = `This machine has logged in again as ${latest.state.agent}, and is no longer ${agent}.`;
+    throw new HoldfastError("unauthenticated", `${cause} Start this program again.`);
+  }
+}
