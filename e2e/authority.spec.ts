@@ -1,6 +1,7 @@
 import { expect, type Locator, type Page, test } from "@playwright/test";
 import { voteMessage } from "../lib/core/crypto/messages.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../lib/core/crypto/signature.ts";
+import { Holdfast } from "../lib/sdk/holdfast.ts";
 import { expectAccessible, expectAccessibleInEveryLook } from "./support/accessible.ts";
 import { SIGNERS } from "./support/policy.ts";
 import { withAuthenticator } from "./support/passkey.ts";
@@ -143,6 +144,7 @@ test.describe("simple changes through a form", () => {
     await expectAccessibleInEveryLook(page, "agent-add");
     await press(page.getByRole("dialog"), "Propose");
     const token = await page.getByText(/^holdfast_[0-9a-f]{64}$/).innerText();
+    const key = await page.getByText(/^-----BEGIN PRIVATE KEY-----/).innerText();
     await expectAccessibleInEveryLook(page, "agent-token");
     await expect(server.api("/api/v1/policy", undefined, token)).rejects.toThrow("401");
     await page.getByRole("link", { name: /Open motion/ }).click();
@@ -154,7 +156,13 @@ test.describe("simple changes through a form", () => {
       action: { type: "task", goal: "Build." },
     });
     expect(await server.api("/api/v1/actions", task("one"), token)).toMatchObject({ verdict: "admit" });
+    const signed = await new Holdfast({ url: server.url, token, key }).openTask({ goal: "Build." });
     expect(sent.join("\n")).not.toContain(token);
+    expect(sent.join("\n")).not.toContain(key.split("-----")[2]);
+    await visit(page, `${server.url}/trajectories/${signed.trajectory}`);
+    await expect(page.getByText("ci:bot@1 signed 1 step")).toBeVisible();
+    await expect(page.getByText("not signed by an agent")).toBeHidden();
+    await expectAccessibleInEveryLook(page, "trajectory-signed");
 
     const stop = { kind: "revocation", title: "Stop it", reason: "", target: { agent: "ci:bot@1" } };
     await ratify((await server.api<{ id: string }>("/api/v1/motions", stop)).id);

@@ -24,8 +24,9 @@ function AgentForm({ list, onClose }: { list: AgentList; onClose: () => void }):
   return (
     <TokenDialog
       title="Add an agent"
-      description="Its token is made in this browser and shown once. Only the token's hash is sent."
-      motionWith={(tokenHash) => (isComplete ? addAgent({ ...agent, tokenHash }) : undefined)}
+      description="Its token and signing key are made in this browser and shown once. Neither is sent."
+      motionWith={(listed) => (isComplete ? addAgent({ ...agent, ...listed }) : undefined)}
+      showsKey
       version={list.version}
       onClose={onClose}
     >

@@ -52,7 +52,7 @@ function Tokens({ agent: { id, version }, listing }: { agent: AgentDetail; listi
     <TokenDialog
       title={`Give ${id} a new token`}
       description="Its present tokens stop working once this is ratified. The new one is made in this browser."
-      motionWith={(tokenHash) => replaceTokens(id, tokenHash)}
+      motionWith={({ tokenHash }) => replaceTokens(id, tokenHash)}
       version={version}
       onClose={close}
     />
@@ -105,7 +105,7 @@ export function Credentials({ agent }: { agent: AgentDetail }): ReactNode {
             value: <KeyList section="agents" owner={{ id, name: id }} keys={keys} version={version} />,
           },
           {
-            term: "Signed events",
+            term: "Signed steps",
             value: `${formatCount(signedEvents)} of its ${plural(activity?.steps ?? 0, "step")}`,
           },
           { term: "Chain health", value: <ChainHealth agent={agent} /> },

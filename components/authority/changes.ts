@@ -23,6 +23,7 @@ export interface NewAgent {
   opensTasks: boolean;
   observe: boolean;
   tokenHash: string;
+  publicKey: string;
 }
 
 function amendment(title: string, patch: JsonObject): Amendment {
@@ -47,14 +48,14 @@ export function readKey(pasted: string): { key?: string; problem?: string } {
   return { problem: keys.length > 1 ? "Paste one key at a time." : "A public key starts with ed25519: or passkey:." };
 }
 
-export function addAgent({ id, role, owner, opensTasks, observe, tokenHash }: NewAgent): Amendment {
+export function addAgent({ id, role, owner, opensTasks, observe, tokenHash, publicKey }: NewAgent): Amendment {
   const agent = {
     role,
     ...(owner && { owner }),
     ...(opensTasks && { opensTasks }),
     ...(observe && { mode: "observe" }),
   };
-  return amendment(`Add the agent ${id}`, { agents: { [id]: { ...agent, tokens: [tokenHash] } } });
+  return amendment(`Add the agent ${id}`, { agents: { [id]: { ...agent, tokens: [tokenHash], keys: [publicKey] } } });
 }
 
 export function replaceTokens(id: string, tokenHash: string): Amendment {

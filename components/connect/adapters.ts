@@ -49,9 +49,11 @@ function codex(url: string): Adapter {
   };
 }
 
-function mcp(url: string): Adapter {
+function mcp(url: string, canLogIn: boolean): Adapter {
   const server = { command: "holdfast", args: ["mcp", "--url", url, "--", "YOUR_SERVER", "ITS_ARGUMENTS"] };
-  const settings = { mcpServers: { guarded: { ...server, env: { HOLDFAST_TOKEN: "THE_AGENTS_TOKEN" } } } };
+  // A token in the environment would be used in place of the login.
+  const env = canLogIn ? undefined : { HOLDFAST_TOKEN: "THE_AGENTS_TOKEN", HOLDFAST_AGENT_KEY: "THE_AGENTS_KEY" };
+  const settings = { mcpServers: { guarded: { ...server, env } } };
   return {
     id: "mcp",
     label: "MCP",
@@ -99,7 +101,7 @@ export OTEL_EXPORTER_OTLP_TRACES_HEADERS="Authorization=Bearer%20$HOLDFAST_TOKEN
     summary: "If your agents already emit traces, point their exporter here. Each trace becomes a trajectory.",
     snippets: [{ title: "In the agent's environment", code }],
     cannotSee:
-      "It sees nothing that has no span, and no content that the spans do not capture. These steps are unsigned.",
+      "It sees nothing that has no span, and no content that the spans do not capture. These steps are unsigned, so it needs the token of an agent of the policy.",
     manual: "docs/opentelemetry.md",
   };
 }
@@ -132,7 +134,7 @@ function http(url: string, agent: string): Adapter {
     canEnforce: true,
     summary: `Post each step before acting, and obey the verdict. This opens a task as ${agent}, so it needs that agent's token.`,
     snippets: [{ title: "A first step", code }],
-    cannotSee: "It sees only the steps that your code sends.",
+    cannotSee: "It sees only the steps that your code sends. They are unsigned unless your code signs them.",
     manual: "docs/gate.md",
   };
 }
@@ -151,6 +153,16 @@ const FILES: Adapter = {
 };
 
 /** `url` is an origin and `agent` an id, so neither holds a quote. Words in capitals are for the reader to replace. */
-export function adaptersFor({ url, agent = "YOUR_AGENT" }: { url: string; agent?: string }): Adapter[] {
-  return [claudeCode(url), codex(url), mcp(url), sdk(url), openTelemetry(url), git(url), http(url, agent), FILES];
+export function adaptersFor(reader: { url: string; agent?: string; canLogIn?: boolean }): Adapter[] {
+  const { url, agent = "YOUR_AGENT", canLogIn = false } = reader;
+  return [
+    claudeCode(url),
+    codex(url),
+    mcp(url, canLogIn),
+    sdk(url),
+    openTelemetry(url),
+    git(url),
+    http(url, agent),
+    FILES,
+  ];
 }

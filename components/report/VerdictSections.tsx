@@ -76,7 +76,7 @@ const VIOLATIONS: Column<ViolationRow>[] = [
 ];
 
 export function VerdictSections({
-  report: { verdicts, settlements, violations, forks },
+  report: { verdicts, settlements, violations, signedSteps, forks },
 }: {
   report: Report;
 }): ReactNode {
@@ -90,12 +90,15 @@ export function VerdictSections({
     { title: "Prevented", numeric: true, cell: (name) => formatCount(settlements.prevented[name]) },
     { title: "Realised", numeric: true, cell: (name) => formatCount(settlements.realised[name]) },
   ];
+  const steps = VERDICTS.reduce((sum, verdict) => sum + verdicts[verdict].enforced + verdicts[verdict].observed, 0);
+  const others = signedSteps < steps ? " Who sent the others is the gate's word." : "";
+  const signed = steps > 0 ? ` Agents signed ${formatCount(signedSteps)} of ${plural(steps, "step")}.${others}` : "";
   const forked = forks > 0 ? ` Agents signed ${plural(forks, "forked history", "forked histories")}.` : "";
   return (
     <>
       <Section
         title="Verdicts"
-        description={`An enforced verdict came before the action. An observed one came after it, so a violation was realised.${forked}`}
+        description={`An enforced verdict came before the action. An observed one came after it, so a violation was realised.${signed}${forked}`}
         className={SECTION}
       >
         <div className="grid break-inside-avoid gap-4 sm:grid-cols-2">

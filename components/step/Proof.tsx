@@ -8,7 +8,7 @@ const STATES = {
 };
 
 export const UNSIGNED = {
-  gate: "Sent to the gate with a bearer token, which only the gate saw.",
+  gate: "Sent to the gate with only a bearer token, so the sender is the gate's word.",
   spans: "Made from trace spans, which nobody signs.",
   import: "Imported from a file by the operator.",
 };

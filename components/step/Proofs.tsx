@@ -22,7 +22,10 @@ function Signature({ account: { signature, record } }: { account: StepAccount })
       state={isValid ? "holds" : "fails"}
       title={isValid ? `Signed by ${record.caller}` : "The agent's signature does not verify"}
     >
-      Event {formatCount((record.event?.position ?? 0) + 1)} of its chain.{" "}
+      {record.event && `Event ${formatCount(record.event.position + 1)} of its chain. `}
+      {record.signed &&
+        isValid &&
+        "It asked for this action, in this trajectory. The effect and the verdict are the gate's, and are not signed. "}
       {carrier !== undefined && carrier !== record.index && (
         <>
           Its batch&apos;s signature is in{" "}
@@ -32,7 +35,7 @@ function Signature({ account: { signature, record } }: { account: StepAccount })
           .{" "}
         </>
       )}
-      {!coversContent && "Without the content, only the event's hash is covered. "}
+      {!coversContent && "Without the content, only a hash of the action is covered. "}
       {key && (
         <div>
           Key <Hash value={key} label="the agent's key" />

@@ -26,23 +26,30 @@ export function ChainBadge({ chain: { damage, forks, attestations } }: { chain: 
 
 function Attestations({ attestations }: { attestations: Attestation[] }): ReactNode {
   const unsigned = (Object.keys(UNSIGNED) as (keyof typeof UNSIGNED)[]).flatMap((source) => {
-    const steps = attestations.reduce((sum, one) => sum + (one.source === source ? one.steps : 0), 0);
+    const steps = attestations.reduce((sum, one) => sum + (one.source === source && !one.signature ? one.steps : 0), 0);
     return steps > 0 ? [{ source, steps }] : [];
   });
   return (
     <>
       {attestations.map(
-        ({ agent, steps, signature }) =>
+        ({ agent, source, steps, signature }) =>
           signature && (
             <Proof
-              key={agent}
+              key={`${source} ${agent}`}
               state={signature.isValid ? "holds" : "fails"}
               title={
                 signature.isValid
                   ? `${agent} signed ${plural(steps, "step")}`
-                  : `The signature of ${agent} does not verify`
+                  : `A signature of ${agent} does not verify`
               }
             >
+              {signature.checked !== undefined && (
+                <p>
+                  Each is signed alone, which does not show their order or that none is missing.
+                  {signature.checked < steps &&
+                    ` The last ${signature.checked} were checked here, and the verifier checks them all.`}
+                </p>
+              )}
               {signature.key && <Hash value={signature.key} label={`the key of ${agent}`} />}
             </Proof>
           ),

@@ -75,6 +75,7 @@ function Facts({ result: { ledger, checkpoint, checked, since, witnesses } }: { 
       className="content-start"
       items={[
         { term: "Checked", value: checks.join(", ") },
+        { term: "Not signed", value: `${formatCount(checked.unsignedSteps)} of ${plural(checked.decisions, "step")}` },
         ledger && { term: "Ledger", value: <AgentText inline text={ledger.name ?? "Unnamed"} /> },
         ledger && { term: "Founded", value: formatTime(new Date(ledger.founded), "minute", "UTC") },
         ledger && keyOf("Founding digest", ledger.digest),

@@ -9,7 +9,7 @@ import { adaptersFor } from "../../components/connect/adapters.ts";
 import { readArrivals } from "../../lib/services/agents/list-agents.ts";
 import { buildPackage, ROOT, scratch } from "../sdk/support.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
-import { startTestServer, tokenOf } from "../support/ledger.ts";
+import { PEMS, startTestServer, tokenOf } from "../support/ledger.ts";
 
 describeOnEmbedded("the lines that the Connect page offers", (fresh) => {
   let server;
@@ -68,7 +68,8 @@ describeOnEmbedded("the lines that the Connect page offers", (fresh) => {
       code
         .replace("YOUR_SERVER", join(ROOT, "node_modules/.bin/mcp-server-filesystem"))
         .replace("ITS_ARGUMENTS", ".")
-        .replace("THE_AGENTS_TOKEN", tokenOf("planner")),
+        .replace("THE_AGENTS_TOKEN", tokenOf("planner"))
+        .replace("THE_AGENTS_KEY", PEMS.planner.replaceAll("\n", "")),
     );
     const { command, args, env } =
       form === "command" ? { command: "sh", args: ["-c", `exec ${line}`] } : JSON.parse(settings).mcpServers.guarded;

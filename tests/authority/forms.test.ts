@@ -17,11 +17,20 @@ const after = (...all) =>
 
 it("adds an agent with only the fields that were set", () => {
   const tokenHash = `sha256:${"a".repeat(64)}`;
-  const agent = { id: "constructor", role: "lead", owner: "", opensTasks: false, observe: true, tokenHash };
+  const agent = {
+    id: "constructor",
+    role: "lead",
+    owner: "",
+    opensTasks: false,
+    observe: true,
+    tokenHash,
+    publicKey: key,
+  };
   expect(after(changes.addAgent(agent)).agents.constructor).toEqual({
     role: "lead",
     mode: "observe",
     tokens: [tokenHash],
+    keys: [key],
   });
 });
 

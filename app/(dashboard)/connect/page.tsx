@@ -7,16 +7,20 @@ import { Arrival } from "@/components/connect/Arrival.tsx";
 import { Card } from "@/components/ui/Card.tsx";
 import { CodeBlock } from "@/components/ui/CodeBlock.tsx";
 import { PageHeader } from "@/components/ui/PageHeader.tsx";
+import { isOpenTo } from "@/lib/core/checks/listed.ts";
 import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
 import { readArrivals } from "@/lib/services/agents/list-agents.ts";
 
 export const metadata: Metadata = { title: "Connect" };
 
 export default async function ConnectPage(): Promise<ReactNode> {
-  await requireViewer();
+  const viewer = await requireViewer();
   const { ledger, settings } = foundedRuntime();
   const { count } = await readArrivals(ledger);
-  const agents = Object.entries(ledger.head.governance.policy.agents ?? {});
+  const { policy } = ledger.head.governance;
+  const roles = Object.keys(policy.enrolment ?? {}).filter((role) => isOpenTo(policy, { person: viewer.id, role }));
+  const canLogIn = roles.length > 0;
+  const agents = Object.entries(policy.agents ?? {});
   const [agent] = agents.find(([, { opensTasks, tokens }]) => opensTasks && tokens?.length) ?? [];
   return (
     <div className="flex max-w-4xl flex-col gap-5">
@@ -25,8 +29,18 @@ export default async function ConnectPage(): Promise<ReactNode> {
         description="Put an agent behind the gate. The lines below have this server's address filled in."
       />
       <Arrival wasEmpty={count === 0} />
-      <Card title="1. Give the agent its token">
+      <Card title={canLogIn ? "1. Log your machine in" : "1. Give the agent its token and key"}>
         <div className="flex flex-col gap-3">
+          {canLogIn && (
+            <>
+              <p>
+                Run this where your agent runs, and confirm its code in this browser. The machine gets an agent of its
+                own, which you own, in the role {roles.join(" or ")}. It signs every step, and renews itself.
+              </p>
+              <CodeBlock code={`holdfast login '${settings.publicUrl}'`} />
+              <h3 className="mt-2 border-t pt-4 font-medium">Or, for a service or CI, use an agent of the policy</h3>
+            </>
+          )}
           <p>
             {agent === undefined
               ? "No agent in the policy can open a task yet. "
@@ -36,15 +50,16 @@ export default async function ConnectPage(): Promise<ReactNode> {
             </Link>
             . Start it as a trial run to see what the rules would stop before they stop anything.
           </p>
-          <CodeBlock code="export HOLDFAST_TOKEN=THE_AGENTS_TOKEN" />
+          <CodeBlock code={"export HOLDFAST_TOKEN=THE_AGENTS_TOKEN\nexport HOLDFAST_AGENT_KEY='THE_AGENTS_KEY'"} />
           <p className="text-xs text-muted">
-            After <code className="font-mono">holdfast init --starter</code>, the Claude Code, Codex, MCP and Git
-            commands on that machine find the token by themselves.
+            The key signs the agent&apos;s steps. With only a token, <code className="font-mono">holdfast connect</code>{" "}
+            makes a key and proposes it. After <code className="font-mono">holdfast init --starter</code>, the Claude
+            Code, Codex, MCP and Git commands on that machine find both by themselves.
           </p>
         </div>
       </Card>
       <Card title="2. Paste the lines for what it runs on" description="Replace the words in capitals.">
-        <AdapterTabs adapters={adaptersFor({ url: settings.publicUrl, agent })} />
+        <AdapterTabs adapters={adaptersFor({ url: settings.publicUrl, agent, canLogIn })} />
       </Card>
     </div>
   );

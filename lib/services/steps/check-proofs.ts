@@ -4,6 +4,7 @@ import { leafHash } from "../../core/crypto/merkle.ts";
 import { inclusionProof } from "../../ledger/read/merkle-proof.ts";
 import { verifyInclusion } from "../../core/crypto/merkle-verify.ts";
 import { verifierKey } from "../../core/crypto/verifier-key.ts";
+import { isSignedContent } from "../../core/transitions/signed-steps.ts";
 import type { Trajectory } from "../../core/transitions/trajectory.ts";
 import { originOf } from "../../ledger/read/head.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -11,7 +12,7 @@ import { ifCorrupt, type RecordRow } from "../../ledger/read/store.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
-import { isSigned } from "../trajectories/check-signatures.ts";
+import { isSigned, isSignedStep } from "../trajectories/check-signatures.ts";
 import { isContentOfEvent } from "../../ledger/integrity/check-row.ts";
 
 export interface InclusionCheck {
@@ -25,7 +26,7 @@ export interface InclusionCheck {
 
 export interface SignatureCheck {
   isValid: boolean;
-  /** False once the content is gone: the signature then covers only the event's hash. */
+  /** False once the content is gone: the signature then covers only a hash of it. */
   coversContent: boolean;
   key?: string;
   signature?: string;
@@ -45,16 +46,20 @@ export async function checkInclusion(ledger: Ledger, { index, bytes }: RecordRow
   return { isValid, leaf: toHex(leaf), path: proof.map(toHex), size, root: toHex(root), checkpoint };
 }
 
-/** From the stored content to the event's hash, along the agent's chain, to the signature that ends its batch. */
+/** From the stored content to its signature. For an event, that is along the agent's chain to the end of its batch. */
 export async function checkSignature(
   ledger: Ledger,
   step: StepRecord,
   trajectory: Trajectory,
 ): Promise<SignatureCheck | undefined> {
-  if (!step.event) return undefined;
+  if (!step.event && !step.signed) return undefined;
+  const payload = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index);
+  if (!step.event) {
+    const isValid = isSignedStep(step, ledger.head.governance) && (!payload || isSignedContent(step, payload));
+    return { isValid, coversContent: payload !== undefined, key: step.signed?.key, signature: step.signed?.signature };
+  }
   const links = trajectory.events.get(step.agent)?.slice(step.event.position) ?? [];
   const carrier = links.find((link) => link.step.event?.signature !== undefined);
-  const payload = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index);
   const isValid =
     carrier !== undefined &&
     links[0]?.step.event?.hash === step.event.hash &&

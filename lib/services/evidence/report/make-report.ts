@@ -74,6 +74,7 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
     rules: await listed(rulesIn(history, span), (row) => row),
     trajectories: tally.trajectories.size,
     verdicts: tally.verdicts,
+    signedSteps: tally.signedSteps,
     forks: tally.forks,
     settlements: tally.settlements(),
     violations: await listed(tally.violations(), (group) => violationRow(ledger, group)),

@@ -79,6 +79,8 @@ export interface Report {
   rules: Listed<RuleRow>;
   trajectories: number;
   verdicts: Record<Verdict, { enforced: number; observed: number }>;
+  /** Of the steps that `verdicts` counts, those that their agent signed. */
+  signedSteps: number;
   forks: number;
   settlements: { realised: Settlements; prevented: Settlements };
   violations: Listed<ViolationRow>;

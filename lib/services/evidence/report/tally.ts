@@ -38,6 +38,7 @@ export type ViolationGroup = Omit<ViolationRow, "settled"> & { disposition?: Dis
 export class Tally {
   governance: Governance | undefined;
   forks = 0;
+  signedSteps = 0;
   readonly verdicts = Object.fromEntries(
     VERDICTS.map((verdict) => [verdict, { enforced: 0, observed: 0 }]),
   ) as Report["verdicts"];
@@ -111,7 +112,8 @@ export class Tally {
     return [...groups.values()].sort((first, second) => rank(first) - rank(second) || second.count - first.count);
   }
 
-  #count({ index, time, chain, agent, verdict, enforced, failed, rules = [] }: StepRecord): void {
+  #count({ index, time, chain, agent, verdict, enforced, failed, rules = [], event, signed }: StepRecord): void {
+    if (event || signed) this.signedSteps++;
     this.verdicts[verdict][enforced ? "enforced" : "observed"]++;
     this.trajectories.add(chain);
     if (verdict === "admit") return;
