@@ -28,6 +28,7 @@ function lostSentence(lost: LostGovernance | undefined): string {
   if (!lost) return "Stops, amendments and erasures may be among what was lost.";
   const parts = [
     lost.agents?.length && `the stop or removal of ${listFirstIds(lost.agents)}`,
+    lost.enrolled?.length && `the end or new credential of ${listFirstIds(lost.enrolled)}`,
     lost.version && `version ${lost.version} of the policy`,
     lost.erased?.length && `the erasure of ${listFirstIds(lost.erased)}`,
   ].filter(Boolean);

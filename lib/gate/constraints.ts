@@ -1,3 +1,4 @@
+import { NAMELESS } from "../core/checks/listed.ts";
 import { ruleText } from "../drift/rule-text.ts";
 import { redact } from "../extract/labels/redact.ts";
 import { semanticsAt, rosterAt } from "../core/governance/state.ts";
@@ -27,6 +28,7 @@ export function constraintsOf(
   const listed = listedAgentFor(roster, trajectory, { agent: grant.holder, grant: grant.id });
   const names = listed && semanticsAt(governance, step.index).bindsHelpers ? [grant.holder, listed] : [grant.holder];
   const project = projectOf(trajectory, governance.semantics);
+  const permitted = governance.enrolled.has(listed ?? "") ? [...names, NAMELESS] : names;
   // The task's own words may name what a label hides from a delegate.
   const safe = (text: string): string => {
     if (!grant.parent) return text;
@@ -44,7 +46,7 @@ export function constraintsOf(
         const text = ruleText(rules[id]!);
         const isOver = until !== undefined && Date.parse(until) <= now;
         const isNamed = (name: string): boolean => agents?.some((pattern) => overlaps("call", name, pattern)) ?? true;
-        const applies = permit === undefined ? names.some(isNamed) : names.every(isNamed);
+        const applies = permit === undefined ? names.some(isNamed) : permitted.every(isNamed);
         return isOver || !applies || !bindsIn(rules[id]!, project)
           ? []
           : [{ id, text, kind: permit === undefined ? kind : ("permit" as const) }];

@@ -142,10 +142,6 @@ export class Ledger {
     });
   }
 
-  async currentPolicy(): Promise<Policy> {
-    return (await this.currentHead()).governance.policy;
-  }
-
   /** The policy version since which a person has been listed without a break. */
   listedSince(person: string): number {
     const isAbsent = ({ policy }: { policy: Policy }): boolean =>

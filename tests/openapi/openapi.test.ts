@@ -5,8 +5,10 @@ import { canonicalJson } from "../../lib/core/crypto/canonical.ts";
 import { sha256Hex } from "../../lib/core/crypto/hash.ts";
 import { openApiDocument } from "../../lib/server/api/description/openapi.ts";
 import { OPERATIONS } from "../../lib/server/api/description/operations.ts";
+import { requestProof } from "../../lib/server/api/request-proof.ts";
 import { ROUTES, DOCUMENTS } from "../../lib/server/api/routes.ts";
 import { STATUS } from "../../lib/server/status.ts";
+import { confirmationOf, enrol, FLEET, KEYS, logoutOf, newLaptop, renewalOf } from "../enrolment/support.ts";
 import { createDataDir } from "../support/embedded.ts";
 import { ballotOf, eventOf, POLICY, SIGNERS, signedBatch, startTestServer, tokenOf } from "../support/ledger.ts";
 
@@ -35,7 +37,7 @@ const realFetch = fetch;
 /** Holds every exchange of these tests to the document. */
 async function checkedFetch(url, options = {}) {
   const response = await realFetch(url, options);
-  const path = new URL(url).pathname.replace(/(?<=motions\/)[^/]+/, "{id}");
+  const path = new URL(url).pathname.replace(/(?<=motions\/)[^/]+/, "{id}").replace(/(?<=logins\/)[^/]+/, "{code}");
   const name = `${options.method ?? "GET"} ${path}`;
   const operation = document.paths[path][(options.method ?? "GET").toLowerCase()];
   const documented = operation.responses[response.status];
@@ -55,7 +57,7 @@ let server, dataDir;
 beforeAll(async () => {
   dataDir = await createDataDir();
   const agents = { ...POLICY.agents, scout: { role: "lead", opensTasks: true, keys: [exampleKey] } };
-  server = await startTestServer({ dataDir }, { agents });
+  server = await startTestServer({ dataDir }, { ...FLEET, agents });
   vi.stubGlobal("fetch", checkedFetch);
 });
 afterAll(async () => {
@@ -196,6 +198,27 @@ it("describes OTLP's answers", async () => {
   expect(await send("application/json", nameless)).toBe(200);
   expect(await send("application/json", "{")).toBe(400);
   expect(await send("text/plain", "")).toBe(415);
+});
+
+it("describes a laptop's login, from its start to its logout, and tells it nothing of other laptops", async () => {
+  const [laptop, other] = [newLaptop({ name: "air" }), await enrol(server.ledger, "eli")];
+  await server.ratify({ kind: "revocation", target: { agent: other.agent } });
+  const { code } = (await server.call("/api/v1/logins", laptop.request, null)).body;
+  const [path, { ledger }] = [`/api/v1/logins/${code}`, server.ledger.head.governance];
+  expect((await server.call(`${path}/offer`)).status).toBe(401);
+  const asked = { ledger, method: "GET", path: `${path}/offer`, body: "" };
+  const headers = { authorization: requestProof(asked, KEYS.dana, Math.floor(Date.now() / 1000)) };
+  const offer = await (await fetch(server.url + asked.path, { headers })).json();
+  await server.call(`${path}/confirmation`, confirmationOf(offer), null);
+  const { credential } = (await server.call(path, undefined, null)).body;
+  expect((await server.call("/api/v1/credential", undefined, laptop.as)).body).toEqual(credential);
+  expect((await server.call("/api/v1/credential")).status).toBe(404);
+  const { body: seen } = await server.call("/api/v1/policy", undefined, laptop.as);
+  expect(seen.agent).toMatchObject({ id: credential.agent, owner: "dana", keys: [laptop.held.key] });
+  expect(JSON.stringify(seen)).not.toContain(other.agent);
+  await server.call("/api/v1/renewals", renewalOf({ ...laptop, ...credential }), null);
+  await server.call("/api/v1/logouts", logoutOf({ ...laptop, ...credential }), null);
+  expect((await server.call("/api/v1/policy", undefined, laptop.as)).body.error.credential).toBe("ended");
 });
 
 it("has seen every operation succeed", () => expect([...succeeded].sort()).toEqual(Object.keys(OPERATIONS).sort()));

@@ -34,6 +34,10 @@ export function agentLapse(revocations: Revocations, agent: string | undefined):
   return isSuspended(revocations, agent) ? "suspended" : undefined;
 }
 
+export function hasEnded({ endsAt }: Revocations, agent: string | undefined, now: number): boolean {
+  return agent !== undefined && endsAt.size > 0 && now >= (endsAt.get(agent) ?? Infinity);
+}
+
 function isRevoked(revocations: Revocations, link: Grant): boolean {
   if (link.index < revocations.allBefore) return true;
   if (link.index < (revocations.grantsBefore.get(link.holder) ?? 0)) return true;
@@ -47,6 +51,7 @@ function isLinkSuspended({ suspended }: Revocations, { trajectory, id: grant }: 
 
 function linkLapse(link: Grant, { revocations, now, needsUse }: LapseQuestion): FindingCode | undefined {
   if (isRevoked(revocations, link)) return "revoked";
+  if (hasEnded(revocations, link.holder, now) || hasEnded(revocations, link.standIn, now)) return "revoked";
   if (isLinkSuspended(revocations, link)) return "suspended";
   const ofHolder = agentLapse(revocations, link.holder) ?? agentLapse(revocations, link.standIn);
   if (ofHolder) return ofHolder;

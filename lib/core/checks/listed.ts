@@ -4,8 +4,11 @@ import { own } from "../records/json.ts";
 import type { PersistentMap } from "../records/persistent.ts";
 import type { Agent, Policy } from "../records/policy.ts";
 
-/** `left`: its person left. `withdrawn`: `enrolment` no longer lets them have it. `ended`: a record ended it. */
-export type EndCause = "left" | "withdrawn" | "ended";
+/** Its person left, `enrolment` no longer lets them have it, a record ended it, or a recovery did. */
+export type EndCause = "left" | "withdrawn" | "ended" | "lost";
+
+/** How a `permit` must see an enrolled agent for it to count. No id looks like it. */
+export const NAMELESS = "?";
 
 export interface EnrolledAgent {
   person: string;
@@ -22,6 +25,8 @@ export interface EnrolledAgent {
   expires: number;
   /** This is final. */
   ended?: { index: number; time: string; cause: EndCause };
+  /** Its person has left since, so it is nothing to whoever gets their id. */
+  hasLeft?: true;
 }
 
 /** Governance is one. */

@@ -1,5 +1,6 @@
 import type { Cited } from "../policy/cel/values.ts";
 import { escapeGlob } from "../policy/glob/glob.ts";
+import type { RuleInput } from "../policy/rule.ts";
 import type { RuleOutcome } from "../policy/rules.ts";
 import { isAdmitted } from "../records/decision.ts";
 import type { Effect, RealOutcome } from "../records/effect.ts";
@@ -9,9 +10,9 @@ import type { StepRecord } from "../records/record.ts";
 import { VERBS } from "../records/scope.ts";
 import type { Context } from "./context.ts";
 import { listedAgentFor } from "./grants.ts";
-import { listedAgent } from "./listed.ts";
+import { listedAgent, NAMELESS } from "./listed.ts";
 import { proofsOf } from "./proof.ts";
-import { projectOf, type TrajectoryState } from "./state.ts";
+import { type InForce, projectOf, type TrajectoryState } from "./state.ts";
 
 export interface Outcome extends RuleOutcome {
   ofTask?: true;
@@ -77,13 +78,21 @@ function listedActors(context: Context, itself: Actor): Actor[] {
   return [...agents].map((agent) => ({ agent, role: roleOf(context, agent) ?? itself.role, cited }));
 }
 
+/** A permit counts for an enrolled agent only if it would also hold for one with no name. */
+function withoutPermitsByName({ enrolled, rules }: InForce, input: RuleInput, outcomes: Outcome[]): Outcome[] {
+  if (!outcomes.some(({ outcome }) => outcome === "permits") || !enrolled.has(input.agent)) return outcomes;
+  const nameless = rules.evaluate({ ...input, agent: NAMELESS });
+  const earned = new Set(nameless.flatMap(({ id, outcome }) => (outcome === "permits" ? [id] : [])));
+  return outcomes.filter(({ id, outcome }) => outcome !== "permits" || earned.has(id));
+}
+
 function evaluateFor({ agent, role, cited }: Actor, context: Context, effect: Effect): Outcome[] {
   const { inForce, trajectory, grant, now, step } = context;
   const { semantics } = inForce;
   // A task is judged in the project that it names.
   const project = trajectory.task ? projectOf(trajectory, semantics) : step.terms?.project;
   const input = { agent, role, depth: grant?.depth ?? 0, project, effect, now, cited, semantics };
-  const ofPolicy: Outcome[] = inForce.rules.evaluate(input);
+  const ofPolicy = withoutPermitsByName(inForce, input, inForce.rules.evaluate(input));
   const ofTask = trajectory.task?.rules?.evaluate(input);
   return ofTask ? [...ofPolicy, ...ofTask.map((outcome): Outcome => ({ ...outcome, ofTask: true }))] : ofPolicy;
 }

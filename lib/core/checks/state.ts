@@ -27,6 +27,10 @@ export interface Revocations {
   /** The ids of the open stops that have an approval, by `targetKey`. */
   suspended: PersistentMap<PersistentSet>;
   erased: PersistentSet;
+  /** From when an enrolled agent holds nothing: its person's end date, or 0 once it has ended. */
+  endsAt: PersistentMap<number>;
+  /** The revocation of everything, until an amendment answers it. */
+  everything?: Revocation;
 }
 
 /** What the checks read of the governance chain. */

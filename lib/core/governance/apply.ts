@@ -9,6 +9,7 @@ import type {
   WithdrawalRecord,
 } from "../records/record.ts";
 import { enact, finalise } from "./enact.ts";
+import { applyEnrolmentEvent, type EnrolmentEvent, isEnrolmentEvent } from "./enrolled.ts";
 import { indexed } from "./motion-index.ts";
 import { closeMotion, openMotion } from "./motions.ts";
 import { withApproval, withRetraction } from "./standing-index.ts";
@@ -22,7 +23,8 @@ import { applyVote } from "./votes.ts";
 
 export type MotionEvent = MotionRecord | VoteRecord | WithdrawalRecord;
 /** Any record of the governance chain after the first. */
-export type GovernanceEvent = MotionEvent | UpgradeRecord | HaltRecord | StandingRecord | RetractionRecord;
+export type GovernanceEvent =
+  MotionEvent | UpgradeRecord | HaltRecord | StandingRecord | RetractionRecord | EnrolmentEvent;
 
 export function motionNamed(motions: ReadonlyMap<string, Motion>, id: string): Motion {
   const motion = motions.get(id);
@@ -54,6 +56,7 @@ export function applyToGovernance(before: Governance, record: GovernanceEvent, r
     return { ...before, root, standing: withApproval(before.standing, approvalFrom(record)) };
   }
   if (record.kind === "retraction") return { ...before, root, standing: withRetraction(before.standing, record) };
+  if (isEnrolmentEvent(record)) return { ...applyEnrolmentEvent(before, record), root };
   const motion = motionAfter(before, before.motions, record);
   const after: Governance = {
     ...before,

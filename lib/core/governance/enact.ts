@@ -2,6 +2,7 @@ import { compileRules } from "../policy/rules.ts";
 import type { MotionBody, RecoveryBody } from "../records/motion.ts";
 import { type Policy, RULE_SECTIONS } from "../records/policy.ts";
 import type { Place } from "../records/record.ts";
+import { enrolledAfterAmendment, withEnded } from "./enrolled.ts";
 import { closeMotion, policyAfter } from "./motions.ts";
 import { afterAmendment, afterStop } from "./revocations.ts";
 import { sideEffectsOf } from "./side-effects.ts";
@@ -50,6 +51,7 @@ function recover(before: Governance, body: RecoveryBody, { place, motion }: Enac
   for (const agent of body.cause === "rollback" ? body.revoke : []) {
     after = { ...after, revocations: afterStop(after, { agent }, { index: place.index, motion }) };
   }
+  for (const agent of (body.cause === "rollback" && body.end) || []) after = withEnded(after, agent, "lost", place);
   return after;
 }
 
@@ -61,7 +63,8 @@ function succeedPolicy(before: Governance, policy: Policy, { body, place, motion
   const gateKey = policy.gate?.key ?? before.gateKey;
   // A scenario enacts without a motion.
   const sideEffects = sideEffectsOf(before, body, before.motions.get(motion ?? "")?.record.index ?? index);
-  const { returned, finalStops } = sideEffects;
+  const { returned, finalStops, reopensEnrolment } = sideEffects;
+  const revocations = afterAmendment(before.revocations, { before: before.policy, after: policy, returned, index });
   const after: Governance = {
     ...before,
     ...supersedeByVersion(before, { body, policy, place }),
@@ -70,7 +73,7 @@ function succeedPolicy(before: Governance, policy: Policy, { body, place, motion
     rulesVersion,
     gateKey,
     rules: keepsRules ? before.rules : compileRules(policy.rules ?? {}),
-    revocations: afterAmendment(before.revocations, { before: before.policy, after: policy, returned, index }),
+    revocations: reopensEnrolment ? { ...revocations, everything: undefined } : revocations,
     history: before.history.concat({
       version,
       rulesVersion,
@@ -83,5 +86,5 @@ function succeedPolicy(before: Governance, policy: Policy, { body, place, motion
       sideEffects,
     }),
   };
-  return finalise(after, finalStops, place);
+  return finalise(enrolledAfterAmendment(after, before.policy, place), finalStops, place);
 }

@@ -1,7 +1,8 @@
 import { listedAgent, type Roster } from "../checks/listed.ts";
 import { canonicalJson } from "../crypto/canonical.ts";
 import { sha256Hex } from "../crypto/hash.ts";
-import { type PolicyOptions, validatePolicy } from "../policy/validate/validate.ts";
+import { describePath } from "../policy/validate/problem.ts";
+import { type PolicyOptions, validatePolicy, credentialsOf } from "../policy/validate/validate.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { defined, own } from "../records/json.ts";
 import { applyMergePatch } from "../records/merge-patch.ts";
@@ -11,6 +12,8 @@ import { personAt } from "../records/people.ts";
 import { type Policy, ratificationOf } from "../records/policy.ts";
 import type { MotionRecord, Place, WithdrawalRecord } from "../records/record.ts";
 import { groundsOf, requirementOf } from "./answerers.ts";
+import { assertLiveCredential } from "./dead-credential.ts";
+import { enrolledReturns, withoutEnrolledReturns } from "./enrolled.ts";
 import { assertSoundRecovery } from "./halts.ts";
 import type { Governance, Motion } from "./state.ts";
 import { tallyOf } from "./tally.ts";
@@ -25,7 +28,9 @@ export function motionDigest(ledger: string, motion: MotionProposal & { id: stri
 
 /** The policy that a motion would put in force, or undefined if it leaves the policy alone. */
 export function policyAfter(policy: Policy, body: MotionBody): Policy | undefined {
-  if (body.kind === "amendment") return applyMergePatch(JSON.parse(JSON.stringify(policy)), body.patch) as Policy;
+  if (body.kind === "amendment") {
+    return applyMergePatch(JSON.parse(JSON.stringify(policy)), withoutEnrolledReturns(policy, body.patch)) as Policy;
+  }
   if (body.kind !== "revocation" || !("rule" in body.target)) return undefined;
   const { rule } = body.target;
   return { ...policy, rules: Object.fromEntries(Object.entries(policy.rules ?? {}).filter(([id]) => id !== rule)) };
@@ -46,12 +51,27 @@ export function assertSoundBody(policy: Policy, body: MotionBody, options: Polic
   }
 }
 
+/** What validation cannot see, as it reads only the policy. */
+function assertSparesEnrolled(governance: Governance, body: MotionBody & { kind: "amendment" }): void {
+  const { policy, enrolled, credentials } = governance;
+  const stranger = enrolledReturns(policy, body.patch).find((id) => !enrolled.has(id));
+  if (stranger !== undefined) throw new HoldfastError("invalid", `No agent ${stranger} was enrolled on this ledger.`);
+  if (credentials.size === 0) return;
+  const listed = new Set([...credentialsOf(policy)].map(([, credential]) => credential));
+  for (const [path, credential] of credentialsOf(policyAfter(policy, body)!)) {
+    if (!credentials.has(credential) || listed.has(credential)) continue;
+    throw new HoldfastError("invalid", `${describePath(path)} is the key or token of an enrolled agent.`);
+  }
+}
+
 export function proposeMotion(governance: Governance, proposal: MotionProposal, place: Place): MotionRecord {
   const { body, proposer, text, clock } = proposal;
   if (!mayPropose(governance, proposer, Date.parse(place.time))) {
     throw new HoldfastError("forbidden", "Only a listed agent, an authority or a reviewer may propose a motion.");
   }
   assertSoundBody(governance.policy, body, { needsAuthorities: true, semantics: governance.semantics });
+  if ("agent" in proposer) assertLiveCredential(governance, proposer.agent, place.time);
+  if (body.kind === "amendment") assertSparesEnrolled(governance, body);
   if (body.kind === "recovery") {
     // Otherwise a revoked agent could withdraw the motion again and again, and discard its votes.
     if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose a recovery.");

@@ -51,6 +51,6 @@ export function afterStop(governance: Governance, target: StopTarget, by: Revoca
     [agents, revokedBy] = [agents.with(agent), revokedBy.with(agent, by)];
   }
   return "all" in target
-    ? { ...revocations, agents, revokedBy, allBefore: by.index }
+    ? { ...revocations, agents, revokedBy, allBefore: by.index, everything: by }
     : { ...revocations, agents, revokedBy, grantsBefore: revocations.grantsBefore.with(target.agent, by.index) };
 }

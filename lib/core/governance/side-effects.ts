@@ -1,4 +1,5 @@
 import { isSuspended } from "../checks/lapse.ts";
+import { isJsonObject } from "../records/json.ts";
 import type { MotionBody } from "../records/motion.ts";
 import { policyAfter } from "./motions.ts";
 import { returnsOf } from "./revocations.ts";
@@ -12,8 +13,11 @@ export function sideEffectsOf(governance: Governance, body: MotionBody, proposed
   if (body.kind !== "amendment") return NO_SIDE_EFFECTS;
   const returns = returnsOf(governance, body.patch, proposedAt);
   const changesVoting = "authorities" in body.patch || "ratification" in body.patch;
+  const answersRevocation = returns.returned.length > 0 || isJsonObject(body.patch.enrolment);
+  const reopens = answersRevocation && proposedAt > (governance.revocations.everything?.index ?? Infinity);
   return {
     ...returns,
+    ...(reopens && { reopensEnrolment: true }),
     stillStopped: returns.returned.filter((agent) => isSuspended(governance.revocations, agent)),
     finalStops:
       changesVoting && governance.revocations.suspended.size > 0

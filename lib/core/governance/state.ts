@@ -47,6 +47,8 @@ export interface SideEffects extends Returns {
   stillStopped: string[];
   /** The stops in force whose approvals are a quorum under the new policy. */
   finalStops: OpenStop[];
+  /** It lets people enrol again after everything was revoked. */
+  reopensEnrolment?: true;
 }
 
 export interface PolicyVersion {
@@ -102,6 +104,8 @@ export interface Governance extends InForce {
   motionIndex: MotionIndex;
   /** Those for a project. One for a trajectory is in that trajectory's fold. */
   standing: StandingApprovals;
+  /** Every key and token hash that an enrolled agent has had, with that agent. */
+  credentials: PersistentMap<string>;
   halts: readonly HaltRecord[];
   /** The ratified ones, each with the index of the vote that ratified it. */
   recoveries: readonly { index: number; body: RecoveryBody }[];
@@ -117,6 +121,7 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
     gateKey,
     policy,
     enrolled: PersistentMap.empty(),
+    credentials: PersistentMap.empty(),
     rules: compileRules(policy.rules ?? {}),
     version: 1,
     rulesVersion: 1,
@@ -134,6 +139,7 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
       grants: PersistentSet.empty,
       suspended: PersistentMap.empty(),
       erased: PersistentSet.empty,
+      endsAt: PersistentMap.empty(),
     },
   };
 }

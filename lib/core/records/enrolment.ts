@@ -6,6 +6,8 @@ export const LAPTOP_NAME = /^[A-Za-z0-9][\w-]{0,31}$/;
 /** Such as `noor@coder-7f3a9c21`. No policy may add such an id. It has no dot, as the names of helpers do. */
 export const ENROLLED_ID = /^[A-Za-z0-9][\w-]*@[\w-]+-[0-9a-f]{8}$/;
 
+export const TOKEN_HASH = /^sha256:[0-9a-f]{64}$/;
+
 /** A host's name, made to fit. */
 export function laptopName(host: string): string | undefined {
   const name = host

@@ -9,6 +9,8 @@ export type RecoveryBody = { kind: "recovery"; checkpoint: string; nonce: string
   | {
       cause: "rollback"; /** The agents to revoke again. */
       revoke: string[];
+      /** The enrolled agents to end, since a credential of theirs that was given up would work again. */
+      end?: string[];
       /** What else was lost, and stays undone. Absent where the gate cannot tell. */
       undone?: { version?: number; erased: string[] };
     }

@@ -1,5 +1,6 @@
 import type { Judgement } from "./decision.ts";
 import type { Effect, HandoffScore } from "./effect.ts";
+import type { EnrolmentTerms, RenewalRequest } from "./enrolment.ts";
 import type { JsonObject } from "./json.ts";
 import type { MotionBody, Proposer, VoteChoice } from "./motion.ts";
 import type { LabelTerms, Policy, RuleLogic } from "./policy.ts";
@@ -42,6 +43,8 @@ export interface LostGovernance {
   version?: number;
   /** Agents that were stopped, revoked or removed, and that the records left would admit. */
   agents?: string[];
+  /** Enrolled agents that had ended or replaced their credential, and whose earlier one would work again. */
+  enrolled?: string[];
   /** Trajectories that were erased, and whose content is back. */
   erased?: string[];
 }
@@ -217,6 +220,31 @@ export interface RetractionRecord extends Place {
   person: string;
 }
 
+/** A person adds an agent, or gives an earlier one the credential of a new login. */
+export interface EnrolmentRecord extends Place, EnrolmentTerms {
+  kind: "enrolment";
+  agent: string;
+  /** The person's key, and its signature over the terms. */
+  signer: string;
+  signature: string;
+  /** By the agent's new key. */
+  proof: string;
+  /** With `resumes`: by the agent's earlier key. */
+  handover?: string;
+}
+
+export interface RenewalRecord extends Place, RenewalRequest {
+  kind: "renewal";
+}
+
+/** Either a signed-in person ended the agent, or its own key did. */
+export interface UnenrolmentRecord extends Place {
+  kind: "unenrolment";
+  agent: string;
+  person?: string;
+  signature?: string;
+}
+
 export const DISPOSITIONS = ["correct_block", "false_alarm", "incident"] as const;
 export type Disposition = (typeof DISPOSITIONS)[number];
 
@@ -250,6 +278,9 @@ export type LedgerRecord =
   | WithdrawalRecord
   | StandingRecord
   | RetractionRecord
+  | EnrolmentRecord
+  | RenewalRecord
+  | UnenrolmentRecord
   | OversightRecord;
 
 export function isTrajectoryChain(chain: string): boolean {

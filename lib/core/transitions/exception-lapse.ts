@@ -1,5 +1,5 @@
 import type { Governance, Motion } from "../governance/state.ts";
-import { lapseOf } from "../checks/lapse.ts";
+import { lapseOf, hasEnded } from "../checks/lapse.ts";
 import type { Grant } from "../checks/state.ts";
 import { isAdmitted } from "../records/decision.ts";
 import { HoldfastError } from "../records/errors.ts";
@@ -61,6 +61,7 @@ export function exceptionLapse(facts: ExceptionFacts, state: LapseState): Except
   if (revocations.erased.has(trajectory)) return "erased";
   if (root?.ended) return "finished";
   if ([owner, agent].some((one) => index < (revocations.grantsBefore.get(one) ?? 0))) return "agent_revoked";
+  if (hasEnded(revocations, owner, now)) return "agent_revoked";
   if (index < revocations.allBefore) return index < (recoveries.at(-1)?.index ?? 0) ? "recovered" : "agent_revoked";
   if (!root) return undefined;
   const grant = { ...root, trajectory, depth: 0, usesLeft: Infinity };

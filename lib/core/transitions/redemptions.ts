@@ -1,4 +1,5 @@
 import { listedAgent } from "../checks/listed.ts";
+import { assertLiveCredential } from "../governance/dead-credential.ts";
 import { versionOf } from "../governance/state.ts";
 import { lapseOf } from "../checks/lapse.ts";
 import { hasHappened } from "../records/decision.ts";
@@ -33,6 +34,7 @@ export function proposeRedemption(
   if (!listedAgent(state.governance, spend.caller)) {
     throw new HoldfastError("forbidden", "Only a listed agent may redeem a receipt.");
   }
+  assertLiveCredential(state.governance, spend.caller, place.time);
   const step = state.trajectory.steps.get(spend.step);
   const why =
     step && earnsReceipt(step) ? whyNotRedeemable(state, step, Date.parse(place.time)) : "it was never issued";

@@ -1,5 +1,6 @@
 import { canonicalJson } from "../crypto/canonical.ts";
 import { motionNamed } from "../governance/apply.ts";
+import { proposeEnrolment, proposeRenewal, proposeUnenrolment } from "../governance/enrol.ts";
 import { openHalts, proposeHalt } from "../governance/halts.ts";
 import { proposeMotion, proposeWithdrawal } from "../governance/motions.ts";
 import { assertGivenBy, proposeRetraction, proposeStanding } from "../governance/standing.ts";
@@ -67,6 +68,9 @@ export function repeatOnGovernance(governance: Governance, record: LedgerRecord)
   if (record.kind === "retraction") {
     return proposeRetraction(governance, governance.standing.byId.get(record.motion), record, placeOf(record));
   }
+  if (record.kind === "enrolment") return proposeEnrolment(governance, record, placeOf(record));
+  if (record.kind === "renewal") return proposeRenewal(governance, record, placeOf(record));
+  if (record.kind === "unenrolment") return proposeUnenrolment(governance, record, placeOf(record));
   if (record.kind !== "motion") return repeatOnMotion(governance, governance.motions, record);
   if (record.body.kind === "exception") throw misplaced(record);
   return proposeMotion(governance, record, placeOf(record));

@@ -14,9 +14,9 @@ type SignedParts = Pick<StepRecord, "chain" | "id" | "agent" | "grant" | "eviden
 export function assertSigner(governance: Governance, step: Pick<StepFacts, "source" | "caller" | "signed">): void {
   const { source, caller = "", signed } = step;
   if (!signed) {
-    // Events have their batch's signature, and an import has no caller: it is plainly the operator's word.
-    if (source === "events" || !governance.enrolled.has(caller)) return;
-    const advice = source === "spans" ? "Spans have no signature." : "Its token alone is not enough.";
+    // Events have their batch's signature. Spans and imports have none, and their source says so.
+    if (source !== "gate" || !governance.enrolled.has(caller)) return;
+    const advice = "Its token alone is not enough.";
     throw new HoldfastError("bad_signature", `${caller} is enrolled, so it must sign every step. ${advice}`);
   }
   if (!governance.semantics.signedSteps || source !== "gate") {

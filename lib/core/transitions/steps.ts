@@ -1,4 +1,5 @@
 import { listedAgent, type Roster } from "../checks/listed.ts";
+import { assertLiveCredential } from "../governance/dead-credential.ts";
 import { motionDigest } from "../governance/motions.ts";
 import type { Governance } from "../governance/state.ts";
 import type { CheckInput } from "../checks/context.ts";
@@ -60,6 +61,7 @@ export function checkInputOf(state: State, step: StepFacts, time: string): Check
 export function proposeStep(state: State, step: StepFacts, place: Place): StepRecord {
   const { governance, trajectory } = state;
   assertCaller(governance, trajectory, step);
+  assertLiveCredential(governance, step.caller, place.time);
   if (trajectory.steps.has(step.id)) throw new HoldfastError("conflict", `Step ${step.id} is already recorded.`);
   const input = checkInputOf(state, step, place.time);
   const { enforced } = input;

@@ -16,6 +16,9 @@ const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
   vote: "vote",
   standing: "vote",
   retraction: "motion",
+  enrolment: "enrolment",
+  renewal: "enrolment",
+  unenrolment: "enrolment",
   disposition: "oversight",
   reveal: "oversight",
   comment: "oversight",
@@ -25,6 +28,7 @@ const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
 
 const CODE_OF_REFUSED_STEP = new Map<string, FailureCode>([
   ["forbidden", "caller"],
+  ["unauthenticated", "caller"],
   ["broken_chain", "event"],
 ]);
 

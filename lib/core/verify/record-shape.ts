@@ -1,5 +1,6 @@
 import { isEd25519Key } from "../crypto/signature.ts";
 import type { ExceptionBody, MotionBody, RecoveryBody } from "../records/motion.ts";
+import { LAPTOP_NAME, TOKEN_HASH } from "../records/enrolment.ts";
 import { DISPOSITIONS, GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN } from "../records/record.ts";
 import { type LostGovernance, type Place, RECORD_VERSION } from "../records/record.ts";
 import type { Ground } from "../records/standing.ts";
@@ -31,6 +32,8 @@ const eitherChain = either(governance, id);
 const proposer = either(object({ agent: id }), object({ person: id }));
 const byPerson = { person: optional(id), text: optional(hash), clock: optional(time) };
 const recovery = { kind: text, checkpoint: text, nonce: like(/^[0-9a-f]{32}$/) };
+
+const credential = { agent: id, key: text, token: like(TOKEN_HASH), signature: text, proof: text };
 
 const undone = object<{ version?: number; erased: string[] }>({ version: optional(count), erased: listOf(id) });
 
@@ -81,6 +84,7 @@ const body = byKind<MotionBody["kind"]>({
       ...recovery,
       cause: oneOf("rollback"),
       revoke: listOf(id),
+      end: optional(listOf(id)),
       undone: optional(undone),
     }),
     object({ ...recovery, cause: oneOf("clock"), time }),
@@ -97,7 +101,12 @@ export const recordShape = byKind<Kind>({
   halt: record<"halt">(governance, {
     checkpoint: text,
     lost: optional(
-      object<LostGovernance>({ version: optional(count), agents: optional(listOf(id)), erased: optional(listOf(id)) }),
+      object<LostGovernance>({
+        version: optional(count),
+        agents: optional(listOf(id)),
+        enrolled: optional(listOf(id)),
+        erased: optional(listOf(id)),
+      }),
     ),
   }),
   step: record<"step">(id, STEP_MEMBERS),
@@ -136,6 +145,18 @@ export const recordShape = byKind<Kind>({
     approvals: listOf(object({ authority: id, standing, key: text, signature: text })),
   }),
   retraction: record<"retraction">(eitherChain, { motion: id, person: id }),
+  enrolment: record<"enrolment">(governance, {
+    ...credential,
+    person: id,
+    role: id,
+    name: optional(like(LAPTOP_NAME)),
+    resumes: optional(id),
+    until: time,
+    signer: text,
+    handover: optional(text),
+  }),
+  renewal: record<"renewal">(governance, { ...credential, serial: count }),
+  unenrolment: record<"unenrolment">(governance, { agent: id, person: optional(id), signature: optional(text) }),
   disposition: record<"disposition">(oversight, {
     ...byPerson,
     disposition: oneOf(...DISPOSITIONS),

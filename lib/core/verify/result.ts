@@ -36,6 +36,7 @@ export type FailureCode =
   | "redemption"
   | "motion"
   | "vote"
+  | "enrolment"
   | "oversight"
   | "content"
   | "selection"

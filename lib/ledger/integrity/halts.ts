@@ -34,14 +34,17 @@ export function haltsAt({ governance, time }: Head, clock: number): Halt[] {
 /** Each replica may have known of another part of what was lost. */
 function rollbackOf(records: HaltRecord[]): Halt {
   const losses = records.flatMap(({ lost }) => lost ?? []);
-  const all = (name: "agents" | "erased"): string[] => [...new Set(losses.flatMap((lost) => lost[name] ?? []))];
+  const all = (name: "agents" | "enrolled" | "erased"): string[] => [
+    ...new Set(losses.flatMap((lost) => lost[name] ?? [])),
+  ];
   const version = losses.findLast((lost) => lost.version !== undefined)?.version;
+  const enrolled = losses.some((lost) => lost.enrolled) ? all("enrolled") : undefined;
   return {
     cause: "rollback",
     checkpoint: records.at(-1)!.checkpoint,
     signed: Math.max(...records.map(({ checkpoint }) => parseCheckpoint(checkpoint).size)),
     found: records[0]!.index,
-    lost: losses.length > 0 ? { version, agents: all("agents"), erased: all("erased") } : undefined,
+    lost: losses.length > 0 ? { version, agents: all("agents"), enrolled, erased: all("erased") } : undefined,
   };
 }
 

@@ -2,6 +2,7 @@
 import { closeSync, constants, existsSync, openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { listedAgents } from "../../core/checks/listed.ts";
 import { type Checkpoint, parseCheckpoint, restoreNote } from "../../core/crypto/checkpoint.ts";
 import { fromHex, toHex } from "../../core/crypto/encoding.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
@@ -10,7 +11,6 @@ import type { Governance } from "../../core/governance/state.ts";
 import { openStops } from "../../core/governance/stops.ts";
 import { agentLapse } from "../../core/checks/lapse.ts";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
-import { own } from "../../core/records/json.ts";
 import { idSchema } from "../../core/records/schemas/names.ts";
 import { decodeText } from "../../core/records/text.ts";
 import { type Head, originOf } from "../read/head.ts";
@@ -35,23 +35,26 @@ const summarySchema = z.object({
   /** Those of them that no rejection of a stop can bring back. */
   revoked: z.array(idSchema).default([]),
   erased: z.array(idSchema),
+  /** Of each enrolled agent that has a credential which no longer works: `ended`, or its present token's hash. */
+  enrolled: z.record(idSchema, z.string()).default({}),
   /** The halts that the ledger had, each as the hash of its checkpoint. */
   halts: z.array(z.string()),
 });
 export type GovernanceSummary = z.infer<typeof summarySchema>;
 
 export function summaryOf(governance: Governance): GovernanceSummary {
-  const { ledger, version, policy, history, revocations, halts } = governance;
+  const { ledger, version, enrolled, history, revocations, halts } = governance;
   const everListed = new Set(history.flatMap((past) => Object.keys(past.policy.agents ?? {})));
+  const listed = listedAgents(governance);
   const suspended = openStops(governance).flatMap(({ target }) => ("agent" in target ? [target.agent] : []));
-  const barred = [...new Set([...everListed, ...revocations.agents, ...suspended])].filter(
-    (agent) => !own(policy.agents, agent) || agentLapse(revocations, agent),
+  const barred = [...new Set([...everListed, ...listed.keys(), ...revocations.agents, ...suspended])].filter(
+    (agent) => !listed.has(agent) || agentLapse(revocations, agent),
   );
   const { index, time } = history.at(-1)!;
   // What an open halt lists is still owed, also if that halt is lost in its turn.
   const owed = openHalts(governance).flatMap(({ lost }) => lost ?? []);
   const owedAgents = owed.flatMap(({ agents = [] }) => agents);
-  const removed = [...everListed].filter((agent) => !own(policy.agents, agent));
+  const removed = [...everListed].filter((agent) => !listed.has(agent));
   const lostVersion = owed.findLast((lost) => lost.version !== undefined)?.version;
   return {
     ledger,
@@ -60,6 +63,12 @@ export function summaryOf(governance: Governance): GovernanceSummary {
     barred: [...new Set([...barred, ...owedAgents])],
     revoked: [...new Set([...revocations.agents, ...removed, ...owedAgents])],
     erased: [...new Set([...revocations.erased, ...owed.flatMap(({ erased = [] }) => erased)])],
+    enrolled: Object.fromEntries([
+      ...[...enrolled].flatMap(([id, { ended, credentials }]) =>
+        ended || credentials.length > 1 ? [[id, ended ? "ended" : credentials.at(-1)!.token]] : [],
+      ),
+      ...owed.flatMap((lost) => lost.enrolled ?? []).map((id) => [id, "ended"]),
+    ]),
     halts: halts.map(({ checkpoint }) => sha256Hex(checkpoint)),
   };
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { listedAgent } from "../../core/checks/listed.ts";
 import { type Checkpoint, signCheckpoint } from "../../core/crypto/checkpoint.ts";
 import { consistencyProof } from "../read/merkle-proof.ts";
 import { verifyConsistency } from "../../core/crypto/merkle-verify.ts";
@@ -71,9 +72,13 @@ function lostBetween(then: GovernanceSummary, governance: Governance): LostGover
   };
   const version = governance.history[then.version - 1];
   const hasPolicy = version !== undefined && `${version.index} ${version.time}` === then.since;
+  const revived = Object.entries(then.enrolled).flatMap(([id, token]) =>
+    listedAgent(governance, id) && !governance.credentials.has(token) ? [id] : [],
+  );
   return defined({
     version: hasPolicy ? undefined : then.version,
     agents: lacking("barred", "revoked"),
+    enrolled: revived.length > 0 ? revived : undefined,
     erased: lacking("erased"),
   });
 }

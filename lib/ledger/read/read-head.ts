@@ -2,6 +2,7 @@ import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { equalBytes } from "../../core/crypto/encoding.ts";
 import { ZERO_HASH } from "../../core/crypto/hash.ts";
 import { CompactRange, frontierOf, leafHash } from "../../core/crypto/merkle.ts";
+import { isEnrolmentEvent } from "../../core/governance/enrolled.ts";
 import { repeatOnGovernance } from "../../core/transitions/repeat.ts";
 import { governanceFrom, type Sealed } from "../../core/transitions/seal.ts";
 import { applyToGovernance, type GovernanceEvent } from "../../core/governance/apply.ts";
@@ -76,20 +77,24 @@ function foldGovernance(governance: Governance | undefined, sealed: Sealed, late
     throw corrupt(record.index, "does not follow the one before it in the governance chain");
   if (!governance && record.kind === "founding") return governanceFrom({ ...sealed, record });
   if (!governance || !isGovernanceEvent(record)) throw corrupt(record.index, "does not belong in the governance chain");
-  // Votes are counted again, so even the gate's own key cannot put a policy in force.
+  // Votes are counted again, so even the gate's own key cannot put a policy in force, or enrol an agent.
   if (record.kind === "motion" && record.digest !== motionDigest(governance.ledger, record)) {
     throw corrupt(record.index, "is not the motion that its digest names");
   }
   // An approval that has run out admits nothing more, so its signatures need not slow every start.
   const isLive = record.kind === "standing" && record.approvals.every(({ standing }) => standing.until > latest);
-  if ((record.kind === "vote" || record.kind === "upgrade" || isLive) && !isRepeatable(governance, sealed)) {
+  const isRepeated = record.kind === "vote" || record.kind === "upgrade" || isLive || isEnrolmentEvent(record);
+  if (isRepeated && !isRepeatable(governance, sealed)) {
     throw corrupt(record.index, `is no valid ${record.kind}`);
   }
   return applyToGovernance(governance, record, root);
 }
 
 function isGovernanceEvent(record: LedgerRecord): record is GovernanceEvent {
-  return ["motion", "vote", "withdrawal", "upgrade", "halt", "standing", "retraction"].includes(record.kind);
+  return (
+    ["motion", "vote", "withdrawal", "upgrade", "halt", "standing", "retraction"].includes(record.kind) ||
+    isEnrolmentEvent(record)
+  );
 }
 
 function isRepeatable(governance: Governance, { record, bytes }: Sealed): boolean {

@@ -17,6 +17,8 @@ import { type LoadedTrajectory, OTHER_CONTENT } from "../cache/loaded-trajectory
 import type { Slot, TrajectoryCache } from "../cache/trajectory-cache.ts";
 import type { Writer } from "./writer.ts";
 
+const CREDENTIAL_SOURCES = ["policy", "enrolled", "halts"] as const;
+
 export interface AttemptContext extends Clocks {
   writer: Writer;
   store: Store;
@@ -127,8 +129,7 @@ export class Attempt {
   stage<Result>(write: (stage: Stage) => Result): Result {
     this.#assertCurrent();
     // What was checked under one policy, a credential above all, is never recorded under another.
-    if (this.governance.policy !== this.#began.policy || this.governance.halts !== this.#began.halts)
-      throw new RetryTransaction();
+    if (CREDENTIAL_SOURCES.some((part) => this.governance[part] !== this.#began[part])) throw new RetryTransaction();
     if (this.staged) throw new Error("A transaction stages once.");
     const stage = new Stage(this.draft.head, this.#context);
     let result: Result;

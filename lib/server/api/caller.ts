@@ -1,3 +1,4 @@
+import { personHolding } from "../../core/records/people.ts";
 import { REQUEST_PROOF, requestMessage } from "./request-proof.ts";
 import { verifySignature } from "../../core/crypto/signature.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
@@ -8,20 +9,34 @@ import type { Call } from "./route.ts";
 
 const PROOF_LIFETIME_SECONDS = 300;
 
-/** An agent by its token, or an authority by a request that its key file signed. It brings the ledger up to date. */
-export async function authenticateCaller({ request, ledger, body, credential }: Call): Promise<Caller> {
-  const { governance } = await ledger.currentHead();
-  const { policy, ledger: id } = governance;
+/** The key that signed the request: undefined if it has no signature, and empty if that is a bad one. */
+function provedKey({ request, ledger, body }: Call): string | undefined {
   const [, publicKey, time, signature = ""] = REQUEST_PROOF.exec(request.headers.authorization ?? "") ?? [];
-  if (publicKey === undefined) {
-    assertCredential(governance, credential());
-    return credential();
-  }
+  if (publicKey === undefined) return undefined;
   if (Math.abs(Date.now() / 1000 - Number(time)) > PROOF_LIFETIME_SECONDS) {
     throw new HoldfastError("unauthenticated", "The request was signed more than five minutes from the server's time.");
   }
-  const person = authorityHolding(policy, publicKey);
-  const message = requestMessage({ ledger: id, method: request.method!, path: request.url!, body }, Number(time));
-  if (person !== undefined && verifySignature({ publicKey, message, signature })) return { person };
+  const proved = { ledger: ledger.head.governance.ledger, method: request.method!, path: request.url!, body };
+  return verifySignature({ publicKey, message: requestMessage(proved, Number(time)), signature }) ? publicKey : "";
+}
+
+/** An agent by its token, or an authority by a request that its key file signed. It brings the ledger up to date. */
+export async function authenticateCaller(call: Call): Promise<Caller> {
+  const { governance } = await call.ledger.currentHead();
+  const key = provedKey(call);
+  if (key === undefined) {
+    assertCredential(governance, call.credential());
+    return call.credential();
+  }
+  const person = authorityHolding(governance.policy, key);
+  if (person !== undefined) return { person };
   throw new HoldfastError("unauthenticated", "The request is not signed by the key of an authority of this ledger.");
+}
+
+/** An authority or one of the people, by a request that their key file signed. */
+export async function authenticatePerson(call: Call): Promise<string> {
+  const { policy } = (await call.ledger.currentHead()).governance;
+  const person = personHolding(policy, provedKey(call) ?? "", call.ledger.now);
+  if (person !== undefined) return person;
+  throw new HoldfastError("unauthenticated", "The request is not signed by a key that the policy lists for a person.");
 }

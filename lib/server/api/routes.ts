@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../core/records/json.ts";
+import { ENROLMENT_ROUTES } from "./enrolment-routes.ts";
 import { GATE_ROUTES } from "./gate-routes.ts";
 import { MOTION_ROUTES } from "./motion-routes.ts";
 import { type Answer, json, type Route } from "./route.ts";
@@ -26,6 +27,7 @@ function documentRoute(name: DocumentName, path: string): Route {
 export const ROUTES: Route[] = [
   ...GATE_ROUTES,
   ...MOTION_ROUTES,
+  ...ENROLMENT_ROUTES,
   documentRoute("openapi", "/api/v1/openapi.json"),
   documentRoute("policy", "/api/v1/schemas/policy.json"),
   documentRoute("scenario", "/api/v1/schemas/scenario.json"),

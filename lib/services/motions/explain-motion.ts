@@ -2,6 +2,7 @@ import { policyAfter } from "../../core/governance/motions.ts";
 import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
 import { type Change, describeChange, type Direction, type Meaning, overall } from "../../authoring/meaning/meaning.ts";
 import type { SideEffects } from "../../core/governance/state.ts";
+import { ENROLLED_ID } from "../../core/records/enrolment.ts";
 import type { MotionBody, RecoveryBody, RevocationTarget } from "../../core/records/motion.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import { nameOfTarget } from "./describe-stop.ts";
@@ -66,11 +67,14 @@ function saying(direction: Direction, sentences: string[]): Meaning {
 }
 
 /** No diff shows who returns, who does not, or which stop becomes final, so these sentences come first. */
-export function sideEffectChanges({ returned, stillStopped, stillRevoked, finalStops }: SideEffects): Change[] {
+export function sideEffectChanges(sideEffects: SideEffects): Change[] {
+  const { returned, stillStopped, stillRevoked, finalStops, reopensEnrolment } = sideEffects;
   const returns = returned.map((agent): Change => {
     const sentence = stillStopped.includes(agent)
       ? `Agent ${agent} is no longer revoked, but a stop still holds it.`
-      : `Agent ${agent}, which was revoked, may act again.`;
+      : ENROLLED_ID.test(agent)
+        ? `Agent ${agent} is no longer revoked, and no longer keeps its person from enrolling. It may act again, unless it has ended.`
+        : `Agent ${agent}, which was revoked, may act again.`;
     return { path: ["agents", agent], direction: "widens", sentence };
   });
   const remains = stillRevoked.map((agent): Change => {
@@ -81,7 +85,9 @@ export function sideEffectChanges({ returned, stillStopped, stillRevoked, finalS
     const sentence = `Stop ${motion} has its quorum with this change, and so revokes ${nameOfTarget(target)}.`;
     return { path: ["ratification"], direction: "narrows", sentence };
   });
-  return [...returns, ...remains, ...stops];
+  const sentence = "Enrolment, which closed when everything was revoked, opens again.";
+  const reopening: Change[] = reopensEnrolment ? [{ path: ["enrolment"], direction: "widens", sentence }] : [];
+  return [...returns, ...reopening, ...remains, ...stops];
 }
 
 export function withSideEffects(meaning: Meaning, sideEffects: SideEffects | undefined): Meaning {
@@ -107,6 +113,10 @@ export function recoverySentences(body: RecoveryBody): string[] {
     `The gate admits steps again, although the database lacks some of the ${size} records that the gate had signed.`,
     ...body.revoke.map(
       (agent) => `Agent ${agent}, which was stopped, revoked or removed in the lost records, is revoked.`,
+    ),
+    ...(body.end ?? []).map(
+      (agent) =>
+        `Agent ${agent}, which ended or replaced its credential in the lost records, ends. Its laptop can log in again.`,
     ),
     ...undoneSentences(body),
     ...ends,

@@ -181,5 +181,5 @@ function draftRecovery(ledger: Ledger, [halt]: Halt[]): RecoveryBody {
   }
   const { checkpoint, lost } = halt;
   const undone = lost && { version: lost.version, erased: lost.erased ?? [] };
-  return { ...fresh, cause: "rollback", checkpoint, revoke: lost?.agents ?? [], undone };
+  return { ...fresh, cause: "rollback", checkpoint, revoke: lost?.agents ?? [], end: lost?.enrolled, undone };
 }

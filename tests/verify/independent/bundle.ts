@@ -1,9 +1,10 @@
+import { enrolment, renewal, unenrolment } from "./enrolment.ts";
 import { isOver } from "./exceptions.ts";
 import { found, halt, motion, upgrade, vote, withdrawal } from "./governance.ts";
 import { gapPieces, H, isSigned, jcs, link, need, readNote, rootOf, ZERO } from "./primitives.ts";
 import { fork, newRun, redemption, step } from "./steps.ts";
 
-const KINDS = { motion, upgrade, halt, vote, withdrawal, step, fork, redemption };
+const KINDS = { motion, upgrade, halt, vote, withdrawal, step, fork, redemption, enrolment, renewal, unenrolment };
 const ACCESS = { disposition: /reviewer/, reveal: /reviewer/, export: /auditor/, comment: /./, invite: /^$/ };
 
 function oversight({ policy }, { kind, person }) {

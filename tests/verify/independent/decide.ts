@@ -1,3 +1,4 @@
+import { hasEnded, listed } from "./enrolment.ts";
 import { Environment } from "@marcbachmann/cel-js";
 import { mapsHold } from "./maps.ts";
 
@@ -27,7 +28,7 @@ const cel = new Environment({ unlistedVariablesAreDyn: true }).registerFunction(
   (list, pattern) => list.some((entry) => overlaps(pattern, entry)),
 );
 
-const roleOf = ({ policy }, agent) => policy.roles?.[policy.agents?.[agent]?.role]?.scope ?? [];
+const roleOf = (state, agent) => state.policy.roles?.[listed(state)[agent]?.role]?.scope ?? [];
 const boundsOf = (state, grant) =>
   linksOf(grant).flatMap((one) => [one.scope ?? [], roleOf(state, one.holder), roleOf(state, one.standIn)].flat());
 const stops = (state) =>
@@ -40,6 +41,7 @@ export function hasLapsed(state, grant, now, needsUse) {
     const hits = (to) => to.all || holders.includes(to.agent) || (to.grant === one.id && to.trajectory === one.chain);
     if (state.erased.has(one.chain) || stops(state).some(hits) || holders.some((agent) => state.agents.has(agent)))
       return true;
+    if (holders.some((agent) => hasEnded(state, agent, now))) return true;
     if (state.grants.some((to) => hits(to) && one.index < to.index)) return true;
     return one.expires <= now || (needsUse && one.uses <= 0) || one.ended;
   });
@@ -50,7 +52,7 @@ function isCapable(state, run, { effect: { type }, terms, ...step }, grant, entr
   if (state.erased.has(step.chain)) return false;
   if (type === "task") {
     const opener = step.source === "spans" ? step.caller : step.agent;
-    const mayOpen = state.policy.agents?.[opener] ? state.policy.agents[opener].opensTasks : step.source === "import";
+    const mayOpen = listed(state)[opener] ? listed(state)[opener].opensTasks : step.source === "import";
     return !run.task && mayOpen && !isStopped(state, opener) && !isStopped(state, step.agent);
   }
   if (!grant || hasLapsed(state, grant, now, spends(type)) || (["finish", ...NOTES].includes(type) && grant.parent))
@@ -85,8 +87,8 @@ function labelsHeldBack({ policy }, run, flows = []) {
 }
 
 /** The agent itself if it is listed, else the nearest listed one above it. */
-const listedFor = ({ policy }, agent, grant) =>
-  [agent, ...linksOf(grant).flatMap(({ holder, standIn }) => [holder, standIn])].find((one) => policy.agents?.[one]) ??
+const listedFor = (state, agent, grant) =>
+  [agent, ...linksOf(grant).flatMap(({ holder, standIn }) => [holder, standIn])].find((one) => listed(state)[one]) ??
   agent;
 
 /** Lists of views of a result. All the views of one list must meet a `needs`. */
@@ -129,7 +131,7 @@ function ruleFindings(state, run, step, grant, results) {
   const project = (run.task ?? step.terms)?.project ?? "";
   const viewBy = (nameOf) => {
     const agent = nameOf(step.agent, grant);
-    const role = policy.agents?.[agent]?.role ?? "";
+    const role = listed(state)[agent]?.role ?? "";
     const cited = results.map(({ terms, agent, under, index }) => ({
       proofs: semantics >= 2 && proofsOf(run, terms, index),
       ...listsOf(run.steps.get(terms.of).effect),
@@ -151,7 +153,10 @@ function ruleFindings(state, run, step, grant, results) {
       binds({ seen }) &&
       (ofMaps ?? cel.evaluate(trigger, seen)) &&
       !(when && cited.some((one) => isProven(needs, seen, one)));
-    if (permit) return views.every(holds) ? "permits" : "none";
+    const nameless = views
+      .filter(({ seen }) => state.enrolled.has(seen.agent))
+      .map(({ seen, cited }) => ({ seen: { ...seen, agent: "?" }, cited }));
+    if (permit) return [...views, ...nameless].every(holds) ? "permits" : "none";
     return !views.some(holds) ? "none" : forbid ? "forbids" : "unmet";
   };
   const real = (semantics >= 2 && effect.realOutcomes) || {};
@@ -188,7 +193,7 @@ export function decide(state, run, step, { grant, entry, exception, isRejected, 
       (one) => one.effect.type === "changes" && one.terms.of === subject.id && one.agent === subject.agent,
     );
   const roles = (grant ? linksOf(grant).flatMap(({ holder, standIn }) => [holder, standIn]) : [agent]).flatMap(
-    (one) => state.policy.roles?.[state.policy.agents?.[one]?.role] ?? [],
+    (one) => state.policy.roles?.[listed(state)[one]?.role] ?? [],
   );
   const isConfined = effect.confined && state.semantics >= 2 && roles.length > 0 && roles.every((one) => one.confine);
   const needsState = step.enforced && !["task", "result", "changes", "file.read", "memory.read"].includes(effect.type);

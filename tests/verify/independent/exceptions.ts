@@ -1,4 +1,5 @@
 import { hasLapsed } from "./decide.ts";
+import { hasEnded } from "./enrolment.ts";
 import { isOpen } from "./governance.ts";
 import { need } from "./primitives.ts";
 
@@ -8,6 +9,7 @@ export function isOver(state, { index, chain, body, proposer, run }, time) {
   if (state.semantics < 2 || body.kind !== "exception") return false;
   const hitsAgent = (to) => to.index > index && (to.all || [proposer.agent, body.agent].includes(to.agent));
   if (state.erased.has(chain) || state.grants.some(hitsAgent)) return true;
+  if (hasEnded(state, proposer.agent, Date.parse(time))) return true;
   const unsuspended = { ...state, motions: new Map() };
   return hasLapsed(unsuspended, run.grants.get(run.task?.id), Date.parse(time), false);
 }

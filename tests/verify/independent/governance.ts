@@ -1,3 +1,4 @@
+import { amendEnrolled, end, listed, needLive } from "./enrolment.ts";
 import { H, isSigned, jcs, millis, need } from "./primitives.ts";
 
 const ratification = ({ ratification }) => ({ quorum: 2, exceptionQuorum: 1, expires: "7d", ...ratification });
@@ -18,7 +19,18 @@ function merge(target, patch) {
 
 export function found({ policy, gate, semantics }, ledger) {
   const revoked = { agents: new Map(), erased: new Set(), grants: [], halt: undefined, timeReset: undefined };
-  return { ledger, semantics, policy, gateKeys: [gate], version: 1, rulesVersion: 1, motions: new Map(), ...revoked };
+  const fleet = { enrolled: new Map(), credentials: new Set(), allRevoked: undefined };
+  return {
+    ...fleet,
+    ledger,
+    semantics,
+    policy,
+    gateKeys: [gate],
+    version: 1,
+    rulesVersion: 1,
+    motions: new Map(),
+    ...revoked,
+  };
 }
 
 export function upgrade(state, { semantics, index }) {
@@ -53,7 +65,7 @@ export function motion(state, record, run) {
   need(record.digest === H(jcs({ ledger, version, id, body, proposer, text })), "a motion's digest");
   const { agent, person } = proposer;
   need(
-    policy.agents?.[agent] || policy.authorities[person] || policy.people?.[person]?.access === "reviewer",
+    listed(state)[agent] || policy.authorities[person] || policy.people?.[person]?.access === "reviewer",
     "a proposer",
   );
   if (body.kind === "recovery") {
@@ -62,7 +74,8 @@ export function motion(state, record, run) {
   }
   need(!record.clock || (state.semantics > 1 && record.clock > record.time), "a command's clock");
   const expires = Date.parse(record.clock ?? record.time) + millis(ratification(policy).expires);
-  const owner = policy.agents?.[agent]?.owner;
+  needLive(state, agent, record.time);
+  const owner = listed(state)[agent]?.owner;
   state.motions.set(id, {
     ...record,
     run,
@@ -82,7 +95,7 @@ export function withdrawal(state, record) {
 
 function recused({ body, proposer, owner }, policy) {
   if (ratification(policy).selfApproval || ["exception", "recovery"].includes(body.kind) || isStop(body)) return [];
-  if (proposer.agent) return [owner, policy.agents[proposer.agent]?.owner];
+  if (proposer.agent) return [owner, policy.agents?.[proposer.agent]?.owner];
   return Object.keys(body.patch ?? {}).join() === "authorities" ? [] : [proposer.person];
 }
 
@@ -131,8 +144,9 @@ export function vote(state, record) {
 }
 
 function revoke(state, target, index) {
-  const agents = target.all ? Object.keys(state.policy.agents ?? {}) : target.agent ? [target.agent] : [];
+  const agents = target.all ? Object.keys(listed(state)) : target.agent ? [target.agent] : [];
   for (const agent of agents) state.agents.set(agent, index);
+  if (target.all) state.allRevoked = index;
   state.grants.push({ ...target, index });
 }
 
@@ -148,6 +162,7 @@ function recover(state, body, { index, time }) {
   supersede(state, body.time ?? time, ({ suspends }) => !suspends);
   state.grants.push({ all: true, index });
   for (const agent of body.revoke ?? []) revoke(state, { agent }, index);
+  for (const agent of body.end ?? []) end(state, agent, index);
   if (body.cause === "clock") state.timeReset = { index, time: body.time };
   else state.halt = undefined;
 }
@@ -179,6 +194,9 @@ function enact(state, { body, index: proposedAt }, record) {
   if (isStop(body)) revoke(state, target, index);
   if (!patch && !target.rule) return;
   state.policy = merge(before, patch ?? { rules: { [target.rule]: null } });
+  for (const id of Object.keys(patch?.agents ?? {})) if (state.enrolled.has(id)) delete state.policy.agents[id];
+  amendEnrolled(state, before, record);
+  const revokedBefore = state.agents.size;
   state.version++;
   if (ruleSections(before) !== ruleSections(state.policy)) state.rulesVersion = state.version;
   if (state.policy.gate?.key) state.gateKeys.push(state.policy.gate.key);
@@ -186,6 +204,8 @@ function enact(state, { body, index: proposedAt }, record) {
     const returns = state.semantics === 1 || (jcs(entry) === "{}" && proposedAt > state.agents.get(agent));
     if (entry && returns) state.agents.delete(agent);
   }
+  const answers = state.agents.size < revokedBefore || patch?.enrolment;
+  if (answers && proposedAt > state.allRevoked) state.allRevoked = undefined;
   for (const agent of Object.keys(before.agents ?? {})) {
     if (!state.policy.agents?.[agent]) state.grants.push({ agent, index });
   }

@@ -1,4 +1,5 @@
 import { decide, happened, hasLapsed, isAdmitted, linksOf, NOTES, spends } from "./decide.ts";
+import { listed, needLive } from "./enrolment.ts";
 import { exceptionsFor } from "./exceptions.ts";
 import { H, isSigned, jcs, link, millis, need } from "./primitives.ts";
 
@@ -12,9 +13,9 @@ function headsOf(run, { agent, chain }) {
   return run.heads.get(agent);
 }
 
-function needSigned({ policy }, caller, { head, key, signature }) {
+function needSigned(state, caller, { head, key, signature }) {
   need(
-    policy.agents[caller].keys.includes(key) && isSigned(key, `holdfast/events/v1\n${head}`, signature),
+    listed(state)[caller].keys.includes(key) && isSigned(key, `holdfast/events/v1\n${head}`, signature),
     "an agent's signature",
   );
 }
@@ -24,7 +25,7 @@ function needSignedStep(state, { chain, id, agent, caller, source, grant, eviden
   const message = `holdfast/step/v1\n${jcs({ ledger: state.ledger, trajectory: chain, ...covered })}`;
   need(state.semantics >= 2 && source === "gate", "a step that may be signed");
   need(
-    state.policy.agents[caller].keys?.includes(signed.key) && isSigned(signed.key, message, signed.signature),
+    listed(state)[caller].keys?.includes(signed.key) && isSigned(signed.key, message, signed.signature),
     "an agent's signature on a step",
   );
 }
@@ -42,6 +43,7 @@ export function redemption(state, record, run) {
   const now = Date.parse(record.time);
   need(spent.source === "gate" && happened(spent) && now < Date.parse(spent.time) + 300_000, "a receipt");
   need(!run.redeemed.has(spent.id) && !hasLapsed(state, run.grants.get(spent.under), now, false), "a live receipt");
+  needLive(state, record.caller, record.time);
   run.redeemed.add(spent.id);
 }
 
@@ -51,13 +53,14 @@ export function step(state, record, run, memory) {
   const usual = ["finish", ...NOTES].includes(effect.type) && root?.holder === agent ? root : run.latest.get(agent);
   const named = record.grant ? run.grants.get(record.grant) : usual;
   const grant = effect.type !== "task" && named?.holder === agent ? named : undefined;
-  const standing = [agent, ...linksOf(named).map(({ holder }) => holder)].find((one) => state.policy.agents?.[one]);
+  const standing = [agent, ...linksOf(named).map(({ holder }) => holder)].find((one) => listed(state)[one]);
   need(!run.steps.has(id) && record.version === state.version, "a step's id and version");
   need(
     caller === { import: undefined, spans: run.task?.caller ?? caller, gate: standing, events: standing }[source],
     "a caller",
   );
-  need(record.enforced === (source === "gate" && state.policy.agents[standing].mode !== "observe"), "a step's mode");
+  needLive(state, caller, record.time);
+  need(record.enforced === (source === "gate" && listed(state)[standing].mode !== "observe"), "a step's mode");
   if (event) {
     const heads = headsOf(run, record);
     need(event.position === heads.length - 1, "an event's position");

@@ -13,6 +13,7 @@ import {
 import type { Scope } from "../../records/scope.ts";
 import { LATEST_SEMANTICS, type Semantics } from "../../records/semantics.ts";
 import type { TaskAction } from "../../records/step.ts";
+import { enrolmentProblems } from "./enrolment.ts";
 import { describeProblem, problemAt, refusal, within, type Problem, describePath, type Path } from "./problem.ts";
 import { celConditionsOf } from "../rule.ts";
 import { answererProblems, taskAnswerProblems } from "./answerers.ts";
@@ -121,6 +122,7 @@ export function policyProblems(value: unknown, options: PolicyOptions = {}): Pro
       within(["scope"], scopeProblems(scope)),
     ),
     ...eachEntry("agents", policy.agents, (agent: Agent): Problem[] => agentProblems(agent, isListed)),
+    ...enrolmentProblems(policy, { amends, semantics, isListed }),
     ...eachEntry("labels", policy.labels, (label: PolicyLabel): Problem[] => policyLabelProblems(label, semantics)),
     ...eachEntry("rules", policy.rules, (rule: Rule): Problem[] => policyRuleProblems(rule, isListed, semantics)),
     ...answererProblems(policy, amends, semantics),
@@ -153,7 +155,7 @@ export function taskProblems(task: TaskAction, semantics: Semantics = LATEST_SEM
   return withFurther(problems, semantics.checksWrittenEntries ? deadTaskPatterns(task) : []).map(describeProblem);
 }
 
-function* credentialsOf(policy: Policy): Generator<[Path, string]> {
+export function* credentialsOf(policy: Policy): Generator<[Path, string]> {
   for (const [id, { keys }] of Object.entries(policy.authorities ?? {})) {
     for (const [at, key] of keys.entries()) yield [["authorities", id, "keys", at], key];
   }

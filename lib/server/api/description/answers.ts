@@ -181,6 +181,7 @@ const motionBodySchema = z.discriminatedUnion("kind", [
       ...recovery,
       cause: z.literal("rollback"),
       revoke: z.array(idSchema),
+      end: z.array(idSchema).optional(),
       undone: z.object({ version: count.optional(), erased: z.array(idSchema) }).optional(),
     }),
     z.object({ ...recovery, cause: z.literal("clock"), time }),
@@ -198,6 +199,7 @@ const sideEffectsSchema = z.object({
   stillStopped: z.array(idSchema).describe("Those of them that a stop still holds."),
   stillRevoked: z.array(idSchema).describe("The revoked agents that it names, and does not bring back."),
   finalStops: z.array(z.object({ motion: idSchema, target: stopTarget })).describe("The stops that it gives a quorum."),
+  reopensEnrolment: z.literal(true).optional().describe("People may enrol again, after everything was revoked."),
 });
 
 const stopStateSchema = z.object({
@@ -275,6 +277,10 @@ export const errorSchema = z.object({
     cause: z.enum(["rollback", "clock", "damage"]).optional().describe("With `halted`: why."),
     motion: idSchema.optional().describe("With `conflict` on a vote: the stop in force to approve instead."),
     index: count.optional().describe("With `corrupt`: the record that was altered."),
+    credential: z
+      .enum(["expired", "ended", "replaced"])
+      .optional()
+      .describe("With `unauthenticated`, for an enrolled agent."),
     founded: z.literal(false).optional().describe("With `unavailable`: the server has no ledger yet."),
   }),
 });

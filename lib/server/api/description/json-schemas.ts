@@ -8,6 +8,7 @@ import { policySchema, ruleSchema } from "../../../core/records/schemas/policy.t
 import { scopeSchema } from "../../../core/records/schemas/scope.ts";
 import { eventBatchSchema, planRequestSchema, readsRequestSchema, stepSchema } from "../../../gate/schemas/step.ts";
 import * as answers from "./answers.ts";
+import { ENROLMENT_SCHEMAS } from "./enrolment.ts";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
@@ -38,6 +39,7 @@ const NAMED = {
   RuleMap: ruleMapSchema,
   Scope: scopeSchema,
   Step: stepSchema,
+  ...ENROLMENT_SCHEMAS,
 };
 export type SchemaName = keyof typeof NAMED;
 

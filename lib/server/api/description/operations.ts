@@ -17,6 +17,9 @@ export interface Operation {
 
 const NO_MOTION = { not_found: "there is no such motion" };
 
+const NO_LOGIN = { invalid: "that is no code", not_found: "no login has this code" };
+const NO_AGENT = { not_found: "no such agent was enrolled", bad_signature: "the agent's present key did not sign it" };
+
 function document(id: string, summary: string): Operation {
   return { id, summary, answer: "document", successes: { 200: "The document." } };
 }
@@ -136,6 +139,80 @@ export const OPERATIONS: Record<string, Operation> = {
       forbidden: "the caller is an agent, or a person who may not take it back",
       closed: "it was already taken back",
     },
+  },
+  "POST /api/v1/logins": {
+    id: "startLogin",
+    summary: "Ask to enrol a laptop",
+    description: "Nothing is recorded until a person confirms it. The same request gets the same answer.",
+    request: "LoginRequest",
+    answer: "LoginStarted",
+    successes: { 201: "The code for the person to compare, and where they confirm it." },
+    refusals: {
+      bad_signature: "`key` did not sign `proof`",
+      forbidden: "the policy has no `enrolment`",
+      conflict: "the ledger has had this key or token before",
+    },
+  },
+  "GET /api/v1/logins/{code}": {
+    id: "pollLogin",
+    summary: "Learn whether a login was confirmed",
+    answer: "LoginState",
+    successes: { 200: "How it stands." },
+    refusals: NO_LOGIN,
+  },
+  "GET /api/v1/logins/{code}/offer": {
+    id: "readLoginOffer",
+    summary: "Read what a person would sign for a login",
+    description: "It takes the key of an authority or of one of the people, and no token.",
+    answer: "LoginOffer",
+    successes: { 200: "The terms, and the roles that are open to the key's holder." },
+    refusals: NO_LOGIN,
+  },
+  "POST /api/v1/logins/{code}/confirmation": {
+    id: "confirmLogin",
+    summary: "Enrol a laptop",
+    description: "The signature is the credential.",
+    request: "Confirmation",
+    answer: "Credential",
+    successes: { 200: "The enrolled agent." },
+    refusals: {
+      ...NO_LOGIN,
+      bad_signature: "no key of this person signed the terms",
+      not_eligible: "this person may not enrol such an agent now",
+      closed: "the login was denied, has expired, or was confirmed otherwise",
+      conflict: "the laptop cannot go on as its earlier agent",
+    },
+  },
+  "GET /api/v1/credential": {
+    id: "readCredential",
+    summary: "Learn when an enrolled agent's credential expires",
+    answer: "Credential",
+    successes: { 200: "The token's own credential." },
+    refusals: { not_found: "the agent is one of the policy's" },
+  },
+  "POST /api/v1/renewals": {
+    id: "renewCredential",
+    summary: "Renew or rotate an enrolled agent's credential",
+    description: "The signature is the credential. It is safe to send again.",
+    request: "Renewal",
+    answer: "Credential",
+    successes: { 200: "The credential as it now is." },
+    refusals: {
+      ...NO_AGENT,
+      unauthenticated: "the credential has expired, or the agent has ended",
+      forbidden: "the agent is stopped or revoked",
+      conflict: "`serial` is out of date, or the ledger has had the new key or token before",
+      not_yet: "it was rotated less than an hour ago",
+    },
+  },
+  "POST /api/v1/logouts": {
+    id: "logOut",
+    summary: "End an enrolled agent",
+    description: "The signature is the credential.",
+    request: "Logout",
+    answer: "LoggedOut",
+    successes: { 200: "It has ended, now or earlier." },
+    refusals: NO_AGENT,
   },
   "POST /v1/traces": {
     id: "submitTraces",
