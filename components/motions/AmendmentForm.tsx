@@ -1,5 +1,6 @@
 "use client";
 import { type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
+import { withReinstatedAgents } from "@/lib/authoring/edits.ts";
 import { parseYamlWithPlaces } from "@/lib/authoring/yaml/places.ts";
 import { asksReturn } from "@/lib/core/governance/revocations.ts";
 import type { JsonObject } from "@/lib/core/records/json.ts";
@@ -11,7 +12,7 @@ import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { Notice } from "../ui/Notice.tsx";
-import { linesWrittenBy, readEdit, textWith, withReinstatedAgents } from "./amendment-draft.ts";
+import { linesWrittenBy, readEdit, textWith } from "./amendment-draft.ts";
 import { DraftFrame } from "./DraftFrame.tsx";
 import { StepRow } from "./StepRow.tsx";
 import { YamlEditor, type YamlEditorHandle } from "./YamlEditor.tsx";

@@ -32,13 +32,6 @@ export function linesWrittenBy(base: Policy, patch: JsonObject): number[] {
   return lines.flatMap(({ kind, after }) => (kind === "added" && after !== undefined ? [after] : []));
 }
 
-/** A revoked agent returns by an entry of `{}`, which the text alone cannot say. Any other entry for it is kept. */
-export function withReinstatedAgents(patch: JsonObject, agents: readonly string[]): JsonObject {
-  if (agents.length === 0 || patch.agents === null) return patch;
-  const named = Object.fromEntries(agents.map((agent) => [agent, {}]));
-  return { ...patch, agents: { ...named, ...(isJsonObject(patch.agents) ? patch.agents : {}) } };
-}
-
 export function patchInLink(text: string | undefined): { patch: JsonObject; problem?: string } {
   try {
     const patch = parseStrictJson(text ?? "{}");

@@ -5,7 +5,7 @@ import { type ApiMutation, useApiMutation } from "../hooks/useApi.ts";
 
 /**
  * `mutate({ request, version? })` proposes a motion as the viewer, then opens its page unless `onProposed` is given.
- * With `version`, it is refused if the policy has moved on from it.
+ * With `version`, it is refused if it writes an entry that has changed since.
  */
 export function useProposeMotion(onProposed?: (motion: MotionAnswer) => void): ApiMutation<"/api/dashboard/motions"> {
   const router = useRouter();

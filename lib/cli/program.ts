@@ -22,6 +22,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   passphrase: () => import("./commands/passphrase.ts"),
 
   // Motions
+  policy: () => import("./commands/policy.ts"),
   propose: () => import("./commands/propose.ts"),
   vote: () => import("./commands/vote.ts"),
   stop: () => import("./commands/stop.ts"),

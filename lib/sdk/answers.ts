@@ -7,7 +7,12 @@ import type { Plan } from "../core/records/step.ts";
 
 export type Proposal = MotionText &
   (
-    | { kind: "amendment"; patch: JsonObject }
+    | {
+        kind: "amendment";
+        patch: JsonObject;
+        /** That of the policy which the patch was made from. It is refused if it would overwrite a later change. */
+        version?: number;
+      }
     | { kind: "revocation"; target: RevocationTarget }
     | { kind: "erasure"; trajectory: string }
   );

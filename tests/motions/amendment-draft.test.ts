@@ -1,12 +1,7 @@
 import { expect, test } from "vitest";
-import {
-  linesWrittenBy,
-  patchInLink,
-  readEdit,
-  textWith,
-  withReinstatedAgents,
-} from "../../components/motions/amendment-draft.ts";
+import { linesWrittenBy, patchInLink, readEdit, textWith } from "../../components/motions/amendment-draft.ts";
 import { fitTitle } from "../../components/motions/titles.ts";
+import { withReinstatedAgents } from "../../lib/authoring/edits.ts";
 import { POLICY } from "../support/ledger.ts";
 
 test("an untouched editor makes no patch, and an edited one makes the smallest", () => {

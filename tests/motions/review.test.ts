@@ -9,7 +9,6 @@ import { emptyImpact, survey } from "../../lib/services/motions/survey-impact.ts
 import { listMotions } from "../../lib/services/motions/list-motions.ts";
 import { viewMotion } from "../../lib/services/motions/view-motion.ts";
 import { proposeAgain } from "../../lib/services/motions/propose-again.ts";
-import { proposeOnVersion } from "../../lib/services/motions/propose-on-version.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { ballotOf, credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
@@ -184,7 +183,7 @@ describeOnEmbedded("reviewing motions", (fresh) => {
 
   test("a draft made on an older version is refused", async () => {
     const request = amendment({ name: "late" }, { title: "Late", reason: "" });
-    await expect(proposeOnVersion(ledger, { person: "noor", request, version: 1 })).rejects.toMatchObject({
+    await expect(propose(ledger, { ...request, version: 1 })).rejects.toMatchObject({
       code: "conflict",
     });
   });

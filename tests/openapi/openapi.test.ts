@@ -147,6 +147,16 @@ it("describes motions and their refusals", async () => {
   expect(await codeOf(server.propose({ kind: "erasure", trajectory: "absent" }))).toBe("invalid");
 });
 
+it("describes questions about a draft", async () => {
+  const patch = { rules: { quiet: { forbid: { tell: ["user"] } }, more: null } };
+  expect((await server.call("/api/v1/previews", { kind: "amendment", patch })).body.impact.shifts).not.toEqual([]);
+  const { version } = server.ledger.head.governance;
+  const compare = (version) => server.call("/api/v1/policy/comparisons", { version, patch, base: 1 });
+  expect((await compare(version)).body.undone).toMatchObject([{ path: ["rules", "more"] }]);
+  expect(await codeOf(compare(1))).toBe("conflict");
+  expect(await codeOf(server.propose({ kind: "amendment", patch, version: 1 }))).toBe("conflict");
+});
+
 it("takes an authority's request, signed as the manual says", async () => {
   const [{ ledger }, seconds] = [server.ledger.head.governance, Math.floor(Date.now() / 1000)];
   const message = ["holdfast/request/v1", ledger, "GET /api/v1/policy", seconds, sha256Hex("")].join("\n");

@@ -26,9 +26,8 @@ export function parsePolicyText(text: string, options: PolicyTextOptions = {}): 
   throw refusal("The policy is not valid", problems, describe);
 }
 
-const SECTION_ORDER = "name authorities people ratification roles agents tools labels combinations rules gate".split(
-  " ",
-);
+const SECTION_ORDER =
+  "name authorities people ratification roles agents enrolment tools labels combinations rules gate".split(" ");
 const FIELD_ORDER = [
   ..."name text role owner kind priority until agents projects forbid permit when needs quorum patterns samples paths labels".split(
     " ",

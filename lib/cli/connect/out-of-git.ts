@@ -4,8 +4,8 @@ import { basename, dirname, resolve } from "node:path";
 import { realPath } from "../../sdk/local/workspace.ts";
 
 /** What git prints in the file's folder. Undefined if it says no, is not installed, or finds no repository. */
-function git(file: string, ...args: string[]): string | undefined {
-  const { status, stdout } = spawnSync("git", args, { cwd: dirname(file), encoding: "utf8" });
+export function git(file: string, ...args: string[]): string | undefined {
+  const { status, stdout } = spawnSync("git", args, { cwd: dirname(file), encoding: "utf8", maxBuffer: 2 ** 26 });
   return status === 0 ? stdout.replace(/\n$/, "") : undefined;
 }
 

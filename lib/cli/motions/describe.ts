@@ -15,9 +15,9 @@ import {
 } from "../../services/motions/describe-stop.ts";
 import { oneLine } from "../output.ts";
 import { escalatedLines } from "./describe-action.ts";
-import type { SigningSession } from "./signing-session.ts";
+import type { MotionClient } from "./motion-client.ts";
 
-const DIRECTIONS: Record<Direction, string> = {
+export const DIRECTIONS: Record<Direction, string> = {
   widens: "It WIDENS authority.",
   narrows: "It narrows authority.",
   both: "It WIDENS authority in some ways, and narrows it in others.",
@@ -63,7 +63,7 @@ export function outcomeLines(motion: FullAnswer): string[] {
 }
 
 /** A motion for a terminal. Each line is escaped, so that the proposer's words cannot pass for ours. */
-export function describeMotion(session: SigningSession, motion: FullAnswer): string {
+export function describeMotion(session: MotionClient, motion: FullAnswer): string {
   const { id, body, proposer, version, title, reason, cites = [], sideEffects } = motion;
   const by = "agent" in proposer ? `the agent ${proposer.agent}` : proposer.person;
   // A motion that is still open is ratified onto the policy in force, whichever version it was made on.

@@ -67,7 +67,7 @@ export function supersedeByVersion(
  * The ids, keys and tokens that an amendment takes, if all that it does is to add entries to `agents` or `people`.
  * Two such amendments that are valid apart are valid together, unless both take the same thing or there is no room.
  */
-function takenByAddition(policy: Policy, body: MotionBody): string[] | undefined {
+export function takenByAddition(policy: Policy, body: MotionBody): string[] | undefined {
   if (body.kind !== "amendment") return undefined;
   const taken: string[] = [];
   for (const [section, entries] of Object.entries(body.patch)) {

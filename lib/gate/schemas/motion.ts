@@ -31,7 +31,12 @@ const words = {
 };
 
 export const motionRequestSchema = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("amendment"), ...words, patch: patchSchema }),
+  z.strictObject({
+    kind: z.literal("amendment"),
+    ...words,
+    patch: patchSchema,
+    version: z.int().min(1).optional().describe("The policy version that the patch was drafted on."),
+  }),
   z.strictObject({ kind: z.literal("revocation"), ...words, target: targetSchema }),
   z.strictObject({ kind: z.literal("erasure"), ...words, trajectory: idSchema }),
   z.strictObject({ kind: z.literal("recovery"), ...words }),

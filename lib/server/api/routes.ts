@@ -2,6 +2,7 @@ import type { JsonObject } from "../../core/records/json.ts";
 import { ENROLMENT_ROUTES } from "./enrolment-routes.ts";
 import { GATE_ROUTES } from "./gate-routes.ts";
 import { MOTION_ROUTES } from "./motion-routes.ts";
+import { PREVIEW_ROUTES } from "./preview-routes.ts";
 import { type Answer, json, type Route } from "./route.ts";
 import { TRACE_ROUTE } from "./trace-route.ts";
 
@@ -28,6 +29,7 @@ export const ROUTES: Route[] = [
   ...GATE_ROUTES,
   ...MOTION_ROUTES,
   ...ENROLMENT_ROUTES,
+  ...PREVIEW_ROUTES,
   documentRoute("openapi", "/api/v1/openapi.json"),
   documentRoute("policy", "/api/v1/schemas/policy.json"),
   documentRoute("scenario", "/api/v1/schemas/scenario.json"),

@@ -52,6 +52,10 @@ function whatVerdictsRead(policy: Policy): string {
   return canonicalJson([RULE_SECTIONS.map((section) => policy[section] ?? {}), Object.fromEntries(agents)]);
 }
 
+export function changesVerdicts(before: Policy, after: Policy): boolean {
+  return whatVerdictsRead(before) !== whatVerdictsRead(after);
+}
+
 async function advance(ledger: Ledger, body: MotionBody, asked: Omit<ImpactQuestion, "after">): Promise<ImpactAnswer> {
   const after = policyAfter(asked.before, body);
   const [old, next] = [whatVerdictsRead(asked.before), whatVerdictsRead(after ?? asked.before)];

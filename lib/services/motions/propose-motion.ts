@@ -17,12 +17,13 @@ import { defined, isJsonObject, own } from "../../core/records/json.ts";
 import type { MotionBody, Proposer, RecoveryBody } from "../../core/records/motion.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
+import { assertNotOvertaken } from "./check-base.ts";
 import { cannotApprove, stopToJoin } from "./join-stop.ts";
 import { answerOf, type MotionAnswer } from "./locate-motion.ts";
 import type { Halt } from "../../ledger/integrity/halts.ts";
 
 /** The governance chain stays in memory, so one agent must not be able to fill it. */
-const AGENT_LIMITS = { openMotions: 100, motionsADay: 500, bodyLength: 256 * 1024 };
+export const AGENT_LIMITS = { openMotions: 100, motionsADay: 500, bodyLength: 256 * 1024 };
 
 /** An agent by its credential, or a person whom the caller has authenticated. */
 export type Caller = Credential | { person: string };
@@ -59,6 +60,9 @@ export function submitMotion(
     return attempt.stage((stage) => {
       const { governance, now: time } = stage;
       const proposer = proposerOf(caller, governance);
+      if (request.kind === "amendment" && request.version !== undefined) {
+        assertNotOvertaken(governance, request.patch, request.version);
+      }
       const same = sameMotion(governance, { proposer, body }, time);
       if (same) return { motion: answerOf(governance, same, time), isNew: false };
 
@@ -112,7 +116,7 @@ function assertWithinLimits(governance: Governance, agent: string, now: number):
 }
 
 /** A mistyped id would be ratified, and stop nothing. */
-async function assertTargetExists(attempt: Attempt, body: MotionBody): Promise<void> {
+export async function assertTargetExists(attempt: Attempt, body: MotionBody): Promise<void> {
   const target = body.kind === "revocation" ? body.target : body;
   if (!("trajectory" in target)) return;
   const { trajectory, lastIndex } = await attempt.peek(target.trajectory);
@@ -122,7 +126,7 @@ async function assertTargetExists(attempt: Attempt, body: MotionBody): Promise<v
   }
 }
 
-function assertFitToRecord(ledger: Ledger, governance: Governance, body: MotionBody): void {
+export function assertFitToRecord(ledger: Ledger, governance: Governance, body: MotionBody): void {
   const { policy } = governance;
   assertGateKeyHeld(ledger, policyAfter(policy, body)?.gate?.key);
   const [match] = TrajectoryLabels.empty.matcher(policy).find(flatten(newWords(governance, body)));

@@ -18,6 +18,10 @@ export interface ImpactQuestion {
   /** Trajectories to cover before the recent ones. */
   first?: string[];
   mostSteps?: number;
+  /** Judges each step by its recorded effect, as if its content were erased. */
+  withoutContent?: boolean;
+  /** Only the trajectories in which this listed agent sent every step. */
+  onlyOf?: string;
 }
 
 export interface ChangedStep extends StepLine {
@@ -50,37 +54,55 @@ export function emptyImpact(): Impact {
   return { covered: 0, total: 0, erased: 0, isDone: false, admits: none(), blocks: none(), other: none() };
 }
 
+export interface JudgedTwice {
+  record: StepRecord;
+  from: Judgement;
+  to: Judgement;
+}
+
 /**
- * Fills in `impact`, pausing after each step. Both policies judge each step afresh, so that a difference comes from
- * this change, and not from an earlier amendment or from better extraction.
+ * Both policies judge each step afresh, so that a difference comes from this change, and not from an earlier amendment
+ * or from better extraction. It yields nothing for a trajectory that it passes over, so that the caller may pause.
  */
-export async function* survey(ledger: Ledger, question: ImpactQuestion, impact: Impact): AsyncGenerator<void> {
-  const { before, after, size, first = [], mostSteps = MOST_STEPS } = question;
-  impact.total = await countSteps(ledger, size);
+export async function* judgeTwice(ledger: Ledger, question: ImpactQuestion): AsyncGenerator<JudgedTwice | undefined> {
+  const { before, after, size, first = [], mostSteps = MOST_STEPS, onlyOf } = question;
+  let seen = 0;
   for await (const trajectory of recentTrajectories(ledger, size, first)) {
-    if (impact.covered >= mostSteps) break;
-    const chain = await ledger.store.chain(trajectory, size, mostSteps - impact.covered);
-    const [old, next] = [judgementsUnder(ledger, before, chain), judgementsUnder(ledger, after, chain)];
-    for (const { record } of chain) {
-      if (record.kind !== "step") continue;
-      const [[, from], [, to]] = [(await old.next()).value, (await next.next()).value] as [Judged, Judged];
-      impact.covered += 1;
-      if (ledger.head.governance.revocations.erased.has(trajectory)) impact.erased += 1;
-      if (from.verdict !== to.verdict) note(impact, record, { from, to }, question);
+    if (seen >= mostSteps) break;
+    const chain = await ledger.store.chain(trajectory, size, mostSteps - seen);
+    const records = chain.flatMap(({ record }) => (record.kind === "step" ? record : []));
+    seen += records.length;
+    if (onlyOf !== undefined && records.some(({ agent, caller = agent }) => caller !== onlyOf)) {
       yield;
+      continue;
     }
+    const [old, next] = [
+      judgementsUnder(ledger, before, chain, question),
+      judgementsUnder(ledger, after, chain, question),
+    ];
+    for (const record of records) {
+      const [[, from], [, to]] = [(await old.next()).value, (await next.next()).value] as [Judged, Judged];
+      yield { record, from, to };
+    }
+  }
+}
+
+/** Fills in `impact`, pausing after each step. */
+export async function* survey(ledger: Ledger, question: ImpactQuestion, impact: Impact): AsyncGenerator<void> {
+  impact.total = await countSteps(ledger, question.size);
+  for await (const judged of judgeTwice(ledger, question)) {
+    if (!judged) continue;
+    impact.covered += 1;
+    if (ledger.head.governance.revocations.erased.has(judged.record.chain)) impact.erased += 1;
+    if (judged.from.verdict !== judged.to.verdict) note(impact, judged, question);
+    yield;
   }
   impact.isDone = true;
 }
 
 type Judged = [index: number, judgement: Judgement];
 
-function note(
-  impact: Impact,
-  record: StepRecord,
-  { from, to }: { from: Judgement; to: Judgement },
-  { before, after }: ImpactQuestion,
-): void {
+function note(impact: Impact, { record, from, to }: JudgedTwice, { before, after }: ImpactQuestion): void {
   const group = isAdmitted(from) === isAdmitted(to) ? impact.other : isAdmitted(to) ? impact.admits : impact.blocks;
   group.count += 1;
   if (group.steps.length >= MOST_LISTED) return;

@@ -39,6 +39,7 @@ export async function* judgementsUnder(
   ledger: Ledger,
   policy: Policy,
   chain: readonly Sealed[],
+  { withoutContent = false }: { withoutContent?: boolean } = {},
 ): AsyncGenerator<[index: number, judgement: Judgement]> {
   const [first] = chain;
   if (!first) return;
@@ -50,7 +51,9 @@ export async function* judgementsUnder(
 
   for (let from = 0; from < chain.length; from += SLICE) {
     const slice = chain.slice(from, from + SLICE);
-    const payloads = await ledger.store.payloads<StepPayload>(slice.flatMap(contentIndexes));
+    const payloads = withoutContent
+      ? new Map<number, StepPayload>()
+      : await ledger.store.payloads<StepPayload>(slice.flatMap(contentIndexes));
     for (const sealed of slice) {
       const { record } = sealed;
       if (record.kind !== "step") {

@@ -3,7 +3,7 @@ import { ID_PATTERN } from "@/lib/core/records/names.ts";
 import { motionRequestSchema } from "@/lib/gate/schemas/motion.ts";
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { listMotions } from "@/lib/services/motions/list-motions.ts";
-import { proposeOnVersion } from "@/lib/services/motions/propose-on-version.ts";
+import { submitMotion } from "@/lib/services/motions/propose-motion.ts";
 
 const proposalSchema = z.strictObject({ request: motionRequestSchema, version: z.int().optional() });
 
@@ -17,6 +17,11 @@ export const GET = dashboardRoute({ permission: "view", query: listSchema }, ({ 
   listMotions(ledger, { viewer: viewer.id, ...query }),
 );
 
-export const POST = dashboardRoute({ permission: "propose", body: proposalSchema }, ({ ledger, body, viewer }) =>
-  proposeOnVersion(ledger, { person: viewer.id, ...body }),
+export const POST = dashboardRoute(
+  { permission: "propose", body: proposalSchema },
+  async ({ ledger, body, viewer }) => {
+    const { request, version } = body;
+    const drafted = request.kind === "amendment" ? { version, ...request } : request;
+    return (await submitMotion(ledger, { person: viewer.id }, drafted)).motion;
+  },
 );

@@ -194,7 +194,7 @@ const stopTarget = z.union([
   z.object({ all: z.literal(true) }),
 ]) satisfies z.ZodType<StopTarget>;
 
-const sideEffectsSchema = z.object({
+export const sideEffectsSchema = z.object({
   returned: z.array(idSchema).describe("The revoked agents that it brings back."),
   stillStopped: z.array(idSchema).describe("Those of them that a stop still holds."),
   stillRevoked: z.array(idSchema).describe("The revoked agents that it names, and does not bring back."),

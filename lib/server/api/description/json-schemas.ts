@@ -7,8 +7,11 @@ import { ballotSchema, motionRequestSchema, redemptionSchema, targetSchema } fro
 import { policySchema, ruleSchema } from "../../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../../core/records/schemas/scope.ts";
 import { eventBatchSchema, planRequestSchema, readsRequestSchema, stepSchema } from "../../../gate/schemas/step.ts";
+import { draftSchema } from "../../../services/motions/preview-draft.ts";
+import { copySchema } from "../../../services/policy/compare-copy.ts";
 import * as answers from "./answers.ts";
 import { ENROLMENT_SCHEMAS } from "./enrolment.ts";
+import { comparisonSchema, previewSchema } from "./preview-answers.ts";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
@@ -16,8 +19,11 @@ const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 const NAMED = {
   Action: actionSchema,
   Ballot: ballotSchema,
+  Comparison: comparisonSchema,
   Constraints: answers.constraintsSchema,
+  Copy: copySchema,
   Decision: answers.decisionSchema,
+  Draft: draftSchema,
   Error: answers.errorSchema,
   EventBatch: eventBatchSchema,
   EventsAnswer: answers.eventsAnswerSchema,
@@ -30,6 +36,7 @@ const NAMED = {
   PlanRequest: planRequestSchema,
   Policy: policySchema,
   PolicyAnswer: answers.policyAnswerSchema,
+  Preview: previewSchema,
   ReadsAnswer: answers.readsAnswerSchema,
   ReadsRequest: readsRequestSchema,
   Redeemed: answers.redeemedSchema,

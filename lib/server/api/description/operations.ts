@@ -88,6 +88,22 @@ export const OPERATIONS: Record<string, Operation> = {
     answer: "PolicyAnswer",
     successes: { 200: "The policy and its version." },
   },
+  "POST /api/v1/policy/comparisons": {
+    id: "comparePolicy",
+    summary: "Ask what proposing a whole copy of the policy would undo",
+    request: "Copy",
+    answer: "Comparison",
+    successes: { 200: "How the copy stands to the policy's history. Nothing is recorded." },
+    refusals: { conflict: "`version` is not the one in force" },
+  },
+  "POST /api/v1/previews": {
+    id: "previewMotion",
+    summary: "Check a draft, and count the past verdicts that it would change",
+    description: "For an agent's token, no step's content is read.",
+    request: "Draft",
+    answer: "Preview",
+    successes: { 200: "The draft could be proposed. Nothing is recorded." },
+  },
   "POST /api/v1/motions": {
     id: "proposeMotion",
     summary: "Propose a motion",
@@ -95,6 +111,7 @@ export const OPERATIONS: Record<string, Operation> = {
     request: "MotionRequest",
     answer: "Motion",
     successes: { 201: "The new motion.", 200: "The same motion is already open." },
+    refusals: { conflict: "the patch writes an entry that has changed since its `version`" },
   },
   "GET /api/v1/motions/{id}": {
     id: "readMotion",
