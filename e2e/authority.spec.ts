@@ -48,7 +48,7 @@ test.describe("an authority in the demo", () => {
 
   test("sees the agents and people, and proposes enforcing after a trial run", async ({ page }) => {
     await signInAs(page, server, "ada", "/people");
-    await expect(page.getByText("Voting keys")).toBeVisible();
+    await expect(rowOf(page, "ada")).toBeVisible();
     await expectAccessibleInEveryLook(page, "people");
     await visit(page, `${server.url}/connect`);
     await expect(page.getByText(/trajectories so far/)).toBeVisible();

@@ -184,7 +184,7 @@ test("a reviewer reveals one label with a reason, and a viewer cannot", async ({
   await page.getByRole("button", { name: "Record and reveal" }).click();
   await expect(page.getByText(KEY)).toContainText("masked:secrets");
   await expect(page.getByRole("list", { name: "Reveals and dispositions" })).toContainText(
-    /noor revealed api-key.*To rotate it/,
+    /\(noor\) revealed api-key.*To rotate it/,
   );
   await page.reload();
   await expect(page.getByText("masked:api-key")).toBeVisible();

@@ -25,7 +25,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
           {replacements?.isNews && <ReplacedSignIn key={viewer.id} replacements={replacements} />}
         </>
       }
-      demoPeople={settings.demo ? viewersIn(policy) : undefined}
+      demoPeople={settings.demo ? viewersIn(policy, ledger.now) : undefined}
     >
       <UrlStateProvider>{children}</UrlStateProvider>
     </Shell>

@@ -17,7 +17,7 @@ export function PasswordForm({ next }: { next: string }): ReactNode {
         <Input name="password" type="password" required autoComplete="current-password" />
       </Field>
       <ActionError error={problem} />
-      <Button type="submit" variant="primary" size="lg" busy={busy}>
+      <Button type="submit" size="lg" busy={busy}>
         Sign in
       </Button>
     </form>

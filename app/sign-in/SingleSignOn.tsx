@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { postAuth } from "@/components/shell/sign-in-client.ts";
 import { ActionError } from "@/components/ui/ActionError.tsx";
 import { Button } from "@/components/ui/Button.tsx";
+import { Or } from "./Or.tsx";
 
 interface SingleSignOnProps {
   name: string;
@@ -30,9 +31,7 @@ export function SingleSignOn({ name, publicUrl, next, invite = "" }: SingleSignO
       <Button size="lg" icon={KeyRound} busy={start.isPending} onClick={() => start.mutate()}>
         Continue with {name}
       </Button>
-      <div className="flex items-center gap-3 text-xs text-faint before:flex-1 before:border-t after:flex-1 after:border-t">
-        or
-      </div>
+      <Or />
     </>
   );
 }

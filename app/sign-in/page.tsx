@@ -10,6 +10,8 @@ import { oidcSettings } from "@/lib/server/auth/oidc-settings.ts";
 import { describeProblem } from "@/lib/server/auth/problems.ts";
 import { viewersIn } from "@/lib/server/auth/viewer.ts";
 import { DemoPeople } from "./DemoPeople.tsx";
+import { Or } from "./Or.tsx";
+import { PasskeySignIn } from "./PasskeySignIn.tsx";
 import { PasswordForm } from "./PasswordForm.tsx";
 import { SingleSignOn } from "./SingleSignOn.tsx";
 
@@ -36,7 +38,8 @@ export default async function SignInPage(props: {
   );
   const forms = (
     <>
-      {oidc && <SingleSignOn name={oidc.name} publicUrl={settings.publicUrl} next={next} />}
+      <PasskeySignIn publicUrl={settings.publicUrl} next={next} />
+      {oidc ? <SingleSignOn name={oidc.name} publicUrl={settings.publicUrl} next={next} /> : <Or />}
       <PasswordForm next={next} />
     </>
   );
@@ -44,13 +47,13 @@ export default async function SignInPage(props: {
   if (!settings.demo) {
     const footer = (
       <>
-        New here, or lost your password? Ask whoever runs this server for a link from{" "}
-        <code className="whitespace-nowrap">holdfast invite</code>. A new link ends your old sign-in, so if yours has
-        stopped working and you asked for none, tell an authority: the People page lists each one.
+        New here, or lost your passkey? Ask an authority or a reviewer for an invite. For a password, ask whoever runs
+        this server for a link from <code className="whitespace-nowrap">holdfast invite</code>. That link ends your old
+        password, so if yours has stopped working and you asked for none, tell an authority.
       </>
     );
     return (
-      <AuthLayout title="Sign in" description="Use the id that the policy lists you under." footer={footer}>
+      <AuthLayout title="Sign in" footer={footer}>
         {problem}
         {forms}
       </AuthLayout>
@@ -62,7 +65,7 @@ export default async function SignInPage(props: {
       description="These people are fictional and need no password. You can switch between them on any page."
     >
       {problem}
-      <DemoPeople people={viewersIn(ledger.head.governance.policy)} next={next} />
+      <DemoPeople people={viewersIn(ledger.head.governance.policy, ledger.now)} next={next} />
       <details>
         <summary className="text-xs text-muted hover:text-ink">Use an invited account</summary>
         <div className="mt-4 flex flex-col gap-5">{forms}</div>

@@ -20,6 +20,7 @@ import { ROW_LINK, Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { Time } from "../ui/Time.tsx";
 import { AddAgent } from "./AddAgent.tsx";
 import { AgentStop } from "./AgentStop.tsx";
+import { AwaitedAgents } from "./AwaitedAgents.tsx";
 import { ChainHealth, ModeBadge, StateBadge } from "./badges.tsx";
 import { LinkedStop } from "./LinkedStop.tsx";
 
@@ -161,6 +162,7 @@ export function AgentsView(): ReactNode {
         }
       />
       <LinkedStop />
+      <AwaitedAgents />
       <QueryState query={query}>{(list) => <Lists {...list} />}</QueryState>
     </>
   );

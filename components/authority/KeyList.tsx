@@ -15,6 +15,12 @@ interface KeyListProps {
   version: number;
 }
 
+const USES: Record<KeyHolder["section"], string> = {
+  authorities: "However many keys a person has, they have one vote.",
+  people: "They sign answers and enrolments with it. For a passkey on their own device, invite them instead.",
+  agents: "The agent signs its events with it.",
+};
+
 function AddKey({ section, owner, keys, version, onClose }: KeyListProps & { onClose: () => void }): ReactNode {
   const [pasted, setPasted] = useState("");
   const { key } = readKey(pasted);
@@ -25,9 +31,7 @@ function AddKey({ section, owner, keys, version, onClose }: KeyListProps & { onC
       open
       onClose={onClose}
       title={`Add a key for ${owner.name}`}
-      description={
-        votes ? "However many keys a person has, they have one vote." : "The agent signs its events with it."
-      }
+      description={USES[section]}
       motion={key === undefined ? undefined : addKey(holder, key)}
       version={version}
     >
@@ -41,9 +45,9 @@ export function KeyList(props: KeyListProps): ReactNode {
   const { section, owner, keys, version } = props;
   const holder = { section, id: owner.id, keys: keys.map(({ key }) => key) };
   return (
-    <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+    <div className="flex flex-wrap items-center gap-x-1 gap-y-1">
       <ul className="flex flex-col">
-        {keys.length === 0 && <li className="text-faint">None</li>}
+        {keys.length === 0 && <li className="text-faint">No keys</li>}
         {keys.map(({ key, kind, fingerprint }) => (
           <li key={key} className="flex flex-wrap items-center gap-x-1.5">
             {kind === "passkey" ? (
@@ -53,7 +57,7 @@ export function KeyList(props: KeyListProps): ReactNode {
             )}
             <span className="w-12 text-xs text-muted">{kind}</span>
             <Hash value={fingerprint} label="fingerprint" />
-            {(keys.length > 1 || section === "agents") && (
+            {(keys.length > 1 || section !== "authorities") && (
               <ProposeButton
                 variant="ghost"
                 size="sm"
@@ -79,10 +83,11 @@ export function KeyList(props: KeyListProps): ReactNode {
         variant="ghost"
         size="sm"
         icon={Plus}
+        title="Add a key"
         aria-label={`Add a key for ${owner.name}`}
         dialog={(close) => <AddKey {...props} onClose={close} />}
       >
-        Add a key
+        {section === "agents" ? "Add a key" : undefined}
       </ProposeButton>
     </div>
   );

@@ -1,7 +1,6 @@
 // What each simple form proposes. The server checks the whole policy; these only refuse what it could not see is wrong.
 import type { JsonObject } from "../../lib/core/records/json.ts";
 import { ID_PATTERN } from "../../lib/core/records/names.ts";
-import type { Access } from "../../lib/core/records/policy.ts";
 
 export interface Amendment {
   kind: "amendment";
@@ -9,9 +8,9 @@ export interface Amendment {
   patch: JsonObject;
 }
 
-/** Whose keys: a person's, who votes with them, or an agent's, which signs its events. */
+/** Whose keys: a person's, who signs in and signs with them, or an agent's, which signs its events. */
 export interface KeyHolder {
-  section: "authorities" | "agents";
+  section: "authorities" | "people" | "agents";
   id: string;
   keys: string[];
 }
@@ -69,29 +68,6 @@ export function enforce(id: string): Amendment {
 /** Only an entry that is exactly `{}` brings a revoked agent back. */
 export function reinstateAgent(id: string): Amendment {
   return amendment(`Bring back the agent ${id}`, { agents: { [id]: {} } });
-}
-
-export function addPerson({ id, name, access }: { id: string; name: string; access: Access }): Amendment {
-  return amendment(`Add ${name || id} as ${access}`, { people: { [id]: { ...(name && { name }), access } } });
-}
-
-export function addAuthority({ id, name, key }: { id: string; name: string; key: string }): Amendment {
-  return amendment(`Add ${name || id} as an authority`, {
-    authorities: { [id]: { ...(name && { name }), keys: [key] } },
-  });
-}
-
-/** An owner must be listed, so the leaver's agents pass to `heir`, or to nobody. */
-export function removePerson(
-  person: { id: string; name: string; authority: boolean; access?: Access; owns: string[] },
-  heir: string,
-): Amendment {
-  const agents = Object.fromEntries(person.owns.map((agent) => [agent, { owner: heir || null }]));
-  return amendment(`Remove ${person.name}`, {
-    ...(person.authority && { authorities: { [person.id]: null } }),
-    ...(person.access && { people: { [person.id]: null } }),
-    ...(person.owns.length > 0 && { agents }),
-  });
 }
 
 export function addKey({ section, id, keys }: KeyHolder, key: string): Amendment {

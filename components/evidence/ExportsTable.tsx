@@ -33,7 +33,7 @@ export function ExportsTable({ rows, inUtc }: { rows: ExportRecord[]; inUtc?: bo
             <Td>
               <RecordTime record={record} inUtc={inUtc} />
             </Td>
-            <Td>{record.person ?? "Command line"}</Td>
+            <Td>{record.by ?? "Command line"}</Td>
             <Td>{own(FORMATS, record.format) ?? record.format}</Td>
             <Td className="print:wrap-anywhere">{extentOf(record.selection)}</Td>
             <Td>

@@ -1,21 +1,22 @@
 import type { ReactNode } from "react";
-import type { InviteRecord } from "@/lib/services/admin/record-invitation.ts";
+import type { InvitationRow } from "@/lib/services/admin/record-invitation.ts";
 import { Badge } from "../ui/Badge.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { RecordTime } from "./RecordTime.tsx";
 
-function whatHappened({ stage, founding }: InviteRecord): string {
-  if (stage === "accepted") return "The link was used";
+function whatHappened({ stage, founding, by, motion }: InvitationRow): string {
+  if (stage === "accepted") return motion ? `The link was used, and opened motion ${motion}` : "The link was used";
+  if (by) return stage === "withdrawn" ? `Withdrawn by ${by}` : `Invited by ${by} to propose a passkey`;
   return founding ? "Invited through a founding link" : "Invited from the command line";
 }
 
-export function InvitationsTable({ rows, inUtc }: { rows: InviteRecord[]; inUtc?: boolean }): ReactNode {
+export function InvitationsTable({ rows, inUtc }: { rows: InvitationRow[]; inUtc?: boolean }): ReactNode {
   return (
     <Table label="Invitations" className="whitespace-nowrap print:whitespace-normal">
       <thead>
         <tr>
           <Th>When</Th>
-          <Th>To sign in as</Th>
+          <Th>For</Th>
           <Th>What happened</Th>
           <Th numeric>Record</Th>
         </tr>
@@ -26,7 +27,7 @@ export function InvitationsTable({ rows, inUtc }: { rows: InviteRecord[]; inUtc?
             <Td>
               <RecordTime record={record} inUtc={inUtc} />
             </Td>
-            <Td>{record.invited}</Td>
+            <Td>{record.to}</Td>
             <Td>
               {whatHappened(record)} {record.replaces && <Badge tone="warning">Replaces their sign-in</Badge>}
             </Td>

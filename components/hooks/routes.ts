@@ -2,6 +2,7 @@ import type { RouteTypes } from "@/lib/server/auth/route.ts";
 
 /** Every route that the dashboard calls. Only types are imported, so no server code reaches the browser. */
 interface Routes {
+  "/api/challenge": typeof import("@/app/api/challenge/route.ts");
   "/api/dashboard/agents": typeof import("@/app/api/dashboard/agents/route.ts");
   "/api/dashboard/agents/[id]": typeof import("@/app/api/dashboard/agents/[id]/route.ts");
   "/api/dashboard/connect": typeof import("@/app/api/dashboard/connect/route.ts");
@@ -23,12 +24,16 @@ interface Routes {
   "/api/dashboard/motions/[id]/votes": typeof import("@/app/api/dashboard/motions/[id]/votes/route.ts");
   "/api/dashboard/motions/[id]/withdrawal": typeof import("@/app/api/dashboard/motions/[id]/withdrawal/route.ts");
   "/api/dashboard/motions/[id]/words": typeof import("@/app/api/dashboard/motions/[id]/words/route.ts");
+  "/api/dashboard/motions/awaited-agents": typeof import("@/app/api/dashboard/motions/awaited-agents/route.ts");
   "/api/dashboard/motions/impact": typeof import("@/app/api/dashboard/motions/impact/route.ts");
   "/api/dashboard/motions/policy": typeof import("@/app/api/dashboard/motions/policy/route.ts");
   "/api/dashboard/motions/preview": typeof import("@/app/api/dashboard/motions/preview/route.ts");
   "/api/dashboard/motions/voter": typeof import("@/app/api/dashboard/motions/voter/route.ts");
   "/api/dashboard/overview": typeof import("@/app/api/dashboard/overview/route.ts");
   "/api/dashboard/people": typeof import("@/app/api/dashboard/people/route.ts");
+  "/api/dashboard/people/invites": typeof import("@/app/api/dashboard/people/invites/route.ts");
+  "/api/dashboard/people/invites/[id]/withdrawal": typeof import("@/app/api/dashboard/people/invites/[id]/withdrawal/route.ts");
+  "/api/dashboard/people/own-keys": typeof import("@/app/api/dashboard/people/own-keys/route.ts");
   "/api/dashboard/policy": typeof import("@/app/api/dashboard/policy/route.ts");
   "/api/dashboard/policy/history": typeof import("@/app/api/dashboard/policy/history/route.ts");
   "/api/dashboard/policy/starter": typeof import("@/app/api/dashboard/policy/starter/route.ts");
@@ -47,6 +52,7 @@ interface Routes {
   "/api/dashboard/trajectories/[id]/summary": typeof import("@/app/api/dashboard/trajectories/[id]/summary/route.ts");
   "/api/dashboard/viewer": typeof import("@/app/api/dashboard/viewer/route.ts");
   "/api/found": typeof import("@/app/api/found/route.ts");
+  "/api/invite": typeof import("@/app/api/invite/route.ts");
   "/api/learner": typeof import("@/app/api/learner/route.ts");
 }
 
@@ -98,6 +104,7 @@ const SHOWS_MOTIONS: Refreshed[] = [
 
 /** What is loaded again after each POST. */
 export const REFRESHES: Record<PostPath, Refreshed[]> = {
+  "/api/challenge": [],
   "/api/dashboard/evidence/export": ["/api/dashboard/evidence"],
   "/api/dashboard/motions": SHOWS_MOTIONS,
   "/api/dashboard/motions/[id]/again": SHOWS_MOTIONS,
@@ -107,6 +114,9 @@ export const REFRESHES: Record<PostPath, Refreshed[]> = {
   "/api/dashboard/motions/[id]/withdrawal": SHOWS_MOTIONS,
   "/api/dashboard/motions/impact": [],
   "/api/dashboard/motions/preview": [],
+  "/api/dashboard/people/invites": ["/api/dashboard/people"],
+  "/api/dashboard/people/invites/[id]/withdrawal": SHOWS_MOTIONS,
+  "/api/dashboard/people/own-keys": SHOWS_MOTIONS,
   "/api/dashboard/review/dispositions": [
     "page",
     "/api/dashboard/learning/repairs",
@@ -117,4 +127,5 @@ export const REFRESHES: Record<PostPath, Refreshed[]> = {
   ],
   "/api/dashboard/steps/[index]/reveal": ["page", "/api/dashboard/steps/[index]"],
   "/api/found": [],
+  "/api/invite": ["page"],
 };

@@ -29,9 +29,9 @@ import { StarterOffer } from "./StarterOffer.tsx";
 const NAMES = new Intl.ListFormat("en-GB");
 
 function Version({ view, ledger }: { view: VersionView; ledger: string }): ReactNode {
-  const { version, time, motion, proposer, ratifiedBy, meaning, diff } = view;
+  const { version, time, motion, proposer, proposerName, ratifiedBy, meaning, diff } = view;
   const people = NAMES.format(ratifiedBy.map(({ name }) => name));
-  const proposedBy = proposer && ("agent" in proposer ? `the agent ${proposer.agent}` : proposer.person);
+  const proposedBy = proposer && ("agent" in proposer ? `the agent ${proposerName}` : proposerName);
   return (
     <div className="grid items-start gap-4 xl:grid-cols-2">
       <Card

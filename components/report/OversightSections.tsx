@@ -30,10 +30,10 @@ const MOTIONS: Column<MotionRow>[] = [
   },
   {
     title: "Proposed",
-    cell: ({ time, proposer }) => (
+    cell: ({ time, by }) => (
       <>
         <Utc time={time} />
-        <CellNote>by {"agent" in proposer ? `agent ${proposer.agent}` : proposer.person}</CellNote>
+        <CellNote>by {by}</CellNote>
       </>
     ),
   },
@@ -42,9 +42,9 @@ const MOTIONS: Column<MotionRow>[] = [
     cell: ({ votes }) =>
       votes.length === 0
         ? "None"
-        : votes.map(({ authority, vote }, position) => (
+        : votes.map(({ by, vote }, position) => (
             <div key={position} className="whitespace-nowrap">
-              {authority} {vote === "approve" ? "approved" : "rejected"}
+              {by} {vote === "approve" ? "approved" : "rejected"}
             </div>
           )),
   },
@@ -69,7 +69,7 @@ const SUSPENDED: Column<MotionRow> = {
 
 const REVEALS: Column<RevealRow>[] = [
   { title: "When", cell: ({ time }) => <Utc time={time} /> },
-  { title: "Who", cell: ({ person }) => person ?? "Command line" },
+  { title: "Who", cell: ({ by }) => by ?? "Command line" },
   { title: "Label", cell: ({ label }) => label },
   { title: "In record", numeric: true, cell: ({ step }) => <StepLink index={step} /> },
   { title: "Reason", wide: true, cell: ({ reason }) => <AgentText text={reason} limit={2000} /> },
@@ -100,7 +100,7 @@ export function OversightSections({
       </ListSection>
       <ListSection
         title="Invitations"
-        description="Each link to sign in as a person, and its use."
+        description="Each link to sign in as a person or to propose their passkey, and its use."
         listed={invitations}
       >
         <InvitationsTable rows={invitations.rows} inUtc />

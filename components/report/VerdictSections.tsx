@@ -30,7 +30,7 @@ function Settled({ settled }: Pick<ViolationRow, "settled">): ReactNode {
     <>
       <span className="font-medium">{dispositionLabel(settled.disposition, "realised")}</span>
       <CellNote>
-        {settled.person ?? "Command line"}, <Utc time={settled.time} />
+        {settled.by ?? "Command line"}, <Utc time={settled.time} />
       </CellNote>
       <AgentText text={settled.note} limit={2000} />
     </>

@@ -81,7 +81,7 @@ interface SettledLineProps {
 }
 
 function SettledLine({ row, isSelected, onDraft }: SettledLineProps): ReactNode {
-  const { index, disposition, count, subject, note, person, isReplaced } = row;
+  const { index, disposition, count, subject, note, by, isReplaced } = row;
   const { can } = useViewer();
   const noun = subject?.kind === "fork" ? "fork" : "step";
   const about = subject ? [causeOf(subject), subject.agent, subject.target].filter(Boolean).join(" · ") : "Admitted";
@@ -99,7 +99,7 @@ function SettledLine({ row, isSelected, onDraft }: SettledLineProps): ReactNode 
           <Link href={hrefOf(row)} prefetch={false} className="link">
             {plural(count, noun)}
           </Link>{" "}
-          settled by {person ?? "the operator"}, <Time value={row.time} format="minute" />
+          settled by {by ?? "the operator"}, <Time value={row.time} format="minute" />
           {isReplaced && " · changed since"}
         </div>
       </div>

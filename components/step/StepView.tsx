@@ -50,7 +50,7 @@ function OversightList({ entries, isRealised }: { entries: OversightEntry[]; isR
               <ClipboardCheck className="mt-0.5 size-4 text-muted" />
             )}
             <div className="min-w-0 wrap-anywhere">
-              <span className="font-medium">{entry.person ?? "The operator"}</span> {describeEntry(entry, isRealised)}
+              <span className="font-medium">{entry.by ?? "The operator"}</span> {describeEntry(entry, isRealised)}
               {entry.note && <AgentText text={entry.note} limit={400} className="text-muted" />}
               <p className="text-xs text-muted">
                 <Time value={entry.time} format="minute" /> · record {entry.index}

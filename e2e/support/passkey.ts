@@ -15,7 +15,7 @@ export function newPasskey(): { key: string; privateKey: string } {
   };
 }
 
-export type Passkey = ReturnType<typeof newPasskey>;
+export type Passkey = ReturnType<typeof newPasskey> & { isDiscoverable?: boolean };
 
 export interface Device {
   page: Page;
@@ -38,10 +38,10 @@ export async function withAuthenticator(page: Page, passkey?: Passkey): Promise<
   });
   if (passkey) {
     const [credentialId, userHandle] = [randomBytes(16).toString("base64"), randomBytes(16).toString("base64")];
-    const { privateKey } = passkey;
+    const { privateKey, isDiscoverable: isResidentCredential = true } = passkey;
     await session.send("WebAuthn.addCredential", {
       authenticatorId,
-      credential: { credentialId, userHandle, privateKey, rpId: "localhost", isResidentCredential: true, signCount: 0 },
+      credential: { credentialId, userHandle, privateKey, rpId: "localhost", isResidentCredential, signCount: 0 },
     });
   }
   return {

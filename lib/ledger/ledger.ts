@@ -2,8 +2,7 @@ import { signCheckpoint } from "../core/crypto/checkpoint.ts";
 import type { Signer } from "../core/crypto/signature.ts";
 import type { Governance } from "../core/governance/state.ts";
 import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
-import { own } from "../core/records/json.ts";
-import type { Policy } from "../core/records/policy.ts";
+import { isPresent } from "../core/records/people.ts";
 import { Attempt, type AttemptContext } from "./write/attempt.ts";
 import type { Database } from "./database/database.ts";
 import { Damage } from "./integrity/damage.ts";
@@ -142,11 +141,14 @@ export class Ledger {
     });
   }
 
-  /** The policy version since which a person has been listed without a break. */
+  /** The policy version since which a person has been listed without a break. An end date that came is a break too. */
   listedSince(person: string): number {
-    const isAbsent = ({ policy }: { policy: Policy }): boolean =>
-      !own(policy.authorities, person) && !own(policy.people, person);
-    return (this.head.governance.history.findLast(isAbsent)?.version ?? 0) + 1;
+    const { history } = this.head.governance;
+    const lastAbsent = history.findLast(({ policy, version }) => {
+      const next = history[version];
+      return !isPresent(policy, person, next ? Date.parse(next.time) : -Infinity);
+    });
+    return (lastAbsent?.version ?? 0) + 1;
   }
 
   signer({ gateKey }: Governance): Signer {

@@ -34,19 +34,6 @@ it("adds an agent with only the fields that were set", () => {
   });
 });
 
-it("hands a leaver's agents on, so that the policy stays valid", () => {
-  const ada = { id: "ada", name: "Ada", authority: true, owns: ["planner"] };
-  const dee = changes.addAuthority({ id: "dee", name: "", key });
-  expect(after(dee, changes.removePerson(ada, "noor")).agents.planner.owner).toBe("noor");
-  expect(after(dee, changes.removePerson(ada, "")).agents.planner).not.toHaveProperty("owner");
-});
-
-it("touches only the authorities for a leaver who owns nothing, which lets the proposer vote", () => {
-  expect(changes.removePerson({ id: "cy", name: "Cy", authority: true, owns: [] }, "").patch).toEqual({
-    authorities: { cy: null },
-  });
-});
-
 it("adds and removes one key, and keeps the others", () => {
   const { keys } = POLICY.authorities.ada;
   expect(after(changes.addKey({ section: "authorities", id: "ada", keys }, key)).authorities.ada.keys).toEqual([

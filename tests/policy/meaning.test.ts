@@ -52,7 +52,7 @@ describe("describeChange", () => {
     [scope({ run: ["*", "pytest"] }), "widens", "no longer needs a person's approval"],
     [{ authorities: { eve: { name: "Ada", keys: [otherKey] } } }, "widens", "Ada (eve) becomes an authority"],
     [{ authorities: { ada: { keys: [otherKey] } } }, "both", "1 new key"],
-    [{ people: { noor: { access: "auditor" } } }, "widens", "export"],
+    [{ people: { noor: { access: "auditor" } } }, "both", "export"],
     [{ people: { noor: null } }, "narrows", "loses access"],
     [{ ratification: { quorum: 1 } }, "widens", "1 approval instead of 2"],
     [{ ratification: { exceptionQuorum: 2 } }, "narrows", "An exception"],

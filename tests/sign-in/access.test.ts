@@ -19,7 +19,7 @@ test.each([
   ["vera", "view"],
   ["constructor", ""],
 ])("%s may: %s", (person, permissions) => {
-  const granted = Object.entries(viewerIn(policy, person)?.can ?? {}).filter(([, may]) => may);
+  const granted = Object.entries(viewerIn(policy, person, Date.now())?.can ?? {}).filter(([, may]) => may);
   expect(granted.map(([name]) => name).join(" ")).toBe(permissions);
 });
 

@@ -25,7 +25,10 @@ describeOnEachDatabase("accounts", (fresh) => {
     auth = {
       database,
       ledger: {
-        lastSoundHead: async () => ({ governance: { policy: { people: people() } } }),
+        get head() {
+          return { governance: { policy: { people: people() }, history: [] } };
+        },
+        lastSoundHead: async () => auth.ledger.head,
         listedSince: (id) => listed.get(id)!,
         // invitations.test.ts has a real ledger.
         transact: async () => {},

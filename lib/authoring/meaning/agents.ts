@@ -58,6 +58,10 @@ function agentChanged(policies: Versions<Policy>, { before, after }: Versions<Ag
       say("widens", `${who} gets ${counted(gained, `new ${noun}`)}. Whoever holds one can act as it.`, field);
     if (lost > 0) say("narrows", `${who} loses ${counted(lost, noun)}.`, field);
   }
+  if (before.team !== after.team) {
+    const moves = after.team === undefined ? `leaves the team ${before.team}` : `now belongs to the team ${after.team}`;
+    say("neutral", `${who} ${moves}.`, "team");
+  }
   if (before.owner === after.owner) return;
   // An owner's vote does not count for the agent's motions.
   const votes = (owner: string | undefined): boolean => own(policies.after.authorities, owner ?? "") !== undefined;
@@ -82,6 +86,7 @@ export function agentChanges(policies: Versions<Policy>): Change[] {
           "widens",
           `The agent ${id} is added with the role ${agent.role}. It may ${abilities(scopeOf(after, agent))}.${opens}${observed}`,
         );
+        if (agent.team !== undefined) say("neutral", `The agent ${id} belongs to the team ${agent.team}.`, "team");
       },
       removed: (_agent: Agent, id: string, say: Say): void => {
         say("narrows", `The agent ${id} is removed. Its credentials and grants stop working.`);

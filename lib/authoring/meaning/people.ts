@@ -1,14 +1,27 @@
-import { keyIdentity } from "../../core/crypto/keys.ts";
+import { fingerprint, keyIdentity } from "../../core/crypto/keys.ts";
+import { own } from "../../core/records/json.ts";
 import { durationToMilliseconds, type Duration } from "../../core/records/names.ts";
 import { ratificationOf, type Access, type Authority, type Person, type Policy } from "../../core/records/policy.ts";
-import { counted, describeSection, sayingInto, without, type Change, type Say, type Versions } from "./change.ts";
+import { spokenFingerprint } from "../spoken-fingerprint.ts";
+import {
+  counted,
+  describeSection,
+  listed,
+  sayingInto,
+  without,
+  type Change,
+  type Direction,
+  type Say,
+  type Versions,
+} from "./change.ts";
 
-const ACCESS_RANKS: readonly Access[] = ["viewer", "reviewer", "approver", "auditor"];
-const MAY: Readonly<Record<Access, string>> = {
-  viewer: "look at the records",
-  reviewer: "look at the records, reveal masked content and settle findings",
-  approver: "look at the records, reveal masked content, settle findings and approve exceptions",
-  auditor: "look at the records, reveal masked content, settle findings and export evidence",
+const REVIEWS = ["reveal masked content", "settle findings", "propose motions"];
+/** Beside looking at the records. A test holds it against the dashboard's permissions. */
+const MAY: Readonly<Record<Access, readonly string[]>> = {
+  viewer: [],
+  reviewer: REVIEWS,
+  approver: [...REVIEWS, "approve exceptions"],
+  auditor: ["export evidence"],
 };
 const UNITS: Readonly<Record<string, string>> = { s: "second", m: "minute", h: "hour", d: "day" };
 
@@ -21,23 +34,46 @@ function renamed({ before, after }: Versions<{ name?: string }>, id: string, say
   if (before.name !== after.name) say("neutral", `${called(id, before)} is now shown as ${after.name ?? id}.`, "name");
 }
 
+function fingerprints(keys: readonly string[]): string {
+  return listed(keys.map((key: string): string => spokenFingerprint(fingerprint(key))));
+}
+
+function sayFingerprints(keys: readonly string[], id: string, say: Say): void {
+  if (keys.length === 0) return;
+  const [noun, verb] = keys.length === 1 ? ["fingerprint", "starts"] : ["fingerprints", "start"];
+  say("neutral", `The new ${noun} of ${id} ${verb} with ${fingerprints(keys)}.`, "keys");
+}
+
+/** The keys of the first list that the second lacks, however each is encoded. */
+function keysBeyond(keys: readonly string[] = [], others: readonly string[] = []): string[] {
+  const known = new Set(others.map(keyIdentity));
+  return keys.filter((key: string): boolean => !known.has(keyIdentity(key)));
+}
+
 export function authorityChanges({ before, after }: Versions<Policy>): Change[] {
   return describeSection<Authority>(
     "authorities",
     { before: before.authorities, after: after.authorities },
     {
-      added: (authority: Authority, id: string, say: Say): void =>
+      added: (authority: Authority, id: string, say: Say): void => {
         say(
           "widens",
           `${called(id, authority)} becomes an authority, and can vote with ${counted(authority.keys.length, "key")}.`,
-        ),
+        );
+        sayFingerprints(keysBeyond(authority.keys, own(before.people, id)?.keys), id, say);
+      },
       removed: (authority: Authority, id: string, say: Say): void =>
         say("narrows", `${called(id, authority)} is no longer an authority, and cannot vote.`),
       changed: (versions: Versions<Authority>, id: string, say: Say): void => {
-        const [old, next] = [versions.before.keys.map(keyIdentity), versions.after.keys.map(keyIdentity)];
-        const [gained, lost, who] = [without(next, old).length, without(old, next).length, called(id, versions.before)];
-        if (gained > 0)
-          say("widens", `${who} gets ${counted(gained, "new key")}. Whoever holds one can vote as ${id}.`, "keys");
+        const [old, next] = [versions.before.keys, versions.after.keys];
+        const [gained, lost, who] = [keysBeyond(next, old), keysBeyond(old, next).length, called(id, versions.before)];
+        if (gained.length > 0)
+          say(
+            "widens",
+            `${who} gets ${counted(gained.length, "new key")}. Whoever holds one can vote as ${id}.`,
+            "keys",
+          );
+        sayFingerprints(gained, id, say);
         if (lost > 0) say("narrows", `${counted(lost, "key")} of ${who} can no longer vote.`, "keys");
         renamed(versions, id, say);
       },
@@ -45,20 +81,74 @@ export function authorityChanges({ before, after }: Versions<Policy>): Change[] 
   );
 }
 
+function abilitiesOf({ access }: Person): string {
+  return listed(["look at the records", ...MAY[access]]);
+}
+
+function accessChanged({ before, after }: Versions<Person>, who: string, say: Say): void {
+  if (before.access === after.access) return;
+  const [gained, lost] = [
+    without(MAY[after.access], MAY[before.access]),
+    without(MAY[before.access], MAY[after.access]),
+  ];
+  const direction: Direction = gained.length === 0 ? "narrows" : lost.length === 0 ? "widens" : "both";
+  const loses = lost.length > 0 ? ` They can no longer ${lost.join(", or ")}.` : "";
+  say(
+    direction,
+    `${who} goes from ${before.access} to ${after.access}, and can ${abilitiesOf(after)}.${loses}`,
+    "access",
+  );
+}
+
+function ending(until: string): string {
+  return until.includes("T") ? `at ${until}` : `at the start of ${until} (UTC)`;
+}
+
+function endChanged({ before, after }: Versions<string | undefined>, who: string, say: Say): void {
+  const [old, next] = [before, after].map((until?: string): number => (until ? Date.parse(until) : Infinity));
+  if (before === after) return;
+  if (after === undefined) return say("widens", `The access of ${who} no longer ends ${ending(before!)}.`, "until");
+  const direction = next! < old! ? "narrows" : next! > old! ? "widens" : "neutral";
+  const instead = before === undefined ? "" : `, instead of ${ending(before)}`;
+  const sentence = `The access of ${who} ends ${ending(after)}${instead}. Their enrolled agents and standing approvals end with it.`;
+  say(direction, sentence, "until");
+}
+
+/** What a new entry and a changed one have in common. */
+function detailsChanged({ before, after }: Versions<Partial<Person>>, id: string, say: Say): void {
+  const who = called(id, before);
+  const [gained, lost] = [keysBeyond(after.keys, before.keys), keysBeyond(before.keys, after.keys)];
+  if (gained.length > 0) {
+    const sentence = `${who} gets ${counted(gained.length, "new key")}. Whoever holds one can sign in, answer requests and enrol laptops as ${id}, where the policy lets ${id} do so.`;
+    say("widens", sentence, "keys");
+  }
+  sayFingerprints(gained, id, say);
+  if (lost.length > 0)
+    say("narrows", `${who} loses ${counted(lost.length, "key")}, and any session made with one.`, "keys");
+  endChanged({ before: before.until, after: after.until }, who, say);
+  for (const team of without(after.teams, before.teams)) say("neutral", `${who} joins the team ${team}.`, "teams");
+  for (const team of without(before.teams, after.teams)) say("neutral", `${who} leaves the team ${team}.`, "teams");
+}
+
 export function peopleChanges({ before, after }: Versions<Policy>): Change[] {
   return describeSection<Person>(
     "people",
     { before: before.people, after: after.people },
     {
-      added: (person: Person, id: string, say: Say): void =>
-        say("widens", `${called(id, person)} can sign in and ${MAY[person.access]}.`),
-      removed: (person: Person, id: string, say: Say): void =>
-        say("narrows", `${called(id, person)} loses access as ${person.access}.`),
+      added: (person: Person, id: string, say: Say): void => {
+        say("widens", `${called(id, person)} can sign in, and can ${abilitiesOf(person)}.`);
+        // An authority who steps down brings their keys along.
+        const keys = keysBeyond(person.keys, own(before.authorities, id)?.keys);
+        detailsChanged({ before: { name: person.name }, after: { ...person, keys } }, id, say);
+      },
+      removed: (person: Person, id: string, say: Say): void => {
+        if (own(after.authorities, id))
+          say("neutral", `${called(id, person)} is no longer listed as ${person.access}.`);
+        else say("narrows", `${called(id, person)} loses access as ${person.access}.`);
+      },
       changed: (versions: Versions<Person>, id: string, say: Say): void => {
-        const [old, next] = [versions.before.access, versions.after.access];
-        const direction = ACCESS_RANKS.indexOf(next) > ACCESS_RANKS.indexOf(old) ? "widens" : "narrows";
-        if (old !== next)
-          say(direction, `${called(id, versions.before)} goes from ${old} to ${next}, and can ${MAY[next]}.`, "access");
+        accessChanged(versions, called(id, versions.before), say);
+        detailsChanged(versions, id, say);
         renamed(versions, id, say);
       },
     },

@@ -21,3 +21,7 @@ export function voteMessage(
   const more = standing === undefined && text === undefined ? "" : `\n${canonicalJson({ standing, text })}`;
   return `holdfast/vote/v1\n${digest}\n${vote}${more}`;
 }
+
+export function signInMessage(challenge: string): string {
+  return `holdfast/sign-in/v1\n${challenge}`;
+}

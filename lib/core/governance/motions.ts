@@ -11,6 +11,7 @@ import { durationToMilliseconds } from "../records/names.ts";
 import { personAt } from "../records/people.ts";
 import { type Policy, ratificationOf } from "../records/policy.ts";
 import type { MotionRecord, Place, WithdrawalRecord } from "../records/record.ts";
+import { addsOwnKey } from "./added-key.ts";
 import { groundsOf, requirementOf } from "./answerers.ts";
 import { assertLiveCredential } from "./dead-credential.ts";
 import { enrolledReturns, withoutEnrolledReturns } from "./enrolled.ts";
@@ -66,7 +67,9 @@ function assertSparesEnrolled(governance: Governance, body: MotionBody & { kind:
 
 export function proposeMotion(governance: Governance, proposal: MotionProposal, place: Place): MotionRecord {
   const { body, proposer, text, clock } = proposal;
-  if (!mayPropose(governance, proposer, Date.parse(place.time))) {
+  const now = Date.parse(place.time);
+  const isOwnKey = governance.semantics.invitations && addsOwnKey(governance.policy, proposal, now);
+  if (!isOwnKey && !mayPropose(governance, proposer, now)) {
     throw new HoldfastError("forbidden", "Only a listed agent, an authority or a reviewer may propose a motion.");
   }
   assertSoundBody(governance.policy, body, { needsAuthorities: true, semantics: governance.semantics });

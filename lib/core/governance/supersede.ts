@@ -6,6 +6,7 @@ import { PersistentSet } from "../records/persistent.ts";
 import type { Policy, Agent } from "../records/policy.ts";
 import type { Place } from "../records/record.ts";
 import { LIMITS } from "../records/schemas/parts.ts";
+import { addsOneKey } from "./added-key.ts";
 import { closeMotion } from "./motions.ts";
 import type { Governance, Motion } from "./state.ts";
 import { tallyOf } from "./tally.ts";
@@ -41,13 +42,14 @@ export function supersedeByVersion(
   before: Governance,
   { body, policy, place }: { body: MotionBody; policy: Policy; place: Place },
 ): Pick<Governance, "motions" | "motionIndex"> {
-  const addition = before.semantics.additionsCoexist ? takenByAddition(before.policy, body) : undefined;
+  const options = { withKeys: before.semantics.invitations };
+  const addition = before.semantics.additionsCoexist ? takenByAddition(before.policy, body, options) : undefined;
   const [taken, hasRoom] = [new Set(addition), roomIn(policy)];
   function survives({ body: other }: Motion["record"]): boolean {
     if (other.kind === "revocation" && "rule" in other.target) {
       return isSame(own(before.policy.rules, other.target.rule), own(policy.rules, other.target.rule));
     }
-    const wanted = addition && takenByAddition(before.policy, other);
+    const wanted = addition && takenByAddition(before.policy, other, options);
     return wanted !== undefined && !wanted.some((one) => taken.has(one)) && hasRoom(other);
   }
 
@@ -64,16 +66,18 @@ export function supersedeByVersion(
 }
 
 /**
- * The ids, keys and tokens that an amendment takes, if all that it does is to add entries to `agents` or `people`.
- * Two such amendments that are valid apart are valid together, unless both take the same thing or there is no room.
+ * The ids, keys and tokens that an amendment takes, if all that it does is to add entries to `agents` or `people`,
+ * or, `withKeys`, a key to a person. Two such amendments that are valid apart are valid together, unless both take the
+ * same thing or there is no room.
  */
-export function takenByAddition(policy: Policy, body: MotionBody): string[] | undefined {
+export function takenByAddition(policy: Policy, body: MotionBody, { withKeys = false } = {}): string[] | undefined {
   if (body.kind !== "amendment") return undefined;
   const taken: string[] = [];
   for (const [section, entries] of Object.entries(body.patch)) {
     if ((section !== "agents" && section !== "people") || !isJsonObject(entries)) return undefined;
     for (const [id, entry] of Object.entries(entries)) {
-      if (!isJsonObject(entry) || own<unknown>(policy[section], id) !== undefined) return undefined;
+      const isNew = isJsonObject(entry) && own<unknown>(policy[section], id) === undefined;
+      if (!isNew && !(withKeys && section === "people" && addsOneKey(policy, id, entry))) return undefined;
       const { keys, tokens } = entry as Partial<Agent>;
       taken.push(`${section} ${id}`, ...(keys ?? []).map(keyIdentity), ...(tokens ?? []));
     }

@@ -254,8 +254,20 @@ export type OversightAct =
   | { kind: "reveal"; step: number; label: string }
   | { kind: "comment"; motion: string }
   | { kind: "export"; format: string; selection: JsonObject; content: boolean }
-  /** `replaces`: they had a sign-in, which this ends. `founding`: a founding link asked, and not the command line. */
-  | { kind: "invite"; invited: string; stage: "issued" | "accepted"; replaces?: true; founding?: true };
+  | InviteAct;
+
+/** An invite that a person makes, in the dashboard, lets nobody in: its link only proposes a passkey. */
+export interface InviteAct {
+  kind: "invite";
+  invited: string;
+  stage: "issued" | "accepted" | "withdrawn";
+  /** They had a sign-in, which this ends. */
+  replaces?: true;
+  /** A founding link asked, and not the command line. */
+  founding?: true;
+  /** The motion that the use of a person's invite opened. */
+  motion?: string;
+}
 
 export type OversightRecord = Place &
   CommandClock &

@@ -36,6 +36,8 @@ export interface Semantics {
   confinement: boolean;
   /** People have keys and end dates, rules say who answers their exceptions, and an approval can be a standing one. */
   approvers: boolean;
+  /** People invite others from the dashboard, and propose keys of their own. One more key is an addition. */
+  invitations: boolean;
   /** A task may name its project, and a rule its `projects`. */
   projects: boolean;
   /** A `prompt` or an `end` is a note: it needs the task's own live grant, and no other check applies. */
@@ -64,6 +66,7 @@ const FIRST: Semantics = {
   narrowedLabels: false,
   confinement: false,
   approvers: false,
+  invitations: false,
   projects: false,
   notes: false,
   enrolment: false,
@@ -88,6 +91,7 @@ const SECOND: Semantics = {
   narrowedLabels: true,
   confinement: true,
   approvers: true,
+  invitations: true,
   projects: true,
   notes: true,
   enrolment: true,

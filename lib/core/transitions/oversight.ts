@@ -1,8 +1,10 @@
+import type { Governance } from "../governance/state.ts";
 import { HoldfastError } from "../records/errors.ts";
 import { own } from "../records/json.ts";
 import { indexOfMotion } from "../records/motion.ts";
-import type { Access, Policy } from "../records/policy.ts";
-import type { OversightRecord } from "../records/record.ts";
+import { isPresent, personAt } from "../records/people.ts";
+import type { Access } from "../records/policy.ts";
+import type { InviteAct, OversightRecord } from "../records/record.ts";
 
 /** An authority may do all of these. */
 const ALLOWED: Record<OversightRecord["kind"], Access[]> = {
@@ -10,27 +12,43 @@ const ALLOWED: Record<OversightRecord["kind"], Access[]> = {
   reveal: ["reviewer", "approver"],
   export: ["auditor"],
   comment: ["viewer", "reviewer", "approver", "auditor"],
-  invite: [],
+  invite: ["reviewer", "approver"],
 };
+
+type InForce = Pick<Governance, "policy" | "semantics">;
 
 function subjectsOf(record: OversightRecord): number[] {
   if (record.kind === "disposition") return record.steps;
-  if (record.kind === "comment") return [indexOfMotion(record.motion) ?? Infinity];
+  if ("motion" in record && record.motion !== undefined) return [indexOfMotion(record.motion) ?? Infinity];
   return record.kind === "reveal" ? [record.step] : [];
 }
 
+function assertSoundInvite({ policy, semantics }: InForce, record: OversightRecord & InviteAct): void {
+  const { invited, stage, person, motion, replaces, founding, time } = record;
+  if (semantics.invitations && (person !== undefined || motion !== undefined)) {
+    const isSound = stage === "accepted" ? person === undefined : motion === undefined;
+    if (isSound && !replaces && !founding) return;
+    throw new HoldfastError("invalid", "A person's invite ends no sign-in, and only its use names a motion.");
+  }
+  if (stage === "withdrawn" || motion !== undefined) {
+    throw new HoldfastError("invalid", "Only a person's invite is withdrawn or opens a motion, from semantics 2 on.");
+  }
+  if (!isPresent(policy, invited, Date.parse(time))) {
+    throw new HoldfastError("forbidden", `The policy in force does not list ${invited}, who is invited.`);
+  }
+}
+
 /** Refuses an act that the policy does not allow this person, or that is about something that has not happened. */
-export function assertSoundOversight(policy: Policy, record: OversightRecord): void {
-  const { kind, person, index } = record;
+export function assertSoundOversight(inForce: InForce, record: OversightRecord): void {
+  const { policy, semantics } = inForce;
+  const { kind, person, index, time } = record;
   if (subjectsOf(record).some((subject) => subject >= index)) {
     throw new HoldfastError("invalid", `The ${kind} is about a record that does not come before it.`);
   }
-  if (kind === "invite" && !own(policy.authorities, record.invited) && !own(policy.people, record.invited)) {
-    throw new HoldfastError("forbidden", `The policy in force does not list ${record.invited}, who is invited.`);
-  }
+  if (kind === "invite") assertSoundInvite(inForce, record);
   if (person === undefined || own(policy.authorities, person)) return;
-  const access = own(policy.people, person)?.access;
-  if (access === undefined || !ALLOWED[kind].includes(access)) {
+  const access = personAt(policy, person, Date.parse(time))?.access;
+  if (access === undefined || !ALLOWED[kind].includes(access) || (kind === "invite" && !semantics.invitations)) {
     throw new HoldfastError("forbidden", `The policy in force allows ${person} no ${kind}.`);
   }
 }

@@ -168,7 +168,8 @@ export const recordShape = byKind<Kind>({
   invite: record<"invite">(oversight, {
     ...byPerson,
     invited: id,
-    stage: oneOf("issued", "accepted"),
+    stage: oneOf("issued", "accepted", "withdrawn"),
+    motion: optional(id),
     replaces: optional(oneOf(true)),
     founding: optional(oneOf(true)),
   }),

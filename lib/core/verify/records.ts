@@ -140,11 +140,11 @@ export class RecordCheck {
     }
     if (record.chain !== OVERSIGHT_CHAIN) return this.#trajectories.add(sealed);
     this.#oversight.extend(sealed, this.#findings);
-    const policy = this.governance.inForce?.policy;
-    if (!policy) this.#findings.counts.skipped++;
+    const { inForce } = this.governance;
+    if (!inForce) this.#findings.counts.skipped++;
     else {
       this.#oversight.isBlamed = !judgeAgain(record, this.#findings, () => {
-        assertSoundOversight(policy, record as OversightRecord);
+        assertSoundOversight(inForce, record as OversightRecord);
         return record;
       });
     }

@@ -18,6 +18,10 @@ function keysOf({ account, address }: Attempt): [here: string, anywhere: string]
   return [hashToken(JSON.stringify([account, address])), hashToken(JSON.stringify([account]))];
 }
 
+async function dropExpired(database: Database): Promise<void> {
+  await database.prisma.signInAttempt.deleteMany({ where: { expires: { lte: Date.now() } } });
+}
+
 async function count(database: Database, key: string): Promise<number> {
   // Prisma makes this one INSERT … ON CONFLICT, so attempts at the same moment are all counted.
   const row = await database.prisma.signInAttempt.upsert({
@@ -33,11 +37,17 @@ async function count(database: Database, key: string): Promise<number> {
  * An address that is shut out adds nothing to the wider count, so it cannot lock the person out elsewhere.
  */
 export async function spendAttempt(database: Database, attempt: Attempt): Promise<void> {
-  await database.prisma.signInAttempt.deleteMany({ where: { expires: { lte: Date.now() } } });
+  await dropExpired(database);
   const [here, anywhere] = keysOf(attempt);
   if ((await count(database, here)) > FROM_ONE_ADDRESS || (await count(database, anywhere)) > FROM_ANYWHERE) {
     throw signInError("too_many_attempts");
   }
+}
+
+/** True the first time only, on whichever replica. A use is remembered for 15 minutes. */
+export async function isFirstUse(database: Database, challenge: string): Promise<boolean> {
+  await dropExpired(database);
+  return (await count(database, hashToken(challenge))) === 1;
 }
 
 export async function forgetAttempts(database: Database, attempt: Attempt): Promise<void> {

@@ -18,7 +18,7 @@ export async function listingOf(
   { ledger }: AuthContext,
   person: string,
 ): Promise<(Listing & { viewer: Viewer }) | undefined> {
-  const viewer = viewerIn((await ledger.lastSoundHead()).governance.policy, person);
+  const viewer = viewerIn((await ledger.lastSoundHead()).governance.policy, person, ledger.now);
   return viewer && { person, listedSince: ledger.listedSince(person), viewer };
 }
 

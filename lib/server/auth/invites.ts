@@ -1,4 +1,5 @@
 import { HoldfastError } from "../../core/records/errors.ts";
+import { own } from "../../core/records/json.ts";
 import { DURATION_PATTERN, durationToMilliseconds } from "../../core/records/names.ts";
 import { recordInvitation } from "../../services/admin/record-invitation.ts";
 import { signInStateOf, type Identity } from "./accounts.ts";
@@ -33,6 +34,9 @@ export async function createInvite(
   }
   const listing = await listingOf(auth, person);
   if (!listing) {
+    const until = own(auth.ledger.head.governance.policy.people, person)?.until;
+    if (until)
+      throw new HoldfastError("forbidden", `The access of "${person}" ended at ${until}. An amendment lifts that.`);
     throw new HoldfastError(
       "not_found",
       `The policy lists no "${person}" under authorities or people. An amendment adds a person.`,
@@ -51,6 +55,8 @@ export async function createInvite(
     subject: null,
   };
   await auth.database.prisma.signInAccount.upsert({ where: { person }, create: { person, ...fresh }, update: fresh });
+  // Also those made with a passkey, so that an invite is still the way to end a stolen session.
+  await auth.database.prisma.signInSession.deleteMany({ where: { person } });
   return { path: `/invite/${token}`, expires: new Date(expires), replaces };
 }
 

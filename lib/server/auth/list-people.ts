@@ -1,45 +1,66 @@
 import { own } from "../../core/records/json.ts";
-import { type Ratification, ratificationOf } from "../../core/records/policy.ts";
+import { isPresent } from "../../core/records/people.ts";
+import { type Person, type Ratification, ratificationOf } from "../../core/records/policy.ts";
+import { type InvitationRow, invitationRow, latestInvitations } from "../../services/admin/record-invitation.ts";
 import { type KeyView, keyViewOf } from "../../services/agents/view-key.ts";
-import { type InviteRecord, latestInvitations } from "../../services/admin/record-invitation.ts";
+import { type AwaitedKey, awaitedKeys, awaitedPeople, type AwaitedPerson } from "../../services/people/list-awaited.ts";
 import { type SignInState, signInStateOf } from "./accounts.ts";
 import type { FoundedRuntime } from "./current.ts";
+import { type InviteState, openInvites } from "./passkey-invite-state.ts";
 import { type Replacements, replacementsOf } from "./replacements.ts";
 import { type Viewer, viewersIn } from "./viewer.ts";
 
 const INVITATIONS_SHOWN = 50;
 
-export interface PersonRow extends Viewer {
+export interface PersonRow extends Viewer, Pick<Person, "until" | "teams"> {
+  /** Their end date has come. `can` is what they could do before. */
+  hasLeft: boolean;
+  /** For an authority, those that vote. */
   keys: KeyView[];
-  /** `demo`: the demo lets anyone in as them. */
+  /** Beside their passkeys. `demo`: the demo lets anyone in as them. */
   signIn: SignInState | "demo";
   replacements?: Replacements;
-  /** The agents that they answer for. */
-  owns: string[];
 }
 
 export interface PeopleList {
   version: number;
   ratification: Ratification;
   people: PersonRow[];
-  /** The latest, newest first. */
-  invitations: InviteRecord[];
+  /** What open amendments would add. */
+  awaited: { people: AwaitedPerson[]; keys: (AwaitedKey & KeyView)[] };
+  invites: InviteState[];
+  /** The latest records, newest first. */
+  invitations: InvitationRow[];
   hasOlderInvitations: boolean;
 }
 
 export async function listPeople({ ledger, database, settings }: FoundedRuntime): Promise<PeopleList> {
-  const { policy, version } = (await ledger.currentHead()).governance;
+  const { governance } = await ledger.currentHead();
+  const [{ policy, version }, { now }] = [governance, ledger];
   const people: PersonRow[] = [];
-  for (const person of viewersIn(policy)) {
+  for (const person of viewersIn(policy, -Infinity)) {
+    const [asAuthority, asPerson] = [own(policy.authorities, person.id), own(policy.people, person.id)];
     people.push({
       ...person,
-      keys: (own(policy.authorities, person.id)?.keys ?? []).map(keyViewOf),
+      until: asAuthority ? undefined : asPerson?.until,
+      teams: asPerson?.teams,
+      hasLeft: !isPresent(policy, person.id, now),
+      keys: ((asAuthority ?? asPerson)?.keys ?? []).map(keyViewOf),
       signIn: settings.demo ? "demo" : await signInStateOf({ ledger, database }, person.id),
       replacements: await replacementsOf(ledger, person.id),
-      owns: Object.entries(policy.agents ?? {}).flatMap(([id, { owner }]) => (owner === person.id ? [id] : [])),
     });
   }
   const found = await latestInvitations(ledger, INVITATIONS_SHOWN + 1);
-  const [invitations, hasOlderInvitations] = [found.slice(0, INVITATIONS_SHOWN), found.length > INVITATIONS_SHOWN];
-  return { version, ratification: ratificationOf(policy), people, invitations, hasOlderInvitations };
+  return {
+    version,
+    ratification: ratificationOf(policy),
+    people,
+    awaited: {
+      people: awaitedPeople(governance, now),
+      keys: awaitedKeys(governance, now).map((awaited) => ({ ...awaited, ...keyViewOf(awaited.key) })),
+    },
+    invites: await openInvites({ ledger, database }),
+    invitations: found.slice(0, INVITATIONS_SHOWN).map((record) => invitationRow(governance, record)),
+    hasOlderInvitations: found.length > INVITATIONS_SHOWN,
+  };
 }

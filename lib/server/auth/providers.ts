@@ -2,9 +2,11 @@ import type { User } from "next-auth";
 import type { CredentialsConfig, Provider } from "next-auth/providers/index";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { errorFields, log } from "../log.ts";
+import type { Settings } from "../runtime.ts";
 import { proveByIdentity, proveByPassword, proveNothing } from "./accounts.ts";
 import { acceptWithIdentity, acceptWithPassword } from "./invites.ts";
 import { type OidcSettings, oidcSettings } from "./oidc-settings.ts";
+import { proveByPasskey } from "./passkey-sign-in.ts";
 import { ADDRESS_HEADER } from "./request-headers.ts";
 import type { AuthContext } from "./auth-context.ts";
 import { type Proof, startSession } from "./sessions.ts";
@@ -54,7 +56,7 @@ function oidcProvider({ issuer, clientId, clientSecret, name }: OidcSettings): P
   };
 }
 
-export function providersFor(auth: AuthContext, { demo }: { demo: boolean }): Provider[] {
+export function providersFor(auth: AuthContext, settings: Settings): Provider[] {
   const oidc = oidcSettings(process.env);
   return [
     formProvider(auth, "password", (field, address) =>
@@ -63,7 +65,10 @@ export function providersFor(auth: AuthContext, { demo }: { demo: boolean }): Pr
     formProvider(auth, "invite", (field) =>
       acceptWithPassword(auth, { token: field("invite"), password: field("password") }),
     ),
-    ...(demo ? [formProvider(auth, "demo", (field) => proveNothing(auth, field("person")))] : []),
+    formProvider(auth, "passkey", (field) =>
+      proveByPasskey(auth, settings, { challenge: field("challenge"), assertion: field("assertion") }),
+    ),
+    ...(settings.demo ? [formProvider(auth, "demo", (field) => proveNothing(auth, field("person")))] : []),
     ...(oidc ? [oidcProvider(oidc)] : []),
   ];
 }

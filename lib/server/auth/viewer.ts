@@ -1,4 +1,5 @@
 import { own } from "../../core/records/json.ts";
+import { personAt } from "../../core/records/people.ts";
 import type { Access, Policy } from "../../core/records/policy.ts";
 
 export type Permission = "view" | "review" | "export" | "propose" | "vote";
@@ -22,9 +23,10 @@ export const WHO_MAY: Record<Permission, string> = {
   vote: "Only authorities can vote.",
 };
 
-export function viewerIn(policy: Policy, id: string): Viewer | undefined {
+/** Undefined for somebody who is not listed, or whose end date has come. */
+export function viewerIn(policy: Policy, id: string, now: number): Viewer | undefined {
   const asAuthority = own(policy.authorities, id);
-  const asPerson = own(policy.people, id);
+  const asPerson = personAt(policy, id, now);
   if (!asAuthority && !asPerson) return undefined;
   const authority = asAuthority !== undefined;
   const access = asPerson?.access;
@@ -39,12 +41,12 @@ export function viewerIn(policy: Policy, id: string): Viewer | undefined {
 }
 
 /** Everyone who may sign in, authorities first. */
-export function viewersIn(policy: Policy): Viewer[] {
+export function viewersIn(policy: Policy, now: number): Viewer[] {
   const ids = new Set([...Object.keys(policy.authorities ?? {}), ...Object.keys(policy.people ?? {})]);
-  return [...ids].flatMap((id) => viewerIn(policy, id) ?? []);
+  return [...ids].flatMap((id) => viewerIn(policy, id, now) ?? []);
 }
 
-export function titleOf({ authority, access }: Viewer): string {
+export function titleOf({ authority, access }: Pick<Viewer, "authority" | "access">): string {
   return authority
     ? "Authority"
     : { viewer: "Viewer", reviewer: "Reviewer", approver: "Approver", auditor: "Auditor" }[access ?? "viewer"];

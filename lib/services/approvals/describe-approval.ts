@@ -8,7 +8,7 @@ import { defined } from "../../core/records/json.ts";
 import type { StandingTerms } from "../../core/records/standing.ts";
 import { type ExceptionLapse, LAPSE_CLAUSES } from "../../core/transitions/exception-lapse.ts";
 import type { UseCount } from "../../ledger/read/standing-rows.ts";
-import { nameOf } from "../motions/describe-standing.ts";
+import { nameOf } from "../people/names.ts";
 
 interface Named {
   id: string;

@@ -4,10 +4,11 @@ import { OVERSIGHT_CHAIN, type OversightRecord } from "../../core/records/record
 import { parseKind } from "../../ledger/read/parse.ts";
 import { type WitnessStatus, witnessStatuses } from "../../ledger/tables/witnesses.ts";
 import { verifierKeyOf } from "../../ledger/open.ts";
+import { type Credited, creditOf } from "../people/names.ts";
 
 const EXPORTS_SHOWN = 20;
 
-export type ExportRecord = OversightRecord & { kind: "export" };
+export type ExportRecord = OversightRecord & { kind: "export" } & Credited;
 
 export interface EvidenceOverview {
   checkpoint: { note: string; size: number; root: string; time: string };
@@ -44,5 +45,6 @@ export async function pastExports(ledger: Ledger, before: number = Number.MAX_SA
   const query = { chain: OVERSIGHT_CHAIN, kinds: ["export"], to: before, newestFirst: true } as const;
   const found = await ledger.store.rows({ ...query, limit: EXPORTS_SHOWN + 1 });
   const page = found.slice(0, EXPORTS_SHOWN);
-  return { rows: parseKind("export", page), next: found.length > page.length ? page.at(-1)!.index : undefined };
+  const rows = parseKind("export", page).map((record) => ({ ...record, ...creditOf(ledger.head.governance, record) }));
+  return { rows, next: found.length > page.length ? page.at(-1)!.index : undefined };
 }

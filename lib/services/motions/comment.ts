@@ -6,7 +6,7 @@ import type { OversightRecord } from "../../core/records/record.ts";
 import { maskedText } from "../privacy/mask-content.ts";
 import { readMotion } from "./read-motion.ts";
 import { recordOversight } from "../review/record-oversight.ts";
-import { nameOf } from "./describe-standing.ts";
+import { nameAt } from "../people/names.ts";
 import { authenticText, trajectoriesOf } from "./read-words.ts";
 
 const MOST_COMMENTS = 500;
@@ -36,7 +36,7 @@ export async function addComment(
 }
 
 export async function commentsOn(ledger: Ledger, id: string): Promise<Comment[]> {
-  const { motion, governance, answer } = await readMotion(ledger, id);
+  const { motion, answer } = await readMotion(ledger, id);
   const trajectories = trajectoriesOf(motion.record.body, { title: "", reason: "", cites: answer.cites });
   const records = (await ledger.store.rows({ key: commentKey(id) })).map(
     (row) => unseal(row).record as OversightRecord,
@@ -47,7 +47,7 @@ export async function commentsOn(ledger: Ledger, id: string): Promise<Comment[]>
     const { index, time, person = "The operator" } = record;
     const written = authenticText(record, payloads.get(index));
     const text = written && (await maskedText(ledger, written, trajectories));
-    comments.push({ index, time, name: nameOf(governance.policy, person), text });
+    comments.push({ index, time, name: nameAt(ledger.head.governance, person, index), text });
   }
   return comments;
 }

@@ -6,6 +6,7 @@ import { own } from "../../core/records/json.ts";
 import type { VoteChoice } from "../../core/records/motion.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { VoteRecord } from "../../core/records/record.ts";
+import { nameAt, nameOf } from "../people/names.ts";
 
 export interface CastVote {
   index: number;
@@ -34,17 +35,13 @@ export interface Standing {
   absentees: Absentee[];
 }
 
-export function nameOf(policy: Policy, person: string): string {
-  return own(policy.authorities, person)?.name || own(policy.people, person)?.name || person;
-}
-
 /** Who has voted and who has not: now, or for a closed motion at the moment that it closed. */
 export function standingOf(governance: Governance, motion: Motion): Standing {
   const { policy } = versionBefore(governance, countedAt(motion));
   const counting = countingVotes(motion, policy);
   const votes = motion.votes.map((record): CastVote => {
     const { index, time, authority, vote, key } = record;
-    const name = nameOf(versionBefore(governance, index).policy, authority);
+    const name = nameAt(governance, authority, index);
     const signedWith = key.startsWith("passkey:") ? "passkey" : "key file";
     const reason = counting.includes(record) ? undefined : whyVoid(policy, motion, record);
     const again = reason ? [] : secondVotes(governance, motion, authority);

@@ -140,6 +140,7 @@ export function assertFitToRecord(ledger: Ledger, governance: Governance, body: 
 /** Keys and token hashes are random, and a label's own pattern may well match itself. */
 const UNSEARCHED: Record<string, string[]> = {
   authorities: ["keys"],
+  people: ["keys"],
   agents: ["keys", "tokens"],
   labels: ["patterns"],
 };

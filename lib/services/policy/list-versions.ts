@@ -1,9 +1,10 @@
 import type { Governance, PolicyVersion } from "../../core/governance/state.ts";
 import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
 import { describeChange, type Meaning } from "../../authoring/meaning/meaning.ts";
-import { own } from "../../core/records/json.ts";
 import type { Proposer } from "../../core/records/motion.ts";
 import { withSideEffects } from "../motions/explain-motion.ts";
+import { proposerNameOf } from "../motions/view-motion.ts";
+import { nameOf } from "../people/names.ts";
 
 const PAGE = 10;
 
@@ -12,6 +13,8 @@ export interface VersionView {
   time: string;
   motion?: string;
   proposer?: Proposer;
+  /** As it was then. */
+  proposerName?: string;
   /** By the names that they had then. For the first version, its founding authorities. */
   ratifiedBy: { id: string; name: string }[];
   /** The first version follows nothing, and has neither. */
@@ -28,15 +31,17 @@ export interface PolicyHistory {
 }
 
 function viewOf(
-  { history, motions }: Governance,
+  governance: Governance,
   { version, time, policy, motion, ratifiedBy, sideEffects }: PolicyVersion,
 ): VersionView {
+  const { history, motions } = governance;
   const before = history[version - 2]?.policy;
-  const { authorities } = before ?? policy;
-  const people = before ? ratifiedBy : Object.keys(authorities ?? {});
+  const people = before ? ratifiedBy : Object.keys(policy.authorities ?? {});
+  const made = motions.get(motion ?? "");
   return {
-    ...{ version, time, motion, proposer: motions.get(motion ?? "")?.record.proposer },
-    ratifiedBy: people.map((id) => ({ id, name: own(authorities, id)?.name || id })),
+    ...{ version, time, motion, proposer: made?.record.proposer },
+    proposerName: made && proposerNameOf(governance, made),
+    ratifiedBy: people.map((id) => ({ id, name: nameOf(before ?? policy, id) })),
     ...(before && {
       meaning: withSideEffects(describeChange(before, policy), sideEffects),
       diff: policyDiff(before, policy),

@@ -3,6 +3,7 @@ import { caughtUp } from "../../ledger/projections/projector.ts";
 import { type ReviewSubject, reviewSubjectOf } from "../../ledger/projections/review-subject.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { Disposition, ForkRecord, StepRecord } from "../../core/records/record.ts";
+import { type Credited, creditOf } from "../people/names.ts";
 import { maskedText } from "../privacy/mask-content.ts";
 import { type DispositionRecord, dispositionsOf, findRecords } from "../../ledger/projections/queries/oversight.ts";
 import type { Listing } from "./list-activity.ts";
@@ -11,7 +12,7 @@ import { recordsAt } from "../../ledger/read/parse.ts";
 
 const PAGE = 30;
 
-export interface SettledRow {
+export interface SettledRow extends Credited {
   index: number;
   time: string;
   person?: string;
@@ -51,6 +52,7 @@ export async function listSettled(ledger: Ledger, { before }: { before?: number 
     const step = steps.get(newest);
     return {
       ...{ index, time, person, disposition, count, newest, trajectory: step?.chain },
+      ...creditOf(ledger.head.governance, { person, index }),
       note: notes.get(index),
       subject: step && reviewSubjectOf(step),
       isReplaced: histories.get(newest)?.[0]?.index !== index,

@@ -27,7 +27,7 @@ export function recordOversight(
   return ledger.transact((attempt) =>
     attempt.stage((stage) => {
       const record = defined({ ...stage.place("oversight"), ...act, person, text, clock: stage.commandClock });
-      assertSoundOversight(stage.governance.policy, record);
+      assertSoundOversight(stage.governance, record);
       stage.toOversight(record, { payload, about, key });
       return record;
     }),

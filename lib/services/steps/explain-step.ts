@@ -1,4 +1,6 @@
 import { rosterAt } from "../../core/governance/state.ts";
+import type { Governance } from "../../core/governance/state.ts";
+import { nameAt, nameOf } from "../people/names.ts";
 import { statusIn } from "../../core/transitions/exceptions.ts";
 import { stateDigest } from "../../core/transitions/seal.ts";
 import type { Trajectory } from "../../core/transitions/trajectory.ts";
@@ -121,15 +123,11 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
       motion,
       ratifiedBy: ratifiedBy.map((id) => nameOf(ratifiers, id)),
     },
-    motions: motionsOf(step, trajectory, governance.policy, statusOf),
+    motions: motionsOf(step, trajectory, governance, statusOf),
     inclusion,
     signature,
     oversight,
   };
-}
-
-function nameOf({ authorities }: Policy, id: string): string {
-  return own(authorities, id)?.name || id;
 }
 
 function maskRule(one: RuleThen, secrets: Secrets): RuleThen {
@@ -154,7 +152,7 @@ function citationOf(id: string, before: TrajectoryState, secrets: Secrets): Cita
 function motionsOf(
   step: StepRecord,
   trajectory: Trajectory,
-  policy: Policy,
+  governance: Governance,
   statusOf: (id: string) => MotionStatus | undefined,
 ): RelatedMotion[] {
   const named = [
@@ -164,8 +162,8 @@ function motionsOf(
   return named.flatMap(([relation, id]) => {
     if (id === undefined) return [];
     const motion = trajectory.exceptions.get(id);
-    const approvedBy = (motion?.votes ?? []).flatMap(({ vote, authority }) =>
-      vote === "approve" ? [nameOf(policy, authority)] : [],
+    const approvedBy = (motion?.votes ?? []).flatMap(({ vote, authority, index }) =>
+      vote === "approve" ? [nameAt(governance, authority, index)] : [],
     );
     return [{ id, relation, status: statusOf(id), approvedBy }];
   });

@@ -3,13 +3,13 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { Disposition, OversightRecord, StepRecord } from "../../core/records/record.ts";
 import { type MaskedContent, maskedContent, maskedText } from "../privacy/mask-content.ts";
+import { type Credited, creditOf } from "../people/names.ts";
 import { parseObject, readPayloads } from "../../ledger/read/parse.ts";
 import { recordOversight } from "../review/record-oversight.ts";
 import { oversightRowsOf } from "../../ledger/read/scans.ts";
 
-export type OversightEntry = { index: number; time: string; person?: string; note?: string } & (
-  { kind: "reveal"; label: string } | { kind: "disposition"; disposition: Disposition; others: number }
-);
+export type OversightEntry = { index: number; time: string; person?: string; note?: string } & Credited &
+  ({ kind: "reveal"; label: string } | { kind: "disposition"; disposition: Disposition; others: number });
 
 /** The reveals and dispositions of a step, the latest first. */
 export async function oversightOf(ledger: Ledger, step: StepRecord): Promise<OversightEntry[]> {
@@ -22,13 +22,14 @@ export async function oversightOf(ledger: Ledger, step: StepRecord): Promise<Ove
   const entries: OversightEntry[] = [];
   for (const record of records) {
     const { index, time, person } = record;
+    const act = { index, time, person, ...creditOf(ledger.head.governance, record) };
     const text = notes.get(index)?.text;
     const note =
       text === undefined ? undefined : await maskedText(ledger, text, await chainsNamedBy(ledger, record, step));
-    if (record.kind === "reveal") entries.push({ index, time, person, note, kind: "reveal", label: record.label });
+    if (record.kind === "reveal") entries.push({ ...act, note, kind: "reveal", label: record.label });
     if (record.kind !== "disposition") continue;
     const { kind, disposition, steps } = record;
-    entries.push({ index, time, person, note, kind, disposition, others: steps.length - 1 });
+    entries.push({ ...act, note, kind, disposition, others: steps.length - 1 });
   }
   return entries;
 }

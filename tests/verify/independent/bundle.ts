@@ -5,14 +5,19 @@ import { gapPieces, H, isSigned, jcs, link, need, readNote, rootOf, ZERO } from 
 import { fork, newRun, redemption, step } from "./steps.ts";
 
 const KINDS = { motion, upgrade, halt, vote, withdrawal, step, fork, redemption, enrolment, renewal, unenrolment };
-const ACCESS = { disposition: /reviewer/, reveal: /reviewer/, export: /auditor/, comment: /./, invite: /^$/ };
+const REVIEWS = /reviewer|approver/;
+const ACCESS = { disposition: REVIEWS, reveal: REVIEWS, export: /auditor/, comment: /./, invite: REVIEWS };
 
-function oversight({ policy }, { kind, person }) {
+function oversight({ policy, semantics }, { kind, person, time, invited, stage, motion, replaces, founding }) {
   need(ACCESS[kind], "a known kind");
-  need(
-    !person || policy.authorities[person] || ACCESS[kind].test(policy.people?.[person]?.access ?? ""),
-    "a person who may",
-  );
+  const accessOf = (id) =>
+    Date.parse(policy.people?.[id]?.until) <= Date.parse(time) ? "" : policy.people?.[id]?.access;
+  const may = ACCESS[kind].test(accessOf(person) ?? "") && (kind !== "invite" || semantics > 1);
+  need(!person || policy.authorities[person] || may, "a person who may");
+  if (kind !== "invite") return;
+  if (semantics > 1 && (person || motion)) {
+    need(!replaces && !founding && (stage === "accepted" ? !person : !motion), "a person's invite");
+  } else need(stage !== "withdrawn" && !motion && (policy.authorities[invited] || accessOf(invited)), "an invite");
 }
 
 function checkContent(record, { salt, action, text, time, nonce }) {

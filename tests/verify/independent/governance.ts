@@ -64,8 +64,13 @@ export function motion(state, record, run) {
   need(id === `m${record.index}` && record.version === version, "a motion's id and version");
   need(record.digest === H(jcs({ ledger, version, id, body, proposer, text })), "a motion's digest");
   const { agent, person } = proposer;
+  const isOwnKey =
+    state.semantics > 1 &&
+    !(Date.parse(policy.people?.[person]?.until) <= Date.parse(record.time)) &&
+    addsKey(policy, person, body.patch?.people?.[person]) &&
+    jcs(body.patch) === jcs({ people: { [person]: body.patch.people[person] } });
   need(
-    listed(state)[agent] || policy.authorities[person] || policy.people?.[person]?.access === "reviewer",
+    isOwnKey || listed(state)[agent] || policy.authorities[person] || policy.people?.[person]?.access === "reviewer",
     "a proposer",
   );
   if (body.kind === "recovery") {
@@ -167,18 +172,26 @@ function recover(state, body, { index, time }) {
   else state.halt = undefined;
 }
 
+function addsKey(policy, id, entry) {
+  const person = policy.people?.[id];
+  return person && entry?.keys?.length > 0 && jcs(entry) === jcs({ keys: [...(person.keys ?? []), entry.keys.at(-1)] });
+}
+
 function isAddition(policy, patch) {
   const sections = Object.entries(patch ?? {});
   const onlyAdds = ([name, entries]) =>
     ["agents", "people"].includes(name) &&
     entries &&
-    Object.entries(entries).every(([id, entry]) => entry && !policy[name]?.[id]);
+    Object.entries(entries).every(
+      ([id, entry]) => entry && (!policy[name]?.[id] || (name === "people" && addsKey(policy, id, entry))),
+    );
   return sections.every(onlyAdds) && sections.some(([, entries]) => Object.keys(entries).length > 0);
 }
 
 /** It compares keys as they are written, and knows no limit to a table's size. */
 function stillFits(policy, patch) {
-  const credentials = Object.values(merge(policy, patch).agents ?? {}).flatMap(({ keys = [], tokens = [] }) => [
+  const { agents = {}, people = {} } = merge(policy, patch);
+  const credentials = [...Object.values(agents), ...Object.values(people)].flatMap(({ keys = [], tokens = [] }) => [
     ...keys,
     ...tokens,
   ]);
@@ -213,7 +226,7 @@ function enact(state, { body, index: proposedAt }, record) {
   supersede(state, time, ({ body: other }) => {
     const rule = other.target?.rule;
     if (rule) return jcs(before.rules?.[rule]) !== jcs(state.policy.rules?.[rule]);
-    return other.patch && !(onlyAdded && stillFits(state.policy, other.patch));
+    return other.patch && !(onlyAdded && isAddition(before, other.patch) && stillFits(state.policy, other.patch));
   });
   settleStops(state, index);
 }

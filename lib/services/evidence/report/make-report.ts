@@ -10,6 +10,8 @@ import type { Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
 import { Verifier } from "../../../core/verify/verifier.ts";
 import { maskedNote, maskedTitle } from "../../motions/read-words.ts";
+import { invitationRow } from "../../admin/record-invitation.ts";
+import { creditOf, nameAndIdAt } from "../../people/names.ts";
 import { readBundle } from "../bundle/export-bundle.ts";
 import type { Listed, MotionRow, Report, ViolationRow } from "./report.ts";
 import { rulesIn, type Span, Tally, versionRow, versionsIn, type ViolationGroup } from "./tally.ts";
@@ -57,6 +59,7 @@ async function listed<Item, Row>(items: Item[], rowOf: (item: Item) => Row | Pro
 }
 
 async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omit<Report, "period" | "verification">> {
+  const { governance } = ledger.head;
   const made = new Date(ledger.now).toISOString();
   // A rule that will lapse has not ended, and nothing is known to be in force in the future.
   const span = { from: asked.from, to: asked.to < made ? asked.to : made };
@@ -70,7 +73,7 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
   return {
     made,
     policy: policy && outlineOf(policy),
-    versions: await listed(versions, versionRow),
+    versions: await listed(versions, (version) => versionRow(history, version)),
     rules: await listed(rulesIn(history, span), (row) => row),
     trajectories: tally.trajectories.size,
     verdicts: tally.verdicts,
@@ -88,10 +91,11 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
     ),
     reveals: await listed(tally.reveals, async (record) => {
       const { index, time, person, step, label } = record;
-      return { index, time, person, step, label, reason: await maskedNote(ledger, record, [step]) };
+      const reason = await maskedNote(ledger, record, [step]);
+      return { index, time, person, ...creditOf(governance, record), step, label, reason };
     }),
-    exports: await listed(tally.exports, (record) => record),
-    invitations: await listed(tally.invitations, (record) => record),
+    exports: await listed(tally.exports, (record) => ({ ...record, ...creditOf(governance, record) })),
+    invitations: await listed(tally.invitations, (record) => invitationRow(governance, record)),
   };
 }
 
@@ -107,24 +111,32 @@ function wasOpenIn({ record, closed, suspends, expires }: Motion, { from, to }: 
 }
 
 async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<MotionRow> {
-  const { id, body, proposer, time } = motion.record;
+  const { id, index, body, proposer, time } = motion.record;
+  const { governance } = ledger.head;
   return {
     id,
     body: body.kind === "amendment" ? { kind: body.kind, sections: Object.keys(body.patch) } : body,
     title: await maskedTitle(ledger, motion.record),
     proposer,
+    by: "agent" in proposer ? `agent ${proposer.agent}` : nameAndIdAt(governance, proposer.person, index),
     time,
     status: statusAfterLapse(
       tallyOf(motion, tally.governance!.policy, ledger.now).status,
       tally.lapseOf(motion, ledger.now),
     ),
     closed: motion.closed?.time,
-    votes: motion.votes.map(({ authority, vote, time }) => ({ authority, vote, time })),
+    votes: motion.votes.map(({ authority, vote, time, index: at }) => ({
+      authority,
+      by: nameAndIdAt(governance, authority, at),
+      vote,
+      time,
+    })),
   };
 }
 
 async function violationRow(ledger: Ledger, { disposition: record, ...group }: ViolationGroup): Promise<ViolationRow> {
   if (!record) return group;
   const { disposition, person, time, steps } = record;
-  return { ...group, settled: { disposition, person, time, note: await maskedNote(ledger, record, steps) } };
+  const note = await maskedNote(ledger, record, steps);
+  return { ...group, settled: { disposition, person, ...creditOf(ledger.head.governance, record), time, note } };
 }

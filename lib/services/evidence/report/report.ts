@@ -1,11 +1,12 @@
 import type { Verdict } from "../../../core/records/decision.ts";
+import type { Credited } from "../../people/names.ts";
 import type { MotionBody, MotionStatus, Proposer, VoteChoice } from "../../../core/records/motion.ts";
 import type { Ratification, RuleKind } from "../../../core/records/policy.ts";
 import type { Disposition } from "../../../core/records/record.ts";
 import type { Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
 import type { ExportRecord } from "../read-overview.ts";
-import type { InviteRecord } from "../../admin/record-invitation.ts";
+import type { InvitationRow } from "../../admin/record-invitation.ts";
 
 /** A table's first rows, and how many it has in all. */
 export interface Listed<Row> {
@@ -42,7 +43,7 @@ export interface ViolationRow {
   last: string;
   /** The first few records. */
   indexes: number[];
-  settled?: { disposition: Disposition; person?: string; time: string; note: string };
+  settled?: { disposition: Disposition; person?: string; time: string; note: string } & Credited;
 }
 
 export interface MotionRow {
@@ -51,14 +52,16 @@ export interface MotionRow {
   body: Exclude<MotionBody, { kind: "amendment" }> | { kind: "amendment"; sections: string[] };
   title: string;
   proposer: Proposer;
+  /** An agent, or a person by the name that they had then. */
+  by: string;
   time: string;
   /** As it stands when the report is made. */
   status: MotionStatus;
   closed?: string;
-  votes: { authority: string; vote: VoteChoice; time: string }[];
+  votes: { authority: string; by: string; vote: VoteChoice; time: string }[];
 }
 
-export interface RevealRow {
+export interface RevealRow extends Credited {
   index: number;
   time: string;
   person?: string;
@@ -88,6 +91,6 @@ export interface Report {
   stops: Listed<MotionRow>;
   reveals: Listed<RevealRow>;
   exports: Listed<ExportRecord>;
-  invitations: Listed<InviteRecord>;
+  invitations: Listed<InvitationRow>;
   verification: Verification;
 }

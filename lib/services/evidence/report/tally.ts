@@ -17,6 +17,7 @@ import {
 import type { DispositionRecord } from "../../../ledger/projections/queries/oversight.ts";
 import type { ExportRecord } from "../read-overview.ts";
 import type { InviteRecord } from "../../admin/record-invitation.ts";
+import { nameAndIdOf } from "../../people/names.ts";
 import type { Report, RuleRow, Settlements, VersionRow, ViolationRow } from "./report.ts";
 import { canonicalJson } from "../../../core/crypto/canonical.ts";
 import { own } from "../../../core/records/json.ts";
@@ -148,8 +149,12 @@ export interface Span {
   to: string;
 }
 
-export function versionRow({ version, time, motion, ratifiedBy }: PolicyVersion): VersionRow {
-  return { version, time, motion, ratifiedBy };
+export function versionRow(
+  history: readonly PolicyVersion[],
+  { version, time, motion, ratifiedBy }: PolicyVersion,
+): VersionRow {
+  const before = history[version - 2]?.policy ?? {};
+  return { version, time, motion, ratifiedBy: ratifiedBy.map((id) => nameAndIdOf(before, id)) };
 }
 
 /** The versions that were in force at some moment of the span. */
@@ -173,7 +178,7 @@ export function rulesIn(history: readonly PolicyVersion[], span: Span): RuleRow[
       if (end !== undefined && (end < span.from || end < version.time)) return [];
       const kind = rule.permit === undefined ? (rule.kind ?? "mandatory") : "permit";
       const ended = end !== undefined && end <= span.to ? end : undefined;
-      return [{ ...versionRow(version), id, text: ruleText(rule), logic: logicOf(rule), kind, ended }];
+      return [{ ...versionRow(history, version), id, text: ruleText(rule), logic: logicOf(rule), kind, ended }];
     }),
   );
   return rows.sort((first, second) => first.id.localeCompare(second.id, "en") || first.version - second.version);
