@@ -41,6 +41,11 @@ agents:
   # Add `mode: observe` for a trial run: everything is judged and recorded, and nothing is held up.
   coder: { role: coder, opensTasks: true }
 
+# For a team: lets each person add their own laptops with `holdfast login`, and no vote. It is off at first, so that
+# inviting an auditor does not also give them an agent.
+# enrolment:
+#   coder: { who: everyone }
+
 # Which of a tool's arguments are paths, commands or URLs, so that the rules see them. One with a ? may be left out.
 tools:
   # The official MCP filesystem server, behind `holdfast mcp`.

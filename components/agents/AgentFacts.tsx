@@ -2,6 +2,7 @@
 import { RefreshCw } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { Expiry } from "@/components/enrol/EnrolledFacts.tsx";
 import type { Agent } from "@/lib/core/records/policy.ts";
 import type { AgentDetail } from "@/lib/services/agents/read-agent.ts";
 import { replaceTokens } from "../authority/changes.ts";
@@ -18,7 +19,7 @@ import { ChainHealth } from "./badges.tsx";
 import { TokenDialog } from "./TokenDialog.tsx";
 
 export function Listing({ agent }: { agent: AgentDetail }): ReactNode {
-  const { listing, ownerName, scope } = agent;
+  const { listing, enrolled, ownerName, scope } = agent;
   return (
     <Card title="Authority">
       {listing ? (
@@ -37,6 +38,10 @@ export function Listing({ agent }: { agent: AgentDetail }): ReactNode {
             { term: "Scope", value: <ScopeView scope={scope} /> },
           ]}
         />
+      ) : enrolled ? (
+        <p className="text-muted">
+          It holds nothing. It was an agent of {ownerName}, in the role {enrolled.role}.
+        </p>
       ) : (
         <p className="text-muted">
           The policy does not list this agent, so it has no role. As a delegate it holds only what it is handed, and the
@@ -73,7 +78,7 @@ function Tokens({ agent: { id, version }, listing }: { agent: AgentDetail; listi
 }
 
 export function Credentials({ agent }: { agent: AgentDetail }): ReactNode {
-  const { id, listing, keys, version, signedEvents, forks, activity } = agent;
+  const { id, listing, enrolled, keys, version, signedEvents, forks, activity } = agent;
   const forked = (
     <ul>
       {forks.map(({ index, trajectory, from, time }) => (
@@ -99,11 +104,16 @@ export function Credentials({ agent }: { agent: AgentDetail }): ReactNode {
     >
       <DefinitionList
         items={[
-          listing && { term: "Tokens", value: <Tokens agent={agent} listing={listing} /> },
-          listing && {
-            term: "Keys",
-            value: <KeyList section="agents" owner={{ id, name: id }} keys={keys} version={version} />,
-          },
+          enrolled?.name !== undefined && { term: "Laptop", value: enrolled.name },
+          enrolled && { term: "Enrolled", value: <Time value={enrolled.time} format="minute" /> },
+          enrolled && { term: "Credential", value: <Expiry enrolled={enrolled} /> },
+          enrolled && listing && { term: "Key", value: <Hash value={listing.keys![0]!} label="its key" /> },
+          !enrolled && listing && { term: "Tokens", value: <Tokens agent={agent} listing={listing} /> },
+          !enrolled &&
+            listing && {
+              term: "Keys",
+              value: <KeyList section="agents" owner={{ id, name: id }} keys={keys} version={version} />,
+            },
           {
             term: "Signed steps",
             value: `${formatCount(signedEvents)} of its ${plural(activity?.steps ?? 0, "step")}`,

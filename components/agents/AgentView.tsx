@@ -3,6 +3,7 @@ import { Bot, Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
+import { EndIfEnrolled, EnrolledNotice } from "@/components/enrol/EnrolledFacts.tsx";
 import type { AgentDetail } from "@/lib/services/agents/read-agent.ts";
 import { reinstateAgent } from "../authority/changes.ts";
 import { trajectoryHref } from "../authority/links.ts";
@@ -84,7 +85,7 @@ function Grants({ live: { grants, isPartial } }: Pick<AgentDetail, "live">): Rea
   );
 }
 
-function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentDetail }): ReactNode {
+function StateNotice({ agent: { id, state, listing, enrolled, version } }: { agent: AgentDetail }): ReactNode {
   const { stops = [] } = state;
   const motions = [...(state.motion ? [state.motion] : []), ...stops].map((motion) => (
     <LinkButton key={motion} size="sm" href={`/motions/${motion}`}>
@@ -111,15 +112,19 @@ function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentD
       open
       onClose={close}
       title={`Bring back ${id}`}
-      description="Its present token and keys work again, and its old grants stay revoked. If the token leaked, have a new token ratified first: that does not bring it back."
-      motion={listing && reinstateAgent(id)}
+      description={
+        enrolled
+          ? `${enrolled.person} can then enrol again. ${enrolled.ended ? "The agent itself stays ended." : "Its token and key work again, so if the laptop is lost, end it first."}`
+          : "Its present token and keys work again, and its old grants stay revoked. If the token leaked, have a new token ratified first: that does not bring it back."
+      }
+      motion={(listing ?? enrolled) && reinstateAgent(id)}
       version={version}
     />
   );
   const actions = (
     <div className="flex flex-wrap gap-2">
       {motions}
-      {listing && (
+      {(listing ?? enrolled) && (
         <ProposeButton size="sm" icon={Undo2} dialog={dialog}>
           Propose bringing it back
         </ProposeButton>
@@ -128,9 +133,11 @@ function StateNotice({ agent: { id, state, listing, version } }: { agent: AgentD
   );
   return (
     <Notice tone="warning" title="This agent is revoked." action={actions}>
-      {listing
-        ? "It holds nothing until an amendment brings it back. No other change to it does that."
-        : "The policy does not list it. To bring it back, first add it as an agent, then propose its return here."}
+      {enrolled
+        ? `It holds nothing, and keeps ${enrolled.person} from enrolling, until an amendment brings it back.`
+        : listing
+          ? "It holds nothing until an amendment brings it back. No other change to it does that."
+          : "The policy does not list it. To bring it back, first add it as an agent, then propose its return here."}
       {stops.length > 0 && " A stop in force holds it too."}
     </Notice>
   );
@@ -144,6 +151,7 @@ function Detail({ agent }: { agent: AgentDetail }): ReactNode {
     <>
       <BehindNotice progress={agent.progress} />
       <StateNotice agent={agent} />
+      {agent.enrolled && <EnrolledNotice enrolled={agent.enrolled} />}
       {agent.isOnlyObserved && (
         <Notice title="This agent is only observed, so it cannot be stopped here.">
           {agent.listing?.mode === "observe"
@@ -209,6 +217,7 @@ export function AgentView({ id }: { id: string }): ReactNode {
         actions={
           <>
             <LinkButton href={withQuery("/trajectories", { agent: id })}>Its trajectories</LinkButton>
+            {agent && <EndIfEnrolled agent={agent} />}
             {agent && <AgentStop agent={agent} />}
           </>
         }

@@ -2,6 +2,7 @@
 import { Bot } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { EndIfEnrolled, Expiry } from "@/components/enrol/EnrolledFacts.tsx";
 import type { StopTarget } from "@/lib/core/records/motion.ts";
 import type { AgentList, AgentRow } from "@/lib/services/agents/list-agents.ts";
 import { nameOfTarget, observedSentence } from "@/lib/services/motions/describe-stop.ts";
@@ -28,14 +29,24 @@ const WIDE = "max-xl:hidden";
 const NOT_PHONE = "max-md:hidden";
 
 function AgentTableRow({ agent }: { agent: AgentRow }): ReactNode {
-  const { id, listing, ownerName, activity } = agent;
+  const { id, listing, enrolled, ownerName, activity } = agent;
   return (
     <Tr>
       <Td className="wrap-anywhere">
         <Link href={agentHref(id)} prefetch={false} className={ROW_LINK}>
           {id}
         </Link>
-        {listing && <div className={`${NOT_PHONE} text-xs text-muted`}>Owner: {ownerName ?? "nobody"}</div>}
+        {(listing || enrolled) && (
+          <div className={`${enrolled ? "" : NOT_PHONE} text-xs text-muted`}>
+            Owner: {ownerName ?? "nobody"}
+            {enrolled?.name && ` · ${enrolled.name}`}
+          </div>
+        )}
+        {enrolled && (
+          <div className="text-xs text-muted">
+            <Expiry enrolled={enrolled} />
+          </div>
+        )}
         {agent.isOnlyObserved && <div className="text-xs text-muted md:hidden">Only observed</div>}
       </Td>
       <Td>
@@ -44,7 +55,7 @@ function AgentTableRow({ agent }: { agent: AgentRow }): ReactNode {
       <Td className={NOT_PHONE}>
         <ModeBadge agent={agent} />
       </Td>
-      <Td className={NOT_PHONE}>{listing?.role ?? <span className="text-faint">None</span>}</Td>
+      <Td className={NOT_PHONE}>{(listing ?? enrolled)?.role ?? <span className="text-faint">None</span>}</Td>
       <Td className={WIDE}>
         <ChainHealth agent={agent} />
       </Td>
@@ -55,7 +66,10 @@ function AgentTableRow({ agent }: { agent: AgentRow }): ReactNode {
         {activity ? <Time value={activity.lastSeen} format="relative" /> : "Never"}
       </Td>
       <Td className="text-right">
-        <AgentStop agent={agent} size="sm" />
+        <div className="flex flex-col items-end gap-1">
+          <AgentStop agent={agent} size="sm" />
+          <EndIfEnrolled agent={agent} size="sm" />
+        </div>
       </Td>
     </Tr>
   );
@@ -91,7 +105,9 @@ function AgentTable({ label, agents }: { label: string; agents: AgentRow[] }): R
 
 function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
   const listed = agents.filter(({ listing }) => listing);
-  const unlisted = agents.filter(({ listing }) => !listing);
+  const written = listed.filter(({ enrolled }) => !enrolled);
+  const laptops = listed.filter(({ enrolled }) => enrolled && !enrolled.ended);
+  const unlisted = agents.filter(({ listing, enrolled }) => !listing || enrolled?.ended);
   const observedUnder = (target: StopTarget): string[] =>
     ("all" in target ? listed : agents.filter(({ id }) => "agent" in target && id === target.agent))
       .filter(({ isOnlyObserved }) => isOnlyObserved)
@@ -116,17 +132,22 @@ function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
           {observedSentence({ observed: observedUnder(target) })}
         </Notice>
       ))}
+      {laptops.length > 0 && (
+        <Card flush title="Enrolled" description="Laptops that their owners added with holdfast login.">
+          <AgentTable label="Enrolled agents" agents={laptops} />
+        </Card>
+      )}
       <Card
         flush
         title="In the policy"
         footer="An agent that is only observed cannot be stopped here: nothing makes it wait for the gate. Stop it where it runs."
       >
-        {listed.length > 0 ? (
-          <AgentTable label="Agents in the policy" agents={listed} />
+        {written.length > 0 ? (
+          <AgentTable label="Agents in the policy" agents={written} />
         ) : (
           <EmptyState
             icon={Bot}
-            title="No agents yet"
+            title={laptops.length > 0 ? "The policy lists no agent" : "No agents yet"}
             action={<LinkButton href="/connect">See how to connect one</LinkButton>}
           >
             Add an agent to get its token, then connect it.
@@ -137,7 +158,7 @@ function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
         <Card
           flush
           title="Not in the policy"
-          description="Delegates, imported agents and agents since removed. A delegate holds only what it was handed."
+          description="Delegates, imported agents and agents since removed or ended. A delegate holds only what it was handed."
           footer={isCapped && "These are the first by name. Search the steps for any other."}
         >
           <AgentTable label="Agents not in the policy" agents={unlisted} />

@@ -5,6 +5,7 @@ interface Routes {
   "/api/challenge": typeof import("@/app/api/challenge/route.ts");
   "/api/dashboard/agents": typeof import("@/app/api/dashboard/agents/route.ts");
   "/api/dashboard/agents/[id]": typeof import("@/app/api/dashboard/agents/[id]/route.ts");
+  "/api/dashboard/agents/[id]/end": typeof import("@/app/api/dashboard/agents/[id]/end/route.ts");
   "/api/dashboard/connect": typeof import("@/app/api/dashboard/connect/route.ts");
   "/api/dashboard/evidence": typeof import("@/app/api/dashboard/evidence/route.ts");
   "/api/dashboard/evidence/export": typeof import("@/app/api/dashboard/evidence/export/route.ts");
@@ -16,6 +17,9 @@ interface Routes {
   "/api/dashboard/learning/repairs": typeof import("@/app/api/dashboard/learning/repairs/route.ts");
   "/api/dashboard/learning/repairs/[id]/impact": typeof import("@/app/api/dashboard/learning/repairs/[id]/impact/route.ts");
   "/api/dashboard/ledger-health": typeof import("@/app/api/dashboard/ledger-health/route.ts");
+  "/api/dashboard/logins/[code]": typeof import("@/app/api/dashboard/logins/[code]/route.ts");
+  "/api/dashboard/logins/[code]/confirmation": typeof import("@/app/api/dashboard/logins/[code]/confirmation/route.ts");
+  "/api/dashboard/logins/[code]/denial": typeof import("@/app/api/dashboard/logins/[code]/denial/route.ts");
   "/api/dashboard/motions": typeof import("@/app/api/dashboard/motions/route.ts");
   "/api/dashboard/motions/[id]": typeof import("@/app/api/dashboard/motions/[id]/route.ts");
   "/api/dashboard/motions/[id]/again": typeof import("@/app/api/dashboard/motions/[id]/again/route.ts");
@@ -105,7 +109,10 @@ const SHOWS_MOTIONS: Refreshed[] = [
 /** What is loaded again after each POST. */
 export const REFRESHES: Record<PostPath, Refreshed[]> = {
   "/api/challenge": [],
+  "/api/dashboard/agents/[id]/end": ["/api/dashboard"],
   "/api/dashboard/evidence/export": ["/api/dashboard/evidence"],
+  "/api/dashboard/logins/[code]/confirmation": ["/api/dashboard/agents", "/api/dashboard/logins/[code]"],
+  "/api/dashboard/logins/[code]/denial": ["/api/dashboard/logins/[code]"],
   "/api/dashboard/motions": SHOWS_MOTIONS,
   "/api/dashboard/motions/[id]/again": SHOWS_MOTIONS,
   "/api/dashboard/motions/[id]/comments": ["/api/dashboard/motions"],

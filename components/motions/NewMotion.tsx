@@ -56,14 +56,14 @@ function IdField({ label, hint, value, onChange, known }: IdFieldProps): ReactNo
   );
 }
 
-function RevocationForm({ policy, words }: { policy: Policy; words: Partial<MotionText> }): ReactNode {
+function RevocationForm(props: { policy: Policy; agents: string[]; words: Partial<MotionText> }): ReactNode {
+  const { policy, agents, words } = props;
   const [subject, setSubject] = useState<Subject>("agent");
   const [names, setNames] = useState<Names>({ agent: "", rule: "", trajectory: "", grant: "" });
   const bound = (name: keyof Names): Pick<IdFieldProps, "value" | "onChange"> => ({
     value: names[name],
     onChange: (id) => setNames({ ...names, [name]: id }),
   });
-  const agents = Object.keys(policy.agents ?? {});
   const isUnlisted = names.agent !== "" && !agents.includes(names.agent);
   const target = targetOf(subject, names);
   return (
@@ -88,7 +88,7 @@ function RevocationForm({ policy, words }: { policy: Policy; words: Partial<Moti
             <IdField
               label="Agent"
               known={agents}
-              hint={isUnlisted ? "The policy lists no such agent. That is right only for a delegate." : undefined}
+              hint={isUnlisted ? "No such agent is listed or enrolled. That is right only for a delegate." : undefined}
               {...bound("agent")}
             />
           )}
@@ -137,6 +137,7 @@ export type Prefill = Partial<Record<"kind" | "patch" | "title" | "reason" | "er
 
 interface NewMotionProps {
   base: Base;
+  agents: string[];
   revoked: string[];
   prefill: Prefill;
   falseAlarm?: StepDraft;
@@ -150,7 +151,7 @@ function wordsFor({ step }: StepDraft): MotionText {
   };
 }
 
-export function NewMotion({ base, revoked, prefill, falseAlarm }: NewMotionProps): ReactNode {
+export function NewMotion({ base, agents, revoked, prefill, falseAlarm }: NewMotionProps): ReactNode {
   const first = TABS.find(({ id }) => id === (prefill.erase ? "erasure" : prefill.kind))?.id ?? "amendment";
   const [kind, setKind] = useState(first);
   const { patch, problem } = patchInLink(prefill.patch);
@@ -179,7 +180,7 @@ export function NewMotion({ base, revoked, prefill, falseAlarm }: NewMotionProps
           />
         </div>
         <div hidden={kind !== "revocation"}>
-          <RevocationForm policy={base.policy} words={wordsOf("revocation")} />
+          <RevocationForm policy={base.policy} agents={agents} words={wordsOf("revocation")} />
         </div>
         <div hidden={kind !== "erasure"}>
           <ErasureForm start={prefill.erase ?? ""} words={wordsOf("erasure")} />

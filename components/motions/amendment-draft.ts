@@ -1,11 +1,12 @@
 import { parseStrictJson } from "../../lib/core/crypto/strict-json.ts";
 import { policyDiff } from "../../lib/authoring/diff.ts";
 import { policyToYaml } from "../../lib/authoring/yaml/load.ts";
+import { policyAfter } from "../../lib/core/governance/motions.ts";
 import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
 import { parseYamlWithPlaces, type PlacedProblem, placeProblems } from "../../lib/authoring/yaml/places.ts";
 import { messageOf } from "../../lib/core/records/errors.ts";
 import { isJsonObject, type JsonObject } from "../../lib/core/records/json.ts";
-import { applyMergePatch, mergePatchBetween } from "../../lib/core/records/merge-patch.ts";
+import { mergePatchBetween } from "../../lib/core/records/merge-patch.ts";
 import type { Policy } from "../../lib/core/records/policy.ts";
 
 export interface Edit {
@@ -23,12 +24,12 @@ export function readEdit(base: Policy, text: string): Edit {
 }
 
 export function textWith(base: Policy, patch: JsonObject): string {
-  return policyToYaml(applyMergePatch(base, patch) as Policy);
+  return policyToYaml(policyAfter(base, { kind: "amendment", patch })!);
 }
 
 /** The lines of `textWith` that the patch wrote. */
 export function linesWrittenBy(base: Policy, patch: JsonObject): number[] {
-  const lines = policyDiff(base, applyMergePatch(base, patch) as Policy).flatMap((hunk) => hunk.lines);
+  const lines = policyDiff(base, policyAfter(base, { kind: "amendment", patch })!).flatMap((hunk) => hunk.lines);
   return lines.flatMap(({ kind, after }) => (kind === "added" && after !== undefined ? [after] : []));
 }
 

@@ -1,9 +1,15 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { spelled } from "@/lib/authoring/meaning/change.ts";
+import { enrolmentOf } from "@/lib/core/records/enrolment.ts";
+import { own } from "@/lib/core/records/json.ts";
 import type { Policy } from "@/lib/core/records/policy.ts";
 import { agentHref } from "../authority/links.ts";
 import { withQuery } from "../hooks/api.ts";
+import { useViewer } from "../hooks/useViewer.ts";
+import { LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
+import { plural } from "../ui/format.ts";
 import { ScopeView } from "../ui/ScopeView.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { Chips } from "./Chips.tsx";
@@ -11,7 +17,7 @@ import { Chips } from "./Chips.tsx";
 interface PartProps {
   title: string;
   description: string;
-  empty: string;
+  empty: ReactNode;
   columns: string[];
   /** A name, then a cell for each further column. */
   rows: { name: string; href?: string; cells: Record<string, ReactNode> }[];
@@ -61,7 +67,8 @@ function Part({ title, description, empty, columns, rows }: PartProps): ReactNod
 
 function Holders({ policy, role }: { policy: Policy; role: string }): ReactNode {
   const holders = Object.entries(policy.agents ?? {}).filter(([, agent]) => agent.role === role);
-  if (holders.length === 0) return <span className="text-faint">Nobody</span>;
+  const isEnrolled = own(policy.enrolment, role) !== undefined;
+  if (holders.length === 0 && !isEnrolled) return <span className="text-faint">Nobody</span>;
   return (
     <div className="flex flex-wrap gap-x-3 gap-y-1">
       {holders.map(([id]) => (
@@ -69,6 +76,11 @@ function Holders({ policy, role }: { policy: Policy; role: string }): ReactNode 
           {id}
         </Link>
       ))}
+      {isEnrolled && (
+        <Link href="/agents" className="link">
+          Enrolled agents
+        </Link>
+      )}
     </div>
   );
 }
@@ -98,6 +110,40 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
           holders: <Holders policy={policy} role={name} />,
         },
       }))}
+    />
+  );
+}
+
+export function Enrolment({ policy }: { policy: Policy }): ReactNode {
+  const { can } = useViewer();
+  const draftFor = (role: string): string =>
+    withQuery("/motions/new", {
+      title: `Let everyone enrol agents of the role ${role}`,
+      patch: JSON.stringify({ enrolment: { [role]: { who: "everyone" } } }),
+    });
+  const empty = (
+    <>
+      Nobody can enrol a laptop, so each new agent takes an amendment.
+      <span className="mt-3 flex flex-wrap justify-center gap-2 empty:hidden">
+        {(can.propose ? Object.keys(policy.roles ?? {}) : []).map((role) => (
+          <LinkButton key={role} size="sm" href={draftFor(role)}>
+            Propose it for {role}
+          </LinkButton>
+        ))}
+      </span>
+    </>
+  );
+  return (
+    <Part
+      title="Enrolment"
+      description="Who may add an agent with holdfast login, and no vote. It ends when its person leaves."
+      empty={empty}
+      columns={["Role", "Who", "Each may have", "A credential lasts"]}
+      rows={Object.entries(policy.enrolment ?? {}).map(([name, entry]) => {
+        const { who, most, lifetime } = enrolmentOf(entry);
+        const people = who === "everyone" ? "Everyone in the policy" : <Chips items={who} />;
+        return { name, cells: { people, most: plural(most, "agent"), lifetime: spelled(lifetime) } };
+      })}
     />
   );
 }

@@ -22,7 +22,7 @@ import { PageHeader } from "../ui/PageHeader.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { Time } from "../ui/Time.tsx";
-import { Labels, Roles, Tools } from "./PolicyParts.tsx";
+import { Enrolment, Labels, Roles, Tools } from "./PolicyParts.tsx";
 import { RuleList } from "./RuleList.tsx";
 import { StarterOffer } from "./StarterOffer.tsx";
 
@@ -113,6 +113,7 @@ function PolicyTabs({ policy, rules, yaml, version, gateKey, behind }: PolicyInF
   const tabs = [
     { id: "rules", label: "Rules", count: rules.length, panel: <RuleList rules={rules} /> },
     { id: "roles", label: "Roles", count: sizeOf(policy.roles), panel: <Roles policy={policy} /> },
+    { id: "enrolment", label: "Enrolment", count: sizeOf(policy.enrolment), panel: <Enrolment policy={policy} /> },
     { id: "labels", label: "Labels", count: sizeOf(policy.labels), panel: <Labels policy={policy} /> },
     { id: "tools", label: "Tools", count: sizeOf(policy.tools), panel: <Tools policy={policy} /> },
     { id: "ratification", label: "Ratification", panel: ratification },

@@ -44,6 +44,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // Adapters
   schema: () => import("./commands/schema.ts"),
   login: () => import("./commands/login.ts"),
+  enrol: () => import("./commands/enrol.ts"),
   logout: () => import("./commands/logout.ts"),
   rotate: () => import("./commands/rotate.ts"),
   connect: () => import("./commands/connect.ts"),

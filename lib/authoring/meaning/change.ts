@@ -1,4 +1,5 @@
 import { own } from "../../core/records/json.ts";
+import type { Duration } from "../../core/records/names.ts";
 
 /** What a change does to authority: that of agents to act, and of people to decide. */
 export type Direction = "widens" | "narrows" | "both" | "neutral" | "unknown";
@@ -61,4 +62,10 @@ export function quoted(text: string): string {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const UNITS: Readonly<Record<string, string>> = { s: "second", m: "minute", h: "hour", d: "day" };
+
+export function spelled(duration: Duration): string {
+  return counted(Number(duration.slice(0, -1)), UNITS[duration.slice(-1)] ?? "");
 }

@@ -1,6 +1,7 @@
 import type { Policy } from "../../core/records/policy.ts";
 import { quoted, sayingInto, type Change, type Direction, type Versions } from "./change.ts";
 import { agentChanges } from "./agents.ts";
+import { enrolmentChanges } from "./enrolment.ts";
 import { combinationChanges, labelChanges } from "./labels.ts";
 import { authorityChanges, peopleChanges, ratificationChanges } from "./people.ts";
 import { roleChanges } from "./roles.ts";
@@ -58,6 +59,7 @@ export function describeChange(before: Policy, after: Policy): Meaning {
     ratificationChanges,
     roleChanges,
     agentChanges,
+    enrolmentChanges,
     toolChanges,
     labelChanges,
     combinationChanges,

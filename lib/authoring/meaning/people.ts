@@ -1,6 +1,6 @@
 import { fingerprint, keyIdentity } from "../../core/crypto/keys.ts";
 import { own } from "../../core/records/json.ts";
-import { durationToMilliseconds, type Duration } from "../../core/records/names.ts";
+import { durationToMilliseconds } from "../../core/records/names.ts";
 import { ratificationOf, type Access, type Authority, type Person, type Policy } from "../../core/records/policy.ts";
 import { spokenFingerprint } from "../spoken-fingerprint.ts";
 import {
@@ -8,6 +8,7 @@ import {
   describeSection,
   listed,
   sayingInto,
+  spelled,
   without,
   type Change,
   type Direction,
@@ -23,7 +24,6 @@ const MAY: Readonly<Record<Access, readonly string[]>> = {
   approver: [...REVIEWS, "approve exceptions"],
   auditor: ["export evidence"],
 };
-const UNITS: Readonly<Record<string, string>> = { s: "second", m: "minute", h: "hour", d: "day" };
 
 /** Always with the id: a name is free text, and a newcomer could take someone else's. */
 function called(id: string, { name }: { name?: string }): string {
@@ -153,10 +153,6 @@ export function peopleChanges({ before, after }: Versions<Policy>): Change[] {
       },
     },
   );
-}
-
-function spelled(duration: Duration): string {
-  return counted(Number(duration.slice(0, -1)), UNITS[duration.slice(-1)] ?? "");
 }
 
 export function ratificationChanges({ before, after }: Versions<Policy>): Change[] {

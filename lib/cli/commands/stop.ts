@@ -43,7 +43,7 @@ function stop(options: SigningOptions & TargetOptions & { reason: string }): Pro
       warn("It stays suspended until the motion is decided: ratifying revokes it, and rejecting lifts the stop.");
     // The target may be revoked already, and then rejecting this stop would not free it.
     for (const hold of after.stop ? holdSentences(after.stop) : []) warn(oneLine(hold));
-    warn(oneLine(observed ?? caveatOf(session.policy, target)));
+    warn(oneLine(observed ?? caveatOf(session.policy, target, after)));
   });
 }
 
@@ -77,8 +77,8 @@ async function approveStop(
   }
 }
 
-function caveatOf(policy: Policy, target: RevocationTarget): string {
-  return "agent" in target && !own(policy.agents, target.agent)
+function caveatOf(policy: Policy, target: RevocationTarget, { stop }: FullAnswer): string {
+  return "agent" in target && !stop?.isEnrolled && !own(policy.agents, target.agent)
     ? `The policy lists no agent ${target.agent}: this stops any delegate of that name. Check the spelling.`
     : "The gate can refuse only the steps that it is asked about.";
 }

@@ -1,7 +1,7 @@
-import { createInterface } from "node:readline/promises";
 import { Argument, type Command } from "commander";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { VoteChoice } from "../../core/records/motion.ts";
+import { confirm } from "../confirm.ts";
 import { digestAt, signAndVote } from "../motions/ballot.ts";
 import { describeMotion, outcomeLines } from "../motions/describe.ts";
 import { withSigningSession, type SigningOptions, withSigningOptions } from "../motions/signing-session.ts";
@@ -46,13 +46,4 @@ function vote(id: string, choice: VoteChoice | undefined, options: Options): Pro
     if (options.json) printJson(after);
     else print(`\nSigned "${choice}" as ${session.authority}. ${outcomeLines(after).join("\n")}`);
   });
-}
-
-async function confirm(question: string): Promise<void> {
-  const terminal = createInterface({ input: process.stdin });
-  process.stderr.write(`\n${question}`);
-  const { value: answer = "" } = await terminal[Symbol.asyncIterator]().next();
-  terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim()))
-    throw new HoldfastError("invalid", "Nothing was signed. To sign without being asked, add --yes.");
 }

@@ -84,11 +84,10 @@ function parse<Answer>(url: string, text: string): Answer {
   }
 }
 
-/** Nothing that the server says is trusted with a signature: see `checkedDigest`. */
-export async function remoteMotionClient(
+export async function remoteCaller(
   origin: string,
   credential: Signer | { token: string },
-): Promise<MotionClient> {
+): Promise<{ ledger: string; call: <Answer>(path: string, payload?: unknown) => Promise<Answer> }> {
   const ledger = parseCheckpoint(await exchange(`${origin}/checkpoint`)).origin.replace(/^holdfast\//, "");
   async function call<Answer>(path: string, payload?: unknown): Promise<Answer> {
     const [method, body] = payload === undefined ? ["GET", undefined] : ["POST", JSON.stringify(payload)];
@@ -99,6 +98,15 @@ export async function remoteMotionClient(
     const headers = { authorization, "content-type": "application/json" };
     return parse<Answer>(origin + path, await exchange(origin + path, { method, headers, body }));
   }
+  return { ledger, call };
+}
+
+/** Nothing that the server says is trusted with a signature: see `checkedDigest`. */
+export async function remoteMotionClient(
+  origin: string,
+  credential: Signer | { token: string },
+): Promise<MotionClient> {
+  const { ledger, call } = await remoteCaller(origin, credential);
   const { version, policy } = await call<Pick<MotionClient, "version" | "policy">>("/api/v1/policy");
   return {
     ledger,

@@ -6,6 +6,7 @@ import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { own } from "../../core/records/json.ts";
 import type { Agent } from "../../core/records/policy.ts";
 import { type AgentActivity, agentActivity, namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
+import { type EnrolledView, enrolledViewOf } from "../enrolment/view-enrolled.ts";
 import { type AgentState, agentStateOf, isOnlyObserved } from "./derive-state.ts";
 import { findTrajectories } from "../../ledger/projections/queries/trajectories.ts";
 
@@ -15,6 +16,7 @@ export interface AgentRow {
   id: string;
   /** Absent for a delegate or an imported agent that the policy does not list. */
   listing?: Agent;
+  enrolled?: EnrolledView;
   ownerName?: string;
   state: AgentState;
   activity?: AgentActivity;
@@ -44,9 +46,10 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
   );
   return ids.map((id) => {
     const [listing, activity] = [listedAgent(governance, id), activities.get(id)];
-    const owner = listing?.owner;
+    const enrolled = enrolledViewOf(governance, id, ledger.now);
+    const owner = listing?.owner ?? enrolled?.person;
     return {
-      ...{ id, listing, activity, state: agentStateOf(governance, id) },
+      ...{ id, listing, enrolled, activity, state: agentStateOf(governance, id) },
       ownerName: owner && (own(authorities, owner)?.name || own(people, owner)?.name || owner),
       signedEvents: signed.get(`agent.signed:${id}`)?.count ?? 0,
       isOnlyObserved: isOnlyObserved(listing, activity),

@@ -41,7 +41,11 @@ export async function readAgent(ledger: Ledger, id: string): Promise<AgentDetail
   const [row] = ID_PATTERN.test(id) ? await agentRows(ledger, [id]) : [];
   const live = row && (await liveGrantsOf(ledger, id));
   const isKnown =
-    row?.listing || row?.activity || live?.grants.length || ledger.head.governance.revocations.agents.has(id);
+    row?.listing ||
+    row?.enrolled ||
+    row?.activity ||
+    live?.grants.length ||
+    ledger.head.governance.revocations.agents.has(id);
   if (!row || !live || !isKnown) {
     throw new HoldfastError("not_found", "The policy lists no such agent, and none of that name has taken a step.");
   }
@@ -55,7 +59,7 @@ export async function readAgent(ledger: Ledger, id: string): Promise<AgentDetail
       .filter(({ agent }) => agent === id)
       .slice(0, FORKS_SHOWN)
       .map(({ index, time, chain, from }) => ({ index, time, trajectory: chain, from })),
-    trial: await trialRunOf(ledger, listing ? { caller: id } : { agent: id }),
+    trial: await trialRunOf(ledger, listing || row.enrolled ? { caller: id } : { agent: id }),
   };
 }
 

@@ -1,9 +1,9 @@
-import { abilities } from "../../authoring/meaning/roles.ts";
 import { isOpenTo } from "../../core/checks/listed.ts";
 import { enrolmentBar, mayResume, placesTaken, roleRefusal } from "../../core/governance/enrol.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { enrolmentOf, type EnrolmentTerms, type LoginState } from "../../core/records/enrolment.ts";
 import { own } from "../../core/records/json.ts";
+import type { Scope } from "../../core/records/scope.ts";
 import { TrajectoryLabels } from "../../extract/trajectory-labels.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Login } from "../../ledger/tables/logins.ts";
@@ -11,8 +11,7 @@ import { loginStateOf, loginWithCode, NO_ENROLMENT } from "./start-login.ts";
 
 export interface RoleOffer {
   role: string;
-  /** What its scope allows, as the end of "It may …". */
-  abilities: string;
+  scope: Scope;
   lifetime: string;
   /** The earlier agent that the laptop would go on as. */
   resumes?: string;
@@ -54,9 +53,9 @@ export async function offerLogin(ledger: Ledger, code: string, person: string): 
       const { name, time } = enrolled.get(agent)!;
       return { agent, name, time };
     });
-    const may = abilities(own(policy.roles, role)!.scope);
+    const { scope } = own(policy.roles, role)!;
     const refusal = roleRefusal(governance, asked, now);
-    return [{ role, abilities: may, lifetime: enrolmentOf(entry).lifetime, resumes: asked.resumes, refusal, taken }];
+    return [{ role, scope, lifetime: enrolmentOf(entry).lifetime, resumes: asked.resumes, refusal, taken }];
   });
   const rank = ({ role, resumes }: RoleOffer): number => (role === login.request.role ? 0 : resumes ? 1 : 2);
   const closed =

@@ -49,7 +49,9 @@ function whatVerdictsRead(policy: Policy): string {
     id,
     { role, opensTasks, mode },
   ]);
-  return canonicalJson([RULE_SECTIONS.map((section) => policy[section] ?? {}), Object.fromEntries(agents)]);
+  const enrolment = Object.entries(policy.enrolment ?? {}).map(([role, { who }]) => [role, who]);
+  const sections = RULE_SECTIONS.map((section) => policy[section] ?? {});
+  return canonicalJson([sections, Object.fromEntries(agents), Object.fromEntries(enrolment)]);
 }
 
 export function changesVerdicts(before: Policy, after: Policy): boolean {

@@ -5,7 +5,7 @@ import { defined } from "../../core/records/json.ts";
 import { type EscalatedStep, readEscalated } from "./read-escalated.ts";
 import { type ReadMotion, readMotion } from "./read-motion.ts";
 import { basisOfLive } from "./find-basis.ts";
-import { type StopState, stopStateOf } from "./read-stop-state.ts";
+import { type StopState, stopStateOf, withoutEnrolled } from "./read-stop-state.ts";
 
 /** What only the ledger can tell about a motion, and its body does not. */
 export interface MotionContext {
@@ -20,7 +20,9 @@ export type FullAnswer = ReadMotion["answer"] & MotionContext & { escalated?: Es
 export async function readInFull(ledger: Ledger, id: string, { isAuthority = false } = {}): Promise<FullAnswer> {
   const read = await readMotion(ledger, id);
   const escalated = isAuthority ? await readEscalated(ledger, read) : undefined;
-  return { ...read.answer, ...(await contextOfMotion(ledger, read)), ...(escalated && { escalated }) };
+  const context = await contextOfMotion(ledger, read);
+  if (context.stop && !isAuthority) context.stop = withoutEnrolled(read.governance, context.stop);
+  return { ...read.answer, ...context, ...(escalated && { escalated }) };
 }
 
 export async function contextOfMotion(ledger: Ledger, read: ReadMotion): Promise<MotionContext> {

@@ -24,6 +24,8 @@ export interface StopState {
   holds: Hold[];
   /** The agents under it that are only observed, and so are held up by no stop. */
   observed: string[];
+  /** Its target is an enrolled agent, which no policy shows. */
+  isEnrolled?: true;
 }
 
 export async function stopStateOf(
@@ -35,7 +37,14 @@ export async function stopStateOf(
     "grant" in target
       ? await stateOfGrant(ledger, governance, target)
       : await stateOfAgents(ledger, governance, "agent" in target ? target.agent : undefined);
-  return { ...state, holds: state.holds.filter((hold) => hold.motion !== motion) };
+  const isEnrolled = "agent" in target && governance.enrolled.has(target.agent);
+  return { ...state, holds: state.holds.filter((hold) => hold.motion !== motion), ...(isEnrolled && { isEnrolled }) };
+}
+
+/** For an agent's token, which must not learn whom people have enrolled. */
+export function withoutEnrolled({ enrolled }: Governance, state: StopState): StopState {
+  const holds = state.holds.filter(({ target }) => !("agent" in target && enrolled.has(target.agent)));
+  return { holds, observed: state.observed.filter((agent) => !enrolled.has(agent)) };
 }
 
 function suspensions(governance: Governance, targets: StopTarget[]): Hold[] {

@@ -207,6 +207,7 @@ const stopStateSchema = z.object({
     .array(z.object({ status: z.enum(["suspended", "revoked"]), target: stopTarget, motion: idSchema.optional() }))
     .describe("The other stops and revocations that hold its target now."),
   observed: z.array(idSchema).describe("The agents under it that are only observed, and that no stop holds up."),
+  isEnrolled: z.literal(true).optional().describe("For a key: its target is an enrolled agent."),
 });
 
 const escalatedSchema = z.object({

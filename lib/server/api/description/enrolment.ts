@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { CredentialState, LoginStarted, LoginState } from "../../../core/records/enrolment.ts";
 import { hashSchema, idSchema } from "../../../core/records/schemas/names.ts";
+import { scopeSchema } from "../../../core/records/schemas/scope.ts";
 import {
   confirmationSchema,
   loginRequestSchema,
@@ -41,7 +42,7 @@ export const ENROLMENT_SCHEMAS = {
     roles: z.array(
       z.object({
         role: idSchema,
-        abilities: z.string(),
+        scope: scopeSchema,
         lifetime: z.string(),
         resumes: idSchema.optional().describe("The earlier agent that the laptop would go on as."),
         refusal: someText,
