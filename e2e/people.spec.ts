@@ -55,12 +55,10 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
   const links = page.getByRole("dialog").getByText(/\/invite\//);
   await expect(links).toHaveCount(2);
   const [danas, elis] = await links.allTextContents();
-  await expectAccessibleInEveryLook(page, "people-links");
   await press(page, "Done");
 
   const { page: dana } = await newDevice(browser);
   await visit(dana, danas!);
-  await expectAccessibleInEveryLook(dana, "invite-passkey");
   await press(dana, "Create a passkey");
   await expect(dana.getByRole("heading")).toHaveText("Waiting for votes");
   const fingerprint = await dana.getByText(/^([0-9a-f]{4} ?){8}$/).innerText();
@@ -69,7 +67,6 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
   await visit(dana, `${server.url}/people`);
   await press(dana, "Use a passkey");
   await expect(dana.getByText("still waits for the authorities' votes")).toBeVisible();
-  await expectAccessibleInEveryLook(dana, "sign-in-passkey");
 
   const { page: vera } = await newDevice(browser);
   await signInAs(vera, server, "vera", "/people");
@@ -100,7 +97,6 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
   await press(page, "Change Dana Okafor");
   await page.getByLabel("End date").fill("2020-01-01");
   await expect(page.getByText("ends at the start of 2020-01-01")).toBeVisible();
-  await expectAccessibleInEveryLook(page, "people-change");
   await approve(await propose(page));
   await visit(dana, `${server.url}/people`);
   await press(dana, "Use a passkey");

@@ -20,7 +20,10 @@ export function RatificationFacts({
     <DefinitionList
       items={[
         { term: "A change needs", value: `${quorum} ${among}` },
-        { term: "An exception needs", value: `${exceptionQuorum} ${among}` },
+        {
+          term: "An exception needs",
+          value: `${plural(exceptionQuorum, "authority or approver", "authorities or approvers")}, unless its rule says otherwise`,
+        },
         { term: "A stop", value: `Suspends at the first signature, and revokes at ${quorum}` },
         { term: "A motion expires after", value: expires },
         {

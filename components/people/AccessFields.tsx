@@ -4,7 +4,7 @@ import { Field, Input, Select } from "../ui/Field.tsx";
 import type { Details, Standing } from "./drafts.ts";
 
 const LABELS: Record<Standing, string> = {
-  viewer: "Viewer: looks",
+  viewer: "Viewer: only looks",
   reviewer: "Reviewer: settles, reveals and proposes",
   approver: "Approver: a reviewer who also answers requests",
   auditor: "Auditor: exports evidence",
@@ -25,9 +25,7 @@ export function AccessFields({
     <>
       <Field
         label="Access"
-        hint={
-          access === "viewer" && "Enough to enrol a laptop and answer for one's own agent, where the policy allows it."
-        }
+        hint={access === "viewer" && "Enough to enrol a laptop and answer for it, if the policy allows."}
       >
         <Select value={access} onChange={(event) => onChange({ ...details, access: event.target.value as Standing })}>
           {Object.entries(LABELS).map(([value, label]) => (
@@ -39,7 +37,7 @@ export function AccessFields({
       </Field>
       {access !== "authority" && (
         <div className="grid gap-4 sm:grid-cols-2">
-          <Field label="End date" hint="Out from the start of that day, in UTC. Leave it empty for none.">
+          <Field label="End date" hint="Access ends as that day starts, in UTC. Leave it empty for none.">
             <Input
               type="date"
               value={until.split("T")[0]}

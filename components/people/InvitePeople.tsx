@@ -69,7 +69,7 @@ export function InvitePeople({ list, who = "", onClose }: InvitePeopleProps): Re
   const idsOf = (listed: boolean): string =>
     invitees.flatMap(({ id, isListed }) => (isListed === listed ? [id] : [])).join(", ");
   const [newcomers, known] = [idsOf(false), idsOf(true)];
-  const hint = [newcomers && `New, as ${newcomers}.`, known && `Already listed, and only to get a passkey: ${known}.`];
+  const hint = [newcomers && `New ids: ${newcomers}.`, known && `Already listed, and only to get a passkey: ${known}.`];
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();

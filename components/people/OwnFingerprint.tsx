@@ -28,7 +28,7 @@ export function OwnFingerprint({ held }: { held: { key: string; fingerprint: str
   return (
     <figure className="rounded-lg border bg-subtle px-3 py-2.5">
       <figcaption className="text-xs text-muted">Read this fingerprint to the authorities who vote.</figcaption>
-      <p className="mt-1 font-mono font-medium">{spokenFingerprint(held.fingerprint)}</p>
+      <p className="mt-1 font-mono font-medium text-balance">{spokenFingerprint(held.fingerprint)}</p>
     </figure>
   );
 }

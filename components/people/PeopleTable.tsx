@@ -28,10 +28,10 @@ const SIGN_IN: Record<PersonRow["signIn"], [string, BadgeTone]> = {
   demo: ["Demo, one click", "outline"],
 };
 
-function SignIn({ person: { signIn, keys, replacements, hasLeft } }: { person: PersonRow }): ReactNode {
+function SignIn({ person: { signIn, keys, otherKeys, replacements, hasLeft } }: { person: PersonRow }): ReactNode {
   if (hasLeft) return <span className="text-faint">Ended</span>;
   const [word, tone] = SIGN_IN[signIn];
-  const hasPasskey = keys.some(({ kind }) => kind === "passkey");
+  const hasPasskey = [...keys, ...otherKeys].some(({ kind }) => kind === "passkey");
   return (
     <>
       <div className="flex flex-wrap gap-1">
@@ -82,7 +82,9 @@ function Actions({ person: { id, name, hasLeft }, list }: RowProps): ReactNode {
           title="Invite to add a passkey"
           aria-label={`Invite ${name} to add a passkey`}
           dialog={(close) => <InvitePeople list={list} who={id} onClose={close} />}
-        />
+        >
+          <span className="max-xl:hidden">Invite</span>
+        </ProposeButton>
       )}
       <ProposeButton
         {...look}
@@ -90,14 +92,18 @@ function Actions({ person: { id, name, hasLeft }, list }: RowProps): ReactNode {
         title="Change access, end date or teams"
         aria-label={`Change ${name}`}
         dialog={(close) => <WithPolicy dialog={ChangePerson} id={id} onClose={close} />}
-      />
+      >
+        <span className="max-xl:hidden">Change</span>
+      </ProposeButton>
       <ProposeButton
         {...look}
         icon={UserMinus}
         title="Remove"
         aria-label={`Remove ${name}`}
         dialog={(close) => <WithPolicy dialog={RemovePerson} id={id} onClose={close} />}
-      />
+      >
+        <span className="max-xl:hidden">Remove</span>
+      </ProposeButton>
     </div>
   );
 }
@@ -129,6 +135,12 @@ function Row({ person, list }: RowProps): ReactNode {
           keys={keys}
           version={list.version}
         />
+        {person.otherKeys.length > 0 && (
+          <>
+            <div className="text-xs text-muted">These sign in, and do not vote:</div>
+            <KeyList section="people" owner={{ id, name }} keys={person.otherKeys} version={list.version} />
+          </>
+        )}
       </Td>
       <Td className="max-lg:-order-1 max-lg:min-w-24 max-lg:flex-1">
         <Actions person={person} list={list} />

@@ -4,6 +4,7 @@ import { defined, type JsonObject, own } from "../../lib/core/records/json.ts";
 import { type Access, type Policy, ratificationOf } from "../../lib/core/records/policy.ts";
 import { nameOf } from "../../lib/services/people/names.ts";
 import type { Amendment } from "../authority/changes.ts";
+import { plural } from "../ui/format.ts";
 
 export type Standing = Access | "authority";
 
@@ -70,7 +71,7 @@ export function remediesFor(policy: Policy, leaver: string): Remedy[] {
   if (quorum > most && most > 0) {
     const signs = selfApproval
       ? `${names} can then change any rule alone.`
-      : `Any ${most} besides the proposer can then pass a change.`;
+      : `A change then needs ${plural(most, "authority", "authorities")} besides its proposer.`;
     remedies.push({
       ratification: { quorum: most },
       title: `lower the quorum to ${most}`,

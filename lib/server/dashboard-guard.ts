@@ -36,7 +36,7 @@ export function refusalOf({ method = "GET", url = "/", headers }: RequestHead, p
   if (headers["transfer-encoding"] !== undefined) {
     return { status: 411, code: "invalid", message: "A request to the dashboard must state its Content-Length." };
   }
-  const limit = url.startsWith("/api/auth/") ? MAX_SIGN_IN_BYTES : MAX_BODY_BYTES;
+  const limit = /^\/api\/(auth\/|invite\b|challenge\b)/.test(url) ? MAX_SIGN_IN_BYTES : MAX_BODY_BYTES;
   if (Number(headers["content-length"] ?? 0) > limit) {
     return { status: 413, code: "too_large", message: `This request may hold at most ${limit / 1024} KiB.` };
   }

@@ -258,6 +258,12 @@ describeOnEachDatabase("people with passkeys", (fresh) => {
     ]).toEqual(["First Lee", "First Lee", "First (aud)", ...Array(3).fill("First Lee (lee)")]);
   });
 
+  test("a later holder of a proposer's id is not said to have proposed", async () => {
+    const { id } = await propose(ledger, { kind: "revocation", target: { rule: "keep-tests" } }, { person: "ada" });
+    await amend({ authorities: { ada: { name: "Another Ada" } } });
+    expect((await viewMotion(ledger, id)).absentees[0].barred).toBe("has the id under which ada proposed it");
+  });
+
   test("at their end date a person is gone everywhere, and lifting it brings back only their keys", async () => {
     const end = Date.now() + 60_000;
     const leaves = { access: "reviewer", until: new Date(end).toISOString() };

@@ -23,6 +23,7 @@ interface InviteProps {
 }
 
 function MakePasskey({ invite: { id, name, newcomer, invitedBy }, token, policy }: InviteProps): ReactNode {
+  const router = useRouter();
   const accept = useApiMutation("/api/invite");
   // Kept, so that trying again after a failure leaves no second passkey on the device.
   const made = useRef<string>(undefined);
@@ -33,6 +34,8 @@ function MakePasskey({ invite: { id, name, newcomer, invitedBy }, token, policy 
       rememberOwnKey(made.current);
       await accept.mutateAsync({ token, key: made.current });
     },
+    // The motion may have opened although its answer was lost.
+    onError: () => router.refresh(),
   });
   const what = newcomer ? `to ${policy ?? "Holdfast"}, as ${newcomer.access}` : "to add a passkey";
   return (
@@ -86,7 +89,7 @@ export function PasskeyInvite(props: InviteProps): ReactNode {
         <AuthLayout
           title="Waiting for votes"
           description={`Motion ${invite.motion} has ${invite.approvals} of ${plural(invite.needed, "approval")}. Until it has them all, the passkey lets nobody in.`}
-          footer="You can close this page. This link shows how the votes stand."
+          footer="You can come back to this link at any time."
         >
           <OwnFingerprint held={invite} />
         </AuthLayout>

@@ -40,7 +40,7 @@ async function invite(person: string, options: InviteOptions): Promise<void> {
   if (options.json) return printJson({ person, url, expires, replaces });
   print(url);
   warn(`Send this to ${person} privately. It works once, until ${expires.toISOString()}, and gives no vote.`);
-  warn("The invitation is on the ledger, as its use will be. Any earlier link of theirs has ended.");
+  warn("The invitation is on the ledger, as its use will be. Any earlier link from this command has ended.");
   if (replaces)
     warn(`${person} had a sign-in, which has ended with its sessions. The dashboard tells them and others so.`);
 }

@@ -17,6 +17,8 @@ export interface PersonRow extends Viewer, Pick<Person, "until" | "teams"> {
   hasLeft: boolean;
   /** For an authority, those that vote. */
   keys: KeyView[];
+  /** Those of an authority who is under `people` too. */
+  otherKeys: KeyView[];
   /** Beside their passkeys. `demo`: the demo lets anyone in as them. */
   signIn: SignInState | "demo";
   replacements?: Replacements;
@@ -46,6 +48,7 @@ export async function listPeople({ ledger, database, settings }: FoundedRuntime)
       teams: asPerson?.teams,
       hasLeft: !isPresent(policy, person.id, now),
       keys: ((asAuthority ?? asPerson)?.keys ?? []).map(keyViewOf),
+      otherKeys: ((asAuthority && asPerson?.keys) ?? []).map(keyViewOf),
       signIn: settings.demo ? "demo" : await signInStateOf({ ledger, database }, person.id),
       replacements: await replacementsOf(ledger, person.id),
     });

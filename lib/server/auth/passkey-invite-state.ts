@@ -57,11 +57,11 @@ function progressOf(ledger: Ledger, { person, key }: PasskeyInvite, motions: Map
 
 /** A link proposes only while its inviter could, and only for the holder that its id had when it was made. */
 function canPropose(ledger: Ledger, invite: PasskeyInvite, newcomer: Newcomer | undefined): boolean {
-  const { person, listedSince, inviter, inviterSince } = invite;
+  const { person, inviter, version } = invite;
   const [{ policy, history }, { now }] = [ledger.head.governance, ledger];
-  if (!viewerIn(policy, inviter, now)?.can.propose || ledger.listedSince(inviter) !== inviterSince) return false;
-  if (!newcomer) return isPresent(policy, person, now) && ledger.listedSince(person) === listedSince;
-  const wasTaken = history.slice(listedSince - 1).some((version) => isPresent(version.policy, person, -Infinity));
+  if (!viewerIn(policy, inviter, now)?.can.propose || ledger.listedSince(inviter) > version) return false;
+  if (!newcomer) return isPresent(policy, person, now) && ledger.listedSince(person) <= version;
+  const wasTaken = history.slice(version).some((later) => isPresent(later.policy, person, -Infinity));
   return !wasTaken && !(Date.parse(newcomer.until ?? "") <= now);
 }
 
@@ -78,8 +78,8 @@ async function statesOf({ ledger, database }: AuthContext, where: { tokenHash?: 
     const newcomer = entry === null ? undefined : (JSON.parse(entry) as Newcomer);
     const progress = progressOf(ledger, invite, motions);
     if (["unused", "lapsed"].includes(progress.status) && !canPropose(ledger, invite, newcomer)) return [];
-    const name = newcomer ? (newcomer.name ?? id) : nameOf(governance.policy, id);
-    const invitedBy = nameOf(governance.policy, inviter);
+    const { policy } = governance.history[invite.version - 1] ?? governance;
+    const [name, invitedBy] = [newcomer?.name ?? nameOf(policy, id), nameOf(policy, inviter)];
     return [{ ...progress, id, name, newcomer, inviter, invitedBy, expires: Number(expires) }];
   });
 }

@@ -1,8 +1,10 @@
 // Invites from the dashboard. Whoever makes one can open its link too, so a link touches no account and starts no
 // session: it proposes a passkey in the inviter's name, and the authorities decide.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { generatePrivateKeyPem, signerFromPem } from "../../core/crypto/signature.ts";
 import { assertSoundBody } from "../../core/governance/motions.ts";
+import type { Governance } from "../../core/governance/state.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { defined, type JsonObject, own } from "../../core/records/json.ts";
 import { durationToMilliseconds } from "../../core/records/names.ts";
@@ -80,7 +82,7 @@ async function assertInvitable(auth: AuthContext, invitee: Invitee, standIn: str
 export async function invitePeople(auth: AuthContext, inviter: string, invitees: Invitee[]): Promise<InviteLink[]> {
   const { ledger, database } = auth;
   const invites = database.prisma.passkeyInvite;
-  const inviterSince = ledger.listedSince(inviter);
+  const { version } = (await ledger.currentHead()).governance;
   const open = await openInvites(auth);
   if (open.length + invitees.length > MOST_OPEN) {
     throw new HoldfastError("busy", `At most ${MOST_OPEN} invites can be open. Withdraw some first.`);
@@ -94,17 +96,16 @@ export async function invitePeople(auth: AuthContext, inviter: string, invitees:
     if (earlier)
       throw new HoldfastError("conflict", `${earlier.invitedBy} has already invited ${id}. Withdraw that first.`);
     await assertInvitable(auth, invitee, standIn);
+    // Each check reads the whole policy, on the thread that the gate needs.
+    await nextTurn();
   }
   await invites.deleteMany({ where: { expires: { lte: Date.now() } } });
   const links: InviteLink[] = [];
   for (const { id, newcomer } of invitees) {
     await recordInvitation(ledger, { invited: id, stage: "issued", person: inviter });
     const [token, expires] = [newToken(), Date.now() + UNUSED_MS];
-    const fresh = {
-      ...{ tokenHash: hashToken(token), inviter, inviterSince, expires, key: null },
-      entry: newcomer ? JSON.stringify(newcomer) : null,
-      listedSince: ledger.listedSince(id),
-    };
+    const entry = newcomer ? JSON.stringify(newcomer) : null;
+    const fresh = { tokenHash: hashToken(token), entry, inviter, version, expires, key: null };
     await invites.upsert({ where: { person: id }, create: { person: id, ...fresh }, update: fresh });
     links.push({ id, path: `/invite/${token}`, expires });
   }
@@ -129,13 +130,19 @@ export async function withdrawInvite(auth: AuthContext, viewer: Viewer, id: stri
   await recordInvitation(auth.ledger, { invited: id, stage: "withdrawn", person: viewer.id });
 }
 
-async function propose({ ledger }: AuthContext, invite: InviteState, key: string): Promise<string> {
+/** `governance` is from before the invite was checked, so an id that changed hands meanwhile is refused. */
+async function propose(
+  { ledger }: AuthContext,
+  governance: Governance,
+  invite: InviteState,
+  key: string,
+): Promise<string> {
   const { id, name, newcomer, inviter, invitedBy } = invite;
-  const { policy, version } = ledger.head.governance;
+  const { policy, version } = governance;
   const request = {
     kind: "amendment",
     patch: patchFor(policy, invite, key),
-    title: newcomer ? `Add ${name.slice(0, 128)} as ${newcomer.access}` : `Add a key for ${id}`,
+    title: newcomer ? `Add ${name.slice(0, 128).toWellFormed()} as ${newcomer.access}` : `Add a key for ${id}`,
     reason: `${invitedBy} invited ${id}, and whoever opened the link made this passkey. Before you approve, have ${name} read you its fingerprint from the invite's page.`,
   } as const;
   return (await submitMotion(ledger, { person: inviter }, { ...request, version })).motion.id;
@@ -149,6 +156,7 @@ export async function acceptWithPasskey(
   auth: AuthContext,
   { token, key }: { token: string; key: string },
 ): Promise<void> {
+  const { governance } = await auth.ledger.currentHead();
   const invite = await inviteOfToken(auth, token);
   if (invite?.status !== "unused") throw signInError("bad_invite");
   const invites = auth.database.prisma.passkeyInvite;
@@ -156,7 +164,7 @@ export async function acceptWithPasskey(
   const used = { key, expires: Date.now() + USED_MS };
   const { count } = await invites.updateMany({ where: { tokenHash, key: null }, data: used });
   if (count === 0) throw signInError("bad_invite");
-  const motion = await propose(auth, invite, key).catch(async (error: unknown) => {
+  const motion = await propose(auth, governance, invite, key).catch(async (error: unknown) => {
     await invites.updateMany({ where: { tokenHash }, data: { key: null, expires: invite.expires } });
     throw error;
   });
@@ -165,8 +173,9 @@ export async function acceptWithPasskey(
 
 /** For a motion that expired or was superseded. The key stays the one that was first given. */
 export async function proposeInviteAgain(auth: AuthContext, token: string): Promise<void> {
+  const { governance } = await auth.ledger.currentHead();
   const invite = await inviteOfToken(auth, token);
   if (invite?.status !== "lapsed") throw signInError("bad_invite");
-  const motion = await propose(auth, invite, invite.key);
+  const motion = await propose(auth, governance, invite, invite.key);
   await recordInvitation(auth.ledger, { invited: invite.id, stage: "accepted", motion });
 }

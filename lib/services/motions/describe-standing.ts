@@ -43,7 +43,7 @@ export function standingOf(governance: Governance, motion: Motion): Standing {
     const { index, time, authority, vote, key } = record;
     const name = nameAt(governance, authority, index);
     const signedWith = key.startsWith("passkey:") ? "passkey" : "key file";
-    const reason = counting.includes(record) ? undefined : whyVoid(policy, motion, record);
+    const reason = counting.includes(record) ? undefined : whyVoid(governance, policy, motion, record);
     const again = reason ? [] : secondVotes(governance, motion, authority);
     return {
       index,
@@ -59,7 +59,7 @@ export function standingOf(governance: Governance, motion: Motion): Standing {
   });
   const absentees = Object.keys(policy.authorities ?? {})
     .filter((id) => !counting.some(({ authority }) => authority === id))
-    .map((id) => ({ id, name: nameOf(policy, id), barred: whyBarred(policy, motion, id) }));
+    .map((id) => ({ id, name: nameOf(policy, id), barred: whyBarred(governance, policy, motion, id) }));
   return { votes, absentees };
 }
 
@@ -69,17 +69,19 @@ function countedAt({ closed, votes }: Motion): number {
   return closed.status === "ratified" && closed.index !== votes.at(-1)?.index ? closed.index + 1 : closed.index;
 }
 
-function whyVoid(policy: Policy, motion: Motion, { authority, key }: VoteRecord): string {
+function whyVoid(governance: Governance, policy: Policy, motion: Motion, { authority, key }: VoteRecord): string {
   const keys = own(policy.authorities, authority)?.keys;
   if (!keys) return "is no longer an authority";
   if (!keys.includes(key)) return "signed with a key that has since been removed";
-  return whyBarred(policy, motion, authority) ?? "has voted again since";
+  return whyBarred(governance, policy, motion, authority) ?? "has voted again since";
 }
 
-function whyBarred(policy: Policy, motion: Motion, id: string): string | undefined {
+function whyBarred(governance: Governance, policy: Policy, motion: Motion, id: string): string | undefined {
   const { proposer } = motion.record;
   if (recusedFrom(motion, policy).includes(id)) {
-    return "agent" in proposer ? `owns ${proposer.agent}, which proposed it` : "proposed it";
+    if ("agent" in proposer) return `owns ${proposer.agent}, which proposed it`;
+    const then = nameAt(governance, id, motion.record.index);
+    return then === nameOf(policy, id) ? "proposed it" : `has the id under which ${then} proposed it`;
   }
   return own(policy.authorities, id)?.keys.length === 0 ? "has no key in the policy" : undefined;
 }

@@ -2,9 +2,8 @@ CREATE TABLE passkey_invites (
   person text COLLATE "C" PRIMARY KEY,
   token_hash text COLLATE "C" NOT NULL,
   entry text,
-  listed_since integer NOT NULL,
   inviter text COLLATE "C" NOT NULL,
-  inviter_since integer NOT NULL,
+  version integer NOT NULL,
   expires bigint NOT NULL,
   key text COLLATE "C"
 );
