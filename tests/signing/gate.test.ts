@@ -1,3 +1,6 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { randomHex } from "../../lib/core/crypto/hash.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
@@ -9,7 +12,7 @@ import { nodeCryptography } from "../../lib/sdk/local/node-cryptography.ts";
 import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { checkSignature } from "../../lib/services/steps/check-proofs.ts";
 import { attestationsOf } from "../../lib/services/trajectories/check-signatures.ts";
-import { stepsOf } from "../sdk/support.ts";
+import { ROOT, scratch, stepsOf } from "../sdk/support.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { PEMS, SIGNERS, startTestServer, tokenOf } from "../support/ledger.ts";
 import { collect, verifyLines } from "../support/verify.ts";
@@ -82,6 +85,17 @@ describeOnEmbedded("signed steps", (fresh) => {
     expect(new Set(answers.map(({ body }) => `${body.verdict} ${body.index}`)).size).toBe(1);
     expect((await send(signed(step, { id: "other" }))).status).toBe(401);
     expect(await stepsOf(server, step.trajectory)).toMatchObject([{ signed: { signature: first.signed.signature } }]);
+  });
+
+  it("takes a step that the sample in the docs has signed", async () => {
+    const sample = /```js\n([^]*?)```/.exec(readFileSync(join(ROOT, "docs/signing.md"), "utf8"))[1];
+    const library = pathToFileURL(join(ROOT, "node_modules/canonicalize/lib/canonicalize.js"));
+    const folder = scratch({ "sample.mjs": sample.replace('"canonicalize"', JSON.stringify(library)) });
+    const { signStep } = await import(join(folder, "sample.mjs"));
+    const { ledger } = (await server.call("/api/v1/policy")).body;
+    const step = { ...taskIn(), evidence: [] };
+    await send(signStep(step, { ledger, publicKey: SIGNERS.planner.publicKey, privateKey: PEMS.planner }));
+    expect(await stepsOf(server, step.trajectory)).toMatchObject([{ verdict: "admit", signed: {} }]);
   });
 
   it("tells a program that its key is not listed, rather than send its steps unsigned", async () => {
