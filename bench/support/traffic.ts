@@ -6,7 +6,7 @@ import type { Policy } from "../../lib/core/records/policy.ts";
 import type { Action, EventBatch } from "../../lib/core/records/step.ts";
 
 const newSigner = (): Signer => signerFromPem(generatePrivateKeyPem());
-const agentSigner = newSigner();
+export const agentSigner = newSigner();
 export const AGENT = "bot";
 export const TOKEN = randomHex(16);
 export const BATCH = 200;

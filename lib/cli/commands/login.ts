@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type CredentialState, LAPTOP_NAME } from "../../core/records/enrolment.ts";
+import { LAPTOP_NAME } from "../../core/records/enrolment.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { defaultLoginFile, loginFolder, latestLoginUrl } from "../../sdk/local/credentials.ts";
 import { type Login, LoginStore } from "../../sdk/login/store.ts";
@@ -38,14 +38,34 @@ async function earlierLogin(url: string): Promise<Login | undefined> {
   }
 }
 
-async function askPerson(pending: PendingLogin, options: Options & { earlier?: Login }): Promise<CredentialState> {
+async function askPerson(pending: PendingLogin, options: Options & { earlier?: Login }): Promise<Login> {
   const { url, code } = pending;
   const started = await pending.start(options);
   print(`To enrol this machine, open\n\n  ${oneLine(started.url)}\n\nand check that the page shows the code ${code}.`);
   print(`If you sign with a key file: holdfast enrol ${code} --url ${shellWord(url)} --key FILE`);
   if (options.browser) openInBrowser(started.url);
   print("\nWaiting for you to confirm…");
-  return pending.awaitPerson(started);
+  return pending.loginWith(await pending.awaitPerson(started));
+}
+
+/** Takes up what an interrupted login left, since its code may be confirmed already or be on the person's screen. */
+async function enrol(url: string, options: Options & { earlier?: Login }): Promise<[PendingLogin, Login]> {
+  const left = PendingLogin.left(url);
+  const found = await left?.state();
+  if (left && found?.status === "enrolled") {
+    const { key, agent, serial } = found.credential;
+    // It may have been saved just before a crash, and have rotated since.
+    const isSaved = options.earlier?.state.agent === agent && options.earlier.state.serial >= serial;
+    if (key === left.key && !isSaved) return [left, left.loginWith(found.credential)];
+  }
+  try {
+    if (left && found?.status === "pending") return [left, await askPerson(left, options)];
+  } catch (error) {
+    // It asked for another role or name.
+    if (!isHoldfastError(error, "conflict")) throw error;
+  }
+  const pending = PendingLogin.create(url);
+  return [pending, await askPerson(pending, options)];
 }
 
 async function login(typed: string | undefined, options: Options): Promise<void> {
@@ -57,12 +77,7 @@ async function login(typed: string | undefined, options: Options): Promise<void>
   }
   const url = chosenGate(typed);
   const earlier = await earlierLogin(url);
-  const left = PendingLogin.left(url);
-  const found = await left?.state();
-  // It may have been saved just before a crash, and have rotated since.
-  const isConfirmed = found?.status === "enrolled" && !(earlier && isSaved(found.credential, earlier));
-  const pending = left && (isConfirmed || found?.status === "pending") ? left : PendingLogin.create(url);
-  const saved = pending.loginWith(isConfirmed ? found.credential : await askPerson(pending, { ...options, earlier }));
+  const [pending, saved] = await enrol(url, { ...options, earlier });
 
   const folder = loginFolder(url);
   new LoginStore(folder).replace(saved);
@@ -82,8 +97,4 @@ async function login(typed: string | undefined, options: Options): Promise<void>
   if (earlier) return print("\nThe projects that you have connected use this login from now on.");
   print("\nNext, in your project:  holdfast connect claude-code");
   print("                    or  holdfast connect codex");
-}
-
-function isSaved({ agent, serial }: CredentialState, { state }: Login): boolean {
-  return state.agent === agent && state.serial >= serial;
 }

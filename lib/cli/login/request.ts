@@ -46,12 +46,14 @@ export class PendingLogin {
   readonly url: string;
   readonly secrets: Secrets;
   readonly code: string;
+  readonly key: string;
   readonly #offer: ReturnType<typeof offerOf>;
 
   constructor(url: string, secrets: Secrets) {
     this.url = url;
     this.secrets = secrets;
     this.#offer = offerOf(secrets, nodeCryptography);
+    this.key = this.#offer.key;
     this.code = loginCode(this.#offer);
   }
 
@@ -114,7 +116,7 @@ export class PendingLogin {
   }
 
   loginWith(state: CredentialState): Login {
-    if (state.key === this.#offer.key) return { url: this.url, ...this.secrets, state };
+    if (state.key === this.key) return { url: this.url, ...this.secrets, state };
     throw new HoldfastError("conflict", "The gate enrolled another key under this code. Run holdfast login again.");
   }
 
