@@ -101,7 +101,7 @@ export OTEL_EXPORTER_OTLP_TRACES_HEADERS="Authorization=Bearer%20$HOLDFAST_TOKEN
     summary: "If your agents already emit traces, point their exporter here. Each trace becomes a trajectory.",
     snippets: [{ title: "In the agent's environment", code }],
     cannotSee:
-      "It sees nothing that has no span, and no content that the spans do not capture. These steps are unsigned, so it needs the token of an agent of the policy.",
+      "It sees nothing that has no span, and no content that the spans do not capture. These steps are unsigned.",
     manual: "docs/opentelemetry.md",
   };
 }

@@ -95,15 +95,18 @@ export class Connection {
   ): Promise<Answer> {
     const { renewer } = this.#settings;
     let credential: Credential | undefined = renewer ? await renewer.current() : this.#settings;
-    for (;;) {
+    for (let refusal: HoldfastError | undefined; ;) {
       const { status, text } = await this.#exchange({ path, body: await bodyFor(credential), token: credential.token });
       const value = parseQuietly(text);
       if (status >= 200 && status < 300 && isAnswer(value)) return value;
       const error =
         (status >= 400 ? refusalIn(value) : undefined) ??
         new HoldfastError("unavailable", `What answers at ${this.url} (status ${status}) is not a Holdfast gate.`);
-      credential = status === 401 ? await renewer?.after(credential) : undefined;
-      if (!credential) throw error;
+      if (status !== 401) throw error;
+      // Of a credential that the gate never heard of, it can only say that. Why the earlier one died is of more use.
+      refusal = error.details.credential === undefined && error.code === refusal?.code ? refusal : error;
+      credential = await renewer?.after(credential);
+      if (!credential) throw refusal;
     }
   }
 

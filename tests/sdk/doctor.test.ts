@@ -118,6 +118,7 @@ describe("connect", () => {
     expect(git("status", "--porcelain")).toBe("");
     const doctor = await holdfast("doctor");
     expect(doctor.stdout).toMatch(/ok +The hook asked about `cat .*`, and the gate refused it/);
+    expect(doctor.stdout).toMatch(/ok +Steps are signed/);
     expect(doctor).toMatchObject({ status: 0, stdout: expect.not.stringContaining("fault") });
   });
 

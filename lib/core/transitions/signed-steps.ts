@@ -16,8 +16,10 @@ export function assertSigner(governance: Governance, step: Pick<StepFacts, "sour
   if (!signed) {
     // Events have their batch's signature. Spans and imports have none, and their source says so.
     if (source !== "gate" || !governance.enrolled.has(caller)) return;
-    const advice = "Its token alone is not enough.";
-    throw new HoldfastError("bad_signature", `${caller} is enrolled, so it must sign every step. ${advice}`);
+    throw new HoldfastError(
+      "bad_signature",
+      `${caller} is enrolled, so it must sign every step. A token is not enough.`,
+    );
   }
   if (!governance.semantics.signedSteps || source !== "gate") {
     throw new HoldfastError("bad_signature", "Only a step sent to the gate, from semantics 2 on, has a signature.");

@@ -1,6 +1,6 @@
 import { possessionMessage, renewalMessage } from "../../core/crypto/enrolment-messages.ts";
 import type { CredentialState, PublicCredential, RenewalRequest } from "../../core/records/enrolment.ts";
-import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { isCredentialState } from "../answers.ts";
 import { Connection, type Credential, type Renewer, type Transport } from "../connection.ts";
 import type { Cryptography } from "../cryptography.ts";
@@ -61,16 +61,15 @@ export class LoginRenewer implements Renewer {
 
   async after(refused: Credential): Promise<Credential | undefined> {
     const { token, next } = this.#update(() => undefined);
-    if (token === refused.token && next) {
-      await this.rotate().catch((error: unknown) => {
-        if (!isHoldfastError(error) || error.code === "unavailable") throw error;
-      });
-    }
+    if (refused.token === next?.token) return undefined;
+    if (refused.token === token && next) await this.rotate().catch(() => undefined);
     const latest = this.#update(() => undefined);
-    return latest.token === refused.token ? undefined : credentialOf(latest);
+    if (latest.token !== refused.token) return credentialOf(latest);
+    // The gate may have taken the rotation, although its answers go on being lost.
+    return latest.next && credentialOf({ ...latest, ...latest.next });
   }
 
-  /** Replaces the token and the key, or finishes the rotation that some process began. */
+  /** Replaces the token and the key, which renews them, or finishes the rotation that some process began. */
   async rotate(): Promise<Login> {
     const { token } = this.#login;
     const fresh = newSecrets(this.#settings.cryptography);
@@ -87,9 +86,7 @@ export class LoginRenewer implements Renewer {
   /** A failure here is no reason to stop: the credential is good until it expires, and the gate says when it has. */
   async #renew(): Promise<void> {
     if (!isDue(this.#update(() => undefined))) return;
-    await this.rotate()
-      .catch((error: unknown) => (isHoldfastError(error, "not_yet") ? this.#extend() : undefined))
-      .catch(() => undefined);
+    await this.rotate().catch(() => undefined);
     const pausedUntil = Date.now() + PAUSE_MILLISECONDS;
     try {
       this.#update((login) => (isDue(login) ? { ...login, pausedUntil } : undefined));
@@ -98,35 +95,15 @@ export class LoginRenewer implements Renewer {
     }
   }
 
-  /** Renews with the same token and key, since the gate takes one rotation an hour. */
-  async #extend(): Promise<void> {
-    const before = this.#login;
-    const state = await this.#ask(before, before);
-    const isOlder = (login: Login): boolean => login.token === before.token && login.state.serial < state.serial;
-    this.#update((login) => (isOlder(login) ? { ...login, state } : undefined));
-  }
-
-  async #ask(login: Login, next: Secrets): Promise<CredentialState> {
+  #ask({ key, state: { ledger, agent, serial } }: Login, next: Secrets): Promise<CredentialState> {
     const { url, transport, cryptography } = this.#settings;
-    const settings = { url, transport, milliseconds: RENEWAL_MILLISECONDS, attempts: 2 };
-    const { ledger, agent } = login.state;
     const offer = offerOf(next, cryptography);
+    const signature = cryptography.signerFromPem(key).sign(renewalMessage({ ledger, agent, serial, ...offer }));
+    const request: RenewalRequest = { agent, serial, ...offer, signature };
     const isOurs = (value: unknown): value is CredentialState =>
       isCredentialState(value) && value.key === offer.key && value.agent === agent && value.ledger === ledger;
-    const send = (serial: number): Promise<CredentialState> => {
-      const message = renewalMessage({ ledger, agent, serial, ...offer });
-      const signature = cryptography.signerFromPem(login.key).sign(message);
-      const request: RenewalRequest = { agent, serial, ...offer, signature };
-      return new Connection(settings).call("/api/v1/renewals", request, isOurs);
-    };
-    try {
-      return await send(login.state.serial);
-    } catch (error) {
-      // The answer to an earlier renewal was lost.
-      if (!isHoldfastError(error, "conflict")) throw error;
-      const asAgent = new Connection({ ...settings, token: login.token });
-      return send((await asAgent.call("/api/v1/credential", undefined, isCredentialState)).serial);
-    }
+    const connection = new Connection({ url, transport, milliseconds: RENEWAL_MILLISECONDS, attempts: 2 });
+    return connection.call("/api/v1/renewals", request, isOurs);
   }
 
   #update(change: (login: Login) => Login | undefined): Login {

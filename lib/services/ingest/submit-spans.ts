@@ -18,7 +18,6 @@ import type { KnownStep, TraceContext } from "../../importers/otlp/grants.ts";
 import { traceSteps } from "../../importers/otlp/trace-steps.ts";
 import { isAdmitted } from "../../core/records/decision.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
-import { assertSigner } from "../../core/transitions/signed-steps.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { type Observed, submitObserved } from "./submit-observed.ts";
 
@@ -32,7 +31,6 @@ export async function submitSpans(
 ): Promise<void> {
   const [halt] = await ledger.currentHalts();
   assertCredential(ledger.head.governance, credential);
-  assertSigner(ledger.head.governance, { source: "spans", caller: credential.agent });
   if (halt) throw haltedBy(halt);
   if (spans.length === 0) return;
   const trajectories = await storeSpans(ledger.database, credential.agent, spans);

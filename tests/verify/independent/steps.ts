@@ -69,6 +69,7 @@ export function step(state, record, run, memory) {
   }
 
   if (record.signed) needSignedStep(state, record);
+  else need(source !== "gate" || !state.enrolled.has(caller), "an enrolled agent's signature");
 
   const entry = effect.type === "memory.read" ? memory.get(terms.key) : undefined;
   need(jcs(terms.entry) === jcs(entry && { ...entry, source: undefined }), "the latest memory entry");
