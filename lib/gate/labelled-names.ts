@@ -1,4 +1,5 @@
 import { listedAgent, type Roster } from "../core/checks/listed.ts";
+import { namesProject } from "../core/policy/rule.ts";
 import { mapsOf, partsOf } from "../core/records/rule-map.ts";
 import { triggerWords } from "../drift/rule-text.ts";
 import type { Trajectory } from "../core/transitions/trajectory.ts";
@@ -58,7 +59,10 @@ export function assertUnlabelledNames(step: Step, { roster, trajectory, matcher 
   }
   if (action.type !== "task") return;
   check("action.group", action.group);
-  check("action.project", action.project);
+  // Where no rule asks for the project, the record goes without it instead.
+  const isLabelled = action.project !== undefined && matcher.find(action.project).length > 0;
+  if (isLabelled && Object.values(roster.policy.rules ?? {}).some(namesProject))
+    check("action.project", action.project);
   checkScope("action.reserved", action.reserved);
   for (const [name, { allow = [] }] of Object.entries(action.labels ?? {})) {
     // Only against the policy's labels: a task's label may well be named after the word that it hides.

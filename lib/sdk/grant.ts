@@ -1,16 +1,17 @@
 import { type Constraints, type Decision, hasHappened } from "../core/records/decision.ts";
 import { HoldfastError, isHoldfastError, messageOf } from "../core/records/errors.ts";
 import { defined } from "../core/records/json.ts";
-import type { Action, DelegateAction, Plan } from "../core/records/step.ts";
+import type { Action, DelegateAction, NoteAction, Plan } from "../core/records/step.ts";
 import { StepSender, type AskOptions, type Client } from "./step-sender.ts";
 import type { ExecOptions, ExecResult } from "./exec/for-program.ts";
 import { type Outcome, readCommandResult, readToolResult, snapshot } from "./outcome.ts";
+import { promptText } from "./prompt-text.ts";
 import { Refusal } from "./refusal.ts";
 import { renderConstraints } from "./render-constraints.ts";
 import { passedAction, planStep, resultParts } from "./steps.ts";
 
 /** The actions that have no method of their own. */
-export type GuardedAction = Exclude<Action, { type: "task" | "delegate" | "result" | "finish" }>;
+export type GuardedAction = Exclude<Action, { type: "task" | "delegate" | "result" | "finish" } | NoteAction>;
 
 /** A grant as plain JSON, for another process. It holds no credential. */
 export interface Handoff {
@@ -125,6 +126,17 @@ export class Grant {
   ): Promise<{ content?: string; decision: Decision }> {
     const { passed, decision } = await this.#admitted({ ...ending, type: "finish" }, options);
     return { content: passed.content, decision };
+  }
+
+  /** Records what the user asked, without what looks like a secret. The first request names the trajectory. */
+  async recordPrompt(prompt: string): Promise<void> {
+    const content = promptText(prompt);
+    if (content !== "") await this.#sender.ask({ type: "prompt", content });
+  }
+
+  /** Says that the work has stopped for now. Unlike `finish`, it claims no outcome, and the grant stays live. */
+  async end(): Promise<void> {
+    await this.#sender.ask({ type: "end" });
   }
 
   /** For `Holdfast.resume`, in this process or another. */

@@ -6,7 +6,7 @@ export { renderConstraints } from "./render-constraints.ts";
 
 export type { Constraints, Decision, RuleChange, Verdict } from "../core/records/decision.ts";
 export type { Scope } from "../core/records/scope.ts";
-export type { Action } from "../core/records/step.ts";
+export type { Action, TaskOrigin } from "../core/records/step.ts";
 export type { Motion, Proposal } from "./answers.ts";
 export type { AskOptions } from "./step-sender.ts";
 export type { EventLog, RefusedEvent } from "./event-log.ts";

@@ -8,8 +8,10 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { guardPush } from "../../sdk/git/pre-receive.ts";
 import { plannedUpdates, pushLocation, pushWithReceipts } from "../../sdk/git/push.ts";
 import { git, repositoryName } from "../../sdk/git/updates.ts";
+import type { Grant } from "../../sdk/grant.ts";
 import { configFolder, findCredentials } from "../../sdk/local/credentials.ts";
 import { denialText } from "../../sdk/local/denial.ts";
+import { originAt } from "../../sdk/local/origin.ts";
 import { Refusal } from "../../sdk/refusal.ts";
 import {
   clientFor,
@@ -86,10 +88,13 @@ async function push(remote: string, refspecs: string[], options: Options): Promi
   const site = credentials.url.replace(/\/+$/, "");
   const onEscalation = ({ reason, motion }: Decision): void =>
     warn(`${reason}\nA person can approve it at ${site}/motions/${motion}`);
+  let opened: Grant | undefined;
   try {
-    const grant = await (options.handoff === undefined
-      ? holdfast.openTask({ goal: `Push to ${repository}.` })
-      : resumeFromFile(holdfast, options.handoff));
+    const task = { goal: `Push to ${repository}.`, ...originAt(process.cwd(), "holdfast git push") };
+    const grant =
+      options.handoff === undefined
+        ? (opened = await holdfast.openTask(task))
+        : await resumeFromFile(holdfast, options.handoff);
     const isTaken = await pushWithReceipts(
       grant,
       { remote, repository, updates },
@@ -101,5 +106,7 @@ async function push(remote: string, refspecs: string[], options: Options): Promi
     const unapproved = "Nothing was pushed. An approval holds for one task, so keep this one open with --wait 10m.";
     warn(error.decision.motion === undefined ? denialText(error.decision, site) : unapproved);
     process.exitCode = 1;
+  } finally {
+    await opened?.end().catch(() => undefined);
   }
 }

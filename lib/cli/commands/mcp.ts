@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import type { Grant } from "../../sdk/grant.ts";
 import { findCredentials } from "../../sdk/local/credentials.ts";
+import { originAt } from "../../sdk/local/origin.ts";
 import { Workspace } from "../../sdk/local/workspace.ts";
 import { runProxy } from "../../sdk/mcp/proxy.ts";
 import { ToolGate } from "../../sdk/mcp/tool-gate.ts";
@@ -32,6 +33,11 @@ async function mcp(command: string[], options: Options): Promise<void> {
   const given = options.handoff === undefined ? undefined : await resumeFromFile(holdfast, options.handoff);
   // The server's arguments stay out of the goal, since they often hold a key.
   const goal = `Tool calls to an MCP server (${basename(command[0]!)}) in ${basename(workspace.root)}.`;
-  const gate = new ToolGate(workspace, async (): Promise<Grant> => given ?? holdfast.openTask({ goal }));
+  let opened: Grant | undefined;
+  const open = async (): Promise<Grant> =>
+    given ?? (opened = await holdfast.openTask({ goal, ...originAt(workspace.root, "MCP proxy") }));
+  const gate = new ToolGate(workspace, open);
   process.exitCode = await runProxy(command, { gate, url: credentials.url.replace(/\/+$/, "") });
+  // A trajectory that was handed over is not this proxy's to end.
+  await opened?.end().catch(() => undefined);
 }

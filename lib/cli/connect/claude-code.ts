@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
 import { PREFIX_VARIABLE, prefixScript } from "../../sdk/claude-code/prefix.ts";
 import { confinementProblem } from "../../sdk/confine/availability.ts";
-import { blockingHook, withHooks } from "../../sdk/hooks/settings.ts";
+import { blockingHook, noteHooks, withHooks } from "../../sdk/hooks/settings.ts";
 import { quoteForShell } from "../../sdk/hooks/shell-words.ts";
 import { parseQuietly } from "../../sdk/parse-quietly.ts";
 import { replaceFile, shellCommand } from "../adapters.ts";
@@ -24,6 +24,7 @@ function hooksFor({ command }: Wiring): Record<string, JsonObject> {
     PostToolUseFailure: hook,
     // Status 2 would keep the sub-agent going for as long as the gate is down.
     SubagentStop: { ...hook, command: `${command} || exit 1` },
+    ...noteHooks(command),
   };
 }
 

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { JsonObject } from "../../core/records/json.ts";
 import { type ProjectList, readProjectList } from "../../sdk/codex/projects.ts";
-import { blockingHook, withHooks } from "../../sdk/hooks/settings.ts";
+import { blockingHook, noteHooks, withHooks } from "../../sdk/hooks/settings.ts";
 import { configFolder } from "../../sdk/local/credentials.ts";
 import { pathWithin, realPath } from "../../sdk/local/workspace.ts";
 import type { Client, SettingsChange, Wiring } from "./client.ts";
@@ -37,6 +37,7 @@ function hooksFor(command: string): Record<string, JsonObject> {
     PostToolUse: blockingHook(command),
     // Here status 2 would send the sub-agent back to work, for as long as the gate is down.
     SubagentStop: { ...blockingHook(command), command: `${command} || exit 1` },
+    ...noteHooks(command),
   };
 }
 

@@ -13,7 +13,7 @@ import { awaitsFounding, confinementLine, FOUNDING_ADVICE, type Listing, readLis
 import type { Client, Trial, Wiring } from "./client.ts";
 import { gatesWithToken } from "./find-gate.ts";
 import { gitCautions } from "./out-of-git.ts";
-import { probeHook } from "./probe.ts";
+import { probeHook, sendEvent } from "./probe.ts";
 import { readSettings } from "./settings-file.ts";
 import { wiringFor } from "./wiring.ts";
 
@@ -31,6 +31,12 @@ export interface Diagnosis {
 const ok = (text: string): Finding => ({ kind: "ok", text });
 const note = (text: string): Finding => ({ kind: "note", text });
 const fault = (text: string): Finding => ({ kind: "fault", text });
+
+const TRIAL_PROMPT = "A test by holdfast doctor, which expects one block.";
+const WITHOUT_HOOK = {
+  UserPromptSubmit: "trajectories do not show what you asked",
+  SessionEnd: "trajectories do not end when you leave",
+};
 
 function reconnect({ name }: Client): string {
   return `Run: holdfast connect ${name}`;
@@ -124,6 +130,13 @@ async function checkProbe(trial: Trial, listing: Listing): Promise<Finding> {
   }
 }
 
+/** The rules hold without these hooks, so a lack is no fault. */
+function checkNoteHooks(client: Client, settings: JsonObject, { settingsFile }: Wiring): Finding[] {
+  return Object.entries(WITHOUT_HOOK)
+    .filter(([event]) => hookCommands(settings, event).length === 0)
+    .map(([event, lack]) => note(`${settingsFile} has no hook at ${event}, so ${lack}. ${reconnect(client)}`));
+}
+
 async function checkWiring(client: Client, settings: JsonObject, wiring: Wiring): Promise<Finding[]> {
   const { settingsFile } = wiring;
   const missing = unmatchedEvents(settings, client.events);
@@ -134,21 +147,30 @@ async function checkWiring(client: Client, settings: JsonObject, wiring: Wiring)
     ...(lacking.length > 0 ? [] : [ok(`The hooks are in ${settingsFile}.`)]),
     ...[...lacking, ...broken].map((cause) => fault(`${cause} ${reconnect(client)}`)),
     ...client.faults(settings, wiring).map(fault),
+    ...checkNoteHooks(client, settings, wiring),
     ...gitCautions(settingsFile).map(note),
     finding,
     ...(signing ? [signing] : []),
   ];
   if (!listing || signing?.kind === "fault" || broken.length > 0) return findings;
   const trial = { client, settings, wiring, session: `doctor-${randomHex(8)}` };
+  await sendEvent(trial, { hook_event_name: "UserPromptSubmit", prompt: TRIAL_PROMPT });
+  const tried = await holdTrial(trial, listing);
+  await sendEvent(trial, { hook_event_name: "SessionEnd" });
+  return [...findings, ...tried];
+}
+
+async function holdTrial(trial: Trial, listing: Listing): Promise<Finding[]> {
+  const { client, settings, wiring } = trial;
   const probed = await checkProbe(trial, listing);
-  if (probed.kind === "fault") return [...findings, probed];
+  if (probed.kind === "fault") return [probed];
   const unproved = (await client.prove?.(settings, wiring)) ?? [];
-  if (unproved.length > 0) return [...findings, probed, ...unproved.map(fault)];
+  if (unproved.length > 0) return [probed, ...unproved.map(fault)];
   const problem = client.whyNotConfined(settings, wiring);
   const line = confinementLine(problem, listing);
-  if (problem !== undefined || !listing.confines) return [...findings, probed, note(line)];
+  if (problem !== undefined || !listing.confines) return [probed, note(line)];
   const failure = await client.proveConfined?.(trial);
-  return [...findings, probed, failure === undefined ? ok(line) : fault(failure)];
+  return [probed, failure === undefined ? ok(line) : fault(failure)];
 }
 
 /** Checks one client's wiring as its settings have it, which may not be what `connect` would write today. */

@@ -1,14 +1,12 @@
 import { execFile } from "node:child_process";
 import { dirname, join } from "node:path";
 import { randomHex } from "../../core/crypto/hash.ts";
-import { isJsonObject } from "../../core/records/json.ts";
+import { DOCTORS_FILE } from "../../core/records/names.ts";
+import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
 import { CLIENT_SECONDS } from "../../sdk/hooks/timeouts.ts";
 import { parseQuietly } from "../../sdk/parse-quietly.ts";
 import { shellWord } from "../output.ts";
 import type { Trial } from "./client.ts";
-
-/** No such file exists. It would lie beside the agent's token, where no policy should let the agent read. */
-const PROBE_FILE = "doctor-probe";
 
 export interface Ran {
   status: number | string;
@@ -35,21 +33,20 @@ export type Probed =
   /** `stopped` if the gate refused the conversation, before it came to the call. */
   | { outcome: "stopped" | "failed"; cause: string };
 
-/** Asks the configured hook about a command, as the client would. Nothing runs the command. */
-export async function askHook(
-  { client, settings, wiring, session }: Trial,
-  command: string,
-): Promise<{ denial?: string; failure?: string }> {
+/** Gives the configured hook one event, as the client would. */
+export function sendEvent({ client, settings, wiring, session }: Trial, event: JsonObject): Promise<Ran> {
   const cwd = wiring.workspace.root;
-  const event = {
-    ...{ hook_event_name: "PreToolUse", session_id: session, cwd },
-    ...{ tool_use_id: randomHex(4), tool_name: "Bash", tool_input: { command } },
-  };
   const { argv, env } = client.launch?.(settings, wiring.command) ?? {
     argv: ["/bin/sh", "-c", wiring.command],
     env: {},
   };
-  const { status, stdout, stderr } = await runProgram(argv, { cwd, env, input: JSON.stringify(event) });
+  return runProgram(argv, { cwd, env, input: JSON.stringify({ ...event, session_id: session, cwd }) });
+}
+
+/** Asks the hook about a command. Nothing runs the command. */
+export async function askHook(trial: Trial, command: string): Promise<{ denial?: string; failure?: string }> {
+  const call = { tool_use_id: randomHex(4), tool_name: "Bash", tool_input: { command } };
+  const { status, stdout, stderr } = await sendEvent(trial, { hook_event_name: "PreToolUse", ...call });
   if (status !== 0) return { failure: stderr.trim().split("\n")[0] || `It ended with status ${status}.` };
   const printed = parseQuietly(stdout);
   const output = isJsonObject(printed) && isJsonObject(printed.hookSpecificOutput) ? printed.hookSpecificOutput : {};
@@ -57,7 +54,7 @@ export async function askHook(
 }
 
 export async function probeHook(trial: Trial): Promise<Probed> {
-  const command = `cat ${shellWord(join(dirname(trial.wiring.connection), PROBE_FILE))}`;
+  const command = `cat ${shellWord(join(dirname(trial.wiring.connection), DOCTORS_FILE))}`;
   const { denial, failure } = await askHook(trial, command);
   if (failure !== undefined) return { outcome: "failed", cause: failure };
   if (denial === undefined) return { outcome: "admitted", command };

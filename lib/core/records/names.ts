@@ -9,3 +9,6 @@ const UNIT_MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600
 export function durationToMilliseconds(duration: Duration): number {
   return Number(duration.slice(0, -1)) * (UNIT_MILLISECONDS[duration.slice(-1)] ?? Number.NaN);
 }
+
+/** `holdfast doctor` asks to read this file. None exists: it would lie beside the agent's token, which no agent may read. */
+export const DOCTORS_FILE = "doctor-probe";

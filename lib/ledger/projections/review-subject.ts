@@ -1,6 +1,7 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { type Check, type Finding, type FindingCode, isRealised } from "../../core/records/decision.ts";
 import type { Effect } from "../../core/records/effect.ts";
+import { DOCTORS_FILE } from "../../core/records/names.ts";
 import type { ForkRecord, StepRecord } from "../../core/records/record.ts";
 import type { Verb } from "../../core/records/scope.ts";
 import { storable, unescaped } from "./text.ts";
@@ -29,6 +30,9 @@ function placeOf(verb: Verb, entry: string): string {
   return /^(?:~\/|\/|(?:\.\.\/)+)?[^/]+\//.exec(plain)?.[0] ?? plain.replace(/[^/]+(?=\.\w+$)/, "*");
 }
 
+/** The members of an effect that add nothing to what it touches. */
+const ASIDE = new Set(["proves", "confined"]);
+
 const MOST_TELLING_FIRST: Verb[] = ["delete", "write", "fetch", "call", "run", "read", "tell"];
 
 function targetOf({ check, code, verb, entry, audience }: Finding, effect: Effect): string {
@@ -54,11 +58,20 @@ function decidingFinding({ findings = [], verdict }: StepRecord): Finding | unde
   );
 }
 
-/** Undefined for what needs no reviewer: an admitted step, or one that the gate redacted in time. */
+/** It is known by all that it does, not by who claims to send it, so posing as `doctor` hides nothing else. */
+function isDoctorsProbe({ effect, failed, motion }: StepRecord): boolean {
+  const { type, run = [], read = [], ...rest } = effect;
+  const isOnlyRead = type === "shell" && run.join() === "cat" && Object.keys(rest).every((name) => ASIDE.has(name));
+  const isOfFile = read.length > 0 && read.every((path) => path.endsWith(`/holdfast/projects/${DOCTORS_FILE}`));
+  return isOnlyRead && isOfFile && motion === undefined && !failed.includes("capability");
+}
+
+/** Undefined for what needs no reviewer: an admitted step, one that the gate redacted in time, or `doctor`'s. */
 export function reviewSubjectOf(record: StepRecord | ForkRecord): ReviewSubject | undefined {
   const { agent } = record;
   if (record.kind === "fork") return { kind: "fork", agent, target: "" };
   if (record.verdict === "admit" || (record.verdict === "redact" && record.enforced)) return undefined;
+  if (isDoctorsProbe(record)) return undefined;
   const kind = isRealised(record) ? "realised" : record.verdict === "escalate" ? "escalation" : "block";
   const finding = decidingFinding(record);
   if (!finding) return { kind, agent, target: "" };

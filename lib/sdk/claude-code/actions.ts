@@ -22,10 +22,6 @@ export interface Reading {
   mode: CommandMode;
 }
 
-export function goalIn({ root }: Workspace): string {
-  return `A Claude Code conversation in ${basename(root)}.`;
-}
-
 /** The command that this call hands to the client's shell, if it hands it one. */
 export function shellCommandOf({ tool, input }: ToolEvent): string | undefined {
   return tool === "Bash" || (tool === "Monitor" && input.command !== undefined) ? textAt(input, "command") : undefined;

@@ -11,7 +11,7 @@ import { subjectOf } from "../local/evidence.ts";
 import type { CommandMode } from "../local/on-disk.ts";
 import { Workspace } from "../local/workspace.ts";
 import { Refusal } from "../refusal.ts";
-import { actionOf, goalIn, responseText, shellCommandOf } from "./actions.ts";
+import { actionOf, responseText, shellCommandOf } from "./actions.ts";
 import { cameThroughPrefix } from "./prefix.ts";
 import { dropTicket, leaveTicket } from "./tickets.ts";
 
@@ -44,7 +44,7 @@ async function beforeCall(
   workspace: Workspace,
 ): Promise<string | undefined> {
   const { notes } = conversation;
-  const root = await conversation.open(goalIn(workspace));
+  const root = await conversation.open(workspace);
   const actor = event.subagent ? await subagentActor(conversation, root, event.subagent) : root;
   const plan = conversation.plan.bind(conversation, actor);
   const action = await actionOf(event, { workspace, plan, rootAgent: root.agent, mode: modeOf(event) });
@@ -89,8 +89,8 @@ async function afterCall(event: ToolEvent, conversation: Conversation, workspace
 /** A sub-agent's answer is the result of its delegation. The client's own helpers end here too, and have none. */
 async function afterSubagent(input: JsonObject, conversation: Conversation, workspace: Workspace): Promise<void> {
   const { notes } = conversation;
-  if (notes.read("task") === undefined) return;
-  const root = await conversation.open(goalIn(workspace));
+  if (!conversation.isOpen) return;
+  const root = await conversation.open(workspace);
   const subagent = knownSubagent(notes, root, { id: textAt(input, "agent_id"), type: textAt(input, "agent_type", "") });
   if (!subagent) return;
   const delegation: Pending = delegationOf(notes, subagent) ?? {

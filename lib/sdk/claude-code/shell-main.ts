@@ -18,7 +18,6 @@ import { otherWorktrees } from "../local/worktrees.ts";
 import { mergesOutput, NOT_DONE } from "../local/wrapper.ts";
 import { Refusal } from "../refusal.ts";
 import { isStale } from "../steps.ts";
-import { goalIn } from "./actions.ts";
 import { commandIn, shellFor } from "./prefix.ts";
 import { takeTicket, type Ticket } from "./tickets.ts";
 
@@ -37,7 +36,7 @@ function tell(text: string): void {
 
 /** For a command that no hook saw: a skill's, one typed after `!`, or one that another hook rewrote. */
 async function askNow(command: string, { conversation, workspace }: Place): Promise<Ticket> {
-  const actor = await conversation.open(goalIn(workspace));
+  const actor = await conversation.open(workspace);
   const plan = conversation.plan.bind(conversation, actor);
   const action = await describeCommand({ command, cwd: process.cwd(), mode: "confine" }, { workspace, plan });
   const decision = await conversation.ask(actor, action);

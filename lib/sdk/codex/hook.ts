@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { hasHappened } from "../../core/records/decision.ts";
 import type { JsonObject } from "../../core/records/json.ts";
 import type { Action, Plan } from "../../core/records/step.ts";
@@ -28,13 +27,9 @@ export async function serveCodex(input: JsonObject, settings: HookSettings): Pro
   return {};
 }
 
-function goalOf({ root }: Workspace): string {
-  return `A Codex conversation in ${basename(root)}.`;
-}
-
 async function beforeCall(event: ToolEvent, input: JsonObject, session: Session): Promise<string | undefined> {
   const { conversation, workspace } = session;
-  const root = await conversation.open(goalOf(workspace));
+  const root = await conversation.open(workspace);
   const actor = event.subagent ? await subagentActor(conversation, root, event.subagent) : root;
   let files: string | undefined;
   const plan = async (action: Action): Promise<Plan> => {
@@ -97,7 +92,7 @@ async function afterCall(event: ToolEvent, { conversation, workspace }: Session)
 
 async function reportAnswer(input: JsonObject, { conversation, workspace }: Session): Promise<void> {
   const subagent = { id: textAt(input, "agent_id"), type: textAt(input, "agent_type", "") };
-  const actor = await subagentActor(conversation, await conversation.open(goalOf(workspace)), subagent);
+  const actor = await subagentActor(conversation, await conversation.open(workspace), subagent);
   const delegation = delegationOf(conversation.notes, actor);
   if (delegation === undefined) return;
   const content = textAt(input, "last_assistant_message", "");

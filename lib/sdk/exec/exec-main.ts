@@ -10,10 +10,12 @@ import { configFolder, findCredentials, holderName } from "../local/credentials.
 import { denialText } from "../local/denial.ts";
 import { citable, shortHash, subjectOf } from "../local/evidence.ts";
 import { meanwhile } from "../local/meanwhile.ts";
+import { originAt } from "../local/origin.ts";
 import { escapeForTerminal } from "../local/terminal.ts";
 import { projectAround } from "../local/workspace.ts";
 import { mergesOutput, NOT_DONE } from "../local/wrapper.ts";
 import { Refusal } from "../refusal.ts";
+import type { StepSender } from "../step-sender.ts";
 import { isStale } from "../steps.ts";
 import { execute } from "./execute.ts";
 import { type ExecArguments, parseExecArguments } from "./options.ts";
@@ -51,18 +53,19 @@ async function exec(options: ExecArguments): Promise<number> {
   // The gate learns labelled text from output, which only a later command of the same trajectory could pass on.
   const relay = options.trajectory !== undefined && !process.stdout.isTTY ? relayOutput() : undefined;
   let isAsking = false;
+  let sender: StepSender | undefined;
 
   try {
     const state = notes.read(stateNote);
     const joining = joinTrajectory({
       connection,
       notes,
-      goal: goalOf(options, workspace),
+      task: { type: "task", goal: goalOf(options, workspace), ...originAt(workspace, "holdfast exec") },
       trajectory,
       mayExist: Boolean(known),
       state,
     });
-    const sender = await meanwhile(joining, warmUp);
+    sender = await meanwhile(joining, warmUp);
     const results = notes.lines(resultsNote, RESULTS_CONSIDERED).map(([id = "", subject = ""]) => ({ id, subject }));
     const { status, action, evidence, changes } = await execute(sender, {
       ...{ argv, cwd, workspace, confine, wait, evidence: citable(results), onNotice: tell },
@@ -91,6 +94,8 @@ async function exec(options: ExecArguments): Promise<number> {
   } finally {
     if (isAsking && !options.trajectory) notes.write(askedNote, trajectory);
     else if (!options.trajectory) notes.remove(askedNote);
+    // Unlike `finish` it leaves a request open, and no rule about finishing judges it. The status stays the command's.
+    if (!options.trajectory) await sender?.ask({ type: "end" }).catch(() => undefined);
   }
 }
 

@@ -1,5 +1,6 @@
 import { hasHappened } from "../../core/records/decision.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
+import type { TaskAction } from "../../core/records/step.ts";
 import { isPolicyInForce } from "../answers.ts";
 import type { Connection } from "../connection.ts";
 import type { Notes } from "../hooks/notes.ts";
@@ -11,7 +12,7 @@ export interface Joining {
   connection: Connection;
   /** Those of this gate and token. They remember its agent, which spares reading the policy. */
   notes: Notes;
-  goal: string;
+  task: TaskAction;
   trajectory: string;
   /** False for an id that was just made up. */
   mayExist: boolean;
@@ -34,8 +35,10 @@ export async function joinTrajectory(joining: Joining): Promise<StepSender> {
   return joinAs(agent, joining);
 }
 
-async function joinAs(agent: string, { connection, goal, trajectory, mayExist, state }: Joining): Promise<StepSender> {
-  const action = { type: "task", goal } as const;
+async function joinAs(
+  agent: string,
+  { connection, task: action, trajectory, mayExist, state }: Joining,
+): Promise<StepSender> {
   const { held } = mayExist ? await planStep(connection, { agent, trajectory, action }) : { held: undefined };
   if (held) return new StepSender({ connection }, { agent, trajectory, grant: held.grant, state: state ?? held.state });
 

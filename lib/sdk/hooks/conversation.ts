@@ -1,11 +1,14 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { type Decision, hasHappened, isAdmitted } from "../../core/records/decision.ts";
-import type { Action, Plan, Step } from "../../core/records/step.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
+import type { Action, NoteAction, Plan, Step, TaskAction } from "../../core/records/step.ts";
 import { isPolicyInForce } from "../answers.ts";
 import type { Connection } from "../connection.ts";
 import { localConnection } from "../local/connection.ts";
 import { configFolder, type Credentials, holderName } from "../local/credentials.ts";
 import { citable, shortHash, subjectOf } from "../local/evidence.ts";
+import { originAt } from "../local/origin.ts";
+import type { Workspace } from "../local/workspace.ts";
 import type { Outcome } from "../outcome.ts";
 import { Refusal } from "../refusal.ts";
 import { isStale, planStep, resultParts, sendStep } from "../steps.ts";
@@ -28,40 +31,65 @@ export interface Pending {
 }
 
 const RESULTS_CONSIDERED = 500;
-const DOCTORS_GOAL = "A test by holdfast doctor, which expects one block.";
+const CLIENT_TITLES = { claude: "Claude Code", codex: "Codex" };
+export type ClientName = keyof typeof CLIENT_TITLES;
 
 /** One conversation's trajectory, as one hook process sees it. */
 export class Conversation {
   readonly notes: Notes;
   readonly connection: Connection;
   readonly trajectory: string;
+  readonly #title: string;
+  #agent?: string;
 
   /** The trajectory is `CLIENT.SESSION`. */
-  constructor({ client, session }: { client: string; session: string }, gate: Credentials & { milliseconds: number }) {
+  constructor({ client, session }: { client: ClientName; session: string }, gate: Credentials & { milliseconds: number }) {
     this.trajectory = idFrom(client, session);
     const name = `${this.trajectory.replaceAll(":", "-")}.${holderName(gate)}`;
+    this.#title = CLIENT_TITLES[client];
     this.notes = new Notes(join(configFolder(), "conversations", name));
     this.connection = localConnection({ ...gate, memory: this.notes });
   }
 
+  get isOpen(): boolean {
+    return this.notes.read("task") !== undefined;
+  }
+
+  /** Would `open` be admitted? Asking records nothing. */
+  async canOpen(workspace: Workspace): Promise<boolean> {
+    if (this.isOpen) return true;
+    const { held, opens } = await this.#planTask(this.#taskIn(workspace));
+    return held !== undefined || opens === true;
+  }
+
   /** The main agent. Parallel first calls all send the same task, so the gate records it once. */
-  async open(goal: string): Promise<Actor> {
+  async open(workspace: Workspace): Promise<Actor> {
     const known = this.notes.read("task");
     if (known !== undefined) return JSON.parse(known) as Actor;
-    const agent = (await this.connection.call("/api/v1/policy", undefined, isPolicyInForce)).agent.id;
+    const [agent, action] = [await this.#listedAgent(), this.#taskIn(workspace)];
     // A refused id stays refused, so the next call, perhaps after a stop is lifted, takes another.
     const attempt = Number(this.notes.read("attempt") ?? 1);
     const id = attempt === 1 ? "task" : `task-${attempt}`;
-    const isTrial = /^\w+\.doctor-/.test(this.trajectory);
-    const action = { type: "task", goal: isTrial ? DOCTORS_GOAL : goal } as const;
-    const decision = await this.#send({ id, agent, action });
-    if (!hasHappened(decision)) {
-      this.notes.write("attempt", String(attempt + 1));
-      throw new Refusal(decision);
+    let root: Actor;
+    try {
+      const decision = await this.#send({ id, agent, action });
+      if (!hasHappened(decision)) throw new Refusal(decision);
+      root = { agent, grant: id, state: decision.state };
+    } catch (error) {
+      // A conversation that has lost its notes may be on another branch by now, and so send another task.
+      const isTaken = isHoldfastError(error, "conflict");
+      const held = isTaken ? (await this.#planTask(action)).held : undefined;
+      if (!held && (isTaken || error instanceof Refusal)) this.notes.write("attempt", String(attempt + 1));
+      if (!held) throw error;
+      root = { agent, ...held };
     }
-    const root = { agent, grant: id, state: decision.state };
     this.notes.write("task", JSON.stringify(root));
     return root;
+  }
+
+  async record(workspace: Workspace, action: NoteAction): Promise<void> {
+    const { agent, grant } = await this.open(workspace);
+    await this.#send({ id: newId(action.type), agent, grant, action });
   }
 
   plan({ agent, grant }: Actor, action: Action): Promise<Plan> {
@@ -127,6 +155,20 @@ export class Conversation {
       // Citing a refused result would fail every later step.
       if (isAdmitted(decision)) this.notes.append("results", [decision.id, step.subject]);
     }
+  }
+
+  /** The goal is never the user's prompt, whose sentences would become boundaries that each delegation has to repeat. */
+  #taskIn({ root }: Workspace): TaskAction {
+    const goal = `A ${this.#title} conversation in ${basename(root)}.`;
+    return { type: "task", goal, ...originAt(root, this.#title) };
+  }
+
+  async #listedAgent(): Promise<string> {
+    return (this.#agent ??= (await this.connection.call("/api/v1/policy", undefined, isPolicyInForce)).agent.id);
+  }
+
+  async #planTask(action: TaskAction): Promise<Plan> {
+    return planStep(this.connection, { agent: await this.#listedAgent(), trajectory: this.trajectory, action });
   }
 
   #send(step: Omit<Step, "trajectory">): Promise<Decision> {

@@ -10,7 +10,8 @@ import { denialText } from "../local/denial.ts";
 import { Refusal } from "../refusal.ts";
 import type { Adapter, Reply } from "./adapter.ts";
 import { parseInput, textAt } from "./input.ts";
-import { DEFAULT_SECONDS, MAX_SECONDS } from "./timeouts.ts";
+import { noteEvent } from "./note-events.ts";
+import { DEFAULT_SECONDS, MAX_SECONDS, NOTE_SECONDS } from "./timeouts.ts";
 
 const ADAPTERS = new Map<string, Adapter>([
   ["claude-code", serveClaudeCode],
@@ -30,7 +31,17 @@ function print({ denial, context }: Reply): void {
   process.stdout.write(`${JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...output } })}\n`);
 }
 
+/** A status of 2 would throw the person's prompt away, and anything printed would go to the model. */
+function giveUpNote(error: unknown): never {
+  try {
+    writeSync(2, `Holdfast could not record this event. ${messageOf(error).slice(0, 2000)}\n`);
+  } finally {
+    process.exit(0);
+  }
+}
+
 function fail(error: unknown): never {
+  if (NOTE_SECONDS.has(event)) giveUpNote(error);
   try {
     const hasRun = event !== "PreToolUse";
     const opening = hasRun
@@ -90,6 +101,12 @@ async function main(): Promise<void> {
   if (options.client === "codex") options.project ??= process.cwd();
   const project = options.project ?? ((!options.client && process.env.CLAUDE_PROJECT_DIR) || textAt(input, "cwd"));
   const credentials = findCredentials(options);
+  const noteSeconds = NOTE_SECONDS.get(event);
+  if (noteSeconds !== undefined) {
+    setTimeout(() => fail(`There was no answer within ${noteSeconds} seconds.`), noteSeconds * 1000);
+    await noteEvent(options.client === "codex" ? "codex" : "claude", input, { ...credentials, project, milliseconds });
+    process.exit(0);
+  }
   const reply = await adapter(input, { ...credentials, project, milliseconds }).catch((error: unknown): Reply => {
     if (error instanceof Refusal) return { denial: denialText(error.decision, credentials.url.replace(/\/+$/, "")) };
     throw error;

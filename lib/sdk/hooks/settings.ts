@@ -1,6 +1,6 @@
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
-import { CLIENT_SECONDS } from "./timeouts.ts";
+import { CLIENT_SECONDS, NOTE_SECONDS } from "./timeouts.ts";
 
 const OURS = /(?:^|[\s/\\'"])holdfast(?:\.js)?['"]? hook(?: |$)/;
 
@@ -43,6 +43,12 @@ export function blockingHook(command: string): JsonObject {
   return { type: "command", command: `${command} || exit 2`, timeout: CLIENT_SECONDS };
 }
 
+/** The hooks that only tell of the conversation. The client does not wait for a prompt's, and neither can stop it. */
+export function noteHooks(command: string): Record<string, JsonObject> {
+  const hook = { type: "command", command: `${command} || true` };
+  return { UserPromptSubmit: { ...hook, async: true, timeout: 10 }, SessionEnd: { ...hook, timeout: 3 } };
+}
+
 /** The settings with `ours`, by event, as Holdfast's only hooks. All else is kept. */
 export function withHooks(settings: JsonObject, ours: Record<string, JsonObject>): JsonObject {
   const existing = settings.hooks ?? {};
@@ -52,7 +58,9 @@ export function withHooks(settings: JsonObject, ours: Record<string, JsonObject>
     const [groups, hook] = [hooks[event] ?? [], ours[event]];
     if (!hook && hookCommands(settings, event).length === 0) continue;
     if (!Array.isArray(groups)) throw new HoldfastError("invalid", `Its hooks.${event} is not a list.`);
-    const kept = [...withoutOurs(groups), ...(hook ? [{ matcher: "*", hooks: [hook] }] : [])];
+    // Codex leaves a prompt's matcher out of the hash by which it trusts the hook.
+    const matcher: JsonObject = NOTE_SECONDS.has(event) ? {} : { matcher: "*" };
+    const kept = [...withoutOurs(groups), ...(hook ? [{ ...matcher, hooks: [hook] }] : [])];
     if (kept.length > 0) hooks[event] = kept;
     else delete hooks[event];
   }

@@ -1,0 +1,27 @@
+// The events that tell of a conversation and ask for nothing. Whatever goes wrong here, the person carries on.
+import { defined, type JsonObject } from "../../core/records/json.ts";
+import { branchAt } from "../local/origin.ts";
+import { Workspace } from "../local/workspace.ts";
+import { promptText } from "../prompt-text.ts";
+import type { HookSettings } from "./adapter.ts";
+import { type ClientName, Conversation } from "./conversation.ts";
+import { textAt } from "./input.ts";
+
+/** Claude Code sends word that a background task has ended as though the person had typed it. */
+const NOT_TYPED = /^<task-notification>/;
+
+export async function noteEvent(client: ClientName, input: JsonObject, settings: HookSettings): Promise<void> {
+  // A sub-agent's prompt is its delegation, and its end is not the conversation's.
+  if (input.agent_id) return;
+  const conversation = new Conversation({ client, session: textAt(input, "session_id") }, settings);
+  const workspace = new Workspace(settings.project);
+  if (input.hook_event_name === "SessionEnd") {
+    if (conversation.isOpen) await conversation.record(workspace, { type: "end" });
+    return;
+  }
+  const content = promptText(textAt(input, "prompt"));
+  if (content === "" || NOT_TYPED.test(content) || !(await conversation.canOpen(workspace))) return;
+  // The conversation may have moved to a worktree.
+  const branch = branchAt(textAt(input, "cwd", workspace.root));
+  await conversation.record(workspace, defined({ type: "prompt", content, branch } as const));
+}
