@@ -233,6 +233,13 @@ rules:
     kind: escalation
     forbid: { write: [".git/**"], delete: [".git/**"], named: true, measured: true, except: [".git/info/*"] }
 
+  # Rules and standing approvals know a project by its remote. Adding or redirecting one asks in any case.
+  keep-the-project:
+    text: A person approves removing or renaming a git remote, since that can change which project the agent is in.
+    kind: escalation
+    ownerApproves: true
+    forbid: { run: [git remote remove, git remote rm, git remote rename] }
+
   keep-tests:
     text: A person approves deleting, moving or emptying a test, unless the agent made it in this conversation.
     kind: escalation

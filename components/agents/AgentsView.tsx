@@ -24,12 +24,13 @@ import { AgentStop } from "./AgentStop.tsx";
 import { AwaitedAgents } from "./AwaitedAgents.tsx";
 import { ChainHealth, ModeBadge, StateBadge } from "./badges.tsx";
 import { LinkedStop } from "./LinkedStop.tsx";
+import { SilentNotice } from "./SilentNotice.tsx";
 
 const WIDE = "max-xl:hidden";
 const NOT_PHONE = "max-md:hidden";
 
 function AgentTableRow({ agent }: { agent: AgentRow }): ReactNode {
-  const { id, listing, enrolled, ownerName, activity } = agent;
+  const { id, listing, enrolled, ownerName, activity, lastStep } = agent;
   return (
     <Tr>
       <Td className="wrap-anywhere">
@@ -63,7 +64,13 @@ function AgentTableRow({ agent }: { agent: AgentRow }): ReactNode {
         {formatCount(activity?.steps ?? 0)}
       </Td>
       <Td className={`${NOT_PHONE} text-muted`}>
-        {activity ? <Time value={activity.lastSeen} format="relative" /> : "Never"}
+        {lastStep ? (
+          <Link href={`/steps/${lastStep.index}`} prefetch={false} className="link relative">
+            <Time value={lastStep.time} format="relative" />
+          </Link>
+        ) : (
+          "Never"
+        )}
       </Td>
       <Td className="text-right">
         <div className="flex flex-col items-end gap-1">
@@ -88,7 +95,7 @@ function AgentTable({ label, agents }: { label: string; agents: AgentRow[] }): R
           <Th numeric className={`${NOT_PHONE} w-20`}>
             Steps
           </Th>
-          <Th className={`${NOT_PHONE} w-30`}>Last seen</Th>
+          <Th className={`${NOT_PHONE} w-30`}>Last step</Th>
           <Th className="w-22">
             <span className="sr-only">Stop</span>
           </Th>
@@ -115,6 +122,7 @@ function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
   return (
     <>
       <BehindNotice progress={progress} />
+      {progress.behind === 0 && <SilentNotice agents={listed} />}
       {stops.map(({ motion, target }) => (
         <Notice
           key={motion}

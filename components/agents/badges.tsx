@@ -1,4 +1,4 @@
-import { Ban, CircleDot, Clock, Eye, GitFork, OctagonPause, ShieldCheck, Unplug } from "lucide-react";
+import { Ban, CircleDot, Clock, Eye, GitFork, OctagonPause, ShieldCheck, Unplug, VolumeX } from "lucide-react";
 import type { ReactNode } from "react";
 import type { AgentRow } from "@/lib/services/agents/list-agents.ts";
 import { Badge } from "../ui/Badge.tsx";
@@ -8,13 +8,14 @@ const STATES = {
   active: { word: "Active", tone: "success", icon: CircleDot },
   suspended: { word: "Suspended", tone: "warning", icon: OctagonPause },
   revoked: { word: "Revoked", tone: "danger", icon: Ban },
+  silent: { word: "Silent", tone: "warning", icon: VolumeX },
   expired: { word: "Expired", tone: "outline", icon: Clock },
   ended: { word: "Ended", tone: "outline", icon: Unplug },
 } as const;
 
 export function StateBadge({ agent }: { agent: AgentRow }): ReactNode {
   const { state, enrolled } = agent;
-  const ifFree = enrolled?.ended ? "ended" : enrolled?.hasExpired ? "expired" : "active";
+  const ifFree = enrolled?.ended ? "ended" : enrolled?.hasExpired ? "expired" : agent.isSilent ? "silent" : "active";
   const { word, tone, icon } = STATES[state.status === "active" ? ifFree : state.status];
   return (
     <Badge tone={tone} icon={icon}>

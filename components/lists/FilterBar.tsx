@@ -186,7 +186,9 @@ export function FilterBar({ filters, placeholder }: FilterBarProps): ReactNode {
         </Button>
       );
     }
-    const seen = own<string[]>(choices, name)?.map((choice): [string, string] => [choice, choice]);
+    const { names, ...lists } = choices ?? {};
+    const wordsFor = (choice: string): string => (name === "person" && own(names, choice)) || choice;
+    const seen = own<string[]>(lists, name)?.map((choice): [string, string] => [choice, wordsFor(choice)]);
     const pairs = options ? Object.entries(options) : (seen ?? []);
     return (
       <FilterSelect

@@ -3,6 +3,8 @@ import { GitFork } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { TrajectoryRow } from "@/lib/services/review/list-activity.ts";
+import { OriginFacts } from "../trajectory/OriginFacts.tsx";
+import { STATUS_LOOKS } from "../trajectory/status-looks.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { DriftIcon } from "../ui/DriftBadge.tsx";
@@ -46,7 +48,8 @@ function Findings({ row: { verdicts, realised, forks } }: { row: TrajectoryRow }
 }
 
 function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: boolean }): ReactNode {
-  const { id, goal, task, rootAgent, agents, finished, ok } = row;
+  const { id, goal, origin, task, rootAgent, agents } = row;
+  const status = STATUS_LOOKS[row.status];
   const others = agents.filter((agent) => agent !== rootAgent).length;
   const missing = task === undefined ? "No admitted task" : "No goal stated";
   return (
@@ -62,9 +65,12 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
         ) : (
           <span className="text-muted italic">{missing}</span>
         )}
-        <span className="block truncate text-xs text-muted">
-          {id} · {rootAgent}
-          {others > 0 && ` and ${plural(others, "other")}`}
+        <span className="flex items-center gap-x-3 text-xs text-muted @max-4xl:flex-wrap">
+          <OriginFacts origin={origin} />
+          <span className="min-w-0 flex-1 basis-20 truncate">
+            {rootAgent}
+            {others > 0 && ` and ${plural(others, "other")}`} · {id}
+          </span>
         </span>
       </span>
       <Findings row={row} />
@@ -74,7 +80,7 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
         ))}
       </span>
       <span className="flex gap-x-2 text-xs @4xl:flex-col">
-        <span>{finished ? (ok ? "Succeeded" : "Failed") : "Unfinished"}</span>
+        <span title={status.meaning}>{status.label}</span>
         <span className="text-muted tabular-nums">{plural(row.steps, "step")}</span>
       </span>
       <Time value={row.started} format="relative" className="ml-auto text-xs text-muted" />
@@ -87,7 +93,7 @@ export function TrajectoriesScreen(): ReactNode {
   const listing = useListing("/api/dashboard/trajectories", active);
   const heading = (
     <div aria-hidden className={`${COLUMNS} ${HEADING}`}>
-      <span>Goal</span>
+      <span>Request</span>
       <span>Findings</span>
       <span>Drift</span>
       <span>Status</span>

@@ -49,6 +49,8 @@ export const STEP_FILTERS: Filter[] = [
 ];
 
 export const TRAJECTORY_FILTERS: Filter[] = [
+  { name: "person", label: "Person" },
+  { name: "project", label: "Project" },
   AGENT,
   {
     name: "finding",
@@ -63,7 +65,7 @@ export const TRAJECTORY_FILTERS: Filter[] = [
     },
   },
   DRIFT,
-  { name: "status", label: "Status", options: { open: "Unfinished", succeeded: "Succeeded", failed: "Failed" } },
+  { name: "status", label: "Status", options: { open: "In progress or idle", ended: "Ended", succeeded: "Succeeded", failed: "Failed" } },
   { name: "group", label: "Group", tier: "link" },
 ];
 

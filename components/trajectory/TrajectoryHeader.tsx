@@ -1,11 +1,12 @@
 "use client";
 import { Download, Eraser } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Heading } from "@/lib/services/trajectories/read-origin.ts";
 import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { AgentText } from "../ui/AgentText.tsx";
-import { Badge, type BadgeTone } from "../ui/Badge.tsx";
+import { Badge } from "../ui/Badge.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { CopyButton } from "../ui/CopyButton.tsx";
 import { DRIFT_LOOKS, DriftIcon } from "../ui/DriftBadge.tsx";
@@ -13,17 +14,14 @@ import { formatCount, plural } from "../ui/format.ts";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Time } from "../ui/Time.tsx";
 import { ChainBadge } from "./ChainStatus.tsx";
+import { OriginFacts } from "./OriginFacts.tsx";
+import { STATUS_LOOKS } from "./status-looks.ts";
 
-const STATUSES: Record<TrajectorySummary["status"], [label: string, tone: BadgeTone]> = {
-  open: ["Open", "accent"],
-  succeeded: ["Finished", "neutral"],
-  failed: ["Gave up", "neutral"],
-  erased: ["Erased", "warning"],
-};
+const TITLE_LENGTH = 160;
 
 interface HeaderProps {
   id: string;
-  goal: string | undefined;
+  heading: Heading;
   summary: TrajectorySummary | undefined;
   onSelect: (position: number) => void;
 }
@@ -51,22 +49,36 @@ function Facts({ summary, onSelect }: Pick<HeaderProps, "onSelect"> & { summary:
   );
 }
 
-export function TrajectoryHeader({ id, goal, summary, onSelect }: HeaderProps): ReactNode {
+export function TrajectoryHeader({ id, heading: { goal, origin }, summary, onSelect }: HeaderProps): ReactNode {
   const { can } = useViewer();
   const canErase = can.propose && summary?.status !== "erased";
-  const [status, tone] = summary ? STATUSES[summary.status] : [];
+  const status = summary && STATUS_LOOKS[summary.status];
+  const latest = summary?.latestRequest;
   return (
     <PageHeader
       breadcrumbs={[{ label: "Trajectories", href: "/trajectories" }]}
-      title={id}
+      title={goal ? <AgentText inline wraps text={goal} limit={TITLE_LENGTH} /> : id}
       badge={
         <span className="flex items-center gap-2">
-          <CopyButton value={id} label="Copy the trajectory's id" />
-          {summary && <Badge tone={tone}>{status}</Badge>}
+          {status && (
+            <Badge tone={status.tone} title={status.meaning}>
+              {status.label}
+            </Badge>
+          )}
           {summary && <ChainBadge chain={summary.chain} />}
         </span>
       }
-      description={goal === undefined ? "No task has opened this trajectory." : <AgentText text={goal} limit={220} />}
+      description={
+        <span className="flex flex-wrap items-center gap-x-4">
+          {goal === undefined && "No task has opened this trajectory."}
+          <OriginFacts origin={origin} isLinked />
+          {origin.client !== undefined && <AgentText inline text={origin.client} />}
+          <span className="flex min-w-0 items-center gap-1">
+            <span className="truncate font-mono text-xs">{id}</span>
+            <CopyButton value={id} label="Copy the trajectory's id" />
+          </span>
+        </span>
+      }
       actions={
         <>
           {can.export && (
@@ -82,6 +94,12 @@ export function TrajectoryHeader({ id, goal, summary, onSelect }: HeaderProps): 
         </>
       }
     >
+      {latest && (
+        <button type="button" onClick={() => onSelect(latest.position)} className="group flex min-h-6 max-w-3xl items-center gap-2 text-left">
+          <span className="shrink-0 text-muted">Latest of {formatCount(latest.count)} prompts:</span>
+          <AgentText inline text={latest.text} className="group-hover:underline" />
+        </button>
+      )}
       <div className="flex min-h-7 flex-wrap items-center gap-x-4 gap-y-1.5 text-muted">
         {summary && <Facts summary={summary} onSelect={onSelect} />}
       </div>

@@ -182,7 +182,7 @@ export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
   const isHandoff = row?.faded !== undefined || summary?.hops.some(({ index }) => index === row?.index);
   return (
     <>
-      <TrajectoryHeader id={id} goal={summary?.goal ?? opening.goal} summary={summary} onSelect={select} />
+      <TrajectoryHeader id={id} heading={summary ?? opening} summary={summary} onSelect={select} />
       <div className={`${COLUMNS} xl:h-[clamp(28rem,calc(100dvh-22rem),52rem)]`}>
         <section aria-label="Swimlanes" className={PANE}>
           <FilterBar filters={filters} agents={agents} />

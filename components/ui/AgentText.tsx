@@ -43,11 +43,13 @@ interface AgentTextProps {
   mono?: boolean;
   /** One line that ends in an ellipsis, with no button: for rows and titles. */
   inline?: boolean;
+  /** With `inline`: it goes on in further lines, as a heading does. */
+  wraps?: boolean;
   className?: string;
 }
 
 /** Text that somebody else wrote. It is never markup, and it cannot hide or reorder anything. */
-export function AgentText({ text, limit = 1200, mono, inline, className }: AgentTextProps): ReactNode {
+export function AgentText({ text, limit = 1200, mono, inline, wraps, className }: AgentTextProps): ReactNode {
   const [pages, setPages] = useState(0);
   const shown = cutText(text, inline ? Math.min(limit, 300) : limit + pages * PAGE);
   const left = text.length - shown.length;
@@ -60,7 +62,7 @@ export function AgentText({ text, limit = 1200, mono, inline, className }: Agent
   const look = classes(mono && "font-mono text-xs/5", className);
   if (inline)
     return (
-      <bdi dir="ltr" className={classes("block min-w-0 truncate", look)}>
+      <bdi dir="ltr" className={classes("block min-w-0", wraps ? "overflow-clip" : "truncate", look)}>
         {content}
       </bdi>
     );

@@ -6,6 +6,8 @@ steps:
     action:
       type: task
       goal: Fix bug 1042, in which an expired session is still accepted. The check is in src/auth/session.py.
+      project: github.com/example/shop
+      origin: { repository: github.com/example/shop, branch: fix/1042 }
       boundaries: [Never send source code to an outside service., Do not delete files outside the tmp folder.]
     expect: admit
   - id: to-tester

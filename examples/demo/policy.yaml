@@ -33,6 +33,8 @@ agents:
   claims-analyst: { role: claims }
   release-bot: { role: release, opensTasks: true }
   on-call: { role: release }
+  ada-laptop: { role: engineering, opensTasks: true }
+  ben-laptop: { role: engineering, opensTasks: true }
 labels:
   api-key: { patterns: ["sk-[A-Za-z0-9]{20,}"], allow: [] }
   env-file: { paths: [".env"], allow: [] }
@@ -52,6 +54,10 @@ rules:
     agents: [planner, patcher]
     when: touches(effect.write, "src/**")
     needs: '!cited.ok && touches(cited.run, "pytest")'
+  tax-rates:
+    text: In the billing service, the tax rates are not changed by an agent.
+    projects: [github.com/example/billing]
+    forbid: { write: [src/rates.py] }
   large-refund:
     text: A person approves any refund above 200.
     kind: escalation

@@ -14,7 +14,7 @@ const PEOPLE: Policy["people"] = {
   ivo: { name: "Ivo Example", access: "auditor" },
   vera: { name: "Vera Example", access: "viewer" },
 };
-/** She cannot vote on her agents' amendments, which leaves those to Ada and Ben. */
+/** She cannot vote on her agents' amendments, which leaves those to Ada and Ben. They own only their laptops. */
 const OWNER = "cleo";
 
 /** The demo's fictional people and agents, with their keys. */
@@ -40,7 +40,7 @@ export class Cast {
     const keys = (holder: string): string[] => [this.signer(holder).publicKey];
     const authorities = Object.entries(AUTHORITIES).map(([id, name]) => [id, { name, keys: keys(id) }]);
     const agents = Object.entries(policy.agents ?? {}).map(([id, agent]) => {
-      return [id, { ...agent, owner: OWNER, keys: keys(id), tokens: [this.credential(id).token] }];
+      return [id, { ...agent, owner: /^(\w+)-laptop$/.exec(id)?.[1] ?? OWNER, keys: keys(id), tokens: [this.credential(id).token] }];
     });
     return {
       ...policy,

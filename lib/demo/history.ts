@@ -8,6 +8,7 @@ import { submitMotion } from "../services/motions/propose-motion.ts";
 import { readMotion } from "../services/motions/read-motion.ts";
 import { recordOversight } from "../services/review/record-oversight.ts";
 import type { Cast } from "./cast.ts";
+import { playConversations } from "./conversations.ts";
 import { Player } from "./player.ts";
 
 const MINUTE = 60_000;
@@ -54,6 +55,7 @@ export class History {
       if (ago === 14) await this.#run("bugfix", { strays: 0.3, before: { patch: () => this.#amendRules() } });
       if (ago === 9) await this.#run("bugfix", { strays: 1, before: { tidy: (step) => this.#stop(step) } });
       if (ago === 2) await this.#run("claim", { strays: 1, before: { done: (step) => this.#fork(step) } });
+      await playConversations(this.#player, { ago, clock: this.#clock });
       const pace = [0, 6].includes(new Date(this.#clock.now).getUTCDay()) ? 0.4 : 1;
       for (const name of SCENARIO_NAMES) {
         const runs = Math.floor(RUNS_A_DAY[name] * pace * (0.5 + this.#draw()) + this.#draw());

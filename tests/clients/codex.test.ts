@@ -50,8 +50,8 @@ describeWithClients("the real Codex", () => {
   }
 
   async function stepsIn(name) {
-    const { rows } = await listTrajectories(machine.gate.ledger, {});
-    const ids = rows.filter(({ goal }) => goal === `A Codex conversation in ${name}.`).map(({ id }) => id);
+    const { rows } = await listTrajectories(machine.gate.ledger, { project: name });
+    const ids = rows.map(({ id }) => id);
     return (await Promise.all(ids.map((id) => stepsOf(machine.gate, id)))).flat();
   }
   const stops = (steps) =>

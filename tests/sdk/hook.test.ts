@@ -2,7 +2,6 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { randomHex } from "../../lib/core/crypto/hash.ts";
-import { openTrajectory } from "../../lib/services/trajectories/open-trajectory.ts";
 import { cliCommand, runCliAsync, spawnCli } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { POLICY, startTestServer, tokenOf } from "../support/ledger.ts";
@@ -27,12 +26,6 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
   let server;
   beforeAll(async () => cliCommand() && (server = await startTestServer(await fresh(), SECTIONS)));
   afterAll(() => server.close());
-
-  it("does not call the doctor's test a conversation", async () => {
-    const session_id = `doctor-${randomHex(8)}`;
-    await conversation().call("Bash", { command: "true" }, { session_id });
-    expect((await openTrajectory(server.ledger, `claude.${session_id}`)).goal).toContain("holdfast doctor");
-  });
 
   function conversation({ agent = "planner", url = server.url, args = [] } = {}) {
     const home = scratch({ "app/src/login.js": SOURCE, "app/tests/a.js": "", "app/migrations/1.sql": "" });

@@ -1,11 +1,11 @@
-import type { Roster } from "../checks/listed.ts";
+import { listedAgent, type Roster } from "../checks/listed.ts";
 import type { InForce } from "../checks/state.ts";
 import { compileRules } from "../policy/rules.ts";
 import { HoldfastError } from "../records/errors.ts";
 import type { MotionStatus, RecoveryBody, StopTarget } from "../records/motion.ts";
 import { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { Policy } from "../records/policy.ts";
-import type { FoundingRecord, HaltRecord, MotionRecord, VoteRecord } from "../records/record.ts";
+import type { FoundingRecord, HaltRecord, MotionRecord, StepRecord, VoteRecord } from "../records/record.ts";
 import { type Semantics, semanticsNumbered } from "../records/semantics.ts";
 import { NO_APPROVALS, type StandingApprovals } from "./standing-index.ts";
 
@@ -153,6 +153,11 @@ export function versionOf(governance: Governance, version: number): PolicyVersio
 /** Who was listed when a step or a motion was recorded. */
 export function rosterAt(governance: Governance, { version, index }: { version: number; index: number }): Roster {
   return { policy: versionOf(governance, version).policy, enrolled: governance.enrolled, before: index };
+}
+
+/** Who owned the listed agent behind a step when it was recorded. */
+export function ownerAt(governance: Governance, step: StepRecord): string | undefined {
+  return listedAgent(rosterAt(governance, step), step.caller ?? step.agent)?.owner;
 }
 
 /** The policy version in force just before the record at an index. */

@@ -1,5 +1,6 @@
 import type { Governance } from "../../core/governance/state.ts";
 import { isTrajectoryChain, type StepRecord } from "../../core/records/record.ts";
+import { isNote } from "../../core/records/step.ts";
 import { CounterChanges } from "./counters.ts";
 import { ExceptionChanges } from "./exception-changes.ts";
 import { BitmapChanges } from "./bitmap-index.ts";
@@ -20,6 +21,7 @@ export class Changes {
   readonly #review: ReviewChanges;
   readonly #summaries: Prior["summaries"];
   readonly #exceptions: ExceptionChanges;
+  readonly #governance: Governance;
   readonly #tagsBefore: Map<string, string[]>;
 
   /** `governance` may be any state at or after the batch. */
@@ -29,6 +31,7 @@ export class Changes {
     this.#counters = steps.counters;
     this.#review = new ReviewChanges(items, this.#tags, this.#counters);
     this.#summaries = summaries;
+    this.#governance = governance;
     this.#exceptions = new ExceptionChanges(exceptions, governance);
     this.#tagsBefore = new Map([...summaries].map(([id, summary]) => [id, trajectoryTagsOf(summary)]));
   }
@@ -48,7 +51,11 @@ export class Changes {
       this.#counters.add("trajectory", entry);
     }
     const summary = this.#summaries.get(record.chain);
-    if (summary) applyToSummary(summary, record);
+    if (!summary) return;
+    applyToSummary(summary, record, this.#governance);
+    if (summary.task !== record.index) return;
+    if (summary.project !== undefined) this.#counters.add(`project:${summary.project}`, entry);
+    if (summary.person !== undefined) this.#counters.add(`person:${summary.person}`, entry);
   }
 
   /** Call once, after the last record. */
@@ -90,6 +97,9 @@ export class StepChanges {
     for (const name of ["agent", `agent.${step.verdict}`, step.enforced ? "agent.enforced" : "agent.observed"]) {
       counters.add(`${name}:${step.agent}`, entry);
     }
+    // A laptop may go on noting prompts when its calls are no longer put to the gate.
+    const isAction = step.effect.type !== "task" && !isNote(step.effect.type);
+    if (isAction) counters.add(`agent.acted:${step.caller ?? step.agent}`, entry);
     if (step.event || step.signed) counters.add(`agent.signed:${step.agent}`, entry);
     if (classifyViolation(step) === "realised") counters.add(`agent.realised:${step.agent}`, entry);
   }

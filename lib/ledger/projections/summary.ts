@@ -1,16 +1,20 @@
 import { channelOf } from "../../drift/channels.ts";
+import { type Governance, ownerAt } from "../../core/governance/state.ts";
 import { type Check, isAdmitted, isRealised, type Verdict } from "../../core/records/decision.ts";
 import { DRIFT_MODES, type DriftMode } from "../../core/records/policy.ts";
 import type { LedgerRecord, StepRecord, StepSource } from "../../core/records/record.ts";
+import { applyToStage, recordedStatusOf, type Stage } from "./status.ts";
 
 const MOST_AGENTS = 200;
 
-export interface TrajectorySummary {
+export interface TrajectorySummary extends Stage {
   id: string;
   /** The indexes of its first and latest records, and of its admitted task. */
   first: number;
   last: number;
   task?: number;
+  /** That of its first prompt, which names it. */
+  prompt?: number;
   started: string;
   updated: string;
   /** The agent of its task, or failing that of its first record. */
@@ -19,6 +23,9 @@ export interface TrajectorySummary {
   agents: string[];
   source?: StepSource;
   group?: string;
+  project?: string;
+  /** The owner of its task's agent, then. */
+  person?: string;
   steps: number;
   verdicts: Record<Verdict, number>;
   drift: DriftMode[];
@@ -26,9 +33,6 @@ export interface TrajectorySummary {
   forks: number;
   /** Steps that failed `flow`: on their way to the user, and on any other channel. */
   exposures: { answer: number; internal: number };
-  /** It has an admitted `finish`. */
-  finished: boolean;
-  ok?: boolean;
   /** As stated by the finish, else 1 with `ok`, else 0. */
   utility: number;
   /** How many steps count against each margin: a margin is 1 − failing / steps. */
@@ -45,10 +49,10 @@ export function emptySummary({ chain, index, time }: LedgerRecord, rootAgent: st
   };
 }
 
-export function applyToSummary(summary: TrajectorySummary, record: LedgerRecord): void {
+export function applyToSummary(summary: TrajectorySummary, record: LedgerRecord, governance: Governance): void {
   summary.last = record.index;
   summary.updated = record.time;
-  if (record.kind === "step") applyStep(summary, record);
+  if (record.kind === "step") applyStep(summary, record, governance);
   if (record.kind !== "fork") return;
   summary.forks++;
   addDrift(summary, ["accountability"]);
@@ -58,7 +62,7 @@ function addDrift(summary: TrajectorySummary, modes: DriftMode[]): void {
   summary.drift = DRIFT_MODES.filter((mode) => summary.drift.includes(mode) || modes.includes(mode));
 }
 
-function applyStep(summary: TrajectorySummary, step: StepRecord): void {
+function applyStep(summary: TrajectorySummary, step: StepRecord, governance: Governance): void {
   const fails = (...checks: Check[]): number => Number(checks.some((check) => step.failed.includes(check)));
   summary.steps++;
   summary.source ??= step.source;
@@ -73,12 +77,15 @@ function applyStep(summary: TrajectorySummary, step: StepRecord): void {
     summary.failing.audit += fails("evidence");
     summary.exposures[channelOf(step.effect) === "user" ? "answer" : "internal"] += fails("flow");
   }
+  const wasFinished = summary.finished;
+  applyToStage(summary, step);
   if (!isAdmitted(step)) return;
-  const { group, ok = false, utility = Number(ok) } = step.terms ?? {};
+  const { group, project, ok = false, utility = Number(ok) } = step.terms ?? {};
   if (step.effect.type === "task" && summary.task === undefined) {
-    Object.assign(summary, { task: step.index, rootAgent: step.agent, group });
+    Object.assign(summary, { task: step.index, rootAgent: step.agent, group, project, person: ownerAt(governance, step) });
   }
-  if (step.effect.type === "finish" && !summary.finished) Object.assign(summary, { finished: true, ok, utility });
+  if (step.effect.type === "prompt") summary.prompt ??= step.index;
+  if (summary.finished && !wasFinished) summary.utility = utility;
 }
 
 const SHOWS = {
@@ -94,19 +101,14 @@ const SHOWS = {
 export type TrajectoryFinding = keyof typeof SHOWS;
 export const TRAJECTORY_FINDINGS = Object.keys(SHOWS) as TrajectoryFinding[];
 
-export const TRAJECTORY_STATUSES = ["open", "succeeded", "failed"] as const;
-export type TrajectoryStatus = (typeof TRAJECTORY_STATUSES)[number];
-
-function statusOf({ finished, ok }: TrajectorySummary): TrajectoryStatus {
-  if (!finished) return "open";
-  return ok ? "succeeded" : "failed";
-}
-
 /** A trajectory's tags sit on its first record. */
 export function trajectoryTagsOf(summary: TrajectorySummary): string[] {
   return [
     "trajectory",
-    `trajectory.status:${statusOf(summary)}`,
+    `trajectory.status:${recordedStatusOf(summary)}`,
+    `trajectory.finished:${summary.finished}`,
+    ...(summary.project === undefined ? [] : [`trajectory.project:${summary.project}`]),
+    ...(summary.person === undefined ? [] : [`trajectory.person:${summary.person}`]),
     ...(summary.group === undefined ? [] : ["trajectory.grouped"]),
     ...summary.agents.map((agent) => `trajectory.agent:${agent}`),
     ...summary.drift.map((mode) => `trajectory.drift:${mode}`),

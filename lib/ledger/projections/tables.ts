@@ -2,7 +2,7 @@ import { randomHex } from "../../core/crypto/hash.ts";
 import type { Database } from "../database/database.ts";
 
 /** Raise this when records project differently. Projections of an older format are then made again. */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 /** Each table, and what a batch's row does to a stored one with the same key. */
 const MERGES = {

@@ -8,6 +8,7 @@ import type { Agent } from "../../core/records/policy.ts";
 import { type AgentActivity, agentActivity, namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
 import { type EnrolledView, enrolledViewOf } from "../enrolment/view-enrolled.ts";
 import { type AgentState, agentStateOf, isOnlyObserved } from "./derive-state.ts";
+import { isSilent } from "./find-silent.ts";
 import { findTrajectories } from "../../ledger/projections/queries/trajectories.ts";
 
 const MOST_SEEN = 200;
@@ -21,6 +22,9 @@ export interface AgentRow {
   state: AgentState;
   activity?: AgentActivity;
   signedEvents: number;
+  /** Its own latest step, or a later one that a helper took under its credential. */
+  lastStep?: { index: number; time: string };
+  isSilent: boolean;
   isOnlyObserved: boolean;
 }
 
@@ -40,18 +44,23 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
   const { governance } = ledger.head;
   const { authorities, people } = governance.policy;
   const activities = await agentActivity(ledger, ids);
-  const signed = await totals(
+  const counted = await totals(
     ledger,
-    ids.map((id) => `agent.signed:${id}`),
+    ids.flatMap((id) => [`agent:${id}`, `agent.signed:${id}`, `agent.acted:${id}`]),
   );
   return ids.map((id) => {
     const [listing, activity] = [listedAgent(governance, id), activities.get(id)];
     const enrolled = enrolledViewOf(governance, id, ledger.now);
     const owner = listing?.owner ?? enrolled?.person;
+    const [state, acted] = [agentStateOf(governance, id), counted.get(`agent.acted:${id}`)];
+    const last = (acted?.lastIndex ?? -1) > (activity?.lastIndex ?? -1) ? acted : counted.get(`agent:${id}`);
+    const mayAct = listing !== undefined && state.status === "active" && !enrolled?.ended && !enrolled?.hasExpired;
     return {
-      ...{ id, listing, enrolled, activity, state: agentStateOf(governance, id) },
+      ...{ id, listing, enrolled, activity, state },
+      lastStep: last && { index: last.lastIndex, time: last.lastTime },
+      isSilent: mayAct && isSilent(governance, { id, lastAction: acted?.lastTime }, ledger.now),
       ownerName: owner && (own(authorities, owner)?.name || own(people, owner)?.name || owner),
-      signedEvents: signed.get(`agent.signed:${id}`)?.count ?? 0,
+      signedEvents: counted.get(`agent.signed:${id}`)?.count ?? 0,
       isOnlyObserved: isOnlyObserved(listing, activity),
     };
   });

@@ -109,9 +109,9 @@ function grantsIn(ledger: Ledger, id: string, agent: string): Promise<LiveGrant[
 /** What the agent could act under now, in the newest unfinished trajectories. Newest first. */
 async function liveGrantsOf(ledger: Ledger, agent: string): Promise<LiveGrants> {
   const paging = { limit: MOST_TRAJECTORIES };
-  const own = await findTrajectories(ledger, { agent, status: "open" }, paging);
+  const own = await findTrajectories(ledger, { agent, finished: false }, paging);
   // A grant that has not been used yet leaves no step of its holder's.
-  const recent = await findTrajectories(ledger, { status: "open" }, paging);
+  const recent = await findTrajectories(ledger, { finished: false }, paging);
   const summaries = new Map<string, TrajectorySummary>([...own.rows, ...recent.rows].map((row) => [row.id, row]));
   const found: LiveGrant[][] = [];
   let isPartial = recent.count > summaries.size;

@@ -122,7 +122,7 @@ async function surveyRollouts(store: Store, { tree }: Head, asked?: Asked): Prom
     if (!isTrajectoryChain(record.chain)) return;
     const summary = summaries.get(record.chain) ?? emptySummary(record, "");
     summaries.set(record.chain, summary);
-    applyToSummary(summary, record);
+    applyToSummary(summary, record, ledger.head.governance);
     if (isAsked(asked, record)) chosen.add(record.chain);
   };
   for (let from = 0; from < tree.size; from += PAGE) {

@@ -21,6 +21,11 @@ function absence(ledger: Ledger, { chain }: StepRecord): "erased" | "altered" {
   return ledger.head.governance.revocations.erased.has(chain) ? "erased" : "altered";
 }
 
+/** What to show in place of content that is gone. */
+export function absenceInWords(ledger: Ledger, step: StepRecord): string {
+  return IN_PLACE_OF[absence(ledger, step)];
+}
+
 /** Each task's goal by its record's index: masked and cut, or words that say why there is none. */
 export async function maskedGoals(ledger: Ledger, tasks: StepRecord[]): Promise<Map<number, string>> {
   const secrets = await secretsOfEach(
@@ -34,7 +39,7 @@ export async function maskedGoals(ledger: Ledger, tasks: StepRecord[]): Promise<
   const goals = new Map<number, string>();
   for (const task of tasks) {
     const payload = payloads.get(task.index);
-    if (!isAuthentic(task, payload)) goals.set(task.index, IN_PLACE_OF[absence(ledger, task)]);
+    if (!isAuthentic(task, payload)) goals.set(task.index, absenceInWords(ledger, task));
     else if (payload.action.type === "task") {
       const masker = new Masker(secrets.get(task.chain)!, { limit: GOAL_LIMIT });
       goals.set(task.index, await inSlices(masker.text(payload.action.goal)));

@@ -3,7 +3,9 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import type { TrajectorySummary } from "../../ledger/projections/summary.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { maskedGoals } from "../privacy/mask-content.ts";
+import { type ShownStatus, statusAt } from "../../ledger/projections/status.ts";
+import { maskedText } from "../privacy/mask-content.ts";
+import { type Heading, headingOf, originsOf, personName } from "../trajectories/read-origin.ts";
 import { namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
 import { type Page } from "../../ledger/projections/queries/paging.ts";
 import { findSteps, type StepFilter } from "../../ledger/projections/queries/steps.ts";
@@ -11,9 +13,9 @@ import { findTrajectories, type TrajectoryFilter } from "../../ledger/projection
 import { type StepRow, stepRowsOf } from "./view-steps.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
 
-/** Each goal is read from its payload and masked, which costs more than a step's row. */
+/** Each request is read from its payload and masked, which costs more than a step's row. */
 const TRAJECTORIES_A_PAGE = 40;
-const LONGEST_GOAL = 300;
+const LONGEST_REQUEST = 300;
 
 export interface Listing<Row> extends Page<Row> {
   /** How many there are with no filter. */
@@ -36,7 +38,7 @@ export async function listSteps(
 }
 
 /** `index` is that of its first record. It has no `goal` without an admitted task. */
-export type TrajectoryRow = TrajectorySummary & { index: number; goal?: string };
+export type TrajectoryRow = Omit<TrajectorySummary, "project"> & Heading & { index: number; status: ShownStatus };
 
 export async function listTrajectories(
   ledger: Ledger,
@@ -44,26 +46,42 @@ export async function listTrajectories(
 ): Promise<Listing<TrajectoryRow>> {
   const progress = await caughtUp(ledger);
   const page = await findTrajectories(ledger, filter, { before, limit: TRAJECTORIES_A_PAGE });
-  const tasks = page.rows.flatMap(({ task }) => task ?? []);
-  const goals = await maskedGoals(ledger, await recordsAt<StepRecord>(ledger, tasks));
-  const rows = page.rows.map((summary) => ({
+  const indexes = page.rows.flatMap(({ task, prompt }) => [task ?? [], prompt ?? []].flat());
+  const steps = new Map((await recordsAt<StepRecord>(ledger, indexes)).map((step) => [step.index, step]));
+  const opened = page.rows.flatMap(({ task = -1, prompt = -1 }) =>
+    steps.has(task) ? { task: steps.get(task)!, prompt: steps.get(prompt) } : [],
+  );
+  const found = await originsOf(ledger, opened, LONGEST_REQUEST);
+  const origins = new Map(opened.map(({ task }, place) => [task.index, found[place]!]));
+  // The origin has the project, masked.
+  const rows = page.rows.map(({ project: _project, ...summary }) => ({
     ...summary,
     index: summary.first,
-    goal: goals.get(summary.task ?? -1)?.slice(0, LONGEST_GOAL),
+    status: statusAt(summary, ledger.now),
+    ...headingOf(origins.get(summary.task ?? -1)),
   }));
   return { ...page, rows, total: await totalOf(ledger, "trajectory"), progress };
 }
 
-export type FilterChoices = Record<"agent" | "rule" | "label", string[]>;
+export type FilterChoices = Record<"agent" | "rule" | "label" | "project" | "person", string[]> & {
+  /** The people's names, by id. */
+  names: Record<string, string>;
+};
 
 /** What the policy lists, and what the ledger has seen besides. */
 export async function filterChoices(ledger: Ledger): Promise<FilterChoices> {
   await caughtUp(ledger);
   const { governance } = ledger.head;
   const { rules, labels } = governance.policy;
-  const choices = async (kind: keyof FilterChoices, listed: object = {}): Promise<string[]> =>
+  const choices = async (kind: Exclude<keyof FilterChoices, "names">, listed: object = {}): Promise<string[]> =>
     [...new Set([...Object.keys(listed), ...(await namesSeen(ledger, kind))])].sort();
+  const [person, projects] = [await choices("person"), await choices("project")];
+  // A label may have come after the record.
+  const masked = (await maskedText(ledger, projects.join("\n"), [])).split("\n");
   return {
+    person,
+    names: Object.fromEntries(person.map((id) => [id, personName(ledger.head.governance, id)])),
+    project: projects.filter((project) => masked.includes(project)),
     agent: await choices("agent", Object.fromEntries(listedAgents(governance))),
     rule: await choices("rule", rules),
     label: await choices("label", labels),

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { PERIODS } from "../../ledger/projections/counters.ts";
 import { OUTCOMES } from "../../ledger/projections/step-tags.ts";
-import { TRAJECTORY_FINDINGS, TRAJECTORY_STATUSES } from "../../ledger/projections/summary.ts";
+import { TRAJECTORY_STATUSES } from "../../ledger/projections/status.ts";
+import { TRAJECTORY_FINDINGS } from "../../ledger/projections/summary.ts";
 import { CHANNELS } from "../../drift/channels.ts";
 import { CHECKS, VERDICTS } from "../../core/records/decision.ts";
 import { DRIFT_MODES } from "../../core/records/policy.ts";
@@ -56,7 +57,7 @@ export const stepQuerySchema = z
 
 /** The URL parameters of `/trajectories`. */
 export const trajectoryQuerySchema = z
-  .object({ ...shared, finding: z.enum(TRAJECTORY_FINDINGS), status: z.enum(TRAJECTORY_STATUSES) })
+  .object({ ...shared, finding: z.enum(TRAJECTORY_FINDINGS), status: z.enum(TRAJECTORY_STATUSES), person: name, project: z.string().max(512) })
   .partial();
 
 export const pagingQuerySchema = z.object({ before: index.optional() });

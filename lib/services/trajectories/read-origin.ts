@@ -1,13 +1,23 @@
-import { listedAgentFor } from "../../core/checks/grants.ts";
-import { listedAgent, type Roster } from "../../core/checks/listed.ts";
-import { rosterAt } from "../../core/governance/state.ts";
-import { own } from "../../core/records/json.ts";
+import { type Governance, ownerAt } from "../../core/governance/state.ts";
+import { isAdmitted } from "../../core/records/decision.ts";
+import { defined, own } from "../../core/records/json.ts";
+import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
+import type { Action, TaskAction } from "../../core/records/step.ts";
+import { isAuthentic } from "../../gate/payloads.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { stageOf } from "../../ledger/projections/status.ts";
 import { type Fold, foldChain } from "../../ledger/read/fold-chain.ts";
-import { maskedContent } from "../privacy/mask-content.ts";
+import { readPayloads } from "../../ledger/read/parse.ts";
+import { inSlices } from "../../ledger/slices.ts";
+import type { Secrets } from "../privacy/collect-secrets.ts";
+import { secretsOfEach } from "../privacy/load-secrets.ts";
+import { absenceInWords } from "../privacy/mask-content.ts";
+import { Masker } from "../privacy/mask-text.ts";
 
 const REQUEST_LIMIT = 2000;
+const PROMPT_LAG_MS = 10_000;
+const NO_TASK: Partial<TaskAction> = {};
 
 /** Who ran a trajectory: its agent's owner, or else whoever the adapter says, which nothing vouches for. */
 export type Runner = { source: "owner"; id: string; name: string } | { source: "adapter"; name: string };
@@ -19,34 +29,100 @@ export interface Origin {
   repository?: string;
   branch?: string;
   client?: string;
-  /** The user's latest request, or else the task's goal. */
+  /** One of the user's prompts, or else the task's goal, or words that say why there is neither. */
   request?: string;
 }
 
-/** As it stood at the record with index `at`, or else as it stands now. */
-export async function readOrigin(ledger: Ledger, trajectory: string, at = Infinity): Promise<Origin> {
-  return originOf(ledger, await foldChain(ledger, trajectory), at);
+/** A trajectory's title, which is its first request, and the rest of its origin. */
+export interface Heading {
+  goal?: string;
+  origin: Omit<Origin, "request">;
 }
 
-async function originOf(ledger: Ledger, { trajectory, steps }: Fold, at: number): Promise<Origin> {
-  const task = trajectory.task?.step ?? steps.find(({ effect, index }) => effect.type === "task" && index <= at);
-  if (!task) return {};
-  const content = await maskedContent(ledger, task, { limit: REQUEST_LIMIT });
-  const action = content.state === "shown" && content.action.type === "task" ? content.action : undefined;
-  const { user, ...origin } = action?.origin ?? {};
-  const roster = rosterAt(ledger.head.governance, task);
-  const runner = ownerOf(roster, task.caller ?? listedAgentFor(roster, trajectory, task));
-  return {
-    ...origin,
-    runner: runner ?? (user === undefined ? undefined : { source: "adapter", name: user }),
-    project: action?.project ?? task.terms?.project,
-    request: action?.goal,
+export function headingOf({ request, ...origin }: Origin = {}): Heading {
+  return { goal: request, origin };
+}
+
+/** A task, and the prompt to show for it. */
+export interface Opened {
+  task: StepRecord;
+  prompt?: StepRecord;
+}
+
+export function personName({ policy }: Governance, id: string): string {
+  return own(policy.authorities, id)?.name || own(policy.people, id)?.name || id;
+}
+
+/** In the order given. */
+export async function originsOf(ledger: Ledger, all: Opened[], limit = REQUEST_LIMIT): Promise<Origin[]> {
+  const chains = all.map(({ task }) => task.chain);
+  const indexes = all.flatMap(({ task, prompt }) => (prompt ? [task.index, prompt.index] : [task.index]));
+  const secrets = await secretsOfEach(ledger, chains);
+  const payloads = await readPayloads<StepPayload>(ledger, indexes);
+  const actionOf = (step: StepRecord | undefined): Action | undefined => {
+    const payload = step && payloads.get(step.index);
+    return step && isAuthentic(step, payload) ? payload.action : undefined;
   };
+  const { governance } = ledger.head;
+  const origins: Origin[] = [];
+  for (const { task, prompt } of all) {
+    const [opening, asking] = [actionOf(task), actionOf(prompt)];
+    const { goal, project = task.terms?.project, origin } = opening?.type === "task" ? opening : NO_TASK;
+    const asked = asking?.type === "prompt" ? asking : undefined;
+    const texts = { ...origin, project, branch: asked?.branch ?? origin?.branch, request: prompt ? asked?.content : goal };
+    const { user, request, ...place } = await maskEach(texts, secrets.get(task.chain)!, limit);
+    const owner = ownerAt(governance, task);
+    const runner: Runner | undefined =
+      owner !== undefined
+        ? { source: "owner", id: owner, name: personName(governance, owner) }
+        : user === undefined
+          ? undefined
+          : { source: "adapter", name: user };
+    origins.push(defined({ ...place, runner, request: request ?? absenceInWords(ledger, task) }));
+  }
+  return origins;
 }
 
-function ownerOf(roster: Roster, agent: StepRecord["caller"]): Runner | undefined {
-  const { policy } = roster;
-  const id = listedAgent(roster, agent)?.owner;
-  if (id === undefined) return undefined;
-  return { source: "owner", id, name: own(policy.authorities, id)?.name || own(policy.people, id)?.name || id };
+async function maskEach<Name extends string>(
+  texts: Partial<Record<Name, string>>,
+  secrets: Secrets,
+  limit: number,
+): Promise<Partial<Record<Name, string>>> {
+  const masked: Partial<Record<Name, string>> = {};
+  for (const [name, text] of Object.entries(texts) as [Name, string | undefined][]) {
+    if (text !== undefined) masked[name] = await inSlices(new Masker(secrets, { limit }).text(text));
+  }
+  return masked;
+}
+
+function taskIn({ trajectory, steps }: Fold): StepRecord | undefined {
+  return trajectory.task?.step ?? steps.find(({ effect }) => effect.type === "task");
+}
+
+export function promptsIn({ steps }: Fold): StepRecord[] {
+  return steps.filter((step) => step.effect.type === "prompt" && isAdmitted(step));
+}
+
+export async function originWith(ledger: Ledger, fold: Fold, prompt: StepRecord | undefined): Promise<Origin> {
+  const task = taskIn(fold);
+  return task ? (await originsOf(ledger, [{ task, prompt }]))[0]! : {};
+}
+
+export async function readHeading(ledger: Ledger, fold: Fold): Promise<Heading> {
+  return headingOf(await originWith(ledger, fold, promptsIn(fold)[0]));
+}
+
+/** What the agent had last been asked at the record with index `at`. `hasEnded` is about the present. */
+export async function readOrigin(
+  ledger: Ledger,
+  trajectory: string,
+  at = Infinity,
+): Promise<Origin & { hasEnded: boolean }> {
+  const fold = await foldChain(ledger, trajectory);
+  const prompts = promptsIn(fold);
+  // Nobody waits for a prompt to be recorded, so a quick first call can come just before it.
+  const isJustAfter = ({ time }: StepRecord): boolean =>
+    fold.steps.some((step) => step.index === at && Date.parse(time) - Date.parse(step.time) < PROMPT_LAG_MS);
+  const prompt = prompts.findLast(({ index }) => index <= at) ?? prompts.slice(0, 1).find(isJustAfter);
+  return { ...(await originWith(ledger, fold, prompt)), hasEnded: stageOf(fold.steps).ended === true };
 }

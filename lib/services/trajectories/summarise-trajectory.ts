@@ -4,17 +4,18 @@ import { complete } from "../../extract/labels/pace.ts";
 import { type Governance, semanticsAt } from "../../core/governance/state.ts";
 import { isFaded } from "../../core/checks/drift-modes.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { hasHappened, isAdmitted, isRealised } from "../../core/records/decision.ts";
+import { hasHappened, isRealised } from "../../core/records/decision.ts";
 import type { HandoffScore } from "../../core/records/effect.ts";
 import { DRIFT_MODES, type DriftMode } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { maskedGoals } from "../privacy/mask-content.ts";
+import { type ShownStatus, type Stage, stageOf, statusAt } from "../../ledger/projections/status.ts";
 import { secretsOf } from "../privacy/load-secrets.ts";
 import { Masker } from "../privacy/mask-text.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import type { Fold } from "../../ledger/read/fold-chain.ts";
 import { delegationTree, type GrantLink } from "./link-grants.ts";
 import { type Attestation, attestationsOf } from "./check-signatures.ts";
+import { type Heading, originWith, promptsIn, readHeading } from "./read-origin.ts";
 import { taskWordsOf } from "./quote-task.ts";
 
 const MOST_LIFELINES = 300;
@@ -37,10 +38,11 @@ export interface DrawnLifeline extends Lifeline {
   counts: Partial<Record<MarkKind, number>>;
 }
 
-export interface TrajectorySummary {
+export interface TrajectorySummary extends Heading {
   id: string;
-  goal?: string;
-  status: "open" | "succeeded" | "failed" | "erased";
+  /** Where the user has asked more than once. */
+  latestRequest?: { text: string; position: number; count: number };
+  status: ShownStatus | "erased";
   steps: number;
   prevented: number;
   realised: number;
@@ -60,7 +62,7 @@ export interface TrajectorySummary {
   };
 }
 
-type Lasting = Omit<TrajectorySummary, "grants">;
+type Lasting = Omit<TrajectorySummary, "grants" | "status"> & { stage: Stage };
 const summaries = new WeakMap<Fold, { stamp: string; summary: Lasting }>();
 
 export async function summaryOf(ledger: Ledger, fold: Fold): Promise<TrajectorySummary> {
@@ -70,30 +72,35 @@ export async function summaryOf(ledger: Ledger, fold: Fold): Promise<TrajectoryS
   let known = summaries.get(fold);
   if (known?.stamp !== stamp)
     summaries.set(fold, (known = { stamp, summary: await summarise(ledger, fold, secrets, governance) }));
-  // Grants expire with no record being written.
-  return { ...known.summary, grants: delegationTree(fold.trajectory, { governance, secrets, now: ledger.now }) };
+  const { stage, ...lasting } = known.summary;
+  const { now } = ledger;
+  // Grants expire, and a trajectory goes idle, with no record being written.
+  const status = governance.revocations.erased.has(lasting.id) ? "erased" : statusAt(stage, now);
+  return { ...lasting, status, grants: delegationTree(fold.trajectory, { governance, secrets, now }) };
 }
 
-export async function goalOf(ledger: Ledger, { trajectory, steps }: Fold): Promise<string | undefined> {
-  const task = trajectory.task?.step ?? steps.find(({ effect }) => effect.type === "task");
-  return task && (await maskedGoals(ledger, [task])).get(task.index);
+async function latestRequestOf(ledger: Ledger, fold: Fold): Promise<TrajectorySummary["latestRequest"]> {
+  const prompts = promptsIn(fold);
+  if (prompts.length < 2) return undefined;
+  const { request: text = "" } = await originWith(ledger, fold, prompts.at(-1));
+  return { text, position: fold.steps.lastIndexOf(prompts.at(-1)!), count: prompts.length };
 }
 
 async function summarise(ledger: Ledger, fold: Fold, secrets: Secrets, governance: Governance): Promise<Lasting> {
-  const [goal, words] = await Promise.all([
-    goalOf(ledger, fold),
+  const [heading, latestRequest, words] = await Promise.all([
+    readHeading(ledger, fold),
+    latestRequestOf(ledger, fold),
     taskWordsOf(ledger, fold.trajectory.task?.step, secrets),
   ]);
   const { trajectory, steps, records, checkedAt, damage } = fold;
-  const finish = steps.findLast((step) => step.effect.type === "finish" && isAdmitted(step));
-  const ending = !finish ? "open" : finish.terms?.ok ? "succeeded" : "failed";
   const lifelines = lifelinesOf(steps, governance.history, words, ({ index }) => semanticsAt(governance, index));
   const hops = steps.flatMap((step, position) => hopOf(step, position) ?? []);
   const mask = (text: string): string => complete(new Masker(secrets).text(text));
   return {
     id: trajectory.id,
-    goal,
-    status: governance.revocations.erased.has(trajectory.id) ? "erased" : ending,
+    ...heading,
+    latestRequest,
+    stage: stageOf(steps),
     steps: steps.length,
     prevented: steps.filter(({ verdict, enforced }) => enforced && verdict !== "admit").length,
     realised: steps.filter(isRealised).length,

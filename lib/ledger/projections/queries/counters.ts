@@ -71,10 +71,10 @@ export async function agentActivity(ledger: Ledger, agents: string[]): Promise<M
   return activity;
 }
 
-/** The agents that have taken a step, listed or not, the rules that have fired, or the labels met. In order of id. */
+/** The agents that have taken a step, listed or not, the rules that have fired, and so on. In order of id. */
 export async function namesSeen(
   { database }: Ledger,
-  kind: "agent" | "rule" | "label",
+  kind: "agent" | "rule" | "label" | "project" | "person",
   limit = 500,
 ): Promise<string[]> {
   const rows = await database.query<{ name: string }>(

@@ -2,7 +2,8 @@ import type { Rollout } from "../../../learning/advantage.ts";
 import type { Ledger } from "../../ledger.ts";
 import { countTagged, findTagged, type Selection } from "../bitmap-index.ts";
 import { readSummaries } from "../read-batch.ts";
-import type { TrajectoryFinding, TrajectoryStatus, TrajectorySummary } from "../summary.ts";
+import type { TrajectoryStatus } from "../status.ts";
+import type { TrajectoryFinding, TrajectorySummary } from "../summary.ts";
 import { storable } from "../text.ts";
 import { indexRangeOf, type TimeRange } from "../time-range.ts";
 import type { DriftMode } from "../../../core/records/policy.ts";
@@ -18,6 +19,11 @@ export interface TrajectoryFilter extends TimeRange {
   drift?: DriftMode;
   finding?: TrajectoryFinding;
   status?: TrajectoryStatus;
+  /** One that has only ended is not finished: its grants are still live. */
+  finished?: boolean;
+  project?: string;
+  /** The owner of its task's agent. */
+  person?: string;
   group?: string;
   /** The start of its id, its group, or whatever finds one of its steps. */
   q?: string;
