@@ -11,7 +11,9 @@ export function SilentNotice({ agents }: { agents: AgentRow[] }): ReactNode {
   if (silent.length === 0) return null;
   const more = silent.length > MOST_NAMED ? `, and ${silent.length - MOST_NAMED} more` : "";
   return (
-    <Notice title={`${plural(silent.length, "agent has", "agents have")} gone silent: ${silent.slice(0, MOST_NAMED).join(", ")}${more}.`}>
+    <Notice
+      title={`${plural(silent.length, "agent has", "agents have")} gone silent: ${silent.slice(0, MOST_NAMED).join(", ")}${more}.`}
+    >
       A silent agent has put no action to the gate for {SILENT_AFTER_DAYS} days. It may be unused, or its hook may be
       switched off. Its owner can tell with <code className="font-mono text-xs">holdfast doctor</code>.
     </Notice>

@@ -65,7 +65,11 @@ export const TRAJECTORY_FILTERS: Filter[] = [
     },
   },
   DRIFT,
-  { name: "status", label: "Status", options: { open: "In progress or idle", ended: "Ended", succeeded: "Succeeded", failed: "Failed" } },
+  {
+    name: "status",
+    label: "Status",
+    options: { open: "In progress or idle", ended: "Ended", succeeded: "Succeeded", failed: "Failed" },
+  },
   { name: "group", label: "Group", tier: "link" },
 ];
 

@@ -51,7 +51,12 @@ export function OriginFacts({ origin, isLinked = false }: { origin: Origin; isLi
         </Fact>
       )}
       {project !== undefined ? (
-        <Fact icon={FolderGit2} term="Project" text={project} href={isFindable && withQuery("/trajectories", { project })} />
+        <Fact
+          icon={FolderGit2}
+          term="Project"
+          text={project}
+          href={isFindable && withQuery("/trajectories", { project })}
+        />
       ) : (
         repository !== undefined && <Fact icon={FolderGit2} term="Repository" text={repository} />
       )}

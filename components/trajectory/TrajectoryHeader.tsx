@@ -95,7 +95,11 @@ export function TrajectoryHeader({ id, heading: { goal, origin }, summary, onSel
       }
     >
       {latest && (
-        <button type="button" onClick={() => onSelect(latest.position)} className="group flex min-h-6 max-w-3xl items-center gap-2 text-left">
+        <button
+          type="button"
+          onClick={() => onSelect(latest.position)}
+          className="group flex min-h-6 max-w-3xl items-center gap-2 text-left"
+        >
           <span className="shrink-0 text-muted">Latest of {formatCount(latest.count)} prompts:</span>
           <AgentText inline text={latest.text} className="group-hover:underline" />
         </button>

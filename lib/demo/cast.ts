@@ -40,7 +40,15 @@ export class Cast {
     const keys = (holder: string): string[] => [this.signer(holder).publicKey];
     const authorities = Object.entries(AUTHORITIES).map(([id, name]) => [id, { name, keys: keys(id) }]);
     const agents = Object.entries(policy.agents ?? {}).map(([id, agent]) => {
-      return [id, { ...agent, owner: /^(\w+)-laptop$/.exec(id)?.[1] ?? OWNER, keys: keys(id), tokens: [this.credential(id).token] }];
+      return [
+        id,
+        {
+          ...agent,
+          owner: /^(\w+)-laptop$/.exec(id)?.[1] ?? OWNER,
+          keys: keys(id),
+          tokens: [this.credential(id).token],
+        },
+      ];
     });
     return {
       ...policy,

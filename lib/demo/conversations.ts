@@ -25,7 +25,12 @@ const CONVERSATIONS: Conversation[] = [
     agent: "ben-laptop",
     project: BILLING,
     origin: { client: "Codex", branch: "rounding" },
-    actions: [prompt("Invoices are a cent off when a discount applies. Find out why."), read("src/invoice.py"), TEST, END],
+    actions: [
+      prompt("Invoices are a cent off when a discount applies. Find out why."),
+      read("src/invoice.py"),
+      TEST,
+      END,
+    ],
   },
   {
     ago: 6,

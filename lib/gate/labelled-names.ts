@@ -6,7 +6,7 @@ import type { Trajectory } from "../core/transitions/trajectory.ts";
 import { TrajectoryLabels } from "../extract/trajectory-labels.ts";
 import type { LabelMatcher } from "../extract/labels/matcher.ts";
 import { HoldfastError } from "../core/records/errors.ts";
-import { own } from "../core/records/json.ts";
+import { type JsonObject, own } from "../core/records/json.ts";
 import type { Scope } from "../core/records/scope.ts";
 import type { Step } from "../core/records/step.ts";
 
@@ -16,12 +16,18 @@ interface NameContext {
   matcher: LabelMatcher;
 }
 
-export function assertUnlabelled(matcher: LabelMatcher, field: string, text: string | undefined): void {
+export function assertUnlabelled(
+  matcher: LabelMatcher,
+  field: string,
+  text: string | undefined,
+  details?: JsonObject,
+): void {
   const [match] = text === undefined ? [] : matcher.find(text);
   if (!match) return;
   throw new HoldfastError(
     "invalid",
     `${field} holds a value of label ${match.label}, and would stay on the ledger for ever.`,
+    details,
   );
 }
 
@@ -59,10 +65,11 @@ export function assertUnlabelledNames(step: Step, { roster, trajectory, matcher 
   }
   if (action.type !== "task") return;
   check("action.group", action.group);
-  // Where no rule asks for the project, the record goes without it instead.
-  const isLabelled = action.project !== undefined && matcher.find(action.project).length > 0;
-  if (isLabelled && Object.values(roster.policy.rules ?? {}).some(namesProject))
-    check("action.project", action.project);
+  if (action.project !== undefined && matcher.find(action.project).length > 0) {
+    // Going without the project must not get an agent past a rule that names it.
+    const mayOmitProject = !Object.values(roster.policy.rules ?? {}).some(namesProject);
+    assertUnlabelled(matcher, "action.project", action.project, { mayOmitProject });
+  }
   checkScope("action.reserved", action.reserved);
   for (const [name, { allow = [] }] of Object.entries(action.labels ?? {})) {
     // Only against the policy's labels: a task's label may well be named after the word that it hides.

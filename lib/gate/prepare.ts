@@ -95,7 +95,6 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
 
   const { effect, unmasked, matches } = extraction;
   const terms = termsOf(action);
-  if (terms?.project !== undefined && labels.matcher(policy).find(terms.project).length > 0) delete terms.project;
   const handoff = handoffOf(content, action);
   const facts = defined({
     id,

@@ -20,7 +20,7 @@ const SECRETS = [
 
 /** A value that its name announces, in a setting, an option or a sentence. */
 const ANNOUNCED = new RegExp(
-  String.raw`(?<=${SECRET_NAME}["']?(?: ?[=:] ?| is:? | )|\bBearer )(?:"[^"\n]{6,256}"|'[^'\n]{6,256}'|[^\s"'\`=:][^\s"'\`]{5,255})`,
+  String.raw`(?<=${SECRET_NAME}["']? ?[=:] ?|(?<![a-z])${SECRET_NAME}(?: is:?)? |\bBearer )(?:"[^"\n]{6,256}"|'[^'\n]{6,256}'|[^\s"'\`=:][^\s"'\`]{5,255})`,
   "gi",
 );
 /** Prose and code go on after such a word too: `the password field`, `token: string`, `key in src/a1.ts`. */
@@ -47,5 +47,5 @@ export function promptText(prompt: string): string {
   // Half of a value would escape the label that masks the whole.
   const kept = masked.slice(0, LONGEST_PROMPT);
   const end = Math.max(kept.lastIndexOf(" "), kept.lastIndexOf("\n"));
-  return `${(end > LONGEST_PROMPT - LOOKAHEAD ? kept.slice(0, end) : kept).toWellFormed()} …`;
+  return `${(end > Math.max(kept.length - LOOKAHEAD, 0) ? kept.slice(0, end) : kept).toWellFormed()} …`;
 }

@@ -22,6 +22,11 @@ export async function sendStep(connection: Connection, step: Step): Promise<Deci
   try {
     return await send(false);
   } catch (error) {
+    // The project's name holds a labelled value, and no rule needs it.
+    if (isHoldfastError(error, "invalid") && error.details.mayOmitProject && "project" in step.action) {
+      const { project: _project, ...action } = step.action;
+      return sendStep(connection, { ...step, action });
+    }
     // The gate may have been founded anew, or its policy have dropped the key.
     if (!isHoldfastError(error, "bad_signature")) throw error;
     return send(true);

@@ -27,7 +27,7 @@ it.each([
 
 it("cuts a huge prompt between words, after masking a secret that the cut divides", () => {
   const text = promptText(`${"word ".repeat(1596)}-----BEGIN RSA PRIVATE KEY-----\n${"MIIE\n".repeat(2e6)}`);
-  expect(text).toBe(`${"word ".repeat(1596)}[masked:credential] …`);
+  expect(text).toBe(`${"word ".repeat(1596)}…`);
   expect(promptText("word ".repeat(1599) + "Annabel-Example")).toBe(`${"word ".repeat(1599)}…`);
   expect(promptText(`a${"😀".repeat(9000)}`).isWellFormed()).toBe(true);
 });

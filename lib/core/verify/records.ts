@@ -33,7 +33,20 @@ import { TrajectoryCheck } from "./trajectories.ts";
 const SALT = /^[0-9a-f]{32}$/;
 
 /** The members that a record copies from its action unchanged. */
-const COPIED = ["scope", "reserved", "expires", "uses", "group", "key", "permits", "source", "of", "ok", "utility"];
+const COPIED = [
+  "scope",
+  "reserved",
+  "expires",
+  "uses",
+  "group",
+  "project",
+  "key",
+  "permits",
+  "source",
+  "of",
+  "ok",
+  "utility",
+];
 
 export interface RecordOptions {
   /** Hears of each well-formed record, with the governance after it. Only the final result says whether it is true. */

@@ -82,7 +82,13 @@ function applyStep(summary: TrajectorySummary, step: StepRecord, governance: Gov
   if (!isAdmitted(step)) return;
   const { group, project, ok = false, utility = Number(ok) } = step.terms ?? {};
   if (step.effect.type === "task" && summary.task === undefined) {
-    Object.assign(summary, { task: step.index, rootAgent: step.agent, group, project, person: ownerAt(governance, step) });
+    Object.assign(summary, {
+      task: step.index,
+      rootAgent: step.agent,
+      group,
+      project,
+      person: ownerAt(governance, step),
+    });
   }
   if (step.effect.type === "prompt") summary.prompt ??= step.index;
   if (summary.finished && !wasFinished) summary.utility = utility;

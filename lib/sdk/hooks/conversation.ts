@@ -43,7 +43,10 @@ export class Conversation {
   #agent?: string;
 
   /** The trajectory is `CLIENT.SESSION`. */
-  constructor({ client, session }: { client: ClientName; session: string }, gate: Credentials & { milliseconds: number }) {
+  constructor(
+    { client, session }: { client: ClientName; session: string },
+    gate: Credentials & { milliseconds: number },
+  ) {
     this.trajectory = idFrom(client, session);
     const name = `${this.trajectory.replaceAll(":", "-")}.${holderName(gate)}`;
     this.#title = CLIENT_TITLES[client];

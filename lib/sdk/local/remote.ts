@@ -17,8 +17,8 @@ const AS_SCP = /^(?!file:)(?:[^/]*@)?(\[[^\]]+\]|[^/:]{2,}):(.*)$/s;
 export function repositoryOf(remote: string, hostOf: (name: string) => string): string | undefined {
   // `codecommit::region://name` and the like name a helper first.
   const address = remote.replace(/^[\w+.-]+::/, "");
-  // A password may hold any character, while a query starts only after the host.
-  const bare = address.replace(/^([^/]*\/\/[^/]*\/[^?#@]*)[?#].*$/s, "$1");
+  // A query may hold a token, and an @. Else all before the last @ is the user's, whatever a password holds.
+  const bare = address.replace(/\?[\w-]+=.*$/s, "");
   const [, name, path = ""] = AS_URL.exec(bare) ?? (bare.includes("://") ? [] : (AS_SCP.exec(bare) ?? []));
   if (name === undefined) return undefined;
   const named = (/^(?:https?|git):/i.test(bare) ? name : hostOf(name)).toLowerCase().replace(/^www\./, "");

@@ -113,7 +113,7 @@ function isAsked(asked: Asked | undefined, { chain, time }: LedgerRecord): boole
  * The standing of each trajectory that was asked for, oldest first. It reads every record, so an advantage is within
  * its whole group whatever was asked for, and it keeps only a summary of each trajectory.
  */
-async function surveyRollouts(store: Store, { tree }: Head, asked?: Asked): Promise<SurveyedRollout[]> {
+async function surveyRollouts(store: Store, { tree, governance }: Head, asked?: Asked): Promise<SurveyedRollout[]> {
   const summaries = new Map<string, TrajectorySummary>();
   const chosen = new Set<string>();
   const seen = new CompactRange();
@@ -122,7 +122,7 @@ async function surveyRollouts(store: Store, { tree }: Head, asked?: Asked): Prom
     if (!isTrajectoryChain(record.chain)) return;
     const summary = summaries.get(record.chain) ?? emptySummary(record, "");
     summaries.set(record.chain, summary);
-    applyToSummary(summary, record, ledger.head.governance);
+    applyToSummary(summary, record, governance);
     if (isAsked(asked, record)) chosen.add(record.chain);
   };
   for (let from = 0; from < tree.size; from += PAGE) {

@@ -57,7 +57,13 @@ export const stepQuerySchema = z
 
 /** The URL parameters of `/trajectories`. */
 export const trajectoryQuerySchema = z
-  .object({ ...shared, finding: z.enum(TRAJECTORY_FINDINGS), status: z.enum(TRAJECTORY_STATUSES), person: name, project: z.string().max(512) })
+  .object({
+    ...shared,
+    finding: z.enum(TRAJECTORY_FINDINGS),
+    status: z.enum(TRAJECTORY_STATUSES),
+    person: name,
+    project: z.string().max(512),
+  })
   .partial();
 
 export const pagingQuerySchema = z.object({ before: index.optional() });

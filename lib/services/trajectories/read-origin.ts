@@ -69,7 +69,12 @@ export async function originsOf(ledger: Ledger, all: Opened[], limit = REQUEST_L
     const [opening, asking] = [actionOf(task), actionOf(prompt)];
     const { goal, project = task.terms?.project, origin } = opening?.type === "task" ? opening : NO_TASK;
     const asked = asking?.type === "prompt" ? asking : undefined;
-    const texts = { ...origin, project, branch: asked?.branch ?? origin?.branch, request: prompt ? asked?.content : goal };
+    const texts = {
+      ...origin,
+      project,
+      branch: asked?.branch ?? origin?.branch,
+      request: prompt ? asked?.content : goal,
+    };
     const { user, request, ...place } = await maskEach(texts, secrets.get(task.chain)!, limit);
     const owner = ownerAt(governance, task);
     const runner: Runner | undefined =
