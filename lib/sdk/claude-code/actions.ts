@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { basename, isAbsolute } from "node:path";
+import { isAbsolute } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
 import type { Action } from "../../core/records/step.ts";

@@ -4,8 +4,9 @@ import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import type { TrajectorySummary } from "../../ledger/projections/summary.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { type ShownStatus, statusAt } from "../../ledger/projections/status.ts";
+import { nameOf } from "../people/names.ts";
 import { maskedText } from "../privacy/mask-content.ts";
-import { type Heading, headingOf, originsOf, personName } from "../trajectories/read-origin.ts";
+import { type Heading, headingOf, originsOf } from "../trajectories/read-origin.ts";
 import { namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
 import { type Page } from "../../ledger/projections/queries/paging.ts";
 import { findSteps, type StepFilter } from "../../ledger/projections/queries/steps.ts";
@@ -80,7 +81,7 @@ export async function filterChoices(ledger: Ledger): Promise<FilterChoices> {
   const masked = (await maskedText(ledger, projects.join("\n"), [])).split("\n");
   return {
     person,
-    names: Object.fromEntries(person.map((id) => [id, personName(ledger.head.governance, id)])),
+    names: Object.fromEntries(person.map((id) => [id, nameOf(ledger.head.governance.policy, id)])),
     project: projects.filter((project) => masked.includes(project)),
     agent: await choices("agent", Object.fromEntries(listedAgents(governance))),
     rule: await choices("rule", rules),

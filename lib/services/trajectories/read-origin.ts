@@ -1,6 +1,6 @@
-import { type Governance, ownerAt } from "../../core/governance/state.ts";
+import { ownerAt } from "../../core/governance/state.ts";
 import { isAdmitted } from "../../core/records/decision.ts";
-import { defined, own } from "../../core/records/json.ts";
+import { defined } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { Action, TaskAction } from "../../core/records/step.ts";
@@ -10,6 +10,7 @@ import { stageOf } from "../../ledger/projections/status.ts";
 import { type Fold, foldChain } from "../../ledger/read/fold-chain.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import { inSlices } from "../../ledger/slices.ts";
+import { nameAt } from "../people/names.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import { secretsOfEach } from "../privacy/load-secrets.ts";
 import { absenceInWords } from "../privacy/mask-content.ts";
@@ -49,10 +50,6 @@ export interface Opened {
   prompt?: StepRecord;
 }
 
-export function personName({ policy }: Governance, id: string): string {
-  return own(policy.authorities, id)?.name || own(policy.people, id)?.name || id;
-}
-
 /** In the order given. */
 export async function originsOf(ledger: Ledger, all: Opened[], limit = REQUEST_LIMIT): Promise<Origin[]> {
   const chains = all.map(({ task }) => task.chain);
@@ -79,7 +76,7 @@ export async function originsOf(ledger: Ledger, all: Opened[], limit = REQUEST_L
     const owner = ownerAt(governance, task);
     const runner: Runner | undefined =
       owner !== undefined
-        ? { source: "owner", id: owner, name: personName(governance, owner) }
+        ? { source: "owner", id: owner, name: nameAt(governance, owner, task.index) }
         : user === undefined
           ? undefined
           : { source: "adapter", name: user };
