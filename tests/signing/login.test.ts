@@ -138,7 +138,7 @@ describeOnEmbedded("a laptop's login", (fresh) => {
     const { folder } = store();
     expect((await holdfast("logout")).stdout).toContain(`${state.agent} has ended`);
     expect(existsSync(folder)).toBe(false);
-    expect((await holdfast("doctor")).stdout).toContain(`Run: holdfast login ${url}`);
+    expect((await holdfast("doctor")).stdout).toContain(`Run holdfast login ${url} `);
     expect(JSON.stringify(await callTool(3))).toContain(`holdfast login ${url}`);
     expect((await expectVerified(server.ledger)).checked.unsignedSteps).toBe(0);
   });

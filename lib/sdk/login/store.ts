@@ -119,5 +119,8 @@ function loginIn(text: string, file: string): Login {
 }
 
 export function notLoggedIn(url: string): HoldfastError {
-  return new HoldfastError("unauthenticated", `This machine is not logged in to ${url}. Run: holdfast login ${url}`);
+  return new HoldfastError(
+    "unauthenticated",
+    `This machine is not logged in to ${url}. Run holdfast login ${url} to go on.`,
+  );
 }
