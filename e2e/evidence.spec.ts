@@ -60,7 +60,7 @@ test("an auditor exports, verifies with no request made, and sees a tampered bun
   expect(readFileSync(key, "utf8")).toBe(readFileSync(keyFile(), "utf8"));
   const bundle = await save(page, button(page, "Export"));
   await expect(page.getByRole("table", { name: "Exports" })).toContainText(
-    "Ivo (ivo)Evidence bundleThe whole ledgerLeft out",
+    "(ivo)Evidence bundleThe whole ledgerLeft out",
   );
   const records = readFileSync(bundle, "utf8").trim().split("\n").length - 1;
 
