@@ -146,6 +146,9 @@ test.describe("simple changes through a form", () => {
     const token = await page.getByText(/^holdfast_[0-9a-f]{64}$/).innerText();
     const key = await page.getByText(/^-----BEGIN PRIVATE KEY-----/).innerText();
     await expectAccessibleInEveryLook(page, "agent-token");
+    for (let count = 0; count < 3; count++) await page.keyboard.press("Escape");
+    await page.mouse.click(5, 5);
+    await expect(page.getByText(token, { exact: true })).toBeVisible();
     await expect(server.api("/api/v1/policy", undefined, token)).rejects.toThrow("401");
     await page.getByRole("link", { name: /Open motion/ }).click();
     await ratify(await motionOpened(page));

@@ -70,6 +70,25 @@ test("two people found a ledger with passkeys, and ratify an agent's amendment w
     await press(ben, "Ben Example", "Create a passkey");
   });
 
+  await test.step("editing the plan can be cancelled, and keeps a renamed founder's passkey", async () => {
+    const row = ada.getByRole("group", { name: "Authority 2" });
+    const fingerprint = await seat(ben, "Ben Example").getByText("Fingerprint").first().innerText();
+    await ada.getByRole("button", { name: "Edit the plan" }).click();
+    await row.getByRole("button", { name: "Remove" }).click();
+    await expect(ada.getByText("Saving removes Ben Example, with the key")).toBeVisible();
+    await ada.getByRole("button", { name: "Cancel" }).click();
+
+    await ada.getByRole("button", { name: "Edit the plan" }).click();
+    await row.getByLabel("Name").fill("Dr Ben Example");
+    await expect(row.getByLabel("Sign-in id")).toHaveValue("ben");
+    await row.getByLabel("Sign-in id").fill("dr-ben");
+    await expectAccessibleInEveryLook(ada, "found-edit");
+    await ada.getByRole("button", { name: "Save the plan" }).click();
+    await expect(seat(ben, "Dr Ben Example").getByText("Fingerprint").first()).toHaveText(fingerprint, {
+      useInnerText: true,
+    });
+  });
+
   const digest = await ben.getByTestId("founding-digest").innerText();
   await test.step("all see one digest, and it is the ledger's", async () => {
     await expect(ada.getByTestId("founding-digest")).toHaveText(digest);
@@ -78,7 +97,7 @@ test("two people found a ledger with passkeys, and ratify an agent's amendment w
     await ada.reload();
     await press(ada, "Ada Example", "Confirm the digest");
     await press(ada, "Cy Example", "Confirm the digest");
-    await expect(ada.getByText("Waiting for Ben Example to confirm")).toBeVisible();
+    await expect(ada.getByText("Waiting for Dr Ben Example to confirm")).toBeVisible();
     await expect(ada.getByRole("button", { name: "Found the ledger" })).toBeDisabled();
     await expectAccessibleInEveryLook(ada, "found-keys");
     await press(ben, "Ben Example", "Confirm the digest");
@@ -87,6 +106,10 @@ test("two people found a ledger with passkeys, and ratify an agent's amendment w
     await expect(ben.getByText(digest.trim(), { exact: true })).toBeVisible();
     await expect(ben.getByText(readFileSync(join(server.dataDir, "verifier.key"), "utf8").trim())).toBeVisible();
     await expectAccessibleInEveryLook(ada, "found-done");
+    // A click on the wrong row spends nothing.
+    await press(ada, "Ben Example", "Set up sign-in here");
+    await ada.waitForURL(/\/invite\//);
+    await ada.goBack();
     await setUpSignIn(ada, "Ada Example");
     await setUpSignIn(ben, "Ben Example");
   });

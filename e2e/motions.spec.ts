@@ -1,5 +1,8 @@
 import { expect, test } from "@playwright/test";
+import { voteMessage } from "../lib/core/crypto/messages.ts";
 import { expectAccessibleInEveryLook } from "./support/accessible.ts";
+import { newPasskey, withAuthenticator } from "./support/passkey.ts";
+import { BASE_POLICY, SIGNERS } from "./support/policy.ts";
 import { startServer, type TestServer } from "./support/server.ts";
 import { signInAs, visit } from "./support/sign-in.ts";
 
@@ -44,7 +47,9 @@ test.describe("in the demo", () => {
 });
 
 test.describe("with key files", () => {
-  test.beforeAll(async () => void (server = await startServer()));
+  const passkey = newPasskey();
+  const authorities = { ...BASE_POLICY.authorities, cy: { name: "Cy", keys: [passkey.key] } };
+  test.beforeAll(async () => void (server = await startServer({ policy: { authorities } })));
   test.afterAll(() => server.stop());
 
   async function blockedWrite(trajectory: string): Promise<number> {
@@ -95,6 +100,93 @@ test.describe("with key files", () => {
     await expect(editor).toHaveValue(/zed:[^]*quiet:/);
     await propose.click();
     await expect(page.getByRole("heading", { name: "Keep quiet" })).toBeVisible();
+  });
+
+  test("a draft waits for its author, and moves onto a newer policy without undoing it", async ({ page }) => {
+    const editor = page.getByLabel("The policy, as YAML");
+    await signInAs(page, server, "noor", "/motions/new");
+    await editor.fill((await editor.inputValue()).replace("run: [pytest]", "run: [pytest, ruff]"));
+    await page.getByRole("textbox", { name: "Title" }).fill("Allow ruff");
+    await page.getByRole("link", { name: "Motions" }).first().click();
+    await server.amend({ roles: { lead: { scope: { run: ["pytest", "mypy"] } } } });
+    await signInAs(page, server, "ada", "/motions/new");
+    await expect(editor).toHaveValue(/run: \[pytest, mypy\]/);
+
+    await signInAs(page, server, "noor", "/motions/new?patch={}");
+    await page.getByRole("link", { name: "Allow ruff" }).click();
+    await expect(page.getByText("This is the draft that you left here")).toBeVisible();
+    await expectAccessibleInEveryLook(page, "motion-draft");
+    await page.getByRole("button", { name: "Move my edit onto it" }).click();
+    await expect(editor).toHaveValue(/run: \[pytest, mypy, ruff\]/);
+    await page.getByRole("button", { name: "Propose" }).click();
+    await expect(page.getByRole("heading", { name: "Allow ruff" })).toBeVisible();
+
+    await visit(page, `${server.url}/motions/new`);
+    await expect(editor).toHaveValue(/run: \[pytest, mypy\]/);
+    await editor.fill("not: [finished");
+    await page.reload();
+    await expect(editor).toHaveValue("not: [finished");
+    await page.getByRole("button", { name: "Discard it" }).click();
+    await expect(editor).toHaveValue(/run: \[pytest, mypy\]/);
+  });
+
+  test("an old copy that is pasted in must be confirmed, and a refusal comes into view", async ({ page }) => {
+    const [editor, propose] = [page.getByLabel("The policy, as YAML"), page.getByRole("button", { name: "Propose" })];
+    await signInAs(page, server, "noor", "/motions/new");
+    const old = await editor.inputValue();
+    await server.amend({ people: { late: { access: "viewer" } } });
+    await page.reload();
+    await editor.fill(old.replace(/^name: .*/, "name: pasted"));
+    await expect(page.getByText(/added people\.late/)).toBeVisible();
+    await expect(propose).toBeDisabled();
+    await expectAccessibleInEveryLook(page, "motion-behind");
+    await page.getByLabel("I mean to undo this").check();
+    await expect(propose).toBeEnabled();
+    await page.getByRole("button", { name: "Keep those changes" }).click();
+    await expect(editor).toHaveValue(/name: pasted[^]*late:/);
+    await expect(page.getByLabel("I mean to undo this")).toBeHidden();
+
+    await page.setViewportSize({ width: 390, height: 420 });
+    const error = { code: "busy", message: "The gate said no." };
+    await page.route("**/api/dashboard/motions", (route) => route.fulfill({ status: 429, json: { error } }));
+    const title = page.getByRole("textbox", { name: "Title" });
+    await title.fill("Rename");
+    await title.evaluate((field) => field.scrollIntoView({ block: "end" }));
+    await title.press("Enter");
+    await expect(page.getByText(error.message)).toBeInViewport({ ratio: 1 });
+
+    await visit(page, `${server.url}/agents`);
+    await page.getByRole("button", { name: "Add an agent" }).click();
+    await page.getByLabel("Id", { exact: true }).fill("refused");
+    await page.keyboard.press("Enter");
+    await expect(page.getByText(error.message)).toBeInViewport({ ratio: 1 });
+  });
+
+  test("an agent is added although another was ratified meanwhile, and keeps its vote through a third", async ({
+    page,
+  }) => {
+    await signInAs(page, server, "noor", "/agents");
+    await page.getByRole("button", { name: "Add an agent" }).click();
+    await page.getByLabel("Id", { exact: true }).fill("second");
+    await page.route("**/api/dashboard/motions", async (route) => {
+      await server.amend({ agents: { first: { role: "lead" } } });
+      await route.continue();
+    });
+    await page.getByRole("dialog").getByRole("button", { name: "Propose" }).click();
+    await page.getByRole("link", { name: /Open motion/ }).click();
+    await page.waitForURL(/\/motions\/m\d+$/);
+    const { id, digest } = await server.api<{ id: string; digest: string }>(`/api/v1${new URL(page.url()).pathname}`);
+    const signature = SIGNERS.ben.sign(voteMessage(digest, "approve"));
+    await server.api(`/api/v1/motions/${id}/votes`, { authority: "ben", vote: "approve", signature });
+
+    await withAuthenticator(page, passkey);
+    await signInAs(page, server, "cy", `/motions/${id}`);
+    await server.amend({ agents: { third: { role: "lead" } } });
+    await page.getByRole("button", { name: "Approve" }).click();
+    await expect(page.getByText(/It made version \d+ of the policy/)).toBeVisible();
+    expect(await server.api("/api/v1/policy")).toMatchObject({
+      policy: { agents: { first: {}, second: {}, third: {} } },
+    });
   });
 
   test("an erasure says what it leaves, and a key file's holder is given the command", async ({ page }) => {

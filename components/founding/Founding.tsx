@@ -115,7 +115,7 @@ function Founded({ founded, founders }: Required<Pick<FoundingView, "founded" | 
       </Section>
       <Section
         title="Sign in"
-        description="Each founder's link gives them one invite, within three days. Signing in gives no vote: the key does."
+        description="Each founder's link sets up their sign-in, within three days. Signing in gives no vote: the key does."
       >
         <ul className="divide-y rounded-lg border">
           {founders
@@ -187,6 +187,6 @@ export function Founding({ isFounded }: { isFounded: boolean }): ReactNode {
   }
   if (view.founded) return <Founded founded={view.founded} founders={view.founders} />;
   if (!view.plan || isEditing)
-    return <PlanForm plan={view.plan} starter={view.starter} onSaved={() => setEditing(false)} />;
+    return <PlanForm plan={view.plan} seats={view.founders} starter={view.starter} onDone={() => setEditing(false)} />;
   return <SigningStage view={view} plan={view.plan} error={error} onEdit={() => setEditing(true)} />;
 }

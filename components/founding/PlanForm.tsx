@@ -1,6 +1,8 @@
 "use client";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, type SubmitEvent, useDeferredValue, useMemo, useState } from "react";
+import { listed } from "@/lib/authoring/meaning/change.ts";
+import type { FounderView } from "@/lib/server/founding/view.ts";
 import { MOST_FOUNDERS, type Plan, problemsOf } from "@/lib/services/admin/founding/check-plan.ts";
 import { YamlEditor } from "../motions/YamlEditor.tsx";
 import { AuthLayout } from "../shell/AuthLayout.tsx";
@@ -12,28 +14,41 @@ import { Section } from "../ui/Section.tsx";
 import { describeVoting, idFromName, votingFor } from "./founders.ts";
 import { useFoundingAction } from "./useFounding.ts";
 
-const NOBODY = { id: "", name: "" };
+/** `formerId` ties a row to its saved founder, whose key and link it keeps however it is renamed. */
+type Row = Plan["founders"][number] & { formerId?: string };
+type PlanDraft = Omit<Plan, "founders"> & { founders: Row[] };
+
+const NOBODY: Row = { id: "", name: "" };
 
 export function PlanForm({
   plan: saved,
+  seats,
   starter = "",
-  onSaved,
+  onDone,
 }: {
   plan?: Plan;
+  seats: FounderView[];
   starter?: string;
-  onSaved: () => void;
+  onDone: () => void;
 }): ReactNode {
-  const [plan, setPlan] = useState<Plan>(saved ?? { founders: [NOBODY], ...votingFor(1), policyText: starter });
+  const [plan, setPlan] = useState<PlanDraft>(
+    saved
+      ? { ...saved, founders: saved.founders.map((one) => ({ ...one, formerId: one.id })) }
+      : { founders: [NOBODY], ...votingFor(1), policyText: starter },
+  );
   const settled = useDeferredValue(plan);
   const problems = useMemo(() => problemsOf(settled), [settled]);
   const save = useFoundingAction();
-  const change = (changes: Partial<Plan>): void => setPlan({ ...plan, ...changes });
+  const change = (changes: Partial<PlanDraft>): void => setPlan({ ...plan, ...changes });
   const { sentence, isAlone } = describeVoting(plan, plan.founders.length);
   const blocker = problems.people[0] ?? (problems.policy.length > 0 ? "Mend the policy's problems first." : undefined);
+  const dropped = seats.filter(({ id, key }) => key && !plan.founders.some(({ formerId }) => formerId === id));
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    save.mutate({ act: "plan", plan }, { onSuccess: onSaved });
+    const founders = plan.founders.map(({ id, name }) => ({ id, name }));
+    const formerIds = plan.founders.map(({ formerId }) => formerId ?? null);
+    save.mutate({ act: "plan", plan: { ...plan, founders }, formerIds }, { onSuccess: onDone });
   }
 
   return (
@@ -49,10 +64,17 @@ export function PlanForm({
         >
           <Founders
             founders={plan.founders}
+            seats={seats}
             onChange={(founders) =>
               change({ founders, ...(founders.length !== plan.founders.length && votingFor(founders.length)) })
             }
           />
+          {dropped.length > 0 && (
+            <Notice tone="warning">
+              Saving removes {listed(dropped.map(({ name }) => name))}, with the key that they enrolled. Cancel to keep
+              it.
+            </Notice>
+          )}
         </Section>
         <Section title="Quorum">
           <div className="flex flex-wrap items-end gap-x-6 gap-y-3">
@@ -91,8 +113,13 @@ export function PlanForm({
         <ActionError error={save.error} />
         <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
           <Button type="submit" variant="primary" size="lg" disabled={blocker !== undefined} busy={save.isPending}>
-            Continue to keys
+            {saved ? "Save the plan" : "Continue to keys"}
           </Button>
+          {saved && (
+            <Button size="lg" disabled={save.isPending} onClick={onDone}>
+              Cancel
+            </Button>
+          )}
           <span role="status" className="text-xs text-muted">
             {blocker ?? "Nothing is written to the ledger yet."}
           </span>
@@ -104,18 +131,28 @@ export function PlanForm({
 
 function Founders({
   founders,
+  seats,
   onChange,
 }: {
-  founders: Plan["founders"];
-  onChange: (all: Plan["founders"]) => void;
+  founders: Row[];
+  seats: FounderView[];
+  onChange: (all: Row[]) => void;
 }): ReactNode {
   return (
     <>
-      {founders.map(({ id, name }, at) => {
+      {founders.map(({ id, name, formerId }, at) => {
+        const seat = seats.find((one) => one.id === formerId);
         const rename = (to: string): void =>
-          onChange(founders.with(at, { name: to, id: id === idFromName(name) ? idFromName(to) : id }));
+          onChange(
+            founders.with(at, { formerId, name: to, id: !seat && id === idFromName(name) ? idFromName(to) : id }),
+          );
         return (
-          <div key={at} role="group" aria-label={`Authority ${at + 1}`} className="flex items-end gap-2">
+          <div
+            key={at}
+            role="group"
+            aria-label={`Authority ${at + 1}`}
+            className="flex flex-wrap items-end gap-x-2 gap-y-1"
+          >
             <Field label="Name" className="flex-3">
               <Input required maxLength={256} value={name} onChange={(event) => rename(event.target.value)} />
             </Field>
@@ -125,7 +162,7 @@ function Founders({
                 autoCapitalize="off"
                 className="font-mono"
                 value={id}
-                onChange={(event) => onChange(founders.with(at, { name, id: event.target.value.trim() }))}
+                onChange={(event) => onChange(founders.with(at, { formerId, name, id: event.target.value.trim() }))}
               />
             </Field>
             <Button
@@ -135,6 +172,12 @@ function Founders({
               disabled={founders.length === 1}
               onClick={() => onChange(founders.toSpliced(at, 1))}
             />
+            {seat && (seat.id !== id || seat.name !== name) && (
+              <p className="w-full text-xs wrap-anywhere text-muted">
+                Keeps the {seat.key ? "key and link" : "link"} of <bdi>{seat.name}</bdi>. For another person, remove
+                this row and add one.
+              </p>
+            )}
           </div>
         );
       })}

@@ -1,9 +1,13 @@
 "use client";
 import { type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
-import { withReinstatedAgents } from "@/lib/authoring/edits.ts";
+import { mergePolicies, withReinstatedAgents } from "@/lib/authoring/edits.ts";
+import { listed } from "@/lib/authoring/meaning/change.ts";
+import { policyToYaml } from "@/lib/authoring/yaml/load.ts";
 import { parseYamlWithPlaces } from "@/lib/authoring/yaml/places.ts";
 import { asksReturn } from "@/lib/core/governance/revocations.ts";
+import { describePath } from "@/lib/core/policy/validate/problem.ts";
 import type { JsonObject } from "@/lib/core/records/json.ts";
+import { applyMergePatch } from "@/lib/core/records/merge-patch.ts";
 import type { MotionText } from "@/lib/core/records/motion.ts";
 import type { Policy } from "@/lib/core/records/policy.ts";
 import type { StepDraft } from "@/lib/services/motions/draft-from-step.ts";
@@ -14,6 +18,7 @@ import { Card } from "../ui/Card.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { linesWrittenBy, readEdit, textWith } from "./amendment-draft.ts";
 import { DraftFrame } from "./DraftFrame.tsx";
+import type { AmendmentDraft } from "./kept-draft.ts";
 import { StepRow } from "./StepRow.tsx";
 import { YamlEditor, type YamlEditorHandle } from "./YamlEditor.tsx";
 
@@ -50,7 +55,7 @@ export interface Base {
   version: number;
 }
 
-interface AmendmentFormProps {
+export interface AmendmentStart {
   start: Base;
   patch: JsonObject;
   words: Partial<MotionText>;
@@ -59,16 +64,36 @@ interface AmendmentFormProps {
   falseAlarm?: StepDraft;
 }
 
-export function AmendmentForm({ start, patch: given, words, revoked, falseAlarm }: AmendmentFormProps): ReactNode {
-  const [base, setBase] = useState(start);
+interface AmendmentFormProps extends AmendmentStart {
+  restored?: AmendmentDraft;
+  /** Gets undefined once there is nothing to keep: it is proposed, or reads as it began. */
+  onChange: (draft: AmendmentDraft | undefined) => void;
+  /** Notices, above the editor. */
+  children: ReactNode;
+}
+
+function gistOf({ text, returning, title = "", reason = "" }: Omit<AmendmentDraft, "base">): string {
+  return JSON.stringify([text, returning, title, reason]);
+}
+
+export function AmendmentForm(props: AmendmentFormProps): ReactNode {
+  const { start, patch: given, words, revoked, falseAlarm, restored, onChange, children } = props;
   const [first] = useState(() => ({ text: textWith(start.policy, given), lines: linesWrittenBy(start.policy, given) }));
-  const [text, setText] = useState(first.text);
-  const [returning, setReturning] = useState(revoked.filter((agent) => asksReturn(given, agent)));
+  const untouched = {
+    text: first.text,
+    returning: revoked.filter((agent) => asksReturn(given, agent)),
+    title: words.title,
+    reason: words.reason,
+  };
+  const [state, setState] = useState<AmendmentDraft>(restored ?? { base: start, ...untouched });
+  const [conflicts, setConflicts] = useState<string[][]>([]);
+  const { base, text, title, reason } = state;
+  const returning = state.returning.filter((agent) => revoked.includes(agent));
   const editor = useRef<YamlEditorHandle>(null);
   const settledText = useDeferredValue(text);
   const edit = useMemo(() => readEdit(base.policy, settledText), [base, settledText]);
   const latest = useApi("/api/dashboard/motions/policy", { live: true }).data;
-  const newer = latest && latest.version > base.version ? latest : undefined;
+  const newer = [latest, start].find((one) => one && one.version > base.version);
 
   const patch = edit.patch && withReinstatedAgents(edit.patch, returning);
   const edited = returning.find((agent) => patch && !asksReturn(patch, agent));
@@ -78,15 +103,37 @@ export function AmendmentForm({ start, patch: given, words, revoked, falseAlarm 
     (edited && `An amendment that changes ${edited} cannot also bring it back. Propose the change first.`) ||
     (Object.keys(patch ?? {}).length === 0 && "Edit the policy to see what the change would do.");
 
-  function rebase(onto: Base, change: JsonObject): void {
-    setBase(onto);
-    setText(textWith(onto.policy, change));
+  function change(fields: Partial<AmendmentDraft>): void {
+    const next = { ...state, ...fields };
+    setState(next);
+    onChange(gistOf(next) === gistOf(untouched) ? undefined : next);
+  }
+
+  function rebase(onto: Base, edits: JsonObject): void {
+    const mine = applyMergePatch(base.policy, edits) as Policy;
+    const merged = mergePolicies({ base: base.policy, mine, theirs: onto.policy });
+    change({ base: onto, text: policyToYaml(merged.policy) });
+    setConflicts(merged.conflicts);
+    if (gistOf(state) === gistOf(untouched)) onChange(undefined);
+  }
+
+  function catchUp(lacked: JsonObject): void {
+    if (edit.patch) change({ text: textWith(applyMergePatch(base.policy, edit.patch) as Policy, lacked) });
   }
 
   const draft = patch && !lacking ? ({ kind: "amendment", patch } as const) : undefined;
   const goToPath = (path: string[]): void => editor.current?.goTo(parseYamlWithPlaces(text).placeOf(path).line);
   return (
-    <DraftFrame draft={draft} lacking={lacking || ""} words={words} version={base.version}>
+    <DraftFrame
+      draft={draft}
+      lacking={lacking || ""}
+      words={{ ...words, title, reason }}
+      version={base.version}
+      onWords={change}
+      onCatchUp={catchUp}
+      onProposed={() => onChange(undefined)}
+    >
+      {children}
       {newer && (
         <Notice
           tone="warning"
@@ -97,8 +144,14 @@ export function AmendmentForm({ start, patch: given, words, revoked, falseAlarm 
             </Button>
           }
         >
-          You started from version {base.version}. A list that you edited replaces the newer one whole, so read the diff
-          again afterwards.
+          You started from version {base.version}. Moving keeps both your edit and what was ratified since.
+          {!edit.patch && " Mend the problems under the editor first."}
+        </Notice>
+      )}
+      {conflicts.length > 0 && (
+        <Notice tone="warning" title="Your edit overwrites a later change">
+          {listed(conflicts.map(describePath))} also changed since you started. Yours now stands there, so read the
+          diff.
         </Notice>
       )}
       {falseAlarm && <FalseAlarm draft={falseAlarm} onShow={goToPath} />}
@@ -106,7 +159,7 @@ export function AmendmentForm({ start, patch: given, words, revoked, falseAlarm 
         ref={editor}
         label="The policy, as YAML"
         value={text}
-        onChange={setText}
+        onChange={(typed) => change({ text: typed })}
         problems={edit.problems}
         marked={text === first.text ? first.lines : []}
       />
@@ -117,7 +170,7 @@ export function AmendmentForm({ start, patch: given, words, revoked, falseAlarm 
             className="size-4 accent-accent"
             checked={returning.includes(agent)}
             onChange={({ target }) =>
-              setReturning(target.checked ? [...returning, agent] : returning.filter((id) => id !== agent))
+              change({ returning: target.checked ? [...returning, agent] : returning.filter((id) => id !== agent) })
             }
           />
           <span className="wrap-anywhere">Bring back the revoked agent {agent}</span>

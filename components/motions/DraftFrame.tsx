@@ -1,5 +1,8 @@
 "use client";
+import { useRouter } from "next/navigation";
 import { type ReactNode, type SubmitEvent, useState } from "react";
+import { describeUndone } from "@/lib/authoring/describe-undone.ts";
+import type { JsonObject } from "@/lib/core/records/json.ts";
 import type { MotionText } from "@/lib/core/records/motion.ts";
 import type { MotionDraft } from "@/lib/services/motions/preview-draft.ts";
 import { ActionError } from "../ui/ActionError.tsx";
@@ -22,6 +25,10 @@ interface DraftFrameProps {
   /** The title until the person writes one. */
   suggestedTitle?: string;
   version?: number;
+  onWords?: (words: Partial<Pick<MotionText, "title" | "reason">>) => void;
+  /** Gets the patch that puts back the latest ratified changes, where the draft would undo them. */
+  onCatchUp?: (patch: JsonObject) => void;
+  onProposed?: () => void;
   /** The controls that make the draft. */
   children: ReactNode;
 }
@@ -33,6 +40,9 @@ export function DraftFrame({
   words,
   suggestedTitle = "",
   version,
+  onWords,
+  onCatchUp,
+  onProposed,
   children,
 }: DraftFrameProps): ReactNode {
   const [written, setTitle] = useState(words.title);
@@ -46,11 +56,20 @@ export function DraftFrame({
     version,
     hasMore: isUnfinished,
   });
-  const propose = useProposeMotion();
+  const router = useRouter();
+  const propose = useProposeMotion(({ id }) => {
+    onProposed?.();
+    router.push(`/motions/${id}`);
+  });
+  // An old copy that was pasted in looks like any other edit, so what it would undo has to be confirmed.
+  const behind = onCatchUp && preview.data?.behind;
+  const undoing = behind && describeUndone(behind.undone).join("\n");
+  const [confirmed, setConfirmed] = useState<string>();
+  const isReady = draft && (!onCatchUp || preview.isCurrent) && (!undoing || confirmed === undoing);
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    if (draft) propose.mutate({ request: { ...draft, title: title.trim(), reason, cites: words.cites }, version });
+    if (isReady) propose.mutate({ request: { ...draft, title: title.trim(), reason, cites: words.cites }, version });
   }
 
   return (
@@ -77,12 +96,44 @@ export function DraftFrame({
               pattern=".*\S.*"
               maxLength={TITLE_LENGTH}
               value={title}
-              onChange={(event) => setTitle(event.target.value)}
+              onChange={({ target }) => {
+                setTitle(target.value);
+                onWords?.({ title: target.value });
+              }}
             />
           </Field>
           <Field label="Reason" hint="Nothing changes until the authorities ratify it.">
-            <Textarea maxLength={20_000} value={reason} onChange={(event) => setReason(event.target.value)} />
+            <Textarea
+              maxLength={20_000}
+              value={reason}
+              onChange={({ target }) => {
+                setReason(target.value);
+                onWords?.({ reason: target.value });
+              }}
+            />
           </Field>
+          {behind && (
+            <Notice
+              tone="warning"
+              title="This undoes what was ratified last"
+              action={
+                <Button disabled={!preview.isCurrent} onClick={() => onCatchUp(behind.catchUp)}>
+                  Keep those changes
+                </Button>
+              }
+            >
+              <span className="whitespace-pre-line">{undoing}</span>
+              <label className="mt-1 flex min-h-6 items-center gap-2 text-ink">
+                <input
+                  type="checkbox"
+                  className="size-4 accent-accent"
+                  checked={confirmed === undoing}
+                  onChange={({ target }) => setConfirmed(target.checked ? undoing : undefined)}
+                />
+                I mean to undo this
+              </label>
+            </Notice>
+          )}
           {preview.error && !propose.error && <Notice tone="danger">{preview.error.message}</Notice>}
           <ActionError error={propose.error} />
           <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
@@ -90,7 +141,7 @@ export function DraftFrame({
               type="submit"
               variant="primary"
               size="lg"
-              disabled={!draft}
+              disabled={!isReady}
               busy={propose.isPending || propose.isSuccess}
             >
               Propose

@@ -11,8 +11,9 @@ import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
 import { patchInLink } from "./amendment-draft.ts";
-import { AmendmentForm, type Base } from "./AmendmentForm.tsx";
+import type { Base } from "./AmendmentForm.tsx";
 import { DraftFrame } from "./DraftFrame.tsx";
+import { KeptAmendment } from "./KeptAmendment.tsx";
 import { fitTitle } from "./titles.ts";
 
 const SUBJECTS = { agent: "An agent", grant: "One grant", rule: "A rule", all: "Every agent and grant" };
@@ -141,6 +142,8 @@ interface NewMotionProps {
   revoked: string[];
   prefill: Prefill;
   falseAlarm?: StepDraft;
+  /** Whose draft it is, and which link began it. */
+  keeping: { owner: string; query: string };
 }
 
 function wordsFor({ step }: StepDraft): MotionText {
@@ -151,7 +154,7 @@ function wordsFor({ step }: StepDraft): MotionText {
   };
 }
 
-export function NewMotion({ base, agents, revoked, prefill, falseAlarm }: NewMotionProps): ReactNode {
+export function NewMotion({ base, agents, revoked, prefill, falseAlarm, keeping }: NewMotionProps): ReactNode {
   const first = TABS.find(({ id }) => id === (prefill.erase ? "erasure" : prefill.kind))?.id ?? "amendment";
   const [kind, setKind] = useState(first);
   const { patch, problem } = patchInLink(prefill.patch);
@@ -171,7 +174,8 @@ export function NewMotion({ base, agents, revoked, prefill, falseAlarm }: NewMot
       <Tabs label="Kind of motion" tabs={TABS} value={kind} onChange={setKind}>
         {/* All three stay mounted, so that a look at another tab loses no edit. */}
         <div hidden={kind !== "amendment"}>
-          <AmendmentForm
+          <KeptAmendment
+            {...keeping}
             start={base}
             patch={prefill.patch ? patch : (falseAlarm?.patch ?? {})}
             words={wordsOf("amendment")}

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeVoting, idFromName, votingFor } from "../../components/founding/founders.ts";
 import { keyOfCredential } from "../../components/motions/credential-key.ts";
 import { encodeAssertion, encodePasskey, passkeyChallenge } from "../../lib/core/crypto/passkey.ts";
+import { acceptWithPassword, createInvite } from "../../lib/server/auth/invites.ts";
 import { actOnFounding } from "../../lib/server/founding/act.ts";
 import { foundingToken } from "../../lib/server/founding/links.ts";
 import { confirmationMessage, foundingDigest } from "../../lib/services/admin/founding/digest-founding.ts";
@@ -109,6 +110,21 @@ describeOnEmbedded("founding in the browser", (fresh) => {
     expect(view.charter.policy.authorities.ben.keys).toEqual([passkey.key]);
   });
 
+  test("keeps a founder's key and link under a new id, and gives them to nobody new", async () => {
+    const renamed = { ...PLAN, founders: [founders[0], { id: "benji", name: "Benji" }] };
+    expect(await refusal(organiser, { act: "plan", plan: renamed, formerIds: ["ada", "ada"] })).toBe("invalid");
+    await act(organiser, { act: "plan", plan: renamed, formerIds: [null, "ben"] });
+    expect((await act(bens, { act: "look" })).founders).toMatchObject([
+      { id: "ada", key: undefined },
+      { id: "benji", key: passkey.key, isMine: true },
+    ]);
+    await act(organiser, { act: "plan", plan: PLAN, formerIds: ["ada", "benji"] });
+    await act(organiser, { act: "enrol", id: "ada", key: SIGNERS.ada.publicKey });
+    const digest = await digestNow();
+    await act(organiser, { act: "plan", plan: PLAN });
+    expect(await digestNow()).toBe(digest);
+  });
+
   test("writes nothing until everyone has confirmed the digest as it now stands", async () => {
     const old = await digestNow();
     expect(await refusal(organiser, { act: "confirm", id: "ben", digest: old })).toBe("bad_signature");
@@ -130,11 +146,17 @@ describeOnEmbedded("founding in the browser", (fresh) => {
     });
   });
 
-  test("afterwards gives each founder one invite, and changes nothing more", async () => {
+  test("afterwards gives a founder invites until one is used, and changes nothing more", async () => {
     expect(await refusal(bens, { act: "invite", id: "ada" })).toBe("forbidden");
     expect((await act(bens, { act: "invite", id: "ben" })).invite).toMatch(/^\/invite\//);
+    const { ledger } = server.runtime;
+    expect(await latestInvitations(ledger, 5)).toMatchObject([{ invited: "ben", founding: true }]);
+    const auth = { ledger, database: ledger.database };
+    const { invite } = await act(bens, { act: "invite", id: "ben" });
+    await acceptWithPassword(auth, { token: invite.split("/").at(-1), password: "a long enough password" });
     expect(await refusal(organiser, { act: "invite", id: "ben" })).toBe("closed");
-    expect(await latestInvitations(server.runtime.ledger, 5)).toMatchObject([{ invited: "ben", founding: true }]);
+    await createInvite(auth, "ada");
+    expect(await refusal(organiser, { act: "invite", id: "ada" })).toBe("closed");
     expect(await refusal(organiser, { act: "plan", plan: PLAN })).toBe("closed");
     expect(await refusal(bens, { act: "enrol", id: "ben", key: SIGNERS.ben.publicKey })).toBe("closed");
   });

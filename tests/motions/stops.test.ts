@@ -100,7 +100,7 @@ describeOnEmbedded("stops, returns and signing", (fresh) => {
     const motion = await stopAs("ada");
     const lower = amendment({ ratification: { quorum: 1 } });
     const sentence = `Stop ${motion.id} has its quorum with this change, and so revokes agent planner.`;
-    expect(sentences(previewDraft(ledger.head.governance, lower))).toContain(sentence);
+    expect(sentences(await previewDraft(ledger.head.governance, lower))).toContain(sentence);
     const { id } = await ratify(ledger, lower);
     expect(sentences(await viewMotion(ledger, id))).toContain(sentence);
     const view = await viewMotion(ledger, motion.id);

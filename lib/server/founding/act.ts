@@ -12,6 +12,7 @@ import {
 } from "../../services/admin/founding/advance-ceremony.ts";
 import { type Ceremony, readCeremony, writeCeremony } from "../../services/admin/founding/store-ceremony.ts";
 import { foundingDigest } from "../../services/admin/founding/digest-founding.ts";
+import { invitationsOf } from "../../services/admin/record-invitation.ts";
 import { createInvite } from "../auth/invites.ts";
 import { listingOf } from "../auth/auth-context.ts";
 import type { Runtime } from "../runtime.ts";
@@ -54,7 +55,7 @@ export async function actOnFounding(runtime: Runtime, request: FoundingRequest):
 
 function changed(ceremony: Ceremony | undefined, gate: string, request: FoundingRequest): Ceremony | undefined {
   const now = new Date().toISOString();
-  if (request.act === "plan") return withPlan(ceremony, request.plan, now);
+  if (request.act === "plan") return withPlan(ceremony, request.plan, now, request.formerIds);
   if (request.act === "enrol") return withKey(ceremony!, request, now);
   if (request.act === "confirm") return withConfirmation(ceremony!, gate, request);
   if (request.act === "invite") throw new HoldfastError("not_yet", "Sign-in is set up once the ledger is founded.");
@@ -86,12 +87,20 @@ function assertOwnFounding(ledger: Ledger, ceremony: Ceremony | undefined, gate:
   throw new HoldfastError("closed", "A ledger is already founded here. To sign in, get a link with holdfast invite.");
 }
 
-/** An invite resets an account, so a founding link gives one only to a founder who has never had any. */
+/**
+ * An invite resets an account, so a founding link gives one only until the founder has used one, or been sent another
+ * kind. Asking alone spends nothing: people click on the wrong row, and close pages.
+ */
 async function firstInvite(ledger: Ledger, person: string): Promise<string> {
   const auth = { ledger, database: ledger.database };
   const account = await ledger.database.prisma.signInAccount.findUnique({ where: { person } });
-  if (account || (await listingOf(auth, person))?.listedSince !== 1) {
-    throw new HoldfastError("closed", `That invite was already taken. For a new one, run: holdfast invite ${person}`);
+  const invitations = await invitationsOf(ledger, person);
+  const hasOnlyAsked = invitations.length > 0 && invitations.every(({ founding }) => founding);
+  if ((account && !hasOnlyAsked) || (await listingOf(auth, person))?.listedSince !== 1) {
+    throw new HoldfastError(
+      "closed",
+      `That invite was already used or replaced. For a new one, run: holdfast invite ${person}`,
+    );
   }
   return (await createInvite(auth, person, { founding: true })).path;
 }

@@ -16,7 +16,12 @@ const token = z.string().max(256);
 
 export const foundingRequestSchema = z.discriminatedUnion("act", [
   z.strictObject({ act: z.literal("look"), token }),
-  z.strictObject({ act: z.literal("plan"), token, plan: planSchema }),
+  z.strictObject({
+    act: z.literal("plan"),
+    token,
+    plan: planSchema,
+    formerIds: z.array(idSchema.nullable()).max(MOST_FOUNDERS).optional(),
+  }),
   z.strictObject({ act: z.literal("enrol"), token, id: idSchema, key: z.string().trim().max(2048) }),
   z.strictObject({
     act: z.literal("confirm"),

@@ -1,9 +1,14 @@
 import { z } from "zod";
-import { assertSoundBody } from "../../core/governance/motions.ts";
+import type { Undone } from "../../authoring/describe-undone.ts";
+import { assertSoundBody, policyAfter } from "../../core/governance/motions.ts";
 import { sideEffectsOf } from "../../core/governance/side-effects.ts";
 import type { Governance } from "../../core/governance/state.ts";
+import type { JsonObject } from "../../core/records/json.ts";
+import { mergePatchBetween } from "../../core/records/merge-patch.ts";
+import type { Policy } from "../../core/records/policy.ts";
 import { patchSchema, targetSchema } from "../../gate/schemas/motion.ts";
 import { idSchema } from "../../core/records/schemas/names.ts";
+import { findUndone } from "../policy/find-undone.ts";
 import { type Consequences, consequencesOf } from "./explain-motion.ts";
 
 export const draftSchema = z.discriminatedUnion("kind", [
@@ -18,10 +23,19 @@ export type MotionDraft = z.infer<typeof draftSchema>;
 export interface DraftPreview extends Consequences {
   /** The policy version that it was read against. */
   version: number;
+  /** The latest ratified changes that it would undo, as an old copy of the policy does, and the patch that keeps them. */
+  behind?: { undone: Undone[]; catchUp: JsonObject };
 }
 
-export function previewDraft(governance: Governance, draft: MotionDraft): DraftPreview {
+async function behindOf(governance: Governance, copy: Policy): Promise<DraftPreview["behind"]> {
+  // The editor shows the policy in force, so whoever gives a value a new setting has seen the present one.
+  const { undone, caughtUp } = await findUndone(governance, copy, { lineage: {}, isOwn: () => true });
+  return undone.length > 0 ? { undone, catchUp: mergePatchBetween(copy, caughtUp) } : undefined;
+}
+
+export async function previewDraft(governance: Governance, draft: MotionDraft): Promise<DraftPreview> {
   const { policy, version } = governance;
   assertSoundBody(policy, draft, { needsAuthorities: true });
-  return { version, ...consequencesOf(draft, { policy, sideEffects: sideEffectsOf(governance, draft) }) };
+  const behind = draft.kind === "amendment" ? await behindOf(governance, policyAfter(policy, draft)!) : undefined;
+  return { version, behind, ...consequencesOf(draft, { policy, sideEffects: sideEffectsOf(governance, draft) }) };
 }

@@ -11,7 +11,7 @@ export const metadata: Metadata = { title: "New motion" };
 type Query = Record<string, string | string[] | undefined>;
 
 export default async function Page({ searchParams }: { searchParams: Promise<Query> }): Promise<ReactNode> {
-  await requireViewer("propose");
+  const viewer = await requireViewer("propose");
   const { ledger } = foundedRuntime();
   const given = Object.entries(await searchParams).map(([name, value]) => [name, [value].flat()[0] || undefined]);
   const asked: Prefill = Object.fromEntries(given);
@@ -24,6 +24,9 @@ export default async function Page({ searchParams }: { searchParams: Promise<Que
     : asked;
   const falseAlarm = prefill.step ? await draftFromStep(ledger, Number(prefill.step)) : undefined;
   const revoked = [...revocations.agents].filter((agent) => listedAgent(governance, agent) ?? enrolled.has(agent));
+  // An id that is listed again is somebody new.
+  const owner = `${governance.ledger} ${viewer.id} ${ledger.listedSince(viewer.id)}`;
+  const parts = (["patch", "step", "starter"] as const).flatMap((name) => (asked[name] ? [[name, asked[name]]] : []));
   return (
     <NewMotion
       key={JSON.stringify(prefill)}
@@ -32,6 +35,7 @@ export default async function Page({ searchParams }: { searchParams: Promise<Que
       revoked={revoked}
       prefill={prefill}
       falseAlarm={falseAlarm}
+      keeping={{ owner, query: new URLSearchParams(parts).toString() }}
     />
   );
 }

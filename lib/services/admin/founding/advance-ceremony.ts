@@ -1,5 +1,6 @@
 import { randomHex } from "../../../core/crypto/hash.ts";
 import { isPublicKey, keyIdentity, verifyByKey } from "../../../core/crypto/keys.ts";
+import { isSame } from "../../../core/governance/supersede.ts";
 import { describeProblem } from "../../../core/policy/validate/problem.ts";
 import { validatePolicy } from "../../../core/policy/validate/validate.ts";
 import { HoldfastError } from "../../../core/records/errors.ts";
@@ -7,13 +8,27 @@ import type { Ceremony, FounderState } from "./store-ceremony.ts";
 import { type Charter, confirmationMessage, foundingDigest } from "./digest-founding.ts";
 import { type Plan, policyOf, problemsOf } from "./check-plan.ts";
 
-/** Starts or changes the plan. A founder who stays keeps their link and key; the new digest voids confirmations. */
-export function withPlan(before: Ceremony | undefined, plan: Plan, time: string): Ceremony {
+/**
+ * Starts or changes the plan. A founder who stays keeps their link and key; the new digest voids confirmations.
+ * `formerIds` gives each founder's id in the plan before, or null for somebody new. Without it, ids have not changed.
+ */
+export function withPlan(
+  before: Ceremony | undefined,
+  plan: Plan,
+  time: string,
+  formerIds: (string | null)[] = plan.founders.map(({ id }) => id),
+): Ceremony {
   const { people, policy } = problemsOf(plan);
   const [problem] = [...people, ...policy.map((placed) => `Line ${placed.line}: ${describeProblem(placed)}`)];
   if (problem) throw new HoldfastError("invalid", problem);
-  const seats = plan.founders.map(({ id, name }): FounderState => {
-    const kept = before?.seats.find((entry) => entry.id === id);
+  const staying = formerIds.filter((id) => id !== null);
+  if (formerIds.length !== plan.founders.length || new Set(staying).size < staying.length) {
+    throw new HoldfastError("invalid", "formerIds must have one entry for each founder, and no id twice.");
+  }
+  const isUnchanged = before && isSame(before.plan, plan) && before.seats.every(({ id }, at) => id === formerIds[at]);
+  if (isUnchanged) return before;
+  const seats = plan.founders.map(({ id, name }, at): FounderState => {
+    const kept = before?.seats.find((entry) => entry.id === formerIds[at]);
     return { id, name, nonce: kept?.nonce ?? randomHex(16), key: kept?.key };
   });
   return { plan, seats, time };
