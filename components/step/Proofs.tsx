@@ -25,7 +25,7 @@ function Signature({ account: { signature, record } }: { account: StepAccount })
       {record.event && `Event ${formatCount(record.event.position + 1)} of its chain. `}
       {record.signed &&
         isValid &&
-        "It asked for this action, in this trajectory. The effect and the verdict are the gate's, and are not signed. "}
+        "It asked for this action, in this trajectory. It did not sign the effect or the verdict, which are the gate's. "}
       {carrier !== undefined && carrier !== record.index && (
         <>
           Its batch&apos;s signature is in{" "}

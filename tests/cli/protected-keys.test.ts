@@ -102,7 +102,11 @@ describe("init --starter", () => {
       files
         .filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(text))
         .map(({ name }) => name);
-    expect([holding(passphrase), holding("BEGIN PRIVATE KEY")]).toEqual([[], ["gate.key"]]);
+    // The gate's key and the agent's, neither of which votes.
+    const plain = ["gate.key", expect.stringMatching(/^[0-9a-f]{16}\.key$/)];
+    expect([holding(passphrase), holding("BEGIN PRIVATE KEY").sort((one, other) => one.length - other.length)]).toEqual(
+      [[], plain],
+    );
 
     const { url, agent, ledger } = await serve();
     const task = await agent.openTask({ goal: "Read." });
