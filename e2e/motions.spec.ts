@@ -32,16 +32,14 @@ test.describe("in the demo", () => {
     await expectAccessibleInEveryLook(page, "motion-ratified");
   });
 
-  test("an exception shows its action, and is approved on a phone", async ({ page }) => {
-    await signInAs(page, server, "ben", "/motions?kind=exception");
-    await page
-      .getByRole("link", { name: /, once$/ })
-      .first()
-      .click();
-    await expect(page.getByText(/^Escalated: /)).toBeVisible();
-    await expectAccessibleInEveryLook(page, "motion-exception");
-    await page.setViewportSize({ width: 390, height: 844 });
-    await page.getByRole("button", { name: "Approve" }).click();
+  test("the demo's approver has a standing approval behind him, and approves a request", async ({ page }) => {
+    await signInAs(page, server, "omar", "/requests");
+    await expect(page.getByText("Given by Omar Example · used 2 times")).toBeVisible();
+    await expectAccessibleInEveryLook(page, "requests-demo");
+    await page.getByRole("link", { name: "mise migrate --reset local" }).click();
+    await expect(page.getByText("It has asked once before: 1 refused.")).toBeVisible();
+    await expectAccessibleInEveryLook(page, "request-demo");
+    await page.getByRole("button", { name: "Approve once" }).click();
     await expect(page.getByText("The agent has not used it yet")).toBeVisible();
   });
 });

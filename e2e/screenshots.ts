@@ -26,12 +26,10 @@ try {
   await signInAs(page, server, "ada", "/motions");
   await page.getByRole("link", { name: "Raise the refund limit" }).click();
   await shoot("amendment", page.getByRole("heading", { name: /Would admit [1-9]/ }));
-  await signInAs(page, server, "ada", "/motions?kind=exception");
-  await page
-    .getByRole("link", { name: /, once$/ })
-    .first()
-    .click();
-  await shoot("exception", page.getByText(/^Escalated: /));
+  await signInAs(page, server, "omar", "/requests");
+  await page.getByRole("link", { name: "mise migrate --reset local" }).click();
+  await page.getByLabel("For this agent in this project").check();
+  await shoot("exception", page.getByRole("region", { name: "What it covers" }));
 
   await signInAs(page, server, "noor", "/trajectories?q=bugfix&finding=prevented");
   await page.locator('a[href^="/trajectories/bugfix"]').first().click();

@@ -6,8 +6,9 @@ import { Avatar } from "@/components/ui/Avatar.tsx";
 import { titleOf, type Viewer } from "@/lib/server/auth/viewer.ts";
 import { useSignIn } from "./useSignIn.ts";
 
-function dutiesOf({ can }: Viewer): string {
+function dutiesOf({ can, access }: Viewer): string {
   if (can.vote) return "votes on motions, stops agents";
+  if (access === "approver") return "answers agents' requests";
   if (can.review) return "settles findings, proposes";
   return can.export ? "exports and verifies evidence" : "reads, and changes nothing";
 }

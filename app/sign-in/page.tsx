@@ -9,6 +9,7 @@ import { localPath } from "@/lib/server/auth/local-path.ts";
 import { oidcSettings } from "@/lib/server/auth/oidc-settings.ts";
 import { describeProblem } from "@/lib/server/auth/problems.ts";
 import { viewersIn } from "@/lib/server/auth/viewer.ts";
+import { AnswerFromTerminal } from "./AnswerFromTerminal.tsx";
 import { DemoPeople } from "./DemoPeople.tsx";
 import { Or } from "./Or.tsx";
 import { PasskeySignIn } from "./PasskeySignIn.tsx";
@@ -56,6 +57,7 @@ export default async function SignInPage(props: {
       <AuthLayout title="Sign in" footer={footer}>
         {problem}
         {forms}
+        <AnswerFromTerminal next={next} publicUrl={settings.publicUrl} />
       </AuthLayout>
     );
   }

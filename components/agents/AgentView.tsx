@@ -14,6 +14,7 @@ import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
+import { StandingApprovals } from "../requests/StandingApprovals.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -186,6 +187,7 @@ function Detail({ agent }: { agent: AgentDetail }): ReactNode {
         <Listing agent={agent} />
         <Credentials agent={agent} />
       </div>
+      <StandingApprovals agent={id} />
       <Grants live={agent.live} />
     </>
   );

@@ -41,6 +41,13 @@ interface Routes {
   "/api/dashboard/policy": typeof import("@/app/api/dashboard/policy/route.ts");
   "/api/dashboard/policy/history": typeof import("@/app/api/dashboard/policy/history/route.ts");
   "/api/dashboard/policy/starter": typeof import("@/app/api/dashboard/policy/starter/route.ts");
+  "/api/dashboard/requests": typeof import("@/app/api/dashboard/requests/route.ts");
+  "/api/dashboard/requests/[id]": typeof import("@/app/api/dashboard/requests/[id]/route.ts");
+  "/api/dashboard/requests/[id]/action": typeof import("@/app/api/dashboard/requests/[id]/action/route.ts");
+  "/api/dashboard/requests/[id]/take-back": typeof import("@/app/api/dashboard/requests/[id]/take-back/route.ts");
+  "/api/dashboard/requests/closed": typeof import("@/app/api/dashboard/requests/closed/route.ts");
+  "/api/dashboard/requests/pulse": typeof import("@/app/api/dashboard/requests/pulse/route.ts");
+  "/api/dashboard/requests/standing": typeof import("@/app/api/dashboard/requests/standing/route.ts");
   "/api/dashboard/review": typeof import("@/app/api/dashboard/review/route.ts");
   "/api/dashboard/review/dispositions": typeof import("@/app/api/dashboard/review/dispositions/route.ts");
   "/api/dashboard/review/groups/[id]": typeof import("@/app/api/dashboard/review/groups/[id]/route.ts");
@@ -124,6 +131,7 @@ export const REFRESHES: Record<PostPath, Refreshed[]> = {
   "/api/dashboard/people/invites": ["/api/dashboard/people"],
   "/api/dashboard/people/invites/[id]/withdrawal": SHOWS_MOTIONS,
   "/api/dashboard/people/own-keys": SHOWS_MOTIONS,
+  "/api/dashboard/requests/[id]/take-back": ["/api/dashboard/requests"],
   "/api/dashboard/review/dispositions": [
     "page",
     "/api/dashboard/learning/repairs",

@@ -29,6 +29,8 @@ interface ApiOptions<Data> {
   live?: boolean | number;
   /** With `live`: stops asking after an error, or once this returns false. */
   liveWhile?: (data: Data | undefined) => boolean;
+  /** With `live`: asks while the tab is hidden, too. */
+  inBackground?: boolean;
   /** Keeps the last data while the next loads, so that a list does not blink when a filter changes. */
   keepPrevious?: boolean;
   /** Loads once for each visit, and again only after a mutation or `refetch`. */
@@ -48,6 +50,7 @@ export function useApi<P extends GetPath>(
     enabled,
     live = false,
     liveWhile,
+    inBackground,
     keepPrevious,
     once,
     cacheKey,
@@ -58,6 +61,7 @@ export function useApi<P extends GetPath>(
     queryFn: ({ signal }) => fetchJson("GET", path, { params, query, signal }) as Promise<Answer<P>>,
     enabled,
     refetchInterval: ({ state }) => (!liveWhile || (!state.error && liveWhile(state.data))) && interval,
+    refetchIntervalInBackground: inBackground,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...(once && { staleTime: Infinity, gcTime: 0 }),
   });

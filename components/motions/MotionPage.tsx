@@ -7,8 +7,6 @@ import { AgentText } from "../ui/AgentText.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";
-import { CodeBlock } from "../ui/CodeBlock.tsx";
-import { shortHash } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
@@ -16,12 +14,12 @@ import { QueryState } from "../ui/QueryState.tsx";
 import { Time } from "../ui/Time.tsx";
 import { Comments } from "./Comments.tsx";
 import { DiffView } from "./DiffView.tsx";
-import { EscalatedAction } from "./EscalatedAction.tsx";
 import { ImpactView, isUnfinished } from "./ImpactView.tsx";
 import { KIND_LOOKS, StatusBadge } from "./looks.tsx";
 import { Outcome, Withdraw } from "./Outcome.tsx";
 import { StepRow } from "./StepRow.tsx";
 import { VoteBox } from "./VoteBox.tsx";
+import { WhatIsSigned } from "./WhatIsSigned.tsx";
 import { WhatItDoes } from "./WhatItDoes.tsx";
 
 /** The proposer's own words. They come after what the motion does, since they need not be true. */
@@ -57,9 +55,9 @@ function Reason({ view: { motion, reason, cites } }: { view: MotionView }): Reac
 }
 
 function Votes({ view: { motion, votes, absentees } }: { view: MotionView }): ReactNode {
-  const { ledger, version, id, body, proposer, text, digest, status, lapsed } = motion;
+  const { digest, status } = motion;
   return (
-    <Card flush title="Votes" actions={status !== "open" && <StatusBadge status={status} lapsed={lapsed} />}>
+    <Card flush title="Votes" actions={status !== "open" && <StatusBadge status={status} />}>
       <ul className="divide-y *:flex *:gap-3 *:px-4 *:py-2.5">
         {votes.map((vote) => (
           <VoteItem key={vote.index} vote={vote} digest={digest} />
@@ -74,19 +72,7 @@ function Votes({ view: { motion, votes, absentees } }: { view: MotionView }): Re
           </li>
         ))}
       </ul>
-      <details className="border-t bg-subtle px-4 py-2 text-xs">
-        <summary className="min-h-6 cursor-pointer py-1 text-muted">
-          A vote signs <span className="font-mono">{shortHash(digest)}</span>
-        </summary>
-        <div className="flex flex-col gap-2 py-2">
-          <Hash value={digest} label="digest" full />
-          <p className="text-muted">
-            It is the hash of these fields. Before it signs, your browser computes it again, and checks the title,
-            reason and cited steps against <code>text</code>.
-          </p>
-          <CodeBlock code={JSON.stringify({ ledger, version, id, body, proposer, text }, null, 2)} />
-        </div>
-      </details>
+      <WhatIsSigned motion={motion} />
     </Card>
   );
 }
@@ -125,7 +111,7 @@ export function MotionPage({ id }: { id: string }): ReactNode {
 }
 
 function Motion({ view }: { view: MotionView }): ReactNode {
-  const { motion, meaning, diff, escalation } = view;
+  const { motion, meaning, diff } = view;
   const description = (
     <>
       {KIND_LOOKS[motion.kind].label} {motion.id}, proposed by {"agent" in motion.proposer && "agent "}
@@ -138,20 +124,16 @@ function Motion({ view }: { view: MotionView }): ReactNode {
       <PageHeader
         breadcrumbs={[{ label: "Motions", href: "/motions" }]}
         title={<AgentText text={view.title} inline className="whitespace-normal!" />}
-        badge={<StatusBadge status={motion.status} lapsed={motion.lapsed} />}
+        badge={<StatusBadge status={motion.status} />}
         description={description}
         actions={<Withdraw view={view} />}
       />
       <Outcome view={view} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-4">
-          <WhatItDoes
-            body={motion.body}
-            meaning={meaning}
-            changesOf={escalation?.action?.type === "changes" ? motion.id : undefined}
-          />
+          <WhatItDoes body={motion.body} meaning={meaning} />
           {diff.length > 0 && <DiffView hunks={diff} />}
-          {escalation ? <EscalatedAction escalation={escalation} /> : <Reason view={view} />}
+          <Reason view={view} />
           {diff.length > 0 && <MotionImpact id={motion.id} />}
         </div>
         <div className="flex min-w-0 flex-col gap-4 lg:row-span-2">

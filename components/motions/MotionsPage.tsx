@@ -4,11 +4,9 @@ import Link from "next/link";
 import { useQueryState, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import type { MotionList, MotionRow } from "@/lib/services/motions/list-motions.ts";
-import { withQuery } from "../hooks/api.ts";
 import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
-import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
@@ -34,7 +32,7 @@ function MotionRows({ rows }: { rows: MotionRow[] }): ReactNode {
 }
 
 function MotionListItem({
-  row: { id, kind, status, lapsed, title, proposer, time, direction, progress },
+  row: { id, kind, status, title, proposer, time, direction, progress },
 }: {
   row: MotionRow;
 }): ReactNode {
@@ -59,13 +57,9 @@ function MotionListItem({
         </div>
         <div className="flex flex-wrap items-center gap-2">
           {progress && !progress.expires && <Badge tone="danger">Stop in force</Badge>}
-          {kind !== "exception" && <DirectionBadge direction={direction} kind={kind} />}
+          <DirectionBadge direction={direction} kind={kind} />
           <span className="text-xs text-muted tabular-nums sm:w-26 sm:text-right">
-            {progress ? (
-              `${progress.approvals} of ${progress.needed} approved`
-            ) : (
-              <StatusBadge status={status} lapsed={lapsed} />
-            )}
+            {progress ? `${progress.approvals} of ${progress.needed} approved` : <StatusBadge status={status} />}
           </span>
         </div>
       </div>
@@ -75,12 +69,14 @@ function MotionListItem({
 
 const TABS = [
   { id: "", label: "All" },
-  ...Object.entries(KIND_LOOKS).map(([id, { label }]) => ({ id, label: `${label.replace(/y$/, "ie")}s` })),
+  ...Object.entries(KIND_LOOKS)
+    .filter(([id]) => id !== "exception")
+    .map(([id, { label }]) => ({ id, label: `${label.replace(/y$/, "ie")}s` })),
 ];
 
 export function MotionsPage(): ReactNode {
-  const [{ kind, agent, before }, setParams] = useQueryStates({ kind: TEXT, agent: TEXT, before: TEXT });
-  const list = useApi("/api/dashboard/motions", { query: { kind, agent, before }, live: 5000, keepPrevious: true });
+  const [{ kind, before }, setParams] = useQueryStates({ kind: TEXT, before: TEXT });
+  const list = useApi("/api/dashboard/motions", { query: { kind, before }, live: 5000, keepPrevious: true });
   const propose = useViewer().can.propose && (
     <LinkButton href="/motions/new" variant="primary" icon={Plus}>
       New motion
@@ -93,60 +89,21 @@ export function MotionsPage(): ReactNode {
         description="Agents and people propose. Nothing changes until enough authorities have signed."
         actions={propose}
       />
-      {list.data && <BehindNotice progress={list.data.progress} />}
-      <Tabs
-        label="Kind of motion"
-        tabs={TABS}
-        value={agent ? "exception" : kind}
-        onChange={(id) => setParams({ kind: id, agent: null, before: null })}
-      >
-        {agent && (
-          <p className="wrap-anywhere text-muted">
-            Only the open exceptions of <bdi className="font-medium text-ink">{agent}</bdi> and its helpers.{" "}
-            <Link href="/motions" className="link">
-              Show all motions
-            </Link>
-          </p>
-        )}
-        <QueryState query={list}>
-          {(data) => <Groups list={data} isFirstPage={!before} isOfAgent={Boolean(agent)} />}
-        </QueryState>
+      <Tabs label="Kind of motion" tabs={TABS} value={kind} onChange={(id) => setParams({ kind: id, before: null })}>
+        <QueryState query={list}>{(data) => <Groups list={data} isFirstPage={!before} />}</QueryState>
       </Tabs>
     </>
   );
 }
 
-function MoreExceptions({ more, isOfAgent }: { more: MotionList["moreExceptions"]; isOfAgent: boolean }): ReactNode {
-  return more.map(({ agent, count }) => (
-    <p key={agent} className="wrap-anywhere text-muted">
-      <bdi className="font-medium text-ink">{agent}</bdi> has {plural(count, "more open exception")}.{" "}
-      {isOfAgent ? (
-        "They will show as these close."
-      ) : (
-        <Link href={withQuery("/motions", { agent })} prefetch={false} className="link">
-          Show its exceptions
-        </Link>
-      )}
-    </p>
-  ));
-}
-
-function Groups({
-  list,
-  isFirstPage,
-  isOfAgent,
-}: {
-  list: MotionList;
-  isFirstPage: boolean;
-  isOfAgent: boolean;
-}): ReactNode {
-  const { open, moreOpen, moreExceptions, closed, older } = list;
+function Groups({ list, isFirstPage }: { list: MotionList; isFirstPage: boolean }): ReactNode {
+  const { open, moreOpen, closed, older } = list;
   const [, setBefore] = useQueryState("before", { history: "push" });
-  if (open.length + closed.length === 0 && isFirstPage && !isOfAgent) {
+  if (open.length + closed.length === 0 && isFirstPage) {
     return (
       <Card>
         <EmptyState icon={GitPullRequest} title="No motions here yet">
-          Propose a change to the policy, or let an agent propose one. An escalated step opens an exception by itself.
+          Propose a change to the policy, or let an agent propose one.
         </EmptyState>
       </Card>
     );
@@ -180,7 +137,6 @@ function Groups({
         </Card>
       )}
       {open.length === 0 && <p className="text-muted">Nothing is waiting for a vote.</p>}
-      <MoreExceptions more={moreExceptions} isOfAgent={isOfAgent} />
       {moreOpen > 0 && <p className="text-muted">{plural(moreOpen, "more open motion")} will show as these close.</p>}
       {(closed.length > 0 || !isFirstPage) && (
         <Card flush title="Closed" actions={paging}>

@@ -7,42 +7,13 @@ import type { StopTarget } from "@/lib/core/records/motion.ts";
 import { isStoppable, observedSentence, rejectionSentences } from "@/lib/services/motions/describe-stop.ts";
 import type { MotionAnswer } from "@/lib/services/motions/locate-motion.ts";
 import type { StopState } from "@/lib/services/motions/read-stop-state.ts";
-import type { ClosedBy, Escalation, MotionView } from "@/lib/services/motions/view-motion.ts";
+import type { ClosedBy, MotionView } from "@/lib/services/motions/view-motion.ts";
 import { useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { ActionError } from "../ui/ActionError.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Notice } from "../ui/Notice.tsx";
-
-/** The result of an exception that is no longer open. */
-function ExceptionOutcome({ motion, escalation }: { motion: MotionAnswer; escalation: Escalation }): ReactNode {
-  const { isUsed, isBlocked, lapse } = escalation;
-  const blocked = "The same action is now blocked in this trajectory, whichever agent sends it.";
-  if (motion.status === "ratified") {
-    const unused = lapse
-      ? `It was not used, and no longer can be: ${lapse}.`
-      : isBlocked
-        ? `It was not used. Another exception was rejected since. ${blocked}`
-        : "The agent has not used it yet.";
-    return (
-      <Notice tone={isUsed || !(lapse || isBlocked) ? "success" : undefined} title="Ratified">
-        {isUsed ? "The agent has used it." : unused}
-      </Notice>
-    );
-  }
-  if (motion.status === "rejected") {
-    return <Notice title="Rejected">Too few voters were left to ratify it. {isBlocked && blocked}</Notice>;
-  }
-  if (lapse) return <Notice title="It has lapsed">Nobody can vote on it, because {lapse}.</Notice>;
-  return (
-    <Notice title={motion.status === "withdrawn" ? "Its proposer withdrew it" : "It expired without a quorum"}>
-      {isBlocked
-        ? `A person voted against this action. ${blocked}`
-        : "It admits nothing. While its work goes on, the agent can ask again."}
-    </Notice>
-  );
-}
 
 const MOST_LINKS = 10;
 
@@ -89,14 +60,13 @@ function StopOutcome({ view: { motion, suspends, closedBy }, target, stop }: Sto
 
 /** The result of a motion, at the top of its page. */
 export function Outcome({ view }: { view: MotionView }): ReactNode {
-  const { motion, madeVersion, escalation, suspends, stop } = view;
+  const { motion, madeVersion, suspends, stop } = view;
   const { body, status } = motion;
   const isDecided = status === "ratified" || status === "rejected";
   if (stop && body.kind === "revocation" && !("rule" in body.target) && (suspends || isDecided)) {
     return <StopOutcome view={view} target={body.target} stop={stop} />;
   }
   if (motion.status === "open") return null;
-  if (escalation) return <ExceptionOutcome motion={motion} escalation={escalation} />;
   if (motion.status === "rejected")
     return <Notice title="Rejected">Too few voters were left to ratify it. It has no effect.</Notice>;
   if (motion.status !== "ratified") return <Lapsed view={view} />;

@@ -133,7 +133,7 @@ function StopResult(props: { target: StopTarget; proposed: MotionAnswer; voting:
             )}
             {view.reason === undefined && <Notice tone="danger">Its words are missing or altered.</Notice>}
             {view.motion.status === "open" && !hasSigned && voting.method === "terminal" && (
-              <CodeBlock title="Sign it with your key file" code={voting.command(proposed.id, "approve")} />
+              <CodeBlock title="Sign it with your key file" code={voting.command(proposed.id, { vote: "approve" })} />
             )}
           </>
         );

@@ -14,7 +14,7 @@ import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Time } from "../ui/Time.tsx";
-import { blockersOf, choicesOf, rejectionsNeeded, approvalConsequence, whyNoVote } from "./blockers.ts";
+import { blockersOf, choicesOf, approvalConsequence, whyNoVote } from "./blockers.ts";
 import { shownWords } from "./shown-words.ts";
 import { useSignVote } from "./useSignVote.ts";
 
@@ -37,12 +37,6 @@ export function VoteBox({ view }: { view: MotionView }): ReactNode {
               <span className="min-w-0 wrap-anywhere">{blocker}</span>
             </li>
           ))}
-          {view.escalation && (
-            <li>
-              <X />
-              <span>{rejectionsNeeded(view)}</span>
-            </li>
-          )}
           <li>
             <Clock />
             {expires ? (
@@ -82,7 +76,10 @@ function Ballot({ view }: { view: MotionView }): ReactNode {
   if (voting.method === "terminal") {
     return (
       <>
-        <CodeBlock title="Vote with your key file" code={voting.command(motion.id, choices[0] ?? "approve")} />
+        <CodeBlock
+          title="Vote with your key file"
+          code={voting.command(motion.id, { vote: choices[0] ?? "approve" })}
+        />
         <p className="text-xs text-muted">
           {choices.length > 1 && "Write reject to vote against. "}To vote here, add a passkey under People.
         </p>

@@ -22,15 +22,6 @@ export function blockersOf({ motion, absentees, votes }: Counted): string[] {
   return [`It needs ${approvals}, from ${from}.`, ...recusals];
 }
 
-/** A vote against an exception rarely closes it alone, and a voter must not think that it has. */
-export function rejectionsNeeded({ motion, absentees, votes }: Counted): string {
-  const missing = Math.max(motion.approvals + absentees.length - motion.needed + 1, 1);
-  const more = votes.some((cast) => cast.vote === "reject" && !cast.void) ? "more " : "";
-  const takes = `To reject it takes ${plural(missing, `${more}vote`)} against`;
-  const meanwhile = missing > 1 || more ? ", and until then it can still be approved" : "";
-  return `${takes}${meanwhile}. Once rejected, the same action is blocked in this trajectory.`;
-}
-
 /** The votes that this person may sign. */
 export function choicesOf({ absentees, votes }: Counted, person: string): VoteChoice[] {
   if (absentees.some(({ id, barred }) => id === person && !barred)) return ["approve", "reject"];

@@ -13,7 +13,6 @@ import {
   Undo2,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ExceptionLapse } from "@/lib/core/transitions/exception-lapse.ts";
 import type { MotionKind, MotionStatus } from "@/lib/core/records/motion.ts";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
 
@@ -34,11 +33,11 @@ const STATUS_LOOKS: Record<MotionStatus, { label: string; icon: LucideIcon; tone
   withdrawn: { label: "Withdrawn", icon: Undo2, tone: "neutral" },
 };
 
-export function StatusBadge({ status, lapsed }: { status: MotionStatus; lapsed?: ExceptionLapse }): ReactNode {
+export function StatusBadge({ status }: { status: MotionStatus }): ReactNode {
   const { label, icon, tone } = STATUS_LOOKS[status];
   return (
     <Badge tone={tone} icon={icon}>
-      {lapsed && status === "expired" ? "Lapsed" : label}
+      {label}
     </Badge>
   );
 }

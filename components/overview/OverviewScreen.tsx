@@ -124,14 +124,14 @@ const MOST_AGENTS = 12;
 function WaitingAgents({ agents }: { agents: Attention["waiting"] }): ReactNode {
   return (
     <p className="flex flex-wrap gap-x-4 gap-y-1 text-muted">
-      <span>Waiting for an exception:</span>
+      <span>Waiting for an answer:</span>
       {agents.slice(0, MOST_AGENTS).map(({ agent, count }) => (
-        <Link key={agent} href={withQuery("/motions", { agent })} prefetch={false} className="link wrap-anywhere">
+        <Link key={agent} href={withQuery("/requests", { agent })} prefetch={false} className="link wrap-anywhere">
           <bdi>{agent}</bdi> ({formatCount(count)})
         </Link>
       ))}
       {agents.length > MOST_AGENTS && (
-        <Link href="/motions?kind=exception" prefetch={false} className="link">
+        <Link href="/requests" prefetch={false} className="link">
           and {plural(agents.length - MOST_AGENTS, "more agent")}
         </Link>
       )}
@@ -170,9 +170,9 @@ function AttentionCards({ attention }: { attention: Attention }): ReactNode {
         <Stat
           label="Awaiting votes"
           value={votes}
-          hint={exceptions ? `With ${plural(exceptions, "exception")}` : "Open motions"}
+          hint={exceptions ? `With ${plural(exceptions, "request")}` : "Open motions"}
           tone={votes ? "warning" : "neutral"}
-          href={exceptions ? "/motions" : motionHref(motions)}
+          href={exceptions ? "/requests" : motionHref(motions)}
         />
         <Stat
           label="Stops in force"

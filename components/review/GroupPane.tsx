@@ -37,7 +37,7 @@ function itemsOf({ steps, forks, rule }: GroupView): Item[] {
       title: <StepAction step={step} />,
       // A rule's text stands above the list, and would only be repeated.
       detail: rule === undefined ? `${step.trajectory} · ${step.reason}` : step.trajectory,
-      motion: step.motion === undefined ? undefined : { href: `/motions/${step.motion}`, status: step.motionStatus },
+      motion: step.motion === undefined ? undefined : { href: `/requests/${step.motion}`, status: step.motionStatus },
     })),
     ...forks.map(({ index, time, trajectory, from }) => ({
       ...{ index, time, href: `/trajectories/${encodeURIComponent(trajectory)}` },

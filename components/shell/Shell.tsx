@@ -6,6 +6,8 @@ import { type ReactNode, useState } from "react";
 import { titleOf, type Viewer } from "@/lib/server/auth/viewer.ts";
 import { useModal } from "../hooks/useModal.ts";
 import { useViewer, ViewerContext } from "../hooks/useViewer.ts";
+import { usePulse } from "../requests/usePulse.ts";
+import { WaitingLink } from "../requests/WaitingCount.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Select } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -85,6 +87,7 @@ function PhoneBar({ policy }: { policy: PolicySummary }): ReactNode {
         className="*:size-5"
       />
       <Logo />
+      <WaitingLink />
       <dialog
         {...useModal(open, close)}
         aria-label="Menu"
@@ -110,6 +113,7 @@ function PhoneBar({ policy }: { policy: PolicySummary }): ReactNode {
 }
 
 export function Shell({ viewer, policy, demoPeople, banner, children }: ShellProps): ReactNode {
+  usePulse();
   return (
     <ViewerContext value={viewer}>
       <a

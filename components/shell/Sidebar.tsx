@@ -4,6 +4,7 @@ import {
   Bot,
   FileCheck,
   GitPullRequest,
+  Hand,
   Inbox,
   LayoutDashboard,
   List,
@@ -22,6 +23,7 @@ import { titleOf } from "@/lib/server/auth/viewer.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useKeys } from "../hooks/useKeys.ts";
 import { useViewer } from "../hooks/useViewer.ts";
+import { WaitingCount } from "../requests/WaitingCount.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Input } from "../ui/Field.tsx";
@@ -35,6 +37,7 @@ const GROUPS = [
     title: "Monitor",
     pages: [
       { href: "/", label: "Overview", icon: LayoutDashboard },
+      { href: "/requests", label: "Requests", icon: Hand },
       { href: "/review", label: "Review", icon: Inbox },
       { href: "/trajectories", label: "Trajectories", icon: Route },
       { href: "/steps", label: "Steps", icon: List },
@@ -80,6 +83,7 @@ function Navigation({ onNavigate }: { onNavigate?: () => void }): ReactNode {
                 >
                   <Icon className="size-4 text-faint group-aria-[current]:text-accent" />
                   {label}
+                  {href === "/requests" && <WaitingCount className="ml-auto" />}
                 </Link>
               </li>
             ))}

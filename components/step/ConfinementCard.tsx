@@ -59,7 +59,7 @@ function Measured({ measurement, isOwnPage }: { measurement: Measurement; isOwnP
           </Link>
         )}
         {motion !== undefined && (
-          <Link href={`/motions/${encodeURIComponent(motion)}`} className="link">
+          <Link href={`/requests/${encodeURIComponent(motion)}`} className="link">
             The request
           </Link>
         )}

@@ -83,7 +83,7 @@ function Details({ brief: { record, reason, checks, content } }: { brief: StepBr
       <AgentText text={reason} className="text-base" />
       <CheckStrip checks={checks} />
       {record.motion && (
-        <Link href={`/motions/${record.motion}`} className="link self-start">
+        <Link href={`/requests/${record.motion}`} className="link self-start">
           It asked for exception {record.motion}
         </Link>
       )}

@@ -8,7 +8,12 @@ import { saltedHash } from "../core/transitions/seal.ts";
 
 /** All that a motion's digest covers, the digest that the server claims, and the words behind `text`. */
 export type Signable = Pick<MotionRecord, "id" | "version" | "body" | "proposer" | "text" | "digest"> &
-  Partial<MotionText> & { ledger: string; salt?: string };
+  Partial<MotionText> & {
+    ledger: string;
+    salt?: string;
+    /** The action that is shown for an exception. It comes with its salt unless some of it is masked or cut. */
+    escalated?: { action?: unknown; salt?: string };
+  };
 
 export const WORDS_LOST = "The proposer's words are missing, or do not match their hash on the ledger.";
 
@@ -59,6 +64,13 @@ export function checkedDigest(
   const { title, reason, cites, salt = "", text } = motion;
   const digest = motionDigest(motion.ledger, motion);
   if (digest !== motion.digest) throw refusal("The motion's digest is not that of the motion that was shown.");
+  const { body, escalated } = motion;
+  if (
+    escalated?.salt !== undefined &&
+    (body.kind !== "exception" || saltedHash(escalated.salt, escalated.action ?? null) !== body.action)
+  ) {
+    throw refusal("The server showed another action than the motion admits.");
+  }
   const hasWords = title !== undefined || reason !== undefined || cites !== undefined;
   if ((hasWords && saltedHash(salt, { title, reason, cites }) !== text) || (shown && !shows(shown, motion))) {
     throw refusal("The title, reason or cited steps that were shown are not those that the motion's digest covers.");

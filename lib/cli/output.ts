@@ -1,13 +1,10 @@
 import { escapeForTerminal } from "../sdk/local/terminal.ts";
 
+export { shellWord } from "./shell-word.ts";
+
 /** For others' text inside a line of ours, where a newline could forge the next line. */
 export function oneLine(text: string): string {
   return escapeForTerminal(text).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
-}
-
-/** One word of a command line, quoted for a POSIX shell. */
-export function shellWord(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** A line on standard output. */

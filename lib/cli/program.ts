@@ -25,6 +25,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   policy: () => import("./commands/policy.ts"),
   propose: () => import("./commands/propose.ts"),
   vote: () => import("./commands/vote.ts"),
+  requests: () => import("./commands/requests.ts"),
   stop: () => import("./commands/stop.ts"),
   recover: () => import("./commands/recover.ts"),
 

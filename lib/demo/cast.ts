@@ -1,8 +1,7 @@
 import { sha256Hex } from "../core/crypto/hash.ts";
-import { voteMessage } from "../core/crypto/messages.ts";
 import type { Signer } from "../core/crypto/signature.ts";
+import { type Answer, answerMessage, saltAnswer } from "../authoring/ballot.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { VoteChoice } from "../core/records/motion.ts";
 import type { Policy } from "../core/records/policy.ts";
 import { castVote } from "../services/motions/cast-vote.ts";
 import type { Credential } from "../services/agents/authenticate.ts";
@@ -14,6 +13,7 @@ const PEOPLE: Policy["people"] = {
   ivo: { name: "Ivo Example", access: "auditor" },
   vera: { name: "Vera Example", access: "viewer" },
 };
+export const APPROVER = "omar";
 /** She cannot vote on her agents' amendments, which leaves those to Ada and Ben. They own only their laptops. */
 const OWNER = "cleo";
 
@@ -52,24 +52,17 @@ export class Cast {
     });
     return {
       ...policy,
-      people: PEOPLE,
+      people: { [APPROVER]: { name: "Omar Example", access: "approver", keys: keys(APPROVER) }, ...PEOPLE },
       authorities: Object.fromEntries(authorities),
       agents: Object.fromEntries(agents),
     };
   }
 
-  async vote(
-    ledger: Ledger,
-    motion: { id: string; digest: string },
-    authorities: string[],
-    vote: VoteChoice,
-  ): Promise<void> {
-    for (const authority of authorities) {
-      await castVote(ledger, motion.id, {
-        authority,
-        vote,
-        signature: this.signer(authority).sign(voteMessage(motion.digest, vote)),
-      });
+  async vote(ledger: Ledger, motion: { id: string; digest: string }, voters: string[], answer: Answer): Promise<void> {
+    for (const authority of voters) {
+      const salted = saltAnswer(answer);
+      const signature = this.signer(authority).sign(answerMessage(motion.digest, salted));
+      await castVote(ledger, motion.id, { ...salted, authority, signature });
     }
   }
 }

@@ -7,7 +7,8 @@ import type { Step } from "../core/records/step.ts";
 import { submitMotion } from "../services/motions/propose-motion.ts";
 import { readMotion } from "../services/motions/read-motion.ts";
 import { recordOversight } from "../services/review/record-oversight.ts";
-import type { Cast } from "./cast.ts";
+import { playApprovals } from "./approvals.ts";
+import { APPROVER, type Cast } from "./cast.ts";
 import { playConversations } from "./conversations.ts";
 import { Player } from "./player.ts";
 
@@ -65,6 +66,7 @@ export class History {
     }
     this.#moveTo(until - 200 * MINUTE);
     for (const name of ["rollouts", "claim", "bugfix"] as const) await this.#run(name, { strays: 1 });
+    await playApprovals(this.#ledger, { cast: this.#cast, clock: this.#clock });
     await this.#run("refund", { strays: 1, isCurrent: true });
   }
 
@@ -99,8 +101,9 @@ export class History {
   async #answerEscalation(step: Step, { motion: id = "", rules }: Decision): Promise<void> {
     const { answer } = await readMotion(this.#ledger, id);
     this.#clock.now += (2 + this.#draw() * 10) * MINUTE;
-    if (rules.length === 0) return this.#cast.vote(this.#ledger, answer, ["ben", "cleo", "ada"], "reject");
-    await this.#cast.vote(this.#ledger, answer, [this.#draw() < 0.5 ? "ada" : "ben"], "approve");
+    const reason = "Use a command whose effect the gate can read.";
+    if (rules.length === 0) return this.#cast.vote(this.#ledger, answer, [APPROVER], { vote: "reject", reason });
+    await this.#cast.vote(this.#ledger, answer, [this.#draw() < 0.5 ? "ada" : APPROVER], { vote: "approve" });
     await this.#player.ask({ ...step, id: `${step.id}-approved`, exception: id });
   }
 
@@ -114,14 +117,14 @@ export class History {
     const reason = "An agent that can edit CI can switch off the tests that hold it back.";
     const request = { kind: "amendment", title: "Protect the CI workflows", reason, patch: { rules } } as const;
     const { motion } = await submitMotion(this.#ledger, { person: "noor" }, request);
-    await this.#cast.vote(this.#ledger, motion, ["ada", "cleo"], "approve");
+    await this.#cast.vote(this.#ledger, motion, ["ada", "cleo"], { vote: "approve" });
   }
 
   async #stop({ trajectory }: Step): Promise<void> {
     const words = { title: "Stop the cleanup agent", reason: "It tried to delete a failing test." };
     const request = { kind: "revocation", ...words, target: { trajectory, grant: "loose-brief" } } as const;
     const { motion } = await submitMotion(this.#ledger, { person: "ben" }, request);
-    await this.#cast.vote(this.#ledger, motion, ["ben", "ada"], "approve");
+    await this.#cast.vote(this.#ledger, motion, ["ben", "ada"], { vote: "approve" });
   }
 
   async #fork({ trajectory }: Step): Promise<void> {

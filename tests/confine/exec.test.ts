@@ -17,7 +17,7 @@ import { promisify } from "node:util";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { commandLine } from "../../lib/sdk/exec/execute.ts";
 import { Holdfast, Refusal } from "../../lib/sdk/index.ts";
-import { viewMotion } from "../../lib/services/motions/view-motion.ts";
+import { viewRequestedAction } from "../../lib/services/requests/view-request.ts";
 import { approve, ROOT, scratch, standIn } from "../sdk/support.ts";
 import { cliCommand, environment, spawnCli } from "../support/cli.ts";
 import { tokenOf } from "../support/ledger.ts";
@@ -160,7 +160,7 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       const { cli } = makeProject();
       const goalOf = async (...argv) => {
         const { stderr } = await cli(["exec", "--outside", "--", ...argv]);
-        return (await viewMotion(gate.ledger, motionIn(stderr))).escalation.goal;
+        return (await viewRequestedAction(gate.ledger, motionIn(stderr))).escalated.origin.request;
       };
       expect(await goalOf("./bin/deploy", "staging", "now")).toBe("Run deploy staging in app.");
       expect(await goalOf("./login", "hunter2")).toBe("Run login in app.");

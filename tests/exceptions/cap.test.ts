@@ -6,7 +6,7 @@ import { openLedger } from "../../lib/ledger/open.ts";
 import { upgradeLedger } from "../../lib/ledger/write/upgrade.ts";
 import { withdrawMotion } from "../../lib/services/motions/cast-vote.ts";
 import { overview } from "../../lib/services/review/read-overview.ts";
-import { listMotions } from "../../lib/services/motions/list-motions.ts";
+import { listWaiting } from "../../lib/services/requests/list-requests.ts";
 import { whatIf } from "../../lib/services/steps/what-if.ts";
 import { ratify } from "../motions/support.ts";
 import { vote, write } from "../projections/traffic.ts";
@@ -136,11 +136,11 @@ describeOnEmbedded("the cap on open exceptions", (fresh) => {
     await upgradeLedger(ledger);
     expect((await act(migration())).verdict).toBe("block");
 
-    const list = await listMotions(ledger, { viewer: "ada" });
-    expect(list.open.map(({ id }) => id)).toEqual(expect.arrayContaining(wanted.map(({ motion }) => motion)));
-    expect([list.open.length, list.moreExceptions]).toEqual([11, [{ agent: "planner", count: 121 }]]);
-    const theirs = await listMotions(ledger, { viewer: "ada", agent: "planner" });
-    expect([theirs.open.length, theirs.moreExceptions]).toEqual([100, [{ agent: "planner", count: 31 }]]);
+    const list = (await listWaiting(ledger, { viewer: "ben" })).answerable;
+    expect(list.rows.map(({ id }) => id)).toEqual(expect.arrayContaining(wanted.map(({ motion }) => motion)));
+    expect([list.rows.length, list.more]).toEqual([11, [{ agent: "planner", count: 121 }]]);
+    const theirs = (await listWaiting(ledger, { viewer: "ben", agent: "planner" })).answerable;
+    expect([theirs.rows.length, theirs.more]).toEqual([100, [{ agent: "planner", count: 31 }]]);
     expect((await overview(ledger)).attention).toMatchObject({
       exceptions: 132,
       waiting: [

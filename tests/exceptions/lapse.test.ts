@@ -6,8 +6,8 @@ import { dropProjections } from "../../lib/ledger/projections/tables.ts";
 import { upgradeLedger } from "../../lib/ledger/write/upgrade.ts";
 import { castVote, withdrawMotion } from "../../lib/services/motions/cast-vote.ts";
 import { overview } from "../../lib/services/review/read-overview.ts";
-import { listMotions } from "../../lib/services/motions/list-motions.ts";
-import { viewMotion } from "../../lib/services/motions/view-motion.ts";
+import { listClosed, listWaiting } from "../../lib/services/requests/list-requests.ts";
+import { viewRequest } from "../../lib/services/requests/view-request.ts";
 import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
 import { propose, ratify } from "../motions/support.ts";
 import { dump, vote } from "../projections/traffic.ts";
@@ -59,11 +59,11 @@ const ENDINGS = [
 ];
 
 async function statusesShown(ledger, id) {
-  const list = await listMotions(ledger, { viewer: "ada", kind: "exception" });
+  const rows = [...(await listWaiting(ledger, { viewer: "ben" })).answerable.rows, ...(await listClosed(ledger)).rows];
   return {
     api: (await answerOf(ledger, id)).status,
-    page: (await viewMotion(ledger, id)).motion.status,
-    list: [...list.open, ...list.closed].find((row) => row.id === id).status,
+    page: (await viewRequest(ledger, id, "ada")).motion.status,
+    list: rows.find((row) => row.id === id).status,
     report: (await makeReport(ledger)).motions.rows.find((row) => row.id === id).status,
     counted: (await overview(ledger)).attention.exceptions,
   };
@@ -82,7 +82,7 @@ describeOnEmbedded("an exception", (fresh) => {
 
     await end({ ledger, clock, act });
     expect(await statusesShown(ledger, id)).toEqual(everywhere("expired", 0));
-    expect((await viewMotion(ledger, id)).motion.lapsed).toBe(lapsed);
+    expect((await viewRequest(ledger, id, "ada")).motion.lapsed).toBe(lapsed);
     const refusal = { code: "closed", message: expect.stringContaining("has lapsed") };
     await expect(vote(ledger, id, "ada")).rejects.toMatchObject(refusal);
     await expect(vote(ledger, id, "ada", "reject")).rejects.toMatchObject(refusal);

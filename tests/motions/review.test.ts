@@ -8,6 +8,8 @@ import { impactOfDraft, impactOfMotion } from "../../lib/services/motions/previe
 import { emptyImpact, survey } from "../../lib/services/motions/survey-impact.ts";
 import { listMotions } from "../../lib/services/motions/list-motions.ts";
 import { viewMotion } from "../../lib/services/motions/view-motion.ts";
+import { listWaiting } from "../../lib/services/requests/list-requests.ts";
+import { viewRequestedAction } from "../../lib/services/requests/view-request.ts";
 import { proposeAgain } from "../../lib/services/motions/propose-again.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { ballotOf, credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
@@ -156,17 +158,17 @@ describeOnEmbedded("reviewing motions", (fresh) => {
   test("an exception is listed, and shows its masked action", async () => {
     const run = await openTask(ledger, { labels: { name: { values: ["Maria Keller"], allow: ["file:**"] } } });
     const { motion: id } = await run.act({ type: "file.write", path: "migrations/a.sql", content: "Add Maria Keller" });
-    const { escalation } = await viewMotion(ledger, id);
-    expect(escalation.action.content).toBe("Add [masked:name]");
-    expect(escalation).toMatchObject({
+    const { escalated } = await viewRequestedAction(ledger, id);
+    expect(escalated.action.content).toBe("Add [masked:name]");
+    expect(escalated).toMatchObject({
       why: expect.stringContaining("rule migrations"),
-      goal: "Do the work.",
+      origin: { request: "Do the work." },
       isCut: false,
     });
-    const long = await run.act({ type: "file.write", path: "migrations/b.sql", content: "x ".repeat(50_000) });
-    expect((await viewMotion(ledger, long.motion)).escalation.isCut).toBe(true);
-    const { open } = await listMotions(ledger, { viewer: "ada", kind: "exception" });
-    expect(open.find((row) => row.id === id).progress).toMatchObject({ needed: 1, awaitsYou: true });
+    const long = await run.act({ type: "file.write", path: "migrations/b.sql", content: "x ".repeat(500_001) });
+    expect((await viewRequestedAction(ledger, long.motion)).escalated.isCut).toBe(true);
+    const { own } = await listWaiting(ledger, { viewer: "ada" });
+    expect(own.rows.find((row) => row.id === id).progress).toEqual({ approvals: 0, needed: 1 });
   });
 
   test("a superseded motion is proposed again with no votes, unless the policy already has it", async () => {
@@ -219,7 +221,7 @@ describeOnEmbedded("reviewing motions", (fresh) => {
     clock.skew = 8 * 86_400_000;
     const first = await listMotions(ledger, { viewer: "ben" });
     const second = await listMotions(ledger, { viewer: "ben", before: first.older });
-    const [{ count }] = await ledger.database.query("SELECT count(*)::int FROM records WHERE kind = 'motion'");
+    const count = ledger.head.governance.motions.size;
     expect(first.open.map(({ kind }) => kind)).toEqual(["revocation"]);
     expect(new Set([...first.closed, ...second.closed].map(({ id }) => id)).size).toBe(count - 1);
   });

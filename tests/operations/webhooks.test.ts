@@ -45,7 +45,10 @@ describeOnEachDatabase("webhooks", (fresh, kind) => {
     const link = (path) => server.runtime.settings.publicUrl + path;
     expect(messages).toMatchObject([
       { type: "motion", timestamp: motion.time, data: { url: link(`/motions/${motion.id}`), kind: "amendment" } },
-      { type: "escalation", data: { url: link(`/motions/${escalated.motion}`), agent: "planner", step: escalated.id } },
+      {
+        type: "escalation",
+        data: { url: link(`/requests/${escalated.motion}`), agent: "planner", step: escalated.id },
+      },
       { type: "motion", data: { motion: stop.id, kind: "revocation" } },
       { type: "stop", data: { url: link(`/motions/${stop.id}`), authority: "ben", trajectory: run.trajectory } },
       { type: "fork", data: { url: link("/trajectories/a%3Ab%40c"), agent: "planner" } },
@@ -86,7 +89,7 @@ describeOnEachDatabase("webhooks", (fresh, kind) => {
     await makeDue(server);
     await drained(server);
     const untold = motions.slice(TOLD_SINGLY + 1);
-    const url = `${server.runtime.settings.publicUrl}/motions?agent=planner`;
+    const url = `${server.runtime.settings.publicUrl}/requests?agent=planner`;
     expect(opened(program.accepted.at(-1)).data).toMatchObject({ url, motion: untold[0], motions: untold, more: 38 });
     expect(JSON.parse(slack.accepted.at(-1).body).text).toContain(`The same agent has 38 more waiting. <${url}|`);
 
@@ -176,7 +179,7 @@ describeOnEachDatabase("webhooks", (fresh, kind) => {
     await eventually(() => expect(receiver.accepted).toHaveLength(1));
     await drained(server);
     const [{ text, blocks }, ...others] = receiver.attempts.map(({ body }) => JSON.parse(body));
-    const link = `<${server.runtime.settings.publicUrl}/motions/${motion}|Open it in Holdfast>`;
+    const link = `<${server.runtime.settings.publicUrl}/requests/${motion}|Open it in Holdfast>`;
     expect([text, others]).toEqual([`An agent's action is waiting for a person. ${link}`, []]);
     expect(blocks[0].text.text).toBe(text);
     expect(blocks[1].elements).toContainEqual({

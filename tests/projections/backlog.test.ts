@@ -4,7 +4,7 @@ import { dropProjections, readCursor } from "../../lib/ledger/projections/tables
 import { watchActivity } from "../../lib/server/activity.ts";
 import { listAgents } from "../../lib/services/agents/list-agents.ts";
 import { readAgent } from "../../lib/services/agents/read-agent.ts";
-import { listMotions } from "../../lib/services/motions/list-motions.ts";
+import { listWaiting } from "../../lib/services/requests/list-requests.ts";
 import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { openWriter } from "../ledger/writers.ts";
 import { describeOnPostgres } from "../support/databases.ts";
@@ -55,10 +55,10 @@ describeOnPostgres("a backlog of several whole batches", (fresh) => {
     expect(await dump(ledger)).toEqual(expected);
   });
 
-  it("is owned up to by the motions and agents pages", async () => {
+  it("is owned up to by the requests and agents pages", async () => {
     // A later release's projections are not this one's to advance.
     await ledger.database.query("UPDATE projection_cursor SET format = format + 1, next = 7000");
-    const pages = [listMotions(ledger, { viewer: "ada" }), listAgents(ledger), readAgent(ledger, "planner")];
+    const pages = [listWaiting(ledger, { viewer: "ada" }), listAgents(ledger), readAgent(ledger, "planner")];
     expect((await Promise.all(pages)).map(({ progress }) => progress.behind)).toEqual([1, 1, 1]);
   });
 

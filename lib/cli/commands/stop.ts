@@ -60,7 +60,7 @@ async function approveStop(
     );
   }
   try {
-    return { before, after: await signAndVote(session, before, "approve") };
+    return { before, after: await signAndVote(session, before, { vote: "approve" }) };
   } catch (error) {
     if (isHoldfastError(error, "already_voted") && isInForce(before)) return { before, after: before };
     if (isHoldfastError(error, "closed")) {

@@ -39,16 +39,39 @@ function actionLines(action: Action, command?: string): string[] {
   ];
 }
 
+function originLines({ request, project, branch, user }: EscalatedStep["origin"]): string[] {
+  const facts = [project && `project ${project}`, branch && `branch ${branch}`, user && `user ${user}`].filter(Boolean);
+  return [
+    ...(facts.length > 0 ? [`Its adapter reports: ${facts.join(", ")}`] : []),
+    ...(request === undefined ? [] : ["The agent was asked:", ...quoted(request)]),
+  ];
+}
+
 /** Lines that the caller still has to escape. `digestAt` has checked an action that comes with its salt. */
-export function escalatedLines({ action, why, effect, isCut, salt, command }: EscalatedStep): string[] {
-  const reason = `Why the gate asked: ${why}`;
-  if (!action) return [`Its content is erased or altered. The gate recorded this effect: ${effect}`, reason];
+export function escalatedLines({
+  action,
+  why,
+  reasons,
+  effect,
+  isCut,
+  salt,
+  command,
+  origin,
+}: EscalatedStep): string[] {
+  // The gate's sentence quotes no content, and so leaves out the text of a task's rule.
+  const unquoted = reasons.filter(({ rule, text }) => rule !== undefined && !why.includes(text));
+  const reason = [
+    `Why the gate asked: ${why}`,
+    ...unquoted.flatMap(({ rule, text }) => [`In the words of ${rule}:`, ...quoted(text)]),
+  ];
+  if (!action) return [`Its content is erased or altered. The gate recorded this effect: ${effect}`, ...reason];
   const unchecked = isCut
     ? "ONLY THE START of the action is shown, on the gate's word. A vote is for all of it."
     : "The action is shown on the gate's word: it can be checked only while the motion is open and nothing is masked.";
   return [
+    ...originLines(origin),
     ...actionLines(action, command),
-    reason,
+    ...reason,
     salt === undefined ? unchecked : "The action matches the motion's digest.",
   ];
 }

@@ -12,6 +12,7 @@ import type { MotionDraft } from "../../services/motions/preview-draft.ts";
 import type { Caller } from "../../services/motions/propose-motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
 import type { Comparison, Copy } from "../../services/policy/compare-copy.ts";
+import type { PersonsRequests } from "../../services/requests/list-for-person.ts";
 
 /** A ledger's motions, in a data folder or behind a URL. */
 export interface MotionClient {
@@ -22,6 +23,8 @@ export interface MotionClient {
   read: (id: string) => Promise<FullAnswer>;
   withdraw: (id: string) => Promise<MotionAnswer>;
   vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;
+  requests: (agent?: string) => Promise<PersonsRequests>;
+  takeBack: (id: string) => Promise<MotionAnswer>;
   compare: (copy: Copy) => Promise<Comparison>;
   dryRun: (draft: MotionDraft) => Promise<DryRun>;
 }
@@ -44,14 +47,26 @@ export async function localMotionClient(opened: Ledger, caller: Caller | undefin
     if (caller) return caller;
     throw new HoldfastError("unauthenticated", "Say who proposes, with --key FILE or an agent's HOLDFAST_TOKEN.");
   }
+  function person(): string {
+    if (caller && "person" in caller) return caller.person;
+    throw new HoldfastError("unauthenticated", "Say who you are, with --key FILE.");
+  }
   return {
     ledger,
     version,
     policy,
     propose: async (request) => (await submitMotion(opened, named(), request)).motion,
-    read: (id) => readInFull(opened, id, { isAuthority: "person" in named() }),
+    read: (id) => readInFull(opened, id, { isPerson: "person" in named() }),
     withdraw: (id) => withdrawMotion(opened, id, named()),
     vote: (id, ballot) => castVote(opened, id, ballot),
+    async requests(agent): Promise<PersonsRequests> {
+      const { listForPerson } = await import("../../services/requests/list-for-person.ts");
+      return listForPerson(opened, { viewer: person(), agent });
+    },
+    async takeBack(id): Promise<MotionAnswer> {
+      await (await import("../../services/approvals/retract-approval.ts")).retractApproval(opened, id, person());
+      return readInFull(opened, id);
+    },
     async compare(copy): Promise<Comparison> {
       const { compareCopy } = await import("../../services/policy/compare-copy.ts");
       return compareCopy(opened, caller && proposerOf(caller, governance), copy);
@@ -116,6 +131,8 @@ export async function remoteMotionClient(
     read: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}`),
     withdraw: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}/withdrawal`, {}),
     vote: (id, ballot) => call(`/api/v1/motions/${encodeURIComponent(id)}/votes`, ballot),
+    requests: (agent) => call(`/api/v1/requests${agent === undefined ? "" : `?${new URLSearchParams({ agent })}`}`),
+    takeBack: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}/retraction`, {}),
     compare: (copy) => call("/api/v1/policy/comparisons", copy),
     dryRun: (draft) => call("/api/v1/previews", draft),
   };

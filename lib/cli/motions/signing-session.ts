@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { type Signer, signerFromPem } from "../../core/crypto/signature.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
+import { personHolding } from "../../core/records/people.ts";
 import { authorityHolding } from "../../core/records/policy.ts";
 import { openKeyFile } from "../keys/key-file.ts";
 import { passphraseOption, type PassphraseOptions } from "../keys/passphrase.ts";
@@ -9,8 +10,9 @@ import { dataOption } from "../options.ts";
 import { parsePublicUrl } from "../serving.ts";
 import { assertLedger, localMotionClient, type MotionClient, remoteMotionClient } from "./motion-client.ts";
 
-/** An authority's key file, with a client that reads motions and sends votes. */
+/** A person's key file, with a client that reads motions and sends votes. */
 export interface SigningSession extends MotionClient {
+  /** The key's holder. With `isForRequests`, that may be anybody under `people`. */
   authority: string;
   signer: Signer;
 }
@@ -35,16 +37,18 @@ export function withSigningOptions(command: Command, { needsKey = true } = {}): 
 }
 
 export async function withSigningSession(
-  options: SigningOptions & { onlyReads?: boolean },
+  options: SigningOptions & { onlyReads?: boolean; isForRequests?: boolean },
   work: (session: SigningSession) => Promise<void>,
 ): Promise<void> {
   const signer = signerFromPem(await openKeyFile(options.key, options));
   const identify = ({ policy, ledger }: Pick<MotionClient, "policy" | "ledger">): string => {
     assertLedger(ledger, options);
-    const authority = authorityHolding(policy, signer.publicKey);
-    if (authority === undefined)
-      throw new HoldfastError("not_eligible", `${options.key} is the key of no authority of this ledger.`);
-    return authority;
+    const person = options.isForRequests
+      ? personHolding(policy, signer.publicKey, Date.now())
+      : authorityHolding(policy, signer.publicKey);
+    if (person !== undefined) return person;
+    const others = options.isForRequests ? ", and of no other person who still has access" : "";
+    throw new HoldfastError("not_eligible", `${options.key} is the key of no authority of this ledger${others}.`);
   };
   if (options.url !== undefined) {
     const client = await remoteMotionClient(options.url, signer);

@@ -40,3 +40,11 @@ export async function authenticatePerson(call: Call): Promise<string> {
   if (person !== undefined) return person;
   throw new HoldfastError("unauthenticated", "The request is not signed by a key that the policy lists for a person.");
 }
+
+/** As `authenticateCaller`, and also a key under `people`. Use it only for what answering an exception needs. */
+export async function authenticateAnswerer(call: Call): Promise<Caller & { onlyAnswers?: boolean }> {
+  const key = provedKey(call);
+  if (key === undefined) return authenticateCaller(call);
+  const person = await authenticatePerson(call);
+  return { person, onlyAnswers: authorityHolding(call.ledger.head.governance.policy, key) === undefined };
+}

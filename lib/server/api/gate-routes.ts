@@ -11,7 +11,7 @@ import { redeemReceipt } from "../../services/ingest/receipts.ts";
 import { keyOfBatch, submitEvents } from "../../services/ingest/submit-events.ts";
 import { submitStep } from "../../services/ingest/submit-step.ts";
 import { parseBody } from "./body.ts";
-import { authenticateCaller } from "./caller.ts";
+import { authenticateAnswerer } from "./caller.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
 const batches = new WeakMap<Buffer, EventBatch>();
@@ -63,7 +63,7 @@ export const GATE_ROUTES: Route[] = [
     bearer: "optional",
     isUrgent: true,
     async handle(call): Promise<Answer> {
-      const caller = await authenticateCaller(call);
+      const caller = await authenticateAnswerer(call);
       const { ledger } = call;
       const { governance } = ledger.head;
       const { version, policy } = governance;

@@ -6,7 +6,7 @@ import { readInFull } from "../../services/motions/read-in-full.ts";
 import { readMotion } from "../../services/motions/read-motion.ts";
 import { submitMotion } from "../../services/motions/propose-motion.ts";
 import { parseBody } from "./body.ts";
-import { authenticateCaller } from "./caller.ts";
+import { authenticateAnswerer, authenticateCaller } from "./caller.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
 export const MOTION_ROUTES: Route[] = [
@@ -30,8 +30,10 @@ export const MOTION_ROUTES: Route[] = [
     bearer: "optional",
     isUrgent: true,
     async handle(call): Promise<Answer> {
-      const isAuthority = "person" in (await authenticateCaller(call));
-      return json(await readInFull(call.ledger, call.params[0]!, { isAuthority }));
+      const caller = await authenticateAnswerer(call);
+      const motion = await readInFull(call.ledger, call.params[0]!, { isPerson: "person" in caller });
+      if (!caller.onlyAnswers || motion.kind === "exception") return json(motion);
+      throw new HoldfastError("forbidden", `${motion.id} is no agent's request, and this key answers only those.`);
     },
   },
   {
@@ -56,7 +58,7 @@ export const MOTION_ROUTES: Route[] = [
     isUrgent: true,
     limit: 1024,
     async handle(call): Promise<Answer> {
-      const caller = await authenticateCaller(call);
+      const caller = await authenticateAnswerer(call);
       if (!("person" in caller)) throw new HoldfastError("forbidden", "Only a person takes a standing approval back.");
       await retractApproval(call.ledger, call.params[0]!, caller.person);
       return json((await readMotion(call.ledger, call.params[0]!)).answer);

@@ -3,6 +3,7 @@ import { ENROLMENT_ROUTES } from "./enrolment-routes.ts";
 import { GATE_ROUTES } from "./gate-routes.ts";
 import { MOTION_ROUTES } from "./motion-routes.ts";
 import { PREVIEW_ROUTES } from "./preview-routes.ts";
+import { REQUESTS_ROUTE } from "./request-routes.ts";
 import { type Answer, json, type Route } from "./route.ts";
 import { TRACE_ROUTE } from "./trace-route.ts";
 
@@ -30,6 +31,7 @@ export const ROUTES: Route[] = [
   ...MOTION_ROUTES,
   ...ENROLMENT_ROUTES,
   ...PREVIEW_ROUTES,
+  REQUESTS_ROUTE,
   documentRoute("openapi", "/api/v1/openapi.json"),
   documentRoute("policy", "/api/v1/schemas/policy.json"),
   documentRoute("scenario", "/api/v1/schemas/scenario.json"),

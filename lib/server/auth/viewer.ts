@@ -2,7 +2,7 @@ import { own } from "../../core/records/json.ts";
 import { personAt } from "../../core/records/people.ts";
 import type { Access, Policy } from "../../core/records/policy.ts";
 
-export type Permission = "view" | "review" | "export" | "propose" | "vote";
+export type Permission = "view" | "review" | "export" | "propose" | "answer" | "vote";
 
 /** A person as the policy in force describes them. It is plain data, and is sent to the browser. */
 export interface Viewer {
@@ -20,6 +20,7 @@ export const WHO_MAY: Record<Permission, string> = {
   review: "Only reviewers and authorities can settle findings and reveal labelled values.",
   export: "Only auditors and authorities can export evidence.",
   propose: "Only reviewers and authorities can propose motions.",
+  answer: "Only authorities vote. Approvers and agents' owners answer requests, once the policy lists a key of theirs.",
   vote: "Only authorities can vote.",
 };
 
@@ -31,12 +32,21 @@ export function viewerIn(policy: Policy, id: string, now: number): Viewer | unde
   const authority = asAuthority !== undefined;
   const access = asPerson?.access;
   const reviews = authority || access === "reviewer" || access === "approver";
+  // Which requests they may answer depends on the rule and on whose agent asks. Counting the vote decides that.
+  const signs = authority || (asPerson?.keys ?? []).length > 0;
   return {
     id,
     name: asAuthority?.name || asPerson?.name || id,
     authority,
     access,
-    can: { view: true, review: reviews, export: authority || access === "auditor", propose: reviews, vote: authority },
+    can: {
+      view: true,
+      review: reviews,
+      export: authority || access === "auditor",
+      propose: reviews,
+      answer: signs,
+      vote: authority,
+    },
   };
 }
 

@@ -56,5 +56,5 @@ async function gathered(ledger: Ledger, notice: Notice, owner: string): Promise<
   const shown = first && noticeOf(first.record, ledger.head.governance);
   if (!shown) return "nothing";
   const state = { status: "open", more: open.length - 1, motions: untold.map(({ id }) => id) } as const;
-  return { ...notice, path: `/motions?${new URLSearchParams({ agent: owner })}`, about: shown.about, state };
+  return { ...notice, path: `/requests?${new URLSearchParams({ agent: owner })}`, about: shown.about, state };
 }

@@ -30,7 +30,7 @@ export function noticeOf(record: LedgerRecord, governance: Governance): Notice |
   }
   if (record.kind === "motion") {
     const { id: motion, body } = record;
-    const place = { time, index, path: `/motions/${motion}` };
+    const place = { time, index, path: `/${body.kind === "exception" ? "requests" : "motions"}/${motion}` };
     if (body.kind !== "exception") return { type: "motion", ...place, about: { motion, kind: body.kind } };
     const { agent, trajectory, step } = body;
     return { type: "escalation", ...place, about: { motion, agent, trajectory, step } };

@@ -29,11 +29,6 @@ export function meaningOf(body: MotionBody, { policy, sideEffects }: Basis): Mea
   const after = policyAfter(policy, body);
   if (after) return withSideEffects(describeChange(policy, after), sideEffects);
   if (body.kind === "revocation") return saying("narrows", stopSentences(body.target));
-  if (body.kind === "exception") {
-    return saying("widens", [
-      `Agent ${body.agent} may do this one action, once, in trajectory ${body.trajectory}. No rule changes.`,
-    ]);
-  }
   if (body.kind === "recovery") return saying("widens", recoverySentences(body));
   if (body.kind !== "erasure") return saying("unknown", []);
   return saying("narrows", [

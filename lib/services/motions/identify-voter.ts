@@ -10,10 +10,17 @@ export interface Voter {
   isDemo: boolean;
 }
 
-export function voterOf({ policy }: Governance, id: string, settings: { demo: boolean; publicUrl: string }): Voter {
-  const keys = own(policy.authorities, id)?.keys;
+type Settings = { demo: boolean; publicUrl: string };
+
+/** For any motion but an exception. */
+export function voterOf({ policy }: Governance, id: string, settings: Settings): Voter {
+  return voterWith({ id, keys: own(policy.authorities, id)?.keys }, settings);
+}
+
+/** `keys` are those that may sign, and absent for somebody who has no vote. */
+export function voterWith({ id, keys }: { id: string; keys?: string[] }, settings: Settings): Voter {
   const passkeys = keys?.filter((key) => key.startsWith("passkey:")) ?? [];
   const hasKeyFile = keys?.some((key) => key.startsWith("ed25519:"));
-  const ofAuthority = settings.demo && hasKeyFile ? "demo" : passkeys.length > 0 ? "passkey" : "terminal";
-  return { id, method: keys ? ofAuthority : "none", passkeys, publicUrl: settings.publicUrl, isDemo: settings.demo };
+  const method = settings.demo && hasKeyFile ? "demo" : passkeys.length > 0 ? "passkey" : "terminal";
+  return { id, method: keys ? method : "none", passkeys, publicUrl: settings.publicUrl, isDemo: settings.demo };
 }

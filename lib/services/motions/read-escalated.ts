@@ -1,22 +1,31 @@
+import { entriesBehind } from "../../core/checks/entries-behind.ts";
 import { versionOf } from "../../core/governance/state.ts";
-import { defined } from "../../core/records/json.ts";
+import { defined, own } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
+import type { Policy } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { Action } from "../../core/records/step.ts";
 import { saltedHash } from "../../core/transitions/seal.ts";
-import { reasonOf } from "../../gate/explain.ts";
+import { ruleText } from "../../drift/rule-text.ts";
+import { UNCERTAIN_REASONS } from "../../extract/shell/findings.ts";
+import { explainFinding, reasonOf } from "../../gate/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
-import { maskedAction, maskedContent } from "../privacy/mask-content.ts";
+import { maskedAction, maskedContent, maskedText } from "../privacy/mask-content.ts";
+import { readOrigin } from "../trajectories/read-origin.ts";
 import { stepLineOf } from "./describe-step.ts";
 import type { ReadMotion } from "./read-motion.ts";
 
 /** Far more than a page shows, since a vote is for all of the action. */
 const MOST_CHARACTERS = 1_000_000;
 
-/** What an exception would admit, for an authority who votes with a key file. */
+/** What an exception would admit, for whoever answers it, on a page or in a terminal. */
 export interface EscalatedStep {
   why: string;
+  /** Each finding that escalated: a rule's text with its name, or else the gate's sentence. */
+  reasons: { text: string; rule?: string }[];
+  /** By its adapter's word, masked. `user` is given only for an agent with no owner. */
+  origin: { request?: string; project?: string; branch?: string; client?: string; user?: string };
   /** From the record, which outlives the content. */
   effect: string;
   /** Masked. Absent once it is erased, or if it was altered. */
@@ -24,17 +33,22 @@ export interface EscalatedStep {
   isCut: boolean;
   /** Ties `action` to the hash in the motion. Only while the motion is open, and nothing is masked or cut. */
   salt?: string;
-  /** For `changes`: the command that made them, masked. */
+  /** For `changes`: the command that made them, and those of them that need the approval. Masked. */
   command?: string;
+  objectedTo?: string;
 }
 
 export async function readEscalated(ledger: Ledger, read: ReadMotion): Promise<EscalatedStep | undefined> {
   const { body } = read.motion.record;
   if (body.kind !== "exception") return undefined;
-  const { steps } = await ledger.transact(async (attempt) => (await attempt.peek(body.trajectory)).trajectory);
+  const { steps, task } = await ledger.transact(async (attempt) => (await attempt.peek(body.trajectory)).trajectory);
   const step = steps.get(body.step)!;
+  const judged = { step, policy: versionOf(read.governance, step.version).policy, task: task?.step };
+  const { request, project, branch, client, runner } = await readOrigin(ledger, body.trajectory, step.index);
   const facts = {
-    why: reasonOf(step, versionOf(read.governance, step.version).policy),
+    why: reasonOf(step, judged.policy),
+    reasons: await reasonsFor(ledger, judged),
+    origin: defined({ request, project, branch, client, user: runner?.source === "adapter" ? runner.name : undefined }),
     effect: stepLineOf(step).effect,
   };
   const content = await maskedContent(ledger, step, { limit: MOST_CHARACTERS });
@@ -43,11 +57,47 @@ export async function readEscalated(ledger: Ledger, read: ReadMotion): Promise<E
   const salt = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index)?.salt;
   const isCheckable = read.answer.status === "open" && salt !== undefined && saltedHash(salt, action) === body.action;
   const command = await commandBehind(ledger, step, steps);
-  return defined({ ...facts, action, isCut, salt: isCheckable ? salt : undefined, command });
+  return defined({
+    ...facts,
+    action,
+    isCut,
+    salt: isCheckable ? salt : undefined,
+    command,
+    objectedTo: await objectedTo(ledger, judged),
+  });
+}
+
+interface Escalated {
+  step: StepRecord;
+  policy: Policy;
+  task?: StepRecord;
+}
+
+async function reasonsFor(ledger: Ledger, { step, policy, task }: Escalated): Promise<EscalatedStep["reasons"]> {
+  const findings = (step.findings ?? []).filter(({ verdict }) => verdict === "escalate");
+  const opening = task && findings.some(({ ofTask }) => ofTask) ? await maskedAction(ledger, task) : undefined;
+  const reasons = findings.map((finding) => {
+    const { rule: id = "", ofTask } = finding;
+    const rule = own(ofTask ? (opening?.type === "task" ? opening.rules : undefined) : policy.rules, id);
+    if (rule) return { text: ruleText(rule), rule: `${ofTask ? "the task's rule" : "rule"} ${id}` };
+    const doubts = finding.code === "uncertain" ? (step.effect.uncertain ?? []) : [];
+    const words = doubts.map((doubt) => own<string>(UNCERTAIN_REASONS, doubt) ?? doubt.replaceAll("_", " "));
+    if (words.length > 0) return { text: `The gate cannot tell what it would do: ${words.join("; and ")}.` };
+    const clause = explainFinding(finding, step, policy);
+    return { text: `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.` };
+  });
+  return [...new Map(reasons.map((reason) => [JSON.stringify(reason), reason])).values()];
+}
+
+async function objectedTo(ledger: Ledger, judged: Escalated): Promise<string | undefined> {
+  const { effect, findings = [], chain } = judged.step;
+  const behind = effect.type === "changes" ? findings.flatMap((finding) => entriesBehind(finding, judged)) : [];
+  const lines = [...new Set(behind.map(({ verb, entry }) => `${verb} ${entry}`))].join("\n");
+  return lines ? maskedText(ledger, lines, [chain]) : undefined;
 }
 
 /** The command that made a step's changes, masked. */
-export async function commandBehind(
+async function commandBehind(
   ledger: Ledger,
   { effect, terms }: StepRecord,
   steps: ReadonlyMap<string, StepRecord>,

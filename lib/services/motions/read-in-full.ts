@@ -16,12 +16,12 @@ export interface MotionContext {
 
 export type FullAnswer = ReadMotion["answer"] & MotionContext & { escalated?: EscalatedStep };
 
-/** Any agent may read any motion, so only an authority is shown the action behind an exception. */
-export async function readInFull(ledger: Ledger, id: string, { isAuthority = false } = {}): Promise<FullAnswer> {
+/** Any agent may read any motion, so only a person is shown the action behind an exception. */
+export async function readInFull(ledger: Ledger, id: string, { isPerson = false } = {}): Promise<FullAnswer> {
   const read = await readMotion(ledger, id);
-  const escalated = isAuthority ? await readEscalated(ledger, read) : undefined;
+  const escalated = isPerson ? await readEscalated(ledger, read) : undefined;
   const context = await contextOfMotion(ledger, read);
-  if (context.stop && !isAuthority) context.stop = withoutEnrolled(read.governance, context.stop);
+  if (context.stop && !isPerson) context.stop = withoutEnrolled(read.governance, context.stop);
   return { ...read.answer, ...context, ...(escalated && { escalated }) };
 }
 

@@ -30,11 +30,6 @@ export async function titleOf(ledger: Ledger, { body }: MotionRecord, words: Mot
   return words ? maskedText(ledger, words.title, trajectoriesOf(body, words)) : `Untitled ${body.kind}`;
 }
 
-/** The gate opens an exception with no words of its own. */
-export function exceptionTitle({ agent, effect }: { agent: string; effect: string }): string {
-  return `Let ${agent} ${effect}, once`;
-}
-
 const ABSENT = "(erased, or not what the record hashed)";
 
 /** What a person wrote beside a record, if it is still there and is what the record commits to. */

@@ -1,5 +1,5 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
+import { notFound, redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { MotionPage } from "@/components/motions/MotionPage.tsx";
 import { indexOfMotion } from "@/lib/core/records/motion.ts";
@@ -13,5 +13,6 @@ export default async function Page({ params }: { params: Promise<{ id: string }>
   const index = indexOfMotion(id);
   const stored = index === undefined ? undefined : await foundedRuntime().ledger.store.record(index);
   if (stored?.record.kind !== "motion") notFound();
+  if (stored.record.body.kind === "exception") redirect(`/requests/${id}`);
   return <MotionPage id={id} />;
 }

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { ID_PATTERN } from "@/lib/core/records/names.ts";
 import { motionRequestSchema } from "@/lib/gate/schemas/motion.ts";
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { listMotions } from "@/lib/services/motions/list-motions.ts";
@@ -8,8 +7,7 @@ import { submitMotion } from "@/lib/services/motions/propose-motion.ts";
 const proposalSchema = z.strictObject({ request: motionRequestSchema, version: z.int().optional() });
 
 const listSchema = z.object({
-  kind: z.enum(["amendment", "revocation", "exception", "erasure", "recovery"]).optional(),
-  agent: z.string().regex(ID_PATTERN).optional(),
+  kind: z.enum(["amendment", "revocation", "erasure", "recovery"]).optional(),
   before: z.coerce.number().int().min(0).optional(),
 });
 

@@ -16,6 +16,8 @@ export interface ExceptionSummary {
   owner: string;
   /** The index of the escalated step that opened it. */
   step: number;
+  /** The index of its trajectory's task, if one was admitted. */
+  task?: number;
   time: string;
   expires: string;
   status: Exclude<MotionStatus, "superseded">;
@@ -26,9 +28,10 @@ export interface ExceptionSummary {
 function summariesOf({ head: { governance }, now }: Ledger, rows: ExceptionRow[]): ExceptionSummary[] {
   return rows.map((row) => {
     const { index, trajectory, agent, owner, time, expires, outcome } = row;
-    const lapsed = outcome === "open" ? exceptionLapse(row, { governance, root: rootOf(row), now }) : undefined;
+    const root = rootOf(row);
+    const lapsed = outcome === "open" ? exceptionLapse(row, { governance, root, now }) : undefined;
     return {
-      ...{ id: motionIdAt(index), index, trajectory, agent, owner, step: index - 1, lapsed },
+      ...{ id: motionIdAt(index), index, trajectory, agent, owner, step: index - 1, task: root?.index, lapsed },
       time: new Date(time).toISOString(),
       expires: new Date(expires).toISOString(),
       status: statusAfterLapse(outcome === "open" && now >= expires ? "expired" : outcome, lapsed),
@@ -47,13 +50,13 @@ export async function openExceptions(ledger: Ledger, owner?: string): Promise<Ex
   return summariesOf(ledger, rows).filter(({ status }) => status === "open");
 }
 
-/** Of any status, newest first. For the next page, pass the last one's `index` as `before`. */
+/** Of any status, all or one listed agent's, newest first. For the next page, pass the last one's `index` as `before`. */
 export async function listExceptions(
   ledger: Ledger,
-  { before = ledger.head.tree.size, limit = PAGE_SIZE }: Paging = {},
+  { before = ledger.head.tree.size, limit = PAGE_SIZE, owner }: Paging & { owner?: string } = {},
 ): Promise<ExceptionSummary[]> {
-  const sql = `SELECT * FROM exception_motions WHERE "index" < $1 ORDER BY "index" DESC LIMIT $2`;
-  return summariesOf(ledger, await ledger.database.query<ExceptionRow>(sql, [before, limit]));
+  const sql = `SELECT * FROM exception_motions WHERE "index" < $1 AND owner = coalesce($3, owner) ORDER BY "index" DESC LIMIT $2`;
+  return summariesOf(ledger, await ledger.database.query<ExceptionRow>(sql, [before, limit, owner ?? null]));
 }
 
 /** By motion id. */

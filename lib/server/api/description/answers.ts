@@ -212,6 +212,14 @@ const stopStateSchema = z.object({
 
 const escalatedSchema = z.object({
   why: text("Why the step escalated."),
+  reasons: z
+    .array(z.object({ text: z.string(), rule: z.string().optional() }))
+    .describe("Each finding that escalated: a rule's text and name, or the gate's sentence."),
+  origin: z
+    .object({ request: z.string(), project: z.string(), branch: z.string(), client: z.string(), user: z.string() })
+    .partial()
+    .describe("What the agent was asked, and where, by its adapter's word. Masked."),
+  objectedTo: text("For `changes`: those that need the approval, one on each line.").optional(),
   effect: text("Its recorded effect, in a line."),
   action: (z.looseObject({ type: z.string() }) as z.ZodType as z.ZodType<Action>)
     .optional()
@@ -259,7 +267,7 @@ export const motionSchema = z
     salt: text("Ties `title`, `reason` and `cites` to `text`. Only reading a motion gives these four.").optional(),
     sideEffects: sideEffectsSchema.optional().describe("On reading an amendment that is open or ratified."),
     stop: stopStateSchema.optional().describe("On reading a stop."),
-    escalated: escalatedSchema.optional().describe("On reading an exception with an authority's key."),
+    escalated: escalatedSchema.optional().describe("On reading an exception with a person's key."),
   } satisfies Members<FullAnswer>)
   .describe("A motion, as it stands.");
 

@@ -12,6 +12,7 @@ import { copySchema } from "../../../services/policy/compare-copy.ts";
 import * as answers from "./answers.ts";
 import { ENROLMENT_SCHEMAS } from "./enrolment.ts";
 import { comparisonSchema, previewSchema } from "./preview-answers.ts";
+import { requestsSchema } from "./request-answers.ts";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
@@ -41,6 +42,7 @@ const NAMED = {
   ReadsRequest: readsRequestSchema,
   Redeemed: answers.redeemedSchema,
   Redemption: redemptionSchema,
+  Requests: requestsSchema,
   RevocationTarget: targetSchema,
   Rule: ruleSchema,
   RuleMap: ruleMapSchema,

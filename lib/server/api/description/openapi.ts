@@ -24,7 +24,8 @@ const SECURITY_SCHEMES = {
     scheme: "HoldfastKey",
     description:
       "`HoldfastKey KEY SECONDS SIGNATURE`. An authority's Ed25519 key signs five lines, with no newline after the " +
-      "last: `holdfast/request/v1`, the founding digest, `METHOD PATH`, the Unix time, and the body's SHA-256 in hex.",
+      "last: `holdfast/request/v1`, the founding digest, `METHOD PATH`, the Unix time, and the body's SHA-256 in hex. " +
+      "A key under `people` serves only to read the policy, and for exceptions, standing approvals and enrolment.",
   },
 };
 

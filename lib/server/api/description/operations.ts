@@ -118,7 +118,7 @@ export const OPERATIONS: Record<string, Operation> = {
     summary: "Read a motion",
     answer: "Motion",
     successes: { 200: "The motion, with its proposer's words." },
-    refusals: NO_MOTION,
+    refusals: { ...NO_MOTION, forbidden: "it is no exception, and the key is not an authority's" },
   },
   "POST /api/v1/motions/{id}/votes": {
     id: "castVote",
@@ -230,6 +230,13 @@ export const OPERATIONS: Record<string, Operation> = {
     answer: "LoggedOut",
     successes: { 200: "It has ended, now or earlier." },
     refusals: NO_AGENT,
+  },
+  "GET /api/v1/requests": {
+    id: "listRequests",
+    summary: "List waiting requests and standing approvals",
+    description: "It takes a person's key, and no token. `?agent=ID` narrows both lists to one listed agent.",
+    answer: "Requests",
+    successes: { 200: "Both lists, as the caller sees them." },
   },
   "POST /v1/traces": {
     id: "submitTraces",

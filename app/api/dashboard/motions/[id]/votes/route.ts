@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { voteMessage } from "@/lib/core/crypto/messages.ts";
+import { answerMessage } from "@/lib/authoring/ballot.ts";
 import { HoldfastError } from "@/lib/core/records/errors.ts";
 import { ballotSchema } from "@/lib/gate/schemas/motion.ts";
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
@@ -9,17 +9,18 @@ const voteSchema = ballotSchema
   .partial({ signature: true })
   .extend({ digest: z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 hash in hex") });
 
+// Counting the vote refuses a key under `people` on anything but an exception.
 export const POST = dashboardRoute(
-  { permission: "vote", params: ["id"], body: voteSchema },
+  { permission: "answer", params: ["id"], body: voteSchema },
   ({ ledger, body, params, viewer, settings }) => {
-    const { authority, vote, digest, signature: given } = body;
+    const { authority, digest, signature: given, ...answer } = body;
     if (authority !== viewer.id) {
       throw new HoldfastError("conflict", `This browser is now signed in as ${viewer.id}. Reload the page.`);
     }
     // Only the demo's fictional people have a key on the server.
     const signer = given === undefined ? settings.demoSigner?.(authority) : undefined;
-    const signature = given ?? signer?.sign(voteMessage(digest, vote));
-    if (signature === undefined) throw new HoldfastError("bad_signature", "A vote needs its authority's signature.");
-    return castVote(ledger, params.id, { authority, vote, signature });
+    const signature = given ?? signer?.sign(answerMessage(digest, answer));
+    if (signature === undefined) throw new HoldfastError("bad_signature", "A vote needs its voter's signature.");
+    return castVote(ledger, params.id, { ...answer, authority, signature });
   },
 );

@@ -1,0 +1,47 @@
+import { groundsOf } from "../../core/governance/answerers.ts";
+import { requestOf } from "../../core/governance/exception-tally.ts";
+import type { MotionRecord } from "../../core/records/record.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { caughtUp } from "../../ledger/projections/projector.ts";
+import { listExceptions } from "../../ledger/projections/queries/exceptions.ts";
+import { describeRows, type RequestRow } from "./describe-rows.ts";
+
+const MOST_LOOKED_AT = 500;
+const MOST_SHOWN = 5;
+
+export interface Alike {
+  count: number;
+  approved: number;
+  refused: number;
+  /** The newest of them. */
+  rows: RequestRow[];
+  /** The agent has earlier requests than those that were looked at. */
+  isPartial: boolean;
+}
+
+/** Its phrase or, where it has none, the findings that it was asked for. Semantics 1 recorded neither. */
+function kindOf(record: MotionRecord): string {
+  const request = requestOf(record);
+  if (!request.grounds) return request.action;
+  return JSON.stringify(request.similar ?? groundsOf(request).map(({ code, rule }) => [code, rule]));
+}
+
+/** The same listed agent's earlier requests of this kind. */
+export async function findAlike(ledger: Ledger, record: MotionRecord): Promise<Alike> {
+  await caughtUp(ledger);
+  const earlier = await listExceptions(ledger, {
+    owner: requestOf(record).listed,
+    before: record.index,
+    limit: MOST_LOOKED_AT,
+  });
+  const records = await ledger.store.records(earlier.map(({ index }) => index));
+  const kind = kindOf(record);
+  const alike = earlier.filter(({ index }) => kindOf(records.get(index)!.record as MotionRecord) === kind);
+  return {
+    count: alike.length,
+    approved: alike.filter(({ status }) => status === "ratified").length,
+    refused: alike.filter(({ status }) => status === "rejected").length,
+    rows: await describeRows(ledger, alike.slice(0, MOST_SHOWN)),
+    isPartial: earlier.length === MOST_LOOKED_AT,
+  };
+}
