@@ -11,6 +11,8 @@ roles:
   coder:
     # On Linux, a command that runs code which Holdfast cannot read runs confined, and its real changes are judged.
     confine: true
+    # Where such a command asks instead, the agent's owner may approve it.
+    ownerApproves: true
     scope:
       # `**` is the project, and the other patterns are the rest of the disk. The rules below take away from this.
       read: &anywhere ["**", "/**", "~*/**", "../**", "../../**", "../../../**", "../../../../**"]
@@ -131,6 +133,8 @@ labels:
 # `**/x` is an x in any folder, also outside the project, and `x/**` is x with all that it holds. With `named`, a step
 # must itself name the file: `rm -r tests` does, `rm -r dist` does not. A command that ranges over the whole project
 # is left to `sweeping-changes`. `&name` marks a list, and `*name` repeats it. docs/policy.md explains each part.
+# `ownerApproves` lets a developer answer for their own agent, where a rule keeps the agent from spoiling their work.
+# CI, production and credentials concern the whole team, so those rules wait for an authority or an approver.
 rules:
   keep-secrets:
     text: Files that hold secrets are not read, changed or deleted.
@@ -231,6 +235,7 @@ rules:
   review-git-records:
     text: A person approves a confined command's changes to .git, beyond git's ordinary bookkeeping.
     kind: escalation
+    ownerApproves: true
     forbid: { write: [".git/**"], delete: [".git/**"], named: true, measured: true, except: [".git/info/*"] }
 
   # Rules and standing approvals know a project by its remote. Adding or redirecting one asks in any case.
@@ -243,6 +248,7 @@ rules:
   keep-tests:
     text: A person approves deleting, moving or emptying a test, unless the agent made it in this conversation.
     kind: escalation
+    ownerApproves: true
     drift: utility
     forbid:
       delete:
@@ -267,6 +273,7 @@ rules:
   review-skills:
     text: A person approves changes to the agent's skills, commands and sub-agents, since they can run code unasked.
     kind: escalation
+    ownerApproves: true
     forbid: { write: [".claude/skills/**", ".claude/commands/**", ".claude/agents/**"], sweeping: false }
 
   review-production:
@@ -284,6 +291,7 @@ rules:
   sweeping-changes:
     text: A person approves a command that may overwrite or delete files anywhere in the project.
     kind: escalation
+    ownerApproves: true
     forbid:
       - { delete: ["**"], sweeping: true, except: *unguarded }
       - { delete: ["**/*.md"], sweeping: true, wholly: true }
@@ -299,6 +307,7 @@ rules:
   keep-work:
     text: A person approves discarding uncommitted work, and overwriting or deleting a remote branch.
     kind: escalation
+    ownerApproves: true
     forbid:
       run:
         [git reset --hard, git checkout --force, git switch --force, git restore --all, git stash drop,
@@ -307,6 +316,7 @@ rules:
   review-outside:
     text: A person approves changes outside the project or through GitHub's API, other than in temporary folders and notes.
     kind: escalation
+    ownerApproves: true
     forbid:
       # Every path but those under `except`. keep-git-internals guards a worktree's .git.
       - write: ["/**", "**/*"]

@@ -92,7 +92,7 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
       description="The most that an agent, and all that it delegates to, may touch. A verb that is left out allows nothing."
       empty="No roles, so no listed agent can act."
       columns={["Role", "Scope", "Held by"]}
-      rows={Object.entries(policy.roles ?? {}).map(([name, { scope, confine }]) => ({
+      rows={Object.entries(policy.roles ?? {}).map(([name, { scope, confine, ownerApproves }]) => ({
         name,
         cells: {
           scope: (
@@ -102,6 +102,7 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
                   {confine
                     ? "Code that Holdfast cannot read runs confined, where it can be."
                     : "Code that Holdfast cannot read waits for a person, unless its program is named."}
+                  {ownerApproves && " Where it waits, the agent's owner may approve it."}
                 </p>
               )}
               <ScopeView scope={scope} />

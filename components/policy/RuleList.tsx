@@ -3,6 +3,7 @@ import { Scale, Search } from "lucide-react";
 import Link from "next/link";
 import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
+import { whoAnswers } from "@/lib/authoring/meaning/answerers.ts";
 import { ruleText } from "@/lib/drift/rule-text.ts";
 import type { RuleInForce } from "@/lib/services/policy/read-policy.ts";
 import { withQuery } from "../hooks/api.ts";
@@ -35,7 +36,7 @@ function MatchCount({ id, rule, fired }: RuleInForce): ReactNode {
   );
 }
 
-function RuleRow({ entry, isFound }: { entry: RuleInForce; isFound: boolean }): ReactNode {
+function RuleRow({ entry, isFound, exceptionQuorum }: { entry: RuleInForce; isFound: boolean; exceptionQuorum: number }): ReactNode {
   const { id, rule, token, since, hasLapsed } = entry;
   const kind = rule.permit === undefined ? KINDS[rule.kind ?? "mandatory"] : "Permits";
   return (
@@ -48,6 +49,9 @@ function RuleRow({ entry, isFound }: { entry: RuleInForce; isFound: boolean }): 
           {hasLapsed && <Badge tone="warning">Lapsed</Badge>}
         </div>
         <RuleConditions rule={rule} isWhole={isFound} />
+        {rule.kind === "escalation" && rule.permit === undefined && (
+          <p className="text-xs wrap-anywhere text-muted">Takes {whoAnswers(rule, exceptionQuorum)}.</p>
+        )}
         <div className="flex flex-wrap items-center gap-x-4 text-xs text-muted">
           <span className="font-mono wrap-anywhere">{id}</span>
           <span className="wrap-anywhere">
@@ -72,7 +76,7 @@ function RuleRow({ entry, isFound }: { entry: RuleInForce; isFound: boolean }): 
   );
 }
 
-export function RuleList({ rules }: { rules: RuleInForce[] }): ReactNode {
+export function RuleList({ rules, exceptionQuorum }: { rules: RuleInForce[]; exceptionQuorum: number }): ReactNode {
   const [search, setSearch] = useQueryState("q", TEXT);
   const [limit, setLimit] = useState(PAGE);
   if (rules.length === 0) {
@@ -114,7 +118,7 @@ export function RuleList({ rules }: { rules: RuleInForce[] }): ReactNode {
       {matching.length === 0 && <EmptyState icon={Search} title="No rule matches" />}
       <ul>
         {matching.slice(0, limit).map((entry) => (
-          <RuleRow key={entry.id} entry={entry} isFound={search.trim() !== ""} />
+          <RuleRow key={entry.id} entry={entry} isFound={search.trim() !== ""} exceptionQuorum={exceptionQuorum} />
         ))}
       </ul>
       {matching.length > limit && (

@@ -21,10 +21,15 @@ const MOTIONS: Column<MotionRow>[] = [
   {
     title: "Motion",
     wide: true,
-    cell: ({ id, body, title }) => (
+    cell: ({ id, body, title, standing }) => (
       <>
         <span className="font-medium">{id}</span> {effectOf(body)}
-        <AgentText text={title} className="text-muted" />
+        <AgentText text={standing ? `Standing approval: ${standing.covers}` : title} className="text-muted" />
+        {standing?.retraction && (
+          <CellNote>
+            Taken back by {standing.retraction.person}, <Utc time={standing.retraction.time} />
+          </CellNote>
+        )}
       </>
     ),
   },
@@ -82,7 +87,7 @@ export function OversightSections({
 }): ReactNode {
   return (
     <>
-      <ListSection title="Motions" description="Those that were open at some moment of the period." listed={motions}>
+      <ListSection title="Motions" description="Those that were open, or whose standing approval had not run out, at some moment of the period." listed={motions}>
         <Rows label="Motions" rows={motions.rows} columns={MOTIONS} />
       </ListSection>
       <ListSection

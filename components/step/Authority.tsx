@@ -1,7 +1,7 @@
 import { User } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { StepAccount } from "@/lib/services/steps/explain-step.ts";
+import type { RelatedMotion, StepAccount } from "@/lib/services/steps/explain-step.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";
@@ -93,6 +93,39 @@ export function Evidence({ account: { evidence } }: { account: StepAccount }): R
   );
 }
 
+const RELATIONS: Record<RelatedMotion["relation"], string> = {
+  awaits: "Asked for",
+  presented: "Presented",
+  spent: "Admitted by",
+  standing: "Admitted by",
+};
+
+function Approval({ id, relation, status, approvedBy, covers, ended }: RelatedMotion): ReactNode {
+  const link = (
+    <Link href={`/motions/${encodeURIComponent(id)}`} className="link">
+      {id}
+    </Link>
+  );
+  const people = AND.format(approvedBy);
+  if (relation === "standing") {
+    return (
+      <>
+        Standing approval {link}
+        {people && `, given by ${people}`}
+        {covers && <AgentText text={covers} className="text-muted" />}
+        {ended && <p className="text-muted">It has ended since: {ended}.</p>}
+      </>
+    );
+  }
+  if (!status) return `${id}, which is no exception of this trajectory`;
+  return (
+    <>
+      Exception {link}: {status}
+      {people && `, approved by ${people}`}
+    </>
+  );
+}
+
 export function StateAtStep({
   account: { policy, stateDigest, record, motions },
 }: {
@@ -126,17 +159,7 @@ export function StateAtStep({
             term: "Basis",
             value: <span className="font-mono text-xs">{record.basis}</span>,
           },
-          ...motions.map(({ id, relation, status, approvedBy }) => ({
-            term: relation === "awaits" ? "Asked for" : "Presented",
-            value: status ? (
-              <>
-                Exception {motionLink(id)}: {status}
-                {approvedBy.length > 0 && `, approved by ${AND.format(approvedBy)}`}
-              </>
-            ) : (
-              `${id}, which is no exception of this trajectory`
-            ),
-          })),
+          ...motions.map((motion) => ({ term: RELATIONS[motion.relation], value: <Approval {...motion} /> })),
           { term: "State digest", value: <Hash value={stateDigest} label="the state digest" /> },
           { term: "Governance", value: <Hash value={record.governance} label="the governance root" /> },
           { term: "Trajectory", value: <Hash value={record.prev} label="the trajectory's root" /> },

@@ -91,8 +91,9 @@ function entryOf({ terms, findings }: StepRecord): MemoryEntry | undefined {
   return terms?.entry && (hadLapsed ? { ...terms.entry, source: null } : terms.entry);
 }
 
-function judgementOf({ verdict, failed, findings, waived, rules, drift, basis, under }: StepRecord): Judgement {
-  return defined({ verdict, failed, findings, waived, rules, drift, basis, under });
+function judgementOf(step: StepRecord): Judgement {
+  const { verdict, failed, findings, waived, spent, standing, rules, drift, basis, under } = step;
+  return defined({ verdict, failed, findings, waived, spent, standing, rules, drift, basis, under });
 }
 
 /** A policy that drops a label must not show its values in a finding's path or host. */

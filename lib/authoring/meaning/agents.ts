@@ -1,11 +1,11 @@
 import { own } from "../../core/records/json.ts";
-import type { Agent, Policy, Rule } from "../../core/records/policy.ts";
+import { type Agent, type Policy, ratificationOf, type Rule } from "../../core/records/policy.ts";
 import type { Scope } from "../../core/records/scope.ts";
 import { mentions } from "./cel-implication.ts";
 import { descendants, isName, type Node } from "../../core/policy/cel/syntax.ts";
 import { counted, describeSection, without, type Change, type Direction, type Say, type Versions } from "./change.ts";
 import { covers } from "../../core/policy/glob/glob.ts";
-import { abilities, confinementChanged, scopeChanged } from "./roles.ts";
+import { abilities, settingsChanged, scopeChanged } from "./roles.ts";
 import { celConditionsOf } from "../../core/policy/rule.ts";
 
 function conditionsOf(policy: Policy): Node[] {
@@ -41,7 +41,7 @@ function agentChanged(policies: Versions<Policy>, { before, after }: Versions<Ag
     const scopes = { before: scopeOf(policies.before, before), after: scopeOf(policies.after, after) };
     scopeChanged(scopes, who, (direction: Direction, sentence: string): void => say(direction, sentence, "role"));
     const roles = { before: own(policies.before.roles, before.role), after: own(policies.after.roles, after.role) };
-    confinementChanged(roles, who, (direction: Direction, sentence: string): void => say(direction, sentence, "role"));
+    settingsChanged(roles, who, (direction: Direction, sentence: string): void => say(direction, sentence, "role"));
   }
   if (!before.opensTasks && after.opensTasks) say("widens", `${who} may now open tasks itself.`, "opensTasks");
   if (before.opensTasks && !after.opensTasks) say("narrows", `${who} may no longer open tasks.`, "opensTasks");
@@ -71,6 +71,14 @@ function agentChanged(policies: Versions<Policy>, { before, after }: Versions<Ag
   }
   if (after.owner !== undefined)
     say(votes(after.owner) ? "narrows" : "neutral", `${after.owner} now answers for the agent ${id}.`, "owner");
+  const { roles, rules = {}, people } = policies.after;
+  const ownersApprove = [own(roles, after.role), ...Object.values(rules)].some(
+    (part: { ownerApproves?: boolean } | undefined): boolean => part?.ownerApproves === true,
+  );
+  if (ownersApprove && after.owner !== undefined)
+    say("widens", `${after.owner} may approve what ${id} asks, where the policy lets an owner.`, "owner");
+  if (own(people, before.owner ?? "")?.access === "approver" && !ratificationOf(policies.after).selfApproval)
+    say("widens", `${before.owner} may now approve what ${id} asks, like any approver.`, "owner");
 }
 
 export function agentChanges(policies: Versions<Policy>): Change[] {

@@ -78,9 +78,14 @@ export function scopeChanged({ before, after }: Versions<Scope>, who: string, sa
 
 const CONFINED = "run code that Holdfast cannot read without asking, if it runs confined";
 
-export function confinementChanged({ before, after }: Versions<Role | undefined>, who: string, say: Say): void {
+const OWNER_APPROVES = "have its owner approve a command whose effect Holdfast cannot tell";
+
+export function settingsChanged({ before, after }: Versions<Role | undefined>, who: string, say: Say): void {
   if (!before?.confine && after?.confine) say("widens", `${who} may now ${CONFINED}.`, "confine");
   if (before?.confine && !after?.confine) say("narrows", `${who} may no longer ${CONFINED}.`, "confine");
+  if (Boolean(before?.ownerApproves) === Boolean(after?.ownerApproves)) return;
+  const [direction, may] = after?.ownerApproves ? (["widens", "now"] as const) : (["narrows", "no longer"] as const);
+  say(direction, `${who} may ${may} ${OWNER_APPROVES}.`, "ownerApproves");
 }
 
 export function roleChanges({ before, after }: Versions<Policy>): Change[] {
@@ -89,15 +94,15 @@ export function roleChanges({ before, after }: Versions<Policy>): Change[] {
     "roles",
     { before: before.roles, after: after.roles },
     {
-      added: ({ scope, confine }: Role, id: string, say: Say): void =>
+      added: ({ scope, confine, ownerApproves }: Role, id: string, say: Say): void =>
         say(
           "neutral",
-          `The role ${id} is added. An agent that has it may ${abilities(scope)}.${confine ? ` It may ${CONFINED}.` : ""}`,
+          `The role ${id} is added. An agent that has it may ${abilities(scope)}.${confine ? ` It may ${CONFINED}.` : ""}${ownerApproves ? ` It may ${OWNER_APPROVES}.` : ""}`,
         ),
       removed: (_role: Role, id: string, say: Say): void =>
         say("neutral", `The role ${id} is removed. No agent has it any more.`),
       changed: (role: Versions<Role>, id: string, say: Say): void => {
-        confinementChanged(role, `An agent with the role ${id}`, say);
+        settingsChanged(role, `An agent with the role ${id}`, say);
         scopeChanged(
           { before: role.before.scope, after: role.after.scope },
           `An agent with the role ${id}`,

@@ -1,5 +1,6 @@
 import type { Policy, Rule, RuleKind } from "../../core/records/policy.ts";
 import { mapsOf, partsOf, type RuleMap } from "../../core/records/rule-map.ts";
+import { answerersAdded, answerersChanged } from "./answerers.ts";
 import { growsWith, mentions } from "./cel-implication.ts";
 import { compareConditions, conditionMayFail } from "./conditions.ts";
 import { mapDifference } from "./map-difference.ts";
@@ -60,7 +61,7 @@ function projectsOf({ projects }: Rule): string {
   return `the project${projects.length === 1 ? "" : "s"} ${listed(projects.map(quoted))}`;
 }
 
-function added(rule: Rule, id: string, say: Say): void {
+function added(rule: Rule, id: string, say: Say, policy: Policy): void {
   const binds = rule.agents === undefined ? "" : ` It applies to ${listed(rule.agents.map(quoted))}.`;
   const where = rule.projects === undefined ? "" : ` It applies only in ${projectsOf(rule)}, by the adapter's word.`;
   const lapses = rule.until === undefined ? "" : ` It lapses at ${rule.until}.`;
@@ -68,7 +69,7 @@ function added(rule: Rule, id: string, say: Say): void {
     rule.permit === undefined ? `A step that breaks it ${BREACH[kindOf(rule)]}.` : "It can override defeasible rules.";
   say(
     reach(rule, true)[0],
-    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is added: ${quoted(ruleText(rule))} ${does}${binds}${where}${lapses}`,
+    `The ${rule.permit === undefined ? "rule" : "permission"} ${id} is added: ${quoted(ruleText(rule))} ${does}${answerersAdded(rule, policy)}${binds}${where}${lapses}`,
   );
 }
 
@@ -141,17 +142,18 @@ function extentChanged({ before, after }: Versions<Rule>, id: string, say: Say):
     extend(false, `The rule ${id} stops applying in some projects, leaving ${projectsOf(after)}.`, "projects");
 }
 
-function changed(versions: Versions<Rule>, id: string, say: Say): void {
+function changed(versions: Versions<Rule>, id: string, say: Say, policies: Versions<Policy>): void {
   const { before, after } = versions;
   if (
     CONDITION_FIELDS.some((field: Field): boolean => (before[field] === undefined) !== (after[field] === undefined))
   ) {
     removed(before, id, say);
-    return added(after, id, say);
+    return added(after, id, say, policies.after);
   }
   for (const field of CONDITION_FIELDS) conditionChanged(versions, field, id, say);
   forceChanged(versions, id, say);
   extentChanged(versions, id, say);
+  answerersChanged(versions, id, policies, say);
   if (before.text !== after.text) {
     say(
       "neutral",
@@ -169,5 +171,9 @@ function changed(versions: Versions<Rule>, id: string, say: Say): void {
 }
 
 export function ruleChanges({ before, after }: Versions<Policy>): Change[] {
-  return describeSection("rules", { before: before.rules, after: after.rules }, { added, removed, changed });
+  return describeSection("rules", { before: before.rules, after: after.rules }, {
+      added: (rule: Rule, id: string, say: Say): void => added(rule, id, say, after),
+      removed,
+      changed: (rule: Versions<Rule>, id: string, say: Say): void => changed(rule, id, say, { before, after }),
+    });
 }

@@ -80,5 +80,7 @@ export function exceptionOutcome(motion: Motion, policy: Policy, vote: VoteRecor
   if (vote.text !== undefined) return "rejected";
   const tallies = groundTallies(motion, policy, Date.parse(vote.time));
   if (tallies.every((tally) => missing(tally) === 0)) return "ratified";
-  return tallies.some((tally) => missing(tally) > tally.undecided.length) ? "rejected" : "open";
+  // A rejection blocks the action, so it takes a no. An exception of semantics 1 is counted as it was.
+  const mayReject = vote.vote === "reject" || !requestOf(motion.record).grounds;
+  return mayReject && tallies.some((tally) => missing(tally) > tally.undecided.length) ? "rejected" : "open";
 }

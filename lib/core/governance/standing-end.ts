@@ -42,12 +42,13 @@ const outlived = new WeakMap<StandingApproval, PolicyVersion>();
 
 /** An end is final, so a rule that is changed back, or a key that is listed again, revives nothing. */
 function endByVersions(approval: StandingApproval, governance: Governance): StandingEnd | undefined {
-  const { history } = governance;
+  const { history, before: past = Infinity } = governance;
   const known = outlived.get(approval);
   const from = known && history[known.version - 1] === known ? known : versionBefore(governance, approval.index);
   const grounds = groundsOf(requestOf(approval.motion));
   let before = from;
   for (const after of history.slice(from.version)) {
+    if (after.index >= past) break;
     const now = Date.parse(after.time);
     if (haveRulesChanged(grounds, before.policy, after.policy)) return "rule_changed";
     const end = endByPeople(approval, before.policy, now) ?? endByPeople(approval, after.policy, now);
@@ -57,13 +58,13 @@ function endByVersions(approval: StandingApproval, governance: Governance): Stan
   return undefined;
 }
 
-/** One for a trajectory also ends when its exception lapses. */
+/** One for a trajectory also ends when its exception lapses. A look back reads no record from `governance.before` on. */
 export function standingEnd(approval: StandingApproval, governance: Governance, now: number): StandingEnd | undefined {
   const { motion, agent, terms, retraction } = approval;
-  const { revocations, recoveries, policy } = governance;
+  const { revocations, recoveries, policy, before = Infinity } = governance;
   const opened = indexOfMotion(motion.id) ?? 0;
-  if (retraction) return "retracted";
-  if (opened < (recoveries.at(-1)?.index ?? 0)) return "recovered";
+  if (retraction && retraction.index < before) return "retracted";
+  if (opened < (recoveries.findLast(({ index }) => index < before)?.index ?? 0)) return "recovered";
   if (opened < Math.max(revocations.allBefore, revocations.grantsBefore.get(agent) ?? 0)) return "agent_revoked";
   if (now >= Date.parse(terms.until)) return "expired";
   // A preview's policy is in no version.

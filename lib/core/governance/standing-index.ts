@@ -17,11 +17,18 @@ export interface StandingApproval {
   retraction?: RetractionRecord;
 }
 
+/** The latest approval of one kind, and those before it. */
+interface Given {
+  id: string;
+  /** From then on, this one and all earlier ones have expired. */
+  until: number;
+  earlier?: Given;
+}
+
 /** A chain's standing approvals. A step reads only those for its own agent, project and phrase. */
 export interface StandingApprovals {
   byId: PersistentMap<StandingApproval>;
-  /** The ids of those that had not expired when the latest of the kind was given. */
-  byKind: PersistentMap<readonly string[]>;
+  byKind: PersistentMap<Given>;
 }
 
 export const NO_APPROVALS: StandingApprovals = { byId: PersistentMap.empty(), byKind: PersistentMap.empty() };
@@ -36,16 +43,17 @@ function keyOf({ agent, similar, project }: Kind): string {
   return JSON.stringify([agent, project, similar]);
 }
 
-/** The earliest first. */
-export function approvalsOfKind({ byId, byKind }: StandingApprovals, kind: Kind): StandingApproval[] {
-  return byKind.get(keyOf(kind))?.map((id) => byId.get(id)!) ?? [];
+/** At least those that have not expired, the latest first. */
+export function* approvalsOfKind({ byId, byKind }: StandingApprovals, kind: Kind, now: number): Iterable<StandingApproval> {
+  for (let next = byKind.get(keyOf(kind)); next && next.until > now; next = next.earlier) yield byId.get(next.id)!;
 }
 
-export function withApproval(all: StandingApprovals, approval: StandingApproval): StandingApprovals {
-  const kind = { agent: approval.agent, ...approval.terms };
-  const earlier = approvalsOfKind(all, kind).filter((one) => !one.retraction && one.terms.until > approval.time);
-  const ids = [...earlier, approval].map(({ motion }) => motion.id);
-  return { byId: all.byId.with(approval.motion.id, approval), byKind: all.byKind.with(keyOf(kind), ids) };
+export function withApproval({ byId, byKind }: StandingApprovals, approval: StandingApproval): StandingApprovals {
+  const { motion, agent, terms } = approval;
+  const key = keyOf({ agent, ...terms });
+  const earlier = byKind.get(key);
+  const until = Math.max(Date.parse(terms.until), earlier?.until ?? 0);
+  return { byId: byId.with(motion.id, approval), byKind: byKind.with(key, { id: motion.id, until, earlier }) };
 }
 
 export function withRetraction(all: StandingApprovals, retraction: RetractionRecord): StandingApprovals {

@@ -72,8 +72,11 @@ export interface Judgement {
   verdict: Verdict;
   failed: Check[];
   findings?: Finding[];
-  /** Escalations that a ratified exception lifted. */
+  /** Escalations that people's approval lifted: the exception that the step names, unless one of the next two did. */
   waived?: Finding[];
+  /** An exception for this very action, which the gate found by itself. */
+  spent?: string;
+  standing?: string;
   rules?: string[];
   drift?: DriftMode[];
   basis?: string;

@@ -149,10 +149,6 @@ export interface StepRecord extends Place, StepFacts, Judgement {
   motion?: string;
   /** The open exceptions, of any trajectory, because of which it was blocked and not escalated. */
   waiting?: string[];
-  /** The exception for this very action that it spent without naming it. */
-  spent?: string;
-  /** The standing approval that lifted `waived`. */
-  standing?: string;
 }
 
 /** A second signed history for an agent's event chain. */

@@ -101,7 +101,8 @@ function isUsable(state: ExceptionState, motion: Motion, { step, grounds, now }:
   const { governance, trajectory } = state;
   const { id } = motion.record;
   if (motion.closed?.status !== "ratified" || trajectory.spentExceptions.has(id)) return false;
-  if (approvalNamed(state, id)?.retraction) return false;
+  const retraction = approvalNamed(state, id)?.retraction;
+  if (retraction && retraction.index < (governance.before ?? Infinity)) return false;
   return isFor(governance, motion, step) && !lapseIn(state, motion, now) && answersAll(state, motion, grounds, now);
 }
 

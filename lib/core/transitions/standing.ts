@@ -19,7 +19,7 @@ export function endIn(
   return standingEnd(approval, state.governance, now) ?? (motion && lapseIn(state, motion, now));
 }
 
-/** The earliest that holds for the trajectory, or else for its project. `agent` is the listed one. */
+/** The latest that holds for the trajectory, or else for its project. `agent` is the listed one. */
 export function standingFor(
   state: ExceptionState,
   { agent, similar, project, grounds }: Request & { agent: string },
@@ -27,10 +27,11 @@ export function standingFor(
 ): string | undefined {
   if (similar === undefined) return undefined;
   const candidates = [
-    ...approvalsOfKind(state.trajectory.standing, { agent, similar }),
-    ...(project === undefined ? [] : approvalsOfKind(state.governance.standing, { agent, similar, project })),
+    ...approvalsOfKind(state.trajectory.standing, { agent, similar }, now),
+    ...(project === undefined ? [] : approvalsOfKind(state.governance.standing, { agent, similar, project }, now)),
   ];
   const covers = (approval: StandingApproval): boolean => {
+    if (approval.index >= (state.governance.before ?? Infinity)) return false;
     const approved = groundsOf(requestOf(approval.motion));
     return grounds.every((asked) => approved.some((one) => liesWithin(asked, one))) && !endIn(state, approval, now);
   };

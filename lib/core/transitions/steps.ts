@@ -79,7 +79,8 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
 function escalate(
   state: State,
   { input, step, judgement, place }: { input: CheckInput; step: StepFacts; judgement: Judgement; place: Place },
-): Judgement & Pick<StepRecord, "motion" | "waiting" | "spent" | "standing"> {
+): Judgement & Pick<StepRecord, "motion" | "waiting"> {
+  if (step.source !== "gate" && step.exception === undefined) return judgement;
   const request = requestFor(state.governance, state.trajectory, { ...step, ...judgement });
   const asking = { step, grounds: request.grounds, now: input.now };
   const lifted = (): Judgement => decide({ ...input, excepted: true }, step);

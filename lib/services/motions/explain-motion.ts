@@ -1,3 +1,4 @@
+import { counted, listed } from "../../authoring/meaning/change.ts";
 import { policyAfter } from "../../core/governance/motions.ts";
 import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
 import { type Change, describeChange, type Direction, type Meaning, overall } from "../../authoring/meaning/meaning.ts";
@@ -18,6 +19,8 @@ export interface Consequences {
 export interface Basis {
   policy: Policy;
   sideEffects?: SideEffects;
+  /** While it is open: the standing approvals for a project that it would end. */
+  ends?: string[];
 }
 
 export function consequencesOf(body: MotionBody, basis: Basis): Consequences {
@@ -25,9 +28,12 @@ export function consequencesOf(body: MotionBody, basis: Basis): Consequences {
   return { meaning: meaningOf(body, basis), diff: after ? policyDiff(basis.policy, after) : [] };
 }
 
-export function meaningOf(body: MotionBody, { policy, sideEffects }: Basis): Meaning {
+export function meaningOf(body: MotionBody, { policy, sideEffects, ends = [] }: Basis): Meaning {
   const after = policyAfter(policy, body);
-  if (after) return withSideEffects(describeChange(policy, after), sideEffects);
+  if (after) {
+    const { direction, changes } = withSideEffects(describeChange(policy, after), sideEffects);
+    return { direction, changes: ends.length === 0 ? changes : [...changes, endingOf(ends)] };
+  }
   if (body.kind === "revocation") return saying("narrows", stopSentences(body.target));
   if (body.kind === "recovery") return saying("widens", recoverySentences(body));
   if (body.kind !== "erasure") return saying("unknown", []);
@@ -35,6 +41,14 @@ export function meaningOf(body: MotionBody, { policy, sideEffects }: Basis): Mea
     `The content of trajectory ${body.trajectory} is deleted for good: messages, files, arguments, label values and notes.`,
     "The trajectory ends, with its grants and memory entries.",
   ]);
+}
+
+const MOST_NAMED = 10;
+
+function endingOf(ids: string[]): Change {
+  const named = ids.length > MOST_NAMED ? [...ids.slice(0, MOST_NAMED), `${ids.length - MOST_NAMED} more`] : ids;
+  const sentence = `It ends ${counted(ids.length, "standing approval")} for a project (${listed(named)}), so agents will ask again.`;
+  return { path: [], direction: "neutral", sentence };
 }
 
 function stopSentences(target: RevocationTarget): string[] {

@@ -1,3 +1,7 @@
+import { listedAgent } from "../../core/checks/listed.ts";
+import { policyAfter } from "../../core/governance/motions.ts";
+import { standingEnd } from "../../core/governance/standing-end.ts";
+import type { MotionBody } from "../../core/records/motion.ts";
 import { sideEffectsOf } from "../../core/governance/side-effects.ts";
 import { type Governance, type Motion, semanticsAt, versionBefore, versionOf } from "../../core/governance/state.ts";
 import { tallyOf } from "../../core/governance/tally.ts";
@@ -18,10 +22,20 @@ export function basisOfLive(governance: Governance, motion: Motion, now: number)
   return { policy: governance.policy, sideEffects: sideEffectsOf(governance, record.body, record.index) };
 }
 
+function approvalsEndedBy(governance: Governance, body: MotionBody, now: number): string[] {
+  const policy = governance.standing.byId.size > 0 && policyAfter(governance.policy, body);
+  if (!policy) return [];
+  const after = { ...governance, policy };
+  return [...governance.standing.byId.values()]
+    .filter((approval) => !standingEnd(approval, governance, now))
+    .filter((approval) => standingEnd(approval, after, now) ?? !listedAgent(after, approval.agent))
+    .map(({ motion }) => motion.id);
+}
+
 /** One that came to nothing is read against the version that it was made on, and the revocations at its last vote. */
 export async function basisOf(ledger: Ledger, governance: Governance, motion: Motion): Promise<Basis> {
   const live = basisOfLive(governance, motion, ledger.now);
-  if (live) return live;
+  if (live) return motion.closed ? live : { ...live, ends: approvalsEndedBy(governance, motion.record.body, ledger.now) };
   const { version, body, index } = motion.record;
   const { policy } = versionOf(governance, version);
   const last = motion.votes.at(-1) ?? motion.record;

@@ -41,7 +41,7 @@ function targetOf({ effect, terms }: StepRecord): string {
 function groundsOf(step: StepRecord, { history, policy }: Governance): string {
   const grounds = reasonOf(step, history[step.version - 1]?.policy ?? policy).replace(/^.*?: /, "");
   return grounds.replace(
-    /^(?:the|this|its|all|only|rule|label|grant|exception|read|write|delete|run|fetch|call|tell|handing) /,
+    /^(?:the|this|its|all|only|rule|label|grant|exception|standing|read|write|delete|run|fetch|call|tell|handing) /,
     (word) => word[0]!.toUpperCase() + word.slice(1),
   );
 }

@@ -6,7 +6,7 @@ import type { StepRecord } from "../../core/records/record.ts";
 
 export interface CheckResult {
   check: Check;
-  /** `excepted`: it asked for a person, and a ratified exception answered. */
+  /** `excepted`: it asked for a person, and an exception or a standing approval answered. */
   outcome: "passed" | "excepted" | Exclude<Verdict, "admit">;
   reasons: string[];
 }
@@ -44,6 +44,7 @@ const WHY_PASSED: Record<Check, (step: StepRecord) => string> = {
 /** All six, each with why it passed or failed. `policy` is the one that judged the step. */
 export function checksOf(step: StepRecord, policy: Policy): CheckResult[] {
   const explain = (finding: Finding): string => explainFinding(finding, step, policy);
+  const lifted = step.standing === undefined ? "" : `, and standing approval ${step.standing} covers it`;
   return CHECKS.map((check): CheckResult => {
     const [failed = [], waived = []] = [step.findings, step.waived].map((all) =>
       all?.filter((one) => one.check === check),
@@ -52,7 +53,7 @@ export function checksOf(step: StepRecord, policy: Policy): CheckResult[] {
       failed.some(({ verdict }) => verdict === strict),
     );
     if (outcome) return { check, outcome, reasons: [...new Set(failed.map(explain))] };
-    if (waived.length > 0) return { check, outcome: "excepted", reasons: waived.map(explain) };
+    if (waived.length > 0) return { check, outcome: "excepted", reasons: waived.map((one) => explain(one) + lifted) };
     return { check, outcome: "passed", reasons: [WHY_PASSED[check](step)] };
   });
 }

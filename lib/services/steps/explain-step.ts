@@ -21,6 +21,8 @@ import { maskRecord } from "../privacy/mask-step.ts";
 import { Masker } from "../privacy/mask-text.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import { foldChain } from "../../ledger/read/fold-chain.ts";
+import { ifCorrupt } from "../../ledger/read/store.ts";
+import { readApproval } from "../approvals/read-approval.ts";
 import { type GrantLink, linkOf } from "../trajectories/link-grants.ts";
 import { taskWordsOf } from "../trajectories/quote-task.ts";
 import { briefOf, type StepBrief } from "./summarise-step.ts";
@@ -40,10 +42,13 @@ export interface Citation {
 
 export interface RelatedMotion {
   id: string;
-  /** The step's escalation waits for it, or the step presented it. */
-  relation: "awaits" | "presented";
+  /** The step's escalation waits for it, the step presented it, or the gate found it for the action or for its kind. */
+  relation: "awaits" | "presented" | "spent" | "standing";
   status?: MotionStatus;
   approvedBy: string[];
+  /** For a standing approval: what it covers, and why it is over if it is. */
+  covers?: string;
+  ended?: string;
 }
 
 /** A step in full: everything that its verdict rested on, as it stood then. */
@@ -123,7 +128,7 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
       motion,
       ratifiedBy: ratifiedBy.map((id) => nameOf(ratifiers, id)),
     },
-    motions: motionsOf(step, trajectory, governance, statusOf),
+    motions: [...motionsOf(step, trajectory, governance, statusOf), ...(await approvalBehind(ledger, step))],
     inclusion,
     signature,
     oversight,
@@ -158,6 +163,7 @@ function motionsOf(
   const named = [
     ["awaits", step.motion],
     ["presented", step.exception],
+    ["spent", step.spent],
   ] as const;
   return named.flatMap(([relation, id]) => {
     if (id === undefined) return [];
@@ -167,6 +173,14 @@ function motionsOf(
     );
     return [{ id, relation, status: statusOf(id), approvedBy }];
   });
+}
+
+async function approvalBehind(ledger: Ledger, { standing: id }: StepRecord): Promise<RelatedMotion[]> {
+  if (id === undefined) return [];
+  // The trajectory where it was given may be damaged, and this page must still open.
+  const approval = await readApproval(ledger, id).catch(ifCorrupt(undefined));
+  const approvedBy = approval?.givenBy.map(({ name }) => name) ?? [];
+  return [{ id, relation: "standing", approvedBy, covers: approval?.coverage[0], ended: approval?.ended?.why }];
 }
 
 /** What a rule said of a step. `outranked`: it objected, and a permit of higher priority prevailed. */

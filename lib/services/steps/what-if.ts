@@ -20,8 +20,8 @@ const compiled = new WeakMap<Policy, RuleSet>();
 /**
  * The judgement that a valid `policy` gives each step of a trajectory, by the step's index. It writes nothing.
  *
- * Each step is judged in the history as it really was: the grants, evidence, stops and clock of its moment. So one
- * changed verdict does not cascade. Freshness is left out. Pass the same policy object again to reuse its compilation.
+ * Each step is judged in the history as it really was: the grants, evidence, approvals, stops and clock of its moment.
+ * So one changed verdict does not cascade. Freshness is left out. Pass the same policy object again to reuse its compilation.
  */
 export async function whatIf(
   ledger: Ledger,

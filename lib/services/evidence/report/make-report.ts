@@ -1,5 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import pLimit from "p-limit";
+import { coverageOf } from "../../../authoring/standing-coverage.ts";
+import type { StandingApproval } from "../../../core/governance/standing-index.ts";
 import { statusAfterLapse } from "../../../core/transitions/exceptions.ts";
 import type { Motion } from "../../../core/governance/state.ts";
 import { isStop, tallyOf } from "../../../core/governance/tally.ts";
@@ -68,7 +70,7 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
   const versions = versionsIn(history, span);
   const policy = versions.at(-1)?.policy;
   const all = hasBegun ? [...(tally.governance?.motions.values() ?? []), ...tally.exceptions.values()] : [];
-  const motions = all.filter((motion) => wasOpenIn(motion, span));
+  const motions = all.filter((motion) => wasOpenIn(motion, span) || stoodIn(tally.standing.byId.get(motion.record.id), span));
   const toRow = (motion: Motion): Promise<MotionRow> => motionRow(ledger, motion, tally);
   return {
     made,
@@ -110,9 +112,19 @@ function wasOpenIn({ record, closed, suspends, expires }: Motion, { from, to }: 
   return record.time <= to && end >= from;
 }
 
+function stoodIn(approval: StandingApproval | undefined, { from, to }: Span): boolean {
+  return approval !== undefined && approval.time <= to && approval.terms.until >= from && (approval.retraction?.time ?? to) >= from;
+}
+
+function standingRow({ motion, terms, retraction }: StandingApproval): MotionRow["standing"] {
+  const covers = coverageOf(motion, terms)[0]!;
+  return { covers, retraction: retraction && { person: retraction.person, time: retraction.time } };
+}
+
 async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<MotionRow> {
   const { id, index, body, proposer, time } = motion.record;
   const { governance } = ledger.head;
+  const approval = tally.standing.byId.get(id);
   return {
     id,
     body: body.kind === "amendment" ? { kind: body.kind, sections: Object.keys(body.patch) } : body,
@@ -125,6 +137,7 @@ async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<
       tally.lapseOf(motion, ledger.now),
     ),
     closed: motion.closed?.time,
+    standing: approval && standingRow(approval),
     votes: motion.votes.map(({ authority, vote, time, index: at }) => ({
       authority,
       by: nameAndIdAt(governance, authority, at),

@@ -59,6 +59,8 @@ export interface MotionRow {
   status: MotionStatus;
   closed?: string;
   votes: { authority: string; by: string; vote: VoteChoice; time: string }[];
+  /** For an exception that gave a standing approval: what that covers, and who took it back when. */
+  standing?: { covers: string; retraction?: { person: string; time: string } };
 }
 
 export interface RevealRow extends Credited {

@@ -5,6 +5,8 @@ import {
   type RootGrant,
   rootGrantAfter,
 } from "../../../core/transitions/exception-lapse.ts";
+import { NO_APPROVALS, withApproval, withRetraction } from "../../../core/governance/standing-index.ts";
+import { approvalFrom } from "../../../core/governance/standing.ts";
 import { motionAfter, type MotionEvent } from "../../../core/governance/apply.ts";
 import type { Governance, Motion, PolicyVersion } from "../../../core/governance/state.ts";
 import { VERDICTS } from "../../../core/records/decision.ts";
@@ -45,6 +47,8 @@ export class Tally {
   ) as Report["verdicts"];
   readonly trajectories = new Set<string>();
   readonly exceptions = new Map<string, Motion>();
+  /** Of all chains. */
+  standing = NO_APPROVALS;
   readonly reveals: (OversightRecord & { kind: "reveal" })[] = [];
   readonly exports: ExportRecord[] = [];
   readonly invitations: InviteRecord[] = [];
@@ -63,6 +67,8 @@ export class Tally {
     this.governance = governance;
     if (record.kind === "step") this.#roots.set(record.chain, rootGrantAfter(this.#roots.get(record.chain), record));
     // What was decided later about the period's steps and motions belongs in its report.
+    if (record.kind === "standing" && record.approvals.length > 0) this.standing = withApproval(this.standing, approvalFrom(record));
+    if (record.kind === "retraction") this.standing = withRetraction(this.standing, record);
     if (record.kind === "disposition") return this.#settle(record);
     if (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal") return this.#move(record);
     if (record.time < this.#span.from || record.time > this.#span.to) return;
@@ -78,6 +84,7 @@ export class Tally {
     if (this.#hasBegun) return;
     this.#hasBegun = true;
     for (const [id, motion] of this.exceptions) {
+      if (this.standing.byId.has(id)) continue;
       if (this.lapseOf(motion, Date.parse(this.#span.from))) this.exceptions.delete(id);
     }
   }
