@@ -111,7 +111,12 @@ function PolicyTabs({ policy, rules, yaml, version, gateKey, behind }: PolicyInF
     </Card>
   );
   const tabs = [
-    { id: "rules", label: "Rules", count: rules.length, panel: <RuleList rules={rules} exceptionQuorum={ratificationOf(policy).exceptionQuorum} /> },
+    {
+      id: "rules",
+      label: "Rules",
+      count: rules.length,
+      panel: <RuleList rules={rules} exceptionQuorum={ratificationOf(policy).exceptionQuorum} />,
+    },
     { id: "roles", label: "Roles", count: sizeOf(policy.roles), panel: <Roles policy={policy} /> },
     { id: "enrolment", label: "Enrolment", count: sizeOf(policy.enrolment), panel: <Enrolment policy={policy} /> },
     { id: "labels", label: "Labels", count: sizeOf(policy.labels), panel: <Labels policy={policy} /> },

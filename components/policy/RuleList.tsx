@@ -36,7 +36,15 @@ function MatchCount({ id, rule, fired }: RuleInForce): ReactNode {
   );
 }
 
-function RuleRow({ entry, isFound, exceptionQuorum }: { entry: RuleInForce; isFound: boolean; exceptionQuorum: number }): ReactNode {
+function RuleRow({
+  entry,
+  isFound,
+  exceptionQuorum,
+}: {
+  entry: RuleInForce;
+  isFound: boolean;
+  exceptionQuorum: number;
+}): ReactNode {
   const { id, rule, token, since, hasLapsed } = entry;
   const kind = rule.permit === undefined ? KINDS[rule.kind ?? "mandatory"] : "Permits";
   return (

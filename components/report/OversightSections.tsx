@@ -87,7 +87,11 @@ export function OversightSections({
 }): ReactNode {
   return (
     <>
-      <ListSection title="Motions" description="Those that were open, or whose standing approval had not run out, at some moment of the period." listed={motions}>
+      <ListSection
+        title="Motions"
+        description="Those that were open, or whose standing approval had not run out, at some moment of the period."
+        listed={motions}
+      >
         <Rows label="Motions" rows={motions.rows} columns={MOTIONS} />
       </ListSection>
       <ListSection

@@ -7,7 +7,8 @@ const ANYBODY = "any authority or approver";
 /** Such as `2 approvals, from noor, omar or the agent's owner`. */
 export function whoAnswers({ approvals, approvers, ownerApproves }: Rule, exceptionQuorum: number): string {
   const people = [...(approvers ?? [ANYBODY]), ...(ownerApproves ? ["the agent's owner"] : [])];
-  const among = people.length < 2 ? people[0] : `${people.slice(0, -1).join(", ")}${approvers ? "" : ","} or ${people.at(-1)}`;
+  const among =
+    people.length < 2 ? people[0] : `${people.slice(0, -1).join(", ")}${approvers ? "" : ","} or ${people.at(-1)}`;
   return `${counted(approvals ?? exceptionQuorum, "approval")}, from ${among}`;
 }
 
@@ -17,7 +18,8 @@ export function answerersAdded(rule: Rule, policy: Policy): string {
 }
 
 function approversChanged({ before, after }: Versions<string[] | undefined>, to: string, say: Say): void {
-  if (!before && after) say("narrows", `Only ${listed(after)} may approve ${to}, and no longer ${ANYBODY}.`, "approvers");
+  if (!before && after)
+    say("narrows", `Only ${listed(after)} may approve ${to}, and no longer ${ANYBODY}.`, "approvers");
   if (before && !after) say("widens", `Now ${ANYBODY} may approve ${to}, and not only ${listed(before)}.`, "approvers");
   if (!before || !after) return;
   const [gained, lost] = [without(after, before), without(before, after)];
@@ -25,7 +27,12 @@ function approversChanged({ before, after }: Versions<string[] | undefined>, to:
   if (lost.length > 0) say("narrows", `${listed(lost)} may no longer approve ${to}.`, "approvers");
 }
 
-export function answerersChanged({ before, after }: Versions<Rule>, id: string, policies: Versions<Policy>, say: Say): void {
+export function answerersChanged(
+  { before, after }: Versions<Rule>,
+  id: string,
+  policies: Versions<Policy>,
+  say: Say,
+): void {
   const to = `an exception to the rule ${id}`;
   // A rule that has stopped asking has its own sentence, and one that has begun had no answerers.
   if (after.kind !== "escalation") return;
@@ -43,6 +50,7 @@ export function answerersChanged({ before, after }: Versions<Rule>, id: string, 
   }
   approversChanged({ before: before.approvers, after: after.approvers }, to, say);
   if (Boolean(before.ownerApproves) === Boolean(after.ownerApproves)) return;
-  if (after.ownerApproves) say("widens", `An agent's owner may now approve ${to}, whatever their access.`, "ownerApproves");
+  if (after.ownerApproves)
+    say("widens", `An agent's owner may now approve ${to}, whatever their access.`, "ownerApproves");
   else say("narrows", `Owning an agent no longer lets somebody approve ${to}.`, "ownerApproves");
 }

@@ -171,9 +171,13 @@ function changed(versions: Versions<Rule>, id: string, say: Say, policies: Versi
 }
 
 export function ruleChanges({ before, after }: Versions<Policy>): Change[] {
-  return describeSection("rules", { before: before.rules, after: after.rules }, {
+  return describeSection(
+    "rules",
+    { before: before.rules, after: after.rules },
+    {
       added: (rule: Rule, id: string, say: Say): void => added(rule, id, say, after),
       removed,
       changed: (rule: Versions<Rule>, id: string, say: Say): void => changed(rule, id, say, { before, after }),
-    });
+    },
+  );
 }

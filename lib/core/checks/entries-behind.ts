@@ -1,5 +1,6 @@
 // Which entries of an effect a finding is about. A finding records its rule, and not what the rule matched.
 import { compileCondition } from "../policy/cel/condition.ts";
+import { descendants, isName } from "../policy/cel/syntax.ts";
 import { freshBudget } from "../policy/glob/relations.ts";
 import { argumentPath, verbsOf } from "../policy/map/compile.ts";
 import { entryFinder } from "../policy/map/entries.ts";
@@ -12,7 +13,7 @@ import type { StepRecord } from "../records/record.ts";
 import { mapsOf, partsOf, type RuleMap } from "../records/rule-map.ts";
 import { VERBS, type Verb } from "../records/scope.ts";
 import type { ArgumentLimit } from "../records/standing.ts";
-import { outcomeOfMap } from "./try-map.ts";
+import { outcomeOfMap, tryTrigger } from "./try-map.ts";
 
 export interface Judged {
   step: Pick<StepRecord, "verdict" | "findings" | "effect">;
@@ -35,14 +36,26 @@ function foundByMap(map: RuleMap, effect: Effect): Reach[] {
   ]);
 }
 
-/** CEL does not say which entries made it hold. Its guards say which may have, and without any it may be all. */
+/** Each entry is tried in an evaluation of its own. */
+const MOST_TRIED = 100;
+const BEYOND_THE_EFFECT = ["agent", "role", "depth", "project"];
+
+/**
+ * CEL does not say which entries made it hold. They are those for which it holds alone, if it no longer does without
+ * them. Otherwise it may be all.
+ */
 function foundByCel(source: string, effect: Effect): Reach[] {
-  const guards = compileCondition(source).clauses.flat();
   const all = entriesUnder(effect, VERBS);
-  const guarded = all.filter(({ verb, entry }) =>
-    guards.some(({ subject, mayHold }) => subject === verb && mayHold({ type: effect.type, [verb]: [entry] })),
-  );
-  return guarded.length > 0 ? guarded : all;
+  const nodes = descendants(compileCondition(source).tree);
+  if (all.length > MOST_TRIED || BEYOND_THE_EFFECT.some((name) => nodes.some((node) => isName(node, name)))) return all;
+  const outcomeOn = tryTrigger(source);
+  const outcomeWith = (kept: Reach[]): string | undefined => {
+    const lists = VERBS.map((verb) => [verb, kept.flatMap((one) => (one.verb === verb ? one.entry : []))]);
+    return outcomeOn({ ...effect, ...Object.fromEntries(lists) });
+  };
+  const enough = all.filter((entry) => outcomeWith([entry]) === "forbids");
+  const rest = all.filter((entry) => !enough.includes(entry));
+  return enough.length > 0 && outcomeWith(rest) === undefined ? enough : all;
 }
 
 function triggerBehind({ rule: id = "", ofTask }: Finding, { policy, task }: Judged): ReturnType<typeof triggerOf> {

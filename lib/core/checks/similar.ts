@@ -7,8 +7,8 @@ import { entriesMaybeBehind, entriesUnder, type Judged, limitsBehind } from "./e
 /** A longer phrase names one action rather than a kind, and nobody would read it. */
 const MOST_CHARACTERS = 200;
 
-/** Under these doubts, what runs is not the program that the phrase would name. */
-const DISGUISES: ReadonlySet<string> = new Set(["environment", "eval", "redefinition"]);
+/** Under these doubts the command itself says what runs, so approving its program ahead would approve anything. */
+const DISGUISES: ReadonlySet<string> = new Set(["inline_code", "environment", "eval", "redefinition"]);
 
 /** What could be read as more than one part is quoted. */
 function phraseOf({ verb, entry }: Reach): string {

@@ -1,15 +1,19 @@
-// One map of a rule, tried alone on a recorded effect. No verdict depends on it.
+// A rule's condition, or one of its maps, tried alone on a recorded effect.
 import { compileRule, evaluateRule } from "../policy/rule.ts";
 import type { Effect } from "../records/effect.ts";
 import { type Rule, triggerOf } from "../records/policy.ts";
-import { mapsOf, partsOf, type RuleMap } from "../records/rule-map.ts";
+import { mapsOf, partsOf, type RuleMap, type Trigger } from "../records/rule-map.ts";
 
 const TYPE_WORDS: Readonly<Record<string, string>> = { string: "text", number: "a number", boolean: "true or false" };
 
-/** `forbids` if it holds, `threw` if it cannot be evaluated. */
+/** Gives `forbids` if it holds, and `threw` if it cannot be evaluated. */
+export function tryTrigger(forbid: Trigger): (effect: Effect) => string | undefined {
+  const rule = compileRule("trigger", { forbid });
+  return (effect) => evaluateRule(rule, { agent: "", role: "", depth: 0, effect, now: 0, cited: [] });
+}
+
 export function outcomeOfMap(map: RuleMap, effect: Effect): string | undefined {
-  const step = { agent: "", role: "", depth: 0, effect, now: 0, cited: [] };
-  return evaluateRule(compileRule("map", { forbid: map }), step);
+  return tryTrigger(map)(effect);
 }
 
 /** What a rule that threw needed of a tool's argument, so that the agent can send it again rightly. */

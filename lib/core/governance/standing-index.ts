@@ -44,7 +44,11 @@ function keyOf({ agent, similar, project }: Kind): string {
 }
 
 /** At least those that have not expired, the latest first. */
-export function* approvalsOfKind({ byId, byKind }: StandingApprovals, kind: Kind, now: number): Iterable<StandingApproval> {
+export function* approvalsOfKind(
+  { byId, byKind }: StandingApprovals,
+  kind: Kind,
+  now: number,
+): Iterable<StandingApproval> {
   for (let next = byKind.get(keyOf(kind)); next && next.until > now; next = next.earlier) yield byId.get(next.id)!;
 }
 

@@ -35,7 +35,8 @@ function approvalsEndedBy(governance: Governance, body: MotionBody, now: number)
 /** One that came to nothing is read against the version that it was made on, and the revocations at its last vote. */
 export async function basisOf(ledger: Ledger, governance: Governance, motion: Motion): Promise<Basis> {
   const live = basisOfLive(governance, motion, ledger.now);
-  if (live) return motion.closed ? live : { ...live, ends: approvalsEndedBy(governance, motion.record.body, ledger.now) };
+  if (live)
+    return motion.closed ? live : { ...live, ends: approvalsEndedBy(governance, motion.record.body, ledger.now) };
   const { version, body, index } = motion.record;
   const { policy } = versionOf(governance, version);
   const last = motion.votes.at(-1) ?? motion.record;

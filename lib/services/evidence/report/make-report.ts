@@ -70,7 +70,9 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
   const versions = versionsIn(history, span);
   const policy = versions.at(-1)?.policy;
   const all = hasBegun ? [...(tally.governance?.motions.values() ?? []), ...tally.exceptions.values()] : [];
-  const motions = all.filter((motion) => wasOpenIn(motion, span) || stoodIn(tally.standing.byId.get(motion.record.id), span));
+  const motions = all.filter(
+    (motion) => wasOpenIn(motion, span) || stoodIn(tally.standing.byId.get(motion.record.id), span),
+  );
   const toRow = (motion: Motion): Promise<MotionRow> => motionRow(ledger, motion, tally);
   return {
     made,
@@ -113,7 +115,12 @@ function wasOpenIn({ record, closed, suspends, expires }: Motion, { from, to }: 
 }
 
 function stoodIn(approval: StandingApproval | undefined, { from, to }: Span): boolean {
-  return approval !== undefined && approval.time <= to && approval.terms.until >= from && (approval.retraction?.time ?? to) >= from;
+  return (
+    approval !== undefined &&
+    approval.time <= to &&
+    approval.terms.until >= from &&
+    (approval.retraction?.time ?? to) >= from
+  );
 }
 
 function standingRow({ motion, terms, retraction }: StandingApproval): MotionRow["standing"] {

@@ -67,7 +67,8 @@ export class Tally {
     this.governance = governance;
     if (record.kind === "step") this.#roots.set(record.chain, rootGrantAfter(this.#roots.get(record.chain), record));
     // What was decided later about the period's steps and motions belongs in its report.
-    if (record.kind === "standing" && record.approvals.length > 0) this.standing = withApproval(this.standing, approvalFrom(record));
+    if (record.kind === "standing" && record.approvals.length > 0)
+      this.standing = withApproval(this.standing, approvalFrom(record));
     if (record.kind === "retraction") this.standing = withRetraction(this.standing, record);
     if (record.kind === "disposition") return this.#settle(record);
     if (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal") return this.#move(record);
