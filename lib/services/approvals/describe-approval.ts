@@ -3,12 +3,12 @@ import { requestOf } from "../../core/governance/exception-tally.ts";
 import { END_CLAUSES, type StandingEnd } from "../../core/governance/standing-end.ts";
 import type { StandingApproval } from "../../core/governance/standing-index.ts";
 import { mayRetract } from "../../core/governance/standing.ts";
-import { type Governance, versionBefore } from "../../core/governance/state.ts";
+import type { Governance } from "../../core/governance/state.ts";
 import { defined } from "../../core/records/json.ts";
 import type { StandingTerms } from "../../core/records/standing.ts";
 import { type ExceptionLapse, LAPSE_CLAUSES } from "../../core/transitions/exception-lapse.ts";
 import type { UseCount } from "../../ledger/read/standing-rows.ts";
-import { nameOf } from "../people/names.ts";
+import { nameAt } from "../people/names.ts";
 
 interface Named {
   id: string;
@@ -50,7 +50,7 @@ export function approvalRow(approval: StandingApproval, state: ApprovalState): A
   const { motion, agent, terms, signers, index, time, retraction } = approval;
   const { governance, now, end, uses, viewer } = state;
   const { owner, trajectory } = requestOf(motion);
-  const named = (id: string, at: number): Named => ({ id, name: nameOf(versionBefore(governance, at).policy, id) });
+  const named = (id: string, at: number): Named => ({ id, name: nameAt(governance, id, at) });
   const by = retraction && { by: named(retraction.person, retraction.index), time: retraction.time };
   return defined({
     id: motion.id,

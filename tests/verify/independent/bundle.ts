@@ -1,10 +1,25 @@
+import { retraction, standing } from "./approvals.ts";
 import { enrolment, renewal, unenrolment } from "./enrolment.ts";
 import { isOver } from "./exceptions.ts";
 import { found, halt, motion, upgrade, vote, withdrawal } from "./governance.ts";
 import { gapPieces, H, isSigned, jcs, link, need, readNote, rootOf, ZERO } from "./primitives.ts";
 import { fork, newRun, redemption, step } from "./steps.ts";
 
-const KINDS = { motion, upgrade, halt, vote, withdrawal, step, fork, redemption, enrolment, renewal, unenrolment };
+const KINDS = {
+  motion,
+  upgrade,
+  halt,
+  vote,
+  withdrawal,
+  step,
+  fork,
+  redemption,
+  standing,
+  retraction,
+  enrolment,
+  renewal,
+  unenrolment,
+};
 const REVIEWS = /reviewer|approver/;
 const ACCESS = { disposition: REVIEWS, reveal: REVIEWS, export: /auditor/, comment: /./, invite: REVIEWS };
 
@@ -22,7 +37,8 @@ function oversight({ policy, semantics }, { kind, person, time, invited, stage, 
 
 function checkContent(record, { salt, action, text, time, nonce }) {
   need(H(salt + jcs(action ?? text)) === (record.action ?? record.text), "content that matches");
-  const { id, grant, evidence, event } = record;
+  const { id, grant, evidence, event, likeness, effect } = record;
+  need(!likeness || likeness === H(salt + jcs([{ ...action, worktrees: undefined }, effect])), "an action's likeness");
   const hashes = [evidence, evidence ?? []].map((cited) => H(jcs({ id, time, nonce, action, evidence: cited, grant })));
   need(!event || hashes.includes(event.hash), "the signed event");
   need(
@@ -34,7 +50,7 @@ function checkContent(record, { salt, action, text, time, nonce }) {
 /** Gives the number of records, or throws. */
 export function verifyIndependently([{ checkpoint, selection }, ...lines], verifierKey) {
   const { origin, size, root, isSignedBy } = readNote(checkpoint);
-  const state = found(lines[0].record, H(jcs(lines[0].record)));
+  const state = { ...found(lines[0].record, H(jcs(lines[0].record))), isWhole: !selection };
   const [chains, memory, pieces] = [new Map(), new Map(), []];
   need(origin === `holdfast/${state.ledger}` && verifierKey.startsWith(`${origin}+`), "the pinned ledger");
   let last = { index: -1, time: "" };
@@ -43,7 +59,10 @@ export function verifyIndependently([{ checkpoint, selection }, ...lines], verif
     const chain = chains.get(record.chain) ?? { root: ZERO, run: newRun() };
     const earliest = state.timeReset?.index === last.index ? state.timeReset.time : last.time;
     need(record.v === 1 && index > last.index && index < size && record.time >= earliest, "records in order");
-    need(!state.halt || record.chain.startsWith("#") || ["vote", "withdrawal"].includes(kind), "no step during a halt");
+    need(
+      !state.halt || record.chain.startsWith("#") || ["vote", "withdrawal", "standing", "retraction"].includes(kind),
+      "no step during a halt",
+    );
     need(record.prev === chain.root, "an unbroken chain");
     need(kind !== "step" || record.governance === chains.get("#governance").root, "the governance root");
     need(!chain.unsigned || (record.event && record.agent === chain.unsigned), "the rest of a batch");

@@ -1,6 +1,7 @@
 import { hasEnded, listed } from "./enrolment.ts";
 import { Environment } from "@marcbachmann/cel-js";
 import { mapsHold } from "./maps.ts";
+import { behindRule, requestOf } from "./requests.ts";
 
 const VERBS = ["read", "write", "delete", "run", "fetch", "call", "tell"];
 const VERDICTS = ["admit", "redact", "escalate", "block"];
@@ -163,17 +164,21 @@ function ruleFindings(state, run, step, grant, results) {
   const rules = [
     ...Object.entries(policy.rules ?? {}),
     ...Object.entries(run.task?.rules ?? {}).map(([id, rule]) => [`task/${id}`, rule]),
-  ].map(([name, rule]) => ({ priority: 0, ...rule, outcome: real[name] ?? outcomeOf(rule) }));
+  ].map(([name, rule]) => ({ priority: 0, ...rule, name, outcome: real[name] ?? outcomeOf(rule) }));
   const permitted = Math.max(...rules.filter(({ outcome }) => outcome === "permits").map(({ priority }) => priority));
-  return rules.flatMap(({ outcome, kind, priority }) => {
+  return rules.flatMap(({ outcome, kind, priority, name, forbid, when }) => {
     if (outcome === "threw") return [["rules", "block"]];
     if (outcome === "none" || outcome === "permits" || (kind === "defeasible" && permitted > priority)) return [];
-    return [[outcome === "forbids" ? "rules" : "evidence", kind === "escalation" ? "escalate" : "block"]];
+    const [check, code] = outcome === "forbids" ? ["rules", "forbidden"] : ["evidence", "unmet"];
+    if (kind !== "escalation") return [[check, "block"]];
+    const named = name.startsWith("task/") ? { rule: name.slice(5), ofTask: true } : { rule: name };
+    const holdsOn = (reduced) => cel.evaluate(forbid ?? when, { ...views[0].seen, effect: listsOf(reduced) });
+    return [[check, "escalate", { code, ...named, ...behindRule(forbid ?? when, effect, holdsOn) }]];
   });
 }
 
 /** The verdict and the failed checks. It leaves the findings' names, rules' `until`, and masks in evidence aside. */
-export function decide(state, run, step, { grant, entry, exception, isRejected, isCapped }) {
+export function decide(state, run, step, { grant, entry, liftOf, isRejected, isCapped }) {
   const { effect, terms, agent } = step;
   if (state.semantics >= 2 && NOTES.includes(effect.type)) {
     const failed = isCapable(state, run, step, grant) ? [] : ["capability"];
@@ -192,9 +197,14 @@ export function decide(state, run, step, { grant, entry, exception, isRejected, 
     [...run.steps.values()].some(
       (one) => one.effect.type === "changes" && one.terms.of === subject.id && one.agent === subject.agent,
     );
-  const roles = (grant ? linksOf(grant).flatMap(({ holder, standIn }) => [holder, standIn]) : [agent]).flatMap(
-    (one) => state.policy.roles?.[listed(state)[one]?.role] ?? [],
+  const holders = grant ? linksOf(grant).flatMap(({ holder, standIn }) => [holder, standIn]) : [agent];
+  const roleNames = [...new Set(holders.flatMap((one) => listed(state)[one]?.role ?? []))].sort();
+  const roles = roleNames.flatMap((name) => state.policy.roles?.[name] ?? []);
+  const reserved = VERBS.flatMap((verb) => (effect[verb] ?? []).map((entry) => [verb, entry])).filter(([verb, entry]) =>
+    touches({ [verb]: [entry] }, run.task?.reserved),
   );
+  const unread = (effect.unread ?? []).map((command) => ["run", command]);
+  const uncertain = { code: "uncertain", roles: roleNames, entries: unread, doubts: effect.uncertain };
   const isConfined = effect.confined && state.semantics >= 2 && roles.length > 0 && roles.every((one) => one.confine);
   const needsState = step.enforced && !["task", "result", "changes", "file.read", "memory.read"].includes(effect.type);
   const isRedactable = ["message", "delegate", "memory.write", "finish"].includes(effect.type);
@@ -202,7 +212,8 @@ export function decide(state, run, step, { grant, entry, exception, isRejected, 
     needsState && step.presented !== state.rulesVersion && ["fresh", "block"],
     !isCapable(state, run, step, grant, entry) && ["capability", "block"],
     (exceeds(effect, bounds, grant?.parent?.holder) || exceeds(terms?.scope, bounds, agent)) && ["scope", "block"],
-    ((effect.uncertain && !isConfined) || touches(effect, run.task?.reserved)) && ["scope", "escalate"],
+    reserved.length > 0 && ["scope", "escalate", { code: "reserved", entries: reserved }],
+    effect.uncertain && !isConfined && ["scope", "escalate", uncertain],
     held.length > 0 && ["flow", isRedactable ? "redact" : "block"],
     ...ruleFindings(state, run, step, grant, results),
     isRejected && ["rules", "block"],
@@ -215,11 +226,15 @@ export function decide(state, run, step, { grant, entry, exception, isRejected, 
       !isMeasured && ["evidence", "block"],
   ].filter(Boolean);
   const strictest = () => VERDICTS[Math.max(0, ...findings.map(([, verdict]) => VERDICTS.indexOf(verdict)))];
-  const isWaived = exception && strictest() === "escalate";
-  if (isWaived) findings = findings.filter(([, verdict]) => verdict !== "escalate");
-  if (isCapped && step.enforced && strictest() === "escalate") findings.push(["rules", "block"]);
+  const place = ({ code, ofTask, rule }) =>
+    `${["reserved", "uncertain", "forbidden", "unmet"].indexOf(code)} ${ofTask ? 1 : 0} ${rule}`;
+  const asked = findings.flatMap(([, , ground]) => ground ?? []).sort((a, b) => (place(a) < place(b) ? -1 : 1));
+  const request = strictest() === "escalate" ? requestOf(asked, effect, run.task) : undefined;
+  const lift = request && liftOf(request);
+  if (lift) findings = findings.filter(([, verdict]) => verdict !== "escalate");
+  if (step.enforced && strictest() === "escalate" && isCapped(request)) findings.push(["rules", "block"]);
   const failed = ["fresh", "capability", "scope", "flow", "rules", "evidence"].filter((check) =>
     findings.some(([one]) => one === check),
   );
-  return { verdict: strictest(), failed, held, isWaived };
+  return { verdict: strictest(), failed, held, lift, request };
 }

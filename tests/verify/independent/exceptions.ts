@@ -1,3 +1,4 @@
+import { answersAll, standingFor } from "./approvals.ts";
 import { hasLapsed } from "./decide.ts";
 import { hasEnded } from "./enrolment.ts";
 import { isOpen } from "./governance.ts";
@@ -16,23 +17,37 @@ export function isOver(state, { index, chain, body, proposer, run }, time) {
 
 /** What the exceptions so far mean for a step. `needMotion` checks what an enforced escalation then names. */
 export function exceptionsFor(state, step) {
-  const { index, chain, agent, caller, action, time } = step;
+  const { index, chain, agent, caller, action, likeness, time } = step;
   const isLive = (one) => isOpen(one, time) && !isOver(state, one, time);
-  const isUsable = (one) => one.closed === "ratified" && !one.isSpent && !isOver(state, one, time);
-  const alike = exceptions(state).filter((one) => one.chain === chain && one.body.action === action);
+  const isUsable = (one, { grounds }) =>
+    one?.closed === "ratified" &&
+    !one.isSpent &&
+    !isOver(state, one, time) &&
+    !state.approvals.get(one.id)?.isRetracted &&
+    answersAll(state, one, grounds, Date.parse(time));
+  const isAlike = ({ body }) => body.action === action || (likeness && body.likeness === likeness);
+  const alike = exceptions(state).filter((one) => one.chain === chain && isAlike(one));
   const own = alike.filter((one) => (one.semantics < 2 ? one.body.agent === agent : one.proposer.agent === caller));
   const latest = own.at(-1);
   const isRefused = ({ closed, votes }) =>
     closed === "rejected" || (closed === "withdrawn" && votes.some(({ vote }) => vote === "reject"));
   const refusedAt = Math.max(0, ...alike.filter(isRefused).map(({ closedAt }) => closedAt));
   const stands = latest && (isLive(latest) || (latest.closed === "ratified" && !isOver(state, latest, time)));
-  const shared = latest && (isLive(latest) || isUsable(latest)) ? latest.id : undefined;
+  const shared = (request) => (latest && (isLive(latest) || isUsable(latest, request)) ? latest.id : undefined);
   const open = () => exceptions(state).filter((one) => one.proposer.agent === caller && isLive(one));
   const named = (step.waiting ?? []).filter((id) => !state.motions.has(id) || open().includes(state.motions.get(id)));
   return {
-    exception: own.find((one) => one.id === step.exception && isUsable(one)),
+    liftOf(request) {
+      const exception = own.find((one) => one.id === step.exception && isUsable(one, request));
+      if (exception) return { exception };
+      if (step.enforced && isUsable(latest, request) && latest.semantics > 1)
+        return { exception: latest, spent: latest.id };
+      const standing = step.source === "gate" && standingFor(state, step, request, (one) => isOver(state, one, time));
+      return standing ? { standing } : undefined;
+    },
     isRejected: state.semantics >= 2 && refusedAt > (stands ? (latest.closedAt ?? latest.index) : 0),
-    isCapped: state.semantics >= 2 && !shared && (step.waiting ? new Set(named).size === 100 : open().length >= 100),
-    needMotion: () => need(step.motion === (shared ?? `m${index + 1}`), "an escalation's exception"),
+    isCapped: (request) =>
+      state.semantics >= 2 && !shared(request) && (step.waiting ? new Set(named).size === 100 : open().length >= 100),
+    needMotion: (request) => need(step.motion === (shared(request) ?? `m${index + 1}`), "an escalation's exception"),
   };
 }

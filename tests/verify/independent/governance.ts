@@ -1,8 +1,9 @@
+import { amendApprovals, answer } from "./approvals.ts";
 import { amendEnrolled, end, listed, needLive } from "./enrolment.ts";
 import { H, isSigned, jcs, millis, need } from "./primitives.ts";
 
-const ratification = ({ ratification }) => ({ quorum: 2, exceptionQuorum: 1, expires: "7d", ...ratification });
-const quorumOf = (policy, body) => ratification(policy)[body.kind === "exception" ? "exceptionQuorum" : "quorum"];
+const ratification = ({ ratification }) => ({ quorum: 2, expires: "7d", ...ratification });
+const quorumOf = (policy) => ratification(policy).quorum;
 const isStop = (body) => body.kind === "revocation" && !body.target.rule;
 const ruleSections = (policy) =>
   jcs(["roles", "tools", "labels", "combinations", "rules"].map((name) => policy[name] ?? {}));
@@ -29,6 +30,8 @@ export function found({ policy, gate, semantics }, ledger) {
     version: 1,
     rulesVersion: 1,
     motions: new Map(),
+    policies: [policy],
+    approvals: new Map(),
     ...revoked,
   };
 }
@@ -70,9 +73,17 @@ export function motion(state, record, run) {
     addsKey(policy, person, body.patch?.people?.[person]) &&
     jcs(body.patch) === jcs({ people: { [person]: body.patch.people[person] } });
   need(
-    isOwnKey || listed(state)[agent] || policy.authorities[person] || policy.people?.[person]?.access === "reviewer",
+    isOwnKey ||
+      listed(state)[agent] ||
+      policy.authorities[person] ||
+      (/reviewer|approver/.test(policy.people?.[person]?.access) &&
+        !(Date.parse(policy.people[person].until) <= Date.parse(record.time))),
     "a proposer",
   );
+  if (body.kind === "exception") {
+    const { kind, trajectory, step, agent: asking, action, ...request } = body;
+    need(jcs(request) === jcs(state.semantics > 1 ? run.request : {}), "an exception's grounds");
+  }
   if (body.kind === "recovery") {
     needProof(state, body.checkpoint);
     need(person && (body.cause === "clock" ? body.time < record.time : body.checkpoint === state.halt), "a recovery");
@@ -87,7 +98,7 @@ export function motion(state, record, run) {
     semantics: state.semantics,
     expires,
     owner,
-    quorum: quorumOf(policy, body),
+    quorum: quorumOf(policy),
     votes: [],
   });
 }
@@ -99,7 +110,7 @@ export function withdrawal(state, record) {
 }
 
 function recused({ body, proposer, owner }, policy) {
-  if (ratification(policy).selfApproval || ["exception", "recovery"].includes(body.kind) || isStop(body)) return [];
+  if (ratification(policy).selfApproval || body.kind === "recovery" || isStop(body)) return [];
   if (proposer.agent) return [owner, policy.agents?.[proposer.agent]?.owner];
   return Object.keys(body.patch ?? {}).join() === "authorities" ? [] : [proposer.person];
 }
@@ -130,6 +141,11 @@ function mayVoteAgain(state, moved, { authority, vote }) {
 export function vote(state, record) {
   const { policy } = state;
   const moved = state.motions.get(record.motion);
+  if (moved.body.kind === "exception") {
+    need(isOpen(moved, record.time), "an open exception");
+    return answer(state, moved, record);
+  }
+  need(!record.standing && !record.text, "a plain vote");
   need(
     isSigned(record.key, `holdfast/vote/v1\n${moved.digest}\n${record.vote}`, record.signature),
     "a vote's signature",
@@ -138,7 +154,7 @@ export function vote(state, record) {
   need(isOpen(moved, record.time) && counts(moved, policy, record) && hasVote, "a vote that may be cast");
   moved.votes.push(record);
   moved.suspends ||= isStop(moved.body) && record.vote === "approve";
-  const needed = Math.max(quorumOf(policy, moved.body), moved.suspends ? 0 : moved.quorum);
+  const needed = Math.max(quorumOf(policy), moved.suspends ? 0 : moved.quorum);
   const approvals = approvalsOf(moved, policy);
   const mayReject = state.semantics === 1 || !moved.suspends || record.vote === "reject";
   const isLost = mayReject && approvals + votersLeft(moved, state) < needed;
@@ -157,7 +173,7 @@ function revoke(state, target, index) {
 
 function settleStops(state, index) {
   for (const stop of state.semantics > 1 ? state.motions.values() : []) {
-    if (!stop.suspends || stop.closed || approvalsOf(stop, state.policy) < quorumOf(state.policy, stop.body)) continue;
+    if (!stop.suspends || stop.closed || approvalsOf(stop, state.policy) < quorumOf(state.policy)) continue;
     stop.closed = "ratified";
     revoke(state, stop.body.target, index);
   }
@@ -209,6 +225,7 @@ function enact(state, { body, index: proposedAt }, record) {
   state.policy = merge(before, patch ?? { rules: { [target.rule]: null } });
   for (const id of Object.keys(patch?.agents ?? {})) if (state.enrolled.has(id)) delete state.policy.agents[id];
   amendEnrolled(state, before, record);
+  amendApprovals(state, before, record);
   const revokedBefore = state.agents.size;
   state.version++;
   if (ruleSections(before) !== ruleSections(state.policy)) state.rulesVersion = state.version;

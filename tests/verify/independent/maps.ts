@@ -118,3 +118,11 @@ function mapAnswer(map, effect, isBroad) {
 export function mapsHold(maps, effect, isBroad) {
   return [false, "threw", true][Math.max(...[maps].flat().map((map) => mapAnswer(map, effect, isBroad)))];
 }
+
+export const isSweepingPath = (path) => isSweeping(parse("write", path));
+
+/** The entries that count for one map of a `forbid` or `when`, as `[verb, entry]`. */
+export const countedEntries = (map, effect) =>
+  VERBS.filter((verb) => map[verb]).flatMap((verb) =>
+    (effect[verb] ?? []).filter((entry) => counts(map, verb, entry, effect, true)).map((entry) => [verb, entry]),
+  );

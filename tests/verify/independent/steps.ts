@@ -73,14 +73,16 @@ export function step(state, record, run, memory) {
 
   const entry = effect.type === "memory.read" ? memory.get(terms.key) : undefined;
   need(jcs(terms.entry) === jcs(entry && { ...entry, source: undefined }), "the latest memory entry");
-  const { exception, needMotion, ...refusals } = exceptionsFor(state, record);
-  const { verdict, failed, held, isWaived } = decide(state, run, record, { grant, entry, exception, ...refusals });
+  const { needMotion, ...answers } = exceptionsFor(state, record);
+  const { verdict, failed, held, lift, request } = decide(state, run, record, { grant, entry, ...answers });
   need(
     jcs([verdict, failed, grant?.id]) === jcs([record.verdict, record.failed, record.under]),
     `the decision on ${id}`,
   );
-  if (record.enforced && verdict === "escalate") needMotion();
-  if (isWaived) exception.isSpent = true;
+  if (record.enforced && verdict === "escalate") needMotion(request);
+  need(record.spent === lift?.spent && record.standing === lift?.standing, `what admitted ${id}`);
+  if (lift?.exception) lift.exception.isSpent = true;
+  run.request = request && { ...request, owner: listed(state)[caller]?.owner, likeness: record.likeness };
   run.steps.set(id, record);
   if (happened(record)) applyFlows(record, run, memory, held);
   if (isAdmitted(record)) applyGrants(record, run, grant);
