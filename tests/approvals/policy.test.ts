@@ -76,7 +76,9 @@ it("says what a standing approval would cover", () => {
     "It waives rule refunds for “call refund”, where amount is at most 900.",
     "Arguments that are not named here may have any value.",
   ]);
-  expect(coverage(shell("mise test"))[1]).toContain("for “run mise test”, although it runs a program that Holdfast does not");
+  expect(coverage(shell("mise test"))[1]).toContain(
+    "for “run mise test”, although it runs a program that Holdfast does not",
+  );
 });
 
 const inCel = (forbid) => ({ cel: { text: "Ask.", kind: "escalation", forbid } });
@@ -85,8 +87,16 @@ it.each([
   [shell("LD_PRELOAD=x.so mise test"), {}, undefined],
   [refund(50), inCel('"refund" in effect.call && args.amount > 10'), undefined],
   [shell("touch a b"), inCel('"a" in effect.write'), "write a"],
-  [shell("touch a b c"), inCel('"a" in effect.write || size(effect.write) > 1'), "run touch, write a, write b, write c"],
-  [shell("touch a b"), inCel('"a" in effect.write || (role == "lead" && "b" in effect.write)'), "run touch, write a, write b"],
+  [
+    shell("touch a b c"),
+    inCel('"a" in effect.write || size(effect.write) > 1'),
+    "run touch, write a, write b, write c",
+  ],
+  [
+    shell("touch a b"),
+    inCel('"a" in effect.write || (role == "lead" && "b" in effect.write)'),
+    "run touch, write a, write b",
+  ],
 ])("offers %j no wider a phrase than is safe", (action, rules, similar) => {
   expect(motionFor(action, rules).body.similar).toBe(similar);
 });

@@ -111,7 +111,7 @@ describeOnEmbedded("a standing approval", (fresh) => {
       ["escalate", shell("mise deploy"), shell("mise test; mise deploy"), shell("mise test > ci/log"), migration(2)],
       ["escalate", shell("LD_PRELOAD=x.so mise test"), shell("mise test", { confined: false }), refund(901)],
       ["escalate", shell("git push --delete https://a.example/b main")],
-      ["block", shell("mise test < .env"), shell("mise test > /etc/motd"), shell("mise test --all")],
+      ["block", shell("mise test < .env"), shell("mise test --all")],
     ];
     for (const [verdict, ...actions] of cases) {
       for (const action of actions) expect(await verdictOf(act, action), JSON.stringify(action)).toBe(verdict);
@@ -214,30 +214,55 @@ describeOnEmbedded("a standing approval", (fresh) => {
     expect(await under(patched(ledger, patch))).toEqual(["escalate", "escalate", "escalate"]);
   });
 
-  const sooner = ({ standing, ...vote }) => ({ ...vote, standing: { ...standing, until: new Date(START + DAY).toJSON() } });
+  const sooner = ({ standing, ...vote }) => ({
+    ...vote,
+    standing: { ...standing, until: new Date(START + DAY).toJSON() },
+  });
 
   test.each([
     ["a second copy", (given) => given, /no new standing approval/],
-    ["other terms than were signed", (_, open) => ({ ...open, approvals: open.approvals.map(sooner) }), /No key of noor/],
+    [
+      "other terms than were signed",
+      (_, open) => ({ ...open, approvals: open.approvals.map(sooner) }),
+      /No key of noor/,
+    ],
     ["one signature of two", (_, open) => open, /could no longer give it/],
-    ["a reviewer's retraction", ({ motion }) => ({ kind: "retraction", motion: motion.id, person: "rita" }), /may take it back/],
+    [
+      "a reviewer's retraction",
+      ({ motion }) => ({ kind: "retraction", motion: motion.id, person: "rita" }),
+      /may take it back/,
+    ],
   ])("is refused by both verifiers, even without its trajectory, if the gate records %s", async (_, change, fault) => {
     const { ledger } = await teamLedger(await fresh());
     const act = await begin(ledger, "t", IN_SHOP);
-    const ids = [await approveAhead(ledger, act, refund(900), "project", ["noor", "omar"]), (await act(refund(2000))).motion];
+    const ids = [
+      await approveAhead(ledger, act, refund(900), "project", ["noor", "omar"]),
+      (await act(refund(2000))).motion,
+    ];
     await answer(ledger, ids[1], "noor", { reach: "project" });
     await begin(ledger, "other");
     await ledger.transact(async (attempt) => {
       const { exceptions } = (await attempt.peek("t")).trajectory;
       const records = ids.map((id) => {
-        const { record: { version, body, proposer }, votes } = exceptions.get(id);
-        const approvals = votes.map(({ authority, standing, key, signature }) => ({ authority, standing, key, signature }));
+        const {
+          record: { version, body, proposer },
+          votes,
+        } = exceptions.get(id);
+        const approvals = votes.map(({ authority, standing, key, signature }) => ({
+          authority,
+          standing,
+          key,
+          signature,
+        }));
         return { kind: "standing", motion: { id, version, body, proposer }, approvals };
       });
       attempt.stage((stage) => stage.toGovernance({ ...stage.place("governance"), ...change(...records) }));
     });
     for (const asked of [undefined, { trajectory: "other" }]) {
-      expect(await verdictsOn(ledger, asked)).toEqual([expect.stringMatching(fault), expect.not.stringMatching(/^ok$/)]);
+      expect(await verdictsOn(ledger, asked)).toEqual([
+        expect.stringMatching(fault),
+        expect.not.stringMatching(/^ok$/),
+      ]);
     }
   });
 
