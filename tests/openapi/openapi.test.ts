@@ -173,6 +173,15 @@ it("describes standing approvals, and a no with a reason", async () => {
   await server.vote("ben", first, "approve", { standing });
   await server.vote("ben", second, "reject", { reason: "Not this one." });
   expect((await write("migrations/2.sql")).refusal).toEqual({ by: "ben", reason: "Not this one." });
+  const waiting = await ask("migrations/3.sql");
+  const read = async (path) => {
+    const request = { ledger: server.ledger.head.governance.ledger, method: "GET", path, body: "" };
+    const authorization = requestProof(request, SIGNERS.ben, Math.floor(Date.now() / 1000));
+    return (await fetch(server.url + path, { headers: { authorization } })).json();
+  };
+  const listed = await read("/api/v1/requests");
+  expect([listed.waiting[0].id, listed.standing[0].id]).toEqual([waiting.id, first.id]);
+  expect((await read(`/api/v1/motions/${waiting.id}`)).escalated.reasons).toMatchObject([{ rule: "rule migrations" }]);
   const path = `/api/v1/motions/${first.id}/retraction`;
   expect(await codeOf(server.call(path, ""))).toBe("forbidden");
   const [{ ledger }, seconds] = [server.ledger.head.governance, Math.floor(Date.now() / 1000)];
