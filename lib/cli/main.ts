@@ -1,4 +1,5 @@
 import { CommanderError } from "commander";
+import { HoldfastError } from "../core/records/errors.ts";
 import { complain, describeFailure } from "./failure.ts";
 import { createProgram } from "./program.ts";
 
@@ -28,6 +29,13 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 process.on("uncaughtException", fail);
 
+// Node ends with status 0 when nothing is left to wait for, even if the command never finished.
+function failUnfinished(): void {
+  fail(new HoldfastError("unavailable", "The command stopped before it had finished, so its work may not be done."));
+}
+process.once("beforeExit", failUnfinished);
+
 createProgram(process.argv[2])
   .then((program) => program.parseAsync())
-  .catch(fail);
+  .catch(fail)
+  .finally(() => process.off("beforeExit", failUnfinished));

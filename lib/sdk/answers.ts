@@ -3,6 +3,7 @@ import type { CredentialState } from "../core/records/enrolment.ts";
 import { isJsonObject, type JsonObject } from "../core/records/json.ts";
 import type { MotionKind, MotionStatus, MotionText, RevocationTarget } from "../core/records/motion.ts";
 import type { Agent, Policy } from "../core/records/policy.ts";
+import type { Refusal } from "../core/records/refusal.ts";
 import type { Plan } from "../core/records/step.ts";
 
 export type Proposal = MotionText &
@@ -24,6 +25,10 @@ export interface Motion {
   status: MotionStatus;
   approvals: number;
   needed: number;
+  /** For an exception that a person rejected with a reason. */
+  refusal?: Refusal;
+  /** For an open exception: a standing approval, given on another request, that now admits its action. */
+  coveredBy?: string;
 }
 
 export interface PolicyInForce {
@@ -31,6 +36,8 @@ export interface PolicyInForce {
   ledger: string;
   version: number;
   policy: Policy;
+  /** Where people reach the dashboard. */
+  publicUrl?: string;
   /** The token's own agent. One that a person enrolled is not in the policy. */
   agent: Agent & { id: string };
 }

@@ -13,7 +13,8 @@ import {
   type Proposal,
   type Redemption,
 } from "./answers.ts";
-import { StepSender, type Client, millisecondsOf, type RulesListener } from "./step-sender.ts";
+import { awaitMotion, millisecondsOf } from "./await-answer.ts";
+import { StepSender, type Client, type RulesListener } from "./step-sender.ts";
 import type { HttpAnswer, HttpRequest } from "./connection.ts";
 import { EventLog, type EventLogOptions } from "./event-log.ts";
 import { Grant, type Handoff } from "./grant.ts";
@@ -21,7 +22,7 @@ import { openConnection } from "./open-connection.ts";
 import { snapshot } from "./outcome.ts";
 import { type CredentialOptions, credentialsOf } from "./program-credentials.ts";
 import { Refusal } from "./refusal.ts";
-import { awaitMotion } from "./steps.ts";
+import { readMotion } from "./steps.ts";
 
 export interface HoldfastOptions extends CredentialOptions {
   /** For one request with its retries. By default `30s`. */
@@ -105,7 +106,12 @@ export class Holdfast {
 
   /** Reads a motion. With `wait`, such as `10m`, it waits that long for the motion to close. */
   async motion(id: string, { wait = "0s" }: { wait?: Duration } = {}): Promise<Motion> {
-    return awaitMotion(this.#client.connection, id, millisecondsOf(wait));
+    const until = Date.now() + millisecondsOf(wait);
+    const { connection } = this.#client;
+    const first = await readMotion(connection, id);
+    return first.status === "open" && Date.now() < until
+      ? ((await awaitMotion(connection, id, { until })) ?? first)
+      : first;
   }
 
   policy(): Promise<PolicyInForce> {

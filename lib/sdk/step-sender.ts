@@ -1,11 +1,10 @@
-import { canonicalJson } from "../core/crypto/canonical.ts";
-import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
-import { type Decision, hasHappened, type RuleChange } from "../core/records/decision.ts";
-import { HoldfastError } from "../core/records/errors.ts";
-import { type Duration, DURATION_PATTERN, durationToMilliseconds } from "../core/records/names.ts";
+import { randomHex } from "../core/crypto/hash.ts";
+import type { Decision, RuleChange } from "../core/records/decision.ts";
+import type { Duration } from "../core/records/names.ts";
 import type { Action } from "../core/records/step.ts";
+import { askAndWait, millisecondsOf } from "./await-answer.ts";
 import type { Connection } from "./connection.ts";
-import { awaitMotion, isStale, sendStep } from "./steps.ts";
+import { isStale, sendStep } from "./steps.ts";
 
 export type RulesListener = (changes: RuleChange[], about: { agent: string; trajectory: string }) => unknown;
 
@@ -14,7 +13,7 @@ export interface AskOptions {
   evidence?: string[];
   /** How long to wait for a person if the action escalates, such as `10m`. By default it does not wait. */
   wait?: Duration;
-  /** Called before the wait begins. The decision's `motion` is what a person has to approve. */
+  /** Called before the wait begins. The decision's `link` is where a person answers its `motion`. */
   onEscalation?: (decision: Decision) => unknown;
 }
 
@@ -33,16 +32,10 @@ interface SenderContext {
 /** More rounds than this mean that the rules change faster than the agent can ask. */
 const MAX_ROUNDS = 6;
 
-export function millisecondsOf(duration: Duration): number {
-  if (DURATION_PATTERN.test(duration)) return durationToMilliseconds(duration);
-  throw new HoldfastError("invalid", `${JSON.stringify(duration)} is not a duration such as 90s, 30m, 2h or 7d.`);
-}
-
-/** Sends one agent's steps. It keeps the state token, and the exceptions that the agent has asked for. */
+/** Sends one agent's steps. It keeps the state token. */
 export class StepSender {
   readonly client: Client;
   readonly context: SenderContext;
-  readonly #exceptions = new Map<string, string>();
   #stateIndex = -1;
 
   constructor(client: Client, context: SenderContext) {
@@ -51,23 +44,19 @@ export class StepSender {
   }
 
   async ask(action: Action, { evidence, wait = "0s", onEscalation }: AskOptions = {}): Promise<Decision> {
+    const until = Date.now() + millisecondsOf(wait);
+    return askAndWait(() => this.#send(action, evidence), this.client.connection, { until, onEscalation });
+  }
+
+  async #send(action: Action, evidence: string[] | undefined): Promise<Decision> {
     const { connection, onRulesChanged } = this.client;
-    const patience = millisecondsOf(wait);
-    const key = sha256Hex(canonicalJson(action));
     for (let round = 1; ; round++) {
       // A verdict belongs to its id for ever, so each round needs a new one.
       const id = `${action.type}-${randomHex(8)}`;
-      const exception = this.#exceptions.get(key);
-      const decision = await sendStep(connection, { ...this.context, id, action, evidence, exception });
+      const decision = await sendStep(connection, { ...this.context, id, action, evidence });
       await this.#learn(decision);
-      if (hasHappened(decision)) this.#exceptions.delete(key);
-      if (hasHappened(decision) || round === MAX_ROUNDS) return decision;
-      if (isStale(decision) && (onRulesChanged || !decision.changes?.length)) continue;
-      if (decision.motion === undefined) return decision;
-
-      this.#exceptions.set(key, decision.motion);
-      await onEscalation?.(decision);
-      if ((await awaitMotion(connection, decision.motion, patience)).status !== "ratified") return decision;
+      const mayRepeat = isStale(decision) && (onRulesChanged || !decision.changes?.length);
+      if (!mayRepeat || round === MAX_ROUNDS) return decision;
     }
   }
 

@@ -2,7 +2,7 @@ import { type Decision, hasHappened } from "../core/records/decision.ts";
 import { isHoldfastError } from "../core/records/errors.ts";
 import type { Action, Plan, Step } from "../core/records/step.ts";
 import { isDecisionOn, isMotion, isPlan, type Motion } from "./answers.ts";
-import { type Connection, sleep } from "./connection.ts";
+import type { Connection } from "./connection.ts";
 
 /** At six bytes a character, the most that JSON needs, a part still fits in a request. */
 const PART_LENGTH = 1_000_000;
@@ -42,16 +42,6 @@ export function planStep(
 
 export function readMotion(connection: Connection, id: string): Promise<Motion> {
   return connection.call(`/api/v1/motions/${encodeURIComponent(id)}`, undefined, isMotion);
-}
-
-/** The motion once it is closed, or as it stands when the time is up. */
-export async function awaitMotion(connection: Connection, id: string, milliseconds: number): Promise<Motion> {
-  const deadline = Date.now() + milliseconds;
-  for (let pause = 100; ; pause = Math.min(pause * 2, 2000)) {
-    const motion = await readMotion(connection, id);
-    if (motion.status !== "open" || Date.now() >= deadline) return motion;
-    await sleep(Math.min(pause, deadline - Date.now()));
-  }
 }
 
 export function isStale(decision: Decision): boolean {

@@ -29,6 +29,17 @@ test("is quiet when its reader has gone", async () => {
   expect({ status, stderr }).toEqual({ status: 0, stderr: [] });
 });
 
+test("ends with status 2 when a command never finishes", () => {
+  // The command reads its input from a stream that neither ends nor keeps Node alive.
+  const stalled = `import { Readable } from "node:stream"; Object.defineProperty(process, "stdin", { value: new Readable({ read() {} }) });`;
+  const env = {
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(stalled)}`,
+    HOLDFAST_TOKEN: "unused",
+  };
+  const { status, stderr } = runCli(["git", "pre-receive", "--repository", "shop"], { env });
+  expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining("stopped before it had finished") });
+});
+
 test("names the cause of a failure plainly", () => {
   expect(describeFailure(new HoldfastError("invalid", "The policy is empty."))).toBe("The policy is empty.");
   expect.assertions(2);

@@ -43,7 +43,7 @@ const bash = (command, more) => ["Bash", { command, ...more }];
 const script = (code) => bash(`node -e '${code}'`);
 const worked = (text = "") => ({ isError: false, text: expect.stringContaining(text) });
 const failed = (text) => ({ isError: true, text: expect.stringContaining(text) });
-const motionIn = ({ text }) => /motions\/(m\d+)/.exec(text)[1];
+const motionIn = ({ text }) => /requests\/(m\d+)/.exec(text)[1];
 const ofType = (steps, type) => steps.filter(({ effect }) => effect.type === type);
 
 describeWithClients("the real Claude Code", () => {
@@ -51,10 +51,10 @@ describeWithClients("the real Claude Code", () => {
   beforeAll(async () => (machine = await startMachine()));
   afterAll(() => machine.close());
 
-  async function connected(name) {
+  async function connected(name, wait = "0") {
     const project = machine.project(name, FILES);
     const { stdout, stderr } = await machine.holdfast(
-      ["connect", "claude-code", "--url", machine.gate.url],
+      ["connect", "claude-code", "--url", machine.gate.url, "--wait", wait],
       project.root,
     );
     expect({ stdout, stderr }).toEqual({ stdout: expect.stringContaining("cannot read are confined."), stderr: "" });

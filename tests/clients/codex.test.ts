@@ -43,7 +43,9 @@ describeWithClients("the real Codex", () => {
 
   async function connected(name) {
     const project = machine.project(name, FILES);
-    expect(await machine.holdfast(["connect", "codex", "--url", machine.gate.url], project.root)).toMatchObject({
+    expect(
+      await machine.holdfast(["connect", "codex", "--url", machine.gate.url, "--wait", "0"], project.root),
+    ).toMatchObject({
       status: 0,
     });
     return project;
@@ -209,7 +211,7 @@ describeWithClients("the real Codex", () => {
     const farm = await connected("farm");
     await codex({ cwd: farm.root, sandbox: "workspace-write" }, async function* () {
       const attempt = shell(heredoc("*** Delete File: tests/old.test.js"));
-      const [, motion] = /A person has to approve this.*\/motions\/(m\d+)/.exec(yield attempt);
+      const [, motion] = /A person has to approve this.*\/requests\/(m\d+)/.exec(yield attempt);
       expect(farm.has("tests/old.test.js")).toBe(true);
       expect(await machine.approve(motion)).toMatchObject({ status: 0 });
       expect(yield attempt).toContain("Success");

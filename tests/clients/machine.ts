@@ -6,6 +6,7 @@ import { connect, createServer } from "node:net";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { text } from "node:stream/consumers";
+import { setTimeout as delay } from "node:timers/promises";
 import { cliCommand, runCliAsync } from "../support/cli.ts";
 import { startTestServer } from "../support/ledger.ts";
 
@@ -28,6 +29,9 @@ export async function startMachine() {
 
   const holdfast = (args, cwd = home) =>
     runCliAsync(args, { cwd, env: { ...env, XDG_CONFIG_HOME: "", CODEX_HOME: "" } });
+
+  const vote = (motion, choice) =>
+    holdfast(["vote", motion, choice, "--key", join(home, ".config/holdfast/me.key"), "--yes"]);
 
   /** Lets the client reach a server of the test's at the same address. */
   async function expose(url) {
@@ -65,7 +69,18 @@ export async function startMachine() {
       return { root, git, has, read: (path) => readFileSync(join(root, path), "utf8") };
     },
 
-    approve: (motion) => holdfast(["vote", motion, "approve", "--key", join(home, ".config/holdfast/me.key"), "--yes"]),
+    vote,
+    approve: (motion) => vote(motion, "approve"),
+
+    /** The id of the next request that an agent opens. */
+    async nextRequest() {
+      for (let index = gate.ledger.head.tree.size; ;) {
+        const record = (await gate.ledger.store.record(index))?.record;
+        if (record?.body?.kind === "exception") return record.id;
+        if (record) index++;
+        else await delay(50, undefined, { ref: false });
+      }
+    },
 
     /** Serves a model. `answer(path, body)` gives an object, or a list of server-sent events that each have a `type`. */
     async model(answer) {

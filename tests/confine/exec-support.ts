@@ -103,7 +103,7 @@ function makeProject(gate, files = {}) {
   return project;
 }
 
-export const motionIn = (stderr) => /\/motions\/(m\d+)/.exec(stderr)[1];
+export const motionIn = (stderr) => /\/requests\/(m\d+)/.exec(stderr)[1];
 
 /** A web server of the test's own, which keeps what it is sent. */
 export async function ownServer(answer = () => "ok") {

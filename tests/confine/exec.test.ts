@@ -18,7 +18,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { commandLine } from "../../lib/sdk/exec/execute.ts";
 import { Holdfast, Refusal } from "../../lib/sdk/index.ts";
 import { viewRequestedAction } from "../../lib/services/requests/view-request.ts";
-import { approve, ROOT, scratch, standIn } from "../sdk/support.ts";
+import { approve, ROOT, scratch, standIn, stepsOf } from "../sdk/support.ts";
 import { cliCommand, environment, spawnCli } from "../support/cli.ts";
 import { tokenOf } from "../support/ledger.ts";
 import { describeOnStarter, motionIn, ownServer, SECRET } from "./exec-support.ts";
@@ -529,6 +529,8 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
     it("are shown, and applied once approved", async () => {
       const { script, cli, read, has, last, runs } = makeProject();
       const motion = motionIn((await script(SOURCE)).stderr);
+      // It has neither passed nor failed.
+      expect((await last("result")).terms.ok ?? null).toBe(null);
       expect((await cli(["changes"])).stdout).toContain(`${motion} waits for a person`);
       expect((await cli(["changes", "--diff", motion])).stdout).toContain("-on: push\n+on: release");
       expect(has("new.txt")).toBe(false);
@@ -564,10 +566,35 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       expect([(await running).status, has("new.txt")]).toEqual([0, true]);
     });
 
+    it("include a host, until a person answers or the command ends", async () => {
+      const { cli, scriptFor } = makeProject();
+      const { url, heard } = await ownServer();
+      const rules = { hosts: { kind: "escalation", forbid: { fetch: ["127.0.0.1"] } } };
+      const { trajectory } = await gate.openTask({ rules });
+      const curl = (options) =>
+        cli([
+          "exec",
+          "--trajectory",
+          trajectory,
+          "--wait",
+          "1h",
+          ...scriptFor(`curl -sf --noproxy '' ${options} ${url}`),
+        ]);
+      const impatient = await curl("--max-time 2");
+      expect([impatient.status, heard]).toEqual([28, []]);
+      const before = (await stepsOf(gate, trajectory)).length;
+      const patient = curl("");
+      await vi.waitUntil(async () => (await stepsOf(gate, trajectory)).slice(before).some(({ motion }) => motion), {
+        timeout: 60_000,
+      });
+      await approve(gate, motionIn(impatient.stderr));
+      expect([(await patient).status, heard.length]).toEqual([0, 1]);
+    });
+
     it("are thrown away when rejected, or discarded", async () => {
       const { script, cli, git, runs } = makeProject();
       await approve(gate, motionIn((await script(SOURCE)).stderr), "reject");
-      expect((await cli(["changes"])).stdout).toContain("A person rejected them");
+      expect((await cli(["changes"])).stdout).toContain("A person rejected request");
       const motion = motionIn((await script("rm -r tests")).stderr);
       expect((await cli(["changes", "--discard", motion])).status).toBe(0);
       expect([git("status", "--porcelain"), runs()]).toEqual(["", []]);

@@ -1,8 +1,8 @@
 import { exec } from "node:child_process";
-import { existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { blockingHook } from "../../lib/sdk/hooks/settings.ts";
+import { hooksFor } from "../../lib/sdk/hooks/settings.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { startTestServer } from "../support/ledger.ts";
 import { scratch, standIn } from "./support.ts";
@@ -40,7 +40,7 @@ it("goes from nothing to a gated Claude Code, where one person approves an excep
   );
   const server = await startTestServer({ dataDir: join(cwd, ".holdfast") }, null);
   onTestFinished(() => server.close());
-  expect((await holdfast("connect", "claude-code", "--url", server.url)).status).toBe(0);
+  expect((await holdfast("connect", "claude-code", "--url", server.url, "--wait", "0")).status).toBe(0);
 
   const [{ command }] = JSON.parse(settings()).hooks.PreToolUse[0].hooks;
   const event = (line) => ({
@@ -78,6 +78,22 @@ it("goes from nothing to a gated Claude Code, where one person approves an excep
     env: { ...env, HOLDFAST_TOKEN: "wrong" },
   });
   expect(wrong).toMatchObject({ status: 2, stderr: expect.stringContaining("token") });
+});
+
+it("gives the hook's wait a longer limit, keeps it when it connects again, and refuses what is no duration", async () => {
+  const { cwd, holdfast, settings } = await offline();
+  const hook = () => JSON.parse(settings()).hooks.PreToolUse[0].hooks[0];
+  expect((await holdfast("connect", "claude-code", "--wait", "7d")).stdout).toContain("waits up to 7d");
+  await holdfast("connect", "claude-code");
+  expect(hook()).toMatchObject({ command: expect.stringContaining("--wait 7d ||"), onFailure: "block" });
+  expect(hook().statusMessage).toMatch(/http:\S+\/requests /);
+  expect([hook().timeout > 8 * 86_400, hook().timeout * 1000 < 2 ** 31]).toEqual([true, true]);
+  const before = settings();
+  expect(await holdfast("connect", "claude-code", "--wait", "1m; id")).toMatchObject({ status: 2 });
+  expect(settings()).toBe(before);
+
+  writeFileSync(join(cwd, SETTINGS), before.replace(String(hook().timeout), "120"));
+  expect((await holdfast("doctor")).stdout).toContain("waits 7d, but the client gives up after 120 seconds");
 });
 
 it("keeps what the settings hold, adds itself once, and leaves again", async () => {
@@ -125,6 +141,6 @@ it("refuses to keep the token inside the project", async () => {
 });
 
 it("denies when Holdfast is no longer installed", async () => {
-  const { command } = blockingHook(`${scratch()}/holdfast.js hook`);
+  const { command } = hooksFor(["PreToolUse"], { command: `${scratch()}/holdfast.js hook`, wait: "0" }).PreToolUse;
   expect((await runHook(command, "{}", {})).status).toBe(2);
 });

@@ -148,7 +148,10 @@ describeOnEmbedded("the git guard", (fresh) => {
     );
     const child = spawnCli(["git", "push", "origin", "v1", "--wait", "1m", "--handoff", "../grant.json"], { cwd, env });
     let motion;
-    child.stderr.on("data", (text) => /motions\/(m\d+)/.test(text) && approve(server, (motion = /m\d+/.exec(text)[0])));
+    child.stderr.on(
+      "data",
+      (text) => /requests\/(m\d+)/.test(text) && approve(server, (motion = /m\d+/.exec(text)[0])),
+    );
     expect(await new Promise((done) => child.on("exit", done))).toBe(0);
     expect([await refs(), (await server.call(`/api/v1/motions/${motion}`)).body.body.agent]).toEqual([
       "v1",

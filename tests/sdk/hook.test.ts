@@ -184,11 +184,11 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
   it("links an escalation to its motion, and the retry finds the exception once", async () => {
     const { bash } = conversation();
     const attempt = async () => (await bash("touch migrations/2.sql")).denial;
-    const [link, motion] = /http:\S+\/motions\/(m\d+)/.exec(await attempt());
+    const [link, motion] = /http:\S+\/requests\/(m\d+)/.exec(await attempt());
     expect(await attempt()).toContain(link);
     await approve(server, motion);
     expect(await attempt()).toBeUndefined();
-    expect(await attempt()).toMatch(new RegExp(`motions/(?!${motion}\\b)m`));
+    expect(await attempt()).toMatch(new RegExp(`requests/(?!${motion}\\b)m`));
   });
 
   it("shows changed rules to the model before it goes on, though a read came first", async () => {

@@ -84,7 +84,7 @@ describeOnEmbedded("holdfast mcp", (fresh) => {
     expect(await denial("move_file", { source: at("staged"), destination: at("config") })).toContain("rule live");
 
     const migration = { path: at("migrations/2.sql"), content: "select 1" };
-    await approve(server, /motions\/(m\d+)/.exec(await denial("write_file", migration))[1]);
+    await approve(server, /requests\/(m\d+)/.exec(await denial("write_file", migration))[1]);
     expect(await denial("write_file", migration)).toBe("admitted");
 
     symlinkSync("migrations", at("other"));

@@ -22,10 +22,10 @@ function currentBuild() {
   return [process.execPath, "--import", tsx, resolve(root, "lib/cli/main.ts")];
 }
 
-/** A developer's own settings must never point a test at a real ledger. */
+/** A developer's own settings must never point a test at a real ledger. Only a test that asks for it waits for a person. */
 export function environment(extra) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL$|HOLDFAST_)/.test(name));
-  return { ...Object.fromEntries(inherited), ...extra };
+  return { ...Object.fromEntries(inherited), HOLDFAST_WAIT: "0s", HOLDFAST_NOTIFY: "off", ...extra };
 }
 
 /** Runs to the end and blocks meanwhile. If the command calls a server in the test's process, use `runCliAsync`. */

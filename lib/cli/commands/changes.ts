@@ -6,6 +6,7 @@ import { Run } from "../../sdk/confine/runs.ts";
 import { dropRun, settleWaiting } from "../../sdk/confine/waiting.ts";
 import { localConnection } from "../../sdk/local/connection.ts";
 import { findCredentials } from "../../sdk/local/credentials.ts";
+import { linkOf } from "../../sdk/local/denial.ts";
 import { projectAround, Workspace } from "../../sdk/local/workspace.ts";
 import { type ConnectionOptions, withConnectionOptions } from "../adapters.ts";
 import { oneLine, print } from "../output.ts";
@@ -46,7 +47,7 @@ async function changes(options: Options): Promise<void> {
   for (const { state } of waiting) {
     const where =
       state.url === connection.url
-        ? `waits for a person at ${state.url}/motions/${state.motion}`
+        ? `waits for a person at ${linkOf(state, state.url)}`
         : `was put to the gate at ${state.url}. To ask there, add --url ${state.url}`;
     print(`${state.motion} ${where}\n  ${state.summary}`);
   }

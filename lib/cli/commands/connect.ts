@@ -2,21 +2,23 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { hookCommands } from "../../sdk/hooks/settings.ts";
+import { DEFAULT_WAIT } from "../../sdk/hooks/timeouts.ts";
 import { pathWithin, realPath } from "../../sdk/local/workspace.ts";
 import { type ConnectionOptions, replaceFile, saveCredentials, withConnectionOptions } from "../adapters.ts";
 import { arrangeSigning } from "../connect/agent-key.ts";
-import { awaitsFounding, confinementLine, FOUNDING_ADVICE, readListing } from "../connect/check-gate.ts";
+import { awaitsFounding, confinementLine, FOUNDING_ADVICE, readListing, waitLine } from "../connect/check-gate.ts";
 import type { Client } from "../connect/client.ts";
 import { CLIENTS } from "../connect/clients.ts";
 import { findGate, rememberGate } from "../connect/find-gate.ts";
 import { gitCautions, keepOutOfGit, returnToGit } from "../connect/out-of-git.ts";
 import { readSettings } from "../connect/settings-file.ts";
-import { wiringFor } from "../connect/wiring.ts";
+import { optionIn, wiringFor } from "../connect/wiring.ts";
 import { print, warn } from "../output.ts";
 
 interface Options extends ConnectionOptions {
   project: string;
   settings?: string;
+  wait?: string;
   remove?: boolean;
 }
 
@@ -28,6 +30,10 @@ export function register(program: Command): void {
       .description(`merge Holdfast's hooks into the settings of ${client.title}`)
       .option("--project <dir>", "the project's folder", ".")
       .option("--settings <file>", `the settings file (default: ${client.settingsPlace})`)
+      .option(
+        "--wait <duration>",
+        `how long a call waits for a person; 0 for not at all (default: as before, or ${DEFAULT_WAIT})`,
+      )
       .option("--remove", "take the hooks out again");
     withConnectionOptions(command).action((options: Options) => connect(client, options));
   }
@@ -50,9 +56,15 @@ async function connect(client: Client, options: Options): Promise<void> {
     const advice = "Run this in a project's own folder, or set XDG_CONFIG_HOME to one outside it.";
     throw new HoldfastError("invalid", `The token would be kept inside the project, at ${connection}. ${advice}`);
   }
+  const [installed = ""] = hookCommands((await readSettings(file)).settings, "PreToolUse");
+  wiring.wait = options.wait ?? optionIn(installed, "--wait") ?? wiring.wait;
+  // Before anything is written, since it refuses what is no duration.
+  const waiting = waitLine(wiring.wait);
+  const listing = await readListing(credentials);
+  wiring.url = credentials.url;
+  wiring.requests = `${listing?.publicUrl ?? credentials.url.replace(/\/+$/, "")}/requests`;
   const { text, before, settings } = await readSettings(file, (found) => client.edit(found, wiring));
   const others = client.otherFiles?.({ ...wiring, before, after: settings }) ?? {};
-  const listing = await readListing(credentials);
 
   saveCredentials(connection, credentials);
   await rememberGate(credentials);
@@ -78,6 +90,7 @@ async function connect(client: Client, options: Options): Promise<void> {
   print(`${client.title} in ${workspace.root} now asks ${credentials.url} before each tool call.`);
   print(`Hooks: ${file}\n${credentials.login ? `Login: ${credentials.login}` : `Token: ${connection}`}`);
   print(confinementLine(client.whyNotConfined(settings, wiring), listing));
+  print(waiting);
   if (signing) print(signing);
   for (const caution of cautions) warn(`Note: ${caution}`);
   if (client.nextStep) print(client.nextStep);

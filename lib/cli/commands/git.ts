@@ -10,7 +10,7 @@ import { plannedUpdates, pushLocation, pushWithReceipts } from "../../sdk/git/pu
 import { git, repositoryName } from "../../sdk/git/updates.ts";
 import type { Grant } from "../../sdk/grant.ts";
 import { configFolder, findCredentials } from "../../sdk/local/credentials.ts";
-import { denialText } from "../../sdk/local/denial.ts";
+import { denialText, linkOf } from "../../sdk/local/denial.ts";
 import { originAt } from "../../sdk/local/origin.ts";
 import { Refusal } from "../../sdk/refusal.ts";
 import {
@@ -86,8 +86,8 @@ async function push(remote: string, refspecs: string[], options: Options): Promi
   const updates = plannedUpdates(remote, refspecs);
   if (updates.length === 0) return print("Everything is up to date.");
   const site = credentials.url.replace(/\/+$/, "");
-  const onEscalation = ({ reason, motion }: Decision): void =>
-    warn(`${reason}\nA person can approve it at ${site}/motions/${motion}`);
+  const onEscalation = (decision: Decision): void =>
+    warn(`${decision.reason}\nA person can approve it at ${linkOf(decision, site)}`);
   let opened: Grant | undefined;
   try {
     const task = { goal: `Push to ${repository}.`, ...originAt(process.cwd(), "holdfast git push") };
@@ -104,7 +104,9 @@ async function push(remote: string, refspecs: string[], options: Options): Promi
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const unapproved = "Nothing was pushed. An approval holds for one task, so keep this one open with --wait 10m.";
-    warn(error.decision.motion === undefined ? denialText(error.decision, site) : unapproved);
+    warn(
+      error.decision.motion === undefined || "closed" in error.decision ? denialText(error.decision, site) : unapproved,
+    );
     process.exitCode = 1;
   } finally {
     await opened?.end().catch(() => undefined);

@@ -15,5 +15,6 @@ export function register(program: Command): void {
     .option("--project <dir>", "the folder that paths are relative to (default: $CLAUDE_PROJECT_DIR)")
     .option("--projects <file>", "the list of projects that connect codex keeps; calls in others are not checked")
     .option("--timeout <seconds>", `deny if there is no decision by then; at most ${MAX_SECONDS}`, `${DEFAULT_SECONDS}`)
+    .option("--wait <duration>", "wait this long for a person; the hook's timeout in the client must be longer")
     .action(async (): Promise<void> => void (await import("../../sdk/hooks/main.ts")));
 }

@@ -1,16 +1,20 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import type { Grant } from "../../sdk/grant.ts";
+import { chosenWait, DEFAULT_WAIT } from "../../sdk/hooks/timeouts.ts";
+import { localConnection } from "../../sdk/local/connection.ts";
 import { findCredentials } from "../../sdk/local/credentials.ts";
 import { originAt } from "../../sdk/local/origin.ts";
 import { Workspace } from "../../sdk/local/workspace.ts";
 import { runProxy } from "../../sdk/mcp/proxy.ts";
 import { ToolGate } from "../../sdk/mcp/tool-gate.ts";
+import { SHORT_WAIT } from "../../sdk/mcp/waiting.ts";
 import { clientFor, type ConnectionOptions, resumeFromFile, withConnectionOptions } from "../adapters.ts";
 
 interface Options extends ConnectionOptions {
   workspace: string;
   handoff?: string;
+  wait?: string;
 }
 
 export function register(program: Command): void {
@@ -21,11 +25,17 @@ export function register(program: Command): void {
     .argument("<command...>", "the server's command line")
     .option("--workspace <dir>", "the folder that paths are relative to", ".")
     .option("--handoff <file>", "act under this grant from the SDK, rather than open a task")
+    .option(
+      "--wait <duration>",
+      `wait this long for a person (default: ${SHORT_WAIT}, or ${DEFAULT_WAIT} under Claude Code)`,
+    )
     .passThroughOptions();
   withConnectionOptions(command).action(mcp);
 }
 
 async function mcp(command: string[], options: Options): Promise<void> {
+  // A wait that cannot be read is refused at the start, and not at each call.
+  chosenWait(options.wait ?? SHORT_WAIT);
   const credentials = findCredentials(options);
   // Well inside the minute that MCP clients commonly wait, so that the model gets the reason.
   const holdfast = clientFor(credentials, "15s");
@@ -36,8 +46,9 @@ async function mcp(command: string[], options: Options): Promise<void> {
   let opened: Grant | undefined;
   const open = async (): Promise<Grant> =>
     given ?? (opened = await holdfast.openTask({ goal, ...originAt(workspace.root, "MCP proxy") }));
-  const gate = new ToolGate(workspace, open);
-  process.exitCode = await runProxy(command, { gate, url: credentials.url.replace(/\/+$/, "") });
+  const connection = localConnection({ ...credentials, milliseconds: 15_000 });
+  const gate = new ToolGate(workspace, connection, open);
+  process.exitCode = await runProxy(command, { gate, wait: options.wait, url: connection.url });
   // A trajectory that was handed over is not this proxy's to end.
   await opened?.end().catch(() => undefined);
 }

@@ -3,6 +3,7 @@ import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, own } from "../../core/records/json.ts";
 import type { Rule } from "../../core/records/policy.ts";
 import { Connection } from "../../sdk/connection.ts";
+import { waitMilliseconds } from "../../sdk/hooks/timeouts.ts";
 import type { Credentials } from "../../sdk/local/credentials.ts";
 import { nodeTransport } from "../../sdk/local/node-transport.ts";
 import { clientFor } from "../adapters.ts";
@@ -14,6 +15,7 @@ export interface Listing {
   keys: string[];
   confines: boolean;
   isTrial: boolean;
+  publicUrl?: string;
   /** Given the spellings of one file's path. */
   mayRead(spellings: string[]): boolean;
 }
@@ -28,7 +30,11 @@ function unreadablePatterns({ forbid }: Rule): string[] {
 export async function readListing(credentials: Credentials): Promise<Listing | undefined> {
   try {
     // A team's gate may be far away.
-    const { policy, agent: listing } = await clientFor(credentials, credentials.login ? "10s" : "2s").policy();
+    const {
+      policy,
+      publicUrl,
+      agent: listing,
+    } = await clientFor(credentials, credentials.login ? "10s" : "2s").policy();
     const { id: agent, role, opensTasks, mode, keys = [] } = listing;
     if (!opensTasks) throw new HoldfastError("forbidden", `Agent ${agent} needs opensTasks in the policy.`);
     const { scope, confine = false } = own(policy.roles, role) ?? {};
@@ -38,7 +44,7 @@ export async function readListing(credentials: Credentials): Promise<Listing | u
       paths.some((path) => covers("read", patterns, escapeGlob(path)));
     const mayRead = (spellings: string[]): boolean =>
       holdsAny(scope?.read ?? [], spellings) && !holdsAny(forbidden, spellings);
-    return { agent, role, keys, confines: confine, isTrial: mode === "observe", mayRead };
+    return { agent, role, keys, publicUrl, confines: confine, isTrial: mode === "observe", mayRead };
   } catch (error) {
     if (!isHoldfastError(error, "unavailable")) throw error;
     return undefined;
@@ -52,6 +58,12 @@ export async function awaitsFounding(url: string): Promise<boolean> {
   const connection = new Connection({ url, transport: nodeTransport, milliseconds: 2000, attempts: 1 });
   const health = await connection.call("/healthz", undefined, isJsonObject).catch(() => undefined);
   return health?.founded === false;
+}
+
+export function waitLine(wait: string): string {
+  return waitMilliseconds(wait) === 0
+    ? "A call that needs a person is denied at once, with a link."
+    : `A call that needs a person waits up to ${wait} for the answer.`;
 }
 
 /** Whether commands will be confined, and if not, why and what to do. `problem` is the client's or the machine's. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
 import { PREFIX_VARIABLE, prefixScript } from "../../sdk/claude-code/prefix.ts";
 import { confinementProblem } from "../../sdk/confine/availability.ts";
-import { blockingHook, noteHooks, withHooks } from "../../sdk/hooks/settings.ts";
+import { hooksFor, withHooks } from "../../sdk/hooks/settings.ts";
 import { quoteForShell } from "../../sdk/hooks/shell-words.ts";
 import { parseQuietly } from "../../sdk/parse-quietly.ts";
 import { replaceFile, shellCommand } from "../adapters.ts";
@@ -14,19 +14,6 @@ import { askHook, runProgram } from "./probe.ts";
 const RECONNECT = "Run: holdfast connect claude-code";
 const NETWORK = "/proc/self/ns/net";
 const OUR_PREFIX = /\/holdfast\/projects\/[0-9a-f]{16}\.sh$/;
-
-function hooksFor({ command }: Wiring): Record<string, JsonObject> {
-  const hook = blockingHook(command);
-  return {
-    // The prefix may be what cannot start, and then no shell is there to turn that into status 2.
-    PreToolUse: { ...hook, onFailure: "block" },
-    PostToolUse: hook,
-    PostToolUseFailure: hook,
-    // Status 2 would keep the sub-agent going for as long as the gate is down.
-    SubagentStop: { ...hook, command: `${command} || exit 1` },
-    ...noteHooks(command),
-  };
-}
 
 /** The settings that apply, strongest first. */
 function layersOf(settings: JsonObject, { workspace, settingsFile }: Wiring): { file: string; settings: JsonObject }[] {
@@ -94,7 +81,7 @@ function obstacleTo(settings: JsonObject, wiring: Wiring): string | undefined {
 }
 
 function edit(settings: JsonObject, wiring?: Wiring): JsonObject {
-  const hooked = withHooks(settings, wiring ? hooksFor(wiring) : {});
+  const hooked = withHooks(settings, wiring ? hooksFor(claudeCode.events, wiring) : {});
   if (!wiring || obstacleTo(settings, wiring) !== undefined) return withoutOurPrefix(hooked);
   return { ...hooked, env: { ...(hooked.env as JsonObject), [PREFIX_VARIABLE]: prefixFor(wiring) } };
 }
@@ -102,7 +89,7 @@ function edit(settings: JsonObject, wiring?: Wiring): JsonObject {
 function install(settings: JsonObject, wiring: Wiring): void {
   const path = ourPrefixIn(settings);
   if (path === undefined) return;
-  const command = shellCommand(["claude-shell", wiring.connection, wiring.workspace.root]);
+  const command = shellCommand(["claude-shell", wiring.connection, wiring.workspace.root, wiring.wait]);
   replaceFile(path, prefixScript({ path, command }), 0o700);
 }
 

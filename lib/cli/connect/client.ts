@@ -1,14 +1,15 @@
 import type { JsonObject } from "../../core/records/json.ts";
+import type { HookTerms } from "../../sdk/hooks/settings.ts";
 import type { Workspace } from "../../sdk/local/workspace.ts";
 
 /** How one project's client reaches the gate. */
-export interface Wiring {
+export interface Wiring extends HookTerms {
   workspace: Workspace;
   settingsFile: string;
   /** The file with the gate's address and the agent's token. */
   connection: string;
-  /** The shell command that answers a hook event. */
-  command: string;
+  /** That address, once `connect` has found it. */
+  url?: string;
 }
 
 /** What `connect` is about to do to a settings file. With `--remove` there is no connection. */

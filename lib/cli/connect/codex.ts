@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { JsonObject } from "../../core/records/json.ts";
 import { type ProjectList, readProjectList } from "../../sdk/codex/projects.ts";
-import { blockingHook, noteHooks, withHooks } from "../../sdk/hooks/settings.ts";
-import { configFolder } from "../../sdk/local/credentials.ts";
+import { hooksFor, withHooks } from "../../sdk/hooks/settings.ts";
+import { configFolder, readConnectionFile } from "../../sdk/local/credentials.ts";
 import { pathWithin, realPath } from "../../sdk/local/workspace.ts";
 import type { Client, SettingsChange, Wiring } from "./client.ts";
 import { editConfig, hooksIn, isTrusted, moveTrust, readConfig } from "./codex-config.ts";
@@ -30,15 +30,14 @@ function projectList(): ProjectList {
   return existsSync(listFile()) ? readProjectList(listFile()) : { projects: {} };
 }
 
-function hooksFor(command: string): Record<string, JsonObject> {
-  return {
-    // Without `onFailure`, Codex runs the call when it cannot even start the hook's shell.
-    PreToolUse: { ...blockingHook(command), onFailure: "block" },
-    PostToolUse: blockingHook(command),
-    // Here status 2 would send the sub-agent back to work, for as long as the gate is down.
-    SubagentStop: { ...blockingHook(command), command: `${command} || exit 1` },
-    ...noteHooks(command),
-  };
+/** One hook serves all projects, so it can name a gate only if they share one. */
+function sharesOneGate({ workspace, url }: Wiring): boolean {
+  const others = Object.entries(projectList().projects).filter(([root]) => root !== workspace.root && existsSync(root));
+  try {
+    return others.every(([, connection]) => readConnectionFile(connection).url === url);
+  } catch {
+    return false;
+  }
 }
 
 function otherFiles({ workspace, settingsFile, connection, before, after }: SettingsChange): Record<string, string> {
@@ -104,7 +103,10 @@ export const codex: Client = {
   serves: ({ workspace }) => Object.hasOwn(projectList().projects, workspace.root),
   hookOptions: () => ["--projects", listFile()],
   edit(settings, wiring, workspace) {
-    if (wiring) return withHooks(settings, hooksFor(wiring.command));
+    if (wiring) {
+      const requests = sharesOneGate(wiring) ? wiring.requests : undefined;
+      return withHooks(settings, hooksFor(EVENTS, { ...wiring, requests }));
+    }
     const isStillNeeded = Object.keys(projectList().projects).some(
       (root) => root !== workspace?.root && existsSync(root),
     );

@@ -2,20 +2,21 @@ import { existsSync } from "node:fs";
 import { randomHex } from "../../core/crypto/hash.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import type { JsonObject } from "../../core/records/json.ts";
-import { hookCommands, unmatchedEvents } from "../../sdk/hooks/settings.ts";
+import { hookCommands, ourHooks, unmatchedEvents } from "../../sdk/hooks/settings.ts";
 import { shellWords } from "../../sdk/hooks/shell-words.ts";
+import { CLIENT_SECONDS, waitMilliseconds } from "../../sdk/hooks/timeouts.ts";
 import { type Credentials, readConnectionFile } from "../../sdk/local/credentials.ts";
 import { realPath } from "../../sdk/local/workspace.ts";
 import { LoginStore } from "../../sdk/login/store.ts";
 import { describeFailure } from "../failure.ts";
 import { signingOf } from "./agent-key.ts";
-import { awaitsFounding, confinementLine, FOUNDING_ADVICE, type Listing, readListing } from "./check-gate.ts";
+import { awaitsFounding, confinementLine, FOUNDING_ADVICE, type Listing, readListing, waitLine } from "./check-gate.ts";
 import type { Client, Trial, Wiring } from "./client.ts";
 import { gatesWithToken } from "./find-gate.ts";
 import { gitCautions } from "./out-of-git.ts";
 import { probeHook, sendEvent } from "./probe.ts";
 import { readSettings } from "./settings-file.ts";
-import { wiringFor } from "./wiring.ts";
+import { optionIn, wiringFor } from "./wiring.ts";
 
 export interface Finding {
   kind: "ok" | "note" | "fault";
@@ -42,9 +43,19 @@ function reconnect({ name }: Client): string {
   return `Run: holdfast connect ${name}`;
 }
 
-function optionIn(command: string, name: string): string | undefined {
-  const words = shellWords(command) ?? [];
-  return words.includes(name) ? words[words.indexOf(name) + 1] : undefined;
+/** A client lets the call through when it gives up on a hook, so the hook's wait must end well before that. */
+function checkWait(client: Client, settings: JsonObject): Finding {
+  // Both clients allow ten minutes unless the settings say otherwise.
+  const { command, timeout = 600 } = ourHooks(settings, "PreToolUse")[0]!;
+  const wait = optionIn(String(command), "--wait");
+  if (wait === undefined) return note(`A call waits only some seconds for a person. ${reconnect(client)}`);
+  try {
+    if (Number(timeout) < waitMilliseconds(wait) / 1000 + CLIENT_SECONDS)
+      return fault(`The hook waits ${wait}, but the client gives up after ${timeout} seconds. ${reconnect(client)}`);
+    return ok(waitLine(wait));
+  } catch (error) {
+    return fault(`The hook's --wait is wrong. ${describeFailure(error)} ${reconnect(client)} --wait 10m`);
+  }
 }
 
 /** What keeps the hook's command from starting, or has it judge another folder. */
@@ -147,6 +158,7 @@ async function checkWiring(client: Client, settings: JsonObject, wiring: Wiring)
     ...(lacking.length > 0 ? [] : [ok(`The hooks are in ${settingsFile}.`)]),
     ...[...lacking, ...broken].map((cause) => fault(`${cause} ${reconnect(client)}`)),
     ...client.faults(settings, wiring).map(fault),
+    checkWait(client, settings),
     ...checkNoteHooks(client, settings, wiring),
     ...gitCautions(settingsFile).map(note),
     finding,

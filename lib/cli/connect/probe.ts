@@ -19,7 +19,7 @@ export function runProgram(
   { cwd, env, input = "" }: { cwd: string; env: Record<string, string>; input?: string },
 ): Promise<Ran> {
   return new Promise((done) => {
-    const options = { cwd, env: { ...process.env, ...env }, timeout: CLIENT_SECONDS * 1000 };
+    const options = { cwd, env: { ...process.env, ...env, HOLDFAST_WAIT: "0s" }, timeout: CLIENT_SECONDS * 1000 };
     execFile(program, args, options, (error, stdout, stderr) =>
       done({ status: error ? (error.code ?? error.signal ?? 1) : 0, stdout, stderr: stderr || (error?.message ?? "") }),
     )

@@ -1,5 +1,6 @@
 import type { Json } from "./json.ts";
 import type { DriftMode, LabelTerms, RULE_SECTIONS, RuleKind } from "./policy.ts";
+import type { Refusal } from "./refusal.ts";
 import type { Scope, Verb } from "./scope.ts";
 
 /** From the mildest to the strictest. */
@@ -102,13 +103,6 @@ export interface Constraints {
   labels: Record<string, LabelTerms & { allow: string[] }>;
 }
 
-export interface Refusal {
-  /** The person's id. */
-  by: string;
-  /** Masked. Absent once it is erased. */
-  reason?: string;
-}
-
 export interface Decision {
   id: string;
   trajectory: string;
@@ -125,6 +119,8 @@ export interface Decision {
   receipt?: string;
   changes?: RuleChange[];
   motion?: string;
+  /** The page on which a person answers that motion, at the gate's public address. */
+  link?: string;
   /** For an escalation: the kind of action that a person could approve ahead, such as `run mise test`. */
   similar?: string;
   /** The standing approval that admitted it. */

@@ -1,4 +1,3 @@
-import { hasHappened } from "../../core/records/decision.ts";
 import { isJsonObject, type JsonObject } from "../../core/records/json.ts";
 import { confinementProblem } from "../confine/availability.ts";
 import { settleWaiting } from "../confine/waiting.ts";
@@ -38,22 +37,14 @@ function modeOf(event: ToolEvent): CommandMode {
   return event.input.dangerouslyDisableSandbox === true ? "outside" : "confine";
 }
 
-async function beforeCall(
-  event: ToolEvent,
-  conversation: Conversation,
-  workspace: Workspace,
-): Promise<string | undefined> {
+async function beforeCall(event: ToolEvent, conversation: Conversation, workspace: Workspace): Promise<undefined> {
   const { notes } = conversation;
   const root = await conversation.open(workspace);
   const actor = event.subagent ? await subagentActor(conversation, root, event.subagent) : root;
   const plan = conversation.plan.bind(conversation, actor);
-  const action = await actionOf(event, { workspace, plan, rootAgent: root.agent, mode: modeOf(event) });
-  const decision = await conversation.ask(actor, action);
-  if (!hasHappened(decision)) throw new Refusal(decision);
-  if (decision.verdict === "redact" && decision.enforced) {
-    // Replacing the input needs `allow`, which skips the user's own prompt, or `ask`, which nobody may be there for.
-    return `Holdfast: ${decision.reason}\nThe prompt was not sent. Make the call again with this one:\n\n${decision.content}`;
-  }
+  const { action, decision } = await conversation.admit(actor, () =>
+    actionOf(event, { workspace, plan, rootAgent: root.agent, mode: modeOf(event) }),
+  );
   const pending = { actor, id: decision.id, subject: subjectOf(action) };
   const confined = action.type === "shell" && action.confined === true;
   const command = shellCommandOf(event);

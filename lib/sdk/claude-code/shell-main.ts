@@ -1,21 +1,23 @@
-// The whole of `holdfast claude-shell CONNECTION PROJECT LINE`, bundled alone. The shell prefix runs it for each
+// The whole of `holdfast claude-shell CONNECTION PROJECT [WAIT] LINE`, bundled alone. The shell prefix runs it for each
 // command of the agent's. Every way out of here but an admission leaves the command not run.
 import { resolve } from "node:path";
-import { hasHappened } from "../../core/records/decision.ts";
+import type { Decision } from "../../core/records/decision.ts";
 import { HoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { Action } from "../../core/records/step.ts";
 import { statOf } from "../confine/folders.ts";
 import { Captured } from "../exec/captured.ts";
 import { runDirectly } from "../exec/direct.ts";
 import { Conversation } from "../hooks/conversation.ts";
+import { chosenWait } from "../hooks/timeouts.ts";
 import { quoteForShell, shellWords } from "../hooks/shell-words.ts";
 import { readConnectionFile } from "../local/credentials.ts";
-import { denialText } from "../local/denial.ts";
+import { denialText, linkOf } from "../local/denial.ts";
 import { subjectOf } from "../local/evidence.ts";
+import { notifyPerson } from "../local/notify.ts";
 import { describeCommand } from "../local/on-disk.ts";
 import { pathWithin, realPath, Workspace } from "../local/workspace.ts";
 import { otherWorktrees } from "../local/worktrees.ts";
-import { mergesOutput, NOT_DONE } from "../local/wrapper.ts";
+import { endingOf, mergesOutput, NOT_DONE } from "../local/wrapper.ts";
 import { Refusal } from "../refusal.ts";
 import { isStale } from "../steps.ts";
 import { commandIn, shellFor } from "./prefix.ts";
@@ -28,6 +30,8 @@ const OUTSIDE_ADVICE =
 interface Place {
   conversation: Conversation;
   workspace: Workspace;
+  waitMilliseconds: number;
+  onEscalation: (decision: Decision) => void;
 }
 
 function tell(text: string): void {
@@ -38,9 +42,9 @@ function tell(text: string): void {
 async function askNow(command: string, { conversation, workspace }: Place): Promise<Ticket> {
   const actor = await conversation.open(workspace);
   const plan = conversation.plan.bind(conversation, actor);
-  const action = await describeCommand({ command, cwd: process.cwd(), mode: "confine" }, { workspace, plan });
-  const decision = await conversation.ask(actor, action);
-  if (!hasHappened(decision)) throw new Refusal(decision);
+  const { action, decision } = await conversation.admit(actor, () =>
+    describeCommand({ command, cwd: process.cwd(), mode: "confine" }, { workspace, plan }),
+  );
   return { actor, id: decision.id, subject: subjectOf(action), confined: action.confined === true };
 }
 
@@ -60,7 +64,7 @@ function folderOfWork(command: string, workspace: Workspace): string {
 async function runInConfinement(
   { line, command }: { line: string; command: string },
   ticket: Ticket,
-  { conversation, workspace }: Place,
+  { conversation, workspace, waitMilliseconds, onEscalation }: Place,
 ): Promise<number> {
   const { runConfined } = await import("../confine/run.ts");
   const { connection, trajectory } = conversation;
@@ -78,22 +82,22 @@ async function runInConfinement(
     cwd: folderOfWork(command, workspace),
     ...{ step: ticket.id, workspace, evidence: conversation.evidence(), outsideAdvice: OUTSIDE_ADVICE },
     gate: { connection, trajectory, agent: actor.agent, grant: actor.grant, ask },
-    onNotice: tell,
+    ...{ waitMilliseconds, onEscalation, onNotice: tell },
     onOutput(chunk, stream): void {
       captured.add(chunk, stream);
       process[stream].write(chunk);
     },
   });
   if (notice !== undefined) tell(`\n${notice}`);
-  // A suite that passed on a copy which was then thrown away says nothing of the project.
-  const final = changes === "applied" || changes === "none" ? status : NOT_DONE;
+  const ending = endingOf(status, changes);
   await conversation
-    .report(ticket, { ok: final === 0, content: workspace.shortenPaths(captured.all) })
+    .report(ticket, { ok: ending.ok, content: workspace.shortenPaths(captured.all) })
     .catch((error: unknown) => tell(`The command ran, but Holdfast could not record its result. ${messageOf(error)}`));
-  return final;
+  return ending.status;
 }
 
-async function main([connectionFile, project, line]: string[]): Promise<number> {
+async function main([connectionFile, project, ...rest]: string[]): Promise<number> {
+  const [line, wait = "0s"] = rest.reverse();
   if (!connectionFile || !project || line === undefined) {
     throw new HoldfastError(
       "invalid",
@@ -101,10 +105,23 @@ async function main([connectionFile, project, line]: string[]): Promise<number> 
     );
   }
   const session = process.env.CLAUDE_CODE_SESSION_ID || `shell-${process.ppid}`;
-  const gate = { ...readConnectionFile(connectionFile), milliseconds: GATE_MILLISECONDS };
+  const credentials = readConnectionFile(connectionFile);
+  const waitMilliseconds = chosenWait(wait);
+  // Past its own limit the client moves a command to the background and shows the model its output, with this line.
+  const onEscalation = (decision: Decision): void => {
+    if (waitMilliseconds === 0) return;
+    tell(`Holdfast: ${decision.reason}\nWaiting for a person to answer at ${linkOf(decision, credentials.url)}`);
+    notifyPerson(decision, credentials.url);
+  };
+  const gate = {
+    ...credentials,
+    milliseconds: GATE_MILLISECONDS,
+    wait: { until: Date.now() + waitMilliseconds, onEscalation },
+  };
   const place = {
     conversation: new Conversation({ client: "claude", session }, gate),
     workspace: new Workspace(project),
+    ...{ waitMilliseconds, onEscalation },
   };
   const command = commandIn(line) ?? line;
   try {
@@ -126,6 +143,8 @@ async function main([connectionFile, project, line]: string[]): Promise<number> 
 
 // A reader that has left must not end a command whose changes are yet to be judged.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+// Should the work never settle, Node would end with status 0.
+process.exitCode = NOT_DONE;
 main(process.argv.slice(3)).then(
   (status) => (process.exitCode = status),
   (error: unknown) => {

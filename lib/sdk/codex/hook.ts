@@ -1,4 +1,3 @@
-import { hasHappened } from "../../core/records/decision.ts";
 import type { JsonObject } from "../../core/records/json.ts";
 import type { Action, Plan } from "../../core/records/step.ts";
 import type { HookSettings, Reply } from "../hooks/adapter.ts";
@@ -7,7 +6,6 @@ import { textAt, type ToolEvent, toolEventIn } from "../hooks/input.ts";
 import { offerGrant, subagentActor, delegationOf } from "../hooks/subagents.ts";
 import { shortHash } from "../local/evidence.ts";
 import { Workspace } from "../local/workspace.ts";
-import { Refusal } from "../refusal.ts";
 import { actionOf, attachmentsOf, outcomeOf } from "./actions.ts";
 
 interface Session {
@@ -22,12 +20,12 @@ export async function serveCodex(input: JsonObject, settings: HookSettings): Pro
   const conversation = new Conversation({ client: "codex", session: textAt(input, "session_id") }, settings);
   const session = { conversation, workspace: new Workspace(settings.project) };
   if (!event) await reportAnswer(input, session);
-  else if (event.event === "PreToolUse") return { denial: await beforeCall(event, input, session) };
+  else if (event.event === "PreToolUse") await beforeCall(event, input, session);
   else await afterCall(event, session);
   return {};
 }
 
-async function beforeCall(event: ToolEvent, input: JsonObject, session: Session): Promise<string | undefined> {
+async function beforeCall(event: ToolEvent, input: JsonObject, session: Session): Promise<void> {
   const { conversation, workspace } = session;
   const root = await conversation.open(workspace);
   const actor = event.subagent ? await subagentActor(conversation, root, event.subagent) : root;
@@ -38,18 +36,12 @@ async function beforeCall(event: ToolEvent, input: JsonObject, session: Session)
     return planned;
   };
   const isRemote = input.tool_target_is_remote === true;
-  const action = await actionOf(event, { workspace, plan, rootAgent: root.agent, isRemote });
-  if (continuesCommand(conversation, { call: event.call, parent: input.parent_tool_use_id, files })) return undefined;
+  const describe = (): Promise<Action> => actionOf(event, { workspace, plan, rootAgent: root.agent, isRemote });
+  const described = [await describe()];
+  if (continuesCommand(conversation, { call: event.call, parent: input.parent_tool_use_id, files })) return;
 
-  for (const attachment of attachmentsOf(event, workspace)) {
-    const read = await conversation.ask(actor, attachment);
-    if (!hasHappened(read)) throw new Refusal(read);
-  }
-  const decision = await conversation.ask(actor, action);
-  if (!hasHappened(decision)) throw new Refusal(decision);
-  if (decision.verdict === "redact" && decision.enforced) {
-    return `Holdfast: ${decision.reason}\nThe prompt was not sent. Make the call again with this one:\n\n${decision.content}`;
-  }
+  for (const attachment of attachmentsOf(event, workspace)) await conversation.admit(actor, () => attachment);
+  const { action, decision } = await conversation.admit(actor, () => described.pop() ?? describe());
   const pending = conversation.begin(event.call, { actor, action, id: decision.id });
   if (action.type === "delegate") {
     offerGrant(conversation.notes, action.to, decision, pending);
@@ -59,7 +51,6 @@ async function beforeCall(event: ToolEvent, input: JsonObject, session: Session)
     // Codex sends no event when such a call fails, and an earlier success must not outlast that.
     conversation.withdraw(pending);
   }
-  return undefined;
 }
 
 function patchNote(call: string, files: string): string {

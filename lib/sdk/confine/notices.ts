@@ -1,5 +1,6 @@
 import type { Decision } from "../../core/records/decision.ts";
 import type { ChangesAction } from "../../core/records/step.ts";
+import { linkOf } from "../local/denial.ts";
 
 const MOST_NAMED = 8;
 
@@ -28,12 +29,16 @@ export function refusedNotice(action: ChangesAction, { reason }: Decision): stri
   return `Holdfast: none of the command's changes were applied (${summaryOf(action)}). ${reason}\n${adviceOn(action)}`;
 }
 
-export function waitingNotice(action: ChangesAction, { reason, motion }: Decision, url: string): string {
+export function waitingNotice(action: ChangesAction, decision: Decision, url: string): string {
   return [
-    `Holdfast: the command's changes are not applied yet (${summaryOf(action)}). ${reason}`,
-    `A person has to approve them. Give the user this link: ${url}/motions/${motion}`,
+    `Holdfast: the command's changes are not applied yet (${summaryOf(action)}). ${decision.reason}`,
+    `A person has to approve them. Give the user this link: ${linkOf(decision, url)}`,
     "Do not run the command again. Once approved, they are applied before the next call, or by `holdfast changes`.",
   ].join("\n");
+}
+
+export function appliedNotice(summary: string | undefined): string {
+  return `Holdfast: the command's changes are now applied (${summary}).`;
 }
 
 export function conflictNotice(paths: string[]): string {

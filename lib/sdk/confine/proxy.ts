@@ -8,7 +8,10 @@ import { canonicalHost, literalAddress, standingRefusal, upstreamFor } from "./a
 
 export interface ProxyRules {
   /** Asked once for each host and port. Gives the reason if it is refused. */
-  mayReach: (target: { host: string; port: number; method: string }) => Promise<string | undefined>;
+  mayReach: (
+    target: { host: string; port: number; method: string },
+    isRunning: () => boolean,
+  ) => Promise<string | undefined>;
   /** The gate's address, which no confined command may reach. */
   gateUrl?: string;
   /** The caller's environment, which may name a proxy to go through. */
@@ -22,6 +25,7 @@ export class Proxy {
   readonly #rules: ProxyRules;
   readonly #answers = new Map<string, Promise<string | undefined>>();
   readonly #server = new Server({ prepareRequestFunction: this.#prepare.bind(this) });
+  #isRunning = true;
 
   constructor(rules: ProxyRules) {
     this.#rules = rules;
@@ -39,7 +43,9 @@ export class Proxy {
     socket.resume();
   }
 
+  /** For when the command has ended. */
   settled(): Promise<unknown> {
+    this.#isRunning = false;
     return Promise.all(this.#answers.values());
   }
 
@@ -54,7 +60,7 @@ export class Proxy {
     if (host === undefined) throw answer(400, "That is not a host's name.");
     const name = `${host}:${port}`;
     if (!this.#answers.has(name)) {
-      const asking = mayReach({ host, port, method: request.method ?? "GET" });
+      const asking = mayReach({ host, port, method: request.method ?? "GET" }, () => this.#isRunning);
       this.#answers.set(
         name,
         asking.catch((error) => `The gate could not be asked about ${name}: ${messageOf(error)}`),

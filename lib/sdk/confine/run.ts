@@ -1,15 +1,16 @@
 import { type Decision, hasHappened } from "../../core/records/decision.ts";
 import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { ChangesAction } from "../../core/records/step.ts";
+import { askAndWait, awaitMotion, isAnswered } from "../await-answer.ts";
+import { linkOf } from "../local/denial.ts";
 import { meanwhile } from "../local/meanwhile.ts";
 import type { Workspace } from "../local/workspace.ts";
-import { awaitMotion } from "../steps.ts";
 import { foldersToCopy, type Measured, ProjectCopy, workspaceAt } from "./copy.ts";
 import { removeTree, stateFolder } from "./folders.ts";
 import type { ConfinedGate } from "./gate.ts";
 import { hiddenPaths } from "./hidden.ts";
 import { hintFor, OutputTail } from "./hints.ts";
-import { conflictNotice, droppedNotice, idleServerNotice, someOf, summaryOf } from "./notices.ts";
+import { appliedNotice, conflictNotice, droppedNotice, idleServerNotice, someOf, summaryOf } from "./notices.ts";
 import { Run } from "./runs.ts";
 import { runSandboxed, type SandboxRequest } from "./sandbox.ts";
 import { discard, judgeAndApply, type Settled } from "./settle.ts";
@@ -24,10 +25,10 @@ export interface ConfinedRun extends Pick<SandboxRequest, "argv" | "cwd" | "stdi
   env?: NodeJS.ProcessEnv;
   /** What `gate.ask` cites, for when waiting changes are put to the gate again. */
   evidence?: string[];
-  /** How long to wait for a person if the changes escalate. By default it does not wait. */
+  /** How long to wait for a person if a host or the changes escalate. By default it does not wait. */
   waitMilliseconds?: number;
-  /** Called before that wait. */
-  onWaiting?: (waiting: { notice: string; decision: Decision }) => unknown;
+  /** Called before such a wait, and for a host even if there is none. */
+  onEscalation?: (decision: Decision) => unknown;
   /** Gets what cannot wait for the command's end, since a server has none. */
   onNotice?: (notice: string) => unknown;
   /** A sentence on how this adapter's agent asks to run a command outside. */
@@ -76,11 +77,7 @@ export async function runConfined(request: ConfinedRun): Promise<ConfinedOutcome
       ...(opened.length > 0 && { opened }),
     };
     let settled = await settleCopy(run, { copy, bare, gate, outsideAdvice });
-    if (settled.motion !== undefined && request.waitMilliseconds) {
-      await request.onWaiting?.({ notice: settled.notice!, decision: settled.decision! });
-      await awaitMotion(connection, settled.motion, request.waitMilliseconds);
-      settled = (await settleRun(run, connection, LOCK_MILLISECONDS)) ?? settled;
-    }
+    if (settled.decision && request.waitMilliseconds) settled = await awaitChanges(run, settled, request);
     const notice = [...notes, settled.notice ?? ""].join("\n").trim();
     return { ...settled, status, notice: notice || undefined };
   } finally {
@@ -89,32 +86,52 @@ export async function runConfined(request: ConfinedRun): Promise<ConfinedOutcome
   }
 }
 
+async function awaitChanges(run: Run, waiting: Settled, request: ConfinedRun): Promise<Settled> {
+  const { gate, waitMilliseconds = 0, onEscalation } = request;
+  const until = Date.now() + waitMilliseconds;
+  await onEscalation?.(waiting.decision!);
+  const motion = await awaitMotion(gate.connection, waiting.motion!, { until });
+  if (!motion || !isAnswered(motion)) return waiting;
+  const settled = (await settleRun(run, gate.connection, LOCK_MILLISECONDS)) ?? waiting;
+  return settled.changes === "applied" ? { ...settled, notice: appliedNotice(run.state.summary) } : settled;
+}
+
 async function runInCopy(
   run: Run,
-  { argv, cwd, env = process.env, stdin, onOutput, onNotice, signal, workspace, gate, outsideAdvice }: ConfinedRun,
+  request: ConfinedRun,
   admitted: Promise<void>,
 ): Promise<{ copy: ProjectCopy; status: number; opened: string[]; notes: string[] }> {
+  const { argv, cwd, env = process.env, stdin, onOutput, onNotice, signal, workspace, gate, outsideAdvice } = request;
+  const { waitMilliseconds = 0, onEscalation } = request;
   if (workspace.root === "/")
     throw new HoldfastError("invalid", "The whole disk is no project. Run the command in a project's folder.");
   const notes = new Set<string>();
   const tail = new OutputTail();
   const copy = new ProjectCopy(run, workspace);
 
-  async function mayReach({
-    host,
-    port,
-    method,
-  }: {
-    host: string;
-    port: number;
-    method: string;
-  }): Promise<string | undefined> {
+  async function mayReach(
+    {
+      host,
+      port,
+      method,
+    }: {
+      host: string;
+      port: number;
+      method: string;
+    },
+    isWanted: () => boolean,
+  ): Promise<string | undefined> {
     const name = host.includes(":") && !host.startsWith("[") ? `[${host}]` : host;
     const url = `${method === "CONNECT" ? "https" : "http"}://${name}:${port}/`;
-    const decision = await gate.ask({ type: "http", method, url });
+    const decision = await askAndWait(() => gate.ask({ type: "http", method, url }), gate.connection, {
+      until: Date.now() + waitMilliseconds,
+      onEscalation,
+      isWanted,
+    });
     if (hasHappened(decision)) return undefined;
-    const link = decision.motion && ` A person can approve it at ${gate.connection.url}/motions/${decision.motion}`;
-    notes.add(`Holdfast: the command was kept from ${someOf([host])}. ${decision.reason}${link ?? ""}`);
+    const link =
+      decision.motion && !decision.closed ? ` A person can approve it at ${linkOf(decision, gate.connection.url)}` : "";
+    notes.add(`Holdfast: the command was kept from ${someOf([host])}. ${decision.reason}${link}`);
     return decision.reason;
   }
 

@@ -40,6 +40,8 @@ export interface RunState {
   summary?: string;
   /** The exception that it waits for. */
   motion?: string;
+  /** Where a person answers it. */
+  link?: string;
   /** The step that admitted its changes. */
   admitted?: string;
 }

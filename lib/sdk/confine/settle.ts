@@ -58,7 +58,7 @@ export async function judgeAndApply(run: Run, measured: RunChanges, gate: Asker)
   const { motion } = decision;
   if (motion !== undefined && changes.length > 0) {
     flushAll([run.folder]);
-    run.commit({ stage: "waiting", motion });
+    run.commit({ stage: "waiting", motion, link: decision.link });
     return { changes: "waiting", motion, decision, notice: waitingNotice(action, decision, gate.connection.url) };
   }
   run.remove();

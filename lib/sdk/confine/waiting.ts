@@ -1,8 +1,9 @@
 import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import { closingOf, isAnswered, withdrawCovered } from "../await-answer.ts";
 import type { Connection } from "../connection.ts";
 import type { Workspace } from "../local/workspace.ts";
 import { planStep, readMotion } from "../steps.ts";
-import { droppedNotice } from "./notices.ts";
+import { appliedNotice, droppedNotice } from "./notices.ts";
 import { Run } from "./runs.ts";
 import { askerFor, discard, judgeAgain, resume, type Settled } from "./settle.ts";
 
@@ -16,8 +17,8 @@ export async function settleRun(
   lockMilliseconds: number = LOCK_MILLISECONDS,
 ): Promise<Settled | undefined> {
   const { motion, stage } = listed.state;
-  const status = stage === "waiting" ? (await readMotion(connection, motion!)).status : undefined;
-  if (status === "open") return undefined;
+  const request = stage === "waiting" ? await readMotion(connection, motion!) : undefined;
+  if (request && !isAnswered(request)) return undefined;
   return listed.withLock(lockMilliseconds, async () => {
     const run = Run.open(listed.folder);
     // Another process was here first.
@@ -28,11 +29,14 @@ export async function settleRun(
       await discard(run, gate);
       return { changes: "refused", notice: droppedNotice("It was cut off before it ended.") };
     }
-    if (stage === "measured" || status === "ratified") return judgeAgain(run, gate);
-    if (stage !== "waiting") return resume(run, gate);
+    if (stage === "measured" || request?.status === "ratified" || request?.status === "open") {
+      const settled = await judgeAgain(run, gate);
+      if (settled.motion !== motion) await withdrawCovered(connection, request);
+      return settled;
+    }
+    if (!request) return resume(run, gate);
     run.remove();
-    const cause = status === "rejected" ? "A person rejected them" : `Their request is ${status}`;
-    return { changes: "refused", notice: droppedNotice(`${cause} (${motion}).`) };
+    return { changes: "refused", notice: droppedNotice(closingOf(request)) };
   });
 }
 
@@ -59,7 +63,7 @@ export async function settleWaiting(at: { workspace: Workspace; connection: Conn
         await run.withLock(LOCK_MILLISECONDS, async () => Run.open(run.folder)?.update({ url: at.connection.url }));
       const settled = await settleRun(run, at.connection);
       if (!settled || settled.changes === "none") continue;
-      const notice = settled.notice ?? `Holdfast: the command's changes are now applied (${summary}).`;
+      const notice = settled.notice ?? appliedNotice(summary);
       notices.push(notice.replace("the command's", "an earlier command's"));
     } catch (error) {
       // Another agent's run, which waits for that agent's token, or one that another process is busy with.

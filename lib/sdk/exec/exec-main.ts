@@ -7,7 +7,7 @@ import { warmUp } from "../confine/sandbox.ts";
 import { Notes } from "../hooks/notes.ts";
 import { localConnection } from "../local/connection.ts";
 import { configFolder, findCredentials, holderName } from "../local/credentials.ts";
-import { denialText } from "../local/denial.ts";
+import { denialText, linkOf } from "../local/denial.ts";
 import { citable, shortHash, subjectOf } from "../local/evidence.ts";
 import { meanwhile } from "../local/meanwhile.ts";
 import { originAt } from "../local/origin.ts";
@@ -70,11 +70,12 @@ async function exec(options: ExecArguments): Promise<number> {
     const { status, action, evidence, changes } = await execute(sender, {
       ...{ argv, cwd, workspace, confine, wait, evidence: citable(results), onNotice: tell },
       outsideAdvice: "To ask a person for a run outside the confinement, use holdfast exec --outside.",
-      onEscalation({ reason, motion }: Decision): void {
+      onEscalation(decision: Decision): void {
         isAsking = true;
         // Now, since Ctrl-C may end the wait.
         if (!options.trajectory) notes.write(askedNote, trajectory);
-        if (wait) tell(`Holdfast: ${reason}\nWaiting up to ${wait} for a person: ${connection.url}/motions/${motion}`);
+        if (wait)
+          tell(`Holdfast: ${decision.reason}\nWaiting up to ${wait} for a person: ${linkOf(decision, connection.url)}`);
       },
       onOutput: relay?.onOutput,
       mergesOutput: relay && mergesOutput(),
@@ -112,4 +113,6 @@ async function main(): Promise<number> {
   }
 }
 
+// Should the work never settle, Node would end with status 0.
+process.exitCode = NOT_DONE;
 void main().then((status) => (process.exitCode = status));

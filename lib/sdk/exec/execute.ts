@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { type Decision, hasHappened, isAdmitted } from "../../core/records/decision.ts";
 import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
 import type { Action, Plan, ShellAction } from "../../core/records/step.ts";
+import { millisecondsOf } from "../await-answer.ts";
 import { confinementProblem } from "../confine/availability.ts";
 import { type ConfinedOutcome, runConfined } from "../confine/run.ts";
 import { settleWaiting } from "../confine/waiting.ts";
@@ -10,9 +11,9 @@ import { quoteForShell } from "../hooks/shell-words.ts";
 import { untilSent } from "../local/meanwhile.ts";
 import { type CommandMode, describeCommand } from "../local/on-disk.ts";
 import { projectAround, Workspace } from "../local/workspace.ts";
-import { NOT_DONE } from "../local/wrapper.ts";
+import { endingOf } from "../local/wrapper.ts";
 import { Refusal } from "../refusal.ts";
-import { type AskOptions, millisecondsOf, type StepSender } from "../step-sender.ts";
+import type { AskOptions, StepSender } from "../step-sender.ts";
 import { planStep, resultParts } from "../steps.ts";
 import { type Command, runDirectly } from "./direct.ts";
 
@@ -84,31 +85,25 @@ export async function execute(sender: StepSender, execution: Execution): Promise
   // The sandbox is made while the gate decides. One that had waited for a person would be out of date.
   await (action.confined && waitMilliseconds === 0 ? untilSent() : admitted);
 
-  // `runConfined` waits for changes itself, since it must let go of the project's lock meanwhile.
-  const ask = (asked: Action): Promise<Decision> =>
-    sender.ask(asked, {
-      ...(asked.type !== "result" && { evidence }),
-      ...(asked.type === "http" && { wait, onEscalation }),
-    });
+  // `runConfined` waits for hosts and changes itself.
+  const ask = (asked: Action): Promise<Decision> => sender.ask(asked, asked.type === "result" ? {} : { evidence });
   const started = execution.mergesOutput ? ["/bin/sh", "-c", 'exec "$@" 2>&1', "holdfast", ...argv] : argv;
   const command = { argv: started, cwd, env: (execution.env ?? process.env) as NodeJS.ProcessEnv, stdin, onOutput };
   const { status, changes, notice, motion } = action.confined
     ? await runConfined({
         ...command,
-        ...{ step, workspace, evidence, waitMilliseconds, outsideAdvice, onNotice },
+        ...{ step, workspace, evidence, waitMilliseconds, outsideAdvice, onNotice, onEscalation },
         gate: { ...sender.context, connection, ask },
-        onWaiting: (waiting) => onEscalation?.(waiting.decision),
       })
     : { ...(await runDirectly(command)), changes: "unmeasured" as const, motion: undefined };
   const decision = await admitted;
   if (notice !== undefined) await onNotice(notice);
 
-  // A suite that passed on a copy which was then thrown away says nothing of the project.
-  const isDone = changes === "applied" || changes === "none" || changes === "unmeasured";
-  const executed: Executed = { status: isDone ? status : NOT_DONE, changes, motion, action, decision };
+  const ending = endingOf(status, changes);
+  const executed: Executed = { status: ending.status, changes, motion, action, decision };
   try {
     for (const content of resultParts(execution.output())) {
-      const result = await sender.ask({ type: "result", of: decision.id, ok: executed.status === 0, content });
+      const result = await sender.ask({ type: "result", of: decision.id, ok: ending.ok, content });
       if (isAdmitted(result)) executed.evidence ??= result.id;
     }
   } catch (error) {

@@ -1,6 +1,6 @@
 import { HoldfastError } from "../../core/records/errors.ts";
 import { ID_PATTERN } from "../../core/records/names.ts";
-import { millisecondsOf } from "../step-sender.ts";
+import { millisecondsOf } from "../await-answer.ts";
 
 export interface ExecArguments {
   argv: string[];

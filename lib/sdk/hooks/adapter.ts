@@ -1,9 +1,11 @@
 import type { JsonObject } from "../../core/records/json.ts";
+import type { Wait } from "../await-answer.ts";
 import type { Credentials } from "../local/credentials.ts";
 
 export interface HookSettings extends Credentials {
   project: string;
   milliseconds: number;
+  wait: Wait;
 }
 
 /** With neither member, the hook prints nothing: `allow` would skip the user's own permission prompt. */

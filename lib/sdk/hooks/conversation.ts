@@ -3,6 +3,7 @@ import { type Decision, hasHappened, isAdmitted } from "../../core/records/decis
 import { isHoldfastError } from "../../core/records/errors.ts";
 import type { Action, NoteAction, Plan, Step, TaskAction } from "../../core/records/step.ts";
 import { isPolicyInForce } from "../answers.ts";
+import { askAndWait, type Wait } from "../await-answer.ts";
 import type { Connection } from "../connection.ts";
 import { localConnection } from "../local/connection.ts";
 import { configFolder, type Credentials, holderName } from "../local/credentials.ts";
@@ -40,13 +41,15 @@ export class Conversation {
   readonly connection: Connection;
   readonly trajectory: string;
   readonly #title: string;
+  readonly #wait: Wait;
   #agent?: string;
 
   /** The trajectory is `CLIENT.SESSION`. */
   constructor(
     { client, session }: { client: ClientName; session: string },
-    gate: Credentials & { milliseconds: number },
+    gate: Credentials & { milliseconds: number; wait: Wait },
   ) {
+    this.#wait = gate.wait;
     this.trajectory = idFrom(client, session);
     const name = `${this.trajectory.replaceAll(":", "-")}.${holderName(gate)}`;
     this.#title = CLIENT_TITLES[client];
@@ -105,13 +108,30 @@ export class Conversation {
     return citable(results.map(([id = "", subject = ""]) => ({ id, subject }))).filter((id) => id !== "");
   }
 
-  /** Cites recent results, and offers the exception that this very action asked for before. */
+  /**
+   * Asks, and waits for a person if need be. It throws a `Refusal` unless the action may go ahead as it is. The action
+   * is described again after an approval, since the disk may have changed meanwhile.
+   */
+  async admit<Asked extends Action>(
+    actor: Actor,
+    describe: () => Asked | Promise<Asked>,
+  ): Promise<{ action: Asked; decision: Decision }> {
+    let action: Asked | undefined;
+    const decision = await askAndWait(
+      async () => this.ask(actor, (action = await describe())),
+      this.connection,
+      this.#wait,
+    );
+    // Replacing a call's input needs `allow`, which skips the user's own prompt, or `ask`, which nobody may be there for.
+    if (!hasHappened(decision) || (decision.verdict === "redact" && decision.enforced)) throw new Refusal(decision);
+    return { action: action!, decision };
+  }
+
+  /** Cites recent results. The gate itself finds an approval that any agent of the conversation got for this action. */
   async ask({ agent, grant, state: first }: Actor, action: Action): Promise<Decision> {
-    const exceptionNote = `exception.${shortHash(agent + JSON.stringify(action))}`;
-    const exception = this.notes.read(exceptionNote);
     const evidence = this.evidence();
     const send = (state: string): Promise<Decision> =>
-      this.#send({ id: newId(action.type), agent, grant, state, action, evidence, exception });
+      this.#send({ id: newId(action.type), agent, grant, state, action, evidence });
 
     const stateNote = `state.${grant}`;
     let decision = await send(this.notes.read(stateNote) ?? first);
@@ -122,8 +142,6 @@ export class Conversation {
       if (decision.failed.includes("capability")) this.notes.clear();
       else decision = await send(decision.state);
     }
-    if (decision.motion !== undefined) this.notes.write(exceptionNote, decision.motion);
-    else if (exception !== undefined && hasHappened(decision)) this.notes.remove(exceptionNote);
     return decision;
   }
 

@@ -11,6 +11,7 @@ import { Refusal } from "../refusal.ts";
 import type { Adapter, Reply } from "./adapter.ts";
 import { parseInput, textAt } from "./input.ts";
 import { noteEvent } from "./note-events.ts";
+import { TimeLimit } from "./time-limit.ts";
 import { DEFAULT_SECONDS, MAX_SECONDS, NOTE_SECONDS } from "./timeouts.ts";
 
 const ADAPTERS = new Map<string, Adapter>([
@@ -22,13 +23,13 @@ const BLOCKING_STATUS = 2;
 const MAX_REASON_LENGTH = 50_000;
 let event = "PreToolUse";
 
-function print({ denial, context }: Reply): void {
+function print({ denial, context }: Reply, onWritten?: () => void): void {
   const fitted = (text: string): string => text.slice(0, MAX_REASON_LENGTH).toWellFormed();
   const output =
     denial === undefined
       ? { additionalContext: fitted(context ?? "") }
       : { permissionDecision: "deny", permissionDecisionReason: fitted(context ? `${denial}\n\n${context}` : denial) };
-  process.stdout.write(`${JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...output } })}\n`);
+  process.stdout.write(`${JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...output } })}\n`, onWritten);
 }
 
 /** A status of 2 would throw the person's prompt away, and anything printed would go to the model. */
@@ -58,16 +59,16 @@ function fail(error: unknown): never {
 /** Node's own parser would cost more to load than these few options are worth. */
 function parseOptions(
   args: string[],
-): Partial<Record<"client" | "connection" | "project" | "projects" | "timeout", string>> {
+): Partial<Record<"client" | "connection" | "project" | "projects" | "timeout" | "wait", string>> {
   const words = args.flatMap((word) => /^(--\w+)=(.*)$/s.exec(word)?.slice(1) ?? word);
   if (words[0]?.startsWith("-") === false) words.unshift("--client");
   const options: Record<string, string> = {};
   for (let at = 0; at < words.length; at += 2) {
-    const [name, value] = [/^--(client|connection|projects?|timeout)$/.exec(words[at]!)?.[1], words[at + 1]];
+    const [name, value] = [/^--(client|connection|projects?|timeout|wait)$/.exec(words[at]!)?.[1], words[at + 1]];
     if (!name || !value)
       throw new HoldfastError(
         "invalid",
-        "Its options are --client, --connection, --project, --projects and --timeout.",
+        "Its options are --client, --connection, --project, --projects, --timeout and --wait.",
       );
     options[name] = value;
   }
@@ -87,7 +88,9 @@ async function main(): Promise<void> {
     throw new HoldfastError("invalid", `--timeout is in seconds, and at most ${MAX_SECONDS}.`);
   }
   const milliseconds = seconds * 1000;
-  const watchdog = setTimeout(() => fail(`There was no decision within ${seconds} seconds.`), milliseconds);
+  const limit = new TimeLimit({ milliseconds, wait: options.wait }, () =>
+    fail(`There was no decision within ${seconds} seconds.`),
+  );
   const adapter = ADAPTERS.get(options.client ?? "claude-code");
   if (!adapter) throw new HoldfastError("invalid", `--client is one of ${[...ADAPTERS.keys()].join(", ")}.`);
   const input = parseInput(await readInput());
@@ -101,20 +104,23 @@ async function main(): Promise<void> {
   if (options.client === "codex") options.project ??= process.cwd();
   const project = options.project ?? ((!options.client && process.env.CLAUDE_PROJECT_DIR) || textAt(input, "cwd"));
   const credentials = findCredentials(options);
+  const url = credentials.url.replace(/\/+$/, "");
+  const settings = { ...credentials, project, milliseconds, wait: limit.waitAt(url) };
   const noteSeconds = NOTE_SECONDS.get(event);
   if (noteSeconds !== undefined) {
     setTimeout(() => fail(`There was no answer within ${noteSeconds} seconds.`), noteSeconds * 1000);
-    await noteEvent(options.client === "codex" ? "codex" : "claude", input, { ...credentials, project, milliseconds });
+    await noteEvent(options.client === "codex" ? "codex" : "claude", input, settings);
     process.exit(0);
   }
-  const reply = await adapter(input, { ...credentials, project, milliseconds }).catch((error: unknown): Reply => {
-    if (error instanceof Refusal) return { denial: denialText(error.decision, credentials.url.replace(/\/+$/, "")) };
+  const reply = await adapter(input, settings).catch((error: unknown): Reply => {
+    if (error instanceof Refusal) return { denial: denialText(error.decision, url) };
     throw error;
   });
   // With nothing to flush, an admission need not wait for Node to wind down.
   if (reply.denial === undefined && !reply.context) process.exit(0);
-  print(reply);
-  clearTimeout(watchdog);
+  limit.end();
+  // A look at a request that a slow gate has not answered must not keep the hook alive.
+  print(reply, () => process.exit(0));
 }
 
 process.on("uncaughtException", fail);

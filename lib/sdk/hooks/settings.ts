@@ -1,6 +1,6 @@
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
-import { CLIENT_SECONDS, NOTE_SECONDS } from "./timeouts.ts";
+import { CLIENT_SECONDS, NOTE_SECONDS, WAITING_CLIENT_SECONDS } from "./timeouts.ts";
 
 const OURS = /(?:^|[\s/\\'"])holdfast(?:\.js)?['"]? hook(?: |$)/;
 
@@ -16,13 +16,16 @@ function withoutOurs(groups: Json[]): Json[] {
   });
 }
 
-/** The command lines of Holdfast's hooks for an event. */
-export function hookCommands(settings: JsonObject, event: string): string[] {
+/** Holdfast's hooks for an event. */
+export function ourHooks(settings: JsonObject, event: string): JsonObject[] {
   const groups = isJsonObject(settings.hooks) ? settings.hooks[event] : undefined;
   return (Array.isArray(groups) ? groups : [])
     .flatMap((group) => (isJsonObject(group) && Array.isArray(group.hooks) ? group.hooks : []))
-    .filter(isOurs)
-    .map((hook) => (hook as JsonObject).command as string);
+    .filter(isOurs) as JsonObject[];
+}
+
+export function hookCommands(settings: JsonObject, event: string): string[] {
+  return ourHooks(settings, event).map(({ command }) => command as string);
 }
 
 /** The events at which Holdfast's hook is missing, or is set for some calls only. */
@@ -38,13 +41,39 @@ export function unmatchedEvents(settings: JsonObject, events: string[]): string[
   });
 }
 
-/** A hook that denies the call unless `command` ends well. Only status 2 blocks; a missing program gives another. */
-export function blockingHook(command: string): JsonObject {
-  return { type: "command", command: `${command} || exit 2`, timeout: CLIENT_SECONDS };
+export interface HookTerms {
+  /** The shell command that answers a hook event. */
+  command: string;
+  /** How long it waits for a person. */
+  wait: string;
+  /** The address of the page on which people answer. */
+  requests?: string;
+}
+
+/** The hook for each of a client's events. */
+export function hooksFor(events: string[], { command, wait, requests }: HookTerms): Record<string, JsonObject> {
+  // Only status 2 blocks, and a missing program gives another.
+  const hook = { type: "command", command: `${command} || exit 2`, timeout: CLIENT_SECONDS };
+  const special: Record<string, JsonObject> = {
+    PreToolUse: {
+      command: `${command} --wait ${wait} || exit 2`,
+      timeout: WAITING_CLIENT_SECONDS,
+      // The shell itself may be what cannot start.
+      onFailure: "block",
+      // The only text that a client shows while a hook runs. The address is not last, where the client adds dots.
+      statusMessage: `Holdfast: see ${requests ?? "the Requests page"} if this waits`,
+    },
+    // Status 2 would keep the sub-agent going for as long as the gate is down.
+    SubagentStop: { command: `${command} || exit 1` },
+  };
+  return {
+    ...Object.fromEntries(events.map((event) => [event, { ...hook, ...special[event] }])),
+    ...noteHooks(command),
+  };
 }
 
 /** The hooks that only tell of the conversation. The client does not wait for a prompt's, and neither can stop it. */
-export function noteHooks(command: string): Record<string, JsonObject> {
+function noteHooks(command: string): Record<string, JsonObject> {
   const hook = { type: "command", command: `${command} || true` };
   return { UserPromptSubmit: { ...hook, async: true, timeout: 10 }, SessionEnd: { ...hook, timeout: 3 } };
 }

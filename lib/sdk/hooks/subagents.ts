@@ -1,8 +1,7 @@
 // A sub-agent's events do not say which call started it. So an admitted delegation is put on offer, and a new
 // sub-agent claims the oldest offer of its type. Its own parallel calls go down the same list, and agree.
-import { type Decision, hasHappened } from "../../core/records/decision.ts";
+import type { Decision } from "../../core/records/decision.ts";
 import { shortHash } from "../local/evidence.ts";
-import { Refusal } from "../refusal.ts";
 import { type Actor, type Conversation, type Pending } from "./conversation.ts";
 import { idFrom } from "./ids.ts";
 import type { Notes } from "./notes.ts";
@@ -65,8 +64,7 @@ export async function subagentActor(
   let actor = claimOffer(notes, agent, holder);
   if (!actor) {
     // A skill can start a sub-agent with no Agent call, and the hook may have been installed after one.
-    const decision = await conversation.ask(root, { type: "delegate", to: agent });
-    if (!hasHappened(decision)) throw new Refusal(decision);
+    const { decision } = await conversation.admit(root, () => ({ type: "delegate", to: agent }));
     actor = { agent, grant: decision.id, state: decision.state };
   }
   return JSON.parse(notes.claim(`subagent.${holder}`, JSON.stringify(actor))!) as Actor;

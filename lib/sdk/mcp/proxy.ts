@@ -2,14 +2,16 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { withoutCredentials } from "../local/credentials.ts";
 import { linesOf } from "./messages.ts";
-import { Relay } from "./relay.ts";
-import type { ToolGate } from "./tool-gate.ts";
+import { Relay, type RelayOptions } from "./relay.ts";
 
 /** How long the server gets to leave after its input ends, and again after SIGTERM. */
 const GRACE_MILLISECONDS = 5000;
 
 /** Runs a stdio MCP server behind the gate, on this process's own input and output. Gives its exit status. */
-export async function runProxy(command: string[], { gate, url }: { gate: ToolGate; url: string }): Promise<number> {
+export async function runProxy(
+  command: string[],
+  options: Pick<RelayOptions, "gate" | "url" | "wait">,
+): Promise<number> {
   // The server is what is being guarded, so it gets neither the token nor the key.
   const env = withoutCredentials(process.env);
   const server = spawn(command[0]!, command.slice(1), { env, stdio: ["pipe", "pipe", "inherit"] });
@@ -18,8 +20,7 @@ export async function runProxy(command: string[], { gate, url }: { gate: ToolGat
   // A server that has gone shows as its exit.
   server.stdin.on("error", () => undefined);
   const relay = new Relay({
-    gate,
-    url,
+    ...options,
     toServer: (line): void => void server.stdin.write(`${line}\n`),
     toClient: (line): void => void process.stdout.write(`${line}\n`),
   });
@@ -32,13 +33,13 @@ export async function runProxy(command: string[], { gate, url }: { gate: ToolGat
 
   async function passRequests(): Promise<void> {
     for await (const line of linesOf(process.stdin.setEncoding("utf8"))) relay.fromClient(line);
-    await relay.settled();
+    await relay.close();
     server.stdin.end();
     setTimeout(stop, GRACE_MILLISECONDS).unref();
   }
   async function passAnswers(): Promise<number> {
     for await (const line of linesOf(server.stdout.setEncoding("utf8"))) relay.fromServer(line);
-    await relay.settled();
+    await relay.close();
     return (await exited)[0] ?? 1;
   }
 

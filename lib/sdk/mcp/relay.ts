@@ -1,5 +1,7 @@
 import { messageOf } from "../../core/records/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/records/json.ts";
+import type { Duration } from "../../core/records/names.ts";
+import { chosenWait } from "../hooks/timeouts.ts";
 import { denialText } from "../local/denial.ts";
 import { parseQuietly } from "../parse-quietly.ts";
 import { Refusal } from "../refusal.ts";
@@ -13,19 +15,24 @@ import {
   PARSE_ERROR,
   parseClientMessage,
 } from "./messages.ts";
-import type { Report, ToolGate } from "./tool-gate.ts";
+import { PausedCalls } from "./rounds.ts";
+import type { Admitted, ToolGate } from "./tool-gate.ts";
+import { clientNameIn, defaultWaitOf, waitOfCall } from "./waiting.ts";
 
-interface RelayOptions {
+export interface RelayOptions {
   gate: ToolGate;
   /** The gate's address, for links in denials. */
   url: string;
+  /** How long a call waits for a person. By default, as long as this client is known to allow. */
+  wait?: Duration;
   toServer: (line: string) => void;
   toClient: (line: string) => void;
 }
 
-/** A `tools/call` that has no answer yet. It is held until it has a `report`, and is then with the server. */
+/** A `tools/call` that has no answer yet. It is held until it is admitted, and is then with the server. */
 interface Call {
-  report?: Report;
+  params: JsonObject;
+  admitted?: Admitted;
 }
 
 /** Stands between an MCP client and server. It gates `tools/call`, and passes all else on as it came. */
@@ -34,6 +41,9 @@ export class Relay {
   /** By the client's request id as JSON, since `1` and `"1"` differ. */
   readonly #calls = new Map<string, Call>();
   readonly #work = new Set<Promise<void>>();
+  readonly #paused = new PausedCalls<Admitted>();
+  #client?: string;
+  #isClosing = false;
 
   constructor(ends: RelayOptions) {
     this.#ends = ends;
@@ -53,6 +63,7 @@ export class Relay {
     if (Array.isArray(message) && message.flat(Infinity as 1).some(isToolCall)) {
       return toClient(errorLine(null, INVALID_REQUEST, "Holdfast: send tools/call on its own, not in a batch."));
     }
+    this.#client ??= clientNameIn(message);
     if (isToolCall(message)) return this.#track(this.#hold(message, line));
     if (!this.#cancelsHeldCall(message)) toServer(line);
   }
@@ -61,19 +72,20 @@ export class Relay {
     const message = this.#calls.size > 0 ? parseQuietly(line) : undefined;
     // The server numbers its own requests, and those have a method.
     const key = isJsonObject(message) && message.method === undefined ? JSON.stringify(message.id) : "";
-    const report = this.#calls.get(key)?.report;
-    if (!report) return this.#ends.toClient(line);
+    const { admitted, params = {} } = this.#calls.get(key) ?? {};
+    if (!admitted) return this.#ends.toClient(line);
     this.#calls.delete(key);
-    this.#track(this.#answer(message as JsonObject, line, report));
+    this.#track(this.#answer(message as JsonObject, line, { admitted, params }));
   }
 
-  /** Resolves once no call or result is waiting for the gate. */
-  async settled(): Promise<void> {
+  /** Ends every wait for a person, and resolves once no call or result is waiting for the gate. */
+  async close(): Promise<void> {
+    this.#isClosing = true;
     while (this.#work.size > 0) await Promise.all(this.#work);
   }
 
   async #hold({ id, params }: JsonObject, line: string): Promise<void> {
-    const { gate, url, toClient, toServer } = this.#ends;
+    const { gate, url, wait, toClient, toServer } = this.#ends;
     // Without an id there is nobody to tell of a denial, and no result to record.
     if (id === undefined || id === null) return;
     const key = JSON.stringify(id);
@@ -82,10 +94,15 @@ export class Relay {
     if (!isJsonObject(params) || typeof params.name !== "string" || !isJsonObject(args)) {
       return toClient(errorLine(id, INVALID_PARAMS, "Holdfast: a call has a name, and arguments that are an object."));
     }
-    const call: Call = {};
+    const call: Call = { params };
     this.#calls.set(key, call);
     try {
-      call.report = await gate.admit(params.name, args);
+      const milliseconds = chosenWait(wait ?? defaultWaitOf(this.#client));
+      const isWanted = (): boolean => this.#calls.get(key) === call && !this.#isClosing;
+      const paused = this.#paused.take(params);
+      call.admitted = (await paused?.carryOn())
+        ? paused
+        : await gate.admit(params.name, args, waitOfCall(params, { milliseconds, url, isWanted, toClient }));
       if (this.#calls.get(key) === call) toServer(line);
     } catch (error) {
       if (this.#calls.get(key) !== call) return;
@@ -96,10 +113,11 @@ export class Relay {
   }
 
   /** The gate learns a labelled file's text from the result, so it must see that before the model does. */
-  async #answer(response: JsonObject, line: string, report: Report): Promise<void> {
+  async #answer(response: JsonObject, line: string, { admitted, params }: Required<Call>): Promise<void> {
     try {
+      this.#paused.note(admitted, { params, result: response.result });
       const outcome = outcomeIn(response);
-      if (outcome) await report(outcome);
+      if (outcome) await admitted.report(outcome);
       this.#ends.toClient(line);
     } catch (error) {
       const text = `The call ran, but Holdfast could not record its result, and withholds it. ${messageOf(error)}`;
@@ -110,7 +128,7 @@ export class Relay {
   #cancelsHeldCall(message: Json): boolean {
     if (!isJsonObject(message) || message.method !== "notifications/cancelled") return false;
     const key = isJsonObject(message.params) ? JSON.stringify(message.params.requestId) : "";
-    return this.#calls.get(key)?.report === undefined && this.#calls.delete(key);
+    return this.#calls.get(key)?.admitted === undefined && this.#calls.delete(key);
   }
 
   #track(work: Promise<void>): void {

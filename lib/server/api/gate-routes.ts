@@ -26,8 +26,11 @@ export const GATE_ROUTES: Route[] = [
     method: "POST",
     path: "/api/v1/actions",
     bearer: "required",
-    handle: async ({ ledger, credential, body }) =>
-      json(await submitStep(ledger, credential(), parseBody(body, stepSchema))),
+    async handle({ ledger, runtime, credential, body }): Promise<Answer> {
+      const decision = await submitStep(ledger, credential(), parseBody(body, stepSchema));
+      const { motion } = decision;
+      return json(motion ? { ...decision, link: `${runtime.settings.publicUrl}/requests/${motion}` } : decision);
+    },
   },
   {
     method: "POST",
@@ -76,6 +79,7 @@ export const GATE_ROUTES: Route[] = [
         version,
         policy,
         ruleTokens: signedRules.get(policy),
+        publicUrl: call.runtime.settings.publicUrl,
         revoked: [...governance.revocations.agents].filter(mayKnow),
         agent: id && { id, ...listedAgent(governance, id) },
       });

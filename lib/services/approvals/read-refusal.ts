@@ -1,10 +1,11 @@
 import type { Motion } from "../../core/governance/state.ts";
-import type { Refusal } from "../../core/records/decision.ts";
+import type { Refusal } from "../../core/records/refusal.ts";
 import { defined } from "../../core/records/json.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import { authenticText } from "../motions/read-words.ts";
+import { nameAt } from "../people/names.ts";
 import { maskedText } from "../privacy/mask-content.ts";
 
 /** Who ended an exception with a reason, and the reason. Call it outside a transaction. */
@@ -12,5 +13,10 @@ export async function refusalOf(ledger: Ledger, { votes, record }: Motion): Prom
   const vote = votes.at(-1);
   if (vote?.text === undefined) return undefined;
   const written = authenticText(vote, (await readPayloads<TextPayload<string>>(ledger, [vote.index])).get(vote.index));
-  return defined({ by: vote.authority, reason: written && (await maskedText(ledger, written, [record.chain])) });
+  const name = nameAt(ledger.head.governance, vote.authority, vote.index);
+  return defined({
+    by: vote.authority,
+    name: name === vote.authority ? undefined : name,
+    reason: written && (await maskedText(ledger, written, [record.chain])),
+  });
 }

@@ -11,6 +11,7 @@ import type { Decision } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { StepProof } from "../../core/records/record.ts";
+import { quoteRefusal } from "../../core/records/refusal.ts";
 import type { Step } from "../../core/records/step.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
 import { refusalOf } from "../approvals/read-refusal.ts";
@@ -64,6 +65,5 @@ export async function submitStep(ledger: Ledger, credential: Credential, step: S
   });
   const refusal = rejected && (await refusalOf(ledger, rejected));
   if (!refusal) return decision;
-  const said = refusal.reason === undefined ? "" : ` ${refusal.by} said: “${refusal.reason}”`;
-  return { ...decision, reason: decision.reason + said, refusal };
+  return { ...decision, reason: `${decision.reason} ${quoteRefusal(refusal)}`, refusal };
 }

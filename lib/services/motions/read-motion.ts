@@ -1,5 +1,5 @@
 import type { Governance, Motion } from "../../core/governance/state.ts";
-import type { Refusal } from "../../core/records/decision.ts";
+import type { Refusal } from "../../core/records/refusal.ts";
 import { defined } from "../../core/records/json.ts";
 import type { StandingTerms } from "../../core/records/standing.ts";
 import { approvalNamed, type ExceptionState, statusIn } from "../../core/transitions/exceptions.ts";

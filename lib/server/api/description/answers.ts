@@ -1,18 +1,12 @@
 import { z } from "zod";
 import { type ExceptionLapse, LAPSE_CLAUSES } from "../../../core/transitions/exception-lapse.ts";
-import {
-  CHECKS,
-  type Constraints,
-  type Decision,
-  type Refusal,
-  type RuleChange,
-  VERDICTS,
-} from "../../../core/records/decision.ts";
+import { CHECKS, type Constraints, type Decision, type RuleChange, VERDICTS } from "../../../core/records/decision.ts";
 import type { ErrorCode } from "../../../core/records/errors.ts";
 import type { Json } from "../../../core/records/json.ts";
 import type { ExceptionBody, MotionBody, StopTarget } from "../../../core/records/motion.ts";
 import { DRIFT_MODES, RULE_KINDS, RULE_SECTIONS } from "../../../core/records/policy.ts";
 import type { Ground } from "../../../core/records/standing.ts";
+import type { Refusal } from "../../../core/records/refusal.ts";
 import type { Action, Plan, ReadsAnswer } from "../../../core/records/step.ts";
 import { patchSchema, standingSchema, targetSchema } from "../../../gate/schemas/motion.ts";
 import { hashSchema, idSchema } from "../../../core/records/schemas/names.ts";
@@ -53,6 +47,7 @@ export const constraintsSchema = z
 const refusalSchema = z.object({
   by: idSchema.describe("The person who said no."),
   reason: text("Their words, masked. Absent once erased.").optional(),
+  name: text("The name that the person had then.").optional(),
 } satisfies Members<Refusal>);
 
 export const decisionSchema = z
@@ -72,6 +67,7 @@ export const decisionSchema = z
     receipt: text("To redeem once, at the point of effect.").optional(),
     changes: z.array(ruleChangeSchema).optional().describe("How the rules differ from those the agent last saw."),
     motion: idSchema.optional().describe("The exception that an escalation waits for."),
+    link: text("The page on which a person answers that exception.").optional(),
     similar: text("For an escalation: the kind of action, as a short phrase such as `run mise test`.").optional(),
     standing: idSchema.optional().describe("The standing approval that admitted it."),
     refusal: refusalSchema.optional().describe("For an action that a person turned down with a reason."),
@@ -127,6 +123,7 @@ export const policyAnswerSchema = z.object({
   version: z.int().min(1),
   policy: policySchema,
   ruleTokens: z.record(z.string(), z.string()).describe("For each rule, a token that the gate signed."),
+  publicUrl: text("Where people reach the dashboard."),
   revoked: z.array(z.string()).describe("Agents that hold nothing until an amendment's entry for them is `{}`."),
   agent: z
     .object({ id: idSchema, ...agentSchema.shape })
