@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { stepsOf } from "../sdk/support.ts";
-import { CLAUDE } from "./install.ts";
+import { CLAUDE } from "./programs.ts";
 
 const textOf = (content) =>
   typeof content === "string" ? content : (content ?? []).map(({ text }) => text ?? "").join("\n");
@@ -34,9 +33,9 @@ function events(block) {
 /**
  * Runs the real Claude Code against a scripted model. `scripts` has a generator for each prompt: the first is the
  * user's, and the others are sub-agents'. It yields `[tool, input]`, gets back what the model was shown, and returns its answer.
- * Gives the steps on the ledger.
+ * Gives its trajectory.
  */
-export async function runClaude(machine, { cwd, scripts }) {
+export async function converse(machine, { cwd, scripts }) {
   const running = new Map(Object.entries(scripts).map(([prompt, script]) => [prompt, { steps: script() }]));
   let [calls, failure] = [0, undefined];
   const model = await machine.model(async (path, { messages = [], tools = [] }) => {
@@ -86,5 +85,10 @@ export async function runClaude(machine, { cwd, scripts }) {
   if (ran.status !== 0 || unfinished.length > 0) {
     throw new Error(`Claude Code ended with ${ran.status}, before ${unfinished}.\n${ran.stdout}\n${ran.stderr}`);
   }
-  return stepsOf(machine.gate, `claude.${session}`);
+  return `claude.${session}`;
+}
+
+/** The same on a machine with its own gate. Gives the steps on the ledger. */
+export async function runClaude(machine, conversation) {
+  return machine.stepsOf(await converse(machine, conversation));
 }

@@ -5,8 +5,9 @@ import { listTrajectories } from "../../lib/services/review/list-activity.ts";
 import { ROOT, stepsOf } from "../sdk/support.ts";
 import { cliCommand } from "../support/cli.ts";
 import { call, code, patch, patchText, setUpCodex, shell } from "./codex.ts";
-import { CODEX, describeWithClients } from "./install.ts";
+import { describeWithClients } from "./install.ts";
 import { startMachine } from "./machine.ts";
+import { CODEX } from "./programs.ts";
 
 const FILESYSTEM = join(ROOT, "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
 const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";

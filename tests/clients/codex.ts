@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CODEX } from "./install.ts";
+import { CODEX } from "./programs.ts";
 
 export const call = (name, input, namespace?) => ({
   type: "function_call",

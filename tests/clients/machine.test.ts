@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished } from "vitest";
-import { CLAUDE, CODEX, describeWithClients } from "./install.ts";
+import { describeWithClients } from "./install.ts";
 import { startMachine } from "./machine.ts";
+import { CLAUDE, CODEX } from "./programs.ts";
 
 describeWithClients("the clients' machine", () => {
   it("has the pinned clients, a bare environment, and no network but the test's servers", async () => {

@@ -41,7 +41,14 @@ afterAll(async () => {
 function machine(files = {}, variables = {}) {
   const home = realpathSync(scratch({ "Ada's $app/a": "", "other/a": "", ...files }));
   const cwd = join(home, "Ada's $app");
-  const env = { HOME: home, XDG_CONFIG_HOME: "", CODEX_HOME: "", HOLDFAST_URL: server.url, HOLDFAST_TOKEN: token };
+  const env = {
+    HOME: home,
+    XDG_CONFIG_HOME: "",
+    CODEX_HOME: "",
+    HOLDFAST_URL: server.url,
+    HOLDFAST_TOKEN: token,
+    HOLDFAST_WAIT: "0s",
+  };
   // With an empty PATH, doctor finds no Codex of this machine's to start.
   const holdfast = (...args) =>
     runCliAsync(args, { cwd, env: { ...env, PATH: join(home, "no-programs"), ...variables } });

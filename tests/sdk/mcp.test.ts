@@ -30,7 +30,7 @@ describeOnEmbedded("holdfast mcp", (fresh) => {
   let server;
   beforeAll(async () => cliCommand() && (server = await startTestServer(await fresh(), SECTIONS)));
   afterAll(() => server.close());
-  const envOf = (url = server.url) => ({ HOLDFAST_URL: url, HOLDFAST_TOKEN: tokenOf("planner") });
+  const envOf = (url = server.url) => ({ HOLDFAST_URL: url, HOLDFAST_TOKEN: tokenOf("planner"), HOLDFAST_WAIT: "0s" });
   const echoing = ["mcp", "--", process.execPath, "-e", ECHO];
 
   async function exchange(lines, url) {
