@@ -120,10 +120,15 @@ test("one of three founders is removed, with their agent, rule and enrolment, an
   await page.getByLabel("New owner of their agents").selectOption("noor");
   await page.getByLabel("New approver in their place").selectOption("ben");
   await expect(page.getByRole("radio", { name: /Keep the quorum at 2/ })).toBeChecked();
+  await expect(page.getByText("must sign this.")).toBeHidden();
+  await page.getByRole("radio", { name: /Lower the quorum/ }).check();
   await expect(page.getByText("Ben and Cy must sign this.")).toBeVisible();
   await expect(page.getByText("is no longer an authority")).toBeVisible();
   await expectAccessibleInEveryLook(page, "people-remove-founder");
-  await approve(await propose(page));
+  await page.getByRole("radio", { name: /Keep the quorum at 2/ }).check();
+  await approve(await propose(page), ["ben"]);
+  await page.getByRole("button", { name: /^Approve/ }).click();
+  await expect(page.getByText("It made version 2")).toBeVisible();
   const policy = await policyNow();
   expect(Object.keys(policy.authorities!)).toEqual(["ada", "ben"]);
   expect(policy.ratification).toEqual({ selfApproval: true });

@@ -1,6 +1,7 @@
 "use client";
 import type { ReactNode } from "react";
 import { listed } from "@/lib/authoring/meaning/change.ts";
+import { onlyRemovesAuthority } from "@/lib/core/governance/removal.ts";
 import { type Policy, ratificationOf } from "@/lib/core/records/policy.ts";
 import { nameOf } from "@/lib/services/people/names.ts";
 import type { Amendment } from "../authority/changes.ts";
@@ -22,14 +23,14 @@ function LeaverMustSign({ policy, leaver, motion }: QuorumChoiceProps): ReactNod
   const viewer = useViewer();
   const { quorum, selfApproval } = ratificationOf(policy);
   const all = Object.entries(policy.authorities ?? {}).flatMap(([id, { keys }]) => (keys.length > 0 ? [id] : []));
-  const countsOwn = selfApproval || Object.keys(motion?.patch ?? {}).join() === "authorities";
+  const countsOwn = selfApproval || onlyRemovesAuthority(policy, motion?.patch ?? {});
   const voters = all.filter((id) => countsOwn || id !== viewer.id);
   if (!motion || !voters.includes(leaver) || voters.length > quorum) return null;
   const name = nameOf(policy, leaver);
   return (
     <Notice title={`${listed(voters.map((id) => nameOf(policy, id)))} must sign this.`}>
       {voters.length < all.length
-        ? `Your own vote does not count. If ${name} cannot sign, have a reviewer propose it, or first add another authority, on which you may vote.`
+        ? `Your own vote counts only on a removal that keeps the quorums. If ${name} cannot sign, propose that, have a reviewer propose this, or first add another authority.`
         : `It cannot pass without ${name}, so do it before they go.`}
     </Notice>
   );

@@ -3,7 +3,7 @@ import type { MotionBody, Proposer } from "../records/motion.ts";
 import { personAt } from "../records/people.ts";
 import type { Policy } from "../records/policy.ts";
 
-function onlyMember(value: Json | undefined, name: string): Json | undefined {
+export function onlyMember(value: Json | undefined, name: string): Json | undefined {
   return isJsonObject(value) && Object.keys(value).length === 1 ? own(value, name) : undefined;
 }
 

@@ -14,7 +14,7 @@ import { indexed } from "./motion-index.ts";
 import { closeMotion, openMotion } from "./motions.ts";
 import { withApproval, withRetraction } from "./standing-index.ts";
 import { approvalFrom } from "./standing.ts";
-import { type Governance, type Motion, versionBefore, rosterAt } from "./state.ts";
+import { type Governance, type Motion, versionBefore } from "./state.ts";
 import { stopsWithQuorum, withSuspension } from "./stops.ts";
 import { supersede } from "./supersede.ts";
 import { countingVotes } from "./tally.ts";
@@ -34,7 +34,7 @@ export function motionNamed(motions: ReadonlyMap<string, Motion>, id: string): M
 
 /** The motion as a record leaves it, under the policy in force at that record. */
 export function motionAfter(governance: Governance, motions: ReadonlyMap<string, Motion>, record: MotionEvent): Motion {
-  if (record.kind === "motion") return openMotion(record, rosterAt(governance, record));
+  if (record.kind === "motion") return openMotion(governance, record);
   const { policy } = versionBefore(governance, record.index);
   const motion = motionNamed(motions, record.motion);
   return record.kind === "vote" ? applyVote(policy, motion, record) : closeMotion(motion, policy, "withdrawn", record);

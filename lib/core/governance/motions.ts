@@ -16,7 +16,8 @@ import { groundsOf, requirementOf } from "./answerers.ts";
 import { assertLiveCredential } from "./dead-credential.ts";
 import { enrolledReturns, withoutEnrolledReturns } from "./enrolled.ts";
 import { assertSoundRecovery } from "./halts.ts";
-import type { Governance, Motion } from "./state.ts";
+import { onlyRemovesAuthority } from "./removal.ts";
+import { type Governance, type Motion, rosterAt, semanticsAt } from "./state.ts";
 import { tallyOf } from "./tally.ts";
 
 export type MotionProposal = Pick<MotionRecord, "body" | "proposer" | "text" | "clock">;
@@ -87,8 +88,8 @@ export function proposeMotion(governance: Governance, proposal: MotionProposal, 
   return { ...place, kind: "motion", ...motion, digest: motionDigest(governance.ledger, motion) };
 }
 
-/** `roster` is as it stood when the motion was made. */
-export function openMotion(record: MotionRecord, roster: Roster): Motion {
+export function openMotion(governance: Governance, record: MotionRecord): Motion {
+  const roster = rosterAt(governance, record);
   const { policy } = roster;
   const grounds = record.body.kind === "exception" ? groundsOf(record.body) : undefined;
   const quorums = grounds?.map((ground) => requirementOf(ground, policy).approvals);
@@ -97,6 +98,10 @@ export function openMotion(record: MotionRecord, roster: Roster): Motion {
     quorum: quorums ? Math.max(...quorums) : ratificationOf(policy).quorum,
     quorums,
     owner: "agent" in record.proposer ? listedAgent(roster, record.proposer.agent)?.owner : undefined,
+    isRemoval:
+      record.body.kind === "amendment" &&
+      semanticsAt(governance, record.index).removals &&
+      onlyRemovesAuthority(policy, record.body.patch),
     expires: Date.parse(record.clock ?? record.time) + durationToMilliseconds(ratificationOf(policy).expires),
     votes: [],
     suspends: false,

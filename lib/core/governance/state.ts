@@ -16,6 +16,8 @@ export interface Motion {
   /** For an exception: the approvals that each of its grounds needed. */
   quorums?: number[];
   owner?: string;
+  /** It only removes an authority, so a person who proposed it may vote. */
+  isRemoval?: boolean;
   expires: number;
   votes: readonly VoteRecord[];
   /** A revocation that has had an approval. It stays in force until the motion is decided. */

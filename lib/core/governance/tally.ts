@@ -17,13 +17,13 @@ export function isStop(body: MotionBody): boolean {
 }
 
 /** The authorities who may not vote because the motion is their own, or their agent's. */
-export function recusedFrom({ record: { body, proposer }, owner }: Motion, policy: Policy): string[] {
+export function recusedFrom({ record: { body, proposer }, owner, isRemoval }: Motion, policy: Policy): string[] {
   if (ratificationOf(policy).selfApproval || body.kind === "exception" || isStop(body)) return [];
   // The gate drafts it, and it may take every authority who is left to pass it.
   if (body.kind === "recovery") return [];
   if ("agent" in proposer) return [owner, own(policy.agents, proposer.agent)?.owner].filter((id) => id !== undefined);
   const sections = body.kind === "amendment" ? Object.keys(body.patch) : [];
-  return sections.length === 1 && sections[0] === "authorities" ? [] : [proposer.person];
+  return isRemoval || sections.join() === "authorities" ? [] : [proposer.person];
 }
 
 /**

@@ -38,6 +38,8 @@ export interface Semantics {
   approvers: boolean;
   /** People invite others from the dashboard, and propose keys of their own. One more key is an addition. */
   invitations: boolean;
+  /** A person may vote on their own amendment if it only removes an authority and fills or clears their places. */
+  removals: boolean;
   /** A task may name its project, and a rule its `projects`. */
   projects: boolean;
   /** A `prompt` or an `end` is a note: it needs the task's own live grant, and no other check applies. */
@@ -67,6 +69,7 @@ const FIRST: Semantics = {
   confinement: false,
   approvers: false,
   invitations: false,
+  removals: false,
   projects: false,
   notes: false,
   enrolment: false,
@@ -92,6 +95,7 @@ const SECOND: Semantics = {
   confinement: true,
   approvers: true,
   invitations: true,
+  removals: true,
   projects: true,
   notes: true,
   enrolment: true,

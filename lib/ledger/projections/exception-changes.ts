@@ -5,7 +5,7 @@ import {
   rootGrantAfter,
 } from "../../core/transitions/exception-lapse.ts";
 import { openMotion } from "../../core/governance/motions.ts";
-import { type Governance, rosterAt } from "../../core/governance/state.ts";
+import type { Governance } from "../../core/governance/state.ts";
 import { isAdmitted } from "../../core/records/decision.ts";
 import { indexOfMotion, type MotionStatus } from "../../core/records/motion.ts";
 import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
@@ -62,7 +62,7 @@ export class ExceptionChanges {
     }
     const facts = record.kind === "motion" && exceptionFactsOf(record);
     if (facts) {
-      const { expires } = openMotion(record, rosterAt(this.#governance, record));
+      const { expires } = openMotion(this.#governance, record);
       this.#remember({ ...facts, time, expires, outcome: "open", ...columnsOf(this.#roots.get(record.chain)) });
     }
     if (record.kind !== "vote" && record.kind !== "withdrawal") return;

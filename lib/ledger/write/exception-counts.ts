@@ -1,7 +1,7 @@
 import { exceptionFactsOf, type ExceptionFacts, exceptionLapse } from "../../core/transitions/exception-lapse.ts";
 import { statusIn } from "../../core/transitions/exceptions.ts";
 import { openMotion } from "../../core/governance/motions.ts";
-import { type Governance, rosterAt } from "../../core/governance/state.ts";
+import type { Governance } from "../../core/governance/state.ts";
 import { isAdmitted } from "../../core/records/decision.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { MOST_OPEN_EXCEPTIONS, motionIdAt } from "../../core/records/motion.ts";
@@ -101,7 +101,7 @@ class ExceptionCounts {
       }
       const facts = record.kind === "motion" && exceptionFactsOf(record);
       if (!facts) continue;
-      const { expires } = openMotion(record, rosterAt(governance, record));
+      const { expires } = openMotion(governance, record);
       const candidates = this.#byOwner.get(facts.owner) ?? new Map<string, Candidate>();
       this.#byOwner.set(facts.owner, candidates.set(record.id, { ...facts, expires }));
     }

@@ -2,7 +2,7 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { panelOf, requestOf } from "../../core/governance/exception-tally.ts";
 import { openMotion } from "../../core/governance/motions.ts";
-import { type Motion, rosterAt } from "../../core/governance/state.ts";
+import type { Motion } from "../../core/governance/state.ts";
 import { type Tally, tallyOf } from "../../core/governance/tally.ts";
 import type { MotionRecord, VoteRecord } from "../../core/records/record.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -79,7 +79,7 @@ async function readAnew(ledger: Ledger, last: Waiting | undefined): Promise<Wait
   const added = open.filter(({ id }) => !motions.has(id)).map(({ index }) => index);
   for (const sealed of (await ledger.store.records(added)).values()) {
     const record = sealed.record as MotionRecord;
-    motions.set(record.id, openMotion(record, rosterAt(governance, record)));
+    motions.set(record.id, openMotion(governance, record));
   }
   const from = Math.min(last?.progress.size ?? progress.size, added.at(-1) ?? Infinity);
   const rows = await ledger.store.rows({ kinds: ["vote"], from, to: progress.size });

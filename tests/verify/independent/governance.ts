@@ -98,6 +98,7 @@ export function motion(state, record, run) {
     semantics: state.semantics,
     expires,
     owner,
+    isRemoval: state.semantics > 1 && isRemoval(policy, body.patch ?? {}),
     quorum: quorumOf(policy),
     votes: [],
   });
@@ -109,10 +110,31 @@ export function withdrawal(state, record) {
   Object.assign(moved, { closed: "withdrawn", closedAt: record.index });
 }
 
-function recused({ body, proposer, owner }, policy) {
+function isRemoval(policy, { authorities, ...rest }) {
+  const gone = Object.keys(policy.authorities).find((id) => jcs(authorities ?? {}) === jcs({ [id]: null }));
+  const left = Object.keys(policy.authorities).filter((id) => id !== gone && policy.authorities[id].keys.length > 0);
+  const others = (ids) => (Array.isArray(ids) && ids.includes(gone) ? [ids.filter((id) => id !== gone)] : []);
+  const allowed = {
+    people: (id) => (id === gone ? [null] : []),
+    ratification: (id) => (id === "selfApproval" && left.length === ratification(policy).quorum ? [true] : []),
+    agents: (id, entry) => (policy.agents?.[id]?.owner === gone ? [{ owner: entry?.owner ?? null }] : []),
+    rules: (id, entry) =>
+      others(policy.rules?.[id]?.approvers).flatMap((kept) => [
+        { approvers: kept },
+        { approvers: [...kept, entry?.approvers?.at(-1) ?? gone] },
+      ]),
+    enrolment: (id) => others(policy.enrolment?.[id]?.who).map((who) => (who.length > 0 ? { who } : null)),
+  };
+  const fits = ([name, entries]) =>
+    entries?.constructor === Object &&
+    Object.entries(entries).every(([id, entry]) => allowed[name]?.(id, entry).map(jcs).includes(jcs(entry)));
+  return gone !== undefined && Object.entries(rest).every(fits);
+}
+
+function recused({ body, proposer, owner, isRemoval }, policy) {
   if (ratification(policy).selfApproval || body.kind === "recovery" || isStop(body)) return [];
   if (proposer.agent) return [owner, policy.agents?.[proposer.agent]?.owner];
-  return Object.keys(body.patch ?? {}).join() === "authorities" ? [] : [proposer.person];
+  return isRemoval || Object.keys(body.patch ?? {}).join() === "authorities" ? [] : [proposer.person];
 }
 
 const counts = (moved, policy, { authority, key }) =>

@@ -21,9 +21,10 @@ export function enrolmentProblems(policy: Policy, { amends, semantics, isListed 
     ...(entry.who === "everyone" ? [] : entry.who).flatMap((id, at): Problem[] => {
       const isStranger = !isListed("authorities", id) && !isListed("people", id);
       const who = id.includes("@") ? "this" : id;
+      const orRole = entry.who.length === 1 ? ", and with them this entry" : "";
       return problemAt(
         ["enrolment", role, "who", at],
-        isStranger && `${who} is neither an authority nor one of the people`,
+        isStranger && `${who} is neither an authority nor one of the people; take them off the list${orRole}`,
       );
     }),
   ]);

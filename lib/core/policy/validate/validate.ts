@@ -54,11 +54,13 @@ function soundPart(value: object, faults: readonly Problem[]): Policy {
 
 function agentProblems({ role, owner }: Agent, isListed: IsListed): Problem[] {
   const ownerless = owner !== undefined && !isListed("authorities", owner) && !isListed("people", owner);
+  const remedy = "name another owner, or none (null in a patch)";
   return [
     ...problemAt(["role"], !isListed("roles", role) && `there is no role named ${role}`),
     ...problemAt(
       ["owner"],
-      ownerless && `the owner ${owner.includes("@") ? "" : `${owner} `}is neither an authority nor one of the people`,
+      ownerless &&
+        `the owner ${owner.includes("@") ? "" : `${owner} `}is neither an authority nor one of the people; ${remedy}`,
     ),
   ];
 }
@@ -203,18 +205,23 @@ function quorumProblems(policy: Policy, needsAuthorities: boolean): Problem[] {
       access === "approver" && Boolean(keys?.length) && !own(policy.authorities, id)?.keys.length,
   ).length;
   const alongside = approvers === 0 ? "" : `, and ${approvers} ${approvers === 1 ? "approver" : "approvers"}`;
+  const lower = (field: string): string =>
+    voters > 0 ? `; add an authority or lower ${field} under ratification` : "";
   const lacksProposer = quorum === voters && !selfApproval;
   return [
-    ...problemAt(placeOf("quorum"), quorum > voters && `a quorum of ${quorum} cannot be met: only ${have}`),
+    ...problemAt(
+      placeOf("quorum"),
+      quorum > voters && `a quorum of ${quorum} cannot be met: only ${have}${lower("quorum")}`,
+    ),
     ...problemAt(
       placeOf("quorum"),
       lacksProposer &&
-        `a quorum of ${quorum} cannot be met without the proposer: only ${have}; add an authority or set selfApproval`,
+        `a quorum of ${quorum} cannot be met without the proposer: only ${have}; add an authority or set selfApproval: true under ratification`,
     ),
     ...problemAt(
       placeOf("exceptionQuorum"),
       exceptionQuorum > voters + approvers &&
-        `an exceptionQuorum of ${exceptionQuorum} cannot be met: only ${have}${alongside}`,
+        `an exceptionQuorum of ${exceptionQuorum} cannot be met: only ${have}${alongside}${lower("exceptionQuorum")}`,
     ),
   ];
 }
