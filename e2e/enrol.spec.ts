@@ -45,6 +45,7 @@ test("a viewer enrols a laptop with a passkey, replaces it when it is lost, and 
   page,
 }) => {
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  const lookAt = (name: string) => expectAccessibleInEveryLook(page, name, { allow: /logins\/BCDFG/ });
   async function sign(): Promise<string> {
     await expect(page.getByRole("button", { name: "Sign and enrol" })).toBeDisabled();
     await page.getByLabel("I started this login").check();
@@ -59,22 +60,21 @@ test("a viewer enrols a laptop with a passkey, replaces it when it is lost, and 
   await page.getByLabel("The code that it shows").fill(first.code.toLowerCase());
   await press("Continue");
   await expect(page.getByText(first.code, { exact: true })).toBeVisible();
-  await expectAccessibleInEveryLook(page, "enrol");
+  await lookAt("enrol");
   const lost = await sign();
   expect(await first.ended).toContain(`Enrolled as ${lost}, owned by dana, in role coder.`);
   expect((await air.run("exec", "--", "echo", "hello")).stdout).toBe("hello\n");
 
   await page.getByRole("link", { name: "See the agent" }).click();
   await expect(page.getByText("danas-air")).toBeVisible();
-  await expectAccessibleInEveryLook(page, "enrolled-agent");
+  await lookAt("enrolled-agent");
   await visit(page, `${server.url}/agents`);
   await expect(page.getByRole("row", { name: lost })).toContainText(/Dana Reyes.*Expires in/s);
-  await expectAccessibleInEveryLook(page, "enrolled-agents");
 
   const second = await pro.login();
   await visit(page, second.link);
   await expect(page.getByText("You have no place left for this role.")).toBeVisible();
-  await expectAccessibleInEveryLook(page, "enrol-full");
+  await lookAt("enrol-full");
   await press(`End ${lost}`);
   await press("End it for good");
   expect(await sign()).not.toBe(lost);
@@ -85,10 +85,17 @@ test("a viewer enrols a laptop with a passkey, replaces it when it is lost, and 
   await visit(page, third.link);
   await press("Deny");
   await expect(page.getByText("This login was denied")).toBeVisible();
-  expect(await third.ended).toContain("denied");
+  expect(await third.ended).toContain("Nothing was enrolled.");
 
   await visit(page, `${server.url}/policy?tab=enrolment`);
   await expect(page.getByRole("row", { name: "reader" })).toContainText("3 days");
   await expect(page.getByText("Version 1", { exact: true }).first()).toBeVisible();
-  await expectAccessibleInEveryLook(page, "policy-enrolment");
+  await lookAt("policy-enrolment");
+
+  await page.context().clearCookies();
+  await signInAs(page, server, "ada", "/agents");
+  await expect(page.getByRole("row", { name: lost })).toContainText("Ended");
+  await lookAt("enrolled-agents");
+  await visit(page, `${server.url}/evidence/report`);
+  await expect(page.getByRole("table", { name: "Enrolled agents" })).toContainText(`${lost} (danas-air)`);
 });

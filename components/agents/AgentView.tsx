@@ -108,6 +108,7 @@ function StateNotice({ agent: { id, state, listing, enrolled, version } }: { age
       </Notice>
     );
   }
+  if (enrolled?.hasLeft) return null;
   const dialog = (close: () => void): ReactNode => (
     <ProposeDialog
       open

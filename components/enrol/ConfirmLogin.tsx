@@ -74,7 +74,7 @@ function Terms({ offer, chosen, roles }: { offer: LoginOffer; chosen?: RoleOffer
           term: "Laptop",
           value: (
             <>
-              {offer.name} <span className="text-muted">(by its own word; the ledger keeps this for ever)</span>
+              {offer.name} <span className="text-muted">(the name that it gave, kept for ever)</span>
             </>
           ),
         },

@@ -139,11 +139,12 @@ export function Enrolment({ policy }: { policy: Policy }): ReactNode {
       title="Enrolment"
       description="Who may add an agent with holdfast login, and no vote. It ends when its person leaves."
       empty={empty}
-      columns={["Role", "Who", "Each may have", "A credential lasts"]}
+      columns={["Role", "Who", "Limits"]}
       rows={Object.entries(policy.enrolment ?? {}).map(([name, entry]) => {
         const { who, most, lifetime } = enrolmentOf(entry);
-        const people = who === "everyone" ? "Everyone in the policy" : <Chips items={who} />;
-        return { name, cells: { people, most: plural(most, "agent"), lifetime: spelled(lifetime) } };
+        const people = who === "everyone" ? "Everyone" : <Chips items={who} />;
+        const limits = `${plural(most, "agent")} each. A credential lasts ${spelled(lifetime)}.`;
+        return { name, cells: { people, limits } };
       })}
     />
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { MotionRow, Report, RevealRow } from "@/lib/services/evidence/report/report.ts";
+import type { EnrolmentRow, MotionRow, Report, RevealRow } from "@/lib/services/evidence/report/report.ts";
 import { ExportsTable } from "../evidence/ExportsTable.tsx";
 import { nameOfTarget } from "@/lib/services/motions/describe-stop.ts";
 import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
@@ -80,8 +80,16 @@ const REVEALS: Column<RevealRow>[] = [
   { title: "Reason", wide: true, cell: ({ reason }) => <AgentText text={reason} limit={2000} /> },
 ];
 
+const ENROLMENTS: Column<EnrolmentRow>[] = [
+  { title: "Agent", wide: true, cell: ({ agent, name }) => (name ? `${agent} (${name})` : agent) },
+  { title: "Signed for by", cell: ({ owner }) => owner },
+  { title: "Role", cell: ({ role }) => role },
+  { title: "Enrolled", cell: ({ time }) => <Utc time={time} /> },
+  { title: "Ended", cell: ({ ended }) => (ended ? <Utc time={ended.time} /> : "No") },
+];
+
 export function OversightSections({
-  report: { motions, stops, reveals, exports, invitations },
+  report: { motions, stops, reveals, exports, invitations, enrolments },
 }: {
   report: Report;
 }): ReactNode {
@@ -113,6 +121,13 @@ export function OversightSections({
         listed={invitations}
       >
         <InvitationsTable rows={invitations.rows} inUtc />
+      </ListSection>
+      <ListSection
+        title="Enrolled agents"
+        description="Those that a person's signature added with no vote, and that had not ended before the period."
+        listed={enrolments}
+      >
+        <Rows label="Enrolled agents" rows={enrolments.rows} columns={ENROLMENTS} />
       </ListSection>
     </>
   );

@@ -1,15 +1,32 @@
 import { expect, test } from "vitest";
 import { endAgent } from "../../lib/services/enrolment/end-agent.ts";
 import { renewCredential } from "../../lib/services/enrolment/renew-credential.ts";
+import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
 import { redeemReceipt } from "../../lib/services/ingest/receipts.ts";
 import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
+import { castVote } from "../../lib/services/motions/cast-vote.ts";
 import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { whatIf } from "../../lib/services/steps/what-if.ts";
 import { answerOf, delegateTo, expectVerifiedTwice, migration, newLedger } from "../exceptions/support.ts";
 import { propose, ratify, vote } from "../halts/support.ts";
 import { READ, WRITE } from "../ledger/writers.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
-import { dead, enrol, FLEET, logoutOf, newLaptop, personOf, renewalOf, signIn, work } from "./support.ts";
+import { ballotOf } from "../support/ledger.ts";
+import { expectVerified } from "../support/verify.ts";
+import {
+  dead,
+  enrol,
+  FLEET,
+  logoutOf,
+  newLaptop,
+  personOf,
+  renewalOf,
+  signIn,
+  work,
+  DAY,
+  KEYS,
+  laptopAfter,
+} from "./support.ts";
 
 const amend = (ledger, patch) => ratify(ledger, { kind: "amendment", patch });
 const revoke = (ledger, target) => ratify(ledger, { kind: "revocation", target });
@@ -95,6 +112,37 @@ describeOnEmbedded("an enrolled agent, as a listed one", (fresh) => {
     await amend(ledger, { agents: { [laptop.agent]: {} } });
     expect([await opens(ledger, laptop), await opens(ledger, await enrol(ledger))]).toEqual(["admit", "admit"]);
     await expectVerifiedTwice(ledger);
+  });
+
+  test("keeps its owner's standing approval through a new login, loses it when it ends, and is reported", async () => {
+    const rules = { push: { kind: "escalation", forbid: { run: ["git push --force"] }, ownerApproves: true } };
+    const roles = { ...FLEET.roles, reader: { scope: { ...FLEET.roles.lead.scope, run: ["*", "git push"] } } };
+    const { ledger, clock } = await newLedger(await fresh(), { ...FLEET, roles, rules });
+    const project = "github.com/acme/shop";
+    const push = async (laptop) =>
+      (await work(ledger, laptop, { project })).act({ type: "shell", command: "git push --force", workspace: "/shop" });
+    const laptop = await enrol(ledger, "dana", { role: "reader" });
+    const { motion, similar } = await push(laptop);
+    const standing = { reach: "project", project, similar, until: new Date(clock.now + 7 * DAY).toISOString() };
+    const asked = await answerOf(ledger, motion);
+    const approve = (who) => castVote(ledger, motion, ballotOf(who, asked, "approve", { standing }, KEYS[who]));
+    await expect(approve("eli")).rejects.toMatchObject({ code: "not_eligible" });
+    await approve("dana");
+    clock.now += 4 * DAY;
+    const again = await enrol(ledger, "dana", { role: "reader", laptop: laptopAfter(laptop) });
+    expect((await push(again)).verdict).toBe("admit");
+    await endAgent(ledger, logoutOf(again));
+    clock.now += DAY;
+    const next = await enrol(ledger, "dana", { role: "reader", laptop: laptopAfter(again) });
+    expect((await push(next)).verdict).toBe("escalate");
+    await expectVerified(ledger);
+
+    const reported = async (period) =>
+      (await makeReport(ledger, period)).enrolments.rows.map(({ agent, ended }) => [agent, ended?.cause]);
+    const daysAgo = (days) => new Date(clock.now - days * DAY).toISOString();
+    expect(await reported({ to: daysAgo(2) })).toEqual([[laptop.agent, undefined]]);
+    expect(await reported({ from: daysAgo(0.5) })).toEqual([[next.agent, undefined]]);
+    expect((await reported({}))[0]).toEqual([laptop.agent, "ended"]);
   });
 
   test("has exceptions, receipts, spans and motions, and is judged as it was in a preview", async () => {

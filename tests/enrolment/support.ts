@@ -77,7 +77,7 @@ export function signedBy({ ledger, signer }, step) {
 }
 
 /** Opens a task with the laptop's token. `act(action, fields)` gives the next step's decision. */
-export async function work(ledger, laptop) {
+export async function work(ledger, laptop, task = {}) {
   const trajectory = `t-${randomHex(6)}`;
   let state;
   async function act(action, fields = {}) {
@@ -87,7 +87,7 @@ export async function work(ledger, laptop) {
     state = decision.state;
     return decision;
   }
-  return { trajectory, act, opened: await act({ type: "task", goal: "Do the work." }) };
+  return { trajectory, act, opened: await act({ type: "task", goal: "Do the work.", ...task }) };
 }
 
 export const dead = (credential) => ({ code: "unauthenticated", details: { credential } });

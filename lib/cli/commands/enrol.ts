@@ -50,7 +50,7 @@ function chosenRole({ roles, refusal, person }: LoginOffer, asked: string | unde
 function describe(offer: LoginOffer, { role, scope, lifetime, resumes }: RoleOffer): string[] {
   return [
     `Code:       ${loginCode(offer)}`,
-    ...(offer.name === undefined ? [] : [`Laptop:     ${offer.name}, by its own word`]),
+    ...(offer.name === undefined ? [] : [`Laptop:     ${offer.name} (the name that it gave, kept for ever)`]),
     `Owner:      ${offer.person}`,
     `Role:       ${role}. It may ${abilities(scope)}.`,
     ...(resumes === undefined ? [] : [`Agent:      it goes on as ${resumes}`]),

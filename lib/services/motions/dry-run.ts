@@ -1,4 +1,5 @@
 import { agentLapse } from "../../core/checks/lapse.ts";
+import { listedAgent } from "../../core/checks/listed.ts";
 import { assertSoundBody, policyAfter } from "../../core/governance/motions.ts";
 import { sideEffectsOf } from "../../core/governance/side-effects.ts";
 import type { Governance, SideEffects } from "../../core/governance/state.ts";
@@ -50,9 +51,10 @@ export interface DryRun {
   impact: ImpactTotals | null;
 }
 
-function reachOf({ policy, revocations }: Governance, agent: string | undefined): ImpactTotals["reach"] {
+function reachOf(governance: Governance, agent: string | undefined): ImpactTotals["reach"] {
+  const { policy, revocations } = governance;
   if (agent === undefined) return "content";
-  const { scope } = own(policy.roles, own(policy.agents, agent)?.role ?? "") ?? {};
+  const { scope } = own(policy.roles, listedAgent(governance, agent)?.role ?? "") ?? {};
   return scope?.call?.includes(IMPACT_PERMISSION) && !agentLapse(revocations, agent) ? "records" : "own";
 }
 

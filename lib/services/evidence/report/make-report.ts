@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { coverageOf } from "../../../authoring/standing-coverage.ts";
 import type { StandingApproval } from "../../../core/governance/standing-index.ts";
 import { statusAfterLapse } from "../../../core/transitions/exceptions.ts";
-import type { Motion } from "../../../core/governance/state.ts";
+import { type Motion, type Governance } from "../../../core/governance/state.ts";
 import { isStop, tallyOf } from "../../../core/governance/tally.ts";
 import type { Ledger } from "../../../ledger/ledger.ts";
 import { HoldfastError } from "../../../core/records/errors.ts";
@@ -11,11 +11,12 @@ import { type Policy, ratificationOf } from "../../../core/records/policy.ts";
 import type { Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
 import { Verifier } from "../../../core/verify/verifier.ts";
+import { enrolledViewOf } from "../../enrolment/view-enrolled.ts";
 import { maskedNote, maskedTitle } from "../../motions/read-words.ts";
 import { invitationRow } from "../../admin/record-invitation.ts";
 import { creditOf, nameAndIdAt } from "../../people/names.ts";
 import { readBundle } from "../bundle/export-bundle.ts";
-import type { Listed, MotionRow, Report, ViolationRow } from "./report.ts";
+import { type Listed, type MotionRow, type Report, type ViolationRow, type EnrolmentRow } from "./report.ts";
 import { rulesIn, type Span, Tally, versionRow, versionsIn, type ViolationGroup } from "./tally.ts";
 import { verifierKeyOf } from "../../../ledger/open.ts";
 
@@ -100,7 +101,18 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
     }),
     exports: await listed(tally.exports, (record) => ({ ...record, ...creditOf(governance, record) })),
     invitations: await listed(tally.invitations, (record) => invitationRow(governance, record)),
+    enrolments: await listed(hasBegun && tally.governance ? enrolmentsIn(tally.governance, span) : [], (row) => row),
   };
+}
+
+function enrolmentsIn(governance: Governance, { from, to }: Span): EnrolmentRow[] {
+  const rows = [...governance.enrolled].map(([agent, { person, credentials }]): EnrolmentRow => {
+    const { role, name, time, ended } = enrolledViewOf(governance, agent, Date.parse(to))!;
+    const owner = nameAndIdAt(governance, person, credentials[0]!.index);
+    return { agent, owner, role, name, time, ended: ended && ended.time <= to ? ended : undefined };
+  });
+  const inPeriod = rows.filter(({ time, ended }) => time <= to && (ended?.time ?? to) >= from);
+  return inPeriod.sort((first, second) => first.time.localeCompare(second.time));
 }
 
 function outlineOf(policy: Policy): Report["policy"] {

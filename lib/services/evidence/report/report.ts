@@ -1,4 +1,5 @@
 import type { Verdict } from "../../../core/records/decision.ts";
+import type { EnrolledView } from "../../enrolment/view-enrolled.ts";
 import type { Credited } from "../../people/names.ts";
 import type { MotionBody, MotionStatus, Proposer, VoteChoice } from "../../../core/records/motion.ts";
 import type { Ratification, RuleKind } from "../../../core/records/policy.ts";
@@ -72,6 +73,12 @@ export interface RevealRow extends Credited {
   reason: string;
 }
 
+/** An agent that was enrolled at some moment of the period. */
+export interface EnrolmentRow extends Pick<EnrolledView, "role" | "name" | "time" | "ended"> {
+  agent: string;
+  owner: string;
+}
+
 export type Settlements = Record<Disposition | "unsettled", number>;
 
 /** Every figure is counted from the very records that `verification` checked. */
@@ -94,5 +101,6 @@ export interface Report {
   reveals: Listed<RevealRow>;
   exports: Listed<ExportRecord>;
   invitations: Listed<InvitationRow>;
+  enrolments: Listed<EnrolmentRow>;
   verification: Verification;
 }
