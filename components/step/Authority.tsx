@@ -112,8 +112,8 @@ function Approval({ id, relation, status, approvedBy, covers, ended }: RelatedMo
       <>
         Standing approval {link}
         {people && `, given by ${people}`}
-        {covers && <AgentText text={covers} className="text-muted" />}
-        {ended && <p className="text-muted">It has ended since: {ended}.</p>}
+        {covers && <AgentText text={covers} className="mt-1 text-xs text-muted" />}
+        {ended && <p className="mt-1 text-xs text-muted">It has ended since: {ended}.</p>}
       </>
     );
   }
