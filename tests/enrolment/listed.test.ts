@@ -12,7 +12,6 @@ import { propose, ratify, vote } from "../halts/support.ts";
 import { READ, WRITE } from "../ledger/writers.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { ballotOf } from "../support/ledger.ts";
-import { expectVerified } from "../support/verify.ts";
 import {
   dead,
   enrol,
@@ -135,7 +134,7 @@ describeOnEmbedded("an enrolled agent, as a listed one", (fresh) => {
     clock.now += DAY;
     const next = await enrol(ledger, "dana", { role: "reader", laptop: laptopAfter(again) });
     expect((await push(next)).verdict).toBe("escalate");
-    await expectVerified(ledger);
+    await expectVerifiedTwice(ledger);
 
     const reported = async (period) =>
       (await makeReport(ledger, period)).enrolments.rows.map(({ agent, ended }) => [agent, ended?.cause]);
