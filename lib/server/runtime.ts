@@ -22,6 +22,8 @@ export interface Runtime {
   ledger: Ledger | undefined;
   /** Sets `ledger` if one has been founded since the start, here or by another process. */
   adoptLedger?: () => Promise<Ledger | undefined>;
+  /** The server is stopping, and waits for the requests in flight. */
+  isStopping?: boolean;
 }
 
 // Next gives pages and handlers their own copies of a module, so the one runtime lives on globalThis.

@@ -126,7 +126,7 @@ async function serveOn(
 
   let closing: Promise<void> | undefined;
   const close = async (): Promise<void> => {
-    api.isDraining = true;
+    api.isDraining = runtime.isStopping = true;
     await drain(server, admission, () => admission.total.requests + pages);
     // Whatever else fails to stop, the ledger is closed in good order.
     await Promise.all([earlierJobs, stopAll([(): Promise<void> => handler.close(), ...stopJobs])]);

@@ -53,13 +53,19 @@ describeOnEmbedded("the pages of requests", (fresh) => {
     const { motion } = await act(PAY);
     const rows = vi.spyOn(ledger.store, "rows");
     const [first] = await Promise.all(Array.from({ length: 30 }, () => readPulse(ledger, "ben")));
-    expect([first.count, rows.mock.calls.length]).toEqual([1, 1]);
+    // One reading asks for the new votes, and for the latest of all.
+    expect([first.count, rows.mock.calls.length]).toEqual([1, 2]);
 
     await act({ type: "file.read", path: "a.txt" });
     expect(await pulse()).toEqual(first);
+    const held = readPulse(ledger, "ben", { seen: first.state });
     await answer(ledger, motion, "omar");
-    const voted = await pulse();
+    clock.now += 1000;
+    const voted = await held;
     expect([voted.count, voted.state === first.state]).toEqual([1, false]);
+    await expect(readPulse(ledger, "ben", { seen: voted.state, shouldStop: () => true })).rejects.toThrow(
+      "shutting down",
+    );
     clock.now += HOUR;
     expect((await pulse()).count).toBe(0);
   });

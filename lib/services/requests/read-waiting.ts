@@ -1,9 +1,11 @@
-// Every open tab asks for this every second or two, so all viewers share one reading.
+// Every open tab watches this, so all viewers share one reading.
+import { setTimeout as sleep } from "node:timers/promises";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { panelOf, requestOf } from "../../core/governance/exception-tally.ts";
 import { openMotion } from "../../core/governance/motions.ts";
 import type { Motion } from "../../core/governance/state.ts";
 import { type Tally, tallyOf } from "../../core/governance/tally.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import type { MotionRecord, VoteRecord } from "../../core/records/record.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
@@ -15,6 +17,8 @@ import { readMotion } from "../motions/read-motion.ts";
 const IDLE_MS = 5000;
 /** A busy ledger is read no more often than this for the pulse. */
 const BUSY_MS = 400;
+/** Well short of a proxy's time limit. */
+const HOLD_MS = 15_000;
 /** A standing approval that covers a request may end, and the request then waits again. */
 const COVERED_MS = 15_000;
 
@@ -35,13 +39,15 @@ export interface Waiting {
   covered: WaitingRequest[];
   progress: Progress;
   time: number;
-  lastVote?: number;
+  lastVote: number;
   /** Changes whenever a request opens or closes, somebody votes, or governance changes. */
   state: string;
 }
 
 interface Shared {
   last?: Waiting;
+  /** When the database was last asked for its head. */
+  checked?: number;
   next?: Promise<Waiting>;
 }
 
@@ -100,7 +106,9 @@ async function readAnew(ledger: Ledger, last: Waiting | undefined): Promise<Wait
   await markCovered(ledger, all, { votes, earlier: last?.covered ?? [] });
   const requests = all.filter(({ coveredAt }) => coveredAt === undefined);
   const covered = all.filter(({ coveredAt }) => coveredAt !== undefined);
-  const lastVote = rows.at(-1)?.index ?? last?.lastVote;
+  // Every replica must come to the same state, whenever it started.
+  const latest = { kinds: ["vote"], to: progress.size, newestFirst: true, limit: 1 } as const;
+  const lastVote = rows.at(-1)?.index ?? last?.lastVote ?? (await ledger.store.rows(latest))[0]?.index ?? 0;
   const state = sha256Hex(
     [governance.root, lastVote, progress.behind, ...requests.map(({ summary }) => summary.id)].join(),
   );
@@ -110,7 +118,9 @@ async function readAnew(ledger: Ledger, last: Waiting | undefined): Promise<Wait
 /** It covers all that was acknowledged before the call, but for the last `staleMs`. */
 export async function readWaiting(ledger: Ledger & { [SHARED]?: Shared }, staleMs = 0): Promise<Waiting> {
   const shared = (ledger[SHARED] ??= {});
-  const { size } = (await ledger.currentHead()).tree;
+  const isChecked = Math.abs(ledger.now - (shared.checked ?? 0)) < staleMs;
+  if (!isChecked) shared.checked = ledger.now;
+  const { size } = (isChecked ? ledger.head : await ledger.currentHead()).tree;
   const serves = ({ progress, time }: Waiting): boolean => {
     const age = ledger.now - time;
     return age >= 0 && age < (progress.size >= size && progress.behind === 0 ? IDLE_MS : staleMs);
@@ -124,7 +134,19 @@ export async function readWaiting(ledger: Ledger & { [SHARED]?: Shared }, staleM
     .finally(() => (shared.next = undefined)));
 }
 
-export async function readPulse(ledger: Ledger, viewer: string): Promise<{ count: number; state: string }> {
-  const { requests, state } = await readWaiting(ledger, BUSY_MS);
+/** With `seen`, it answers once the state is another, or after some seconds. That costs less than being asked often. */
+export async function readPulse(
+  ledger: Ledger,
+  viewer: string,
+  { seen, shouldStop }: { seen?: string; shouldStop?: () => boolean } = {},
+): Promise<{ count: number; state: string }> {
+  const deadline = performance.now() + HOLD_MS;
+  let waiting = await readWaiting(ledger, BUSY_MS);
+  while (waiting.state === seen && performance.now() < deadline) {
+    if (shouldStop?.()) throw new HoldfastError("unavailable", "This server is shutting down.");
+    await sleep(BUSY_MS, undefined, { ref: false });
+    waiting = await readWaiting(ledger, BUSY_MS);
+  }
+  const { requests, state } = waiting;
   return { state, count: requests.filter(({ tally }) => tally.undecided.includes(viewer)).length };
 }

@@ -1,4 +1,10 @@
+import { z } from "zod";
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
+import { runtime } from "@/lib/server/runtime.ts";
 import { readPulse } from "@/lib/services/requests/read-waiting.ts";
 
-export const GET = dashboardRoute({ permission: "view" }, ({ ledger, viewer }) => readPulse(ledger, viewer.id));
+const pulseSchema = z.object({ seen: z.string().max(64).optional() });
+
+export const GET = dashboardRoute({ permission: "view", query: pulseSchema }, ({ ledger, viewer, query }) =>
+  readPulse(ledger, viewer.id, { ...query, shouldStop: () => runtime().isStopping === true }),
+);
