@@ -50,6 +50,16 @@ describeOnEmbedded("questions about a draft", (fresh) => {
     expect(await dryRun(server.ledger, draftOf(right))).not.toEqual(await dryRun(server.ledger, draftOf(wrong)));
   });
 
+  test("gives up on rules that would hold the gate for seconds over one step", async () => {
+    const list = JSON.stringify([...Array(60).keys()]);
+    const rule = {
+      text: "Slow.",
+      forbid: `${list}.exists(a, ${list}.exists(b, ${Array(20).fill("a+b").join("+")}<0))`,
+    };
+    const rules = Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`slow-${at}`, rule]));
+    expect(await impactFor("ci", amendment({ rules }))).toMatchObject({ covered: 0, tooSlow: true, shifts: [] });
+  });
+
   test("refuses what proposing would refuse", async () => {
     const refusal = async (draft) => (await server.call("/api/v1/previews", draft, "ci")).body.error.code;
     expect(await refusal(amendment({ name: `sk-${"a".repeat(24)}` }))).toBe("invalid");

@@ -92,6 +92,8 @@ function impactParagraphs({ impact, changes }: DryRunReport): string[] {
   const judged = `Judged ${covered} of ${counted(total, "recorded step")} with and without the change.`;
   const summary = `Of those, it would block or escalate **${count(false)}** that pass without it, and admit **${count(true)}** that do not.`;
   const caveats = [
+    impact.tooSlow &&
+      "It stopped early, because these rules took too long over one step. They would slow the gate too.",
     reach === "own" &&
       `This token covers only its own agent's steps. To count everybody's, list \`${IMPACT_PERMISSION}\` under \`call\` in its role.`,
     unjudged > 0 &&

@@ -47,8 +47,8 @@ function mayApply({ clauses }: Reader, effect: Effect): boolean {
   return clauses.every((clause: Clause): boolean => clause.some((guard: Guard): boolean => guard.mayHold(effect)));
 }
 
-/** Throws `invalid`, naming the first rule that cannot be compiled. */
-export function compileRules(rules: Readonly<Record<string, RuleLogic>>): RuleSet {
+/** Throws `invalid`, naming the first rule that cannot be compiled. A preview may give up by throwing in `betweenRules`. */
+export function compileRules(rules: Readonly<Record<string, RuleLogic>>, betweenRules?: () => void): RuleSet {
   const compiled = Object.entries(rules)
     .sort(([a]: [string, RuleLogic], [b]: [string, RuleLogic]): number => (a < b ? -1 : 1))
     .map(([id, rule]: [string, RuleLogic]): CompiledRule => compileRule(id, rule));
@@ -60,6 +60,7 @@ export function compileRules(rules: Readonly<Record<string, RuleLogic>>): RuleSe
     evaluate(input: RuleInput): RuleOutcome[] {
       const outcomes: RuleOutcome[] = [];
       for (const position of index.candidates(input)) {
+        betweenRules?.();
         const candidate = compiled[position];
         const outcome = candidate && evaluateRule(candidate, input);
         if (candidate && outcome) outcomes.push({ id: candidate.id, rule: candidate.rule, outcome });

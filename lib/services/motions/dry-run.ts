@@ -13,7 +13,7 @@ import { countSteps } from "../../ledger/read/scans.ts";
 import type { MotionDraft } from "./preview-draft.ts";
 import { changesVerdicts } from "./preview-impact.ts";
 import { assertFitToRecord, assertTargetExists } from "./propose-motion.ts";
-import { type Pace, rationed } from "./ration-previews.ts";
+import { type Pace, rationed, timeLimitedRules } from "./ration-previews.ts";
 import { type ImpactQuestion, judgeTwice } from "./survey-impact.ts";
 
 /** A role whose `call` lists this, by name, lets its agents count other agents' steps. */
@@ -41,6 +41,8 @@ export interface ImpactTotals {
   total: number;
   /** Tool calls that were left out, because only their arguments could tell. */
   unjudged: number;
+  /** It stopped early, because the draft's rules took too long over one step. */
+  tooSlow?: true;
   shifts: Shift[];
 }
 
@@ -86,11 +88,12 @@ async function totalsOf(
   const totals = { reach, covered: 0, total: await countSteps(ledger, question.size), unjudged: 0 };
   const skipsTools = reach !== "content" && (await pace(() => dependsOnArguments(question.before, question.after)));
   const shifts = new Map<string, Shift>();
-  const judged = judgeTwice(ledger, question);
+  const afterRules = await pace(() => timeLimitedRules(question.after));
+  const judged = judgeTwice(ledger, { ...question, afterRules });
   async function workAWhile(): Promise<boolean> {
     for (const end = performance.now() + STRETCH_MS; performance.now() < Math.min(end, deadline);) {
       const { done, value } = await judged.next();
-      if (done) return false;
+      if (done || afterRules.hasGivenUp) return false;
       if (!value) continue;
       const { record, from, to } = value;
       const isSkipped = skipsTools && record.effect.type === "tool";
@@ -103,7 +106,11 @@ async function totalsOf(
     return performance.now() < deadline;
   }
   while (await pace(workAWhile));
-  return { ...totals, shifts: [...shifts.values()].sort((first, second) => second.steps - first.steps) };
+  return {
+    ...totals,
+    ...(afterRules.hasGivenUp && { tooSlow: true }),
+    shifts: [...shifts.values()].sort((first, second) => second.steps - first.steps),
+  };
 }
 
 /**

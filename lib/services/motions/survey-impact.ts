@@ -1,5 +1,6 @@
 import { explainFinding } from "../../gate/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import type { RuleSet } from "../../core/policy/rules.ts";
 import { isAdmitted, type Judgement, type Verdict } from "../../core/records/decision.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
@@ -22,6 +23,8 @@ export interface ImpactQuestion {
   withoutContent?: boolean;
   /** Only the trajectories in which this listed agent sent every step. */
   onlyOf?: string;
+  /** In place of the rules of `after`, as they are usually compiled. */
+  afterRules?: RuleSet;
 }
 
 export interface ChangedStep extends StepLine {
@@ -78,7 +81,7 @@ export async function* judgeTwice(ledger: Ledger, question: ImpactQuestion): Asy
     }
     const [old, next] = [
       judgementsUnder(ledger, before, chain, question),
-      judgementsUnder(ledger, after, chain, question),
+      judgementsUnder(ledger, after, chain, { ...question, rules: question.afterRules }),
     ];
     for (const record of records) {
       const [[, from], [, to]] = [(await old.next()).value, (await next.next()).value] as [Judged, Judged];

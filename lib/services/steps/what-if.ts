@@ -17,6 +17,11 @@ const SLICE = 50;
 
 const compiled = new WeakMap<Policy, RuleSet>();
 
+function rulesOf(policy: Policy): RuleSet {
+  if (!compiled.has(policy)) compiled.set(policy, compileRules(policy.rules ?? {}));
+  return compiled.get(policy)!;
+}
+
 /**
  * The judgement that a valid `policy` gives each step of a trajectory, by the step's index. It writes nothing.
  *
@@ -39,12 +44,10 @@ export async function* judgementsUnder(
   ledger: Ledger,
   policy: Policy,
   chain: readonly Sealed[],
-  { withoutContent = false }: { withoutContent?: boolean } = {},
+  { withoutContent = false, rules = rulesOf(policy) }: { withoutContent?: boolean; rules?: RuleSet } = {},
 ): AsyncGenerator<[index: number, judgement: Judgement]> {
   const [first] = chain;
   if (!first) return;
-  const rules = compiled.get(policy) ?? compileRules(policy.rules ?? {});
-  compiled.set(policy, rules);
   const real = ledger.head.governance;
   const revocationsAt = await revocationsByRoot(ledger);
   const [trajectory, content] = [emptyTrajectory(first.record.chain), emptyContent()];

@@ -25,6 +25,7 @@ export const previewSchema = z.object({
       covered: count,
       total: count,
       unjudged: count.describe("Tool calls that were left out, because only their arguments could tell."),
+      tooSlow: z.literal(true).optional().describe("It stopped early: the draft's rules took too long over one step."),
       shifts: z.array(shiftSchema).describe("How many steps would get another verdict."),
     })
     .nullable()
