@@ -285,6 +285,10 @@ describeOnEmbedded("the Claude Code hook", (fresh) => {
     });
   });
 
+  it("loads node:crypto only when it needs it", () => {
+    expect(readFileSync(join(ROOT, "dist/hook.cjs"), "utf8")).not.toMatch(/^var .*"node:crypto"/m);
+  });
+
   it("loads no package", () => {
     expect(readFileSync(join(ROOT, "dist/hook.cjs"), "utf8")).not.toMatch(
       /^\/\/ .*node_modules|\bfetch\(|require\("(?!node:)/m,
