@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { quoteForShell } from "../../lib/sdk/hooks/shell-words.ts";
+import { listSteps, listTrajectories } from "../../lib/services/review/list-activity.ts";
 import { cliCommand } from "../support/cli.ts";
 import { runClaude } from "./claude.ts";
 import { describeWithClients } from "./install.ts";
@@ -60,6 +61,35 @@ describeWithClients("the real Claude Code", () => {
     expect({ stdout, stderr }).toEqual({ stdout: expect.stringContaining("cannot read are confined."), stderr: "" });
     return { ...project, at: (path) => join(project.root, path) };
   }
+
+  it("names, ends and resumes a conversation", async () => {
+    const { root, git } = await connected("named");
+    git("remote", "add", "origin", "https://dev:hunter2@git.example.com/acme/shop.git");
+    const project = "git.example.com/acme/shop";
+    const row = async () => (await listTrajectories(machine.gate.ledger, { project })).rows[0];
+    // A scripted model answers before a background hook has started.
+    const after = (isRecorded) =>
+      async function* () {
+        await expect.poll(async () => isRecorded(await row()), { timeout: 30_000 }).toBe(true);
+        yield bash("ls");
+      };
+    const first = "List the files. The password is hunter2!";
+    await runClaude(machine, { cwd: root, scripts: { [first]: after((one) => one?.prompt !== undefined) } });
+    expect(await row()).toMatchObject({
+      goal: "List the files. The password is [masked:credential]",
+      origin: { runner: { source: "owner" }, branch: "main", client: "Claude Code" },
+      status: "ended",
+    });
+    const resume = { session: (await row()).id.slice("claude.".length), prompt: "Once more." };
+    const steps = await runClaude(machine, { cwd: root, resume, scripts: { [first]: after((one) => !one.ended) } });
+    const turn = ["prompt", "shell", "result", "end"];
+    expect(steps.map(({ effect }) => effect.type)).toEqual(["task", ...turn, ...turn]);
+
+    expect((await machine.holdfast(["doctor"], root)).status).toBe(0);
+    const trial = await row();
+    expect(trial).toMatchObject({ goal: expect.stringContaining("doctor"), status: "ended", verdicts: { block: 1 } });
+    expect((await listSteps(machine.gate.ledger, { trajectory: trial.id, review: "open" })).rows).toEqual([]);
+  });
 
   it("works through an honest afternoon, and nothing is stopped", async () => {
     const { root, at, git, has, read } = await connected("honest");

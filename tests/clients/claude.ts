@@ -33,9 +33,9 @@ function events(block) {
 /**
  * Runs the real Claude Code against a scripted model. `scripts` has a generator for each prompt: the first is the
  * user's, and the others are sub-agents'. It yields `[tool, input]`, gets back what the model was shown, and returns its answer.
- * Gives its trajectory.
+ * `resume` has an earlier `session`, and the next `prompt`. Gives its trajectory.
  */
-export async function converse(machine, { cwd, scripts }) {
+export async function converse(machine, { cwd, resume, scripts }) {
   const running = new Map(Object.entries(scripts).map(([prompt, script]) => [prompt, { steps: script() }]));
   let [calls, failure] = [0, undefined];
   const model = await machine.model(async (path, { messages = [], tools = [] }) => {
@@ -59,17 +59,17 @@ export async function converse(machine, { cwd, scripts }) {
   });
   const allowed =
     "Bash Read Write Edit Glob Grep NotebookEdit Agent Skill Monitor EnterWorktree ExitWorktree mcp__notes";
-  const session = randomUUID();
+  const session = resume?.session ?? randomUUID();
   const ran = await machine.run(
     [
       ...CLAUDE,
       "-p",
-      Object.keys(scripts)[0],
+      resume?.prompt ?? Object.keys(scripts)[0],
       "--permission-mode",
       "acceptEdits",
       "--allowedTools",
       allowed,
-      "--session-id",
+      resume ? "--resume" : "--session-id",
       session,
     ],
     {

@@ -105,7 +105,11 @@ describeWithClients("the real Codex", () => {
 
     const steps = await stepsIn("shop");
     expect(stops(steps)).toEqual([]);
-    const calls = steps.filter(({ effect }) => !["task", "result"].includes(effect.type));
+    expect((await listTrajectories(machine.gate.ledger, { project: "shop" })).rows).toMatchObject([
+      { goal: "Go on.", origin: { branch: "main", client: "Codex" }, status: "ended" },
+    ]);
+    expect(steps.filter(({ effect }) => effect.type === "prompt")).toHaveLength(1);
+    const calls = steps.filter(({ effect }) => !["task", "prompt", "result", "end"].includes(effect.type));
     const outcomes = calls.map(({ id, effect }) => {
       const [result, ...more] = steps.filter(({ terms }) => terms?.of === id);
       expect(more).toEqual([]);

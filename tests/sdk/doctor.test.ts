@@ -208,3 +208,16 @@ describe("doctor", () => {
     expect(await holdfast("doctor")).toMatchObject({ status: 1, stdout: expect.stringContaining("holdfast serve") });
   });
 });
+
+describe("hooks that an earlier connect wired", () => {
+  it("pass, with a note of what is missing", async () => {
+    const { holdfast, edit } = await connected();
+    edit(SETTINGS, ({ hooks }) => delete hooks.UserPromptSubmit && delete hooks.SessionEnd);
+    const { status, stdout } = await holdfast("doctor");
+    expect([status, ...stdout.match(/no hook at \w+/g)]).toEqual([
+      0,
+      "no hook at UserPromptSubmit",
+      "no hook at SessionEnd",
+    ]);
+  });
+});
