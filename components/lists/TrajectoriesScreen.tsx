@@ -67,7 +67,7 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
         )}
         <span className="flex items-center gap-x-3 text-xs text-muted @max-4xl:flex-wrap">
           <OriginFacts origin={origin} />
-          <span className="min-w-0 flex-1 basis-20 truncate">
+          <span className="min-w-0 flex-1 truncate @max-4xl:basis-20">
             {rootAgent}
             {others > 0 && ` and ${plural(others, "other")}`} · {id}
           </span>

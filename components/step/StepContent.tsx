@@ -3,7 +3,7 @@ import { Eye, EyeOff } from "lucide-react";
 import { type FormEvent, type ReactNode, useId, useState } from "react";
 import type { StepRecord } from "@/lib/core/records/record.ts";
 import type { Scope } from "@/lib/core/records/scope.ts";
-import type { Action } from "@/lib/core/records/step.ts";
+import type { Action, TaskOrigin } from "@/lib/core/records/step.ts";
 import type { MaskedContent } from "@/lib/services/privacy/mask-content.ts";
 import { useApi, useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
@@ -25,6 +25,10 @@ function Value({ name, value }: { name: string; value: unknown }): ReactNode {
   if (name === "ok" && value === null) return "Not known";
   if (SCOPES.includes(name)) return <ScopeView scope={value as Scope} />;
   if (name === "boundaries") return <AgentText text={(value as string[]).join("\n")} limit={600} />;
+  if (name === "origin") {
+    const facts = Object.entries(value as TaskOrigin).map(([term, held]) => `${term}: ${held}`);
+    return <AgentText mono text={facts.join("\n")} />;
+  }
   if (name !== "labels" && name !== "rules") return <AgentText mono text={fieldText(name, value)} limit={600} />;
   const lines = Object.entries(value as Record<string, object>).flatMap(([id, terms]) => [
     id,

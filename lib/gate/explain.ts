@@ -4,6 +4,7 @@ import { own } from "../core/records/json.ts";
 import { MOST_OPEN_EXCEPTIONS } from "../core/records/motion.ts";
 import type { Policy } from "../core/records/policy.ts";
 import type { StepRecord } from "../core/records/record.ts";
+import { isNote } from "../core/records/step.ts";
 import { isFaded } from "../core/checks/drift-modes.ts";
 import { MAX_DEPTH } from "../core/checks/grants.ts";
 import { unreadableArgument } from "../core/checks/try-map.ts";
@@ -110,6 +111,7 @@ function groundsOf({ waived, standing, spent, exception, basis, under, effect }:
   if (standing !== undefined) return `standing approval ${standing} covers this kind of action`;
   if (waived) return `exception ${spent ?? exception} was ratified for this action`;
   if (basis !== undefined) return `rule ${basis} permits it, and outranks what forbids it`;
+  if (isNote(effect.type)) return "it is a note, which touches nothing and needs only a live grant";
   if (effect.confined) return "it runs confined, and what it changes is judged afterwards";
   return under === undefined ? "all six checks pass" : `all six checks pass under grant ${under}`;
 }

@@ -3,6 +3,7 @@ import { explainFinding } from "../../gate/explain.ts";
 import { type Check, CHECKS, type Finding, type Verdict } from "../../core/records/decision.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
+import { isNote } from "../../core/records/step.ts";
 
 export interface CheckResult {
   check: Check;
@@ -10,6 +11,8 @@ export interface CheckResult {
   outcome: "passed" | "excepted" | Exclude<Verdict, "admit">;
   reasons: string[];
 }
+
+const NOT_ASKED = "it does not apply to a note, which touches nothing";
 
 function listed(names: string[]): string {
   return names.length > 6 ? `${names.slice(0, 6).join(", ")} and ${names.length - 6} more` : names.join(", ");
@@ -54,6 +57,7 @@ export function checksOf(step: StepRecord, policy: Policy): CheckResult[] {
     );
     if (outcome) return { check, outcome, reasons: [...new Set(failed.map(explain))] };
     if (waived.length > 0) return { check, outcome: "excepted", reasons: waived.map((one) => explain(one) + lifted) };
-    return { check, outcome: "passed", reasons: [WHY_PASSED[check](step)] };
+    const isAsked = check === "capability" || !isNote(step.effect.type);
+    return { check, outcome: "passed", reasons: [isAsked ? WHY_PASSED[check](step) : NOT_ASKED] };
   });
 }
