@@ -74,7 +74,7 @@ export async function viewRequest(ledger: Ledger, id: string, viewer: string): P
             ...offerOf(read),
           }
         : undefined,
-    refusal: answer.refusal && { ...answer.refusal, by: nameOf(policy, answer.refusal.by) },
+    refusal: answer.refusal && { by: nameOf(policy, answer.refusal.by), reason: answer.refusal.reason },
     approval: approval && { ...approval, latestUses: await usesOfApproval(ledger, id) },
     isUsed: trajectory.spentExceptions.has(id),
     isBlocked: rejectionOf({ governance, trajectory }, step, now) !== undefined,
