@@ -1,5 +1,5 @@
 "use client";
-import { LogIn } from "lucide-react";
+import { Fingerprint, LogIn } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { listed } from "@/lib/authoring/meaning/change.ts";
 import { policyToYaml } from "@/lib/authoring/yaml/load.ts";
@@ -115,8 +115,13 @@ function Founded({ founded, founders }: Required<Pick<FoundingView, "founded" | 
       </Section>
       <Section
         title="Sign in"
-        description="Each founder's link sets up their sign-in, within three days. Signing in gives no vote: the key does."
+        description="A founder's passkey signs them in. For a password or single sign-on, use their link within three days."
       >
+        {founders.some(({ isMine, key }) => isMine && key?.startsWith("passkey:")) && (
+          <LinkButton href="/sign-in" variant="primary" size="lg" icon={Fingerprint} className="self-start">
+            Sign in with your passkey
+          </LinkButton>
+        )}
         <ul className="divide-y rounded-lg border">
           {founders
             .filter(({ isMine }) => isMine)
@@ -129,7 +134,7 @@ function Founded({ founded, founders }: Required<Pick<FoundingView, "founded" | 
   );
 }
 
-function Invite({ founder: { id, name, link } }: { founder: FounderView }): ReactNode {
+function Invite({ founder: { id, name, key, link } }: { founder: FounderView }): ReactNode {
   const claim = useFoundingAction();
   const setUp = (): void =>
     claim.mutate({ act: "invite", id }, { onSuccess: ({ invite }) => window.location.assign(invite!) });
@@ -138,7 +143,12 @@ function Invite({ founder: { id, name, link } }: { founder: FounderView }): Reac
       <div className="flex flex-wrap items-center gap-3">
         <Avatar name={name} />
         <bdi className="min-w-0 flex-1 font-medium wrap-anywhere">{name}</bdi>
-        <Button variant={link ? "secondary" : "primary"} icon={LogIn} busy={claim.isPending} onClick={setUp}>
+        <Button
+          variant={link || key?.startsWith("passkey:") ? "secondary" : "primary"}
+          icon={LogIn}
+          busy={claim.isPending}
+          onClick={setUp}
+        >
           Set up sign-in here
         </Button>
       </div>

@@ -55,8 +55,9 @@ export async function createInvite(
     subject: null,
   };
   await auth.database.prisma.signInAccount.upsert({ where: { person }, create: { person, ...fresh }, update: fresh });
-  // Also those made with a passkey, so that an invite is still the way to end a stolen session.
-  await auth.database.prisma.signInSession.deleteMany({ where: { person } });
+  // Also those made with a passkey, so that an invite is still the way to end a stolen session. A founder's is only
+  // asked for, perhaps on the wrong row.
+  if (!founding) await auth.database.prisma.signInSession.deleteMany({ where: { person } });
   return { path: `/invite/${token}`, expires: new Date(expires), replaces };
 }
 

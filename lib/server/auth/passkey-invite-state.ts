@@ -18,7 +18,7 @@ interface Used {
   fingerprint: string;
 }
 
-/** `lapsed`: its motion expired or was superseded. `refused`: it was rejected or withdrawn. */
+/** `lapsed`: its motion expired or was superseded. `refused`: it was rejected or withdrawn, or the key has gone. */
 type Progress =
   | { status: "unused"; key?: undefined }
   | (Used & { status: "waiting"; motion: string; approvals: number; needed: number })
@@ -41,11 +41,14 @@ function motionsByKey({ motions }: Governance): Map<string, Motion> {
   return new Map(ofPeople.flatMap((motion) => keysIn(motion).map(({ id, key }) => [`${id} ${key}`, motion] as const)));
 }
 
-function progressOf(ledger: Ledger, { person, key }: PasskeyInvite, motions: Map<string, Motion>): Progress {
+function progressOf(ledger: Ledger, { person, key, version }: PasskeyInvite, motions: Map<string, Motion>): Progress {
   if (key === null) return { status: "unused" };
-  const { policy } = ledger.head.governance;
+  const { policy, history } = ledger.head.governance;
   const used = { key, fingerprint: fingerprint(key) };
   if (keysOf(policy, person, ledger.now).includes(key)) return { ...used, status: "admitted" };
+  // A link must not offer to bring back a key that was removed, say with a lost device.
+  const wasListed = history.slice(version).some((later) => keysOf(later.policy, person, -Infinity).includes(key));
+  if (wasListed) return { ...used, status: "refused" };
   const motion = motions.get(`${person} ${key}`);
   if (!motion) return { ...used, status: "lapsed" };
   const { status, approvals, needed } = tallyOf(motion, policy, ledger.now);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isPublicKey } from "../../core/crypto/keys.ts";
-import { addsOwnKey } from "../../core/governance/added-key.ts";
 import { DAY } from "../../core/governance/motion-index.ts";
+import { isSame } from "../../core/governance/supersede.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { type JsonObject, own } from "../../core/records/json.ts";
 import type { Policy } from "../../core/records/policy.ts";
@@ -47,11 +47,11 @@ export async function proposeOwnKey(ledger: Ledger, person: string, key: string)
       reason: `Proposed from the session of ${person}. Before you approve, have them read you the key's fingerprint.`,
     },
   );
-  for (const [{ record }] of openAmendments(governance, now)) {
-    const isTheirs = "person" in record.proposer && record.proposer.person === person;
-    if (isTheirs && record.id !== motion.id && addsOwnKey(policy, record, now)) {
-      await withdrawMotion(ledger, record.id, { person });
-    }
+  for (const [earlier] of openAmendments(governance, now)) {
+    const { id, proposer, body } = earlier.record;
+    const patch = keyPatch(policy, person, keysIn(earlier).at(-1)?.key ?? key);
+    const isLike = isSame({ proposer, body }, { proposer: { person }, body: { kind: "amendment", patch } });
+    if (isLike && id !== motion.id) await withdrawMotion(ledger, id, { person });
   }
   return motion;
 }
