@@ -46,6 +46,7 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
   page,
   browser,
 }) => {
+  test.slow();
   await adaOpensPeople(page, { authorities: AUTHORITIES });
   await press(page, "Invite people");
   await page.getByLabel("Who").fill("Dana Okafor\neli, Eli Marsh");
@@ -86,6 +87,11 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
   await page.getByRole("link", { name: `Motion ${motion}` }).click();
   await expect(page.getByText(fingerprint)).toBeVisible();
   await expect(page.getByText("Ada invited dana-okafor")).toBeVisible();
+  await expectAccessibleInEveryLook(page, "motion-next-addition");
+  await page.getByRole("link", { name: "Next addition" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Add a key for vera");
+  // She invited Dana, and so cannot vote on that one.
+  await expect(page.getByText("more addition")).toBeHidden();
 
   await visit(dana, danas!);
   for (const id of [veras, motion]) await approve(id);
@@ -145,11 +151,17 @@ test("one of three founders is removed, with their agent, rule and enrolment, an
     await expect(page.getByRole("list", { name: "Agents that wait for votes" })).toContainText(/helper.*0 of 2/);
     await expectAccessibleInEveryLook(page, "agents-awaited");
     await visit(page, `${server.url}/people`);
+    await press(page, "Change Ben");
+    await page.getByLabel("Access").selectOption("viewer");
+    await expect(page.getByText("too few approvers could answer for deploys")).toBeVisible();
+    await press(page, "Cancel");
     await press(page, "Remove Ben");
     await page.getByLabel("New approver in their place").selectOption("ada");
     await expect(page.getByText("Lower the quorum from 2 to 1. Ada can then change any rule alone.")).toBeVisible();
     await approve(await propose(page), ["ben"]);
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("Remove Ben, and lower the quorum to 1");
+    await expect(page.getByText("Ratifying this closes 1 open addition")).toBeVisible();
+    await expectAccessibleInEveryLook(page, "motion-closes-additions");
     await page.getByRole("button", { name: /^Approve/ }).click();
     await expect.poll(async () => Object.keys((await policyNow()).authorities!)).toEqual(["ada"]);
   });

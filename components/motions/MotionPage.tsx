@@ -16,6 +16,7 @@ import { Comments } from "./Comments.tsx";
 import { DiffView } from "./DiffView.tsx";
 import { ImpactView, isUnfinished } from "./ImpactView.tsx";
 import { KIND_LOOKS, StatusBadge } from "./looks.tsx";
+import { OtherAdditions } from "./OtherAdditions.tsx";
 import { Outcome, Withdraw } from "./Outcome.tsx";
 import { StepRow } from "./StepRow.tsx";
 import { VoteBox } from "./VoteBox.tsx";
@@ -138,6 +139,7 @@ function Motion({ view }: { view: MotionView }): ReactNode {
         </div>
         <div className="flex min-w-0 flex-col gap-4 lg:row-span-2">
           {motion.status === "open" && <VoteBox view={view} />}
+          <OtherAdditions view={view} />
           <Votes view={view} />
         </div>
         <Comments motion={motion.id} />

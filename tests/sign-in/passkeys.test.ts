@@ -23,6 +23,7 @@ import { pastExports } from "../../lib/services/evidence/read-overview.ts";
 import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
 import { castVote } from "../../lib/services/motions/cast-vote.ts";
 import { addComment, commentsOn } from "../../lib/services/motions/comment.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { viewMotion } from "../../lib/services/motions/view-motion.ts";
 import { awaitedAgents } from "../../lib/services/people/list-awaited.ts";
 import { proposeOwnKey } from "../../lib/services/people/propose-key.ts";
@@ -94,7 +95,14 @@ describeOnEachDatabase("people with passkeys", (fresh) => {
     await expect(signIn(passkeys[0])).rejects.toMatchObject(problem("awaits_votes"));
     expect((await listPeople(auth)).awaited.people.map(({ id }) => id)).toEqual(ids);
     expect(await viewMotion(ledger, motions[1])).toMatchObject({ proposerName: "noor", title: "Add dana as viewer" });
-    for (const id of motions) await vote(id);
+    const other = await propose(ledger, { kind: "amendment", patch: { name: "other" } });
+    await castVote(ledger, motions[2], ballotOf("ben", (await viewMotion(ledger, motions[2])).motion, "approve"));
+    const { additions } = await viewMotion(ledger, motions[1]);
+    expect(additions.others.map(({ id }) => id)).toEqual([...motions.slice(2), motions[0]]);
+    expect([additions.isOne, additions.others[0].undecided]).toEqual([true, ["ada", "cy"]]);
+    expect((await viewMotion(ledger, other.id)).additions).toMatchObject({ isOne: false, others: { length: 5 } });
+    await castVote(ledger, motions[2], ballotOf("cy", (await viewMotion(ledger, motions[2])).motion, "approve"));
+    for (const id of motions.toSpliced(2, 1)) await vote(id);
     const signedIn = [];
     for (const passkey of passkeys) signedIn.push(await viewerOf(await signIn(passkey)));
     expect(signedIn).toEqual([...ids, "ivo", "vera"]);
@@ -189,6 +197,38 @@ describeOnEachDatabase("people with passkeys", (fresh) => {
     const rival = await propose(ledger, { kind: "amendment", patch: { people: own } });
     await vote(second.id);
     expect([await statusOf(first.id), await statusOf(rival.id)]).toEqual(["withdrawn", "superseded"]);
+  });
+
+  test("an authority's second key of their own takes the place of the first, and of no other motion", async () => {
+    const renaming = await submitMotion(
+      ledger,
+      { person: "ada" },
+      { kind: "amendment", title: "Ada", reason: "", patch: { authorities: { ada: { name: "Ada L." } } } },
+    );
+    const first = await proposeOwnKey(ledger, "ada", newPasskey().key);
+    const second = await proposeOwnKey(ledger, "ada", newPasskey().key);
+    const statuses = await Promise.all([renaming.motion, first, second].map(({ id }) => statusOf(id)));
+    expect(statuses).toEqual(["open", "withdrawn", "open"]);
+  });
+
+  test("asking for a founder's invite ends no passkey's session, as an invite from the command line does", async () => {
+    const session = await signIn(await listed("flo"));
+    await createInvite(auth, "flo", { founding: true });
+    expect(await viewerOf(session)).toBe("flo");
+    await createInvite(auth, "flo");
+    expect(await viewerOf(session)).toBeUndefined();
+  });
+
+  test("a link does not propose its key again once that was removed", async () => {
+    await amend({ people: { lou: { access: "viewer" } } });
+    const token = tokenIn((await invitePeople(auth, "noor", [{ id: "lou" }]))[0]);
+    await acceptWithPasskey(auth, { token, key: newPasskey().key });
+    await vote((await inviteOfToken(auth, token)).motion);
+    // This one repeats the first key, and the removal supersedes it.
+    await proposeOwnKey(ledger, "lou", newPasskey().key);
+    await amend({ people: { lou: { keys: null } } });
+    expect((await inviteOfToken(auth, token)).status).toBe("refused");
+    await expect(proposeInviteAgain(auth, token)).rejects.toMatchObject(problem("bad_invite"));
   });
 
   test("a challenge is fresh, this server's, used once, and signed for signing in here", async () => {

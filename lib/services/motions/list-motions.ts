@@ -8,7 +8,7 @@ import { secondVotes } from "../../core/governance/stops.ts";
 import type { Direction } from "../../authoring/meaning/meaning.ts";
 import { basisOf, basisOfLive } from "./find-basis.ts";
 import { meaningOf } from "./explain-motion.ts";
-import { proposerNameOf } from "./view-motion.ts";
+import { proposerNameOf } from "../people/names.ts";
 import { titleOf, wordsOf } from "./read-words.ts";
 
 const MOST_OPEN = 200;

@@ -14,7 +14,7 @@ import type { MotionAnswer } from "./locate-motion.ts";
 import { submitMotion } from "./propose-motion.ts";
 import { readMotion } from "./read-motion.ts";
 import { consequencesOf } from "./explain-motion.ts";
-import { proposerNameOf } from "./view-motion.ts";
+import { proposerNameOf } from "../people/names.ts";
 import { wordsOf } from "./read-words.ts";
 
 /** A patch replaces lists whole, so as it stands it would take out what they have gained since. */

@@ -1,5 +1,5 @@
 import type { Trajectory } from "../../core/transitions/trajectory.ts";
-import { type Governance, type Motion, versionBefore, versionOf } from "../../core/governance/state.ts";
+import { type Governance, type Motion, versionBefore } from "../../core/governance/state.ts";
 import { isStop } from "../../core/governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
@@ -7,12 +7,13 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import type { MotionText } from "../../core/records/motion.ts";
 import { ratificationOf } from "../../core/records/policy.ts";
 import { maskedText } from "../privacy/mask-content.ts";
+import { type Additions, additionsBeside } from "./list-additions.ts";
 import { answerOf, type MotionAnswer } from "./locate-motion.ts";
 import { readMotion } from "./read-motion.ts";
 import { basisOf } from "./find-basis.ts";
 import { type Consequences, consequencesOf } from "./explain-motion.ts";
 import { contextOfMotion } from "./read-in-full.ts";
-import { nameOf } from "../people/names.ts";
+import { proposerNameOf } from "../people/names.ts";
 import { type Standing, standingOf } from "./describe-standing.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 import type { StopState } from "./read-stop-state.ts";
@@ -34,6 +35,7 @@ export interface MotionView extends Consequences, Standing {
   /** The policy version that it made. */
   madeVersion?: number;
   stop?: StopState;
+  additions?: Additions;
 }
 
 export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView> {
@@ -60,11 +62,8 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
     closedBy: closedByOf(governance, motion),
     madeVersion: latest?.motion === record.id ? latest.version : undefined,
     stop: (await contextOfMotion(ledger, read)).stop,
+    additions: additionsBeside(governance, motion, ledger.now),
   };
-}
-
-export function proposerNameOf(governance: Governance, { record: { proposer, version } }: Motion): string {
-  return "agent" in proposer ? proposer.agent : nameOf(versionOf(governance, version).policy, proposer.person);
 }
 
 function trajectoryNamed(ledger: Ledger, id: string): Promise<Trajectory> {

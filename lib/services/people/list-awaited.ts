@@ -3,7 +3,7 @@ import { tallyOf } from "../../core/governance/tally.ts";
 import { isJsonObject, own } from "../../core/records/json.ts";
 import { keysOf } from "../../core/records/people.ts";
 import type { Agent, Person } from "../../core/records/policy.ts";
-import { proposerNameOf } from "../motions/view-motion.ts";
+import { proposerNameOf } from "./names.ts";
 
 /** How far an open amendment has come. */
 export interface Awaited {

@@ -1,4 +1,4 @@
-import { type Governance, versionBefore } from "../../core/governance/state.ts";
+import { type Governance, type Motion, versionBefore, versionOf } from "../../core/governance/state.ts";
 import { own } from "../../core/records/json.ts";
 import type { Policy } from "../../core/records/policy.ts";
 
@@ -9,6 +9,10 @@ export function nameOf(policy: Policy, person: string): string {
 /** The name that the id had at a record. Somebody else may hold the id by now. */
 export function nameAt(governance: Governance, person: string, index: number): string {
   return nameOf(versionBefore(governance, index).policy, person);
+}
+
+export function proposerNameOf(governance: Governance, { record: { proposer, version } }: Motion): string {
+  return "agent" in proposer ? proposer.agent : nameOf(versionOf(governance, version).policy, proposer.person);
 }
 
 /** Such as `Noor Haddad (noor)`, where it is evidence: a name is free text, and an id can pass to somebody else. */

@@ -3,8 +3,7 @@ import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
 import { describeChange, type Meaning } from "../../authoring/meaning/meaning.ts";
 import type { Proposer } from "../../core/records/motion.ts";
 import { withSideEffects } from "../motions/explain-motion.ts";
-import { proposerNameOf } from "../motions/view-motion.ts";
-import { nameOf } from "../people/names.ts";
+import { proposerNameOf, nameOf } from "../people/names.ts";
 
 const PAGE = 10;
 
