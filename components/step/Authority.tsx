@@ -96,7 +96,6 @@ export function Evidence({ account: { evidence } }: { account: StepAccount }): R
 const RELATIONS: Record<RelatedMotion["relation"], string> = {
   awaits: "Asked for",
   presented: "Presented",
-  spent: "Admitted by",
   standing: "Admitted by",
 };
 

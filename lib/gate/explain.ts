@@ -107,9 +107,9 @@ export function reasonOf(step: Explained, policy: Policy): string {
   return `${OPENINGS[step.verdict][step.enforced ? 0 : 1]}: ${clauses.join("; ")}.`;
 }
 
-function groundsOf({ waived, standing, spent, exception, basis, under, effect }: Explained): string {
+function groundsOf({ waived, standing, exception, basis, under, effect }: Explained): string {
   if (standing !== undefined) return `standing approval ${standing} covers this kind of action`;
-  if (waived) return `exception ${spent ?? exception} was ratified for this action`;
+  if (waived) return `exception ${exception} was ratified for this action`;
   if (basis !== undefined) return `rule ${basis} permits it, and outranks what forbids it`;
   if (isNote(effect.type)) return "it is a note, which touches nothing and needs only a live grant";
   if (effect.confined) return "it runs confined, and what it changes is judged afterwards";

@@ -92,8 +92,8 @@ function entryOf({ terms, findings }: StepRecord): MemoryEntry | undefined {
 }
 
 function judgementOf(step: StepRecord): Judgement {
-  const { verdict, failed, findings, waived, spent, standing, rules, drift, basis, under } = step;
-  return defined({ verdict, failed, findings, waived, spent, standing, rules, drift, basis, under });
+  const { verdict, failed, findings, waived, standing, rules, drift, basis, under } = step;
+  return defined({ verdict, failed, findings, waived, standing, rules, drift, basis, under });
 }
 
 /** A policy that drops a label must not show its values in a finding's path or host. */

@@ -1,5 +1,6 @@
-import { randomHex } from "../core/crypto/hash.ts";
-import type { Decision, RuleChange } from "../core/records/decision.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
+import { type Decision, hasHappened, type RuleChange } from "../core/records/decision.ts";
 import type { Duration } from "../core/records/names.ts";
 import type { Action } from "../core/records/step.ts";
 import { askAndWait, millisecondsOf } from "./await-answer.ts";
@@ -32,10 +33,11 @@ interface SenderContext {
 /** More rounds than this mean that the rules change faster than the agent can ask. */
 const MAX_ROUNDS = 6;
 
-/** Sends one agent's steps. It keeps the state token. */
+/** Sends one agent's steps. It keeps the state token, and the exceptions that the agent has asked for. */
 export class StepSender {
   readonly client: Client;
   readonly context: SenderContext;
+  readonly #exceptions = new Map<string, string>();
   #stateIndex = -1;
 
   constructor(client: Client, context: SenderContext) {
@@ -50,10 +52,14 @@ export class StepSender {
 
   async #send(action: Action, evidence: string[] | undefined): Promise<Decision> {
     const { connection, onRulesChanged } = this.client;
+    const key = sha256Hex(canonicalJson(action));
     for (let round = 1; ; round++) {
       // A verdict belongs to its id for ever, so each round needs a new one.
       const id = `${action.type}-${randomHex(8)}`;
-      const decision = await sendStep(connection, { ...this.context, id, action, evidence });
+      const exception = this.#exceptions.get(key);
+      const decision = await sendStep(connection, { ...this.context, id, action, evidence, exception });
+      if (hasHappened(decision)) this.#exceptions.delete(key);
+      else if (decision.motion !== undefined) this.#exceptions.set(key, decision.motion);
       await this.#learn(decision);
       const mayRepeat = isStale(decision) && (onRulesChanged || !decision.changes?.length);
       if (!mayRepeat || round === MAX_ROUNDS) return decision;

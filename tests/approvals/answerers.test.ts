@@ -88,7 +88,7 @@ describeOnEmbedded("an exception", (fresh) => {
       const again = await act(shell(command), { exception });
       expect([again.verdict, again.motion === exception]).toEqual(["escalate", false]);
     }
-    expect((await act(refund(900))).verdict).toBe("admit");
+    expect((await act(refund(900), { exception: large })).verdict).toBe("admit");
     await expectSound(ledger);
   });
 
@@ -128,7 +128,7 @@ describeOnEmbedded("an exception", (fresh) => {
     await expectSound(ledger);
   });
 
-  test("is found by the gate, for a helper or its main agent, and outlives a new worktree", async () => {
+  test("is kept until a helper or its main agent names it, and outlives a new worktree", async () => {
     const { ledger } = await teamLedger(await fresh());
     const act = await begin(ledger, "t");
     await act(delegateTo("aide"));
@@ -139,7 +139,8 @@ describeOnEmbedded("an exception", (fresh) => {
     ]) {
       const { motion } = await act(migration(), asker);
       await answer(ledger, motion, "noor");
-      expect((await act(migration(), user)).reason).toBe(`Admitted: exception ${motion} was ratified for this action.`);
+      expect(await act(migration(), user)).toMatchObject({ verdict: "escalate", motion });
+      expect((await act(migration(), { ...user, exception: motion })).reason).toBe(`Admitted: exception ${motion} was ratified for this action.`);
       const again = await act(migration(), asker);
       expect(again.verdict).toBe("escalate");
       await withdrawMotion(ledger, again.motion, credentialOf("planner"));
@@ -154,7 +155,7 @@ describeOnEmbedded("an exception", (fresh) => {
     for (const changed of [{ creates: [] }, { links: { "ci/a": "ci/b" } }]) {
       expect((await act({ ...more, ...changed }, { exception: motion })).verdict).toBe("escalate");
     }
-    expect((await act(more)).verdict).toBe("admit");
+    expect((await act(more, { exception: motion })).verdict).toBe("admit");
     await answer(ledger, (await act(more)).motion, "noor", { reason: "Once was enough." });
     expect((await act(action)).verdict).toBe("block");
     await expectSound(ledger);

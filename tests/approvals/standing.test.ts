@@ -146,7 +146,8 @@ describeOnEmbedded("a standing approval", (fresh) => {
     const once = (await act(refund(2000))).motion;
     await answer(ledger, once, "noor", { reach: "project" });
     await answer(ledger, once, "omar");
-    expect([await verdictOf(act, refund(2000)), await verdictOf(act, refund(2000))]).toEqual(["admit", "escalate"]);
+    const use = () => verdictOf(act, refund(2000), { exception: once });
+    expect([await use(), await use()]).toEqual(["admit", "escalate"]);
     expect(await readApproval(ledger, once)).toBeUndefined();
 
     const stale = (await act(write("ci/a"))).motion;

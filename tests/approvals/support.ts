@@ -72,7 +72,7 @@ export async function answer(ledger, id, who, { reach, standing, reason, vote, k
 export async function approveAhead(ledger, act, action, reach, signers = ["dev"]) {
   const { motion } = await act(action);
   for (const who of signers) await answer(ledger, motion, who, { reach });
-  expect(await act(action)).toMatchObject({ verdict: "admit" });
+  expect(await act(action, { exception: motion })).toMatchObject({ verdict: "admit" });
   return motion;
 }
 

@@ -105,8 +105,8 @@ async function play(location, voters, plan, seen) {
 
   /** An action that asks goes through only where the right people signed for it. */
   async function attempt(run, asked) {
-    const decision = await send(run, asked.action);
     const own = requests.filter((one) => one.run === run && one.asked === asked);
+    const decision = await send(run, asked.action, { exception: own.at(-1)?.id });
     if (own.some(({ isRefused }) => isRefused)) {
       expect(decision.verdict).toBe("block");
       seen.add("a no holds");

@@ -73,10 +73,8 @@ export interface Judgement {
   verdict: Verdict;
   failed: Check[];
   findings?: Finding[];
-  /** Escalations that people's approval lifted: the exception that the step names, unless one of the next two did. */
+  /** Escalations that people's approval lifted: the exception that the step names, unless `standing` did. */
   waived?: Finding[];
-  /** An exception for this very action, which the gate found by itself. */
-  spent?: string;
   standing?: string;
   rules?: string[];
   drift?: DriftMode[];

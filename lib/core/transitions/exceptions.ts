@@ -119,13 +119,6 @@ export function isExcepted(state: ExceptionState, asking: Asking): boolean {
   return motion !== undefined && isUsable(state, motion, asking);
 }
 
-/** The ratified, unspent exception for this very action that the gate finds by itself. */
-export function unspentException(state: ExceptionState, asking: Asking): string | undefined {
-  const motion = latestFor(state, asking.step);
-  const isFound = motion && semanticsAt(state.governance, motion.record.index).approvers;
-  return isFound && isUsable(state, motion, asking) ? motion.record.id : undefined;
-}
-
 /** Identical escalations share a motion while it is open, or ratified and not yet used. */
 export function sharedException(state: ExceptionState, asking: Asking): string | undefined {
   const motion = latestFor(state, asking.step);

@@ -13,7 +13,7 @@ import { defined } from "../records/json.ts";
 import { MOST_OPEN_EXCEPTIONS, motionIdAt } from "../records/motion.ts";
 import type { EntryReference, MotionRecord, Place, StepFacts, StepRecord } from "../records/record.ts";
 import { millisecondsAt } from "../records/time.ts";
-import { isExcepted, ownerOf, rejectionOf, sharedException, unspentException } from "./exceptions.ts";
+import { isExcepted, ownerOf, rejectionOf, sharedException } from "./exceptions.ts";
 import { standingFor } from "./standing.ts";
 import type { Trajectory } from "./trajectory.ts";
 
@@ -85,8 +85,6 @@ function escalate(
   const asking = { step, grounds: request.grounds, now: input.now };
   const lifted = (): Judgement => decide({ ...input, excepted: true }, step);
   if (isExcepted(state, asking)) return lifted();
-  const spent = input.enforced ? unspentException(state, asking) : undefined;
-  if (spent !== undefined) return { ...lifted(), spent };
   const standing =
     step.source === "gate" ? standingFor(state, { ...request, agent: ownerOf(step) }, input.now) : undefined;
   if (standing !== undefined) return { ...lifted(), standing };

@@ -58,7 +58,7 @@ export function applyToTrajectory(trajectory: Trajectory, { record, root }: Seal
     case "step":
       applyStep(trajectory, record);
       if (record.waived && record.standing === undefined) {
-        trajectory.spentExceptions.add(record.spent ?? record.exception ?? "");
+        trajectory.spentExceptions.add(record.exception ?? "");
       }
       if (record.event) appendEvent(trajectory, record, record.event.hash);
       return;

@@ -157,6 +157,5 @@ export const STEP_MEMBERS: Members<Omit<StepRecord, keyof Place | "kind">> = {
   notes: optional(hash),
   motion: someId,
   waiting: optional(listOf(id)),
-  spent: someId,
   standing: someId,
 };

@@ -127,11 +127,13 @@ export class Conversation {
     return { action: action!, decision };
   }
 
-  /** Cites recent results. The gate itself finds an approval that any agent of the conversation got for this action. */
+  /** Cites recent results, and names the exception that any agent of the conversation asked for with this action. */
   async ask({ agent, grant, state: first }: Actor, action: Action): Promise<Decision> {
+    const exceptionNote = `exception.${shortHash(JSON.stringify(action))}`;
+    const exception = this.notes.read(exceptionNote);
     const evidence = this.evidence();
     const send = (state: string): Promise<Decision> =>
-      this.#send({ id: newId(action.type), agent, grant, state, action, evidence });
+      this.#send({ id: newId(action.type), agent, grant, state, action, evidence, exception });
 
     const stateNote = `state.${grant}`;
     let decision = await send(this.notes.read(stateNote) ?? first);
@@ -142,6 +144,8 @@ export class Conversation {
       if (decision.failed.includes("capability")) this.notes.clear();
       else decision = await send(decision.state);
     }
+    if (decision.motion !== undefined) this.notes.write(exceptionNote, decision.motion);
+    else if (exception !== undefined && hasHappened(decision)) this.notes.remove(exceptionNote);
     return decision;
   }
 

@@ -42,8 +42,8 @@ export interface Citation {
 
 export interface RelatedMotion {
   id: string;
-  /** The step's escalation waits for it, the step presented it, or the gate found it for the action or for its kind. */
-  relation: "awaits" | "presented" | "spent" | "standing";
+  /** The step's escalation waits for it, the step presented it, or it stands for the step's kind of action. */
+  relation: "awaits" | "presented" | "standing";
   status?: MotionStatus;
   approvedBy: string[];
   /** For a standing approval: what it covers, and why it is over if it is. */
@@ -163,7 +163,6 @@ function motionsOf(
   const named = [
     ["awaits", step.motion],
     ["presented", step.exception],
-    ["spent", step.spent],
   ] as const;
   return named.flatMap(([relation, id]) => {
     if (id === undefined) return [];

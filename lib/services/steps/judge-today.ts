@@ -24,7 +24,7 @@ export async function judgedToday(ledger: Ledger, step: StepRecord): Promise<Tod
   const judgement = (await whatIf(ledger, { policy, trajectory: step.chain })).get(step.index);
   if (!judgement) throw new HoldfastError("corrupt", `Record ${step.index} is missing from its chain.`);
   const secrets = await secretsOf(ledger, step.chain);
-  const { findings, waived, spent, standing, rules, drift, basis, under, ...facts } = step;
+  const { findings, waived, standing, rules, drift, basis, under, ...facts } = step;
   const judged = maskRecord(secrets, { ...facts, ...judgement, enforced: false });
   const upgradedTo = semanticsAt(governance, step.index) === semantics ? undefined : semantics.version;
   return {

@@ -40,8 +40,6 @@ export function exceptionsFor(state, step) {
     liftOf(request) {
       const exception = own.find((one) => one.id === step.exception && isUsable(one, request));
       if (exception) return { exception };
-      if (step.enforced && isUsable(latest, request) && latest.semantics > 1)
-        return { exception: latest, spent: latest.id };
       const standing = step.source === "gate" && standingFor(state, step, request, (one) => isOver(state, one, time));
       return standing ? { standing } : undefined;
     },

@@ -80,7 +80,7 @@ export function step(state, record, run, memory) {
     `the decision on ${id}`,
   );
   if (record.enforced && verdict === "escalate") needMotion(request);
-  need(record.spent === lift?.spent && record.standing === lift?.standing, `what admitted ${id}`);
+  need(record.standing === lift?.standing, `what admitted ${id}`);
   if (lift?.exception) lift.exception.isSpent = true;
   run.request = request && { ...request, owner: listed(state)[caller]?.owner, likeness: record.likeness };
   run.steps.set(id, record);
