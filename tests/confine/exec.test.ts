@@ -160,7 +160,7 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
       const { cli } = makeProject();
       const goalOf = async (...argv) => {
         const { stderr } = await cli(["exec", "--outside", "--", ...argv]);
-        return (await viewRequestedAction(gate.ledger, motionIn(stderr))).escalated.origin.request;
+        return (await viewRequestedAction(gate.ledger, motionIn(stderr), "ben")).escalated.origin.request;
       };
       expect(await goalOf("./bin/deploy", "staging", "now")).toBe("Run deploy staging in app.");
       expect(await goalOf("./login", "hunter2")).toBe("Run login in app.");

@@ -158,7 +158,7 @@ describeOnEmbedded("reviewing motions", (fresh) => {
   test("an exception is listed, and shows its masked action", async () => {
     const run = await openTask(ledger, { labels: { name: { values: ["Maria Keller"], allow: ["file:**"] } } });
     const { motion: id } = await run.act({ type: "file.write", path: "migrations/a.sql", content: "Add Maria Keller" });
-    const { escalated } = await viewRequestedAction(ledger, id);
+    const { escalated } = await viewRequestedAction(ledger, id, "ben");
     expect(escalated.action.content).toBe("Add [masked:name]");
     expect(escalated).toMatchObject({
       why: expect.stringContaining("rule migrations"),
@@ -166,7 +166,7 @@ describeOnEmbedded("reviewing motions", (fresh) => {
       isCut: false,
     });
     const long = await run.act({ type: "file.write", path: "migrations/b.sql", content: "x ".repeat(500_001) });
-    expect((await viewRequestedAction(ledger, long.motion)).escalated.isCut).toBe(true);
+    expect((await viewRequestedAction(ledger, long.motion, "ben")).escalated.isCut).toBe(true);
     const { own } = await listWaiting(ledger, { viewer: "ada" });
     expect(own.rows.find((row) => row.id === id).progress).toEqual({ approvals: 0, needed: 1 });
   });

@@ -1,12 +1,14 @@
 import { expect, test, vi } from "vitest";
 import { answerFor, localDay } from "../../components/requests/choices.ts";
 import { alikeSentence, needSentence, outcomeOf } from "../../components/requests/words.ts";
+import { readInFull } from "../../lib/services/motions/read-in-full.ts";
 import { listMotions } from "../../lib/services/motions/list-motions.ts";
 import { listClosed, listWaiting } from "../../lib/services/requests/list-requests.ts";
 import { readPulse } from "../../lib/services/requests/read-waiting.ts";
 import { viewRequest, viewRequestedAction } from "../../lib/services/requests/view-request.ts";
 import { begin, HOUR, migration, newLedger } from "../exceptions/support.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
+import { credentialOf } from "../support/ledger.ts";
 import { answer, PAY, PROJECT, push, TEAM } from "./support.ts";
 
 async function groupsFor(ledger, viewer) {
@@ -93,7 +95,7 @@ describeOnEmbedded("the pages of requests", (fresh) => {
     await act(push());
     await answer(ledger, approved, "omar");
     await answer(ledger, refused, "omar", { vote: "reject", reason: "Not for Keller." });
-    const { alike } = await viewRequestedAction(ledger, (await act(write("c"))).motion);
+    const { alike } = await viewRequestedAction(ledger, (await act(write("c"))).motion, "vera");
     expect(alikeSentence(alike)).toBe("It has asked 2 times before: 1 approved, 1 refused.");
     expect((await listClosed(ledger)).rows).toEqual(alike.rows);
     expect(alike.rows.map(({ answeredBy }) => answeredBy)).toEqual([["Omar"], ["Omar"]]);
@@ -105,12 +107,31 @@ describeOnEmbedded("the pages of requests", (fresh) => {
     expect(outcomeOf(await view(approved)).text).toMatch(/has used it/);
   });
 
+  test("give a trajectory's salt only to those who sign, and the words of a no to no other agent", async () => {
+    const { ledger } = await newLedger(await fresh(), TEAM);
+    const act = await begin(ledger, "t");
+    const [pushed, migrated] = [(await act(push())).motion, (await act(migration())).motion];
+    const hasSalt = async (id, person) => {
+      const views = [await viewRequestedAction(ledger, id, person), await readInFull(ledger, id, { person })];
+      return views.map(({ escalated }) => "salt" in escalated).join();
+    };
+    expect([await hasSalt(pushed, "dana"), await hasSalt(migrated, "omar")]).toEqual(["true,true", "true,true"]);
+    expect([await hasSalt(pushed, "vera"), await hasSalt(migrated, "dana")]).toEqual(["false,false", "false,false"]);
+
+    await answer(ledger, pushed, "omar", { vote: "reject", reason: "Not before the merger." });
+    const reasonFor = async (caller) => (await readInFull(ledger, pushed, caller)).refusal.reason;
+    for (const caller of [credentialOf("planner"), { person: "vera" }]) {
+      expect(await reasonFor(caller)).toBe("Not before the merger.");
+    }
+    expect(await reasonFor(credentialOf("worker"))).toBeUndefined();
+  });
+
   test("give the words of a task's own rule, and mask a row", async () => {
     const { ledger } = await newLedger(await fresh(), TEAM);
     const rules = { ask: { text: "Ask before you mail Keller.", kind: "escalation", forbid: { call: ["mail"] } } };
     const act = await begin(ledger, "t", { rules, labels: { name: { values: ["Keller"], allow: ["tool:*"] } } });
     const { motion } = await act({ type: "tool", name: "mail", args: { to: "Keller" } });
-    expect((await viewRequestedAction(ledger, motion)).escalated.reasons).toEqual([
+    expect((await viewRequestedAction(ledger, motion, "vera")).escalated.reasons).toEqual([
       { rule: "the task's rule ask", text: "Ask before you mail [masked:name]." },
     ]);
     expect((await listWaiting(ledger, { viewer: "omar" })).answerable.rows[0].summary).toBe(

@@ -67,7 +67,7 @@ export function escalatedLines({
   if (!action) return [`Its content is erased or altered. The gate recorded this effect: ${effect}`, ...reason];
   const unchecked = isCut
     ? "ONLY THE START of the action is shown, on the gate's word. A vote is for all of it."
-    : "The action is shown on the gate's word: it can be checked only while the motion is open and nothing is masked.";
+    : "The action is shown on the gate's word: it can be checked only by a voter, while the motion is open and nothing is masked.";
   return [
     ...originLines(origin),
     ...actionLines(action, command),

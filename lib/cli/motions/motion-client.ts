@@ -56,7 +56,7 @@ export async function localMotionClient(opened: Ledger, caller: Caller | undefin
     version,
     policy,
     propose: async (request) => (await submitMotion(opened, named(), request)).motion,
-    read: (id) => readInFull(opened, id, { isPerson: "person" in named() }),
+    read: (id) => readInFull(opened, id, named()),
     withdraw: (id) => withdrawMotion(opened, id, named()),
     vote: (id, ballot) => castVote(opened, id, ballot),
     async requests(agent): Promise<PersonsRequests> {

@@ -31,7 +31,7 @@ export const MOTION_ROUTES: Route[] = [
     isUrgent: true,
     async handle(call): Promise<Answer> {
       const caller = await authenticateAnswerer(call);
-      const motion = await readInFull(call.ledger, call.params[0]!, { isPerson: "person" in caller });
+      const motion = await readInFull(call.ledger, call.params[0]!, caller);
       if (!caller.onlyAnswers || motion.kind === "exception") return json(motion);
       throw new HoldfastError("forbidden", `${motion.id} is no agent's request, and this key answers only those.`);
     },

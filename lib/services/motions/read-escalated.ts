@@ -31,14 +31,20 @@ export interface EscalatedStep {
   /** Masked. Absent once it is erased, or if it was altered. */
   action?: Action;
   isCut: boolean;
-  /** Ties `action` to the hash in the motion. Only while the motion is open, and nothing is masked or cut. */
+  /** Ties `action` to the hash in the motion. Only for its voters while it is open, and nothing is masked or cut. */
   salt?: string;
   /** For `changes`: the command that made them, and those of them that need the approval. Masked. */
   command?: string;
   objectedTo?: string;
 }
 
-export async function readEscalated(ledger: Ledger, read: ReadMotion): Promise<EscalatedStep | undefined> {
+/** One salt serves a whole trajectory, so it would let the masked values of its other steps be guessed. */
+function mayHaveSalt({ answer, governance }: ReadMotion, person: string): boolean {
+  if (answer.status !== "open") return false;
+  return answer.awaiting?.includes(person) || own(governance.policy.authorities, person) !== undefined;
+}
+
+export async function readEscalated(ledger: Ledger, read: ReadMotion, person: string): Promise<EscalatedStep | undefined> {
   const { body } = read.motion.record;
   if (body.kind !== "exception") return undefined;
   const { steps, task } = await ledger.transact(async (attempt) => (await attempt.peek(body.trajectory)).trajectory);
@@ -55,7 +61,7 @@ export async function readEscalated(ledger: Ledger, read: ReadMotion): Promise<E
   if (content.state !== "shown") return { ...facts, isCut: false };
   const { action, isCut } = content;
   const salt = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index)?.salt;
-  const isCheckable = read.answer.status === "open" && salt !== undefined && saltedHash(salt, action) === body.action;
+  const isCheckable = mayHaveSalt(read, person) && salt !== undefined && saltedHash(salt, action) === body.action;
   const command = await commandBehind(ledger, step, steps);
   return defined({
     ...facts,

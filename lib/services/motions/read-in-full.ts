@@ -2,6 +2,7 @@ import type { SideEffects } from "../../core/governance/state.ts";
 import { stopTargetOf } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { defined } from "../../core/records/json.ts";
+import type { Caller } from "./propose-motion.ts";
 import { type EscalatedStep, readEscalated } from "./read-escalated.ts";
 import { type ReadMotion, readMotion } from "./read-motion.ts";
 import { basisOfLive } from "./find-basis.ts";
@@ -16,10 +17,13 @@ export interface MotionContext {
 
 export type FullAnswer = ReadMotion["answer"] & MotionContext & { escalated?: EscalatedStep };
 
-/** Any agent may read any motion, so only a person is shown the action behind an exception. */
-export async function readInFull(ledger: Ledger, id: string, { isPerson = false } = {}): Promise<FullAnswer> {
+/** Any agent may read any motion. Only a person is shown an exception's action, and no other agent the words of a no. */
+export async function readInFull(ledger: Ledger, id: string, caller?: Caller): Promise<FullAnswer> {
   const read = await readMotion(ledger, id);
-  const escalated = isPerson ? await readEscalated(ledger, read) : undefined;
+  const isPerson = caller !== undefined && "person" in caller;
+  const escalated = isPerson ? await readEscalated(ledger, read, caller.person) : undefined;
+  const { refusal, proposer } = read.answer;
+  if (refusal && !isPerson && !("agent" in proposer && proposer.agent === caller?.agent)) delete refusal.reason;
   const context = await contextOfMotion(ledger, read);
   if (context.stop && !isPerson) context.stop = withoutEnrolled(read.governance, context.stop);
   return { ...read.answer, ...context, ...(escalated && { escalated }) };
