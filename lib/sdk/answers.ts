@@ -27,7 +27,7 @@ export interface Motion {
   needed: number;
   /** For an exception that a person rejected with a reason. */
   refusal?: Refusal;
-  /** For an open exception: a standing approval, given on another request, that now admits its action. */
+  /** For an open or withdrawn exception: a standing approval, given on another request, that now admits its action. */
   coveredBy?: string;
 }
 

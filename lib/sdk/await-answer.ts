@@ -50,11 +50,8 @@ export function isAnswered({ status, coveredBy }: Motion): boolean {
 }
 
 /** Takes back a request that a standing approval has made needless. If that fails, a person is only asked in vain. */
-export async function withdrawCovered(connection: Connection, motion: Motion | undefined): Promise<void> {
-  if (motion?.status !== "open") return;
-  await look(connection.call(`/api/v1/motions/${motion.id}/withdrawal`, {}, isMotion), LONGEST_PAUSE).catch(
-    () => undefined,
-  );
+export async function withdrawCovered(connection: Connection, id: string): Promise<void> {
+  await look(connection.call(`/api/v1/motions/${id}/withdrawal`, {}, isMotion), LONGEST_PAUSE).catch(() => undefined);
 }
 
 /** The motion as it was last seen, when it was answered or the time was up. It looks once even if there is no time. */
@@ -83,18 +80,16 @@ export function closingOf({ id, status, refusal }: Motion): string {
 
 /** Asks, waits for a person if it escalates, and asks again once they approve. */
 export async function askAndWait(ask: () => Promise<Answered>, connection: Connection, wait: Wait): Promise<Answered> {
-  let motion: Motion | undefined;
   for (let round = 1; ; round++) {
     const decision = await ask();
-    if (hasHappened(decision)) await withdrawCovered(connection, motion);
     const { motion: id, closed } = decision;
     if (id === undefined || closed || hasHappened(decision) || isStale(decision) || round === MAX_ROUNDS)
       return decision;
     await wait.onEscalation?.(decision);
-    motion = await awaitMotion(connection, id, wait);
+    const motion = await awaitMotion(connection, id, wait);
     if (motion === undefined || !isAnswered(motion)) return decision;
     const { status, refusal } = motion;
-    if (status === "ratified" || status === "open") continue;
+    if (status === "ratified" || status === "open" || motion.coveredBy !== undefined) continue;
     return {
       ...decision,
       reason: `${decision.reason} ${closingOf(motion)}`,

@@ -3,7 +3,7 @@ import { randomHex, sha256Hex } from "../core/crypto/hash.ts";
 import { type Decision, hasHappened, type RuleChange } from "../core/records/decision.ts";
 import type { Duration } from "../core/records/names.ts";
 import type { Action } from "../core/records/step.ts";
-import { askAndWait, millisecondsOf } from "./await-answer.ts";
+import { askAndWait, millisecondsOf, withdrawCovered } from "./await-answer.ts";
 import type { Connection } from "./connection.ts";
 import { isStale, sendStep } from "./steps.ts";
 
@@ -60,6 +60,7 @@ export class StepSender {
       const decision = await sendStep(connection, { ...this.context, id, action, evidence, exception });
       if (hasHappened(decision)) this.#exceptions.delete(key);
       else if (decision.motion !== undefined) this.#exceptions.set(key, decision.motion);
+      if (decision.standing && exception) await withdrawCovered(connection, exception);
       await this.#learn(decision);
       const mayRepeat = isStale(decision) && (onRulesChanged || !decision.changes?.length);
       if (!mayRepeat || round === MAX_ROUNDS) return decision;

@@ -169,13 +169,21 @@ describeOnEmbedded("waiting for a person", (fresh) => {
       const [, first] = /requests\/(m\d+)/.exec(await call(["--wait", "0"], test("--all")));
       const ended = call(["--wait", "5m"], test("--fast"));
       const second = await gate.waiting();
+      const twin = call(["--wait", "5m"], test("--fast"));
+      const [, third] = /requests\/(m\d+)/.exec(await call(["--wait", "0"], test("--slow")));
       const { body: motion } = await server.call(`/api/v1/motions/${first}`);
       const until = new Date(Date.now() + 3_600_000).toISOString();
       await server.vote("ben", motion, "approve", {
         standing: { reach: "trajectory", similar: motion.body.similar, until },
       });
-      expect(await ended).toBe("admitted");
-      expect((await server.call(`/api/v1/motions/${second}`)).body.status).toBe("withdrawn");
+      const retried = call(["--wait", "0"], test("--slow"));
+      expect(await Promise.all([ended, twin, retried])).toEqual(["admitted", "admitted", "admitted"]);
+      for (const id of [second, third]) {
+        expect((await server.call(`/api/v1/motions/${id}`)).body).toMatchObject({
+          status: "withdrawn",
+          coveredBy: first,
+        });
+      }
     });
 
     it.each(["soon", "8d"])("denies with a wait of %s", async (wait) => {

@@ -31,7 +31,7 @@ export async function settleRun(
     }
     if (stage === "measured" || request?.status === "ratified" || request?.status === "open") {
       const settled = await judgeAgain(run, gate);
-      if (settled.motion !== motion) await withdrawCovered(connection, request);
+      if (request?.status === "open" && settled.motion !== motion) await withdrawCovered(connection, request.id);
       return settled;
     }
     if (!request) return resume(run, gate);

@@ -3,7 +3,7 @@ import { type Decision, hasHappened, isAdmitted } from "../../core/records/decis
 import { isHoldfastError } from "../../core/records/errors.ts";
 import type { Action, NoteAction, Plan, Step, TaskAction } from "../../core/records/step.ts";
 import { isPolicyInForce } from "../answers.ts";
-import { askAndWait, type Wait } from "../await-answer.ts";
+import { askAndWait, type Wait, withdrawCovered } from "../await-answer.ts";
 import type { Connection } from "../connection.ts";
 import { localConnection } from "../local/connection.ts";
 import { configFolder, type Credentials, holderName } from "../local/credentials.ts";
@@ -146,6 +146,7 @@ export class Conversation {
     }
     if (decision.motion !== undefined) this.notes.write(exceptionNote, decision.motion);
     else if (exception !== undefined && hasHappened(decision)) this.notes.remove(exceptionNote);
+    if (decision.standing && exception) await withdrawCovered(this.connection, exception);
     return decision;
   }
 

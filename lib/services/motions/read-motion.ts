@@ -2,7 +2,7 @@ import type { Governance, Motion } from "../../core/governance/state.ts";
 import type { Refusal } from "../../core/records/refusal.ts";
 import { defined } from "../../core/records/json.ts";
 import type { StandingTerms } from "../../core/records/standing.ts";
-import { approvalNamed, type ExceptionState, statusIn } from "../../core/transitions/exceptions.ts";
+import { approvalNamed, type ExceptionState, lapseIn, statusIn } from "../../core/transitions/exceptions.ts";
 import { endIn, standingOver } from "../../core/transitions/standing.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { MotionText } from "../../core/records/motion.ts";
@@ -23,14 +23,17 @@ export interface Aftermath {
   refusal?: Refusal;
   /** The standing approval that it gave. */
   standing?: { terms: StandingTerms; ended?: string };
-  /** It is open, but this standing approval has since come to cover its action. */
+  /** It is open or withdrawn, and this standing approval has since come to cover its action. */
   coveredBy?: string;
 }
 
 function approvalsAround(state: ExceptionState, motion: Motion, now: number): Aftermath {
   const given = approvalNamed(state, motion.record.id);
   if (given) return { standing: defined({ terms: given.terms, ended: endIn(state, given, now) }) };
-  return statusIn(state, motion, now) === "open" ? { coveredBy: standingOver(state, motion, now) } : {};
+  // Calls that share a request all go on, although the first of them withdraws it.
+  return ["open", "withdrawn"].includes(statusIn(state, motion, now)) && !lapseIn(state, motion, now)
+    ? { coveredBy: standingOver(state, motion, now) }
+    : {};
 }
 
 export async function readMotion(ledger: Ledger, id: string): Promise<ReadMotion> {

@@ -257,7 +257,9 @@ export const motionSchema = z
       })
       .optional()
       .describe("On reading an exception that gave a standing approval."),
-    coveredBy: idSchema.optional().describe("On reading an open exception: a standing approval that now covers it."),
+    coveredBy: idSchema
+      .optional()
+      .describe("On reading an open or withdrawn exception: a standing approval that now covers it."),
     title: z.string().optional(),
     reason: z.string().optional(),
     cites: z.array(z.object({ trajectory: idSchema, step: idSchema })).optional(),
