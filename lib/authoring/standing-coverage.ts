@@ -9,7 +9,7 @@ const DOUBT = "doubt ";
 
 /** What the phrase leaves open, by the verbs in it. */
 const LEFT_OPEN: Readonly<Record<string, string>> = {
-  run: "Commands may have any other options and arguments, and may run in any folder.",
+  run: "Commands may have any other options and arguments, and may run in any folder, or under sudo or xargs.",
   write: "What is written is not compared, and any tool or command may write it.",
   delete: "Any tool or command may do the deleting.",
   read: "Any tool or command may do the reading.",
@@ -52,9 +52,11 @@ export function coverageOf(motion: Pick<MotionRecord, "body" | "proposer">, term
   const until = `${terms.until.slice(0, 16).replace("T", " ")} UTC`;
   const verbs = new Set(grounds.flatMap(entriesOf).map((entry) => entry.split(" ")[0]!));
   const isUnread = grounds.some(({ code }) => code === "uncertain");
+  const whole = new Set(grounds.flatMap(entriesOf).flatMap((entry) => /^run (\S+)$/.exec(entry)?.[1] ?? []));
   return [
     `${request.listed} and its helpers may “${terms.similar}” without asking, any number of times, ${place} until ${until}.`,
     ...grounds.map(waiverOf),
+    ...[...whole].map((program) => `That is all of ${program}, with any subcommand or script.`),
     ...[...verbs].flatMap((verb) => LEFT_OPEN[verb] ?? []),
     ...(isUnread
       ? ["Holdfast does not see what such a command does, and the agent may have changed the code that it runs."]

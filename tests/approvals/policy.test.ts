@@ -57,6 +57,20 @@ it.each([
   expect(meaning.changes.map(({ sentence }) => sentence).join(" ")).toContain(words);
 });
 
+it("says when an amendment leaves too few people to answer a rule, and from when", () => {
+  const said = (patch, before = TEAM) =>
+    describeChange(before, after(patch)).changes.flatMap(({ sentence }) => /^Too few.*?:/.exec(sentence) ?? []);
+  const stranded = (when = "") => [`Too few people are left to approve an exception to the rule refunds${when}:`];
+  const both = { people: { noor: null, omar: { access: "reviewer" } } };
+  expect(said({ people: { noor: null } })).toEqual([]);
+  expect(said(both)).toEqual(stranded());
+  expect(said({ people: { noor: { until: "2031-01-01" }, omar: { until: "2030-01-01" } } })).toEqual(
+    stranded(" once access ends at the start of 2031-01-01 (UTC)"),
+  );
+  expect(said({ ...both, name: "Ours" }, after(both))).toEqual([]);
+  expect(said({ ...both, rules: { refunds: { ownerApproves: true } } })).toEqual([]);
+});
+
 function motionFor(action, rules = {}) {
   const gate = new MemoryGate(after({ rules }));
   const step = { agent: "planner", trajectory: "t" };
@@ -76,6 +90,8 @@ it("says what a standing approval would cover", () => {
     "It waives rule refunds for “call refund”, where amount is at most 900.",
     "Arguments that are not named here may have any value.",
   ]);
+  expect(coverage(shell("aws s3 ls"))).toContain("That is all of aws, with any subcommand or script.");
+  expect(coverage(shell("mise test")).join(" ")).not.toContain("That is all of");
   expect(coverage(shell("mise test"))[1]).toContain(
     "for “run mise test”, although it runs a program that Holdfast does not",
   );

@@ -1,6 +1,8 @@
 // Who answers a rule's escalations, in words.
+import { answerersOf, requirementOf } from "../../core/governance/answerers.ts";
+import { own } from "../../core/records/json.ts";
 import { type Policy, ratificationOf, type Rule } from "../../core/records/policy.ts";
-import { counted, listed, type Say, type Versions, without } from "./change.ts";
+import { type Change, counted, ending, listed, type Say, type Versions, without } from "./change.ts";
 
 const ANYBODY = "any authority or approver";
 
@@ -53,4 +55,32 @@ export function answerersChanged(
   if (after.ownerApproves)
     say("widens", `An agent's owner may now approve ${to}, whatever their access.`, "ownerApproves");
   else say("narrows", `Owning an agent no longer lets somebody approve ${to}.`, "ownerApproves");
+}
+
+/** Before anybody's end date. */
+const AT_ONCE = "0000-01-01";
+
+/** From when too few people are left to approve an exception to a rule, if ever. */
+function strandedFrom(policy: Policy, id: string): string | undefined {
+  const rule = own(policy.rules, id);
+  if (rule?.kind !== "escalation" || (rule.approvers ?? rule.approvals) === undefined) return undefined;
+  const requirement = requirementOf({ code: "forbidden", rule: id }, policy);
+  const needed = requirement.approvals - (requirement.ownerApproves ? 1 : 0);
+  const ends = Object.values(policy.people ?? {}).flatMap(({ until }) => until ?? []);
+  return [AT_ONCE, ...ends.sort((first, second) => Date.parse(first) - Date.parse(second))].find(
+    (time) => answerersOf(requirement, { policy, owner: undefined, now: Date.parse(time) }).length < needed,
+  );
+}
+
+/** Somebody can always be removed, so voters are told when a rule cannot do without them. */
+export function strandedRules({ before, after }: Versions<Policy>): Change[] {
+  if (Object.keys(after.authorities ?? {}).length === 0) return [];
+  return Object.entries(after.rules ?? {}).flatMap(([id, rule]): Change[] => {
+    const [was, from] = [strandedFrom(before, id), strandedFrom(after, id)];
+    if (from === undefined || (was !== undefined && Date.parse(was) <= Date.parse(from))) return [];
+    const when = from === AT_ONCE ? "" : ` once access ends ${ending(from)}`;
+    const takes = whoAnswers(rule, ratificationOf(after).exceptionQuorum);
+    const sentence = `Too few people are left to approve an exception to the rule ${id}${when}: it takes ${takes}. Amend the rule, or its requests cannot be approved.`;
+    return [{ path: ["rules", id], direction: "neutral", sentence }];
+  });
 }

@@ -69,3 +69,7 @@ const UNITS: Readonly<Record<string, string>> = { s: "second", m: "minute", h: "
 export function spelled(duration: Duration): string {
   return counted(Number(duration.slice(0, -1)), UNITS[duration.slice(-1)] ?? "");
 }
+
+export function ending(until: string): string {
+  return until.includes("T") ? `at ${until}` : `at the start of ${until} (UTC)`;
+}

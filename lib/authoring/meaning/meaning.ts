@@ -1,6 +1,7 @@
 import type { Policy } from "../../core/records/policy.ts";
 import { quoted, sayingInto, type Change, type Direction, type Versions } from "./change.ts";
 import { agentChanges } from "./agents.ts";
+import { strandedRules } from "./answerers.ts";
 import { enrolmentChanges } from "./enrolment.ts";
 import { combinationChanges, labelChanges } from "./labels.ts";
 import { authorityChanges, peopleChanges, ratificationChanges } from "./people.ts";
@@ -57,6 +58,7 @@ export function describeChange(before: Policy, after: Policy): Meaning {
     authorityChanges,
     peopleChanges,
     ratificationChanges,
+    strandedRules,
     roleChanges,
     agentChanges,
     enrolmentChanges,

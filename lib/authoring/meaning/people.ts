@@ -6,6 +6,7 @@ import { spokenFingerprint } from "../spoken-fingerprint.ts";
 import {
   counted,
   describeSection,
+  ending,
   listed,
   sayingInto,
   spelled,
@@ -98,10 +99,6 @@ function accessChanged({ before, after }: Versions<Person>, who: string, say: Sa
     `${who} goes from ${before.access} to ${after.access}, and can ${abilitiesOf(after)}.${loses}`,
     "access",
   );
-}
-
-function ending(until: string): string {
-  return until.includes("T") ? `at ${until}` : `at the start of ${until} (UTC)`;
 }
 
 function endChanged({ before, after }: Versions<string | undefined>, who: string, say: Say): void {

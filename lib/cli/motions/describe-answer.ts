@@ -47,6 +47,7 @@ export function nextLines({ kind, status, awaiting = [] }: MotionAnswer, { vote 
   if (status === "ratified")
     return ["If the agent is still waiting, it carries on by itself. If not, tell it to try again."];
   if (status === "rejected") return ["The same action is now blocked in this trajectory."];
+  if (awaiting.length === 0) return ["Nobody is left who may answer the rest of it, until the policy is amended."];
   const others = oneLine(awaiting.join(", "));
   return [
     vote === "approve"
