@@ -36,6 +36,7 @@ export const STEP_FILTERS: Filter[] = [
     options: {
       ...capitalised(["open", "recovered"]),
       decided: "Decided by vote",
+      withdrawn: "Withdrawn by its agent",
       correct_block: "Correct block or confirmed violation",
       false_alarm: "False alarm",
       incident: "Incident",

@@ -46,6 +46,7 @@ const BLOCKED = "The same action is now blocked in this trajectory, whichever ag
 function approvedOutcome({ isUsed, isBlocked, lapse, approval }: RequestView, isChanges: boolean): Outcome {
   const title = "Approved";
   if (isUsed) return { title, tone: "success", text: "The agent has used it, and the gate let the action through." };
+  if (approval?.uses) return { title, tone: "success", text: "The agent has used the standing approval that it gave." };
   if (lapse) return { title, text: `It was not used, and no longer can be: ${lapse}.` };
   if (isBlocked) return { title, text: `It was not used. Another request for it was refused since. ${BLOCKED}` };
   if (approval?.ended?.cause === "retracted") return { title, text: "It was taken back before the agent used it." };

@@ -140,7 +140,9 @@ describeOnEmbedded("an exception", (fresh) => {
       const { motion } = await act(migration(), asker);
       await answer(ledger, motion, "noor");
       expect(await act(migration(), user)).toMatchObject({ verdict: "escalate", motion });
-      expect((await act(migration(), { ...user, exception: motion })).reason).toBe(`Admitted: exception ${motion} was ratified for this action.`);
+      expect((await act(migration(), { ...user, exception: motion })).reason).toBe(
+        `Admitted: exception ${motion} was ratified for this action.`,
+      );
       const again = await act(migration(), asker);
       expect(again.verdict).toBe("escalate");
       await withdrawMotion(ledger, again.motion, credentialOf("planner"));

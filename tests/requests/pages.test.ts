@@ -1,17 +1,23 @@
 import { expect, test, vi } from "vitest";
 import { answerFor, localDay } from "../../components/requests/choices.ts";
 import { alikeSentence, needSentence, outcomeOf } from "../../components/requests/words.ts";
+import { caughtUp } from "../../lib/ledger/projections/projector.ts";
 import { readInFull } from "../../lib/services/motions/read-in-full.ts";
 import { listMotions } from "../../lib/services/motions/list-motions.ts";
 import { listClosed, listWaiting } from "../../lib/services/requests/list-requests.ts";
 import { readPulse } from "../../lib/services/requests/read-waiting.ts";
 import { viewRequest, viewRequestedAction } from "../../lib/services/requests/view-request.ts";
+import { overview } from "../../lib/services/review/read-overview.ts";
 import { begin, HOUR, migration, newLedger } from "../exceptions/support.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { credentialOf } from "../support/ledger.ts";
 import { answer, PAY, PROJECT, push, TEAM } from "./support.ts";
 
+/** A page reads what it can in a moment, and a loaded machine may need longer. */
+const projected = (ledger) => caughtUp(ledger, { patience: Infinity });
+
 async function groupsFor(ledger, viewer) {
+  await projected(ledger);
   const { own, answerable, others } = await listWaiting(ledger, { viewer });
   return [own, answerable, others].map(({ rows }) => rows.map(({ id }) => id));
 }
@@ -53,6 +59,7 @@ describeOnEmbedded("the pages of requests", (fresh) => {
     const act = await begin(ledger, "t", { expires: "1h" });
     const pulse = () => ((clock.now += 1000), readPulse(ledger, "ben"));
     const { motion } = await act(PAY);
+    await projected(ledger);
     const rows = vi.spyOn(ledger.store, "rows");
     const [first] = await Promise.all(Array.from({ length: 30 }, () => readPulse(ledger, "ben")));
     // One reading asks for the new votes, and for the latest of all.
@@ -83,6 +90,9 @@ describeOnEmbedded("the pages of requests", (fresh) => {
     const standing = { reach: "project", project: PROJECT, similar, until: new Date(clock.now + HOUR).toISOString() };
     await answer(ledger, motion, "dana", { vote: "approve", standing });
     expect((await groupsFor(ledger, "dana"))[0]).toEqual([]);
+    expect((await overview(ledger)).attention.exceptions).toBe(0);
+    await first(push());
+    expect(outcomeOf(await viewRequest(ledger, motion, "dana")).text).toMatch(/has used the standing approval/);
     clock.now += HOUR;
     expect((await groupsFor(ledger, "dana"))[0]).toEqual([other.motion]);
   });

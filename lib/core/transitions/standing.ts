@@ -5,6 +5,8 @@ import { requestOf } from "../governance/exception-tally.ts";
 import { type StandingEnd, standingEnd } from "../governance/standing-end.ts";
 import { approvalsOfKind, type StandingApproval } from "../governance/standing-index.ts";
 import type { Motion } from "../governance/state.ts";
+import type { MotionRecord } from "../records/record.ts";
+import type { Ground } from "../records/standing.ts";
 import type { ExceptionLapse } from "./exception-lapse.ts";
 import { type ExceptionState, lapseIn, rejectionOf } from "./exceptions.ts";
 
@@ -17,6 +19,21 @@ export function endIn(
   const motion =
     approval.terms.reach === "trajectory" ? state.trajectory.exceptions.get(approval.motion.id) : undefined;
   return standingEnd(approval, state.governance, now) ?? (motion && lapseIn(state, motion, now));
+}
+
+function waives({ motion }: StandingApproval, grounds: Ground[]): boolean {
+  const approved = groundsOf(requestOf(motion));
+  return grounds.every((asked) => approved.some((one) => liesWithin(asked, one)));
+}
+
+/** Is an exception's action within an approval's terms, whether or not that still holds? */
+export function isWithinTerms(exception: MotionRecord, approval: StandingApproval): boolean {
+  const { listed, similar, project, trajectory, grounds } = requestOf(exception);
+  const { agent, terms, motion } = approval;
+  const isInReach = terms.reach === "project" ? project === terms.project : trajectory === requestOf(motion).trajectory;
+  return (
+    listed === agent && similar === terms.similar && isInReach && grounds !== undefined && waives(approval, grounds)
+  );
 }
 
 /** The latest that holds for the trajectory, or else for its project. `agent` is the listed one. */
@@ -32,8 +49,7 @@ export function standingFor(
   ];
   const covers = (approval: StandingApproval): boolean => {
     if (approval.index >= (state.governance.before ?? Infinity)) return false;
-    const approved = groundsOf(requestOf(approval.motion));
-    return grounds.every((asked) => approved.some((one) => liesWithin(asked, one))) && !endIn(state, approval, now);
+    return waives(approval, grounds) && !endIn(state, approval, now);
   };
   return candidates.find(covers)?.motion.id;
 }

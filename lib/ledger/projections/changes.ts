@@ -25,11 +25,11 @@ export class Changes {
   readonly #tagsBefore: Map<string, string[]>;
 
   /** `governance` may be any state at or after the batch. */
-  constructor(steps: StepChanges, { summaries, items, exceptions }: Prior, governance: Governance) {
+  constructor(steps: StepChanges, { summaries, review, exceptions }: Prior, governance: Governance) {
     this.#steps = steps;
     this.#tags = steps.tags;
     this.#counters = steps.counters;
-    this.#review = new ReviewChanges(items, this.#tags, this.#counters);
+    this.#review = new ReviewChanges(review, this.#tags, this.#counters);
     this.#summaries = summaries;
     this.#governance = governance;
     this.#exceptions = new ExceptionChanges(exceptions, governance);

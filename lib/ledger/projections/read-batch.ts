@@ -1,6 +1,8 @@
-import { rootGrantAfter } from "../../core/transitions/exception-lapse.ts";
+import { requestOf } from "../../core/governance/exception-tally.ts";
+import { narrowestTerms } from "../../core/governance/standing-terms.ts";
+import { exceptionFactsOf, rootGrantAfter } from "../../core/transitions/exception-lapse.ts";
 import { indexOfMotion } from "../../core/records/motion.ts";
-import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
+import type { LedgerRecord, MotionRecord, StepRecord } from "../../core/records/record.ts";
 import type { Database } from "../database/database.ts";
 import type { Moment } from "./counters.ts";
 import { changesRoot, type ExceptionRow } from "./exception-changes.ts";
@@ -17,7 +19,7 @@ export interface Entry extends Moment {
 /** The stored rows that a batch may change. */
 export interface Prior {
   summaries: Map<string, TrajectorySummary>;
-  items: ItemRow[];
+  review: { stored: ItemRow[]; requests: MotionRecord[] };
   exceptions: { stored: ExceptionRow[]; tasks: StepRecord[] };
 }
 
@@ -37,7 +39,9 @@ export function entryOf({ index, time, chain, bytes, leaf }: LedgerRow): Entry |
   const isWhole =
     record.kind === "step"
       ? Array.isArray(record.failed) && record.effect.type
-      : record.kind !== "disposition" || record.steps.every(Number.isSafeInteger);
+      : record.kind === "standing"
+        ? requestOf(record.motion) && narrowestTerms(record.approvals)
+        : record.kind !== "disposition" || record.steps.every(Number.isSafeInteger);
   return isWhole && record.index === index && record.chain === chain ? { index, time, bytes, leaf, record } : undefined;
 }
 
@@ -70,13 +74,33 @@ export async function readPrior(database: Database, entries: Entry[]): Promise<P
   const chains = records.map(({ chain }) => chain);
   const summaries = new Map((await readSummaries(database, "id", chains)).map((summary) => [summary.id, summary]));
   const continuing = records.filter(({ chain }) => summaries.has(chain));
-  const fulfilled = continuing.flatMap((record) => fulfilledBy(record) ?? []);
+  const requests = await readRequests(database, records);
+  const fulfilled = [...continuing.flatMap(fulfilledBy).map(([awaited]) => awaited), ...requests.map(({ id }) => id)];
   const settled = records.flatMap((record) => (record.kind === "disposition" ? record.steps : []));
-  const items = [
+  const stored = [
     ...(await lookUp<ItemRow>(database, { table: "review_items", column: "awaits" }, fulfilled)),
     ...(await lookUp<ItemRow>(database, { table: "review_items", column: "index" }, settled)),
   ];
-  return { summaries, items, exceptions: await readExceptions(database, continuing, summaries) };
+  return { summaries, review: { stored, requests }, exceptions: await readExceptions(database, continuing, summaries) };
+}
+
+/** The exceptions that items await, and that a standing approval in this batch may cover. */
+async function readRequests(database: Database, records: LedgerRecord[]): Promise<MotionRecord[]> {
+  const owners = records.flatMap((record) => (record.kind === "standing" ? requestOf(record.motion).listed : []));
+  if (owners.length === 0) return [];
+  const awaited = await database.query<{ index: number }>(
+    `SELECT "index" FROM exception_motions AS asked WHERE owner = ANY($1::text[])
+     AND EXISTS (SELECT FROM review_items WHERE awaits = 'm' || asked."index")`,
+    [owners],
+  );
+  const shared = records.flatMap((record) =>
+    record.kind === "step" ? (indexOfMotion(record.motion ?? "") ?? []) : [],
+  );
+  const indexes = [...awaited.map(({ index }) => index), ...shared];
+  const rows = await lookUp<LedgerRow>(database, { table: "records", column: "index" }, indexes);
+  return rows.flatMap((row) =>
+    recordIn(row, (one): one is MotionRecord => one.kind === "motion" && !!exceptionFactsOf(one)),
+  );
 }
 
 async function readExceptions(
@@ -101,14 +125,15 @@ async function readExceptions(
   ];
   const openings = records.flatMap(({ kind, chain }) => (kind === "motion" ? (summaries.get(chain)!.task ?? []) : []));
   const rows = await lookUp<LedgerRow>(database, { table: "records", column: "index" }, openings);
-  return { stored, tasks: rows.flatMap(taskIn) };
+  const isTask = (one: LedgerRecord): one is StepRecord => changesRoot(one) && !!rootGrantAfter(undefined, one);
+  return { stored, tasks: rows.flatMap((row) => recordIn(row, isTask)) };
 }
 
 /** A row that was altered since it was projected is left out, as any other is. */
-function taskIn(row: LedgerRow): StepRecord[] {
+function recordIn<Found extends LedgerRecord>(row: LedgerRow, is: (record: LedgerRecord) => record is Found): Found[] {
   try {
     const record = entryOf(row)?.record;
-    return record && changesRoot(record) && rootGrantAfter(undefined, record) ? [record] : [];
+    return record && is(record) ? [record] : [];
   } catch {
     return [];
   }

@@ -1,11 +1,13 @@
+import { approvalFrom } from "../../core/governance/standing.ts";
+import { isWithinTerms } from "../../core/transitions/standing.ts";
 import { channelOf } from "../../drift/channels.ts";
-import type { Disposition, ForkRecord, LedgerRecord, StepRecord } from "../../core/records/record.ts";
+import type { Disposition, ForkRecord, LedgerRecord, MotionRecord, StepRecord } from "../../core/records/record.ts";
 import type { CounterChanges, Moment } from "./counters.ts";
 import type { BitmapChanges } from "./bitmap-index.ts";
 import { groupIdOf, type ReviewKind, reviewSubjectOf } from "./review-subject.ts";
 
-/** `recovered`: a stale agent caught up. `decided`: the authorities voted on the escalation's motion. */
-export type ReviewState = "open" | "recovered" | "decided" | Disposition;
+/** `recovered`: a stale agent caught up. `decided`: people voted on the escalation's motion, or approved its kind ahead. */
+export type ReviewState = "open" | "recovered" | "decided" | "withdrawn" | Disposition;
 
 export interface ItemRow {
   index: number;
@@ -33,11 +35,16 @@ function awaitedBy(record: StepRecord | ForkRecord): string | null {
 }
 
 /** What this record brings about, of the things that an item may await. */
-export function fulfilledBy(record: LedgerRecord): string | undefined {
-  if (record.kind === "vote") return record.outcome === "open" ? undefined : record.motion;
+export function fulfilledBy(record: LedgerRecord): [awaited: string, state: ReviewState][] {
+  if (record.kind === "vote") return record.outcome === "open" ? [] : [[record.motion, "decided"]];
+  if (record.kind === "withdrawal") return [[record.motion, "withdrawn"]];
+  if (record.kind !== "step" || !record.enforced) return [];
+  const fulfilled: [string, ReviewState][] = [];
+  // An agent that learns of an approval by escalating again does so after the vote.
+  if (record.waived && !record.standing && record.exception) fulfilled.push([record.exception, "decided"]);
   // A step without a channel needs no state, so it does not show that its agent has caught up.
-  if (record.kind !== "step" || !record.enforced || !channelOf(record.effect)) return undefined;
-  return record.failed.includes("fresh") ? undefined : recoveryOf(record);
+  if (channelOf(record.effect) && !record.failed.includes("fresh")) fulfilled.push([recoveryOf(record), "recovered"]);
+  return fulfilled;
 }
 
 export class ReviewChanges {
@@ -46,22 +53,28 @@ export class ReviewChanges {
   readonly dispositions: { step: number; record: number }[] = [];
   readonly #known = new Map<number, ItemRow>();
   readonly #waiting = new Map<string, ItemRow[]>();
+  readonly #requests: MotionRecord[];
   readonly #tags: BitmapChanges;
   readonly #counters: CounterChanges;
 
-  /** `stored` holds each earlier item that the batch may change. */
-  constructor(stored: ItemRow[], tags: BitmapChanges, counters: CounterChanges) {
+  /** `stored` holds each earlier item that the batch may change, and `requests` each exception that it may cover. */
+  constructor(
+    { stored, requests }: { stored: ItemRow[]; requests: MotionRecord[] },
+    tags: BitmapChanges,
+    counters: CounterChanges,
+  ) {
+    this.#requests = [...requests];
     this.#tags = tags;
     this.#counters = counters;
     for (const item of stored) if (!this.#known.has(item.index)) this.#remember(item);
   }
 
   apply(record: LedgerRecord, at: Moment): void {
-    const fulfilled = fulfilledBy(record);
-    if (fulfilled !== undefined) {
-      const state = record.kind === "vote" ? "decided" : "recovered";
-      for (const item of this.#waiting.get(fulfilled) ?? []) if (item.state === "open") this.#move(item, state, at);
-      this.#waiting.delete(fulfilled);
+    for (const [awaited, state] of fulfilledBy(record)) this.#fulfil(awaited, state, at);
+    if (record.kind === "motion" && record.body.kind === "exception") this.#requests.push(record);
+    if (record.kind === "standing") {
+      const approval = approvalFrom(record);
+      for (const one of this.#requests) if (isWithinTerms(one, approval)) this.#fulfil(one.id, "decided", at);
     }
     if (record.kind === "step" || record.kind === "fork") this.#open(record, at);
     if (record.kind !== "disposition") return;
@@ -70,6 +83,11 @@ export class ReviewChanges {
       const item = this.#known.get(step);
       if (item) this.#move(item, record.disposition, at);
     }
+  }
+
+  #fulfil(awaited: string, state: ReviewState, at: Moment): void {
+    for (const item of this.#waiting.get(awaited) ?? []) if (item.state === "open") this.#move(item, state, at);
+    this.#waiting.delete(awaited);
   }
 
   #open(record: StepRecord | ForkRecord, at: Moment): void {

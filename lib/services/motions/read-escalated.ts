@@ -44,7 +44,11 @@ function mayHaveSalt({ answer, governance }: ReadMotion, person: string): boolea
   return answer.awaiting?.includes(person) || own(governance.policy.authorities, person) !== undefined;
 }
 
-export async function readEscalated(ledger: Ledger, read: ReadMotion, person: string): Promise<EscalatedStep | undefined> {
+export async function readEscalated(
+  ledger: Ledger,
+  read: ReadMotion,
+  person: string,
+): Promise<EscalatedStep | undefined> {
   const { body } = read.motion.record;
   if (body.kind !== "exception") return undefined;
   const { steps, task } = await ledger.transact(async (attempt) => (await attempt.peek(body.trajectory)).trajectory);

@@ -90,5 +90,8 @@ export interface RequestedAction {
 /** What was asked, and what led to it. No answer changes that, so a page asks for it once. */
 export async function viewRequestedAction(ledger: Ledger, id: string, viewer: string): Promise<RequestedAction> {
   const read = await readRequest(ledger, id);
-  return { escalated: (await readEscalated(ledger, read, viewer))!, alike: await findAlike(ledger, read.motion.record) };
+  return {
+    escalated: (await readEscalated(ledger, read, viewer))!,
+    alike: await findAlike(ledger, read.motion.record),
+  };
 }

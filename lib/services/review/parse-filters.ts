@@ -49,7 +49,7 @@ export const stepQuerySchema = z
     channel: z.enum(CHANNELS),
     failed: z.enum(CHECKS),
     exposure: z.enum(["answer", "internal"]),
-    review: z.enum(["open", "recovered", "decided", ...DISPOSITIONS]),
+    review: z.enum(["open", "recovered", "decided", "withdrawn", ...DISPOSITIONS]),
     settled: index,
     trajectory: name,
   })

@@ -5,7 +5,9 @@ import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { groupedBy } from "../motions/share-fairly.ts";
 import { rollups, totals } from "../../ledger/projections/queries/counters.ts";
 import { openExceptions } from "../../ledger/projections/queries/exceptions.ts";
+import { ifCorrupt } from "../../ledger/read/store.ts";
 import { countTrajectories } from "../../ledger/projections/queries/trajectories.ts";
+import { readWaiting } from "../requests/read-waiting.ts";
 import { type Axis, axisOf, type Bucket, bucketsOf, fittingRange, type Range, sumOf } from "./bucket-counts.ts";
 import { type QueueCounts, queueCounts } from "./read-queue.ts";
 
@@ -34,7 +36,10 @@ export interface Overview {
 async function attentionOf(ledger: Ledger): Promise<Attention> {
   const { motions, policy } = ledger.head.governance;
   const open = [...motions.values()].filter((motion) => tallyOf(motion, policy, ledger.now).status === "open");
-  const exceptions = await openExceptions(ledger);
+  // An altered row must not take the Overview down.
+  const waiting = await readWaiting(ledger).catch(ifCorrupt(undefined));
+  const covered = new Set(waiting?.covered.map(({ summary }) => summary.id));
+  const exceptions = (await openExceptions(ledger)).filter(({ id }) => !covered.has(id));
   return {
     ...(await queueCounts(ledger)),
     motions: open.map(({ record }) => record.id),
