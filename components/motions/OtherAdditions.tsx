@@ -22,7 +22,7 @@ export function OtherAdditions({ view: { additions, motion } }: { view: MotionVi
   if (motion.status !== "open" || others.length === 0) return null;
   return (
     <Notice tone="warning" title={`Ratifying this closes ${plural(others.length, "open addition")}`} action={next}>
-      Each would have to be proposed and signed again. If this can wait, decide them first.
+      An addition that closes has to be proposed and signed again. If this can wait, leave it until last.
     </Notice>
   );
 }
