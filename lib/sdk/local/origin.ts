@@ -106,6 +106,11 @@ function loginName(): string | undefined {
   }
 }
 
+/** The name in the user's own git settings. */
+export function gitUserName(): string | undefined {
+  return fitted(userSettings().findLast(([key]) => key === "user.name")?.[1]);
+}
+
 /** The branch that is checked out around a folder, or the start of the commit's hash where none is. */
 export function branchAt(folder: string): string | undefined {
   const own = repositoryHolding(folder)?.own;
