@@ -35,7 +35,7 @@ export function Listing({ agent }: { agent: AgentDetail }): ReactNode {
                 </Link>
               ),
             },
-            { term: "Scope", value: <ScopeView scope={scope} /> },
+            { term: "Scope", value: <ScopeView scope={scope} most={12} /> },
           ]}
         />
       ) : enrolled ? (

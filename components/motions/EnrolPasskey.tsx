@@ -13,9 +13,16 @@ interface EnrolPasskeyProps {
   /** Whose passkey it is, for the device's list. The default is the viewer. */
   person?: { id: string; name: string };
   label?: string;
+  /** For a caller that shows the fingerprint itself. */
+  isQuiet?: boolean;
 }
 
-export function EnrolPasskey({ onEnrolled, person, label = "Create a passkey" }: EnrolPasskeyProps): ReactNode {
+export function EnrolPasskey({
+  onEnrolled,
+  person,
+  label = "Create a passkey",
+  isQuiet,
+}: EnrolPasskeyProps): ReactNode {
   const viewer = useContext(ViewerContext);
   const enrol = useMutation({
     async mutationFn(): Promise<string> {
@@ -34,7 +41,7 @@ export function EnrolPasskey({ onEnrolled, person, label = "Create a passkey" }:
         <Button icon={KeyRound} busy={enrol.isPending} onClick={() => enrol.mutate()}>
           {label}
         </Button>
-        {enrol.data && (
+        {enrol.data && !isQuiet && (
           <span role="status" className="text-xs text-muted">
             Made, with fingerprint <Hash value={enrol.data} label="fingerprint" />
           </span>

@@ -26,6 +26,7 @@ export function AddOwnPasskey(): ReactNode {
         </>
       )}
       <EnrolPasskey
+        isQuiet
         label={awaited ? "Make another instead" : "Add a passkey"}
         onEnrolled={(key) => {
           rememberOwnKey(key);

@@ -41,8 +41,14 @@ function Links({
       <Notice tone="warning" title="A link is shown only this once. Send it to its person alone.">
         It works until <Time value={links[0]!.expires} format="minute" />. Using it proposes their passkey in your name.
       </Notice>
+      {new URL(links[0]!.url).hostname === "localhost" && (
+        <p className="text-muted">
+          A link to localhost opens only on the server&apos;s own machine. To invite a team, serve with{" "}
+          <code>--public-url</code> first: a passkey works only at the host name where it was made.
+        </p>
+      )}
       {links.map(({ id, url }) => (
-        <CodeBlock key={id} title={`the link for ${id}`} code={url} />
+        <CodeBlock key={id} title={`Link for ${id}`} code={url} />
       ))}
     </Dialog>
   );

@@ -12,7 +12,7 @@ import { Card } from "../ui/Card.tsx";
 import { plural } from "../ui/format.ts";
 import { ScopeView } from "../ui/ScopeView.tsx";
 import { Table, Td, Th, Tr } from "../ui/Table.tsx";
-import { Chips } from "./Chips.tsx";
+import { Chips } from "../ui/Chips.tsx";
 
 interface PartProps {
   title: string;
@@ -96,7 +96,7 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
         name,
         cells: {
           scope: (
-            <div className="flex min-w-56 flex-col gap-2">
+            <div className="flex min-w-44 flex-col gap-2">
               {Boolean(scope.run?.length) && (
                 <p className="text-xs/5 text-muted">
                   {confine
@@ -105,7 +105,7 @@ export function Roles({ policy }: { policy: Policy }): ReactNode {
                   {ownerApproves && " Where it waits, the agent's owner may approve it."}
                 </p>
               )}
-              <ScopeView scope={scope} />
+              <ScopeView scope={scope} most={12} />
             </div>
           ),
           holders: <Holders policy={policy} role={name} />,

@@ -3,7 +3,7 @@ import { argumentWords, limitWords, verbGroups } from "@/lib/drift/rule-text.ts"
 import type { RuleLogic } from "@/lib/core/records/policy.ts";
 import type { RuleMap } from "@/lib/core/records/rule-map.ts";
 import { AgentText } from "../ui/AgentText.tsx";
-import { Chips } from "./Chips.tsx";
+import { Chips } from "../ui/Chips.tsx";
 
 const MOST_PATTERNS = 8;
 const PATH_VERBS = ["read", "write", "delete"];

@@ -155,7 +155,7 @@ function Request({
           <ActionCard id={motion.id} step={step} escalated={escalated} />
           <Why escalated={escalated} />
           <Asked view={view} escalated={escalated} />
-          <Card flush title="Like actions so far">
+          <Card flush title="Earlier requests of this kind">
             <p className="px-4 py-3 text-muted not-last:border-b">{alikeSentence(alike)}</p>
             {alike.rows.length > 0 && <RequestRows rows={alike.rows} isOfOneAgent />}
           </Card>

@@ -63,7 +63,7 @@ function Uses({ approval: { givenBy, uses, lastUsed } }: { approval: ApprovalRow
           used {plural(uses, "time")}, last <Time value={lastUsed} format="relative" />
         </>
       ) : (
-        "not used yet"
+        "no further action has used it yet"
       )}
     </>
   );

@@ -84,7 +84,7 @@ function Details({ brief: { record, reason, checks, content } }: { brief: StepBr
       <CheckStrip checks={checks} />
       {record.motion && (
         <Link href={`/requests/${record.motion}`} className="link self-start">
-          It asked for exception {record.motion}
+          It opened request {record.motion}
         </Link>
       )}
       <Part title="Content">

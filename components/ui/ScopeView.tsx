@@ -1,9 +1,16 @@
 import type { ReactNode } from "react";
 import { type Scope, VERBS } from "@/lib/core/records/scope.ts";
-import { AgentText } from "./AgentText.tsx";
+import { Chips } from "./Chips.tsx";
+
+interface ScopeViewProps {
+  scope: Scope | undefined;
+  empty?: string;
+  /** How many of each verb to show until the rest are asked for. */
+  most?: number;
+}
 
 /** A scope, or what an effect touches, verb by verb. */
-export function ScopeView({ scope, empty = "Nothing" }: { scope: Scope | undefined; empty?: string }): ReactNode {
+export function ScopeView({ scope, empty = "Nothing", most }: ScopeViewProps): ReactNode {
   const verbs = VERBS.filter((verb) => scope?.[verb]?.length);
   if (verbs.length === 0) return <span className="text-faint">{empty}</span>;
   return (
@@ -11,10 +18,8 @@ export function ScopeView({ scope, empty = "Nothing" }: { scope: Scope | undefin
       {verbs.map((verb) => (
         <div key={verb} className="contents">
           <dt className="text-xs/5 text-muted">{verb}</dt>
-          <dd className="flex flex-wrap gap-1">
-            {scope?.[verb]?.map((pattern, position) => (
-              <AgentText key={position} text={pattern} limit={200} mono className="rounded bg-hover px-1.5" />
-            ))}
+          <dd>
+            <Chips items={scope?.[verb]} most={most} />
           </dd>
         </div>
       ))}

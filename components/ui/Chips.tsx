@@ -1,6 +1,6 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { AgentText } from "../ui/AgentText.tsx";
+import { AgentText } from "./AgentText.tsx";
 
 /** Folding away fewer than this saves no room. */
 const FEWEST_FOLDED = 3;
@@ -12,7 +12,7 @@ interface ChipsProps {
   most?: number;
 }
 
-/** Patterns or names, in the look of a scope's. */
+/** Patterns or names. */
 export function Chips({ items, empty = "None", most = Infinity }: ChipsProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   if (!items?.length) return <span className="text-faint">{empty}</span>;
