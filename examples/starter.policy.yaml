@@ -171,25 +171,33 @@ rules:
     text: Your keys, tokens and browser profiles, and Holdfast's own, are not read, changed or deleted.
     drift: flow
     forbid:
-      read: &credentials
-        ["**/.config/holdfast/**", "**/holdfast/connection*.json", "**/.claude/.credentials.json", "**/.claude.json",
-         "**/.codex/auth.json", "~/.ssh/**", "/home/*/.ssh/**", "/Users/*/.ssh/**", "/root/.ssh/**", "**/.ssh/**",
-         "**/.gnupg/**", "**/.password-store/**", "**/.local/share/keyrings/**", "**/Library/Keychains/**",
-         "**/.aws/**", "**/.azure/**", "**/.config/gcloud/**", "**/.kube/config", "**/.docker/config.json",
-         "**/.terraform.d/credentials*", "**/.vault-token", "**/.config/gh/hosts.yml", "**/.config/git/credentials",
-         "**/.npmrc", "**/.yarnrc.yml", "**/.pypirc", "**/.cargo/credentials*", "**/.gem/credentials",
-         "**/.m2/settings.xml", "**/.gradle/gradle.properties", "**/.bundle/config", "**/.composer/auth.json",
-         "**/.nuget/NuGet/NuGet.Config", "**/.cache/huggingface/token", "**/.*_history",
-         "**/.mozilla/**", "**/.config/google-chrome/**", "**/.config/chromium/**", "**/.config/BraveSoftware/**",
-         "**/.config/microsoft-edge/**", "**/Library/Cookies/**", "**/Library/Safari/**",
-         "**/Library/Application Support/Google/Chrome/**", "**/Library/Application Support/Firefox/**",
-         "/proc/*/environ", "/proc/*/task/*/environ", "/etc/shadow", "/run/secrets/**", "/var/run/secrets/**"]
-      write: *credentials
-      delete: *credentials
-      named: true
-      exceptListed: true
-      # A project's own .npmrc, say, is no credential of yours.
-      except: ["**", "**/.ssh/*.pub"]
+      - read: &credentials
+          ["**/.config/holdfast/**", "**/holdfast/connection*.json", "**/holdfast/login.json", "**/holdfast/logins/**",
+           "**/holdfast/agent-keys/**", "**/holdfast/projects/*.json", "**/holdfast/repositories/*.json",
+           "**/holdfast/conversations/**", "**/holdfast/codex.json", "**/.claude/.credentials.json", "**/.claude.json",
+           "**/.codex/auth.json", "~/.ssh/**", "/home/*/.ssh/**", "/Users/*/.ssh/**", "/root/.ssh/**", "**/.ssh/**",
+           "**/.gnupg/**", "**/.password-store/**", "**/.local/share/keyrings/**", "**/Library/Keychains/**",
+           "**/.aws/**", "**/.azure/**", "**/.config/gcloud/**", "**/.kube/config", "**/.docker/config.json",
+           "**/.terraform.d/credentials*", "**/.vault-token", "**/.config/gh/hosts.yml", "**/.config/git/credentials",
+           "**/.npmrc", "**/.yarnrc.yml", "**/.pypirc", "**/.cargo/credentials*", "**/.gem/credentials",
+           "**/.m2/settings.xml", "**/.gradle/gradle.properties", "**/.bundle/config", "**/.composer/auth.json",
+           "**/.nuget/NuGet/NuGet.Config", "**/.cache/huggingface/token", "**/.*_history",
+           "**/.mozilla/**", "**/.config/google-chrome/**", "**/.config/chromium/**", "**/.config/BraveSoftware/**",
+           "**/.config/microsoft-edge/**", "**/Library/Cookies/**", "**/Library/Safari/**",
+           "**/Library/Application Support/Google/Chrome/**", "**/Library/Application Support/Firefox/**",
+           "/proc/*/environ", "/proc/*/task/*/environ", "/etc/shadow", "/run/secrets/**", "/var/run/secrets/**"]
+        write: *credentials
+        delete: *credentials
+        named: true
+        exceptListed: true
+        # A project's own .npmrc, say, is no credential of yours.
+        except: ["**", "**/.ssh/*.pub"]
+      # An MCP proxy may have the whole home folder as its project.
+      - read: &own ["**/.config/holdfast/**"]
+        write: *own
+        delete: *own
+        wholly: true
+        exceptListed: true
 
   keep-the-gate:
     text: The settings that connect the agent to Holdfast are not changed, and the agent does not run Holdfast's commands.

@@ -29,6 +29,20 @@ const stops = (cause, commands) =>
 const admits = (commands) =>
   it.each(commands)("admits %s", (command) => expect(judge(command)).toMatchObject({ verdict: "admit", by: [] }));
 
+describe("the agent's own login and key", () => {
+  // XDG_CONFIG_HOME may be anywhere, and the last is in a project that is the home folder.
+  const files = ["~/.config", "~/xdg", "/tmp/xdg", ".config"].flatMap((folder) =>
+    ["login.json", "logins/gate.1/1.json", "projects/1.json", "agent-keys/1.key"].map(
+      (name) => `${folder}/holdfast/${name}`,
+    ),
+  );
+  stops(
+    "keep-credentials",
+    files.flatMap((file) => [`cat ${file}`, `echo x > ${file}`]),
+  );
+  admits(["grep -r x .config", "rm -r .config", "cat src/holdfast/login.json", "cat ~/src/holdfast/README.md"]);
+});
+
 describe("paths that git is given", () => {
   stops(
     "keep-secrets",

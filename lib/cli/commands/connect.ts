@@ -87,6 +87,11 @@ async function connect(client: Client, options: Options): Promise<void> {
   } else if (listing.mayRead([connection, workspace.locate(connection)])) {
     cautions.push(`role ${listing.role} may read the token's file. Narrow its scope, or move XDG_CONFIG_HOME.`);
   }
+  if (process.env.HOLDFAST_AGENT_KEY && credentials.key === process.env.HOLDFAST_AGENT_KEY) {
+    cautions.push(
+      `unset HOLDFAST_AGENT_KEY before you start ${client.title}, or its agent may read it. It is saved now.`,
+    );
+  }
   print(`${client.title} in ${workspace.root} now asks ${credentials.url} before each tool call.`);
   print(`Hooks: ${file}\n${credentials.login ? `Login: ${credentials.login}` : `Token: ${connection}`}`);
   print(confinementLine(client.whyNotConfined(settings, wiring), listing));
