@@ -150,13 +150,17 @@ describeOnEmbedded("an enrolled agent", (fresh) => {
     await expectVerifiedTwice(ledger);
   });
 
-  test("gets a shorter lifetime at once, and is not revived by a longer one", async () => {
+  test("has a shorter lifetime from its amendment on, and is not revived by a longer one", async () => {
     const { ledger, clock } = await newLedger(await fresh(), FLEET);
-    const laptop = await enrol(ledger);
+    const [idle, busy] = [await enrol(ledger), await enrol(ledger)];
     clock.now += 2 * DAY;
-    for (const lifetime of ["1d", "90d"]) {
-      await amend(ledger, { enrolment: { lead: { lifetime } } });
-      await expect(signIn(ledger, laptop)).rejects.toMatchObject(dead("expired"));
-    }
+    await amend(ledger, { enrolment: { lead: { lifetime: "1d" } } });
+    clock.now += DAY - 1;
+    await renewCredential(ledger, renewalOf(busy));
+    clock.now += 1;
+    await amend(ledger, { enrolment: { lead: { lifetime: "90d" } } });
+    await expect(signIn(ledger, idle)).rejects.toMatchObject(dead("expired"));
+    expect((await work(ledger, busy)).opened.verdict).toBe("admit");
+    await expectVerifiedTwice(ledger);
   });
 });

@@ -8,6 +8,7 @@ import { verifierKeyOf } from "../../lib/ledger/open.ts";
 import { Holdfast } from "../../lib/sdk/holdfast.ts";
 import { LoginStore } from "../../lib/sdk/login/store.ts";
 import { confirmLogin, denyLogin } from "../../lib/services/enrolment/answer-login.ts";
+import { endAgent } from "../../lib/services/enrolment/end-agent.ts";
 import { offerLogin } from "../../lib/services/enrolment/offer-login.ts";
 import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { confirmationOf, DAY, enrol, FLEET, work } from "../enrolment/support.ts";
@@ -89,7 +90,7 @@ describeOnEmbedded("a laptop's login", (fresh) => {
   }
 
   async function confirm(code, role) {
-    await confirmLogin(server.ledger, code, confirmationOf(await offerLogin(server.ledger, code, "dana"), role));
+    return confirmLogin(server.ledger, code, confirmationOf(await offerLogin(server.ledger, code, "dana"), role));
   }
   const credentialsOf = (agent) => server.ledger.head.governance.enrolled.get(agent).credentials;
 
@@ -179,10 +180,15 @@ describeOnEmbedded("a laptop's login", (fresh) => {
     await denyLogin(server.ledger, refused.code);
     expect(await refused.ended).toMatchObject({ stderr: expect.stringContaining("refused in the browser") });
 
-    const interrupted = await begin();
-    interrupted.child.kill("SIGKILL");
-    await interrupted.ended;
-    await confirm(interrupted.code);
+    async function confirmLate() {
+      const interrupted = await begin();
+      interrupted.child.kill("SIGKILL");
+      await interrupted.ended;
+      return confirm(interrupted.code);
+    }
+    // One that has been ended since is not taken up.
+    await endAgent(server.ledger, { agent: (await confirmLate()).agent, person: "dana" });
+    await confirmLate();
     const again = await begin();
     expect([again.code, (await again.ended).status, await hook()]).toEqual([undefined, 0, "admitted"]);
 
@@ -221,6 +227,7 @@ describeOnEmbedded("a laptop's login", (fresh) => {
     expect(printed.stdout).toBe(`${server.url}\n`);
     await hook();
     expect((await steps()).at(-1).signed.key).toBe(SIGNERS.planner.publicKey);
+    expect((await holdfast("connect", "claude-code")).stderr).toContain("unset HOLDFAST_AGENT_KEY");
   });
 
   it("is refused an unsigned step, and both verifiers fail a step that lacks its signature", async () => {
@@ -239,6 +246,18 @@ describeOnEmbedded("a laptop's login", (fresh) => {
     const { failures } = await verifyLines(lines.map(JSON.stringify), { key });
     expect(failures).toContainEqual(expect.objectContaining({ code: "agent", index: record.index }));
     expect(() => verifyIndependently(lines, key)).toThrow("an enrolled agent's signature");
+  });
+
+  it("learns that its lifetime was shortened, and asks at most every 20 minutes", async () => {
+    let asked = 0;
+    const url = await quickGate(({ path }) => void (asked += Number(path === "/api/v1/credential")));
+    const { store, login, hook } = laptop(url);
+    await login("reader");
+    await server.ratify({ kind: "amendment", patch: { enrolment: { reader: { lifetime: "1h" } } } });
+    expect([await hook(), asked]).toEqual(["admitted", 0]);
+    store().replace({ ...store().read(), checked: Date.now() - 20 * 60_000 });
+    expect([await hook(), await hook(), asked]).toEqual(["admitted", "admitted", 1]);
+    expect(Date.parse(store().read().state.renewAfter) - Date.now()).toBeLessThanOrEqual(20 * 60_000);
   });
 
   // Last, since the ledger's time never goes back.

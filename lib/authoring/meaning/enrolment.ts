@@ -28,7 +28,7 @@ function limitsChanged({ before, after }: Versions<Enrolment>, role: string, say
   const longer = lifetimeOf(after) - lifetimeOf(before);
   if (longer !== 0) {
     const lasts = `${spelled(next.lifetime)} instead of ${spelled(old.lifetime)}`;
-    const when = longer > 0 ? "from its next renewal" : "and one that is older expires at once";
+    const when = longer > 0 ? "from its next renewal" : "counted from this change at the latest";
     const sentence = `An enrolled credential of the role ${role} lasts ${lasts}, ${when}.`;
     say(longer > 0 ? "widens" : "narrows", sentence, "lifetime");
   }

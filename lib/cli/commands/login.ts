@@ -52,11 +52,10 @@ async function askPerson(pending: PendingLogin, options: Options & { earlier?: L
 async function enrol(url: string, options: Options & { earlier?: Login }): Promise<[PendingLogin, Login]> {
   const left = PendingLogin.left(url);
   const found = await left?.state();
-  if (left && found?.status === "enrolled") {
-    const { key, agent, serial } = found.credential;
-    // It may have been saved just before a crash, and have rotated since.
-    const isSaved = options.earlier?.state.agent === agent && options.earlier.state.serial >= serial;
-    if (key === left.key && !isSaved) return [left, left.loginWith(found.credential)];
+  // It may have been saved just before a crash.
+  if (left && found?.status === "enrolled" && left.secrets.token !== options.earlier?.token) {
+    const live = await left.liveCredential();
+    if (live) return [left, left.loginWith(live)];
   }
   try {
     if (left && found?.status === "pending") return [left, await askPerson(left, options)];

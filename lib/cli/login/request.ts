@@ -88,12 +88,17 @@ export class PendingLogin {
       if (!isHoldfastError(error, "not_found")) throw error;
     }
     // The gate forgets an old request, but not the credential that came of it.
+    const credential = await this.liveCredential();
+    return credential ? { status: "enrolled", credential } : { status: "expired" };
+  }
+
+  /** Undefined unless the gate takes this token now. What was enrolled may have ended, expired or rotated since. */
+  async liveCredential(): Promise<CredentialState | undefined> {
     try {
-      const asAgent = gateAt(this.url, this.secrets.token);
-      return { status: "enrolled", credential: await asAgent.call("/api/v1/credential", undefined, isCredentialState) };
+      return await gateAt(this.url, this.secrets.token).call("/api/v1/credential", undefined, isCredentialState);
     } catch (error) {
-      if (!isHoldfastError(error, "unauthenticated")) throw error;
-      return { status: "expired" };
+      if (isHoldfastError(error, "unauthenticated")) return undefined;
+      throw error;
     }
   }
 
@@ -117,7 +122,7 @@ export class PendingLogin {
   }
 
   loginWith(state: CredentialState): Login {
-    if (state.key === this.key) return { url: this.url, ...this.secrets, state };
+    if (state.key === this.key) return { url: this.url, ...this.secrets, state, checked: Date.now() };
     throw new HoldfastError("conflict", "The gate enrolled another key under this code. Run holdfast login again.");
   }
 

@@ -71,8 +71,8 @@ export function enrolledAfterAmendment(governance: Governance, before: Policy, p
       after = { ...after, enrolled: after.enrolled.with(id, { ...after.enrolled.get(id)!, hasLeft: true }) };
     } else if (!isOpenTo(policy, agent)) after = withEnded(after, id, "withdrawn", place);
     else if (!agent.ended) {
-      // A shorter lifetime counts at once. A longer one revives nothing, and counts from the next renewal.
-      const expires = Math.min(agent.expires, agent.renewed + lifetimeOf(policy.enrolment![agent.role]!));
+      // A shorter lifetime counts from now, so laptops in use can renew. A longer one counts from the next renewal.
+      const expires = Math.min(agent.expires, now + lifetimeOf(policy.enrolment![agent.role]!));
       after = withLive(after, id, { ...agent, expires });
     }
   }

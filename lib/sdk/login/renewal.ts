@@ -9,6 +9,8 @@ import { type Login, LoginStore, notLoggedIn, type Secrets } from "./store.ts";
 /** A renewal is made on the way to a step, which must not wait long for it. */
 const RENEWAL_MILLISECONDS = 4000;
 const PAUSE_MILLISECONDS = 5 * 60_000;
+/** An amendment may shorten the lifetime. This is a third of the shortest. */
+const CHECK_MILLISECONDS = 20 * 60_000;
 
 export function newSecrets({ randomHex, generatePrivateKeyPem }: Cryptography): Secrets {
   return { token: `holdfast_${randomHex(32)}`, key: generatePrivateKeyPem() };
@@ -29,6 +31,10 @@ function isDue({ state, pausedUntil = 0 }: Login): boolean {
   const now = Date.now();
   // A pause that a wrong clock set far ahead does not count.
   return now >= Date.parse(state.renewAfter) && (now >= pausedUntil || pausedUntil > now + PAUSE_MILLISECONDS);
+}
+
+function needsCheck({ checked = 0 }: Login): boolean {
+  return Math.abs(Date.now() - checked) >= CHECK_MILLISECONDS;
 }
 
 interface Settings {
@@ -55,7 +61,9 @@ export class LoginRenewer implements Renewer {
   }
 
   async current(): Promise<Credential> {
-    if (isDue(this.#login)) await (this.#renewing ??= this.#renew().finally(() => (this.#renewing = undefined)));
+    if (isDue(this.#login) || needsCheck(this.#login)) {
+      await (this.#renewing ??= this.#renew().finally(() => (this.#renewing = undefined)));
+    }
     return credentialOf(this.#login);
   }
 
@@ -80,18 +88,35 @@ export class LoginRenewer implements Renewer {
     if (begun.token !== token || !next) return begun;
     this.#store.flush();
     const state = await this.#ask(begun, next);
-    return this.#update((login) => (login.next?.token === next.token ? { url, ...next, state } : undefined));
+    const rotated = { url, ...next, state, checked: Date.now() };
+    return this.#update((login) => (login.next?.token === next.token ? rotated : undefined));
   }
 
   /** A failure here is no reason to stop: the credential is good until it expires, and the gate says when it has. */
   async #renew(): Promise<void> {
-    if (!isDue(this.#update(() => undefined))) return;
+    const saved = this.#update(() => undefined);
+    if (!isDue(saved) && needsCheck(saved)) await this.#check(saved);
+    if (!isDue(this.#login)) return;
     await this.rotate().catch(() => undefined);
-    const pausedUntil = Date.now() + PAUSE_MILLISECONDS;
+    const checked = Date.now();
+    this.#note(isDue, { checked, pausedUntil: checked + PAUSE_MILLISECONDS });
+  }
+
+  async #check({ token, state }: Login): Promise<void> {
+    const { url, transport } = this.#settings;
+    const isOurs = (value: unknown): value is CredentialState => isCredentialState(value) && value.key === state.key;
+    const connection = new Connection({ url, token, transport, milliseconds: RENEWAL_MILLISECONDS, attempts: 1 });
+    const { expires, renewAfter } = await connection.call("/api/v1/credential", undefined, isOurs).catch(() => state);
+    const learned = { state: { ...state, expires, renewAfter }, checked: Date.now() };
+    this.#note((login) => login.token === token && needsCheck(login), learned);
+  }
+
+  /** Where the folder cannot be written, only this process remembers it. */
+  #note(applies: (login: Login) => boolean, change: Partial<Login>): void {
     try {
-      this.#update((login) => (isDue(login) ? { ...login, pausedUntil } : undefined));
+      this.#update((login) => (applies(login) ? { ...login, ...change } : undefined));
     } catch {
-      this.#login = { ...this.#login, pausedUntil };
+      if (applies(this.#login)) this.#login = { ...this.#login, ...change };
     }
   }
 

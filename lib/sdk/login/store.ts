@@ -15,6 +15,8 @@ export interface Secrets {
 export interface Login extends Secrets {
   url: string;
   state: CredentialState;
+  /** When the gate was last asked for `state`. */
+  checked?: number;
   /** Saved before the gate hears of them, and kept until it has taken them: it may have, and its answer been lost. */
   next?: Secrets;
   /** After a renewal that failed, none is tried before this time. */

@@ -108,6 +108,6 @@ export function amendEnrolled(state, before, { index, time }) {
   for (const [id, agent] of state.enrolled) {
     agent.hasLeft ||= ![before, state.policy].every((policy) => isPresent(policy, agent.person, Date.parse(time)));
     if (agent.hasLeft || !isOpenTo(state.policy, agent)) end(state, id, index);
-    else agent.expires = Math.min(agent.expires, agent.renewed + lifetimeOf(state.policy, agent));
+    else agent.expires = Math.min(agent.expires, Date.parse(time) + lifetimeOf(state.policy, agent));
   }
 }
