@@ -34,10 +34,10 @@ test.afterAll(() => server.stop());
 
 type Answer = { state: string; motion: string; verdict: string; reason: string };
 
-async function openTask(trajectory: string): Promise<(action: object) => Promise<Answer>> {
+async function openTask(trajectory: string): Promise<(action: object, exception?: string) => Promise<Answer>> {
   let [count, state] = [0, undefined as string | undefined];
-  const act = (action: object): Promise<Answer> =>
-    server.api<Answer>("/api/v1/actions", { id: `s${count++}`, agent: "planner", trajectory, state, action });
+  const act = (action: object, exception?: string): Promise<Answer> =>
+    server.api<Answer>("/api/v1/actions", { id: `s${count++}`, agent: "planner", trajectory, state, action, exception });
   const where = { project: "github.com/acme/shop", origin: { branch: "fix/coupons" } };
   ({ state } = await act({ type: "task", goal: "Fix the <b>coupon</b> bug and push it.", ...where }));
   return act;
@@ -72,7 +72,7 @@ test("an owner sees a request arrive, approves its kind for the project on a pho
   await expect(page).toHaveTitle("Request · Holdfast");
   await page.setViewportSize({ width: 1360, height: 900 });
 
-  expect((await act(push)).verdict).toBe("admit");
+  expect((await act(push, motion)).verdict).toBe("admit");
   const later = await openTask("later");
   expect((await later(push)).verdict).toBe("admit");
   await expect(page.getByText("The agent has used it")).toBeVisible();
