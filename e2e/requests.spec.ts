@@ -37,7 +37,14 @@ type Answer = { state: string; motion: string; verdict: string; reason: string }
 async function openTask(trajectory: string): Promise<(action: object, exception?: string) => Promise<Answer>> {
   let [count, state] = [0, undefined as string | undefined];
   const act = (action: object, exception?: string): Promise<Answer> =>
-    server.api<Answer>("/api/v1/actions", { id: `s${count++}`, agent: "planner", trajectory, state, action, exception });
+    server.api<Answer>("/api/v1/actions", {
+      id: `s${count++}`,
+      agent: "planner",
+      trajectory,
+      state,
+      action,
+      exception,
+    });
   const where = { project: "github.com/acme/shop", origin: { branch: "fix/coupons" } };
   ({ state } = await act({ type: "task", goal: "Fix the <b>coupon</b> bug and push it.", ...where }));
   return act;
