@@ -30,6 +30,9 @@ function placeOf(verb: Verb, entry: string): string {
   return /^(?:~\/|\/|(?:\.\.\/)+)?[^/]+\//.exec(plain)?.[0] ?? plain.replace(/[^/]+(?=\.\w+$)/, "*");
 }
 
+/** Outside the project, and with no wildcard. */
+const PROBED_PATH = new RegExp(`^~?/(?:[^*?]*/)?holdfast/projects/${DOCTORS_FILE}$`);
+
 /** The members of an effect that add nothing to what it touches. */
 const ASIDE = new Set(["proves", "confined"]);
 
@@ -62,7 +65,7 @@ function decidingFinding({ findings = [], verdict }: StepRecord): Finding | unde
 function isDoctorsProbe({ effect, failed, motion }: StepRecord): boolean {
   const { type, run = [], read = [], ...rest } = effect;
   const isOnlyRead = type === "shell" && run.join() === "cat" && Object.keys(rest).every((name) => ASIDE.has(name));
-  const isOfFile = read.length > 0 && read.every((path) => path.endsWith(`/holdfast/projects/${DOCTORS_FILE}`));
+  const isOfFile = read.length > 0 && read.every((path) => PROBED_PATH.test(path));
   return isOnlyRead && isOfFile && motion === undefined && !failed.includes("capability");
 }
 

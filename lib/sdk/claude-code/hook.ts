@@ -5,6 +5,7 @@ import type { HookSettings, Reply } from "../hooks/adapter.ts";
 import { Conversation, type Pending } from "../hooks/conversation.ts";
 import { textAt, type ToolEvent, toolEventIn } from "../hooks/input.ts";
 import { closeOffer, knownSubagent, offerGrant, subagentActor, delegationOf } from "../hooks/subagents.ts";
+import { noteScheduled } from "../hooks/typed.ts";
 import { denialText } from "../local/denial.ts";
 import { subjectOf } from "../local/evidence.ts";
 import type { CommandMode } from "../local/on-disk.ts";
@@ -50,6 +51,7 @@ async function beforeCall(event: ToolEvent, conversation: Conversation, workspac
   const command = shellCommandOf(event);
   if (command !== undefined && cameThroughPrefix())
     leaveTicket(notes, { command, call: event.call }, { ...pending, confined });
+  noteScheduled(event);
   if (action.type === "delegate") offerGrant(notes, action.to, decision, pending);
   // The shell prefix reports a confined command's result.
   if (!confined) conversation.hold(event.call, pending);

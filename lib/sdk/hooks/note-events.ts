@@ -6,9 +6,7 @@ import { promptText } from "../prompt-text.ts";
 import type { HookSettings } from "./adapter.ts";
 import { type ClientName, Conversation } from "./conversation.ts";
 import { textAt } from "./input.ts";
-
-/** Claude Code sends word that a background task has ended as though the person had typed it. */
-const NOT_TYPED = /^<task-notification>/;
+import { isTyped } from "./typed.ts";
 
 export async function noteEvent(client: ClientName, input: JsonObject, settings: HookSettings): Promise<void> {
   // A sub-agent's prompt is its delegation, and its end is not the conversation's.
@@ -19,8 +17,9 @@ export async function noteEvent(client: ClientName, input: JsonObject, settings:
     if (conversation.isOpen) await conversation.record(workspace, { type: "end" });
     return;
   }
-  const content = promptText(textAt(input, "prompt"));
-  if (content === "" || NOT_TYPED.test(content) || !(await conversation.canOpen(workspace))) return;
+  const prompt = textAt(input, "prompt");
+  const content = promptText(prompt);
+  if (content === "" || !isTyped(prompt, input) || !(await conversation.canOpen(workspace))) return;
   // The conversation may have moved to a worktree.
   const branch = branchAt(textAt(input, "cwd", workspace.root));
   await conversation.record(workspace, defined({ type: "prompt", content, branch } as const));
