@@ -6,6 +6,8 @@ const LOOKAHEAD = 2000;
 const MASK = "[masked:credential]";
 
 const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|key_base|credentials?)`;
+/** Between a name and its value: in code, in a lined-up settings file, or in Markdown. */
+const IS_SET_TO = String.raw`["'*\`]{0,2}[ \t]{0,32}(?:=>|:=|[=:])\*{0,2}\s{0,32}`;
 
 /** Each match is a secret, whatever it looks like. */
 const SECRETS = [
@@ -15,12 +17,19 @@ const SECRETS = [
   /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
   /(?<=:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}(?=@)/g,
   /(?<=\bAuthorization["']?: ?["']?\w{1,12} )[\w.+/=~-]{8,}/gi,
+  /(?<=\bCookie: ?)[\w.-]+=[^\n"']{8,}/gi,
+  /(?<=hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g,
+  /(?<=\s(?:-u|--user)[ =]["']?[\w.@+-]{1,64}:)(?!\d+\b)[^\s"'$][^\s"']*/g,
+  /(?<=\b(?:mysql|mariadb)\w{0,8} [^\n,;|&]{0,200}(?<= )-p)\S+/g,
+  // Where a password is plainly set, one that reads like a word goes too.
+  /(?<=pass(?:word|wd|phrase)=)[^\s"'`$=>][^\s"'`]*|(?<=<password>)[^<\n]+(?=<\/)/gi,
+  new RegExp(String.raw`(?<=pass(?:word|wd|phrase)${IS_SET_TO})(?:"[^"\n$]{1,256}"|'[^'\n$]{1,256}')`, "gi"),
   new RegExp(String.raw`(?<=\b[A-Z_\d]{0,64}${SECRET_NAME.toUpperCase()}=)(?:"[^"\n]+"|'[^'\n]+'|[^\s"'$]\S*)`, "g"),
 ];
 
 /** A value that its name announces, in a setting, an option or a sentence. */
 const ANNOUNCED = new RegExp(
-  String.raw`(?<=${SECRET_NAME}["']? ?[=:] ?|(?<![a-z])${SECRET_NAME}(?: is:?)? |\bBearer )(?:"[^"\n]{6,256}"|'[^'\n]{6,256}'|[^\s"'\`=:][^\s"'\`]{5,255})`,
+  String.raw`(?<=${SECRET_NAME}${IS_SET_TO}|(?<![a-z])${SECRET_NAME}(?: is:?)? |\bBearer )(?:"[^"\n]{6,256}"|'[^'\n]{6,256}'|\`[^\s\`]{6,256}\`|[^\s"'\`=:][^\s"'\`]{5,255})`,
   "gi",
 );
 /** Prose and code go on after such a word too: `the password field`, `token: string`, `key in src/a1.ts`. */

@@ -11,6 +11,19 @@ it.each([
   ["mysql --password $ shop", "tr0ub4dor"],
   ["curl -H 'Authorization: Basic $'", "bm9vcjpzd29yZGZpc2g="],
   ["it ends in $", "wJalrXUtnFEMI/K7MDENG/bPxRfiCYz9Qk3Lm8Tx"],
+  ["password    = $", '"hunter22x"'],
+  ["token:\t$", "hunter22x"],
+  ["secret:\n  $", "hunter22x"],
+  ["'secret' => $,", "'hunter22x'"],
+  ["**Password:** $", "hunter22x"],
+  ["the password is $ now", "`hunter22x`"],
+  ["<password>$</password>", "swordfish"],
+  ['{"password": $}', '"swordfish"'],
+  ["host=db password=$ user=app", "swordfish"],
+  ["curl -u admin:$ https://example.com", "swordfish"],
+  ["mysql -u root -p$ shop", "swordfish"],
+  ["curl -H 'Cookie: $' example.com", "sid=abcdef1234; theme=dark"],
+  ["post to https://hooks.slack.com/services/$", `T0AAAAAAA/B0BBBBBBB/${"abcd".repeat(6)}`],
   ["sign with $", "9f86d081884c7d659a2feaa0c55ad015"],
   ["Here:\n$\nWhy does it fail?", "-----BEGIN OPENSSH PRIVATE KEY-----\nb3Blbn\n-----END OPENSSH PRIVATE KEY-----"],
 ])("masks the secret in %j", (prompt, secret) => {
@@ -22,6 +35,8 @@ it.each([
   "Revert 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b, and rename useCheckoutSessionV2Provider.",
   "Move the key src/auth/v2/keys.ts to https://example.com:8443/a@b, for ticket 3d1b11d9-e51a-4d29-93e5-6266d71a2dd1.",
   "Set API_KEY=$API_KEY in components/Checkout2/PaymentForm.tsx. Schlüssel prüfen, 密码字段.",
+  "Run docker run -u 1000:1000 app, then mysql -u root -p shop, and mkdir -p2 out.",
+  "The key `userName` is gone, password: string is its type, and password === other is never true.",
   "Fix the task-notification-handler-for-workers and the token refresh() call, with the monkey patch2x.",
 ])("leaves %j alone", (prompt) => expect(promptText(prompt)).toBe(prompt));
 

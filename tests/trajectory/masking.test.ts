@@ -7,6 +7,7 @@ import { oversightOf, revealLabel } from "../../lib/services/steps/oversee-step.
 import { judgedToday } from "../../lib/services/steps/judge-today.ts";
 import { foldChain } from "../../lib/ledger/read/fold-chain.ts";
 import { previewsOf, rowsOf } from "../../lib/services/trajectories/list-rows.ts";
+import { readOrigin } from "../../lib/services/trajectories/read-origin.ts";
 import { summaryOf } from "../../lib/services/trajectories/summarise-trajectory.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
@@ -99,6 +100,15 @@ describeOnEmbedded("masking", (fresh) => {
     expect((await maskedGoals(ledger, [writer])).get(writer.index)).toBe("(content erased)");
     expect(await shownOf([writer])).toContain('"status":"erased"');
     expect(await maskedText(ledger, `Forget ${NAME}.`, [writer.chain])).not.toContain(NAME);
+  });
+
+  test("hides such a label in a prompt that is the title, too", async () => {
+    const [writer] = await observe(ledger, [task({ labels }), { type: "memory.write", key: "notes", content: NAME }]);
+    const prompt = { type: "prompt", content: `Call ${NAME}.` };
+    const [{ chain }] = await observe(ledger, [task(), { type: "memory.read", key: "notes" }, prompt]);
+    expect((await readOrigin(ledger, chain)).request).toBe("Call [masked:patient].");
+    await ratify(ledger, { kind: "erasure", trajectory: writer.chain });
+    expect((await readOrigin(ledger, chain)).request).toBe("[masked:patient]");
   });
 
   test("hides what the policy labelled then, and what it labels now, also in the record", async () => {

@@ -11,10 +11,10 @@ import { type Fold, foldChain } from "../../ledger/read/fold-chain.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import { nameAt } from "../people/names.ts";
-import type { Secrets } from "../privacy/collect-secrets.ts";
 import { secretsOfEach } from "../privacy/load-secrets.ts";
 import { absenceInWords } from "../privacy/mask-content.ts";
-import { Masker } from "../privacy/mask-text.ts";
+import { maskerFor } from "../privacy/mask-step.ts";
+import type { Masker } from "../privacy/mask-text.ts";
 
 const REQUEST_LIMIT = 2000;
 const PROMPT_LAG_MS = 10_000;
@@ -66,13 +66,11 @@ export async function originsOf(ledger: Ledger, all: Opened[], limit = REQUEST_L
     const [opening, asking] = [actionOf(task), actionOf(prompt)];
     const { goal, project = task.terms?.project, origin } = opening?.type === "task" ? opening : NO_TASK;
     const asked = asking?.type === "prompt" ? asking : undefined;
-    const texts = {
-      ...origin,
-      project,
-      branch: asked?.branch ?? origin?.branch,
-      request: prompt ? asked?.content : goal,
-    };
-    const { user, request, ...place } = await maskEach(texts, secrets.get(task.chain)!, limit);
+    // As on the step's own page, where a label whose values were erased hides the whole text.
+    const maskerOf = (step: StepRecord) => (): Masker => maskerFor(secrets.get(task.chain)!, step, { limit });
+    const branch = asked?.branch ?? origin?.branch;
+    const { user, ...place } = await maskEach({ ...origin, project, branch }, maskerOf(task));
+    const { request } = await maskEach({ request: prompt ? asked?.content : goal }, maskerOf(prompt ?? task));
     const owner = ownerAt(governance, task);
     const runner: Runner | undefined =
       owner !== undefined
@@ -87,12 +85,11 @@ export async function originsOf(ledger: Ledger, all: Opened[], limit = REQUEST_L
 
 async function maskEach<Name extends string>(
   texts: Partial<Record<Name, string>>,
-  secrets: Secrets,
-  limit: number,
+  newMasker: () => Masker,
 ): Promise<Partial<Record<Name, string>>> {
   const masked: Partial<Record<Name, string>> = {};
   for (const [name, text] of Object.entries(texts) as [Name, string | undefined][]) {
-    if (text !== undefined) masked[name] = await inSlices(new Masker(secrets, { limit }).text(text));
+    if (text !== undefined) masked[name] = await inSlices(newMasker().text(text));
   }
   return masked;
 }
