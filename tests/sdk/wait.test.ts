@@ -267,6 +267,16 @@ describeOnEmbedded("waiting for a person", (fresh) => {
       expect(await call(round(1))).toContain("revoked");
     });
 
+    it("judges the next round anew once the rules have changed", async () => {
+      const { call, paused } = await proxy("0");
+      await paused();
+      await server.ratify({ kind: "amendment", patch: { rules: { frozen: { forbid: { call: ["migrate"] } } } } });
+      onTestFinished(() => server.ratify({ kind: "amendment", patch: { rules: { frozen: null } } }));
+      // Another call takes the new state token first.
+      expect(await call({ name: "other" })).toContain("rules.frozen was added");
+      expect(await call(round(1))).toContain("frozen");
+    });
+
     it("spends no approval on a cancelled call, and stops waiting when its client leaves", async () => {
       const { gate, child, messages, send, call } = await proxy("1h");
       send({ id: "gone", method: "tools/call", params: MIGRATE });

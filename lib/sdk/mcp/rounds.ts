@@ -39,7 +39,8 @@ export class PausedCalls<Call> {
     const answered = isJsonObject(params.inputResponses) ? Object.keys(params.inputResponses) : [];
     if (answered.length === 0 && typeof params.requestState !== "string") return undefined;
     const sent = identityOf(params, params.requestState);
-    const place = this.#paused.findIndex(
+    // The latest, since a client may have given up on an earlier one that was just the same.
+    const place = this.#paused.findLastIndex(
       ({ identity, asked, expires }) =>
         identity === sent && Date.now() < expires && answered.every((name) => asked.includes(name)),
     );

@@ -4,18 +4,20 @@ import { askAndWait, type Wait } from "../await-answer.ts";
 import type { Connection } from "../connection.ts";
 import type { ToolAction } from "../../core/records/step.ts";
 import type { Grant, GuardedAction } from "../grant.ts";
+import { newId } from "../hooks/ids.ts";
 import { citable, type Reported, subjectOf } from "../local/evidence.ts";
 import type { Planner } from "../local/on-disk.ts";
 import { describeToolCall } from "../local/tool-call.ts";
 import type { Workspace } from "../local/workspace.ts";
 import type { Outcome } from "../outcome.ts";
 import { Refusal } from "../refusal.ts";
+import { sendStep } from "../steps.ts";
 
 /** A call that the gate has admitted. */
 export interface Admitted {
   /** Reports what came of it. */
   report(outcome: Outcome): Promise<void>;
-  /** For its next round, after the server asked for input. False if its paths now lead elsewhere, and it needs a step of its own. */
+  /** For its next round, after the server asked for input. False if its paths or the rules have changed, and it needs a step of its own. */
   carryOn(): Promise<boolean>;
 }
 
@@ -52,13 +54,17 @@ export class ToolGate {
     if (!hasHappened(decision)) throw new Refusal(decision);
     return {
       report: (outcome) => this.#report(grant, decision, subjectOf(action), outcome),
-      async carryOn(): Promise<boolean> {
-        if (JSON.stringify(await describe()) !== JSON.stringify(action)) return false;
-        // This puts the round on the ledger, and is refused if the agent has been stopped since.
-        await grant.report(decision.id, { ok: null, content: "The server asked for more input." });
-        return true;
-      },
+      carryOn: async () =>
+        JSON.stringify(await describe()) === JSON.stringify(action) && (await this.#noteRound(grant, decision)),
     };
+  }
+
+  /** Throws if the agent has been stopped. It shows the step's own token, so the gate says whether the rules still stand. */
+  async #noteRound({ id: grant, agent, trajectory }: Grant, { id: of, state }: Decision): Promise<boolean> {
+    const action = { type: "result", of, ok: null, content: "The server asked for more input." } as const;
+    const noted = await sendStep(this.#connection, { id: newId("result"), agent, trajectory, grant, state, action });
+    if (!hasHappened(noted)) throw new Refusal(noted);
+    return !noted.changes?.length;
   }
 
   async #report(grant: Grant, step: Decision, subject: string, { ok, content = "" }: Outcome): Promise<void> {
