@@ -8,6 +8,8 @@ import type { Connection } from "../connection.ts";
 import { localConnection } from "../local/connection.ts";
 import { configFolder, type Credentials, holderName } from "../local/credentials.ts";
 import { citable, shortHash, subjectOf } from "../local/evidence.ts";
+import { meanwhile } from "../local/meanwhile.ts";
+import { nodeCryptography } from "../local/node-cryptography.ts";
 import { originAt } from "../local/origin.ts";
 import type { Workspace } from "../local/workspace.ts";
 import type { Outcome } from "../outcome.ts";
@@ -43,6 +45,7 @@ export class Conversation {
   readonly #title: string;
   readonly #wait: Wait;
   #agent?: string;
+  #unreadKey?: string;
 
   /** The trajectory is `CLIENT.SESSION`. */
   constructor(
@@ -50,6 +53,7 @@ export class Conversation {
     gate: Credentials & { milliseconds: number; wait: Wait },
   ) {
     this.#wait = gate.wait;
+    this.#unreadKey = gate.key;
     this.trajectory = idFrom(client, session);
     const name = `${this.trajectory.replaceAll(":", "-")}.${holderName(gate)}`;
     this.#title = CLIENT_TITLES[client];
@@ -99,7 +103,11 @@ export class Conversation {
   }
 
   plan({ agent, grant }: Actor, action: Action): Promise<Plan> {
-    return planStep(this.connection, { agent, trajectory: this.trajectory, grant, action });
+    const planning = planStep(this.connection, { agent, trajectory: this.trajectory, grant, action });
+    const key = this.#unreadKey;
+    this.#unreadKey = undefined;
+    // A process's first signature is slow, so one is made while the gate answers.
+    return key === undefined ? planning : meanwhile(planning, () => nodeCryptography.signerFromPem(key).sign(""));
   }
 
   /** The results to cite. */
