@@ -14,6 +14,15 @@ import { approve, scratch, standIn, stepsOf } from "./support.ts";
 const SECTIONS = {
   authorities: { ...POLICY.authorities, ben: { ...POLICY.authorities.ben, name: "Ben B." } },
   tools: { migrate: { write: ["path"] } },
+  rules: {
+    ...POLICY.rules,
+    guarded: {
+      text: "A person approves work here.",
+      projects: ["vault"],
+      kind: "escalation",
+      forbid: 'effect.type == "task"',
+    },
+  },
 };
 /** Asks for input until the call brings `state-2`, and then gives the number of calls that it has finished. */
 const ASKING = `let done = 0; require("readline").createInterface(process.stdin).on("line", (line) => {
@@ -57,9 +66,9 @@ describeOnEmbedded("waiting for a person", (fresh) => {
   }
 
   describe("the hook", () => {
-    async function conversation() {
-      const home = scratch({ "app/migrations/1.sql": "", "elsewhere.sql": "" });
-      const [gate, cwd, session_id] = [await watched(), join(home, "app"), randomHex(8)];
+    async function conversation(project = "app") {
+      const home = scratch({ [`${project}/migrations/1.sql`]: "", "elsewhere.sql": "" });
+      const [gate, cwd, session_id] = [await watched(), join(home, project), randomHex(8)];
       function call(args, { env, ...more } = {}) {
         const child = spawnCli(["hook", "--project", cwd, ...args], {
           env: { ...gate.env, HOME: home, XDG_CONFIG_HOME: "", ...env },
@@ -80,6 +89,13 @@ describeOnEmbedded("waiting for a person", (fresh) => {
       const ended = call(args);
       await approve(server, await gate.waiting());
       expect([await ended, await gate.verdicts()]).toEqual(["admitted", ["escalate", "admit"]]);
+    });
+
+    it("waits also where a rule escalates the conversation's task", async () => {
+      const { gate, call } = await conversation("vault");
+      const ended = call(["--wait", "5m"], { tool_input: { command: "ls" } });
+      await approve(server, await gate.waiting());
+      expect(await ended).toBe("admitted");
     });
 
     it("outlasts --timeout only with --wait, and rides out a gate that is away", async () => {

@@ -3,7 +3,7 @@ import { type Decision, hasHappened, isAdmitted } from "../../core/records/decis
 import { isHoldfastError } from "../../core/records/errors.ts";
 import type { Action, NoteAction, Plan, Step, TaskAction } from "../../core/records/step.ts";
 import { isPolicyInForce } from "../answers.ts";
-import { askAndWait, type Wait, withdrawCovered } from "../await-answer.ts";
+import { askAndWait, awaitMotion, isAnswered, type Wait, withdrawCovered } from "../await-answer.ts";
 import type { Connection } from "../connection.ts";
 import { localConnection } from "../local/connection.ts";
 import { configFolder, type Credentials, holderName } from "../local/credentials.ts";
@@ -72,8 +72,22 @@ export class Conversation {
     return held !== undefined || opens === true;
   }
 
-  /** The main agent. Parallel first calls all send the same task, so the gate records it once. */
+  /** The main agent. If a rule escalates the task itself, it waits for a person. */
   async open(workspace: Workspace): Promise<Actor> {
+    try {
+      return await this.#tryToOpen(workspace);
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.decision.motion === undefined) throw error;
+      this.notes.write("exception.task", error.decision.motion);
+      await this.#wait.onEscalation?.(error.decision);
+      const motion = await awaitMotion(this.connection, error.decision.motion, this.#wait);
+      if (motion === undefined || !isAnswered(motion)) throw error;
+      return this.#tryToOpen(workspace);
+    }
+  }
+
+  /** Parallel first calls all send the same task, so the gate records it once. */
+  async #tryToOpen(workspace: Workspace): Promise<Actor> {
     const known = this.notes.read("task");
     if (known !== undefined) return JSON.parse(known) as Actor;
     const [agent, action] = [await this.#listedAgent(), this.#taskIn(workspace)];
@@ -82,7 +96,7 @@ export class Conversation {
     const id = attempt === 1 ? "task" : `task-${attempt}`;
     let root: Actor;
     try {
-      const decision = await this.#send({ id, agent, action });
+      const decision = await this.#send({ id, agent, action, exception: this.notes.read("exception.task") });
       if (!hasHappened(decision)) throw new Refusal(decision);
       root = { agent, grant: id, state: decision.state };
     } catch (error) {
