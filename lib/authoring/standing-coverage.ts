@@ -9,7 +9,7 @@ const DOUBT = "doubt ";
 
 /** What the phrase leaves open, by the verbs in it. */
 const LEFT_OPEN: Readonly<Record<string, string>> = {
-  run: "Commands may have any other options and arguments, and may run in any folder, or under sudo or xargs.",
+  run: "Commands may have any other options and arguments, and may run in any folder, or under xargs.",
   write: "What is written is not compared, and any tool or command may write it.",
   delete: "Any tool or command may do the deleting.",
   read: "Any tool or command may do the reading.",

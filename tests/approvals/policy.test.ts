@@ -90,7 +90,7 @@ it("says what a standing approval would cover", () => {
     "It waives rule refunds for “call refund”, where amount is at most 900.",
     "Arguments that are not named here may have any value.",
   ]);
-  expect(coverage(shell("aws s3 ls"))).toContain("That is all of aws, with any subcommand or script.");
+  expect(coverage(shell("aws --version"))).toContain("That is all of aws, with any subcommand or script.");
   expect(coverage(shell("mise test")).join(" ")).not.toContain("That is all of");
   expect(coverage(shell("mise test"))[1]).toContain(
     "for “run mise test”, although it runs a program that Holdfast does not",
@@ -115,4 +115,15 @@ it.each([
   ],
 ])("offers %j no wider a phrase than is safe", (action, rules, similar) => {
   expect(motionFor(action, rules).body.similar).toBe(similar);
+});
+
+it.each([
+  ["aws s3 ls", "run aws s3"],
+  ["mise test:e2e -v", "run mise test:e2e"],
+  ["mise a1b2c3", "run mise"],
+  ["sudo mise test", "run sudo mise test"],
+  ["doas -u ci sh -c 'timeout 5 mise test'", "run sudo mise test"],
+  ["sudo mise lint; mise test", "run mise test, run sudo mise lint"],
+])("names the kind of %s", (command, similar) => {
+  expect(motionFor(shell(command)).body.similar).toBe(similar);
 });

@@ -249,7 +249,8 @@ describeOnStarter("holdfast exec", (gate, makeProject) => {
         verdict: expect.stringMatching(/block|escalate/),
         rules: expect.arrayContaining([rule]),
       });
-      expect((await last("result")).terms.ok).toBe(false);
+      // Changes that wait for a person have neither passed nor failed.
+      expect((await last("result")).terms.ok).toBe((await last("changes")).verdict === "block" ? false : undefined);
     });
 
     it.each([

@@ -86,6 +86,7 @@ export class Findings {
   /** Undefined stands for a doubt with no name. */
   readonly #unread = new Set<string | undefined>();
   #command: CurrentCommand | undefined;
+  #isElevated = false;
   #work = 0;
   #depth = 0;
 
@@ -120,8 +121,19 @@ export class Findings {
     try {
       return analyse();
     } finally {
-      if (command.isDoubted) this.#unread.add(command.name);
+      if (command.isDoubted) this.#unread.add(this.#isElevated ? command.name && `sudo ${command.name}` : command.name);
       this.#command = outer;
+    }
+  }
+
+  /** Whoever approves a command by its name has not agreed to run it as another user. */
+  elevated<Result>(analyse: () => Result): Result {
+    const outer = this.#isElevated;
+    this.#isElevated = true;
+    try {
+      return analyse();
+    } finally {
+      this.#isElevated = outer;
     }
   }
 

@@ -36,8 +36,8 @@ const PROGRAMS = byName(
 );
 const RUN_PROJECT_CODE = byName(INTERPRETERS, PROJECT_TOOLS);
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
-/** In a program that is not known, a first argument of this form is taken for a subcommand. */
-const SUBCOMMAND = /^[a-z]+(?:[-:_][a-z]+){0,3}$/;
+/** In a program that is not known, a first argument of this form is taken for a subcommand: `s3`, but no `a1b2c3`. */
+const SUBCOMMAND = /^[a-z]+(?:\d\d?[a-z]*)?(?:[-:_][a-z]+(?:\d\d?[a-z]*)?){0,3}$/;
 
 /** A name, or a normalised path that keeps a slash, so that `./rm` is never taken for `rm`. */
 function programName(word: Argument, { cwd, analysis }: Site): string | undefined {

@@ -92,7 +92,7 @@ export const WRAPPERS: Programs = {
     flags: "-b -E -H -k -n -S --preserve-env --non-interactive",
     texts: "-g -p -u --group --user",
     values: { "-D --chdir": directory },
-    then: runsWithSettings,
+    then: (call: Call): Stream | undefined => call.analysis.findings.elevated(() => runsWithSettings(call)),
     when: { "-i -s -e --login --shell --edit": { then: code } },
   },
   env: {
