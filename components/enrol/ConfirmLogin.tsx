@@ -124,7 +124,7 @@ function NoKey(): ReactNode {
   return (
     <>
       <Notice tone="warning" title="You have no passkey to sign with.">
-        Add one now. Once the authorities have ratified it, you can confirm a login.
+        Add one now. The authorities have to ratify it. If this code has expired by then, run holdfast login again.
       </Notice>
       <AddOwnPasskey />
     </>

@@ -128,7 +128,7 @@ export function Enrolment({ policy }: { policy: Policy }): ReactNode {
       <span className="mt-3 flex flex-wrap justify-center gap-2 empty:hidden">
         {(can.propose ? Object.keys(policy.roles ?? {}) : []).map((role) => (
           <LinkButton key={role} size="sm" href={draftFor(role)}>
-            Propose it for {role}
+            Propose opening {role} to everyone
           </LinkButton>
         ))}
       </span>
