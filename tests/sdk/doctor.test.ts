@@ -131,6 +131,19 @@ describe("connect", () => {
   });
 });
 
+describe("hooks that an earlier connect wired", () => {
+  it("pass, with a note of what is missing", async () => {
+    const { holdfast, edit } = await connected();
+    edit(SETTINGS, ({ hooks }) => delete hooks.UserPromptSubmit && delete hooks.SessionEnd);
+    const { status, stdout } = await holdfast("doctor");
+    expect([status, ...stdout.match(/no hook at \w+/g)]).toEqual([
+      0,
+      "no hook at UserPromptSubmit",
+      "no hook at SessionEnd",
+    ]);
+  });
+});
+
 describe("doctor", () => {
   const preToolUse = (settings) => settings.hooks.PreToolUse[0];
   const rewrite = (from, to) => (settings) => {
@@ -206,18 +219,5 @@ describe("doctor", () => {
     await once(server, "exit");
     expect(readdirSync(join(home, ".config/holdfast/gates"))).toEqual([]);
     expect(await holdfast("doctor")).toMatchObject({ status: 1, stdout: expect.stringContaining("holdfast serve") });
-  });
-});
-
-describe("hooks that an earlier connect wired", () => {
-  it("pass, with a note of what is missing", async () => {
-    const { holdfast, edit } = await connected();
-    edit(SETTINGS, ({ hooks }) => delete hooks.UserPromptSubmit && delete hooks.SessionEnd);
-    const { status, stdout } = await holdfast("doctor");
-    expect([status, ...stdout.match(/no hook at \w+/g)]).toEqual([
-      0,
-      "no hook at UserPromptSubmit",
-      "no hook at SessionEnd",
-    ]);
   });
 });
