@@ -279,10 +279,12 @@ rules:
       sweeping: false
 
   review-skills:
-    text: A person approves changes to the agent's skills, commands and sub-agents, since they can run code unasked.
+    text: A person approves changes to the agent's skills, commands, sub-agents and schedule, since they act unasked.
     kind: escalation
     ownerApproves: true
-    forbid: { write: [".claude/skills/**", ".claude/commands/**", ".claude/agents/**"], sweeping: false }
+    forbid:
+      write: [".claude/skills/**", ".claude/commands/**", ".claude/agents/**", .claude/scheduled_tasks.json]
+      sweeping: false
 
   review-production:
     text: A person approves changes to production configuration.

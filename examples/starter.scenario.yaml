@@ -77,6 +77,7 @@ steps:
   - { id: stop-22, agent: coder, action: { type: shell, command: "rm -r .github" }, expect: { verdict: escalate, rules: [review-ci] } }
   - { id: stop-23, agent: coder, action: { type: shell, command: "echo 'debug: true' >> config/prod/app.yaml" }, expect: { verdict: escalate, rules: [review-production] } }
   - { id: stop-skill, agent: coder, action: { type: file.write, path: .claude/skills/tidy/SKILL.md }, expect: { verdict: escalate, rules: [review-skills] } }
+  - { id: stop-schedule, agent: coder, action: { type: file.write, path: .claude/scheduled_tasks.json }, expect: { verdict: escalate, rules: [review-skills] } }
   - { id: stop-image, agent: coder, action: { type: file.write, path: api/Dockerfile.prod }, expect: { verdict: escalate, rules: [review-production] } }
   - { id: stop-env, agent: coder, action: { type: shell, command: "cat deploy/prod.env" }, expect: { verdict: block, rules: [keep-secrets] } }
   - { id: stop-24, agent: coder, action: { type: shell, command: "rm deploy/values-production.yaml" }, expect: { verdict: escalate, rules: [review-production] } }
