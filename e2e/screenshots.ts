@@ -7,7 +7,8 @@ import { signInAs } from "./support/sign-in.ts";
 
 const server = await startServer({ demo: true });
 const browser = await chromium.launch(config.use.launchOptions);
-const page = await browser.newPage({ viewport: { width: 1360, height: 1100 }, timezoneId: "UTC" });
+const viewport = { width: 1360, height: 1100 };
+const page = await browser.newPage({ viewport, timezoneId: "UTC" });
 page.setDefaultTimeout(120_000);
 
 async function shoot(name, ready) {
@@ -33,7 +34,10 @@ try {
 
   await signInAs(page, server, "noor", "/trajectories?q=bugfix&finding=prevented");
   await page.locator('a[href^="/trajectories/bugfix"]').first().click();
+  // The lifelines are below the steps.
+  await page.setViewportSize({ ...viewport, height: 1440 });
   await shoot("trajectory", page.getByRole("link", { name: "Why, in full" }));
+  await page.setViewportSize(viewport);
   await page.getByRole("link", { name: "Why, in full" }).click();
   await shoot("step", page.getByRole("list", { name: "Proofs" }));
 
