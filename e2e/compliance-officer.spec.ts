@@ -157,7 +157,7 @@ test("a reviewer clears the queue from the keyboard, and settles only what she s
   await expect(paneOf(page)).toContainText("1 open step");
   await settle("i", "Settle 1 step", `Rotated ${SECRET}.`);
 
-  await expect(paneOf(page).getByRole("link", { name: "Motion: open" })).toHaveAttribute("href", /^\/motions\/m\d+$/);
+  await expect(paneOf(page).getByRole("link", { name: "Request: open" })).toHaveAttribute("href", /^\/requests\/m\d+$/);
   await page.keyboard.press("j");
   await expect(paneOf(page)).toContainText("131 open steps");
   for (const key of "nxnx") await page.keyboard.press(key);

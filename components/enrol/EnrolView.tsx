@@ -2,7 +2,7 @@
 import { CircleCheck, CircleSlash, Clock } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { type FormEvent, type ReactNode, useState } from "react";
-import { readLoginCode } from "@/lib/core/crypto/login-code.ts";
+import { readLoginCode } from "@/lib/gate/login-code.ts";
 import type { LoginOffer } from "@/lib/services/enrolment/offer-login.ts";
 import { agentHref } from "../authority/links.ts";
 import { TEXT } from "../hooks/url-state.tsx";

@@ -89,7 +89,7 @@ function GroupItems({ items, cursor, picked, onPick }: GroupItemsProps): ReactNo
           </Link>
           {motion && (
             <LinkButton size="sm" icon={GitPullRequest} href={motion.href}>
-              Motion{motion.status && `: ${motion.status}`}
+              Request{motion.status && `: ${motion.status}`}
             </LinkButton>
           )}
         </li>

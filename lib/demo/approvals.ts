@@ -7,7 +7,7 @@ import { readMotion } from "../services/motions/read-motion.ts";
 import { APPROVER, type Cast } from "./cast.ts";
 import { Player } from "./player.ts";
 
-const PROJECT = "github.com/example-co/shop";
+const PROJECT = "github.com/example/shop";
 
 export async function playApprovals(
   ledger: Ledger,

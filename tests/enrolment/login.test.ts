@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loginCode, readLoginCode } from "../../lib/core/crypto/login-code.ts";
+import { loginCode, readLoginCode } from "../../lib/gate/login-code.ts";
 import { proposeEnrolment } from "../../lib/core/governance/enrol.ts";
 import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
 import { ENROLLED_ID, LAPTOP_NAME, laptopName } from "../../lib/core/records/enrolment.ts";

@@ -4,7 +4,7 @@ import {
   possessionMessage,
   renewalMessage,
   resumeMessage,
-} from "../../lib/core/crypto/enrolment-messages.ts";
+} from "../../lib/core/records/enrolment-messages.ts";
 import { randomHex, sha256Hex } from "../../lib/core/crypto/hash.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 import { stepMessage } from "../../lib/core/crypto/step-message.ts";

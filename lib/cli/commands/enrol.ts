@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { spelled } from "../../authoring/meaning/change.ts";
 import { abilities } from "../../authoring/meaning/roles.ts";
-import { enrolmentMessage } from "../../core/crypto/enrolment-messages.ts";
-import { loginCode, readLoginCode } from "../../core/crypto/login-code.ts";
+import { enrolmentMessage } from "../../core/records/enrolment-messages.ts";
+import { loginCode, readLoginCode } from "../../gate/login-code.ts";
 import { signerFromPem } from "../../core/crypto/signature.ts";
 import type { CredentialState } from "../../core/records/enrolment.ts";
 import { HoldfastError } from "../../core/records/errors.ts";

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { resumeMessage } from "../../core/crypto/enrolment-messages.ts";
-import { loginCode } from "../../core/crypto/login-code.ts";
+import { resumeMessage } from "../../core/records/enrolment-messages.ts";
+import { loginCode } from "../../gate/login-code.ts";
 import { signerFromPem } from "../../core/crypto/signature.ts";
 import {
   type CredentialState,

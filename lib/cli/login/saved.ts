@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { logoutMessage } from "../../core/crypto/enrolment-messages.ts";
+import { logoutMessage } from "../../core/records/enrolment-messages.ts";
 import { signerFromPem } from "../../core/crypto/signature.ts";
 import type { LogoutRequest } from "../../core/records/enrolment.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";

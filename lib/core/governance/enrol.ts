@@ -7,7 +7,7 @@ import {
   possessionMessage,
   renewalMessage,
   resumeMessage,
-} from "../crypto/enrolment-messages.ts";
+} from "../records/enrolment-messages.ts";
 import { sha256Hex } from "../crypto/hash.ts";
 import { verifyByKey } from "../crypto/keys.ts";
 import { verifySignature } from "../crypto/signature.ts";

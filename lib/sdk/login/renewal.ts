@@ -1,4 +1,4 @@
-import { possessionMessage, renewalMessage } from "../../core/crypto/enrolment-messages.ts";
+import { possessionMessage, renewalMessage } from "../../core/records/enrolment-messages.ts";
 import type { CredentialState, PublicCredential, RenewalRequest } from "../../core/records/enrolment.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isCredentialState } from "../answers.ts";

@@ -1,6 +1,6 @@
 import { assertLiveCredential } from "../../core/governance/dead-credential.ts";
 import { assertPossession, proposeRenewal, renewableFrom } from "../../core/governance/enrol.ts";
-import { renewalMessage } from "../../core/crypto/enrolment-messages.ts";
+import { renewalMessage } from "../../core/records/enrolment-messages.ts";
 import { verifySignature } from "../../core/crypto/signature.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { CredentialState, RenewalRequest } from "../../core/records/enrolment.ts";

@@ -1,5 +1,5 @@
 import { canonicalJson } from "../../core/crypto/canonical.ts";
-import { loginCode, readLoginCode } from "../../core/crypto/login-code.ts";
+import { loginCode, readLoginCode } from "../../gate/login-code.ts";
 import { assertPossession, assertUnused } from "../../core/governance/enrol.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { LoginRequest, LoginStarted, LoginState } from "../../core/records/enrolment.ts";

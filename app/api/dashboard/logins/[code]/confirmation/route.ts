@@ -1,4 +1,4 @@
-import { enrolmentMessage } from "@/lib/core/crypto/enrolment-messages.ts";
+import { enrolmentMessage } from "@/lib/core/records/enrolment-messages.ts";
 import { HoldfastError } from "@/lib/core/records/errors.ts";
 import { confirmationSchema } from "@/lib/gate/schemas/enrolment.ts";
 import { dashboardRoute } from "@/lib/server/auth/route.ts";

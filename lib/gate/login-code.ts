@@ -1,6 +1,6 @@
-import type { PublicCredential } from "../records/enrolment.ts";
-import { possessionMessage } from "./enrolment-messages.ts";
-import { sha256Hex } from "./hash.ts";
+import type { PublicCredential } from "../core/records/enrolment.ts";
+import { possessionMessage } from "../core/records/enrolment-messages.ts";
+import { sha256Hex } from "../core/crypto/hash.ts";
 
 /** RFC 8628, 6.1: with no vowels it spells no word, and no letter looks like a digit. */
 const CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ";

@@ -1,6 +1,6 @@
 // The hook renews a login, so this file imports nothing that loads a hash.
-import type { EnrolmentTerms, PublicCredential } from "../records/enrolment.ts";
-import { canonicalJson } from "./canonical.ts";
+import type { EnrolmentTerms, PublicCredential } from "./enrolment.ts";
+import { canonicalJson } from "../crypto/canonical.ts";
 
 /** What a person signs. */
 export function enrolmentMessage(ledger: string, terms: EnrolmentTerms): string {
