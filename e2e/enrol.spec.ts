@@ -16,7 +16,7 @@ let server: TestServer;
 test.beforeAll(async () => {
   const people = {
     ...BASE_POLICY.people,
-    dana: { name: "Dana Reyes", access: "viewer" as const, keys: [passkey.key] },
+    dana: { name: "Dana Example", access: "viewer" as const, keys: [passkey.key] },
   };
   const coder = { scope: { read: ["**"], write: ["src/**"], run: ["*"] } };
   const roles = { ...BASE_POLICY.roles, coder, reader: { scope: { read: ["**"] } } };
@@ -69,7 +69,7 @@ test("a viewer enrols a laptop with a passkey, replaces it when it is lost, and 
   await expect(page.getByText("danas-air")).toBeVisible();
   await lookAt("enrolled-agent");
   await visit(page, `${server.url}/agents`);
-  await expect(page.getByRole("row", { name: lost })).toContainText(/Dana Reyes.*Expires in/s);
+  await expect(page.getByRole("row", { name: lost })).toContainText(/Dana Example.*Expires in/s);
 
   const second = await pro.login();
   await visit(page, second.link);

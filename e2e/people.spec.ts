@@ -49,7 +49,7 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
   test.slow();
   await adaOpensPeople(page, { authorities: AUTHORITIES });
   await press(page, "Invite people");
-  await page.getByLabel("Who").fill("Dana Okafor\neli, Eli Marsh");
+  await page.getByLabel("Who").fill("Dana Example\neli, Eli Example");
   await page.getByLabel("Teams").fill("web");
   await expectAccessibleInEveryLook(page, "people-invite");
   await press(page, "Make 2 links");
@@ -80,13 +80,13 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
 
   await visit(page, `${server.url}/people`);
   await expect(page.getByRole("list", { name: "Waiting" }).getByRole("listitem")).toHaveCount(3);
-  await press(page, "Withdraw the invite of Eli Marsh");
+  await press(page, "Withdraw the invite of Eli Example");
   await expect(page.getByText("Withdrawn by Ada (ada)")).toBeVisible();
   await visit(vera, elis!);
   await expect(vera.getByRole("heading")).toHaveText("This link no longer works");
   await page.getByRole("link", { name: `Motion ${motion}` }).click();
   await expect(page.getByText(fingerprint)).toBeVisible();
-  await expect(page.getByText("Ada invited dana-okafor")).toBeVisible();
+  await expect(page.getByText("Ada invited dana-example")).toBeVisible();
   await expectAccessibleInEveryLook(page, "motion-next-addition");
   await page.getByRole("link", { name: "Next addition" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Add a key for vera");
@@ -96,11 +96,11 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
   await visit(dana, danas!);
   for (const id of [veras, motion]) await approve(id);
   await press(dana, "Use a passkey");
-  await expect(signedIn(dana)).toContainText("Dana Okafor");
+  await expect(signedIn(dana)).toContainText("Dana Example");
   expect((await policyNow()).people?.vera?.keys).toHaveLength(1);
 
   await visit(page, `${server.url}/people`);
-  await press(page, "Change Dana Okafor");
+  await press(page, "Change Dana Example");
   await page.getByLabel("End date").fill("2020-01-01");
   await expect(page.getByText("ends at the start of 2020-01-01")).toBeVisible();
   await approve(await propose(page));
@@ -108,7 +108,7 @@ test("a newcomer and a viewer get their passkeys in one round, and an end date s
   await press(dana, "Use a passkey");
   await expect(dana.getByText("That passkey lets nobody in here")).toBeVisible();
   await visit(page, `${server.url}/people`);
-  await expect(page.getByRole("table", { name: "Left" })).toContainText("Dana Okafor");
+  await expect(page.getByRole("table", { name: "Left" })).toContainText("Dana Example");
   await expectAccessibleInEveryLook(page, "people-left");
   await Promise.all([dana, vera].map((other) => other.context().close()));
 });

@@ -42,6 +42,6 @@ export function ChainHealth({ agent: { activity, signedEvents } }: { agent: Agen
       </Badge>
     );
   }
-  if (signedEvents === 0) return <span className="whitespace-nowrap text-faint">None signed</span>;
+  if (signedEvents === 0) return <span className="whitespace-nowrap text-faint">None</span>;
   return <span className="whitespace-nowrap">{formatCount(signedEvents)} signed, no fork</span>;
 }

@@ -58,6 +58,7 @@ export function coverageOf(motion: Pick<MotionRecord, "body" | "proposer">, term
     ...grounds.map(waiverOf),
     ...[...whole].map((program) => `That is all of ${program}, with any subcommand or script.`),
     ...[...verbs].flatMap((verb) => LEFT_OPEN[verb] ?? []),
+    ...(!isUnread && verbs.has("run") ? ["They may also run under sudo, since rules see through that."] : []),
     ...(isUnread
       ? ["Holdfast does not see what such a command does, and the agent may have changed the code that it runs."]
       : []),

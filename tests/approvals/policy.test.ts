@@ -91,7 +91,8 @@ it("says what a standing approval would cover", () => {
     "Arguments that are not named here may have any value.",
   ]);
   expect(coverage(shell("aws --version"))).toContain("That is all of aws, with any subcommand or script.");
-  expect(coverage(shell("mise test")).join(" ")).not.toContain("That is all of");
+  expect(coverage(shell("mise test")).join(" ")).not.toMatch(/That is all of|sudo/);
+  expect(coverage(shell("git push --force https://example.com/a.git")).join(" ")).toContain("under sudo");
   expect(coverage(shell("mise test"))[1]).toContain(
     "for “run mise test”, although it runs a program that Holdfast does not",
   );

@@ -35,9 +35,9 @@ const runHook = (command, input, options) =>
 
 it("names the starter's founder as git does, since each teammate would read `me` as themselves", async () => {
   const { home, holdfast } = machine();
-  writeFileSync(join(home, ".gitconfig"), "[user]\n\tname = Ada Byron\n");
+  writeFileSync(join(home, ".gitconfig"), "[user]\n\tname = Ada Example\n");
   await holdfast("init", "--starter", "--plain-key");
-  expect((await holdfast("policy", "show")).stdout).toMatch(/^authorities:\n {2}me:\n {4}name: Ada Byron\n/m);
+  expect((await holdfast("policy", "show")).stdout).toMatch(/^authorities:\n {2}me:\n {4}name: Ada Example\n/m);
 });
 
 it("goes from nothing to a gated Claude Code, where one person approves an exception", async () => {

@@ -15,7 +15,7 @@ export function proposerNameOf(governance: Governance, { record: { proposer, ver
   return "agent" in proposer ? proposer.agent : nameOf(versionOf(governance, version).policy, proposer.person);
 }
 
-/** Such as `Noor Haddad (noor)`, where it is evidence: a name is free text, and an id can pass to somebody else. */
+/** Such as `Noor Example (noor)`, where it is evidence: a name is free text, and an id can pass to somebody else. */
 export function nameAndIdOf(policy: Policy, person: string): string {
   const name = nameOf(policy, person);
   return name === person ? person : `${name} (${person})`;
