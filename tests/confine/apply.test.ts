@@ -57,7 +57,7 @@ function admittedRun() {
   run.update({ stage: "admitted", admitted: "c", owner: undefined });
 
   const told = [];
-  const connection = { url: "gate", call: async (_, step) => told.push(step.action) };
+  const connection = { url: "gate", callWith: async (_, bodyFor) => told.push(JSON.parse(await bodyFor()).action) };
   async function apply(withFault) {
     Object.assign(fault, withFault);
     const settled = await carryOut(run, measured, { connection, ask: async (action) => told.push(action) }).catch(
