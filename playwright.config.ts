@@ -14,7 +14,7 @@ function findChromium(): string | undefined {
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./e2e/support/build.ts",
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 180_000,
   expect: { timeout: 30_000 },

@@ -13,7 +13,7 @@ const policy: Policy = {
 };
 
 test.each([
-  ["ada", "view review export propose vote"],
+  ["ada", "view review export propose answer vote"],
   ["noor", "view review propose"],
   ["ivo", "view export"],
   ["vera", "view"],

@@ -38,7 +38,10 @@ export async function authenticatePerson(call: Call): Promise<string> {
   const { policy } = (await call.ledger.currentHead()).governance;
   const person = personHolding(policy, provedKey(call) ?? "", call.ledger.now);
   if (person !== undefined) return person;
-  throw new HoldfastError("unauthenticated", "The request is not signed by a key that the policy lists for a person.");
+  throw new HoldfastError(
+    "unauthenticated",
+    "The request is not signed by the key of an authority or another listed person.",
+  );
 }
 
 /** As `authenticateCaller`, and also a key under `people`. Use it only for what answering an exception needs. */

@@ -19,7 +19,14 @@ export const SERVER_SETTINGS = [
 ];
 
 /** What clients and tests read, often from the same shell. */
-const OTHER_SETTINGS = ["HOLDFAST_AGENT_KEY", "HOLDFAST_CHROMIUM", "HOLDFAST_TOKEN", "HOLDFAST_URL"];
+const OTHER_SETTINGS = [
+  "HOLDFAST_AGENT_KEY",
+  "HOLDFAST_CHROMIUM",
+  "HOLDFAST_NOTIFY",
+  "HOLDFAST_TOKEN",
+  "HOLDFAST_URL",
+  "HOLDFAST_WAIT",
+];
 
 /** Kubernetes sets these for a service named holdfast. */
 const SERVICE_LINK = /_SERVICE_(?:HOST|PORT)|_PORT_\d+_/;
