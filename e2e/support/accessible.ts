@@ -45,7 +45,7 @@ const LOOKS = {
   light: { colorScheme: "light" },
 } as const;
 
-/** The same in both themes and at a phone's width. Each leaves `test-results/screens/NAME-LOOK.png` to look at. */
+/** The same in both themes and at a phone's width. Outside CI, each leaves `test-results/screens/NAME-LOOK.png`. */
 export async function expectAccessibleInEveryLook(
   page: Page,
   name: string,
@@ -58,8 +58,9 @@ export async function expectAccessibleInEveryLook(
     try {
       await expectAccessible(page, options);
     } finally {
+      const path = `test-results/screens/${name}-${look}.png`;
       // Hiding the caret would add a style element, which the content security policy refuses.
-      await page.screenshot({ path: `test-results/screens/${name}-${look}.png`, fullPage: true, caret: "initial" });
+      if (!process.env.CI) await page.screenshot({ path, fullPage: true, caret: "initial" });
     }
   }
 }
