@@ -9,11 +9,12 @@ import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
-import { Button, LinkButton } from "../ui/Button.tsx";
+import { LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { PageHeader } from "../ui/PageHeader.tsx";
+import { Paging } from "../ui/Paging.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { ROW_LINK } from "../ui/Table.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
@@ -111,18 +112,7 @@ function Groups({ list, isFirstPage }: { list: MotionList; isFirstPage: boolean 
   const yours = open.filter(({ progress }) => progress?.awaitsYou);
   const others = open.filter(({ progress }) => !progress?.awaitsYou);
   const paging = (
-    <>
-      {!isFirstPage && (
-        <Button size="sm" onClick={() => setBefore(null)}>
-          Newest
-        </Button>
-      )}
-      {older !== undefined && (
-        <Button size="sm" onClick={() => setBefore(String(older))}>
-          Older
-        </Button>
-      )}
-    </>
+    <Paging isFirstPage={isFirstPage} older={older} onPage={(next) => setBefore(next?.toString() ?? null)} />
   );
   return (
     <>

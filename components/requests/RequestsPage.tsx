@@ -8,12 +8,12 @@ import { withQuery } from "../hooks/api.ts";
 import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
-import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
+import { Paging } from "../ui/Paging.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { RequestRows } from "./RequestRows.tsx";
 import { StandingApprovals } from "./StandingApprovals.tsx";
@@ -67,18 +67,7 @@ function Closed({ agent }: { agent: string }): ReactNode {
     <QueryState query={query} loading={null}>
       {({ rows, older }) => {
         const paging = (
-          <>
-            {before && (
-              <Button size="sm" onClick={() => setBefore(null)}>
-                Newest
-              </Button>
-            )}
-            {older !== undefined && (
-              <Button size="sm" onClick={() => setBefore(String(older))}>
-                Older
-              </Button>
-            )}
-          </>
+          <Paging isFirstPage={!before} older={older} onPage={(next) => setBefore(next?.toString() ?? null)} />
         );
         return (
           (rows.length > 0 || before) && (

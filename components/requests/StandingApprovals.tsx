@@ -13,6 +13,7 @@ import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { formatCount, plural } from "../ui/format.ts";
+import { Paging } from "../ui/Paging.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { ROW_LINK } from "../ui/Table.tsx";
 import { Time } from "../ui/Time.tsx";
@@ -99,20 +100,7 @@ export function StandingApprovals({ agent }: { agent?: string }): ReactNode {
     keepPrevious: true,
   });
   const { total, older } = query.data ?? {};
-  const paging = (
-    <>
-      {before !== undefined && (
-        <Button size="sm" onClick={() => setBefore(undefined)}>
-          Newest
-        </Button>
-      )}
-      {older !== undefined && (
-        <Button size="sm" onClick={() => setBefore(older)}>
-          Older
-        </Button>
-      )}
-    </>
-  );
+  const paging = <Paging isFirstPage={before === undefined} older={older} onPage={setBefore} />;
   return (
     <QueryState query={query} loading={null}>
       {({ approvals }) => (
