@@ -19,7 +19,7 @@ describeOnEmbedded("with key files", (fresh) => {
     }
     const laptop = newLaptop({ name: "air" });
     const { code } = await start(server.ledger, laptop);
-    expect((await holdfast("planner", ["enrol", code])).stderr).toContain("not signed by a key that the policy lists");
+    expect((await holdfast("planner", ["enrol", code])).stderr).toContain("or another listed person");
     expect((await holdfast("dana", ["enrol", code])).stderr).toContain("with --role: lead, reader");
     const declined = await holdfast("dana", ["enrol", code, "--role", "reader"], "n\n");
     for (const shown of [code, "air", laptop.held.key, laptop.held.token, "3 days"]) {
