@@ -89,7 +89,18 @@ export interface Person {
   /** They sign in with these, and sign exceptions and enrolments. These never sign for an authority. */
   keys?: string[];
   until?: string;
+  /** With these, they see only the agents of these teams, and their own. */
   teams?: string[];
+  /** With this, they see only what was recorded from `from` up to but not including `to`. */
+  period?: { from: string; to: string };
+}
+
+/** How long a trajectory's content is kept, from its last step. */
+export interface Retention {
+  /** No erasure before this. */
+  min?: Duration;
+  /** After this the gate erases it. */
+  max?: Duration;
 }
 
 /** Who may add agents of one role without an amendment. */
@@ -117,6 +128,7 @@ export interface Policy {
   authorities?: Record<string, Authority>;
   people?: Record<string, Person>;
   ratification?: Partial<Ratification>;
+  retention?: Retention;
   roles?: Record<string, Role>;
   agents?: Record<string, Agent>;
   /** By role. */

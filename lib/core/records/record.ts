@@ -82,6 +82,8 @@ export interface StepTerms extends GrantLimits {
   rules?: Record<string, RuleLogic>;
   group?: string;
   project?: string;
+  /** A random pseudonym, which the tasks of one subject share. */
+  subject?: string;
   to?: string;
   key?: string;
   permits?: Scope;

@@ -48,6 +48,10 @@ export interface Semantics {
   enrolment: boolean;
   /** A step that came through the gate may carry its agent's signature. */
   signedSteps: boolean;
+  /** A task may have a subject, whose trajectories one erasure takes. */
+  subjects: boolean;
+  /** The policy's `retention` erases old trajectories and protects young ones, and holds stop erasure. */
+  retention: boolean;
 }
 
 const FIRST: Semantics = {
@@ -74,6 +78,8 @@ const FIRST: Semantics = {
   notes: false,
   enrolment: false,
   signedSteps: false,
+  subjects: false,
+  retention: false,
 };
 
 const SECOND: Semantics = {
@@ -100,6 +106,8 @@ const SECOND: Semantics = {
   notes: true,
   enrolment: true,
   signedSteps: true,
+  subjects: true,
+  retention: true,
 };
 
 /** New ledgers are founded on it, and older ones are upgraded to it. */

@@ -21,6 +21,8 @@ export interface TaskAction extends GrantLimits {
   /** Such as `github.com/acme/shop`. Rules and standing approvals can name it, so the record holds it. */
   project?: string;
   origin?: TaskOrigin;
+  /** The caller's reference for the person that it concerns. It is content: the record holds a pseudonym. */
+  subject?: string;
 }
 
 /** Where a task was started, by its adapter's word. It is content, and decides nothing. */

@@ -13,8 +13,8 @@ export interface Entry {
   about?: string;
   /** For `Store.lastOfKey`. */
   key?: string;
-  /** The trajectory that this record erases. */
-  erases?: string;
+  /** The trajectories that this record erases. */
+  erases?: readonly string[];
 }
 
 // A batch commits only on the head it was decided on. If the ledger has grown, the primary key refuses it; if the

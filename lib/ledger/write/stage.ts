@@ -76,7 +76,7 @@ export class Stage {
     this.governance = applyToGovernance(this.governance, record, sealed.root);
     const isRatifying = record.kind === "vote" && record.outcome === "ratified";
     const body = isRatifying ? this.governance.motions.get(record.motion)?.record.body : undefined;
-    this.entries.push({ sealed, payload, erases: body?.kind === "erasure" ? body.trajectory : undefined });
+    this.entries.push({ sealed, payload, erases: body?.kind === "erasure" ? [body.trajectory] : undefined });
   }
 
   toOversight(record: OversightRecord, beside: Pick<Entry, "payload" | "key" | "about"> = {}): void {

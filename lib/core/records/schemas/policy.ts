@@ -7,9 +7,11 @@ import { audienceSchema, patternSchema, scopeSchema } from "./scope.ts";
 
 const trigger = triggerSchema.optional();
 const displayName = textUpTo(LIMITS.name).optional().describe("The name that people see.");
-const endDate = z
-  .union([z.iso.datetime({ offset: true }), z.iso.date()], "must be a date, or a time such as 2030-01-31T12:00:00Z")
-  .optional();
+const date = z.union(
+  [z.iso.datetime({ offset: true }), z.iso.date()],
+  "must be a date, or a time such as 2030-01-31T12:00:00Z",
+);
+const endDate = date.optional();
 const ed25519Key = textLike(/^ed25519:[\w-]{43}$/, "must be ed25519: and 43 characters of base64url");
 const votingKey = textLike(
   /^(?:ed25519:[\w-]{43}|passkey:[\w-]{1,2040})$/,
@@ -101,7 +103,16 @@ const personSchema = z.strictObject({
     .describe("A reviewer also reveals and settles, an approver answers exceptions too, and an auditor exports."),
   keys: listOf(votingKey).optional().describe("The keys with which they sign in, answer exceptions and enrol."),
   until: endDate.describe("When their access ends. A date alone is its midnight in UTC."),
-  teams: listOf(idSchema).optional().describe("The teams that they belong to."),
+  teams: listOf(idSchema).optional().describe("They see only these teams' agents, and their own."),
+  period: z
+    .strictObject({ from: date, to: date })
+    .optional()
+    .describe("They see only what was recorded from `from` up to but not including `to`."),
+});
+
+const retentionSchema = z.strictObject({
+  min: durationSchema.optional().describe("No trajectory is erased until this long after its last step."),
+  max: durationSchema.optional().describe("A trajectory is erased by itself this long after its last step."),
 });
 
 const enrolmentSchema = z.strictObject({
@@ -167,6 +178,7 @@ export const policySchema = z
     authorities: tableOf(idSchema, authoritySchema).optional().describe("The people who vote."),
     people: tableOf(idSchema, personSchema).optional().describe("The people who are no authorities."),
     ratification: ratificationSchema.optional().describe("How motions pass."),
+    retention: retentionSchema.optional().describe("How long content is kept."),
     roles: tableOf(idSchema, roleSchema).optional().describe("The most that agents may do."),
     agents: tableOf(idSchema, agentSchema).optional().describe("The agents, with their roles and credentials."),
     enrolment: tableOf(idSchema, enrolmentSchema).optional().describe("By role: who may add agents with no amendment."),
