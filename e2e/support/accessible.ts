@@ -8,7 +8,10 @@ const REFUSAL = /^Failed to load resource: the server responded with a status of
  * The page as it stands has no violation that axe can find and does not scroll sideways, and it has logged no error,
  * which covers the content security policy and hydration. `allow` matches errors that the test has caused.
  */
-export async function expectAccessible(page: Page, { allow }: { allow?: RegExp } = {}): Promise<void> {
+export async function expectAccessible(
+  page: Page,
+  { allow, rules }: { allow?: RegExp; rules?: string[] } = {},
+): Promise<void> {
   await page.locator("html[data-live]").waitFor();
   await expect(page.locator("[data-loading]")).toHaveCount(0);
   // A colour caught halfway through a transition is not the page's contrast.
@@ -27,7 +30,9 @@ export async function expectAccessible(page: Page, { allow }: { allow?: RegExp }
     "errors in the console",
   ).toEqual([]);
 
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // No page has a frame, so axe needs no second tab. Describing the elements that pass would take most of its time.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
   const found = violations.flatMap(({ id, nodes }) =>
     nodes.slice(0, 3).map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)}\n${failureSummary}`),
   );
@@ -38,6 +43,9 @@ export async function expectAccessible(page: Page, { allow }: { allow?: RegExp }
   );
   expect(overflow, "pixels by which the page scrolls sideways").toBeLessThanOrEqual(0);
 }
+
+/** The themes differ only in colour. */
+const OF_COLOUR = ["color-contrast", "link-in-text-block"];
 
 const LOOKS = {
   dark: { colorScheme: "dark" },
@@ -56,7 +64,7 @@ export async function expectAccessibleInEveryLook(
     await page.emulateMedia({ colorScheme: settings.colorScheme });
     await page.setViewportSize("size" in settings ? settings.size : desktop);
     try {
-      await expectAccessible(page, options);
+      await expectAccessible(page, { ...options, rules: look === "dark" ? OF_COLOUR : undefined });
     } finally {
       const path = `test-results/screens/${name}-${look}.png`;
       // Hiding the caret would add a style element, which the content security policy refuses.

@@ -8,6 +8,7 @@ import { voteMessage } from "../../lib/core/crypto/messages.ts";
 import type { Policy } from "../../lib/core/records/policy.ts";
 import { createDataDir } from "../../tests/support/embedded.ts";
 import { freePort } from "../../tests/support/free-port.ts";
+import { SHORT_LIVED } from "../../tests/support/short-lived.ts";
 import { AGENT_TOKEN, BASE_POLICY, SIGNERS } from "./policy.ts";
 
 const BIN = resolve(import.meta.dirname, "../../bin/holdfast.js");
@@ -32,7 +33,8 @@ export async function startServer({ policy, demo = false, port, env: extra }: Se
 
   /** Runs a command on this server's data folder, and gives its standard output. */
   async function cli(...args: string[]): Promise<string> {
-    return (await promisify(execFile)(process.execPath, [BIN, ...args, "--data", dataDir], { env })).stdout;
+    return (await promisify(execFile)(process.execPath, [SHORT_LIVED, BIN, ...args, "--data", dataDir], { env }))
+      .stdout;
   }
 
   if (!demo && policy !== null) {
@@ -41,9 +43,13 @@ export async function startServer({ policy, demo = false, port, env: extra }: Se
   }
   port ??= await freePort();
   const url = `http://localhost:${port}`;
-  const child = spawn(process.execPath, [BIN, demo ? "demo" : "serve", "--data", dataDir, "--port", String(port)], {
-    env,
-  });
+  const child = spawn(
+    process.execPath,
+    [SHORT_LIVED, BIN, demo ? "demo" : "serve", "--data", dataDir, "--port", String(port)],
+    {
+      env,
+    },
+  );
   const closed = once(child, "close");
   const kill = () => child.kill("SIGKILL");
   process.once("exit", kill);

@@ -1,25 +1,18 @@
 import { spawn, spawnSync } from "node:child_process";
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { SHORT_LIVED } from "./short-lived.ts";
 
 const root = resolve(import.meta.dirname, "../..");
-
-let command;
+const BIN = resolve(root, "bin/holdfast.js");
 
 /** The program and leading arguments that run `holdfast`, for tests that hand it to another program. */
 export function cliCommand() {
-  return (command ??= currentBuild());
+  return [process.execPath, BIN];
 }
 
-/** The real `bin`, rebuilt first if any source has changed. */
-function currentBuild() {
-  const build = spawnSync(process.execPath, [resolve(root, "scripts/build.mjs"), "cli"], { encoding: "utf8" });
-  if (build.status === 0) return [process.execPath, resolve(root, "bin/holdfast.js")];
-  // One broken command need not stop work on the others. `npm test` builds first, so it still fails.
-  console.warn(`The command line does not build, so these tests run it from source.\n${build.stderr}`);
-  const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
-  return [process.execPath, "--import", tsx, resolve(root, "lib/cli/main.ts")];
+/** `hook` and `exec` open no database, and V8 refuses their bytecode under any flag. */
+export function nodeArguments(args) {
+  return [...(["hook", "exec"].includes(args[0]) ? [] : [SHORT_LIVED]), BIN, ...args];
 }
 
 /** A developer's own settings must never point a test at a real ledger. Only a test that asks for it waits for a person. */
@@ -30,17 +23,15 @@ export function environment(extra) {
 
 /** Runs to the end and blocks meanwhile. If the command calls a server in the test's process, use `runCliAsync`. */
 export function runCli(args, { cwd = root, env = {}, input = "" } = {}) {
-  const [program, ...leading] = cliCommand();
   const options = { cwd, env: environment(env), input, encoding: "utf8", maxBuffer: 2 ** 30, timeout: 170_000 };
-  const { status, stdout, stderr, error } = spawnSync(program, [...leading, ...args], options);
+  const { status, stdout, stderr, error } = spawnSync(process.execPath, nodeArguments(args), options);
   if (error && error.code !== "EPIPE") throw error;
   return { status, stdout, stderr };
 }
 
 /** The child is the command's own process, so a signal sent to it reaches Holdfast. */
 export function spawnCli(args, { cwd = root, env = {} } = {}) {
-  const [program, ...leading] = cliCommand();
-  const child = spawn(program, [...leading, ...args], { cwd, env: environment(env) });
+  const child = spawn(process.execPath, nodeArguments(args), { cwd, env: environment(env) });
   child.stdout.setEncoding("utf8");
   child.stderr.setEncoding("utf8");
   return child;

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 
-/** The Prisma client is not committed, and a pull may have changed its schema. */
+/** Tests run the built command and database worker. Building also makes the Prisma client, which is not committed. */
 export function setup() {
-  execFileSync(process.execPath, [resolve(import.meta.dirname, "../../scripts/generate-client.mjs")], {
+  execFileSync(process.execPath, [resolve(import.meta.dirname, "../../scripts/build.mjs"), "cli"], {
     stdio: "inherit",
   });
 }

@@ -1,11 +1,14 @@
 import { spawn } from "node:child_process";
-import { cliCommand, environment } from "./cli.ts";
+import { environment, nodeArguments } from "./cli.ts";
 
 const RELAY = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
 
 /** Runs `holdfast` at a real pseudo-terminal, and types each `[prompt, keys]` when its prompt has appeared. */
 export function runAtTerminal(args, dialogue, { cwd, env = {} } = {}) {
-  const child = spawn("python3", ["-c", RELAY, ...cliCommand(), ...args], { cwd, env: environment(env) });
+  const child = spawn("python3", ["-c", RELAY, process.execPath, ...nodeArguments(args)], {
+    cwd,
+    env: environment(env),
+  });
   const unanswered = [...dialogue];
   let [screen, seen] = ["", 0];
   child.stdout.setEncoding("utf8").on("data", (text) => {

@@ -1,9 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { chmodSync, existsSync, mkdirSync } from "node:fs";
-import { createRequire } from "node:module";
+import { chmodSync, mkdirSync } from "node:fs";
 import { Socket } from "node:net";
 import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { HoldfastError, messageOf } from "../../../core/records/errors.ts";
 import { packageRoot } from "../../package-root.ts";
@@ -88,7 +86,8 @@ export class EmbeddedBackend implements Backend {
   async #tryToHold(): Promise<void> {
     // Others may have written while this process was not the holder.
     const news = new Int32Array(new SharedArrayBuffer(4)).fill(NEWS.guestCommitted);
-    const worker = startWorker({ ...this.#settings, news });
+    const workerData: WorkerSettings = { ...this.#settings, news };
+    const worker = new Worker(join(packageRoot(), "dist/database-worker.js"), { workerData, execArgv: [] });
     const exited = new Promise((done) => worker.once("exit", done)).then(() => {
       if (this.#held?.worker === worker) this.#held = undefined;
     });
@@ -107,16 +106,4 @@ export class EmbeddedBackend implements Backend {
       throw new HoldfastError("unavailable", message);
     }
   }
-}
-
-function startWorker(workerData: WorkerSettings): Worker {
-  const source = join(packageRoot(), "lib/ledger/database/embedded/worker.ts");
-  if (!import.meta.url.endsWith(".ts") || !existsSync(source)) {
-    return new Worker(join(packageRoot(), "dist/database-worker.js"), { workerData, execArgv: [] });
-  }
-  // From source, as in tests. A worker does not inherit its parent's TypeScript loader.
-  const loader = pathToFileURL(createRequire(source).resolve(["tsx", "esm", "api"].join("/"))).href;
-  const start = `import(${JSON.stringify(loader.replace(/\.cjs$/, ".mjs"))})
-    .then((tsx) => (tsx.register(), import(${JSON.stringify(pathToFileURL(source).href)})))`;
-  return new Worker(start, { eval: true, workerData, execArgv: [] });
 }
