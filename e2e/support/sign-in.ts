@@ -1,4 +1,4 @@
-import { expect, type Page } from "@playwright/test";
+import { type APIRequestContext, expect, type Page } from "@playwright/test";
 import type { TestServer } from "./server.ts";
 
 export const PASSWORD = "a long enough password";
@@ -29,11 +29,16 @@ async function formFor(
   return ["invite", { invite, password: PASSWORD }];
 }
 
-/** Signs the page's browser in, with a real invite and password outside the demo, and opens `path`. */
-export async function signInAs(page: Page, server: TestServer, person: string, path = "/"): Promise<void> {
+/** With a real invite and password, outside the demo. */
+export async function signIn(request: APIRequestContext, server: TestServer, person: string): Promise<void> {
   const [provider, fields] = await formFor(server, person);
-  const { csrfToken } = await (await page.request.get(`${server.url}/api/auth/csrf`)).json();
+  const { csrfToken } = await (await request.get(`${server.url}/api/auth/csrf`)).json();
   const form = { ...fields, csrfToken, json: "true" };
-  await expect(await page.request.post(`${server.url}/api/auth/callback/${provider}`, { form })).toBeOK();
+  await expect(await request.post(`${server.url}/api/auth/callback/${provider}`, { form })).toBeOK();
+}
+
+/** Signs the page's browser in, and opens `path`. */
+export async function signInAs(page: Page, server: TestServer, person: string, path = "/"): Promise<void> {
+  await signIn(page.request, server, person);
   await visit(page, server.url + path);
 }

@@ -10,6 +10,8 @@ import pg from "pg";
 import { freePort } from "./free-port.ts";
 
 export interface ThrowawayPostgres {
+  /** Holds all of its files. */
+  folder: string;
   /** The URL of a new, empty database. `options` is the rest of CREATE DATABASE. */
   createDatabase(options?: string): Promise<string>;
   /** "immediate" is a crash: the next start has to recover. */
@@ -81,6 +83,7 @@ export async function startPostgres(): Promise<ThrowawayPostgres> {
 
   await start();
   return {
+    folder,
     start,
     stop,
     restart: (mode) => stop(mode).then(start),
