@@ -16,6 +16,7 @@ import type { StoredHead } from "./read/read-head.ts";
 import { MemoryLookups } from "./cache/memory-lookups.ts";
 import type { Clocks } from "./write/stage.ts";
 import { Store } from "./read/store.ts";
+import type { Sight } from "./sight/sight.ts";
 import { WriterLease } from "./write/writer-lease.ts";
 import { TrajectoryCache } from "./cache/trajectory-cache.ts";
 import { type CommitReport, Writer } from "./write/writer.ts";
@@ -35,6 +36,8 @@ export class Ledger {
   readonly store: Store;
   readonly damage: Damage;
   readonly known: KnownHead;
+  /** Only what `seenBy` gives to a limited person has one. */
+  declare readonly sight?: Sight;
   readonly #keeper: HeadKeeper;
   #failure?: { error: Error; at: number };
   #probe?: Promise<void>;
@@ -78,6 +81,11 @@ export class Ledger {
         return problem === undefined ? haltsAt(at, clock()) : [{ cause: "damage", problem }];
       },
     };
+  }
+
+  /** The ledger with no limit on sight: for masking, deciding and shared caches. Show nothing from it unchecked. */
+  get whole(): Ledger {
+    return this;
   }
 
   /** What this process knows to be on disk. Another may have written since: see `currentHead`. */

@@ -8,14 +8,13 @@ import { Card } from "@/components/ui/Card.tsx";
 import { CodeBlock } from "@/components/ui/CodeBlock.tsx";
 import { PageHeader } from "@/components/ui/PageHeader.tsx";
 import { isOpenTo } from "@/lib/core/checks/listed.ts";
-import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+import { requireViewer } from "@/lib/server/auth/current.ts";
 import { readArrivals } from "@/lib/services/agents/list-agents.ts";
 
 export const metadata: Metadata = { title: "Connect" };
 
 export default async function ConnectPage(): Promise<ReactNode> {
-  const viewer = await requireViewer();
-  const { ledger, settings } = foundedRuntime();
+  const { viewer, ledger, settings } = await requireViewer();
   const { count } = await readArrivals(ledger);
   const { policy } = ledger.head.governance;
   const roles = Object.keys(policy.enrolment ?? {}).filter((role) => isOpenTo(policy, { person: viewer.id, role }));

@@ -3,7 +3,7 @@
 import type { Database } from "../database/database.ts";
 import { storable } from "./text.ts";
 
-const BLOCK = 8192;
+export const BLOCK = 8192;
 
 /** Changes to tags. Each is a toggle, which is sound because a batch is applied exactly once. */
 export class BitmapChanges {
@@ -30,35 +30,62 @@ export class BitmapChanges {
   }
 }
 
-/** The records from `from` up to but not including `to` that have every tag, and are `among` some if that is given. */
+/** The records from `from` up to but not including `to` that meet every other member. */
 export interface Selection {
+  /** They have all of these. */
   tags: string[];
   from: number;
   to: number;
   among?: readonly number[];
+  /** They have a tag of each list. An empty list selects nothing. */
+  anyOf?: string[][];
+  noneOf?: string[];
+  except?: readonly number[];
 }
 
-const HITS = `
+/** The term of what is taken away. The terms that must all hold count from 0. */
+const UNWANTED = -1;
+
+export const IN_RANGE = `block BETWEEN ($2::bigint / ${BLOCK})::int AND ($3::bigint / ${BLOCK})::int`;
+
+/** SQL for a block's `bits` without those outside a range of indexes. */
+export function trimmed(bits: string, { from, to }: { from: string; to: string }): string {
+  const head = `greatest(${from} - block::bigint * ${BLOCK}, 0)::int`;
+  const tail = `greatest((block + 1::bigint) * ${BLOCK} - ${to}, 0)::int`;
+  return `CASE WHEN ${head} + ${tail} = 0 THEN ${bits} ELSE ${bits} << ${head} >> ${head} >> ${tail} << ${tail} END`;
+}
+
+/** Defines `hits(block, bits)`, with the eight parameters of `parametersOf`. */
+export const HITS = `
   WITH bitmaps AS (
-    SELECT found.* FROM unnest($1::text[]) AS wanted(tag), LATERAL (
-      SELECT block, bits FROM marks
-      WHERE mark = wanted.tag AND block BETWEEN ($2::bigint / ${BLOCK})::int AND ($3::bigint / ${BLOCK})::int OFFSET 0
+    SELECT term, found.* FROM unnest($1::text[], $7::int[]) AS wanted(tag, term), LATERAL (
+      SELECT block, bits FROM marks WHERE mark = wanted.tag AND ${IN_RANGE} OFFSET 0
     ) AS found
-    UNION ALL SELECT block, bits::bit(${BLOCK}) FROM unnest($4::int[], $5::text[]) AS among(block, bits)
+    UNION ALL SELECT term, block, bits::bit(${BLOCK}) FROM unnest($8::int[], $4::int[], $5::text[]) AS listed(term, block, bits)
+  ), terms AS (
+    SELECT term, block, bit_or(bits) AS bits FROM bitmaps GROUP BY block, term
   ), whole AS (
-    SELECT block, bit_and(bits) AS bits,
-      greatest($2 - block::bigint * ${BLOCK}, 0)::int AS head, greatest((block + 1::bigint) * ${BLOCK} - $3, 0)::int AS tail
-    FROM bitmaps GROUP BY block HAVING count(*) = $6
+    SELECT block, bit_and(CASE WHEN term = ${UNWANTED} THEN ~bits ELSE bits END) AS bits
+    FROM terms GROUP BY block HAVING count(*) FILTER (WHERE term <> ${UNWANTED}) = $6
   ), hits AS (
-    SELECT block, CASE WHEN head + tail = 0 THEN bits ELSE bits << head >> head >> tail << tail END AS bits FROM whole
+    SELECT block, ${trimmed("bits", { from: "$2", to: "$3" })} AS bits FROM whole
   )`;
 
-function parametersOf({ tags, from, to, among }: Selection): unknown[] {
+export function parametersOf({ tags, from, to, among, anyOf = [], noneOf = [], except = [] }: Selection): unknown[] {
+  const terms = [...tags.map((tag) => [tag]), ...anyOf];
+  const wanted = [
+    ...terms.flatMap((some, term) => some.map((tag) => ({ tag, term }))),
+    ...noneOf.map((tag) => ({ tag, term: UNWANTED })),
+  ];
   const listed = new BitmapChanges();
-  for (const index of new Set(among)) if (index >= from && index < to) listed.toggle("", index);
+  for (const [term, indexes] of [[terms.length, among] as const, [UNWANTED, except] as const]) {
+    for (const index of new Set(indexes)) if (index >= from && index < to) listed.toggle(String(term), index);
+  }
   const rows = listed.rows();
-  const sets = tags.length + (among ? 1 : 0);
-  return [tags.map(storable), from, to, rows.map(({ block }) => block), rows.map(({ bits }) => bits), sets];
+  return [
+    ...[wanted.map(({ tag }) => storable(tag)), from, to, rows.map(({ block }) => block), rows.map(({ bits }) => bits)],
+    ...[terms.length + (among ? 1 : 0), wanted.map(({ term }) => term), rows.map(({ mark }) => Number(mark))],
+  ];
 }
 
 export async function countTagged(database: Database, selection: Selection): Promise<number> {
@@ -81,7 +108,7 @@ export async function findTagged(
        WHERE size > 0
      )
      SELECT block, substr(bit_send(bits), 5) AS bytes, (SELECT sum(size) FROM sized) AS count
-     FROM sized WHERE size > 0 AND block >= (SELECT min(block) FROM running WHERE newer < $7) ORDER BY block DESC`,
+     FROM sized WHERE size > 0 AND block >= (SELECT min(block) FROM running WHERE newer < $9) ORDER BY block DESC`,
     [...parametersOf(selection), limit],
   );
   const indexes: number[] = [];

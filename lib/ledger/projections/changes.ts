@@ -42,7 +42,10 @@ export class Changes {
       this.#tags.toggle(`kind:${record.kind}`, entry.index);
       this.#counters.add(`kind:${record.kind}`, entry);
     }
-    if (record.kind === "fork") this.#counters.add(`agent.forks:${record.agent}`, entry);
+    if (record.kind === "fork") {
+      this.#counters.add(`agent.forks:${record.agent}`, entry);
+      for (const tag of [`caller:${record.caller}`, `agent.forks:${record.agent}`]) this.#tags.toggle(tag, entry.index);
+    }
     this.#review.apply(record, entry);
     if (!isTrajectoryChain(record.chain)) return;
     this.#exceptions.apply(record, entry);

@@ -95,7 +95,7 @@ export async function caughtUp(
   const { size } = (await ledger.currentHead()).tree;
   let covered = (await readCursor(ledger.database)).next;
   while (covered < size && performance.now() < deadline) {
-    const reached = await advanceProjections(ledger);
+    const reached = await advanceProjections(ledger.whole);
     if (reached === undefined) break;
     covered = reached;
     onProgress?.({ size, behind: Math.max(size - covered, 0) });

@@ -13,6 +13,8 @@ import { isStep } from "./parse.ts";
 import type { Sealed } from "../../core/transitions/seal.ts";
 import { leafHash } from "../../core/crypto/merkle.ts";
 import { verifyInclusion } from "../../core/crypto/merkle-verify.ts";
+import type { Sight } from "../sight/sight.ts";
+import { veilFold } from "../sight/veil-fold.ts";
 import { inclusionProof } from "./merkle-proof.ts";
 
 const FIRST_PAGE = 100;
@@ -38,6 +40,7 @@ interface ChainSource {
   store: Store;
   damage: Damage;
   currentHead(): Promise<Head>;
+  sight?: Sight;
 }
 
 interface Slot {
@@ -46,7 +49,7 @@ interface Slot {
   oneAtATime: LimitFunction;
 }
 
-const caches = new WeakMap<ChainSource, LRUCache<string, Slot>>();
+const caches = new WeakMap<Store, LRUCache<string, Slot>>();
 
 export async function isInTree(store: Store, { tree }: Head, { index, bytes }: RecordRow): Promise<boolean> {
   const proof = await inclusionProof({ index, size: tree.size }, store.nodes);
@@ -80,12 +83,12 @@ export async function foldOrRefuse(
 
 function cacheOf(ledger: ChainSource): LRUCache<string, Slot> {
   const cache =
-    caches.get(ledger) ??
+    caches.get(ledger.store) ??
     new LRUCache<string, Slot>({
       maxSize: CACHED_STEPS,
       sizeCalculation: ({ fold }): number => Math.min(10 + fold.records, CACHED_STEPS / 2),
     });
-  caches.set(ledger, cache);
+  caches.set(ledger.store, cache);
   return cache;
 }
 
@@ -108,19 +111,22 @@ export async function foldChain(ledger: ChainSource, id: string): Promise<Fold> 
   });
   // Taken out first, or the cache would keep the weight that it had when empty.
   if (cache.peek(id) === slot && cache.delete(id) && slot.fold.records > 0) cache.set(id, slot);
-  return found(slot.fold);
+  return found(slot.fold, ledger.sight);
 }
 
 /** Only the first records, so that a long trajectory opens as quickly as a short one. */
 export async function foldChainStart(ledger: ChainSource, id: string): Promise<Fold> {
   const fold = emptyFold(id);
   await readOn(ledger, await ledger.currentHead(), fold, FIRST_PAGE + 1);
-  return found(fold);
+  // What is in sight may come later.
+  if (ledger.sight && fold.size === 0 && !veilFold(fold, ledger.sight)) return foldChain(ledger, id);
+  return found(fold, ledger.sight);
 }
 
-function found(fold: Fold): Fold {
-  if (fold.records === 0) throw new HoldfastError("not_found", "No trajectory has this id.");
-  return fold;
+function found(fold: Fold, sight: Sight | undefined): Fold {
+  const seen = sight ? veilFold(fold, sight) : fold;
+  if (!seen?.records) throw new HoldfastError("not_found", "No trajectory has this id.");
+  return seen;
 }
 
 async function readOn(ledger: ChainSource, head: Head, fold: Fold, count: number): Promise<void> {

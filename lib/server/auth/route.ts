@@ -4,8 +4,8 @@ import { parseStrictJson } from "../../core/crypto/strict-json.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { errorFields, log } from "../log.ts";
 import { STATUS } from "../status.ts";
-import { currentViewer, type FoundedRuntime, foundedRuntime } from "./current.ts";
-import { type Permission, type Viewer, WHO_MAY } from "./viewer.ts";
+import { currentViewer, type Door, runtimeFor, type ViewerRuntime } from "./current.ts";
+import { NEEDS_FULL_SIGHT, WHO_MAY } from "./viewer.ts";
 
 /** What the browser sends and gets. `components/hooks/routes.ts` reads these types; they do not exist at run time. */
 export interface RouteTypes {
@@ -19,25 +19,23 @@ export type RouteHandler<Types extends RouteTypes, Param extends string = never>
   route: { params: Promise<Record<Param, string>> },
 ) => Promise<Response>) & { types?: Types };
 
-interface RouteOptions<Param, Query, Body> {
-  permission: Permission;
+interface RouteOptions<Param, Query, Body> extends Door {
   /** The names in square brackets in the route's path. */
   params?: Param[];
   query?: Query;
   body?: Body;
 }
 
-interface RouteContext<Param extends string, Query, Body> extends FoundedRuntime {
+interface RouteContext<Param extends string, Query, Body> extends ViewerRuntime {
   request: NextRequest;
-  viewer: Viewer;
   params: Record<Param, string>;
   query: z.output<Query>;
   body: z.output<Body>;
 }
 
 /**
- * A handler under `app/api/dashboard/`. It checks the permission, then the query and the JSON body against their
- * schemas. What `act` returns is sent as JSON, or as it is if it is a Response.
+ * A handler under `app/api/dashboard/`. It checks the permission and the sight, then the query and the JSON body
+ * against their schemas. What `act` returns is sent as JSON, or as it is if it is a Response.
  */
 export function dashboardRoute<
   Answer,
@@ -45,7 +43,7 @@ export function dashboardRoute<
   Query extends ZodType = ZodType<undefined, undefined>,
   Body extends ZodType = ZodType<undefined, undefined>,
 >(
-  { permission, query, body }: RouteOptions<Param, Query, Body>,
+  { permission, sight, query, body }: RouteOptions<Param, Query, Body>,
   act: (context: RouteContext<NoInfer<Param>, Query, Body>) => Answer,
 ): RouteHandler<{ query: z.input<Query>; body: z.input<Body>; answer: Awaited<Answer> }, Param> {
   return (request, route) =>
@@ -53,10 +51,11 @@ export function dashboardRoute<
       const viewer = await currentViewer();
       if (!viewer) throw new HoldfastError("unauthenticated", "Sign in first.");
       if (!viewer.can[permission]) throw new HoldfastError("forbidden", WHO_MAY[permission]);
+      const seen = runtimeFor(viewer, { sight });
+      if (!seen) throw new HoldfastError("forbidden", NEEDS_FULL_SIGHT);
       return act({
-        ...foundedRuntime(),
+        ...seen,
         request,
-        viewer,
         params: await route.params,
         query: (query && readQuery(request.nextUrl.searchParams, query)) as z.output<Query>,
         body: (body && (await readBody(request, body))) as z.output<Body>,

@@ -1,6 +1,7 @@
 import { own } from "../../core/records/json.ts";
 import { personAt } from "../../core/records/people.ts";
 import type { Access, Policy } from "../../core/records/policy.ts";
+import { type Limits, limitsOf } from "../../ledger/sight/limits.ts";
 
 export type Permission = "view" | "review" | "export" | "propose" | "answer" | "vote";
 
@@ -12,6 +13,8 @@ export interface Viewer {
   /** Their entry under `people`. An authority needs none. */
   access: Access | undefined;
   can: Record<Permission, boolean>;
+  /** For telling them so. Absent if they see everything. */
+  limits?: Limits;
 }
 
 /** One sentence for each permission, to tell somebody who lacks it. */
@@ -23,6 +26,8 @@ export const WHO_MAY: Record<Permission, string> = {
   answer: "Only authorities vote. Approvers and agents' owners answer requests, once the policy lists a key of theirs.",
   vote: "Only authorities can vote.",
 };
+
+export const NEEDS_FULL_SIGHT = "Only people who are not limited to teams or to a period can open this.";
 
 /** Undefined for somebody who is not listed, or whose end date has come. */
 export function viewerIn(policy: Policy, id: string, now: number): Viewer | undefined {
@@ -39,6 +44,7 @@ export function viewerIn(policy: Policy, id: string, now: number): Viewer | unde
     name: asAuthority?.name || asPerson?.name || id,
     authority,
     access,
+    limits: limitsOf(policy, id),
     can: {
       view: true,
       review: reviews,

@@ -26,7 +26,7 @@ const caches = new WeakMap<Ledger, SecretsCache>();
 
 function cacheOf(ledger: Ledger, { version, history, revocations }: Governance): SecretsCache {
   const stamp = `${version} ${revocations.erased.size}`;
-  const known = caches.get(ledger);
+  const known = caches.get(ledger.whole);
   if (known?.stamp === stamp) return known;
   const paths = history.map(({ policy }) =>
     JSON.stringify(Object.entries(policy.labels ?? {}).flatMap(([name, { paths }]) => (paths ? [name, paths] : []))),
@@ -41,7 +41,7 @@ function cacheOf(ledger: Ledger, { version, history, revocations }: Governance):
     }),
     oneAtATime: pLimit(1),
   };
-  caches.set(ledger, cache);
+  caches.set(ledger.whole, cache);
   return cache;
 }
 

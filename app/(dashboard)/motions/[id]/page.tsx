@@ -3,15 +3,15 @@ import { notFound, redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { MotionPage } from "@/components/motions/MotionPage.tsx";
 import { indexOfMotion } from "@/lib/core/records/motion.ts";
-import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+import { requireViewer } from "@/lib/server/auth/current.ts";
 
 export const metadata: Metadata = { title: "Motion" };
 
 export default async function Page({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  await requireViewer();
+  const { ledger } = await requireViewer();
   const { id } = await params;
   const index = indexOfMotion(id);
-  const stored = index === undefined ? undefined : await foundedRuntime().ledger.store.record(index);
+  const stored = index === undefined ? undefined : await ledger.store.record(index);
   if (stored?.record.kind !== "motion") notFound();
   if (stored.record.body.kind === "exception") redirect(`/requests/${id}`);
   return <MotionPage id={id} />;

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { NewMotion, type Prefill } from "@/components/motions/NewMotion.tsx";
 import { listedAgent, listedAgents } from "@/lib/core/checks/listed.ts";
-import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+import { requireViewer } from "@/lib/server/auth/current.ts";
 import { draftFromStep } from "@/lib/services/motions/draft-from-step.ts";
 import { draftStarterUpgrade } from "@/lib/services/policy/draft-starter-upgrade.ts";
 
@@ -11,8 +11,7 @@ export const metadata: Metadata = { title: "New motion" };
 type Query = Record<string, string | string[] | undefined>;
 
 export default async function Page({ searchParams }: { searchParams: Promise<Query> }): Promise<ReactNode> {
-  const viewer = await requireViewer("propose");
-  const { ledger } = foundedRuntime();
+  const { viewer, ledger } = await requireViewer({ permission: "propose" });
   const given = Object.entries(await searchParams).map(([name, value]) => [name, [value].flat()[0] || undefined]);
   const asked: Prefill = Object.fromEntries(given);
   const { governance } = await ledger.currentHead();

@@ -5,17 +5,17 @@ import { StepView } from "@/components/step/StepView.tsx";
 import { LinkButton } from "@/components/ui/Button.tsx";
 import { EmptyState } from "@/components/ui/EmptyState.tsx";
 import { isHoldfastError } from "@/lib/core/records/errors.ts";
-import { foundedRuntime, requireViewer } from "@/lib/server/auth/current.ts";
+import { requireViewer } from "@/lib/server/auth/current.ts";
 import { accountOf, type StepAccount } from "@/lib/services/steps/explain-step.ts";
 import { parseIndex } from "@/lib/services/steps/read-step.ts";
 
 export const metadata: Metadata = { title: "Step" };
 
 export default async function StepPage({ params }: { params: Promise<{ index: string }> }): Promise<ReactNode> {
-  await requireViewer();
+  const { ledger } = await requireViewer();
   let account: StepAccount;
   try {
-    account = await accountOf(foundedRuntime().ledger, parseIndex((await params).index));
+    account = await accountOf(ledger, parseIndex((await params).index));
   } catch (error) {
     if (!isHoldfastError(error) || !["corrupt", "not_found"].includes(error.code)) throw error;
     const isAltered = error.code === "corrupt";

@@ -1,3 +1,3 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 
-export const GET = dashboardRoute({ permission: "view" }, ({ viewer }) => viewer);
+export const GET = dashboardRoute({ permission: "view", sight: "common" }, ({ viewer }) => viewer);

@@ -1,6 +1,7 @@
 // Like all of this folder, these read projections: `await caughtUp(ledger)` first (lib/ledger/projections/projector.ts).
 import type { Ledger } from "../../ledger.ts";
 import { countTagged, findTagged, type Selection } from "../bitmap-index.ts";
+import { inSight } from "../in-sight.ts";
 import type { ReviewState } from "../review-changes.ts";
 import type { Outcome } from "../step-tags.ts";
 import { indexRangeOf, type TimeRange } from "../time-range.ts";
@@ -59,7 +60,7 @@ async function selectionOf(
   const among = first && [...first].filter((index) => others.every((set) => set.has(index)));
   const start = Math.max(range.from, ...hits.map(({ floor }) => floor));
   const tags = tagsOf({ kind: "step", ...fields });
-  return { tags, among, from: start, to: range.to, floor: start > range.from ? start : 0 };
+  return inSight(ledger, { tags, among, from: start, to: range.to, floor: start > range.from ? start : 0 });
 }
 
 /** The indexes of matching steps, newest first. It reads no record, so `limit` may be large. */
