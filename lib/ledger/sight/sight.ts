@@ -6,7 +6,7 @@ import { type Governance, type PolicyVersion, versionBefore } from "../../core/g
 import { own } from "../../core/records/json.ts";
 import { isPresent } from "../../core/records/people.ts";
 import type { Agent } from "../../core/records/policy.ts";
-import { limitsOf } from "./limits.ts";
+import { type Limits, limitsOf } from "./limits.ts";
 
 /** What one limited person sees. Somebody with no limit has none, so `undefined` sees everything. */
 export interface Sight {
@@ -50,12 +50,13 @@ function lastListings(history: readonly PolicyVersion[]): LastListings {
   return last;
 }
 
-function agentsOf(governance: Governance, person: string, teams: string[]): Set<string> {
+function agentsOf(governance: Governance, teams: string[], person?: string): Set<string> {
   const { history, enrolled } = governance;
   const agents = new Set<string>();
   for (const [id, { agent, version }] of lastListings(history)) {
     // A removed agent is nothing to whoever later gets its owner's id.
-    const isOwn = agent.owner === person && lastOfSpell(history, person, version) === history.at(-1);
+    const isOwn =
+      person !== undefined && agent.owner === person && lastOfSpell(history, person, version) === history.at(-1);
     if (isOwn || (agent.team !== undefined && teams.includes(agent.team))) agents.add(id);
   }
   for (const [id, agent] of enrolled) {
@@ -68,8 +69,12 @@ function agentsOf(governance: Governance, person: string, teams: string[]): Set<
 /** Somebody whom the policy does not list sees nothing but their own agents. */
 export function sightOf(governance: Governance, person: string): Sight | undefined {
   const limits = limitsOf(governance.policy, person);
-  if (!limits) return undefined;
-  const agents = limits.teams && agentsOf(governance, person, limits.teams);
+  return limits && sightWithin(governance, limits, person);
+}
+
+/** Without a person it is for something that owns no agents, such as a webhook's endpoint. */
+export function sightWithin(governance: Governance, limits: Limits, person?: string): Sight {
+  const agents = limits.teams && agentsOf(governance, limits.teams, person);
   const period = limits.period && { from: Date.parse(limits.period.from), to: Date.parse(limits.period.to) };
   const resets = clockResets(governance);
   return { agents, period, resets, key: sha256Hex(JSON.stringify([agents && [...agents].sort(), period, resets])) };

@@ -1,6 +1,5 @@
 import { type LedgerRecord, RECORD_VERSION, type StepRecord } from "../../core/records/record.ts";
 import { emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
-import type { Fold } from "../read/fold-chain.ts";
 import { sees, type Sight } from "./sight.ts";
 
 /** Stands for a step that is out of sight. Nothing can be learnt from it but its place. */
@@ -34,7 +33,16 @@ function veilTrajectory(whole: Trajectory, seen: Set<LedgerRecord["index"]>): Tr
   };
 }
 
-function veil(fold: Fold, sight: Sight): Fold | undefined {
+/** A chain's fold, as far as it matters here. */
+interface Folded {
+  trajectory: Trajectory;
+  steps: StepRecord[];
+  records: number;
+  size: number;
+  damage?: { index: number };
+}
+
+function veil(fold: Folded, sight: Sight): Folded | undefined {
   const deeds = [...fold.steps, ...fold.trajectory.forks];
   const seen = new Set(deeds.filter((deed) => sees(sight, deed)).map(({ index }) => index));
   if (seen.size === 0) return undefined;
@@ -42,16 +50,16 @@ function veil(fold: Fold, sight: Sight): Fold | undefined {
   return { ...fold, steps, trajectory: veilTrajectory(fold.trajectory, seen) };
 }
 
-const veiled = new WeakMap<Fold, Map<string, { stamp: string; fold: Fold | undefined }>>();
+const veiled = new WeakMap<Folded, Map<string, { stamp: string; fold: Folded | undefined }>>();
 
 /**
  * The fold with a blank for each step out of sight, or undefined if none is in sight. It is a copy even where nothing
  * is hidden, because the shared fold grows while a page is being made.
  */
-export function veilFold(fold: Fold, sight: Sight): Fold | undefined {
+export function veilFold<Fold extends Folded>(fold: Fold, sight: Sight): Fold | undefined {
   if (!veiled.has(fold)) veiled.set(fold, new Map());
   const bySight = veiled.get(fold)!;
   const stamp = `${fold.records} ${fold.size > 0} ${fold.damage?.index}`;
   if (bySight.get(sight.key)?.stamp !== stamp) bySight.set(sight.key, { stamp, fold: veil(fold, sight) });
-  return bySight.get(sight.key)!.fold;
+  return bySight.get(sight.key)!.fold as Fold | undefined;
 }
