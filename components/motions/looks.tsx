@@ -8,6 +8,7 @@ import {
   FilePen,
   History,
   LifeBuoy,
+  LockOpen,
   type LucideIcon,
   Ticket,
   Undo2,
@@ -21,6 +22,7 @@ export const KIND_LOOKS: Record<MotionKind, { label: string; icon: LucideIcon }>
   revocation: { label: "Revocation", icon: Ban },
   exception: { label: "Exception", icon: Ticket },
   erasure: { label: "Erasure", icon: Eraser },
+  release: { label: "Release", icon: LockOpen },
   recovery: { label: "Recovery", icon: LifeBuoy },
 };
 

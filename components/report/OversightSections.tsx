@@ -12,6 +12,7 @@ function effectOf(body: MotionRow["body"]): string {
   if (body.kind === "amendment") return `Amends ${body.sections.join(", ")}`;
   if (body.kind === "revocation") return `Revokes ${nameOfTarget(body.target)}`;
   if (body.kind === "erasure") return `Erases the content of ${body.trajectory}`;
+  if (body.kind === "release") return `Releases hold ${body.hold}`;
   if (body.kind === "recovery")
     return `Resumes the gate after a ${body.cause === "clock" ? "wrong clock" : "rollback"}`;
   return `Exception for ${body.agent}: step ${body.step} of ${body.trajectory}`;

@@ -8,6 +8,7 @@ import { type TrajectoryLabels, named } from "../extract/trajectory-labels.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { sourcesOfResult } from "../extract/result-sources.ts";
 import type { Governance } from "../core/governance/state.ts";
+import { isErased } from "../core/checks/lapse.ts";
 import type { MemoryEntry } from "../core/checks/state.ts";
 import type { NamedCommands } from "../core/policy/named-commands.ts";
 import { taskProblems } from "../core/policy/validate/validate.ts";
@@ -60,7 +61,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
   assertCaller(governance, trajectory, { agent, grant, source, caller });
   const salt = content.salt ?? randomHex(16);
   const hash = saltedHash(salt, action);
-  if (governance.revocations.erased.has(trajectory.id)) {
+  if (isErased(governance, trajectory)) {
     const matcher = content.labels.matcher(policy);
     assertUnlabelled(matcher, "The step's id", id);
     // Nobody could check a signature without the ids that it covers.

@@ -5,6 +5,7 @@ import { strandedRules } from "./answerers.ts";
 import { enrolmentChanges } from "./enrolment.ts";
 import { combinationChanges, labelChanges } from "./labels.ts";
 import { authorityChanges, peopleChanges, ratificationChanges } from "./people.ts";
+import { retentionChanges } from "./retention.ts";
 import { roleChanges } from "./roles.ts";
 import { ruleChanges } from "./rules.ts";
 import { toolChanges } from "./tools.ts";
@@ -58,6 +59,7 @@ export function describeChange(before: Policy, after: Policy): Meaning {
     authorityChanges,
     peopleChanges,
     ratificationChanges,
+    retentionChanges,
     strandedRules,
     roleChanges,
     agentChanges,

@@ -27,7 +27,9 @@ export function parsePolicyText(text: string, options: PolicyTextOptions = {}): 
 }
 
 const SECTION_ORDER =
-  "name authorities people ratification roles agents enrolment tools labels combinations rules gate".split(" ");
+  "name authorities people ratification retention roles agents enrolment tools labels combinations rules gate".split(
+    " ",
+  );
 const FIELD_ORDER = [
   ..."name text role owner kind priority until agents projects forbid permit when needs quorum patterns samples paths labels".split(
     " ",

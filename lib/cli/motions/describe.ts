@@ -43,6 +43,8 @@ function effectOf(body: MotionBody, hasDiff: boolean): string {
       return `Admits once the action that ${body.agent} asked for in step ${body.step} of trajectory ${body.trajectory}. A listed agent and its helpers share an exception.`;
     case "erasure":
       return `Erases the content of trajectory ${body.trajectory} for good, and ends it.`;
+    case "release":
+      return `Releases hold ${body.hold}, so that what it covers can be erased again.`;
     case "recovery":
       return `Ends the gate's halt, which a ${body.cause === "clock" ? "wrong clock" : "rollback"} caused.`;
   }

@@ -2,7 +2,7 @@ import { touching, widerThan } from "../policy/scope.ts";
 import { type ActionType, isNote } from "../records/step.ts";
 import type { Context, Failure } from "./context.ts";
 import { boundsOf, linksOf, MAX_DEPTH } from "./grants.ts";
-import { agentLapse, lapseOf } from "./lapse.ts";
+import { agentLapse, isErased, lapseOf } from "./lapse.ts";
 import { listedAgent } from "./listed.ts";
 
 export function spendsUse(type: ActionType): boolean {
@@ -13,7 +13,7 @@ export function spendsUse(type: ActionType): boolean {
 export function checkCapability(context: Context): Failure[] {
   const { step, trajectory, inForce, grant, now } = context;
   const { type } = step.effect;
-  if (inForce.revocations.erased.has(trajectory.id)) return [{ code: "erased" }];
+  if (isErased(inForce, trajectory)) return [{ code: "erased" }];
   if (type === "task") return checkOpening(context);
   if (!grant) {
     const isAnothers = step.grant !== undefined && trajectory.grants.has(step.grant);
@@ -51,6 +51,6 @@ function isPermissionBacked({ step, trajectory, inForce, now }: Context): boolea
 
 function isEntryLive({ entry, inForce, now }: Context): boolean {
   if (!entry) return true;
-  if (inForce.revocations.erased.has(entry.chain) || entry.source === null) return false;
+  if (entry.isErased || inForce.revocations.erased.has(entry.chain) || entry.source === null) return false;
   return !entry.source || !lapseOf(entry.source, { revocations: inForce.revocations, now, needsUse: true });
 }

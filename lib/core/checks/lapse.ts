@@ -1,7 +1,7 @@
 import type { FindingCode } from "../records/decision.ts";
 import type { StopTarget } from "../records/motion.ts";
 import { linksOf } from "./grants.ts";
-import type { Grant, Revocations } from "./state.ts";
+import type { Grant, InForce, Revocations, TrajectoryState } from "./state.ts";
 
 export interface Lapse {
   code: FindingCode;
@@ -13,6 +13,14 @@ export interface LapseQuestion {
   now: number;
   /** False for steps that spend no use, and so need none left. */
   needsUse: boolean;
+}
+
+/** By a motion or by retention. */
+export function isErased(
+  { revocations }: Pick<InForce, "revocations">,
+  { id, expiry }: Pick<TrajectoryState, "id" | "expiry">,
+): boolean {
+  return expiry !== undefined || revocations.erased.has(id);
 }
 
 export function grantKey(trajectory: string, grant: string): string {
@@ -62,7 +70,7 @@ function linkLapse(link: Grant, { revocations, now, needsUse }: LapseQuestion): 
 
 /** Why a grant is not live, at the nearest link that is not. */
 export function lapseOf(grant: Grant, question: LapseQuestion): Lapse | undefined {
-  if (question.revocations.erased.has(grant.trajectory)) return { code: "erased" };
+  if (grant.isErased || question.revocations.erased.has(grant.trajectory)) return { code: "erased" };
   for (const link of linksOf(grant)) {
     const code = linkLapse(link, question);
     if (code) return { code, grant: link.id };

@@ -2,7 +2,7 @@ import type { RuleSet } from "../policy/rules.ts";
 import type { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { Effect } from "../records/effect.ts";
 import type { LabelTerms } from "../records/policy.ts";
-import type { EntryReference, StepRecord } from "../records/record.ts";
+import type { EntryReference, ExpiryRecord, StepRecord } from "../records/record.ts";
 import type { Scope } from "../records/scope.ts";
 import type { Semantics } from "../records/semantics.ts";
 import type { Roster } from "./listed.ts";
@@ -26,6 +26,7 @@ export interface Revocations {
   grants: PersistentSet;
   /** The ids of the open stops that have an approval, by `targetKey`. */
   suspended: PersistentMap<PersistentSet>;
+  /** The trajectories that motions erased. Those that retention erased say so in their own chains. */
   erased: PersistentSet;
   /** From when an enrolled agent holds nothing: its person's end date, or 0 once it has ended. */
   endsAt: PersistentMap<number>;
@@ -57,6 +58,8 @@ export interface Grant {
   usesLeft: number;
   /** Set on the root by `finish`. */
   ended: boolean;
+  /** Retention has erased its trajectory. */
+  isErased?: true;
 }
 
 export interface Task {
@@ -70,6 +73,8 @@ export interface MemoryEntry extends EntryReference {
   step?: string;
   /** The grant behind a remembered permission; null if it never had one. */
   source?: Grant | null;
+  /** Retention has erased the trajectory that wrote it. */
+  isErased?: true;
 }
 
 /** What the checks read of a trajectory's chain. */
@@ -97,6 +102,8 @@ export interface TrajectoryState {
   /** The effects that let a label reach a file, which then holds it too. No check reads this; extraction does. */
   labelWriters: Effect[];
   hasRealisedViolation: boolean;
+  /** The record by which retention erased it. Ask `isErased`, which also knows of motions. */
+  expiry: ExpiryRecord | undefined;
 }
 
 /** The project that a trajectory's task names, by its adapter's word. */
@@ -120,5 +127,6 @@ export function emptyTrajectoryState(id: string): TrajectoryState {
     failures: new Map(),
     labelWriters: [],
     hasRealisedViolation: false,
+    expiry: undefined,
   };
 }

@@ -1,6 +1,7 @@
 import { HoldfastError } from "../records/errors.ts";
 import type {
   HaltRecord,
+  HoldRecord,
   MotionRecord,
   RetractionRecord,
   StandingRecord,
@@ -10,6 +11,7 @@ import type {
 } from "../records/record.ts";
 import { enact, finalise } from "./enact.ts";
 import { applyEnrolmentEvent, type EnrolmentEvent, isEnrolmentEvent } from "./enrolled.ts";
+import { withHold } from "./holds.ts";
 import { indexed } from "./motion-index.ts";
 import { closeMotion, openMotion } from "./motions.ts";
 import { withApproval, withRetraction } from "./standing-index.ts";
@@ -24,7 +26,7 @@ import { applyVote } from "./votes.ts";
 export type MotionEvent = MotionRecord | VoteRecord | WithdrawalRecord;
 /** Any record of the governance chain after the first. */
 export type GovernanceEvent =
-  MotionEvent | UpgradeRecord | HaltRecord | StandingRecord | RetractionRecord | EnrolmentEvent;
+  MotionEvent | UpgradeRecord | HaltRecord | HoldRecord | StandingRecord | RetractionRecord | EnrolmentEvent;
 
 export function motionNamed(motions: ReadonlyMap<string, Motion>, id: string): Motion {
   const motion = motions.get(id);
@@ -52,6 +54,7 @@ export function applyToGovernance(before: Governance, record: GovernanceEvent, r
     const motions = supersede(before, record, (motion) => motion.record.body.kind === "recovery");
     return { ...before, root, motions, halts: [...before.halts, record] };
   }
+  if (record.kind === "hold") return { ...before, root, holds: withHold(before.holds, record) };
   if (record.kind === "standing") {
     return { ...before, root, standing: withApproval(before.standing, approvalFrom(record)) };
   }

@@ -3,6 +3,7 @@ import type { MotionBody, RecoveryBody } from "../records/motion.ts";
 import { type Policy, RULE_SECTIONS } from "../records/policy.ts";
 import type { Place } from "../records/record.ts";
 import { enrolledAfterAmendment, withEnded } from "./enrolled.ts";
+import { withRelease } from "./holds.ts";
 import { closeMotion, policyAfter } from "./motions.ts";
 import { afterAmendment, afterStop } from "./revocations.ts";
 import { sideEffectsOf } from "./side-effects.ts";
@@ -19,6 +20,9 @@ export function enact(governance: Governance, enactment: Enactment): Governance 
   if (body.kind === "recovery") return recover(governance, body, enactment);
   if (body.kind === "erasure") {
     return { ...governance, revocations: { ...revocations, erased: revocations.erased.with(body.trajectory) } };
+  }
+  if (body.kind === "release") {
+    return { ...governance, holds: withRelease(governance.holds, body.hold, { motion, time: place.time }) };
   }
   const target = stopTargetOf(body);
   if (target) return { ...governance, revocations: afterStop(governance, target, { index: place.index, motion }) };

@@ -16,6 +16,7 @@ import { groundsOf, requirementOf } from "./answerers.ts";
 import { assertLiveCredential } from "./dead-credential.ts";
 import { enrolledReturns, withoutEnrolledReturns } from "./enrolled.ts";
 import { assertSoundRecovery } from "./halts.ts";
+import { assertReleasable } from "./holds.ts";
 import { onlyRemovesAuthority } from "./removal.ts";
 import { type Governance, type Motion, rosterAt, semanticsAt } from "./state.ts";
 import { tallyOf } from "./tally.ts";
@@ -76,6 +77,10 @@ export function proposeMotion(governance: Governance, proposal: MotionProposal, 
   assertSoundBody(governance.policy, body, { needsAuthorities: true, semantics: governance.semantics });
   if ("agent" in proposer) assertLiveCredential(governance, proposer.agent, place.time);
   if (body.kind === "amendment") assertSparesEnrolled(governance, body);
+  if (body.kind === "release") {
+    if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose to release a hold.");
+    assertReleasable(governance, body.hold);
+  }
   if (body.kind === "recovery") {
     // Otherwise a revoked agent could withdraw the motion again and again, and discard its votes.
     if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose a recovery.");

@@ -7,6 +7,7 @@ import { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { Policy } from "../records/policy.ts";
 import type { FoundingRecord, HaltRecord, MotionRecord, StepRecord, VoteRecord } from "../records/record.ts";
 import { type Semantics, semanticsNumbered } from "../records/semantics.ts";
+import { type Holds, NO_HOLDS } from "./holds.ts";
 import { NO_APPROVALS, type StandingApprovals } from "./standing-index.ts";
 
 export interface Motion {
@@ -108,6 +109,7 @@ export interface Governance extends InForce {
   standing: StandingApprovals;
   /** Every key and token hash that an enrolled agent has had, with that agent. */
   credentials: PersistentMap<string>;
+  holds: Holds;
   halts: readonly HaltRecord[];
   /** The ratified ones, each with the index of the vote that ratified it. */
   recoveries: readonly { index: number; body: RecoveryBody }[];
@@ -131,6 +133,7 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
     motions: PersistentMap.empty(),
     motionIndex: EMPTY_INDEX,
     standing: NO_APPROVALS,
+    holds: NO_HOLDS,
     halts: [],
     recoveries: [],
     revocations: {

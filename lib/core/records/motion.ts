@@ -39,6 +39,7 @@ export type MotionBody =
   | { kind: "revocation"; target: RevocationTarget }
   | ExceptionBody
   | { kind: "erasure"; trajectory: string }
+  | { kind: "release"; hold: string }
   | RecoveryBody;
 
 export type MotionKind = MotionBody["kind"];

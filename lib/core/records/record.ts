@@ -168,6 +168,25 @@ export interface RedemptionRecord extends Place {
   caller: string;
 }
 
+/** The policy's `retention.max` erases the trajectory whose chain this is on. */
+export interface ExpiryRecord extends Place {
+  kind: "expiry";
+  /** The policy version in force. */
+  version: number;
+}
+
+/** `subject` is a pseudonym. */
+export type HoldTarget = { trajectory: string } | { subject: string } | { agent: string };
+
+/** Nothing that it covers is erased until a motion releases it. */
+export interface HoldRecord extends Place, CommandClock {
+  kind: "hold";
+  target: HoldTarget;
+  person: string;
+  /** H(salt ‖ JCS(reason)). */
+  text: string;
+}
+
 export interface MotionRecord extends Place, CommandClock {
   kind: "motion";
   id: string;
@@ -252,6 +271,8 @@ export type OversightAct =
   | { kind: "reveal"; step: number; label: string }
   | { kind: "comment"; motion: string }
   | { kind: "export"; format: string; selection: JsonObject; content: boolean }
+  /** An authority says that this record's time is true. `since` is the last one that the gate had reason to trust. */
+  | { kind: "date"; since: string }
   | InviteAct;
 
 /** An invite that a person makes, in the dashboard, lets nobody in: its link only proposes a passkey. */
@@ -283,6 +304,8 @@ export type LedgerRecord =
   | StepRecord
   | ForkRecord
   | RedemptionRecord
+  | ExpiryRecord
+  | HoldRecord
   | MotionRecord
   | VoteRecord
   | WithdrawalRecord

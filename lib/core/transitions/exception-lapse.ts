@@ -33,6 +33,8 @@ export interface LapseState {
   governance: Governance;
   /** Absent where no task was admitted, as when the task itself escalated. */
   root: RootGrant | undefined;
+  /** Retention has erased the trajectory. */
+  hasExpiry: boolean;
   now: number;
 }
 
@@ -55,10 +57,10 @@ export function rootGrantAfter(root: RootGrant | undefined, step: StepRecord): R
 /** A lapse is final. So a stop that is only in force causes none, since it may yet be rejected. */
 export function exceptionLapse(facts: ExceptionFacts, state: LapseState): ExceptionLapse | undefined {
   const { index, trajectory, agent, owner } = facts;
-  const { governance, root, now } = state;
+  const { governance, root, hasExpiry, now } = state;
   const { semantics, revocations, recoveries } = governance;
   if (!semantics.ownedExceptions) return undefined;
-  if (revocations.erased.has(trajectory)) return "erased";
+  if (hasExpiry || revocations.erased.has(trajectory)) return "erased";
   if (root?.ended) return "finished";
   if ([owner, agent].some((one) => index < (revocations.grantsBefore.get(one) ?? 0))) return "agent_revoked";
   if (hasEnded(revocations, owner, now)) return "agent_revoked";

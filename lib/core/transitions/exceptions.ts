@@ -23,7 +23,12 @@ export function lapseIn(
   motion: Motion,
   now: number,
 ): ExceptionLapse | undefined {
-  return motionLapse(motion, { governance, root: trajectory.task?.grant, now });
+  return motionLapse(motion, {
+    governance,
+    root: trajectory.task?.grant,
+    hasExpiry: trajectory.expiry !== undefined,
+    now,
+  });
 }
 
 /** The API has no status for a lapse, so it reports an open exception that has lapsed as `expired`. */

@@ -13,6 +13,7 @@ const ALLOWED: Record<OversightRecord["kind"], Access[]> = {
   export: ["auditor"],
   comment: ["viewer", "reviewer", "approver", "auditor"],
   invite: ["reviewer", "approver"],
+  date: [],
 };
 
 type InForce = Pick<Governance, "policy" | "semantics">;
@@ -46,6 +47,9 @@ export function assertSoundOversight(inForce: InForce, record: OversightRecord):
     throw new HoldfastError("invalid", `The ${kind} is about a record that does not come before it.`);
   }
   if (kind === "invite") assertSoundInvite(inForce, record);
+  if (kind === "date" && (person === undefined || !semantics.retention)) {
+    throw new HoldfastError("forbidden", "Only an authority confirms the date, from semantics 2 on.");
+  }
   if (person === undefined || own(policy.authorities, person)) return;
   const access = personAt(policy, person, Date.parse(time))?.access;
   if (access === undefined || !ALLOWED[kind].includes(access) || (kind === "invite" && !semantics.invitations)) {

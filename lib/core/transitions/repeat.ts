@@ -2,6 +2,7 @@ import { canonicalJson } from "../crypto/canonical.ts";
 import { motionNamed } from "../governance/apply.ts";
 import { proposeEnrolment, proposeRenewal, proposeUnenrolment } from "../governance/enrol.ts";
 import { openHalts, proposeHalt } from "../governance/halts.ts";
+import { proposeHold } from "../governance/holds.ts";
 import { proposeMotion, proposeWithdrawal } from "../governance/motions.ts";
 import { assertGivenBy, proposeRetraction, proposeStanding } from "../governance/standing.ts";
 import type { Governance, Motion } from "../governance/state.ts";
@@ -14,6 +15,7 @@ import type { ForkRecord, LedgerRecord, Place, StepFacts, StepRecord } from "../
 import { diverges, eventCount, headAfter, signingKey } from "./events.ts";
 import { assertNotLapsed } from "./exception-lapse.ts";
 import { lapseIn } from "./exceptions.ts";
+import { proposeExpiry } from "./expiry.ts";
 import { proposeRedemption } from "./redemptions.ts";
 import { assertSignature } from "./signed-steps.ts";
 import { opensException, proposeException, proposeStep, type State } from "./steps.ts";
@@ -64,6 +66,7 @@ function isSame(left: unknown, right: unknown): boolean {
 export function repeatOnGovernance(governance: Governance, record: LedgerRecord): LedgerRecord {
   if (record.kind === "upgrade") return proposeUpgrade(governance, record.semantics, placeOf(record));
   if (record.kind === "halt") return proposeHalt(governance, record, placeOf(record));
+  if (record.kind === "hold") return proposeHold(governance, record, placeOf(record));
   if (record.kind === "standing") return proposeStanding(governance, record, placeOf(record));
   if (record.kind === "retraction") {
     return proposeRetraction(governance, governance.standing.byId.get(record.motion), record, placeOf(record));
@@ -89,6 +92,8 @@ export function repeatOnTrajectory(state: State, record: LedgerRecord): LedgerRe
       return repeatStep(state, record);
     case "redemption":
       return proposeRedemption(state, record, placeOf(record));
+    case "expiry":
+      return proposeExpiry(state, placeOf(record));
     case "fork":
       return repeatFork(state, record);
     case "motion": {

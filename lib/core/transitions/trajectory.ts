@@ -8,6 +8,7 @@ import { applyStep } from "../checks/apply-step.ts";
 import { emptyTrajectoryState, type TrajectoryState } from "../checks/state.ts";
 import { HoldfastError } from "../records/errors.ts";
 import type { ForkRecord, StepRecord } from "../records/record.ts";
+import { applyExpiry } from "./expiry.ts";
 import type { Sealed } from "./seal.ts";
 
 /** One event of an agent's signed chain, and the chain's head after it. */
@@ -65,6 +66,8 @@ export function applyToTrajectory(trajectory: Trajectory, { record, root }: Seal
     case "redemption":
       trajectory.redeemed.add(record.step);
       return;
+    case "expiry":
+      return applyExpiry(trajectory, record);
     case "fork":
       trajectory.forks.push(record);
       return;

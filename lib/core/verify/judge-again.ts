@@ -11,6 +11,8 @@ const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
   step: "decision",
   fork: "fork",
   redemption: "redemption",
+  expiry: "retention",
+  hold: "retention",
   motion: "motion",
   withdrawal: "motion",
   vote: "vote",
@@ -24,6 +26,7 @@ const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
   comment: "oversight",
   export: "oversight",
   invite: "oversight",
+  date: "oversight",
 };
 
 const CODE_OF_REFUSED_STEP = new Map<string, FailureCode>([

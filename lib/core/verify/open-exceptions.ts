@@ -11,6 +11,7 @@ import type { StepRecord } from "../records/record.ts";
 /** Outlives its trajectory's fold, which a verifier forgets early. */
 export interface Work {
   root?: RootGrant;
+  hasExpiry: boolean;
 }
 
 interface Undecided {
@@ -47,7 +48,8 @@ export class OpenExceptions {
     const now = Date.parse(step.time);
     const theirs = this.#byOwner.get(owner) ?? new Map<string, Undecided>();
     for (const [id, { facts, expires, work }] of theirs) {
-      if (now >= expires || exceptionLapse(facts, { governance, root: work.root, now })) theirs.delete(id);
+      if (now >= expires || exceptionLapse(facts, { governance, root: work.root, hasExpiry: work.hasExpiry, now }))
+        theirs.delete(id);
     }
     // A lost record may have closed any of them.
     if (!step.waiting) return isIntact ? [...theirs.keys()] : [];

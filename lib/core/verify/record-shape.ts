@@ -79,6 +79,7 @@ const body = byKind<MotionBody["kind"]>({
   }),
   exception,
   erasure: object({ kind: text, trajectory: id }),
+  release: object({ kind: text, hold: id }),
   recovery: either(
     object<RecoveryBody & { cause: "rollback" }>({
       ...recovery,
@@ -120,6 +121,13 @@ export const recordShape = byKind<Kind>({
     signature: text,
   }),
   redemption: record<"redemption">(id, { step: id, caller: id }),
+  expiry: record<"expiry">(id, { version: count }),
+  hold: record<"hold">(governance, {
+    target: either(object({ trajectory: id }), object({ subject: id }), object({ agent: id })),
+    person: id,
+    text: hash,
+    clock: optional(time),
+  }),
   motion: record<"motion">(eitherChain, {
     id,
     body,
@@ -165,6 +173,7 @@ export const recordShape = byKind<Kind>({
   reveal: record<"reveal">(oversight, { ...byPerson, step: count, label: text }),
   comment: record<"comment">(oversight, { ...byPerson, motion: id }),
   export: record<"export">(oversight, { ...byPerson, format: text, selection: anyObject, content: flag }),
+  date: record<"date">(oversight, { ...byPerson, since: time }),
   invite: record<"invite">(oversight, {
     ...byPerson,
     invited: id,

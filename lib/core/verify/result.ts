@@ -37,6 +37,7 @@ export type FailureCode =
   | "motion"
   | "vote"
   | "enrolment"
+  | "retention"
   | "oversight"
   | "content"
   | "selection"

@@ -78,6 +78,7 @@ export class TrajectoryCheck {
       return chain.end;
     }
     chain.work.root = trajectory.task?.grant;
+    if (record.kind === "expiry") chain.work.hasExpiry = true;
     if (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal") {
       const id = record.kind === "motion" ? record.id : record.motion;
       this.#exceptions.note((this.#lastChanged = trajectory.exceptions.get(id)!), chain.work);
@@ -116,7 +117,12 @@ export class TrajectoryCheck {
   }
 
   #begin({ chain: id, index }: LedgerRecord): OpenChain {
-    const chain: OpenChain = { end: new ChainEnd(), trajectory: emptyTrajectory(id), awaiting: undefined, work: {} };
+    const chain: OpenChain = {
+      end: new ChainEnd(),
+      trajectory: emptyTrajectory(id),
+      awaiting: undefined,
+      work: { hasExpiry: false },
+    };
     this.#open.set(id, chain);
     if (!this.#closed.has(id)) this.#findings.counts.trajectories++;
     else {

@@ -39,6 +39,7 @@ export const motionRequestSchema = z.discriminatedUnion("kind", [
   }),
   z.strictObject({ kind: z.literal("revocation"), ...words, target: targetSchema }),
   z.strictObject({ kind: z.literal("erasure"), ...words, trajectory: idSchema }),
+  z.strictObject({ kind: z.literal("release"), ...words, hold: idSchema.describe("The hold to release.") }),
   z.strictObject({ kind: z.literal("recovery"), ...words }),
 ]);
 export type MotionRequest = z.infer<typeof motionRequestSchema>;

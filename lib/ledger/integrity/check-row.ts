@@ -4,8 +4,8 @@ import { saltedHash } from "../../core/transitions/seal.ts";
 import { memoryRowKey } from "../cache/memory-lookups.ts";
 import { hasHappened } from "../../core/records/decision.ts";
 import type { StepPayload, TextPayload } from "../../core/records/payload.ts";
-import type { PersistentSet } from "../../core/records/persistent.ts";
 import { type LedgerRecord, OVERSIGHT_CHAIN, type StepRecord } from "../../core/records/record.ts";
+import { DATE_KEY, expiryKey } from "../read/erasures.ts";
 import { parseObject } from "../read/parse.ts";
 import { standingKeyOf } from "../read/standing-rows.ts";
 import { commentKey, invitationKey } from "../read/store.ts";
@@ -27,11 +27,17 @@ export interface StoredRow {
   about: string | null;
 }
 
+/** Which of the rows' trajectories are erased, and whether any trajectory at all is. */
+export interface Erased {
+  has: (trajectory: string) => boolean;
+  isAny: boolean;
+}
+
 /**
  * What is wrong with one row, taken alone. `leaf` is the hash of its bytes.
  * Its links need no check of their own: the bytes hold `prev`, and the sealed tree holds the bytes.
  */
-export function problemOf(row: StoredRow, leaf: Uint8Array, erased: PersistentSet): string | undefined {
+export function problemOf(row: StoredRow, leaf: Uint8Array, erased: Erased): string | undefined {
   if (!equalBytes(leaf, row.leaf)) return "does not match its hash in the tree";
   const record = parseObject(row.bytes) as LedgerRecord | undefined;
   if (record?.index !== row.index) return "is out of place";
@@ -56,6 +62,8 @@ export function concernedBy(row: StoredRow): string[] {
 
 function keyOf(record: LedgerRecord): string | null {
   if (record.kind === "comment") return commentKey(record.motion);
+  if (record.kind === "expiry") return expiryKey(record.chain);
+  if (record.kind === "date") return DATE_KEY;
   if (record.kind === "invite") return invitationKey(record.invited);
   if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) {
     return standingKeyOf(record) ?? null;
@@ -65,11 +73,11 @@ function keyOf(record: LedgerRecord): string | null {
 
 const OTHER_CONTENT = "has other content than it was hashed with";
 
-function payloadProblemOf(record: LedgerRecord, { body, about }: StoredRow, erased: PersistentSet): string | undefined {
+function payloadProblemOf(record: LedgerRecord, { body, about }: StoredRow, erased: Erased): string | undefined {
   const hash = record.kind === "step" ? record.action : "text" in record ? record.text : undefined;
   if (body === null) {
     // A note goes with whichever trajectory it was about, which its record does not name.
-    const mayBeErased = record.chain === OVERSIGHT_CHAIN ? erased.size > 0 : erased.has(record.chain);
+    const mayBeErased = record.chain === OVERSIGHT_CHAIN ? erased.isAny : erased.has(record.chain);
     return hash === undefined || mayBeErased ? undefined : "has lost its content";
   }
   const payload = parseObject(body);

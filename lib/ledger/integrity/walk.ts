@@ -5,6 +5,7 @@ import type { Fault } from "./damage.ts";
 import type { Ledger } from "../ledger.ts";
 import { LOWEST_STORED_LEVEL } from "../read/store.ts";
 import { concernedBy, problemOf, type StoredRow } from "./check-row.ts";
+import { erasuresAmong, erasureStamp } from "../read/erasures.ts";
 import { readHead } from "../read/read-head.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { parseObject, rootAfter } from "../read/parse.ts";
@@ -93,12 +94,19 @@ export class Walk {
     rows: StoredRow[],
   ): Promise<{ index: number; leaf: Uint8Array; stored: Uint8Array; problem?: string }[]> {
     const leaves = rows.map(({ bytes }) => leafHash(bytes));
-    const under = ({ governance }: Head): (string | undefined)[] =>
-      rows.map((row, place) => problemOf(row, leaves[place]!, governance.revocations.erased));
-    let problems = under(this.head);
-    // An erasure may have been ratified since the walk began. Only what is wrong both before and after it counts.
+    const under = async (head: Head): Promise<(string | undefined)[]> => {
+      const source = { store: this.#ledger.store, head };
+      const erasures = await erasuresAmong(
+        source,
+        rows.map(({ chain }) => chain),
+      );
+      const erased = { has: (id: string) => erasures.has(id), isAny: (await erasureStamp(source)) !== "" };
+      return rows.map((row, place) => problemOf(row, leaves[place]!, erased));
+    };
+    let problems = await under(this.head);
+    // A trajectory may have been erased since the walk began. Only what is wrong both before and after it counts.
     if (problems.some(Boolean)) {
-      const later = under(await this.#ledger.lastSoundHead());
+      const later = await under(await this.#ledger.lastSoundHead());
       problems = problems.map((problem, place) => problem && later[place]);
     }
     return rows.map(({ index, leaf: stored }, place) => ({

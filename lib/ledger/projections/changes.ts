@@ -4,6 +4,7 @@ import { isNote } from "../../core/records/step.ts";
 import { CounterChanges } from "./counters.ts";
 import { ExceptionChanges } from "./exception-changes.ts";
 import { BitmapChanges } from "./bitmap-index.ts";
+import { KeptChanges } from "./kept-changes.ts";
 import type { Entry, Prior } from "./read-batch.ts";
 import { ReviewChanges } from "./review-changes.ts";
 import { applyToSummary, emptySummary, trajectoryTagsOf } from "./summary.ts";
@@ -21,6 +22,7 @@ export class Changes {
   readonly #review: ReviewChanges;
   readonly #summaries: Prior["summaries"];
   readonly #exceptions: ExceptionChanges;
+  readonly #kept = new KeptChanges();
   readonly #governance: Governance;
   readonly #tagsBefore: Map<string, string[]>;
 
@@ -49,6 +51,7 @@ export class Changes {
     this.#review.apply(record, entry);
     if (!isTrajectoryChain(record.chain)) return;
     this.#exceptions.apply(record, entry);
+    this.#kept.apply(record, entry);
     if (!this.#summaries.has(record.chain) && "agent" in record) {
       this.#summaries.set(record.chain, emptySummary(record, record.agent));
       this.#counters.add("trajectory", entry);
@@ -74,6 +77,7 @@ export class Changes {
       counters: this.#counters.rows(),
       trajectory_summaries: summaries,
       exception_motions: [...this.#exceptions.rows.values()],
+      kept_trajectories: this.#kept.rows(),
       review_items: [...this.#review.items.values()],
       review_groups: [...this.#review.groups.values()],
       dispositions: this.#review.dispositions,

@@ -20,6 +20,7 @@ export interface ExceptionRow extends ExceptionFacts {
   root: string | null;
   /** When that grant expires, or 0 once the trajectory has finished. It lets a query pass over such rows. */
   ends: number | null;
+  has_expiry: boolean;
 }
 
 export function rootOf({ root }: ExceptionRow): RootGrant | undefined {
@@ -60,10 +61,18 @@ export class ExceptionChanges {
         Object.assign(row, columnsOf(rootGrantAfter(rootOf(row), record)));
       }
     }
+    if (record.kind === "expiry") for (const row of this.#byTrajectory.get(record.chain) ?? []) row.has_expiry = true;
     const facts = record.kind === "motion" && exceptionFactsOf(record);
     if (facts) {
       const { expires } = openMotion(this.#governance, record);
-      this.#remember({ ...facts, time, expires, outcome: "open", ...columnsOf(this.#roots.get(record.chain)) });
+      this.#remember({
+        ...facts,
+        time,
+        expires,
+        outcome: "open",
+        has_expiry: false,
+        ...columnsOf(this.#roots.get(record.chain)),
+      });
     }
     if (record.kind !== "vote" && record.kind !== "withdrawal") return;
     const row = this.rows.get(indexOfMotion(record.motion));

@@ -113,7 +113,7 @@ async function readExceptions(
     record.kind === "vote" || record.kind === "withdrawal" ? (indexOfMotion(record.motion) ?? []) : [],
   );
   const changing = records.filter(
-    (record) => changesRoot(record) && summaries.get(record.chain)!.verdicts.escalate > 0,
+    (record) => (changesRoot(record) || record.kind === "expiry") && summaries.get(record.chain)!.verdicts.escalate > 0,
   );
   const stored = [
     ...(await lookUp<ExceptionRow>(database, { table, column: "index" }, voted)),

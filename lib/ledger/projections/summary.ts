@@ -51,7 +51,8 @@ export function emptySummary({ chain, index, time }: LedgerRecord, rootAgent: st
 
 export function applyToSummary(summary: TrajectorySummary, record: LedgerRecord, governance: Governance): void {
   summary.last = record.index;
-  summary.updated = record.time;
+  // Retention is no activity of the trajectory's own.
+  if (record.kind !== "expiry") summary.updated = record.time;
   if (record.kind === "step") applyStep(summary, record, governance);
   if (record.kind !== "fork") return;
   summary.forks++;

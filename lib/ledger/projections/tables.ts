@@ -2,7 +2,7 @@ import { randomHex } from "../../core/crypto/hash.ts";
 import type { Database } from "../database/database.ts";
 
 /** Raise this when records project differently. Projections of an older format are then made again. */
-export const FORMAT = 3;
+export const FORMAT = 4;
 
 /** Each table, and what a batch's row does to a stored one with the same key. */
 const MERGES = {
@@ -12,7 +12,10 @@ const MERGES = {
     SET count = stored.count + excluded.count, last_index = excluded.last_index, last_time = excluded.last_time`,
   trajectory_summaries: "ON CONFLICT (id) DO UPDATE SET group_name = excluded.group_name, summary = excluded.summary",
   exception_motions: `ON CONFLICT ("index") DO UPDATE
-    SET outcome = excluded.outcome, root = excluded.root, ends = excluded.ends`,
+    SET outcome = excluded.outcome, root = excluded.root, ends = excluded.ends, has_expiry = excluded.has_expiry`,
+  kept_trajectories: `ON CONFLICT (id) DO UPDATE SET "index" = excluded."index", time = excluded.time,
+    keys = CASE WHEN stored.keys @> excluded.keys THEN stored.keys ELSE ARRAY(SELECT DISTINCT unnest(stored.keys || excluded.keys)) END
+    WHERE stored."index" IS NOT NULL`,
   review_items: `ON CONFLICT ("index") DO UPDATE SET state = excluded.state, awaits = excluded.awaits`,
   review_groups: "ON CONFLICT (id) DO UPDATE SET open = stored.open + excluded.open",
   dispositions: "",

@@ -92,7 +92,7 @@ function foldGovernance(governance: Governance | undefined, sealed: Sealed, late
 
 function isGovernanceEvent(record: LedgerRecord): record is GovernanceEvent {
   return (
-    ["motion", "vote", "withdrawal", "upgrade", "halt", "standing", "retraction"].includes(record.kind) ||
+    ["motion", "vote", "withdrawal", "upgrade", "halt", "hold", "standing", "retraction"].includes(record.kind) ||
     isEnrolmentEvent(record)
   );
 }

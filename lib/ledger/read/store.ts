@@ -69,7 +69,7 @@ export class Store {
     this.#database = database;
   }
 
-  /** In the ledger's order. The database has an index for a chain, for a key, and for motions, votes and forks. */
+  /** In the ledger's order. The database has an index for a chain, for a key, and for motions, votes, forks and expiries. */
   rows({ chain, key, kinds, from, to, since, newestFirst, limit }: RecordQuery): Promise<RecordRow[]> {
     const params: unknown[] = [];
     const clause = (start: string, value: unknown): string[] =>
@@ -141,6 +141,13 @@ export class Store {
          WHERE chain = wanted.chain AND "index" < $2 ORDER BY chain DESC, "index" DESC LIMIT 1) AS found`,
       [chains, size],
     );
+  }
+
+  /** The records below `size` that were filed under any of these keys. */
+  async rowsOfKeys(keys: readonly string[], size: number): Promise<RecordRow[]> {
+    const sql = `SELECT found.* FROM unnest($1::text[]) AS wanted(key), LATERAL (SELECT "index", bytes FROM records
+                   WHERE key = wanted.key AND "index" < $2 ORDER BY key, "index") AS found`;
+    return keys.length === 0 ? [] : this.#database.query<RecordRow>(sql, [keys, size]);
   }
 
   /** The latest record that was filed under a key. */

@@ -1,3 +1,4 @@
+import { isErased } from "../../core/checks/lapse.ts";
 import { emptyContent } from "../../gate/content.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
 import { timeAfter } from "../../core/governance/halts.ts";
@@ -5,9 +6,10 @@ import type { Governance } from "../../core/governance/state.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import { GOVERNANCE_CHAIN, OVERSIGHT_CHAIN } from "../../core/records/record.ts";
 import { millisecondsAt } from "../../core/records/time.ts";
-import { type CommitResult, type Draft, RetryTransaction } from "./draft.ts";
+import { type CommitResult, type Draft, type ExpiryMark, RetryTransaction } from "./draft.ts";
 import { type Damage, mayHaveBeen } from "../integrity/damage.ts";
 import { type Halt, haltedBy } from "../integrity/halts.ts";
+import { erasuresAmong } from "../read/erasures.ts";
 import type { Head } from "../read/head.ts";
 import type { Locks } from "./locks.ts";
 import { type MemoryLookup, type MemoryLookups, memoryRowKey } from "../cache/memory-lookups.ts";
@@ -18,6 +20,7 @@ import type { Slot, TrajectoryCache } from "../cache/trajectory-cache.ts";
 import type { Writer } from "./writer.ts";
 
 const CREDENTIAL_SOURCES = ["policy", "enrolled", "halts"] as const;
+const NONE: ReadonlySet<string> = new Set();
 
 export interface AttemptContext extends Clocks {
   writer: Writer;
@@ -43,11 +46,14 @@ export class Attempt {
   readonly #slots: Slot[] = [];
   readonly #began: Governance;
   #unlock?: () => void;
+  #expired?: Set<string>;
+  readonly #expiries: ExpiryMark;
 
   constructor(context: AttemptContext) {
     this.#context = context;
     this.draft = context.writer.draft;
     this.#began = this.governance;
+    this.#expiries = this.draft.expiries;
     this.damage = context.damage;
     this.store = context.store;
     this.memory = context.memory;
@@ -99,7 +105,7 @@ export class Attempt {
     const slot = this.#context.trajectories.hold(id, this.draft);
     this.#slots.push(slot);
     await slot.ready;
-    if (this.governance.revocations.erased.has(id)) slot.loaded.content = emptyContent();
+    if (isErased(this.governance, slot.loaded.trajectory)) slot.loaded.content = emptyContent();
     return slot.loaded;
   }
 
@@ -119,10 +125,18 @@ export class Attempt {
     const entry = writer.trajectory.memory.get(lookup.key);
     if (!entry || lookup.found) return;
     const payload = payloads.get(entry.index);
-    const isErased = this.governance.revocations.erased.has(row.chain);
+    const isGone = isErased(this.governance, writer.trajectory);
     const write = writer.trajectory.steps.get(entry.step!)!;
-    if (!isErased && !isAuthentic(write, payload)) throw corrupt(entry.index, OTHER_CONTENT);
-    lookup.found = { entry, writer, inherited: isErased ? undefined : payload?.brings };
+    if (!isGone && !isAuthentic(write, payload)) throw corrupt(entry.index, OTHER_CONTENT);
+    lookup.found = { entry, writer, inherited: isGone ? undefined : payload?.brings };
+  }
+
+  /** Lets `Stage.isErased` answer for these trajectories, without loading them. */
+  async readErasures(ids: readonly string[]): Promise<void> {
+    if (ids.length === 0) return;
+    await this.flush();
+    const erasures = await erasuresAmong({ store: this.store, head: this.#context.writer.committed }, ids);
+    for (const id of erasures.keys()) (this.#expired ??= new Set()).add(id);
   }
 
   /** `write` must not wait. If it throws, none of its records is kept. */
@@ -131,7 +145,8 @@ export class Attempt {
     // What was checked under one policy, a credential above all, is never recorded under another.
     if (CREDENTIAL_SOURCES.some((part) => this.governance[part] !== this.#began[part])) throw new RetryTransaction();
     if (this.staged) throw new Error("A transaction stages once.");
-    const stage = new Stage(this.draft.head, this.#context);
+    for (let mark = this.#expiries.next; mark; mark = mark.next) (this.#expired ??= new Set()).add(mark.trajectory);
+    const stage = new Stage(this.draft.head, this.#context, this.#expired ?? NONE);
     let result: Result;
     try {
       result = write(stage);

@@ -18,6 +18,11 @@ export interface ClosedBatch {
   settle: (result: CommitResult) => void;
 }
 
+/** A place in the sequence of a draft's expiries. It leads only forward, so what nobody holds any more is freed. */
+export interface ExpiryMark {
+  next?: ExpiryMark & { trajectory: string };
+}
+
 /** The ledger as it will be if all that is staged commits. It is thrown away whole when a commit fails. */
 export class Draft {
   readonly head: Head;
@@ -25,6 +30,8 @@ export class Draft {
   discardedWith?: Exclude<CommitResult, "committed">;
   /** Settles when all that is staged so far has committed or failed. */
   flushed: Promise<CommitResult> = Promise.resolve("committed");
+  /** From here, an attempt finds the expiries that are staged after it began. */
+  expiries: ExpiryMark = {};
   #base: Base;
   #open?: Omit<ClosedBatch, "head">;
 
@@ -38,7 +45,13 @@ export class Draft {
       const batch = new Batch(this.#base);
       this.flushed = new Promise((settle) => (this.#open = { batch, settle }));
     }
-    for (const entry of entries) this.#open!.batch.add(entry, this.head.tree);
+    for (const entry of entries) {
+      this.#open!.batch.add(entry, this.head.tree);
+      const { kind, chain } = entry.sealed.record;
+      if (kind !== "expiry") continue;
+      this.expiries.next = { trajectory: chain };
+      this.expiries = this.expiries.next;
+    }
     Object.assign(this.head, after);
   }
 

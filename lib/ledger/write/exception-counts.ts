@@ -117,7 +117,9 @@ class ExceptionCounts {
     const finished = await finishedAmong(attempt, [...candidates.values()]);
     const left: Candidate[] = [];
     for (const one of candidates.values()) {
-      const hasLapsed = finished.has(one.trajectory) || exceptionLapse(one, { governance, root: undefined, now: time });
+      const hasLapsed =
+        finished.has(one.trajectory) ||
+        exceptionLapse(one, { governance, root: undefined, hasExpiry: false, now: time });
       (hasLapsed || time >= one.expires ? closed : left).push(one);
     }
     while (loaded.length < MOST_OPEN_EXCEPTIONS && loaded.length + left.length >= MOST_OPEN_EXCEPTIONS) {

@@ -4,6 +4,7 @@ import { applyToGovernance, type GovernanceEvent } from "../../core/governance/a
 import type { Governance } from "../../core/governance/state.ts";
 import type { Payload } from "../../core/records/payload.ts";
 import {
+  type ExpiryRecord,
   GOVERNANCE_CHAIN,
   type LedgerRecord,
   OVERSIGHT_CHAIN,
@@ -13,6 +14,8 @@ import {
 } from "../../core/records/record.ts";
 import { timeAt } from "../../core/records/time.ts";
 import type { Entry } from "./batch.ts";
+import { emptyContent } from "../../gate/content.ts";
+import { expiryKey } from "../read/erasures.ts";
 import type { Head } from "../read/head.ts";
 import type { LoadedTrajectory } from "../cache/loaded-trajectory.ts";
 
@@ -36,8 +39,10 @@ export class Stage {
   oversightRoot: string;
   readonly #from: number;
   readonly #timeText: string;
+  readonly #expired: ReadonlySet<string>;
 
-  constructor(head: Head, { clock, gateClock }: Clocks) {
+  constructor(head: Head, { clock, gateClock }: Clocks, expired: ReadonlySet<string>) {
+    this.#expired = expired;
     // A clock that steps back does not take the ledger's time with it.
     this.time = Math.max((gateClock ?? clock)(), head.time);
     this.now = gateClock ? Math.max(clock(), this.time) : this.time;
@@ -50,6 +55,11 @@ export class Stage {
   /** For a motion or an oversight record. */
   get commandClock(): string | undefined {
     return this.now > this.time && this.governance.semantics.halts ? new Date(this.now).toISOString() : undefined;
+  }
+
+  /** For a trajectory that is not loaded. Call `Attempt.readErasures` with it first. */
+  isErased(id: string): boolean {
+    return this.#expired.has(id) || this.governance.revocations.erased.has(id);
   }
 
   /** Where the next record of a chain will stand. */
@@ -71,6 +81,13 @@ export class Stage {
     this.entries.push({ sealed, payload: beside.payload, key: beside.key, about: record.chain });
   }
 
+  /** Its content goes in the same commit. */
+  expire(loaded: LoadedTrajectory, record: ExpiryRecord): void {
+    this.toTrajectory(loaded, record, { key: expiryKey(record.chain) });
+    this.entries.at(-1)!.erases = [record.chain];
+    loaded.content = emptyContent();
+  }
+
   toGovernance(record: GovernanceEvent, payload?: Payload): void {
     const sealed = seal(record);
     this.governance = applyToGovernance(this.governance, record, sealed.root);
@@ -81,7 +98,7 @@ export class Stage {
 
   toOversight(record: OversightRecord, beside: Pick<Entry, "payload" | "key" | "about"> = {}): void {
     const sealed = seal(record);
-    const isErased = this.governance.revocations.erased.has(beside.about ?? "");
+    const isErased = this.isErased(beside.about ?? "");
     this.oversightRoot = sealed.root;
     this.entries.push({ sealed, ...beside, payload: isErased ? undefined : beside.payload });
   }

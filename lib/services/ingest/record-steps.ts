@@ -1,4 +1,5 @@
 import { applyStep } from "../../core/checks/apply-step.ts";
+import { isErased } from "../../core/checks/lapse.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { hasHappened, isAdmitted } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
@@ -123,9 +124,17 @@ export async function recordSteps(
 async function recordInSlices(job: Job, submissions: Submission[]): Promise<Judged[]> {
   const { attempt, loaded } = job;
   const { governance } = attempt;
-  const { id, exceptions, exceptionsByAction, rejections, spentExceptions, standing } = loaded.trajectory;
+  const { id, expiry, exceptions, exceptionsByAction, rejections, spentExceptions, standing } = loaded.trajectory;
   // The dry run only reads these, so they need no copy.
-  const copy = { ...emptyTrajectory(id), exceptions, exceptionsByAction, rejections, spentExceptions, standing };
+  const copy = {
+    ...emptyTrajectory(id),
+    expiry,
+    exceptions,
+    exceptionsByAction,
+    rejections,
+    spentExceptions,
+    standing,
+  };
   for (const step of loaded.trajectory.steps.values()) applyStep(copy, step);
   const time = new Date(attempt.now).toISOString();
   const allPrepared: Prepared[] = [];
@@ -155,6 +164,11 @@ async function recordInSlices(job: Job, submissions: Submission[]): Promise<Judg
 async function stageSteps(job: Job, readUnder: Governance, write: (target: StepTarget) => Judged[]): Promise<Judged[]> {
   const checked = (stage: Stage, open?: string[]): Judged[] => {
     if (stage.governance.revocations.erased !== readUnder.revocations.erased) throw new RetryTransaction();
+    for (const { found } of job.lookups?.values() ?? []) {
+      if (!found || !stage.isErased(found.entry.chain)) continue;
+      // Its writer expired after the entry was found.
+      if (found.inherited || !isErased(stage.governance, found.writer.trajectory)) throw new RetryTransaction();
+    }
     return write(new DraftTarget(job, stage, open));
   };
   try {

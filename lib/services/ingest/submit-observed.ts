@@ -1,3 +1,4 @@
+import { isErased } from "../../core/checks/lapse.ts";
 import { assertCaller } from "../../core/transitions/steps.ts";
 import type { Submission } from "../../gate/prepare.ts";
 import { recordedAlready } from "../../gate/pipeline.ts";
@@ -35,7 +36,7 @@ export function submitObserved(ledger: Ledger, { source, caller, steps, onConfli
     const gateState = { governance: attempt.governance, ...loaded };
     assertCaller(gateState.governance, gateState.trajectory, { agent: steps[0]!.agent, source, caller });
     // An erased step can no longer be compared, and must not come back.
-    const trustsIds = onConflict === "skip" || gateState.governance.revocations.erased.has(id);
+    const trustsIds = onConflict === "skip" || isErased(gateState.governance, gateState.trajectory);
     const isKnown = (step: ObservedStep): boolean =>
       trustsIds ? gateState.trajectory.steps.has(step.id) : recordedAlready(gateState, step) !== undefined;
     const submissions = steps

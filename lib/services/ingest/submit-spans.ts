@@ -1,3 +1,4 @@
+import { isErased } from "../../core/checks/lapse.ts";
 import type { AgentSpan } from "../../importers/otlp/agent-span.ts";
 import { haltedBy } from "../../ledger/integrity/halts.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -144,10 +145,10 @@ export async function judgeSpans(ledger: Ledger, { trajectory, caller, spans }: 
 /** Undefined for an erased trajectory, whose content must not come back. */
 function contextOf(ledger: Ledger, trajectory: string): Promise<TraceContext | undefined> {
   return ledger.transact(async (attempt) => {
-    const { steps } = (await attempt.lock(trajectory)).trajectory;
-    const { policy, revocations } = attempt.governance;
-    if (revocations.erased.has(trajectory)) return undefined;
-    const known = new Map([...steps].map(([id, step]) => [id, knownStep(step)]));
+    const { trajectory: folded } = await attempt.lock(trajectory);
+    const { policy } = attempt.governance;
+    if (isErased(attempt.governance, folded)) return undefined;
+    const known = new Map([...folded.steps].map(([id, step]) => [id, knownStep(step)]));
     return { trajectory, known, cites: Object.values(policy.rules ?? {}).some(({ needs }) => needs !== undefined) };
   });
 }

@@ -2,6 +2,7 @@ import { isAuthentic } from "../../gate/payloads.ts";
 import { versionOf } from "../../core/governance/state.ts";
 import { explainFinding } from "../../gate/explain.ts";
 import type { Head } from "../../ledger/read/head.ts";
+import { erasureOf } from "../../ledger/read/erasures.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
@@ -62,10 +63,11 @@ async function maskedActions(
       ledger,
       some.map(({ index }) => index),
     );
+    // Erasure deletes payloads, but a backup may have put some back.
+    if (await erasureOf(ledger, some[0]!.chain)) break;
     for (const step of some) {
       const payload = payloads.get(step.index);
-      // Erasure deletes payloads, but a backup may have put some back.
-      if (!isAuthentic(step, payload) || ledger.head.governance.revocations.erased.has(step.chain)) continue;
+      if (!isAuthentic(step, payload)) continue;
       const masked = await inSlices(
         maskAction(secrets, { step, payload }, { limit: Math.min(room, MOST_TEXT.action) }),
       );

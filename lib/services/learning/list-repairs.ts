@@ -4,6 +4,7 @@ import { flatten } from "../../extract/texts.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { tallyOf } from "../../core/governance/tally.ts";
 import { type Repair, suggestRepairs } from "../../authoring/repairs/repairs.ts";
+import { erasureStamp } from "../../ledger/read/erasures.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
 import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
@@ -73,7 +74,7 @@ export async function listRepairs(ledger: Ledger): Promise<RepairList> {
   const { behind, size } = await caughtUp(ledger);
   const { governance, oversightRoot } = ledger.head;
   if (behind > 0) return { version: governance.version, stepsRead: 0, behind, repairs: [] };
-  const stamp = `${governance.version} ${governance.revocations.erased.size} ${oversightRoot}`;
+  const stamp = `${governance.version} ${await erasureStamp(ledger)} ${oversightRoot}`;
   let known = latest.get(ledger);
   if (known?.stamp !== stamp || ledger.now - known.time > REUSE_MS * (known.size === size ? 100 : 1)) {
     known = { stamp, size, time: ledger.now, list: findRepairs(ledger) };

@@ -36,6 +36,12 @@ export function meaningOf(body: MotionBody, { policy, sideEffects, ends = [] }: 
   }
   if (body.kind === "revocation") return saying("narrows", stopSentences(body.target));
   if (body.kind === "recovery") return saying("widens", recoverySentences(body));
+  if (body.kind === "release") {
+    return saying("widens", [
+      `Hold ${body.hold} ends, and no longer keeps anything from being erased.`,
+      "What it covered and is past the policy's retention is erased at once, unless another hold covers it.",
+    ]);
+  }
   if (body.kind !== "erasure") return saying("unknown", []);
   return saying("narrows", [
     `The content of trajectory ${body.trajectory} is deleted for good: messages, files, arguments, label values and notes.`,

@@ -34,8 +34,9 @@ export function proposerOf(caller: Caller, governance: Governance): Proposer {
   return { agent: caller.agent };
 }
 
-function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "erasure" }): MotionBody {
+function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "erasure" | "release" }): MotionBody {
   if (request.kind === "amendment") return { kind: request.kind, patch: request.patch };
+  if (request.kind === "release") return { kind: request.kind, hold: request.hold };
   if (request.kind === "revocation") return { kind: request.kind, target: request.target };
   return { kind: request.kind, trajectory: request.trajectory };
 }

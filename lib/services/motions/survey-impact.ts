@@ -1,4 +1,5 @@
 import { explainFinding } from "../../gate/explain.ts";
+import { erasureOf } from "../../ledger/read/erasures.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { RuleSet } from "../../core/policy/rules.ts";
 import { isAdmitted, type Judgement, type Verdict } from "../../core/records/decision.ts";
@@ -61,6 +62,7 @@ export interface JudgedTwice {
   record: StepRecord;
   from: Judgement;
   to: Judgement;
+  isErased: boolean;
 }
 
 /**
@@ -79,13 +81,14 @@ export async function* judgeTwice(ledger: Ledger, question: ImpactQuestion): Asy
       yield;
       continue;
     }
+    const isErased = (await erasureOf(ledger, trajectory)) !== undefined;
     const [old, next] = [
       judgementsUnder(ledger, before, chain, question),
       judgementsUnder(ledger, after, chain, { ...question, rules: question.afterRules }),
     ];
     for (const record of records) {
       const [[, from], [, to]] = [(await old.next()).value, (await next.next()).value] as [Judged, Judged];
-      yield { record, from, to };
+      yield { record, from, to, isErased };
     }
   }
 }
@@ -96,7 +99,7 @@ export async function* survey(ledger: Ledger, question: ImpactQuestion, impact: 
   for await (const judged of judgeTwice(ledger, question)) {
     if (!judged) continue;
     impact.covered += 1;
-    if (ledger.head.governance.revocations.erased.has(judged.record.chain)) impact.erased += 1;
+    if (judged.isErased) impact.erased += 1;
     if (judged.from.verdict !== judged.to.verdict) note(impact, judged, question);
     yield;
   }

@@ -3,6 +3,7 @@ import pLimit, { type LimitFunction } from "p-limit";
 import type { TrajectoryLabels } from "../../extract/trajectory-labels.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { type Erasure, erasuresAmong } from "../../ledger/read/erasures.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
@@ -52,7 +53,8 @@ export async function policySecrets(ledger: Ledger): Promise<Secrets> {
 
 /** Up to date with all that the ledger has acknowledged. */
 export async function secretsOfEach(ledger: Ledger, ids: readonly string[]): Promise<Map<string, Secrets>> {
-  const { governance, tree } = await ledger.currentHead();
+  const head = await ledger.currentHead();
+  const { governance, tree } = head;
   const cache = cacheOf(ledger, governance);
   return cache.oneAtATime(async () => {
     const all = new Map(ids.map((id) => [id, cache.byTrajectory.get(id) ?? new Secrets(cache.ofPolicy)]));
@@ -60,10 +62,16 @@ export async function secretsOfEach(ledger: Ledger, ids: readonly string[]): Pro
     if (behind.length === 0) return all;
     // Out of the cache while they are updated, so that a failure leaves none half done.
     for (const [id] of behind) cache.byTrajectory.delete(id);
+    const erased = await erasuresAmong(
+      { store: ledger.store, head },
+      behind.map(([id]) => id),
+    );
+    // An expiry does not empty the cache, so what was learned before it is dropped here.
+    for (const one of behind) if (erased.has(one[0])) all.set(one[0], (one[1] = new Secrets(cache.ofPolicy)));
     const wanted = behind.map(([chain, { size }]) => ({ chain, from: size }));
     const rows = await labellingRows(ledger, wanted, { to: tree.size, everyStep: cache.readsEveryStep });
     const steps = rows.map((row) => ({ secrets: behind[row.place - 1]![1], step: parseStep(row) }));
-    await addSecrets(ledger, governance, steps);
+    await addSecrets(ledger, governance, steps, erased);
     for (const [id, secrets] of behind) {
       secrets.size = tree.size;
       if (!secrets.masksEverything) cache.byTrajectory.set(id, secrets);
@@ -83,11 +91,16 @@ interface ParsedStep {
 
 const PAYLOADS_AT_ONCE = 64;
 
-async function addSecrets(ledger: Ledger, { history, revocations }: Governance, steps: ParsedStep[]): Promise<void> {
+async function addSecrets(
+  ledger: Ledger,
+  { history }: Governance,
+  steps: ParsedStep[],
+  erased: Map<string, Erasure>,
+): Promise<void> {
   const needed: { secrets: Secrets; step: StepRecord }[] = [];
   for (const { secrets, step } of steps) {
     if (step === "unreadable") secrets.masksEverything = true;
-    else if (step && revocations.erased.has(step.chain)) {
+    else if (step && erased.has(step.chain)) {
       const labels = step.terms?.labels ?? step.terms?.entry?.labels ?? {};
       for (const label of Object.keys(labels)) secrets.forgotten.add(label);
     } else if (step && secrets.notice(step, history[step.version - 1]?.policy)) needed.push({ secrets, step });

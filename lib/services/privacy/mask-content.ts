@@ -1,5 +1,6 @@
 import { isAuthentic } from "../../gate/payloads.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { erasureOf } from "../../ledger/read/erasures.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
@@ -17,13 +18,14 @@ export type MaskedContent = ({ state: "shown" } & MaskedAction) | { state: "eras
 
 const IN_PLACE_OF = { erased: "(content erased)", altered: "(content missing or altered)" } as const;
 
-function absence(ledger: Ledger, { chain }: StepRecord): "erased" | "altered" {
-  return ledger.head.governance.revocations.erased.has(chain) ? "erased" : "altered";
+async function absence(ledger: Ledger, { chain }: StepRecord): Promise<"erased" | "altered"> {
+  // Another replica may have erased it just now.
+  return (await erasureOf({ store: ledger.store, head: await ledger.lastSoundHead() }, chain)) ? "erased" : "altered";
 }
 
 /** What to show in place of content that is gone. */
-export function absenceInWords(ledger: Ledger, step: StepRecord): string {
-  return IN_PLACE_OF[absence(ledger, step)];
+export async function absenceInWords(ledger: Ledger, step: StepRecord): Promise<string> {
+  return IN_PLACE_OF[await absence(ledger, step)];
 }
 
 /** Each task's goal by its record's index: masked and cut, or words that say why there is none. */
@@ -39,7 +41,7 @@ export async function maskedGoals(ledger: Ledger, tasks: StepRecord[]): Promise<
   const goals = new Map<number, string>();
   for (const task of tasks) {
     const payload = payloads.get(task.index);
-    if (!isAuthentic(task, payload)) goals.set(task.index, absenceInWords(ledger, task));
+    if (!isAuthentic(task, payload)) goals.set(task.index, await absenceInWords(ledger, task));
     else if (payload.action.type === "task") {
       const masker = new Masker(secrets.get(task.chain)!, { limit: GOAL_LIMIT });
       goals.set(task.index, await inSlices(masker.text(payload.action.goal)));
@@ -56,7 +58,7 @@ export async function maskedContent(
 ): Promise<MaskedContent> {
   const secrets = await secretsOf(ledger, step.chain);
   const payload = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index);
-  if (!isAuthentic(step, payload)) return { state: absence(ledger, step) };
+  if (!isAuthentic(step, payload)) return { state: await absence(ledger, step) };
   return { state: "shown", ...(await inSlices(maskAction(secrets, { step, payload }, { limit, reveal }))) };
 }
 

@@ -24,12 +24,13 @@ export function recordOversight(
 ): Promise<OversightRecord> {
   const payload = note ? { salt: randomHex(16), text: note } : undefined;
   const text = payload && saltedHash(payload.salt, payload.text);
-  return ledger.transact((attempt) =>
-    attempt.stage((stage) => {
+  return ledger.transact(async (attempt) => {
+    await attempt.readErasures(payload && about !== undefined ? [about] : []);
+    return attempt.stage((stage) => {
       const record = defined({ ...stage.place("oversight"), ...act, person, text, clock: stage.commandClock });
       assertSoundOversight(stage.governance, record);
       stage.toOversight(record, { payload, about, key });
       return record;
-    }),
-  );
+    });
+  });
 }

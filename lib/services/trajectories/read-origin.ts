@@ -78,7 +78,7 @@ export async function originsOf(ledger: Ledger, all: Opened[], limit = REQUEST_L
         : user === undefined
           ? undefined
           : { source: "adapter", name: user };
-    origins.push(defined({ ...place, runner, request: request ?? absenceInWords(ledger, task) }));
+    origins.push(defined({ ...place, runner, request: request ?? (await absenceInWords(ledger, task)) }));
   }
   return origins;
 }

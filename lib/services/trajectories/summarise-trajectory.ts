@@ -2,6 +2,7 @@ import type { Mark, MarkKind } from "../../drift/constraints.ts";
 import { type Lifeline, lifelinesOf } from "../../drift/lifelines.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { type Governance, semanticsAt } from "../../core/governance/state.ts";
+import { isErased } from "../../core/checks/lapse.ts";
 import { isFaded } from "../../core/checks/drift-modes.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { hasHappened, isRealised } from "../../core/records/decision.ts";
@@ -75,7 +76,7 @@ export async function summaryOf(ledger: Ledger, fold: Fold): Promise<TrajectoryS
   const { stage, ...lasting } = known.summary;
   const { now } = ledger;
   // Grants expire, and a trajectory goes idle, with no record being written.
-  const status = governance.revocations.erased.has(lasting.id) ? "erased" : statusAt(stage, now);
+  const status = isErased(governance, fold.trajectory) ? "erased" : statusAt(stage, now);
   return { ...lasting, status, grants: delegationTree(fold.trajectory, { governance, secrets, now }) };
 }
 

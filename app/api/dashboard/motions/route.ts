@@ -7,7 +7,7 @@ import { submitMotion } from "@/lib/services/motions/propose-motion.ts";
 const proposalSchema = z.strictObject({ request: motionRequestSchema, version: z.int().optional() });
 
 const listSchema = z.object({
-  kind: z.enum(["amendment", "revocation", "erasure", "recovery"]).optional(),
+  kind: z.enum(["amendment", "revocation", "erasure", "release", "recovery"]).optional(),
   before: z.coerce.number().int().min(0).optional(),
 });
 

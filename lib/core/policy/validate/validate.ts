@@ -18,6 +18,7 @@ import { describeProblem, problemAt, refusal, within, type Problem, describePath
 import { celConditionsOf } from "../rule.ts";
 import { answererProblems, taskAnswerProblems } from "./answerers.ts";
 import { eachEntry, labelProblems, scopeProblems, writtenRuleProblems } from "./parts.ts";
+import { retentionProblems } from "./retention.ts";
 import { secretProblems, shapeProblems, unhashableProblem } from "./shape.ts";
 import { deadPolicyPatterns, deadTaskPatterns } from "./written-entries.ts";
 
@@ -127,6 +128,7 @@ export function policyProblems(value: unknown, options: PolicyOptions = {}): Pro
     ...enrolmentProblems(policy, { amends, semantics, isListed }),
     ...eachEntry("labels", policy.labels, (label: PolicyLabel): Problem[] => policyLabelProblems(label, semantics)),
     ...eachEntry("rules", policy.rules, (rule: Rule): Problem[] => policyRuleProblems(rule, isListed, semantics)),
+    ...retentionProblems(policy, semantics),
     ...answererProblems(policy, amends, semantics),
     ...problemAt(["gate", "semantics"], choosesSemantics && CHOOSES_NO_SEMANTICS),
   ];

@@ -29,7 +29,8 @@ function summariesOf({ head: { governance }, now }: Ledger, rows: ExceptionRow[]
   return rows.map((row) => {
     const { index, trajectory, agent, owner, time, expires, outcome } = row;
     const root = rootOf(row);
-    const lapsed = outcome === "open" ? exceptionLapse(row, { governance, root, now }) : undefined;
+    const lapsed =
+      outcome === "open" ? exceptionLapse(row, { governance, root, hasExpiry: row.has_expiry, now }) : undefined;
     return {
       ...{ id: motionIdAt(index), index, trajectory, agent, owner, step: index - 1, task: root?.index, lapsed },
       time: new Date(time).toISOString(),
@@ -71,5 +72,10 @@ export async function lapsesOf(ledger: Ledger, ids: string[]): Promise<Map<strin
   const indexes = ids.flatMap((id) => indexOfMotion(id) ?? []);
   const rows = await lookUp<ExceptionRow>(ledger.database, { table: "exception_motions", column: "index" }, indexes);
   const state = { governance: ledger.head.governance, now: ledger.now };
-  return new Map(rows.map((row) => [motionIdAt(row.index), exceptionLapse(row, { ...state, root: rootOf(row) })]));
+  return new Map(
+    rows.map((row) => [
+      motionIdAt(row.index),
+      exceptionLapse(row, { ...state, root: rootOf(row), hasExpiry: row.has_expiry }),
+    ]),
+  );
 }

@@ -173,6 +173,7 @@ const motionBodySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("revocation"), target: targetSchema }),
   exceptionSchema,
   z.object({ kind: z.literal("erasure"), trajectory: idSchema }),
+  z.object({ kind: z.literal("release"), hold: idSchema }),
   z.discriminatedUnion("cause", [
     z.object({
       ...recovery,
@@ -229,7 +230,7 @@ const escalatedSchema = z.object({
 export const motionSchema = z
   .object({
     id: idSchema,
-    kind: z.enum(["amendment", "revocation", "exception", "erasure", "recovery"]),
+    kind: z.enum(["amendment", "revocation", "exception", "erasure", "release", "recovery"]),
     digest: hashSchema.describe("What a vote signs."),
     status: z.enum(["open", "ratified", "rejected", "expired", "superseded", "withdrawn"]),
     lapsed: z

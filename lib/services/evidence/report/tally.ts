@@ -55,6 +55,7 @@ export class Tally {
   readonly #refused = new Map<number, Refused>();
   readonly #causes = new Map<string, Cause>();
   readonly #roots = new Map<string, RootGrant | undefined>();
+  readonly #expired = new Set<string>();
   readonly #span: Span;
   #hasBegun = false;
 
@@ -66,6 +67,7 @@ export class Tally {
     if (record.time >= this.#span.from) this.begin();
     this.governance = governance;
     if (record.kind === "step") this.#roots.set(record.chain, rootGrantAfter(this.#roots.get(record.chain), record));
+    if (record.kind === "expiry") this.#expired.add(record.chain);
     // What was decided later about the period's steps and motions belongs in its report.
     if (record.kind === "standing" && record.approvals.length > 0)
       this.standing = withApproval(this.standing, approvalFrom(record));
@@ -92,7 +94,9 @@ export class Tally {
 
   lapseOf(motion: Motion, now: number): ExceptionLapse | undefined {
     const { governance } = this;
-    return governance && motionLapse(motion, { governance, root: this.#roots.get(motion.record.chain), now });
+    const { chain } = motion.record;
+    const state = { root: this.#roots.get(chain), hasExpiry: this.#expired.has(chain), now };
+    return governance && motionLapse(motion, { governance, ...state });
   }
 
   settlements(): Report["settlements"] {
