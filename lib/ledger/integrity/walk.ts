@@ -100,7 +100,7 @@ export class Walk {
         source,
         rows.map(({ chain }) => chain),
       );
-      const erased = { has: (id: string) => erasures.has(id), isAny: (await erasureStamp(source)) !== "" };
+      const erased = { has: (id: string): boolean => erasures.has(id), isAny: (await erasureStamp(source)) !== "" };
       return rows.map((row, place) => problemOf(row, leaves[place]!, erased));
     };
     let problems = await under(this.head);
