@@ -16,9 +16,9 @@ export type Signable = Pick<MotionRecord, "id" | "version" | "body" | "proposer"
   };
 
 export const WORDS_LOST = "The proposer's words are missing, or do not match their hash on the ledger.";
+export const WORDS_WITHHELD = "(Not shown: it may quote a value that an earlier release erased.)";
 
 const MARKERS = /(?:\[masked:[\w.:@-]+\])+/;
-const HIDDEN_WHOLE = /^\[masked:[\w.:@-]+\] \(hidden whole: the label's values were erased\)$/;
 
 export function hasLostWords({ text, title }: Pick<Signable, "text" | "title">): boolean {
   return text !== undefined && title === undefined;
@@ -31,7 +31,7 @@ export function maySignWithoutWords({ body }: Pick<Signable, "body">, vote: Vote
 
 /** Is `shown` the text, but for stretches that a mask replaces? */
 function isMaskOf(shown: string, text: string): boolean {
-  if (shown === text || HIDDEN_WHOLE.test(shown)) return true;
+  if (shown === text || shown === WORDS_WITHHELD) return true;
   const [first = "", ...others] = shown.split(MARKERS);
   const last = others.pop();
   if (last === undefined || !text.startsWith(first)) return false;

@@ -6,7 +6,7 @@ import { isHoldfastError } from "../core/records/errors.ts";
 import type { Step } from "../core/records/step.ts";
 import { submitMotion } from "../services/motions/propose-motion.ts";
 import { readMotion } from "../services/motions/read-motion.ts";
-import { recordOversight } from "../services/review/record-oversight.ts";
+import { settle } from "../services/review/settle.ts";
 import { playApprovals } from "./approvals.ts";
 import { APPROVER, type Cast } from "./cast.ts";
 import { playConversations } from "./conversations.ts";
@@ -158,8 +158,7 @@ export class History {
     ] as const;
     for (const { disposition, note, of } of settlements) {
       const steps = of.map(({ index }) => index);
-      if (steps.length > 0)
-        await recordOversight(this.#ledger, { act: { kind: "disposition", disposition, steps }, person: "noor", note });
+      if (steps.length > 0) await settle(this.#ledger, "noor", { disposition, note, of: { steps } });
     }
   }
 }

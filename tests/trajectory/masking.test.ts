@@ -99,7 +99,6 @@ describeOnEmbedded("masking", (fresh) => {
     expect(await maskedContent(ledger, writer)).toEqual({ state: "erased" });
     expect((await maskedGoals(ledger, [writer])).get(writer.index)).toBe("(content erased)");
     expect(await shownOf([writer])).toContain('"status":"erased"');
-    expect(await maskedText(ledger, `Forget ${NAME}.`, [writer.chain])).not.toContain(NAME);
   });
 
   test("hides such a label in a prompt that is the title, too", async () => {

@@ -36,7 +36,7 @@ describeOnEachDatabase("background verification", (fresh) => {
   beforeAll(async () => {
     ledger = await foundTestLedger(await fresh());
     const [{ chain }] = await observe(ledger, [task(), { type: "memory.write", key: "k", content: "Noted." }]);
-    await recordOversight(ledger, { act: { kind: "reveal", step: 1, label: "x" }, note: "Why.", about: chain });
+    await recordOversight(ledger, { act: { kind: "reveal", step: 1, label: "x" }, note: "Why." });
     const messages = Array.from({ length: 597 }, (_, place) => say(place === 9 ? "large ".repeat(300_000) : "Hello."));
     await observe(ledger, messages, { trajectory: chain, from: 2 });
     await observe(ledger, [task(), say("Bye.")]);

@@ -34,7 +34,7 @@ describeOnEachDatabase("erasure", (fresh) => {
       const events = [eventOf("e1", { type: "message", to: "log", content: "doomed event" }, { nonce: "doomed" })];
       await server.call("/api/v1/events", signedBatch({ agent: "worker", trajectory, events }));
       const reveal = { kind: "reveal", step: index, label: "patient" };
-      await recordOversight(ledger, { act: reveal, person: "noor", note: "doomed reason", about: trajectory });
+      await recordOversight(ledger, { act: reveal, person: "noor", note: "doomed reason" });
       const reader = await server.openTask({ goal: "lasting goal" });
       await reader.act({ type: "memory.read", key: "notes" });
       await advanceProjections(ledger);
@@ -46,7 +46,7 @@ describeOnEachDatabase("erasure", (fresh) => {
       expect(await tablesHolding(ledger, "doomed")).toEqual([]);
       expect((await act({ type: "message", to: "user", content: "doomed latecomer" })).verdict).toBe("block");
       await act({ type: "memory.read", key: "notes" });
-      await recordOversight(ledger, { act: reveal, person: "noor", note: "doomed afterthought", about: trajectory });
+      await recordOversight(ledger, { act: reveal, person: "noor", note: "doomed afterthought" });
       expect((await reader.act({ type: "memory.read", key: "notes" })).verdict).toBe("block");
       await advanceProjections(ledger);
       expect(await tablesHolding(ledger, "doomed")).toEqual([]);

@@ -43,6 +43,9 @@ export async function restore(backup: OpenBackup, { database, beforeCommit, ...c
     for (const table of tables) await transaction.$executeRawUnsafe(`DELETE FROM ${quoted(table)}`);
     const loader = new Loader((sql, json) => transaction.$executeRawUnsafe(sql, json).catch(explain));
     await load(backup, { loader, tables: new Set(["records", "payloads", ...tables]), ...checks });
+    if (!backup.header.migrations.includes("0044_erasure")) {
+      await transaction.$executeRawUnsafe(`INSERT INTO uncut_texts VALUES (${loader.tree.size})`);
+    }
     beforeCommit?.();
     return loader.tree.size;
   }, UNLIMITED);

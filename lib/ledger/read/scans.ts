@@ -100,15 +100,15 @@ export function oversightRowsOf({ database }: Ledger, step: number): Promise<Rec
   );
 }
 
-/** Refuses what is no step or fork. Gives their trajectory, if they all have the same one. */
-export async function soleTrajectoryOf({ database }: Ledger, steps: number[]): Promise<string | undefined> {
-  const [found] = await database.query<{ stray: number | null; first: string; last: string }>(
-    `SELECT min(wanted) FILTER (WHERE chain IS NULL) AS stray, min(chain) AS first, max(chain) AS last
-     FROM unnest($1::bigint[]) AS wanted
-     LEFT JOIN LATERAL (SELECT chain FROM records WHERE "index" = wanted AND kind IN ('step', 'fork') LIMIT 1) AS found ON true`,
+/** Refuses what is no step or fork. Gives their trajectories, each once. */
+export async function trajectoriesOfSteps({ database }: Ledger, steps: number[]): Promise<string[]> {
+  const rows = await database.query<{ chain: string | null; first: number }>(
+    `SELECT chain, min(wanted) AS first FROM unnest($1::bigint[]) AS wanted
+     LEFT JOIN LATERAL (SELECT chain FROM records WHERE "index" = wanted AND kind IN ('step', 'fork') LIMIT 1) AS found ON true
+     GROUP BY chain`,
     [steps],
   );
-  const { stray, first, last } = found!;
-  if (stray !== null) throw new HoldfastError("invalid", `Record ${stray} is no step or fork.`);
-  return first === last ? first : undefined;
+  const stray = rows.find(({ chain }) => chain === null);
+  if (stray) throw new HoldfastError("invalid", `Record ${stray.first} is no step or fork.`);
+  return rows.map(({ chain }) => chain!);
 }

@@ -6,7 +6,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import { authenticText } from "../motions/read-words.ts";
 import { nameAt } from "../people/names.ts";
-import { maskedText } from "../privacy/mask-content.ts";
+import { maskedWords } from "../privacy/mask-words.ts";
 
 /** Who ended an exception with a reason, and the reason. Call it outside a transaction. */
 export async function refusalOf(ledger: Ledger, { votes, record }: Motion): Promise<Refusal | undefined> {
@@ -17,6 +17,6 @@ export async function refusalOf(ledger: Ledger, { votes, record }: Motion): Prom
   return defined({
     by: vote.authority,
     name: name === vote.authority ? undefined : name,
-    reason: written && (await maskedText(ledger, written, [record.chain])),
+    reason: written && (await maskedWords(ledger, written, { index: vote.index, trajectories: [record.chain] })),
   });
 }

@@ -1,13 +1,15 @@
+import type { Governance } from "../../core/governance/state.ts";
+import type { MotionBody } from "../../core/records/motion.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { commentKey, unseal } from "../../ledger/read/store.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { OversightRecord } from "../../core/records/record.ts";
-import { maskedText } from "../privacy/mask-content.ts";
+import { maskedWords } from "../privacy/mask-words.ts";
 import { readMotion } from "./read-motion.ts";
 import { recordOversight } from "../review/record-oversight.ts";
 import { nameAt } from "../people/names.ts";
-import { authenticText, trajectoriesOf } from "./read-words.ts";
+import { authenticText, mentionedBy } from "./read-words.ts";
 
 const MOST_COMMENTS = 500;
 
@@ -19,25 +21,38 @@ export interface Comment {
   text?: string;
 }
 
+function isCarriedOut({ revocations }: Governance, body: MotionBody): boolean {
+  return body.kind === "erasure" && revocations.erased.has(body.trajectory);
+}
+
 export async function addComment(
   ledger: Ledger,
   { motion: id, person, text }: { motion: string; person: string; text: string },
 ): Promise<{ index: number }> {
-  const { motion } = await readMotion(ledger, id);
+  const { motion, governance, answer } = await readMotion(ledger, id);
   if ((await ledger.store.rows({ key: commentKey(id) })).length >= MOST_COMMENTS) {
     throw new HoldfastError("too_large", `A motion takes at most ${MOST_COMMENTS} comments.`);
   }
-  // Talk of an exception may quote its action, so it goes when that trajectory is erased.
   const { body } = motion.record;
-  const about = body.kind === "exception" ? body.trajectory : undefined;
+  if (isCarriedOut(governance, body)) {
+    throw new HoldfastError(
+      "closed",
+      "This erasure takes no more comments: Holdfast could no longer cut the erased values out of them.",
+    );
+  }
+  // Talk of an exception may quote its action, so it goes when that trajectory is erased.
+  const scope =
+    body.kind === "exception"
+      ? { about: [body.trajectory] }
+      : { mentions: { trajectories: await mentionedBy(ledger, body, answer) } };
   const act = { kind: "comment", motion: id } as const;
-  const { index } = await recordOversight(ledger, { act, person, note: text, about, key: commentKey(id) });
+  const { index } = await recordOversight(ledger, { act, person, note: text, key: commentKey(id), ...scope });
   return { index };
 }
 
 export async function commentsOn(ledger: Ledger, id: string): Promise<Comment[]> {
   const { motion, answer } = await readMotion(ledger, id);
-  const trajectories = trajectoriesOf(motion.record.body, { title: "", reason: "", cites: answer.cites });
+  const trajectories = await mentionedBy(ledger, motion.record.body, answer);
   const records = (await ledger.store.rows({ key: commentKey(id) })).map(
     (row) => unseal(row).record as OversightRecord,
   );
@@ -46,7 +61,7 @@ export async function commentsOn(ledger: Ledger, id: string): Promise<Comment[]>
   for (const record of records) {
     const { index, time, person = "The operator" } = record;
     const written = authenticText(record, payloads.get(index));
-    const text = written && (await maskedText(ledger, written, trajectories));
+    const text = written && (await maskedWords(ledger, written, { index, trajectories }));
     comments.push({ index, time, name: nameAt(ledger.head.governance, person, index), text });
   }
   return comments;

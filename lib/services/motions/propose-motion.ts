@@ -13,11 +13,12 @@ import { isStop, tallyOf } from "../../core/governance/tally.ts";
 import type { Attempt } from "../../ledger/write/attempt.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
-import { defined, isJsonObject, own } from "../../core/records/json.ts";
+import { isJsonObject, own } from "../../core/records/json.ts";
 import type { MotionBody, Proposer, RecoveryBody } from "../../core/records/motion.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
 import { assertNotOvertaken } from "./check-base.ts";
+import { cutMotionWords } from "./cut-motion-words.ts";
 import { cannotApprove, stopToJoin } from "./join-stop.ts";
 import { answerOf, type MotionAnswer } from "./locate-motion.ts";
 import type { Halt } from "../../ledger/integrity/halts.ts";
@@ -42,15 +43,13 @@ function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "e
 }
 
 /** Opens a motion, or gives the open one that already does the same. */
-export function submitMotion(
+export async function submitMotion(
   ledger: Ledger,
   caller: Caller,
   request: MotionRequest,
 ): Promise<{ motion: MotionAnswer; isNew: boolean }> {
-  const words = {
-    salt: randomHex(16),
-    text: defined({ title: request.title, reason: request.reason, cites: request.cites }),
-  };
+  const agent = "person" in caller ? undefined : caller.agent;
+  const words = { salt: randomHex(16), text: await cutMotionWords(ledger, request, agent) };
   return ledger.transact(async (attempt) => {
     // Parsed from its canonical form, so that the policy in memory is the very one that a restart would read.
     const canonicalBody = canonicalJson(

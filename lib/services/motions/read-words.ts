@@ -3,7 +3,9 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { MotionBody, MotionText } from "../../core/records/motion.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { MotionRecord, OversightRecord } from "../../core/records/record.ts";
-import { maskedText } from "../privacy/mask-content.ts";
+import type { MotionRequest } from "../../gate/schemas/motion.ts";
+import { WORDS_WITHHELD } from "../../authoring/check-motion.ts";
+import { maskedWords } from "../privacy/mask-words.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 
 /** Words are stored beside the ledger, so they are believed only if they hash to what their record says. */
@@ -19,15 +21,35 @@ export async function wordsOf(ledger: Ledger, records: MotionRecord[]): Promise<
   return records.map((record) => authenticText(record, payloads.get(record.index)));
 }
 
-/** The trajectories whose labels a motion's words and comments may mention. */
-export function trajectoriesOf(body: MotionBody, words: MotionText | undefined): string[] {
-  const subject = body.kind === "revocation" ? body.target : body;
+/** The trajectories whose values and subjects a motion's words and comments may mention. */
+export function mentionedBy(
+  _ledger: Ledger,
+  body: MotionBody | MotionRequest,
+  words: Pick<MotionText, "cites"> | undefined,
+): Promise<string[]> {
+  const target = body.kind === "revocation" ? body.target : body;
   const cited = words?.cites?.map(({ trajectory }) => trajectory) ?? [];
-  return [...new Set("trajectory" in subject ? [subject.trajectory, ...cited] : cited)];
+  return Promise.resolve([...new Set("trajectory" in target ? [target.trajectory, ...cited] : cited)]);
 }
 
-export async function titleOf(ledger: Ledger, { body }: MotionRecord, words: MotionText | undefined): Promise<string> {
-  return words ? maskedText(ledger, words.title, trajectoriesOf(body, words)) : `Untitled ${body.kind}`;
+/** A motion's title or reason, as it may be shown. */
+export async function maskedPart(
+  ledger: Ledger,
+  { body, index }: MotionRecord,
+  words: MotionText,
+  part: "title" | "reason",
+): Promise<string> {
+  return maskedWords(ledger, words[part], { index, trajectories: await mentionedBy(ledger, body, words) });
+}
+
+export async function titleOf(ledger: Ledger, record: MotionRecord, words: MotionText | undefined): Promise<string> {
+  const { body } = record;
+  const title = words && (await maskedPart(ledger, record, words, "title"));
+  if (body.kind === "erasure" && "trajectory" in body && (title === undefined || title === WORDS_WITHHELD)) {
+    // A page may show no other title than the one that is signed, so this is only for one that nobody can sign.
+    if (ledger.head.governance.motions.get(record.id)?.closed) return `Erase the content of ${body.trajectory}`;
+  }
+  return title ?? `Untitled ${body.kind}`;
 }
 
 const ABSENT = "(erased, or not what the record hashed)";
@@ -50,7 +72,7 @@ export async function maskedNote(ledger: Ledger, record: OversightRecord, steps:
   if (record.text === undefined) return "";
   const note = await readText<string>(ledger, record);
   if (note === undefined) return ABSENT;
-  return maskedText(ledger, note, await ledger.store.chainsAt(steps));
+  return maskedWords(ledger, note, { index: record.index, trajectories: await ledger.store.chainsAt(steps) });
 }
 
 /** Empty for an exception, which the gate opens without words. */

@@ -17,7 +17,7 @@ import { proposerNameOf } from "../people/names.ts";
 import { type Standing, standingOf } from "./describe-standing.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 import type { StopState } from "./read-stop-state.ts";
-import { titleOf, trajectoriesOf, wordsOf } from "./read-words.ts";
+import { maskedPart, titleOf, wordsOf } from "./read-words.ts";
 
 export interface MotionView extends Consequences, Standing {
   motion: MotionAnswer;
@@ -54,7 +54,7 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
     ...standingOf(governance, motion),
     title: await titleOf(ledger, record, words),
     proposerName: proposerNameOf(governance, motion),
-    reason: words && (await maskedText(ledger, words.reason, trajectoriesOf(record.body, words))),
+    reason: words && (await maskedPart(ledger, record, words, "reason")),
     cites: await citedSteps(ledger, words),
     suspends: motion.suspends && !closed,
     selfApproval: ratificationOf(governance.policy).selfApproval,

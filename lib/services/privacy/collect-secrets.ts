@@ -1,6 +1,6 @@
 import type { Match } from "../../extract/labels/spans.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
-import { TrajectoryLabels, named } from "../../extract/trajectory-labels.ts";
+import { type NamedLabel, TrajectoryLabels, named } from "../../extract/trajectory-labels.ts";
 import type { Work } from "../../extract/labels/pace.ts";
 import { SourceIndex } from "../../extract/labels/source-index.ts";
 import { sourcesOfResult } from "../../extract/result-sources.ts";
@@ -27,16 +27,41 @@ export class Secrets {
   size = 0;
   /** Labels whose values were erased, so that they can no longer be found in a text. */
   readonly forgotten = new Set<string>();
+  /** The trajectories whose erasure took those values. */
+  readonly forgottenFrom = new Set<string>();
+  /** The references that its tasks gave. */
+  readonly subjects = new Set<string>();
   /** A payload that defines labels is missing or altered, so nothing can be shown safely. */
   masksEverything = false;
   readonly #sources = new SourceIndex();
   readonly #fromFiles = new Map<number, Match[]>();
   /** By step id: reads of files that the policy labelled only at another time. */
   readonly #otherReads = new Map<string, Effect>();
+  readonly #ofPolicy: TrajectoryLabels;
   #book: TrajectoryLabels;
 
   constructor(ofPolicy: TrajectoryLabels) {
+    this.#ofPolicy = ofPolicy;
     this.#book = ofPolicy;
+  }
+
+  /** The labels of its tasks, and those that came with memory entries. */
+  get taskLabels(): readonly NamedLabel[] {
+    return this.#book.own.slice(this.#ofPolicy.own.length);
+  }
+
+  get hasFileText(): boolean {
+    return this.#sources.size > 0 || this.#sources.secrets.mayMatch();
+  }
+
+  scanForFileText(text: string): Work<Match[]> {
+    return TrajectoryLabels.empty.matcher(NO_POLICY).scan(text, this.#sources);
+  }
+
+  /** The values of these labels went with an erased trajectory. */
+  forget(labels: readonly string[], trajectory: string): void {
+    for (const label of labels) this.forgotten.add(label);
+    if (labels.length > 0) this.forgottenFrom.add(trajectory);
   }
 
   get weight(): number {
@@ -69,12 +94,14 @@ export class Secrets {
   /** `entry` is the payload of the memory entry that the step read. Refused steps count like any other. */
   *learn(step: StepRecord, payload: StepPayload | undefined, entry: StepPayload | undefined): Work {
     if (step.terms?.entry) {
-      if (!entry) for (const label of step.effect.labels ?? []) this.forgotten.add(label);
+      if (!entry) this.forget(step.effect.labels ?? [], step.terms.entry.chain);
       this.#book = this.#book.with(entry?.brings?.labels ?? []);
       for (const { label, text } of entry?.brings?.sources ?? []) yield* this.#sources.learn(label, text);
     } else if (!isAuthentic(step, payload)) this.masksEverything = true;
-    else if (payload.action.type === "task") this.#book = this.#book.with(named(payload.action.labels));
-    else if (payload.action.type === "result") {
+    else if (payload.action.type === "task") {
+      this.#book = this.#book.with(named(payload.action.labels));
+      if (payload.action.subject !== undefined) this.subjects.add(payload.action.subject);
+    } else if (payload.action.type === "result") {
       const { of, content = "" } = payload.action;
       const subject = this.#otherReads.get(of);
       const late = subject ? yield* sourcesOfResult(content, subject, this.#book.files(NO_POLICY)) : [];

@@ -102,7 +102,7 @@ async function addSecrets(
     if (step === "unreadable") secrets.masksEverything = true;
     else if (step && erased.has(step.chain)) {
       const labels = step.terms?.labels ?? step.terms?.entry?.labels ?? {};
-      for (const label of Object.keys(labels)) secrets.forgotten.add(label);
+      secrets.forget(Object.keys(labels), step.chain);
     } else if (step && secrets.notice(step, history[step.version - 1]?.policy)) needed.push({ secrets, step });
   }
   for (let from = 0; from < needed.length; from += PAYLOADS_AT_ONCE) {

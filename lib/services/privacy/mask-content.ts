@@ -7,7 +7,7 @@ import type { StepRecord } from "../../core/records/record.ts";
 import type { Action } from "../../core/records/step.ts";
 import { policySecrets, secretsOf, secretsOfEach } from "./load-secrets.ts";
 import { maskAction, type MaskedAction } from "./mask-step.ts";
-import { Masker, marker, type MaskOptions, maskSlice } from "./mask-text.ts";
+import { Masker, type MaskOptions, maskSlice } from "./mask-text.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 
 const GOAL_LIMIT = 2000;
@@ -68,17 +68,11 @@ export async function maskedAction(ledger: Ledger, step: StepRecord): Promise<Ac
   return content.state === "shown" ? content.action : undefined;
 }
 
-/** A motion's reason or a note, masked by the policy's labels and by those of the trajectories that it is about. */
+/** Masked by the policy's labels and by those of these trajectories. For what a person wrote, use `maskedWords`. */
 export async function maskedText(ledger: Ledger, text: string, trajectoryIds: string[]): Promise<string> {
   const all =
     trajectoryIds.length === 0 ? [await policySecrets(ledger)] : (await secretsOfEach(ledger, trajectoryIds)).values();
   const found = [];
-  for (const secrets of all) {
-    // Erasing a label's values must not uncover them in a text that outlives the erasure.
-    const [forgotten] = secrets.forgotten;
-    if (forgotten !== undefined && text !== "")
-      return `${marker(forgotten)} (hidden whole: the label's values were erased)`;
-    found.push(await inSlices(new Masker(secrets).find(text)));
-  }
+  for (const secrets of all) found.push(await inSlices(new Masker(secrets).find(text)));
   return maskSlice(text, found.flat(), 0, text.length);
 }

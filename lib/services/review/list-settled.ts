@@ -4,10 +4,9 @@ import { type ReviewSubject, reviewSubjectOf } from "../../ledger/projections/re
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { Disposition, ForkRecord, StepRecord } from "../../core/records/record.ts";
 import { type Credited, creditOf } from "../people/names.ts";
-import { maskedText } from "../privacy/mask-content.ts";
+import { maskedWords } from "../privacy/mask-words.ts";
 import { type DispositionRecord, dispositionsOf, findRecords } from "../../ledger/projections/queries/oversight.ts";
 import type { Listing } from "./list-activity.ts";
-import { ITEMS_SHOWN } from "./read-queue.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
 
 const PAGE = 30;
@@ -26,15 +25,13 @@ export interface SettledRow extends Credited {
   isReplaced: boolean;
 }
 
-/** A note may quote any step that its writer had on screen, so the labels of those steps' trajectories mask it. */
 async function maskedNotes(ledger: Ledger, records: DispositionRecord[]): Promise<Map<number, string>> {
   const payloads = await ledger.store.payloads<TextPayload<string>>(records.map(({ index }) => index));
   const notes = new Map<number, string>();
   for (const { index, steps } of records) {
     const text = payloads.get(index)?.text;
     if (typeof text !== "string") continue;
-    const shown = await recordsAt(ledger, steps.slice(-ITEMS_SHOWN));
-    notes.set(index, await maskedText(ledger, text, [...new Set(shown.map(({ chain }) => chain))]));
+    notes.set(index, await maskedWords(ledger, text, { index, trajectories: await ledger.store.chainsAt(steps) }));
   }
   return notes;
 }

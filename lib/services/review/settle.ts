@@ -5,7 +5,8 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { type Disposition, DISPOSITIONS } from "../../core/records/record.ts";
 import { recordOversight } from "./record-oversight.ts";
 import { openItemsOf } from "./read-queue.ts";
-import { soleTrajectoryOf } from "../../ledger/read/scans.ts";
+import { cutWords } from "../privacy/cut-words.ts";
+import { trajectoriesOfSteps } from "../../ledger/read/scans.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
 
 const MOST_A_RECORD = 10_000;
@@ -52,10 +53,17 @@ async function indexesOf(ledger: Ledger, of: Settlement["of"]): Promise<number[]
  */
 export async function settle(ledger: Ledger, person: string, { disposition, note, of }: Settlement): Promise<Settled> {
   const all = (await indexesOf(ledger, of)).toSorted((first, second) => first - second);
+  const parts = [];
   for (let start = 0; start < all.length; start += MOST_A_RECORD) {
     const steps = all.slice(start, start + MOST_A_RECORD);
-    const about = await soleTrajectoryOf(ledger, steps);
-    await recordOversight(ledger, { act: { kind: "disposition", disposition, steps }, person, note, about });
+    parts.push({ steps, about: await trajectoriesOfSteps(ledger, steps) });
+  }
+  // Every record carries the whole note, which may quote a step of any other.
+  const trajectories = [...new Set(parts.flatMap(({ about }) => about))];
+  const words = note && trajectories.length > 1 ? await cutWords(ledger, note, { trajectories }) : note;
+  for (const { steps, about } of parts) {
+    const act = { kind: "disposition", disposition, steps } as const;
+    await recordOversight(ledger, { act, person, note: words, mentions: about.length > 1 ? {} : undefined });
   }
   return { disposition, count: all.length, newest: all.at(-1)! };
 }

@@ -2,7 +2,8 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { Disposition, OversightRecord, StepRecord } from "../../core/records/record.ts";
-import { type MaskedContent, maskedContent, maskedText } from "../privacy/mask-content.ts";
+import { type MaskedContent, maskedContent } from "../privacy/mask-content.ts";
+import { maskedWords } from "../privacy/mask-words.ts";
 import { type Credited, creditOf } from "../people/names.ts";
 import { parseObject, readPayloads } from "../../ledger/read/parse.ts";
 import { recordOversight } from "../review/record-oversight.ts";
@@ -25,7 +26,7 @@ export async function oversightOf(ledger: Ledger, step: StepRecord): Promise<Ove
     const act = { index, time, person, ...creditOf(ledger.head.governance, record) };
     const text = notes.get(index)?.text;
     const note =
-      text === undefined ? undefined : await maskedText(ledger, text, await chainsNamedBy(ledger, record, step));
+      text && (await maskedWords(ledger, text, { index, trajectories: await chainsNamedBy(ledger, record, step) }));
     if (record.kind === "reveal") entries.push({ ...act, note, kind: "reveal", label: record.label });
     if (record.kind !== "disposition") continue;
     const { kind, disposition, steps } = record;
@@ -58,11 +59,6 @@ export async function revealLabel(
   if (!content.masked.includes(label))
     throw new HoldfastError("invalid", "This step holds no masked value of that label.");
   if (reason.trim() === "") throw new HoldfastError("invalid", "A reveal needs a reason.");
-  await recordOversight(ledger, {
-    act: { kind: "reveal", step: step.index, label },
-    person,
-    note: reason,
-    about: step.chain,
-  });
+  await recordOversight(ledger, { act: { kind: "reveal", step: step.index, label }, person, note: reason });
   return maskedContent(ledger, step, { limit, reveal: label });
 }

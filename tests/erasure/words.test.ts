@@ -1,0 +1,92 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { exportBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
+import { castVote } from "../../lib/services/motions/cast-vote.ts";
+import { addComment, commentsOn } from "../../lib/services/motions/comment.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
+import { readMotion } from "../../lib/services/motions/read-motion.ts";
+import { viewMotion } from "../../lib/services/motions/view-motion.ts";
+import { isOrdinary } from "../../lib/services/privacy/ordinary-words.ts";
+import { listSettled } from "../../lib/services/review/list-settled.ts";
+import { settle } from "../../lib/services/review/settle.ts";
+import { oversightOf } from "../../lib/services/steps/oversee-step.ts";
+import { describeOnEmbedded } from "../support/databases.ts";
+import { ballotOf, credentialOf, foundTestLedger } from "../support/ledger.ts";
+import { observe, ratify, say, task } from "../trajectory/support.ts";
+
+test.each([
+  ["It is below the limit.", "below", true],
+  ["Pending. Ask again.", "Pending", true],
+  ["It took 3 tries.", "3", true],
+  ["Ask Will about it.", "Will", false],
+  ["She has asthma.", "asthma", false],
+  ["The score is 712.", "712", false],
+])("in “%s”, is “%s” ordinary? %s", (text, word, expected) => {
+  const start = text.indexOf(word);
+  expect(isOrdinary(text, { start, end: start + word.length })).toBe(expected);
+});
+
+describeOnEmbedded("people's words", (fresh) => {
+  let ledger;
+  beforeAll(async () => void (ledger = await foundTestLedger(await fresh())));
+  afterAll(() => ledger.close());
+
+  const labelled = (values) =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { values: [value], allow: [] }]));
+  const stepOf = async (values, rest = {}) =>
+    (await observe(ledger, [task({ labels: labelled(values), ...rest }), say("Done.")]))[1];
+  const note = (steps, text) =>
+    settle(ledger, "noor", { disposition: "incident", note: text, of: { steps: steps.map(({ index }) => index) } });
+  const settledNote = async () => (await listSettled(ledger, {})).rows[0].note;
+  const erase = ({ chain }, words = {}) => ratify(ledger, { kind: "erasure", trajectory: chain, ...words });
+  async function exported() {
+    let all = "";
+    for await (const line of (await exportBundle(ledger, { content: true })).lines) all += line;
+    return all.toLowerCase();
+  }
+
+  test("a note on a large group loses every trajectory's values, keeps its ordinary words, and outlives one", async () => {
+    const steps = [await stepOf({ born: "1961-04-23", name: "Odalys Brennicke" })];
+    steps.push(await stepOf({ grade: "A", rating: "Below", kind: "born" }));
+    while (steps.length < 55) steps.push(await stepOf({ name: `Person Number${steps.length}x` }));
+    await note(steps, "A leak, as below: Odalys Brennicke, 23 April 1961.");
+    const shown = "A leak, as below: [masked:name], [masked:born].";
+    expect(await settledNote()).toBe(shown);
+    await erase(steps[0]);
+    expect([await settledNote(), (await oversightOf(ledger, steps[30]))[0].note]).toEqual([shown, shown]);
+    expect(await exported()).not.toContain("brennicke");
+  });
+
+  test("a note on one trajectory is stored as typed, shown masked, and goes with it", async () => {
+    const step = await stepOf({ name: "Tamsin Vexley" });
+    await note([step], "Tamsin Vexley rang.");
+    expect(await settledNote()).toBe("[masked:name] rang.");
+    expect(await exported()).toContain("tamsin vexley rang.");
+    await erase(step);
+    expect(await exported()).not.toContain("vexley");
+  });
+
+  test("an erasure's title, reason and comments stay readable, and hold no value or subject", async () => {
+    const { chain } = await stepOf({ born: "1974-11-02" }, { subject: "Cust-77120" });
+    const words = { title: "Erase CUST-77120", reason: "Born 1974-11-02, see xcust-77120y." };
+    const { motion } = await submitMotion(ledger, { person: "noor" }, { kind: "erasure", trajectory: chain, ...words });
+    const comment = () => addComment(ledger, { motion: motion.id, person: "vera", text: "cust-77120 asked twice." });
+    await comment();
+    for (const authority of ["ben", "cy"]) await castVote(ledger, motion.id, ballotOf(authority, motion));
+    expect(await viewMotion(ledger, motion.id)).toMatchObject({
+      title: "Erase [masked:subject]",
+      reason: "Born [masked:born], see x[masked:subject]y.",
+    });
+    await expect(comment()).rejects.toThrow("takes no more comments");
+    expect(await commentsOn(ledger, motion.id)).toMatchObject([{ text: "[masked:subject] asked twice." }]);
+    expect(await exported()).not.toMatch(/77120|1974-11-02/);
+  });
+
+  test("an agent learns nothing of another agent's values from what is cut", async () => {
+    const { chain } = await stepOf({ name: "Ilse Marrowby" });
+    const request = { kind: "erasure", trajectory: chain, title: "Guess", reason: "Ann Lee or Ilse Marrowby?" };
+    const reasonFor = async (agent) =>
+      (await readMotion(ledger, (await submitMotion(ledger, credentialOf(agent), request)).motion.id)).answer.reason;
+    expect(await reasonFor("worker")).toBe(request.reason);
+    expect(await reasonFor("planner")).toBe("Ann Lee or [masked:name]?");
+  });
+});
