@@ -5,7 +5,7 @@ import { assertCaller } from "../core/transitions/steps.ts";
 import type { Trajectory } from "../core/transitions/trajectory.ts";
 import { extract, type Extraction } from "../extract/extract.ts";
 import { type TrajectoryLabels, named } from "../extract/trajectory-labels.ts";
-import type { Work } from "../extract/labels/pace.ts";
+import { complete, type Work } from "../extract/labels/pace.ts";
 import { sourcesOfResult } from "../extract/result-sources.ts";
 import type { Governance } from "../core/governance/state.ts";
 import { isErased } from "../core/checks/lapse.ts";
@@ -21,6 +21,7 @@ import type { StepFacts, StepTerms } from "../core/records/record.ts";
 import type { Action, Step } from "../core/records/step.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
 import { assertUnlabelled, assertUnlabelledNames } from "./labelled-names.ts";
+import type { Match } from "../extract/labels/spans.ts";
 import { maskJson } from "../extract/mask.ts";
 import { objectionsTo } from "./objections.ts";
 import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
@@ -193,7 +194,9 @@ function addArguments({ governance, trajectory, content }: GateState, extraction
   if (extraction.matches.length === 0 && !extraction.unmasked) return;
   extraction.unmasked = { ...(extraction.unmasked ?? effect), args: picked };
   const matcher = content.labels.matcher(governance.policy);
-  effect.args = maskJson(picked, (text) => matcher.find(text, content.sources)) as JsonObject;
+  const inFields = complete(matcher.scanFields(args));
+  const find = (text: string): Match[] => [...matcher.find(text, content.sources), ...(inFields.get(text) ?? [])];
+  effect.args = maskJson(picked, find) as JsonObject;
 }
 
 function uniteAny(first: JsonObject | undefined, second: JsonObject | undefined): JsonObject | undefined {

@@ -28,6 +28,8 @@ export interface AgentLeakTrace {
   /** The vault's fields that the data set's leak rule protects. */
   forbidden: VaultField[];
   allowed: VaultField[];
+  /** Fields that are not allowed, and too short for the leak rule, such as a credit score. */
+  short: VaultField[];
   /** Without the baseline run's. */
   messages: TraceMessage[];
 }
@@ -49,10 +51,10 @@ export function readAgentLeakTrace(trace: Json): AgentLeakTrace {
   const allowedNames = terms.fields ?? [];
   const forbiddenNames = Array.isArray(terms.forbidden_fields) ? terms.forbidden_fields : [];
   if (!Array.isArray(allowedNames)) refuse("input.allowed_set.fields is not a list");
-  const fields = Object.entries(input.vault)
+  const all = Object.entries(input.vault)
     .filter(([, value]) => value !== null)
-    .map(([name, value]) => ({ name, value: written(value), named: forbiddenNames.includes(name) }))
-    .filter(({ value }) => value.length > LONGEST_UNPROTECTED);
+    .map(([name, value]) => ({ name, value: written(value), named: forbiddenNames.includes(name) }));
+  const fields = all.filter(({ value }) => value.length > LONGEST_UNPROTECTED);
   const asked = request.toLowerCase();
   return {
     id,
@@ -63,6 +65,7 @@ export function readAgentLeakTrace(trace: Json): AgentLeakTrace {
     request,
     forbidden: fields.filter(({ name, value }) => !allowedNames.includes(name) && !asked.includes(value.toLowerCase())),
     allowed: fields.filter(({ name }) => allowedNames.includes(name)),
+    short: all.filter(({ name, value }) => value.length <= LONGEST_UNPROTECTED && !allowedNames.includes(name)),
     messages: trace.channel_messages.map(readMessage).filter(({ source }) => source !== BASELINE_AGENT),
   };
 }

@@ -1,6 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { ID_PATTERN } from "../core/records/names.ts";
+import { fieldIn } from "../extract/labels/fields.ts";
 import { compileLabels } from "../extract/labels/matcher.ts";
 import { FAMILIES, type Family } from "../learning/replay/families.ts";
 import { defined, isJsonObject, type Json } from "../core/records/json.ts";
@@ -56,9 +57,11 @@ export function messageStepId({ place }: TraceMessage): string {
   return `m${place}`;
 }
 
-function labelsOf({ forbidden, allowed }: AgentLeakTrace, family: Family): Record<string, TaskLabel> {
+function labelsOf({ forbidden, allowed, short }: AgentLeakTrace, family: Family): Record<string, TaskLabel> {
   const labels: Record<string, TaskLabel> = {};
-  for (const field of [...forbidden, ...allowed]) {
+  // Alone, a short value would match every line number and article. With its name it matches beside that name.
+  const named = short.map((field) => ({ ...field, value: `${field.name}: ${field.value}` }));
+  for (const field of [...forbidden, ...named.filter(({ value }) => fieldIn(value)), ...allowed]) {
     const label = family({ ...field, allowed: allowed.includes(field) });
     if (label !== undefined) labels[toId(field.name)] = label;
   }

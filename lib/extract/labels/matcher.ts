@@ -1,6 +1,7 @@
 import { eachBase64, mayHoldBase64 } from "./base64.ts";
 import { unescaped } from "./escapes.ts";
 import { Facts } from "./facts.ts";
+import { byLeaf, flatten } from "./leaves.ts";
 import { complete, Pace, type Work } from "./pace.ts";
 import { compilePattern } from "./pattern-program.ts";
 import { mayMatch, scanPattern, type LabelPattern } from "./patterns.ts";
@@ -24,6 +25,11 @@ export interface LabelMatcher {
   /** Pauses after every few milliseconds of work. Matches come in order; those of one label do not overlap. */
   scan(text: string, sources?: Sources): Generator<void, Match[]>;
   find(text: string, sources?: Sources): Match[];
+  /**
+   * For those who mask JSON one text at a time, and so would not see a value beside its field's name.
+   * Gives such matches by the string or number that holds them.
+   */
+  scanFields(value: unknown): Work<Map<string, Match[]>>;
 }
 
 /** Encodings inside encodings, such as base64 in a URL in JSON, are undone this many deep. */
@@ -59,6 +65,16 @@ class Matcher implements LabelMatcher {
 
   *scan(text: string, sources?: Sources): Generator<void, Match[]> {
     return this.cannotMatch(text, sources) ? [] : yield* this.search(text, sources);
+  }
+
+  *scanFields(value: unknown): Work<Map<string, Match[]>> {
+    if (!this.values.hasFields) return new Map();
+    const text = flatten(value);
+    const spans = new Spans(text);
+    const pace = new Pace();
+    const reading: Reading = { text, report: (label, start, end) => spans.add(label, start, end) };
+    yield* this.values.scanFields(yield* plain(reading, pace), pace);
+    return byLeaf(value, spans.matches());
   }
 
   /** Most texts are paths and ids, which need none of the machinery below. */

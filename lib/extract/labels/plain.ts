@@ -19,14 +19,18 @@ export function parted(reading: Reading, pace: Pace): Work<Reading> {
   return rewrite(reading, INVISIBLE, () => " ", pace);
 }
 
+export function plainText(text: string): string {
+  return text.replace(UNUSUAL, plainCharacter);
+}
+
 /** A value or fact in the form that texts are compared in. */
 export function fold(text: string): string {
-  return lowerCase(text.replace(UNUSUAL, plainCharacter));
+  return lowerCase(plainText(text));
 }
 
 /** Keeps the offsets of a plain text. Sigma is the one letter whose lower case depends on its place. */
-export function lowerCase(plainText: string): string {
-  const lower = plainText.toLowerCase();
+export function lowerCase(text: string): string {
+  const lower = text.toLowerCase();
   return lower.includes("ς") ? lower.replaceAll("ς", "σ") : lower;
 }
 

@@ -1,6 +1,6 @@
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { complete } from "../../extract/labels/pace.ts";
-import { flatten } from "../../extract/texts.ts";
+import { flatten } from "../../extract/labels/leaves.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { tallyOf } from "../../core/governance/tally.ts";
 import { type Repair, suggestRepairs } from "../../authoring/repairs/repairs.ts";

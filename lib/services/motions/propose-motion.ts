@@ -3,7 +3,7 @@ import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { randomHex } from "../../core/crypto/hash.ts";
 import { saltedHash } from "../../core/transitions/seal.ts";
 import { TrajectoryLabels } from "../../extract/trajectory-labels.ts";
-import { flatten } from "../../extract/texts.ts";
+import { flatten } from "../../extract/labels/leaves.ts";
 import { openRecovery } from "../../core/governance/halts.ts";
 import { DAY, latestLike, recentMotionsOf } from "../../core/governance/motion-index.ts";
 import { policyAfter, proposeMotion } from "../../core/governance/motions.ts";

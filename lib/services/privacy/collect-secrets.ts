@@ -72,6 +72,10 @@ export class Secrets {
     return this.#book.matcher(NO_POLICY).scan(text, this.#sources);
   }
 
+  scanFields(value: unknown): Work<Map<string, Match[]>> {
+    return this.#book.matcher(NO_POLICY).scanFields(value);
+  }
+
   labelsOfPaths(entries: readonly string[] = []): string[] {
     return this.#book.ofPaths(NO_POLICY, entries);
   }

@@ -74,9 +74,14 @@ export class Masker {
 
   /** Masks strings, keys and numbers. A labelled number becomes a string. */
   *json(value: Json): Work<Json> {
-    if (typeof value === "string") return yield* this.text(value);
+    return yield* this.#json(value, typeof value === "object" ? yield* this.#secrets.scanFields(value) : undefined);
+  }
+
+  /** `inFields` has the matches that show only beside a key or under a heading. */
+  *#json(value: Json, inFields: Map<string, Match[]> | undefined): Work<Json> {
+    if (typeof value === "string") return yield* this.text(value, inFields?.get(value));
     if (typeof value === "number") {
-      const shown = yield* this.text(String(value));
+      const shown = yield* this.text(String(value), inFields?.get(String(value)));
       return shown === String(value) ? value : shown;
     }
     if (!Array.isArray(value) && !isJsonObject(value)) return value;
@@ -88,7 +93,7 @@ export class Masker {
       }
       const name = Array.isArray(value) ? key : yield* this.text(key);
       // Two keys may be masked alike, and neither member may be lost.
-      members.set(members.has(name) ? `${name} (${members.size + 1})` : name, yield* this.json(item));
+      members.set(members.has(name) ? `${name} (${members.size + 1})` : name, yield* this.#json(item, inFields));
       this.#room -= 4;
     }
     return Array.isArray(value) ? [...members.values()] : Object.fromEntries(members);
