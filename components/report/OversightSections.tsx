@@ -11,8 +11,9 @@ import { StepLink } from "./VerdictSections.tsx";
 function effectOf(body: MotionRow["body"]): string {
   if (body.kind === "amendment") return `Amends ${body.sections.join(", ")}`;
   if (body.kind === "revocation") return `Revokes ${nameOfTarget(body.target)}`;
-  if (body.kind === "erasure") return `Erases the content of ${body.trajectory}`;
   if (body.kind === "release") return `Releases hold ${body.hold}`;
+  if (body.kind === "erasure")
+    return `Erases the content of ${"trajectory" in body ? body.trajectory : "one subject's trajectories"}`;
   if (body.kind === "recovery")
     return `Resumes the gate after a ${body.cause === "clock" ? "wrong clock" : "rollback"}`;
   return `Exception for ${body.agent}: step ${body.step} of ${body.trajectory}`;

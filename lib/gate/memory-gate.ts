@@ -1,7 +1,9 @@
+import { randomHex } from "../core/crypto/hash.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../core/crypto/signature.ts";
-import { foundingRecord, governanceFrom, seal, type Sealed } from "../core/transitions/seal.ts";
+import { foundingRecord, governanceFrom, saltedHash, seal, type Sealed } from "../core/transitions/seal.ts";
 import { applyToTrajectory, emptyTrajectory } from "../core/transitions/trajectory.ts";
 import { complete } from "../extract/labels/pace.ts";
+import { canonicalSubject } from "../extract/subject.ts";
 import { enact } from "../core/governance/enact.ts";
 import { assertSoundBody } from "../core/governance/motions.ts";
 import type { Governance } from "../core/governance/state.ts";
@@ -42,6 +44,7 @@ export class MemoryGate {
   readonly #signer = signerFromPem(generatePrivateKeyPem());
   readonly #states = new Map<string, TrajectoryInMemory>();
   readonly #memory = new Map<string, FoundMemory>();
+  readonly #subjectSalt = randomHex(16);
   #size = 1;
   #time: string;
 
@@ -65,7 +68,8 @@ export class MemoryGate {
 
     const { action } = step;
     const memory = action.type === "memory.read" ? this.#memory.get(action.key) : undefined;
-    const judged = complete(runStep(state, { step, source, presented: rulesShownBy(state, step.state) }, memory));
+    const submission = { step, source, presented: rulesShownBy(state, step.state), pseudonym: this.#pseudonymIn(step) };
+    const judged = complete(runStep(state, submission, memory));
     const { record, payload } = judged;
     if (payload?.redactions) state.redacted.set(step.id, judged);
     const entry = action.type === "memory.write" ? state.trajectory.memory.get(action.key) : undefined;
@@ -107,6 +111,12 @@ export class MemoryGate {
     if (!state) this.#states.set(id, (state = this.#emptyState(id)));
     state.governance = this.governance;
     return state;
+  }
+
+  /** Nothing is erased here, so a salted hash does for the ledger's table. */
+  #pseudonymIn({ action }: Step): string | undefined {
+    if (action.type !== "task" || action.subject === undefined) return undefined;
+    return saltedHash(this.#subjectSalt, canonicalSubject(action.subject)).slice(0, 32);
   }
 
   #emptyState(id: string): TrajectoryInMemory {

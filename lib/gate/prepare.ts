@@ -41,6 +41,8 @@ export interface FoundMemory {
 export interface Submission
   extends Pick<StepFacts, "source" | "caller" | "presented" | "event" | "signed">, Pick<StepPayload, "time" | "nonce"> {
   step: Step;
+  /** For a task with a subject. */
+  pseudonym?: string;
 }
 
 /** A step after extraction, ready for `judge`. */
@@ -96,7 +98,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
   if (action.type === "tool") addArguments(state, extraction, action.args);
 
   const { effect, unmasked, matches } = extraction;
-  const terms = termsOf(action);
+  const terms = termsOf(action, submission.pseudonym);
   const handoff = handoffOf(content, action);
   const facts = defined({
     id,
@@ -157,13 +159,13 @@ function mapValues<From, To>(
 }
 
 /** The part of an action that stays on the ledger for ever: its structure, without content or label values. */
-export function termsOf(action: Action): StepTerms | undefined {
+export function termsOf(action: Action, pseudonym?: string): StepTerms | undefined {
   switch (action.type) {
     case "task": {
       const { scope, reserved, expires, uses, group, project } = action;
       const labels = mapValues(action.labels, ({ allow, budget }) => defined({ allow, budget }));
       const rules = mapValues(action.rules, (rule) => defined({ ...rule, text: undefined }));
-      return defined({ scope, reserved, labels, rules, expires, uses, group, project });
+      return defined({ scope, reserved, labels, rules, expires, uses, group, project, subject: pseudonym });
     }
     case "delegate":
       return defined({ to: action.to, scope: action.scope, expires: action.expires, uses: action.uses });

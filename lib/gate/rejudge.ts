@@ -69,7 +69,11 @@ function* prepareAgain(state: GateState, past: PastStep, memory?: FoundMemory): 
   // A task that was valid when it was written stays so.
   const { checksWrittenEntries } = semanticsAt(real, record.index);
   const governance = { ...state.governance, semantics: { ...state.governance.semantics, checksWrittenEntries } };
-  const prepared = yield* prepare({ ...state, governance, content }, { step, source, caller }, memory);
+  const prepared = yield* prepare(
+    { ...state, governance, content },
+    { step, source, caller, pseudonym: record.terms?.subject },
+    memory,
+  );
   return { ...prepared, facts: { ...facts, effect: prepared.facts.effect } };
 }
 

@@ -17,6 +17,7 @@ import { MemoryLookups } from "./cache/memory-lookups.ts";
 import type { Clocks } from "./write/stage.ts";
 import { Store } from "./read/store.ts";
 import type { Sight } from "./sight/sight.ts";
+import { SubjectClaims } from "./write/subject-claims.ts";
 import { WriterLease } from "./write/writer-lease.ts";
 import { TrajectoryCache } from "./cache/trajectory-cache.ts";
 import { type CommitReport, Writer } from "./write/writer.ts";
@@ -75,6 +76,7 @@ export class Ledger {
       store: this.store,
       locks: new Locks(),
       memory: new MemoryLookups(),
+      subjects: new SubjectClaims(database, () => this.subjectSecret()),
       damage: this.damage,
       haltsAt: (at): Halt[] => {
         const problem = writer.mismatch?.message ?? this.damage.unopenable;
@@ -161,6 +163,11 @@ export class Ledger {
 
   signer({ gateKey }: Governance): Signer {
     return this.keyring.signer(gateKey);
+  }
+
+  /** Keys the hashes of subjects. */
+  async subjectSecret(): Promise<Uint8Array> {
+    return this.keyring.secret(this.head.governance.gateKey, "subjects");
   }
 
   /** Signed by the key in force, and by each earlier one that is still held. */

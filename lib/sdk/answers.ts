@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject } from "../core/records/json.ts";
 import type { MotionKind, MotionStatus, MotionText, RevocationTarget } from "../core/records/motion.ts";
 import type { Agent, Policy } from "../core/records/policy.ts";
 import type { Refusal } from "../core/records/refusal.ts";
-import type { Plan } from "../core/records/step.ts";
+import type { Plan, SubjectReference } from "../core/records/step.ts";
 
 export type Proposal = MotionText &
   (
@@ -16,6 +16,7 @@ export type Proposal = MotionText &
       }
     | { kind: "revocation"; target: RevocationTarget }
     | { kind: "erasure"; trajectory: string }
+    | { kind: "erasure"; subject: SubjectReference }
   );
 
 export interface Motion {

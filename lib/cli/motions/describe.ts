@@ -42,7 +42,9 @@ function effectOf(body: MotionBody, hasDiff: boolean): string {
     case "exception":
       return `Admits once the action that ${body.agent} asked for in step ${body.step} of trajectory ${body.trajectory}. A listed agent and its helpers share an exception.`;
     case "erasure":
-      return `Erases the content of trajectory ${body.trajectory} for good, and ends it.`;
+      return "trajectory" in body
+        ? `Erases the content of trajectory ${body.trajectory} for good, and ends it.`
+        : `Erases the content of every trajectory of subject ${body.subject} for good, and ends them.`;
     case "release":
       return `Releases hold ${body.hold}, so that what it covers can be erased again.`;
     case "recovery":

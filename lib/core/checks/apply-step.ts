@@ -13,6 +13,7 @@ import type { Grant, MemoryEntry, TrajectoryState } from "./state.ts";
 export function applyStep(trajectory: TrajectoryState, step: StepRecord): void {
   trajectory.steps.set(step.id, step);
   if (isRealised(step)) trajectory.hasRealisedViolation = true;
+  if (step.terms?.subject !== undefined) trajectory.subject ??= step.terms.subject;
   const to = step.terms?.to;
   if (to !== undefined && step.caller !== undefined && step.under !== undefined && !trajectory.sponsors.has(to)) {
     trajectory.sponsors.set(to, step.caller);

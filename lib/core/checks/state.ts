@@ -81,6 +81,8 @@ export interface MemoryEntry extends EntryReference {
 export interface TrajectoryState {
   id: string;
   task?: Task;
+  /** The pseudonym in its first task that has one. A refused task counts, since its content is kept too. */
+  subject?: string;
   /** By id, in order. */
   steps: Map<string, StepRecord>;
   grants: Map<string, Grant>;

@@ -71,5 +71,11 @@ export function applyToGovernance(before: Governance, record: GovernanceEvent, r
   if (record.kind !== "vote" || record.outcome !== "ratified") return after;
   const approvals = countingVotes(motion, before.policy).filter(({ vote }) => vote === "approve");
   const ratifiedBy = approvals.map(({ authority }) => authority);
-  return enact(after, { body: motion.record.body, place: record, motion: motion.record.id, ratifiedBy });
+  return enact(after, {
+    body: motion.record.body,
+    place: record,
+    motion: motion.record.id,
+    ratifiedBy,
+    erases: record.erases,
+  });
 }

@@ -1,9 +1,10 @@
 import { compileRules } from "../policy/rules.ts";
 import type { MotionBody, RecoveryBody } from "../records/motion.ts";
 import { type Policy, RULE_SECTIONS } from "../records/policy.ts";
-import type { Place } from "../records/record.ts";
+import type { Place, VoteRecord } from "../records/record.ts";
 import { enrolledAfterAmendment, withEnded } from "./enrolled.ts";
 import { withRelease } from "./holds.ts";
+import { afterErasure } from "./erasure.ts";
 import { closeMotion, policyAfter } from "./motions.ts";
 import { afterAmendment, afterStop } from "./revocations.ts";
 import { sideEffectsOf } from "./side-effects.ts";
@@ -11,19 +12,17 @@ import type { Governance, PolicyVersion, OpenStop } from "./state.ts";
 import { stopTargetOf, withSuspension } from "./stops.ts";
 import { isSame, supersede, supersedeByVersion } from "./supersede.ts";
 
-export type Enactment = Pick<PolicyVersion, "motion" | "ratifiedBy"> & { body: MotionBody; place: Place };
+export type Enactment = Pick<PolicyVersion, "motion" | "ratifiedBy"> &
+  Pick<VoteRecord, "erases"> & { body: MotionBody; place: Place };
 
 /** Gives a ratified motion its effect. */
 export function enact(governance: Governance, enactment: Enactment): Governance {
   const { body, place, motion } = enactment;
-  const { revocations } = governance;
   if (body.kind === "recovery") return recover(governance, body, enactment);
-  if (body.kind === "erasure") {
-    return { ...governance, revocations: { ...revocations, erased: revocations.erased.with(body.trajectory) } };
-  }
   if (body.kind === "release") {
     return { ...governance, holds: withRelease(governance.holds, body.hold, { motion, time: place.time }) };
   }
+  if (body.kind === "erasure") return afterErasure(governance, body, enactment);
   const target = stopTargetOf(body);
   if (target) return { ...governance, revocations: afterStop(governance, target, { index: place.index, motion }) };
   const policy = policyAfter(governance.policy, body);

@@ -15,6 +15,7 @@ import { addsOwnKey } from "./added-key.ts";
 import { groundsOf, requirementOf } from "./answerers.ts";
 import { assertLiveCredential } from "./dead-credential.ts";
 import { enrolledReturns, withoutEnrolledReturns } from "./enrolled.ts";
+import { assertErasableSubject } from "./erasure.ts";
 import { assertSoundRecovery } from "./halts.ts";
 import { assertReleasable } from "./holds.ts";
 import { onlyRemovesAuthority } from "./removal.ts";
@@ -81,6 +82,7 @@ export function proposeMotion(governance: Governance, proposal: MotionProposal, 
     if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose to release a hold.");
     assertReleasable(governance, body.hold);
   }
+  assertErasableSubject(governance, body);
   if (body.kind === "recovery") {
     // Otherwise a revoked agent could withdraw the motion again and again, and discard its votes.
     if ("agent" in proposer) throw new HoldfastError("forbidden", "Only a person may propose a recovery.");

@@ -110,6 +110,8 @@ export interface Governance extends InForce {
   /** Every key and token hash that an enrolled agent has had, with that agent. */
   credentials: PersistentMap<string>;
   holds: Holds;
+  /** Pseudonyms that no task may have again. */
+  erasedSubjects: PersistentSet;
   halts: readonly HaltRecord[];
   /** The ratified ones, each with the index of the vote that ratified it. */
   recoveries: readonly { index: number; body: RecoveryBody }[];
@@ -134,6 +136,7 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
     motionIndex: EMPTY_INDEX,
     standing: NO_APPROVALS,
     holds: NO_HOLDS,
+    erasedSubjects: PersistentSet.empty,
     halts: [],
     recoveries: [],
     revocations: {

@@ -6,6 +6,7 @@ import { isPresent, keysOf } from "../records/people.ts";
 import type { Policy } from "../records/policy.ts";
 import type { Place, VoteRecord } from "../records/record.ts";
 import { groundsOf, type Panel, type Signer } from "./answerers.ts";
+import { withErased } from "./erasure.ts";
 import { exceptionOutcome, mayAnswerAny, panelOf } from "./exception-tally.ts";
 import { assertOpen, assertSoundBody, closeMotion } from "./motions.ts";
 import { haveRulesChanged } from "./standing-end.ts";
@@ -14,7 +15,7 @@ import { type Governance, type Motion, semanticsAt, versionOf } from "./state.ts
 import { secondVotes, stopOutcome } from "./stops.ts";
 import { countingVotes, isStop, statusAfterVote, recusedFrom, tallyOf } from "./tally.ts";
 
-export type SignedVote = Pick<VoteRecord, "authority" | "vote" | "standing" | "text" | "signature">;
+export type SignedVote = Pick<VoteRecord, "authority" | "vote" | "standing" | "text" | "signature" | "erases">;
 
 /** Checks a vote under the policy in force before the motion, and says what it decides. */
 export function proposeVote(governance: Governance, motion: Motion, signed: SignedVote, place: Place): VoteRecord {
@@ -51,7 +52,7 @@ export function proposeVote(governance: Governance, motion: Motion, signed: Sign
   if (outcome === "ratified" && body.kind === "amendment" && motion.record.version !== version) {
     assertSoundBody(policy, body, { needsAuthorities: true, semantics: semanticsAt(governance, motion.record.index) });
   }
-  return { ...record, outcome };
+  return withErased({ ...record, outcome }, body, signed.erases);
 }
 
 /** The keys under `people` sign exceptions and nothing else. */

@@ -33,13 +33,16 @@ export interface ExceptionBody {
   project?: string;
 }
 
+/** `subject` is a pseudonym. The vote that ratifies the motion lists its trajectories. */
+export type ErasureBody = { kind: "erasure"; trajectory: string } | { kind: "erasure"; subject: string };
+
 /** What a motion would do once ratified. */
 export type MotionBody =
   | { kind: "amendment"; patch: JsonObject }
   | { kind: "revocation"; target: RevocationTarget }
   | ExceptionBody
-  | { kind: "erasure"; trajectory: string }
   | { kind: "release"; hold: string }
+  | ErasureBody
   | RecoveryBody;
 
 export type MotionKind = MotionBody["kind"];

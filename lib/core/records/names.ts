@@ -1,3 +1,4 @@
+export const PSEUDONYM_PATTERN = /^[0-9a-f]{32}$/;
 export const ID_PATTERN = /^[A-Za-z0-9][A-Za-z0-9._:@-]{0,127}$/;
 export const DURATION_PATTERN = /^[0-9]{1,6}[smhd]$/;
 

@@ -211,6 +211,8 @@ export interface VoteRecord extends Place {
   signature: string;
   /** The motion's status after this vote. */
   outcome: "open" | "ratified" | "rejected";
+  /** On the vote that ratifies a subject's erasure: all its trajectories, sorted. The gate adds it, and no voter signs it. */
+  erases?: string[];
 }
 
 export interface WithdrawalRecord extends Place {
@@ -273,7 +275,20 @@ export type OversightAct =
   | { kind: "export"; format: string; selection: JsonObject; content: boolean }
   /** An authority says that this record's time is true. `since` is the last one that the gate had reason to trust. */
   | { kind: "date"; since: string }
+  | LookupAct
   | InviteAct;
+
+/** The `format` of an export of all that is held on one subject. */
+export const SUBJECT_FORMAT = "subject";
+
+/** Somebody asked whether a subject is known. */
+export interface LookupAct {
+  kind: "lookup";
+  /** The pseudonym that they found. */
+  subject?: string;
+  /** An agent asks by proposing the subject's erasure. */
+  agent?: string;
+}
 
 /** An invite that a person makes, in the dashboard, lets nobody in: its link only proposes a passkey. */
 export interface InviteAct {

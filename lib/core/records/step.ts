@@ -22,8 +22,11 @@ export interface TaskAction extends GrantLimits {
   project?: string;
   origin?: TaskOrigin;
   /** The caller's reference for the person that it concerns. It is content: the record holds a pseudonym. */
-  subject?: string;
+  subject?: SubjectReference;
 }
+
+/** A whole number is the same reference as its digits. */
+export type SubjectReference = string | number;
 
 /** Where a task was started, by its adapter's word. It is content, and decides nothing. */
 export interface TaskOrigin {

@@ -41,6 +41,20 @@ export function assertCaller(roster: Roster, trajectory: Trajectory, step: Calle
   throw new HoldfastError("forbidden", `The credential of ${caller} does not stand for ${agent} in this trajectory.`);
 }
 
+/** A trajectory is about one person at most, or an export or an erasure for one would take another's data. */
+function assertSoundSubject({ governance, trajectory }: State, { effect, terms }: StepFacts): void {
+  const subject = terms?.subject;
+  if (subject === undefined) return;
+  if (!governance.semantics.subjects || effect.type !== "task" || governance.erasedSubjects.has(subject)) {
+    throw new HoldfastError("invalid", "Only a task has a subject, from semantics 2 on, and never an erased one.");
+  }
+  if (subject === trajectory.subject || (trajectory.subject === undefined && !trajectory.task)) return;
+  throw new HoldfastError(
+    "conflict",
+    `Trajectory ${trajectory.id} did not begin with this subject. Open a new trajectory for each subject.`,
+  );
+}
+
 export function checkInputOf(state: State, step: StepFacts, time: string): CheckInput {
   const { governance, trajectory, entry } = state;
   const now = millisecondsAt(time);
@@ -63,6 +77,7 @@ export function proposeStep(state: State, step: StepFacts, place: Place): StepRe
   assertCaller(governance, trajectory, step);
   assertLiveCredential(governance, step.caller, place.time);
   if (trajectory.steps.has(step.id)) throw new HoldfastError("conflict", `Step ${step.id} is already recorded.`);
+  assertSoundSubject(state, step);
   const input = checkInputOf(state, step, place.time);
   const { enforced } = input;
   const stamp = { kind: "step", enforced, governance: governance.root, version: governance.version } as const;

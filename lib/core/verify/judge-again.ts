@@ -23,6 +23,7 @@ const CODE_OF_KIND: Record<LedgerRecord["kind"], FailureCode> = {
   unenrolment: "enrolment",
   disposition: "oversight",
   reveal: "oversight",
+  lookup: "oversight",
   comment: "oversight",
   export: "oversight",
   invite: "oversight",

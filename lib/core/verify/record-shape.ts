@@ -6,7 +6,7 @@ import { type LostGovernance, type Place, RECORD_VERSION } from "../records/reco
 import type { Ground } from "../records/standing.ts";
 import { anyObject, byKind, count, either, flag, hash, like, listOf, type Members, object } from "./shape-parts.ts";
 import { number, oneOf, optional, type Shape, such, text } from "./shape-parts.ts";
-import { id, STEP_MEMBERS } from "./step-shape.ts";
+import { id, pseudonym, STEP_MEMBERS } from "./step-shape.ts";
 
 type Kind = LedgerRecord["kind"];
 type Own<Of extends Kind> = Omit<Extract<LedgerRecord, { kind: Of }>, keyof Place | "kind">;
@@ -78,8 +78,8 @@ const body = byKind<MotionBody["kind"]>({
     ),
   }),
   exception,
-  erasure: object({ kind: text, trajectory: id }),
   release: object({ kind: text, hold: id }),
+  erasure: either(object({ kind: text, trajectory: id }), object({ kind: text, subject: pseudonym })),
   recovery: either(
     object<RecoveryBody & { cause: "rollback" }>({
       ...recovery,
@@ -146,6 +146,7 @@ export const recordShape = byKind<Kind>({
     key: text,
     signature: text,
     outcome: oneOf("open", "ratified", "rejected"),
+    erases: optional(listOf(id)),
   }),
   withdrawal: record<"withdrawal">(eitherChain, { motion: id, by: proposer }),
   standing: record<"standing">(eitherChain, {
@@ -171,6 +172,7 @@ export const recordShape = byKind<Kind>({
     steps: listOf(count),
   }),
   reveal: record<"reveal">(oversight, { ...byPerson, step: count, label: text }),
+  lookup: record<"lookup">(oversight, { ...byPerson, subject: optional(pseudonym), agent: optional(id) }),
   comment: record<"comment">(oversight, { ...byPerson, motion: id }),
   export: record<"export">(oversight, { ...byPerson, format: text, selection: anyObject, content: flag }),
   date: record<"date">(oversight, { ...byPerson, since: time }),

@@ -27,6 +27,7 @@ import { type ReadLine, readLine } from "./read-line.ts";
 import { recordShape } from "./record-shape.ts";
 import { SelectionCheck } from "./selection.ts";
 import { Sequence } from "./sequence.ts";
+import { SubjectCheck } from "./subjects.ts";
 import { TrajectoryCheck } from "./trajectories.ts";
 
 /** Of one length, so that nothing can be moved between a salt and what it salts. */
@@ -62,6 +63,7 @@ export class RecordCheck {
   readonly governance: GovernanceCheck;
   readonly selection: SelectionCheck | undefined;
   readonly #trajectories: TrajectoryCheck;
+  readonly #subjects: SubjectCheck;
   readonly #oversight = new ChainEnd();
   readonly #ends = new LastRecords();
   readonly #findings: Findings;
@@ -75,6 +77,7 @@ export class RecordCheck {
     this.governance = new GovernanceCheck(opening.checkpoint?.origin, findings);
     this.selection = opening.selection && new SelectionCheck(opening.selection, findings);
     this.#trajectories = new TrajectoryCheck(this.governance, findings, { isWhole: !opening.selection });
+    this.#subjects = new SubjectCheck(findings, (id) => this.#trajectories.holds(id));
   }
 
   add(text: string): void {
@@ -87,6 +90,7 @@ export class RecordCheck {
     this.#checkTime(record);
     const sealed = seal(record, line.bytes);
     const end = this.#checkInChain(sealed);
+    this.#subjects.add(record, this.governance.inForce);
     this.#ends.add(sealed, { stated: line.fields.root, end });
     if (record.kind === "step" && record.governance === this.governance.end.root) this.#ends.vouchForGovernance();
     const isHead = this.selection?.add(record, end);
@@ -199,6 +203,7 @@ function hasTermsOf({ terms = {} }: StepRecord, action: JsonObject): boolean {
     labels: without(action.labels, ["patterns", "paths", "values", "facts"]),
     rules: without(action.rules, ["text"]),
     entry: terms.entry,
+    subject: action.subject === undefined ? undefined : (terms.subject ?? "a pseudonym"),
   };
   return differences(stated, terms).length === 0;
 }

@@ -1,6 +1,6 @@
 import { CHECKS, type Finding, VERDICTS } from "../records/decision.ts";
 import { type Effect, type Flow, type HandoffScore, type Proof, REAL_OUTCOMES } from "../records/effect.ts";
-import { DURATION_PATTERN, ID_PATTERN } from "../records/names.ts";
+import { DURATION_PATTERN, ID_PATTERN, PSEUDONYM_PATTERN } from "../records/names.ts";
 import { DRIFT_MODES, type LabelTerms, RULE_KINDS, type RuleLogic } from "../records/policy.ts";
 import type { EntryReference, EventProof, Place, StepProof, StepRecord, StepTerms } from "../records/record.ts";
 import type { RuleMap } from "../records/rule-map.ts";
@@ -15,6 +15,7 @@ const ACTION_TYPES: ActionType[] = [
 ];
 
 export const id = like(ID_PATTERN);
+export const pseudonym = like(PSEUDONYM_PATTERN);
 const someId = optional(id);
 const someText = optional(text);
 const texts = optional(listOf(text));
@@ -86,6 +87,7 @@ const terms = object<StepTerms>({
   rules: optional(tableOf(rule)),
   group: someId,
   project: someText,
+  subject: optional(pseudonym),
   to: someId,
   key: someText,
   source: someId,

@@ -91,12 +91,16 @@ export class TrajectoryCheck {
     return chain.end;
   }
 
+  /** Would the bundle have shown this trajectory's records so far? */
+  holds(id: string): boolean {
+    return this.#isWhole || this.#open.has(id) || this.#closed.has(id);
+  }
+
   /** An approval for a project must be what its exception gave, wherever the bundle should hold that exception. */
   checkSourceOf(record: StandingRecord): void {
     const governance = this.#governance.inForce;
     const { trajectory } = requestOf(record.motion);
-    const isHeld = this.#isWhole || this.#open.has(trajectory) || this.#closed.has(trajectory);
-    if (!governance || !isHeld || !this.#isIntact()) return;
+    if (!governance || !this.holds(trajectory) || !this.#isIntact()) return;
     judgeAgain(record, this.#findings, () => {
       assertGivenBy(governance, this.#lastChanged, record);
       return record;

@@ -6,6 +6,7 @@ import { durationSchema, idSchema, projectSchema } from "../../core/records/sche
 import { LIMITS, listOf, tableOf, textLike, textUpTo } from "../../core/records/schemas/parts.ts";
 import { taskLabelSchema, taskRuleSchema } from "../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../core/records/schemas/scope.ts";
+import { subjectSchema } from "./subject.ts";
 
 // `parseWith` checks that a whole value is JSON, so free-form members need no second walk here.
 const anyJson = z.unknown() as z.ZodType<Json>;
@@ -52,6 +53,7 @@ const task = z.strictObject({
   boundaries: listOf(z.string()).optional().describe("Limits in prose, which each handoff should keep."),
   group: idSchema.optional().describe("Trajectories of one group are compared with each other."),
   project: projectSchema.optional().describe("Such as github.com/acme/shop. Rules and approvals can name it."),
+  subject: subjectSchema.optional().describe("Your reference for the person that it concerns. No record holds it."),
   origin: origin.optional().describe("Where the task was started. It is content, and decides nothing."),
   ...grantLimits,
 });

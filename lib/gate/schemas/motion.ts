@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { JsonObject } from "../../core/records/json.ts";
-import { LONGEST_REASON, type RevocationTarget } from "../../core/records/motion.ts";
+import { type ErasureBody, LONGEST_REASON, type MotionText, type RevocationTarget } from "../../core/records/motion.ts";
 import { idSchema, projectSchema } from "../../core/records/schemas/names.ts";
 import { listOf, textLike, textUpTo } from "../../core/records/schemas/parts.ts";
 import type { StandingTerms } from "../../core/records/standing.ts";
 import { actionSchema } from "./step.ts";
+import { subjectSchema } from "./subject.ts";
 
 export const patchSchema = (z.record(z.string(), z.unknown()) as z.ZodType<JsonObject>).describe(
   "A JSON merge patch (RFC 7386) on the policy.",
@@ -38,11 +39,24 @@ export const motionRequestSchema = z.discriminatedUnion("kind", [
     version: z.int().min(1).optional().describe("The policy version that the patch was drafted on."),
   }),
   z.strictObject({ kind: z.literal("revocation"), ...words, target: targetSchema }),
-  z.strictObject({ kind: z.literal("erasure"), ...words, trajectory: idSchema }),
   z.strictObject({ kind: z.literal("release"), ...words, hold: idSchema.describe("The hold to release.") }),
+  z
+    .strictObject({
+      kind: z.literal("erasure"),
+      ...words,
+      trajectory: idSchema.optional().describe("The one trajectory to erase."),
+      subject: subjectSchema.optional().describe("In place of `trajectory`: erases all that have this subject."),
+    })
+    .refine(
+      ({ trajectory, subject }) => (trajectory === undefined) !== (subject === undefined),
+      "must name either a trajectory or a subject",
+    ),
   z.strictObject({ kind: z.literal("recovery"), ...words }),
 ]);
 export type MotionRequest = z.infer<typeof motionRequestSchema>;
+
+/** A request in which a subject, if it names one, is a pseudonym. */
+export type ResolvedRequest = Exclude<MotionRequest, { kind: "erasure" }> | (ErasureBody & MotionText);
 
 const everyStanding = {
   similar: textUpTo(1000).describe("The exception's own `similar`."),

@@ -19,6 +19,7 @@ import {
 } from "./format.ts";
 
 const PAGE = { rows: 1000, bytes: 4 * 1024 * 1024 };
+const LONGEST_COLUMN = { records: "bytes", payloads: "body", subjects: "trajectory" };
 const SIDE_PAGE_ROWS = 100;
 /** A transaction that ends when its work does. */
 export const UNLIMITED = { timeout: 2 ** 31 - 1 };
@@ -58,6 +59,9 @@ export function backUp(ledger: Ledger): Backup {
     for await (const row of rowsBelow(size, database, "payloads", "trajectory, body")) {
       yield seal.cover(asciiLine({ table: "payloads", row }));
     }
+    for await (const row of rowsBelow(size, database, "subjects", "trajectory, hash, loose, pseudonym")) {
+      yield seal.cover(asciiLine({ table: "subjects", row }));
+    }
     // Only an erasure removes payloads. The backup would hold some that it erased, or lack some without saying why.
     if ((await ledger.currentHead()).governance.revocations.erased.size !== revocations.erased.size) {
       throw new HoldfastError("conflict", "An erasure was ratified during the backup. Run it again.");
@@ -73,10 +77,10 @@ export function backUp(ledger: Ledger): Backup {
 async function* rowsBelow<Row extends { index: number }>(
   size: number,
   database: Database,
-  table: "records" | "payloads",
+  table: keyof typeof LONGEST_COLUMN,
   columns: string,
 ): AsyncGenerator<Row> {
-  const length = `octet_length(${table === "records" ? "bytes" : "body"})`;
+  const length = `octet_length(${LONGEST_COLUMN[table]})`;
   const sql = `SELECT "index", ${columns} FROM (
       SELECT *, sum(${length}) OVER (ORDER BY "index") - ${length} AS bytes_before
       FROM (SELECT * FROM ${table} WHERE "index" > $1 AND "index" < $2 ORDER BY "index" LIMIT ${PAGE.rows}) AS page

@@ -58,7 +58,15 @@ export function asciiLine(value: object): string {
 }
 
 /** These follow from the records, or describe the database itself. */
-const NOT_COPIED = ["records", "payloads", "tree_nodes", "holdfast_migrations", "holdfast_moved", ...PROJECTION_TABLES];
+const NOT_COPIED = [
+  "records",
+  "payloads",
+  "subjects",
+  "tree_nodes",
+  "holdfast_migrations",
+  "holdfast_moved",
+  ...PROJECTION_TABLES,
+];
 
 export function quoted(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;

@@ -42,7 +42,7 @@ export async function restore(backup: OpenBackup, { database, beforeCommit, ...c
     // A server that waited here for a ledger may have left rows, such as a founding that was begun.
     for (const table of tables) await transaction.$executeRawUnsafe(`DELETE FROM ${quoted(table)}`);
     const loader = new Loader((sql, json) => transaction.$executeRawUnsafe(sql, json).catch(explain));
-    await load(backup, { loader, tables: new Set(["records", "payloads", ...tables]), ...checks });
+    await load(backup, { loader, tables: new Set(["records", "payloads", "subjects", ...tables]), ...checks });
     if (!backup.header.migrations.includes("0044_erasure")) {
       await transaction.$executeRawUnsafe(`INSERT INTO uncut_texts VALUES (${loader.tree.size})`);
     }

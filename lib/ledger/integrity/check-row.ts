@@ -9,6 +9,7 @@ import { DATE_KEY, expiryKey } from "../read/erasures.ts";
 import { parseObject } from "../read/parse.ts";
 import { standingKeyOf } from "../read/standing-rows.ts";
 import { commentKey, invitationKey } from "../read/store.ts";
+import { subjectKey, subjectKeyOf } from "../tables/subjects.ts";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { defined } from "../../core/records/json.ts";
@@ -56,7 +57,9 @@ export function problemOf(row: StoredRow, leaf: Uint8Array, erased: Erased): str
 export function concernedBy(row: StoredRow): string[] {
   const record = parseObject(row.bytes) as Partial<StepRecord> | undefined;
   const key = record?.effect?.type === "memory.write" ? record.terms?.key : undefined;
+  const subject = record?.terms?.subject;
   const names = [row.chain, row.key, record?.chain, typeof key === "string" ? memoryRowKey(key) : undefined];
+  if (typeof subject === "string") names.push(subjectKey(subject));
   return names.filter((name) => typeof name === "string");
 }
 
@@ -66,7 +69,7 @@ function keyOf(record: LedgerRecord): string | null {
   if (record.kind === "date") return DATE_KEY;
   if (record.kind === "invite") return invitationKey(record.invited);
   if (record.kind !== "step" || record.effect.type !== "memory.write" || !hasHappened(record)) {
-    return standingKeyOf(record) ?? null;
+    return subjectKeyOf(record) ?? standingKeyOf(record) ?? null;
   }
   return record.terms?.key === undefined ? null : memoryRowKey(record.terms.key);
 }

@@ -52,7 +52,7 @@ export class Changes {
     if (!isTrajectoryChain(record.chain)) return;
     this.#exceptions.apply(record, entry);
     this.#kept.apply(record, entry);
-    if (!this.#summaries.has(record.chain) && "agent" in record) {
+    if (!this.#summaries.has(record.chain) && "agent" in record && record.agent !== undefined) {
       this.#summaries.set(record.chain, emptySummary(record, record.agent));
       this.#counters.add("trajectory", entry);
     }

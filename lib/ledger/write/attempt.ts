@@ -17,6 +17,7 @@ import { type Clocks, Stage } from "./stage.ts";
 import { corrupt, type Store } from "../read/store.ts";
 import { type LoadedTrajectory, OTHER_CONTENT } from "../cache/loaded-trajectory.ts";
 import type { Slot, TrajectoryCache } from "../cache/trajectory-cache.ts";
+import type { SubjectClaims } from "./subject-claims.ts";
 import type { Writer } from "./writer.ts";
 
 const CREDENTIAL_SOURCES = ["policy", "enrolled", "halts"] as const;
@@ -28,6 +29,7 @@ export interface AttemptContext extends Clocks {
   trajectories: TrajectoryCache;
   locks: Locks;
   memory: MemoryLookups;
+  subjects: SubjectClaims;
   damage: Damage;
   haltsAt: (head: Head) => Halt[];
 }
@@ -37,6 +39,7 @@ export class Attempt {
   readonly draft: Draft;
   readonly store: Store;
   readonly memory: MemoryLookups;
+  readonly subjects: SubjectClaims;
   readonly damage: Damage;
   /** Decides how the head is saved to the data folder before the answer: flushed for a decision, unflushed for a step. */
   wrote?: "decision" | "step" | "oversight";
@@ -57,6 +60,7 @@ export class Attempt {
     this.damage = context.damage;
     this.store = context.store;
     this.memory = context.memory;
+    this.subjects = context.subjects;
   }
 
   /** With all that is staged. It may change across an `await`. */

@@ -4,6 +4,7 @@ import type { Payload } from "../../core/records/payload.ts";
 import { millisecondsAt } from "../../core/records/time.ts";
 import type { Database } from "../database/database.ts";
 import { LOWEST_STORED_LEVEL } from "../read/store.ts";
+import type { SubjectRow } from "../tables/subjects.ts";
 
 /** A record on its way to disk, with what is stored beside it. */
 export interface Entry {
@@ -13,6 +14,8 @@ export interface Entry {
   about?: string;
   /** For `Store.lastOfKey`. */
   key?: string;
+  /** For a task with a subject. */
+  subject?: SubjectRow;
   /** The trajectories that this record erases. */
   erases?: readonly string[];
 }
@@ -28,10 +31,14 @@ const COMMIT_SQL = `
   FROM unnest($3::text[], $4::text[], $5::bigint[], $6::text[], $7::text[], $8::bytea[])
        WITH ORDINALITY AS added(chain, kind, time, key, bytes, leaf, place)`;
 
-const ERASING_SQL = COMMIT_SQL.replace(
-  "WITH base",
-  "WITH erased AS (DELETE FROM payloads WHERE trajectory = ANY($16::text[])), base",
-);
+/** Most commits have none of these parts. Each takes one parameter. */
+const RARE_PARTS = {
+  erased: (ids: string): string => `
+    erased AS (DELETE FROM payloads WHERE trajectory = ANY(${ids}::text[])),
+    unlinked AS (DELETE FROM subjects WHERE trajectory = ANY(${ids}::text[]))`,
+  subjects: (rows: string): string =>
+    `linked AS (INSERT INTO subjects SELECT * FROM json_populate_recordset(NULL::subjects, ${rows}::text::json))`,
+};
 
 /** The last record before a batch. */
 export interface Base {
@@ -69,7 +76,7 @@ export class Batch {
     const erased = entries.flatMap(({ erases }) => erases ?? []);
     // A statement's DELETE does not see its own INSERT.
     const stored = entries.filter(({ payload, about }) => payload && !erased.includes(about ?? ""));
-    const params = [
+    const params: unknown[] = [
       base.index,
       base.leaf,
       entries.map(({ sealed }) => sealed.record.chain),
@@ -86,6 +93,14 @@ export class Batch {
       this.#nodes.map(({ index }) => index),
       this.#nodes.map(({ hash }) => hash),
     ];
-    return erased.length > 0 ? database.commit(ERASING_SQL, [...params, erased]) : database.commit(COMMIT_SQL, params);
+    const subjects = stored.flatMap(({ subject, sealed: { record } }) =>
+      subject ? [{ index: record.index, trajectory: record.chain, ...subject }] : [],
+    );
+    const parts = [
+      ...(erased.length > 0 ? [RARE_PARTS.erased(`$${params.push(erased)}`)] : []),
+      ...(subjects.length > 0 ? [RARE_PARTS.subjects(`$${params.push(JSON.stringify(subjects))}`)] : []),
+    ];
+    const sql = parts.length === 0 ? COMMIT_SQL : COMMIT_SQL.replace("WITH", () => `WITH ${parts.join(", ")},`);
+    return database.commit(sql, params);
   }
 }

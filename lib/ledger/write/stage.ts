@@ -1,6 +1,7 @@
 import { seal } from "../../core/transitions/seal.ts";
 import { applyToTrajectory } from "../../core/transitions/trajectory.ts";
 import { applyToGovernance, type GovernanceEvent } from "../../core/governance/apply.ts";
+import { erasedBy } from "../../core/governance/erasure.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { Payload } from "../../core/records/payload.ts";
 import {
@@ -73,12 +74,22 @@ export class Stage {
     return { v: RECORD_VERSION, index: this.#from + this.entries.length, time: this.#timeText, chain: name, prev };
   }
 
-  toTrajectory(loaded: LoadedTrajectory, record: LedgerRecord, beside: Pick<Entry, "payload" | "key"> = {}): void {
+  toTrajectory(
+    loaded: LoadedTrajectory,
+    record: LedgerRecord,
+    beside: Pick<Entry, "payload" | "key" | "subject"> = {},
+  ): void {
     const sealed = seal(record);
     this.touched.add(loaded);
     applyToTrajectory(loaded.trajectory, sealed, this.governance);
     loaded.lastIndex = record.index;
-    this.entries.push({ sealed, payload: beside.payload, key: beside.key, about: record.chain });
+    this.entries.push({
+      sealed,
+      payload: beside.payload,
+      key: beside.key,
+      subject: beside.subject,
+      about: record.chain,
+    });
   }
 
   /** Its content goes in the same commit. */
@@ -93,7 +104,11 @@ export class Stage {
     this.governance = applyToGovernance(this.governance, record, sealed.root);
     const isRatifying = record.kind === "vote" && record.outcome === "ratified";
     const body = isRatifying ? this.governance.motions.get(record.motion)?.record.body : undefined;
-    this.entries.push({ sealed, payload, erases: body?.kind === "erasure" ? [body.trajectory] : undefined });
+    this.entries.push({
+      sealed,
+      payload,
+      erases: isRatifying && body?.kind === "erasure" ? erasedBy(body, record) : undefined,
+    });
   }
 
   toOversight(record: OversightRecord, beside: Pick<Entry, "payload" | "key" | "about"> = {}): void {

@@ -5,10 +5,11 @@ import { hasHappened, isAdmitted } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import { type MotionRecord, type Place, RECORD_VERSION, type StepRecord } from "../../core/records/record.ts";
-import { isNote } from "../../core/records/step.ts";
+import { isNote, type SubjectReference } from "../../core/records/step.ts";
 import { assertSigner } from "../../core/transitions/signed-steps.ts";
 import { emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
 import { complete } from "../../extract/labels/pace.ts";
+import { canonicalSubject } from "../../extract/subject.ts";
 import type { TrajectoryContent } from "../../gate/content.ts";
 import { reasonOf } from "../../gate/explain.ts";
 import type { Judged } from "../../gate/judge.ts";
@@ -18,6 +19,7 @@ import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
 import { type MemoryLookup, memoryRowKey } from "../../ledger/cache/memory-lookups.ts";
 import { standingKeyOf } from "../../ledger/read/standing-rows.ts";
 import { inSlices } from "../../ledger/slices.ts";
+import { subjectKeyOf, type SubjectRow } from "../../ledger/tables/subjects.ts";
 import type { Attempt } from "../../ledger/write/attempt.ts";
 import { RetryTransaction } from "../../ledger/write/draft.ts";
 import { stageWithOpenExceptions } from "../../ledger/write/exception-counts.ts";
@@ -35,6 +37,7 @@ interface Job {
   loaded: LoadedTrajectory;
   /** By key. Absent unless a step reads memory. */
   lookups?: Map<string, MemoryLookup>;
+  subject?: SubjectRow;
 }
 
 /** Thrown before anything is staged, when a step would open an exception and its agent's open ones must be counted. */
@@ -83,7 +86,8 @@ class DraftTarget implements StepTarget {
     const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
     this.#stage.toTrajectory(loaded, record, {
       payload,
-      key: key === undefined ? standingKeyOf(record) : memoryRowKey(key),
+      key: key === undefined ? (subjectKeyOf(record) ?? standingKeyOf(record)) : memoryRowKey(key),
+      subject: record.terms?.subject === undefined ? undefined : this.#job.subject,
     });
     if (key === undefined) return;
     const entry = this.trajectory.memory.get(key)!;
@@ -96,12 +100,33 @@ class DraftTarget implements StepTarget {
 }
 
 /** Runs new steps of one locked trajectory through the pipeline, and stages all of them, or none if one is refused. */
-export async function recordSteps(
-  attempt: Attempt,
-  loaded: LoadedTrajectory,
-  submissions: Submission[],
-): Promise<Judged[]> {
-  const job: Job = { attempt, loaded, lookups: undefined };
+export function recordSteps(attempt: Attempt, loaded: LoadedTrajectory, submissions: Submission[]): Promise<Judged[]> {
+  const job: Job = { attempt, loaded, lookups: undefined, subject: undefined };
+  const reference = submissions.find((one) => subjectIn(one) !== undefined);
+  return reference ? recordWithSubject(job, submissions, subjectIn(reference)!) : recordJob(job, submissions);
+}
+
+function subjectIn({ step: { action } }: Submission): SubjectReference | undefined {
+  return action.type === "task" ? action.subject : undefined;
+}
+
+function recordWithSubject(job: Job, submissions: Submission[], reference: SubjectReference): Promise<Judged[]> {
+  const named = (pseudonym: string, submission: Submission): Submission => {
+    const own = subjectIn(submission);
+    if (own === undefined) return submission;
+    if (canonicalSubject(own) === canonicalSubject(reference)) return { ...submission, pseudonym };
+    throw new HoldfastError("conflict", "These tasks have different subjects. Open a new trajectory for each subject.");
+  };
+  return job.attempt.subjects.withRow(job.attempt, reference, (subject) =>
+    recordJob(
+      { ...job, subject },
+      submissions.map((submission) => named(subject.pseudonym, submission)),
+    ),
+  );
+}
+
+async function recordJob(job: Job, submissions: Submission[]): Promise<Judged[]> {
+  const { attempt } = job;
   const { governance } = attempt;
   try {
     for (const { step } of submissions) {

@@ -11,6 +11,7 @@ import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
 import { standingKeyOf } from "../../ledger/read/standing-rows.ts";
 import type { Stage } from "../../ledger/write/stage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { withSubjectSettled } from "../subjects/settle-trajectories.ts";
 import { assertNoStopToJoin } from "./join-stop.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
 import { assertGateKeyHeld, type Caller, proposerOf } from "./propose-motion.ts";
@@ -25,8 +26,13 @@ export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Prom
   const signed = { ...ballot, text: reasonHash(ballot) };
   return ledger.transact(async (attempt) => {
     const { chain, current, lapse } = await locateMotion(attempt, id);
-    return attempt.stage((stage) => {
-      const record = proposeVote(stage.governance, current(stage.governance), signed, stage.place(chain));
+    const count = (stage: Stage, erases: string[] | undefined): MotionAnswer => {
+      const record = proposeVote(
+        stage.governance,
+        current(stage.governance),
+        { ...signed, erases },
+        stage.place(chain),
+      );
       // With no server running the ledger's time stands still, and the command's own clock has to show the expiry.
       assertOpen(current(stage.governance), stage.governance.policy, new Date(stage.now).toISOString());
       assertNotLapsed(id, lapse(stage.governance, stage.now));
@@ -38,7 +44,9 @@ export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Prom
       }
       assertGateKeyHeld(ledger, stage.governance.gateKey);
       return answerOf(stage.governance, current(stage.governance), stage.now);
-    });
+    };
+    const { body } = current(attempt.governance).record;
+    return withSubjectSettled(attempt, body, (erases) => attempt.stage((stage) => count(stage, erases)));
   });
 }
 

@@ -21,8 +21,9 @@ export interface Comment {
   text?: string;
 }
 
-function isCarriedOut({ revocations }: Governance, body: MotionBody): boolean {
-  return body.kind === "erasure" && revocations.erased.has(body.trajectory);
+function isCarriedOut({ revocations, erasedSubjects }: Governance, body: MotionBody): boolean {
+  if (body.kind !== "erasure") return false;
+  return "subject" in body ? erasedSubjects.has(body.subject) : revocations.erased.has(body.trajectory);
 }
 
 export async function addComment(

@@ -1,6 +1,6 @@
 import { defined } from "../../core/records/json.ts";
 import type { MotionText } from "../../core/records/motion.ts";
-import type { MotionRequest } from "../../gate/schemas/motion.ts";
+import type { ResolvedRequest } from "../../gate/schemas/motion.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { parseStep } from "../../ledger/read/parse.ts";
 import { firstRowsOf } from "../../ledger/read/scans.ts";
@@ -10,7 +10,7 @@ import { valueFinder } from "../privacy/find-values.ts";
 import { mentionedBy } from "./read-words.ts";
 
 /** A motion's words as they are hashed and stored. `agent` is its proposer, unless that is a person. */
-export function cutMotionWords(ledger: Ledger, request: MotionRequest, agent?: string): Promise<MotionText> {
+export function cutMotionWords(ledger: Ledger, request: ResolvedRequest, agent?: string): Promise<MotionText> {
   const { title, reason, cites } = request;
   const cut = async (): Promise<MotionText> => {
     const mentioned = await mentionedBy(ledger, request, request);

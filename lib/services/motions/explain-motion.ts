@@ -43,6 +43,13 @@ export function meaningOf(body: MotionBody, { policy, sideEffects, ends = [] }: 
     ]);
   }
   if (body.kind !== "erasure") return saying("unknown", []);
+  if ("subject" in body) {
+    return saying("narrows", [
+      "The content of every trajectory of one subject is deleted for good: messages, files, arguments, label values and notes.",
+      "That includes any trajectory that opens before the deciding vote. They all end, with their grants and memory entries.",
+      "Nothing leads from the person's reference to these records any more. A later task for them starts afresh.",
+    ]);
+  }
   return saying("narrows", [
     `The content of trajectory ${body.trajectory} is deleted for good: messages, files, arguments, label values and notes.`,
     "The trajectory ends, with its grants and memory entries.",

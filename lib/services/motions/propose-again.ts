@@ -11,7 +11,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { overtakenIn } from "./check-base.ts";
 import type { MotionAnswer } from "./locate-motion.ts";
-import { submitMotion } from "./propose-motion.ts";
+import { submitResolved } from "./propose-motion.ts";
 import { readMotion } from "./read-motion.ts";
 import { consequencesOf } from "./explain-motion.ts";
 import { proposerNameOf } from "../people/names.ts";
@@ -54,5 +54,5 @@ export async function proposeAgain(
   // The words are somebody else's, and must not pass for this person's own.
   const reason = `First proposed by ${proposerNameOf(governance, motion)} as ${id}.\n\n${words.reason}`.trim();
   const request = { ...body, ...words, reason, ...(body.kind === "amendment" && { version: governance.version }) };
-  return (await submitMotion(ledger, { person }, request)).motion;
+  return (await submitResolved(ledger, { person }, request)).motion;
 }

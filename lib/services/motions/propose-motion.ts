@@ -15,8 +15,9 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, own } from "../../core/records/json.ts";
 import type { MotionBody, Proposer, RecoveryBody } from "../../core/records/motion.ts";
-import type { MotionRequest } from "../../gate/schemas/motion.ts";
+import type { MotionRequest, ResolvedRequest } from "../../gate/schemas/motion.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
+import { lookUpSubject, unknownSubject, withoutSubject } from "../subjects/look-up-subject.ts";
 import { assertNotOvertaken } from "./check-base.ts";
 import { cutMotionWords } from "./cut-motion-words.ts";
 import { cannotApprove, stopToJoin } from "./join-stop.ts";
@@ -35,11 +36,25 @@ export function proposerOf(caller: Caller, governance: Governance): Proposer {
   return { agent: caller.agent };
 }
 
-function bodyOf(request: MotionRequest & { kind: "amendment" | "revocation" | "erasure" | "release" }): MotionBody {
+function bodyOf(request: Exclude<ResolvedRequest, { kind: "recovery" }>): MotionBody {
   if (request.kind === "amendment") return { kind: request.kind, patch: request.patch };
   if (request.kind === "release") return { kind: request.kind, hold: request.hold };
   if (request.kind === "revocation") return { kind: request.kind, target: request.target };
+  if ("subject" in request) return { kind: request.kind, subject: request.subject };
   return { kind: request.kind, trajectory: request.trajectory };
+}
+
+/** Any answer to a proposal tells whether its subject is known, so it is recorded as a look-up first. */
+async function resolve(ledger: Ledger, caller: Caller, request: MotionRequest): Promise<ResolvedRequest> {
+  if (request.kind !== "erasure") return request;
+  const { subject, trajectory, ...rest } = request;
+  if (subject === undefined) return { ...rest, trajectory: trajectory! };
+  const asker = proposerOf(caller, (await ledger.currentHead()).governance);
+  const pseudonym = await lookUpSubject(ledger, { subject, reason: `To propose erasure: ${rest.title}`, ...asker });
+  if (pseudonym === undefined) throw unknownSubject();
+  const cut = (text: string): string => withoutSubject(text, subject);
+  const cites = rest.cites?.map(({ trajectory, step }) => ({ trajectory: cut(trajectory), step: cut(step) }));
+  return { kind: "erasure", subject: pseudonym, title: cut(rest.title), reason: cut(rest.reason), cites };
 }
 
 /** Opens a motion, or gives the open one that already does the same. */
@@ -47,6 +62,14 @@ export async function submitMotion(
   ledger: Ledger,
   caller: Caller,
   request: MotionRequest,
+): Promise<{ motion: MotionAnswer; isNew: boolean }> {
+  return submitResolved(ledger, caller, await resolve(ledger, caller, request));
+}
+
+export async function submitResolved(
+  ledger: Ledger,
+  caller: Caller,
+  request: ResolvedRequest,
 ): Promise<{ motion: MotionAnswer; isNew: boolean }> {
   const agent = "person" in caller ? undefined : caller.agent;
   const words = { salt: randomHex(16), text: await cutMotionWords(ledger, request, agent) };

@@ -3,7 +3,8 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { MotionBody, MotionText } from "../../core/records/motion.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { MotionRecord, OversightRecord } from "../../core/records/record.ts";
-import type { MotionRequest } from "../../gate/schemas/motion.ts";
+import type { ResolvedRequest } from "../../gate/schemas/motion.ts";
+import { trajectoriesToErase } from "../subjects/find-subject.ts";
 import { WORDS_WITHHELD } from "../../authoring/check-motion.ts";
 import { maskedWords } from "../privacy/mask-words.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
@@ -22,14 +23,20 @@ export async function wordsOf(ledger: Ledger, records: MotionRecord[]): Promise<
 }
 
 /** The trajectories whose values and subjects a motion's words and comments may mention. */
-export function mentionedBy(
-  _ledger: Ledger,
-  body: MotionBody | MotionRequest,
+export async function mentionedBy(
+  ledger: Ledger,
+  body: MotionBody | ResolvedRequest,
   words: Pick<MotionText, "cites"> | undefined,
 ): Promise<string[]> {
   const target = body.kind === "revocation" ? body.target : body;
   const cited = words?.cites?.map(({ trajectory }) => trajectory) ?? [];
-  return Promise.resolve([...new Set("trajectory" in target ? [target.trajectory, ...cited] : cited)]);
+  const named =
+    body.kind === "erasure"
+      ? await trajectoriesToErase(ledger.store, body, (await ledger.currentHead()).tree.size)
+      : "trajectory" in target
+        ? [target.trajectory]
+        : [];
+  return [...new Set([...named, ...cited])];
 }
 
 /** A motion's title or reason, as it may be shown. */

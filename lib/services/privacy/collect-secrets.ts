@@ -104,7 +104,7 @@ export class Secrets {
     } else if (!isAuthentic(step, payload)) this.masksEverything = true;
     else if (payload.action.type === "task") {
       this.#book = this.#book.with(named(payload.action.labels));
-      if (payload.action.subject !== undefined) this.subjects.add(payload.action.subject);
+      if (payload.action.subject !== undefined) this.subjects.add(String(payload.action.subject).trim());
     } else if (payload.action.type === "result") {
       const { of, content = "" } = payload.action;
       const subject = this.#otherReads.get(of);

@@ -21,13 +21,22 @@ const KINDS = {
   unenrolment,
 };
 const REVIEWS = /reviewer|approver/;
-const ACCESS = { disposition: REVIEWS, reveal: REVIEWS, export: /auditor/, comment: /./, invite: REVIEWS };
+const ACCESS = {
+  disposition: REVIEWS,
+  reveal: REVIEWS,
+  lookup: REVIEWS,
+  export: /auditor/,
+  comment: /./,
+  invite: REVIEWS,
+};
 
-function oversight({ policy, semantics }, { kind, person, time, invited, stage, motion, replaces, founding }) {
+function oversight({ policy, semantics }, { kind, person, time, invited, stage, motion, replaces, founding, format }) {
   need(ACCESS[kind], "a known kind");
   const accessOf = (id) =>
     Date.parse(policy.people?.[id]?.until) <= Date.parse(time) ? "" : policy.people?.[id]?.access;
-  const may = ACCESS[kind].test(accessOf(person) ?? "") && (kind !== "invite" || semantics > 1);
+  need(kind !== "lookup" || semantics > 1, "a look-up");
+  const act = kind === "export" && format === "subject" && semantics > 1 ? "lookup" : kind;
+  const may = ACCESS[act].test(accessOf(person) ?? "") && (kind !== "invite" || semantics > 1);
   need(!person || policy.authorities[person] || may, "a person who may");
   if (kind !== "invite") return;
   if (semantics > 1 && (person || motion)) {

@@ -20,9 +20,11 @@ function merge(target, patch) {
 
 export function found({ policy, gate, semantics }, ledger) {
   const revoked = { agents: new Map(), erased: new Set(), grants: [], halt: undefined, timeReset: undefined };
+  const subjects = { subjectOf: new Map(), erasedSubjects: new Set() };
   const fleet = { enrolled: new Map(), credentials: new Set(), allRevoked: undefined };
   return {
     ...fleet,
+    ...subjects,
     ledger,
     semantics,
     policy,
@@ -182,6 +184,7 @@ export function vote(state, record) {
   const isLost = mayReject && approvals + votersLeft(moved, state) < needed;
   const outcome = approvals >= needed ? "ratified" : isLost ? "rejected" : "open";
   need(record.outcome === outcome, "a vote's outcome");
+  need(!record.erases === !(outcome === "ratified" && moved.body.subject), "a list of what a subject's erasure takes");
   if (outcome !== "open") Object.assign(moved, { closed: outcome, closedAt: record.index });
   if (outcome === "ratified") enact(state, moved, record);
 }
@@ -236,12 +239,20 @@ function stillFits(policy, patch) {
   return isAddition(policy, patch) && new Set(credentials).size === credentials.length;
 }
 
+function eraseSubject({ subjectOf, erasedSubjects, isWhole }, subject, { erases }) {
+  const theirs = [...subjectOf].flatMap(([id, one]) => (one === subject ? [id] : []));
+  const checkable = erases.filter((id) => isWhole || subjectOf.has(id));
+  need(jcs(checkable) === jcs(theirs.sort()), "all of a subject's trajectories, and no other");
+  erasedSubjects.add(subject);
+}
+
 function enact(state, { body, index: proposedAt }, record) {
   const { kind, target = {}, trajectory, patch } = body;
   const { index, time } = record;
   const before = state.policy;
   if (kind === "recovery") recover(state, body, record);
-  if (kind === "erasure") state.erased.add(trajectory);
+  if (kind === "erasure") for (const id of record.erases ?? [trajectory]) state.erased.add(id);
+  if (body.subject) eraseSubject(state, body.subject, record);
   if (isStop(body)) revoke(state, target, index);
   if (!patch && !target.rule) return;
   state.policy = merge(before, patch ?? { rules: { [target.rule]: null } });

@@ -68,6 +68,14 @@ export function step(state, record, run, memory) {
     if (event.signature) needSigned(state, caller, { ...event, head: heads.at(-1) });
   }
 
+  const { subject } = terms;
+  const earlier = state.subjectOf.get(record.chain);
+  if (subject) {
+    need(state.semantics > 1 && effect.type === "task" && !state.erasedSubjects.has(subject), "a task's subject");
+    need(earlier ? earlier === subject : !run.task, "one subject for a trajectory");
+  }
+  state.subjectOf.set(record.chain, earlier ?? subject);
+
   if (record.signed) needSignedStep(state, record);
   else need(source !== "gate" || !state.enrolled.has(caller), "an enrolled agent's signature");
 

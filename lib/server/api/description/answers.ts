@@ -168,12 +168,13 @@ const exceptionSchema = z.object({
   project: text("The project, where it can be approved for all of that.").optional(),
 } satisfies Members<ExceptionBody>);
 
-const motionBodySchema = z.discriminatedUnion("kind", [
+const motionBodySchema = z.union([
   z.object({ kind: z.literal("amendment"), patch: patchSchema }),
   z.object({ kind: z.literal("revocation"), target: targetSchema }),
   exceptionSchema,
   z.object({ kind: z.literal("erasure"), trajectory: idSchema }),
   z.object({ kind: z.literal("release"), hold: idSchema }),
+  z.object({ kind: z.literal("erasure"), subject: z.string().describe("The subject's pseudonym.") }),
   z.discriminatedUnion("cause", [
     z.object({
       ...recovery,

@@ -1,0 +1,39 @@
+import { subjectToErase } from "../governance/erasure.ts";
+import type { Governance } from "../governance/state.ts";
+import { isTrajectoryChain, type LedgerRecord, type VoteRecord } from "../records/record.ts";
+import type { Findings } from "./findings.ts";
+
+/** Checks that the erasure of a subject took all its trajectories and no others, as far as the bundle holds them. */
+export class SubjectCheck {
+  readonly #trajectories = new Map<string, Set<string>>();
+  readonly #findings: Findings;
+  /** False for a trajectory that a partial bundle leaves out. */
+  readonly #isKnown: (trajectory: string) => boolean;
+
+  constructor(findings: Findings, isKnown: (trajectory: string) => boolean) {
+    this.#findings = findings;
+    this.#isKnown = isKnown;
+  }
+
+  add(record: LedgerRecord, governance: Governance | undefined): void {
+    if (record.kind === "step" && record.terms?.subject !== undefined) {
+      const { subject } = record.terms;
+      this.#trajectories.set(subject, (this.#trajectories.get(subject) ?? new Set()).add(record.chain));
+    }
+    if (record.kind !== "vote" || record.outcome !== "ratified" || isTrajectoryChain(record.chain)) return;
+    const body = governance?.motions.get(record.motion)?.record.body;
+    const subject = body && subjectToErase(body);
+    if (subject !== undefined) this.#checkErasure(record, this.#trajectories.get(subject) ?? new Set());
+  }
+
+  #checkErasure({ index, motion, erases = [] }: VoteRecord, theirs: ReadonlySet<string>): void {
+    const listed = new Set(erases);
+    const start = `Record ${index} erases the subject of motion ${motion}`;
+    const spared = [...theirs].find((id) => !listed.has(id));
+    if (spared !== undefined) this.#findings.fail("vote", `${start}, but spares its trajectory ${spared}.`, index);
+    // A lost record may have been the task that named the subject.
+    if (this.#findings.damagedAt > 0) return;
+    const stranger = erases.find((id) => !theirs.has(id) && this.#isKnown(id));
+    if (stranger !== undefined) this.#findings.fail("vote", `${start}, and ${stranger}, which is not theirs.`, index);
+  }
+}

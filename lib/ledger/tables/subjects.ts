@@ -1,0 +1,44 @@
+// A row for each task with a subject, written in the task's commit and deleted with its content. So once a subject's
+// last trajectory is erased, in whatever way, nothing leads from the reference to the records.
+import { toHex } from "../../core/crypto/encoding.ts";
+import { hmacSha256 } from "../../core/crypto/hash.ts";
+import type { LedgerRecord } from "../../core/records/record.ts";
+import type { SubjectReference } from "../../core/records/step.ts";
+import { canonicalSubject, looseSubject } from "../../extract/subject.ts";
+import type { Database } from "../database/database.ts";
+
+/** Keyed, so that the database alone cannot confirm a guess. */
+export interface SubjectHashes {
+  hash: string;
+  /** Shared by references that are spelled alike. */
+  loose: string;
+}
+
+export interface SubjectRow extends SubjectHashes {
+  pseudonym: string;
+}
+
+export function subjectHashes(secret: Uint8Array, reference: SubjectReference): SubjectHashes {
+  const keyed = (text: string): string => toHex(hmacSha256(secret, text).subarray(0, 16));
+  return { hash: keyed(`exact ${canonicalSubject(reference)}`), loose: keyed(`loose ${looseSubject(reference)}`) };
+}
+
+/** The `records.key` of a subject's tasks. */
+export function subjectKey(pseudonym: string): string {
+  return `subject:${pseudonym}`;
+}
+
+export function subjectKeyOf(record: LedgerRecord): string | undefined {
+  return record.kind === "step" && record.terms?.subject !== undefined ? subjectKey(record.terms.subject) : undefined;
+}
+
+export async function findPseudonym(database: Database, { hash, loose }: SubjectHashes): Promise<string | undefined> {
+  const sql = "SELECT pseudonym FROM subjects WHERE loose = $1 AND hash = $2 LIMIT 1";
+  return (await database.query<{ pseudonym: string }>(sql, [loose, hash]))[0]?.pseudonym;
+}
+
+/** The pseudonyms of other subjects whose references are spelled like this one. */
+export async function findAlike(database: Database, { hash, loose }: SubjectHashes): Promise<string[]> {
+  const sql = "SELECT DISTINCT pseudonym FROM subjects WHERE loose = $1 AND hash <> $2";
+  return (await database.query<{ pseudonym: string }>(sql, [loose, hash])).map(({ pseudonym }) => pseudonym);
+}
