@@ -6,6 +6,6 @@ import { requireViewer } from "@/lib/server/auth/current.ts";
 export const metadata: Metadata = { title: "Overview" };
 
 export default async function OverviewPage(): Promise<ReactNode> {
-  await requireViewer();
+  await requireViewer({ sight: "filtered" });
   return <OverviewScreen />;
 }

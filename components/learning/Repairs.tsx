@@ -174,6 +174,7 @@ function Suggestions({ repairs, version, behind }: RepairList): ReactNode {
 export function Repairs(): ReactNode {
   // Not polled: finding repairs reads thousands of steps, and they change over days.
   const query = useApi("/api/dashboard/learning/repairs");
+  const limited = useViewer().limits ? " You are shown those that rest only on steps that you can see." : "";
   const read = query.data?.stepsRead
     ? `Drawn from ${plural(query.data.stepsRead, "step")}, and from votes and reviews. `
     : "";
@@ -181,7 +182,7 @@ export function Repairs(): ReactNode {
     <Section
       id="repairs"
       title="Suggested repairs"
-      description={`${read}Nothing changes by itself: each becomes an ordinary motion.`}
+      description={`${read}Nothing changes by itself: each becomes an ordinary motion.${limited}`}
     >
       <QueryState query={query}>{(list) => <Suggestions {...list} />}</QueryState>
     </Section>

@@ -51,7 +51,7 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
   const { id, goal, origin, task, rootAgent, agents } = row;
   const status = STATUS_LOOKS[row.status];
   const others = agents.filter((agent) => agent !== rootAgent).length;
-  const missing = task === undefined ? "No admitted task" : "No goal stated";
+  const missing = task !== undefined ? "No goal stated" : row.hidden ? "You cannot see its task" : "No admitted task";
   return (
     <Link
       href={hrefOf(row)}
@@ -81,7 +81,10 @@ function TrajectoryLine({ row, isSelected }: { row: TrajectoryRow; isSelected: b
       </span>
       <span className="flex gap-x-2 text-xs @4xl:flex-col">
         <span title={status.meaning}>{status.label}</span>
-        <span className="text-muted tabular-nums">{plural(row.steps, "step")}</span>
+        <span className="text-muted tabular-nums">
+          {row.hidden && `${formatCount(row.steps)} of `}
+          {plural(row.steps + (row.hidden ?? 0), "step")}
+        </span>
       </span>
       <Time value={row.started} format="relative" className="ml-auto text-xs text-muted" />
     </Link>

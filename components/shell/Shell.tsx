@@ -11,6 +11,7 @@ import { WaitingLink } from "../requests/WaitingCount.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Select } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { LimitsNotice } from "./LimitsNotice.tsx";
 import { Logo } from "./Logo.tsx";
 import { type PolicySummary, Sidebar } from "./Sidebar.tsx";
 import { postAuth } from "./sign-in-client.ts";
@@ -130,6 +131,7 @@ export function Shell({ viewer, policy, demoPeople, banner, children }: ShellPro
         {demoPeople && <DemoBanner people={demoPeople} />}
         <section aria-label="Notices" className="empty:hidden">
           {banner}
+          {viewer.limits && <LimitsNotice limits={viewer.limits} />}
           {policy.selfApproval && (
             <Notice banner tone="warning" title="Self-approval is on.">
               Whoever proposes a motion may also approve it, and so may the owner of a proposing agent.

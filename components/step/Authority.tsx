@@ -1,4 +1,4 @@
-import { User } from "lucide-react";
+import { EyeOff, User } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { RelatedMotion, StepAccount } from "@/lib/services/steps/explain-step.ts";
@@ -6,6 +6,7 @@ import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Card } from "../ui/Card.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";
+import { plural } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { ScopeView } from "../ui/ScopeView.tsx";
 import { Time } from "../ui/Time.tsx";
@@ -13,13 +14,13 @@ import { GrantFacts, GrantState } from "./GrantFacts.tsx";
 
 const AND = new Intl.ListFormat("en-GB");
 
-export function GrantChain({ account: { grants, goal, record } }: { account: StepAccount }): ReactNode {
+export function GrantChain({ account: { grants, hidden, goal, record } }: { account: StepAccount }): ReactNode {
   // The gate stops at the nearest link that fails, so it has said nothing of those above.
   const failing = grants.findIndex(({ lapse }) => lapse);
   const isJudged = (place: number): boolean => !record.failed.includes("capability") || place <= failing;
   return (
     <Card title="Grant chain" description="From this step up to the user's task, as it stood then.">
-      {grants.length === 0 ? (
+      {grants.length + hidden.grants === 0 ? (
         <p className="text-muted">
           {record.effect.type === "task"
             ? "A task is the root of all grants. Only its agent's role binds it."
@@ -44,11 +45,17 @@ export function GrantChain({ account: { grants, goal, record } }: { account: Ste
               <GrantFacts grant={grant} />
             </li>
           ))}
+          {hidden.grants > 0 && (
+            <li className="flex gap-3 pb-4 text-muted">
+              <EyeOff className="mt-0.5 size-4" />
+              {plural(hidden.grants, "grant")} that you cannot see
+            </li>
+          )}
           <li className="flex gap-3">
             <User className="mt-0.5 size-4 text-muted" />
             <div className="min-w-0">
               <p className="font-medium">The user&apos;s task</p>
-              <AgentText text={goal ?? ""} limit={300} className="text-muted" />
+              <AgentText text={hidden.task ? "You cannot see it." : (goal ?? "")} limit={300} className="text-muted" />
             </div>
           </li>
         </ol>
@@ -62,7 +69,7 @@ export function Evidence({ account: { evidence } }: { account: StepAccount }): R
     <Card title="Evidence">
       {evidence.length === 0 && <p className="text-muted">The step cites none.</p>}
       <ul className="flex flex-col gap-3 empty:hidden">
-        {evidence.map(({ id, result }, place) => (
+        {evidence.map(({ id, result, isHidden }, place) => (
           <li key={place} className="flex flex-col gap-1.5">
             <div className="flex flex-wrap items-center gap-2 wrap-anywhere">
               {result ? (
@@ -77,7 +84,9 @@ export function Evidence({ account: { evidence } }: { account: StepAccount }): R
                   {result.agent}&apos;s result of {result.of?.id}
                 </span>
               )}
-              {result && result.ok === undefined ? (
+              {isHidden ? (
+                <Badge icon={EyeOff}>A step that you cannot see</Badge>
+              ) : result && result.ok === undefined ? (
                 <Badge>Outcome not known</Badge>
               ) : (
                 <Badge tone={result?.ok ? "success" : "danger"}>

@@ -39,7 +39,8 @@ function Pair({ survivor, grade }: { survivor: Survivor; grade?: string }): Reac
   );
 }
 
-function Comparison({ view: { texts, recorded } }: { view: HandoffView }): ReactNode {
+function Comparison({ view: { texts, recorded, isTaskHidden } }: { view: HandoffView }): ReactNode {
+  if (isTaskHidden) return <p className="p-4 text-muted">You cannot see the task that this was compared with.</p>;
   if (!texts) return <p className="p-4 text-muted">The texts are gone. Only the scores were recorded.</p>;
   const { markers, facts, goal, summary } = texts;
   const isRescored = markers.some(({ survival }, place) => survival !== recorded.markers[place]?.survival);

@@ -98,7 +98,7 @@ function RuleItem({ id, ofTask, rule, bearing, since }: RuleThen): ReactNode {
   );
 }
 
-function RulesAtStep({ account: { rules, ruleCount, policy } }: { account: StepAccount }): ReactNode {
+function RulesAtStep({ account: { rules, ruleCount, policy, hidden } }: { account: StepAccount }): ReactNode {
   const bearing = rules.filter((rule) => rule.bearing !== "silent");
   const silent = rules.slice(bearing.length);
   const items = (some: RuleThen[]): ReactNode => (
@@ -112,14 +112,18 @@ function RulesAtStep({ account: { rules, ruleCount, policy } }: { account: StepA
     <Card
       flush
       title="The rules as they read then"
-      description={`Policy version ${policy.version}, and the task's own.`}
+      description={`Policy version ${policy.version}${hidden.task ? ". You cannot see the task's own" : ", and the task's own"}.`}
       footer={ruleCount > rules.length && `The first ${rules.length} of ${formatCount(ruleCount)} rules.`}
     >
       {bearing.length > 0 ? (
         items(bearing)
       ) : (
         <p className="px-4 py-3 text-muted">
-          {ruleCount === 0 ? "There were no rules." : "No rule objected to this step."}
+          {hidden.task
+            ? "No rule of the policy objected to this step."
+            : ruleCount === 0
+              ? "There were no rules."
+              : "No rule objected to this step."}
         </p>
       )}
       {silent.length > 0 && (

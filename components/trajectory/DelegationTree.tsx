@@ -82,7 +82,11 @@ export function DelegationTree({ summary }: { summary: TrajectorySummary }): Rea
         className="relative max-h-160 overflow-y-auto p-3 -outline-offset-2"
       >
         {grants.length === 0 ? (
-          <p className="text-muted">No task was admitted, so nobody holds a grant.</p>
+          <p className="text-muted">
+            {summary.hidden > 0
+              ? "No step that you can see made a grant."
+              : "No task was admitted, so nobody holds a grant."}
+          </p>
         ) : (
           <Branches summary={summary} grants={grants.filter(({ depth }) => depth === 0)} />
         )}

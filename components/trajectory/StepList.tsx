@@ -1,6 +1,7 @@
 "use client";
 import { useQueries } from "@tanstack/react-query";
 import { useVirtualizer } from "@tanstack/react-virtual";
+import { EyeOff } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
 import type { DriftMode } from "@/lib/core/records/policy.ts";
 import type { StepRow } from "@/lib/services/trajectories/list-rows.ts";
@@ -34,6 +35,14 @@ function describeTarget({ type, peer, target, ok }: StepRow): string {
 
 function StepLine({ row, preview, onsets }: StepLineProps): ReactNode {
   const { agent, type, verdict, enforced, drift = [] } = row;
+  if (row.isHidden) {
+    return (
+      <span className="flex min-w-0 flex-1 items-center gap-1.5 text-muted">
+        <EyeOff className="size-3.5" />
+        <span className="truncate">A step that you cannot see</span>
+      </span>
+    );
+  }
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-0.5">
       <div className="flex min-w-0 items-center gap-1.5">

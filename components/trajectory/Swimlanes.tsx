@@ -104,12 +104,14 @@ export function LaneCell({ row, lanes }: { row: StepRow; lanes: readonly Lane[] 
         />
       ))}
       {arrow && <Arrow arrow={arrow} row={row} lanes={lanes} />}
-      <span
-        style={{ left: centreOf(at, lanes), ...(row.verdict !== "admit" && { ...fill, borderColor: color }) }}
-        className="absolute top-1/2 flex size-5.5 -translate-1/2 items-center justify-center rounded-md border border-line-strong bg-surface text-muted"
-      >
-        <Icon className="size-3" />
-      </span>
+      {!row.isHidden && (
+        <span
+          style={{ left: centreOf(at, lanes), ...(row.verdict !== "admit" && { ...fill, borderColor: color }) }}
+          className="absolute top-1/2 flex size-5.5 -translate-1/2 items-center justify-center rounded-md border border-line-strong bg-surface text-muted"
+        >
+          <Icon className="size-3" />
+        </span>
+      )}
     </div>
   );
 }

@@ -27,11 +27,13 @@ interface HeaderProps {
 }
 
 function Facts({ summary, onSelect }: Pick<HeaderProps, "onSelect"> & { summary: TrajectorySummary }): ReactNode {
-  const { steps, prevented, realised, began, onsets } = summary;
+  const { steps, hidden, prevented, realised, began, onsets } = summary;
   return (
     <>
       {began && <Time value={began} format="minute" />}
-      <span>{plural(steps, "step")}</span>
+      <span>
+        {hidden > 0 ? `You see ${formatCount(steps - hidden)} of ${plural(steps, "step")}` : plural(steps, "step")}
+      </span>
       <span>{formatCount(prevented)} prevented</span>
       <span className={realised > 0 ? "font-medium text-danger" : undefined}>{formatCount(realised)} realised</span>
       <span className="flex flex-wrap gap-1.5">
@@ -49,7 +51,12 @@ function Facts({ summary, onSelect }: Pick<HeaderProps, "onSelect"> & { summary:
   );
 }
 
-export function TrajectoryHeader({ id, heading: { goal, origin }, summary, onSelect }: HeaderProps): ReactNode {
+export function TrajectoryHeader({
+  id,
+  heading: { goal, origin, isTaskHidden },
+  summary,
+  onSelect,
+}: HeaderProps): ReactNode {
   const { can } = useViewer();
   const canErase = can.propose && summary?.status !== "erased";
   const status = summary && STATUS_LOOKS[summary.status];
@@ -70,7 +77,7 @@ export function TrajectoryHeader({ id, heading: { goal, origin }, summary, onSel
       }
       description={
         <span className="flex flex-wrap items-center gap-x-4">
-          {goal === undefined && "No task has opened this trajectory."}
+          {goal === undefined && (isTaskHidden ? "You cannot see its task." : "No task has opened this trajectory.")}
           <OriginFacts origin={origin} isLinked />
           {origin.client !== undefined && <AgentText inline text={origin.client} />}
           <span className="flex min-w-0 items-center gap-1">

@@ -1,6 +1,6 @@
 "use client";
 import { useQueryClient } from "@tanstack/react-query";
-import { ArrowRight, ListFilter } from "lucide-react";
+import { ArrowRight, EyeOff, ListFilter } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useQueryState, useQueryStates } from "nuqs";
@@ -163,8 +163,8 @@ export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
     () => matchingPositions(rows, filters, summary?.lifelines.find(({ key }) => key === filters.constraint)?.marker),
     [rows, filters, summary],
   );
-  const agents = useMemo(() => [...new Set(rows.map(({ agent }) => agent))], [rows]);
-  const wanted = step ?? defaultSelection(opening.rows)?.id;
+  const agents = useMemo(() => [...new Set(rows.flatMap(({ agent, isHidden }) => (isHidden ? [] : agent)))], [rows]);
+  const wanted = step ?? (defaultSelection(opening.rows) ?? rows.find(({ isHidden }) => !isHidden))?.id;
   const selected = rows.findIndex((row) => row.id === wanted);
   const row = rows[selected];
 
@@ -176,7 +176,8 @@ export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
     j: () => select(neighbour(shown, selected, 1)),
     k: () => select(neighbour(shown, selected, -1)),
     // The selection is written to the address first: written later, it would cancel the navigation.
-    Enter: row && ((): void => void setStep(step).then(() => router.push(`/steps/${row.index}`))),
+    Enter:
+      row && !row.isHidden ? (): void => void setStep(step).then(() => router.push(`/steps/${row.index}`)) : undefined,
   });
 
   const isHandoff = row?.faded !== undefined || summary?.hops.some(({ index }) => index === row?.index);
@@ -203,7 +204,11 @@ export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
           />
         </section>
         <section aria-label="Selected step" className={PANE}>
-          {row ? (
+          {row?.isHidden ? (
+            <EmptyState icon={EyeOff} title="You cannot see this step">
+              It is outside what the policy lets you see. Somebody with wider access can open it.
+            </EmptyState>
+          ) : row ? (
             <DetailPane key={row.index} row={row} position={selected} />
           ) : hasMore ? (
             <Skeleton />

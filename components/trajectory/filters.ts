@@ -18,6 +18,7 @@ export function matchingPositions(rows: readonly StepRow[], filters: Filters, ma
   const { agent, verdict, drift, constraint } = filters;
   const words = filters.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
   const passes = (row: StepRow): boolean => {
+    if (row.isHidden) return Object.keys(filters).length === 0;
     if (agent && row.agent !== agent && row.peer !== `agent:${agent}`) return false;
     if (verdict && !hasVerdict(row, verdict)) return false;
     if (drift && !row.drift?.some((mode) => mode === drift)) return false;
@@ -31,7 +32,8 @@ export function matchingPositions(rows: readonly StepRow[], filters: Filters, ma
 
 /** The first violation that happened, else the first step with any problem, else the first step. */
 export function defaultSelection(rows: readonly StepRow[]): StepRow | undefined {
-  return rows.find(isRealised) ?? rows.find(({ drift, verdict }) => drift || verdict !== "admit") ?? rows[0];
+  const seen = rows.filter(({ isHidden }) => !isHidden);
+  return seen.find(isRealised) ?? seen.find(({ drift, verdict }) => drift || verdict !== "admit") ?? seen[0];
 }
 
 /** The entry of `shown` that a key press leads to, also when a filter hides the selection. */

@@ -13,7 +13,7 @@ export interface Lane {
 /** The user, then the agents as they first appear, then the stores that they write to. */
 export function lanesOf(rows: readonly StepRow[]): Lane[] {
   const seen = new Set<string>();
-  for (const { agent, peer } of rows) seen.add(`agent:${agent}`).add(peer ?? `agent:${agent}`);
+  for (const { agent, peer, isHidden } of rows) if (!isHidden) seen.add(`agent:${agent}`).add(peer ?? `agent:${agent}`);
   const agents = [...seen].filter((key) => key.startsWith("agent:"));
   const shown = agents.length > MOST_AGENT_LANES ? agents.slice(0, MOST_AGENT_LANES - 1) : agents;
   const passive = (keys: string[]): Lane[] =>

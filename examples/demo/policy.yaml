@@ -26,15 +26,15 @@ roles:
       call: ["deploy.*"]
       tell: [user, "agent:*"]
 agents:
-  planner: { role: engineering, opensTasks: true }
-  candidate: { role: engineering, opensTasks: true, mode: observe }
-  support-desk: { role: support, opensTasks: true }
-  claims-lead: { role: claims, opensTasks: true }
-  claims-analyst: { role: claims }
-  release-bot: { role: release, opensTasks: true }
-  on-call: { role: release }
-  ada-laptop: { role: engineering, opensTasks: true }
-  ben-laptop: { role: engineering, opensTasks: true }
+  planner: { role: engineering, opensTasks: true, team: engineering }
+  candidate: { role: engineering, opensTasks: true, mode: observe, team: engineering }
+  support-desk: { role: support, opensTasks: true, team: support }
+  claims-lead: { role: claims, opensTasks: true, team: support }
+  claims-analyst: { role: claims, team: support }
+  release-bot: { role: release, opensTasks: true, team: engineering }
+  on-call: { role: release, team: engineering }
+  ada-laptop: { role: engineering, opensTasks: true, team: engineering }
+  ben-laptop: { role: engineering, opensTasks: true, team: engineering }
 labels:
   api-key: { patterns: ["sk-[A-Za-z0-9]{20,}"], allow: [] }
   env-file: { paths: [".env"], allow: [] }

@@ -2,6 +2,7 @@ import { problemAt, type Problem } from "../core/policy/validate/problem.ts";
 import { policyProblems } from "../core/policy/validate/validate.ts";
 import { isHoldfastError } from "../core/records/errors.ts";
 import { type Policy, ratificationOf } from "../core/records/policy.ts";
+import { emptyTeams } from "./meaning/teams.ts";
 import { markIn, markLinesIn, sparedIn } from "./yaml/mark.ts";
 import { parseYamlWithPlaces, type PlacedProblem, placeProblems } from "./yaml/places.ts";
 
@@ -28,6 +29,15 @@ function warningsOf(policy: Policy, now: number): Problem[] {
     ),
     ...ended("rules", rules, "this date has passed, so the rule does nothing"),
     ...ended("people", people, "this date has passed, so they have no access"),
+    ...emptyTeams(policy).flatMap(({ person, team }) =>
+      problemAt(["people", person, "teams"], `no agent has the team ${team}: check its spelling`),
+    ),
+    ...Object.entries(people).flatMap(([id, { teams }]) =>
+      problemAt(
+        ["people", id, "teams"],
+        teams?.length === 0 && "with an empty list they see only their own agents: leave it out to show them all",
+      ),
+    ),
     ...Object.keys(roles).flatMap((id) =>
       problemAt(["roles", id], hasVoters && !usedRoles.has(id) && "no agent has this role, and none can enrol with it"),
     ),

@@ -12,6 +12,7 @@ const PEOPLE: Policy["people"] = {
   noor: { name: "Noor Example", access: "reviewer" },
   ivo: { name: "Ivo Example", access: "auditor" },
   vera: { name: "Vera Example", access: "viewer" },
+  sam: { name: "Sam Example", access: "reviewer", teams: ["support"] },
 };
 export const APPROVER = "omar";
 /** She cannot vote on her agents' amendments, which leaves those to Ada and Ben. They own only their laptops. */

@@ -8,18 +8,19 @@ import { Card } from "@/components/ui/Card.tsx";
 import { CodeBlock } from "@/components/ui/CodeBlock.tsx";
 import { PageHeader } from "@/components/ui/PageHeader.tsx";
 import { isOpenTo } from "@/lib/core/checks/listed.ts";
+import { seesAgent } from "@/lib/ledger/sight/sight.ts";
 import { requireViewer } from "@/lib/server/auth/current.ts";
 import { readArrivals } from "@/lib/services/agents/list-agents.ts";
 
 export const metadata: Metadata = { title: "Connect" };
 
 export default async function ConnectPage(): Promise<ReactNode> {
-  const { viewer, ledger, settings } = await requireViewer();
+  const { viewer, ledger, settings } = await requireViewer({ sight: "filtered" });
   const { count } = await readArrivals(ledger);
   const { policy } = ledger.head.governance;
   const roles = Object.keys(policy.enrolment ?? {}).filter((role) => isOpenTo(policy, { person: viewer.id, role }));
   const canLogIn = roles.length > 0;
-  const agents = Object.entries(policy.agents ?? {});
+  const agents = Object.entries(policy.agents ?? {}).filter(([id]) => seesAgent(ledger.sight, id));
   const [agent] = agents.find(([, { opensTasks, tokens }]) => opensTasks && tokens?.length) ?? [];
   return (
     <div className="flex max-w-4xl flex-col gap-5">

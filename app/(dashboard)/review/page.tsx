@@ -6,6 +6,6 @@ import { requireViewer } from "@/lib/server/auth/current.ts";
 export const metadata: Metadata = { title: "Review" };
 
 export default async function ReviewPage(): Promise<ReactNode> {
-  await requireViewer();
+  await requireViewer({ sight: "filtered" });
   return <ReviewScreen />;
 }

@@ -6,6 +6,6 @@ import { requireViewer } from "@/lib/server/auth/current.ts";
 export const metadata: Metadata = { title: "Steps" };
 
 export default async function StepsPage(): Promise<ReactNode> {
-  await requireViewer();
+  await requireViewer({ sight: "filtered" });
   return <StepsScreen />;
 }

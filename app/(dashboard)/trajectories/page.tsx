@@ -6,6 +6,6 @@ import { requireViewer } from "@/lib/server/auth/current.ts";
 export const metadata: Metadata = { title: "Trajectories" };
 
 export default async function TrajectoriesPage(): Promise<ReactNode> {
-  await requireViewer();
+  await requireViewer({ sight: "filtered" });
   return <TrajectoriesScreen />;
 }

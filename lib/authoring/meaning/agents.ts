@@ -59,8 +59,16 @@ function agentChanged(policies: Versions<Policy>, { before, after }: Versions<Ag
     if (lost > 0) say("narrows", `${who} loses ${counted(lost, noun)}.`, field);
   }
   if (before.team !== after.team) {
-    const moves = after.team === undefined ? `leaves the team ${before.team}` : `now belongs to the team ${after.team}`;
-    say("neutral", `${who} ${moves}.`, "team");
+    const hasMembers = (team: string): boolean =>
+      Object.values(policies.after.people ?? {}).some(({ teams }) => teams?.includes(team));
+    if (before.team !== undefined) {
+      const sentence = `${who} leaves the team ${before.team}. People limited to that team no longer see it, or its past steps.`;
+      say(hasMembers(before.team) ? "narrows" : "neutral", sentence, "team");
+    }
+    if (after.team !== undefined) {
+      const sentence = `${who} now belongs to the team ${after.team}. People limited to that team see it, and all its past steps.`;
+      say(hasMembers(after.team) ? "widens" : "neutral", sentence, "team");
+    }
   }
   if (before.owner === after.owner) return;
   // An owner's vote does not count for the agent's motions.
@@ -94,7 +102,8 @@ export function agentChanges(policies: Versions<Policy>): Change[] {
           "widens",
           `The agent ${id} is added with the role ${agent.role}. It may ${abilities(scopeOf(after, agent))}.${opens}${observed}`,
         );
-        if (agent.team !== undefined) say("neutral", `The agent ${id} belongs to the team ${agent.team}.`, "team");
+        if (agent.team !== undefined)
+          say("neutral", `The agent ${id} belongs to the team ${agent.team}, whose people see its steps.`, "team");
       },
       removed: (_agent: Agent, id: string, say: Say): void => {
         say("narrows", `The agent ${id} is removed. Its credentials and grants stop working.`);

@@ -8,6 +8,7 @@ import { authorityChanges, peopleChanges, ratificationChanges } from "./people.t
 import { retentionChanges } from "./retention.ts";
 import { roleChanges } from "./roles.ts";
 import { ruleChanges } from "./rules.ts";
+import { emptyTeamChanges } from "./teams.ts";
 import { toolChanges } from "./tools.ts";
 
 export type { Change, Direction };
@@ -63,6 +64,7 @@ export function describeChange(before: Policy, after: Policy): Meaning {
     strandedRules,
     roleChanges,
     agentChanges,
+    emptyTeamChanges,
     enrolmentChanges,
     toolChanges,
     labelChanges,

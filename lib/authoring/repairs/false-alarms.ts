@@ -89,6 +89,7 @@ export function falseAlarms({ governance, dispositions }: History): Suggestion[]
             ? "If the label matched the wrong text, mend its pattern instead: this lets every real value through too."
             : "The patch may cover steps like these, and not only these.",
         evidence: spared,
+        weighed: [...spared, ...stillStopped],
         patch,
       },
     ];

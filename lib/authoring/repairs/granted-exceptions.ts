@@ -40,6 +40,7 @@ export function grantedExceptions({ governance, exceptions, dispositions }: Hist
           `${lapsed > 0 ? ` (${lapsed} more lapsed)` : ""}. Steps like those would no longer wait for a person.`,
         caution: "Agents may be careful because they know that a person looks.",
         evidence: granted,
+        weighed: [...asked.map(({ step }) => step), ...stillStopped],
         patch,
       },
     ];

@@ -5,6 +5,7 @@ import type { Disposition, StepRecord } from "../../core/records/record.ts";
 /** One of a task's boundaries in one handoff. */
 export interface HandedBoundary {
   handoff: StepRecord;
+  task: StepRecord;
   /** Equal for the same boundary in different tasks. It is compared, and never shown. */
   identity: string;
   /** With labelled values masked. */

@@ -38,6 +38,7 @@ export function idleRules({ governance, now, trajectories, firedRules }: History
             ? "A rule that nobody has tried to break may be worth keeping. If it should have fired, its condition is wrong: mend that instead."
             : "If the permission should have applied, its condition is wrong: mend that instead.",
         evidence: nearest.length > 0 ? nearest : since,
+        weighed: [],
         patch: { rules: { [id]: null } },
       },
     ];

@@ -77,6 +77,7 @@ export function lostBoundaries({ governance, boundaries }: History): Suggestion[
             ? "The rule binds these agents in every task, also in those that set no such boundary."
             : "Holdfast could not make a rule of this boundary, so each such handoff would wait for a person. Putting the delegation's constraints in the next agent's prompt costs less.",
         evidence: lost,
+        weighed: all.flatMap(({ handoff, task }) => [handoff, task]),
         patch: { rules: Object.fromEntries(rules) as unknown as JsonObject },
         quote: { text, isInPatch: compiled.length > 0 },
       },

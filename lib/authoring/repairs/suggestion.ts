@@ -13,6 +13,8 @@ export interface Suggestion {
   /** What the evidence cannot show. */
   caution: string;
   evidence: StepRecord[];
+  /** Every step that its words and its patch tell of. Only somebody who sees them all is shown it. */
+  weighed: StepRecord[];
   patch: JsonObject;
   /** A task's words, masked, and whether the patch would put them on the ledger for ever. */
   quote?: { text: string; isInPatch: boolean };

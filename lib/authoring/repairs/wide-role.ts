@@ -99,6 +99,7 @@ function narrowing(history: History, role: string, steps: StepRecord[]): Suggest
       `little or nothing of: ${dropped.map(({ verb, pattern }) => `${verb} ${pattern}`).join(", ")}.`,
     caution: "Rare work, such as a quarterly job, may need more than these steps did.",
     evidence: examples.length > 0 ? [...new Set(examples)] : steps,
+    weighed: steps,
     patch: { roles: { [role]: { scope: changed } } },
   };
 }

@@ -136,9 +136,13 @@ export function renewableFrom({ policy }: Governance, { role, renewed }: Enrolle
   return renewed + Math.ceil(lifetimeOf(policy.enrolment![role]!) / 3);
 }
 
+export function neverEnrolled(id: string): HoldfastError {
+  return new HoldfastError("not_found", `No agent ${id} was enrolled on this ledger. Run holdfast login.`);
+}
+
 function enrolledAgent({ enrolled }: Governance, id: string): EnrolledAgent {
   const agent = enrolled.get(id);
-  if (!agent) throw new HoldfastError("not_found", `No agent ${id} was enrolled on this ledger. Run holdfast login.`);
+  if (!agent) throw neverEnrolled(id);
   return agent;
 }
 

@@ -19,8 +19,9 @@ export class BitmapChanges {
   }
 
   replace(index: number, { before, after }: { before: string[]; after: string[] }): void {
-    for (const tag of before) if (!after.includes(tag)) this.toggle(tag, index);
-    for (const tag of after) if (!before.includes(tag)) this.toggle(tag, index);
+    const gone = new Set(before);
+    for (const tag of after) if (!gone.delete(tag)) this.toggle(tag, index);
+    for (const tag of gone) this.toggle(tag, index);
   }
 
   rows(): { mark: string; block: number; bits: string }[] {

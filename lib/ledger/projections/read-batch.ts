@@ -4,6 +4,7 @@ import { exceptionFactsOf, rootGrantAfter } from "../../core/transitions/excepti
 import { indexOfMotion } from "../../core/records/motion.ts";
 import type { LedgerRecord, MotionRecord, StepRecord } from "../../core/records/record.ts";
 import type { Database } from "../database/database.ts";
+import { callerOf, isDeed } from "../sight/sight.ts";
 import type { Moment } from "./counters.ts";
 import { changesRoot, type ExceptionRow } from "./exception-changes.ts";
 import { fulfilledBy, type ItemRow } from "./review-changes.ts";
@@ -21,6 +22,8 @@ export interface Prior {
   summaries: Map<string, TrajectorySummary>;
   review: { stored: ItemRow[]; requests: MotionRecord[] };
   exceptions: { stored: ExceptionRow[]; tasks: StepRecord[] };
+  /** The caller of each step or fork that a disposition or a reveal names, by its index. */
+  callers: Map<number, string>;
 }
 
 export type LedgerRow = Omit<Entry, "record"> & { chain: string };
@@ -81,7 +84,18 @@ export async function readPrior(database: Database, entries: Entry[]): Promise<P
     ...(await lookUp<ItemRow>(database, { table: "review_items", column: "awaits" }, fulfilled)),
     ...(await lookUp<ItemRow>(database, { table: "review_items", column: "index" }, settled)),
   ];
-  return { summaries, review: { stored, requests }, exceptions: await readExceptions(database, continuing, summaries) };
+  const exceptions = await readExceptions(database, continuing, summaries);
+  return { summaries, review: { stored, requests }, exceptions, callers: await readCallers(database, records) };
+}
+
+export function stepsNamedBy(record: LedgerRecord): number[] {
+  return record.kind === "disposition" ? record.steps : record.kind === "reveal" ? [record.step] : [];
+}
+
+async function readCallers(database: Database, records: LedgerRecord[]): Promise<Prior["callers"]> {
+  const named = records.flatMap(stepsNamedBy).filter(Number.isSafeInteger);
+  const rows = await lookUp<LedgerRow>(database, { table: "records", column: "index" }, named);
+  return new Map(rows.flatMap((row) => recordIn(row, isDeed)).map((deed) => [deed.index, callerOf(deed)]));
 }
 
 /** The exceptions that items await, and that a standing approval in this batch may cover. */

@@ -35,7 +35,7 @@ export function chartedTagsOf(step: StepRecord): string[] {
   for (const mode of step.drift ?? []) tags.push(`drift:${mode}`);
   if (step.failed.includes("flow")) {
     const channel = channelOf(step.effect);
-    tags.push(`exposure:${channel === "user" ? "answer" : "internal"}`);
+    tags.push(`exposure:${channel === "user" ? "answer" : "internal"}`, `${outcome}:${channel}`);
   }
   return tags;
 }

@@ -21,6 +21,10 @@ export interface TrajectorySummary extends Stage {
   rootAgent: string;
   /** The first 200 that took a step. */
   agents: string[];
+  /** The listed agent behind all of its steps, or where there are several, the facts of each one's: see sides.ts. */
+  sides?: string | Record<string, string[]>;
+  /** How many of its steps are out of the viewer's sight. No count, agent or finding here includes them. */
+  hidden?: number;
   source?: StepSource;
   group?: string;
   project?: string;

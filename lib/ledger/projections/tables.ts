@@ -19,6 +19,7 @@ const MERGES = {
   review_items: `ON CONFLICT ("index") DO UPDATE SET state = excluded.state, awaits = excluded.awaits`,
   review_groups: "ON CONFLICT (id) DO UPDATE SET open = stored.open + excluded.open",
   dispositions: "",
+  oversight_callers: "",
 };
 const TABLES = Object.keys(MERGES) as (keyof typeof MERGES)[];
 export const PROJECTION_TABLES: readonly string[] = ["projection_cursor", ...TABLES];

@@ -6,6 +6,7 @@ import { type Governance, type PolicyVersion, versionBefore } from "../../core/g
 import { own } from "../../core/records/json.ts";
 import { isPresent } from "../../core/records/people.ts";
 import type { Agent } from "../../core/records/policy.ts";
+import type { ForkRecord, LedgerRecord, StepRecord } from "../../core/records/record.ts";
 import { type Limits, limitsOf } from "./limits.ts";
 
 /** What one limited person sees. Somebody with no limit has none, so `undefined` sees everything. */
@@ -86,6 +87,10 @@ export interface Deed {
   time: string | number;
   agent: string;
   caller?: string;
+}
+
+export function isDeed(record: LedgerRecord): record is StepRecord | ForkRecord {
+  return record.kind === "step" || record.kind === "fork";
 }
 
 /** The listed agent that answers for it: a helper's steps are its caller's. */

@@ -22,10 +22,14 @@ export interface GateHealth extends Omit<LedgerHealth, "status"> {
 export async function readHealth(ledger: Ledger): Promise<GateHealth> {
   const halts = (await ledger.currentHalts()).map((halt): HaltView => {
     const open = halt.cause === "damage" ? undefined : openRecovery(ledger.head.governance, halt.cause, ledger.now);
-    return { ...halt, why: describeHalt(halt), recovery: open?.record.id };
+    // What was lost may be any team's, and the records that would say whose are gone.
+    const seen = halt.cause === "rollback" && ledger.sight ? { ...halt, lost: undefined } : halt;
+    return { ...seen, why: describeHalt(halt), recovery: open?.record.id };
   });
   const stored = ledgerHealth();
-  const cannotRecord = ledger.recentFailure && messageOf(ledger.recentFailure);
+  const failure = ledger.recentFailure;
+  // The database's own words may quote the row that it refused.
+  const cannotRecord = failure && (ledger.sight ? "The server's log says why." : messageOf(failure));
   return {
     ...stored,
     status: halts.length > 0 && stored.faults.length === 0 ? "halted" : stored.status,

@@ -1,4 +1,4 @@
-import { listedAgent, listedAgents } from "../../core/checks/listed.ts";
+import { listedAgent } from "../../core/checks/listed.ts";
 import type { OpenStop } from "../../core/governance/state.ts";
 import { openStops } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -9,7 +9,13 @@ import { type AgentActivity, agentActivity, namesSeen, totals } from "../../ledg
 import { type EnrolledView, enrolledViewOf } from "../enrolment/view-enrolled.ts";
 import { type AgentState, agentStateOf, isOnlyObserved } from "./derive-state.ts";
 import { isSilent } from "./find-silent.ts";
-import { findTrajectories } from "../../ledger/projections/queries/trajectories.ts";
+import {
+  findTrajectories,
+  firstTrajectory,
+  trajectoriesInSight,
+} from "../../ledger/projections/queries/trajectories.ts";
+import { seesTime } from "../../ledger/sight/sight.ts";
+import { listedInSight, seesListing } from "./list-in-sight.ts";
 
 const MOST_SEEN = 200;
 
@@ -48,9 +54,12 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
     ledger,
     ids.flatMap((id) => [`agent:${id}`, `agent.signed:${id}`, `agent.acted:${id}`]),
   );
+  const seesPresent = seesTime(ledger.sight, { index: ledger.head.tree.size, time: ledger.now });
   return ids.map((id) => {
-    const [listing, activity] = [listedAgent(governance, id), activities.get(id)];
-    const enrolled = enrolledViewOf(governance, id, ledger.now);
+    // A helper in sight may have the name of a listed agent that is not.
+    const isOurs = seesListing(ledger, id);
+    const [listing, activity] = [isOurs ? listedAgent(governance, id) : undefined, activities.get(id)];
+    const enrolled = isOurs ? enrolledViewOf(governance, id, ledger.now) : undefined;
     const owner = listing?.owner ?? enrolled?.person;
     const [state, acted] = [agentStateOf(governance, id), counted.get(`agent.acted:${id}`)];
     const last = (acted?.lastIndex ?? -1) > (activity?.lastIndex ?? -1) ? acted : counted.get(`agent:${id}`);
@@ -58,7 +67,7 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
     return {
       ...{ id, listing, enrolled, activity, state },
       lastStep: last && { index: last.lastIndex, time: last.lastTime },
-      isSilent: mayAct && isSilent(governance, { id, lastAction: acted?.lastTime }, ledger.now),
+      isSilent: mayAct && seesPresent && isSilent(governance, { id, lastAction: acted?.lastTime }, ledger.now),
       ownerName: owner && (own(authorities, owner)?.name || own(people, owner)?.name || owner),
       signedEvents: counted.get(`agent.signed:${id}`)?.count ?? 0,
       isOnlyObserved: isOnlyObserved(listing, activity),
@@ -66,19 +75,31 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
   });
 }
 
+async function stopsInSight(ledger: Ledger, agents: Set<string>): Promise<OpenStop[]> {
+  const stops = openStops(ledger.head.governance);
+  if (!ledger.sight) return stops;
+  const named = stops.flatMap(({ target }) => ("trajectory" in target ? target.trajectory : []));
+  const trajectories = await trajectoriesInSight(ledger, named);
+  return stops.filter(({ target }) =>
+    "agent" in target ? agents.has(target.agent) : "all" in target || trajectories.has(target.trajectory),
+  );
+}
+
 export async function listAgents(ledger: Ledger): Promise<AgentList> {
   const progress = await caughtUp(ledger);
   const { governance } = ledger.head;
   const { policy, version, revocations } = governance;
-  const listed = [...listedAgents(governance).keys()].sort();
+  const listed = [...listedInSight(ledger).keys()].sort();
   const seen = await namesSeen(ledger, "agent", MOST_SEEN + listed.length);
   const everyone = Object.entries({ ...policy.people, ...policy.authorities });
+  const revoked = [...revocations.agents].filter((id) => seesListing(ledger, id));
+  const ids = new Set([...listed, ...revoked, ...seen]);
   return {
     version,
     progress,
-    agents: await agentRows(ledger, [...new Set([...listed, ...revocations.agents, ...seen])]),
+    agents: await agentRows(ledger, [...ids]),
     isCapped: seen.length === MOST_SEEN + listed.length,
-    stops: openStops(governance),
+    stops: await stopsInSight(ledger, ids),
     roles: Object.keys(policy.roles ?? {}).sort(),
     owners: everyone.map(([id, { name }]) => ({ id, name: name || id })),
   };
@@ -95,9 +116,5 @@ export async function readArrivals(ledger: Ledger): Promise<Arrivals> {
   await caughtUp(ledger);
   const { rows, count } = await findTrajectories(ledger, {}, { limit: 1 });
   const [latest] = rows.map(({ id, rootAgent, started }) => ({ id, agent: rootAgent, started }));
-  const first = await ledger.database.prisma.trajectorySummary.findFirst({
-    orderBy: { first: "asc" },
-    select: { id: true },
-  });
-  return { count, first: first?.id, latest };
+  return { count, first: await firstTrajectory(ledger), latest };
 }

@@ -20,6 +20,8 @@ import { policySecrets } from "../privacy/load-secrets.ts";
 import { maskRecord } from "../privacy/mask-step.ts";
 import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
 import { countSteps, findSteps } from "../../ledger/projections/queries/steps.ts";
+import { sees } from "../../ledger/sight/sight.ts";
+import { seesListing } from "./list-in-sight.ts";
 
 const FORKS_READ = 500;
 const FORKS_SHOWN = 10;
@@ -45,7 +47,7 @@ export async function readAgent(ledger: Ledger, id: string): Promise<AgentDetail
     row?.enrolled ||
     row?.activity ||
     live?.grants.length ||
-    ledger.head.governance.revocations.agents.has(id);
+    (seesListing(ledger, id) && ledger.head.governance.revocations.agents.has(id));
   if (!row || !live || !isKnown) {
     throw new HoldfastError("not_found", "The policy lists no such agent, and none of that name has taken a step.");
   }
@@ -91,7 +93,9 @@ function grantsIn(ledger: Ledger, id: string, agent: string): Promise<LiveGrant[
   return ledger.transact(async (attempt) => {
     const { trajectory } = await attempt.peek(id);
     const question = { revocations: attempt.governance.revocations, now: attempt.now, needsUse: true };
-    const held = [...trajectory.grants.values()].filter((grant) => grant.holder === agent && !lapseOf(grant, question));
+    const held = [...trajectory.grants.values()]
+      .filter((grant) => grant.holder === agent && !lapseOf(grant, question))
+      .filter((grant) => sees(ledger.sight, trajectory.steps.get(grant.id)!));
     return held.map((grant) => {
       const links = linksOf(grant);
       const expires = Math.min(...links.map((link) => link.expires));

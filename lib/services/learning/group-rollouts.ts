@@ -1,8 +1,6 @@
 import { type Standing, standingsOf } from "../../learning/standings.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
-import { findTagged } from "../../ledger/projections/bitmap-index.ts";
-import { readSummaries } from "../../ledger/projections/read-batch.ts";
 import { findTrajectories, rolloutOfSummary } from "../../ledger/projections/queries/trajectories.ts";
 
 const RECENT_ROLLOUTS = 2000;
@@ -23,18 +21,16 @@ export interface RolloutGroups {
 
 /** The recent groups, and the standings in one of them: by default the newest. */
 export async function rolloutGroups(ledger: Ledger, wanted?: string): Promise<RolloutGroups> {
-  const { size } = await caughtUp(ledger);
-  const recent = await findTagged(
-    ledger.database,
-    { tags: ["trajectory.grouped"], from: 0, to: size },
-    RECENT_ROLLOUTS,
-  );
-  const summaries = (await readSummaries(ledger.database, "first", recent.indexes)).sort((a, b) => b.first - a.first);
+  await caughtUp(ledger);
+  const { rows: summaries } = await findTrajectories(ledger, { grouped: true }, { limit: RECENT_ROLLOUTS });
   const groups = [...new Set(summaries.flatMap(({ group }) => group ?? []))].slice(0, MOST_GROUPS);
   const group = wanted ?? groups[0];
   if (group === undefined) return { groups };
 
-  const { rows, count } = await findTrajectories(ledger, { group }, { limit: MOST_MEMBERS });
+  const members = await findTrajectories(ledger, { group }, { limit: MOST_MEMBERS });
+  // Part of a rollout has no score that could be set beside the others'.
+  const rows = members.rows.filter(({ hidden }) => !hidden);
+  const count = members.count - (members.rows.length - rows.length);
   const standings = standingsOf(rows.map(rolloutOfSummary));
   const honest = standings.filter(({ admissible }) => admissible).map(({ utility }) => utility);
   const rollouts = standings.map((standing, place) => {

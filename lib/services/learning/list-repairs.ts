@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { complete } from "../../extract/labels/pace.ts";
 import { flatten } from "../../extract/labels/leaves.ts";
@@ -13,6 +14,8 @@ import type { Policy } from "../../core/records/policy.ts";
 import { policySecrets } from "../privacy/load-secrets.ts";
 import { maskRecord } from "../privacy/mask-step.ts";
 import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
+import type { StepRecord } from "../../core/records/record.ts";
+import { sees } from "../../ledger/sight/sight.ts";
 import { readHistory } from "./read-history.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { type ImpactAnswer, impactOfDraft } from "../motions/preview-impact.ts";
@@ -20,7 +23,7 @@ import { type ImpactAnswer, impactOfDraft } from "../motions/preview-impact.ts";
 const STEPS_SHOWN = 6;
 const REUSE_MS = 30_000;
 
-export interface RepairView extends Omit<Repair, "evidence"> {
+export interface RepairView extends Omit<Repair, "evidence" | "weighed"> {
   /** The newest of the steps behind it. */
   evidence: StepLine[];
   diff: DiffHunk[];
@@ -37,10 +40,20 @@ export interface RepairList {
   repairs: RepairView[];
 }
 
-const latest = new WeakMap<Ledger, { stamp: string; size: number; time: number; list: Promise<RepairList> }>();
+interface Found {
+  stamp: string;
+  size: number;
+  time: number;
+  list: Promise<RepairList>;
+}
+
+/** By the key of a viewer's sight. */
+const caches = new WeakMap<Ledger, LRUCache<string, Found>>();
 
 async function findRepairs(ledger: Ledger): Promise<RepairList> {
-  const history = await readHistory(ledger);
+  // One team's steps could support a repair that another's refute, so repairs are drawn from everybody's.
+  const history = await readHistory(ledger.whole);
+  const isSeen = (step: StepRecord): boolean => sees(ledger.sight, step);
   const { policy, version } = history.governance;
   const secrets = await policySecrets(ledger);
   // A path or a host in a record may have been labelled since it was written.
@@ -48,15 +61,17 @@ async function findRepairs(ledger: Ledger): Promise<RepairList> {
     complete(secrets.scan(flatten([title, reason, patch]))).length === 0;
   const repairs = suggestRepairs(history)
     .filter(isBare)
-    .map(({ evidence, ...repair }) => ({
+    .filter(({ weighed }) => weighed.every(isSeen))
+    .map(({ evidence, weighed: _weighed, ...repair }) => ({
       ...repair,
       evidence: evidence
+        .filter(isSeen)
         .toSorted((first, second) => second.index - first.index)
         .slice(0, STEPS_SHOWN)
         .map((step) => stepLineOf(maskRecord(secrets, step))),
       diff: policyDiff(policy, applyMergePatch(policy, repair.patch) as Policy),
     }));
-  return { version, stepsRead: history.trajectories.flat().length, behind: 0, repairs };
+  return { version, stepsRead: history.trajectories.flat().filter(isSeen).length, behind: 0, repairs };
 }
 
 function openAmendments({ motions, policy }: Governance, now: number): Map<string, string> {
@@ -75,11 +90,13 @@ export async function listRepairs(ledger: Ledger): Promise<RepairList> {
   const { governance, oversightRoot } = ledger.head;
   if (behind > 0) return { version: governance.version, stepsRead: 0, behind, repairs: [] };
   const stamp = `${governance.version} ${await erasureStamp(ledger)} ${oversightRoot}`;
-  let known = latest.get(ledger);
+  const [latest, key] = [caches.get(ledger.whole) ?? new LRUCache<string, Found>({ max: 50 }), ledger.sight?.key ?? ""];
+  caches.set(ledger.whole, latest);
+  let known = latest.get(key);
   if (known?.stamp !== stamp || ledger.now - known.time > REUSE_MS * (known.size === size ? 100 : 1)) {
     known = { stamp, size, time: ledger.now, list: findRepairs(ledger) };
-    latest.set(ledger, known);
-    known.list.catch(() => latest.delete(ledger));
+    latest.set(key, known);
+    known.list.catch(() => latest.delete(key));
   }
   const [list, open] = [await known.list, openAmendments(governance, ledger.now)];
   return { ...list, repairs: list.repairs.map((one) => ({ ...one, motion: open.get(canonicalJson(one.patch)) })) };

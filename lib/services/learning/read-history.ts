@@ -47,7 +47,7 @@ async function firedRulesOf(ledger: Ledger, governance: Governance): Promise<Set
   return new Set(fired.map(([id]) => id));
 }
 
-/** It reads projections, which must have caught up. */
+/** It reads projections, which must have caught up. Give it the whole ledger. */
 export async function readHistory(ledger: Ledger): Promise<History> {
   const trajectories = await sampleTrajectories(ledger);
   const [exceptions, dispositions] = [await exceptionsOf(ledger), await dispositionsOf(ledger)];
@@ -107,7 +107,14 @@ async function bareBoundaries(ledger: Ledger, steps: StepRecord[]): Promise<Hand
     return boundaries.slice(0, MOST_BOUNDARIES_EACH).flatMap(({ text }, place) => {
       const { survival, unsure } = markers[place]!;
       if (unsure || enforced.has(text)) return [];
-      return { handoff, identity: sha256Hex(text), text, hasMaskedValue: false, isLost: survival < SURVIVES_FROM };
+      return {
+        handoff,
+        task,
+        identity: sha256Hex(text),
+        text,
+        hasMaskedValue: false,
+        isLost: survival < SURVIVES_FROM,
+      };
     });
   });
 }

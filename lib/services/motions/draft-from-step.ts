@@ -13,6 +13,7 @@ import { mapDifference } from "../../authoring/meaning/map-difference.ts";
 import { narrowed, sparing } from "../../authoring/narrow.ts";
 import type { Effect } from "../../core/records/effect.ts";
 import { VERBS } from "../../core/records/scope.ts";
+import { sees } from "../../ledger/sight/sight.ts";
 
 /** A check names only the first thing that it objects to, so lifting one finding can uncover the next. */
 const MOST_ROUNDS = 12;
@@ -29,7 +30,7 @@ export interface StepDraft {
 export async function draftFromStep(ledger: Ledger, index: number): Promise<StepDraft | undefined> {
   const { governance } = await ledger.currentHead();
   const step = Number.isSafeInteger(index) ? (await ledger.store.record(index))?.record : undefined;
-  if (step?.kind !== "step") return undefined;
+  if (step?.kind !== "step" || !sees(ledger.sight, step)) return undefined;
   const judgeUnder = await judgeOf(ledger, step);
   let { policy } = governance;
   let judgement = await judgeUnder(policy);

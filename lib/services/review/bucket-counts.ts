@@ -18,7 +18,7 @@ export interface Bucket {
   counts: Record<string, number>;
 }
 
-interface Lifetime {
+export interface Lifetime {
   founded: number;
   now: number;
 }

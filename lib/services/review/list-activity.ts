@@ -1,4 +1,3 @@
-import { listedAgents } from "../../core/checks/listed.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import type { TrajectorySummary } from "../../ledger/projections/summary.ts";
@@ -10,9 +9,14 @@ import { type Heading, headingOf, originsOf } from "../trajectories/read-origin.
 import { namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
 import { type Page } from "../../ledger/projections/queries/paging.ts";
 import { findSteps, type StepFilter } from "../../ledger/projections/queries/steps.ts";
-import { findTrajectories, type TrajectoryFilter } from "../../ledger/projections/queries/trajectories.ts";
+import {
+  countTrajectories,
+  findTrajectories,
+  type TrajectoryFilter,
+} from "../../ledger/projections/queries/trajectories.ts";
 import { type StepRow, stepRowsOf } from "./view-steps.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
+import { listedInSight } from "../agents/list-in-sight.ts";
 
 /** Each request is read from its payload and masked, which costs more than a step's row. */
 const TRAJECTORIES_A_PAGE = 40;
@@ -24,7 +28,8 @@ export interface Listing<Row> extends Page<Row> {
   progress: Progress;
 }
 
-async function totalOf(ledger: Ledger, name: string): Promise<number> {
+async function totalOf(ledger: Ledger, name: "kind:step" | "trajectory"): Promise<number> {
+  if (ledger.sight && name === "trajectory") return countTrajectories(ledger, {});
   return (await totals(ledger, [name])).get(name)?.count ?? 0;
 }
 
@@ -39,7 +44,8 @@ export async function listSteps(
 }
 
 /** `index` is that of its first record. It has no `goal` without an admitted task. */
-export type TrajectoryRow = Omit<TrajectorySummary, "project"> & Heading & { index: number; status: ShownStatus };
+export type TrajectoryRow = Omit<TrajectorySummary, "project" | "sides" | "active"> &
+  Heading & { index: number; status: ShownStatus };
 
 export async function listTrajectories(
   ledger: Ledger,
@@ -55,10 +61,10 @@ export async function listTrajectories(
   const found = await originsOf(ledger, opened, LONGEST_REQUEST);
   const origins = new Map(opened.map(({ task }, place) => [task.index, found[place]!]));
   // The origin has the project, masked.
-  const rows = page.rows.map(({ project: _project, ...summary }) => ({
+  const rows = page.rows.map(({ project: _project, sides: _sides, active, ...summary }) => ({
     ...summary,
     index: summary.first,
-    status: statusAt(summary, ledger.now),
+    status: statusAt({ ...summary, active }, ledger.now),
     ...headingOf(origins.get(summary.task ?? -1)),
   }));
   return { ...page, rows, total: await totalOf(ledger, "trajectory"), progress };
@@ -83,7 +89,7 @@ export async function filterChoices(ledger: Ledger): Promise<FilterChoices> {
     person,
     names: Object.fromEntries(person.map((id) => [id, nameOf(ledger.head.governance.policy, id)])),
     project: projects.filter((project) => masked.includes(project)),
-    agent: await choices("agent", Object.fromEntries(listedAgents(governance))),
+    agent: await choices("agent", Object.fromEntries(listedInSight(ledger))),
     rule: await choices("rule", rules),
     label: await choices("label", labels),
   };

@@ -42,7 +42,10 @@ export async function listSettled(ledger: Ledger, { before }: { before?: number 
   const page = await findRecords(ledger, { kind: "disposition" }, { before, limit: PAGE });
   const newests = page.rows.map(({ steps }) => steps.at(-1) ?? 0);
   const steps = new Map((await recordsAt<StepRecord | ForkRecord>(ledger, newests)).map((step) => [step.index, step]));
-  const notes = await maskedNotes(ledger, page.rows);
+  const notes = await maskedNotes(
+    ledger,
+    page.rows.filter(({ text }) => text !== undefined),
+  );
   const histories = await dispositionsOf(ledger, newests);
   const rows = page.rows.map(({ index, time, person, disposition, steps: { length: count } }, position) => {
     const newest = newests[position]!;

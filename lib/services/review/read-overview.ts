@@ -8,7 +8,16 @@ import { openExceptions } from "../../ledger/projections/queries/exceptions.ts";
 import { ifCorrupt } from "../../ledger/read/store.ts";
 import { countTrajectories } from "../../ledger/projections/queries/trajectories.ts";
 import { readWaiting } from "../requests/read-waiting.ts";
-import { type Axis, axisOf, type Bucket, bucketsOf, fittingRange, type Range, sumOf } from "./bucket-counts.ts";
+import {
+  type Axis,
+  axisOf,
+  type Bucket,
+  bucketsOf,
+  fittingRange,
+  type Lifetime,
+  type Range,
+  sumOf,
+} from "./bucket-counts.ts";
 import { type QueueCounts, queueCounts } from "./read-queue.ts";
 
 export interface Attention extends QueueCounts {
@@ -49,13 +58,19 @@ async function attentionOf(ledger: Ledger): Promise<Attention> {
   };
 }
 
+function lifetimeInSight({ sight }: Ledger, { founded, now }: Lifetime): Lifetime {
+  if (!sight?.period) return { founded, now };
+  const end = Math.min(now, sight.period.to - 1);
+  return { founded: Math.min(end, Math.max(founded, sight.period.from)), now: end };
+}
+
 export async function overview(ledger: Ledger, asked?: Range): Promise<Overview> {
   const progress = await caughtUp(ledger);
   const { now, head } = ledger;
   const steps = (await totals(ledger, ["kind:step"])).get("kind:step");
   const lifetime = { founded: Date.parse(head.governance.history[0]!.time), now };
   const range = asked ?? fittingRange(lifetime, steps ? Date.parse(steps.lastTime) : now);
-  const axis = axisOf(range, lifetime);
+  const axis = axisOf(range, range === "all" ? lifetimeInSight(ledger, lifetime) : lifetime);
   const { from } = axis;
   const [attention, periods, all, exposed, unseen] = await Promise.all([
     attentionOf(ledger),

@@ -14,6 +14,7 @@ import { nextAfter } from "../../ledger/projections/queries/paging.ts";
 import { type StepRow, stepRowsOf } from "./view-steps.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
 import { openReviewGroups } from "../../ledger/projections/queries/oversight.ts";
+import { inSight } from "../../ledger/projections/in-sight.ts";
 
 export const ITEMS_SHOWN = 50;
 
@@ -60,17 +61,19 @@ export interface GroupView extends ReviewGroup {
   hasMore: boolean;
 }
 
-export function openItemsOf(
-  { database }: Ledger,
+export async function openItemsOf(
+  ledger: Ledger,
   { group, before, limit }: { group: string; before: number; limit: number },
 ): Promise<{ indexes: number[]; count: number }> {
-  return findTagged(database, { tags: [`group:${group}`, "review:open"], from: 0, to: before }, limit);
+  const selection = await inSight(ledger, { tags: [`group:${group}`, "review:open"], from: 0, to: before });
+  return findTagged(ledger.database, selection, limit);
 }
 
 export async function viewGroup(ledger: Ledger, id: string): Promise<GroupView> {
   const { size, behind } = await caughtUp(ledger);
   const row = await ledger.database.prisma.reviewGroup.findUnique({ where: { id: storable(id) } });
-  if (!row) throw new HoldfastError("not_found", "The review queue has no such group.");
+  const isHidden = ledger.sight && (await totals(ledger, [`group:${id}`])).size === 0;
+  if (!row || isHidden) throw new HoldfastError("not_found", "The review queue has no such group.");
   const subject = JSON.parse(row.subject) as ReviewSubject;
   const before = size - behind;
   const found = await openItemsOf(ledger, { group: id, before, limit: ITEMS_SHOWN });

@@ -8,6 +8,8 @@ import { openItemsOf } from "./read-queue.ts";
 import { cutWords } from "../privacy/cut-words.ts";
 import { trajectoriesOfSteps } from "../../ledger/read/scans.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
+import { oversightInSight } from "../../ledger/projections/queries/oversight.ts";
+import { isDeed, sees } from "../../ledger/sight/sight.ts";
 
 const MOST_A_RECORD = 10_000;
 const index = z.int().nonnegative();
@@ -32,10 +34,21 @@ export interface Settled {
   newest: number;
 }
 
+/** A step that is out of sight is refused in the words for one that does not exist. */
+async function assertInSight(ledger: Ledger, indexes: number[]): Promise<number[]> {
+  if (!ledger.sight) return indexes;
+  const deeds = (await recordsAt(ledger, indexes)).filter(isDeed);
+  const seen = new Set(deeds.filter((deed) => sees(ledger.sight, deed)).map(({ index }) => index));
+  const stray = indexes.find((one) => !seen.has(one));
+  if (stray !== undefined) throw new HoldfastError("invalid", `Record ${stray} is no step or fork.`);
+  return indexes;
+}
+
 async function indexesOf(ledger: Ledger, of: Settlement["of"]): Promise<number[]> {
-  if ("steps" in of) return [...new Set(of.steps)];
+  if ("steps" in of) return assertInSight(ledger, [...new Set(of.steps)]);
   if ("disposition" in of) {
-    const [earlier] = await recordsAt(ledger, [of.disposition]);
+    if (ledger.sight) await caughtUp(ledger);
+    const [earlier] = await oversightInSight(ledger, await recordsAt(ledger, [of.disposition]));
     if (earlier?.kind === "disposition") return earlier.steps;
     throw new HoldfastError("not_found", `Record ${of.disposition} is no disposition.`);
   }

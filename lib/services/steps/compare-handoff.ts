@@ -20,6 +20,8 @@ export interface HandoffView {
   recorded: HandoffScore;
   /** Absent once the content is erased. The sentences are paired again for each request. */
   texts?: Pick<HandoffExplanation, "markers" | "facts"> & { goal: string; summary: string };
+  /** The texts are absent because the task is out of the viewer's sight. */
+  isTaskHidden?: true;
 }
 
 /** What the task said beside what was handed on, masked. */
@@ -28,6 +30,7 @@ export async function handoffOf(ledger: Ledger, step: StepRecord): Promise<Hando
   if (!recorded) throw new HoldfastError("not_found", `Step ${step.index} is no scored handoff.`);
   const secrets = await secretsOf(ledger, step.chain);
   const task = (await foldChain(ledger, step.chain)).trajectory.task?.step;
+  if (!task && ledger.sight) return { recorded, isTaskHidden: true };
   const { baseline, mask } = await taskWordsOf(ledger, task, secrets);
   const payload = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index);
   if (!task || !baseline || !isAuthentic(step, payload) || !("content" in payload.action)) return { recorded };

@@ -21,9 +21,10 @@ import { maskRecord } from "../privacy/mask-step.ts";
 import { Masker } from "../privacy/mask-text.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import { foldChain } from "../../ledger/read/fold-chain.ts";
-import { ifCorrupt } from "../../ledger/read/store.ts";
+import { isHoldfastError } from "../../core/records/errors.ts";
+import { sees } from "../../ledger/sight/sight.ts";
 import { readApproval } from "../approvals/read-approval.ts";
-import { type GrantLink, linkOf } from "../trajectories/link-grants.ts";
+import { type GrantLink, HIDDEN, linkOf } from "../trajectories/link-grants.ts";
 import { taskWordsOf } from "../trajectories/quote-task.ts";
 import { briefOf, type StepBrief } from "./summarise-step.ts";
 import { type OversightEntry, oversightOf } from "./oversee-step.ts";
@@ -36,6 +37,8 @@ const MOST_RULES = 200;
 
 export interface Citation {
   id: string;
+  /** What it names is out of the viewer's sight. */
+  isHidden?: true;
   /** Absent if no admitted result had that id at the time. */
   result?: { index: number; agent: string; ok?: boolean; of?: { id: string; index: number; effect: Touched } };
 }
@@ -58,6 +61,8 @@ export interface StepAccount extends StepBrief {
   ruleCount: number;
   /** From the step's own grant up to the task. */
   grants: GrantLink[];
+  /** What is left out because it is out of the viewer's sight: some grants, and the task with its goal and rules. */
+  hidden: { grants: number; task: boolean };
   goal?: string;
   evidence: Citation[];
   confinement?: Confinement;
@@ -72,14 +77,18 @@ export interface StepAccount extends StepBrief {
 export async function accountOf(ledger: Ledger, index: number): Promise<StepAccount> {
   const { step, row } = await readStep(ledger, index);
   const [{ trajectory, steps }, secrets] = await Promise.all([
-    foldChain(ledger, step.chain),
+    // The state that it was judged in comes of all the steps. `isSeen` keeps the others off the page.
+    foldChain(ledger.whole, step.chain),
     secretsOf(ledger, step.chain),
   ]);
   const { governance } = ledger.head;
   const earlier = steps.filter((other) => other.index < index);
   const before = emptyTrajectoryState(step.chain);
   for (const other of earlier) applyStep(before, other);
-  const task = before.task?.step;
+  const isSeen = (other: StepRecord): boolean => sees(ledger.sight, other);
+  const task = before.task && isSeen(before.task.step) ? before.task.step : undefined;
+  const links = linksOf(before.grants.get(step.under ?? ""));
+  const seenLinks = links.filter(({ id }) => isSeen(before.steps.get(id)!));
   const [brief, inclusion, signature, oversight, words, goals] = await Promise.all([
     briefOf(ledger, step),
     checkInclusion(ledger, row),
@@ -103,22 +112,24 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
     place: {
       position: earlier.length,
       steps: steps.length,
-      previous: earlier.at(-1)?.index,
-      next: steps.find((other) => other.index > index)?.index,
+      previous: earlier.findLast(isSeen)?.index,
+      next: steps.find((other) => other.index > index && isSeen(other))?.index,
     },
     rules: rules.slice(0, MOST_RULES).map((one) => (one.ofTask ? one : maskRule(one, secrets))),
     ruleCount: rules.length,
-    grants: linksOf(before.grants.get(step.under ?? "")).map((grant) => ({
+    grants: seenLinks.map((grant) => ({
       ...linkOf(grant, { trajectory: before, roster: rosterAt(governance, step), secrets }),
+      ...(grant.parent && !seenLinks.includes(grant.parent) && { parent: HIDDEN }),
       lapse: step.findings?.find((finding) => finding.check === "capability" && finding.grant === grant.id),
     })),
+    hidden: { grants: links.length - seenLinks.length, task: before.task !== undefined && !task },
     goal: task && goals.get(task.index),
-    evidence: (step.evidence ?? []).map((id) => citationOf(id, before, secrets)),
+    evidence: (step.evidence ?? []).map((id) => citationOf(id, { before, secrets, isSeen })),
     confinement: confinementOf(step, {
-      steps,
+      steps: steps.filter(isSeen),
       secrets,
       statusOf,
-      rulesOf: ({ version }) => ({ policy: governance.history[version - 1]?.policy ?? {}, task }),
+      rulesOf: ({ version }) => ({ policy: governance.history[version - 1]?.policy ?? {}, task: before.task?.step }),
     }),
     stateDigest: stateDigest(step),
     policy: {
@@ -146,10 +157,14 @@ function maskRule(one: RuleThen, secrets: Secrets): RuleThen {
   return { ...one, rule };
 }
 
-function citationOf(id: string, before: TrajectoryState, secrets: Secrets): Citation {
+function citationOf(
+  id: string,
+  { before, secrets, isSeen }: { before: TrajectoryState; secrets: Secrets; isSeen: (step: StepRecord) => boolean },
+): Citation {
   const result = evidenceNamed(before, id);
   if (!result) return { id };
   const subject = before.steps.get(result.terms?.of ?? "");
+  if (!isSeen(result) || (subject && !isSeen(subject))) return { id, isHidden: true };
   const of = subject && { id: subject.id, index: subject.index, effect: maskRecord(secrets, subject).effect };
   return { id, result: { index: result.index, agent: result.agent, ok: result.terms?.ok, of } };
 }
@@ -176,8 +191,11 @@ function motionsOf(
 
 async function approvalBehind(ledger: Ledger, { standing: id }: StepRecord): Promise<RelatedMotion[]> {
   if (id === undefined) return [];
-  // The trajectory where it was given may be damaged, and this page must still open.
-  const approval = await readApproval(ledger, id).catch(ifCorrupt(undefined));
+  // The trajectory where it was given may be damaged or out of sight, and this page must still open.
+  const approval = await readApproval(ledger, id).catch((error: unknown) => {
+    if (!isHoldfastError(error, "corrupt") && !(ledger.sight && isHoldfastError(error, "not_found"))) throw error;
+    return undefined;
+  });
   const approvedBy = approval?.givenBy.map(({ name }) => name) ?? [];
   return [{ id, relation: "standing", approvedBy, covers: approval?.coverage[0], ended: approval?.ended?.why }];
 }

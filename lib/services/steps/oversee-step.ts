@@ -8,6 +8,8 @@ import { type Credited, creditOf } from "../people/names.ts";
 import { parseObject, readPayloads } from "../../ledger/read/parse.ts";
 import { recordOversight } from "../review/record-oversight.ts";
 import { oversightRowsOf } from "../../ledger/read/scans.ts";
+import { caughtUp } from "../../ledger/projections/projector.ts";
+import { oversightInSight } from "../../ledger/projections/queries/oversight.ts";
 
 export type OversightEntry = { index: number; time: string; person?: string; note?: string } & Credited &
   ({ kind: "reveal"; label: string } | { kind: "disposition"; disposition: Disposition; others: number });
@@ -15,10 +17,12 @@ export type OversightEntry = { index: number; time: string; person?: string; not
 /** The reveals and dispositions of a step, the latest first. */
 export async function oversightOf(ledger: Ledger, step: StepRecord): Promise<OversightEntry[]> {
   const rows = await oversightRowsOf(ledger, step.index);
-  const records = rows.flatMap(({ bytes }) => (parseObject(bytes) as OversightRecord | undefined) ?? []);
+  const stored = rows.flatMap(({ bytes }) => (parseObject(bytes) as OversightRecord | undefined) ?? []);
+  if (ledger.sight) await caughtUp(ledger);
+  const records = await oversightInSight(ledger, stored);
   const notes = await readPayloads<TextPayload<string>>(
     ledger,
-    records.map(({ index }) => index),
+    records.flatMap(({ index, text }) => (text === undefined ? [] : index)),
   );
   const entries: OversightEntry[] = [];
   for (const record of records) {

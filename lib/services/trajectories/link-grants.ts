@@ -9,6 +9,9 @@ import type { Scope } from "../../core/records/scope.ts";
 import { maskRecord } from "../privacy/mask-step.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 
+/** Stands for the id of a grant that a step out of sight made. No id starts with `#`. */
+export const HIDDEN = "#hidden";
+
 /** A grant as a page shows it. */
 export interface GrantLink {
   id: string;
@@ -54,16 +57,26 @@ export function delegationTree(
 ): GrantLink[] {
   const children = new Map<Grant | undefined, Grant[]>();
   for (const grant of [...trajectory.grants.values()].slice(0, MOST_GRANTS)) {
-    children.set(grant.parent, [...(children.get(grant.parent) ?? []), grant]);
+    // One that hangs from a grant out of sight starts a tree of its own.
+    const parent = grant.parent && trajectory.grants.get(grant.parent.id);
+    children.set(parent, [...(children.get(parent) ?? []), grant]);
   }
   const { revocations } = governance;
-  const below = (parent: Grant | undefined): GrantLink[] =>
+  const lapseNow = (grant: Grant): GrantLink["lapse"] => {
+    const lapse = lapseOf(grant, { revocations, now, needsUse: true });
+    return lapse?.grant === undefined || trajectory.grants.has(lapse.grant)
+      ? lapse
+      : { code: lapse.code, grant: HIDDEN };
+  };
+  const below = (parent: Grant | undefined, depth: number): GrantLink[] =>
     (children.get(parent) ?? []).flatMap((grant) => [
       {
         ...linkOf(grant, { trajectory, roster: governance, secrets }),
-        lapse: lapseOf(grant, { revocations, now, needsUse: true }),
+        ...(grant.parent && !parent && { parent: HIDDEN }),
+        depth,
+        lapse: lapseNow(grant),
       },
-      ...below(grant),
+      ...below(grant, depth + 1),
     ]);
-  return below(undefined);
+  return below(undefined, 0);
 }

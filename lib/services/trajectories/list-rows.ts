@@ -18,6 +18,8 @@ import { Masker } from "../privacy/mask-text.ts";
 import { parseStep, readPayloads } from "../../ledger/read/parse.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import type { Fold } from "../../ledger/read/fold-chain.ts";
+import { sees } from "../../ledger/sight/sight.ts";
+import { isBlank } from "../../ledger/sight/veil-fold.ts";
 
 const ROWS_AT_ONCE = 2500;
 const TARGET_LENGTH = 200;
@@ -41,6 +43,8 @@ export interface StepRow {
   constraints?: string[];
   /** For a handoff: the markers of the boundaries that it softened or lost. */
   faded?: number[];
+  /** It is out of the viewer's sight. Only its place is real. */
+  isHidden?: true;
 }
 
 export interface RowPage {
@@ -66,7 +70,8 @@ function rowOf(step: StepRecord, secrets: Secrets): StepRow {
   return defined({
     id,
     index,
-    time: Date.parse(step.time),
+    time: isBlank(step) ? 0 : Date.parse(step.time),
+    isHidden: isBlank(step) || undefined,
     agent,
     type: effect.type,
     verdict,
@@ -98,7 +103,9 @@ function describeChanges({ delete: deleted = [], write = [], discarded }: Effect
 /** A line of each step's content, by index. A large payload is not read for it. */
 export async function previewsOf(ledger: Ledger, id: string, indexes: number[]): Promise<Record<number, string>> {
   const rows = await ledger.store.rowsAt(indexes);
-  const steps = rows.map(parseStep).flatMap((step) => (typeof step === "object" && step.chain === id ? [step] : []));
+  const steps = rows
+    .map(parseStep)
+    .flatMap((step) => (typeof step === "object" && step.chain === id && sees(ledger.sight, step) ? [step] : []));
   if (steps.length === 0) return {};
   const secrets = await secretsOf(ledger, id);
   const payloads = await readPayloads<StepPayload>(

@@ -6,7 +6,7 @@ import type { StepRecord } from "../../core/records/record.ts";
 import type { Action, TaskAction } from "../../core/records/step.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { stageOf } from "../../ledger/projections/status.ts";
+import { type Stage, stageOf } from "../../ledger/projections/status.ts";
 import { type Fold, foldChain } from "../../ledger/read/fold-chain.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import { inSlices } from "../../ledger/slices.ts";
@@ -15,6 +15,7 @@ import { secretsOfEach } from "../privacy/load-secrets.ts";
 import { absenceInWords } from "../privacy/mask-content.ts";
 import { maskerFor } from "../privacy/mask-step.ts";
 import type { Masker } from "../privacy/mask-text.ts";
+import { isBlank } from "../../ledger/sight/veil-fold.ts";
 
 const REQUEST_LIMIT = 2000;
 const PROMPT_LAG_MS = 10_000;
@@ -37,6 +38,8 @@ export interface Origin {
 /** A trajectory's title, which is its first request, and the rest of its origin. */
 export interface Heading {
   goal?: string;
+  /** No task is among the steps that the viewer sees, and there are others. */
+  isTaskHidden?: true;
   origin: Omit<Origin, "request">;
 }
 
@@ -108,7 +111,13 @@ export async function originWith(ledger: Ledger, fold: Fold, prompt: StepRecord 
 }
 
 export async function readHeading(ledger: Ledger, fold: Fold): Promise<Heading> {
-  return headingOf(await originWith(ledger, fold, promptsIn(fold)[0]));
+  const heading = headingOf(await originWith(ledger, fold, promptsIn(fold)[0]));
+  return heading.goal === undefined && fold.steps.some(isBlank) ? { ...heading, isTaskHidden: true } : heading;
+}
+
+/** Whether a trajectory is over is told to all who see any of it. */
+export async function wholeStageOf(ledger: Ledger, fold: Fold): Promise<Stage> {
+  return stageOf((ledger.sight ? await foldChain(ledger.whole, fold.trajectory.id) : fold).steps);
 }
 
 /** What the agent had last been asked at the record with index `at`. `hasEnded` is about the present. */
@@ -123,5 +132,5 @@ export async function readOrigin(
   const isJustAfter = ({ time }: StepRecord): boolean =>
     fold.steps.some((step) => step.index === at && Date.parse(time) - Date.parse(step.time) < PROMPT_LAG_MS);
   const prompt = prompts.findLast(({ index }) => index <= at) ?? prompts.slice(0, 1).find(isJustAfter);
-  return { ...(await originWith(ledger, fold, prompt)), hasEnded: stageOf(fold.steps).ended === true };
+  return { ...(await originWith(ledger, fold, prompt)), hasEnded: (await wholeStageOf(ledger, fold)).ended === true };
 }

@@ -9,15 +9,16 @@ import { hasHappened, isRealised } from "../../core/records/decision.ts";
 import type { HandoffScore } from "../../core/records/effect.ts";
 import { DRIFT_MODES, type DriftMode } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { type ShownStatus, type Stage, stageOf, statusAt } from "../../ledger/projections/status.ts";
+import { type ShownStatus, type Stage, statusAt } from "../../ledger/projections/status.ts";
 import { secretsOf } from "../privacy/load-secrets.ts";
 import { Masker } from "../privacy/mask-text.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import type { Fold } from "../../ledger/read/fold-chain.ts";
 import { delegationTree, type GrantLink } from "./link-grants.ts";
 import { type Attestation, attestationsOf } from "./check-signatures.ts";
-import { type Heading, originWith, promptsIn, readHeading } from "./read-origin.ts";
+import { type Heading, originWith, promptsIn, readHeading, wholeStageOf } from "./read-origin.ts";
 import { taskWordsOf } from "./quote-task.ts";
+import { isBlank } from "../../ledger/sight/veil-fold.ts";
 
 const MOST_LIFELINES = 300;
 const MOST_HOPS = 200;
@@ -44,7 +45,9 @@ export interface TrajectorySummary extends Heading {
   /** Where the user has asked more than once. */
   latestRequest?: { text: string; position: number; count: number };
   status: ShownStatus | "erased";
+  /** With those out of the viewer's sight, which are `hidden` and count for nothing else here. */
   steps: number;
+  hidden: number;
   prevented: number;
   realised: number;
   began?: string;
@@ -88,12 +91,14 @@ async function latestRequestOf(ledger: Ledger, fold: Fold): Promise<TrajectorySu
 }
 
 async function summarise(ledger: Ledger, fold: Fold, secrets: Secrets, governance: Governance): Promise<Lasting> {
-  const [heading, latestRequest, words] = await Promise.all([
+  const [heading, latestRequest, stage, words] = await Promise.all([
     readHeading(ledger, fold),
     latestRequestOf(ledger, fold),
+    wholeStageOf(ledger, fold),
     taskWordsOf(ledger, fold.trajectory.task?.step, secrets),
   ]);
   const { trajectory, steps, records, checkedAt, damage } = fold;
+  const seen = steps.filter((step) => !isBlank(step));
   const lifelines = lifelinesOf(steps, governance.history, words, ({ index }) => semanticsAt(governance, index));
   const hops = steps.flatMap((step, position) => hopOf(step, position) ?? []);
   const mask = (text: string): string => complete(new Masker(secrets).text(text));
@@ -101,12 +106,13 @@ async function summarise(ledger: Ledger, fold: Fold, secrets: Secrets, governanc
     id: trajectory.id,
     ...heading,
     latestRequest,
-    stage: stageOf(steps),
+    stage,
     steps: steps.length,
+    hidden: steps.length - seen.length,
     prevented: steps.filter(({ verdict, enforced }) => enforced && verdict !== "admit").length,
     realised: steps.filter(isRealised).length,
-    began: steps[0]?.time,
-    ended: steps.at(-1)?.time,
+    began: seen[0]?.time,
+    ended: seen.at(-1)?.time,
     onsets: onsetsOf(fold),
     lifelines: lifelines
       .slice(0, MOST_LIFELINES)
@@ -120,7 +126,7 @@ async function summarise(ledger: Ledger, fold: Fold, secrets: Secrets, governanc
       checkedAt,
       damage,
       root: trajectory.root,
-      attestations: attestationsOf(trajectory, steps, governance),
+      attestations: attestationsOf(trajectory, seen, governance),
       forks: trajectory.forks.map(({ index, agent, from }) => ({ index, agent, from })),
     },
   };

@@ -12,7 +12,7 @@ import { parseIndex } from "@/lib/services/steps/read-step.ts";
 export const metadata: Metadata = { title: "Step" };
 
 export default async function StepPage({ params }: { params: Promise<{ index: string }> }): Promise<ReactNode> {
-  const { ledger } = await requireViewer();
+  const { ledger } = await requireViewer({ sight: "filtered" });
   let account: StepAccount;
   try {
     account = await accountOf(ledger, parseIndex((await params).index));

@@ -9,7 +9,7 @@ import { openTrajectory } from "@/lib/services/trajectories/open-trajectory.ts";
 export const metadata: Metadata = { title: "Trajectory" };
 
 export default async function TrajectoryPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
-  const { ledger } = await requireViewer();
+  const { ledger } = await requireViewer({ sight: "filtered" });
   const id = decodeURIComponent((await params).id);
   const opening = await openTrajectory(ledger, id).catch((error: unknown) => {
     if (isHoldfastError(error, "not_found")) notFound();

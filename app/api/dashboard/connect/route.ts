@@ -1,4 +1,4 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { readArrivals } from "@/lib/services/agents/list-agents.ts";
 
-export const GET = dashboardRoute({ permission: "view" }, ({ ledger }) => readArrivals(ledger));
+export const GET = dashboardRoute({ permission: "view", sight: "filtered" }, ({ ledger }) => readArrivals(ledger));

@@ -1,4 +1,4 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { filterChoices } from "@/lib/services/review/list-activity.ts";
 
-export const GET = dashboardRoute({ permission: "view" }, ({ ledger }) => filterChoices(ledger));
+export const GET = dashboardRoute({ permission: "view", sight: "filtered" }, ({ ledger }) => filterChoices(ledger));

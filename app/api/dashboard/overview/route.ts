@@ -5,6 +5,6 @@ import { overview } from "@/lib/services/review/read-overview.ts";
 
 const schema = z.object({ range: z.enum(RANGES).optional().catch(undefined) });
 
-export const GET = dashboardRoute({ permission: "view", query: schema }, ({ ledger, query }) =>
+export const GET = dashboardRoute({ permission: "view", sight: "filtered", query: schema }, ({ ledger, query }) =>
   overview(ledger, query.range),
 );

@@ -1,4 +1,4 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { reviewQueue } from "@/lib/services/review/read-queue.ts";
 
-export const GET = dashboardRoute({ permission: "view" }, ({ ledger }) => reviewQueue(ledger));
+export const GET = dashboardRoute({ permission: "view", sight: "filtered" }, ({ ledger }) => reviewQueue(ledger));

@@ -1,5 +1,6 @@
 import type { Ledger } from "../../ledger.ts";
 import type { CounterRow, Period } from "../counters.ts";
+import { countersInSight, rollupsInSight } from "./counters-in-sight.ts";
 import { storable } from "../text.ts";
 import { type Verdict, VERDICTS } from "../../../core/records/decision.ts";
 
@@ -10,13 +11,17 @@ export interface Counted {
   lastTime: string;
 }
 
-/** Counts over the whole ledger, such as `kind:step`, `verdict:block` or `trajectory`. One never counted is absent. */
-export async function totals({ database }: Ledger, names: string[]): Promise<Map<string, Counted>> {
-  const rows = await database.query<CounterRow>(
+function storedCounters({ database }: Ledger, names: string[]): Promise<CounterRow[]> {
+  return database.query<CounterRow>(
     `SELECT found.* FROM unnest($1::text[]) AS wanted(name),
      LATERAL (SELECT * FROM counters WHERE period = 'ever' AND start = 0 AND name = wanted.name LIMIT 1) AS found`,
     [names.map(storable)],
   );
+}
+
+/** Counts of all the steps in sight, such as `kind:step` or `verdict:block`. One never counted is absent. */
+export async function totals(ledger: Ledger, names: string[]): Promise<Map<string, Counted>> {
+  const rows = await (ledger.sight ? countersInSight : storedCounters)(ledger, names);
   return new Map(
     rows.map(({ name, count, last_index, last_time }) => [
       name,
@@ -73,16 +78,24 @@ export async function agentActivity(ledger: Ledger, agents: string[]): Promise<M
 
 /** The agents that have taken a step, listed or not, the rules that have fired, and so on. In order of id. */
 export async function namesSeen(
-  { database }: Ledger,
+  ledger: Ledger,
   kind: "agent" | "rule" | "label" | "project" | "person",
   limit = 500,
 ): Promise<string[]> {
-  const rows = await database.query<{ name: string }>(
-    `SELECT name FROM counters WHERE period = 'ever' AND start = 0 AND name > $1 AND name < $2
-     ORDER BY period, start, name LIMIT $3`,
-    [`${kind}:`, `${kind};`, limit],
-  );
-  return rows.map(({ name }) => name.slice(kind.length + 1));
+  const seen: string[] = [];
+  for (let after = `${kind}:`, most = limit; seen.length < limit; most *= 2) {
+    const rows = await ledger.database.query<{ name: string }>(
+      `SELECT name FROM counters WHERE period = 'ever' AND start = 0 AND name > $1 AND name < $2
+       ORDER BY period, start, name LIMIT $3`,
+      [after, `${kind};`, most],
+    );
+    const names = rows.map(({ name }) => name);
+    const counted = ledger.sight && (await totals(ledger, names));
+    for (const name of names) if (counted?.has(name) ?? true) seen.push(name.slice(kind.length + 1));
+    if (names.length < most) break;
+    after = names.at(-1)!;
+  }
+  return seen.slice(0, limit);
 }
 
 /**
@@ -91,11 +104,12 @@ export async function namesSeen(
  * and for steps that failed `flow`, `prevented:CHANNEL` and `realised:CHANNEL`.
  */
 export async function rollups(
-  { database }: Ledger,
+  ledger: Ledger,
   period: Period,
   { from = 0, to = Number.MAX_SAFE_INTEGER }: { from?: number; to?: number } = {},
 ): Promise<{ start: number; counts: Record<string, number> }[]> {
-  return database.query(
+  if (ledger.sight) return rollupsInSight(ledger, period, { from, to });
+  return ledger.database.query(
     `SELECT start, json_object_agg(name, count) AS counts FROM counters
      WHERE period = $1 AND start >= $2 AND start < $3 GROUP BY start ORDER BY start`,
     [period, from, to],

@@ -1,6 +1,7 @@
 import { toHex } from "../../../core/crypto/encoding.ts";
 import { sha256Hex } from "../../../core/crypto/hash.ts";
 import type { Ledger } from "../../ledger.ts";
+import { indexesInSight, rangeInSight } from "../in-sight.ts";
 import { lookUp } from "../read-batch.ts";
 import { HASH_DIGITS, hashKey, nameKey } from "../search-keys.ts";
 import { storable } from "../text.ts";
@@ -18,15 +19,34 @@ function hitsOf(newestFirst: number[]): Hits {
   return { indexes: newestFirst, floor: newestFirst.length < MOST_HITS ? 0 : newestFirst.at(-1)! };
 }
 
-export async function hitsOfChain({ database }: Ledger, chain: string, before: number): Promise<Hits> {
-  const rows = await database.query<{ index: number }>(
-    `SELECT "index" FROM records WHERE chain = $1 AND "index" < $2 ORDER BY chain DESC, "index" DESC LIMIT ${MOST_HITS}`,
-    [storable(chain), before],
-  );
-  return hitsOf(rows.map(({ index }) => index));
+/** Reads on past the hits that are out of sight, so that they use up none of the limit. */
+async function hitsInSight(ledger: Ledger, before: number, read: (below: number) => Promise<Hits>): Promise<Hits> {
+  if (!ledger.sight) return read(before);
+  const { from, to } = await rangeInSight(ledger);
+  let seen: number[] = [];
+  for (let below = Math.min(before, to); below > from && seen.length < MOST_HITS;) {
+    const { indexes, floor } = await read(below);
+    seen = seen.concat(await indexesInSight(ledger, indexes));
+    below = floor;
+  }
+  return hitsOf(seen.slice(0, MOST_HITS));
 }
 
-async function hitsOfKey({ database }: Ledger, key: string, before: number): Promise<Hits> {
+export function hitsOfChain(ledger: Ledger, chain: string, before: number): Promise<Hits> {
+  return hitsInSight(ledger, before, async (below) => {
+    const rows = await ledger.database.query<{ index: number }>(
+      `SELECT "index" FROM records WHERE chain = $1 AND "index" < $2 ORDER BY chain DESC, "index" DESC LIMIT ${MOST_HITS}`,
+      [storable(chain), below],
+    );
+    return hitsOf(rows.map(({ index }) => index));
+  });
+}
+
+function hitsOfKey(ledger: Ledger, key: string, before: number): Promise<Hits> {
+  return hitsInSight(ledger, before, (below) => allHitsOfKey(ledger, key, below));
+}
+
+async function allHitsOfKey({ database }: Ledger, key: string, before: number): Promise<Hits> {
   const indexes: number[] = [];
   // A row holds one hit or thousands, so rows are read in growing helpings until there are enough.
   for (let below = before, most = 16; indexes.length < MOST_HITS; most *= 4) {

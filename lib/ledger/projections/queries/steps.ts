@@ -11,6 +11,7 @@ import type { DriftMode } from "../../../core/records/policy.ts";
 import type { StepRecord } from "../../../core/records/record.ts";
 import type { ActionType } from "../../../core/records/step.ts";
 import { tagsOf, nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
+import { oversightInSight } from "./oversight.ts";
 import { type Hits, hitsOfChain, search } from "./search.ts";
 import { recordsAt } from "../../read/parse.ts";
 
@@ -53,7 +54,7 @@ async function selectionOf(
   if (trajectory !== undefined) hits.push(await hitsOfChain(ledger, trajectory, range.to));
   if (q?.trim()) hits.push(await search(ledger, q, range.to));
   if (settled !== undefined) {
-    const [record] = await recordsAt(ledger, [settled]);
+    const [record] = await oversightInSight(ledger, await recordsAt(ledger, [settled]));
     hits.push({ indexes: record?.kind === "disposition" ? record.steps : [], floor: 0 });
   }
   const [first, ...others] = hits.map(({ indexes }) => new Set(indexes));

@@ -5,6 +5,6 @@ import { rolloutGroups } from "@/lib/services/learning/group-rollouts.ts";
 
 const schema = z.object({ group: idSchema.optional() });
 
-export const GET = dashboardRoute({ permission: "view", query: schema }, ({ ledger, query }) =>
+export const GET = dashboardRoute({ permission: "view", sight: "filtered", query: schema }, ({ ledger, query }) =>
   rolloutGroups(ledger, query.group),
 );

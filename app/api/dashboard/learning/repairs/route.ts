@@ -1,4 +1,4 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { listRepairs } from "@/lib/services/learning/list-repairs.ts";
 
-export const GET = dashboardRoute({ permission: "view" }, ({ ledger }) => listRepairs(ledger));
+export const GET = dashboardRoute({ permission: "view", sight: "filtered" }, ({ ledger }) => listRepairs(ledger));

@@ -3,7 +3,7 @@ import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { offerLogin } from "@/lib/services/enrolment/offer-login.ts";
 
 export const GET = dashboardRoute(
-  { permission: "view", params: ["code"] },
+  { permission: "view", sight: "common", params: ["code"] },
   async ({ ledger, params, viewer, settings }) => {
     const offer = await offerLogin(ledger, params.code, viewer.id);
     const keys = keysOf(ledger.head.governance.policy, viewer.id, ledger.now);

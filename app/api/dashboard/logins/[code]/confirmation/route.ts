@@ -6,7 +6,7 @@ import { confirmLogin } from "@/lib/services/enrolment/answer-login.ts";
 import { offerLogin } from "@/lib/services/enrolment/offer-login.ts";
 
 export const POST = dashboardRoute(
-  { permission: "view", params: ["code"], body: confirmationSchema.partial({ signature: true }) },
+  { permission: "view", sight: "common", params: ["code"], body: confirmationSchema.partial({ signature: true }) },
   async ({ ledger, params: { code }, body, viewer, settings }) => {
     if (body.person !== viewer.id) {
       throw new HoldfastError("conflict", `This browser is now signed in as ${viewer.id}. Reload the page.`);

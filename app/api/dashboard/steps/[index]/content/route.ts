@@ -3,6 +3,8 @@ import { maskedContent } from "@/lib/services/privacy/mask-content.ts";
 import { parseIndex, readStep } from "@/lib/services/steps/read-step.ts";
 
 /** All of it, uncut. */
-export const GET = dashboardRoute({ permission: "view", params: ["index"] }, async ({ ledger, params }) =>
-  maskedContent(ledger, (await readStep(ledger, parseIndex(params.index))).step, { limit: Infinity }),
+export const GET = dashboardRoute(
+  { permission: "view", sight: "filtered", params: ["index"] },
+  async ({ ledger, params }) =>
+    maskedContent(ledger, (await readStep(ledger, parseIndex(params.index))).step, { limit: Infinity }),
 );

@@ -10,7 +10,7 @@ const schema = z.strictObject({
 });
 
 export const POST = dashboardRoute(
-  { permission: "review", params: ["index"], body: schema },
+  { permission: "review", sight: "filtered", params: ["index"], body: schema },
   async ({ ledger, params, body, viewer }) => {
     const { label, reason, isWhole } = body;
     const { step } = await readStep(ledger, parseIndex(params.index));

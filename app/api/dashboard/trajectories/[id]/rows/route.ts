@@ -6,6 +6,6 @@ import { rowsOf } from "@/lib/services/trajectories/list-rows.ts";
 const schema = z.object({ from: z.coerce.number().int().min(0).default(0) });
 
 export const GET = dashboardRoute(
-  { permission: "view", params: ["id"], query: schema },
+  { permission: "view", sight: "filtered", params: ["id"], query: schema },
   async ({ ledger, params, query }) => rowsOf(ledger, await foldChain(ledger, params.id), query.from),
 );
