@@ -3,6 +3,7 @@ import { openDatabase } from "../lib/ledger/database/open.ts";
 import { expectAccessible, expectAccessibleInEveryLook } from "./support/accessible.ts";
 import { startServer, type TestServer } from "./support/server.ts";
 import { signInAs, visit } from "./support/sign-in.ts";
+import { openLedger } from "../lib/ledger/open.ts";
 
 const [ACCOUNT, KEY, SOURCE] = [
   "4417-1234-5678-9113",
@@ -165,15 +166,12 @@ test("no response holds a labelled value or a salt, and hostile text stays text"
   await expectAccessible(page);
   await page.unrouteAll({ behavior: "ignoreErrors" });
 
-  const database = await openDatabase({ dataDir: server.dataDir });
-  const [stored] = await database.query<{ body: string }>(`SELECT body FROM payloads WHERE "index" = $1`, [
-    indexes.task,
-  ]);
-  await database.close();
+  const ledger = await openLedger({ dataDir: server.dataDir });
+  const stored = (await ledger.store.payloads([indexes.task!])).get(indexes.task!);
+  await ledger.close();
   const sent = (await Promise.all(bodies)).join("\n");
   for (const label of ["account", "api-key", "secrets"]) expect(sent).toContain(`[masked:${label}]`);
-  for (const secret of [ACCOUNT, KEY, "correct-horse", JSON.parse(stored!.body).salt])
-    expect(sent.includes(secret), secret).toBe(false);
+  for (const secret of [ACCOUNT, KEY, "correct-horse", stored!.salt]) expect(sent.includes(secret), secret).toBe(false);
 });
 
 test("a reviewer reveals one label with a reason, and a viewer cannot", async ({ page }) => {

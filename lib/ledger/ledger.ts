@@ -4,6 +4,7 @@ import type { Governance } from "../core/governance/state.ts";
 import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
 import { isPresent } from "../core/records/people.ts";
 import { Attempt, type AttemptContext } from "./write/attempt.ts";
+import { Vault } from "./content/vault.ts";
 import type { Database } from "./database/database.ts";
 import { Damage } from "./integrity/damage.ts";
 import { type Halt, haltedBy, haltsAt } from "./integrity/halts.ts";
@@ -34,6 +35,7 @@ export type LedgerOptions = Partial<Clocks>;
 export class Ledger {
   readonly database: Database;
   readonly keyring: Keyring;
+  readonly vault: Vault;
   readonly store: Store;
   readonly damage: Damage;
   readonly known: KnownHead;
@@ -51,12 +53,13 @@ export class Ledger {
     const { clock = Date.now, gateClock } = options;
     this.database = database;
     this.keyring = keyring;
-    this.store = new Store(database);
+    this.vault = new Vault(database, keyring);
+    this.store = new Store(database, this.vault);
     this.damage = new Damage(database);
     this.known = new KnownHead(keyring.dataDir, head.governance.ledger);
     this.#keeper = new HeadKeeper(this.known, (at) => this.checkpointOf(at));
     const trajectories = new TrajectoryCache(this.store, this.damage, () => this.head);
-    const writer = new Writer(database, keyring, head, {
+    const writer = new Writer(this.vault, keyring, head, {
       onAdvance: (): void => this.#listeners.forEach((listener) => listener()),
       onCommit: (report): void => {
         if (report.result !== "outrun") this.#noteOutcome(report.result === "committed" ? undefined : report.result);

@@ -9,6 +9,8 @@ import { validatePolicy } from "../core/policy/validate/validate.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import type { Policy } from "../core/records/policy.ts";
 import { Batch } from "./write/batch.ts";
+import { encryptReleased } from "./content/encrypt-released.ts";
+import { Vault } from "./content/vault.ts";
 import type { Database } from "./database/database.ts";
 import { type DatabaseLocation, openDatabase } from "./database/open.ts";
 import { createOnce } from "./keys/durable-files.ts";
@@ -38,6 +40,7 @@ export async function ledgerIn(
   // Written here rather than at founding, so that a crash in between, or a new replica, is not left without it.
   const path = join(keyring.dataDir, "verifier.key");
   if (!existsSync(path)) createOnce(path, `${verifierKeyOf(head.governance)}\n`);
+  await encryptReleased(database, keyring, head.governance);
   const ledger = new Ledger(database, keyring, head, options);
   await haltIfRolledBack(ledger);
   return ledger;
@@ -95,10 +98,9 @@ export async function foundLedger(database: Database, keyring: Keyring, founding
   const tree = new CompactRange();
   const batch = new Batch({ index: -1, leaf: new Uint8Array() });
   batch.add({ sealed }, tree);
-  await batch
-    .commit(database, sealOf({ tree, governance: governanceFrom(sealed) }, keyring))
-    .catch((error: unknown) => {
-      throw (error as { code?: string }).code === "23505" ? alreadyFounded() : error;
-    });
+  const gateSeal = sealOf({ tree, governance: governanceFrom(sealed) }, keyring);
+  await batch.commit(new Vault(database, keyring), { seal: gateSeal, gateKey: gate }).catch((error: unknown) => {
+    throw (error as { code?: string }).code === "23505" ? alreadyFounded() : error;
+  });
   return (await ledgerIn(database, keyring, founding))!;
 }

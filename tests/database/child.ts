@@ -9,12 +9,15 @@ if (task === "write") {
   let [{ index }] = await database.query("SELECT coalesce(max(index), 0) AS index FROM payloads");
   for (;;) {
     const body = Buffer.from(crypto.getRandomValues(new Uint8Array(10_000))).toString("base64");
-    await database.commit("INSERT INTO payloads (index, body) VALUES ($1, $2)", [++index, body]);
+    await database.commit("INSERT INTO payloads (index, trajectory, key, body) VALUES ($1, $2, 0, '')", [
+      ++index,
+      body,
+    ]);
     console.log(index);
   }
 } else if (task === "transaction") {
   await database.prisma.$transaction(async (tx) => {
-    await tx.payload.create({ data: { index: 1, body: "never committed" } });
+    await tx.payload.create({ data: { index: 1, trajectory: "never committed", key: 0, body: new Uint8Array() } });
     console.log(database.kind);
     await stayAlive();
   });

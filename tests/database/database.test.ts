@@ -57,7 +57,7 @@ describeOnEachDatabase("two Databases on one ledger", (fresh, kind) => {
 
   test("tell a lost race by its SQLSTATE, store none of it, and carry on", async () => {
     await first.commit(INSERT, [1, "won"]);
-    const batch = "INSERT INTO payloads (index, body) SELECT unnest($1::bigint[]), 'lost'";
+    const batch = "INSERT INTO payloads (index, key, body) SELECT unnest($1::bigint[]), 0, 'lost'";
     for (let round = 0; round < 20; round++) {
       await expect(second.commit(batch, [[2, 1]])).rejects.toMatchObject({ code: "23505" });
       await expect(second.commit("INSERT INTO nowhere VALUES (1)", [])).rejects.toMatchObject({ code: "42P01" });
@@ -98,17 +98,19 @@ describeOnEachDatabase("two Databases on one ledger", (fresh, kind) => {
   test("keep a transaction apart from another's commit", async () => {
     let other;
     const undone = second.prisma.$transaction(async (tx) => {
-      await tx.payload.create({ data: { index: 30, body: "undone" } });
+      await tx.payload.create({ data: { index: 30, trajectory: "undone", key: 0, body: new Uint8Array() } });
       other = first.commit(INSERT, [31, "kept"]);
       await sleep(100);
       throw new Error("changed my mind");
     });
     await expect(undone).rejects.toThrow("changed my mind");
     await other;
-    expect(await first.prisma.payload.findMany({ where: { index: { in: [30, 31] } } })).toEqual([
-      { index: 31n, trajectory: null, body: "kept" },
+    expect(await first.prisma.payload.findMany({ where: { index: { in: [30, 31] } } })).toMatchObject([
+      { index: 31n, trajectory: "kept" },
     ]);
-    await expect(first.prisma.payload.create({ data: { index: 31, body: "" } })).rejects.toMatchObject({
+    await expect(
+      first.prisma.payload.create({ data: { index: 31, trajectory: "", key: 0, body: new Uint8Array() } }),
+    ).rejects.toMatchObject({
       code: "P2002",
     });
   });
@@ -129,7 +131,7 @@ describeOnEachDatabase("two Databases on one ledger", (fresh, kind) => {
     const third = await openDatabase(location);
     const commits = [40, 41, 42].map((index) => third.commit(INSERT, [index, "last"]));
     await Promise.all([third.close(), third.close(), ...commits]);
-    expect(await first.prisma.payload.count({ where: { body: "last" } })).toBe(3);
+    expect(await first.prisma.payload.count({ where: { trajectory: "last" } })).toBe(3);
     await expect(third.query("SELECT")).rejects.toMatchObject({ code: "unavailable" });
   });
 });

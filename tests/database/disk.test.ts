@@ -41,7 +41,7 @@ describeOnEmbedded("the disk", (fresh) => {
     await expect(database.commit(INSERT, [2, "in doubt"])).rejects.toMatchObject({ code: "unavailable" });
     expect(database.othersMayHaveWritten()).toBe(true);
     await database.commit(INSERT, [3, "safe"]);
-    expect(await database.prisma.payload.count({ where: { body: "safe" } })).toBe(2);
+    expect(await database.prisma.payload.count({ where: { trajectory: "safe" } })).toBe(2);
   });
 
   test("being full at the first start is named, and the next start makes the database", async () => {
@@ -66,6 +66,9 @@ describeOnEmbedded("the disk", (fresh) => {
       Atomics.store(disk, DISK_IS_FULL, 0);
     }
     await database.commit(INSERT, [4, "safe"]);
-    expect(await database.query("SELECT body FROM payloads")).toEqual([{ body: "safe" }, { body: "safe" }]);
+    expect(await database.query("SELECT trajectory AS body FROM payloads")).toEqual([
+      { body: "safe" },
+      { body: "safe" },
+    ]);
   });
 });

@@ -54,7 +54,7 @@ describeOnEmbedded("the data folder", (fresh) => {
     const keep = async (work) => {
       while (next < stopAt) await work(next++);
     };
-    const row = (index) => ({ data: { index, body: "" } });
+    const row = (index) => ({ data: { index, trajectory: "", key: 0, body: new Uint8Array() } });
     const working = Promise.all([
       keep((index) => one.commit(INSERT, [index, ""])),
       keep((index) => one.prisma.payload.create(row(index))),
@@ -94,7 +94,9 @@ describeOnEmbedded("the data folder", (fresh) => {
     const database = await open(await fresh());
     const redo = "SELECT redo_lsn::text FROM pg_control_checkpoint()";
     const before = await database.query(redo);
-    await database.query("INSERT INTO payloads (index, body) SELECT generate_series(1, 90000), repeat('x', 1500)");
+    await database.query(
+      "INSERT INTO payloads (index, key, body) SELECT generate_series(1, 90000), 0, repeat('x', 1500)::bytea",
+    );
     const rows = "SELECT reltuples FROM pg_class WHERE relname = 'payloads'";
     await eventually(async () => expect((await database.query(rows))[0].reltuples).toBeGreaterThan(80_000));
     expect(await database.query(redo)).not.toEqual(before);

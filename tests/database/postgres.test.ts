@@ -50,8 +50,11 @@ describeOnPostgres("a database server", (fresh, server) => {
       ...location,
       databaseUrl: `${location.databaseUrl}?options=-c+synchronous_commit%3Doff`,
     });
-    await database.commit("INSERT INTO payloads (index, body) VALUES (1, current_setting('synchronous_commit'))", []);
-    expect(await database.query("SELECT body FROM payloads")).toEqual([{ body: "on" }]);
+    await database.commit(
+      "INSERT INTO payloads (index, trajectory, key, body) VALUES (1, current_setting('synchronous_commit'), 0, '')",
+      [],
+    );
+    expect(await database.query("SELECT trajectory AS body FROM payloads")).toEqual([{ body: "on" }]);
   });
 
   test("is refused with the cause, and without the password, when it cannot be used", async () => {

@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { onTestFinished, vi } from "vitest";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
 
-export const INSERT = "INSERT INTO payloads (index, body) VALUES ($1, $2)";
+export const INSERT = "INSERT INTO payloads (index, trajectory, key, body) VALUES ($1, $2, 0, '')";
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 120_000, interval: 10 });
 

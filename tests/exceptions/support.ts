@@ -16,6 +16,7 @@ import { vote, write } from "../projections/traffic.ts";
 import { credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
 import { collect, expectVerified, verifyLines } from "../support/verify.ts";
 import { verifyIndependently } from "../verify/independent/bundle.ts";
+import { Vault } from "../../lib/ledger/content/vault.ts";
 
 export const HOUR = 3_600_000;
 export const migration = (name = 1) => write(`migrations/${name}.sql`);
@@ -70,7 +71,10 @@ export async function releasedLedger(location) {
   const sealed = seal({ ...foundingRecord(founding), semantics: 1 });
   const batch = new Batch({ index: -1, leaf: new Uint8Array() });
   batch.add({ sealed }, tree);
-  await batch.commit(database, sealOf({ tree, governance: governanceFrom(sealed) }, keyring));
+  await batch.commit(new Vault(database, keyring), {
+    seal: sealOf({ tree, governance: governanceFrom(sealed) }, keyring),
+    gateKey: founding.gate,
+  });
   const ledger = await ledgerIn(database, keyring);
   onTestFinished(() => ledger.close());
   return ledger;

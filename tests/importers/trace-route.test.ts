@@ -7,7 +7,7 @@ import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trac
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { openLedger } from "../../lib/ledger/open.ts";
 import { judgeSpans, judgeWaiting } from "../../lib/services/ingest/submit-spans.ts";
-import { claimTraces, storeSpans } from "../../lib/ledger/tables/spans.ts";
+import { claimTraces, loadOutlines, storeSpans } from "../../lib/ledger/tables/spans.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { POLICY, startTestServer, tokenOf } from "../support/ledger.ts";
 import { callsIn, stepRecords, violationsIn } from "./ledger-steps.ts";
@@ -109,7 +109,7 @@ describeOnEachDatabase("POST /v1/traces", (fresh) => {
     await post(spans);
     expect(await judged(trajectory)).toEqual([["sub tool ls"], []]);
     expect(await rows("waiting_spans", trajectory)).toEqual([]);
-    expect(JSON.stringify(await rows("span_outlines", trajectory))).not.toContain("Found.");
+    expect(JSON.stringify(await loadOutlines(server.ledger.vault, trajectory))).not.toContain("Found.");
   });
 
   test("an orphan outlives a restart, is judged after 30 quiet seconds, and its late root is no violation", async () => {
@@ -129,7 +129,7 @@ describeOnEachDatabase("POST /v1/traces", (fresh) => {
   test("a replica that died after committing the steps is relieved without a repeat", async () => {
     const { trajectory, spans } = team();
     const { database } = server.ledger;
-    await storeSpans(database, "planner", read(spans));
+    await storeSpans(server.ledger, "planner", read(spans));
     await claimTraces(database, { patience: 0, trajectories: [trajectory] });
     await judgeSpans(server.ledger, { trajectory, caller: "planner", spans: read(spans) });
     await database.query("DELETE FROM span_outlines WHERE trajectory = $1", [trajectory]);
@@ -141,7 +141,7 @@ describeOnEachDatabase("POST /v1/traces", (fresh) => {
     const replica = await openLedger(server.location);
     const traces = Array.from({ length: 40 }, team);
     const onReplica = async (spans) => {
-      await storeSpans(replica.database, "planner", read(spans));
+      await storeSpans(replica, "planner", read(spans));
       await judgeWaiting(replica, { onError: expect.unreachable });
     };
     await Promise.all(

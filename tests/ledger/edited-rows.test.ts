@@ -3,10 +3,14 @@ import { founded } from "../faults/servers.ts";
 import { describeOnEachDatabase, describeOnPostgres } from "../support/databases.ts";
 import { openWriter, READ } from "./writers.ts";
 import { behindTriggers } from "../support/rows.ts";
+import { editContent, FLIP_CONTENT } from "../support/content.ts";
 
 const CORRUPT = { code: "corrupt" };
 const edit = (table, column, from, to) =>
   `UPDATE ${table} SET ${column} = replace(${column}, '${from}', '${to}') WHERE "index" = $1`;
+const reencrypt = (from, to) => (ledger, index) => editContent(ledger, index, from, to);
+const tamper = ({ ledger, real }, how, index) =>
+  typeof how === "string" ? behindTriggers(real, how, [index]) : how(ledger, index);
 const remove = (table) => `DELETE FROM ${table} WHERE "index" = $1`;
 
 describeOnEachDatabase("stored rows", (fresh) => {
@@ -22,9 +26,11 @@ describeOnEachDatabase("stored rows", (fresh) => {
       "more-uses": ["task", edit("records", "bytes", '"uses":1', '"uses":9')],
       "unspent-use": ["read", edit("records", "bytes", '"verdict":"admit"', '"verdict":"block"')],
       "dropped-task": ["task", remove("records")],
-      "other-label": ["task", edit("payloads", "body", "900-12", "111-11")],
+      "other-label": ["task", reencrypt("900-12", "111-11")],
       "no-payload": ["task", remove("payloads")],
-      "broken-payload": ["task", edit("payloads", "body", "{", "")],
+      "broken-payload": ["task", reencrypt("{", "")],
+      "flipped-bit": ["task", FLIP_CONTENT],
+      "no-key": ["task", "DELETE FROM content_keys WHERE id = $1"],
     };
     const rows = new Map();
     for (const name of Object.keys(edits)) {
@@ -34,7 +40,7 @@ describeOnEachDatabase("stored rows", (fresh) => {
     // Enough to bury those under a stored subtree.
     for (let count = 0; count < 8; count++) await writer.open(`untouched-${count}`);
     for (const [name, [which, sql]] of Object.entries(edits)) {
-      await behindTriggers(writer.real, sql, [rows.get(name)[which].index]);
+      await tamper(writer, sql, rows.get(name)[which].index);
     }
 
     const restarted = await openWriter(location);
@@ -73,7 +79,7 @@ describeOnPostgres("edited rows", (fresh) => {
 
   test.each([
     ["deleting its payload", remove("payloads")],
-    ["editing what it brings", edit("payloads", "body", '"values":["900', '"values":["111')],
+    ["editing what it brings", reencrypt('"values":["900', '"values":["111')],
   ])("cannot strip a memory entry of its labels by %s", async (_, sql) => {
     const location = await founded(await fresh());
     const writer = await openWriter(location);
@@ -86,7 +92,7 @@ describeOnPostgres("edited rows", (fresh) => {
     );
     for (const reader of ["early", "late"]) await writer.open(reader);
     await writer.send("early", "r", { type: "memory.read", key: "k" });
-    await writer.real.query(sql, [index]);
+    await tamper(writer, sql, index);
     const restarted = await openWriter(location);
     await expect(restarted.send("late", "r", { type: "memory.read", key: "k" })).rejects.toMatchObject(CORRUPT);
     await expect(restarted.send("early", "next", READ)).rejects.toMatchObject(CORRUPT);

@@ -10,7 +10,8 @@ describeOnPostgres("a database that has gone back, as after failing over to a st
     const stale = await openWriter(location);
     await stale.open("work");
     const { index } = await stale.send("work", "lost", READ);
-    const cut = `WITH cut AS (DELETE FROM payloads WHERE "index" = $1) DELETE FROM records WHERE "index" = $1`;
+    const cut = `WITH cut AS (DELETE FROM payloads WHERE "index" = $1), keys AS (DELETE FROM content_keys WHERE id = $1)
+      DELETE FROM records WHERE "index" = $1`;
     await behindTriggers(stale.real, cut, [index]);
 
     const restarted = await openWriter(replicaOf(location));

@@ -15,6 +15,7 @@ import { describeOnEmbedded } from "../support/databases.ts";
 import { ballotOf, credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
 import { generatePrivateKeyPem, signerFromPem } from "../../lib/core/crypto/signature.ts";
 import { openTask, patched, propose, ratify } from "./support.ts";
+import { editContent } from "../support/content.ts";
 
 const KEY = "sk-abcdefghijklmnopqrstuvwx";
 const amendment = (patch, words = {}) => ({ kind: "amendment", patch, ...words });
@@ -125,9 +126,7 @@ describeOnEmbedded("reviewing motions", (fresh) => {
 
   test("words that were edited in the database are not shown", async () => {
     const { id } = await propose(ledger, amendment({ name: "edited" }, { reason: "Honest." }));
-    await ledger.database.query(`UPDATE payloads SET body = replace(body, 'Honest', 'Forged') WHERE "index" = $1`, [
-      id.slice(1),
-    ]);
+    await editContent(ledger, Number(id.slice(1)), "Honest", "Forged");
     expect(await viewMotion(ledger, id)).toMatchObject({ title: "Untitled amendment", reason: undefined });
   });
 

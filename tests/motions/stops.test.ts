@@ -16,6 +16,7 @@ import { chamber } from "../governance/chamber.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { ballotOf, credentialOf, foundTestLedger } from "../support/ledger.ts";
 import { openTask, propose, ratify } from "./support.ts";
+import { editContent, FLIP_CONTENT } from "../support/content.ts";
 
 const amendment = (patch, words = {}) => ({ kind: "amendment", patch, ...words });
 const stop = (target) => ({ kind: "revocation", target });
@@ -181,7 +182,8 @@ describeOnEmbedded("stops, returns and signing", (fresh) => {
 
   test("without its words a motion can be rejected, and only a stop approved", async () => {
     const motions = [await propose(ledger, amendment({ name: "a" })), await propose(ledger, PLANNER)];
-    await ledger.database.query(`UPDATE payloads SET body = replace(body, 'It needs it', 'Forged')`);
+    await editContent(ledger, Number(motions[0].id.slice(1)), "It needs it", "Forged");
+    await ledger.database.query(FLIP_CONTENT, [motions[1].id.slice(1)]);
     const [amending, stopping] = await Promise.all(motions.map(({ id }) => readInFull(ledger, id)));
     expect(JSON.stringify([amending, stopping])).not.toContain("Forged");
     expect(() => checkedDigest(amending, { vote: "approve" })).toThrow(/words are missing.*Nothing was signed/);

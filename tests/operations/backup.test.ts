@@ -6,7 +6,7 @@ import { openDatabase } from "../../lib/ledger/database/open.ts";
 import { Keyring } from "../../lib/ledger/keys/keyring.ts";
 import { PROJECTION_TABLES } from "../../lib/ledger/projections/tables.ts";
 import { backUp } from "../../lib/ledger/backup/back-up.ts";
-import { sideTables } from "../../lib/ledger/backup/format.ts";
+import { LEDGER_TABLES, sideTables } from "../../lib/ledger/backup/format.ts";
 import { linesOfFile, openBackup } from "../../lib/ledger/backup/read-backup.ts";
 import { restore } from "../../lib/ledger/backup/restore.ts";
 import { READ, startLoad } from "../faults/load.ts";
@@ -90,10 +90,11 @@ describeOnPostgres("backups", (fresh) => {
 
   test("hold every table that is no projection, and no table needs more than its rows", async () => {
     const { real } = (await small()).writer;
-    const all = await real.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1");
+    const all = await real.query(`SELECT relname::text AS tablename FROM pg_class
+      WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p') AND NOT relispartition ORDER BY 1`);
     await real.query("CREATE TABLE another_programs (id integer)");
-    const derived = ["tree_nodes", "holdfast_migrations", ...PROJECTION_TABLES];
-    expect(["records", "payloads", ...(await sideTables(real)), ...derived].sort()).toEqual(
+    const derived = ["tree_nodes", "holdfast_migrations", "unscrubbed", ...PROJECTION_TABLES];
+    expect([...LEDGER_TABLES, ...(await sideTables(real)), ...derived].sort()).toEqual(
       all.map(({ tablename }) => tablename),
     );
     // Restoring neither orders tables nor sets sequences.
@@ -122,11 +123,11 @@ describeOnPostgres("backups", (fresh) => {
       [text.slice(0, -20), `line ${lines.length} cannot be read`],
       [gzipSync(text).subarray(0, -200), "Cannot read"],
       [text.replace("hash \\u00e9", "my own"), "changed since"],
-      [text.replace("Work.", "Rest."), "changed since"],
+      [text.replace(/(?<="body":"\\\\x)/, "00"), "changed since"],
       [lines.filter((line) => !line.includes('"row":{"index":1,"key"')).join("\n"), "is not record 1"],
       [text.replace("sign_in_accounts", "pg_authid"), "cannot be read"],
       [
-        text.replace('"listed_since":1', '"listed_since":"x"').replace("Work.", "x".repeat(3e6)),
+        text.replace('"listed_since":1', '"listed_since":"x"').replace(/(?<="body":"\\\\x)/, "00".repeat(15e5)),
         "do not fit the tables",
       ],
       [`${text}\n${text}`, "comes after its end"],

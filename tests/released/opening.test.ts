@@ -35,7 +35,7 @@ function opensWhole(name, install) {
     const { location, expected, home } = released;
     await withLedger(location, async (ledger) => {
       // A later migration may add columns.
-      expect(await readTables(ledger.database)).toMatchObject(expected.tables);
+      expect(await readTables(ledger)).toMatchObject(expected.tables);
       // Its projections may have to be made again, and a list does not wait long for that.
       await caughtUp(ledger, { patience: Infinity });
       expect(await readDashboardTables(ledger)).toEqual(expected.dashboard);

@@ -84,7 +84,7 @@ describeOnEachDatabase("invitations", (fresh) => {
     const { lines } = await readBundle(ledger);
     expect((await verifyLines(lines, { key: verifierKeyOf(ledger.head.governance) })).failures).toEqual([]);
     const rows = await ledger.database.query("SELECT * FROM records WHERE kind = 'invite'");
-    const problems = rows.map((row) => problemOf({ ...row, body: null, about: null }, row.leaf, new Set()));
+    const problems = rows.map((row) => problemOf(row, row.leaf, new Set()));
     expect(problems).toEqual(Array(13).fill(undefined));
   });
 });

@@ -9,7 +9,7 @@ export async function behindTriggers(database, sql, params = []) {
   await database.query(sql, params).finally(() => turn("ENABLE"));
 }
 
-const TABLES = ["records", "payloads", "tree_nodes"];
+const TABLES = ["records", "payloads", "content_keys", "wrapping_keys", "tree_nodes"];
 let copies = 0;
 
 /** Copies the ledger's tables. The function that it gives puts that copy back, whatever has happened since. */

@@ -9,6 +9,7 @@ import { summaryOf } from "../../lib/services/trajectories/summarise-trajectory.
 import { describeOnEmbedded } from "../support/databases.ts";
 import { eventOf, foundTestLedger, POLICY, signedBatch } from "../support/ledger.ts";
 import { observe, ratify, say, task } from "./support.ts";
+import { editContent } from "../support/content.ts";
 
 const rules = {
   ...POLICY.rules,
@@ -19,12 +20,8 @@ const rules = {
 describeOnEmbedded("a trajectory and its steps", (fresh) => {
   let ledger;
   const summarise = async (id) => summaryOf(ledger, await foldChain(ledger, id));
-  const edit = (index, from, to, [table, column] = ["records", "bytes"]) =>
-    ledger.database.query(`UPDATE ${table} SET ${column} = replace(${column}, $2, $3) WHERE "index" = $1`, [
-      index,
-      from,
-      to,
-    ]);
+  const edit = (index, from, to) =>
+    ledger.database.query(`UPDATE records SET bytes = replace(bytes, $2, $3) WHERE "index" = $1`, [index, from, to]);
 
   async function signed(trajectory) {
     const events = [
@@ -129,7 +126,7 @@ describeOnEmbedded("a trajectory and its steps", (fresh) => {
 
   test("a signature fails if an event's time, or the signature itself, was changed", async () => {
     const { indexes } = await signed("retimed");
-    await edit(indexes[1], "2026-01-01", "2025-01-01", ["payloads", "body"]);
+    await editContent(ledger, indexes[1], "2026-01-01", "2025-01-01");
     expect(await accountOf(ledger, indexes[1])).toMatchObject({
       signature: { isValid: false },
       inclusion: { isValid: true },

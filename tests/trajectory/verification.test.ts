@@ -7,8 +7,9 @@ import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
 import { observe, ratify, say, task } from "./support.ts";
+import { editContent, FLIP_CONTENT } from "../support/content.ts";
 
-const TABLES = ["records", "payloads", "tree_nodes"];
+const TABLES = ["records", "payloads", "content_keys", "tree_nodes"];
 
 describeOnEachDatabase("background verification", (fresh) => {
   let ledger, head;
@@ -80,8 +81,16 @@ describeOnEachDatabase("background verification", (fresh) => {
     ["a planted memory entry", set(`key = 'memory:x'`, 9), "9 is filed under another key"],
     ["a deleted record", remove(`"index" = 256`), "256 is missing"],
     ["a deleted tail", remove(`"index" > 600`), "601 and the 1 after it are missing"],
-    ["edited content", set(`body = replace(body, 'Hello', 'Howdy')`, 20, "payloads"), "20 has other content"],
-    ["an edited note", set(`body = replace(body, 'Why', 'How')`, 3, "payloads"), "3 has other content"],
+    ["edited content", () => editContent(ledger, 20, "Hello", "Howdy"), "20 has other content"],
+    ["a flipped bit of ciphertext", () => sql(FLIP_CONTENT, [20]), "20 has other content"],
+    [
+      "another step's ciphertext",
+      set(`body = (SELECT body FROM payloads WHERE "index" = 21)`, 20, "payloads"),
+      "20 has other content",
+    ],
+    ["a note moved out of an erasure's reach", set(`about = NULL`, 3, "payloads"), "3 has other content"],
+    ["a deleted key", remove(`id = 3`, "content_keys"), "3 has lost the key"],
+    ["an edited note", () => editContent(ledger, 3, "Why", "How"), "3 has other content"],
     ["content moved out of an erasure's reach", set(`trajectory = NULL`, 20, "payloads"), "20 has its content filed"],
     ["deleted content", remove(`"index" = 20`, "payloads"), "20 has lost its content"],
     ["an edited node", set(`hash = sha256(hash)`, "1 AND level = 6", "tree_nodes"), "64 or one up to 127 disagrees"],

@@ -5,6 +5,7 @@ import { recordOversight } from "../../lib/services/review/record-oversight.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { eventOf, signedBatch, startTestServer } from "../support/ledger.ts";
 import { collect, expectVerified } from "../support/verify.ts";
+import { allContent } from "../support/content.ts";
 
 /** The tables in which any column holds the text, as text or as bytes. */
 async function tablesHolding({ database }, text) {
@@ -38,21 +39,24 @@ describeOnEachDatabase("erasure", (fresh) => {
       const reader = await server.openTask({ goal: "lasting goal" });
       await reader.act({ type: "memory.read", key: "notes" });
       await advanceProjections(ledger);
-      expect(await tablesHolding(ledger, "doomed")).toContain("payloads");
+      expect(await tablesHolding(ledger, "doomed")).toEqual([]);
       expect(await bundle({ trajectory })).toContain("doomed event");
-      const backup = await ledger.database.query(`SELECT * FROM payloads WHERE "index" = $1`, [index]);
+      for (const table of ["payloads", "content_keys"])
+        await ledger.database.query(`CREATE TABLE kept_${table} AS TABLE ${table}`);
 
       await server.ratify({ kind: "erasure", trajectory });
-      expect(await tablesHolding(ledger, "doomed")).toEqual([]);
+      expect(JSON.stringify(await allContent(ledger))).not.toContain("doomed");
       expect((await act({ type: "message", to: "user", content: "doomed latecomer" })).verdict).toBe("block");
       await act({ type: "memory.read", key: "notes" });
       await recordOversight(ledger, { act: reveal, person: "noor", note: "doomed afterthought" });
       expect((await reader.act({ type: "memory.read", key: "notes" })).verdict).toBe("block");
       await advanceProjections(ledger);
-      expect(await tablesHolding(ledger, "doomed")).toEqual([]);
+      expect(JSON.stringify(await allContent(ledger))).not.toContain("doomed");
       await expectVerified(ledger);
 
-      await ledger.database.query("INSERT INTO payloads VALUES ($1, $2, $3)", Object.values(backup[0]));
+      for (const table of ["payloads", "content_keys"])
+        await ledger.database.query(`INSERT INTO ${table} TABLE kept_${table} ON CONFLICT DO NOTHING`);
+      expect(JSON.stringify(await allContent(ledger))).toContain("doomed message");
       for (const asked of [undefined, { trajectory }, { from: "2020-01-01T00:00:00.000Z" }]) {
         expect(await bundle(asked)).not.toContain("doomed");
       }

@@ -4,12 +4,14 @@ import { join } from "node:path";
 import { equalBytes } from "../../core/crypto/encoding.ts";
 import { randomHex } from "../../core/crypto/hash.ts";
 import { CompactRange, leafHash } from "../../core/crypto/merkle.ts";
+import type { KeyRow } from "../content/encryptor.ts";
 import type { Database } from "../database/database.ts";
 import type { Ledger } from "../ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import {
   appliedMigrations,
   asciiLine,
+  asStored,
   BACKUP_VERSION,
   BackupSeal,
   type Header,
@@ -56,15 +58,22 @@ export function backUp(ledger: Ledger): Backup {
     if (!equalBytes(tree.root(), head.tree.root())) {
       throw new HoldfastError("corrupt", "The stored ledger was altered. Export and verify it to find where.");
     }
-    for await (const row of rowsBelow(size, database, "payloads", "trajectory, body")) {
-      yield seal.cover(asciiLine({ table: "payloads", row }));
+    for await (const row of rowsBelow(size, database, "payloads", "trajectory, key, about, body")) {
+      yield seal.cover(asciiLine({ table: "payloads", row: asStored(row) }));
     }
     for await (const row of rowsBelow(size, database, "subjects", "trajectory, hash, loose, pseudonym")) {
       yield seal.cover(asciiLine({ table: "subjects", row }));
     }
-    // Only an erasure removes payloads. The backup would hold some that it erased, or lack some without saying why.
-    if ((await ledger.currentHead()).governance.revocations.erased.size !== revocations.erased.size) {
+    for await (const [table, row] of keysBelow(size, database))
+      yield seal.cover(asciiLine({ table, row: asStored(row) }));
+    const latest = (await ledger.currentHead()).governance;
+    // The backup would hold some content that it erased, or lack some without saying why.
+    if (latest.revocations.erased.size !== revocations.erased.size) {
       throw new HoldfastError("conflict", "An erasure was ratified during the backup. Run it again.");
+    }
+    // It would take both keys to restore.
+    if (latest.gateKey !== gateKey) {
+      throw new HoldfastError("conflict", "The gate's key was succeeded during the backup. Run it again.");
     }
     const checkpoint = ledger.checkpointOf(head);
     backup.records = size;
@@ -90,6 +99,20 @@ async function* rowsBelow<Row extends { index: number }>(
     if (rows.length === 0) return;
     yield* rows;
     after = rows.at(-1)!.index;
+  }
+}
+
+/** Keys are numbered by the first record that they serve, so these are all that the content below `size` needs. */
+async function* keysBelow(size: number, database: Database): AsyncGenerator<[table: string, row: object]> {
+  for (const row of await database.query<object>("SELECT * FROM wrapping_keys WHERE id < $1 ORDER BY id", [size])) {
+    yield ["wrapping_keys", row];
+  }
+  const sql = `SELECT * FROM content_keys WHERE (owner, id) > ($1, $2) AND id < $3 ORDER BY owner, id LIMIT ${PAGE.rows}`;
+  for (let after = { owner: "", id: 0 }; ;) {
+    const rows = await database.query<KeyRow>(sql, [after.owner, after.id, size]);
+    if (rows.length === 0) return;
+    for (const row of rows) yield ["content_keys", row];
+    after = rows.at(-1)!;
   }
 }
 

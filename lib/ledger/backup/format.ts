@@ -57,14 +57,23 @@ export function asciiLine(value: object): string {
   return JSON.stringify(value).replace(/[\u0080-\uffff]/g, escape);
 }
 
-/** These follow from the records, or describe the database itself. */
-const NOT_COPIED = [
-  "records",
-  "payloads",
-  "subjects",
+/** A row with its bytes as PostgreSQL writes them in JSON. */
+export function asStored(row: object): object {
+  const stored = (value: unknown): unknown =>
+    value instanceof Uint8Array ? `\\x${Buffer.from(value).toString("hex")}` : value;
+  return Object.fromEntries(Object.entries(row).map(([name, value]) => [name, stored(value)]));
+}
+
+/** These are copied up to the ledger's cut. */
+export const LEDGER_TABLES = ["records", "payloads", "content_keys", "wrapping_keys", "subjects"];
+
+/** The rest follow from the records, or describe the database itself. */
+const NOT_BESIDE = [
+  ...LEDGER_TABLES,
   "tree_nodes",
   "holdfast_migrations",
   "holdfast_moved",
+  "unscrubbed",
   ...PROJECTION_TABLES,
 ];
 
@@ -81,7 +90,7 @@ export async function sideTables(database: Database): Promise<string[]> {
   );
   // The schema may also hold the tables of another program, or of an extension.
   const ours = createdByMigrations();
-  return rows.map(({ name }) => name).filter((name) => ours.has(name) && !NOT_COPIED.includes(name));
+  return rows.map(({ name }) => name).filter((name) => ours.has(name) && !NOT_BESIDE.includes(name));
 }
 
 export async function appliedMigrations(database: Database): Promise<string[]> {

@@ -1,5 +1,6 @@
 import { equalBytes } from "../../core/crypto/encoding.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
+import { encryptReleased } from "../content/encrypt-released.ts";
 import type { Database } from "../database/database.ts";
 import type { Keyring } from "../keys/keyring.ts";
 import { Ledger } from "../ledger.ts";
@@ -43,6 +44,7 @@ export async function moveLedger({ from, to, keyring, destination }: Moving): Pr
   }
   if ((await to.query("SELECT FROM records LIMIT 1")).length > 0) throw new HoldfastError("conflict", ALREADY_FOUNDED);
 
+  await encryptReleased(from, keyring, first.governance);
   if (!earlier) await freeze(from, { target, tables: ["records", ...(await sideTables(from))] });
   let mayThaw = !earlier;
   try {

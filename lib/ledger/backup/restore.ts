@@ -4,8 +4,17 @@ import type { Database } from "../database/database.ts";
 import type { Keyring } from "../keys/keyring.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import { UNLIMITED } from "./back-up.ts";
-import { appliedMigrations, BackupSeal, endingSchema, quoted, type RecordCopy, sideTables } from "./format.ts";
+import {
+  appliedMigrations,
+  BackupSeal,
+  endingSchema,
+  LEDGER_TABLES,
+  quoted,
+  type RecordCopy,
+  sideTables,
+} from "./format.ts";
 import { fromLaterRelease, type OpenBackup } from "./read-backup.ts";
+import { ReleasedRows } from "./released-rows.ts";
 import { CompactRange, leafHash } from "../../core/crypto/merkle.ts";
 import { LOWEST_STORED_LEVEL, unseal } from "../read/store.ts";
 import { parseObject } from "../read/parse.ts";
@@ -42,7 +51,10 @@ export async function restore(backup: OpenBackup, { database, beforeCommit, ...c
     // A server that waited here for a ledger may have left rows, such as a founding that was begun.
     for (const table of tables) await transaction.$executeRawUnsafe(`DELETE FROM ${quoted(table)}`);
     const loader = new Loader((sql, json) => transaction.$executeRawUnsafe(sql, json).catch(explain));
-    await load(backup, { loader, tables: new Set(["records", "payloads", "subjects", ...tables]), ...checks });
+    const released = ReleasedRows.of(backup.header, checks.keyring, loader, <Row>(sql: string, params: unknown[]) =>
+      transaction.$queryRawUnsafe<Row[]>(sql, ...params).catch(explain),
+    );
+    await load(backup, { loader, released, tables: new Set([...LEDGER_TABLES, ...tables]), ...checks });
     if (!backup.header.migrations.includes("0044_erasure")) {
       await transaction.$executeRawUnsafe(`INSERT INTO uncut_texts VALUES (${loader.tree.size})`);
     }
@@ -53,7 +65,13 @@ export async function restore(backup: OpenBackup, { database, beforeCommit, ...c
 
 async function load(
   { header, firstLine, rest }: OpenBackup,
-  { loader, tables, keyring, known = [] }: { loader: Loader; tables: Set<string> } & Omit<Restoring, "database">,
+  {
+    loader,
+    released,
+    tables,
+    keyring,
+    known = [],
+  }: { loader: Loader; released?: ReleasedRows; tables: Set<string> } & Omit<Restoring, "database">,
 ): Promise<void> {
   const seal = new BackupSeal(keyring, header.gateKey);
   seal.cover(firstLine);
@@ -72,13 +90,14 @@ async function load(
     }
     seal.cover(line);
     try {
-      loader.add(table, row);
+      (released ?? loader).add(table, row);
     } catch {
       throw damaged(`line ${number} is not record ${loader.tree.size}`);
     }
     if (table === "records") {
       other ??= known.find(({ size, root }) => size === loader.tree.size && !equalBytes(root, loader.tree.root()));
     }
+    if (released?.isFull) await released.flush();
     if (loader.isFull) await loader.flush();
   }
   if (!ending) throw damaged("it was cut short");
@@ -90,6 +109,7 @@ async function load(
     const message = `The backup and ${other.source} show different histories at size ${other.size}. Nothing was restored.`;
     throw new HoldfastError("conflict", message);
   }
+  await released?.flush();
   await loader.flush();
 }
 

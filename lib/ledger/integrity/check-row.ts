@@ -2,6 +2,7 @@ import { equalBytes } from "../../core/crypto/encoding.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
 import { saltedHash } from "../../core/transitions/seal.ts";
 import { memoryRowKey } from "../cache/memory-lookups.ts";
+import type { Content } from "../content/vault.ts";
 import { hasHappened } from "../../core/records/decision.ts";
 import type { StepPayload, TextPayload } from "../../core/records/payload.ts";
 import { type LedgerRecord, OVERSIGHT_CHAIN, type StepRecord } from "../../core/records/record.ts";
@@ -23,9 +24,7 @@ export interface StoredRow {
   bytes: string;
   leaf: Uint8Array;
   seal: string | null;
-  /** The payload, and the trajectory that it is filed under. */
-  body: string | null;
-  about: string | null;
+  content?: Content;
 }
 
 /** Which of the rows' trajectories are erased, and whether any trajectory at all is. */
@@ -76,23 +75,28 @@ function keyOf(record: LedgerRecord): string | null {
 
 const OTHER_CONTENT = "has other content than it was hashed with";
 
-function payloadProblemOf(record: LedgerRecord, { body, about }: StoredRow, erased: Erased): string | undefined {
+function payloadProblemOf(record: LedgerRecord, { content: stored }: StoredRow, erased: Erased): string | undefined {
   const hash = record.kind === "step" ? record.action : "text" in record ? record.text : undefined;
-  if (body === null) {
+  if (!stored) {
     // A note goes with whichever trajectory it was about, which its record does not name.
     const mayBeErased = record.chain === OVERSIGHT_CHAIN ? erased.isAny : erased.has(record.chain);
     return hash === undefined || mayBeErased ? undefined : "has lost its content";
   }
-  const payload = parseObject(body);
+  if (record.kind === "step" && stored.trajectory !== record.chain) {
+    return "has its content filed under another trajectory";
+  }
+  if (erased.has(record.chain)) return "still has content that was erased";
+  if (!stored.hasKey) return "has lost the key to its content";
+  const payload = parseObject(stored.body ?? "");
   if (!payload || hash === undefined) return OTHER_CONTENT;
   if (record.kind !== "step") {
     const { salt, text } = payload as unknown as TextPayload;
     return saltedHash(salt, text) === hash ? undefined : OTHER_CONTENT;
   }
   const content = payload as unknown as StepPayload;
-  if (!isAuthentic(record, content) || (record.event && !isContentOfEvent(record, content))) return OTHER_CONTENT;
-  if (about !== record.chain) return "has its content filed under another trajectory";
-  return erased.has(record.chain) ? "still has content that was erased" : undefined;
+  return isAuthentic(record, content) && (!record.event || isContentOfEvent(record, content))
+    ? undefined
+    : OTHER_CONTENT;
 }
 
 /** Is this the content that the agent's signed event hashed? */

@@ -17,11 +17,11 @@ const MOST_FAULTS = 20;
 // The rows that begin within the slice's byte budget, so that large payloads come a few at a time.
 const SLICE_SQL = `
   SELECT * FROM (
-    SELECT stored.*, content.body, content.trajectory AS about,
-           sum(octet_length(bytes) + coalesce(octet_length(body), 0))
+    SELECT stored.*,
+           sum(octet_length(bytes) + coalesce(content.length, 0))
              OVER (ORDER BY stored."index" ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before
     FROM (SELECT * FROM records WHERE "index" >= $1 AND "index" < $2 ORDER BY "index" LIMIT ${SLICE_ROWS}) AS stored
-    LEFT JOIN LATERAL (SELECT * FROM payloads WHERE "index" = stored."index" LIMIT 1) AS content ON true
+    LEFT JOIN LATERAL (SELECT octet_length(body) AS length FROM payloads WHERE "index" = stored."index" LIMIT 1) AS content ON true
   ) AS slice WHERE coalesce(before, 0) < ${SLICE_BYTES} ORDER BY "index"`;
 
 const NODES_SQL = `
@@ -58,6 +58,8 @@ export class Walk {
     const { size } = this.head.tree;
     const end = Math.min(size, this.checked + Math.min(mostRows, SLICE_ROWS));
     const rows = await this.#ledger.database.query<StoredRow>(SLICE_SQL, [this.checked, end]);
+    const contents = await this.#ledger.vault.read(rows.map(({ index }) => index));
+    for (const row of rows) row.content = contents.get(row.index);
     const problems = await this.#problemsIn(rows);
     const nodes: Node[] = [];
     const append = (leaf: Uint8Array): void =>

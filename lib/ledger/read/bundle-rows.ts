@@ -1,3 +1,4 @@
+import type { Content, Vault } from "../content/vault.ts";
 import type { Database } from "../database/database.ts";
 import { CompactRange } from "../../core/crypto/merkle.ts";
 
@@ -11,41 +12,41 @@ export interface Row {
   chain: string;
   bytes: string;
   leaf: Uint8Array;
-  /** The payload, and the trajectory whose erasure takes it. */
-  body?: string | null;
-  about?: string | null;
+  body?: string;
+  /** The trajectories that a text is about. */
+  about?: readonly string[] | null;
 }
 
-type ShortRow = Omit<Row, "bytes"> & { bytes: string | null; bodyLength?: number | null };
+type ShortRow = Omit<Row, "bytes"> & { bytes: string | null; isLong?: boolean };
 
 const RECORD = `"index", chain, leaf, CASE WHEN octet_length(bytes) <= ${SHORT_BYTES} THEN bytes END AS bytes`;
-const PAYLOAD = `"index", trajectory AS about, octet_length(body) AS "bodyLength",
-                 CASE WHEN octet_length(body) <= ${SHORT_BYTES} THEN body END AS body`;
 
-/** Those of the rows at these ascending indexes that exist, in order. */
-export async function readPage(database: Database, indexes: number[], withPayloads: boolean): Promise<ShortRow[]> {
+/** Altered content is given as an empty object, for the verifier to name. */
+function shown(content: Content | undefined): Pick<ShortRow, "body" | "about" | "isLong"> | undefined {
+  return content?.hasKey ? { body: content.body ?? "{}", about: content.about, isLong: content.isLong } : undefined;
+}
+
+/** Those of the rows at these ascending indexes that exist, in order. With a vault, they have their payloads. */
+export async function readPage(database: Database, indexes: number[], vault?: Vault): Promise<ShortRow[]> {
   const [first = 0, last = -1] = [indexes[0], indexes.at(-1)];
   const [where, params] =
     last - first + 1 === indexes.length
       ? [`"index" BETWEEN $1 AND $2`, [first, last]]
       : [`"index" = ANY($1::bigint[])`, [indexes]];
   const rows = await database.query<ShortRow>(`SELECT ${RECORD} FROM records WHERE ${where} ORDER BY "index"`, params);
-  if (!withPayloads) return rows;
-  const found = await database.query<ShortRow>(`SELECT ${PAYLOAD} FROM payloads WHERE ${where}`, params);
-  const payloads = new Map(found.map((payload) => [payload.index, payload]));
-  return rows.map((row) => ({ ...row, ...payloads.get(row.index) }));
+  if (!vault) return rows;
+  const contents = await vault.read(indexes, SHORT_BYTES);
+  return rows.map((row) => ({ ...row, ...shown(contents.get(row.index)) }));
 }
 
 export function isComplete(row: ShortRow): row is Row {
-  return row.bytes !== null && !(row.bodyLength && row.body === null);
+  return row.bytes !== null && !row.isLong;
 }
 
-export async function completed(database: Database, row: ShortRow): Promise<Row> {
-  const [long] = await database.query<Pick<Row, "bytes" | "body">>(
-    `SELECT bytes, (SELECT body FROM payloads WHERE "index" = $1 AND $2) AS body FROM records WHERE "index" = $1`,
-    [row.index, Boolean(row.bodyLength)],
-  );
-  return { ...row, bytes: "null", ...long };
+export async function completed(database: Database, row: ShortRow, vault?: Vault): Promise<Row> {
+  const [long] = await database.query<Pick<Row, "bytes">>(`SELECT bytes FROM records WHERE "index" = $1`, [row.index]);
+  const body = row.isLong ? shown((await vault?.read([row.index]))?.get(row.index))?.body : row.body;
+  return { ...row, bytes: "null", ...long, body };
 }
 
 /** The index of each chain's last record below `size`. */

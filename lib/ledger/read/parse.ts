@@ -4,6 +4,7 @@ import { isJsonObject } from "../../core/records/json.ts";
 import type { Payload } from "../../core/records/payload.ts";
 import type { LedgerRecord, StepRecord } from "../../core/records/record.ts";
 import { chainHash, sha256Hex } from "../../core/crypto/hash.ts";
+import type { Vault } from "../content/vault.ts";
 import type { Database } from "../database/database.ts";
 
 // A page must still open when a row was altered, so these readers report damage where `Store` throws.
@@ -34,17 +35,12 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
 
 /** Leaves out those that are erased, unreadable or longer than `mostBytes`. */
 export async function readPayloads<Kind extends Payload>(
-  { database }: { database: Database },
+  { vault }: { vault: Vault },
   indexes: readonly number[],
-  mostBytes: number = 2 ** 30,
+  mostBytes?: number,
 ): Promise<Map<number, Kind>> {
-  if (indexes.length === 0) return new Map();
-  const rows = await database.query<{ index: number; body: string }>(
-    `SELECT "index", body FROM payloads WHERE "index" = ANY($1::bigint[]) AND octet_length(body) <= $2`,
-    [indexes, mostBytes],
-  );
   return new Map(
-    rows.flatMap(({ index, body }) => {
+    [...(await vault.read(indexes, mostBytes)).values()].flatMap(({ index, body = "" }) => {
       const payload = parseObject(body);
       return payload ? [[index, payload as unknown as Kind]] : [];
     }),

@@ -3,6 +3,7 @@ import { seal, type Sealed } from "../../core/transitions/seal.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import type { Payload } from "../../core/records/payload.ts";
 import type { LedgerRecord } from "../../core/records/record.ts";
+import type { Vault } from "../content/vault.ts";
 import type { Database } from "../database/database.ts";
 
 /** Subtrees below this level are not stored: they are hashed again from at most eight leaves. */
@@ -64,8 +65,11 @@ export function unseal({ index, bytes }: RecordRow): Sealed {
 /** Reads rows as they are stored. Nothing here checks them against the tree. */
 export class Store {
   readonly #database: Database;
+  readonly #vault?: Vault;
 
-  constructor(database: Database) {
+  /** Without a vault it reads only records, and needs no key. */
+  constructor(database: Database, vault?: Vault) {
+    this.#vault = vault;
     this.#database = database;
   }
 
@@ -156,19 +160,18 @@ export class Store {
     return (await this.#database.query<{ index: number; chain: string }>(sql, [key, size]))[0];
   }
 
-  /** An erased payload is simply absent. */
+  /** An erased payload is simply absent, and so is an altered text. A step's altered content is refused. */
   async payloads<Kind extends Payload>(indexes: readonly number[]): Promise<Map<number, Kind>> {
-    const sql = `SELECT "index", body FROM payloads WHERE "index" = ANY($1::bigint[])`;
-    const rows =
-      indexes.length === 0 ? [] : await this.#database.query<{ index: number; body: string }>(sql, [indexes]);
-    const parse = (index: number, body: string): Kind => {
+    if (!this.#vault) throw new Error("This store has no vault.");
+    const payloads = new Map<number, Kind>();
+    for (const { index, trajectory, hasKey, body = "" } of (await this.#vault.read(indexes)).values()) {
       try {
-        return JSON.parse(body) as Kind;
+        if (hasKey) payloads.set(index, JSON.parse(body) as Kind);
       } catch {
-        throw corrupt(index, "has content that cannot be read");
+        if (trajectory !== null) throw corrupt(index, "has content that cannot be read");
       }
-    };
-    return new Map(rows.map(({ index, body }) => [index, parse(index, body)]));
+    }
+    return payloads;
   }
 
   /** The hashes of perfect subtrees, for proofs. */

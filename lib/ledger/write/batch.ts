@@ -2,7 +2,9 @@ import { type CompactRange, leafHash, type NodeId } from "../../core/crypto/merk
 import type { Sealed } from "../../core/transitions/seal.ts";
 import type { Payload } from "../../core/records/payload.ts";
 import { millisecondsAt } from "../../core/records/time.ts";
-import type { Database } from "../database/database.ts";
+import type { PlainContent } from "../content/encryptor.ts";
+import { addingTo } from "../content/statements.ts";
+import type { Vault } from "../content/vault.ts";
 import { LOWEST_STORED_LEVEL } from "../read/store.ts";
 import type { SubjectRow } from "../tables/subjects.ts";
 
@@ -10,35 +12,33 @@ import type { SubjectRow } from "../tables/subjects.ts";
 export interface Entry {
   sealed: Sealed;
   payload?: Payload;
-  /** The trajectory whose erasure takes the payload with it. */
-  about?: string;
+  /** The trajectories that a text is about. It is destroyed with the last of them. A step's content goes with its own. */
+  about?: readonly string[];
   /** For `Store.lastOfKey`. */
   key?: string;
   /** For a task with a subject. */
   subject?: SubjectRow;
   /** The trajectories that this record erases. */
   erases?: readonly string[];
+  /** The texts that this record destroys, by the indexes of their records. */
+  destroys?: readonly number[];
 }
 
 // A batch commits only on the head it was decided on. If the ledger has grown, the primary key refuses it; if the
 // ledger lacks that head, `base` is empty and the null index does.
 const COMMIT_SQL = `
-  WITH base AS (SELECT "index" FROM records WHERE "index" = $1 AND leaf = $2 UNION ALL SELECT -1 WHERE $1 = -1),
-  contents AS (INSERT INTO payloads SELECT * FROM unnest($10::bigint[], $11::text[], $12::text[])),
-  nodes AS (INSERT INTO tree_nodes SELECT * FROM unnest($13::int[], $14::bigint[], $15::bytea[]))
+  base AS (SELECT "index" FROM records WHERE "index" = $1 AND leaf = $2 UNION ALL SELECT -1 WHERE $1 = -1),
+  nodes AS (INSERT INTO tree_nodes SELECT * FROM unnest($10::int[], $11::bigint[], $12::bytea[]))
   INSERT INTO records
   SELECT (SELECT "index" FROM base) + place, chain, kind, time, key, bytes, leaf, CASE WHEN place = cardinality($5::bigint[]) THEN $9 END
   FROM unnest($3::text[], $4::text[], $5::bigint[], $6::text[], $7::text[], $8::bytea[])
        WITH ORDINALITY AS added(chain, kind, time, key, bytes, leaf, place)`;
 
-/** Most commits have none of these parts. Each takes one parameter. */
-const RARE_PARTS = {
-  erased: (ids: string): string => `
-    erased AS (DELETE FROM payloads WHERE trajectory = ANY(${ids}::text[])),
-    unlinked AS (DELETE FROM subjects WHERE trajectory = ANY(${ids}::text[]))`,
-  subjects: (rows: string): string =>
-    `linked AS (INSERT INTO subjects SELECT * FROM json_populate_recordset(NULL::subjects, ${rows}::text::json))`,
-};
+function contentOf({ sealed: { record }, payload, about }: Entry): PlainContent {
+  const [index, body] = [record.index, JSON.stringify(payload)];
+  if (record.kind === "step") return { index, trajectory: record.chain, about: null, body };
+  return { index, trajectory: null, about: about?.length ? [...new Set(about)] : null, body };
+}
 
 /** The last record before a batch. */
 export interface Base {
@@ -71,11 +71,17 @@ export class Batch {
     });
   }
 
-  commit(database: Database, seal: string): Promise<void> {
+  /** `gateKey` is the one in force after the batch. */
+  async commit(vault: Vault, { seal, gateKey }: { seal: string; gateKey: string }): Promise<void> {
     const { entries, base } = this;
     const erased = entries.flatMap(({ erases }) => erases ?? []);
-    // A statement's DELETE does not see its own INSERT.
-    const stored = entries.filter(({ payload, about }) => payload && !erased.includes(about ?? ""));
+    const content = await vault.prepare({
+      contents: entries.filter(({ payload }) => payload).map(contentOf),
+      trajectories: erased,
+      texts: entries.flatMap(({ destroys }) => destroys ?? []),
+      gateKey,
+      index: base.index + 1,
+    });
     const params: unknown[] = [
       base.index,
       base.leaf,
@@ -86,21 +92,24 @@ export class Batch {
       entries.map(({ sealed }) => sealed.bytes),
       this.#leaves,
       seal,
-      stored.map(({ sealed }) => sealed.record.index),
-      stored.map(({ about }) => about ?? null),
-      stored.map(({ payload }) => JSON.stringify(payload)),
       this.#nodes.map(({ level }) => level),
       this.#nodes.map(({ index }) => index),
       this.#nodes.map(({ hash }) => hash),
     ];
-    const subjects = stored.flatMap(({ subject, sealed: { record } }) =>
-      subject ? [{ index: record.index, trajectory: record.chain, ...subject }] : [],
+    const add = addingTo(params);
+    const parts = content.parts(add);
+    const subjects = entries.flatMap(({ subject, payload, sealed: { record } }) =>
+      subject && payload && !erased.includes(record.chain)
+        ? [{ index: record.index, trajectory: record.chain, ...subject }]
+        : [],
     );
-    const parts = [
-      ...(erased.length > 0 ? [RARE_PARTS.erased(`$${params.push(erased)}`)] : []),
-      ...(subjects.length > 0 ? [RARE_PARTS.subjects(`$${params.push(JSON.stringify(subjects))}`)] : []),
-    ];
-    const sql = parts.length === 0 ? COMMIT_SQL : COMMIT_SQL.replace("WITH", () => `WITH ${parts.join(", ")},`);
-    return database.commit(sql, params);
+    if (subjects.length > 0) {
+      const rows = add(JSON.stringify(subjects), "text");
+      parts.push(
+        `linked AS (INSERT INTO subjects SELECT * FROM json_populate_recordset(NULL::subjects, ${rows}::json))`,
+      );
+    }
+    await vault.database.commit(`WITH ${[...parts, COMMIT_SQL].join(",")}`, params);
+    content.onCommitted();
   }
 }

@@ -88,7 +88,7 @@ export class Stage {
       payload: beside.payload,
       key: beside.key,
       subject: beside.subject,
-      about: record.chain,
+      about: [record.chain],
     });
   }
 
@@ -99,7 +99,7 @@ export class Stage {
     loaded.content = emptyContent();
   }
 
-  toGovernance(record: GovernanceEvent, payload?: Payload): void {
+  toGovernance(record: GovernanceEvent, payload?: Payload, about?: Entry["about"]): void {
     const sealed = seal(record);
     this.governance = applyToGovernance(this.governance, record, sealed.root);
     const isRatifying = record.kind === "vote" && record.outcome === "ratified";
@@ -107,14 +107,14 @@ export class Stage {
     this.entries.push({
       sealed,
       payload,
+      about,
       erases: isRatifying && body?.kind === "erasure" ? erasedBy(body, record) : undefined,
     });
   }
 
   toOversight(record: OversightRecord, beside: Pick<Entry, "payload" | "key" | "about"> = {}): void {
     const sealed = seal(record);
-    const isErased = this.isErased(beside.about ?? "");
     this.oversightRoot = sealed.root;
-    this.entries.push({ sealed, ...beside, payload: isErased ? undefined : beside.payload });
+    this.entries.push({ sealed, ...beside });
   }
 }

@@ -1,5 +1,6 @@
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import type { Batch, Entry } from "./batch.ts";
+import type { Vault } from "../content/vault.ts";
 import type { Database } from "../database/database.ts";
 import { type ClosedBatch, Draft, type CommitResult } from "./draft.ts";
 import { sealOf } from "../read/head.ts";
@@ -31,6 +32,7 @@ export class Writer {
   committed: StoredHead;
   draft: Draft;
   readonly #database: Database;
+  readonly #vault: Vault;
   readonly #keyring: Keyring;
   readonly #events: WriterEvents;
   /** Commits and catch-ups take turns, so the committed head moves in one place at a time. */
@@ -42,8 +44,9 @@ export class Writer {
   /** Why the database's end does not follow from `committed`, until it does again. */
   mismatch?: HoldfastError;
 
-  constructor(database: Database, keyring: Keyring, head: StoredHead, events: WriterEvents) {
-    this.#database = database;
+  constructor(vault: Vault, keyring: Keyring, head: StoredHead, events: WriterEvents) {
+    this.#database = vault.database;
+    this.#vault = vault;
     this.#keyring = keyring;
     this.#events = events;
     this.committed = head;
@@ -84,6 +87,7 @@ export class Writer {
         this.mismatch = undefined;
         if (!head) return;
         this.committed = head;
+        this.#vault.forgetOldKeys();
         this.#reset("outrun");
         this.#events.onAdvance();
       }));
@@ -104,7 +108,7 @@ export class Writer {
     const began = performance.now();
     let result: CommitResult = "committed";
     try {
-      await batch.commit(this.#database, sealOf(head, this.#keyring));
+      await batch.commit(this.#vault, { seal: sealOf(head, this.#keyring), gateKey: head.governance.gateKey });
     } catch (error) {
       result = await this.#resultAfter(error, batch, head);
     }

@@ -34,7 +34,7 @@ export async function submitSpans(
   assertCredential(ledger.head.governance, credential);
   if (halt) throw haltedBy(halt);
   if (spans.length === 0) return;
-  const trajectories = await storeSpans(ledger.database, credential.agent, spans);
+  const trajectories = await storeSpans(ledger, credential.agent, spans);
   if (trajectories.length > 0) await judgeWaiting(ledger, { trajectories, onError });
 }
 
@@ -102,9 +102,9 @@ export function sweepWaitingSpans(
 }
 
 async function judgeClaim(ledger: Ledger, claim: Claim): Promise<void> {
-  const spans = await loadReadySpans(ledger.database, claim);
+  const { ids, spans } = await loadReadySpans(ledger.vault, claim);
   if (spans.length > 0) await judgeSpans(ledger, { trajectory: claim.trajectory, caller: claim.caller, spans });
-  await releaseTrace(ledger.database, claim, spans);
+  await releaseTrace(ledger.database, claim, ids);
 }
 
 interface TraceSpans {
@@ -121,15 +121,18 @@ interface TraceSpans {
 export async function judgeSpans(ledger: Ledger, { trajectory, caller, spans }: TraceSpans): Promise<Observed> {
   const [context, outlines] = await Promise.all([
     contextOf(ledger, trajectory),
-    loadOutlines(ledger.database, trajectory),
+    loadOutlines(ledger.vault, trajectory),
   ]);
-  if (!context) return { isNewTrajectory: false, records: [], skipped: 0 };
+  if (!context) {
+    await deleteSpansOf(ledger.database, [trajectory]);
+    return { isNewTrajectory: false, records: [], skipped: 0 };
+  }
   const source = caller === undefined ? "import" : "spans";
 
   async function submit(known: TraceContext, earlier: AgentSpan[], fresh: AgentSpan[]): Promise<Observed> {
     const steps = traceSteps([...earlier, ...fresh], { ...known, caller });
     const observed = await submitObserved(ledger, { source, caller, steps, onConflict: "skip" });
-    await saveOutlines(ledger.database, trajectory, fresh);
+    await saveOutlines(ledger, trajectory, fresh);
     return observed;
   }
 

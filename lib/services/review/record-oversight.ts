@@ -35,13 +35,12 @@ export async function recordOversight(
   const words = !note || diesWithIt ? note : await cutWords(ledger, note, mentions ?? { trajectories: about });
   const payload = words ? { salt: randomHex(16), text: words } : undefined;
   const text = payload && saltedHash(payload.salt, payload.text);
-  return ledger.transact(async (attempt) => {
-    await attempt.readErasures(payload && about !== undefined ? [about] : []);
-    return attempt.stage((stage) => {
+  return ledger.transact((attempt) =>
+    attempt.stage((stage) => {
       const record = defined({ ...stage.place("oversight"), ...act, person, text, clock: stage.commandClock });
       assertSoundOversight(stage.governance, record);
-      stage.toOversight(record, { payload, about: about.length === 1 ? about[0] : undefined, key });
+      stage.toOversight(record, { payload, about, key });
       return record;
-    });
-  });
+    }),
+  );
 }

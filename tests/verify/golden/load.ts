@@ -10,6 +10,7 @@ import { ledgerIn } from "../../../lib/ledger/open.ts";
 import { memoryRowKey } from "../../../lib/ledger/cache/memory-lookups.ts";
 import { goldenLines } from "../forge.ts";
 import { writeGateKeys } from "./keys.ts";
+import { Vault } from "../../../lib/ledger/content/vault.ts";
 
 /** Puts the golden ledger's rows in an empty database, and opens it. */
 export async function loadGolden(location, options) {
@@ -29,11 +30,11 @@ export async function loadGolden(location, options) {
     if (record.kind === "founding") governance = governanceFrom(sealed);
     else if (record.chain === "#governance") governance = applyToGovernance(governance, record, sealed.root);
     const key = record.effect?.type === "memory.write" ? memoryRowKey(record.terms.key) : undefined;
-    batch.add(
-      { sealed, payload: payloads.get(record.index), key, about: record.kind === "step" ? record.chain : undefined },
-      tree,
-    );
+    batch.add({ sealed, payload: payloads.get(record.index), key }, tree);
   }
-  await batch.commit(database, sealOf({ tree, governance }, keyring));
+  await batch.commit(new Vault(database, keyring), {
+    seal: sealOf({ tree, governance }, keyring),
+    gateKey: governance.gateKey,
+  });
   return ledgerIn(database, keyring, options);
 }

@@ -46,11 +46,10 @@ export class Scheduler {
     this.#drain();
   }
 
-  /** Runs `work` if a request has run since the last time, unless a transaction is open. */
-  betweenRequests(work: (session: Session) => void): void {
+  /** Runs `work` if a request has run since the last time, unless a transaction is open. `work` says if it has more to do. */
+  betweenRequests(work: (session: Session) => boolean): void {
     if (!this.#session || this.#transaction || !this.#worked) return;
-    this.#worked = false;
-    work(this.#session);
+    this.#worked = work(this.#session);
   }
 
   /** Lets an open transaction finish. No other request runs from now on. */

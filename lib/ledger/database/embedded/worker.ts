@@ -5,6 +5,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { reasonOf, startEngine } from "./engine.ts";
 import { takeLock } from "./folder-lock.ts";
 import { Scheduler } from "./scheduler.ts";
+import { Scrubber } from "./scrub.ts";
 import { Session } from "./session.ts";
 import { keepUp } from "./upkeep.ts";
 import { applicationOf, GOODBYE, MessageReader, typeOf, WELCOME } from "./wire.ts";
@@ -62,12 +63,18 @@ function leave(report?: WorkerReport): never {
 async function hold(): Promise<void> {
   const unlock = (await takeLock(lockFolder, createServer(serve))) ?? leave({ state: "taken" });
   const engine = await startEngine(databaseFolder, leave);
-  scheduler.start(new Session(engine));
-  setInterval(() => scheduler.betweenRequests(keepUp), UPKEEP_EVERY_MS);
+  const [session, scrubber] = [new Session(engine), new Scrubber(databaseFolder)];
+  const maintain = (): boolean => {
+    keepUp(session);
+    return scrubber.advance(session);
+  };
+  scheduler.start(session);
+  setInterval(() => scheduler.betweenRequests(maintain), UPKEEP_EVERY_MS);
   parentPort?.postMessage({ state: "holding" } satisfies WorkerReport);
 
   await new Promise((asked) => parentPort?.once("message", asked));
   await scheduler.stop();
+  scrubber.finish(session);
   await engine.close();
   Atomics.store(news, 0, NEWS.stopped);
   unlock();

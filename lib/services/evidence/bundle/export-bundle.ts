@@ -69,7 +69,11 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
   if (proved) earlier.push(proved);
   const header: Header = { holdfast: BUNDLE_VERSION, checkpoint, earlier: earlier.length > 0 ? earlier : undefined };
   if (!asked) {
-    const lines = wholeLines(ledger.database, size, content ? unerased(head) : undefined);
+    const lines = wholeLines(
+      ledger.database,
+      size,
+      content ? { vault: ledger.vault, shows: unerased(head) } : undefined,
+    );
     return { checkpoint, witnesses, records: size, lines: withHeader({ ...header, marked: true }, lines) };
   }
 
@@ -79,8 +83,9 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
     .signer(head.governance)
     .sign(selectionMessage(parseCheckpoint(checkpoint), { asked, heads }));
   const isUnerased = unerased(head);
-  const shows: ContentFilter = (row) => wanted.has(row.about ?? row.chain) && isUnerased(row);
-  const lines = partialLines(ledger, pages(), content ? shows : undefined);
+  const shows: ContentFilter = (row) =>
+    (row.about ?? [row.chain]).some((chain) => wanted.has(chain)) && isUnerased(row);
+  const lines = partialLines(ledger, pages(), content ? { vault: ledger.vault, shows } : undefined);
   return {
     checkpoint,
     witnesses,
@@ -91,7 +96,7 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
 
 /** Erasure deletes payloads, but a backup may have put some back. */
 function unerased({ governance: { revocations } }: Head): ContentFilter {
-  return ({ chain, about }) => !revocations.erased.has(chain) && !revocations.erased.has(about ?? "");
+  return ({ chain, about }) => (about ?? [chain]).some((one) => !revocations.erased.has(one));
 }
 
 const CHAINS_AT_ONCE = 100;

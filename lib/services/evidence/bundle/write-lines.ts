@@ -1,5 +1,6 @@
 import { equalBytes, toHex } from "../../../core/crypto/encoding.ts";
 import { leafHash } from "../../../core/crypto/merkle.ts";
+import type { Vault } from "../../../ledger/content/vault.ts";
 import type { Database } from "../../../ledger/database/database.ts";
 import { ifCorrupt, type Store } from "../../../ledger/read/store.ts";
 import type { StepPayload, TextPayload } from "../../../core/records/payload.ts";
@@ -10,8 +11,14 @@ import { asciiLine } from "../../../ledger/backup/format.ts";
 
 type Beside = Omit<RecordLine, "record">;
 
-/** Whether a row's content goes into the bundle. Without this, none does. */
+/** Whether a row's content goes into the bundle. */
 export type ContentFilter = (row: Row) => boolean;
+
+/** Without this, a bundle has no content, and needs no key. */
+interface WithContent {
+  vault: Vault;
+  shows: ContentFilter;
+}
 
 /** The header is in ASCII, so that an editor cannot damage the dash of the checkpoint's signature line. */
 export async function* withHeader(header: Header, lines: AsyncIterable<string>): AsyncGenerator<string> {
@@ -19,16 +26,16 @@ export async function* withHeader(header: Header, lines: AsyncIterable<string>):
   yield* lines;
 }
 
-export async function* wholeLines(database: Database, size: number, shows?: ContentFilter): AsyncGenerator<string> {
+export async function* wholeLines(database: Database, size: number, content?: WithContent): AsyncGenerator<string> {
   for (let start = 0; start < size; start += PAGE) {
     const indexes = Array.from({ length: Math.min(PAGE, size - start) }, (_, offset) => start + offset);
-    const page = await readPage(database, indexes, shows !== undefined);
+    const page = await readPage(database, indexes, content?.vault);
     const lasts = await lastIndexesOf(database, [...new Set(page.map(({ chain }) => chain))], size);
     for (const row of page) {
       yield lineOf(
-        isComplete(row) ? row : await completed(database, row),
+        isComplete(row) ? row : await completed(database, row, content?.vault),
         lasts.has(row.index) ? { last: true } : {},
-        shows,
+        content?.shows,
       );
     }
   }
@@ -37,16 +44,20 @@ export async function* wholeLines(database: Database, size: number, shows?: Cont
 export async function* partialLines(
   { database, store }: { database: Database; store: Store },
   pages: Iterable<number[]>,
-  shows?: ContentFilter,
+  content?: WithContent,
 ): AsyncGenerator<string> {
   let next = 0;
   for (const indexes of pages) {
-    const page = await readPage(database, indexes, shows !== undefined);
+    const page = await readPage(database, indexes, content?.vault);
     const gaps = page.map(({ index }, at): [number, number] => [at === 0 ? next : page[at - 1]!.index + 1, index]);
     const proofs = await proofsAcross(store, gaps);
     for (const [at, row] of page.entries()) {
       const proof = proofs[at]!;
-      yield lineOf(isComplete(row) ? row : await completed(database, row), proof.length > 0 ? { proof } : {}, shows);
+      yield lineOf(
+        isComplete(row) ? row : await completed(database, row, content?.vault),
+        proof.length > 0 ? { proof } : {},
+        content?.shows,
+      );
       next = row.index + 1;
     }
   }
