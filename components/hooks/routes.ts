@@ -44,6 +44,7 @@ interface Routes {
   "/api/dashboard/requests": typeof import("@/app/api/dashboard/requests/route.ts");
   "/api/dashboard/requests/[id]": typeof import("@/app/api/dashboard/requests/[id]/route.ts");
   "/api/dashboard/requests/[id]/action": typeof import("@/app/api/dashboard/requests/[id]/action/route.ts");
+  "/api/dashboard/requests/[id]/reveal": typeof import("@/app/api/dashboard/requests/[id]/reveal/route.ts");
   "/api/dashboard/requests/[id]/take-back": typeof import("@/app/api/dashboard/requests/[id]/take-back/route.ts");
   "/api/dashboard/requests/closed": typeof import("@/app/api/dashboard/requests/closed/route.ts");
   "/api/dashboard/requests/pulse": typeof import("@/app/api/dashboard/requests/pulse/route.ts");
@@ -131,6 +132,7 @@ export const REFRESHES: Record<PostPath, Refreshed[]> = {
   "/api/dashboard/people/invites": ["/api/dashboard/people"],
   "/api/dashboard/people/invites/[id]/withdrawal": SHOWS_MOTIONS,
   "/api/dashboard/people/own-keys": SHOWS_MOTIONS,
+  "/api/dashboard/requests/[id]/reveal": [],
   "/api/dashboard/requests/[id]/take-back": ["/api/dashboard/requests"],
   "/api/dashboard/review/dispositions": [
     "page",

@@ -21,10 +21,10 @@ function countOrNone({ count }: ChangedSteps, noun: string): string {
   return count === 0 ? `no ${noun}` : plural(count, noun);
 }
 
-function coverageOf({ covered, total, erased, isDone }: Impact): string {
+function coverageOf({ covered, total, erased, unjudged, isDone }: Impact): string {
   const share = `${formatCount(covered)} of ${plural(total, "recorded step")}`;
   if (!isDone) return `Judged ${share} so far.`;
-  const which = covered < total ? ": those of the cited and the most recent trajectories" : "";
+  const which = covered + unjudged < total ? ": those of the cited and the most recent trajectories" : "";
   return `Covered ${share}${which}.${erased > 0 ? ` ${formatCount(erased)} had no content left to read again.` : ""}`;
 }
 
@@ -39,7 +39,7 @@ export function ImpactView({ impact, error }: { impact: ImpactAnswer | undefined
       </Card>
     );
   }
-  const { admits, blocks, other, isDone } = impact;
+  const { admits, blocks, other, unjudged, isDone } = impact;
   const spinner = !isDone && (
     <LoaderCircle data-loading role="img" aria-label="Working" className="size-4 animate-spin text-muted" />
   );
@@ -56,6 +56,15 @@ export function ImpactView({ impact, error }: { impact: ImpactAnswer | undefined
         <Group group={blocks} heading={`Would block or escalate ${countOrNone(blocks, "admitted step")}`} />
         {other.count > 0 && (
           <Group group={other} heading={`Would give ${plural(other.count, "other step")} another verdict`} />
+        )}
+        {unjudged > 0 && (
+          <div className="px-4 py-2">
+            <h3 className="font-medium">{plural(unjudged, "step")} could not be judged</h3>
+            <p className="text-xs text-muted">
+              The change asks about values that are labelled or erased there, and a preview never reads those. Any of
+              these verdicts might change.
+            </p>
+          </div>
         )}
       </div>
     </Card>

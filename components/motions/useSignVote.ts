@@ -39,15 +39,22 @@ async function signAndSend(voter: Voter, { motion, shown, escalated, ...answer }
   if (voter.method === "terminal") {
     throw new Error(`You have no passkey. Vote with your key file: ${voteCommand(voter, motion.id, answer)}`);
   }
-  const [{ title, reason, cites, salt }, { checkedDigest }, { answerMessage, saltAnswer }, { signWithPasskey }] =
-    await Promise.all([
-      motion.text === undefined ? ({} as WordsToSign) : getApi("/api/dashboard/motions/[id]/words", { params }),
-      // Most pages that can vote never do, and need not load the cryptography.
-      import("@/lib/authoring/check-motion.ts"),
-      import("@/lib/authoring/ballot.ts"),
-      import("./passkeys.ts"),
-    ]);
-  const digest = checkedDigest({ ...motion, title, reason, cites, salt, escalated }, { vote: answer.vote, shown });
+  const [
+    { title, reason, cites, salt },
+    { checkedDigest, withRevealedBody },
+    { answerMessage, saltAnswer },
+    { signWithPasskey },
+  ] = await Promise.all([
+    motion.text === undefined ? ({} as WordsToSign) : getApi("/api/dashboard/motions/[id]/words", { params }),
+    // Most pages that can vote never do, and need not load the cryptography.
+    import("@/lib/authoring/check-motion.ts"),
+    import("@/lib/authoring/ballot.ts"),
+    import("./passkeys.ts"),
+  ]);
+  const signed = motion.isMasked
+    ? withRevealedBody(motion, (await postApi("/api/dashboard/requests/[id]/reveal", { params, body: undefined })).body)
+    : motion;
+  const digest = checkedDigest({ ...signed, title, reason, cites, salt, escalated }, { vote: answer.vote, shown });
   const salted = saltAnswer(answer);
   const signature =
     voter.method === "demo" ? undefined : await signWithPasskey(answerMessage(digest, salted), voter.passkeys);

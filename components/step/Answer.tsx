@@ -29,9 +29,13 @@ export function Answer({ step, reason }: { step: Pick<StepRecord, "index" | "ver
         {today.data && (
           <>
             <p className="flex flex-wrap items-center gap-2 font-medium">
-              {today.data.verdict === step.verdict ? "The same verdict" : "Another verdict"} under version{" "}
-              {today.data.version}
-              <VerdictBadge verdict={today.data.verdict} />
+              {today.data.verdict === undefined
+                ? "It cannot be judged"
+                : today.data.verdict === step.verdict
+                  ? "The same verdict"
+                  : "Another verdict"}{" "}
+              under version {today.data.version}
+              {today.data.verdict && <VerdictBadge verdict={today.data.verdict} />}
             </p>
             <AgentText text={today.data.reason} />
             <p className="text-xs text-muted">

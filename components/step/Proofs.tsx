@@ -81,7 +81,11 @@ export function Proofs({ account }: { account: StepAccount }): ReactNode {
           </details>
         </Proof>
         <Proof state={state} title={title}>
-          <Hash value={account.record.action} label="the action's hash" />
+          {account.isHashWithheld ? (
+            "Its hash is withheld, because a guess at a masked value could be tested with it. An export holds it."
+          ) : (
+            <Hash value={account.record.action} label="the action's hash" />
+          )}
         </Proof>
         <Signature account={account} />
       </ul>

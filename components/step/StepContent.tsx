@@ -69,14 +69,14 @@ interface RevealProps {
   /** The uncut content is on show. */
   isWhole: boolean;
   onClose: () => void;
-  onRevealed: (label: string, content: MaskedContent) => void;
+  onRevealed: (content: MaskedContent) => void;
 }
 
 function RevealDialog({ index, label, isWhole, onClose, onRevealed }: RevealProps): ReactNode {
   const form = useId();
   const reveal = useApiMutation("/api/dashboard/steps/[index]/reveal", {
     params: { index },
-    onSuccess: (content, asked) => onRevealed(asked.label, content),
+    onSuccess: (content) => onRevealed(content),
   });
   function submit(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -89,7 +89,7 @@ function RevealDialog({ index, label, isWhole, onClose, onRevealed }: RevealProp
       onClose={onClose}
       error={reveal.error}
       title={`Reveal ${label ?? ""}`}
-      description="Only this label, in this step, until you leave it. Your name and reason go on the ledger first."
+      description="Only this label's text, in this step, until you leave it. Your name and reason go on the ledger first, also for any other label that covers the same text."
       footer={
         <>
           <Button onClick={onClose}>Cancel</Button>
@@ -109,6 +109,13 @@ function RevealDialog({ index, label, isWhole, onClose, onRevealed }: RevealProp
 }
 
 const MOST_BUTTONS = 50;
+const AND = new Intl.ListFormat("en-GB", { type: "conjunction" });
+
+function revealedSentence({ revealed = [], masked }: Extract<MaskedContent, { state: "shown" }>): string {
+  const names = revealed.map((label) => (masked.includes(label) ? `part of ${label}` : label));
+  const sentence = `${AND.format(names)} ${names.length > 1 ? "are" : "is"} revealed, and that is on the ledger.`;
+  return sentence.replace(/^part of /, "Part of ");
+}
 
 interface ContentProps {
   step: Pick<StepRecord, "index" | "verdict" | "enforced">;
@@ -120,9 +127,9 @@ export function StepContent({ step: { index, verdict, enforced }, content }: Con
   const canReveal = useViewer().can.review;
   const [isWhole, setWhole] = useState(false);
   const [asking, setAsking] = useState<string>();
-  const [revealed, setRevealed] = useState<{ label: string; content: MaskedContent }>();
+  const [revealed, setRevealed] = useState<MaskedContent>();
   const whole = useApi("/api/dashboard/steps/[index]/content", { params: { index }, enabled: isWhole });
-  const shown = content.state === "shown" ? (revealed?.content ?? whole.data ?? content) : content;
+  const shown = content.state === "shown" ? (revealed ?? whole.data ?? content) : content;
   if (shown.state === "erased")
     return <Notice title="This content was erased.">The record, and what it proves, remain.</Notice>;
   if (shown.state === "altered") {
@@ -143,7 +150,7 @@ export function StepContent({ step: { index, verdict, enforced }, content }: Con
             </Button>
           }
         >
-          {revealed.label} is revealed, and that is on the ledger.
+          {revealedSentence(shown)}
         </Notice>
       )}
       <ActionView action={shown.action} />
@@ -174,8 +181,8 @@ export function StepContent({ step: { index, verdict, enforced }, content }: Con
           label={asking}
           isWhole={isWhole}
           onClose={() => setAsking(undefined)}
-          onRevealed={(label, opened) => {
-            setRevealed({ label, content: opened });
+          onRevealed={(opened) => {
+            setRevealed(opened);
             setAsking(undefined);
           }}
         />

@@ -178,7 +178,7 @@ function Header({ account: { record, place } }: { account: StepAccount }): React
 }
 
 export function StepView({ account }: { account: StepAccount }): ReactNode {
-  const { record, isRecordMasked, content, inclusion, confinement } = account;
+  const { record, isRecordMasked, isHashWithheld, content, inclusion, confinement } = account;
   const { index, verdict, enforced } = record;
   return (
     <>
@@ -212,7 +212,7 @@ export function StepView({ account }: { account: StepAccount }): ReactNode {
           <details className="rounded-lg border shadow-card">
             <summary className="px-4 py-3 font-semibold">The raw record</summary>
             <div className="flex flex-col gap-2 border-t p-4">
-              {isRecordMasked && (
+              {(isRecordMasked || isHashWithheld) && (
                 <Notice>A label that came later masks part of this, so it differs from what was hashed.</Notice>
               )}
               <CodeBlock code={JSON.stringify(record, null, 2)} />

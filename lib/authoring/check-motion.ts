@@ -81,6 +81,15 @@ export function checkedDigest(
   return digest;
 }
 
+/** A masked request with the body that its digest covers, which must be about the step that was shown. */
+export function withRevealedBody<Shown extends Pick<Signable, "body">>(shown: Shown, body: Signable["body"]): Shown {
+  const about = (one: Signable["body"]): string | undefined =>
+    one.kind === "exception" ? JSON.stringify([one.trajectory, one.step, one.agent]) : undefined;
+  if (about(body) === undefined || about(body) !== about(shown.body))
+    throw refusal("The server revealed another request than it showed.");
+  return { ...shown, body };
+}
+
 function refusal(problem: string): HoldfastError {
   return new HoldfastError("bad_signature", `${problem} Nothing was signed.`);
 }

@@ -7,11 +7,11 @@ import { hasHappened, isAdmitted } from "../core/records/decision.ts";
 import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import type { TaskAction } from "../core/records/step.ts";
+import { type Salting, saltingOf } from "./salts.ts";
 
 /** What extraction knows of a trajectory. It is a fold of payloads, so erasure empties it. */
 export interface TrajectoryContent {
-  /** One for the trajectory, so that the same action always has the same hash within it. */
-  salt?: string;
+  salting?: Salting;
   task?: TaskAction;
   baseline?: HandoffBaseline;
   labels: TrajectoryLabels;
@@ -49,7 +49,7 @@ export function addsLabels({ effect, terms }: StepRecord): boolean {
 export function* applyPayload(content: TrajectoryContent, step: RecordedPayload): Work {
   const { record, payload, inherited, labels } = step;
   const { action } = payload;
-  content.salt ??= payload.salt;
+  content.salting ??= saltingOf(payload);
   // An observed task that was refused makes no grant, but its values must still stay out of later records.
   if (action.type === "task" && hasHappened(record) && !content.task) {
     content.labels = labels ?? content.labels.with(named(action.labels));

@@ -8,6 +8,7 @@ import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
 import type { Place, StepFacts, StepRecord } from "../core/records/record.ts";
 import type { Action } from "../core/records/step.ts";
 import type { Prepared } from "./prepare.ts";
+import { saltFor, saltingOf } from "./salts.ts";
 import { contextOf } from "../core/checks/decide.ts";
 import { evaluateRules, maskedName } from "../core/checks/rule-outcomes.ts";
 import type { Effect, RealOutcome } from "../core/records/effect.ts";
@@ -30,7 +31,8 @@ export function judge(state: State, prepared: Prepared, place: Place): Judged {
   const notes = notesHash(payload);
   if (notes !== undefined) record.notes = notes;
   if (record.verdict === "redact" && record.enforced) {
-    record.passed = saltedHash(payload.salt, { ...payload.action, content: redactedContent(payload) });
+    const redacted = { ...payload.action, content: redactedContent(payload) } as Action;
+    record.passed = saltedHash(saltFor(saltingOf(payload), redacted), redacted);
   }
   return { record, payload };
 }

@@ -2,6 +2,7 @@ import type { StepPayload } from "../core/records/payload.ts";
 import type { StepRecord } from "../core/records/record.ts";
 import { saltedHash } from "../core/transitions/seal.ts";
 import { isSignedContent } from "../core/transitions/signed-steps.ts";
+import { saltFor, saltingOf } from "./salts.ts";
 
 /** Commits to what the gate noted of a step's labels, since later extraction leans on it. */
 export function notesHash({ salt, redactions, sources, brings }: StepPayload): string | undefined {
@@ -14,6 +15,7 @@ export function isAuthentic(record: StepRecord, payload: StepPayload | undefined
     return (
       payload !== undefined &&
       saltedHash(payload.salt, payload.action) === record.action &&
+      saltFor(saltingOf(payload), payload.action) === payload.salt &&
       notesHash(payload) === record.notes &&
       (!record.signed || isSignedContent(record, payload))
     );

@@ -7,6 +7,7 @@ import { complete, type Work } from "../extract/labels/pace.ts";
 import { applyPayload } from "./content.ts";
 import { judge, type Judged } from "./judge.ts";
 import { type FoundMemory, type GateState, prepare, type Prepared, type Submission } from "./prepare.ts";
+import { saltFor } from "./salts.ts";
 
 /** Where a step is judged and its records go: the ledger's draft, a `MemoryGate`, or a dry run that stores nothing. */
 export interface StepTarget extends GateState, Pick<State, "openExceptions"> {
@@ -27,8 +28,8 @@ export function recordedAlready({ trajectory, content }: GateState, step: Step):
     record.grant === step.grant &&
     record.exception === step.exception &&
     (record.evidence ?? []).join(" ") === (step.evidence ?? []).join(" ") &&
-    content.salt !== undefined &&
-    record.action === saltedHash(content.salt, step.action);
+    content.salting !== undefined &&
+    record.action === saltedHash(saltFor(content.salting, step.action), step.action);
   if (isSame) return record;
   throw new HoldfastError("conflict", `Step ${step.id} of trajectory ${step.trajectory} is already a different step.`);
 }
@@ -71,6 +72,6 @@ function applyToContent(
   memory?: FoundMemory,
 ): Work | undefined {
   if (!payload) return undefined;
-  if (content.salt !== undefined && payload.action.type !== "task" && !payload.sources && !memory) return undefined;
+  if (content.salting !== undefined && payload.action.type !== "task" && !payload.sources && !memory) return undefined;
   return applyPayload(content, { record: recorded ?? record, payload, inherited: memory?.inherited, labels });
 }

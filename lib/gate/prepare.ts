@@ -25,6 +25,7 @@ import type { Match } from "../extract/labels/spans.ts";
 import { maskJson } from "../extract/mask.ts";
 import { objectionsTo } from "./objections.ts";
 import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
+import { saltFor } from "./salts.ts";
 
 export interface GateState {
   governance: Governance;
@@ -62,7 +63,8 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
   const { policy } = governance;
   // Before any label is looked at, so that a stranger's refusal says nothing about them.
   assertCaller(governance, trajectory, { agent, grant, source, caller });
-  const salt = content.salt ?? randomHex(16);
+  const salting = content.salting ?? { seed: randomHex(16) };
+  const salt = saltFor(salting, action);
   const hash = saltedHash(salt, action);
   if (isErased(governance, trajectory)) {
     const matcher = content.labels.matcher(policy);
@@ -90,7 +92,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
     runPatterns,
     commands,
     carried,
-    salt,
+    salt: salting.seed ?? salt,
     earlier: trajectory.steps.values(),
     labelWriters: trajectory.labelWriters,
     objections: action.type === "changes" ? objectionsTo(state, { ...step, action }, { source, caller }) : undefined,
@@ -116,7 +118,7 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
     event,
     signed,
   });
-  return { facts, unmasked, matches, labels, payload: { salt, action, time, nonce, sources } };
+  return { facts, unmasked, matches, labels, payload: { salt, seed: salting.seed, action, time, nonce, sources } };
 }
 
 function labelsOfTask({ governance, content }: GateState, task: Action & { type: "task" }): TrajectoryLabels {

@@ -1,7 +1,7 @@
 import { canonicalJson } from "../core/crypto/canonical.ts";
 import { factsOf } from "../core/transitions/repeat.ts";
 import type { Work } from "../extract/labels/pace.ts";
-import { maskEntry } from "../extract/mask.ts";
+import { termsOfLabel } from "../core/checks/flow.ts";
 import { type Governance, semanticsAt, versionOf } from "../core/governance/state.ts";
 import type { MemoryEntry } from "../core/checks/state.ts";
 import type { Finding, Judgement } from "../core/records/decision.ts";
@@ -17,10 +17,10 @@ import { type FoundMemory, type GateState, prepare, type Prepared } from "./prep
 
 export interface PastStep {
   record: StepRecord;
-  /** Absent once erased. */
+  /** Absent if it is erased, or holds a labelled value. */
   payload?: StepPayload;
   inherited?: InheritedLabels;
-  /** The ledger's own governance, whose labels say what must stay masked. */
+  /** The ledger's own governance, which has the policy that judged it then. */
   real: Governance;
 }
 
@@ -51,7 +51,7 @@ export function* rejudge(state: GateState, past: PastStep): Work<{ judgement: Ju
     if (payload) yield* applyPayload(state.content, { record, payload, inherited });
     return { judgement: { verdict: "block", failed: [finding.check], findings: [finding] }, effect: record.effect };
   }
-  return { judgement: withRealMasks(judgementOf(again), state, past), effect: again.effect };
+  return { judgement: judgementOf(again), effect: again.effect };
 }
 
 /** New rules may read other arguments and new labels match other text, so the content is read again if it is there. */
@@ -59,7 +59,7 @@ function* prepareAgain(state: GateState, past: PastStep, memory?: FoundMemory): 
   const { record, payload, real } = past;
   const facts = { ...factsOf(record), presented: state.governance.rulesVersion };
   if (!payload) {
-    const effect = effectUnder(state.governance.policy, past);
+    const effect = withoutDroppedLabels(effectUnder(state.governance.policy, past), state, past);
     return { facts: { ...facts, effect }, matches: [], labels: state.content.labels };
   }
   const { id, agent, chain: trajectory, grant, evidence, exception, source, caller } = record;
@@ -77,7 +77,7 @@ function* prepareAgain(state: GateState, past: PastStep, memory?: FoundMemory): 
   return { ...prepared, facts: { ...facts, effect: prepared.facts.effect } };
 }
 
-/** What a rule said of values that are now erased holds only while the rule reads as it did. */
+/** What a rule said of values that are masked or erased holds only while the rule reads as it did. */
 function effectUnder(policy: Policy, { record: { effect, version }, real }: PastStep): Effect {
   if (!effect.realOutcomes) return effect;
   const logicIn = ({ rules }: Policy, id: string): string => {
@@ -89,6 +89,19 @@ function effectUnder(policy: Policy, { record: { effect, version }, real }: Past
   return { ...effect, realOutcomes: Object.fromEntries(kept) };
 }
 
+/** A label that the policy no longer has holds nothing back. */
+function withoutDroppedLabels(
+  effect: Effect,
+  { governance, trajectory }: GateState,
+  { record, real }: PastStep,
+): Effect {
+  const then = versionOf(real, record.version).policy;
+  const flows = effect.flows?.filter(
+    ({ label }) => !own(then.labels, label) || termsOfLabel(governance.policy, trajectory, label).length > 0,
+  );
+  return defined({ ...effect, flows: flows?.length ? flows : undefined });
+}
+
 /** Whether an entry's source had lapsed is history too, and the record says it. */
 function entryOf({ terms, findings }: StepRecord): MemoryEntry | undefined {
   const hadLapsed = findings?.some(({ code }) => code === "source_lapsed");
@@ -98,15 +111,4 @@ function entryOf({ terms, findings }: StepRecord): MemoryEntry | undefined {
 function judgementOf(step: StepRecord): Judgement {
   const { verdict, failed, findings, waived, standing, rules, drift, basis, under } = step;
   return defined({ verdict, failed, findings, waived, standing, rules, drift, basis, under });
-}
-
-/** A policy that drops a label must not show its values in a finding's path or host. */
-function withRealMasks(judgement: Judgement, { content }: GateState, { record, real }: PastStep): Judgement {
-  if (!judgement.findings && !judgement.waived) return judgement;
-  const matchers = [versionOf(real, record.version).policy, real.policy].map((one) => content.labels.matcher(one));
-  const mask = (text: string | undefined): string | undefined =>
-    text && matchers.reduce((entry, matcher) => maskEntry(entry, matcher), text);
-  const masked = (findings: Finding[] | undefined): Finding[] | undefined =>
-    findings?.map((finding) => defined({ ...finding, entry: mask(finding.entry), audience: mask(finding.audience) }));
-  return defined({ ...judgement, findings: masked(judgement.findings), waived: masked(judgement.waived) });
 }

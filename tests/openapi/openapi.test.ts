@@ -174,11 +174,12 @@ it("describes standing approvals, and a no with a reason", async () => {
   await server.vote("ben", second, "reject", { reason: "Not this one." });
   expect((await write("migrations/2.sql")).refusal).toEqual({ by: "ben", reason: "Not this one." });
   const waiting = await ask("migrations/3.sql");
-  const read = async (path) => {
-    const request = { ledger: server.ledger.head.governance.ledger, method: "GET", path, body: "" };
+  const read = async (path, method = "GET") => {
+    const request = { ledger: server.ledger.head.governance.ledger, method, path, body: "" };
     const authorization = requestProof(request, SIGNERS.ben, Math.floor(Date.now() / 1000));
-    return (await fetch(server.url + path, { headers: { authorization } })).json();
+    return (await fetch(server.url + path, { method, headers: { authorization } })).json();
   };
+  expect(await read(`/api/v1/motions/${waiting.id}/reveal`, "POST")).toEqual({ body: waiting.body });
   const listed = await read("/api/v1/requests");
   expect([listed.waiting[0].id, listed.standing[0].id]).toEqual([waiting.id, first.id]);
   expect((await read(`/api/v1/motions/${waiting.id}`)).escalated.reasons).toMatchObject([{ rule: "rule migrations" }]);

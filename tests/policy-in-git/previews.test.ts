@@ -39,7 +39,6 @@ describeOnEmbedded("questions about a draft", (fresh) => {
     ["content", (guess) => amendment({ labels: { probe: { patterns: [guess], allow: [] } } }), "Falcon", "Heron"],
     ["an argument", (guess) => forbidding({ call: ["refund"], arg: "note", in: [guess] }), "Falcon", "Heron"],
     ["a recorded argument", (guess) => forbidding({ call: ["refund"], arg: "amount", above: guess }), 100, 200],
-    ["a labelled value", (guess) => forbidding({ write: [`docs/${guess}*`], named: true }), "902", "903"],
   ])("a right and a wrong guess at %s look alike to a token", async (_, draftOf, right, wrong) => {
     const payloads = vi.spyOn(server.ledger.store, "payloads");
     for (const agent of ["ci", "planner"]) {
@@ -48,6 +47,12 @@ describeOnEmbedded("questions about a draft", (fresh) => {
     expect(payloads).not.toHaveBeenCalled();
     payloads.mockRestore();
     expect(await dryRun(server.ledger, draftOf(right))).not.toEqual(await dryRun(server.ledger, draftOf(wrong)));
+  });
+
+  test("a right and a wrong guess at a labelled value look alike to a person too, and the step is left out", async () => {
+    const ask = (guess) => dryRun(server.ledger, forbidding({ write: [`docs/${guess}*`], named: true }));
+    expect(await ask("902")).toEqual(await ask("903"));
+    expect((await ask("902")).impact).toMatchObject({ covered: 3, unjudged: 1, shifts: [] });
   });
 
   test("gives up on rules that would hold the gate for seconds over one step", async () => {

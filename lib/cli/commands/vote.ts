@@ -36,7 +36,8 @@ function vote(id: string, choice: VoteChoice | undefined, options: Options): Pro
     const motion = await session.read(id);
     if (motion.id !== id)
       throw new HoldfastError("bad_signature", `The server showed another motion than ${id}. Nothing was signed.`);
-    const digest = digestAt(session, motion);
+    // A masked request is checked against its digest as it is signed.
+    const digest = motion.isMasked ? motion.digest : digestAt(session, motion);
     const show = (lines: string[]): void => lines.forEach((line) => (options.json ? warn : print)(line));
     show([describeMotion(session, motion)]);
     if (choice === undefined) return options.json ? printJson(motion) : show(choiceLines(motion, session.authority));
@@ -44,8 +45,14 @@ function vote(id: string, choice: VoteChoice | undefined, options: Options): Pro
       throw new HoldfastError("bad_signature", "That is not this motion's digest. Nothing was signed.");
     }
     // Nobody is asked about a vote that would be refused.
-    digestAt(session, motion, choice);
+    if (!motion.isMasked) digestAt(session, motion, choice);
     const answer = chooseAnswer(motion, choice, options);
+    if (motion.isMasked && answer.standing) {
+      throw new HoldfastError(
+        "invalid",
+        "A label that came later covers part of this request, so it cannot be approved ahead.",
+      );
+    }
     show(answerLines(motion, answer));
     if (!options.yes && options.digest === undefined) await confirm(`Sign "${choice}" as ${session.authority}? [y/N] `);
     const after = await signAndVote(session, motion, answer);

@@ -1,4 +1,4 @@
-import { checkedDigest } from "../../authoring/check-motion.ts";
+import { checkedDigest, withRevealedBody } from "../../authoring/check-motion.ts";
 import { type Answer, answerMessage, saltAnswer } from "../../authoring/ballot.ts";
 import type { VoteChoice } from "../../core/records/motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
@@ -12,7 +12,8 @@ export function digestAt({ ledger }: SigningSession, motion: FullAnswer, vote?: 
 /** Gives the motion as the vote leaves it. */
 export async function signAndVote(session: SigningSession, motion: FullAnswer, answer: Answer): Promise<FullAnswer> {
   const salted = saltAnswer(answer);
-  const signature = session.signer.sign(answerMessage(digestAt(session, motion, answer.vote), salted));
+  const signed = motion.isMasked ? withRevealedBody(motion, (await session.reveal(motion.id)).body) : motion;
+  const signature = session.signer.sign(answerMessage(digestAt(session, signed, answer.vote), salted));
   const after = await session.vote(motion.id, { ...salted, authority: session.authority, signature });
   // A vote on a stop changes nothing else that holds its target.
   return { ...after, ...(motion.stop && { stop: motion.stop }) };

@@ -23,7 +23,7 @@ export function choiceLines(motion: FullAnswer, person: string): string[] {
   if (!awaiting) return [];
   if (!awaiting.includes(person))
     return [oneLine(`It waits for ${awaiting.join(", ") || "nobody who is left"}, and not for you.`)];
-  const offer = standingOffer(motion);
+  const offer = motion.isMasked ? undefined : standingOffer(motion);
   const choices = [
     [`  holdfast vote ${id} approve`, "once"],
     ...(offer ? [[`  holdfast vote ${id} approve --for trajectory`, `“${offer.similar}” in this trajectory`]] : []),
@@ -38,7 +38,10 @@ export function choiceLines(motion: FullAnswer, person: string): string[] {
 /** Before it is signed. */
 export function answerLines(motion: MotionAnswer, { standing, reason }: Answer): string[] {
   if (standing) return sentences("You are approving more than this one action:", coverageOf(motion, standing));
-  return reason === undefined ? [] : ["", oneLine(`Your no ends the request, and the agent is told: ${reason}`)];
+  return [
+    ...(motion.isMasked ? ["", "Signing records a reveal of what a later label hides in this request."] : []),
+    ...(reason === undefined ? [] : ["", oneLine(`Your no ends the request, and the agent is told: ${reason}`)]),
+  ];
 }
 
 /** After it is signed. */

@@ -21,6 +21,7 @@ export interface MotionClient {
   policy: Policy;
   propose: (request: MotionRequest) => Promise<MotionAnswer>;
   read: (id: string) => Promise<FullAnswer>;
+  reveal: (id: string) => Promise<Pick<MotionAnswer, "body">>;
   withdraw: (id: string) => Promise<MotionAnswer>;
   vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;
   requests: (agent?: string) => Promise<PersonsRequests>;
@@ -62,6 +63,10 @@ export async function localMotionClient(opened: Ledger, caller: Caller | undefin
     async requests(agent): Promise<PersonsRequests> {
       const { listForPerson } = await import("../../services/requests/list-for-person.ts");
       return listForPerson(opened, { viewer: person(), agent });
+    },
+    async reveal(id): Promise<Pick<MotionAnswer, "body">> {
+      const { revealToSign } = await import("../../services/requests/reveal-to-sign.ts");
+      return revealToSign(opened, { id, person: person() });
     },
     async takeBack(id): Promise<MotionAnswer> {
       await (await import("../../services/approvals/retract-approval.ts")).retractApproval(opened, id, person());
@@ -129,6 +134,7 @@ export async function remoteMotionClient(
     policy,
     propose: (request) => call("/api/v1/motions", request),
     read: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}`),
+    reveal: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}/reveal`, {}),
     withdraw: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}/withdrawal`, {}),
     vote: (id, ballot) => call(`/api/v1/motions/${encodeURIComponent(id)}/votes`, ballot),
     requests: (agent) => call(`/api/v1/requests${agent === undefined ? "" : `?${new URLSearchParams({ agent })}`}`),

@@ -97,7 +97,7 @@ function impactParagraphs({ impact, changes }: DryRunReport): string[] {
     reach === "own" &&
       `This token covers only its own agent's steps. To count everybody's, list \`${IMPACT_PERMISSION}\` under \`call\` in its role.`,
     unjudged > 0 &&
-      `Left out: ${counted(unjudged, "tool call")}, since the change reads arguments and a token gets no content.`,
+      `Left out: ${counted(unjudged, "step")}, since the change asks about ${reach === "content" ? "values that are labelled or erased" : "labelled values or a tool's arguments, and a token gets no content"}.`,
     reach !== "content" &&
       changes.some(({ path }) => path[0] === "labels") &&
       "What a changed label would match is not counted, since a token gets no content. The motion's page shows it.",

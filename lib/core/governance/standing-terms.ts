@@ -23,11 +23,12 @@ export function standingOffer({ body, time }: { body: MotionBody; time: string }
 
 function faultIn(terms: StandingTerms, offer: StandingOffer | undefined, time: string): string | undefined {
   if (!offer) return "This action is of no kind that can be approved ahead. Approve it once.";
-  if (terms.similar !== offer.similar) return `The kind of action that escalated is ${JSON.stringify(offer.similar)}.`;
+  if (terms.similar !== offer.similar)
+    return "The kind of action that escalated is another: see the request's `similar`.";
   if (terms.reach === "project" && terms.project !== offer.project) {
     return offer.project === undefined
       ? "This can be approved only for its trajectory: its task names no project, or itself asked for the approval."
-      : `The project of this trajectory is ${JSON.stringify(offer.project)}.`;
+      : "The project of this trajectory is another: see the request's `project`.";
   }
   if (terms.until <= time) return "The standing approval would have ended already.";
   const { reach, until } = terms;

@@ -19,6 +19,8 @@ export interface InheritedLabels {
 /** The erasable part of a step. */
 export interface StepPayload {
   salt: string;
+  /** The trajectory's secret, from which `salt` is derived. It never leaves the server. */
+  seed?: string;
   action: Action;
   /** The time that the step's source gave. */
   time?: string | number;

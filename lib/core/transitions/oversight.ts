@@ -4,7 +4,7 @@ import { HoldfastError } from "../records/errors.ts";
 import { own } from "../records/json.ts";
 import { indexOfMotion } from "../records/motion.ts";
 import { isPresent, personAt } from "../records/people.ts";
-import type { Access } from "../records/policy.ts";
+import type { Access, Policy } from "../records/policy.ts";
 import { type InviteAct, type LookupAct, type OversightRecord, SUBJECT_FORMAT } from "../records/record.ts";
 
 /** An authority may do all of these. */
@@ -51,6 +51,11 @@ function assertSoundLookup(inForce: InForce, { person, agent }: OversightRecord 
 function accessFor({ semantics }: InForce, record: OversightRecord): Access[] {
   const isOfSubject = semantics.subjects && record.kind === "export" && record.format === SUBJECT_FORMAT;
   return ALLOWED[isOfSubject ? "lookup" : record.kind];
+}
+
+export function mayPerform(policy: Policy, person: string, kind: OversightRecord["kind"], now: number): boolean {
+  const access = personAt(policy, person, now)?.access;
+  return own(policy.authorities, person) !== undefined || (access !== undefined && ALLOWED[kind].includes(access));
 }
 
 /** Refuses an act that the policy does not allow this person, or that is about something that has not happened. */

@@ -67,7 +67,7 @@ async function inheritedLabelsOf(
 }
 
 async function applyPayloads(content: TrajectoryContent, steps: StepRecord[], store: Store, head: Head): Promise<void> {
-  const relevant = steps.filter((step, place) => addsLabels(step) || (place === 0 && content.salt === undefined));
+  const relevant = steps.filter((step, place) => addsLabels(step) || (place === 0 && content.salting === undefined));
   const indexes = relevant.flatMap(({ index, terms }) => (terms?.entry ? [index, terms.entry.index] : [index]));
   const payloads = await store.payloads<StepPayload>(indexes);
   for (const record of relevant) {

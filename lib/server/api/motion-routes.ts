@@ -5,6 +5,8 @@ import { castVote, withdrawMotion } from "../../services/motions/cast-vote.ts";
 import { readInFull } from "../../services/motions/read-in-full.ts";
 import { readMotion } from "../../services/motions/read-motion.ts";
 import { submitMotion } from "../../services/motions/propose-motion.ts";
+import { maskedAnswer } from "../../services/requests/mask-answer.ts";
+import { revealToSign } from "../../services/requests/reveal-to-sign.ts";
 import { parseBody } from "./body.ts";
 import { authenticateAnswerer, authenticateCaller } from "./caller.ts";
 import { type Answer, json, type Route } from "./route.ts";
@@ -42,14 +44,30 @@ export const MOTION_ROUTES: Route[] = [
     bearer: "unused",
     isUrgent: true,
     limit: 64 * 1024,
-    handle: async ({ ledger, params, body }) => json(await castVote(ledger, params[0]!, parseBody(body, ballotSchema))),
+    handle: async ({ ledger, params, body }) =>
+      json(await maskedAnswer(ledger, await castVote(ledger, params[0]!, parseBody(body, ballotSchema)))),
+  },
+  {
+    method: "POST",
+    path: "/api/v1/motions/{id}/reveal",
+    bearer: "optional",
+    isUrgent: true,
+    limit: 1024,
+    async handle(call): Promise<Answer> {
+      const caller = await authenticateAnswerer(call);
+      if (!("person" in caller)) throw new HoldfastError("forbidden", "Only a person reveals labelled values.");
+      return json(await revealToSign(call.ledger, { id: call.params[0]!, person: caller.person }));
+    },
   },
   {
     method: "POST",
     path: "/api/v1/motions/{id}/withdrawal",
     bearer: "optional",
     limit: 1024,
-    handle: async (call) => json(await withdrawMotion(call.ledger, call.params[0]!, await authenticateCaller(call))),
+    async handle(call): Promise<Answer> {
+      const withdrawn = await withdrawMotion(call.ledger, call.params[0]!, await authenticateCaller(call));
+      return json(await maskedAnswer(call.ledger, withdrawn));
+    },
   },
   {
     method: "POST",

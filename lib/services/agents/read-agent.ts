@@ -16,8 +16,8 @@ import { reasonOf } from "../../gate/explain.ts";
 import { groupBy } from "../../authoring/repairs/history.ts";
 import { reviewSubjectOf } from "../../ledger/projections/review-subject.ts";
 import type { Verdict } from "../../core/records/decision.ts";
-import { policySecrets } from "../privacy/load-secrets.ts";
-import { maskRecord } from "../privacy/mask-step.ts";
+import { secretsOf } from "../privacy/load-secrets.ts";
+import { maskedSteps, maskRecord } from "../privacy/mask-record.ts";
 import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
 import { countSteps, findSteps } from "../../ledger/projections/queries/steps.ts";
 import { sees } from "../../ledger/sight/sight.ts";
@@ -89,7 +89,8 @@ export interface LiveGrants {
   isPartial: boolean;
 }
 
-function grantsIn(ledger: Ledger, id: string, agent: string): Promise<LiveGrant[]> {
+async function grantsIn(ledger: Ledger, id: string, agent: string): Promise<LiveGrant[]> {
+  const secrets = await secretsOf(ledger, id);
   return ledger.transact(async (attempt) => {
     const { trajectory } = await attempt.peek(id);
     const question = { revocations: attempt.governance.revocations, now: attempt.now, needsUse: true };
@@ -100,8 +101,9 @@ function grantsIn(ledger: Ledger, id: string, agent: string): Promise<LiveGrant[
       const links = linksOf(grant);
       const expires = Math.min(...links.map((link) => link.expires));
       const usesLeft = Math.min(...links.map((link) => link.usesLeft));
+      const { scope } = maskRecord(secrets, trajectory.steps.get(grant.id)!).terms ?? {};
       return {
-        ...{ trajectory: id, id: grant.id, index: grant.index, from: grant.parent?.holder, scope: grant.scope },
+        ...{ trajectory: id, id: grant.id, index: grant.index, from: grant.parent?.holder, scope },
         expires: expires === Infinity ? undefined : new Date(expires).toISOString(),
         usesLeft: usesLeft === Infinity ? undefined : usesLeft,
         isObserved: trajectory.steps.get(grant.id)?.enforced === false,
@@ -152,12 +154,12 @@ async function trialRunOf(ledger: Ledger, who: { caller: string } | { agent: str
   const count = (verdict: Verdict): Promise<number> => countSteps(ledger, { ...who, enforced: false, verdict });
   const { rows } = await findSteps(ledger, { ...who, outcome: "realised" }, { limit: MOST_STEPS });
   const [latest] = (await findSteps(ledger, { ...who, enforced: false }, { limit: 1 })).rows;
-  const secrets = await policySecrets(ledger);
-  const causes = [...groupBy(rows, (step) => JSON.stringify([step.verdict, reviewSubjectOf(step)])).values()]
+  const shown = await maskedSteps(ledger, rows);
+  const causes = [...groupBy(shown, (step) => JSON.stringify([step.verdict, reviewSubjectOf(step)])).values()]
     .sort((first, second) => second.length - first.length)
     .slice(0, MOST_CAUSES)
     .map((steps) => {
-      const step = maskRecord(secrets, steps[0]!);
+      const step = steps[0]!;
       const { policy } = versionOf(ledger.head.governance, step.version);
       return { count: steps.length, reason: reasonOf(step, policy), latest: stepLineOf(step) };
     });

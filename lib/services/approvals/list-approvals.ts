@@ -14,6 +14,7 @@ import { caughtUp } from "../../ledger/projections/projector.ts";
 import { lapsesOf } from "../../ledger/projections/queries/exceptions.ts";
 import { countUses, TRAJECTORY_APPROVALS } from "../../ledger/read/standing-rows.ts";
 import { unseal } from "../../ledger/read/store.ts";
+import { maskedApproval } from "../privacy/mask-request.ts";
 import { type ApprovalRow, approvalRow } from "./describe-approval.ts";
 
 const PAGE = 100;
@@ -71,10 +72,13 @@ export async function listApprovals(ledger: Ledger, question: ApprovalQuestion =
     ledger.database,
     page.map(({ approval }) => approval.motion.id),
   );
+  const approvals: ApprovalRow[] = [];
+  for (const { approval, end } of page) {
+    const shown = await maskedApproval(ledger, approval);
+    approvals.push(approvalRow(shown, { governance, now, end, viewer, uses: uses.get(approval.motion.id) }));
+  }
   return {
-    approvals: page.map(({ approval, end }) =>
-      approvalRow(approval, { governance, now, end, viewer, uses: uses.get(approval.motion.id) }),
-    ),
+    approvals,
     total: found.length,
     older: left.length > PAGE ? page.at(-1)!.approval.index : undefined,
   };

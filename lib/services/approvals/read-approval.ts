@@ -6,6 +6,8 @@ import { countUses, standingUseKey } from "../../ledger/read/standing-rows.ts";
 import { unseal } from "../../ledger/read/store.ts";
 import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
 import { locateMotion } from "../motions/locate-motion.ts";
+import { maskedSteps } from "../privacy/mask-record.ts";
+import { maskedApproval } from "../privacy/mask-request.ts";
 import { type ApprovalRow, approvalRow } from "./describe-approval.ts";
 
 const MOST_USES = 50;
@@ -21,11 +23,12 @@ export async function readApproval(ledger: Ledger, id: string, viewer?: string):
   });
   if (!found) return undefined;
   const uses = (await countUses(ledger.database, [id])).get(id);
-  return approvalRow(found.approval, { ...found, now: ledger.now, uses, viewer });
+  return approvalRow(await maskedApproval(ledger, found.approval), { ...found, now: ledger.now, uses, viewer });
 }
 
 /** The latest steps that it admitted, newest first. For more, pass the last one's `index` as `before`. */
 export async function usesOfApproval(ledger: Ledger, id: string, before?: number): Promise<StepLine[]> {
   const rows = await ledger.store.rows({ key: standingUseKey(id), to: before, newestFirst: true, limit: MOST_USES });
-  return rows.map((row) => stepLineOf(unseal(row).record as StepRecord));
+  const steps = rows.map((row) => unseal(row).record as StepRecord);
+  return (await maskedSteps(ledger, steps)).map(stepLineOf);
 }

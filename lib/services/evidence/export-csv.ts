@@ -7,15 +7,14 @@ import { dispositionsIn, PAGE, pagesOf, standingDispositions, type RecordRange, 
 import { LRUCache } from "lru-cache";
 import { versionOf } from "../../core/governance/state.ts";
 import { reasonOf } from "../../gate/explain.ts";
-import { inSlices } from "../../ledger/slices.ts";
 import { isRealised } from "../../core/records/decision.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { VERBS } from "../../core/records/scope.ts";
 import { maskedNote } from "../motions/read-words.ts";
 import { maskedContent } from "../privacy/mask-content.ts";
 import { secretsOfEach } from "../privacy/load-secrets.ts";
-import { Masker } from "../privacy/mask-text.ts";
-import type { Secrets } from "../privacy/collect-secrets.ts";
+import { maskRecord } from "../privacy/mask-record.ts";
+import { quotedRules } from "../steps/summarise-step.ts";
 
 /** Without it, Excel reads UTF-8 as the machine's old code page. */
 const BYTE_ORDER_MARK = "\ufeff";
@@ -68,9 +67,8 @@ function describeOutcome(step: StepRecord): string {
   return isRealised(step) ? "realised" : "prevented";
 }
 
-/** A record was masked by the labels of its day. A label that came later may match more of it. */
-function masked(secrets: Secrets, text: string): Promise<string> {
-  return inSlices(new Masker(secrets, { limit: TEXT_LIMIT }).text(text));
+function cut(text: string): string {
+  return text.length > TEXT_LIMIT ? `${text.slice(0, TEXT_LIMIT).toWellFormed()}…` : text;
 }
 
 function effectOf({ effect }: StepRecord): string {
@@ -92,16 +90,18 @@ async function* stepRows(
   const notes = new LRUCache<number, string>({ max: 1000 });
   for await (const steps of pagesOf(ledger, "step", range)) {
     const allSecrets = await secretsOfEach(ledger, [...new Set(steps.map(({ chain }) => chain))]);
-    for (const step of steps) {
+    for (const step of steps.map((one) => maskRecord(allSecrets.get(one.chain)!, one))) {
       const { index, time, chain, id, agent, source, effect, verdict, failed, rules, drift, version } = step;
-      const secrets = allSecrets.get(chain)!;
-      const reason = reasonOf(step, versionOf(ledger.head.governance, version).policy);
+      const reason = reasonOf(
+        step,
+        quotedRules(step, versionOf(ledger.head.governance, version).policy, allSecrets.get(chain)!),
+      );
       const settled = standing.get(index);
       if (settled && !notes.has(settled.index))
         notes.set(settled.index, await maskedNote(ledger, settled, settled.steps));
       yield [
-        ...[index, time, chain, id, agent, source, effect.type, await masked(secrets, effectOf(step)), effect.labels],
-        ...[verdict, describeOutcome(step), failed, rules, drift, await masked(secrets, reason), version],
+        ...[index, time, chain, id, agent, source, effect.type, cut(effectOf(step)), effect.labels],
+        ...[verdict, describeOutcome(step), failed, rules, drift, cut(reason), version],
         ...[settled?.disposition, settled?.person, settled?.time, settled && notes.get(settled.index)],
         ...(content ? [await contentOf(ledger, step)] : []),
       ];

@@ -5,12 +5,14 @@ import type { Head } from "../../ledger/read/head.ts";
 import { erasureOf } from "../../ledger/read/erasures.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
+import { isAdmitted } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import { isTrajectoryChain, type LedgerRecord, type StepRecord } from "../../core/records/record.ts";
 import type { Asked } from "../../core/verify/bundle.ts";
 import { secretsOf } from "../privacy/load-secrets.ts";
-import { maskAction, type MaskedAction, maskRecord } from "../privacy/mask-step.ts";
+import { maskRecord } from "../privacy/mask-record.ts";
+import { maskAction, type MaskedAction } from "../privacy/mask-step.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import { recordOversight } from "../review/record-oversight.ts";
@@ -79,7 +81,7 @@ async function maskedActions(
 }
 
 async function withSteps(ledger: Ledger, { tree, governance }: Head, rollout: SurveyedRollout): Promise<object> {
-  const { trajectory, group = null, margins, admissible, utility, advantage, finished } = rollout;
+  const { trajectory, margins, admissible, utility, advantage, finished } = rollout;
   const chain = await ledger.store.chain(trajectory, tree.size);
   const records = chain.flatMap(({ record }) => (record.kind === "step" ? [record] : []));
   const secrets = await secretsOf(ledger, trajectory);
@@ -96,13 +98,13 @@ async function withSteps(ledger: Ledger, { tree, governance }: Head, rollout: Su
       return { step: step.id, index: step.index, check, code, verdict, realised: !step.enforced, reason, about };
     }),
   );
+  const group = shown.find((step) => step.effect.type === "task" && isAdmitted(step))?.terms?.group ?? null;
   return { trajectory, group, margins, admissible, utility, advantage, finished, steps, violations };
 }
 
 const PAGE = 1000;
 
 export interface SurveyedRollout extends Standing {
-  group?: string;
   finished: boolean;
 }
 
@@ -142,7 +144,7 @@ async function surveyRollouts(store: Store, { tree, governance }: Head, asked?: 
     throw new HoldfastError("corrupt", "The stored ledger was altered: its records are not those of its checkpoint.");
   }
   return standingsOf([...summaries.values()].map(rolloutOfSummary)).flatMap((standing) => {
-    const { group, finished } = summaries.get(standing.trajectory)!;
-    return chosen.has(standing.trajectory) ? [{ ...standing, group, finished }] : [];
+    const { finished } = summaries.get(standing.trajectory)!;
+    return chosen.has(standing.trajectory) ? [{ ...standing, finished }] : [];
   });
 }

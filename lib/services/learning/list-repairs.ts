@@ -1,7 +1,5 @@
 import { LRUCache } from "lru-cache";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
-import { complete } from "../../extract/labels/pace.ts";
-import { flatten } from "../../extract/labels/leaves.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { tallyOf } from "../../core/governance/tally.ts";
 import { type Repair, suggestRepairs } from "../../authoring/repairs/repairs.ts";
@@ -11,8 +9,7 @@ import { caughtUp } from "../../ledger/projections/projector.ts";
 import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
 import { applyMergePatch } from "../../core/records/merge-patch.ts";
 import type { Policy } from "../../core/records/policy.ts";
-import { policySecrets } from "../privacy/load-secrets.ts";
-import { maskRecord } from "../privacy/mask-step.ts";
+import { hasMarker, type MaskedStep } from "../privacy/mask-record.ts";
 import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { sees } from "../../ledger/sight/sight.ts";
@@ -55,12 +52,8 @@ async function findRepairs(ledger: Ledger): Promise<RepairList> {
   const history = await readHistory(ledger.whole);
   const isSeen = (step: StepRecord): boolean => sees(ledger.sight, step);
   const { policy, version } = history.governance;
-  const secrets = await policySecrets(ledger);
-  // A path or a host in a record may have been labelled since it was written.
-  const isBare = ({ title, reason, patch }: Repair): boolean =>
-    complete(secrets.scan(flatten([title, reason, patch]))).length === 0;
   const repairs = suggestRepairs(history)
-    .filter(isBare)
+    .filter(({ patch }) => !hasMarker(patch))
     .filter(({ weighed }) => weighed.every(isSeen))
     .map(({ evidence, weighed: _weighed, ...repair }) => ({
       ...repair,
@@ -68,7 +61,7 @@ async function findRepairs(ledger: Ledger): Promise<RepairList> {
         .filter(isSeen)
         .toSorted((first, second) => second.index - first.index)
         .slice(0, STEPS_SHOWN)
-        .map((step) => stepLineOf(maskRecord(secrets, step))),
+        .map((step) => stepLineOf(step as MaskedStep)),
       diff: policyDiff(policy, applyMergePatch(policy, repair.patch) as Policy),
     }));
   return { version, stepsRead: history.trajectories.flat().filter(isSeen).length, behind: 0, repairs };

@@ -16,6 +16,7 @@ import { baselineOf, emptyContent } from "../../gate/content.ts";
 import { isAdmitted } from "../../core/records/decision.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import { maskedText } from "../privacy/mask-content.ts";
+import { maskedSteps } from "../privacy/mask-record.ts";
 import { sampleTrajectoryIds } from "../../ledger/projections/queries/trajectories.ts";
 import { firstRowsOf } from "../../ledger/read/scans.ts";
 
@@ -26,7 +27,7 @@ const MOST_DISPOSITIONS = 1000;
 async function exceptionsOf(ledger: Ledger): Promise<History["exceptions"]> {
   const motions = await listExceptions(ledger, { limit: MOST_EXCEPTIONS });
   const statuses = new Map(motions.map(({ step, status }) => [step, status]));
-  const steps = await recordsAt<StepRecord>(ledger, [...statuses.keys()]);
+  const steps = await maskedSteps(ledger, await recordsAt<StepRecord>(ledger, [...statuses.keys()]));
   return steps.map((step) => ({ step, status: statuses.get(step.index) ?? "open" }));
 }
 
@@ -34,7 +35,7 @@ async function dispositionsOf(ledger: Ledger): Promise<History["dispositions"]> 
   const settled: History["dispositions"][] = [];
   for (const disposition of DISPOSITIONS) {
     const { rows } = await findSteps(ledger, { review: disposition }, { limit: MOST_DISPOSITIONS });
-    settled.push(rows.map((step) => ({ step, disposition })));
+    settled.push((await maskedSteps(ledger, rows)).map((step) => ({ step, disposition })));
   }
   return settled.flat();
 }
@@ -47,9 +48,10 @@ async function firedRulesOf(ledger: Ledger, governance: Governance): Promise<Set
   return new Set(fired.map(([id]) => id));
 }
 
-/** It reads projections, which must have caught up. Give it the whole ledger. */
+/** Its steps are masked. It reads projections, which must have caught up. Give it the whole ledger. */
 export async function readHistory(ledger: Ledger): Promise<History> {
-  const trajectories = await sampleTrajectories(ledger);
+  const sample = await sampleTrajectories(ledger);
+  const trajectories = [...groupBy(await maskedSteps(ledger, sample.flat()), ({ chain }) => chain).values()];
   const [exceptions, dispositions] = [await exceptionsOf(ledger), await dispositionsOf(ledger)];
   const boundaries = await handedBoundaries(ledger, trajectories);
   // Taken after the steps, so that it holds every version that they name.
@@ -130,7 +132,7 @@ async function handedBoundaries(ledger: Ledger, trajectories: StepRecord[][]): P
   for (const same of groupBy(bare.flat(), ({ identity }) => identity).values()) {
     if (same.filter(({ isLost }) => isLost).length < 2) continue;
     const text = await maskedText(ledger, same[0]!.text, [...new Set(same.map(({ handoff }) => handoff.chain))]);
-    masked.push(same.map((one) => ({ ...one, text, hasMaskedValue: text !== one.text })));
+    masked.push(same.map((one) => ({ ...one, identity: sha256Hex(text), text, hasMaskedValue: text !== one.text })));
   }
   return masked.flat();
 }

@@ -1,7 +1,7 @@
 import type { Verdict } from "../../core/records/decision.ts";
 import type { Effect } from "../../core/records/effect.ts";
-import type { StepRecord } from "../../core/records/record.ts";
 import { VERBS } from "../../core/records/scope.ts";
+import type { MaskedStep } from "../privacy/mask-record.ts";
 
 const MOST_ENTRIES = 4;
 
@@ -35,6 +35,6 @@ function describeEffect(effect: Effect): string {
   return entries.slice(0, MOST_ENTRIES).join(", ") + (left > 0 ? ` and ${left} more` : "") + figuresOf(effect) + where;
 }
 
-export function stepLineOf({ index, chain, id, agent, time, verdict, enforced, effect }: StepRecord): StepLine {
+export function stepLineOf({ index, chain, id, agent, time, verdict, enforced, effect }: MaskedStep): StepLine {
   return { index, trajectory: chain, id, agent, time, verdict, enforced, effect: describeEffect(effect) };
 }

@@ -6,7 +6,9 @@ import { type JsonObject, own } from "../../core/records/json.ts";
 import { applyMergePatch, mergePatchBetween } from "../../core/records/merge-patch.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { judgementsUnder } from "../steps/what-if.ts";
+import { hasMarker, maskedStep } from "../privacy/mask-record.ts";
+import { needsHiddenValue } from "../steps/needs-hidden-value.ts";
+import { whatIfOf } from "../steps/what-if.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 import { explainFinding } from "../../gate/explain.ts";
 import { mapDifference } from "../../authoring/meaning/map-difference.ts";
@@ -29,11 +31,11 @@ export interface StepDraft {
 /** Drafts the narrowest amendment that would have admitted a step. Undefined if no step has that index. */
 export async function draftFromStep(ledger: Ledger, index: number): Promise<StepDraft | undefined> {
   const { governance } = await ledger.currentHead();
-  const step = Number.isSafeInteger(index) ? (await ledger.store.record(index))?.record : undefined;
-  if (step?.kind !== "step" || !sees(ledger.sight, step)) return undefined;
-  const judgeUnder = await judgeOf(ledger, step);
+  const record = Number.isSafeInteger(index) ? (await ledger.store.record(index))?.record : undefined;
+  if (record?.kind !== "step" || !sees(ledger.sight, record)) return undefined;
+  const step = await maskedStep(ledger, record);
   let { policy } = governance;
-  let judgement = await judgeUnder(policy);
+  let { judgement } = await whatIfOf(ledger, step, policy);
   const fixes: StepDraft["fixes"] = [];
   const tried = new Set<string>();
   while (tried.size < MOST_ROUNDS) {
@@ -41,10 +43,17 @@ export async function draftFromStep(ledger: Ledger, index: number): Promise<Step
     if (!finding) break;
     tried.add(JSON.stringify(finding));
     const { patch, sentence, path } = suggestFix(finding, step, { ...governance, policy });
+    if (hasMarker(patch)) {
+      fixes.push({
+        path,
+        sentence: `Change ${path?.join(".")} by hand: the narrow change would name a labelled value.`,
+      });
+      continue;
+    }
     const amended = patch && (applyMergePatch(policy, patch) as Policy);
     const after =
       amended && policyProblems(amended, { amends: governance.policy }).length === 0
-        ? await judgeUnder(amended)
+        ? await judgementAfter(ledger, step, { before: policy, after: amended })
         : undefined;
     const helps = after && !after.findings?.some((one) => JSON.stringify(one) === JSON.stringify(finding));
     if (amended && helps) [policy, judgement] = [amended, after];
@@ -54,13 +63,15 @@ export async function draftFromStep(ledger: Ledger, index: number): Promise<Step
   return { step: stepLineOf(step), patch, fixes, verdict: judgement.verdict };
 }
 
-async function judgeOf(ledger: Ledger, step: StepRecord): Promise<(policy: Policy) => Promise<Judgement>> {
-  const chain = await ledger.store.chain(step.chain, step.index + 1);
-  return async (policy) => {
-    let last: Judgement = step;
-    for await ([, last] of judgementsUnder(ledger, policy, chain));
-    return last;
-  };
+/** Undefined where only a labelled value could tell what the change from `before` does. */
+async function judgementAfter(
+  ledger: Ledger,
+  step: StepRecord,
+  change: { before: Policy; after: Policy },
+): Promise<Judgement | undefined> {
+  const { judgement, ...seen } = await whatIfOf(ledger, step, change.after);
+  const isUnjudged = needsHiddenValue(ledger.head.governance, change)({ ...seen, judgements: [judgement] });
+  return isUnjudged ? undefined : judgement;
 }
 
 /** What could be done about one finding. */

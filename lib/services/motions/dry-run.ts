@@ -39,7 +39,7 @@ export interface ImpactTotals {
   reach: "content" | "records" | "own";
   covered: number;
   total: number;
-  /** Tool calls that were left out, because only their arguments could tell. */
+  /** Steps that were left out, because only a labelled value could tell, or for an agent a tool's arguments. */
   unjudged: number;
   /** It stopped early, because the draft's rules took too long over one step. */
   tooSlow?: true;
@@ -95,8 +95,8 @@ async function totalsOf(
       const { done, value } = await judged.next();
       if (done || afterRules.hasGivenUp) return false;
       if (!value) continue;
-      const { record, from, to } = value;
-      const isSkipped = skipsTools && record.effect.type === "tool";
+      const { record, from, to, isUnjudged } = value;
+      const isSkipped = isUnjudged || (skipsTools && record.effect.type === "tool");
       totals[isSkipped ? "unjudged" : "covered"] += 1;
       if (isSkipped || from.verdict === to.verdict) continue;
       const kind = defined({ from: from.verdict, to: to.verdict, ...(reach === "content" && causeOf(to, from)) });
@@ -114,8 +114,8 @@ async function totalsOf(
 }
 
 /**
- * Checks a draft as proposing it would, and counts the past verdicts that it changes. It records nothing. For an
- * `agent` no content is loaded at all, so no rule or label of the draft can ask a question of it.
+ * Checks a draft as proposing it would, and counts the past verdicts that it changes. It records nothing. No rule
+ * or label of the draft is run on a labelled value, and for an `agent` none is run on any content.
  */
 export function dryRun(ledger: Ledger, draft: MotionDraft, agent: string | undefined): Promise<DryRun> {
   const deadline = performance.now() + TIME_LIMIT_MS;

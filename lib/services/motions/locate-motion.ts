@@ -37,6 +37,8 @@ export interface MotionAnswer {
   votes: Pick<VoteRecord, "authority" | "vote" | "standing" | "time">[];
   /** For an open exception: the ids of the people whose answer it still needs one or more of. */
   awaiting?: string[];
+  /** For an exception: a label that came later masks it, so `body` is not what the digest covers. */
+  isMasked?: true;
 }
 
 export function answerOf(governance: Governance, motion: Motion, now: number, lapsed?: ExceptionLapse): MotionAnswer {

@@ -11,7 +11,8 @@ import { UNCERTAIN_REASONS } from "../../extract/shell/findings.ts";
 import { explainFinding, reasonOf } from "../../gate/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
-import { maskedAction, maskedContent, maskedText } from "../privacy/mask-content.ts";
+import { maskedAction, maskedContent } from "../privacy/mask-content.ts";
+import { type MaskedStep, maskedStep } from "../privacy/mask-record.ts";
 import { readOrigin } from "../trajectories/read-origin.ts";
 import { stepLineOf } from "./describe-step.ts";
 import type { ReadMotion } from "./read-motion.ts";
@@ -38,9 +39,8 @@ export interface EscalatedStep {
   objectedTo?: string;
 }
 
-/** One salt serves a whole trajectory, so it would let the masked values of its other steps be guessed. */
 function mayHaveSalt({ answer, governance }: ReadMotion, person: string): boolean {
-  if (answer.status !== "open") return false;
+  if (answer.status !== "open" || answer.isMasked) return false;
   return answer.awaiting?.includes(person) || own(governance.policy.authorities, person) !== undefined;
 }
 
@@ -55,17 +55,20 @@ export async function readEscalated(
   const step = steps.get(body.step)!;
   const judged = { step, policy: versionOf(read.governance, step.version).policy, task: task?.step };
   const { request, project, branch, client, runner } = await readOrigin(ledger, body.trajectory, step.index);
+  const shown = await maskedStep(ledger, step);
   const facts = {
-    why: reasonOf(step, judged.policy),
-    reasons: await reasonsFor(ledger, judged),
+    why: reasonOf(shown, judged.policy),
+    reasons: await reasonsFor(ledger, { ...judged, step: shown }),
     origin: defined({ request, project, branch, client, user: runner?.source === "adapter" ? runner.name : undefined }),
-    effect: stepLineOf(step).effect,
+    effect: stepLineOf(shown).effect,
   };
   const content = await maskedContent(ledger, step, { limit: MOST_CHARACTERS });
   if (content.state !== "shown") return { ...facts, isCut: false };
   const { action, isCut } = content;
-  const salt = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index)?.salt;
-  const isCheckable = mayHaveSalt(read, person) && salt !== undefined && saltedHash(salt, action) === body.action;
+  const { salt, seed } = (await readPayloads<StepPayload>(ledger, [step.index])).get(step.index) ?? {};
+  // Without a seed, one salt serves the whole trajectory, and would let the masked values of its other steps be guessed.
+  const isOwnSalt = salt !== undefined && seed !== undefined;
+  const isCheckable = isOwnSalt && mayHaveSalt(read, person) && saltedHash(salt, action) === body.action;
   const command = await commandBehind(ledger, step, steps);
   return defined({
     ...facts,
@@ -73,7 +76,7 @@ export async function readEscalated(
     isCut,
     salt: isCheckable ? salt : undefined,
     command,
-    objectedTo: await objectedTo(ledger, judged),
+    objectedTo: objectedTo(judged, shown),
   });
 }
 
@@ -99,11 +102,11 @@ async function reasonsFor(ledger: Ledger, { step, policy, task }: Escalated): Pr
   return [...new Map(reasons.map((reason) => [JSON.stringify(reason), reason])).values()];
 }
 
-async function objectedTo(ledger: Ledger, judged: Escalated): Promise<string | undefined> {
-  const { effect, findings = [], chain } = judged.step;
+function objectedTo(judged: Escalated, shown: MaskedStep): string | undefined {
+  const { effect, findings = [] } = judged.step;
   const behind = effect.type === "changes" ? findings.flatMap((finding) => entriesBehind(finding, judged)) : [];
-  const lines = [...new Set(behind.map(({ verb, entry }) => `${verb} ${entry}`))].join("\n");
-  return lines ? maskedText(ledger, lines, [chain]) : undefined;
+  const lines = behind.map(({ verb, entry }) => `${verb} ${shown.effect[verb]![effect[verb]!.indexOf(entry)]}`);
+  return [...new Set(lines)].join("\n") || undefined;
 }
 
 /** The command that made a step's changes, masked. */

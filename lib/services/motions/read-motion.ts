@@ -8,6 +8,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { MotionText } from "../../core/records/motion.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import { refusalOf } from "../approvals/read-refusal.ts";
+import { maskedAnswer } from "../requests/mask-answer.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
 import { authenticText } from "./read-words.ts";
 
@@ -50,5 +51,6 @@ export async function readMotion(ledger: Ledger, id: string): Promise<ReadMotion
   const text = authenticText(motion.record, payload);
   const words = text && { ...text, salt: payload?.salt };
   const aftermath = defined({ refusal: await refusalOf(ledger, motion), ...approvals });
-  return { motion, governance, answer: { ...words, ...answerOf(governance, motion, now, lapsed), ...aftermath } };
+  const answer = { ...words, ...answerOf(governance, motion, now, lapsed), ...aftermath };
+  return { motion, governance, answer: await maskedAnswer(ledger, answer) };
 }

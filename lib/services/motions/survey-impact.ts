@@ -4,8 +4,10 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { RuleSet } from "../../core/policy/rules.ts";
 import { isAdmitted, type Judgement, type Verdict } from "../../core/records/decision.ts";
 import type { Policy } from "../../core/records/policy.ts";
-import type { StepRecord } from "../../core/records/record.ts";
-import { judgementsUnder } from "../steps/what-if.ts";
+import { hasMarker, type MaskedStep } from "../privacy/mask-record.ts";
+import { visibleRecords } from "../privacy/visible-steps.ts";
+import { needsHiddenValue } from "../steps/needs-hidden-value.ts";
+import { judgeUnder } from "../steps/what-if.ts";
 import { countSteps, recentTrajectories } from "../../ledger/read/scans.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 
@@ -46,6 +48,8 @@ export interface Impact {
   total: number;
   /** Covered steps whose content is gone, and which were judged by their recorded effect. */
   erased: number;
+  /** Steps that are not covered, because the change asks about a value that is masked or erased. */
+  unjudged: number;
   isDone: boolean;
   admits: ChangedSteps;
   blocks: ChangedSteps;
@@ -55,13 +59,15 @@ export interface Impact {
 
 export function emptyImpact(): Impact {
   const none = (): ChangedSteps => ({ count: 0, steps: [] });
-  return { covered: 0, total: 0, erased: 0, isDone: false, admits: none(), blocks: none(), other: none() };
+  return { covered: 0, total: 0, erased: 0, unjudged: 0, isDone: false, admits: none(), blocks: none(), other: none() };
 }
 
 export interface JudgedTwice {
-  record: StepRecord;
+  record: MaskedStep;
   from: Judgement;
   to: Judgement;
+  /** The change asks about a value that is masked, so these judgements mean nothing. */
+  isUnjudged: boolean;
   isErased: boolean;
 }
 
@@ -71,6 +77,7 @@ export interface JudgedTwice {
  */
 export async function* judgeTwice(ledger: Ledger, question: ImpactQuestion): AsyncGenerator<JudgedTwice | undefined> {
   const { before, after, size, first = [], mostSteps = MOST_STEPS, onlyOf } = question;
+  const needsValue = needsHiddenValue(ledger.head.governance, question);
   let seen = 0;
   for await (const trajectory of recentTrajectories(ledger, size, first)) {
     if (seen >= mostSteps) break;
@@ -82,13 +89,15 @@ export async function* judgeTwice(ledger: Ledger, question: ImpactQuestion): Asy
       continue;
     }
     const isErased = (await erasureOf(ledger, trajectory)) !== undefined;
-    const [old, next] = [
-      judgementsUnder(ledger, before, chain, question),
-      judgementsUnder(ledger, after, chain, { ...question, rules: question.afterRules }),
-    ];
-    for (const record of records) {
-      const [[, from], [, to]] = [(await old.next()).value, (await next.next()).value] as [Judged, Judged];
-      yield { record, from, to, isErased };
+    const old = await judgeUnder(ledger, { policy: before, trajectory });
+    const next = await judgeUnder(ledger, { policy: after, rules: question.afterRules, trajectory });
+    let hidesProject = false;
+    for await (const one of visibleRecords(ledger, chain, question)) {
+      const [{ step }, from, to] = [one, await old(one), await next(one)];
+      if (!step || !from || !to) continue;
+      const { record } = step;
+      hidesProject ||= hasMarker(record.terms?.project);
+      yield { record, from, to, isErased, isUnjudged: needsValue({ step, hidesProject, judgements: [from, to] }) };
     }
   }
 }
@@ -98,15 +107,15 @@ export async function* survey(ledger: Ledger, question: ImpactQuestion, impact: 
   impact.total = await countSteps(ledger, question.size);
   for await (const judged of judgeTwice(ledger, question)) {
     if (!judged) continue;
-    impact.covered += 1;
-    if (judged.isErased) impact.erased += 1;
-    if (judged.from.verdict !== judged.to.verdict) note(impact, judged, question);
+    impact[judged.isUnjudged ? "unjudged" : "covered"] += 1;
+    if (!judged.isUnjudged) {
+      if (judged.isErased) impact.erased += 1;
+      if (judged.from.verdict !== judged.to.verdict) note(impact, judged, question);
+    }
     yield;
   }
   impact.isDone = true;
 }
-
-type Judged = [index: number, judgement: Judgement];
 
 function note(impact: Impact, { record, from, to }: JudgedTwice, { before, after }: ImpactQuestion): void {
   const group = isAdmitted(from) === isAdmitted(to) ? impact.other : isAdmitted(to) ? impact.admits : impact.blocks;

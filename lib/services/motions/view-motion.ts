@@ -7,6 +7,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import type { MotionText } from "../../core/records/motion.ts";
 import { ratificationOf } from "../../core/records/policy.ts";
 import { maskedText } from "../privacy/mask-content.ts";
+import { maskedStep } from "../privacy/mask-record.ts";
 import { type Additions, additionsBeside } from "./list-additions.ts";
 import { answerOf, type MotionAnswer } from "./locate-motion.ts";
 import { readMotion } from "./read-motion.ts";
@@ -77,7 +78,9 @@ async function citedSteps(ledger: Ledger, words: MotionText | undefined): Promis
     // A name that the ledger does not have is only the proposer's text, and is masked like the rest of it.
     const mask = (text: string): Promise<string> => maskedText(ledger, text, [trajectory]);
     cites.push(
-      step ? { trajectory, id, step: stepLineOf(step) } : { trajectory: await mask(trajectory), id: await mask(id) },
+      step
+        ? { trajectory, id, step: stepLineOf(await maskedStep(ledger, step)) }
+        : { trajectory: await mask(trajectory), id: await mask(id) },
     );
   }
   return cites;

@@ -6,6 +6,7 @@ import { SourceIndex } from "../../extract/labels/source-index.ts";
 import { sourcesOfResult } from "../../extract/result-sources.ts";
 import { addsLabels } from "../../gate/content.ts";
 import type { PolicyVersion } from "../../core/governance/state.ts";
+import { hasHappened, isAdmitted } from "../../core/records/decision.ts";
 import type { Effect } from "../../core/records/effect.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { Policy } from "../../core/records/policy.ts";
@@ -25,6 +26,8 @@ export function labelsOfEveryVersion(history: readonly PolicyVersion[]): Traject
 export class Secrets {
   /** The ledger's size when this was last brought up to date. */
   size = 0;
+  /** The index of the last step that added to it. What was masked before that step may now hide more. */
+  latest = 0;
   /** Labels whose values were erased, so that they can no longer be found in a text. */
   readonly forgotten = new Set<string>();
   /** The trajectories whose erasure took those values. */
@@ -38,6 +41,9 @@ export class Secrets {
   /** By step id: reads of files that the policy labelled only at another time. */
   readonly #otherReads = new Map<string, Effect>();
   readonly #ofPolicy: TrajectoryLabels;
+  /** By forgotten label: the index from which on the gate knew its values. */
+  readonly #knownFrom = new Map<string, number>();
+  #hasTask = false;
   #book: TrajectoryLabels;
 
   constructor(ofPolicy: TrajectoryLabels) {
@@ -85,6 +91,23 @@ export class Secrets {
     return this.#fromFiles.get(index) ?? [];
   }
 
+  /** The forgotten labels whose values the gate did not know at this record, so that any text of it may hold one. */
+  forgottenAt(index: number): string[] {
+    return [...this.#knownFrom].flatMap(([label, from]) => (index < from ? label : []));
+  }
+
+  /** The values of the labels that this step brought are erased. Give it a trajectory's tasks in order. */
+  noteUnknownBefore(step: StepRecord): void {
+    const isTask = step.effect.type === "task";
+    const wasLearnt = hasHappened(step) && !(isTask && this.#hasTask);
+    this.#hasTask ||= isTask && isAdmitted(step);
+    // An entry of its own trajectory brings nothing new.
+    const inherited = step.terms?.entry?.chain === step.chain ? undefined : step.terms?.entry?.labels;
+    for (const label of Object.keys(step.terms?.labels ?? inherited ?? {})) {
+      this.#knownFrom.set(label, Math.max(this.#knownFrom.get(label) ?? 0, wasLearnt ? step.index : Infinity));
+    }
+  }
+
   /** Give it the steps in order, each with the policy that judged it. True if `learn` needs the step's payload. */
   notice(step: StepRecord, then: Policy | undefined): boolean {
     const { effect, terms } = step;
@@ -97,8 +120,10 @@ export class Secrets {
 
   /** `entry` is the payload of the memory entry that the step read. Refused steps count like any other. */
   *learn(step: StepRecord, payload: StepPayload | undefined, entry: StepPayload | undefined): Work {
+    this.latest = step.index;
     if (step.terms?.entry) {
       if (!entry) this.forget(step.effect.labels ?? [], step.terms.entry.chain);
+      if (!entry) this.noteUnknownBefore(step);
       this.#book = this.#book.with(entry?.brings?.labels ?? []);
       for (const { label, text } of entry?.brings?.sources ?? []) yield* this.#sources.learn(label, text);
     } else if (!isAuthentic(step, payload)) this.masksEverything = true;

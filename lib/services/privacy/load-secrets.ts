@@ -103,6 +103,7 @@ async function addSecrets(
     else if (step && erased.has(step.chain)) {
       const labels = step.terms?.labels ?? step.terms?.entry?.labels ?? {};
       secrets.forget(Object.keys(labels), step.chain);
+      secrets.noteUnknownBefore(step);
     } else if (step && secrets.notice(step, history[step.version - 1]?.policy)) needed.push({ secrets, step });
   }
   for (let from = 0; from < needed.length; from += PAYLOADS_AT_ONCE) {

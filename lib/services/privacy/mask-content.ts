@@ -50,7 +50,7 @@ export async function maskedGoals(ledger: Ledger, tasks: StepRecord[]): Promise<
   return goals;
 }
 
-/** Pass `reveal` only once the reveal is on the ledger. */
+/** With `reveal`, hand the result on only once a reveal of each label in `revealed` is on the ledger. */
 export async function maskedContent(
   ledger: Ledger,
   step: StepRecord,

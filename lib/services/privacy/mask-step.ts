@@ -1,4 +1,4 @@
-import { complete, type Work } from "../../extract/labels/pace.ts";
+import type { Work } from "../../extract/labels/pace.ts";
 import type { Json } from "../../core/records/json.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { TaskLabel } from "../../core/records/policy.ts";
@@ -12,17 +12,17 @@ export interface MaskedAction {
   action: Action;
   /** The labels that hide some of it. */
   masked: string[];
+  /** After a reveal: the labels of which some text is shown. */
+  revealed?: string[];
   isCut: boolean;
 }
 
 /** Ids and settings that the record shows anyway. The gate refuses a labelled value in them. */
 const STRUCTURE = new Set(["type", "to", "of", "ok", "utility", "uses", "expires", "source"]);
 
-/** The lists of an effect that hold ids and codes. Any other may hold the agent's text. */
-const NAMES_ONLY = new Set(["tell", "labels", "flows", "uncertain", "masked", "maskedVerbs"]);
-
-export function maskerFor(secrets: Secrets, { effect }: StepRecord, options: MaskOptions = {}): Masker {
-  const blanket = effect.labels?.filter((label) => secrets.forgotten.has(label));
+export function maskerFor(secrets: Secrets, { index, effect }: StepRecord, options: MaskOptions = {}): Masker {
+  const carried = effect.labels?.filter((label) => secrets.forgotten.has(label)) ?? [];
+  const blanket = [...new Set([...carried, ...secrets.forgottenAt(index)])];
   return new Masker(secrets, { ...options, blanket, isThorough: effect.labels !== undefined });
 }
 
@@ -40,7 +40,12 @@ export function* maskAction(
     else if (name !== "content" || typeof value !== "string") fields.push([name, yield* masker.json(value)]);
     else fields.push([name, yield* masker.text(value, labelledByOrigin(secrets, step, payload))]);
   }
-  return { action: Object.fromEntries(fields) as Action, masked: [...masker.masked].sort(), isCut: masker.isCut };
+  const shown = {
+    action: Object.fromEntries(fields) as Action,
+    masked: [...masker.masked].sort(),
+    isCut: masker.isCut,
+  };
+  return options.reveal === undefined ? shown : { ...shown, revealed: [...masker.revealed].sort() };
 }
 
 export function labelledByOrigin(secrets: Secrets, { index, effect }: StepRecord, payload: StepPayload): Match[] {
@@ -66,29 +71,4 @@ function* maskLabels(masker: Masker, labels: Record<string, TaskLabel>): Work<Re
     entries.push([label, shown]);
   }
   return Object.fromEntries(entries);
-}
-
-/** A record holds no value that was labelled when it was written, but a label may have come later. */
-export function maskRecord(secrets: Secrets, step: StepRecord): StepRecord {
-  const masker = new Masker(secrets);
-  const mask = <Value>(value: Value): Value => complete(masker.json(value as Json)) as Value;
-  const effect = { ...step.effect };
-  for (const [name, value] of Object.entries(effect)) {
-    if (Array.isArray(value) && !NAMES_ONLY.has(name)) Object.assign(effect, { [name]: mask(value) });
-  }
-  if (effect.args) effect.args = mask(effect.args);
-  if (effect.flows) effect.flows = effect.flows.map(({ label, to }) => ({ label, to: mask(to) }));
-  const shown = { ...step, effect };
-  for (const list of ["findings", "waived"] as const) {
-    shown[list] &&= shown[list].map((finding) => ({
-      ...finding,
-      ...(finding.entry !== undefined && { entry: mask(finding.entry) }),
-      ...(finding.audience !== undefined && { audience: mask(finding.audience) }),
-    }));
-  }
-  shown.terms &&= { ...shown.terms };
-  for (const field of ["key", "group", "project", "scope", "reserved", "permits", "rules"] as const) {
-    if (shown.terms?.[field] !== undefined) Object.assign(shown.terms, { [field]: mask(shown.terms[field]) });
-  }
-  return masker.masked.size === 0 ? step : shown;
 }

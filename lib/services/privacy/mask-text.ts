@@ -11,7 +11,7 @@ const LEAST_SHOWN = 200;
 export interface MaskOptions {
   /** About how many characters to give in all. */
   limit?: number;
-  /** The one label to leave visible. */
+  /** The label whose text is left visible, also where another label covers it. */
   reveal?: string;
   /** Searches all of a text that is cut, for a match of any length. */
   isThorough?: boolean;
@@ -44,6 +44,7 @@ export function maskSlice(text: string, matches: readonly Match[], start: number
 /** Masks and cuts the texts of one answer, and keeps count of what it hid. */
 export class Masker {
   readonly masked = new Set<string>();
+  readonly revealed = new Set<string>();
   isCut = false;
   readonly #secrets: Secrets;
   readonly #options: MaskOptions;
@@ -66,7 +67,8 @@ export class Masker {
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end += 1;
     this.#room -= end + 8;
     const found = yield* this.find(this.#options.isThorough ? text : text.slice(0, end + LOOKAHEAD));
-    const hidden = [...found, ...known].filter(({ label, start }) => label !== this.#options.reveal && start < end);
+    const all = [...found, ...known].filter(({ start }) => start < end);
+    const hidden = this.#options.reveal === undefined ? all : this.#outsideRevealed(all, end);
     for (const { label } of hidden) this.masked.add(label);
     const shown = hidden.length === 0 ? text.slice(0, end) : maskSlice(text, hidden, 0, end);
     return end < text.length ? shown + this.#cut() : shown;
@@ -97,6 +99,26 @@ export class Masker {
       this.#room -= 4;
     }
     return Array.isArray(value) ? [...members.values()] : Object.fromEntries(members);
+  }
+
+  /** What is left of the matches around the revealed label's stretches, in a text that is shown up to `end`. */
+  #outsideRevealed(matches: readonly Match[], end: number): Match[] {
+    const open = matches.filter(({ label }) => label === this.#options.reveal).sort(inOrder);
+    let first = 0;
+    return matches.toSorted(inOrder).flatMap((match) => {
+      const left: Match[] = [];
+      const last = Math.min(match.end, end);
+      let { start } = match;
+      while (first < open.length && open[first]!.end <= start) first++;
+      for (let at = first; start < last && at < open.length && open[at]!.start < last; at++) {
+        const stretch = open[at]!;
+        if (stretch.end <= start) continue;
+        if (stretch.start > start) left.push({ ...match, start, end: stretch.start });
+        start = stretch.end;
+        this.revealed.add(match.label);
+      }
+      return start < last ? [...left, { ...match, start }] : left;
+    });
   }
 
   #cut(): string {

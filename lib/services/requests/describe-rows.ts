@@ -11,6 +11,8 @@ import { unseal } from "../../ledger/read/store.ts";
 import { stepLineOf } from "../motions/describe-step.ts";
 import { nameAt } from "../people/names.ts";
 import { maskedContent } from "../privacy/mask-content.ts";
+import { secretsOf } from "../privacy/load-secrets.ts";
+import { type MaskedStep, maskedStep } from "../privacy/mask-record.ts";
 
 const MOST_CHARACTERS = 2000;
 const SUMMARY_LENGTH = 200;
@@ -41,7 +43,7 @@ function wordsFor(action: Action | undefined): string | undefined {
 }
 
 /** `action` is masked, and absent once erased. A line break shows, so that two commands never read as one. */
-function summaryOf(step: StepRecord, action: Action | undefined): string {
+function summaryOf(step: MaskedStep, action: Action | undefined): string {
   const line = (wordsFor(action) ?? stepLineOf(step).effect).replaceAll("\n", " ↵ ");
   return line.length > SUMMARY_LENGTH ? `${line.slice(0, SUMMARY_LENGTH).toWellFormed()}…` : line;
 }
@@ -74,7 +76,7 @@ async function describe(ledger: Ledger, request: ExceptionSummary): Promise<Desc
   const { governance } = ledger.head;
   return {
     type: step.effect.type,
-    summary: summaryOf(step, await startOf(ledger, step)),
+    summary: summaryOf(await maskedStep(ledger, step), await startOf(ledger, step)),
     owner: owner && nameAt(governance, owner, request.index),
     project: task?.project,
     answeredBy: [...new Set(votes.map(({ index, authority }) => nameAt(governance, authority, index)))],
@@ -82,13 +84,14 @@ async function describe(ledger: Ledger, request: ExceptionSummary): Promise<Desc
   };
 }
 
-/** One new request makes every open tab load its lists again. A minute bounds how late a newly learnt secret is masked. */
+/** One new request makes every open tab load its lists again. */
 const descriptions = new LRUCache<string, Promise<Description>>({ max: 2000, ttl: 60_000 });
 
 export async function describeRow(ledger: Ledger, request: ExceptionSummary): Promise<RequestRow> {
   const { id, time, status, lapsed, owner: agent } = request;
   // Governance's root covers the ledger's identity, its labels and its erasures.
-  const key = `${ledger.head.governance.root} ${id} ${status}`;
+  const { latest } = await secretsOf(ledger, request.trajectory);
+  const key = `${ledger.head.governance.root} ${latest} ${id} ${status}`;
   const description = descriptions.get(key) ?? describe(ledger, request);
   if (!descriptions.has(key)) {
     descriptions.set(key, description);

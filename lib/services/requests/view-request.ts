@@ -13,6 +13,9 @@ import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
 import { type EscalatedStep, readEscalated } from "../motions/read-escalated.ts";
 import { type ReadMotion, readMotion } from "../motions/read-motion.ts";
 import { nameOf } from "../people/names.ts";
+import { mayPerform } from "../../core/transitions/oversight.ts";
+import { maskedStep } from "../privacy/mask-record.ts";
+import { ONLY_REVEALERS } from "./reveal-to-sign.ts";
 import { answersOf, type GivenAnswer, type Need, needsOf, type Position, positionOf } from "./describe-answers.ts";
 import { type Alike, findAlike } from "./find-alike.ts";
 
@@ -41,7 +44,16 @@ async function readRequest(ledger: Ledger, id: string): Promise<ReadMotion> {
   throw new HoldfastError("not_found", `${id} is no request, but a motion: see /motions/${id}.`);
 }
 
-function offerOf({ governance, motion: { record } }: ReadMotion): { offer?: StandingOffer; whyOnlyOnce?: string } {
+function offerOf({ governance, motion: { record }, answer }: ReadMotion): {
+  offer?: StandingOffer;
+  whyOnlyOnce?: string;
+} {
+  if (answer.isMasked) {
+    return {
+      whyOnlyOnce:
+        "A label that came later covers part of this request, so it cannot be approved ahead. Signing records a reveal of what the label hides in the request.",
+    };
+  }
   const offer = standingOffer(record);
   if (!offer) return { whyOnlyOnce: "This action is of no kind that can be approved ahead." };
   return haveRulesChanged(groundsOf(requestOf(record)), versionOf(governance, record.version).policy, governance.policy)
@@ -60,17 +72,25 @@ export async function viewRequest(ledger: Ledger, id: string, viewer: string): P
   const { policy } = versionBefore(governance, closed?.index ?? Infinity);
   const { owner } = panelOf(record, policy, now);
   const approval = answer.standing && (await readApproval(ledger, id, viewer));
+  function position(): Position {
+    const found = positionOf(governance, motion, viewer, now);
+    const isBarred = !found.whyNot && answer.isMasked && !mayPerform(governance.policy, viewer, "reveal", now);
+    return isBarred ? { whyNot: ONLY_REVEALERS } : found;
+  }
   return {
     motion: answer,
-    step: stepLineOf(step),
+    step: stepLineOf(await maskedStep(ledger, step)),
     agent: request.listed,
     owner: owner && nameOf(policy, owner),
-    answers: answersOf(governance, motion, now),
+    answers: answersOf(governance, motion, now).map((one, place) => ({
+      ...one,
+      standing: answer.votes[place]!.standing,
+    })),
     open:
       answer.status === "open"
         ? {
             needs: needsOf(governance, motion, now),
-            viewer: positionOf(governance, motion, viewer, now),
+            viewer: position(),
             ...offerOf(read),
           }
         : undefined,

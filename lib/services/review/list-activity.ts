@@ -39,7 +39,7 @@ export async function listSteps(
 ): Promise<Listing<StepRow>> {
   const progress = await caughtUp(ledger);
   const page = await findSteps(ledger, filter, { before });
-  const rows = stepRowsOf(page.rows, ledger.head.governance);
+  const rows = await stepRowsOf(ledger, page.rows);
   return { ...page, rows, total: await totalOf(ledger, "kind:step"), progress };
 }
 

@@ -4,6 +4,7 @@ import { type ReviewSubject, reviewSubjectOf } from "../../ledger/projections/re
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { Disposition, ForkRecord, StepRecord } from "../../core/records/record.ts";
 import { type Credited, creditOf } from "../people/names.ts";
+import { maskedSteps } from "../privacy/mask-record.ts";
 import { maskedWords } from "../privacy/mask-words.ts";
 import { type DispositionRecord, dispositionsOf, findRecords } from "../../ledger/projections/queries/oversight.ts";
 import type { Listing } from "./list-activity.ts";
@@ -42,6 +43,8 @@ export async function listSettled(ledger: Ledger, { before }: { before?: number 
   const page = await findRecords(ledger, { kind: "disposition" }, { before, limit: PAGE });
   const newests = page.rows.map(({ steps }) => steps.at(-1) ?? 0);
   const steps = new Map((await recordsAt<StepRecord | ForkRecord>(ledger, newests)).map((step) => [step.index, step]));
+  const judged = [...steps.values()].filter((step) => step.kind === "step");
+  for (const step of await maskedSteps(ledger, judged)) steps.set(step.index, step);
   const notes = await maskedNotes(
     ledger,
     page.rows.filter(({ text }) => text !== undefined),

@@ -87,7 +87,7 @@ export async function viewGroup(ledger: Ledger, id: string): Promise<GroupView> 
     ...subject,
     ...{ id, before, open: found.count, hasMore: nextAfter(found) !== undefined },
     ruleText: subject.ofTask ? undefined : textOfRule(judging, subject.rule),
-    steps: stepRowsOf(steps, governance).map((step) => ({
+    steps: (await stepRowsOf(ledger, steps)).map((step) => ({
       ...step,
       motionStatus: motions.get(step.motion ?? "")?.status,
     })),

@@ -5,6 +5,8 @@ import { type Verdict, VERDICTS } from "../../core/records/decision.ts";
 import type { DriftMode } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { ActionType } from "../../core/records/step.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { maskedSteps } from "../privacy/mask-record.ts";
 
 const LONGEST = 300;
 
@@ -46,8 +48,10 @@ function groundsOf(step: StepRecord, { history, policy }: Governance): string {
   );
 }
 
-export function stepRowsOf(steps: StepRecord[], governance: Governance): StepRow[] {
-  return steps.flatMap((step) => {
+export async function stepRowsOf(ledger: Ledger, steps: StepRecord[]): Promise<StepRow[]> {
+  const masked = await maskedSteps(ledger, steps);
+  const { governance } = ledger.head;
+  return masked.flatMap((step) => {
     try {
       const { index, id, chain: trajectory, agent, time, verdict, enforced, drift = [], motion } = step;
       const isRemarkable = verdict !== "admit" || drift.length > 0 || step.waived || step.basis;

@@ -3,7 +3,7 @@ import { hasHappened } from "../../core/records/decision.ts";
 import type { MotionStatus } from "../../core/records/motion.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
-import { maskRecord } from "../privacy/mask-step.ts";
+import { maskRecord } from "../privacy/mask-record.ts";
 
 const MOST_FILES = 200;
 

@@ -17,7 +17,7 @@ import type { Policy, Rule } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { maskedGoals } from "../privacy/mask-content.ts";
 import { secretsOf } from "../privacy/load-secrets.ts";
-import { maskRecord } from "../privacy/mask-step.ts";
+import { maskRecord } from "../privacy/mask-record.ts";
 import { Masker } from "../privacy/mask-text.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import { foldChain } from "../../ledger/read/fold-chain.ts";

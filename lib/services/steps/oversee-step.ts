@@ -53,16 +53,27 @@ export interface Reveal {
   limit?: number;
 }
 
-/** The step's content with one label left visible. Nothing is given until the reveal is on disk. */
+/**
+ * The step's content with one label's text left visible. Where other labels cover that text too, each gets a record of
+ * its own. Nothing is given until they are on disk, and nothing is recorded unless something will be shown.
+ */
 export async function revealLabel(
   ledger: Ledger,
   { step, label, reason, person, limit }: Reveal,
 ): Promise<MaskedContent> {
-  const content = await maskedContent(ledger, step, { limit });
+  const content = await maskedContent(ledger, step, { limit, reveal: label });
   if (content.state !== "shown") throw new HoldfastError("conflict", `This step's content was ${content.state}.`);
-  if (!content.masked.includes(label))
+  if (!content.revealed?.includes(label))
     throw new HoldfastError("invalid", "This step holds no masked value of that label.");
+  await recordReveals(ledger, { step, labels: content.revealed, reason, person });
+  return content;
+}
+
+export async function recordReveals(
+  ledger: Ledger,
+  { step, labels, reason, person }: Pick<Reveal, "step" | "reason" | "person"> & { labels: string[] },
+): Promise<void> {
   if (reason.trim() === "") throw new HoldfastError("invalid", "A reveal needs a reason.");
-  await recordOversight(ledger, { act: { kind: "reveal", step: step.index, label }, person, note: reason });
-  return maskedContent(ledger, step, { limit, reveal: label });
+  const acts = labels.map((label) => ({ kind: "reveal", step: step.index, label }) as const);
+  await Promise.all(acts.map((act) => recordOversight(ledger, { act, person, note: reason })));
 }

@@ -6,7 +6,7 @@ import type { Grant, TrajectoryState } from "../../core/checks/state.ts";
 import type { FindingCode } from "../../core/records/decision.ts";
 import { defined } from "../../core/records/json.ts";
 import type { Scope } from "../../core/records/scope.ts";
-import { maskRecord } from "../privacy/mask-step.ts";
+import { maskRecord } from "../privacy/mask-record.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 
 /** Stands for the id of a grant that a step out of sight made. No id starts with `#`. */

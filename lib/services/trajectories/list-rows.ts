@@ -1,6 +1,5 @@
 import { constraintKey, constraintOfFinding } from "../../drift/constraints.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
-import { complete } from "../../extract/labels/pace.ts";
 import { isFaded } from "../../core/checks/drift-modes.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
@@ -14,9 +13,8 @@ import { VERBS } from "../../core/records/scope.ts";
 import type { Action, ActionType } from "../../core/records/step.ts";
 import { secretsOf } from "../privacy/load-secrets.ts";
 import { maskAction } from "../privacy/mask-step.ts";
-import { Masker } from "../privacy/mask-text.ts";
+import { type MaskedStep, maskRecord } from "../privacy/mask-record.ts";
 import { parseStep, readPayloads } from "../../ledger/read/parse.ts";
-import type { Secrets } from "../privacy/collect-secrets.ts";
 import type { Fold } from "../../ledger/read/fold-chain.ts";
 import { sees } from "../../ledger/sight/sight.ts";
 import { isBlank } from "../../ledger/sight/veil-fold.ts";
@@ -55,11 +53,11 @@ export interface RowPage {
 
 export async function rowsOf(ledger: Ledger, { trajectory, steps, size }: Fold, from: number): Promise<RowPage> {
   const secrets = await secretsOf(ledger, trajectory.id);
-  const rows = steps.slice(from, from + ROWS_AT_ONCE).map((step) => rowOf(step, secrets));
+  const rows = steps.slice(from, from + ROWS_AT_ONCE).map((step) => rowOf(maskRecord(secrets, step)));
   return { from, rows, hasMore: size === 0 || from + rows.length < steps.length };
 }
 
-function rowOf(step: StepRecord, secrets: Secrets): StepRow {
+function rowOf(step: MaskedStep): StepRow {
   const { id, index, agent, effect, verdict, enforced, drift, terms, findings = [], waived = [] } = step;
   const target = targetOf(step);
   const constraints = new Set([
@@ -77,7 +75,7 @@ function rowOf(step: StepRecord, secrets: Secrets): StepRow {
     verdict,
     enforced,
     peer: effect.type === "task" || effect.type === "prompt" ? "user" : effect.tell?.[0],
-    target: target && complete(new Masker(secrets, { limit: TARGET_LENGTH }).text(target)),
+    target: target && (target.length > TARGET_LENGTH ? `${target.slice(0, TARGET_LENGTH).toWellFormed()}…` : target),
     ok: terms?.ok,
     drift,
     constraints: constraints.size > 0 ? [...constraints] : undefined,

@@ -11,6 +11,7 @@ import { DRIFT_MODES, type DriftMode } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { type ShownStatus, type Stage, statusAt } from "../../ledger/projections/status.ts";
 import { secretsOf } from "../privacy/load-secrets.ts";
+import { maskRecord } from "../privacy/mask-record.ts";
 import { Masker } from "../privacy/mask-text.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 import type { Fold } from "../../ledger/read/fold-chain.ts";
@@ -99,7 +100,12 @@ async function summarise(ledger: Ledger, fold: Fold, secrets: Secrets, governanc
   ]);
   const { trajectory, steps, records, checkedAt, damage } = fold;
   const seen = steps.filter((step) => !isBlank(step));
-  const lifelines = lifelinesOf(steps, governance.history, words, ({ index }) => semanticsAt(governance, index));
+  const lifelines = lifelinesOf(
+    steps.map((step) => (step.terms ? maskRecord(secrets, step) : step)),
+    governance.history,
+    words,
+    ({ index }) => semanticsAt(governance, index),
+  );
   const hops = steps.flatMap((step, position) => hopOf(step, position) ?? []);
   const mask = (text: string): string => complete(new Masker(secrets).text(text));
   return {

@@ -251,6 +251,10 @@ export const motionSchema = z
       z.object({ authority: idSchema, vote: z.enum(["approve", "reject"]), standing: standingSchema.optional(), time }),
     ),
     awaiting: z.array(idSchema).optional().describe("For an open exception: the people who may still help to pass it."),
+    isMasked: z
+      .literal(true)
+      .optional()
+      .describe("A label that came later masks this exception, so `body` is not what the digest covers."),
     refusal: refusalSchema.optional().describe("On reading an exception that a person ended with a reason."),
     standing: z
       .object({
@@ -271,6 +275,8 @@ export const motionSchema = z
     escalated: escalatedSchema.optional().describe("On reading an exception with a person's key."),
   } satisfies Members<FullAnswer>)
   .describe("A motion, as it stands.");
+
+export const revealedRequestSchema = z.object({ body: motionBodySchema });
 
 export const healthSchema = z.object({
   ok: z.literal(true),

@@ -28,6 +28,7 @@ const NAMED = {
   Error: answers.errorSchema,
   EventBatch: eventBatchSchema,
   EventsAnswer: answers.eventsAnswerSchema,
+  RevealedRequest: answers.revealedRequestSchema,
   Health: answers.healthSchema,
   Motion: answers.motionSchema,
   MotionRequest: motionRequestSchema,

@@ -146,6 +146,19 @@ export const OPERATIONS: Record<string, Operation> = {
       closed: "the motion is no longer open",
     },
   },
+  "POST /api/v1/motions/{id}/reveal": {
+    id: "revealRequest",
+    summary: "Get a masked exception's body, to sign an answer",
+    description: "It records a reveal of each label that hides some of the body.",
+    answer: "RevealedRequest",
+    successes: { 200: "The body that the digest covers." },
+    refusals: {
+      not_found: "no exception has this id",
+      forbidden: "the caller is an agent, or a person who may not reveal",
+      not_eligible: "it does not wait for this person",
+      closed: "it is no longer open",
+    },
+  },
   "POST /api/v1/motions/{id}/retraction": {
     id: "retractApproval",
     summary: "Take a standing approval back",

@@ -24,7 +24,9 @@ export const previewSchema = z.object({
       reach: z.enum(["content", "records", "own"]).describe("Steps with content, all records, or the agent's own."),
       covered: count,
       total: count,
-      unjudged: count.describe("Tool calls that were left out, because only their arguments could tell."),
+      unjudged: count.describe(
+        "Steps that were left out: only a labelled value could tell, or for a token a tool's arguments.",
+      ),
       tooSlow: z.literal(true).optional().describe("It stopped early: the draft's rules took too long over one step."),
       shifts: z.array(shiftSchema).describe("How many steps would get another verdict."),
     })

@@ -15,6 +15,8 @@ import { enrolledViewOf } from "../../enrolment/view-enrolled.ts";
 import { maskedNote, maskedTitle } from "../../motions/read-words.ts";
 import { invitationRow } from "../../admin/record-invitation.ts";
 import { creditOf, nameAndIdAt } from "../../people/names.ts";
+import { maskedApproval } from "../../privacy/mask-request.ts";
+import type { MotionBody } from "../../../core/records/motion.ts";
 import { readBundle } from "../bundle/export-bundle.ts";
 import { type Listed, type MotionRow, type Report, type ViolationRow, type EnrolmentRow } from "./report.ts";
 import { rulesIn, type Span, Tally, versionRow, versionsIn, type ViolationGroup } from "./tally.ts";
@@ -140,13 +142,20 @@ function standingRow({ motion, terms, retraction }: StandingApproval): MotionRow
   return { covers, retraction: retraction && { person: retraction.person, time: retraction.time } };
 }
 
+/** A request is named by its ids. Its phrase and grounds may hold what was labelled since. */
+function outlineOfBody(body: Exclude<MotionBody, { kind: "amendment" }>): MotionRow["body"] {
+  if (body.kind !== "exception") return body;
+  const { kind, trajectory, step, agent } = body;
+  return { kind, trajectory, step, agent };
+}
+
 async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<MotionRow> {
   const { id, index, body, proposer, time } = motion.record;
   const { governance } = ledger.head;
   const approval = tally.standing.byId.get(id);
   return {
     id,
-    body: body.kind === "amendment" ? { kind: body.kind, sections: Object.keys(body.patch) } : body,
+    body: body.kind === "amendment" ? { kind: body.kind, sections: Object.keys(body.patch) } : outlineOfBody(body),
     title: await maskedTitle(ledger, motion.record),
     proposer,
     by: "agent" in proposer ? `agent ${proposer.agent}` : nameAndIdAt(governance, proposer.person, index),
@@ -156,7 +165,7 @@ async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<
       tally.lapseOf(motion, ledger.now),
     ),
     closed: motion.closed?.time,
-    standing: approval && standingRow(approval),
+    standing: approval && standingRow(await maskedApproval(ledger, approval)),
     votes: motion.votes.map(({ authority, vote, time, index: at }) => ({
       authority,
       by: nameAndIdAt(governance, authority, at),

@@ -1,7 +1,7 @@
 import type { Verdict } from "../../../core/records/decision.ts";
 import type { EnrolledView } from "../../enrolment/view-enrolled.ts";
 import type { Credited } from "../../people/names.ts";
-import type { MotionBody, MotionStatus, Proposer, VoteChoice } from "../../../core/records/motion.ts";
+import type { ExceptionBody, MotionBody, MotionStatus, Proposer, VoteChoice } from "../../../core/records/motion.ts";
 import type { Ratification, RuleKind } from "../../../core/records/policy.ts";
 import type { Disposition } from "../../../core/records/record.ts";
 import type { Period } from "../../../core/verify/bundle.ts";
@@ -50,7 +50,10 @@ export interface ViolationRow {
 export interface MotionRow {
   id: string;
   /** An amendment's patch is left out, and the sections that it changes are named. */
-  body: Exclude<MotionBody, { kind: "amendment" }> | { kind: "amendment"; sections: string[] };
+  body:
+    | Exclude<MotionBody, { kind: "amendment" | "exception" }>
+    | Pick<ExceptionBody, "kind" | "trajectory" | "step" | "agent">
+    | { kind: "amendment"; sections: string[] };
   title: string;
   proposer: Proposer;
   /** An agent, or a person by the name that they had then. */

@@ -4,6 +4,7 @@ import { HoldfastError } from "@/lib/core/records/errors.ts";
 import { ballotSchema } from "@/lib/gate/schemas/motion.ts";
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { castVote } from "@/lib/services/motions/cast-vote.ts";
+import { maskedAnswer } from "@/lib/services/requests/mask-answer.ts";
 
 const voteSchema = ballotSchema
   .partial({ signature: true })
@@ -12,7 +13,7 @@ const voteSchema = ballotSchema
 // Counting the vote refuses a key under `people` on anything but an exception.
 export const POST = dashboardRoute(
   { permission: "answer", params: ["id"], body: voteSchema },
-  ({ ledger, body, params, viewer, settings }) => {
+  async ({ ledger, body, params, viewer, settings }) => {
     const { authority, digest, signature: given, ...answer } = body;
     if (authority !== viewer.id) {
       throw new HoldfastError("conflict", `This browser is now signed in as ${viewer.id}. Reload the page.`);
@@ -21,6 +22,6 @@ export const POST = dashboardRoute(
     const signer = given === undefined ? settings.demoSigner?.(authority) : undefined;
     const signature = given ?? signer?.sign(answerMessage(digest, answer));
     if (signature === undefined) throw new HoldfastError("bad_signature", "A vote needs its voter's signature.");
-    return castVote(ledger, params.id, { ...answer, authority, signature });
+    return maskedAnswer(ledger, await castVote(ledger, params.id, { ...answer, authority, signature }));
   },
 );
