@@ -169,8 +169,8 @@ export class Ledger {
   }
 
   /** Keys the hashes of subjects. */
-  async subjectSecret(): Promise<Uint8Array> {
-    return this.keyring.secret(this.head.governance.gateKey, "subjects");
+  subjectSecret(): Promise<Uint8Array> {
+    return this.vault.lastingSecret("subjects");
   }
 
   /** Signed by the key in force, and by each earlier one that is still held. */

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { equalBytes } from "../../core/crypto/encoding.ts";
 import { randomHex } from "../../core/crypto/hash.ts";
 import { CompactRange, leafHash } from "../../core/crypto/merkle.ts";
-import type { KeyRow } from "../content/encryptor.ts";
+import { type KeyRow, SPANS_KEY } from "../content/encryptor.ts";
 import type { Database } from "../database/database.ts";
+import type { Head } from "../read/head.ts";
 import type { Ledger } from "../ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import {
@@ -41,31 +42,38 @@ export function backUp(ledger: Ledger): Backup {
 
   async function* lines(): AsyncGenerator<string> {
     const { database } = ledger;
-    const { ledger: id, gateKey, revocations } = (await ledger.currentHead()).governance;
+    const first = await ledger.currentHead();
+    const { ledger: id, gateKey, revocations } = first.governance;
     const seal = new BackupSeal(ledger.keyring, gateKey);
     const [time, migrations] = [new Date().toISOString(), await appliedMigrations(database)];
-    const header: Header = { holdfastBackup: BACKUP_VERSION, ledger: id, time, gateKey, migrations };
+    const header: Header = {
+      holdfastBackup: BACKUP_VERSION,
+      ledger: id,
+      time,
+      gateKey,
+      migrations,
+      began: first.tree.size,
+    };
     yield seal.cover(asciiLine(header));
     for await (const line of sideLines(database)) yield seal.cover(line);
 
-    const head = await ledger.currentHead();
-    const { size } = head.tree;
     const tree = new CompactRange();
-    for await (const row of rowsBelow<RecordCopy>(size, database, "records", "key, bytes, seal")) {
-      tree.append(leafHash(row.bytes));
-      yield seal.cover(asciiLine({ table: "records", row }));
-    }
-    if (!equalBytes(tree.root(), head.tree.root())) {
-      throw new HoldfastError("corrupt", "The stored ledger was altered. Export and verify it to find where.");
-    }
-    for await (const row of rowsBelow(size, database, "payloads", "trajectory, key, about, body")) {
-      yield seal.cover(asciiLine({ table: "payloads", row: asStored(row) }));
-    }
-    for await (const row of rowsBelow(size, database, "subjects", "trajectory, hash, loose, pseudonym")) {
-      yield seal.cover(asciiLine({ table: "subjects", row }));
-    }
-    for await (const [table, row] of keysBelow(size, database))
-      yield seal.cover(asciiLine({ table, row: asStored(row) }));
+    let head: Head;
+    let stretch: Stretch;
+    // Retention does not wait for a backup. If it took content that was still to be copied, its records must come too.
+    do {
+      head = await ledger.currentHead();
+      stretch = { from: tree.size, to: head.tree.size };
+      for await (const row of rowsIn<RecordCopy>(stretch, database, "records", "key, bytes, seal")) {
+        tree.append(leafHash(row.bytes));
+        yield seal.cover(asciiLine({ table: "records", row }));
+      }
+      if (!equalBytes(tree.root(), head.tree.root())) {
+        throw new HoldfastError("corrupt", "The stored ledger was altered. Export and verify it to find where.");
+      }
+      for await (const [table, row] of contentIn(stretch, database))
+        yield seal.cover(asciiLine({ table, row: asStored(row) }));
+    } while (await hasExpiredSince(stretch, database));
     const latest = (await ledger.currentHead()).governance;
     // The backup would hold some content that it erased, or lack some without saying why.
     if (latest.revocations.erased.size !== revocations.erased.size) {
@@ -76,15 +84,28 @@ export function backUp(ledger: Ledger): Backup {
       throw new HoldfastError("conflict", "The gate's key was succeeded during the backup. Run it again.");
     }
     const checkpoint = ledger.checkpointOf(head);
-    backup.records = size;
+    backup.records = tree.size;
     yield asciiLine({ checkpoint, seal: seal.finish(checkpoint) });
   }
 
   return backup;
 }
 
-async function* rowsBelow<Row extends { index: number }>(
-  size: number,
+/** The records from `from` up to but not including `to`. */
+interface Stretch {
+  from: number;
+  to: number;
+}
+
+/** Has a trajectory with a record in the stretch expired after it? */
+async function hasExpiredSince({ from, to }: Stretch, database: Database): Promise<boolean> {
+  const sql = `SELECT FROM records AS expiry WHERE kind = 'expiry' AND "index" >= $2
+    AND (SELECT true FROM records WHERE chain = expiry.chain AND "index" >= $1 AND "index" < $2 LIMIT 1) LIMIT 1`;
+  return (await database.query(sql, [from, to])).length > 0;
+}
+
+async function* rowsIn<Row extends { index: number }>(
+  { from, to }: Stretch,
   database: Database,
   table: keyof typeof LONGEST_COLUMN,
   columns: string,
@@ -94,22 +115,28 @@ async function* rowsBelow<Row extends { index: number }>(
       SELECT *, sum(${length}) OVER (ORDER BY "index") - ${length} AS bytes_before
       FROM (SELECT * FROM ${table} WHERE "index" > $1 AND "index" < $2 ORDER BY "index" LIMIT ${PAGE.rows}) AS page
     ) AS measured WHERE bytes_before < ${PAGE.bytes} ORDER BY "index"`;
-  for (let after = -1; ;) {
-    const rows = await database.query<Row>(sql, [after, size]);
+  for (let after = from - 1; ;) {
+    const rows = await database.query<Row>(sql, [after, to]);
     if (rows.length === 0) return;
     yield* rows;
     after = rows.at(-1)!.index;
   }
 }
 
-/** Keys are numbered by the first record that they serve, so these are all that the content below `size` needs. */
-async function* keysBelow(size: number, database: Database): AsyncGenerator<[table: string, row: object]> {
-  for (const row of await database.query<object>("SELECT * FROM wrapping_keys WHERE id < $1 ORDER BY id", [size])) {
+/** A key is numbered by the first record that it serves, and a key of spans comes before them all. */
+async function* contentIn(stretch: Stretch, database: Database): AsyncGenerator<[table: string, row: object]> {
+  for await (const row of rowsIn(stretch, database, "payloads", "trajectory, key, about, body"))
+    yield ["payloads", row];
+  for await (const row of rowsIn(stretch, database, "subjects", "trajectory, hash, loose, pseudonym"))
+    yield ["subjects", row];
+  const ids = [stretch.from === 0 ? SPANS_KEY : stretch.from, stretch.to];
+  for (const row of await database.query<object>("SELECT * FROM wrapping_keys WHERE id >= $1 AND id < $2", ids)) {
     yield ["wrapping_keys", row];
   }
-  const sql = `SELECT * FROM content_keys WHERE (owner, id) > ($1, $2) AND id < $3 ORDER BY owner, id LIMIT ${PAGE.rows}`;
+  const sql = `SELECT * FROM content_keys WHERE id >= $1 AND id < $2 AND (owner, id) > ($3, $4)
+    ORDER BY owner, id LIMIT ${PAGE.rows}`;
   for (let after = { owner: "", id: 0 }; ;) {
-    const rows = await database.query<KeyRow>(sql, [after.owner, after.id, size]);
+    const rows = await database.query<KeyRow>(sql, [...ids, after.owner, after.id]);
     if (rows.length === 0) return;
     for (const row of rows) yield ["content_keys", row];
     after = rows.at(-1)!;

@@ -19,6 +19,8 @@ export const headerSchema = z.object({
   /** The public half of the key that seals it. */
   gateKey: z.string(),
   migrations: z.array(z.string()),
+  /** The size of the ledger when it began. It may hold some content of trajectories that expired from then on. */
+  began: z.int().optional(),
 });
 export type Header = z.infer<typeof headerSchema>;
 

@@ -1,5 +1,6 @@
 import { type Checkpoint, parseCheckpoint } from "../../core/crypto/checkpoint.ts";
 import { equalBytes, toHex } from "../../core/crypto/encoding.ts";
+import { destruction } from "../content/statements.ts";
 import type { Database } from "../database/database.ts";
 import type { Keyring } from "../keys/keyring.ts";
 import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
@@ -58,6 +59,12 @@ export async function restore(backup: OpenBackup, { database, beforeCommit, ...c
     if (!backup.header.migrations.includes("0044_erasure")) {
       await transaction.$executeRawUnsafe(`INSERT INTO uncut_texts VALUES (${loader.tree.size})`);
     }
+    const expired = await transaction.ledgerRecord.findMany({
+      where: { kind: "expiry", index: { gte: backup.header.began ?? loader.tree.size } },
+      select: { chain: true },
+    });
+    const leftovers = destruction(expired.map(({ chain }) => chain));
+    await transaction.$executeRawUnsafe(leftovers.sql, ...leftovers.params);
     beforeCommit?.();
     return loader.tree.size;
   }, UNLIMITED);

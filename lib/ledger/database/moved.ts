@@ -42,6 +42,7 @@ export async function thaw(database: Database): Promise<void> {
   await database.query("DO $$ BEGIN DROP TABLE holdfast_moved; DROP FUNCTION refuse_moved CASCADE; END $$");
 }
 
+/** Erasures no longer reach this copy, so it gives up the keys to its content. */
 export async function finishMove(database: Database): Promise<void> {
-  await database.query("UPDATE holdfast_moved SET is_finished = true");
+  await database.query("WITH destroyed AS (DELETE FROM wrapping_keys) UPDATE holdfast_moved SET is_finished = true");
 }
