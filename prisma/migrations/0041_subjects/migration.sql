@@ -7,8 +7,7 @@ CREATE TABLE subjects (
   PRIMARY KEY ("index", loose)
 ) PARTITION BY HASH (loose);
 -- A deleted row leaves the files as a content key does: see migration 0040.
-ALTER TABLE subjects ALTER hash SET STATISTICS 0, ALTER loose SET STATISTICS 0,
-  ALTER trajectory SET STORAGE PLAIN, ALTER hash SET STORAGE PLAIN, ALTER loose SET STORAGE PLAIN,
+ALTER TABLE subjects ALTER trajectory SET STORAGE PLAIN, ALTER hash SET STORAGE PLAIN, ALTER loose SET STORAGE PLAIN,
   ALTER pseudonym SET STORAGE PLAIN;
 DO $$ BEGIN
   FOR part IN 0..15 LOOP
@@ -16,6 +15,7 @@ DO $$ BEGIN
       'subjects_' || part, part);
   END LOOP;
 END $$;
+ALTER TABLE subjects ALTER hash SET STATISTICS 0, ALTER loose SET STATISTICS 0;
 CREATE TRIGGER scrub AFTER UPDATE OR DELETE ON subjects FOR EACH ROW EXECUTE FUNCTION note_unscrubbed();
 CREATE INDEX subjects_loose_hash_idx ON subjects (loose, hash);
 CREATE INDEX subjects_trajectory_idx ON subjects (trajectory);

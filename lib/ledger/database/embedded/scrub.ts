@@ -1,5 +1,5 @@
 // The data folder holds the gate's key too, so a deleted key is not destroyed while its bytes are in a file there.
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import { syncFolder } from "../../keys/durable-files.ts";
 import type { Session } from "./session.ts";
@@ -11,6 +11,8 @@ const SEGMENT = /^[0-9A-F]{24}$/;
 const SLICE_MS = 100;
 /** A round is followed by a rest of this many times its length, so that steady erasures take a small share. */
 const REST_FACTOR = 20;
+/** With less room than this the work waits, since a log that cannot be written stops the database. */
+const LEAST_FREE_BYTES = 64 * 2 ** 20;
 const LONGEST_REST_MS = 60_000;
 
 /**
@@ -49,6 +51,8 @@ export class Scrubber {
   }
 
   #scrub(session: Session, name: string): void {
+    const { bavail, bsize } = statfsSync(this.#logFolder);
+    if (bavail * bsize < LEAST_FREE_BYTES) return;
     if (name === LOG) {
       if (this.#dropLog(session)) session.execute(`DELETE FROM unscrubbed WHERE name = '${LOG}'`);
       return;
