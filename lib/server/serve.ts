@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { toHex } from "../core/crypto/encoding.ts";
+import { hasPlainTables } from "../ledger/content/encrypt-released.ts";
 import type { Database } from "../ledger/database/database.ts";
 import { type DatabaseLocation, openDatabase } from "../ledger/database/open.ts";
 import { Keyring } from "../ledger/keys/keyring.ts";
@@ -69,6 +70,8 @@ async function serveOn(
 ): Promise<RunningServer> {
   const { dataDir, host, port, demo = false, demoSigner, witnesses } = options;
   const keyring = new Keyring(dataDir);
+  // It may take minutes, and nothing is served meanwhile.
+  if (await hasPlainTables(database)) log("info", "encrypting_content");
   const found = await ledgerIn(database, keyring);
   await runStartupChecks({ ...options, database, ledger: found });
   if (found) await upgradeLedger(found);

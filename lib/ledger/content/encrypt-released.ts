@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import type { Governance } from "../../core/governance/state.ts";
+import { HoldfastError } from "../../core/records/errors.ts";
 import type { Database } from "../database/database.ts";
 import type { Keyring } from "../keys/keyring.ts";
 import { encryptSpan, SPAN_TABLES, type SpanTable } from "../tables/spans.ts";
@@ -31,8 +33,12 @@ export async function encryptReleased(database: Database, keyring: Keyring, gove
     await encryptPayloads(vault, governance);
     for (const table of SPAN_TABLES) await encryptSpans(vault, table, governance);
   } catch (error) {
-    // Another process has finished.
-    if ((error as { code?: string }).code !== NO_SUCH_TABLE || (await hasPlainTables(database))) throw error;
+    if (!(error instanceof pg.DatabaseError)) throw error;
+    const isFinishedByAnother = error.code === NO_SUCH_TABLE && !(await hasPlainTables(database));
+    if (!isFinishedByAnother) {
+      const advice = "Nothing is lost, and the next start goes on from here.";
+      throw new HoldfastError("unavailable", `The stored content could not be encrypted: ${error.message}. ${advice}`);
+    }
   }
   // The planner's statistics hold samples of the dropped tables.
   await database.query(`DO $$ BEGIN
@@ -43,7 +49,7 @@ export async function encryptReleased(database: Database, keyring: Keyring, gove
   await (database.kind === "postgres" ? scrubAsOwner : awaitScrub)(database);
 }
 
-async function hasPlainTables(database: Database): Promise<boolean> {
+export async function hasPlainTables(database: Database): Promise<boolean> {
   return (await database.query("SELECT WHERE to_regclass('plain_payloads') IS NOT NULL")).length > 0;
 }
 
