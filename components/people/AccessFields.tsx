@@ -1,26 +1,54 @@
 "use client";
 import type { ReactNode } from "react";
 import { Field, Input, Select } from "../ui/Field.tsx";
-import type { Details, Standing } from "./drafts.ts";
+import { Notice } from "../ui/Notice.tsx";
+import { type Details, lackOf, type Standing } from "./drafts.ts";
+import { dayAfter, firstDayOf, lastDayBefore } from "./period.ts";
 
 const LABELS: Record<Standing, string> = {
   viewer: "Viewer: only looks",
   reviewer: "Reviewer: settles, reveals and proposes",
   approver: "Approver: a reviewer who also answers requests",
-  auditor: "Auditor: exports evidence",
+  auditor: "Auditor: exports evidence of a period",
   authority: "Authority: does all that, and votes",
 };
 
-export const NO_DETAILS: Details = { name: "", access: "viewer", until: "", teams: "" };
+export const NO_DETAILS: Details = { name: "", access: "viewer", until: "", teams: "", from: "", to: "" };
 
-export function AccessFields({
-  details,
-  onChange,
-}: {
+interface AccessFieldsProps {
   details: Details;
+  /** The entry that is being changed. */
+  before?: Details;
   onChange: (details: Details) => void;
-}): ReactNode {
-  const { access, until, teams } = details;
+}
+
+function PeriodFields({ details, onChange }: AccessFieldsProps): ReactNode {
+  return (
+    <>
+      <Field label="Period from" hint="They see only what was recorded in it.">
+        <Input
+          type="date"
+          value={firstDayOf(details.from)}
+          max="9999-12-30"
+          onChange={(event) => onChange({ ...details, from: event.target.value })}
+        />
+      </Field>
+      <Field label="Period through" hint="Both days are included, in UTC.">
+        <Input
+          type="date"
+          value={lastDayBefore(details.to)}
+          max="9999-12-30"
+          onChange={(event) => onChange({ ...details, to: dayAfter(event.target.value) })}
+        />
+      </Field>
+    </>
+  );
+}
+
+export function AccessFields({ details, before, onChange }: AccessFieldsProps): ReactNode {
+  const { access, until, teams, from, to } = details;
+  const isAuditor = access === "auditor";
+  const lack = lackOf(details, before);
   return (
     <>
       <Field
@@ -37,7 +65,11 @@ export function AccessFields({
       </Field>
       {access !== "authority" && (
         <div className="grid gap-4 sm:grid-cols-2">
-          <Field label="End date" hint="Access ends as that day starts, in UTC. Leave it empty for none.">
+          {(isAuditor || from || to || before?.from) && <PeriodFields details={details} onChange={onChange} />}
+          <Field
+            label="End date"
+            hint={`Access ends as that day starts, in UTC.${isAuditor ? "" : " Leave it empty for none."}`}
+          >
             <Input
               type="date"
               value={until.split("T")[0]}
@@ -45,7 +77,7 @@ export function AccessFields({
               onChange={(event) => onChange({ ...details, until: event.target.value })}
             />
           </Field>
-          <Field label="Teams" hint="Such as payments, web.">
+          <Field label="Teams" hint="Such as payments, web. With none, they see every agent.">
             <Input
               autoComplete="off"
               spellCheck={false}
@@ -55,6 +87,7 @@ export function AccessFields({
           </Field>
         </div>
       )}
+      {lack && <Notice>{lack}</Notice>}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { KeyField } from "../authority/KeyField.tsx";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Field, Input } from "../ui/Field.tsx";
 import { AccessFields, NO_DETAILS } from "./AccessFields.tsx";
-import { addPerson } from "./drafts.ts";
+import { addPerson, lackOf } from "./drafts.ts";
 
 export function AddPerson({ list, onClose }: { list: PeopleList; onClose: () => void }): ReactNode {
   const [id, setId] = useState("");
@@ -18,7 +18,7 @@ export function AddPerson({ list, onClose }: { list: PeopleList; onClose: () => 
   );
   const votes = details.access === "authority";
   const key = votes ? readKey(pasted).key : undefined;
-  const isComplete = id !== "" && !problem && (!votes || key !== undefined);
+  const isComplete = id !== "" && !problem && !lackOf(details) && (!votes || key !== undefined);
   return (
     <ProposeDialog
       open

@@ -9,12 +9,13 @@ import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Field, Input } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { AccessFields } from "./AccessFields.tsx";
-import { changePerson, detailsOf, dutiesOf, remediesFor } from "./drafts.ts";
+import { changePerson, detailsOf, dutiesOf, lackOf, remediesFor } from "./drafts.ts";
 import { QuorumChoice } from "./QuorumChoice.tsx";
 import type { PersonDialogProps } from "./WithPolicy.tsx";
 
 export function ChangePerson({ id, policy, version, onClose }: PersonDialogProps): ReactNode {
-  const [details, setDetails] = useState(() => detailsOf(policy, id));
+  const before = detailsOf(policy, id);
+  const [details, setDetails] = useState(before);
   const [pasted, setPasted] = useState("");
   const [chosen, setChosen] = useState(0);
   const [now] = useState(Date.now);
@@ -23,7 +24,9 @@ export function ChangePerson({ id, policy, version, onClose }: PersonDialogProps
   const needsKey = !votes && details.access === "authority" && !own(policy.people, id)?.keys?.length;
   const remedies = stepsDown ? remediesFor(policy, id) : [];
   const key = needsKey ? readKey(pasted).key : undefined;
-  const motion = changePerson(policy, id, { details, key, remedy: remedies[chosen] });
+  const motion = lackOf(details, before)
+    ? undefined
+    : changePerson(policy, id, { details, key, remedy: remedies[chosen] });
   const answers = details.access === "authority" || (details.access === "approver" && details.until === "");
   const short = motion && !answers ? dutiesOf(policy, id).short : [];
   return (
@@ -35,7 +38,7 @@ export function ChangePerson({ id, policy, version, onClose }: PersonDialogProps
           onChange={(event) => setDetails({ ...details, name: event.target.value })}
         />
       </Field>
-      <AccessFields details={details} onChange={setDetails} />
+      <AccessFields details={details} before={before} onChange={setDetails} />
       {motion && details.access !== "authority" && Date.parse(details.until) <= now && (
         <Notice tone="warning">That end date has come, so {name} will have no access once this is ratified.</Notice>
       )}

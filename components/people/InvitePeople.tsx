@@ -12,7 +12,7 @@ import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
 import { AccessFields, NO_DETAILS } from "./AccessFields.tsx";
-import { membersOf } from "./drafts.ts";
+import { lackOf, membersOf } from "./drafts.ts";
 import { readInvitees } from "./invitees.ts";
 
 function Links({
@@ -77,6 +77,8 @@ export function InvitePeople({ list, who = "", onClose }: InvitePeopleProps): Re
   const [newcomers, known] = [idsOf(false), idsOf(true)];
   const hint = [newcomers && `New ids: ${newcomers}.`, known && `Already listed, and only to get a passkey: ${known}.`];
 
+  const isComplete = invitees.length > 0 && (newcomers === "" || !lackOf(details));
+
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     invite.mutate(
@@ -91,7 +93,7 @@ export function InvitePeople({ list, who = "", onClose }: InvitePeopleProps): Re
       <Button onClick={onClose} disabled={invite.isPending}>
         Cancel
       </Button>
-      <Button type="submit" form={form} variant="primary" disabled={invitees.length === 0} busy={invite.isPending}>
+      <Button type="submit" form={form} variant="primary" disabled={!isComplete} busy={invite.isPending}>
         Make {invitees.length > 1 ? plural(invitees.length, "link") : "the link"}
       </Button>
     </>

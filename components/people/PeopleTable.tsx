@@ -5,6 +5,7 @@ import type { PeopleList, PersonRow } from "@/lib/server/auth/list-people.ts";
 import { titleOf } from "@/lib/server/auth/viewer.ts";
 import { KeyList } from "../authority/KeyList.tsx";
 import { ProposeButton } from "../authority/ProposeButton.tsx";
+import { extentOf } from "../evidence/extent.ts";
 import { RecordTime } from "../evidence/RecordTime.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge, type BadgeTone } from "../ui/Badge.tsx";
@@ -12,6 +13,7 @@ import { Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { Time } from "../ui/Time.tsx";
 import { ChangePerson } from "./ChangePerson.tsx";
 import { InvitePeople } from "./InvitePeople.tsx";
+import { inclusive } from "./period.ts";
 import { RemovePerson } from "./RemovePerson.tsx";
 import { WithPolicy } from "./WithPolicy.tsx";
 
@@ -48,15 +50,19 @@ function SignIn({ person: { signIn, keys, otherKeys, replacements, hasLeft } }: 
 }
 
 function Access({ person }: { person: PersonRow }): ReactNode {
-  const { until, hasLeft } = person;
+  const { until, period, access, authority, hasLeft } = person;
+  const lacks =
+    access === "auditor" && !authority && !hasLeft ? [period ? [] : "period", until ? [] : "end date"].flat() : [];
   return (
     <div>
       {titleOf(person)}
+      {period && <div className="text-xs text-muted">Sees {extentOf(inclusive(period))}</div>}
       {until && (
         <div className="text-xs text-muted">
           {hasLeft ? "Left" : "Until"} <Time value={until} format="minute" />
         </div>
       )}
+      {lacks.length > 0 && <div className="text-xs text-warning">No {lacks.join(" or ")}</div>}
     </div>
   );
 }
@@ -89,7 +95,7 @@ function Actions({ person: { id, name, hasLeft }, list }: RowProps): ReactNode {
       <ProposeButton
         {...look}
         icon={Pencil}
-        title="Change access, end date or teams"
+        title="Change access, period, end date or teams"
         aria-label={`Change ${name}`}
         dialog={(close) => <WithPolicy dialog={ChangePerson} id={id} onClose={close} />}
       >

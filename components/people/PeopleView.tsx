@@ -1,6 +1,7 @@
 "use client";
 import { Plus, Send } from "lucide-react";
 import type { ReactNode } from "react";
+import { listed } from "@/lib/authoring/meaning/change.ts";
 import type { PeopleList } from "@/lib/server/auth/list-people.ts";
 import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { RatificationFacts } from "../authority/RatificationFacts.tsx";
@@ -8,6 +9,7 @@ import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { Card } from "../ui/Card.tsx";
+import { Notice } from "../ui/Notice.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { AddOwnPasskey } from "./AddOwnPasskey.tsx";
@@ -15,6 +17,19 @@ import { AddPerson } from "./AddPerson.tsx";
 import { InvitePeople } from "./InvitePeople.tsx";
 import { PeopleTable } from "./PeopleTable.tsx";
 import { Waiting } from "./Waiting.tsx";
+
+function UnlimitedAuditors({ list }: { list: PeopleList }): ReactNode {
+  const names = list.people.flatMap(({ access, authority, hasLeft, period, until, name }) =>
+    access === "auditor" && !authority && !hasLeft && !(period && until) ? [name] : [],
+  );
+  if (names.length === 0) return null;
+  return (
+    <Notice tone="warning" title={`${listed(names)} ${names.length === 1 ? "lacks" : "lack"} a period or an end date.`}>
+      An auditor with no period can export what was recorded at any time, and one with no end date keeps that access.
+      Press Change in their row to set both.
+    </Notice>
+  );
+}
 
 function People({ list }: { list: PeopleList }): ReactNode {
   const viewer = useViewer();
@@ -38,6 +53,7 @@ function People({ list }: { list: PeopleList }): ReactNode {
     <>
       {!hasPasskey && ownPasskey}
       <Waiting list={list} />
+      {viewer.can.propose && <UnlimitedAuditors list={list} />}
       <Card
         flush
         title="In the policy"

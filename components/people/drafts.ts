@@ -1,7 +1,7 @@
 // What the forms about people propose. The server checks the whole policy.
 import { listed } from "../../lib/authoring/meaning/change.ts";
 import { defined, type JsonObject, own } from "../../lib/core/records/json.ts";
-import { type Access, type Policy, ratificationOf } from "../../lib/core/records/policy.ts";
+import { type Access, type Person, type Policy, ratificationOf } from "../../lib/core/records/policy.ts";
 import { nameOf } from "../../lib/services/people/names.ts";
 import type { Amendment } from "../authority/changes.ts";
 import { plural } from "../ui/format.ts";
@@ -15,6 +15,9 @@ export interface Details {
   until: string;
   /** Separated by commas or spaces. */
   teams: string;
+  /** Their period, as the policy writes it: `to` is not included. */
+  from: string;
+  to: string;
 }
 
 /** One way to keep motions passable with an authority fewer. */
@@ -30,16 +33,22 @@ function amendment(title: string, sections: Record<string, JsonObject | undefine
   return { kind: "amendment", title, patch: Object.fromEntries(written) as JsonObject };
 }
 
-/** The members of a new entry. An authority has neither an end date nor teams. */
-export function membersOf({ name, access, until, teams }: Details): {
-  name?: string;
-  until?: string;
-  teams?: string[];
-} {
+/** What the form still lacks. `before` is the entry that it changes: an auditor without limits may stay one. */
+export function lackOf({ access, from, to, until }: Details, before?: Details): string | undefined {
+  if (access === "authority") return undefined;
+  if ((from === "") !== (to === "")) return "Give both ends of the period.";
+  if (Date.parse(to) <= Date.parse(from)) return "The period ends before it starts.";
+  const isNewAuditor = access === "auditor" && before?.access !== "auditor";
+  return isNewAuditor && (from === "" || until === "") ? "A new auditor needs a period and an end date." : undefined;
+}
+
+/** The members of a new entry. An authority has no end date, teams or period. */
+export function membersOf({ name, access, until, teams, from, to }: Details): Omit<Person, "access" | "keys"> {
   const named = { name: name.trim() || undefined };
   if (access === "authority") return defined(named);
   const all = [...new Set(teams.split(/[\s,]+/).filter(Boolean))];
-  return defined({ ...named, until: until || undefined, teams: all.length > 0 ? all : undefined });
+  const period = from && to ? { from, to } : undefined;
+  return defined({ ...named, until: until || undefined, teams: all.length > 0 ? all : undefined, period });
 }
 
 function entryOf(details: Details, keys: string[]): JsonObject {
@@ -157,6 +166,8 @@ export function detailsOf(policy: Policy, id: string): Details {
     access: authority ? "authority" : (person?.access ?? "viewer"),
     until: person?.until ?? "",
     teams: person?.teams?.join(", ") ?? "",
+    from: person?.period?.from ?? "",
+    to: person?.period?.to ?? "",
   };
 }
 
@@ -172,6 +183,7 @@ function titleOf(name: string, patch: JsonObject): string {
   const only = Object.keys(patch).join();
   if (only === "access")
     return `Make ${name} ${/^[aeiou]/.test(String(patch.access)) ? "an" : "a"} ${String(patch.access)}`;
+  if (only === "period") return `${patch.period === null ? "Lift" : "Set"} the period of ${name}`;
   if (only !== "until") return `Change the entry of ${name}`;
   return patch.until === null ? `Lift the end date of ${name}` : `End the access of ${name} on ${String(patch.until)}`;
 }

@@ -92,6 +92,21 @@ describeOnEmbedded("an exception", (fresh) => {
     await expectSound(ledger);
   });
 
+  test("is left to the approvers of its agent's team, unless a rule names others", async () => {
+    const { ledger } = await teamLedger(await fresh());
+    const over = { from: "2001-01-01", to: "2001-04-01" };
+    const people = { noor: { teams: ["pay"] }, omar: { teams: ["web"] }, temp: { period: over } };
+    await amend(ledger, { people, agents: { planner: { team: "web" } } });
+    const act = await begin(ledger, "t");
+    const [usual, named] = [(await act(migration())).motion, (await act(refund(900))).motion];
+    expect((await answerOf(ledger, usual)).awaiting).toEqual(["ada", "ben", "cy", "omar"]);
+    await refused(answer(ledger, usual, "noor"), "not_eligible");
+    await refused(answer(ledger, usual, "temp"), "not_eligible");
+    expect((await answer(ledger, usual, "omar")).status).toBe("ratified");
+    expect((await answer(ledger, named, "noor")).approvals).toBe(1);
+    await expectSound(ledger);
+  });
+
   test("stays open after an approval, although nobody is left to answer another of its findings", async () => {
     const { ledger } = await teamLedger(await fresh());
     await amend(ledger, { rules: { ci: { approvers: ["omar"] } } });

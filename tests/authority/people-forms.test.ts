@@ -1,11 +1,13 @@
 import { describe, expect, it } from "vitest";
-import { changePerson, detailsOf, remediesFor, removePerson } from "../../components/people/drafts.ts";
+import { changePerson, detailsOf, lackOf, remediesFor, removePerson } from "../../components/people/drafts.ts";
 import { readInvitees } from "../../components/people/invitees.ts";
+import { dayAfter, lastDayBefore } from "../../components/people/period.ts";
 import { describeChange } from "../../lib/authoring/meaning/meaning.ts";
 import { fingerprint } from "../../lib/core/crypto/keys.ts";
 import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
 import { applyMergePatch } from "../../lib/core/records/merge-patch.ts";
 import { ratificationOf } from "../../lib/core/records/policy.ts";
+import { semanticsNumbered } from "../../lib/core/records/semantics.ts";
 import { viewerIn } from "../../lib/server/auth/viewer.ts";
 import { chamber, KEYS } from "../governance/chamber.ts";
 import { POLICY } from "../support/ledger.ts";
@@ -91,6 +93,30 @@ describe("changing a person", () => {
     });
   });
 
+  it("asks a new auditor for a period and an end date, and lets an earlier one go without", () => {
+    const [vera, ivo] = [detailsOf(policy, "vera"), detailsOf(policy, "ivo")];
+    const quarter = { access: "auditor", from: "2026-01-01", to: dayAfter("2026-03-31") };
+    expect(lackOf({ ...vera, access: "auditor" }, vera)).toMatch(/needs a period and an end date/);
+    expect(lackOf({ ...vera, ...quarter, until: "" }, vera)).toMatch(/needs a period and an end date/);
+    expect(lackOf({ ...ivo, from: "2026-01-01" }, ivo)).toMatch(/both ends/);
+    expect([lackOf({ ...vera, ...quarter }, vera), lackOf(ivo, ivo)]).toEqual([undefined, undefined]);
+    expect(change("ivo", quarter).patch).toEqual({
+      people: { ivo: { period: { from: "2026-01-01", to: "2026-04-01" } } },
+    });
+    expect(lastDayBefore("2026-04-01")).toBe("2026-03-31");
+  });
+
+  it("refuses a period that is empty or backwards, and any under semantics 1", () => {
+    const withPeriod = (from, to) => patched(POLICY, { people: { ivo: { period: { from, to } } } });
+    const paths = (...given) => policyProblems(...given).map(({ path }) => path.join("."));
+    expect(paths(withPeriod("2026-01-01", "2026-01-01T00:00:01Z"))).toEqual([]);
+    expect(paths(withPeriod("2026-01-01", "2026-01-01T01:00:00+01:00"))).toEqual(["people.ivo.period.to"]);
+    expect(paths(withPeriod("2026-02-01", "2026-01-01"))).toEqual(["people.ivo.period.to"]);
+    expect(paths(withPeriod("2026-01-01", "2026-02-01"), { semantics: semanticsNumbered(1) })).toEqual([
+      "people.ivo.period",
+    ]);
+  });
+
   it("moves their keys to and from the authorities", () => {
     const [up, down] = [change("vera", { access: "authority" }), change("cy", { access: "reviewer" })].map(
       ({ patch }) => patched(policy, patch),
@@ -119,7 +145,12 @@ describe("what a change to people means", () => {
     [{ people: { noor: { until: "2040-01-01" } } }, "narrows", "ends at the start of 2040-01-01"],
     [{ people: { vera: { until: "2041-01-01" } } }, "widens", "instead of"],
     [{ people: { vera: { until: null } } }, "widens", "no longer ends"],
-    [{ people: { vera: { teams: ["web"] } } }, "neutral", "joins the team web"],
+    [{ people: { vera: { teams: ["web"] } } }, "narrows", "sees only their own agents and those of the team web"],
+    [
+      { people: { ivo: { period: { from: "2026-01-01", to: "2026-04-01" } } } },
+      "narrows",
+      "ends at the start of 2026-04-01",
+    ],
     [{ people: { vera: { keys: [KEYS.spare.publicKey] } } }, "widens", fingerprint(KEYS.spare.publicKey).slice(0, 4)],
     [{ agents: { worker: { team: "web" } } }, "neutral", "belongs to the team web"],
   ])("%j %s", (patch, direction, words) => {

@@ -111,6 +111,32 @@ function endChanged({ before, after }: Versions<string | undefined>, who: string
   say(direction, sentence, "until");
 }
 
+function teamsChanged({ before, after }: Versions<string[] | undefined>, who: string, say: Say): void {
+  if (before && !after) say("widens", `${who} is in no team any more, and so sees every agent.`, "teams");
+  if (!before && after) {
+    const theirs =
+      after.length === 0 ? "" : ` and those of the ${after.length === 1 ? "team" : "teams"} ${listed(after)}`;
+    say("narrows", `${who} sees only their own agents${theirs}.`, "teams");
+  }
+  if (!before || !after) return;
+  for (const team of without(after, before))
+    say("widens", `${who} joins the team ${team}, and sees its agents.`, "teams");
+  for (const team of without(before, after))
+    say("narrows", `${who} leaves the team ${team}, and no longer sees its agents.`, "teams");
+}
+
+function periodChanged({ before, after }: Versions<Person["period"]>, who: string, say: Say): void {
+  if (before?.from === after?.from && before?.to === after?.to) return;
+  if (!after)
+    return say("widens", `${who} has no period any more, and so sees what was recorded at any time.`, "period");
+  const reachesBeyond = (one: Person["period"], other: Person["period"]): boolean =>
+    other !== undefined &&
+    (!one || Date.parse(one.from) < Date.parse(other.from) || Date.parse(one.to) > Date.parse(other.to));
+  const [gains, loses] = [reachesBeyond(after, before), reachesBeyond(before, after)];
+  const direction = gains ? (loses ? "both" : "widens") : loses ? "narrows" : "neutral";
+  say(direction, `${who} sees only a period that begins ${ending(after.from)} and ends ${ending(after.to)}.`, "period");
+}
+
 /** What a new entry and a changed one have in common. */
 function detailsChanged({ before, after }: Versions<Partial<Person>>, id: string, say: Say): void {
   const who = called(id, before);
@@ -123,8 +149,8 @@ function detailsChanged({ before, after }: Versions<Partial<Person>>, id: string
   if (lost.length > 0)
     say("narrows", `${who} loses ${counted(lost.length, "key")}, and any session made with one.`, "keys");
   endChanged({ before: before.until, after: after.until }, who, say);
-  for (const team of without(after.teams, before.teams)) say("neutral", `${who} joins the team ${team}.`, "teams");
-  for (const team of without(before.teams, after.teams)) say("neutral", `${who} leaves the team ${team}.`, "teams");
+  teamsChanged({ before: before.teams, after: after.teams }, who, say);
+  periodChanged({ before: before.period, after: after.period }, who, say);
 }
 
 export function peopleChanges({ before, after }: Versions<Policy>): Change[] {
@@ -136,7 +162,12 @@ export function peopleChanges({ before, after }: Versions<Policy>): Change[] {
         say("widens", `${called(id, person)} can sign in, and can ${abilitiesOf(person)}.`);
         // An authority who steps down brings their keys along.
         const keys = keysBeyond(person.keys, own(before.authorities, id)?.keys);
-        detailsChanged({ before: { name: person.name }, after: { ...person, keys } }, id, say);
+        // A newcomer's limits take nothing away.
+        const sayOfNew: Say = (direction: Direction, ...rest: [string, ...string[]]): void =>
+          say(direction === "narrows" && rest[1] !== "until" ? "neutral" : direction, ...rest);
+        detailsChanged({ before: { name: person.name }, after: { ...person, keys } }, id, sayOfNew);
+        if (person.access === "auditor" && !person.period)
+          say("neutral", `${called(id, person)} has no period, and so can export what was recorded at any time.`);
       },
       removed: (person: Person, id: string, say: Say): void => {
         if (own(after.authorities, id))

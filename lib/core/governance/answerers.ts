@@ -1,8 +1,9 @@
 // Who may answer an exception, and how many of them it takes.
+import { ENROLLED_ID } from "../records/enrolment.ts";
 import { own } from "../records/json.ts";
 import type { ExceptionBody } from "../records/motion.ts";
 import { keysOf, personAt } from "../records/people.ts";
-import { type Policy, ratificationOf } from "../records/policy.ts";
+import { type Person, type Policy, ratificationOf } from "../records/policy.ts";
 import type { VoteRecord } from "../records/record.ts";
 import type { Ground } from "../records/standing.ts";
 
@@ -17,6 +18,8 @@ export interface Requirement {
 export interface Panel {
   policy: Policy;
   owner: string | undefined;
+  /** That agent's. Absent where the question is about no agent in particular. */
+  teams?: readonly string[];
   now: number;
 }
 
@@ -29,7 +32,17 @@ export function groundsOf({ grounds }: ExceptionBody): Ground[] {
 
 /** `agent` is the listed one. The policy has the last word on whose it is. */
 export function panelFor(policy: Policy, asker: { agent: string; owner?: string }, now: number): Panel {
-  return { policy, owner: (own(policy.agents, asker.agent) ?? asker).owner, now };
+  const written = own(policy.agents, asker.agent);
+  const { owner } = written ?? asker;
+  const isEnrolled = !written && ENROLLED_ID.test(asker.agent);
+  const teams = isEnrolled ? own(policy.people, owner ?? "")?.teams : written?.team && [written.team];
+  return { policy, owner, teams: teams || [], now };
+}
+
+/** Unless a rule names them, an approver answers only what they may see. */
+function isWithinLimits({ teams, period }: Person, id: string, { owner, teams: ofAgent, now }: Panel): boolean {
+  if (period && (now < Date.parse(period.from) || now >= Date.parse(period.to))) return false;
+  return !teams || !ofAgent || id === owner || ofAgent.some((team) => teams.includes(team));
 }
 
 export function requirementOf({ rule: id, ofTask, roles }: Ground, policy: Policy): Requirement {
@@ -44,7 +57,8 @@ export function requirementOf({ rule: id, ofTask, roles }: Ground, policy: Polic
 }
 
 /** With a `key`, somebody counts as an authority only if it is one of theirs under `authorities`. */
-export function mayAnswer(requirement: Requirement, { policy, owner, now }: Panel, id: string, key?: string): boolean {
+export function mayAnswer(requirement: Requirement, panel: Panel, id: string, key?: string): boolean {
+  const { policy, owner, now } = panel;
   if (key !== undefined && !keysOf(policy, id, now).includes(key)) return false;
   const authority = own(policy.authorities, id);
   const isAuthority = authority !== undefined && (key === undefined || authority.keys.includes(key));
@@ -52,7 +66,9 @@ export function mayAnswer(requirement: Requirement, { policy, owner, now }: Pane
   if (!isAuthority && !person) return false;
   if (id === owner && requirement.ownerApproves) return true;
   if (requirement.approvers && !requirement.approvers.includes(id)) return false;
-  return isAuthority || (person?.access === "approver" && (id !== owner || ratificationOf(policy).selfApproval));
+  if (isAuthority) return true;
+  if (person?.access !== "approver" || (id === owner && !ratificationOf(policy).selfApproval)) return false;
+  return requirement.approvers !== undefined || isWithinLimits(person, id, panel);
 }
 
 /** Authorities first. */

@@ -12,7 +12,7 @@ import { type Viewer, viewersIn } from "./viewer.ts";
 
 const INVITATIONS_SHOWN = 50;
 
-export interface PersonRow extends Viewer, Pick<Person, "until" | "teams"> {
+export interface PersonRow extends Viewer, Pick<Person, "until" | "teams" | "period"> {
   /** Their end date has come. `can` is what they could do before. */
   hasLeft: boolean;
   /** For an authority, those that vote. */
@@ -46,6 +46,7 @@ export async function listPeople({ ledger, database, settings }: FoundedRuntime)
       ...person,
       until: asAuthority ? undefined : asPerson?.until,
       teams: asPerson?.teams,
+      period: asAuthority ? undefined : asPerson?.period,
       hasLeft: !isPresent(policy, person.id, now),
       keys: ((asAuthority ?? asPerson)?.keys ?? []).map(keyViewOf),
       otherKeys: ((asAuthority && asPerson?.keys) ?? []).map(keyViewOf),

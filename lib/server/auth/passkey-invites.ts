@@ -32,6 +32,7 @@ const newcomerSchema = z.strictObject({
   access: z.enum(["viewer", "reviewer", "approver", "auditor", "authority"]),
   until: z.string().optional(),
   teams: z.array(z.string()).optional(),
+  period: z.strictObject({ from: z.string(), to: z.string() }).optional(),
 });
 
 /** With `newcomer` for somebody new, and without it for somebody who is listed. */

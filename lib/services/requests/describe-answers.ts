@@ -86,6 +86,8 @@ function whyBarred({ policy }: Governance, { record }: Motion, person: string, n
   if (person === panel.owner)
     return "This is your own agent, and the policy leaves this kind of request to other people.";
   const access = personAt(policy, person, now)?.access ?? "person with no access";
+  if (access === "approver")
+    return "You answer only for your teams' agents and in your period, unless a rule names you.";
   const ofOwner = requirements.some((requirement) => requirement.ownerApproves) ? ", and the agent's owner" : "";
   return `Approvers and authorities answer this${ofOwner}. You are ${access === "auditor" ? "an" : "a"} ${access}.`;
 }

@@ -16,12 +16,23 @@ function termsOf(policy, ground) {
   return { approvals, approvers, ownerApproves: Boolean(ownerApproves || ofRoles) };
 }
 
+function isInReach(policy, motion, { teams, period }, id, now) {
+  const [agent, owner] = [motion.proposer.agent, ownerOf(policy, motion)];
+  const ofOwner = /^[A-Za-z0-9][\w-]*@[\w-]+-[0-9a-f]{8}$/.test(agent) ? policy.people?.[owner]?.teams : [];
+  const ofAgent = policy.agents?.[agent] ? [policy.agents[agent].team] : (ofOwner ?? []);
+  const isInPeriod = !period || (Date.parse(period.from) <= now && now < Date.parse(period.to));
+  return isInPeriod && (!teams || id === owner || teams.some((team) => ofAgent.includes(team)));
+}
+
 function mayAnswer(policy, motion, ground, { authority: id, key }, now) {
   const holds = (entry) => Boolean(entry && (!key || entry.keys?.includes(key)));
   const [person, isOwner] = [personAt(policy, id, now), id === ownerOf(policy, motion)];
   const { approvers = [id], ownerApproves } = termsOf(policy, ground);
   if (!holds(policy.authorities[id]) && !holds(person)) return false;
-  const isApprover = person?.access === "approver" && (!isOwner || policy.ratification?.selfApproval);
+  const isApprover =
+    person?.access === "approver" &&
+    (!isOwner || policy.ratification?.selfApproval) &&
+    (termsOf(policy, ground).approvers || isInReach(policy, motion, person, id, now));
   return Boolean(
     (isOwner && ownerApproves) || (approvers.includes(id) && (holds(policy.authorities[id]) || isApprover)),
   );

@@ -26,7 +26,7 @@ function laterMembers(policy: Policy): Problem[] {
   const why = "needs semantics 2";
   return [
     ...eachEntry("people", policy.people, (person: Person): Problem[] => [
-      ...refuseEach(person, ["keys", "until", "teams"], why),
+      ...refuseEach(person, ["keys", "until", "teams", "period"], why),
       ...problemAt(["access"], person.access === "approver" && why),
     ]),
     ...eachEntry("roles", policy.roles, (role: Role): Problem[] => refuseEach(role, ["ownerApproves"], why)),

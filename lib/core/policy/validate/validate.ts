@@ -66,6 +66,11 @@ function agentProblems({ role, owner }: Agent, isListed: IsListed): Problem[] {
   ];
 }
 
+function periodProblems({ period }: Person): Problem[] {
+  const isEmpty = period !== undefined && Date.parse(period.to) <= Date.parse(period.from);
+  return problemAt(["period", "to"], isEmpty && "must come after from: a period runs up to but not including to");
+}
+
 const NARROWS = { samples: "patterns", except: "paths", named: "paths" } as const;
 
 function policyLabelProblems(label: PolicyLabel, { narrowedLabels }: Semantics): Problem[] {
@@ -121,6 +126,7 @@ export function policyProblems(value: unknown, options: PolicyOptions = {}): Pro
     ...credentialProblems(policy),
     ...(votingIsSound ? quorumProblems(policy, needsAuthorities) : []),
     ...problemAt(["ratification", "expires"], expiresAtOnce && "must be more than 0, or no motion could ever pass"),
+    ...eachEntry("people", policy.people, periodProblems),
     ...eachEntry("roles", policy.roles, ({ scope }: { scope: Scope }): Problem[] =>
       within(["scope"], scopeProblems(scope)),
     ),
