@@ -23,7 +23,7 @@ import { Verifier } from "../verifier/Verifier.tsx";
 import { ExportCard } from "./ExportCard.tsx";
 import { ExportsTable } from "./ExportsTable.tsx";
 import { PeriodFields } from "./PeriodFields.tsx";
-import { type Days, quartersBetween } from "./quarters.ts";
+import { type Days, type Preset, presetsFor } from "./quarters.ts";
 import { witnessStatus } from "./witness-status.ts";
 
 function SaveButton({ text, name, children }: { text: string; name: string; children: ReactNode }): ReactNode {
@@ -93,20 +93,16 @@ function PastExports({ live }: { live: number | false }): ReactNode {
     <Card title="Past exports" actions={paging} flush>
       <QueryState query={page}>
         {({ rows }) =>
-          rows.length > 0 ? (
-            <ExportsTable rows={rows} />
-          ) : (
-            <p className="p-4 text-muted">Nothing has been exported yet.</p>
-          )
+          rows.length > 0 ? <ExportsTable rows={rows} /> : <p className="p-4 text-muted">No export to show yet.</p>
         }
       </QueryState>
     </Card>
   );
 }
 
-function ReportForm({ quarters }: { quarters: (Days & { label: string })[] }): ReactNode {
+function ReportForm({ presets }: { presets: Preset[] }): ReactNode {
   const router = useRouter();
-  const [days, setDays] = useState<Days>(quarters[0] ?? { from: "", to: "" });
+  const [days, setDays] = useState<Days>(presets[0]!);
   return (
     <form
       onSubmit={(event) => {
@@ -115,7 +111,7 @@ function ReportForm({ quarters }: { quarters: (Days & { label: string })[] }): R
       }}
       className="flex flex-col gap-3"
     >
-      <PeriodFields quarters={quarters} days={days} onChange={setDays} />
+      <PeriodFields presets={presets} days={days} onChange={setDays} />
       <p className="text-xs text-muted">
         The rules in force, verdicts, realised violations and how they were settled, motions, stops, reveals, exports
         and invitations. The period&apos;s records are verified as they are counted.
@@ -189,21 +185,21 @@ export function Evidence(): ReactNode {
   return (
     <QueryState query={query}>
       {(overview) => {
-        const quarters = quartersBetween({ founded: overview.founding.time, now: overview.now });
+        const presets = presetsFor({ founded: overview.founding.time, now: overview.now }, viewer.limits?.period);
         return (
           <>
             <div className="grid gap-5 xl:grid-cols-2">
               <CheckpointCard overview={overview} />
               <WitnessesCard overview={overview} />
               {viewer.can.export ? (
-                <ExportCard quarters={quarters} onStart={watch} />
+                <ExportCard presets={presets} onStart={watch} />
               ) : (
                 <Card title="Export" description="Bundles that anyone can verify, and CSV.">
                   <Notice>{WHO_MAY.export}</Notice>
                 </Card>
               )}
               <Card title="Report" description="A period on paper, for whoever answers for the agents.">
-                <ReportForm quarters={quarters} />
+                <ReportForm presets={presets} />
               </Card>
             </div>
             <Card

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { InvitationRow } from "@/lib/services/admin/record-invitation.ts";
 import { Badge } from "../ui/Badge.tsx";
-import { Table, Td, Th, Tr } from "../ui/Table.tsx";
+import { STACKED, Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { RecordTime } from "./RecordTime.tsx";
 
 function whatHappened({ stage, founding, by, motion }: InvitationRow): string {
@@ -12,7 +12,7 @@ function whatHappened({ stage, founding, by, motion }: InvitationRow): string {
 
 export function InvitationsTable({ rows, inUtc }: { rows: InvitationRow[]; inUtc?: boolean }): ReactNode {
   return (
-    <Table label="Invitations" className="whitespace-nowrap print:whitespace-normal">
+    <Table label="Invitations" className={`whitespace-nowrap print:whitespace-normal ${STACKED}`}>
       <thead>
         <tr>
           <Th>When</Th>
@@ -24,14 +24,16 @@ export function InvitationsTable({ rows, inUtc }: { rows: InvitationRow[]; inUtc
       <tbody>
         {rows.map((record) => (
           <Tr key={record.index}>
-            <Td>
+            <Td data-label="When">
               <RecordTime record={record} inUtc={inUtc} />
             </Td>
-            <Td>{record.to}</Td>
-            <Td>
+            <Td data-label="For">{record.to}</Td>
+            <Td data-label="What happened">
               {whatHappened(record)} {record.replaces && <Badge tone="warning">Replaces their sign-in</Badge>}
             </Td>
-            <Td numeric>{record.index}</Td>
+            <Td data-label="Record" numeric>
+              {record.index}
+            </Td>
           </Tr>
         ))}
       </tbody>

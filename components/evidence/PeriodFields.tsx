@@ -1,16 +1,15 @@
 "use client";
 import type { ReactNode } from "react";
 import { Field, Input, Select } from "../ui/Field.tsx";
-import type { Days } from "./quarters.ts";
+import type { Days, Preset } from "./quarters.ts";
 
 interface PeriodFieldsProps {
-  quarters: (Days & { label: string })[];
+  presets: Preset[];
   days: Days;
   onChange: (days: Days) => void;
 }
 
-export function PeriodFields({ quarters, days, onChange }: PeriodFieldsProps): ReactNode {
-  const presets = [...quarters, { label: "All time", from: "", to: "" }];
+export function PeriodFields({ presets, days, onChange }: PeriodFieldsProps): ReactNode {
   const chosen = presets.find(({ from, to }) => from === days.from && to === days.to);
   return (
     <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">

@@ -8,16 +8,23 @@ function endOf(time: string, wholeDay: string): string {
     : formatTime(date, "full", "UTC");
 }
 
+type Extent = Partial<Record<"trajectory" | "from" | "to" | "before" | "teams", unknown>>;
+
 /** What a bundle, an export or a report covers. Its days are days in UTC. */
-export function extentOf({
-  trajectory,
-  from,
-  to,
-}: { trajectory?: unknown; from?: unknown; to?: unknown } = {}): string {
-  if (typeof trajectory === "string") return `Trajectory ${trajectory}`;
+export function extentOf(extent: Extent = {}): string {
+  const { trajectory, before, teams } = extent;
+  if (typeof trajectory === "string") {
+    return `Trajectory ${trajectory}${typeof before === "string" ? `, before ${endOf(before, "T00:00:00.000Z")}` : ""}`;
+  }
+  if (!Array.isArray(teams)) return spanOf(extent) ?? "The whole ledger";
+  const whose = teams.length === 0 ? "own agents" : `${teams.length === 1 ? "team" : "teams"} ${teams.join(", ")}`;
+  return `${spanOf(extent) ?? "All time"}, ${whose} only`;
+}
+
+function spanOf({ from, to }: Extent): string | undefined {
   const start = typeof from === "string" && endOf(from, "T00:00:00.000Z");
   const end = typeof to === "string" && endOf(to, "T23:59:59.999Z");
   if (start && end) return `${start} to ${end}`;
   if (start) return `From ${start}`;
-  return end ? `Up to ${end}` : "The whole ledger";
+  return end ? `Up to ${end}` : undefined;
 }

@@ -70,6 +70,7 @@ function Access({ person }: { person: PersonRow }): ReactNode {
 function Teams({ teams }: { teams: string[] }): ReactNode {
   return (
     <div className="flex flex-wrap gap-1">
+      {teams.length === 0 && <span className="text-xs text-muted">Own agents only</span>}
       {teams.map((team) => (
         <Badge key={team}>{team}</Badge>
       ))}

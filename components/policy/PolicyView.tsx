@@ -46,9 +46,11 @@ function Version({ view, ledger }: { view: VersionView; ledger: string }): React
           meaning && (
             <>
               <DirectionBadge direction={meaning.direction} />
-              <Link href={`/motions/${motion}`} className="link">
-                Motion {motion}
-              </Link>
+              {motion && (
+                <Link href={`/motions/${motion}`} className="link">
+                  Motion {motion}
+                </Link>
+              )}
             </>
           )
         }
@@ -76,6 +78,7 @@ function History({ before }: { before: number }): ReactNode {
     <QueryState query={query}>
       {({ versions, next, ledger }) => (
         <>
+          {versions.length === 0 && <p className="text-muted">No other version is within what you may see.</p>}
           {versions.map((view) => (
             <Version key={view.version} view={view} ledger={ledger} />
           ))}
@@ -96,6 +99,7 @@ function sizeOf(section: object | undefined): number {
 }
 
 function PolicyTabs({ policy, rules, yaml, version, gateKey, behind }: PolicyInForce): ReactNode {
+  const { limits } = useViewer();
   const [wanted, setTab] = useQueryState("tab", { defaultValue: "rules" });
   const ratification = (
     <Card
@@ -123,10 +127,16 @@ function PolicyTabs({ policy, rules, yaml, version, gateKey, behind }: PolicyInF
     { id: "tools", label: "Tools", count: sizeOf(policy.tools), panel: <Tools policy={policy} /> },
     { id: "ratification", label: "Ratification", panel: ratification },
     { id: "yaml", label: "YAML", panel: <CodeBlock title="policy.yaml" code={yaml} /> },
-    { id: "history", label: "History", count: version, panel: <History before={version + 1} /> },
+    { id: "history", label: "History", count: limits ? undefined : version, panel: <History before={version + 1} /> },
   ];
   return (
     <>
+      {limits?.teams && (
+        <Notice>
+          Other teams&apos; agents, and the rules that bind only them, are left out. A motion of yours leaves them as
+          they are.
+        </Notice>
+      )}
       {behind > 0 && <Notice title="Still counting.">The counts lack the newest {plural(behind, "record")}.</Notice>}
       <Tabs label="Parts of the policy" tabs={tabs} value={wanted} onChange={setTab}>
         {(tabs.find(({ id }) => id === wanted) ?? tabs[0])?.panel}

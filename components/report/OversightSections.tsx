@@ -50,7 +50,7 @@ const MOTIONS: Column<MotionRow>[] = [
       votes.length === 0
         ? "None"
         : votes.map(({ by, vote }, position) => (
-            <div key={position} className="whitespace-nowrap">
+            <div key={position} className="sm:whitespace-nowrap">
               {by} {vote === "approve" ? "approved" : "rejected"}
             </div>
           )),

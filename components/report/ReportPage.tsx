@@ -31,8 +31,8 @@ const POINTERS = [
 
 const COLUMNS: Column<(typeof POINTERS)[number]>[] = [
   { title: "Article", cell: ([article]) => article },
-  { title: "Its subject, paraphrased", wide: true, cell: ([, subject]) => subject },
-  { title: "What bears on it here", wide: true, cell: ([, , sections]) => sections },
+  { title: "Paraphrase", wide: true, cell: ([, subject]) => subject },
+  { title: "See here", wide: true, cell: ([, , sections]) => sections },
 ];
 
 function AiActSection(): ReactNode {
@@ -140,8 +140,7 @@ function Summary({ report: { verdicts, trajectories, settlements, verification }
     <>
       {!verification.ok && (
         <Notice tone="danger" title="The records of this period fail verification.">
-          The figures in this report are counted from them, and cannot be relied on. The failures are under
-          Verification.
+          The figures in this report are counted from them, and cannot be relied on. See Verification, below.
         </Notice>
       )}
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
@@ -156,7 +155,7 @@ function Summary({ report: { verdicts, trajectories, settlements, verification }
           label="Verification"
           value={verification.ok ? "Passed" : "Failed"}
           tone={verification.ok ? "success" : "danger"}
-          hint={`of ${plural(verification.records, "record")}`}
+          hint={"records" in verification ? `of ${plural(verification.records, "record")}` : "of the period's records"}
         />
       </div>
     </>
@@ -175,7 +174,16 @@ function Body({ report }: { report: Report }): ReactNode {
         description="The server verified the period's bundle against its own key, and counted this report from those records. That is the server's word: to check it, export the period and verify it with a key from an authority."
         className={SECTION}
       >
-        <VerificationResult result={report.verification} />
+        {"records" in report.verification ? (
+          <VerificationResult result={report.verification} />
+        ) : (
+          <Notice
+            tone={report.verification.ok ? "success" : "danger"}
+            title={report.verification.ok ? "Passed" : "Failed"}
+          >
+            The check covers every team&apos;s records, so its details are shown only to people who see every agent.
+          </Notice>
+        )}
       </Section>
       <AiActSection />
     </>

@@ -54,7 +54,7 @@ const VIOLATIONS: Column<ViolationRow>[] = [
   { title: "Verdict", cell: ({ verdict }) => <VerdictBadge verdict={verdict} /> },
   { title: "Steps", numeric: true, cell: ({ count }) => formatCount(count) },
   {
-    title: "When, and records",
+    title: "When, records",
     cell: ({ first, last, count, indexes }) => (
       <>
         <Utc time={first} />

@@ -3,7 +3,7 @@ import type { Listed } from "@/lib/services/evidence/report/report.ts";
 import { formatTime } from "../ui/format-time.ts";
 import { formatCount } from "../ui/format.ts";
 import { Section } from "../ui/Section.tsx";
-import { Table, Td, Th, Tr } from "../ui/Table.tsx";
+import { STACKED, Table, Td, Th, Tr } from "../ui/Table.tsx";
 
 /** A report reads the same wherever it is printed, so its times are in UTC. */
 export function Utc({ time }: { time: string }): ReactNode {
@@ -46,7 +46,7 @@ export function Rows<Row>({
   columns: Column<Row>[];
 }): ReactNode {
   return (
-    <Table label={label}>
+    <Table label={label} className={columns.some(({ wide }) => wide) ? STACKED : undefined}>
       <thead>
         <tr>
           {columns.map(({ title, numeric }) => (
@@ -62,6 +62,7 @@ export function Rows<Row>({
             {columns.map(({ title, cell, numeric, wide }) => (
               <Td
                 key={title}
+                data-label={title}
                 numeric={numeric}
                 className={`py-2 align-top print:h-auto ${wide ? "min-w-44 wrap-anywhere print:min-w-28" : ""}`}
               >

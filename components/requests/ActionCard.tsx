@@ -47,13 +47,15 @@ export function ActionCard({
   id,
   step,
   escalated,
+  isStepInSight,
 }: {
   id: string;
   step: StepLine;
   escalated: EscalatedStep;
+  isStepInSight: boolean;
 }): ReactNode {
   const { action, isCut, command, effect } = escalated;
-  const links = (
+  const links = isStepInSight && (
     <>
       <Link href={`/steps/${step.index}`} prefetch={false} className="link">
         Open the step

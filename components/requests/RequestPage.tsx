@@ -43,7 +43,7 @@ function Why({ escalated: { reasons, objectedTo } }: { escalated: EscalatedStep 
 }
 
 function Asked({
-  view: { agent, owner, step },
+  view: { agent, owner, step, isStepInSight },
   escalated,
 }: {
   view: RequestView;
@@ -54,9 +54,13 @@ function Asked({
     text === undefined ? undefined : { term, value: <AgentText text={text} /> };
   const link = (
     <>
-      <Link href={agentHref(agent)} prefetch={false} className="link">
-        {agent}
-      </Link>
+      {isStepInSight ? (
+        <Link href={agentHref(agent)} prefetch={false} className="link">
+          {agent}
+        </Link>
+      ) : (
+        agent
+      )}
       {step.agent !== agent && `, through its helper ${step.agent}`}
     </>
   );
@@ -152,7 +156,7 @@ function Request({
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem] lg:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-4">
           {approval && <GivenApproval approval={approval} />}
-          <ActionCard id={motion.id} step={step} escalated={escalated} />
+          <ActionCard isStepInSight={view.isStepInSight} id={motion.id} step={step} escalated={escalated} />
           <Why escalated={escalated} />
           <Asked view={view} escalated={escalated} />
           <Card flush title="Earlier requests of this kind">

@@ -13,6 +13,13 @@ export function Table({ label, className, ...rest }: ComponentProps<"table"> & {
   );
 }
 
+/** For a `Table` whose every column matters: on a phone, each row lists its cells under their `data-label`. */
+export const STACKED = classes(
+  "max-sm:block max-sm:whitespace-normal max-sm:[&_tbody]:block max-sm:[&_thead]:hidden max-sm:[&_tr]:block max-sm:[&_tr]:py-2",
+  "max-sm:[&_td]:relative max-sm:[&_td]:block max-sm:[&_td]:h-auto max-sm:[&_td]:min-h-6 max-sm:[&_td]:py-0.5 max-sm:[&_td]:pr-4 max-sm:[&_td]:pl-32! max-sm:[&_td]:text-left max-sm:[&_td]:wrap-anywhere",
+  "max-sm:[&_td]:before:absolute max-sm:[&_td]:before:top-1 max-sm:[&_td]:before:left-4 max-sm:[&_td]:before:text-xs max-sm:[&_td]:before:text-muted max-sm:[&_td]:before:content-[attr(data-label)]",
+);
+
 export function Tr({ selected, className, ...rest }: ComponentProps<"tr"> & { selected?: boolean }): ReactNode {
   const look = selected ? "bg-accent-soft" : "hover:bg-subtle";
   return (

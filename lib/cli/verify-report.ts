@@ -8,8 +8,11 @@ function counted(count: number, one: string, many: string = `${one}s`): string {
 
 function extentOf(asked: Asked | undefined): string {
   if (!asked) return "the whole ledger";
-  if ("trajectory" in asked) return `part of the ledger: trajectory ${asked.trajectory}`;
-  return `part of the ledger: from ${asked.from ?? "its founding"} to ${asked.to ?? "its checkpoint"}`;
+  if ("trajectory" in asked) {
+    return `part of the ledger: trajectory ${asked.trajectory}${asked.before ? `, before ${asked.before}` : ""}`;
+  }
+  const teams = asked.teams ? `, only the agents of ${[...asked.teams, "its exporter"].join(", ")}` : "";
+  return `part of the ledger: from ${asked.from ?? "its founding"} to ${asked.to ?? "its checkpoint"}${teams}`;
 }
 
 export function printVerification(result: Verification): void {

@@ -90,14 +90,14 @@ describeOnEachDatabase("what the authority's pages read", (fresh) => {
 
   it("pages through the history, with who ratified each version", async () => {
     for (let n = 0; n < 9; n++) await server.ratify({ kind: "amendment", patch: { name: `name-${n}` } });
-    const { versions, next } = policyHistory(ledger.head.governance);
+    const { versions, next } = await policyHistory(ledger);
     expect(versions[0]).toMatchObject({
       version: 11,
       proposer: { agent: "planner" },
       ratifiedBy: [{ id: "ben" }, { id: "cy" }],
     });
     expect(versions[0].diff[0].lines).toContainEqual(expect.objectContaining({ kind: "added", text: "name: name-8" }));
-    expect(policyHistory(ledger.head.governance, next)).toMatchObject({ versions: [{ version: 1 }], next: undefined });
+    expect(await policyHistory(ledger, next)).toMatchObject({ versions: [{ version: 1 }], next: undefined });
   });
 
   it.each(["constructor", "__proto__", "a\0b"])("finds no agent %j", async (id) => {

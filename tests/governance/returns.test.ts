@@ -48,12 +48,13 @@ describe.each(Object.entries(ACCIDENTS))("%s", (_, accident) => {
     expect(house.lapse("planner")).toBeUndefined();
   });
 
-  it("brought it back in version 1, and the upgrade keeps that", () => {
+  it("brought it back in version 1, and the upgrade keeps that", async () => {
     const house = chamber(POLICY, 1);
     accident(house);
     house.upgrade();
     expect(house.lapse("planner")).toBeUndefined();
-    expect(policyHistory(house.governance).versions[0].meaning.changes[0]).toMatchObject({
+    const head = { governance: house.governance };
+    expect((await policyHistory({ head, currentHead: () => head })).versions[0].meaning.changes[0]).toMatchObject({
       direction: "widens",
       sentence: "Agent planner, which was revoked, may act again.",
     });

@@ -101,7 +101,7 @@ describeOnEmbedded("stops, returns and signing", (fresh) => {
     const motion = await stopAs("ada");
     const lower = amendment({ ratification: { quorum: 1 } });
     const sentence = `Stop ${motion.id} has its quorum with this change, and so revokes agent planner.`;
-    expect(sentences(await previewDraft(ledger.head.governance, lower))).toContain(sentence);
+    expect(sentences(await previewDraft(ledger, lower))).toContain(sentence);
     const { id } = await ratify(ledger, lower);
     expect(sentences(await viewMotion(ledger, id))).toContain(sentence);
     const view = await viewMotion(ledger, motion.id);
@@ -121,7 +121,7 @@ describeOnEmbedded("stops, returns and signing", (fresh) => {
     for (const person of ["ben", "cy"]) await vote(person, again);
 
     const returns = ["Agent planner, which was revoked, may act again."];
-    expect(policyHistory(ledger.head.governance).versions.slice(0, 2).map(sentences)).toEqual([returns, stays]);
+    expect((await policyHistory(ledger)).versions.slice(0, 2).map(sentences)).toEqual([returns, stays]);
     expect(sentences(await viewMotion(ledger, again.id))).toEqual(returns);
     expect(sentences(await viewMotion(ledger, older.id))).toEqual(stays);
     await expect(proposeAgain(ledger, { id: newer.id, person: "noor" })).rejects.toThrow("already has this change");

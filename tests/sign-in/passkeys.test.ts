@@ -19,7 +19,7 @@ import { newChallenge, proveByPasskey } from "../../lib/server/auth/passkey-sign
 import { sessionViewer, startSession } from "../../lib/server/auth/sessions.ts";
 import { viewerIn } from "../../lib/server/auth/viewer.ts";
 import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
-import { pastExports } from "../../lib/services/evidence/read-overview.ts";
+import { pastExports } from "../../lib/services/evidence/list-exports.ts";
 import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
 import { castVote } from "../../lib/services/motions/cast-vote.ts";
 import { addComment, commentsOn } from "../../lib/services/motions/comment.ts";
@@ -290,7 +290,7 @@ describeOnEachDatabase("people with passkeys", (fresh) => {
     const report = await makeReport(ledger);
     expect([
       (await commentsOn(ledger, id))[0].name,
-      policyHistory(ledger.head.governance).versions[1].proposerName,
+      (await policyHistory(ledger)).versions[1].proposerName,
       (await pastExports(ledger)).rows[0].by,
       report.reveals.rows[0].by,
       report.invitations.rows.at(-1).by,

@@ -77,7 +77,7 @@ describeOnEachDatabase("exporting the golden ledger", (fresh) => {
     expect(chainsOf(await exported({ asked: { trajectory: "signed" } }))).toEqual(["#governance", "signed"]);
     const lines = await exported({ asked: { trajectory: "recall" }, content: true });
     expect(chainsOf(lines)).toEqual(["#governance", "fix", "recall"]);
-    expect(chainsOf(lines.filter(({ content }) => content))).toEqual(["#governance", "recall"]);
+    expect(chainsOf(lines.filter(({ content }) => content))).toEqual(["recall"]);
   });
 
   it.each([

@@ -11,13 +11,14 @@ import { isOpenTo } from "@/lib/core/checks/listed.ts";
 import { seesAgent } from "@/lib/ledger/sight/sight.ts";
 import { requireViewer } from "@/lib/server/auth/current.ts";
 import { readArrivals } from "@/lib/services/agents/list-agents.ts";
+import { policyInSight } from "@/lib/services/policy/policy-in-sight.ts";
 
 export const metadata: Metadata = { title: "Connect" };
 
 export default async function ConnectPage(): Promise<ReactNode> {
   const { viewer, ledger, settings } = await requireViewer({ sight: "filtered" });
   const { count } = await readArrivals(ledger);
-  const { policy } = ledger.head.governance;
+  const policy = policyInSight(ledger, ledger.head.governance.policy);
   const roles = Object.keys(policy.enrolment ?? {}).filter((role) => isOpenTo(policy, { person: viewer.id, role }));
   const canLogIn = roles.length > 0;
   const agents = Object.entries(policy.agents ?? {}).filter(([id]) => seesAgent(ledger.sight, id));

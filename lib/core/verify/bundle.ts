@@ -9,8 +9,16 @@ import type { LedgerRecord } from "../records/record.ts";
 export const BUNDLE_VERSION = 1;
 
 /** What a partial bundle was asked to hold. A period's ends are ISO times, both included; either may be open. */
-export type Asked = { trajectory: string } | Period;
+export type Asked = ({ trajectory: string } | Period) & Bounds;
 export type Period = { from?: string; to?: string };
+
+/** How a bundle was cut down for somebody who may not see everything. */
+export type Bounds = {
+  /** Every chain but governance stops before this time. */
+  before?: string;
+  /** It holds only trajectories that no agent but these teams' and its exporter's had a part in, and no oversight. */
+  teams?: string[];
+};
 
 /** A chain's last record, and its root after it. */
 export interface ChainHead {

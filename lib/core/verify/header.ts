@@ -2,7 +2,14 @@ import { type Checkpoint, parseCheckpoint } from "../crypto/checkpoint.ts";
 import { parseStrictJson } from "../crypto/strict-json.ts";
 import { messageOf } from "../records/errors.ts";
 import { isJsonObject, type Json } from "../records/json.ts";
-import { BUNDLE_VERSION, type ChainHead, type EarlierCheckpoint, type Period, type Selection } from "./bundle.ts";
+import {
+  type Bounds,
+  BUNDLE_VERSION,
+  type ChainHead,
+  type EarlierCheckpoint,
+  type Period,
+  type Selection,
+} from "./bundle.ts";
 import type { Findings } from "./findings.ts";
 import { notABundle } from "./lines.ts";
 import { time } from "./record-shape.ts";
@@ -17,8 +24,12 @@ export interface ParsedHeader {
   earlier: EarlierCheckpoint[];
 }
 
+const bounds = { before: optional(time), teams: optional(listOf(id)) };
 const selectionShape = object<Selection>({
-  asked: either(object({ trajectory: id }), object<Period>({ from: optional(time), to: optional(time) })),
+  asked: either(
+    object<{ trajectory: string } & Bounds>({ trajectory: id, ...bounds }),
+    object<Period & Bounds>({ from: optional(time), to: optional(time), ...bounds }),
+  ),
   heads: listOf(object<ChainHead>({ chain: text, index: count, root: hash })),
   rest: listOf(hash),
   signature: text,

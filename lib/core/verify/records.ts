@@ -152,7 +152,8 @@ export class RecordCheck {
     const { record } = sealed;
     if (record.chain === GOVERNANCE_CHAIN) {
       this.governance.add(sealed);
-      if (record.kind === "standing" && !this.governance.end.isBlamed) this.#trajectories.checkSourceOf(record);
+      if (record.kind === "standing" && !this.governance.end.isBlamed && !this.selection?.hasEndedBy(record.time))
+        this.#trajectories.checkSourceOf(record);
       return this.governance.end;
     }
     if (record.chain !== OVERSIGHT_CHAIN) return this.#trajectories.add(sealed);

@@ -41,6 +41,12 @@ export class SelectionCheck {
     return true;
   }
 
+  /** From then on it holds only governance. */
+  hasEndedBy(time: string): boolean {
+    const { before } = this.#selection.asked;
+    return before !== undefined && time >= before;
+  }
+
   /** The records so far were made no later than this time, whatever a wrong clock wrote in them. */
   setTimeBack(time: string): void {
     const { asked } = this.#selection;
@@ -66,7 +72,7 @@ export class SelectionCheck {
   /** A period is an unbroken run of records. Even the gate cannot leave one out of its midst. */
   #checkPeriod(index: number, time: string): void {
     const { asked } = this.#selection;
-    if ("trajectory" in asked || time < (asked.from ?? time) || time > (asked.to ?? time)) return;
+    if ("trajectory" in asked || asked.teams || time < (asked.from ?? time) || time > (asked.to ?? time)) return;
     const expected = (this.#lastInPeriod ?? index - 1) + 1;
     if (index > expected && this.#findings.damagedAt === 0) this.#leftOut.push(expected);
     this.#lastInPeriod = index;

@@ -121,7 +121,14 @@ function notProvedBy(result: Omit<Verification, "notProved">): string[] {
     shortest < (checkpoint?.size ?? 0) && `that every witness saw the records from ${shortest} on`,
     asked &&
       "anything about the chains left out: that none belongs here, that each chain ends where it does, and that no later memory entry exists are the gate's signed word",
-    asked && "trajectory" in asked && "who settled or revealed these steps: the oversight chain is not included",
+    asked?.before !== undefined &&
+      `what any trajectory did, or who settled what, from ${asked.before} on: it stops there`,
+    asked?.teams &&
+      !("trajectory" in asked) &&
+      "that it holds all the teams' work: a trajectory that another team's agent acted in, or wrote a memory entry for, is left out",
+    asked &&
+      ("trajectory" in asked || asked.teams) &&
+      "who settled or revealed these steps: the oversight chain is not included",
   ];
   return limits.filter((limit) => typeof limit === "string");
 }

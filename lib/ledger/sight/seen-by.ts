@@ -1,5 +1,5 @@
 import type { Ledger } from "../ledger.ts";
-import { sightOf } from "./sight.ts";
+import { type Sight, sightOf } from "./sight.ts";
 
 /**
  * The ledger as one person sees it. The projections' queries, `foldChain` and `readStep` give only what is in its
@@ -8,7 +8,10 @@ import { sightOf } from "./sight.ts";
  * It is a new object, with symbols of its own, so a cache that is keyed by it or kept on it reaches nobody else.
  */
 export function seenBy({ whole }: Ledger, person: string): Ledger {
-  const sight = sightOf(whole.head.governance, person);
+  return seenWith(whole, sightOf(whole.head.governance, person));
+}
+
+export function seenWith({ whole }: Ledger, sight: Sight | undefined): Ledger {
   if (!sight) return whole;
   const view = new Proxy<Record<PropertyKey, unknown>>(
     { sight },

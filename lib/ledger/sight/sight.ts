@@ -11,6 +11,9 @@ import { type Limits, limitsOf } from "./limits.ts";
 
 /** What one limited person sees. Somebody with no limit has none, so `undefined` sees everything. */
 export interface Sight {
+  /** Absent for what is no person, such as a webhook's endpoint. */
+  person?: string;
+  teams?: readonly string[];
   /** The listed agents, past and present. Absent if only time is limited. */
   agents?: ReadonlySet<string>;
   /** In milliseconds: from `from` up to but not including `to`. */
@@ -78,7 +81,8 @@ export function sightWithin(governance: Governance, limits: Limits, person?: str
   const agents = limits.teams && agentsOf(governance, limits.teams, person);
   const period = limits.period && { from: Date.parse(limits.period.from), to: Date.parse(limits.period.to) };
   const resets = clockResets(governance);
-  return { agents, period, resets, key: sha256Hex(JSON.stringify([agents && [...agents].sort(), period, resets])) };
+  const key = sha256Hex(JSON.stringify([agents && [...agents].sort(), period, resets]));
+  return { person, teams: limits.teams, agents, period, resets, key };
 }
 
 /** A step, a fork, or anything else that an agent did. */

@@ -5,6 +5,8 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { authorityHolding } from "../../core/records/policy.ts";
 import { assertCredential } from "../../services/agents/authenticate.ts";
 import type { Caller } from "../../services/motions/propose-motion.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { seenBy } from "../../ledger/sight/seen-by.ts";
 import type { Call } from "./route.ts";
 
 const PROOF_LIFETIME_SECONDS = 300;
@@ -42,6 +44,11 @@ export async function authenticatePerson(call: Call): Promise<string> {
     "unauthenticated",
     "The request is not signed by the key of an authority or another listed person.",
   );
+}
+
+/** A person's key sees what its holder does in the dashboard. */
+export function ledgerFor({ ledger }: Call, caller: Caller): Ledger {
+  return "person" in caller ? seenBy(ledger, caller.person) : ledger;
 }
 
 /** As `authenticateCaller`, and also a key under `people`. Use it only for what answering an exception needs. */

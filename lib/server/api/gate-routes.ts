@@ -10,8 +10,11 @@ import { planStep } from "../../services/ingest/plan-step.ts";
 import { redeemReceipt } from "../../services/ingest/receipts.ts";
 import { keyOfBatch, submitEvents } from "../../services/ingest/submit-events.ts";
 import { submitStep } from "../../services/ingest/submit-step.ts";
+import { policyInSight } from "../../services/policy/policy-in-sight.ts";
+import { seesAgent } from "../../ledger/sight/sight.ts";
+import { own } from "../../core/records/json.ts";
 import { parseBody } from "./body.ts";
-import { authenticateAnswerer } from "./caller.ts";
+import { authenticateAnswerer, ledgerFor } from "./caller.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
 const batches = new WeakMap<Buffer, EventBatch>();
@@ -67,18 +70,24 @@ export const GATE_ROUTES: Route[] = [
     isUrgent: true,
     async handle(call): Promise<Answer> {
       const caller = await authenticateAnswerer(call);
-      const { ledger } = call;
+      const ledger = ledgerFor(call, caller);
       const { governance } = ledger.head;
       const { version, policy } = governance;
       if (!signedRules.has(policy)) signedRules.set(policy, ruleTokens(governance, ledger.signer(governance)));
       const id = "agent" in caller ? caller.agent : undefined;
       // An agent learns nothing of the agents that other people have enrolled.
-      const mayKnow = (agent: string): boolean => id === undefined || agent === id || !governance.enrolled.has(agent);
+      const mayKnow = (agent: string): boolean =>
+        id === undefined ? seesAgent(ledger.sight, agent) : agent === id || !governance.enrolled.has(agent);
+      const seen = policyInSight(ledger, policy);
+      const tokens = signedRules.get(policy)!;
       return json({
         ledger: governance.ledger,
         version,
-        policy,
-        ruleTokens: signedRules.get(policy),
+        policy: seen,
+        ruleTokens:
+          seen === policy
+            ? tokens
+            : Object.fromEntries(Object.entries(tokens).filter(([rule]) => own(seen.rules, rule))),
         publicUrl: call.runtime.settings.publicUrl,
         revoked: [...governance.revocations.agents].filter(mayKnow),
         agent: id && { id, ...listedAgent(governance, id) },

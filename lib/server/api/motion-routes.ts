@@ -8,7 +8,7 @@ import { submitMotion } from "../../services/motions/propose-motion.ts";
 import { maskedAnswer } from "../../services/requests/mask-answer.ts";
 import { revealToSign } from "../../services/requests/reveal-to-sign.ts";
 import { parseBody } from "./body.ts";
-import { authenticateAnswerer, authenticateCaller } from "./caller.ts";
+import { authenticateAnswerer, authenticateCaller, ledgerFor } from "./caller.ts";
 import { type Answer, json, type Route } from "./route.ts";
 
 export const MOTION_ROUTES: Route[] = [
@@ -33,7 +33,7 @@ export const MOTION_ROUTES: Route[] = [
     isUrgent: true,
     async handle(call): Promise<Answer> {
       const caller = await authenticateAnswerer(call);
-      const motion = await readInFull(call.ledger, call.params[0]!, caller);
+      const motion = await readInFull(ledgerFor(call, caller), call.params[0]!, caller);
       if (!caller.onlyAnswers || motion.kind === "exception") return json(motion);
       throw new HoldfastError("forbidden", `${motion.id} is no agent's request, and this key answers only those.`);
     },
@@ -78,7 +78,7 @@ export const MOTION_ROUTES: Route[] = [
     async handle(call): Promise<Answer> {
       const caller = await authenticateAnswerer(call);
       if (!("person" in caller)) throw new HoldfastError("forbidden", "Only a person takes a standing approval back.");
-      await retractApproval(call.ledger, call.params[0]!, caller.person);
+      await retractApproval(ledgerFor(call, caller), call.params[0]!, caller.person);
       return json((await readMotion(call.ledger, call.params[0]!)).answer);
     },
   },

@@ -3,6 +3,8 @@ import { isPresent } from "../../core/records/people.ts";
 import { type Person, type Ratification, ratificationOf } from "../../core/records/policy.ts";
 import { type InvitationRow, invitationRow, latestInvitations } from "../../services/admin/record-invitation.ts";
 import { type KeyView, keyViewOf } from "../../services/agents/view-key.ts";
+import { seesTime } from "../../ledger/sight/sight.ts";
+import { rowsInSight } from "../../services/motions/motions-in-sight.ts";
 import { type AwaitedKey, awaitedKeys, awaitedPeople, type AwaitedPerson } from "../../services/people/list-awaited.ts";
 import { type SignInState, signInStateOf } from "./accounts.ts";
 import type { FoundedRuntime } from "./current.ts";
@@ -54,17 +56,19 @@ export async function listPeople({ ledger, database, settings }: FoundedRuntime)
       replacements: await replacementsOf(ledger, person.id),
     });
   }
-  const found = await latestInvitations(ledger, INVITATIONS_SHOWN + 1);
+  const latest = await latestInvitations(ledger, INVITATIONS_SHOWN + 1);
+  const found = latest.filter((record) => seesTime(ledger.sight, record) || record.invited === ledger.sight?.person);
+  const keys = await rowsInSight(ledger, awaitedKeys(governance, now), ({ motion }) => motion);
   return {
     version,
     ratification: ratificationOf(policy),
     people,
     awaited: {
-      people: awaitedPeople(governance, now),
-      keys: awaitedKeys(governance, now).map((awaited) => ({ ...awaited, ...keyViewOf(awaited.key) })),
+      people: await rowsInSight(ledger, awaitedPeople(governance, now), ({ motion }) => motion),
+      keys: keys.map((awaited) => ({ ...awaited, ...keyViewOf(awaited.key) })),
     },
     invites: await openInvites({ ledger, database }),
     invitations: found.slice(0, INVITATIONS_SHOWN).map((record) => invitationRow(governance, record)),
-    hasOlderInvitations: found.length > INVITATIONS_SHOWN,
+    hasOlderInvitations: latest.length > INVITATIONS_SHOWN,
   };
 }

@@ -6,6 +6,7 @@ import { pause } from "../pause.ts";
 import { upToDate } from "./gathering.ts";
 import type { Notice, NoticeType } from "./notices.ts";
 import { Outbox } from "./outbox.ts";
+import { isForTeams, maskedNotice } from "./screen-notice.ts";
 import type { Endpoint } from "./settings.ts";
 import type { Delivery } from "../../ledger/tables/webhook-queue.ts";
 
@@ -70,12 +71,16 @@ async function attempt(
 ): Promise<void> {
   const { endpoint, outbox, ledger, metrics, publicUrl } = context;
   const { attempts } = delivery;
+  if (endpoint.teams && !(await isForTeams(ledger, delivery.notice, endpoint.teams))) return outbox.remove(delivery);
   const notice = await upToDate(ledger, delivery.notice);
   if (notice === "later") return outbox.putBack(delivery);
   // A program is told of an exception that has closed, with its status. A person is asked only about an open one.
   const isStale = notice === "nothing" || (endpoint.form === "slack" && (notice.state?.status ?? "open") !== "open");
   if (isStale) return outbox.remove(delivery);
-  const message = messageFor(endpoint, notice, { ledger: ledger.head.governance.ledger, publicUrl });
+  const message = messageFor(endpoint, await maskedNotice(ledger, notice), {
+    ledger: ledger.head.governance.ledger,
+    publicUrl,
+  });
   const failure = await post(endpoint.url, message);
   const wait = BACK_OFF_SECONDS[attempts - 1];
   const outcome = !failure ? "delivered" : wait === undefined ? "abandoned" : "failed";

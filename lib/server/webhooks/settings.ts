@@ -1,5 +1,6 @@
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
+import { ID_PATTERN } from "../../core/records/names.ts";
 import { NOTICE_TYPES, type NoticeType } from "./notices.ts";
 
 export interface Endpoint {
@@ -10,6 +11,8 @@ export interface Endpoint {
   /** Each signs every message, so a receiver can move from one to the next. */
   secrets: string[];
   types: readonly NoticeType[];
+  /** With these, it is told only of their agents. */
+  teams?: string[];
 }
 
 const URL_SETTINGS = { standard: "HOLDFAST_WEBHOOK_URL", slack: "HOLDFAST_SLACK_WEBHOOK_URL" } as const;
@@ -29,8 +32,13 @@ export function webhookEndpoints(environment: Record<string, string | undefined>
   }
   const endpoints = (["standard", "slack"] as const).flatMap((form) =>
     listOf(URL_SETTINGS[form], /\s+/).map((text) => {
-      const url = checkedUrl(text, URL_SETTINGS[form]);
-      return { id: sha256Hex(`${form} ${url}`), form, url, secrets, types };
+      const [, named, address = text] = /^([^/=]*)=(.*)$/.exec(text) ?? [];
+      const [url, teams] = [checkedUrl(address, URL_SETTINGS[form]), named?.split(",").sort()];
+      if (teams?.some((team) => !ID_PATTERN.test(team))) {
+        refuse(`${URL_SETTINGS[form]} takes teams before a URL as their ids with commas between: payments,web=URL.`);
+      }
+      // With other teams it is another endpoint, which does not inherit a queue.
+      return { id: sha256Hex([form, url, ...(teams ?? [])].join(" ")), form, url, secrets, types, teams };
     }),
   );
   if (secrets.length === 0 && endpoints.some(({ form }) => form === "standard")) {

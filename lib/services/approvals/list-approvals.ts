@@ -15,6 +15,7 @@ import { lapsesOf } from "../../ledger/projections/queries/exceptions.ts";
 import { countUses, TRAJECTORY_APPROVALS } from "../../ledger/read/standing-rows.ts";
 import { unseal } from "../../ledger/read/store.ts";
 import { maskedApproval } from "../privacy/mask-request.ts";
+import { sees } from "../../ledger/sight/sight.ts";
 import { type ApprovalRow, approvalRow } from "./describe-approval.ts";
 
 const PAGE = 100;
@@ -63,6 +64,8 @@ export async function listApprovals(ledger: Ledger, question: ApprovalQuestion =
     .filter(
       (one) => (agent ?? one.agent) === one.agent && (owner === undefined || requestOf(one.motion).owner === owner),
     )
+    // Whoever gave one must be able to find it, to take it back.
+    .filter((one) => sees(ledger.sight, one) || one.signers.some(({ authority }) => authority === viewer))
     .map((approval) => ({ approval, end: standingEnd(approval, governance, now) ?? lapses.get(approval.motion.id) }))
     .filter(({ end }) => ended === (end !== undefined))
     .sort((first, second) => second.approval.index - first.approval.index);

@@ -4,6 +4,7 @@ import { endIn } from "../../core/transitions/standing.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { countUses, standingUseKey } from "../../ledger/read/standing-rows.ts";
 import { unseal } from "../../ledger/read/store.ts";
+import { sees } from "../../ledger/sight/sight.ts";
 import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
 import { locateMotion } from "../motions/locate-motion.ts";
 import { maskedSteps } from "../privacy/mask-record.ts";
@@ -29,6 +30,6 @@ export async function readApproval(ledger: Ledger, id: string, viewer?: string):
 /** The latest steps that it admitted, newest first. For more, pass the last one's `index` as `before`. */
 export async function usesOfApproval(ledger: Ledger, id: string, before?: number): Promise<StepLine[]> {
   const rows = await ledger.store.rows({ key: standingUseKey(id), to: before, newestFirst: true, limit: MOST_USES });
-  const steps = rows.map((row) => unseal(row).record as StepRecord);
+  const steps = rows.map((row) => unseal(row).record as StepRecord).filter((step) => sees(ledger.sight, step));
   return (await maskedSteps(ledger, steps)).map(stepLineOf);
 }

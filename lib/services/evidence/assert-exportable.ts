@@ -2,6 +2,7 @@ import { mayHaveBeen } from "../../ledger/integrity/damage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { Asked } from "../../core/verify/bundle.ts";
+import { chainsInSight } from "../../ledger/sight/chains-in-sight.ts";
 import { rangeOfPeriod } from "./read-period.ts";
 
 /**
@@ -19,9 +20,10 @@ export async function assertExportable(ledger: Ledger, asked: Asked | undefined)
   if (missing !== undefined) throw mayHaveBeen(missing, `part of this ${isOne ? "trajectory" : "period's work"}`);
 }
 
-async function lastIndexOf({ store, damage }: Ledger, trajectory: string): Promise<number> {
-  damage.assertUnaltered(trajectory);
-  const [last] = await store.rows({ chain: trajectory, newestFirst: true, limit: 1 });
+async function lastIndexOf(ledger: Ledger, trajectory: string): Promise<number> {
+  const isSeen = (await chainsInSight(ledger, [trajectory])).has(trajectory);
+  if (isSeen) ledger.damage.assertUnaltered(trajectory);
+  const [last] = isSeen ? await ledger.store.rows({ chain: trajectory, newestFirst: true, limit: 1 }) : [];
   if (!last) throw new HoldfastError("not_found", `There is no trajectory ${trajectory}.`);
   return last.index;
 }

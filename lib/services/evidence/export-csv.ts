@@ -10,7 +10,10 @@ import { reasonOf } from "../../gate/explain.ts";
 import { isRealised } from "../../core/records/decision.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { VERBS } from "../../core/records/scope.ts";
-import { maskedNote } from "../motions/read-words.ts";
+import { rangeInSight } from "../../ledger/projections/in-sight.ts";
+import { sees } from "../../ledger/sight/sight.ts";
+import { askedInSight } from "./limit-asked.ts";
+import { noteInSight } from "./note-in-sight.ts";
 import { maskedContent } from "../privacy/mask-content.ts";
 import { secretsOfEach } from "../privacy/load-secrets.ts";
 import { maskRecord } from "../privacy/mask-record.ts";
@@ -29,20 +32,31 @@ export interface CsvRequest {
   person?: string;
 }
 
+/** Refuses all that `exportCsv` would, and records nothing. Gives what the file would cover. */
+export async function checkCsvExport(ledger: Ledger, request: CsvRequest): Promise<Asked | undefined> {
+  const { table, content } = request;
+  if (content && table !== "steps") throw new HoldfastError("invalid", "Only the table of steps can hold content.");
+  const asked = askedInSight(ledger, request.asked);
+  await assertExportable(ledger, asked);
+  return asked;
+}
+
 /** Records the export, then gives its lines. They lack their LF, and are read from the database as they are taken. */
 export async function exportCsv(
   ledger: Ledger,
-  { table, asked, content = false, person }: CsvRequest,
-): Promise<{ lines: AsyncIterable<string> }> {
-  if (content && table !== "steps") throw new HoldfastError("invalid", "Only the table of steps can hold content.");
-  await assertExportable(ledger, asked);
+  request: CsvRequest,
+): Promise<{ lines: AsyncIterable<string>; asked?: Asked }> {
+  const { table, content = false, person } = request;
+  const asked = await checkCsvExport(ledger, request);
   const act = { kind: "export", format: `${table}-csv`, selection: { ...asked }, content } as const;
-  const { index: size } = await recordOversight(ledger, { act, person });
+  const { index } = await recordOversight(ledger, { act, person });
+  const seen = await rangeInSight(ledger);
+  const size = Math.min(index, seen.to);
   const range =
     asked && "trajectory" in asked
-      ? { from: 0, to: size, chain: asked.trajectory }
+      ? { from: seen.from, to: size, chain: asked.trajectory }
       : await rangeOfPeriod(ledger, asked ?? {}, size);
-  return { lines: linesOf((table === "steps" ? stepRows : dispositionRows)(ledger, { range, size, content })) };
+  return { asked, lines: linesOf((table === "steps" ? stepRows : dispositionRows)(ledger, { range, size, content })) };
 }
 
 async function* linesOf(rows: AsyncIterable<Cell[]>): AsyncGenerator<string> {
@@ -88,7 +102,8 @@ async function* stepRows(
   yield content ? [...STEP_COLUMNS, "content"] : STEP_COLUMNS;
   const standing = await standingDispositions(ledger, range, size);
   const notes = new LRUCache<number, string>({ max: 1000 });
-  for await (const steps of pagesOf(ledger, "step", range)) {
+  for await (const page of pagesOf(ledger, "step", range)) {
+    const steps = page.filter((step) => sees(ledger.sight, step));
     const allSecrets = await secretsOfEach(ledger, [...new Set(steps.map(({ chain }) => chain))]);
     for (const step of steps.map((one) => maskRecord(allSecrets.get(one.chain)!, one))) {
       const { index, time, chain, id, agent, source, effect, verdict, failed, rules, drift, version } = step;
@@ -97,8 +112,7 @@ async function* stepRows(
         quotedRules(step, versionOf(ledger.head.governance, version).policy, allSecrets.get(chain)!),
       );
       const settled = standing.get(index);
-      if (settled && !notes.has(settled.index))
-        notes.set(settled.index, await maskedNote(ledger, settled, settled.steps));
+      if (settled && !notes.has(settled.index)) notes.set(settled.index, await noteInSight(ledger, settled));
       yield [
         ...[index, time, chain, id, agent, source, effect.type, cut(effectOf(step)), effect.labels],
         ...[verdict, describeOutcome(step), failed, rules, drift, cut(reason), version],
@@ -128,8 +142,8 @@ async function* dispositionRows(
       const some = steps.slice(at, at + PAGE);
       const found = await ledger.store.records(some);
       for (const step of some.map((one) => found.get(one)?.record)) {
-        if (step?.kind !== "step" || step.chain !== (range.chain ?? step.chain)) continue;
-        note ??= await maskedNote(ledger, record, steps);
+        if (step?.kind !== "step" || step.chain !== (range.chain ?? step.chain) || !sees(ledger.sight, step)) continue;
+        note ??= await noteInSight(ledger, record);
         yield [
           ...[index, time, person, disposition, standing.get(step.index)?.index === index, note],
           ...[step.index, step.time, step.chain, step.id, step.agent, step.verdict, describeOutcome(step)],

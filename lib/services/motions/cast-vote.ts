@@ -14,6 +14,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { withSubjectSettled } from "../subjects/settle-trajectories.ts";
 import { assertNoStopToJoin } from "./join-stop.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
+import { assertMotionInSight } from "./motions-in-sight.ts";
 import { assertGateKeyHeld, type Caller, proposerOf } from "./propose-motion.ts";
 
 /** Counts a signed vote. A motion that it ratifies takes effect in the same commit. */
@@ -24,6 +25,7 @@ export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Prom
   }
   const payload = reason !== undefined && salt !== undefined ? { salt, text: reason } : undefined;
   const signed = { ...ballot, text: reasonHash(ballot) };
+  await assertMotionInSight(ledger, id);
   return ledger.transact(async (attempt) => {
     const { chain, current, lapse } = await locateMotion(attempt, id);
     const count = (stage: Stage, erases: string[] | undefined): MotionAnswer => {
@@ -63,7 +65,8 @@ function stageStanding(stage: Stage, loaded: LoadedTrajectory, motion: Motion): 
   else stage.toTrajectory(loaded, record, { key: standingKeyOf(record) });
 }
 
-export function withdrawMotion(ledger: Ledger, id: string, caller: Caller): Promise<MotionAnswer> {
+export async function withdrawMotion(ledger: Ledger, id: string, caller: Caller): Promise<MotionAnswer> {
+  await assertMotionInSight(ledger, id);
   return ledger.transact(async (attempt) => {
     const { chain, current, lapse } = await locateMotion(attempt, id);
     return attempt.stage((stage) => {

@@ -6,6 +6,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { OversightRecord } from "../../core/records/record.ts";
 import { maskedWords } from "../privacy/mask-words.ts";
+import { seesTime } from "../../ledger/sight/sight.ts";
 import { readMotion } from "./read-motion.ts";
 import { recordOversight } from "../review/record-oversight.ts";
 import { nameAt } from "../people/names.ts";
@@ -54,9 +55,9 @@ export async function addComment(
 export async function commentsOn(ledger: Ledger, id: string): Promise<Comment[]> {
   const { motion, answer } = await readMotion(ledger, id);
   const trajectories = await mentionedBy(ledger, motion.record.body, answer);
-  const records = (await ledger.store.rows({ key: commentKey(id) })).map(
-    (row) => unseal(row).record as OversightRecord,
-  );
+  const records = (await ledger.store.rows({ key: commentKey(id) }))
+    .map((row) => unseal(row).record as OversightRecord)
+    .filter((record) => seesTime(ledger.sight, record) || record.person === ledger.sight?.person);
   const payloads = await ledger.store.payloads<TextPayload<string>>(records.map(({ index }) => index));
   const comments: Comment[] = [];
   for (const record of records) {

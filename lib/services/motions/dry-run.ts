@@ -9,14 +9,15 @@ import type { Judgement, Verdict } from "../../core/records/decision.ts";
 import { defined, own } from "../../core/records/json.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { countSteps } from "../../ledger/read/scans.ts";
+import { seenWith } from "../../ledger/sight/seen-by.ts";
+import { sightWithin } from "../../ledger/sight/sight.ts";
 import type { MotionDraft } from "./preview-draft.ts";
 import { changesVerdicts } from "./preview-impact.ts";
 import { assertFitToRecord, assertTargetExists } from "./propose-motion.ts";
 import { type Pace, rationed, timeLimitedRules } from "./ration-previews.ts";
-import { type ImpactQuestion, judgeTwice } from "./survey-impact.ts";
+import { countStepsInSight, type ImpactQuestion, judgeTwice } from "./survey-impact.ts";
 
-/** A role whose `call` lists this, by name, lets its agents count other agents' steps. */
+/** A role whose `call` lists this, by name, lets its agents count other agents' steps: their team's, if they have one. */
 export const IMPACT_PERMISSION = "holdfast.impact";
 
 const STRETCH_MS = 10;
@@ -85,7 +86,7 @@ async function totalsOf(
   question: ImpactQuestion,
   { reach, pace, deadline }: { reach: ImpactTotals["reach"]; pace: Pace; deadline: number },
 ): Promise<ImpactTotals> {
-  const totals = { reach, covered: 0, total: await countSteps(ledger, question.size), unjudged: 0 };
+  const totals = { reach, covered: 0, total: await countStepsInSight(ledger, question.size), unjudged: 0 };
   const skipsTools = reach !== "content" && (await pace(() => dependsOnArguments(question.before, question.after)));
   const shifts = new Map<string, Shift>();
   const afterRules = await pace(() => timeLimitedRules(question.after));
@@ -131,8 +132,10 @@ export function dryRun(ledger: Ledger, draft: MotionDraft, agent: string | undef
     });
     const reach = reachOf(governance, agent);
     const sight = { withoutContent: reach !== "content", onlyOf: reach === "own" ? agent : undefined };
+    const team = listedAgent(governance, agent)?.team;
+    const seen = seenWith(ledger, team === undefined ? undefined : sightWithin(governance, { teams: [team] }));
     const impact =
-      after && (await totalsOf(ledger, { before, after, size: tree.size, ...sight }, { reach, pace, deadline }));
+      after && (await totalsOf(seen, { before, after, size: tree.size, ...sight }, { reach, pace, deadline }));
     return { version, sideEffects: sideEffectsOf(governance, draft), impact: impact ?? null };
   });
 }

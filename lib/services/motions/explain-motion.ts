@@ -21,17 +21,25 @@ export interface Basis {
   sideEffects?: SideEffects;
   /** While it is open: the standing approvals for a project that it would end. */
   ends?: string[];
+  /** For a limited reader: the part of a policy that they see. */
+  seen?: (policy: Policy) => Policy;
 }
 
 export function consequencesOf(body: MotionBody, basis: Basis): Consequences {
-  const after = policyAfter(basis.policy, body);
-  return { meaning: meaningOf(body, basis), diff: after ? policyDiff(basis.policy, after) : [] };
+  const versions = versionsOf(body, basis);
+  return { meaning: meaningOf(body, basis), diff: versions ? policyDiff(...versions) : [] };
 }
 
-export function meaningOf(body: MotionBody, { policy, sideEffects, ends = [] }: Basis): Meaning {
+function versionsOf(body: MotionBody, { policy, seen }: Basis): [before: Policy, after: Policy] | undefined {
   const after = policyAfter(policy, body);
-  if (after) {
-    const { direction, changes } = withSideEffects(describeChange(policy, after), sideEffects);
+  return after && (seen ? [seen(policy), seen(after)] : [policy, after]);
+}
+
+export function meaningOf(body: MotionBody, basis: Basis): Meaning {
+  const { sideEffects, ends = [] } = basis;
+  const versions = versionsOf(body, basis);
+  if (versions) {
+    const { direction, changes } = withSideEffects(describeChange(...versions), sideEffects);
     return { direction, changes: ends.length === 0 ? changes : [...changes, endingOf(ends)] };
   }
   if (body.kind === "revocation") return saying("narrows", stopSentences(body.target));

@@ -8,6 +8,8 @@ import { tallyOf } from "../../core/governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { PersistentMap } from "../../core/records/persistent.ts";
 import { revocationsByRoot } from "../../ledger/read/revocation-history.ts";
+import { sees } from "../../ledger/sight/sight.ts";
+import { policyInSight, sideEffectsInSight } from "../policy/policy-in-sight.ts";
 import type { Basis } from "./explain-motion.ts";
 
 /** An open motion is read against what is in force, and a ratified one against what it changed. */
@@ -32,8 +34,23 @@ function approvalsEndedBy(governance: Governance, body: MotionBody, now: number)
     .map(({ motion }) => motion.id);
 }
 
-/** One that came to nothing is read against the version that it was made on, and the revocations at its last vote. */
+export function basisInSight(ledger: Ledger, basis: Basis): Basis {
+  const { sight, head } = ledger;
+  if (!sight) return basis;
+  return {
+    policy: basis.policy,
+    sideEffects: sideEffectsInSight(ledger, basis.sideEffects),
+    ends: basis.ends?.filter((id) => sees(sight, head.governance.standing.byId.get(id)!)),
+    seen: (policy) => policyInSight(ledger, policy),
+  };
+}
+
 export async function basisOf(ledger: Ledger, governance: Governance, motion: Motion): Promise<Basis> {
+  return basisInSight(ledger, await wholeBasisOf(ledger.whole, governance, motion));
+}
+
+/** One that came to nothing is read against the version that it was made on, and the revocations at its last vote. */
+async function wholeBasisOf(ledger: Ledger, governance: Governance, motion: Motion): Promise<Basis> {
   const live = basisOfLive(governance, motion, ledger.now);
   if (live)
     return motion.closed ? live : { ...live, ends: approvalsEndedBy(governance, motion.record.body, ledger.now) };

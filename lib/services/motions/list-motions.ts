@@ -8,6 +8,7 @@ import { secondVotes } from "../../core/governance/stops.ts";
 import type { Direction } from "../../authoring/meaning/meaning.ts";
 import { basisOf, basisOfLive } from "./find-basis.ts";
 import { meaningOf } from "./explain-motion.ts";
+import { motionsInSight } from "./motions-in-sight.ts";
 import { proposerNameOf } from "../people/names.ts";
 import { titleOf, wordsOf } from "./read-words.ts";
 
@@ -33,7 +34,7 @@ interface ListQuestion {
 export async function listMotions(ledger: Ledger, { viewer, kind, before }: ListQuestion): Promise<MotionList> {
   const { governance } = await ledger.currentHead();
   const isOpen = (motion: Motion): boolean => tallyOf(motion, governance.policy, ledger.now).status === "open";
-  const ofKind = [...governance.motions.values()]
+  const ofKind = (await motionsInSight(ledger, governance.motions.values()))
     .filter(({ record }) => (kind ?? record.body.kind) === record.body.kind)
     .reverse();
   const byProposer = groupedBy(ofKind.filter(isOpen), ({ record }) => JSON.stringify(record.proposer));
@@ -81,7 +82,7 @@ async function rowsOf(ledger: Ledger, governance: Governance, motions: Motion[],
   for (const [at, motion] of motions.entries()) {
     const { id, index, time, body, digest } = motion.record;
     const { status } = tallyOf(motion, governance.policy, ledger.now);
-    const key = JSON.stringify([digest, basisOfLive(governance, motion, ledger.now)?.sideEffects]);
+    const key = JSON.stringify([digest, ledger.sight?.key, basisOfLive(governance, motion, ledger.now)?.sideEffects]);
     const direction = directions.get(key) ?? meaningOf(body, await basisOf(ledger, governance, motion)).direction;
     directions.set(key, direction);
     const [title, proposer] = [await titleOf(ledger, motion.record, words[at]), proposerNameOf(governance, motion)];

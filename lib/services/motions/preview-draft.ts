@@ -9,7 +9,10 @@ import type { Policy } from "../../core/records/policy.ts";
 import { patchSchema, targetSchema } from "../../gate/schemas/motion.ts";
 import { idSchema } from "../../core/records/schemas/names.ts";
 import { findUndone } from "../policy/find-undone.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { assertDraftInSight } from "./check-draft-sight.ts";
 import { type Consequences, consequencesOf } from "./explain-motion.ts";
+import { basisInSight } from "./find-basis.ts";
 
 export const draftSchema = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("amendment"), patch: patchSchema }),
@@ -33,9 +36,14 @@ async function behindOf(governance: Governance, copy: Policy): Promise<DraftPrev
   return undone.length > 0 ? { undone, catchUp: mergePatchBetween(copy, caughtUp) } : undefined;
 }
 
-export async function previewDraft(governance: Governance, draft: MotionDraft): Promise<DraftPreview> {
+export async function previewDraft(ledger: Ledger, draft: MotionDraft): Promise<DraftPreview> {
+  await assertDraftInSight(ledger, draft);
+  const { governance } = await ledger.currentHead();
   const { policy, version } = governance;
   assertSoundBody(policy, draft, { needsAuthorities: true });
-  const behind = draft.kind === "amendment" ? await behindOf(governance, policyAfter(policy, draft)!) : undefined;
-  return { version, behind, ...consequencesOf(draft, { policy, sideEffects: sideEffectsOf(governance, draft) }) };
+  // Catching up would bring in the rest of each change that it undoes, whoever's agents that is about.
+  const behind =
+    draft.kind === "amendment" && !ledger.sight ? await behindOf(governance, policyAfter(policy, draft)!) : undefined;
+  const basis = basisInSight(ledger, { policy, sideEffects: sideEffectsOf(governance, draft) });
+  return { version, behind, ...consequencesOf(draft, basis) };
 }

@@ -7,6 +7,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import type { MotionBody } from "../../core/records/motion.ts";
 import { type Policy, RULE_SECTIONS } from "../../core/records/policy.ts";
 import { readMotion } from "./read-motion.ts";
+import { assertDraftInSight } from "./check-draft-sight.ts";
 import { basisOf } from "./find-basis.ts";
 import type { MotionDraft } from "./preview-draft.ts";
 import { emptyImpact, type Impact, type ImpactQuestion, survey } from "./survey-impact.ts";
@@ -39,6 +40,7 @@ export async function impactOfMotion(ledger: Ledger, id: string): Promise<Impact
 
 export async function impactOfDraft(ledger: Ledger, draft: MotionDraft, first: string[] = []): Promise<ImpactAnswer> {
   const { governance, tree } = await ledger.currentHead();
+  await assertDraftInSight(ledger, draft);
   assertSoundBody(governance.policy, draft, { needsAuthorities: true });
   return advance(ledger, draft, { before: governance.policy, size: tree.size, first });
 }
@@ -63,9 +65,9 @@ async function advance(ledger: Ledger, body: MotionBody, asked: Omit<ImpactQuest
   const [old, next] = [whatVerdictsRead(asked.before), whatVerdictsRead(after ?? asked.before)];
   if (!after || old === next) return null;
 
-  const runs = runsOf.get(ledger) ?? new LRUCache<string, Run>({ max: 32 });
-  runsOf.set(ledger, runs);
-  const key = sha256Hex(canonicalJson([old, next, asked.first ?? []]));
+  const runs = runsOf.get(ledger.whole) ?? new LRUCache<string, Run>({ max: 32 });
+  runsOf.set(ledger.whole, runs);
+  const key = sha256Hex(canonicalJson([old, next, asked.first ?? [], ledger.sight?.key ?? ""]));
   let run = runs.get(key);
   if (!run || run.failure || isOutdated(run, asked.size)) {
     const impact = emptyImpact();

@@ -20,6 +20,7 @@ import { assertCredential, type Credential } from "../agents/authenticate.ts";
 import { lookUpSubject, unknownSubject, withoutSubject } from "../subjects/look-up-subject.ts";
 import { assertNotOvertaken } from "./check-base.ts";
 import { cutMotionWords } from "./cut-motion-words.ts";
+import { assertDraftInSight, assertTrajectoriesInSight } from "./check-draft-sight.ts";
 import { cannotApprove, stopToJoin } from "./join-stop.ts";
 import { answerOf, type MotionAnswer } from "./locate-motion.ts";
 import type { Halt } from "../../ledger/integrity/halts.ts";
@@ -57,6 +58,17 @@ async function resolve(ledger: Ledger, caller: Caller, request: MotionRequest): 
   return { kind: "erasure", subject: pseudonym, title: cut(rest.title), reason: cut(rest.reason), cites };
 }
 
+async function assertRequestInSight(ledger: Ledger, request: ResolvedRequest): Promise<void> {
+  // What is cut out of the words would tell the values of a cited trajectory.
+  await assertTrajectoriesInSight(ledger, request.cites?.map(({ trajectory }) => trajectory) ?? []);
+  if (request.kind !== "recovery") return assertDraftInSight(ledger, bodyOf(request));
+  if (!ledger.sight?.agents) return;
+  throw new HoldfastError(
+    "forbidden",
+    "A recovery concerns every agent, so only somebody who sees them all proposes one.",
+  );
+}
+
 /** Opens a motion, or gives the open one that already does the same. */
 export async function submitMotion(
   ledger: Ledger,
@@ -71,6 +83,7 @@ export async function submitResolved(
   caller: Caller,
   request: ResolvedRequest,
 ): Promise<{ motion: MotionAnswer; isNew: boolean }> {
+  await assertRequestInSight(ledger, request);
   const agent = "person" in caller ? undefined : caller.agent;
   const words = { salt: randomHex(16), text: await cutMotionWords(ledger, request, agent) };
   return ledger.transact(async (attempt) => {

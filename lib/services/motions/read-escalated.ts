@@ -11,6 +11,7 @@ import { UNCERTAIN_REASONS } from "../../extract/shell/findings.ts";
 import { explainFinding, reasonOf } from "../../gate/explain.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
+import { sees } from "../../ledger/sight/sight.ts";
 import { maskedAction, maskedContent } from "../privacy/mask-content.ts";
 import { type MaskedStep, maskedStep } from "../privacy/mask-record.ts";
 import { readOrigin } from "../trajectories/read-origin.ts";
@@ -54,7 +55,9 @@ export async function readEscalated(
   const { steps, task } = await ledger.transact(async (attempt) => (await attempt.peek(body.trajectory)).trajectory);
   const step = steps.get(body.step)!;
   const judged = { step, policy: versionOf(read.governance, step.version).policy, task: task?.step };
-  const { request, project, branch, client, runner } = await readOrigin(ledger, body.trajectory, step.index);
+  // Whoever must answer for another team's agent needs to know what it was asked.
+  const reader = sees(ledger.sight, step) ? ledger : ledger.whole;
+  const { request, project, branch, client, runner } = await readOrigin(reader, body.trajectory, step.index);
   const shown = await maskedStep(ledger, step);
   const facts = {
     why: reasonOf(shown, judged.policy),

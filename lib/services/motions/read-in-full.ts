@@ -4,9 +4,10 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { defined } from "../../core/records/json.ts";
 import type { Caller } from "./propose-motion.ts";
 import { type EscalatedStep, readEscalated } from "./read-escalated.ts";
+import { answerForOther, isOwnMotion, isStrangerTo } from "./read-for-agent.ts";
 import { type ReadMotion, readMotion } from "./read-motion.ts";
 import { basisOfLive } from "./find-basis.ts";
-import { type StopState, stopStateOf, withoutEnrolled } from "./read-stop-state.ts";
+import { type StopState, stopStateOf, withoutStrangers } from "./read-stop-state.ts";
 
 /** What only the ledger can tell about a motion, and its body does not. */
 export interface MotionContext {
@@ -17,16 +18,18 @@ export interface MotionContext {
 
 export type FullAnswer = ReadMotion["answer"] & MotionContext & { escalated?: EscalatedStep };
 
-/** Any agent may read any motion. Only a person is shown an exception's action, and no other agent the words of a no. */
+/** Only a person is shown an exception's action. An agent reads only its own motions whole. */
 export async function readInFull(ledger: Ledger, id: string, caller?: Caller): Promise<FullAnswer> {
   const read = await readMotion(ledger, id);
   const isPerson = caller !== undefined && "person" in caller;
   const escalated = isPerson ? await readEscalated(ledger, read, caller.person) : undefined;
-  const { refusal, proposer } = read.answer;
-  if (refusal && !isPerson && !("agent" in proposer && proposer.agent === caller?.agent)) delete refusal.reason;
+  const isOthers = caller !== undefined && "agent" in caller && !isOwnMotion(read.answer, caller.agent);
+  const answer = isOthers ? await answerForOther(ledger, read, caller.agent) : read.answer;
   const context = await contextOfMotion(ledger, read);
-  if (context.stop && !isPerson) context.stop = withoutEnrolled(read.governance, context.stop);
-  return { ...read.answer, ...context, ...(escalated && { escalated }) };
+  if (context.stop && caller && "agent" in caller) {
+    context.stop = withoutStrangers(context.stop, (other) => isStrangerTo(read.governance, caller.agent, other));
+  }
+  return { ...answer, ...context, ...(escalated && { escalated }) };
 }
 
 export async function contextOfMotion(ledger: Ledger, read: ReadMotion): Promise<MotionContext> {

@@ -10,6 +10,7 @@ import type { TextPayload } from "../../core/records/payload.ts";
 import { refusalOf } from "../approvals/read-refusal.ts";
 import { maskedAnswer } from "../requests/mask-answer.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
+import { noSuchMotion, seesMotion } from "./motions-in-sight.ts";
 import { authenticText } from "./read-words.ts";
 
 export interface ReadMotion {
@@ -46,6 +47,7 @@ export async function readMotion(ledger: Ledger, id: string): Promise<ReadMotion
     const state = chain === "governance" ? undefined : { governance, trajectory: chain.trajectory };
     return { motion, governance, now, lapsed, approvals: state && approvalsAround(state, motion, now) };
   });
+  if (!(await seesMotion(ledger, motion))) throw noSuchMotion(id);
   const { index } = motion.record;
   const payload = (await ledger.store.payloads<TextPayload<MotionText>>([index])).get(index);
   const text = authenticText(motion.record, payload);

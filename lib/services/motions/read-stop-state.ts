@@ -8,6 +8,8 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { defined } from "../../core/records/json.ts";
 import type { StopTarget } from "../../core/records/motion.ts";
+import { isBodyInSight } from "./motions-in-sight.ts";
+import { isHiddenAgent } from "../policy/policy-in-sight.ts";
 import { isOnlyObserved } from "../agents/derive-state.ts";
 import { agentActivity } from "../../ledger/projections/queries/counters.ts";
 
@@ -38,13 +40,18 @@ export async function stopStateOf(
       ? await stateOfGrant(ledger, governance, target)
       : await stateOfAgents(ledger, governance, "agent" in target ? target.agent : undefined);
   const isEnrolled = "agent" in target && governance.enrolled.has(target.agent);
-  return { ...state, holds: state.holds.filter((hold) => hold.motion !== motion), ...(isEnrolled && { isEnrolled }) };
+  const holds: Hold[] = [];
+  for (const hold of state.holds.filter((one) => one.motion !== motion)) {
+    if (await isBodyInSight(ledger, { kind: "revocation", target: hold.target }, governance.policy)) holds.push(hold);
+  }
+  const observed = state.observed.filter((agent) => !isHiddenAgent(ledger, agent));
+  return { holds, observed, ...(isEnrolled && { isEnrolled }) };
 }
 
-/** For an agent's token, which must not learn whom people have enrolled. */
-export function withoutEnrolled({ enrolled }: Governance, state: StopState): StopState {
-  const holds = state.holds.filter(({ target }) => !("agent" in target && enrolled.has(target.agent)));
-  return { holds, observed: state.observed.filter((agent) => !enrolled.has(agent)) };
+/** For an agent's token, which must not learn whom people have enrolled, or how other teams' agents stand. */
+export function withoutStrangers(state: StopState, isStranger: (agent: string) => boolean): StopState {
+  const holds = state.holds.filter(({ target }) => !("agent" in target && isStranger(target.agent)));
+  return { holds, observed: state.observed.filter((agent) => !isStranger(agent)) };
 }
 
 function suspensions(governance: Governance, targets: StopTarget[]): Hold[] {

@@ -9,6 +9,11 @@ import { visibleRecords } from "../privacy/visible-steps.ts";
 import { needsHiddenValue } from "../steps/needs-hidden-value.ts";
 import { judgeUnder } from "../steps/what-if.ts";
 import { countSteps, recentTrajectories } from "../../ledger/read/scans.ts";
+import { findTagged } from "../../ledger/projections/bitmap-index.ts";
+import { inSight } from "../../ledger/projections/in-sight.ts";
+import { caughtUp } from "../../ledger/projections/projector.ts";
+import { chainsInSight } from "../../ledger/sight/chains-in-sight.ts";
+import { sees } from "../../ledger/sight/sight.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 
 const MOST_STEPS = 10_000;
@@ -81,6 +86,10 @@ export async function* judgeTwice(ledger: Ledger, question: ImpactQuestion): Asy
   let seen = 0;
   for await (const trajectory of recentTrajectories(ledger, size, first)) {
     if (seen >= mostSteps) break;
+    if ((await chainsInSight(ledger, [trajectory])).size === 0) {
+      yield;
+      continue;
+    }
     const chain = await ledger.store.chain(trajectory, size, mostSteps - seen);
     const records = chain.flatMap(({ record }) => (record.kind === "step" ? record : []));
     seen += records.length;
@@ -97,16 +106,28 @@ export async function* judgeTwice(ledger: Ledger, question: ImpactQuestion): Asy
       if (!step || !from || !to) continue;
       const { record } = step;
       hidesProject ||= hasMarker(record.terms?.project);
+      if (!sees(ledger.sight, record)) continue;
       yield { record, from, to, isErased, isUnjudged: needsValue({ step, hidesProject, judgements: [from, to] }) };
     }
   }
 }
 
+/** The steps in sight among the first `size` records. */
+export async function countStepsInSight(ledger: Ledger, size: number): Promise<number> {
+  if (!ledger.sight) return countSteps(ledger, size);
+  await caughtUp(ledger);
+  return (await findTagged(ledger.database, await inSight(ledger, { tags: ["kind:step"], from: 0, to: size }), 1))
+    .count;
+}
+
 /** Fills in `impact`, pausing after each step. */
 export async function* survey(ledger: Ledger, question: ImpactQuestion, impact: Impact): AsyncGenerator<void> {
-  impact.total = await countSteps(ledger, question.size);
+  impact.total = await countStepsInSight(ledger, question.size);
   for await (const judged of judgeTwice(ledger, question)) {
-    if (!judged) continue;
+    if (!judged) {
+      yield;
+      continue;
+    }
     impact[judged.isUnjudged ? "unjudged" : "covered"] += 1;
     if (!judged.isUnjudged) {
       if (judged.isErased) impact.erased += 1;

@@ -10,6 +10,9 @@ import { maskedText } from "../privacy/mask-content.ts";
 import { maskedStep } from "../privacy/mask-record.ts";
 import { type Additions, additionsBeside } from "./list-additions.ts";
 import { answerOf, type MotionAnswer } from "./locate-motion.ts";
+import { chainsInSight } from "../../ledger/sight/chains-in-sight.ts";
+import { sees } from "../../ledger/sight/sight.ts";
+import { rowsInSight } from "./motions-in-sight.ts";
 import { readMotion } from "./read-motion.ts";
 import { basisOf } from "./find-basis.ts";
 import { type Consequences, consequencesOf } from "./explain-motion.ts";
@@ -49,6 +52,7 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
   if (isStop(record.body)) await caughtUp(ledger);
   const [words] = await wordsOf(ledger, [record]);
   const latest = closed && versionBefore(governance, closed.index + 1);
+  const additions = additionsBeside(governance, motion, ledger.now);
   return {
     motion: answerOf(governance, motion, ledger.now),
     ...consequencesOf(record.body, await basisOf(ledger, governance, motion)),
@@ -63,7 +67,7 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
     closedBy: closedByOf(governance, motion),
     madeVersion: latest?.motion === record.id ? latest.version : undefined,
     stop: (await contextOfMotion(ledger, read)).stop,
-    additions: additionsBeside(governance, motion, ledger.now),
+    additions: additions && { ...additions, others: await rowsInSight(ledger, additions.others, (other) => other.id) },
   };
 }
 
@@ -75,6 +79,7 @@ async function citedSteps(ledger: Ledger, words: MotionText | undefined): Promis
   const cites: MotionView["cites"] = [];
   for (const { trajectory, step: id } of words?.cites ?? []) {
     const step = (await trajectoryNamed(ledger, trajectory)).steps.get(id);
+    if (step ? !sees(ledger.sight, step) : (await chainsInSight(ledger, [trajectory])).size === 0) continue;
     // A name that the ledger does not have is only the proposer's text, and is masked like the rest of it.
     const mask = (text: string): Promise<string> => maskedText(ledger, text, [trajectory]);
     cites.push(

@@ -1,7 +1,11 @@
-import type { Governance, PolicyVersion } from "../../core/governance/state.ts";
+import type { PolicyVersion } from "../../core/governance/state.ts";
 import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
 import { describeChange, type Meaning } from "../../authoring/meaning/meaning.ts";
 import type { Proposer } from "../../core/records/motion.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { seesTime } from "../../ledger/sight/sight.ts";
+import { seesMotion } from "../motions/motions-in-sight.ts";
+import { policyInSight, sideEffectsInSight } from "./policy-in-sight.ts";
 import { withSideEffects } from "../motions/explain-motion.ts";
 import { proposerNameOf, nameOf } from "../people/names.ts";
 
@@ -29,30 +33,37 @@ export interface PolicyHistory {
   next?: number;
 }
 
-function viewOf(
-  governance: Governance,
-  { version, time, policy, motion, ratifiedBy, sideEffects }: PolicyVersion,
-): VersionView {
-  const { history, motions } = governance;
-  const before = history[version - 2]?.policy;
+/** Undefined for a version that changed nothing that is in sight. */
+async function viewOf(ledger: Ledger, made: PolicyVersion): Promise<VersionView | undefined> {
+  if (!seesTime(ledger.sight, made)) return undefined;
+  const { governance } = ledger.head;
+  const { version, time, ratifiedBy } = made;
+  const earlier = governance.history[version - 2];
+  const [before, policy] = [earlier && policyInSight(ledger, earlier.policy), policyInSight(ledger, made.policy)];
+  const found = governance.motions.get(made.motion ?? "");
+  const motion = found && (await seesMotion(ledger, found)) ? found : undefined;
+  const diff = before && policyDiff(before, policy);
+  if (found && !motion && diff?.length === 0) return undefined;
   const people = before ? ratifiedBy : Object.keys(policy.authorities ?? {});
-  const made = motions.get(motion ?? "");
   return {
-    ...{ version, time, motion, proposer: made?.record.proposer },
-    proposerName: made && proposerNameOf(governance, made),
+    ...{ version, time, motion: motion?.record.id, proposer: motion?.record.proposer },
+    proposerName: motion && proposerNameOf(governance, motion),
     ratifiedBy: people.map((id) => ({ id, name: nameOf(before ?? policy, id) })),
     ...(before && {
-      meaning: withSideEffects(describeChange(before, policy), sideEffects),
-      diff: policyDiff(before, policy),
+      meaning: withSideEffects(describeChange(before, policy), sideEffectsInSight(ledger, made.sideEffects)),
+      diff,
     }),
   };
 }
 
 /** The versions below `before`, newest first. */
-export function policyHistory(governance: Governance, before: number = Infinity): PolicyHistory {
-  const end = Math.max(0, Math.min(before - 1, governance.history.length));
-  const page = governance.history.slice(Math.max(0, end - PAGE), end);
-  const earliest = page[0]?.version ?? 1;
-  const versions = page.map((version) => viewOf(governance, version)).reverse();
-  return { ledger: governance.ledger, versions, next: earliest > 1 ? earliest : undefined };
+export async function policyHistory(ledger: Ledger, before: number = Infinity): Promise<PolicyHistory> {
+  const { governance } = await ledger.currentHead();
+  const versions: VersionView[] = [];
+  let next = Math.min(before, governance.history.length + 1);
+  while (next > 1 && versions.length < PAGE) {
+    const view = await viewOf(ledger, governance.history[--next - 1]!);
+    if (view) versions.push(view);
+  }
+  return { ledger: governance.ledger, versions, next: next > 1 ? next : undefined };
 }

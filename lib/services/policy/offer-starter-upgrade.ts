@@ -2,6 +2,7 @@ import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { tallyOf } from "../../core/governance/tally.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { draftStarterUpgrade } from "./draft-starter-upgrade.ts";
+import { policyInSight } from "./policy-in-sight.ts";
 
 export interface StarterOffer {
   leftAlone: string[];
@@ -12,7 +13,7 @@ export interface StarterOffer {
 /** Undefined if there is nothing to offer, or the authorities have rejected this very draft. */
 export async function offerStarterUpgrade(ledger: Ledger): Promise<StarterOffer | undefined> {
   const { policy, motions } = (await ledger.currentHead()).governance;
-  const draft = draftStarterUpgrade(policy);
+  const draft = draftStarterUpgrade(policyInSight(ledger, policy));
   if (!draft) return undefined;
   const patch = canonicalJson(draft.patch);
   const latest = [...motions.values()]

@@ -4,8 +4,10 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
 import { policyToYaml } from "../../authoring/yaml/load.ts";
 import { untilOf } from "../../core/policy/rule.ts";
+import { own } from "../../core/records/json.ts";
 import type { Policy, Rule } from "../../core/records/policy.ts";
 import { type Counted, ruleActivity } from "../../ledger/projections/queries/counters.ts";
+import { policyInSight } from "./policy-in-sight.ts";
 
 interface SignedRule {
   id: string;
@@ -50,8 +52,14 @@ function renderOnce(ledger: Ledger, governance: Governance): { yaml: string; rul
 export async function policyInForce(ledger: Ledger): Promise<PolicyInForce> {
   const { behind } = await caughtUp(ledger);
   const { governance } = ledger.head;
-  const { policy, version, gateKey } = governance;
-  const { yaml, rules: signed } = renderOnce(ledger, governance);
+  const { version, gateKey } = governance;
+  const policy = policyInSight(ledger, governance.policy);
+  const whole = renderOnce(ledger, governance);
+  const yaml = policy === governance.policy ? whole.yaml : policyToYaml(policy);
+  const signed = whole.rules.flatMap((one) => {
+    const rule = own(policy.rules, one.id);
+    return rule ? [{ ...one, rule }] : [];
+  });
   const activity = await ruleActivity(ledger, Object.keys(policy.rules ?? {}));
   const rules = signed.map((one) => ({
     ...one,

@@ -92,7 +92,7 @@ export async function describeRow(ledger: Ledger, request: ExceptionSummary): Pr
   // Governance's root covers the ledger's identity, its labels and its erasures.
   const { latest } = await secretsOf(ledger, request.trajectory);
   const key = `${ledger.head.governance.root} ${latest} ${id} ${status}`;
-  const description = descriptions.get(key) ?? describe(ledger, request);
+  const description = descriptions.get(key) ?? describe(ledger.whole, request);
   if (!descriptions.has(key)) {
     descriptions.set(key, description);
     description.catch(() => descriptions.delete(key));

@@ -11,6 +11,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { type ExceptionSummary, openExceptions } from "../../ledger/projections/queries/exceptions.ts";
 import { ifCorrupt, unseal } from "../../ledger/read/store.ts";
+import { seesRequest } from "../motions/motions-in-sight.ts";
 import { readMotion } from "../motions/read-motion.ts";
 
 /** Time alone closes a request, so even a ledger that stands still is read again. */
@@ -116,7 +117,18 @@ async function readAnew(ledger: Ledger, last: Waiting | undefined): Promise<Wait
 }
 
 /** It covers all that was acknowledged before the call, but for the last `staleMs`. */
-export async function readWaiting(ledger: Ledger & { [SHARED]?: Shared }, staleMs = 0): Promise<Waiting> {
+export async function readWaiting(ledger: Ledger, staleMs = 0): Promise<Waiting> {
+  const waiting = await readShared(ledger.whole, staleMs);
+  if (!ledger.sight) return waiting;
+  const isSeen = ({ motion }: WaitingRequest): boolean => seesRequest(ledger, motion);
+  const [requests, covered] = [waiting.requests.filter(isSeen), waiting.covered.filter(isSeen)];
+  // Their state must not move with other teams' requests and votes.
+  const marks = requests.map(({ summary, motion }) => `${summary.id} ${motion.votes.length}`);
+  const state = sha256Hex([ledger.head.governance.version, waiting.progress.behind > 0, ...marks].join());
+  return { ...waiting, requests, covered, state };
+}
+
+async function readShared(ledger: Ledger & { [SHARED]?: Shared }, staleMs: number): Promise<Waiting> {
   const shared = (ledger[SHARED] ??= {});
   const isChecked = Math.abs(ledger.now - (shared.checked ?? 0)) < staleMs;
   if (!isChecked) shared.checked = ledger.now;

@@ -7,6 +7,7 @@ import { HoldfastError } from "../../core/records/errors.ts";
 import { LAPSE_CLAUSES } from "../../core/transitions/exception-lapse.ts";
 import { rejectionOf } from "../../core/transitions/exceptions.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { sees } from "../../ledger/sight/sight.ts";
 import type { ApprovalRow } from "../approvals/describe-approval.ts";
 import { readApproval, usesOfApproval } from "../approvals/read-approval.ts";
 import { type StepLine, stepLineOf } from "../motions/describe-step.ts";
@@ -31,6 +32,8 @@ export interface RequestView {
   open?: { needs: Need[]; viewer: Position; offer?: StandingOffer; whyOnlyOnce?: string };
   refusal?: { by: string; reason?: string };
   approval?: ApprovalRow & { latestUses: StepLine[] };
+  /** Else the viewer sees only this request, because it is left to them. */
+  isStepInSight: boolean;
   isUsed: boolean;
   /** A no, to this request or another, blocks its action. */
   isBlocked: boolean;
@@ -96,6 +99,7 @@ export async function viewRequest(ledger: Ledger, id: string, viewer: string): P
         : undefined,
     refusal: answer.refusal && { by: nameOf(policy, answer.refusal.by), reason: answer.refusal.reason },
     approval: approval && { ...approval, latestUses: await usesOfApproval(ledger, id) },
+    isStepInSight: sees(ledger.sight, step),
     isUsed: trajectory.spentExceptions.has(id),
     isBlocked: rejectionOf({ governance, trajectory }, step, now) !== undefined,
     lapse: answer.lapsed && LAPSE_CLAUSES[answer.lapsed],

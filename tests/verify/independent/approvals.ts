@@ -119,7 +119,7 @@ export function standing(state, { motion, approvals, chain, index, time }) {
   const isNarrow = terms.some(({ reach }) => reach === "trajectory");
   need(state.semantics > 1 && !state.approvals.has(motion.id), "a new standing approval");
   need(chain === (isNarrow ? motion.body.trajectory : "#governance"), "a standing approval in its chain");
-  if (source || state.isWhole || isNarrow) {
+  if ((source && !(time >= state.stopsAt)) || state.isWhole || isNarrow) {
     const cast = source.approvals.map(({ authority, standing, key, signature }) => ({
       authority,
       standing,

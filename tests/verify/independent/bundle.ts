@@ -59,7 +59,11 @@ function checkContent(record, { salt, action, text, time, nonce }) {
 /** Gives the number of records, or throws. */
 export function verifyIndependently([{ checkpoint, selection }, ...lines], verifierKey) {
   const { origin, size, root, isSignedBy } = readNote(checkpoint);
-  const state = { ...found(lines[0].record, H(jcs(lines[0].record))), isWhole: !selection };
+  const state = {
+    ...found(lines[0].record, H(jcs(lines[0].record))),
+    isWhole: !selection,
+    stopsAt: selection?.asked.before,
+  };
   const [chains, memory, pieces] = [new Map(), new Map(), []];
   need(origin === `holdfast/${state.ledger}` && verifierKey.startsWith(`${origin}+`), "the pinned ledger");
   let last = { index: -1, time: "" };

@@ -1,4 +1,4 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { evidenceOverview } from "@/lib/services/evidence/read-overview.ts";
 
-export const GET = dashboardRoute({ permission: "view" }, ({ ledger }) => evidenceOverview(ledger));
+export const GET = dashboardRoute({ permission: "view", sight: "common" }, ({ ledger }) => evidenceOverview(ledger));

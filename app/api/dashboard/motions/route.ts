@@ -11,12 +11,13 @@ const listSchema = z.object({
   before: z.coerce.number().int().min(0).optional(),
 });
 
-export const GET = dashboardRoute({ permission: "view", query: listSchema }, ({ ledger, viewer, query }) =>
-  listMotions(ledger, { viewer: viewer.id, ...query }),
+export const GET = dashboardRoute(
+  { permission: "view", sight: "filtered", query: listSchema },
+  ({ ledger, viewer, query }) => listMotions(ledger, { viewer: viewer.id, ...query }),
 );
 
 export const POST = dashboardRoute(
-  { permission: "propose", body: proposalSchema },
+  { permission: "propose", sight: "filtered", body: proposalSchema },
   async ({ ledger, body, viewer }) => {
     const { request, version } = body;
     const drafted = request.kind === "amendment" ? { version, ...request } : request;

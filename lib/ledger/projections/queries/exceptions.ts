@@ -4,6 +4,8 @@ import type { Ledger } from "../../ledger.ts";
 import { type ExceptionRow, rootOf } from "../exception-changes.ts";
 import { lookUp } from "../read-batch.ts";
 import { indexOfMotion, motionIdAt, type MotionStatus } from "../../../core/records/motion.ts";
+import { sees } from "../../sight/sight.ts";
+import { rangeInSight } from "../in-sight.ts";
 import { PAGE_SIZE, type Paging } from "./paging.ts";
 
 /** An exception motion, without its votes: `readMotion` has those. */
@@ -25,8 +27,9 @@ export interface ExceptionSummary {
   lapsed?: ExceptionLapse;
 }
 
-function summariesOf({ head: { governance }, now }: Ledger, rows: ExceptionRow[]): ExceptionSummary[] {
-  return rows.map((row) => {
+function summariesOf({ head: { governance }, now, sight }: Ledger, rows: ExceptionRow[]): ExceptionSummary[] {
+  const seen = rows.filter((row) => sees(sight, { ...row, caller: row.owner }));
+  return seen.map((row) => {
     const { index, trajectory, agent, owner, time, expires, outcome } = row;
     const root = rootOf(row);
     const lapsed =
@@ -56,8 +59,14 @@ export async function listExceptions(
   ledger: Ledger,
   { before = ledger.head.tree.size, limit = PAGE_SIZE, owner }: Paging & { owner?: string } = {},
 ): Promise<ExceptionSummary[]> {
-  const sql = `SELECT * FROM exception_motions WHERE "index" < $1 AND owner = coalesce($3, owner) ORDER BY "index" DESC LIMIT $2`;
-  return summariesOf(ledger, await ledger.database.query<ExceptionRow>(sql, [before, limit, owner ?? null]));
+  const { from, to } = await rangeInSight(ledger);
+  const agents = ledger.sight?.agents;
+  const rows = await ledger.database.query<ExceptionRow>(
+    `SELECT * FROM exception_motions WHERE "index" >= $4 AND "index" < $1 AND owner = coalesce($3, owner)
+     AND ($5 OR owner = ANY($6::text[])) ORDER BY "index" DESC LIMIT $2`,
+    [Math.min(before, to), limit, owner ?? null, from, !agents, [...(agents ?? [])]],
+  );
+  return summariesOf(ledger, rows);
 }
 
 /** By motion id. */

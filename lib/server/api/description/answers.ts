@@ -160,7 +160,8 @@ const exceptionSchema = z.object({
   trajectory: idSchema,
   step: idSchema,
   agent: idSchema,
-  action: hashSchema,
+  // The record always has it.
+  action: hashSchema.optional().describe("Another agent's token gets no member from this one on.") as z.ZodType<string>,
   grounds: z.array(groundSchema).optional().describe("The findings that escalated. Each must be answered."),
   owner: idSchema.optional().describe("The person who owns the agent."),
   likeness: hashSchema.optional(),

@@ -8,7 +8,7 @@ import { isStop, tallyOf } from "../../../core/governance/tally.ts";
 import type { Ledger } from "../../../ledger/ledger.ts";
 import { HoldfastError } from "../../../core/records/errors.ts";
 import { type Policy, ratificationOf } from "../../../core/records/policy.ts";
-import type { Period } from "../../../core/verify/bundle.ts";
+import type { Bounds, Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
 import { Verifier } from "../../../core/verify/verifier.ts";
 import { enrolledViewOf } from "../../enrolment/view-enrolled.ts";
@@ -17,6 +17,12 @@ import { invitationRow } from "../../admin/record-invitation.ts";
 import { creditOf, nameAndIdAt } from "../../people/names.ts";
 import { maskedApproval } from "../../privacy/mask-request.ts";
 import type { MotionBody } from "../../../core/records/motion.ts";
+import { sees, seesAgent, seesTime } from "../../../ledger/sight/sight.ts";
+import { motionsOfTeams } from "../../motions/motions-in-sight.ts";
+import { policyInSight } from "../../policy/policy-in-sight.ts";
+import { askedInSight } from "../limit-asked.ts";
+import { exportRow, exportsInSight } from "../list-exports.ts";
+import { noteInSight } from "../note-in-sight.ts";
 import { readBundle } from "../bundle/export-bundle.ts";
 import { type Listed, type MotionRow, type Report, type ViolationRow, type EnrolmentRow } from "./report.ts";
 import { rulesIn, type Span, Tally, versionRow, versionsIn, type ViolationGroup } from "./tally.ts";
@@ -29,11 +35,15 @@ const SLICE_MS = 5;
 const oneAtATime = pLimit(1);
 
 /** Verifies the period's bundle, and counts its records in the same pass. `signal` ends it when nobody waits. */
-export async function makeReport(ledger: Ledger, period: Period = {}, signal?: AbortSignal): Promise<Report> {
+export async function makeReport(ledger: Ledger, asked: Period = {}, signal?: AbortSignal): Promise<Report> {
+  const period = askedInSight(ledger, asked) as Period & Bounds;
   return oneAtATime(async () => {
     const span = { from: period.from ?? "", to: period.to ?? "9999-12-31T23:59:59.999Z" };
-    const tally = new Tally(span);
-    const verification = await verifyInto(tally, ledger, period, signal);
+    const tally = new Tally(span, ledger.sight);
+    // A team's bundle lacks the dispositions, and the trajectories that it shares with other teams.
+    const { teams, ...ofEveryTeam } = period;
+    const verified = await verifyInto(tally, ledger, ofEveryTeam, signal);
+    const verification = teams ? { ok: verified.ok } : verified;
     return { period, verification, ...(await figuresOf(ledger, tally, span)) };
   });
 }
@@ -69,13 +79,18 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
   // A rule that will lapse has not ended, and nothing is known to be in force in the future.
   const span = { from: asked.from, to: asked.to < made ? asked.to : made };
   const hasBegun = span.from <= span.to;
-  const history = hasBegun ? (tally.governance?.history ?? []) : [];
+  const history = (hasBegun ? (tally.governance?.history ?? []) : []).map((version) => ({
+    ...version,
+    policy: policyInSight(ledger, version.policy),
+  }));
   const versions = versionsIn(history, span);
   const policy = versions.at(-1)?.policy;
   const all = hasBegun ? [...(tally.governance?.motions.values() ?? []), ...tally.exceptions.values()] : [];
-  const motions = all.filter(
-    (motion) => wasOpenIn(motion, span) || stoodIn(tally.standing.byId.get(motion.record.id), span),
+  const motions = await motionsOfTeams(
+    ledger,
+    all.filter((motion) => wasOpenIn(motion, span) || stoodIn(tally.standing.byId.get(motion.record.id), span)),
   );
+  const enrolments = hasBegun && tally.governance ? enrolmentsIn(tally.governance, span) : [];
   const toRow = (motion: Motion): Promise<MotionRow> => motionRow(ledger, motion, tally);
   return {
     made,
@@ -96,15 +111,27 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
       motions.filter(({ record }) => isStop(record.body)),
       toRow,
     ),
-    reveals: await listed(tally.reveals, async (record) => {
+    reveals: await listed(await revealsInSight(ledger, tally.reveals), async (record) => {
       const { index, time, person, step, label } = record;
       const reason = await maskedNote(ledger, record, [step]);
       return { index, time, person, ...creditOf(governance, record), step, label, reason };
     }),
-    exports: await listed(tally.exports, (record) => ({ ...record, ...creditOf(governance, record) })),
+    exports: await listed(await exportsInSight(ledger, tally.exports), (record) => exportRow(ledger, record)),
     invitations: await listed(tally.invitations, (record) => invitationRow(governance, record)),
-    enrolments: await listed(hasBegun && tally.governance ? enrolmentsIn(tally.governance, span) : [], (row) => row),
+    enrolments: await listed(
+      enrolments.filter(({ agent }) => seesAgent(ledger.sight, agent)),
+      (row) => row,
+    ),
   };
+}
+
+async function revealsInSight({ sight, store }: Ledger, reveals: Tally["reveals"]): Promise<Tally["reveals"]> {
+  if (!sight) return reveals;
+  const steps = await store.records(reveals.map(({ step }) => step));
+  return reveals.filter(({ step }) => {
+    const record = steps.get(step)?.record;
+    return record?.kind === "step" && sees(sight, record);
+  });
 }
 
 function enrolmentsIn(governance: Governance, { from, to }: Span): EnrolmentRow[] {
@@ -156,7 +183,7 @@ async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<
   return {
     id,
     body: body.kind === "amendment" ? { kind: body.kind, sections: Object.keys(body.patch) } : outlineOfBody(body),
-    title: await maskedTitle(ledger, motion.record),
+    title: seesTime(ledger.sight, motion.record) ? await maskedTitle(ledger, motion.record) : "",
     proposer,
     by: "agent" in proposer ? `agent ${proposer.agent}` : nameAndIdAt(governance, proposer.person, index),
     time,
@@ -177,7 +204,7 @@ async function motionRow(ledger: Ledger, motion: Motion, tally: Tally): Promise<
 
 async function violationRow(ledger: Ledger, { disposition: record, ...group }: ViolationGroup): Promise<ViolationRow> {
   if (!record) return group;
-  const { disposition, person, time, steps } = record;
-  const note = await maskedNote(ledger, record, steps);
+  const { disposition, person, time } = record;
+  const note = await noteInSight(ledger, record);
   return { ...group, settled: { disposition, person, ...creditOf(ledger.head.governance, record), time, note } };
 }

@@ -4,9 +4,9 @@ import type { Credited } from "../../people/names.ts";
 import type { ExceptionBody, MotionBody, MotionStatus, Proposer, VoteChoice } from "../../../core/records/motion.ts";
 import type { Ratification, RuleKind } from "../../../core/records/policy.ts";
 import type { Disposition } from "../../../core/records/record.ts";
-import type { Period } from "../../../core/verify/bundle.ts";
+import type { Bounds, Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
-import type { ExportRecord } from "../read-overview.ts";
+import type { ExportRow } from "../list-exports.ts";
 import type { InvitationRow } from "../../admin/record-invitation.ts";
 
 /** A table's first rows, and how many it has in all. */
@@ -86,7 +86,7 @@ export type Settlements = Record<Disposition | "unsettled", number>;
 
 /** Every figure is counted from the very records that `verification` checked. */
 export interface Report {
-  period: Period;
+  period: Period & Bounds;
   made: string;
   /** Of the policy at the period's end. Absent if the ledger was founded later. */
   policy?: { name?: string; ratification: Ratification; authorities: string[]; roles: string[]; labels: string[] };
@@ -102,8 +102,9 @@ export interface Report {
   motions: Listed<MotionRow>;
   stops: Listed<MotionRow>;
   reveals: Listed<RevealRow>;
-  exports: Listed<ExportRecord>;
+  exports: Listed<ExportRow>;
   invitations: Listed<InvitationRow>;
   enrolments: Listed<EnrolmentRow>;
-  verification: Verification;
+  /** Somebody with teams gets only the result, since its counts and failures are of every team's records. */
+  verification: Verification | Pick<Verification, "ok">;
 }

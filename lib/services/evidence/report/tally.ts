@@ -17,7 +17,8 @@ import {
   type StepRecord,
 } from "../../../core/records/record.ts";
 import type { DispositionRecord } from "../../../ledger/projections/queries/oversight.ts";
-import type { ExportRecord } from "../read-overview.ts";
+import type { ExportRecord } from "../list-exports.ts";
+import { sees, seesTime, type Sight } from "../../../ledger/sight/sight.ts";
 import type { InviteRecord } from "../../admin/record-invitation.ts";
 import { nameAndIdOf } from "../../people/names.ts";
 import type { Report, RuleRow, Settlements, VersionRow, ViolationRow } from "./report.ts";
@@ -57,10 +58,12 @@ export class Tally {
   readonly #roots = new Map<string, RootGrant | undefined>();
   readonly #expired = new Set<string>();
   readonly #span: Span;
+  readonly #sight: Sight | undefined;
   #hasBegun = false;
 
-  constructor(span: Span) {
+  constructor(span: Span, sight: Sight | undefined) {
     this.#span = span;
+    this.#sight = sight;
   }
 
   add(record: LedgerRecord, governance: Governance | undefined): void {
@@ -72,9 +75,10 @@ export class Tally {
     if (record.kind === "standing" && record.approvals.length > 0)
       this.standing = withApproval(this.standing, approvalFrom(record));
     if (record.kind === "retraction") this.standing = withRetraction(this.standing, record);
-    if (record.kind === "disposition") return this.#settle(record);
+    if (record.kind === "disposition") return seesTime(this.#sight, record) ? this.#settle(record) : undefined;
     if (record.kind === "motion" || record.kind === "vote" || record.kind === "withdrawal") return this.#move(record);
     if (record.time < this.#span.from || record.time > this.#span.to) return;
+    if ((record.kind === "step" || record.kind === "fork") && !sees(this.#sight, record)) return;
     if (record.kind === "step") this.#count(record);
     else if (record.kind === "fork") this.forks++;
     else if (record.kind === "reveal") this.reveals.push(record);

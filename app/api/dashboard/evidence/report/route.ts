@@ -6,6 +6,7 @@ import type { Period } from "@/lib/core/verify/bundle.ts";
 
 const dates = z.object({ from: z.string().optional(), to: z.string().optional() });
 
-export const GET = dashboardRoute({ permission: "view", query: dates }, ({ ledger, query, request }) =>
-  makeReport(ledger, parseAsked(query) as Period | undefined, request.signal),
+export const GET = dashboardRoute(
+  { permission: "view", sight: "filtered", query: dates },
+  ({ ledger, query, request }) => makeReport(ledger, parseAsked(query) as Period | undefined, request.signal),
 );

@@ -1,6 +1,6 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { viewMotion } from "@/lib/services/motions/view-motion.ts";
 
-export const GET = dashboardRoute({ permission: "view", params: ["id"] }, ({ ledger, params }) =>
+export const GET = dashboardRoute({ permission: "view", sight: "filtered", params: ["id"] }, ({ ledger, params }) =>
   viewMotion(ledger, params.id),
 );

@@ -8,6 +8,6 @@ const querySchema = z.object({ first: idSchema.optional() });
 
 // A draft's labels and rules can ask questions of masked content, so this is only for those who may reveal it.
 export const POST = dashboardRoute(
-  { permission: "review", query: querySchema, body: draftSchema },
+  { permission: "review", sight: "filtered", query: querySchema, body: draftSchema },
   ({ ledger, body, query }) => impactOfDraft(ledger, body, query.first ? [query.first] : []),
 );

@@ -1,6 +1,7 @@
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
 import { draftSchema, previewDraft } from "@/lib/services/motions/preview-draft.ts";
 
-export const POST = dashboardRoute({ permission: "propose", body: draftSchema }, async ({ ledger, body }) =>
-  previewDraft((await ledger.currentHead()).governance, body),
+export const POST = dashboardRoute(
+  { permission: "propose", sight: "filtered", body: draftSchema },
+  ({ ledger, body }) => previewDraft(ledger, body),
 );

@@ -4,6 +4,6 @@ import { policyHistory } from "@/lib/services/policy/list-versions.ts";
 
 const schema = z.object({ before: z.coerce.number().int().min(2).optional() });
 
-export const GET = dashboardRoute({ permission: "view", query: schema }, async ({ ledger, query }) =>
-  policyHistory((await ledger.currentHead()).governance, query.before),
+export const GET = dashboardRoute({ permission: "view", sight: "filtered", query: schema }, ({ ledger, query }) =>
+  policyHistory(ledger, query.before),
 );

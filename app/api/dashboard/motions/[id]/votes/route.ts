@@ -12,7 +12,7 @@ const voteSchema = ballotSchema
 
 // Counting the vote refuses a key under `people` on anything but an exception.
 export const POST = dashboardRoute(
-  { permission: "answer", params: ["id"], body: voteSchema },
+  { permission: "answer", sight: "filtered", params: ["id"], body: voteSchema },
   async ({ ledger, body, params, viewer, settings }) => {
     const { authority, digest, signature: given, ...answer } = body;
     if (authority !== viewer.id) {
