@@ -1,11 +1,13 @@
 // The dashboard's reads on a ledger and on one ten times its size, and what the projections cost to keep.
-// Options: --small=100000 --large=1000000 --rounds=15
+// Options: --small=100000 --large=1000000 --rounds=15, and --as=team or --as=period for a limited viewer
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Ledger } from "../lib/ledger/ledger.ts";
 import { caughtUp } from "../lib/ledger/projections/projector.ts";
+import { seenBy } from "../lib/ledger/sight/seen-by.ts";
+import { listAgents } from "../lib/services/agents/list-agents.ts";
 import { listSteps, listTrajectories } from "../lib/services/review/list-activity.ts";
 import { overview } from "../lib/services/review/read-overview.ts";
 import { reviewQueue, viewGroup } from "../lib/services/review/read-queue.ts";
@@ -18,6 +20,7 @@ const { values } = parseArgs({
     small: { type: "string", default: "100000" },
     large: { type: "string", default: "1000000" },
     rounds: { type: "string", default: "15" },
+    as: { type: "string", default: "ada" },
   },
 });
 
@@ -39,6 +42,7 @@ const READS: Record<string, (subject: Subject) => Promise<unknown>> = {
   "Search for a folder that half the steps touch": ({ ledger }) => listSteps(ledger, { q: "src" }),
   Trajectories: ({ ledger }) => listTrajectories(ledger, {}),
   "Trajectories, filtered": ({ ledger }) => listTrajectories(ledger, { finding: "realised", drift: "flow" }),
+  Agents: ({ ledger }) => listAgents(ledger),
   "Review queue, with its largest group open": async ({ ledger, group }) => {
     await reviewQueue(ledger);
     await viewGroup(ledger, group);
@@ -56,7 +60,9 @@ async function prepare(folder: string, size: number): Promise<Subject> {
     baseline: ingest,
     unit: "ms",
   });
-  const [largest] = (await reviewQueue(ledger)).groups.toSorted((first, second) => second.open - first.open);
+  const [largest] = (await reviewQueue(seenBy(ledger, String(values.as)))).groups.toSorted(
+    (first, second) => second.open - first.open,
+  );
   return { ledger, hash: (await ledger.store.record(50))!.hash, group: largest!.id };
 }
 
@@ -65,7 +71,9 @@ try {
   const small = await prepare(join(folder, "small"), Number(values.small));
   const large = await prepare(join(folder, "large"), Number(values.large));
   for (const [name, read] of Object.entries(READS)) {
-    const times = await sideBySide({ ours: () => read(large), baseline: () => read(small) }, Number(values.rounds));
+    const readIn = (subject: Subject) => (): Promise<unknown> =>
+      read({ ...subject, ledger: seenBy(subject.ledger, String(values.as)) });
+    const times = await sideBySide({ ours: readIn(large), baseline: readIn(small) }, Number(values.rounds));
     reportRatio(name, { ...times, unit: "ms", atMost: 2 });
   }
   await Promise.all([small.ledger.close(), large.ledger.close()]);

@@ -20,7 +20,14 @@ const POLICY: Policy = {
   authorities: { ada: { keys: [signerFromPem(generatePrivateKeyPem()).publicKey] } },
   ratification: { quorum: 1, selfApproval: true },
   roles: { lead: { scope: { ...FILES, fetch: ["*"], tell: ["user", "agent:*", "log"] } } },
-  agents: { planner: { role: "lead", opensTasks: true, tokens: [TOKEN] }, trial: { role: "lead", opensTasks: true } },
+  people: {
+    team: { access: "viewer", teams: ["payments"] },
+    period: { access: "auditor", period: { from: "2026-01-08", to: "2026-01-22" } },
+  },
+  agents: {
+    planner: { role: "lead", opensTasks: true, tokens: [TOKEN], team: "payments" },
+    trial: { role: "lead", opensTasks: true },
+  },
   labels: { "api-key": { patterns: ["sk-[A-Za-z0-9]{20,}"], allow: [] } },
   rules: {
     "keep-tests": { text: "Tests are never deleted.", forbid: 'touches(effect.delete, "tests/**")' },

@@ -4,14 +4,18 @@ import { type ReactNode, useState } from "react";
 import type { AgentList } from "@/lib/services/agents/list-agents.ts";
 import { addAgent, idProblem } from "../authority/changes.ts";
 import { ProposeButton } from "../authority/ProposeButton.tsx";
+import { useViewer } from "../hooks/useViewer.ts";
 import { Field, Input, Select } from "../ui/Field.tsx";
 import { TokenDialog } from "./TokenDialog.tsx";
 
 function AgentForm({ list, onClose }: { list: AgentList; onClose: () => void }): ReactNode {
+  const ownTeams = useViewer().limits?.teams;
+  const teams = ownTeams ?? list.teams;
   const [agent, setAgent] = useState({
     id: "",
     role: list.roles[0] ?? "",
     owner: "",
+    team: ownTeams?.[0] ?? "",
     opensTasks: true,
     observe: false,
   });
@@ -57,6 +61,16 @@ function AgentForm({ list, onClose }: { list: AgentList; onClose: () => void }):
           </Select>
         </Field>
       </div>
+      {teams.length > 0 && (
+        <Field label="Team" hint="People who are limited to teams see it only if they have its team, or own it.">
+          <Select value={agent.team} onChange={(event) => change({ team: event.target.value })}>
+            <option value="">None</option>
+            {teams.map((team) => (
+              <option key={team}>{team}</option>
+            ))}
+          </Select>
+        </Field>
+      )}
       <Field
         label="Mode"
         hint={agent.observe && "Nothing that it does is stopped. Its page shows what would have been."}

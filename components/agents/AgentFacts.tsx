@@ -26,6 +26,7 @@ export function Listing({ agent }: { agent: AgentDetail }): ReactNode {
         <DefinitionList
           items={[
             { term: "Owner", value: ownerName },
+            listing.team !== undefined && { term: "Team", value: listing.team },
             { term: "Opens tasks", value: listing.opensTasks ? "Yes" : "No, it only takes delegations" },
             {
               term: "Role",

@@ -40,6 +40,7 @@ function AgentTableRow({ agent }: { agent: AgentRow }): ReactNode {
         {(listing || enrolled) && (
           <div className={`${enrolled ? "" : NOT_PHONE} text-xs text-muted`}>
             Owner: {ownerName ?? "nobody"}
+            {listing?.team && ` · Team: ${listing.team}`}
             {enrolled?.name && ` · ${enrolled.name}`}
           </div>
         )}

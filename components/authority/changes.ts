@@ -19,6 +19,7 @@ export interface NewAgent {
   id: string;
   role: string;
   owner: string;
+  team?: string;
   opensTasks: boolean;
   observe: boolean;
   tokenHash: string;
@@ -47,10 +48,11 @@ export function readKey(pasted: string): { key?: string; problem?: string } {
   return { problem: keys.length > 1 ? "Paste one key at a time." : "A public key starts with ed25519: or passkey:." };
 }
 
-export function addAgent({ id, role, owner, opensTasks, observe, tokenHash, publicKey }: NewAgent): Amendment {
+export function addAgent({ id, role, owner, team, opensTasks, observe, tokenHash, publicKey }: NewAgent): Amendment {
   const agent = {
     role,
     ...(owner && { owner }),
+    ...(team && { team }),
     ...(opensTasks && { opensTasks }),
     ...(observe && { mode: "observe" }),
   };

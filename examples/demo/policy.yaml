@@ -32,7 +32,7 @@ agents:
   claims-lead: { role: claims, opensTasks: true, team: support }
   claims-analyst: { role: claims, team: support }
   release-bot: { role: release, opensTasks: true, team: engineering }
-  on-call: { role: release, team: engineering }
+  on-call: { role: release, team: support }
   ada-laptop: { role: engineering, opensTasks: true, team: engineering }
   ben-laptop: { role: engineering, opensTasks: true, team: engineering }
 labels:

@@ -4,7 +4,7 @@ import { openStops } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { own } from "../../core/records/json.ts";
-import type { Agent } from "../../core/records/policy.ts";
+import type { Agent, Policy } from "../../core/records/policy.ts";
 import { type AgentActivity, agentActivity, namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
 import { type EnrolledView, enrolledViewOf } from "../enrolment/view-enrolled.ts";
 import { type AgentState, agentStateOf, isOnlyObserved } from "./derive-state.ts";
@@ -42,6 +42,8 @@ export interface AgentList {
   stops: OpenStop[];
   progress: Progress;
   roles: string[];
+  /** Those that people or agents have. Somebody who is limited to teams is told of none. */
+  teams: string[];
   owners: { id: string; name: string }[];
 }
 
@@ -75,6 +77,11 @@ export async function agentRows(ledger: Ledger, ids: string[]): Promise<AgentRow
   });
 }
 
+function teamsOf({ people = {}, agents = {} }: Policy): string[] {
+  const ofPeople = Object.values(people).flatMap(({ teams = [] }) => teams);
+  return [...new Set([...ofPeople, ...Object.values(agents).flatMap(({ team }) => team ?? [])])].sort();
+}
+
 async function stopsInSight(ledger: Ledger, agents: Set<string>): Promise<OpenStop[]> {
   const stops = openStops(ledger.head.governance);
   if (!ledger.sight) return stops;
@@ -101,6 +108,7 @@ export async function listAgents(ledger: Ledger): Promise<AgentList> {
     isCapped: seen.length === MOST_SEEN + listed.length,
     stops: await stopsInSight(ledger, ids),
     roles: Object.keys(policy.roles ?? {}).sort(),
+    teams: ledger.sight?.agents ? [] : teamsOf(policy),
     owners: everyone.map(([id, { name }]) => ({ id, name: name || id })),
   };
 }
