@@ -1,5 +1,6 @@
 // Every narrowed query against a slow twin, which filters the records themselves.
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { BLOCK } from "../../lib/ledger/projections/bitmap-index.ts";
 import { StepChanges } from "../../lib/ledger/projections/changes.ts";
 import { caughtUp } from "../../lib/ledger/projections/projector.ts";
 import { namesSeen, rollups, totals } from "../../lib/ledger/projections/queries/counters.ts";
@@ -8,10 +9,11 @@ import { findTrajectories, trajectoriesInSight } from "../../lib/ledger/projecti
 import { reviewSubjectOf } from "../../lib/ledger/projections/review-subject.ts";
 import { applyToSummary, emptySummary, trajectoryTagsOf } from "../../lib/ledger/projections/summary.ts";
 import { submitEvents } from "../../lib/services/ingest/submit-events.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { reviewQueue } from "../../lib/services/review/read-queue.ts";
-import { allRecords, KEY, remove, tell, write } from "../projections/traffic.ts";
-import { describeOnEachDatabase } from "../support/databases.ts";
+import { allRecords, KEY, openTask, remove, tell, write } from "../projections/traffic.ts";
+import { describeOnEachDatabase, describeOnEmbedded } from "../support/databases.ts";
 import { credentialOf, eventOf, foundTestLedger, signedBatch } from "../support/ledger.ts";
 import { AGENTS, as } from "./support.ts";
 
@@ -192,5 +194,31 @@ describeOnEachDatabase("what a limited viewer's queries give", (fresh) => {
       for (const [kind, count] of Object.entries(queue.open))
         expect(count).toBe(listed.filter((one) => one.kind === kind).length);
     });
+  });
+});
+
+describeOnEmbedded("a period that begins in a later block of the bitmaps", (fresh) => {
+  it("lists and counts the trajectories that reach into it, and no others", async () => {
+    let now = START;
+    const people = { ivo: { access: "auditor", period }, tess: { access: "viewer" } };
+    const ledger = await foundTestLedger(await fresh(), { people, agents: AGENTS }, { clock: () => now });
+    const [resumed, skipping] = [await openTask(ledger, "resumed"), await openTask(ledger, "skipping")];
+    await resumed(remove("tests/a.ts"));
+    const filler = (_, id) => ({ id: `s${id}`, agent: "trial", trajectory: "filler", action: { type: "end" } });
+    await submitObserved(ledger, { source: "import", steps: Array.from({ length: BLOCK }, filler) });
+    await caughtUp(ledger, { patience: Infinity });
+    now = Date.parse(period.from);
+    const { index } = await resumed(write("src/a.ts"));
+    now = Date.parse(period.to);
+    await skipping(write("src/a.ts"));
+    await caughtUp(ledger);
+    const view = await as(ledger, "ivo");
+    expect(await findTrajectories(view, { finding: "clean" })).toMatchObject({
+      count: 1,
+      rows: [{ id: "resumed", steps: 1, hidden: 2 }],
+    });
+    expect((await findTrajectories(view, { finding: "prevented" })).count).toBe(0);
+    expect([...(await totals(view, ["kind:step"])).values()]).toMatchObject([{ count: 1, lastIndex: index }]);
+    await ledger.close();
   });
 });

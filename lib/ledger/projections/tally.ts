@@ -9,11 +9,17 @@ export interface Tally {
   last: number;
 }
 
-/** Each name with the records of a selection that have its one or two tags, the rarer first. A count of 0 is absent. */
+export interface Wanted {
+  name: string;
+  /** The rarer first. */
+  tags: [string, string?];
+}
+
+/** Each name with the records of a selection that have its tags. A count of 0 is absent. */
 export async function tallyTagged(
   database: Database,
   selection: Selection,
-  wanted: { name: string; tags: [string, string?] }[],
+  wanted: Wanted[],
 ): Promise<Map<string, Tally>> {
   if (selection.from >= selection.to || wanted.length === 0) return new Map();
   const rows = await database.query<Tally & { place: number }>(

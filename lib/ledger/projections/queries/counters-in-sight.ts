@@ -1,10 +1,13 @@
 // The counters cover the whole ledger. For a limited viewer, the same names are counted from the bitmaps.
+import { LRUCache } from "lru-cache";
 import { VERDICTS } from "../../../core/records/decision.ts";
 import { own } from "../../../core/records/json.ts";
 import type { Ledger } from "../../ledger.ts";
+import { BLOCK } from "../bitmap-index.ts";
 import type { CounterRow, Period } from "../counters.ts";
 import { inSight } from "../in-sight.ts";
-import { type Tally, tallySpans, tallyTagged } from "../tally.ts";
+import { readCursor } from "../tables.ts";
+import { type Tally, tallySpans, tallyTagged, type Wanted } from "../tally.ts";
 import { indexRangeOf } from "../time-range.ts";
 
 /** For the counter `agent.PART:ID`, the tag that the agent's steps must also have. */
@@ -25,20 +28,50 @@ function tagsOfCounter(name: string): [string, string?] {
   return tag === undefined ? [name] : [`agent:${id}`, tag];
 }
 
+/** No query counts more records than this, because the embedded database answers one at a time. */
+const WINDOW = 4 * BLOCK;
+
+/** What was counted in a window that no later record can change. A name that counted nothing holds undefined. */
+type Counted = Map<string, Tally | undefined>;
+const caches = new WeakMap<Ledger, LRUCache<string, Counted>>();
+
+function cacheOf({ whole }: Ledger): LRUCache<string, Counted> {
+  const cache =
+    caches.get(whole) ??
+    new LRUCache<string, Counted>({ maxSize: 500_000, sizeCalculation: ({ size }: Counted) => size + 1 });
+  caches.set(whole, cache);
+  return cache;
+}
+
 /** The steps and forks in sight that have each name's tags. */
-export async function tallyInSight(
-  ledger: Ledger,
-  wanted: Parameters<typeof tallyTagged>[2],
-): Promise<Map<string, Tally>> {
-  const all = { tags: [], anyOf: [["kind:step", "kind:fork"]], from: 0, to: ledger.head.tree.size };
-  return tallyTagged(ledger.database, await inSight(ledger, all), wanted);
+export async function tallyInSight(ledger: Ledger, wanted: Wanted[]): Promise<Map<string, Tally>> {
+  const { next, generation } = await readCursor(ledger.database);
+  const all = await inSight(ledger, { tags: [], anyOf: [["kind:step", "kind:fork"]], from: 0, to: next });
+  // Of a step's tags, only its place in the review queue ever changes.
+  const isLasting = wanted.every(({ tags }) => !tags[1]?.startsWith("review:"));
+  const sums = new Map<string, Tally>();
+  for (let from = all.from, to; from < all.to; from = to) {
+    to = Math.min(all.to, from - (from % WINDOW) + WINDOW);
+    const key = isLasting && to < next && `${generation} ${ledger.sight?.key} ${from} ${to}`;
+    const known: Counted = new Map(key ? cacheOf(ledger).get(key) : []);
+    const missing = wanted.filter(({ name }) => !known.has(name));
+    const found = await tallyTagged(ledger.database, { ...all, from, to }, missing);
+    for (const { name } of missing) known.set(name, found.get(name));
+    // A rebuild that began meanwhile has another generation, so what it emptied is never read from here.
+    if (key && missing.length > 0) cacheOf(ledger).set(key, known);
+    for (const { name } of wanted) {
+      const tally = known.get(name);
+      if (tally) sums.set(name, { count: tally.count + (sums.get(name)?.count ?? 0), last: tally.last });
+    }
+  }
+  return sums;
 }
 
 export async function countersInSight(
   ledger: Ledger,
   names: string[],
 ): Promise<Pick<CounterRow, "name" | "count" | "last_index" | "last_time">[]> {
-  const wanted = names.map((name) => ({ name, tags: tagsOfCounter(name) }));
+  const wanted = [...new Set(names)].map((name) => ({ name, tags: tagsOfCounter(name) }));
   const tallies = [...(await tallyInSight(ledger, wanted))];
   const rows = await ledger.database.query<{ time: number | null }>(
     `SELECT (SELECT time FROM records WHERE "index" = last) AS time
