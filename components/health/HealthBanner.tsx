@@ -30,9 +30,14 @@ function lostSentence(lost: LostGovernance | undefined): string {
     lost.agents?.length && `the stop or removal of ${listFirstIds(lost.agents)}`,
     lost.enrolled?.length && `the end or new credential of ${listFirstIds(lost.enrolled)}`,
     lost.version && `version ${lost.version} of the policy`,
-    lost.erased?.length && `the erasure of ${listFirstIds(lost.erased)}`,
   ].filter(Boolean);
-  return parts.length > 0 ? `Among what was lost: ${parts.join("; ")}.` : "";
+  return [
+    parts.length > 0 && `Among what was lost: ${parts.join("; ")}.`,
+    lost.partial && "Stops and amendments may be among what was lost.",
+    lost.erased?.length && `The erasure of ${listFirstIds(lost.erased)} was lost, and has been made again.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** `canPropose` is false for a halt that must wait for another to end. */

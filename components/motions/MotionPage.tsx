@@ -24,12 +24,13 @@ import { WhatIsSigned } from "./WhatIsSigned.tsx";
 import { WhatItDoes } from "./WhatItDoes.tsx";
 
 /** The proposer's own words. They come after what the motion does, since they need not be true. */
-function Reason({ view: { motion, reason, cites } }: { view: MotionView }): ReactNode {
+function Reason({ view: { motion, reason, cites, areWordsErased } }: { view: MotionView }): ReactNode {
   const description = "agent" in motion.proposer ? "An agent wrote this. Judge the change by what it does." : undefined;
   return (
     <Card flush title="The proposer's reason" description={description}>
       <div className="p-4">
-        {reason === undefined && (
+        {areWordsErased && <p className="text-muted">The title and reason quoted an erased value, and went with it.</p>}
+        {reason === undefined && !areWordsErased && (
           <Notice tone="danger">The stored words are missing, or do not match their hash on the ledger.</Notice>
         )}
         {reason === "" && <p className="text-muted">None was given.</p>}

@@ -11,7 +11,7 @@ interface WhatItDoesProps {
 
 function caveatOf(body: MotionBody): string | undefined {
   if (body.kind === "erasure") {
-    return "Erasure leaves the records, so the ledger still verifies: ids, agents, times, verdicts, scopes, paths, hosts, the arguments that a rule read, and salted hashes. It does not reach backups or evidence already exported.";
+    return "Erasure leaves the records, so the ledger still verifies: ids, agents, times, verdicts, scopes, salted hashes, and the paths, hosts, commands and arguments that rules read, without the values that were labelled then. What another trajectory copied from this one’s memory entries stays there, masked. Earlier backups and exports are not changed, but a restore leaves erased content out.";
   }
   if (body.kind !== "revocation" || "rule" in body.target) return undefined;
   return "An agent that is only observed cannot be stopped here: the gate holds up none of its steps.";

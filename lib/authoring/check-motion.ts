@@ -16,7 +16,7 @@ export type Signable = Pick<MotionRecord, "id" | "version" | "body" | "proposer"
   };
 
 export const WORDS_LOST = "The proposer's words are missing, or do not match their hash on the ledger.";
-export const WORDS_WITHHELD = "(Not shown: it may quote a value that an earlier release erased.)";
+export const WORDS_WITHHELD = "(Not shown: it may quote an erased value, which can no longer be found to mask it.)";
 
 const MARKERS = /(?:\[masked:[\w.:@-]+\])+/;
 

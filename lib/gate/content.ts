@@ -16,6 +16,8 @@ export interface TrajectoryContent {
   baseline?: HandoffBaseline;
   labels: TrajectoryLabels;
   sources?: SourceIndex;
+  /** The trajectories whose memory entries brought some of these labels and sources. */
+  readFrom?: string[];
 }
 
 interface RecordedPayload {
@@ -60,6 +62,8 @@ export function* applyPayload(content: TrajectoryContent, step: RecordedPayload)
     yield* (content.sources ??= new SourceIndex()).learn(label, text.slice(start, end));
   }
   if (!inherited || !hasHappened(record)) return;
+  const writer = record.terms?.entry?.chain;
+  if (writer !== undefined && !content.readFrom?.includes(writer)) (content.readFrom ??= []).push(writer);
   content.labels = content.labels.with(inherited.labels);
   for (const { label, text } of inherited.sources) yield* (content.sources ??= new SourceIndex()).learn(label, text);
 }

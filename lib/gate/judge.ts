@@ -4,7 +4,7 @@ import { saltedHash } from "../core/transitions/seal.ts";
 import { checkInputOf, proposeStep, type State } from "../core/transitions/steps.ts";
 import { redact } from "../extract/labels/redact.ts";
 import { labelsHeldBack } from "../core/checks/apply-step.ts";
-import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
+import type { InheritedLabels, LabelledSpan, StepPayload } from "../core/records/payload.ts";
 import type { Place, StepFacts, StepRecord } from "../core/records/record.ts";
 import type { Action } from "../core/records/step.ts";
 import type { Prepared } from "./prepare.ts";
@@ -13,6 +13,8 @@ import { contextOf } from "../core/checks/decide.ts";
 import { evaluateRules, maskedName } from "../core/checks/rule-outcomes.ts";
 import type { Effect, RealOutcome } from "../core/records/effect.ts";
 import { VERBS } from "../core/records/scope.ts";
+import { compileLabels } from "../extract/labels/matcher.ts";
+import type { NamedLabel } from "../extract/trajectory-labels.ts";
 
 export interface Judged {
   record: StepRecord;
@@ -27,7 +29,7 @@ export function judge(state: State, prepared: Prepared, place: Place): Judged {
   const likeness = likenessFor(state, first, prepared.payload);
   const record = likeness === undefined ? first : proposeStep(state, { ...noted, likeness }, place);
   if (!prepared.payload) return { record };
-  const payload = matches.length === 0 ? prepared.payload : withNotes(prepared.payload, prepared, record);
+  const payload = matches.length === 0 ? prepared.payload : withNotes(state, prepared.payload, prepared, record);
   const notes = notesHash(payload);
   if (notes !== undefined) record.notes = notes;
   if (record.verdict === "redact" && record.enforced) {
@@ -46,14 +48,40 @@ function likenessFor({ governance }: State, record: StepRecord, payload: StepPay
 }
 
 /** Adds what was redacted, and the labels that a memory entry's readers inherit. */
-function withNotes(bare: StepPayload, prepared: Prepared, record: StepRecord): StepPayload {
+function withNotes({ trajectory }: State, bare: StepPayload, prepared: Prepared, record: StepRecord): StepPayload {
   const payload = { ...bare };
   const heldBack = labelsHeldBack(record);
   if (record.verdict === "redact") payload.redactions = prepared.matches.filter(({ label }) => heldBack.has(label));
   if (payload.action.type === "memory.write") {
-    payload.brings = inheritedLabelsOf(payload.action, prepared, record.enforced ? heldBack : new Set());
+    const { content } = payload.action;
+    const { labels, sources } = inheritedLabelsOf(payload.action, prepared, record.enforced ? heldBack : new Set());
+    // A task's own labels come first in the book.
+    const own = new Set(Object.keys(trajectory.task?.step.terms?.labels ?? {}));
+    payload.brings = {
+      labels: labels.map((label) => (own.delete(label.name) ? label : narrowedTo(label, content, prepared.matches))),
+      sources,
+    };
   }
   return payload;
+}
+
+/** Another trajectory's values are passed on only where the entry holds them, since a copy outlives their erasure. */
+function narrowedTo(label: NamedLabel, content: string, matches: readonly LabelledSpan[]): NamedLabel {
+  const { name, values = [], facts = [] } = label;
+  if (values.length + facts.length < 2) return label;
+  const stretches = matches.flatMap((match) => (match.label === name ? content.slice(match.start, match.end) : []));
+  const each = compileLabels([
+    ...values.map((value, at) => ({ name: `v${at}`, values: [value] })),
+    ...facts.map((fact, at) => ({ name: `f${at}`, facts: [fact] })),
+  ]);
+  const held = new Set(each.find([...new Set(stretches)].join("\n\n")).map((match) => match.label));
+  // It was found by its pattern, or only in its context. The next reader must still be stopped.
+  if (held.size === 0) return label;
+  return {
+    ...label,
+    values: values.filter((_, at) => held.has(`v${at}`)),
+    facts: facts.filter((_, at) => held.has(`f${at}`)),
+  };
 }
 
 export function redactedContent({ action, redactions }: StepPayload): string | undefined {

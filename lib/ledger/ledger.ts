@@ -22,6 +22,8 @@ import { SubjectClaims } from "./write/subject-claims.ts";
 import { WriterLease } from "./write/writer-lease.ts";
 import { TrajectoryCache } from "./cache/trajectory-cache.ts";
 import { type CommitReport, Writer } from "./write/writer.ts";
+import { ErasureKeeper } from "./erasures/keeper.ts";
+import { forgetFolds } from "./read/fold-chain.ts";
 
 const MOST_ATTEMPTS = 12;
 const STARVED_FROM_ATTEMPT = 3;
@@ -39,6 +41,7 @@ export class Ledger {
   readonly store: Store;
   readonly damage: Damage;
   readonly known: KnownHead;
+  readonly erasures: ErasureKeeper;
   /** Only what `seenBy` gives to a limited person has one. */
   declare readonly sight?: Sight;
   readonly #keeper: HeadKeeper;
@@ -86,6 +89,11 @@ export class Ledger {
         return problem === undefined ? haltsAt(at, clock()) : [{ cause: "damage", problem }];
       },
     };
+    this.erasures = new ErasureKeeper(this);
+    this.erasures.onErasure((erased) => {
+      trajectories.forget(erased);
+      forgetFolds(this.store, erased);
+    });
   }
 
   /** The ledger with no limit on sight: for masking, deciding and shared caches. Show nothing from it unchecked. */
@@ -241,6 +249,7 @@ export class Ledger {
       if (commit instanceof Error) throw commit;
       if (attempt.staged) {
         if (commit !== "committed") return undefined;
+        if (attempt.hasErased) await this.erasures.follow();
         if (attempt.wrote !== "oversight") this.keepHead({ isDurable: attempt.wrote === "decision" });
         return outcome;
       }

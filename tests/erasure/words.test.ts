@@ -5,6 +5,7 @@ import { addComment, commentsOn } from "../../lib/services/motions/comment.ts";
 import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { readMotion } from "../../lib/services/motions/read-motion.ts";
 import { viewMotion } from "../../lib/services/motions/view-motion.ts";
+import { maskedAction } from "../../lib/services/privacy/mask-content.ts";
 import { isOrdinary } from "../../lib/services/privacy/ordinary-words.ts";
 import { listSettled } from "../../lib/services/review/list-settled.ts";
 import { settle } from "../../lib/services/review/settle.ts";
@@ -12,6 +13,7 @@ import { oversightOf } from "../../lib/services/steps/oversee-step.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { ballotOf, credentialOf, foundTestLedger } from "../support/ledger.ts";
 import { observe, ratify, say, task } from "../trajectory/support.ts";
+import { faultsOf, labelled, readable, stepWith, uncutNote } from "./support.ts";
 
 test.each([
   ["It is below the limit.", "below", true],
@@ -30,10 +32,7 @@ describeOnEmbedded("people's words", (fresh) => {
   beforeAll(async () => void (ledger = await foundTestLedger(await fresh())));
   afterAll(() => ledger.close());
 
-  const labelled = (values) =>
-    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { values: [value], allow: [] }]));
-  const stepOf = async (values, rest = {}) =>
-    (await observe(ledger, [task({ labels: labelled(values), ...rest }), say("Done.")]))[1];
+  const stepOf = (values, rest) => stepWith(ledger, values, rest);
   const note = (steps, text) =>
     settle(ledger, "noor", { disposition: "incident", note: text, of: { steps: steps.map(({ index }) => index) } });
   const settledNote = async () => (await listSettled(ledger, {})).rows[0].note;
@@ -88,5 +87,39 @@ describeOnEmbedded("people's words", (fresh) => {
       (await readMotion(ledger, (await submitMotion(ledger, credentialOf(agent), request)).motion.id)).answer.reason;
     expect(await reasonFor("worker")).toBe(request.reason);
     expect(await reasonFor("planner")).toBe("Ann Lee or [masked:name]?");
+    const guess = [...ledger.head.governance.motions.keys()].at(-2);
+    await erase({ chain });
+    expect(await viewMotion(ledger, guess)).toMatchObject({ reason: undefined, areWordsErased: true });
+    expect(await exported()).not.toContain("marrowby");
+    expect(await faultsOf(ledger)).toEqual([]);
+  });
+
+  test("an uncut note is masked, and an erasure destroys it only if it quotes what is erased", async () => {
+    const [own, other] = ["sk-Zq81LmXw02PpRt55YuVb77", "sk-Aa11BbCc22DdEe33FfGg44"];
+    const [, doomed] = await observe(ledger, [task({ labels: labelled({ name: "Corvin Ashlock" }) }), say(own)]);
+    const steps = [doomed, await stepOf({ name: "Petra Oakhollow" })];
+    const notes = ["Corvin Ashlock rang.", `It used ${own}`, "Petra Oakhollow rang.", `It used ${other}`];
+    for (const text of notes) await uncutNote(ledger, steps, text);
+    const shown = async () => (await oversightOf(ledger, steps[1])).map((one) => one.note).reverse();
+    const masked = ["[masked:name] rang.", "It used [masked:api-key]"];
+    expect(await shown()).toEqual([...masked, ...masked]);
+    await erase(doomed);
+    expect(await shown()).toEqual([undefined, undefined, ...masked]);
+    await erase(steps[1]);
+    expect(await shown()).toEqual(Array(4).fill(undefined));
+  });
+
+  test("a reader of an erased memory entry keeps only what it wrote, masked, and its other notes", async () => {
+    const labels = labelled({ name: ["Wren Halloway", "Edda Quillon"] }, ["memory", "user"]);
+    const write = (key) => ({ type: "memory.write", key, content: "Call Wren Halloway." });
+    const [writer] = await observe(ledger, [task({ labels }), write("first")]);
+    const reader = await observe(ledger, [task(), { type: "memory.read", key: "first" }, write("second")]);
+    for (const text of ["It is fine.", "It names Wren Halloway."]) await note([reader[2]], text);
+    await erase(writer);
+    const [later] = await observe(ledger, [say("Wren Halloway again.")], { trajectory: reader[0].chain, from: 3 });
+    expect(await readable(ledger)).not.toContain("Quillon");
+    expect((await maskedAction(ledger, reader[0])).goal).toBe("Do the work.");
+    for (const step of [reader[2], later]) expect((await maskedAction(ledger, step)).content).toBe("[masked:name]");
+    expect((await oversightOf(ledger, reader[2])).map((one) => one.note)).toEqual([undefined, "It is fine."]);
   });
 });

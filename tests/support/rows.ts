@@ -13,9 +13,10 @@ const TABLES = ["records", "payloads", "content_keys", "wrapping_keys", "tree_no
 let copies = 0;
 
 /** Copies the ledger's tables. The function that it gives puts that copy back, whatever has happened since. */
-export async function copyOf(database) {
+export async function copyOf(database, others = []) {
+  const tables = [...TABLES, ...others];
   const copy = `copy_${++copies}`;
-  for (const table of TABLES) await database.query(`CREATE TABLE ${copy}_${table} AS SELECT * FROM ${table}`);
-  const swaps = TABLES.map((table) => `DELETE FROM ${table}; INSERT INTO ${table} SELECT * FROM ${copy}_${table};`);
+  for (const table of tables) await database.query(`CREATE TABLE ${copy}_${table} AS SELECT * FROM ${table}`);
+  const swaps = tables.map((table) => `DELETE FROM ${table}; INSERT INTO ${table} SELECT * FROM ${copy}_${table};`);
   return () => behindTriggers(database, `DO $$ BEGIN ${swaps.join(" ")} END $$`);
 }

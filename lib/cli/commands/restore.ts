@@ -10,6 +10,7 @@ import { print, printJson, warn } from "../output.ts";
 interface Options {
   data: string;
   checkpoint: string[];
+  erasures: string[];
   json?: boolean;
 }
 
@@ -20,6 +21,7 @@ export function register(program: Command): void {
     .argument("<file>", "what holdfast backup wrote, gzipped or not")
     .addOption(dataOption())
     .option("--checkpoint <file>", "a checkpoint to compare it with; repeatable", another, [])
+    .option("--erasures <file>", "a later backup, bundle, receipt or erasures.jsonl; repeatable", another, [])
     .option("--json", "print the result as JSON")
     .action(restoreFrom);
 }
@@ -56,30 +58,35 @@ async function restoreFrom(file: string, options: Options): Promise<void> {
   assertFolderFits(data, header);
   const sources = [...options.checkpoint, ...[knownCheckpointPath(data)].filter(existsSync)];
   const known = await Promise.all(sources.map((source) => readCheckpoint(source, header.ledger)));
+  const erasures = await (await import("../restore-erasures.ts")).gatherErasures(options, header.ledger);
 
   const database = await openDatabase(locationOf(options));
   try {
     const folder = new KnownHead(data, header.ledger);
     const [latest] = known.sort((first, second) => second.size - first.size);
-    const size = Math.max(latest?.size ?? 0, folder.commit()?.size ?? 0);
+    const written = folder.commit()?.size ?? 0;
+    const size = Math.max(latest?.size ?? 0, written, erasures.size);
     // Saved first, so that a crash just after the commit cannot leave a gate that knows of no loss.
-    const beforeCommit = (): void => {
-      if (latest?.size === size) folder.keepAsProof(latest.note);
+    const beforeCommit = async (): Promise<void> => {
+      await erasures.keep();
+      if (latest && latest.size >= written) folder.keepAsProof(latest.note);
     };
-    const records = await restore(backup, { database, keyring, known, beforeCommit });
+    const records = await restore(backup, { database, keyring, known, withheld: erasures.withheld, beforeCommit });
     const isHalted = (await ledgerIn(database, keyring, commandClocks(data)))!.halts.some(
       ({ cause }) => cause === "rollback",
     );
     const behind = size > 0 ? Math.max(size - records, 0) : null;
-    if (json) printJson({ records, time: header.time, behind, halted: isHalted });
+    if (json)
+      printJson({ records, time: header.time, behind, halted: isHalted, erased: erasures.withheld.trajectories.size });
     else print(`Restored ${records} ${records === 1 ? "record" : "records"}, as they stood at ${header.time}.`);
+    if (!json) erasures.sayWhatWasLeftOut();
     if (behind) {
-      const source = latest?.size === size ? latest.source : `what the gate last wrote from ${data}`;
+      const listed = size > written && size === erasures.size ? "the latest known erasure" : undefined;
+      const source = latest?.size === size ? latest.source : (listed ?? `what the gate last wrote from ${data}`);
       warn(`Warning: the backup is behind ${source}, which covers ${size} records. The last ${behind} are lost.`);
     }
     if (behind === null) warn("Warning: there was no checkpoint to compare it with, so later records may be lost.");
-    if (behind !== 0)
-      warn("Any stop, erasure or amendment since the backup is undone. Make each again before agents return.");
+    if (behind !== 0) erasures.warnOfWhatIsUndone();
     if (isHalted)
       warn("The gate is halted until authorities ratify a recovery: use the dashboard, or holdfast recover.");
   } finally {

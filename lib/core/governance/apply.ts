@@ -52,7 +52,14 @@ export function applyToGovernance(before: Governance, record: GovernanceEvent, r
   if (record.kind === "halt") {
     // An open recovery was drafted for a smaller loss.
     const motions = supersede(before, record, (motion) => motion.record.body.kind === "recovery");
-    return { ...before, root, motions, halts: [...before.halts, record] };
+    const erased = (record.lost?.erased ?? []).reduce((all, id) => all.with(id), before.revocations.erased);
+    return {
+      ...before,
+      root,
+      motions,
+      revocations: { ...before.revocations, erased },
+      halts: [...before.halts, record],
+    };
   }
   if (record.kind === "hold") return { ...before, root, holds: withHold(before.holds, record) };
   if (record.kind === "standing") {

@@ -11,7 +11,7 @@ export type RecoveryBody = { kind: "recovery"; checkpoint: string; nonce: string
       revoke: string[];
       /** The enrolled agents to end, since a credential of theirs that was given up would work again. */
       end?: string[];
-      /** What else was lost, and stays undone. Absent where the gate cannot tell. */
+      /** The policy version that stays lost, and the erasures that the halt made again. Absent where the gate cannot tell. */
       undone?: { version?: number; erased: string[] };
     }
   | { cause: "clock"; /** The true time, to which the ledger's goes back. */ time: string }

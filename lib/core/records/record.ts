@@ -45,8 +45,10 @@ export interface LostGovernance {
   agents?: string[];
   /** Enrolled agents that had ended or replaced their credential, and whose earlier one would work again. */
   enrolled?: string[];
-  /** Trajectories that were erased, and whose content is back. */
+  /** Trajectories that motions had erased. The halt erases them again. */
   erased?: string[];
+  /** The folder knew only of those erasures, and not what else was lost. */
+  partial?: true;
 }
 
 /** The gate found a checkpoint of its own that the ledger does not hold. No step is recorded until a recovery. */
@@ -173,6 +175,8 @@ export interface ExpiryRecord extends Place {
   kind: "expiry";
   /** The policy version in force. */
   version: number;
+  /** It repeats an expiry that a rollback lost, whatever the policy now says. */
+  lost?: true;
 }
 
 /** `subject` is a pseudonym. */

@@ -1,5 +1,6 @@
 import { isErased } from "../checks/lapse.ts";
 import type { TrajectoryState } from "../checks/state.ts";
+import { openHalts } from "../governance/halts.ts";
 import { holdsOn, keptOf, reaches } from "../governance/retention.ts";
 import type { Governance } from "../governance/state.ts";
 import { HoldfastError } from "../records/errors.ts";
@@ -26,6 +27,14 @@ export function proposeExpiry(state: ExpiryState, place: Place): ExpiryRecord {
   const why = whyKept(state, Date.parse(place.time));
   if (why) throw new HoldfastError("conflict", `Retention cannot erase trajectory ${place.chain}: ${why}.`);
   return { ...place, kind: "expiry", version: state.governance.version };
+}
+
+/** The policy that asked for it may be lost too, so only the halt vouches for it. */
+export function proposeLostExpiry({ governance, trajectory }: ExpiryState, place: Place): ExpiryRecord {
+  if (openHalts(governance).length === 0 || isErased(governance, trajectory)) {
+    throw new HoldfastError("conflict", "A lost expiry is made again only during a halt, and only once.");
+  }
+  return { ...place, kind: "expiry", version: governance.version, lost: true };
 }
 
 /** Grants and memory entries are marked themselves, since other trajectories hold them without this fold. */

@@ -15,7 +15,7 @@ import type { ForkRecord, LedgerRecord, Place, StepFacts, StepRecord } from "../
 import { diverges, eventCount, headAfter, signingKey } from "./events.ts";
 import { assertNotLapsed } from "./exception-lapse.ts";
 import { lapseIn } from "./exceptions.ts";
-import { proposeExpiry } from "./expiry.ts";
+import { proposeExpiry, proposeLostExpiry } from "./expiry.ts";
 import { proposeRedemption } from "./redemptions.ts";
 import { assertSignature } from "./signed-steps.ts";
 import { opensException, proposeException, proposeStep, type State } from "./steps.ts";
@@ -84,6 +84,7 @@ const DURING_HALTS: ReadonlySet<LedgerRecord["kind"]> = new Set(["vote", "withdr
 /** For a `memory.read`, `state.entry` must be the entry that its record names. */
 export function repeatOnTrajectory(state: State, record: LedgerRecord): LedgerRecord {
   const { governance, trajectory } = state;
+  if (record.kind === "expiry" && record.lost) return proposeLostExpiry(state, placeOf(record));
   if (!DURING_HALTS.has(record.kind) && openHalts(governance).length > 0) {
     throw new HoldfastError("halted", "The gate was halted.");
   }

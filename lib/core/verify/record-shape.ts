@@ -107,6 +107,7 @@ export const recordShape = byKind<Kind>({
         agents: optional(listOf(id)),
         enrolled: optional(listOf(id)),
         erased: optional(listOf(id)),
+        partial: optional(oneOf(true)),
       }),
     ),
   }),
@@ -121,7 +122,7 @@ export const recordShape = byKind<Kind>({
     signature: text,
   }),
   redemption: record<"redemption">(id, { step: id, caller: id }),
-  expiry: record<"expiry">(id, { version: count }),
+  expiry: record<"expiry">(id, { version: count, lost: optional(oneOf(true)) }),
   hold: record<"hold">(governance, {
     target: either(object({ trajectory: id }), object({ subject: id }), object({ agent: id })),
     person: id,

@@ -19,6 +19,8 @@ import { ReleasedRows } from "./released-rows.ts";
 import { CompactRange, leafHash } from "../../core/crypto/merkle.ts";
 import { LOWEST_STORED_LEVEL, unseal } from "../read/store.ts";
 import { parseObject } from "../read/parse.ts";
+import { CUTTING_MIGRATION } from "../tables/texts.ts";
+import type { WithheldRows } from "./withheld-rows.ts";
 
 /** A checkpoint of this ledger from somewhere other than the backup. */
 export interface KnownCheckpoint extends Checkpoint {
@@ -29,8 +31,10 @@ export interface Restoring {
   database: Database;
   keyring: Keyring;
   known?: KnownCheckpoint[];
+  /** What later erasures took. Open the ledger afterwards from a folder that lists them, which records them again. */
+  withheld?: WithheldRows;
   /** From this call on, the restore may have happened even if it fails. */
-  beforeCommit?: () => void;
+  beforeCommit?: () => unknown;
 }
 
 export const ALREADY_FOUNDED = "This database already holds a ledger, and nothing is ever written over one.";
@@ -56,8 +60,9 @@ export async function restore(backup: OpenBackup, { database, beforeCommit, ...c
       transaction.$queryRawUnsafe<Row[]>(sql, ...params).catch(explain),
     );
     await load(backup, { loader, released, tables: new Set([...LEDGER_TABLES, ...tables]), ...checks });
-    if (!backup.header.migrations.includes("0044_erasure")) {
-      await transaction.$executeRawUnsafe(`INSERT INTO uncut_texts VALUES (${loader.tree.size})`);
+    const { size } = loader.tree;
+    if (!backup.header.migrations.includes(CUTTING_MIGRATION)) {
+      await transaction.uncutTexts.create({ data: { below: size } });
     }
     const expired = await transaction.ledgerRecord.findMany({
       where: { kind: "expiry", index: { gte: backup.header.began ?? loader.tree.size } },
@@ -65,7 +70,11 @@ export async function restore(backup: OpenBackup, { database, beforeCommit, ...c
     });
     const leftovers = destruction(expired.map(({ chain }) => chain));
     await transaction.$executeRawUnsafe(leftovers.sql, ...leftovers.params);
-    beforeCommit?.();
+    const { unscreened = [], quoting = [] } = checks.withheld ?? {};
+    await transaction.uncutTexts.updateMany({ data: { unscreened: { push: unscreened } } });
+    const data = [...quoting].map((index) => ({ index, erasure: size }));
+    await transaction.destroyedText.createMany({ data, skipDuplicates: true });
+    await beforeCommit?.();
     return loader.tree.size;
   }, UNLIMITED);
 }
@@ -78,6 +87,7 @@ async function load(
     tables,
     keyring,
     known = [],
+    withheld,
   }: { loader: Loader; released?: ReleasedRows; tables: Set<string> } & Omit<Restoring, "database">,
 ): Promise<void> {
   const seal = new BackupSeal(keyring, header.gateKey);
@@ -96,6 +106,7 @@ async function load(
       continue;
     }
     seal.cover(line);
+    if (withheld?.has(table, row)) continue;
     try {
       (released ?? loader).add(table, row);
     } catch {

@@ -82,6 +82,14 @@ export class TrajectoryCache {
     this.#generation += 1;
   }
 
+  /** Lets go of erased trajectories, and of those that inherited their labels through memory. */
+  forget(erased: ReadonlySet<string>): void {
+    const holdsAny = ({ loaded: { trajectory, content } }: Slot): boolean =>
+      erased.has(trajectory.id) || (content.readFrom?.some((id) => erased.has(id)) ?? false);
+    for (const slot of this.#held.values()) if (holdsAny(slot)) slot.loaded.isDirty = true;
+    this.#idle.drop(holdsAny);
+  }
+
   #refresh(slot: Slot, draft: Draft): void {
     const { loaded } = slot;
     slot.generation = this.#generation;
@@ -151,6 +159,13 @@ class IdleTrajectories {
     const slot = this.#recent.get(id) ?? this.#returned.get(id);
     if (slot && !this.#recent.delete(id)) this.#returned.delete(id);
     return slot;
+  }
+
+  drop(isUnwanted: (slot: Slot) => boolean): void {
+    for (const cache of [this.#recent, this.#returned]) {
+      cache.purgeStale();
+      for (const [id, slot] of [...cache]) if (isUnwanted(slot)) cache.delete(id);
+    }
   }
 
   keep(slot: Slot): void {

@@ -31,6 +31,8 @@ export interface StoredRow {
 export interface Erased {
   has: (trajectory: string) => boolean;
   isAny: boolean;
+  /** The rows whose texts an erasure destroyed for quoting a value. */
+  texts?: ReadonlySet<number>;
 }
 
 /**
@@ -80,7 +82,9 @@ function payloadProblemOf(record: LedgerRecord, { content: stored }: StoredRow, 
   if (!stored) {
     // A note goes with whichever trajectory it was about, which its record does not name.
     const mayBeErased = record.chain === OVERSIGHT_CHAIN ? erased.isAny : erased.has(record.chain);
-    return hash === undefined || mayBeErased ? undefined : "has lost its content";
+    return hash === undefined || mayBeErased || (record.kind !== "step" && erased.texts?.has(record.index))
+      ? undefined
+      : "has lost its content";
   }
   if (record.kind === "step" && stored.trajectory !== record.chain) {
     return "has its content filed under another trajectory";

@@ -39,12 +39,13 @@ function rollbackOf(records: HaltRecord[]): Halt {
   ];
   const version = losses.findLast((lost) => lost.version !== undefined)?.version;
   const enrolled = losses.some((lost) => lost.enrolled) ? all("enrolled") : undefined;
+  const partial = losses.every((lost) => lost.partial) || undefined;
   return {
     cause: "rollback",
     checkpoint: records.at(-1)!.checkpoint,
     signed: Math.max(...records.map(({ checkpoint }) => parseCheckpoint(checkpoint).size)),
     found: records[0]!.index,
-    lost: losses.length > 0 ? { version, agents: all("agents"), enrolled, erased: all("erased") } : undefined,
+    lost: losses.length > 0 ? { version, agents: all("agents"), enrolled, erased: all("erased"), partial } : undefined,
   };
 }
 

@@ -9,6 +9,7 @@ import { erasuresAmong, erasureStamp } from "../read/erasures.ts";
 import { readHead } from "../read/read-head.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
 import { parseObject, rootAfter } from "../read/parse.ts";
+import { destroyedAmong } from "../tables/texts.ts";
 
 const SLICE_ROWS = 256;
 const SLICE_BYTES = 1024 * 1024;
@@ -102,7 +103,13 @@ export class Walk {
         source,
         rows.map(({ chain }) => chain),
       );
-      const erased = { has: (id: string): boolean => erasures.has(id), isAny: (await erasureStamp(source)) !== "" };
+      const isAny = (await erasureStamp(source)) !== "";
+      const bare = isAny ? rows.filter(({ kind, content }) => kind !== "step" && !content) : [];
+      const texts = await destroyedAmong(
+        this.#ledger.database,
+        bare.map(({ index }) => index),
+      );
+      const erased = { has: (id: string): boolean => erasures.has(id), isAny, texts };
       return rows.map((row, place) => problemOf(row, leaves[place]!, erased));
     };
     let problems = await under(this.head);

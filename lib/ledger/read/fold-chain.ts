@@ -92,6 +92,11 @@ function cacheOf(ledger: ChainSource): LRUCache<string, Slot> {
   return cache;
 }
 
+/** Pages keep masked content for as long as its fold lives. */
+export function forgetFolds(store: Store, ids: Iterable<string>): void {
+  for (const id of ids) caches.get(store)?.delete(id);
+}
+
 function emptyFold(id: string): Fold {
   if (!ID_PATTERN.test(id)) throw new HoldfastError("not_found", "No trajectory has this id.");
   return { trajectory: emptyTrajectory(id), steps: [], records: 0, lastIndex: -1, size: 0, checkedAt: Date.now() };

@@ -43,6 +43,8 @@ export class Attempt {
   readonly damage: Damage;
   /** Decides how the head is saved to the data folder before the answer: flushed for a decision, unflushed for a step. */
   wrote?: "decision" | "step" | "oversight";
+  /** The data folder must then list the erasure before the answer. */
+  hasErased = false;
   /** How the commit of what it staged ends, if it has staged. */
   staged?: Promise<CommitResult>;
   readonly #context: AttemptContext;
@@ -165,6 +167,7 @@ export class Attempt {
     const { kind, chain } = entries.at(-1)!.sealed.record;
     const isDecision = kind === "vote" || kind === "standing" || kind === "retraction" || chain === GOVERNANCE_CHAIN;
     this.wrote = chain === OVERSIGHT_CHAIN ? "oversight" : isDecision ? "decision" : "step";
+    this.hasErased = entries.some(({ erases }) => erases?.length);
     this.staged = this.draft.flushed;
     this.#context.writer.commitSoon();
     return result;

@@ -109,6 +109,13 @@ export class Batch {
         `linked AS (INSERT INTO subjects SELECT * FROM json_populate_recordset(NULL::subjects, ${rows}::json))`,
       );
     }
+    const destroyed = entries.flatMap(({ destroys = [], sealed }) =>
+      destroys.map((index) => ({ index, erasure: sealed.record.index })),
+    );
+    if (destroyed.length > 0) {
+      const rows = `json_populate_recordset(NULL::destroyed_texts, ${add(JSON.stringify(destroyed), "text")}::json)`;
+      parts.push(`destroyed AS (INSERT INTO destroyed_texts SELECT * FROM ${rows} ON CONFLICT DO NOTHING)`);
+    }
     await vault.database.commit(`WITH ${[...parts, COMMIT_SQL].join(",")}`, params);
     content.onCommitted();
   }

@@ -110,6 +110,13 @@ export class Stage {
       about,
       erases: isRatifying && body?.kind === "erasure" ? erasedBy(body, record) : undefined,
     });
+    if (record.kind === "halt") this.entries.at(-1)!.erases = record.lost?.erased;
+  }
+
+  /** Destroys texts, by the indexes of their records, together with the erasure that was staged last. */
+  destroy(texts: readonly number[]): void {
+    const erasure = this.entries.findLast(({ erases }) => erases?.length);
+    if (erasure) erasure.destroys = texts;
   }
 
   toOversight(record: OversightRecord, beside: Pick<Entry, "payload" | "key" | "about"> = {}): void {

@@ -16,6 +16,7 @@ import { sees } from "../../ledger/sight/sight.ts";
 import { readHistory } from "./read-history.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { type ImpactAnswer, impactOfDraft } from "../motions/preview-impact.ts";
+import { erasableCache } from "../../ledger/erasures/erasable-cache.ts";
 
 const STEPS_SHOWN = 6;
 const REUSE_MS = 30_000;
@@ -45,7 +46,10 @@ interface Found {
 }
 
 /** By the key of a viewer's sight. */
-const caches = new WeakMap<Ledger, LRUCache<string, Found>>();
+const cacheOf = erasableCache(
+  () => new LRUCache<string, Found>({ max: 50 }),
+  (cache) => cache.clear(),
+);
 
 async function findRepairs(ledger: Ledger): Promise<RepairList> {
   // One team's steps could support a repair that another's refute, so repairs are drawn from everybody's.
@@ -83,8 +87,7 @@ export async function listRepairs(ledger: Ledger): Promise<RepairList> {
   const { governance, oversightRoot } = ledger.head;
   if (behind > 0) return { version: governance.version, stepsRead: 0, behind, repairs: [] };
   const stamp = `${governance.version} ${await erasureStamp(ledger)} ${oversightRoot}`;
-  const [latest, key] = [caches.get(ledger.whole) ?? new LRUCache<string, Found>({ max: 50 }), ledger.sight?.key ?? ""];
-  caches.set(ledger.whole, latest);
+  const [latest, key] = [cacheOf(ledger), ledger.sight?.key ?? ""];
   let known = latest.get(key);
   if (known?.stamp !== stamp || ledger.now - known.time > REUSE_MS * (known.size === size ? 100 : 1)) {
     known = { stamp, size, time: ledger.now, list: findRepairs(ledger) };

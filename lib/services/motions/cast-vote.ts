@@ -16,6 +16,9 @@ import { assertNoStopToJoin } from "./join-stop.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
 import { assertMotionInSight } from "./motions-in-sight.ts";
 import { assertGateKeyHeld, type Caller, proposerOf } from "./propose-motion.ts";
+import { erasedBy } from "../../core/governance/erasure.ts";
+import { RetryTransaction } from "../../ledger/write/draft.ts";
+import { textsQuoting } from "../privacy/screen-texts.ts";
 
 /** Counts a signed vote. A motion that it ratifies takes effect in the same commit. */
 export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<MotionAnswer> {
@@ -28,7 +31,7 @@ export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Prom
   await assertMotionInSight(ledger, id);
   return ledger.transact(async (attempt) => {
     const { chain, current, lapse } = await locateMotion(attempt, id);
-    const count = (stage: Stage, erases: string[] | undefined): MotionAnswer => {
+    const count = (stage: Stage, erases: string[] | undefined, quoting: number[]): MotionAnswer => {
       const record = proposeVote(
         stage.governance,
         current(stage.governance),
@@ -44,11 +47,24 @@ export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Prom
         stage.toTrajectory(chain, record, { payload });
         stageStanding(stage, chain, current(stage.governance));
       }
+      stage.destroy(quoting);
       assertGateKeyHeld(ledger, stage.governance.gateKey);
       return answerOf(stage.governance, current(stage.governance), stage.now);
     };
+    const wouldRatify = (stage: Stage): boolean =>
+      proposeVote(stage.governance, current(stage.governance), signed, stage.place(chain)).outcome === "ratified";
     const { body } = current(attempt.governance).record;
-    return withSubjectSettled(attempt, body, (erases) => attempt.stage((stage) => count(stage, erases)));
+    return withSubjectSettled(attempt, body, async (erases) => {
+      const mayErase = ballot.vote === "approve" && body.kind === "erasure";
+      // Not for a ballot that would be refused, which anybody can send.
+      const decides = mayErase && attempt.stage((stage) => wouldRatify(stage));
+      const quoting = decides ? await textsQuoting(ledger, erasedBy(body, { erases })) : [];
+      return attempt.stage((stage) => {
+        // Another vote came in between, and made this the deciding one.
+        if (mayErase && !decides && wouldRatify(stage)) throw new RetryTransaction();
+        return count(stage, erases, quoting);
+      });
+    });
   });
 }
 

@@ -53,22 +53,30 @@ export function meaningOf(body: MotionBody, basis: Basis): Meaning {
   if (body.kind !== "erasure") return saying("unknown", []);
   if ("subject" in body) {
     return saying("narrows", [
-      "The content of every trajectory of one subject is deleted for good: messages, files, arguments, label values and notes.",
+      "The content of every trajectory of one subject is deleted for good: messages, files, arguments and label values.",
+      NOTES_GO,
       "That includes any trajectory that opens before the deciding vote. They all end, with their grants and memory entries.",
       "Nothing leads from the person's reference to these records any more. A later task for them starts afresh.",
     ]);
   }
   return saying("narrows", [
-    `The content of trajectory ${body.trajectory} is deleted for good: messages, files, arguments, label values and notes.`,
+    `The content of trajectory ${body.trajectory} is deleted for good: messages, files, arguments and label values.`,
+    NOTES_GO,
     "The trajectory ends, with its grants and memory entries.",
   ]);
 }
 
+const NOTES_GO =
+  "Notes on that content alone are deleted too. A note that is also on other trajectories stays until the last of them is erased, unless it quotes an erased value.";
+
 const MOST_NAMED = 10;
 
+function firstOf(ids: string[]): string[] {
+  return ids.length > MOST_NAMED ? [...ids.slice(0, MOST_NAMED), `${ids.length - MOST_NAMED} more`] : ids;
+}
+
 function endingOf(ids: string[]): Change {
-  const named = ids.length > MOST_NAMED ? [...ids.slice(0, MOST_NAMED), `${ids.length - MOST_NAMED} more`] : ids;
-  const sentence = `It ends ${counted(ids.length, "standing approval")} for a project (${listed(named)}), so agents will ask again.`;
+  const sentence = `It ends ${counted(ids.length, "standing approval")} for a project (${listed(firstOf(ids))}), so agents will ask again.`;
   return { path: [], direction: "neutral", sentence };
 }
 
@@ -156,14 +164,13 @@ export function recoverySentences(body: RecoveryBody): string[] {
 function undoneSentences({ undone }: RecoveryBody & { cause: "rollback" }): string[] {
   if (!undone) {
     return [
-      "The gate cannot tell what the lost records held. An agent that was stopped or revoked in them can act again, and their amendments and erasures stay undone. Make each again before you approve this.",
+      "The gate cannot tell what the lost records held. An agent that was stopped or revoked in them can act again, and their amendments stay undone, as does any erasure that the data folder did not know of. Make each again before you approve this.",
     ];
   }
   const { version, erased } = undone;
   return [
     version &&
       `Version ${version} of the policy was lost, with any change of rules, people or keys that led to it. Ratify those again before you approve this.`,
-    erased.length > 0 &&
-      `The erasure of ${erased.join(", ")} was lost, so that content is back until it is erased again.`,
+    erased.length > 0 && `The erasure of ${listed(firstOf(erased))} was lost, and the gate has made it again.`,
   ].filter((sentence) => typeof sentence === "string");
 }

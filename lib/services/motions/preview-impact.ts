@@ -11,6 +11,7 @@ import { assertDraftInSight } from "./check-draft-sight.ts";
 import { basisOf } from "./find-basis.ts";
 import type { MotionDraft } from "./preview-draft.ts";
 import { emptyImpact, type Impact, type ImpactQuestion, survey } from "./survey-impact.ts";
+import { erasableCache } from "../../ledger/erasures/erasable-cache.ts";
 
 /** One request works for this long, and the next carries on. So nothing runs for a page that has been closed. */
 const SLICE_MS = 600;
@@ -22,10 +23,20 @@ interface Run {
   work: AsyncGenerator<void>;
   size: number;
   started: number;
+  asked: number;
   failure?: unknown;
 }
 
-const runsOf = new WeakMap<Ledger, LRUCache<string, Run>>();
+/** A page that waits for a survey asks again sooner than this. */
+const ABANDONED_MS = 5000;
+
+/** An unfinished survey holds the content that it stopped at. Retention erases all the time, so one that is awaited goes on. */
+const runsOf = erasableCache(
+  () => new LRUCache<string, Run>({ max: 32, ttl: FRESH_MS, updateAgeOnGet: true, ttlAutopurge: true }),
+  (runs) => {
+    for (const [key, run] of [...runs]) if (!run.impact.isDone && Date.now() - run.asked > ABANDONED_MS) runs.delete(key);
+  },
+);
 
 /** `null` where the change touches nothing that a verdict reads. Ask again until it `isDone`. */
 export type ImpactAnswer = Impact | null;
@@ -65,15 +76,21 @@ async function advance(ledger: Ledger, body: MotionBody, asked: Omit<ImpactQuest
   const [old, next] = [whatVerdictsRead(asked.before), whatVerdictsRead(after ?? asked.before)];
   if (!after || old === next) return null;
 
-  const runs = runsOf.get(ledger.whole) ?? new LRUCache<string, Run>({ max: 32 });
-  runsOf.set(ledger.whole, runs);
+  const runs = runsOf(ledger);
   const key = sha256Hex(canonicalJson([old, next, asked.first ?? [], ledger.sight?.key ?? ""]));
   let run = runs.get(key);
   if (!run || run.failure || isOutdated(run, asked.size)) {
     const impact = emptyImpact();
-    run = { impact, work: survey(ledger, { ...asked, after }, impact), size: asked.size, started: Date.now() };
+    run = {
+      impact,
+      work: survey(ledger, { ...asked, after }, impact),
+      size: asked.size,
+      started: Date.now(),
+      asked: 0,
+    };
     runs.set(key, run);
   }
+  run.asked = Date.now();
   await workOn(run);
   return run.impact;
 }

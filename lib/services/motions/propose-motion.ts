@@ -221,6 +221,6 @@ function draftRecovery(ledger: Ledger, [halt]: Halt[]): RecoveryBody {
     return { ...fresh, cause: "clock", checkpoint: ledger.checkpointOf(ledger.head), time: halt.clock };
   }
   const { checkpoint, lost } = halt;
-  const undone = lost && { version: lost.version, erased: lost.erased ?? [] };
+  const undone = lost && !lost.partial ? { version: lost.version, erased: lost.erased ?? [] } : undefined;
   return { ...fresh, cause: "rollback", checkpoint, revoke: lost?.agents ?? [], end: lost?.enrolled, undone };
 }

@@ -52,9 +52,10 @@ export async function maskedPart(
 export async function titleOf(ledger: Ledger, record: MotionRecord, words: MotionText | undefined): Promise<string> {
   const { body } = record;
   const title = words && (await maskedPart(ledger, record, words, "title"));
-  if (body.kind === "erasure" && "trajectory" in body && (title === undefined || title === WORDS_WITHHELD)) {
+  if (body.kind === "erasure" && (title === undefined || title === WORDS_WITHHELD)) {
     // A page may show no other title than the one that is signed, so this is only for one that nobody can sign.
-    if (ledger.head.governance.motions.get(record.id)?.closed) return `Erase the content of ${body.trajectory}`;
+    const target = "trajectory" in body ? body.trajectory : "one subject";
+    if (ledger.head.governance.motions.get(record.id)?.closed) return `Erase the content of ${target}`;
   }
   return title ?? `Untitled ${body.kind}`;
 }

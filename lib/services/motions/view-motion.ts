@@ -22,6 +22,7 @@ import { type Standing, standingOf } from "./describe-standing.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
 import type { StopState } from "./read-stop-state.ts";
 import { maskedPart, titleOf, wordsOf } from "./read-words.ts";
+import { destroyedAmong } from "../../ledger/tables/texts.ts";
 
 export interface MotionView extends Consequences, Standing {
   motion: MotionAnswer;
@@ -29,6 +30,8 @@ export interface MotionView extends Consequences, Standing {
   proposerName: string;
   /** Masked. Absent where the stored words do not match their hash. */
   reason?: string;
+  /** An erasure destroyed its words, because they quoted a value. */
+  areWordsErased: boolean;
   /** `step` is absent where the proposer cited one that does not exist. */
   cites: { trajectory: string; id: string; step?: StepLine }[];
   /** A stop that is in force. */
@@ -60,6 +63,7 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
     title: await titleOf(ledger, record, words),
     proposerName: proposerNameOf(governance, motion),
     reason: words && (await maskedPart(ledger, record, words, "reason")),
+    areWordsErased: !words && (await destroyedAmong(ledger.database, [record.index])).size > 0,
     cites: await citedSteps(ledger, words),
     suspends: motion.suspends && !closed,
     selfApproval: ratificationOf(governance.policy).selfApproval,

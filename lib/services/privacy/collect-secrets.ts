@@ -32,6 +32,8 @@ export class Secrets {
   readonly forgotten = new Set<string>();
   /** The trajectories whose erasure took those values. */
   readonly forgottenFrom = new Set<string>();
+  /** The trajectories whose memory entries it read. */
+  readonly readFrom = new Set<string>();
   /** The references that its tasks gave. */
   readonly subjects = new Set<string>();
   /** A payload that defines labels is missing or altered, so nothing can be shown safely. */
@@ -43,6 +45,7 @@ export class Secrets {
   readonly #ofPolicy: TrajectoryLabels;
   /** By forgotten label: the index from which on the gate knew its values. */
   readonly #knownFrom = new Map<string, number>();
+  readonly #knownUntil = new Map<string, number>();
   #hasTask = false;
   #book: TrajectoryLabels;
 
@@ -93,7 +96,21 @@ export class Secrets {
 
   /** The forgotten labels whose values the gate did not know at this record, so that any text of it may hold one. */
   forgottenAt(index: number): string[] {
-    return [...this.#knownFrom].flatMap(([label, from]) => (index < from ? label : []));
+    return [
+      ...[...this.#knownFrom].flatMap(([label, from]) => (index < from ? label : [])),
+      ...[...this.#knownUntil].flatMap(([label, until]) => (index > until ? label : [])),
+    ];
+  }
+
+  /** The entry that this step read was erased at `erasedAt`. The agent still knows its values, and the gate does not. */
+  noteUnknownAfter({ index, effect, terms }: StepRecord, erasedAt: number): void {
+    if (index > erasedAt) return;
+    const ofFiles = this.#ofPolicy.own.flatMap(({ name, paths }) =>
+      paths && effect.labels?.includes(name) ? name : [],
+    );
+    for (const label of [...Object.keys(terms?.entry?.labels ?? {}), ...ofFiles]) {
+      this.#knownUntil.set(label, Math.min(this.#knownUntil.get(label) ?? Infinity, erasedAt));
+    }
   }
 
   /** The values of the labels that this step brought are erased. Give it a trajectory's tasks in order. */
@@ -122,8 +139,8 @@ export class Secrets {
   *learn(step: StepRecord, payload: StepPayload | undefined, entry: StepPayload | undefined): Work {
     this.latest = step.index;
     if (step.terms?.entry) {
+      this.readFrom.add(step.terms.entry.chain);
       if (!entry) this.forget(step.effect.labels ?? [], step.terms.entry.chain);
-      if (!entry) this.noteUnknownBefore(step);
       this.#book = this.#book.with(entry?.brings?.labels ?? []);
       for (const { label, text } of entry?.brings?.sources ?? []) yield* this.#sources.learn(label, text);
     } else if (!isAuthentic(step, payload)) this.masksEverything = true;

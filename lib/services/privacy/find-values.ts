@@ -1,6 +1,7 @@
 import { compileLabels } from "../../extract/labels/matcher.ts";
 import type { Work } from "../../extract/labels/pace.ts";
 import type { Match } from "../../extract/labels/spans.ts";
+import { isShortSubject, SUBJECT_LABEL, subjectFinder } from "../../extract/subject.ts";
 import type { NamedLabel } from "../../extract/trajectory-labels.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
@@ -11,8 +12,6 @@ import { isOrdinary } from "./ordinary-words.ts";
 /** Others get their turn at the secrets between two loads. */
 const TRAJECTORIES_AT_ONCE = 250;
 const MARKER = /\[masked:[\w.:@-]+\]/g;
-/** From this length on, a subject's reference does not turn up by chance inside another word. */
-const DISTINCTIVE_SUBJECT = 6;
 
 /** Whom a text may speak of. */
 export interface Mentions {
@@ -21,8 +20,13 @@ export interface Mentions {
   subject?: string;
 }
 
+export interface Found extends Match {
+  /** A pattern also matches values that these trajectories never held. */
+  isByPattern?: true;
+}
+
 export interface ValueFinder {
-  find: (text: string) => Promise<Match[]>;
+  find: (text: string) => Promise<Found[]>;
   /** A payload that defines labels is missing or altered. */
   isIncomplete: boolean;
 }
@@ -54,16 +58,24 @@ export async function valueFinder(
       isIncomplete ||= secrets.masksEverything;
     }
   }
-  const ofTasks = compileLabels([...labels.values()]);
-  const ofSubjects = compileLabels([{ name: "subject", values: [...subjects] }]);
+  const ofPatterns = compileLabels([...labels.values()].filter(({ patterns }) => patterns));
+  const ofValues = compileLabels([...labels.values()].filter(({ patterns }) => !patterns));
+  const spaced = [...subjects].filter((one) => !isShortSubject(one));
+  const ofSubjects = compileLabels([{ name: SUBJECT_LABEL, values: spaced }]);
 
-  function* find(text: string): Work<Match[]> {
-    const found = [
-      yield* ofPolicy.scan(text),
-      (yield* ofTasks.scan(text)).filter((match) => !isOrdinary(text, match)),
+  function* find(text: string): Work<Found[]> {
+    const tells = (match: Match): boolean => !isOrdinary(text, match);
+    const patterned = [...(yield* ofPolicy.scan(text)), ...(yield* ofPatterns.scan(text)).filter(tells)];
+    const found: Found[][] = [
+      patterned.map((match) => ({ ...match, isByPattern: true })),
+      (yield* ofValues.scan(text)).filter(tells),
       yield* ofSubjects.scan(text),
-      embedded(subjects, text),
     ];
+    const lowerText = text.toLowerCase();
+    for (const one of subjects) {
+      // A text about one person means them even by a reference as short as 42.
+      if (mayHold(lowerText, one)) found.push(subjectFinder(one, subjects.size === 1)(text));
+    }
     for (const secrets of withFiles) {
       found.push(yield* secrets.scanForFileText(text));
       yield;
@@ -75,19 +87,7 @@ export async function valueFinder(
   return { find: (text) => inSlices(find(text)), isIncomplete };
 }
 
-/** The matcher wants a value to stand alone, but a search for an erased subject does not. */
-function embedded(subjects: ReadonlySet<string>, text: string): Match[] {
-  // Letter by letter, so that every offset stays where it was.
-  const lowered = (whole: string): string =>
-    whole.replace(/./gsu, (letter) => (letter.toLowerCase().length === letter.length ? letter.toLowerCase() : letter));
-  const haystack = lowered(text);
-  const found: Match[] = [];
-  for (const subject of subjects) {
-    if (subject.length < DISTINCTIVE_SUBJECT) continue;
-    const needle = lowered(subject);
-    for (let at = haystack.indexOf(needle); at >= 0; at = haystack.indexOf(needle, at + needle.length)) {
-      found.push({ label: "subject", start: at, end: at + needle.length });
-    }
-  }
-  return found;
+/** Letters and digits of ASCII are spelled only one way, so a text that lacks them is not worth a search. */
+function mayHold(lowerText: string, subject: string): boolean {
+  return (subject.toLowerCase().match(/[a-z0-9]+/g) ?? []).every((run) => lowerText.includes(run));
 }

@@ -3,13 +3,14 @@ import pLimit, { type LimitFunction } from "p-limit";
 import type { TrajectoryLabels } from "../../extract/trajectory-labels.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { type Erasure, erasuresAmong } from "../../ledger/read/erasures.ts";
+import { type Erasure, erasureIndexes, erasuresAmong } from "../../ledger/read/erasures.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { parseStep, readPayloads } from "../../ledger/read/parse.ts";
 import { labelsOfEveryVersion, Secrets } from "./collect-secrets.ts";
 import { labellingRows } from "../../ledger/read/scans.ts";
+import { erasableCache } from "../../ledger/erasures/erasable-cache.ts";
 
 const CACHE_WEIGHT = 200_000;
 
@@ -23,11 +24,19 @@ interface SecretsCache {
   oneAtATime: LimitFunction;
 }
 
-const caches = new WeakMap<Ledger, SecretsCache>();
+const holderOf = erasableCache<{ cache?: SecretsCache }>(
+  () => ({}),
+  ({ cache }, erased) => {
+    for (const [id, { readFrom }] of [...(cache?.byTrajectory ?? [])]) {
+      if (erased.has(id) || [...readFrom].some((writer) => erased.has(writer))) cache!.byTrajectory.delete(id);
+    }
+  },
+);
 
 function cacheOf(ledger: Ledger, { version, history, revocations }: Governance): SecretsCache {
   const stamp = `${version} ${revocations.erased.size}`;
-  const known = caches.get(ledger.whole);
+  const holder = holderOf(ledger);
+  const known = holder.cache;
   if (known?.stamp === stamp) return known;
   const paths = history.map(({ policy }) =>
     JSON.stringify(Object.entries(policy.labels ?? {}).flatMap(([name, { paths }]) => (paths ? [name, paths] : []))),
@@ -42,7 +51,7 @@ function cacheOf(ledger: Ledger, { version, history, revocations }: Governance):
     }),
     oneAtATime: pLimit(1),
   };
-  caches.set(ledger.whole, cache);
+  holder.cache = cache;
   return cache;
 }
 
@@ -110,7 +119,16 @@ async function addSecrets(
     const some = needed.slice(from, from + PAYLOADS_AT_ONCE);
     const indexes = some.map(({ step }) => step.terms?.entry?.index ?? step.index);
     const payloads = await readPayloads<StepPayload>(ledger, indexes);
+    const unread = some.flatMap(({ step: { terms } }) =>
+      terms?.entry && !payloads.has(terms.entry.index) ? terms.entry.chain : [],
+    );
+    const writers = unread.length > 0 ? await erasuresAmong(ledger, unread) : undefined;
     for (const { secrets, step } of some) {
+      const writer = step.terms?.entry?.chain ?? "";
+      const erasure = writers?.get(writer);
+      const erasedAt =
+        erasure?.by === "retention" ? erasure.record.index : erasureIndexes(ledger.head.governance).get(writer);
+      if (erasedAt !== undefined) secrets.noteUnknownAfter(step, erasedAt);
       await inSlices(secrets.learn(step, payloads.get(step.index), payloads.get(step.terms?.entry?.index ?? -1)));
     }
   }

@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
-import type { Governance } from "../../core/governance/state.ts";
 import { WORDS_WITHHELD } from "../../authoring/check-motion.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { uncutBelow } from "../../ledger/tables/texts.ts";
+import { erasableCache } from "../../ledger/erasures/erasable-cache.ts";
+import { erasureIndexes } from "../../ledger/read/erasures.ts";
+import { type UncutTexts, uncutTextsOf } from "../../ledger/tables/texts.ts";
 import { UNKNOWN_LABEL } from "./collect-secrets.ts";
 import { cutWith } from "./cut-words.ts";
 import { valueFinder } from "./find-values.ts";
@@ -26,9 +27,9 @@ export async function maskedWords(
   { index, trajectories }: Written,
 ): Promise<string> {
   if (text === "") return text;
-  const below = await uncutBelow(ledger.database);
-  const isCut = index >= below;
-  if (!isCut && (await mayQuoteLostValue(ledger, trajectories, below))) return WORDS_WITHHELD;
+  const uncut = await uncutTextsOf(ledger.store, ledger.database);
+  const isCut = index >= uncut.below;
+  if (!isCut && (await mayQuoteLostValue(ledger, trajectories, uncut))) return WORDS_WITHHELD;
   if (trajectories.length === 1) return maskedText(ledger, text, [...trajectories]);
   if (trajectories.length <= FEW_TRAJECTORIES) return maskedAgainst(ledger, text, trajectories);
   return isCut ? maskedAgainst(ledger, text, []) : maskedOnce(ledger, text, { index, trajectories });
@@ -40,8 +41,9 @@ async function maskedAgainst(ledger: Ledger, text: string, trajectories: readonl
 }
 
 /** An earlier release erased values without looking at the texts that quote them, and now nothing can find them. */
-async function mayQuoteLostValue(ledger: Ledger, trajectories: readonly string[], below: number): Promise<boolean> {
-  const unscreened = erasedBelow(ledger.head.governance, below);
+async function mayQuoteLostValue(ledger: Ledger, trajectories: readonly string[], uncut: UncutTexts): Promise<boolean> {
+  const earlier = [...erasureIndexes(ledger.head.governance)].flatMap(([id, index]) => (index < uncut.below ? id : []));
+  const unscreened = new Set([...earlier, ...uncut.unscreened]);
   if (unscreened.size === 0) return false;
   // Among a few, one may also have read such a value from memory.
   const suspects =
@@ -50,22 +52,15 @@ async function mayQuoteLostValue(ledger: Ledger, trajectories: readonly string[]
   return [...all.values()].some(({ forgottenFrom }) => [...forgottenFrom].some((id) => unscreened.has(id)));
 }
 
-function erasedBelow({ motions }: Governance, below: number): Set<string> {
-  return new Set(
-    [...motions.values()].flatMap(({ record: { body }, closed }) =>
-      body.kind === "erasure" && "trajectory" in body && closed?.status === "ratified" && closed.index < below
-        ? [body.trajectory]
-        : [],
-    ),
-  );
-}
+/** What it keeps holds no value, but an erasure may take the whole note. */
+const maskedOf = erasableCache(
+  () => new LRUCache<string, string>({ max: 1000, ttl: 600_000 }),
+  (cache) => cache.clear(),
+);
 
-const masked = new WeakMap<Ledger, LRUCache<string, string>>();
-
-/** For an uncut note on a large group. What is kept holds no value, and an erasure that takes the note ends its use. */
+/** For an uncut note on a large group. */
 async function maskedOnce(ledger: Ledger, text: string, { index, trajectories }: Written): Promise<string> {
-  const cache = masked.get(ledger) ?? new LRUCache<string, string>({ max: 1000, ttl: 600_000, ttlAutopurge: true });
-  masked.set(ledger, cache);
+  const cache = maskedOf(ledger);
   const key = `${index} ${ledger.head.governance.version}`;
   const shown = cache.get(key) ?? (await maskedAgainst(ledger, text, trajectories));
   if (!cache.has(key)) cache.set(key, shown);

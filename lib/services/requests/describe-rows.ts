@@ -13,6 +13,7 @@ import { nameAt } from "../people/names.ts";
 import { maskedContent } from "../privacy/mask-content.ts";
 import { secretsOf } from "../privacy/load-secrets.ts";
 import { type MaskedStep, maskedStep } from "../privacy/mask-record.ts";
+import { erasableCache } from "../../ledger/erasures/erasable-cache.ts";
 
 const MOST_CHARACTERS = 2000;
 const SUMMARY_LENGTH = 200;
@@ -85,11 +86,15 @@ async function describe(ledger: Ledger, request: ExceptionSummary): Promise<Desc
 }
 
 /** One new request makes every open tab load its lists again. */
-const descriptions = new LRUCache<string, Promise<Description>>({ max: 2000, ttl: 60_000 });
+const descriptionsOf = erasableCache(
+  () => new LRUCache<string, Promise<Description>>({ max: 2000, ttl: 60_000 }),
+  (cache) => cache.clear(),
+);
 
 export async function describeRow(ledger: Ledger, request: ExceptionSummary): Promise<RequestRow> {
   const { id, time, status, lapsed, owner: agent } = request;
-  // Governance's root covers the ledger's identity, its labels and its erasures.
+  const descriptions = descriptionsOf(ledger);
+  // Governance's root covers the labels, and another replica's erasure before this one is told of it.
   const { latest } = await secretsOf(ledger, request.trajectory);
   const key = `${ledger.head.governance.root} ${latest} ${id} ${status}`;
   const description = descriptions.get(key) ?? describe(ledger.whole, request);

@@ -48,8 +48,9 @@ function needProof(state, checkpoint) {
   need(state.semantics > 1 && checkpoint.startsWith(`holdfast/${state.ledger}\n`), "a checkpoint of this ledger");
 }
 
-export function halt(state, { checkpoint, time }) {
+export function halt(state, { checkpoint, time, lost }) {
   needProof(state, checkpoint);
+  for (const trajectory of lost?.erased ?? []) state.erased.add(trajectory);
   state.halt = checkpoint;
   supersede(state, time, ({ body }) => body.kind === "recovery");
 }
