@@ -34,7 +34,8 @@ const ABANDONED_MS = 5000;
 const runsOf = erasableCache(
   () => new LRUCache<string, Run>({ max: 32, ttl: FRESH_MS, updateAgeOnGet: true, ttlAutopurge: true }),
   (runs) => {
-    for (const [key, run] of [...runs]) if (!run.impact.isDone && Date.now() - run.asked > ABANDONED_MS) runs.delete(key);
+    for (const [key, run] of [...runs])
+      if (!run.impact.isDone && Date.now() - run.asked > ABANDONED_MS) runs.delete(key);
   },
 );
 
