@@ -11,6 +11,7 @@ import { endAgent } from "../../lib/services/enrolment/end-agent.ts";
 import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { rolloutGroups } from "../../lib/services/learning/group-rollouts.ts";
 import { draftFromStep } from "../../lib/services/motions/draft-from-step.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { filterChoices, listSteps, listTrajectories } from "../../lib/services/review/list-activity.ts";
 import { listSettled } from "../../lib/services/review/list-settled.ts";
 import { overview } from "../../lib/services/review/read-overview.ts";
@@ -24,7 +25,7 @@ import { previewsOf, rowsOf } from "../../lib/services/trajectories/list-rows.ts
 import { openTrajectory } from "../../lib/services/trajectories/open-trajectory.ts";
 import { summaryOf } from "../../lib/services/trajectories/summarise-trajectory.ts";
 import { enrol, FLEET, personOf } from "../enrolment/support.ts";
-import { openTask, remove, tell, write } from "../projections/traffic.ts";
+import { openTask, remove, tell, vote, write } from "../projections/traffic.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { credentialOf, foundTestLedger, POLICY } from "../support/ledger.ts";
 import { AGENTS, amend, as, outcomeOf } from "./support.ts";
@@ -48,7 +49,15 @@ describeOnEmbedded("pages for a limited viewer", (fresh) => {
   beforeAll(async () => {
     ledger = await foundTestLedger(
       await fresh(),
-      { enrolment: { lead: FLEET.enrolment.lead }, people, agents: AGENTS },
+      {
+        enrolment: { lead: FLEET.enrolment.lead },
+        rules: {
+          ...POLICY.rules,
+          "zebra-rule": { text: "No zebra.", agents: ["planner"], forbid: 'touches(effect.fetch, "a.example")' },
+        },
+        people,
+        agents: AGENTS,
+      },
       { clock: () => now },
     );
     const task = {
@@ -68,10 +77,13 @@ describeOnEmbedded("pages for a limited viewer", (fresh) => {
     const alone = await openTask(ledger, "zebra-run", task);
     await alone({ type: "delegate", to: "helper", content: "Zebra." });
     helped.push(await alone(remove("tests/zebra.ts"), { agent: "helper" }));
+    await alone(write("migrations/zebra.sql"));
     theirs = await alone(tell("user", "A zebra."), { state: undefined });
     now += 86_400_000;
     await planner({ type: "finish", ok: true });
     laptop = await enrol(ledger, "dana");
+    const stop = { kind: "revocation", target: { agent: "planner" }, title: "Stop it", reason: "A zebra." };
+    await vote(ledger, (await submitMotion(ledger, { person: "noor" }, stop)).motion.id, "ben");
   });
   afterAll(() => ledger.close());
 
@@ -124,6 +136,7 @@ describeOnEmbedded("pages for a limited viewer", (fresh) => {
       total: 1,
       rows: [{ id: "shared", steps: 3, hidden: 6, status: "succeeded" }],
     });
+    expect([seen, whole].map(({ lists }) => lists[3].attention.stops.length)).toEqual([0, 1]);
     expect((await readEverything(ledger)).summary).toEqual(whole.summary);
   });
 

@@ -17,6 +17,7 @@ import { readHistory } from "./read-history.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { type ImpactAnswer, impactOfDraft } from "../motions/preview-impact.ts";
 import { erasableCache } from "../../ledger/erasures/erasable-cache.ts";
+import { policyInSight, touchesHidden } from "../policy/policy-in-sight.ts";
 
 const STEPS_SHOWN = 6;
 const REUSE_MS = 30_000;
@@ -56,9 +57,10 @@ async function findRepairs(ledger: Ledger): Promise<RepairList> {
   const history = await readHistory(ledger.whole);
   const isSeen = (step: StepRecord): boolean => sees(ledger.sight, step);
   const { policy, version } = history.governance;
+  const shown = policyInSight(ledger, policy);
   const repairs = suggestRepairs(history)
     .filter(({ patch }) => !hasMarker(patch))
-    .filter(({ weighed }) => weighed.every(isSeen))
+    .filter(({ weighed, patch }) => weighed.every(isSeen) && !touchesHidden(ledger, policy, patch))
     .map(({ evidence, weighed: _weighed, ...repair }) => ({
       ...repair,
       evidence: evidence
@@ -66,7 +68,7 @@ async function findRepairs(ledger: Ledger): Promise<RepairList> {
         .toSorted((first, second) => second.index - first.index)
         .slice(0, STEPS_SHOWN)
         .map((step) => stepLineOf(step as MaskedStep)),
-      diff: policyDiff(policy, applyMergePatch(policy, repair.patch) as Policy),
+      diff: policyDiff(shown, applyMergePatch(shown, repair.patch) as Policy),
     }));
   return { version, stepsRead: history.trajectories.flat().filter(isSeen).length, behind: 0, repairs };
 }

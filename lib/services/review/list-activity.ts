@@ -17,6 +17,7 @@ import {
 import { type StepRow, stepRowsOf } from "./view-steps.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
 import { listedInSight } from "../agents/list-in-sight.ts";
+import { policyInSight } from "../policy/policy-in-sight.ts";
 
 /** Each request is read from its payload and masked, which costs more than a step's row. */
 const TRAJECTORIES_A_PAGE = 40;
@@ -78,8 +79,7 @@ export type FilterChoices = Record<"agent" | "rule" | "label" | "project" | "per
 /** What the policy lists, and what the ledger has seen besides. */
 export async function filterChoices(ledger: Ledger): Promise<FilterChoices> {
   await caughtUp(ledger);
-  const { governance } = ledger.head;
-  const { rules, labels } = governance.policy;
+  const { rules, labels } = policyInSight(ledger, ledger.head.governance.policy);
   const choices = async (kind: Exclude<keyof FilterChoices, "names">, listed: object = {}): Promise<string[]> =>
     [...new Set([...Object.keys(listed), ...(await namesSeen(ledger, kind))])].sort();
   const [person, projects] = [await choices("person"), await choices("project")];

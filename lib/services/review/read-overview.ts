@@ -19,6 +19,7 @@ import {
   sumOf,
 } from "./bucket-counts.ts";
 import { type QueueCounts, queueCounts } from "./read-queue.ts";
+import { motionsInSight } from "../motions/motions-in-sight.ts";
 
 export interface Attention extends QueueCounts {
   /** The ids of open motions other than exceptions, and of those among them that hold something suspended. */
@@ -44,7 +45,10 @@ export interface Overview {
 
 async function attentionOf(ledger: Ledger): Promise<Attention> {
   const { motions, policy } = ledger.head.governance;
-  const open = [...motions.values()].filter((motion) => tallyOf(motion, policy, ledger.now).status === "open");
+  const open = await motionsInSight(
+    ledger,
+    [...motions.values()].filter((motion) => tallyOf(motion, policy, ledger.now).status === "open"),
+  );
   // An altered row must not take the Overview down.
   const waiting = await readWaiting(ledger).catch(ifCorrupt(undefined));
   const covered = new Set(waiting?.covered.map(({ summary }) => summary.id));

@@ -32,6 +32,7 @@ import { checkInclusion, checkSignature, type InclusionCheck, type SignatureChec
 import { type Confinement, confinementOf } from "./explain-confinement.ts";
 import { readStep } from "./read-step.ts";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
+import { policyInSight } from "../policy/policy-in-sight.ts";
 
 const MOST_RULES = 200;
 
@@ -101,7 +102,11 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
   const ofTask = Object.entries((task && maskRecord(secrets, task).terms?.rules) ?? {}).map(
     ([id, logic]): [string, Rule] => [id, { ...logic, text: words.rules.get(id)?.text ?? "(content erased)" }],
   );
-  const rules = rulesThen(step, { then: policy, now: governance.policy, ofTask });
+  const rules = rulesThen(step, {
+    then: policyInSight(ledger, policy),
+    now: policyInSight(ledger, governance.policy),
+    ofTask,
+  });
   const ratifiers = governance.history[step.version - 2]?.policy ?? {};
   function statusOf(id: string): MotionStatus | undefined {
     const exception = trajectory.exceptions.get(id);
