@@ -15,6 +15,8 @@ import { useViewer } from "../hooks/useViewer.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { StandingApprovals } from "../requests/StandingApprovals.tsx";
+import { KeepingNotices } from "../retention/Keeping.tsx";
+import { PlaceHold } from "../retention/PlaceHold.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -153,6 +155,7 @@ function Detail({ agent }: { agent: AgentDetail }): ReactNode {
     <>
       <BehindNotice progress={agent.progress} />
       <StateNotice agent={agent} />
+      <KeepingNotices on="agent" id={id} />
       {agent.enrolled && <EnrolledNotice enrolled={agent.enrolled} />}
       {agent.isOnlyObserved && (
         <Notice title="This agent is only observed, so it cannot be stopped here.">
@@ -220,6 +223,7 @@ export function AgentView({ id }: { id: string }): ReactNode {
         actions={
           <>
             <LinkButton href={withQuery("/trajectories", { agent: id })}>Its trajectories</LinkButton>
+            {agent && <PlaceHold given={{ on: "agent", id }} />}
             {agent && <EndIfEnrolled agent={agent} />}
             {agent && <AgentStop agent={agent} />}
           </>

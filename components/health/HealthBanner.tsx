@@ -7,6 +7,7 @@ import type { GateHealth, HaltView } from "@/lib/services/admin/read-health.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { useProposeMotion } from "../motions/useProposeMotion.ts";
+import { ClockNotice } from "../retention/ClockNotice.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
@@ -69,7 +70,7 @@ const MOST_FAULTS = 3;
 
 /** `known` is how things stood when the page was made. */
 export function HealthBanner({ known }: { known: GateHealth }): ReactNode {
-  const { halts, faults, cannotRecord } = useApi("/api/dashboard/ledger-health", { live: true }).data ?? known;
+  const { halts, faults, cannotRecord, jump } = useApi("/api/dashboard/ledger-health", { live: true }).data ?? known;
   return (
     <>
       {halts.map((halt, place) => (
@@ -80,6 +81,7 @@ export function HealthBanner({ known }: { known: GateHealth }): ReactNode {
           {cannotRecord}
         </Notice>
       )}
+      {jump && <ClockNotice jump={jump} />}
       {faults.length > 0 && <AlteredNotice faults={faults} />}
     </>
   );

@@ -49,6 +49,9 @@ interface Routes {
   "/api/dashboard/requests/closed": typeof import("@/app/api/dashboard/requests/closed/route.ts");
   "/api/dashboard/requests/pulse": typeof import("@/app/api/dashboard/requests/pulse/route.ts");
   "/api/dashboard/requests/standing": typeof import("@/app/api/dashboard/requests/standing/route.ts");
+  "/api/dashboard/retention": typeof import("@/app/api/dashboard/retention/route.ts");
+  "/api/dashboard/retention/date": typeof import("@/app/api/dashboard/retention/date/route.ts");
+  "/api/dashboard/retention/holds": typeof import("@/app/api/dashboard/retention/holds/route.ts");
   "/api/dashboard/review": typeof import("@/app/api/dashboard/review/route.ts");
   "/api/dashboard/review/dispositions": typeof import("@/app/api/dashboard/review/dispositions/route.ts");
   "/api/dashboard/review/groups/[id]": typeof import("@/app/api/dashboard/review/groups/[id]/route.ts");
@@ -110,6 +113,7 @@ const SHOWS_MOTIONS: Refreshed[] = [
   "/api/dashboard/overview",
   "/api/dashboard/people",
   "/api/dashboard/policy",
+  "/api/dashboard/retention",
   "/api/dashboard/review",
   "/api/dashboard/steps",
 ];
@@ -134,6 +138,8 @@ export const REFRESHES: Record<PostPath, Refreshed[]> = {
   "/api/dashboard/people/own-keys": SHOWS_MOTIONS,
   "/api/dashboard/requests/[id]/reveal": [],
   "/api/dashboard/requests/[id]/take-back": ["/api/dashboard/requests"],
+  "/api/dashboard/retention/date": ["page", "/api/dashboard"],
+  "/api/dashboard/retention/holds": ["/api/dashboard/motions", "/api/dashboard/retention"],
   "/api/dashboard/review/dispositions": [
     "page",
     "/api/dashboard/learning/repairs",

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { CastVote } from "@/lib/services/motions/describe-standing.ts";
 import type { MotionView } from "@/lib/services/motions/view-motion.ts";
 import { useApi } from "../hooks/useApi.ts";
+import { RetentionNotices } from "../retention/RetentionNotices.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge } from "../ui/Badge.tsx";
@@ -131,6 +132,7 @@ function Motion({ view }: { view: MotionView }): ReactNode {
         actions={<Withdraw view={view} />}
       />
       <Outcome view={view} />
+      <RetentionNotices view={view} />
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-4">
           <WhatItDoes body={motion.body} meaning={meaning} />

@@ -7,6 +7,7 @@ import { isHoldfastError } from "@/lib/core/records/errors.ts";
 import type { VoteChoice } from "@/lib/core/records/motion.ts";
 import type { MotionView } from "@/lib/services/motions/view-motion.ts";
 import type { Absentee } from "@/lib/services/motions/describe-standing.ts";
+import { obstacleSentences } from "@/lib/services/retention/words.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { postAuth } from "../shell/sign-in-client.ts";
 import { ActionError } from "../ui/ActionError.tsx";
@@ -31,7 +32,7 @@ export function VoteBox({ view }: { view: MotionView }): ReactNode {
           ))}
         </div>
         <ul className="flex flex-col gap-1.5 *:flex *:gap-2 [&_svg]:mt-[0.2rem] [&_svg]:size-3.5 [&_svg]:shrink-0 [&_svg]:text-muted">
-          {blockersOf(view).map((blocker) => (
+          {[...(view.obstacles ? obstacleSentences(view.obstacles) : []), ...blockersOf(view)].map((blocker) => (
             <li key={blocker}>
               <CircleDashed />
               <span className="min-w-0 wrap-anywhere">{blocker}</span>

@@ -43,7 +43,10 @@ export function approvalConsequence({
   motion,
   suspends,
   stop,
-}: Counted & Pick<MotionView, "stop">): string | undefined {
+  obstacles,
+}: Counted & Pick<MotionView, "stop" | "obstacles">): string | undefined {
+  if (obstacles && motion.approvals + 1 >= motion.needed)
+    return "Your approval would ratify it, so it is refused for now.";
   if (motion.approvals + 1 >= motion.needed) return "Your approval ratifies it, and it takes effect at once.";
   if (!stop || suspends) return undefined;
   return stop.observed.length > 0

@@ -5,6 +5,7 @@ import {
   FileCheck,
   GitPullRequest,
   Hand,
+  Hourglass,
   Inbox,
   LayoutDashboard,
   List,
@@ -50,6 +51,7 @@ const GROUPS = [
       { href: "/policy", label: "Policy", icon: Scale },
       { href: "/agents", label: "Agents", icon: Bot },
       { href: "/people", label: "People", icon: Users },
+      { href: "/retention", label: "Retention", icon: Hourglass },
     ],
   },
   {

@@ -7,6 +7,7 @@ import type { Action, TaskOrigin } from "@/lib/core/records/step.ts";
 import type { MaskedContent } from "@/lib/services/privacy/mask-content.ts";
 import { useApi, useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
+import { WhatErased } from "../retention/Keeping.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Button } from "../ui/Button.tsx";
 import { DefinitionList } from "../ui/DefinitionList.tsx";
@@ -118,12 +119,12 @@ function revealedSentence({ revealed = [], masked }: Extract<MaskedContent, { st
 }
 
 interface ContentProps {
-  step: Pick<StepRecord, "index" | "verdict" | "enforced">;
+  step: Pick<StepRecord, "index" | "chain" | "verdict" | "enforced">;
   content: MaskedContent;
 }
 
 /** Give it a `key` for each step, so that a revealed value goes when the step does. */
-export function StepContent({ step: { index, verdict, enforced }, content }: ContentProps): ReactNode {
+export function StepContent({ step: { index, chain, verdict, enforced }, content }: ContentProps): ReactNode {
   const canReveal = useViewer().can.review;
   const [isWhole, setWhole] = useState(false);
   const [asking, setAsking] = useState<string>();
@@ -131,7 +132,12 @@ export function StepContent({ step: { index, verdict, enforced }, content }: Con
   const whole = useApi("/api/dashboard/steps/[index]/content", { params: { index }, enabled: isWhole });
   const shown = content.state === "shown" ? (revealed ?? whole.data ?? content) : content;
   if (shown.state === "erased")
-    return <Notice title="This content was erased.">The record, and what it proves, remain.</Notice>;
+    return (
+      <Notice title="This content was erased.">
+        <WhatErased trajectory={chain} />
+        The record, and what it proves, remain.
+      </Notice>
+    );
   if (shown.state === "altered") {
     return (
       <Notice tone="danger" title="This content is not shown.">

@@ -192,7 +192,7 @@ export function StepView({ account }: { account: StepAccount }): ReactNode {
       <div className="grid grid-cols-1 items-start gap-4 *:flex *:min-w-0 *:flex-col *:gap-4 xl:grid-cols-[minmax(0,1fr)_clamp(23rem,33%,32rem)]">
         <div>
           <Card title="Action" description="What the agent sent. Labelled values are masked.">
-            <StepContent step={{ index, verdict, enforced }} content={content} />
+            <StepContent step={{ index, chain: record.chain, verdict, enforced }} content={content} />
           </Card>
           {confinement && <ConfinementCard index={index} confinement={confinement} />}
           <Checks checks={account.checks} />

@@ -5,6 +5,8 @@ import type { Heading } from "@/lib/services/trajectories/read-origin.ts";
 import type { TrajectorySummary } from "@/lib/services/trajectories/summarise-trajectory.ts";
 import { withQuery } from "../hooks/api.ts";
 import { useViewer } from "../hooks/useViewer.ts";
+import { KeptUntil } from "../retention/Keeping.tsx";
+import { PlaceHold } from "../retention/PlaceHold.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
@@ -36,6 +38,7 @@ function Facts({ summary, onSelect }: Pick<HeaderProps, "onSelect"> & { summary:
       </span>
       <span>{formatCount(prevented)} prevented</span>
       <span className={realised > 0 ? "font-medium text-danger" : undefined}>{formatCount(realised)} realised</span>
+      <KeptUntil trajectory={summary.id} />
       <span className="flex flex-wrap gap-1.5">
         {onsets.map(({ mode, position }) => (
           <Button key={mode} size="sm" title={DRIFT_LOOKS[mode].meaning} onClick={() => onSelect(position)}>
@@ -93,6 +96,7 @@ export function TrajectoryHeader({
               Export
             </LinkButton>
           )}
+          {canErase && <PlaceHold given={{ on: "trajectory", id }} />}
           {canErase && (
             <LinkButton icon={Eraser} href={withQuery("/motions/new", { erase: id })}>
               Propose erasure

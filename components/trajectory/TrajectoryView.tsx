@@ -11,6 +11,7 @@ import type { Opening } from "@/lib/services/trajectories/open-trajectory.ts";
 import { textParams } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
 import { useKeys } from "../hooks/useKeys.ts";
+import { KeepingNotices } from "../retention/Keeping.tsx";
 import { ACTION_LOOKS } from "../step/action-looks.ts";
 import { CheckStrip } from "../step/Checks.tsx";
 import { EffectView } from "../step/EffectView.tsx";
@@ -184,6 +185,7 @@ export function TrajectoryView({ opening }: { opening: Opening }): ReactNode {
   return (
     <>
       <TrajectoryHeader id={id} heading={summary ?? opening} summary={summary} onSelect={select} />
+      <KeepingNotices on="trajectory" id={id} />
       <div className={`${COLUMNS} xl:h-[clamp(28rem,calc(100dvh-22rem),52rem)]`}>
         <section aria-label="Swimlanes" className={PANE}>
           <FilterBar filters={filters} agents={agents} />

@@ -28,6 +28,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   requests: () => import("./commands/requests.ts"),
   stop: () => import("./commands/stop.ts"),
   recover: () => import("./commands/recover.ts"),
+  retention: () => import("./commands/retention.ts"),
+  hold: () => import("./commands/hold.ts"),
 
   // Traces and scenarios
   import: () => import("./commands/import.ts"),

@@ -54,6 +54,7 @@ export class Cast {
     return {
       ...policy,
       people: { [APPROVER]: { name: "Omar Example", access: "approver", keys: keys(APPROVER) }, ...PEOPLE },
+      retention: { max: "90d" },
       authorities: Object.fromEntries(authorities),
       agents: Object.fromEntries(agents),
     };

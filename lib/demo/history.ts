@@ -6,6 +6,7 @@ import { isHoldfastError } from "../core/records/errors.ts";
 import type { Step } from "../core/records/step.ts";
 import { submitMotion } from "../services/motions/propose-motion.ts";
 import { readMotion } from "../services/motions/read-motion.ts";
+import { placeHold } from "../services/retention/place-hold.ts";
 import { settle } from "../services/review/settle.ts";
 import { playApprovals } from "./approvals.ts";
 import { APPROVER, type Cast } from "./cast.ts";
@@ -134,6 +135,8 @@ export class History {
       .catch((error: unknown) => {
         if (!isHoldfastError(error, "fork")) throw error;
       });
+    const reason = "The analyst signed two different accounts of this claim. Keep it until the inquiry ends.";
+    await placeHold(this.#ledger, "noor", { target: { trajectory }, reason });
   }
 
   async #review(): Promise<void> {

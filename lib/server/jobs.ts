@@ -2,6 +2,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { sweepWaitingSpans } from "../services/ingest/submit-spans.ts";
 import { logJudgingFailure } from "./api/trace-route.ts";
 import { runProjector } from "./run-projector.ts";
+import { runRetention } from "./run-retention.ts";
 import { keepLatestCheckpoint } from "./keep-checkpoint.ts";
 import { logOutages } from "./log-outages.ts";
 import type { Metrics } from "./metrics.ts";
@@ -26,5 +27,6 @@ export const JOBS: Job[] = [
     sendWebhooks(webhooks, { ledger, metrics, publicUrl: settings.publicUrl }),
   runProjector,
   verifyInBackground,
+  runRetention,
   ({ ledger }): Stop => sweepWaitingSpans(ledger, { onError: logJudgingFailure }),
 ];

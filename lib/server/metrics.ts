@@ -19,6 +19,8 @@ export class Metrics {
   readonly #requests = this.#counter("requests", "Answers of the agents' API.", ["route", "status"]);
   readonly #refusals = this.#counter("refusals", "Requests refused, such as event batches.", ["route", "code"]);
   readonly #webhooks = this.#counter("webhook_attempts", "Attempts to send a webhook.", ["form", "outcome"]);
+  readonly #expiries = this.#counter("expiries", "Trajectories that retention found due.", ["outcome"]);
+  #isRetentionPaused = false;
   readonly #commitSeconds = this.#histogram("commit", "From sending a commit to knowing how it ended.", []);
   readonly #requestSeconds = this.#histogram("request", "From a request's headers to its answer.", ["route"]);
 
@@ -35,6 +37,7 @@ export class Metrics {
     this.#gauge("ledger_records", "The ledger's size, as this server last saw it.", () => ledger.head.tree.size);
     this.#gauge("policy_version", "The policy version in force there.", () => ledger.head.governance.version);
     this.#gauge("halted", "1 while the gate admits nothing.", () => Math.min(ledger.halts.length, 1));
+    this.#gauge("retention_paused", "1 while a jump of the clock pauses it.", () => Number(this.#isRetentionPaused));
     return ledger.onCommit((report) => this.#noteCommit(report));
   }
 
@@ -51,6 +54,15 @@ export class Metrics {
 
   noteWebhook(form: "standard" | "slack", outcome: "delivered" | "failed" | "abandoned"): void {
     this.#webhooks.inc({ form, outcome });
+  }
+
+  noteExpiries({ erased, damaged }: { erased: number; damaged: number }): void {
+    this.#expiries.inc({ outcome: "erased" }, erased);
+    this.#expiries.inc({ outcome: "damaged" }, damaged);
+  }
+
+  noteRetentionPause(isPaused: boolean): void {
+    this.#isRetentionPaused = isPaused;
   }
 
   /** It reads no database, so it answers during an outage. */

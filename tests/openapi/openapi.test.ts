@@ -241,4 +241,23 @@ it("describes a laptop's login, from its start to its logout, and tells it nothi
   expect((await server.call("/api/v1/policy", undefined, laptop.as)).body.error.credential).toBe("ended");
 });
 
+it("describes holds, what stops an erasure, and the confirmation of the date", async () => {
+  const asAda = async (path, payload) => {
+    const [method, body] = payload ? ["POST", JSON.stringify(payload)] : ["GET", undefined];
+    const request = { ledger: server.ledger.head.governance.ledger, method, path, body: body ?? "" };
+    const authorization = requestProof(request, SIGNERS.ada, Math.floor(Date.now() / 1000));
+    return (await fetch(server.url + path, { method, body, headers: { authorization } })).json();
+  };
+  const { trajectory } = await server.openTask();
+  const { id } = await asAda("/api/v1/holds", { target: { trajectory }, reason: "A dispute." });
+  const { body: motion } = await server.propose({ kind: "erasure", trajectory });
+  expect((await server.call(`/api/v1/motions/${motion.id}`)).body.obstacles).toEqual({ holds: [id] });
+  await server.vote("ben", motion);
+  expect((await server.vote("cy", motion)).body.error.obstacles).toEqual({ holds: [id] });
+  expect((await asAda("/api/v1/retention")).holds).toMatchObject([{ id, reason: "A dispute." }]);
+  await server.ledger.database.query("UPDATE trusted_time SET time = 0");
+  const confirmed = await asAda("/api/v1/retention/date", { date: new Date().toISOString().slice(0, 10) });
+  expect(confirmed.since).toBe("1970-01-01T00:00:00.000Z");
+});
+
 it("has seen every operation succeed", () => expect([...succeeded].sort()).toEqual(Object.keys(OPERATIONS).sort()));

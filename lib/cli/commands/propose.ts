@@ -25,12 +25,15 @@ interface Options extends ClientOptions, TargetOptions {
   dryRun?: true;
   revoke?: true;
   erase?: string;
+  release?: string;
 }
 
 export function register(program: Command): void {
   const command = program
     .command("propose")
-    .description("propose an amendment, a revocation or an erasure, with a key file or an agent's token")
+    .description(
+      "propose an amendment, a revocation, an erasure or a hold's release, with a key file or an agent's token",
+    )
     .option("--title <text>", "one line that says what it does; required, except with --starter or --dry-run")
     .option("--reason <text>", "why it should be ratified")
     .option("--policy <file>", "amend the policy to read as this file")
@@ -39,27 +42,29 @@ export function register(program: Command): void {
     .option("--dry-run", "print what it would mean and its impact, in Markdown, and propose nothing")
     .option("--starter", "amend the earlier starter policy's parts to today's, and keep your own changes")
     .option("--erase <trajectory>", "erase a trajectory's content")
+    .option("--release <hold>", "release a hold, such as h12")
     .option("--revoke", "revoke what one of the following names")
     .option("--rule <id>", "a rule");
   withClientOptions(withTargetOptions(command)).action(propose);
 }
 
 function propose(options: Options, command: Command): Promise<void> {
-  const { policy, patch, starter, erase, revoke, title, base, dryRun } = options;
+  const { policy, patch, starter, erase, release, revoke, title, base, dryRun } = options;
   const namesTarget = [options.rule, options.agent, options.trajectory, options.grant, options.all].some(
     (one) => one !== undefined,
   );
   if (
-    [policy, patch, starter, erase, revoke].filter((one) => one !== undefined).length !== 1 ||
+    [policy, patch, starter, erase, release, revoke].filter((one) => one !== undefined).length !== 1 ||
     namesTarget !== (revoke === true)
   ) {
     throw new HoldfastError(
       "invalid",
-      "Give one of --policy, --patch, --starter, --erase, or --revoke with its target.",
+      "Give one of --policy, --patch, --starter, --erase, --release, or --revoke with its target.",
     );
   }
   if (base !== undefined && policy === undefined && patch === undefined)
     throw new HoldfastError("invalid", "--base goes with --policy or --patch.");
+  if (release !== undefined && dryRun) throw new HoldfastError("invalid", "--dry-run does not go with --release.");
   if (title === undefined && !starter && !dryRun)
     throw new HoldfastError("invalid", "Say what the motion does with --title.");
   return withMotionClient(command, { onlyReads: dryRun === true }, async (client) => {
@@ -120,6 +125,7 @@ function starterDraft(current: Policy, { reason: given }: Options): { body: obje
 
 async function bodyOf(options: Options): Promise<object> {
   if (options.erase !== undefined) return { kind: "erasure", trajectory: options.erase };
+  if (options.release !== undefined) return { kind: "release", hold: options.release };
   if (options.revoke) return { kind: "revocation", target: targetOf(options) };
   const file = options.patch!;
   const { value, problems } = parseYamlWithPlaces(await readTextFile(file));

@@ -13,6 +13,7 @@ import {
   observedSentence,
   rejectionSentences,
 } from "../../services/motions/describe-stop.ts";
+import { dueSentence, obstacleSentences } from "../../services/retention/words.ts";
 import { oneLine } from "../output.ts";
 import { escalatedLines } from "./describe-action.ts";
 import type { MotionClient } from "./motion-client.ts";
@@ -84,6 +85,11 @@ export function describeMotion(session: MotionClient, motion: FullAnswer): strin
     }
   } else if (sideEffects) lines.push(...sideEffectChanges(sideEffects).map(({ sentence }) => `  * ${sentence}`));
   if (body.kind === "recovery") lines.push("", ...recoverySentences(body).map((sentence) => `  * ${sentence}`));
+  if (motion.obstacles) {
+    const why = obstacleSentences(motion.obstacles).map((sentence) => `  * ${sentence}`);
+    lines.push("", "It CANNOT be ratified now, and the vote that would ratify it is refused.", ...why);
+  }
+  if (motion.erasesAtOnce) lines.push("", dueSentence(motion.erasesAtOnce));
   if (title !== undefined)
     lines.push("", "In the proposer's words:", ...[title, ...(reason ?? "").split("\n")].map((line) => `  > ${line}`));
   if (hasLostWords(motion)) lines.push("", WORDS_LOST);

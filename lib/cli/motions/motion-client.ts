@@ -4,7 +4,9 @@ import type { Ballot } from "../../authoring/ballot.ts";
 import { HoldfastError, messageOf, type ErrorCode } from "../../core/records/errors.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { MotionRequest } from "../../gate/schemas/motion.ts";
+import type { HoldRequest } from "../../gate/schemas/retention.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { seenBy } from "../../ledger/sight/seen-by.ts";
 import { requestProof } from "../../server/api/request-proof.ts";
 import type { DryRun } from "../../services/motions/dry-run.ts";
 import type { MotionAnswer } from "../../services/motions/locate-motion.ts";
@@ -13,6 +15,9 @@ import type { Caller } from "../../services/motions/propose-motion.ts";
 import type { FullAnswer } from "../../services/motions/read-in-full.ts";
 import type { Comparison, Copy } from "../../services/policy/compare-copy.ts";
 import type { PersonsRequests } from "../../services/requests/list-for-person.ts";
+import type { ClockJump } from "../../services/retention/confirm-date.ts";
+import type { PlacedHold } from "../../services/retention/place-hold.ts";
+import type { RetentionView } from "../../services/retention/read-retention.ts";
 
 /** A ledger's motions, in a data folder or behind a URL. */
 export interface MotionClient {
@@ -26,6 +31,9 @@ export interface MotionClient {
   vote: (id: string, ballot: Ballot) => Promise<MotionAnswer>;
   requests: (agent?: string) => Promise<PersonsRequests>;
   takeBack: (id: string) => Promise<MotionAnswer>;
+  retention: () => Promise<RetentionView>;
+  hold: (request: HoldRequest) => Promise<PlacedHold>;
+  confirmDate: (date: string) => Promise<ClockJump>;
   compare: (copy: Copy) => Promise<Comparison>;
   dryRun: (draft: MotionDraft) => Promise<DryRun>;
 }
@@ -72,6 +80,12 @@ export async function localMotionClient(opened: Ledger, caller: Caller | undefin
       await (await import("../../services/approvals/retract-approval.ts")).retractApproval(opened, id, person());
       return readInFull(opened, id);
     },
+    retention: async () =>
+      (await import("../../services/retention/read-retention.ts")).readRetention(seenBy(opened, person()), person()),
+    hold: async (request) =>
+      (await import("../../services/retention/place-hold.ts")).placeHold(seenBy(opened, person()), person(), request),
+    confirmDate: async (date) =>
+      (await import("../../services/retention/confirm-date.ts")).confirmDate(opened, { person: person(), date }),
     async compare(copy): Promise<Comparison> {
       const { compareCopy } = await import("../../services/policy/compare-copy.ts");
       return compareCopy(opened, caller && proposerOf(caller, governance), copy);
@@ -139,6 +153,9 @@ export async function remoteMotionClient(
     vote: (id, ballot) => call(`/api/v1/motions/${encodeURIComponent(id)}/votes`, ballot),
     requests: (agent) => call(`/api/v1/requests${agent === undefined ? "" : `?${new URLSearchParams({ agent })}`}`),
     takeBack: (id) => call(`/api/v1/motions/${encodeURIComponent(id)}/retraction`, {}),
+    retention: () => call("/api/v1/retention"),
+    hold: (request) => call("/api/v1/holds", request),
+    confirmDate: (date) => call("/api/v1/retention/date", { date }),
     compare: (copy) => call("/api/v1/policy/comparisons", copy),
     dryRun: (draft) => call("/api/v1/previews", draft),
   };

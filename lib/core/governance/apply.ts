@@ -11,7 +11,7 @@ import type {
 } from "../records/record.ts";
 import { enact, finalise } from "./enact.ts";
 import { applyEnrolmentEvent, type EnrolmentEvent, isEnrolmentEvent } from "./enrolled.ts";
-import { withHold } from "./holds.ts";
+import { withHold, withLostHolds } from "./holds.ts";
 import { indexed } from "./motion-index.ts";
 import { closeMotion, openMotion } from "./motions.ts";
 import { withApproval, withRetraction } from "./standing-index.ts";
@@ -58,6 +58,7 @@ export function applyToGovernance(before: Governance, record: GovernanceEvent, r
       root,
       motions,
       revocations: { ...before.revocations, erased },
+      holds: withLostHolds(before.holds, record),
       halts: [...before.halts, record],
     };
   }

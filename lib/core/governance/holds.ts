@@ -1,24 +1,9 @@
 import { HoldfastError } from "../records/errors.ts";
 import { defined, own } from "../records/json.ts";
 import { personAt } from "../records/people.ts";
-import { PersistentMap, PersistentSet } from "../records/persistent.ts";
-import type { HoldRecord, HoldTarget, Place, StepRecord } from "../records/record.ts";
-import type { Governance } from "./state.ts";
-
-export interface Hold {
-  id: string;
-  record: HoldRecord;
-  released?: { motion?: string; time: string };
-}
-
-export interface Holds {
-  /** Released ones too, the earliest first. */
-  byId: PersistentMap<Hold>;
-  /** The ids of those that stand, by `holdKey`. */
-  standing: PersistentMap<PersistentSet>;
-}
-
-export const NO_HOLDS: Holds = { byId: PersistentMap.empty(), standing: PersistentMap.empty() };
+import { PersistentSet } from "../records/persistent.ts";
+import type { HaltRecord, HoldRecord, HoldTarget, Place, StepRecord } from "../records/record.ts";
+import type { Governance, Hold, Holds } from "./state.ts";
 
 /** A hold is named after the index of its record. */
 export function holdIdAt(index: number): string {
@@ -44,25 +29,37 @@ export function holdsUnder({ holds }: Pick<Governance, "holds">, keys: Iterable<
   return [...keys].flatMap((key) => [...(holds.standing.get(key) ?? [])].map((id) => holds.byId.get(id)!));
 }
 
-export function proposeHold(
-  { policy, semantics }: Governance,
-  { target, person, text, clock }: Omit<HoldRecord, keyof Place | "kind">,
-  place: Place,
-): HoldRecord {
+export function assertMayHold({ policy, semantics }: Governance, person: string, now: number): void {
   if (!semantics.retention) throw new HoldfastError("invalid", `Semantics version ${semantics.version} has no holds.`);
-  const access = personAt(policy, person, Date.parse(place.time))?.access;
+  const access = personAt(policy, person, now)?.access;
   if (!own(policy.authorities, person) && access !== "reviewer" && access !== "approver") {
     throw new HoldfastError("forbidden", "Only an authority or a reviewer may place a hold.");
   }
+}
+
+export function proposeHold(
+  governance: Governance,
+  { target, person, text, clock }: Omit<HoldRecord, keyof Place | "kind">,
+  place: Place,
+): HoldRecord {
+  assertMayHold(governance, person, Date.parse(place.time));
   return defined({ ...place, kind: "hold", target, person, text, clock });
 }
 
-export function withHold({ byId, standing }: Holds, record: HoldRecord): Holds {
-  const [id, key] = [holdIdAt(record.index), holdKey(record.target)];
+export function withHold({ byId, standing }: Holds, record: HoldRecord, id: string = holdIdAt(record.index)): Holds {
+  const key = holdKey(record.target);
   return {
     byId: byId.with(id, { id, record }),
     standing: standing.with(key, (standing.get(key) ?? PersistentSet.empty).with(id)),
   };
+}
+
+/** Otherwise retention would erase what they covered as soon as the gate resumes. Their reasons stay lost. */
+export function withLostHolds(before: Holds, { v, index, time, chain, prev, lost }: HaltRecord): Holds {
+  return (lost?.holds ?? []).reduce((holds, hold, place) => {
+    const record: HoldRecord = { v, index, time, chain, prev, kind: "hold", ...hold, text: "" };
+    return withHold(holds, record, `${holdIdAt(index)}-${place + 1}`);
+  }, before);
 }
 
 export function assertReleasable({ holds }: Governance, id: string): void {

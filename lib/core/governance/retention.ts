@@ -3,8 +3,8 @@ import type { TrajectoryState } from "../checks/state.ts";
 import { durationToMilliseconds } from "../records/names.ts";
 import type { Retention } from "../records/policy.ts";
 import { millisecondsAt } from "../records/time.ts";
-import { type Hold, holdKey, holdKeysOf, holdsUnder } from "./holds.ts";
-import type { Governance } from "./state.ts";
+import { holdKey, holdKeysOf, holdsUnder } from "./holds.ts";
+import type { Governance, Hold } from "./state.ts";
 
 /** All that retention and holds ask of a trajectory. */
 export interface Kept {

@@ -5,9 +5,15 @@ import { HoldfastError } from "../records/errors.ts";
 import type { MotionStatus, RecoveryBody, StopTarget } from "../records/motion.ts";
 import { PersistentMap, PersistentSet } from "../records/persistent.ts";
 import type { Policy } from "../records/policy.ts";
-import type { FoundingRecord, HaltRecord, MotionRecord, StepRecord, VoteRecord } from "../records/record.ts";
+import type {
+  FoundingRecord,
+  HaltRecord,
+  HoldRecord,
+  MotionRecord,
+  StepRecord,
+  VoteRecord,
+} from "../records/record.ts";
 import { type Semantics, semanticsNumbered } from "../records/semantics.ts";
-import { type Holds, NO_HOLDS } from "./holds.ts";
 import { NO_APPROVALS, type StandingApprovals } from "./standing-index.ts";
 
 export interface Motion {
@@ -91,6 +97,19 @@ const EMPTY_INDEX: MotionIndex = {
   byAgent: PersistentMap.empty(),
 };
 
+export interface Hold {
+  id: string;
+  record: HoldRecord;
+  released?: { motion?: string; time: string };
+}
+
+export interface Holds {
+  /** Released ones too, the earliest first. */
+  byId: PersistentMap<Hold>;
+  /** The ids of those that stand, by `holdKey`. */
+  standing: PersistentMap<PersistentSet>;
+}
+
 /** The fold of the governance chain. It is never changed in place, so an older one stays a valid snapshot. */
 export interface Governance extends InForce {
   /** The hash of record 0. */
@@ -135,7 +154,7 @@ export function foundGovernance(record: FoundingRecord, hashes: { ledger: string
     motions: PersistentMap.empty(),
     motionIndex: EMPTY_INDEX,
     standing: NO_APPROVALS,
-    holds: NO_HOLDS,
+    holds: { byId: PersistentMap.empty(), standing: PersistentMap.empty() },
     erasedSubjects: PersistentSet.empty,
     halts: [],
     recoveries: [],

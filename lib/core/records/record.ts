@@ -47,6 +47,8 @@ export interface LostGovernance {
   enrolled?: string[];
   /** Trajectories that motions had erased. The halt erases them again. */
   erased?: string[];
+  /** Holds that stood. The halt places them again. */
+  holds?: Pick<HoldRecord, "target" | "person">[];
   /** The folder knew only of those erasures, and not what else was lost. */
   partial?: true;
 }

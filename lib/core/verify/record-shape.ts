@@ -33,6 +33,8 @@ const proposer = either(object({ agent: id }), object({ person: id }));
 const byPerson = { person: optional(id), text: optional(hash), clock: optional(time) };
 const recovery = { kind: text, checkpoint: text, nonce: like(/^[0-9a-f]{32}$/) };
 
+const holdTarget = either(object({ trajectory: id }), object({ subject: pseudonym }), object({ agent: id }));
+
 const credential = { agent: id, key: text, token: like(TOKEN_HASH), signature: text, proof: text };
 
 const undone = object<{ version?: number; erased: string[] }>({ version: optional(count), erased: listOf(id) });
@@ -107,6 +109,7 @@ export const recordShape = byKind<Kind>({
         agents: optional(listOf(id)),
         enrolled: optional(listOf(id)),
         erased: optional(listOf(id)),
+        holds: optional(listOf(object({ target: holdTarget, person: id }))),
         partial: optional(oneOf(true)),
       }),
     ),
@@ -124,7 +127,7 @@ export const recordShape = byKind<Kind>({
   redemption: record<"redemption">(id, { step: id, caller: id }),
   expiry: record<"expiry">(id, { version: count, lost: optional(oneOf(true)) }),
   hold: record<"hold">(governance, {
-    target: either(object({ trajectory: id }), object({ subject: id }), object({ agent: id })),
+    target: holdTarget,
     person: id,
     text: hash,
     clock: optional(time),

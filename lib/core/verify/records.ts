@@ -17,6 +17,7 @@ import {
 } from "../records/record.ts";
 import { isTrajectoryChain, RECORD_VERSION } from "../records/record.ts";
 import type { Content } from "./bundle.ts";
+import { ErasureCheck } from "./erasures.ts";
 import type { Findings } from "./findings.ts";
 import { GovernanceCheck } from "./governance.ts";
 import type { ParsedHeader } from "./header.ts";
@@ -64,6 +65,7 @@ export class RecordCheck {
   readonly selection: SelectionCheck | undefined;
   readonly #trajectories: TrajectoryCheck;
   readonly #subjects: SubjectCheck;
+  readonly #erasures: ErasureCheck;
   readonly #oversight = new ChainEnd();
   readonly #ends = new LastRecords();
   readonly #findings: Findings;
@@ -77,6 +79,7 @@ export class RecordCheck {
     this.governance = new GovernanceCheck(opening.checkpoint?.origin, findings);
     this.selection = opening.selection && new SelectionCheck(opening.selection, findings);
     this.#trajectories = new TrajectoryCheck(this.governance, findings, { isWhole: !opening.selection });
+    this.#erasures = new ErasureCheck(findings);
     this.#subjects = new SubjectCheck(findings, (id) => this.#trajectories.holds(id));
   }
 
@@ -91,6 +94,7 @@ export class RecordCheck {
     const sealed = seal(record, line.bytes);
     const end = this.#checkInChain(sealed);
     this.#subjects.add(record, this.governance.inForce);
+    this.#erasures.add(record, this.governance.inForce);
     this.#ends.add(sealed, { stated: line.fields.root, end });
     if (record.kind === "step" && record.governance === this.governance.end.root) this.#ends.vouchForGovernance();
     const isHead = this.selection?.add(record, end);

@@ -26,6 +26,12 @@ export interface SignedCheckpoint extends Checkpoint {
   note: string;
 }
 
+const holdTargetSchema = z.union([
+  z.object({ trajectory: idSchema }),
+  z.object({ subject: idSchema }),
+  z.object({ agent: idSchema }),
+]);
+
 const summarySchema = z.object({
   ledger: z.string(),
   version: z.int().min(1),
@@ -37,6 +43,8 @@ const summarySchema = z.object({
   erased: z.array(idSchema),
   /** Of each enrolled agent that has a credential which no longer works: `ended`, or its present token's hash. */
   enrolled: z.record(idSchema, z.string()).default({}),
+  /** Those that stand. */
+  holds: z.array(z.object({ target: holdTargetSchema, person: idSchema })).default([]),
   /** The halts that the ledger had, each as the hash of its checkpoint. */
   halts: z.array(z.string()),
 });
@@ -69,6 +77,9 @@ export function summaryOf(governance: Governance): GovernanceSummary {
       ),
       ...owed.flatMap((lost) => lost.enrolled ?? []).map((id) => [id, "ended"]),
     ]),
+    holds: [...governance.holds.byId.values()].flatMap(({ record: { target, person }, released }) =>
+      released ? [] : [{ target, person }],
+    ),
     halts: halts.map(({ checkpoint }) => sha256Hex(checkpoint)),
   };
 }

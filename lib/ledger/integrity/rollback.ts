@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { listedAgent } from "../../core/checks/listed.ts";
 import { type Checkpoint, signCheckpoint } from "../../core/crypto/checkpoint.ts";
 import { openHalts, proposeHalt } from "../../core/governance/halts.ts";
+import { holdKey, holdsUnder } from "../../core/governance/holds.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { defined } from "../../core/records/json.ts";
 import type { LostGovernance } from "../../core/records/record.ts";
@@ -87,7 +88,11 @@ function lostBetween(then: GovernanceSummary, governance: Governance): LostGover
   const revived = Object.entries(then.enrolled).flatMap(([id, token]) =>
     listedAgent(governance, id) && !governance.credentials.has(token) ? [id] : [],
   );
+  const holds = then.holds.filter(
+    ({ target, person }) => !holdsUnder(governance, [holdKey(target)]).some(({ record }) => record.person === person),
+  );
   return defined({
+    holds: holds.length > 0 ? holds : undefined,
     version: hasPolicy ? undefined : then.version,
     agents: lacking("barred", "revoked"),
     enrolled: revived.length > 0 ? revived : undefined,

@@ -186,3 +186,16 @@ export async function saveOutlines(ledger: SpanStore, trajectory: string, spans:
 export async function expireOutlines(database: Database): Promise<void> {
   await database.query("DELETE FROM span_outlines WHERE judged < now() - interval '1 day'");
 }
+
+/** Traces that got no span for so many milliseconds, and have no trajectory whose expiry would take their spans along. */
+export function strayTraces(database: Database, age: number): Promise<{ trajectory: string; caller: string | null }[]> {
+  const cutoff = "now() - $1::float8 * interval '1 millisecond'";
+  return database.query(
+    `SELECT * FROM (
+       SELECT trajectory, caller FROM waiting_traces WHERE last_arrival < ${cutoff}
+       UNION SELECT trajectory, NULL FROM span_outlines AS outline
+       WHERE judged < ${cutoff} AND NOT EXISTS (SELECT FROM waiting_traces WHERE trajectory = outline.trajectory)) AS old
+     WHERE (SELECT "index" FROM kept_trajectories WHERE id = old.trajectory) IS NULL`,
+    [age],
+  );
+}

@@ -18,6 +18,8 @@ export interface Entry {
   key?: string;
   /** For a task with a subject. */
   subject?: SubjectRow;
+  /** The hold that this record releases, by its index, if it kept a subject's row. */
+  unlinks?: number;
   /** The trajectories that this record erases. */
   erases?: readonly string[];
   /** The texts that this record destroys, by the indexes of their records. */
@@ -116,6 +118,9 @@ export class Batch {
       const rows = `json_populate_recordset(NULL::destroyed_texts, ${add(JSON.stringify(destroyed), "text")}::json)`;
       parts.push(`destroyed AS (INSERT INTO destroyed_texts SELECT * FROM ${rows} ON CONFLICT DO NOTHING)`);
     }
+    const unlinked = entries.flatMap(({ unlinks }) => unlinks ?? []);
+    if (unlinked.length > 0)
+      parts.push(`released AS (DELETE FROM subjects WHERE "index" = ANY(${add(unlinked, "bigint[]")}))`);
     await vault.database.commit(`WITH ${[...parts, COMMIT_SQL].join(",")}`, params);
     content.onCommitted();
   }

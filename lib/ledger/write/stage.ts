@@ -104,11 +104,13 @@ export class Stage {
     this.governance = applyToGovernance(this.governance, record, sealed.root);
     const isRatifying = record.kind === "vote" && record.outcome === "ratified";
     const body = isRatifying ? this.governance.motions.get(record.motion)?.record.body : undefined;
+    const released = body?.kind === "release" ? this.governance.holds.byId.get(body.hold)?.record : undefined;
     this.entries.push({
       sealed,
       payload,
       about,
       erases: isRatifying && body?.kind === "erasure" ? erasedBy(body, record) : undefined,
+      unlinks: released && "subject" in released.target ? released.index : undefined,
     });
     if (record.kind === "halt") this.entries.at(-1)!.erases = record.lost?.erased;
   }

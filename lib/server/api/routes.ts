@@ -4,6 +4,7 @@ import { GATE_ROUTES } from "./gate-routes.ts";
 import { MOTION_ROUTES } from "./motion-routes.ts";
 import { PREVIEW_ROUTES } from "./preview-routes.ts";
 import { REQUESTS_ROUTE } from "./request-routes.ts";
+import { RETENTION_ROUTES } from "./retention-routes.ts";
 import { type Answer, json, type Route } from "./route.ts";
 import { TRACE_ROUTE } from "./trace-route.ts";
 
@@ -32,6 +33,7 @@ export const ROUTES: Route[] = [
   ...ENROLMENT_ROUTES,
   ...PREVIEW_ROUTES,
   REQUESTS_ROUTE,
+  ...RETENTION_ROUTES,
   documentRoute("openapi", "/api/v1/openapi.json"),
   documentRoute("policy", "/api/v1/schemas/policy.json"),
   documentRoute("scenario", "/api/v1/schemas/scenario.json"),

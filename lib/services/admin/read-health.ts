@@ -3,6 +3,7 @@ import { describeHalt, type Halt } from "../../ledger/integrity/halts.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { messageOf } from "../../core/records/errors.ts";
 import { type LedgerHealth, ledgerHealth } from "../../ledger/integrity/damage.ts";
+import { type ClockJump, readClockJump } from "../retention/confirm-date.ts";
 
 export type HaltView = Halt & {
   why: string;
@@ -16,6 +17,8 @@ export interface GateHealth extends Omit<LedgerHealth, "status"> {
   halts: HaltView[];
   /** Why the latest write failed, while that still counts. */
   cannotRecord?: string;
+  /** Retention waits for an authority to confirm the date. */
+  jump?: ClockJump;
 }
 
 /** What verification has found, why the gate is halted, and whether it can record. */
@@ -35,5 +38,6 @@ export async function readHealth(ledger: Ledger): Promise<GateHealth> {
     status: halts.length > 0 && stored.faults.length === 0 ? "halted" : stored.status,
     halts,
     cannotRecord,
+    jump: halts.length > 0 ? undefined : await readClockJump(ledger),
   };
 }

@@ -19,6 +19,7 @@ import type { KnownStep, TraceContext } from "../../importers/otlp/grants.ts";
 import { traceSteps } from "../../importers/otlp/trace-steps.ts";
 import { isAdmitted } from "../../core/records/decision.ts";
 import { isHoldfastError } from "../../core/records/errors.ts";
+import { durationToMilliseconds } from "../../core/records/names.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { type Observed, submitObserved } from "./submit-observed.ts";
 
@@ -55,7 +56,9 @@ interface JudgeOptions {
 
 /** Judges every stored span that is due. It never rejects. */
 export async function judgeWaiting(ledger: Ledger, options: JudgeOptions): Promise<void> {
-  const { onError, patience = PARENT_WAIT_MS, trajectories, signal } = options;
+  const max = ledger.head.governance.policy.retention?.max;
+  const longest = Math.min(PARENT_WAIT_MS, max === undefined ? Infinity : durationToMilliseconds(max));
+  const { onError, patience = longest, trajectories, signal } = options;
   try {
     while (!signal?.aborted && ledger.halts.length === 0) {
       const claims = await claimTraces(ledger.database, { patience, trajectories });

@@ -11,6 +11,7 @@ import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
 import { standingKeyOf } from "../../ledger/read/standing-rows.ts";
 import type { Stage } from "../../ledger/write/stage.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { assertMayRatify, loadObstacles } from "../retention/find-obstacles.ts";
 import { withSubjectSettled } from "../subjects/settle-trajectories.ts";
 import { assertNoStopToJoin } from "./join-stop.ts";
 import { answerOf, locateMotion, type MotionAnswer } from "./locate-motion.ts";
@@ -58,10 +59,12 @@ export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Prom
       const mayErase = ballot.vote === "approve" && body.kind === "erasure";
       // Not for a ballot that would be refused, which anybody can send.
       const decides = mayErase && attempt.stage((stage) => wouldRatify(stage));
+      const findObstacles = decides ? await loadObstacles(ledger, attempt, { body, erases }) : undefined;
       const quoting = decides ? await textsQuoting(ledger, erasedBy(body, { erases })) : [];
       return attempt.stage((stage) => {
         // Another vote came in between, and made this the deciding one.
         if (mayErase && !decides && wouldRatify(stage)) throw new RetryTransaction();
+        if (findObstacles && wouldRatify(stage)) assertMayRatify(findObstacles(stage));
         return count(stage, erases, quoting);
       });
     });

@@ -164,7 +164,7 @@ export function recoverySentences(body: RecoveryBody): string[] {
 function undoneSentences({ undone }: RecoveryBody & { cause: "rollback" }): string[] {
   if (!undone) {
     return [
-      "The gate cannot tell what the lost records held. An agent that was stopped or revoked in them can act again, and their amendments stay undone, as does any erasure that the data folder did not know of. Make each again before you approve this.",
+      "The gate cannot tell what the lost records held. An agent that was stopped or revoked in them can act again, and their amendments and holds stay undone, as does any erasure that the data folder did not know of. Make each again before you approve this.",
     ];
   }
   const { version, erased } = undone;

@@ -17,6 +17,7 @@ import { isJsonObject, own } from "../../core/records/json.ts";
 import type { MotionBody, Proposer, RecoveryBody } from "../../core/records/motion.ts";
 import type { MotionRequest, ResolvedRequest } from "../../gate/schemas/motion.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
+import { assertMayPropose, loadObstacles } from "../retention/find-obstacles.ts";
 import { lookUpSubject, unknownSubject, withoutSubject } from "../subjects/look-up-subject.ts";
 import { assertNotOvertaken } from "./check-base.ts";
 import { cutMotionWords } from "./cut-motion-words.ts";
@@ -93,6 +94,7 @@ export async function submitResolved(
     );
     const body = JSON.parse(canonicalBody) as MotionBody;
     await assertTargetExists(attempt, body);
+    const findObstacles = await loadObstacles(ledger, attempt, { body });
     return attempt.stage((stage) => {
       const { governance, now: time } = stage;
       const proposer = proposerOf(caller, governance);
@@ -112,6 +114,7 @@ export async function submitResolved(
         { body, proposer, text: saltedHash(words.salt, words.text), clock: stage.commandClock },
         stage.place("governance"),
       );
+      assertMayPropose(findObstacles(stage));
       // Nothing may stand in the way of a person's stop.
       if (!isStop(body) || "agent" in proposer) assertFitToRecord(ledger, governance, body);
       stage.toGovernance(record, words);

@@ -2,6 +2,10 @@ import type { SideEffects } from "../../core/governance/state.ts";
 import { stopTargetOf } from "../../core/governance/stops.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { defined } from "../../core/records/json.ts";
+import { ifCorrupt } from "../../ledger/read/store.ts";
+import { dueAfter } from "../retention/count-due.ts";
+import { readObstacles } from "../retention/find-obstacles.ts";
+import type { DueCount, ErasureObstacles } from "../retention/words.ts";
 import type { Caller } from "./propose-motion.ts";
 import { type EscalatedStep, readEscalated } from "./read-escalated.ts";
 import { answerForOther, isOwnMotion, isStrangerTo } from "./read-for-agent.ts";
@@ -14,6 +18,10 @@ export interface MotionContext {
   /** For an amendment: what it would do while it is open, and what it did once it is ratified. */
   sideEffects?: SideEffects;
   stop?: StopState;
+  /** For an open erasure that cannot be ratified now. */
+  obstacles?: ErasureObstacles;
+  /** For an open motion that lets retention erase more. Only a person who sees everything is told. */
+  erasesAtOnce?: DueCount;
 }
 
 export type FullAnswer = ReadMotion["answer"] & MotionContext & { escalated?: EscalatedStep };
@@ -29,7 +37,25 @@ export async function readInFull(ledger: Ledger, id: string, caller?: Caller): P
   if (context.stop && caller && "agent" in caller) {
     context.stop = withoutStrangers(context.stop, (other) => isStrangerTo(read.governance, caller.agent, other));
   }
-  return { ...answer, ...context, ...(escalated && { escalated }) };
+  return {
+    ...answer,
+    ...context,
+    ...(await retentionOfMotion(ledger, read, isPerson)),
+    ...(escalated && { escalated }),
+  };
+}
+
+export async function retentionOfMotion(
+  ledger: Ledger,
+  { motion: { record }, answer }: ReadMotion,
+  isPerson: boolean,
+): Promise<Pick<MotionContext, "obstacles" | "erasesAtOnce">> {
+  if (answer.status !== "open") return {};
+  // A damaged trajectory must not keep anybody from reading the motion. A vote on it meets the damage itself.
+  if (record.body.kind === "erasure") {
+    return defined({ obstacles: await readObstacles(ledger.whole, record.body).catch(ifCorrupt(undefined)) });
+  }
+  return isPerson && !ledger.sight ? defined({ erasesAtOnce: await dueAfter(ledger, record) }) : {};
 }
 
 export async function contextOfMotion(ledger: Ledger, read: ReadMotion): Promise<MotionContext> {

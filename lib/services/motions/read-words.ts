@@ -6,6 +6,7 @@ import type { MotionRecord, OversightRecord } from "../../core/records/record.ts
 import type { ResolvedRequest } from "../../gate/schemas/motion.ts";
 import { trajectoriesToErase } from "../subjects/find-subject.ts";
 import { WORDS_WITHHELD } from "../../authoring/check-motion.ts";
+import { mentionedByHold } from "../retention/mentioned-by-hold.ts";
 import { maskedWords } from "../privacy/mask-words.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 
@@ -36,7 +37,9 @@ export async function mentionedBy(
       : "trajectory" in target
         ? [target.trajectory]
         : [];
-  return [...new Set([...named, ...cited])];
+  const hold = body.kind === "release" ? ledger.head.governance.holds.byId.get(body.hold) : undefined;
+  const held = hold ? await mentionedByHold(ledger, hold.record.target) : [];
+  return [...new Set([...named, ...held, ...cited])];
 }
 
 /** A motion's title or reason, as it may be shown. */

@@ -16,7 +16,8 @@ import { rowsInSight } from "./motions-in-sight.ts";
 import { readMotion } from "./read-motion.ts";
 import { basisOf } from "./find-basis.ts";
 import { type Consequences, consequencesOf } from "./explain-motion.ts";
-import { contextOfMotion } from "./read-in-full.ts";
+import { contextOfMotion, type MotionContext, retentionOfMotion } from "./read-in-full.ts";
+import { type HoldView, viewHoldsNamed } from "../retention/view-holds.ts";
 import { proposerNameOf } from "../people/names.ts";
 import { type Standing, standingOf } from "./describe-standing.ts";
 import { type StepLine, stepLineOf } from "./describe-step.ts";
@@ -24,7 +25,7 @@ import type { StopState } from "./read-stop-state.ts";
 import { maskedPart, titleOf, wordsOf } from "./read-words.ts";
 import { destroyedAmong } from "../../ledger/tables/texts.ts";
 
-export interface MotionView extends Consequences, Standing {
+export interface MotionView extends Consequences, Standing, Pick<MotionContext, "obstacles" | "erasesAtOnce"> {
   motion: MotionAnswer;
   title: string;
   proposerName: string;
@@ -43,6 +44,8 @@ export interface MotionView extends Consequences, Standing {
   madeVersion?: number;
   stop?: StopState;
   additions?: Additions;
+  /** Those that stop it or that it releases, as far as the viewer sees them. */
+  holds?: HoldView[];
 }
 
 export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView> {
@@ -54,6 +57,8 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
   // Which agents are only observed is read from the projections.
   if (isStop(record.body)) await caughtUp(ledger);
   const [words] = await wordsOf(ledger, [record]);
+  const retention = await retentionOfMotion(ledger, read, true);
+  const holds = record.body.kind === "release" ? [record.body.hold] : retention.obstacles?.holds;
   const latest = closed && versionBefore(governance, closed.index + 1);
   const additions = additionsBeside(governance, motion, ledger.now);
   return {
@@ -71,6 +76,8 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
     closedBy: closedByOf(governance, motion),
     madeVersion: latest?.motion === record.id ? latest.version : undefined,
     stop: (await contextOfMotion(ledger, read)).stop,
+    ...retention,
+    holds: holds && (await viewHoldsNamed(ledger, holds)),
     additions: additions && { ...additions, others: await rowsInSight(ledger, additions.others, (other) => other.id) },
   };
 }

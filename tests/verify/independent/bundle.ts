@@ -3,6 +3,7 @@ import { enrolment, renewal, unenrolment } from "./enrolment.ts";
 import { isOver } from "./exceptions.ts";
 import { found, halt, motion, upgrade, vote, withdrawal } from "./governance.ts";
 import { gapPieces, H, isSigned, jcs, link, need, readNote, rootOf, ZERO } from "./primitives.ts";
+import { expiry, hold } from "./retention.ts";
 import { fork, newRun, redemption, step } from "./steps.ts";
 
 const KINDS = {
@@ -19,6 +20,8 @@ const KINDS = {
   enrolment,
   renewal,
   unenrolment,
+  expiry,
+  hold,
 };
 const REVIEWS = /reviewer|approver/;
 const ACCESS = {
@@ -28,12 +31,14 @@ const ACCESS = {
   export: /auditor/,
   comment: /./,
   invite: REVIEWS,
+  date: /authorities alone/,
 };
 
 function oversight({ policy, semantics }, { kind, person, time, invited, stage, motion, replaces, founding, format }) {
   need(ACCESS[kind], "a known kind");
   const accessOf = (id) =>
     Date.parse(policy.people?.[id]?.until) <= Date.parse(time) ? "" : policy.people?.[id]?.access;
+  need(kind !== "date" || (person && semantics > 1), "an authority's word on the date");
   need(kind !== "lookup" || semantics > 1, "a look-up");
   const act = kind === "export" && format === "subject" && semantics > 1 ? "lookup" : kind;
   const may = ACCESS[act].test(accessOf(person) ?? "") && (kind !== "invite" || semantics > 1);
@@ -73,7 +78,10 @@ export function verifyIndependently([{ checkpoint, selection }, ...lines], verif
     const earliest = state.timeReset?.index === last.index ? state.timeReset.time : last.time;
     need(record.v === 1 && index > last.index && index < size && record.time >= earliest, "records in order");
     need(
-      !state.halt || record.chain.startsWith("#") || ["vote", "withdrawal", "standing", "retraction"].includes(kind),
+      !state.halt ||
+        (kind === "expiry" && record.lost) ||
+        record.chain.startsWith("#") ||
+        ["vote", "withdrawal", "standing", "retraction"].includes(kind),
       "no step during a halt",
     );
     need(record.prev === chain.root, "an unbroken chain");

@@ -1,6 +1,7 @@
 import { amendApprovals, answer } from "./approvals.ts";
 import { amendEnrolled, end, listed, needLive } from "./enrolment.ts";
 import { H, isSigned, jcs, millis, need } from "./primitives.ts";
+import { needErasable, newRetention } from "./retention.ts";
 
 const ratification = ({ ratification }) => ({ quorum: 2, expires: "7d", ...ratification });
 const quorumOf = (policy) => ratification(policy).quorum;
@@ -24,6 +25,7 @@ export function found({ policy, gate, semantics }, ledger) {
   const fleet = { enrolled: new Map(), credentials: new Set(), allRevoked: undefined };
   return {
     ...fleet,
+    ...newRetention(),
     ...subjects,
     ledger,
     semantics,
@@ -48,7 +50,8 @@ function needProof(state, checkpoint) {
   need(state.semantics > 1 && checkpoint.startsWith(`holdfast/${state.ledger}\n`), "a checkpoint of this ledger");
 }
 
-export function halt(state, { checkpoint, time, lost }) {
+export function halt(state, { index, checkpoint, time, lost }) {
+  lost?.holds?.forEach(({ target }, place) => state.holds.set(`h${index}-${place + 1}`, target));
   needProof(state, checkpoint);
   for (const trajectory of lost?.erased ?? []) state.erased.add(trajectory);
   state.halt = checkpoint;
@@ -87,6 +90,7 @@ export function motion(state, record, run) {
     const { kind, trajectory, step, agent: asking, action, ...request } = body;
     need(jcs(request) === jcs(state.semantics > 1 ? run.request : {}), "an exception's grounds");
   }
+  need(body.kind !== "release" || (person && state.holds.has(body.hold)), "a hold to release");
   if (body.kind === "recovery") {
     needProof(state, body.checkpoint);
     need(person && (body.cause === "clock" ? body.time < record.time : body.checkpoint === state.halt), "a recovery");
@@ -210,7 +214,7 @@ function recover(state, body, { index, time }) {
   state.grants.push({ all: true, index });
   for (const agent of body.revoke ?? []) revoke(state, { agent }, index);
   for (const agent of body.end ?? []) end(state, agent, index);
-  if (body.cause === "clock") state.timeReset = { index, time: body.time };
+  if (body.cause === "clock") state.clockResets.push((state.timeReset = { index, time: body.time }));
   else state.halt = undefined;
 }
 
@@ -252,6 +256,8 @@ function enact(state, { body, index: proposedAt }, record) {
   const { index, time } = record;
   const before = state.policy;
   if (kind === "recovery") recover(state, body, record);
+  if (kind === "release") state.holds.delete(body.hold);
+  if (kind === "erasure") needErasable(state, body, record);
   if (kind === "erasure") for (const id of record.erases ?? [trajectory]) state.erased.add(id);
   if (body.subject) eraseSubject(state, body.subject, record);
   if (isStop(body)) revoke(state, target, index);

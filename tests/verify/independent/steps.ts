@@ -92,6 +92,7 @@ export function step(state, record, run, memory) {
   if (lift?.exception) lift.exception.isSpent = true;
   run.request = request && { ...request, owner: listed(state)[caller]?.owner, likeness: record.likeness };
   run.steps.set(id, record);
+  if (!state.stepsOf.get(record.chain)?.push(record)) state.stepsOf.set(record.chain, [record]);
   if (happened(record)) applyFlows(record, run, memory, held);
   if (isAdmitted(record)) applyGrants(record, run, grant);
 }

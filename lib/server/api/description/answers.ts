@@ -17,6 +17,7 @@ import type { FullAnswer } from "../../../services/motions/read-in-full.ts";
 import type { Redeemed } from "../../../services/ingest/receipts.ts";
 import type { EventsAnswer } from "../../../services/ingest/submit-events.ts";
 import { STATUS } from "../../status.ts";
+import { dueCountSchema, obstaclesSchema } from "./retention-answers.ts";
 
 // Answers are open objects, so that a later release can add a member without breaking a generated client.
 
@@ -272,6 +273,10 @@ export const motionSchema = z
     cites: z.array(z.object({ trajectory: idSchema, step: idSchema })).optional(),
     salt: text("Ties `title`, `reason` and `cites` to `text`. Only reading a motion gives these four.").optional(),
     sideEffects: sideEffectsSchema.optional().describe("On reading an amendment that is open or ratified."),
+    obstacles: obstaclesSchema.optional().describe("On reading an open erasure that cannot be ratified now."),
+    erasesAtOnce: dueCountSchema
+      .optional()
+      .describe("On reading, with a person's key, an open motion that shortens `retention.max` or releases a hold."),
     stop: stopStateSchema.optional().describe("On reading a stop."),
     escalated: escalatedSchema.optional().describe("On reading an exception with a person's key."),
   } satisfies Members<FullAnswer>)
@@ -293,6 +298,7 @@ export const errorSchema = z.object({
     head: z.string().optional().describe("With `gap`: the chain's head after those events."),
     cause: z.enum(["rollback", "clock", "damage"]).optional().describe("With `halted`: why."),
     motion: idSchema.optional().describe("With `conflict` on a vote: the stop in force to approve instead."),
+    obstacles: obstaclesSchema.optional().describe("With `conflict` on an erasure: what stops it."),
     index: count.optional().describe("With `corrupt`: the record that was altered."),
     credential: z
       .enum(["expired", "ended", "replaced"])

@@ -4,6 +4,7 @@ import { scenarioSchema } from "../../../authoring/scenarios/parse-scenario.ts";
 import type { JsonObject } from "../../../core/records/json.ts";
 import { actionSchema } from "../../../gate/schemas/action.ts";
 import { ballotSchema, motionRequestSchema, redemptionSchema, targetSchema } from "../../../gate/schemas/motion.ts";
+import { dateConfirmationSchema, holdRequestSchema } from "../../../gate/schemas/retention.ts";
 import { policySchema, ruleSchema } from "../../../core/records/schemas/policy.ts";
 import { scopeSchema } from "../../../core/records/schemas/scope.ts";
 import { eventBatchSchema, planRequestSchema, readsRequestSchema, stepSchema } from "../../../gate/schemas/step.ts";
@@ -13,6 +14,7 @@ import * as answers from "./answers.ts";
 import { ENROLMENT_SCHEMAS } from "./enrolment.ts";
 import { comparisonSchema, previewSchema } from "./preview-answers.ts";
 import { requestsSchema } from "./request-answers.ts";
+import { clockJumpSchema, holdSchema, retentionSchema } from "./retention-answers.ts";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
@@ -20,9 +22,11 @@ const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 const NAMED = {
   Action: actionSchema,
   Ballot: ballotSchema,
+  ClockJump: clockJumpSchema,
   Comparison: comparisonSchema,
   Constraints: answers.constraintsSchema,
   Copy: copySchema,
+  DateConfirmation: dateConfirmationSchema,
   Decision: answers.decisionSchema,
   Draft: draftSchema,
   Error: answers.errorSchema,
@@ -30,6 +34,8 @@ const NAMED = {
   EventsAnswer: answers.eventsAnswerSchema,
   RevealedRequest: answers.revealedRequestSchema,
   Health: answers.healthSchema,
+  Hold: holdSchema,
+  HoldRequest: holdRequestSchema,
   Motion: answers.motionSchema,
   MotionRequest: motionRequestSchema,
   OtlpAnswer: answers.otlpAnswerSchema,
@@ -44,6 +50,7 @@ const NAMED = {
   Redeemed: answers.redeemedSchema,
   Redemption: redemptionSchema,
   Requests: requestsSchema,
+  Retention: retentionSchema,
   RevocationTarget: targetSchema,
   Rule: ruleSchema,
   RuleMap: ruleMapSchema,

@@ -111,7 +111,10 @@ export const OPERATIONS: Record<string, Operation> = {
     request: "MotionRequest",
     answer: "Motion",
     successes: { 201: "The new motion.", 200: "The same motion is already open." },
-    refusals: { conflict: "the patch writes an entry that has changed since its `version`" },
+    refusals: {
+      conflict:
+        "the patch writes an entry that has changed since its `version`, or `retention.min` forbids the erasure",
+    },
   },
   "GET /api/v1/motions/{id}": {
     id: "readMotion",
@@ -132,6 +135,7 @@ export const OPERATIONS: Record<string, Operation> = {
       bad_signature: "no key of this authority signed the vote",
       not_eligible: "this person may not vote on it",
       already_voted: "this authority has voted",
+      conflict: "it would ratify an erasure that a hold or `retention.min` stops, or another stop is in force",
       closed: "the motion is no longer open",
     },
   },
@@ -250,6 +254,31 @@ export const OPERATIONS: Record<string, Operation> = {
     description: "It takes a person's key, and no token. `?agent=ID` narrows both lists to one listed agent.",
     answer: "Requests",
     successes: { 200: "Both lists, as the caller sees them." },
+  },
+  "GET /api/v1/retention": {
+    id: "readRetention",
+    summary: "Read the retention in force, what is due, and the holds",
+    description: "It takes a person's key, and no token.",
+    answer: "Retention",
+    successes: { 200: "As the caller sees it." },
+  },
+  "POST /api/v1/holds": {
+    id: "placeHold",
+    summary: "Keep a trajectory, or a subject's or an agent's, from being erased",
+    description: "It takes a reviewer's or an authority's key. A motion of the kind `release` ends the hold.",
+    request: "HoldRequest",
+    answer: "Hold",
+    successes: { 200: "The hold is in force. The same request sent again gets the same hold." },
+    refusals: { forbidden: "this person may not place holds", conflict: "the trajectory is erased" },
+  },
+  "POST /api/v1/retention/date": {
+    id: "confirmDate",
+    summary: "Confirm the date after the gate's clock has jumped",
+    description: "It takes an authority's key.",
+    request: "DateConfirmation",
+    answer: "ClockJump",
+    successes: { 200: "It is recorded, and retention goes on." },
+    refusals: { forbidden: "this person is no authority", conflict: "the clock has not jumped, or says another date" },
   },
   "POST /v1/traces": {
     id: "submitTraces",

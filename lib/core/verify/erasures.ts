@@ -1,0 +1,58 @@
+import { erasedBy, subjectToErase } from "../governance/erasure.ts";
+import { holdKeysOf } from "../governance/holds.ts";
+import { type Kept, obstaclesTo } from "../governance/retention.ts";
+import type { Governance } from "../governance/state.ts";
+import { GOVERNANCE_CHAIN, type LedgerRecord, type StepRecord, type VoteRecord } from "../records/record.ts";
+import { millisecondsAt } from "../records/time.ts";
+import type { Findings } from "./findings.ts";
+
+/**
+ * Checks that no ratified erasure went against `retention.min` or a hold. Of a trajectory that the bundle leaves out it
+ * knows only the id, and the subject if the motion names one.
+ */
+export class ErasureCheck {
+  /** Null once it is erased. */
+  readonly #kept = new Map<string, Kept | null>();
+  readonly #findings: Findings;
+  /** Most trajectories have the same agents as the one before, and share its list. */
+  #lastKeys: readonly string[] = [];
+
+  constructor(findings: Findings) {
+    this.#findings = findings;
+  }
+
+  /** `governance` is that after the record. */
+  add(record: LedgerRecord, governance: Governance | undefined): void {
+    if (record.kind === "step") this.#noteStep(record);
+    else if (record.kind === "expiry") this.#kept.set(record.chain, null);
+    else if (record.kind === "vote" && record.outcome === "ratified" && record.chain === GOVERNANCE_CHAIN) {
+      if (governance) this.#checkVote(record, governance);
+    }
+  }
+
+  #noteStep(step: StepRecord): void {
+    const { chain: id, index } = step;
+    const before = this.#kept.get(id);
+    if (before === null) return;
+    let keys = before?.keys ?? [];
+    const added = holdKeysOf(step).filter((key) => !keys.includes(key));
+    if (added.length > 0) {
+      keys = [...keys, ...added];
+      if (keys.join() !== this.#lastKeys.join()) this.#lastKeys = keys;
+      keys = this.#lastKeys;
+    }
+    this.#kept.set(id, { id, index, time: millisecondsAt(step.time), keys });
+  }
+
+  #checkVote(vote: VoteRecord, governance: Governance): void {
+    const body = governance.motions.get(vote.motion)?.record.body;
+    if (body?.kind !== "erasure") return;
+    const ids = erasedBy(body, vote).filter((id) => this.#kept.get(id) !== null);
+    const trajectories = ids.map((id) => this.#kept.get(id) ?? { id, index: 0, time: -Infinity, keys: [] });
+    const now = millisecondsAt(vote.time);
+    const { holds, until } = obstaclesTo(governance, { trajectories, subject: subjectToErase(body) }, now);
+    const why = holds[0] ? `hold ${holds[0].id} stands` : until && "retention.min has not passed";
+    if (why) this.#findings.fail("retention", `Record ${vote.index} ratifies an erasure while ${why}.`, vote.index);
+    for (const id of ids) this.#kept.set(id, null);
+  }
+}
