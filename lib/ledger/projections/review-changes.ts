@@ -4,7 +4,7 @@ import { channelOf } from "../../drift/channels.ts";
 import type { Disposition, ForkRecord, LedgerRecord, MotionRecord, StepRecord } from "../../core/records/record.ts";
 import type { CounterChanges, Moment } from "./counters.ts";
 import type { BitmapChanges } from "./bitmap-index.ts";
-import { groupIdOf, type ReviewKind, reviewSubjectOf } from "./review-subject.ts";
+import { groupIdOf, type ReviewKind, reviewSubjectOf, type StoredSubject } from "./review-subject.ts";
 
 /** `recovered`: a stale agent caught up. `decided`: people voted on the escalation's motion, or approved its kind ahead. */
 export type ReviewState = "open" | "recovered" | "decided" | "withdrawn" | Disposition;
@@ -95,7 +95,7 @@ export class ReviewChanges {
     if (!found) return;
     const [subject, { kind }, { index }] = [JSON.stringify(found), found, record];
     const item: ItemRow = { index, group_id: groupIdOf(subject), kind, state: "open", awaits: awaitedBy(record) };
-    this.#groupOf(item).subject = subject;
+    this.#groupOf(item).subject ||= JSON.stringify({ ...found, first: index } satisfies StoredSubject);
     this.#tags.toggle(`group:${item.group_id}`, index);
     this.#tags.toggle(`queue:${kind}`, index);
     this.#count(item, at, 1);

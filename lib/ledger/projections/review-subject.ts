@@ -23,6 +23,9 @@ export interface ReviewSubject {
   target: string;
 }
 
+/** As it was recorded, with the index of the group's first item. */
+export type StoredSubject = ReviewSubject & { first: number };
+
 /** Coarse on purpose: a thousand files in one folder are one decision. */
 function placeOf(verb: Verb, entry: string): string {
   const plain = unescaped(entry);
@@ -82,6 +85,7 @@ export function reviewSubjectOf(record: StepRecord | ForkRecord): ReviewSubject 
   return { kind, agent, check, code, rule, ofTask, target: storable(targetOf(finding, record.effect)) };
 }
 
+/** It has no salt, so it would confirm a guess at a masked target. It must not leave the server. */
 export function groupIdOf(subject: string): string {
   return sha256Hex(subject).slice(0, 24);
 }

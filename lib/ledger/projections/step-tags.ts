@@ -1,3 +1,5 @@
+import { ZERO_HASH } from "../../core/crypto/hash.ts";
+import { hasHappened } from "../../core/records/decision.ts";
 import { channelOf } from "../../drift/channels.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 
@@ -40,11 +42,20 @@ export function chartedTagsOf(step: StepRecord): string[] {
   return tags;
 }
 
+/** Does it bring its trajectory labels that the gate did not know for some of its records? */
+function relabels(step: StepRecord): boolean {
+  const { effect, terms, chain, prev } = step;
+  if (terms?.entry) return terms.entry.chain !== chain && (terms.entry.labels ?? effect.labels) !== undefined;
+  const hasValues = terms?.labels !== undefined || terms?.subject !== undefined;
+  return hasValues && (prev !== ZERO_HASH || !hasHappened(step));
+}
+
 export function otherTagsOf(step: StepRecord): string[] {
   const tags = [`agent:${step.agent}`, `enforced:${step.enforced}`, `type:${step.effect.type}`];
   tags.push(`caller:${step.caller ?? step.agent}`);
   const channel = channelOf(step.effect);
   if (channel) tags.push(`channel:${channel}`);
+  if (relabels(step)) tags.push("relabels");
   for (const check of step.failed) tags.push(`failed:${check}`);
   for (const rule of policyRulesOf(step)) tags.push(`rule:${rule}`);
   for (const label of labelsOf(step)) tags.push(`label:${label}`);

@@ -2,6 +2,7 @@ import { type Standing, standingsOf } from "../../learning/standings.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
 import { findTrajectories, rolloutOfSummary } from "../../ledger/projections/queries/trajectories.ts";
+import { screenOf, shownNames } from "../privacy/screen-search.ts";
 
 const RECENT_ROLLOUTS = 2000;
 const MOST_GROUPS = 100;
@@ -23,11 +24,12 @@ export interface RolloutGroups {
 export async function rolloutGroups(ledger: Ledger, wanted?: string): Promise<RolloutGroups> {
   await caughtUp(ledger);
   const { rows: summaries } = await findTrajectories(ledger, { grouped: true }, { limit: RECENT_ROLLOUTS });
-  const groups = [...new Set(summaries.flatMap(({ group }) => group ?? []))].slice(0, MOST_GROUPS);
+  const recent = [...new Set(summaries.flatMap(({ group }) => group ?? []))];
+  const groups = (await shownNames(ledger, "group", recent)).slice(0, MOST_GROUPS);
   const group = wanted ?? groups[0];
   if (group === undefined) return { groups };
 
-  const members = await findTrajectories(ledger, { group }, { limit: MOST_MEMBERS });
+  const members = await findTrajectories(ledger, { group, screen: screenOf(ledger) }, { limit: MOST_MEMBERS });
   // Part of a rollout has no score that could be set beside the others'.
   const rows = members.rows.filter(({ hidden }) => !hidden);
   const count = members.count - (members.rows.length - rows.length);

@@ -3,7 +3,7 @@ import { canonicalJson } from "../../core/crypto/canonical.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import { tallyOf } from "../../core/governance/tally.ts";
 import { type Repair, suggestRepairs } from "../../authoring/repairs/repairs.ts";
-import { erasureStamp } from "../../ledger/read/erasures.ts";
+import { maskingStamp } from "../privacy/masking-stamp.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
 import { type DiffHunk, policyDiff } from "../../authoring/diff.ts";
@@ -88,7 +88,7 @@ export async function listRepairs(ledger: Ledger): Promise<RepairList> {
   const { behind, size } = await caughtUp(ledger);
   const { governance, oversightRoot } = ledger.head;
   if (behind > 0) return { version: governance.version, stepsRead: 0, behind, repairs: [] };
-  const stamp = `${governance.version} ${await erasureStamp(ledger)} ${oversightRoot}`;
+  const stamp = `${await maskingStamp(ledger)} ${oversightRoot}`;
   const [latest, key] = [cacheOf(ledger), ledger.sight?.key ?? ""];
   let known = latest.get(key);
   if (known?.stamp !== stamp || ledger.now - known.time > REUSE_MS * (known.size === size ? 100 : 1)) {

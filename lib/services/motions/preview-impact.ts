@@ -6,6 +6,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { MotionBody } from "../../core/records/motion.ts";
 import { type Policy, RULE_SECTIONS } from "../../core/records/policy.ts";
+import { maskingStamp } from "../privacy/masking-stamp.ts";
 import { readMotion } from "./read-motion.ts";
 import { assertDraftInSight } from "./check-draft-sight.ts";
 import { basisOf } from "./find-basis.ts";
@@ -17,12 +18,16 @@ import { erasableCache } from "../../ledger/erasures/erasable-cache.ts";
 const SLICE_MS = 600;
 /** A finished survey is shown for this long before newer steps start another. */
 const FRESH_MS = 5 * 60_000;
+/** A survey that a page is still driving goes on through a new label, or on a busy ledger none would ever end. */
+const DRIVEN_MS = 5000;
 
 interface Run {
   impact: Impact;
   work: AsyncGenerator<void>;
   size: number;
   started: number;
+  /** What was masked when it started. */
+  stamp: string;
   asked: number;
   failure?: unknown;
 }
@@ -79,15 +84,18 @@ async function advance(ledger: Ledger, body: MotionBody, asked: Omit<ImpactQuest
 
   const runs = runsOf(ledger);
   const key = sha256Hex(canonicalJson([old, next, asked.first ?? [], ledger.sight?.key ?? ""]));
+  const [stamp, now] = [await maskingStamp(ledger), Date.now()];
   let run = runs.get(key);
-  if (!run || run.failure || isOutdated(run, asked.size)) {
+  const isUnmasked = run && run.stamp !== stamp && (run.impact.isDone || now - run.asked > DRIVEN_MS);
+  if (!run || run.failure || isUnmasked || isOutdated(run, asked.size)) {
     const impact = emptyImpact();
     run = {
       impact,
       work: survey(ledger, { ...asked, after }, impact),
       size: asked.size,
-      started: Date.now(),
-      asked: 0,
+      started: now,
+      stamp,
+      asked: now,
     };
     runs.set(key, run);
   }

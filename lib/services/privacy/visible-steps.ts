@@ -39,6 +39,11 @@ function withoutValues<Label extends TaskLabel>(label: Label): Label {
   return defined({ ...label, values: undefined, facts: undefined, patterns: undefined });
 }
 
+/** The part of a label that says what it matches. */
+export function matchingOf(label: object | undefined): object | undefined {
+  return label && defined({ ...label, allow: undefined, budget: undefined });
+}
+
 function visibleAction(action: Action): Action {
   if (action.type !== "task" || !action.labels) return action;
   const labels = Object.entries(action.labels).map(([name, label]) => [name, withoutValues(label)]);

@@ -4,7 +4,9 @@ import type { TrajectorySummary } from "../../ledger/projections/summary.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { type ShownStatus, statusAt } from "../../ledger/projections/status.ts";
 import { nameOf } from "../people/names.ts";
-import { maskedText } from "../privacy/mask-content.ts";
+import { groupKeyOf } from "../../ledger/projections/queries/oversight.ts";
+import { maskedSteps } from "../privacy/mask-record.ts";
+import { screenOf, shownNames } from "../privacy/screen-search.ts";
 import { type Heading, headingOf, originsOf } from "../trajectories/read-origin.ts";
 import { namesSeen, totals } from "../../ledger/projections/queries/counters.ts";
 import { type Page } from "../../ledger/projections/queries/paging.ts";
@@ -39,7 +41,8 @@ export async function listSteps(
   { before, ...filter }: StepFilter & { before?: number },
 ): Promise<Listing<StepRow>> {
   const progress = await caughtUp(ledger);
-  const page = await findSteps(ledger, filter, { before });
+  const group = filter.group === undefined ? undefined : await groupKeyOf(ledger, filter.group);
+  const page = await findSteps(ledger, { ...filter, group, screen: screenOf(ledger) }, { before });
   const rows = await stepRowsOf(ledger, page.rows);
   return { ...page, rows, total: await totalOf(ledger, "kind:step"), progress };
 }
@@ -53,7 +56,11 @@ export async function listTrajectories(
   { before, ...filter }: TrajectoryFilter & { before?: number },
 ): Promise<Listing<TrajectoryRow>> {
   const progress = await caughtUp(ledger);
-  const page = await findTrajectories(ledger, filter, { before, limit: TRAJECTORIES_A_PAGE });
+  const page = await findTrajectories(
+    ledger,
+    { ...filter, screen: screenOf(ledger) },
+    { before, limit: TRAJECTORIES_A_PAGE },
+  );
   const indexes = page.rows.flatMap(({ task, prompt }) => [task ?? [], prompt ?? []].flat());
   const steps = new Map((await recordsAt<StepRecord>(ledger, indexes)).map((step) => [step.index, step]));
   const opened = page.rows.flatMap(({ task = -1, prompt = -1 }) =>
@@ -61,9 +68,12 @@ export async function listTrajectories(
   );
   const found = await originsOf(ledger, opened, LONGEST_REQUEST);
   const origins = new Map(opened.map(({ task }, place) => [task.index, found[place]!]));
+  const grouped = opened.flatMap(({ task }) => (task.terms?.group === undefined ? [] : task));
+  const groups = new Map((await maskedSteps(ledger, grouped)).map(({ index, terms }) => [index, terms?.group]));
   // The origin has the project, masked.
   const rows = page.rows.map(({ project: _project, sides: _sides, active, ...summary }) => ({
     ...summary,
+    group: groups.get(summary.task ?? -1),
     index: summary.first,
     status: statusAt({ ...summary, active }, ledger.now),
     ...headingOf(origins.get(summary.task ?? -1)),
@@ -83,12 +93,10 @@ export async function filterChoices(ledger: Ledger): Promise<FilterChoices> {
   const choices = async (kind: Exclude<keyof FilterChoices, "names">, listed: object = {}): Promise<string[]> =>
     [...new Set([...Object.keys(listed), ...(await namesSeen(ledger, kind))])].sort();
   const [person, projects] = [await choices("person"), await choices("project")];
-  // A label may have come after the record.
-  const masked = (await maskedText(ledger, projects.join("\n"), [])).split("\n");
   return {
     person,
     names: Object.fromEntries(person.map((id) => [id, nameOf(ledger.head.governance.policy, id)])),
-    project: projects.filter((project) => masked.includes(project)),
+    project: await shownNames(ledger, "project", projects),
     agent: await choices("agent", Object.fromEntries(listedInSight(ledger))),
     rule: await choices("rule", rules),
     label: await choices("label", labels),

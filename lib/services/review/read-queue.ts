@@ -4,7 +4,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp, type Progress } from "../../ledger/projections/projector.ts";
 import { findTagged } from "../../ledger/projections/bitmap-index.ts";
 import { REVIEW_KINDS, type ReviewKind, type ReviewSubject } from "../../ledger/projections/review-subject.ts";
-import { storable } from "../../ledger/projections/text.ts";
+import { maskedGroups } from "./mask-groups.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { own } from "../../core/records/json.ts";
 import type { ForkRecord, StepRecord } from "../../core/records/record.ts";
@@ -13,7 +13,7 @@ import { exceptionsNamed, type ExceptionSummary } from "../../ledger/projections
 import { nextAfter } from "../../ledger/projections/queries/paging.ts";
 import { type StepRow, stepRowsOf } from "./view-steps.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
-import { openReviewGroups } from "../../ledger/projections/queries/oversight.ts";
+import { groupNamed, openReviewGroups } from "../../ledger/projections/queries/oversight.ts";
 import { inSight } from "../../ledger/projections/in-sight.ts";
 
 export const ITEMS_SHOWN = 50;
@@ -43,7 +43,11 @@ export async function queueCounts(ledger: Ledger): Promise<QueueCounts> {
 
 export async function reviewQueue(ledger: Ledger): Promise<Queue> {
   const progress = await caughtUp(ledger);
-  const groups = await openReviewGroups(ledger);
+  // Among groups of one size the stored order is that of their keys, which must tell nothing.
+  const stored = (await openReviewGroups(ledger)).sort(
+    (a, b) => REVIEW_KINDS.indexOf(a.kind) - REVIEW_KINDS.indexOf(b.kind) || b.open - a.open || b.first - a.first,
+  );
+  const groups = await maskedGroups(ledger, stored);
   return { groups, ...(await queueCounts(ledger)), progress };
 }
 
@@ -71,12 +75,12 @@ export async function openItemsOf(
 
 export async function viewGroup(ledger: Ledger, id: string): Promise<GroupView> {
   const { size, behind } = await caughtUp(ledger);
-  const row = await ledger.database.prisma.reviewGroup.findUnique({ where: { id: storable(id) } });
-  const isHidden = ledger.sight && (await totals(ledger, [`group:${id}`])).size === 0;
-  if (!row || isHidden) throw new HoldfastError("not_found", "The review queue has no such group.");
-  const subject = JSON.parse(row.subject) as ReviewSubject;
+  const group = await groupNamed(ledger, id);
+  const isHidden = group && ledger.sight && (await totals(ledger, [`group:${group.id}`])).size === 0;
+  if (!group || isHidden) throw new HoldfastError("not_found", "The review queue has no such group.");
+  const subject = (await maskedGroups(ledger, [group]))[0]!;
   const before = size - behind;
-  const found = await openItemsOf(ledger, { group: id, before, limit: ITEMS_SHOWN });
+  const found = await openItemsOf(ledger, { group: group.id, before, limit: ITEMS_SHOWN });
   const records = await recordsAt<StepRecord | ForkRecord>(ledger, found.indexes);
   const steps = records.filter((record) => record.kind === "step");
   const named = steps.flatMap(({ motion }) => motion ?? []);

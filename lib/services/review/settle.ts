@@ -8,7 +8,7 @@ import { openItemsOf } from "./read-queue.ts";
 import { cutWords } from "../privacy/cut-words.ts";
 import { trajectoriesOfSteps } from "../../ledger/read/scans.ts";
 import { recordsAt } from "../../ledger/read/parse.ts";
-import { oversightInSight } from "../../ledger/projections/queries/oversight.ts";
+import { groupKeyOf, oversightInSight } from "../../ledger/projections/queries/oversight.ts";
 import { isDeed, sees } from "../../ledger/sight/sight.ts";
 
 const MOST_A_RECORD = 10_000;
@@ -55,7 +55,7 @@ async function indexesOf(ledger: Ledger, of: Settlement["of"]): Promise<number[]
   if ((await caughtUp(ledger)).behind > ledger.head.tree.size - Math.min(of.before, ledger.head.tree.size)) {
     throw new HoldfastError("busy", "The review queue is being rebuilt. Try again when it has caught up.");
   }
-  const { indexes } = await openItemsOf(ledger, { ...of, limit: of.before });
+  const { indexes } = await openItemsOf(ledger, { ...of, group: await groupKeyOf(ledger, of.group), limit: of.before });
   if (indexes.length === 0) throw new HoldfastError("conflict", "These steps have been settled in the meantime.");
   return indexes;
 }

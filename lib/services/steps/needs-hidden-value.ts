@@ -4,13 +4,13 @@ import { type Governance, versionOf } from "../../core/governance/state.ts";
 import { isSame } from "../../core/governance/supersede.ts";
 import { pickRead } from "../../core/policy/rule-arguments.ts";
 import { type CompiledRule, compileRule, evaluateRule, namesProject } from "../../core/policy/rule.ts";
-import type { Judgement } from "../../core/records/decision.ts";
+import type { Finding, Judgement } from "../../core/records/decision.ts";
 import type { Effect } from "../../core/records/effect.ts";
 import { defined, own } from "../../core/records/json.ts";
 import { type Policy, type RuleLogic, triggerOf } from "../../core/records/policy.ts";
 import { type Verb, VERBS } from "../../core/records/scope.ts";
 import { hasMarker } from "../privacy/mask-record.ts";
-import { argumentsOf, type VisibleStep } from "../privacy/visible-steps.ts";
+import { argumentsOf, matchingOf, type VisibleStep } from "../privacy/visible-steps.ts";
 
 const MARKERS = /(?:\[masked:[^\]]+\])+/g;
 const WILDCARDS = /(?<!\\)\*+/g;
@@ -38,15 +38,6 @@ function newRules(then: Policy, policy: Policy): NewRule[] {
   return Object.entries(policy.rules ?? {})
     .filter(([id, rule]) => !isSame(logicOf(own(then.rules, id)), logicOf(rule)))
     .map(([id, rule]) => ({ rule: compileRule(id, rule), condition: compileRule(id, { forbid: triggerOf(rule) }) }));
-}
-
-/** Does a label match other text than it did? Taking one away needs no value. */
-function matchesAnew(before: Policy, after: Policy): boolean {
-  const matching = (label?: object): object | undefined =>
-    label && defined({ ...label, allow: undefined, budget: undefined });
-  return Object.entries(after.labels ?? {}).some(
-    ([name, label]) => !isSame(matching(own(before.labels, name)), matching(label)),
-  );
 }
 
 function withEntries(effect: Effect, verbs: Verb[], rewrite: (entry: string, verb: Verb) => string): Effect {
@@ -80,36 +71,54 @@ function ruleNeeds({ rule, condition }: NewRule, { step, hidesProject }: JudgedS
   return ![anything, something].every((one) => evaluateRule(condition, { ...input, effect: one }) === "forbids");
 }
 
+/** What a step that was recorded under the policy `then` cannot answer for by its record alone. */
+interface Change {
+  rules: NewRule[];
+  matchesAnew: boolean;
+  hasNewTools: boolean;
+  hasNewRoles: boolean;
+  /** The labels that may reach other audiences than they did. */
+  redirected: Set<string>;
+}
+
+function changeOf({ then, before, after }: Record<"then" | "before" | "after", Policy>): Change {
+  const labels = Object.entries(after.labels ?? {});
+  return {
+    rules: [...newRules(then, before), ...newRules(then, after)],
+    // Taking a label away needs no value.
+    matchesAnew: labels.some(([name, label]) => !isSame(matchingOf(own(before.labels, name)), matchingOf(label))),
+    hasNewTools: !isSame(before.tools, after.tools),
+    hasNewRoles: !isSame(before.roles, after.roles),
+    redirected: new Set(
+      labels.flatMap(([name, { allow }]) => (isSame(own(before.labels, name)?.allow, allow) ? [] : name)),
+    ),
+  };
+}
+
+function changeNeeds(change: Change, judged: JudgedStep): boolean {
+  const { step, judgements } = judged;
+  const { effect } = step.record;
+  const sendsText = [effect.tell, effect.call, effect.run, effect.fetch, effect.write].some(Boolean);
+  const isReadAnew = (change.matchesAnew && sendsText) || (change.hasNewTools && effect.type === "tool");
+  if (step.content === "masked" && isReadAnew) return true;
+  const isMask = (entry = ""): boolean => hasMarker(entry) || (effect.maskedVerbs !== undefined && entry.includes("*"));
+  // A mask lies outside every narrow pattern, though the value behind it might not.
+  const restsOnMask = ({ entry, audience, label = "" }: Finding): boolean =>
+    (change.hasNewRoles && isMask(entry)) || (change.redirected.has(label) && isMask(audience));
+  if (judgements.some(({ findings }) => findings?.some(restsOnMask))) return true;
+  return change.rules.some((rule) => ruleNeeds(rule, judged));
+}
+
 /** Gives the test for one change of the policy. Without `before`, each step's own policy stands for it. */
 export function needsHiddenValue(
   governance: Governance,
   { before, after }: { before?: Policy; after: Policy },
 ): (judged: JudgedStep) => boolean {
-  const byVersion = new Map<number, { rules: NewRule[]; labels: boolean; tools: boolean; bounds: boolean }>();
-  function changesSince(version: number): NonNullable<ReturnType<typeof byVersion.get>> {
-    if (!byVersion.has(version)) {
-      const then = versionOf(governance, version).policy;
-      const base = before ?? then;
-      byVersion.set(version, {
-        rules: [...newRules(then, base), ...newRules(then, after)],
-        labels: matchesAnew(base, after),
-        tools: !isSame(base.tools, after.tools),
-        bounds: !isSame(base.roles, after.roles) || !isSame(base.labels, after.labels),
-      });
-    }
-    return byVersion.get(version)!;
-  }
+  const changes = new Map<Policy, Change>();
   return (judged) => {
-    const { step, judgements, hidesProject } = judged;
-    if (step.content === "whole" && !hidesProject) return false;
-    const { effect, version } = step.record;
-    const { rules, labels, tools, bounds } = changesSince(version);
-    const sendsText = [effect.tell, effect.call, effect.run, effect.fetch, effect.write].some(Boolean);
-    if (step.content === "masked" && ((labels && sendsText) || (tools && effect.type === "tool"))) return true;
-    const isMask = (entry = ""): boolean =>
-      hasMarker(entry) || (effect.maskedVerbs !== undefined && entry.includes("*"));
-    const findings = judgements.flatMap(({ findings = [] }) => findings);
-    if (bounds && findings.some(({ entry, audience }) => isMask(entry) || isMask(audience))) return true;
-    return rules.some((rule) => ruleNeeds(rule, judged));
+    if (judged.step.content === "whole" && !judged.hidesProject) return false;
+    const then = versionOf(governance, judged.step.record.version).policy;
+    if (!changes.has(then)) changes.set(then, changeOf({ then, before: before ?? then, after }));
+    return changeNeeds(changes.get(then)!, judged);
   };
 }

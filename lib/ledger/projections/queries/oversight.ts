@@ -8,7 +8,7 @@ import { indexRangeOf, type TimeRange } from "../time-range.ts";
 import type { LedgerRecord } from "../../../core/records/record.ts";
 import { nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
 import { recordsAt } from "../../read/parse.ts";
-import { REVIEW_KINDS, type ReviewSubject } from "../review-subject.ts";
+import { REVIEW_KINDS, type StoredSubject } from "../review-subject.ts";
 
 type OfKind<Kind> = LedgerRecord & { kind: Kind };
 export type DispositionRecord = OfKind<"disposition">;
@@ -85,7 +85,7 @@ export async function dispositionsOf(ledger: Ledger, steps: number[]): Promise<M
 
 const GROUPS_OF_A_KIND = 100;
 
-type OpenGroup = ReviewSubject & { id: string; open: number };
+export type OpenGroup = StoredSubject & { id: string; open: number };
 
 async function openGroupsInSight(ledger: Ledger): Promise<OpenGroup[]> {
   const rows = await ledger.database.query<{ id: string; subject: string }>(
@@ -97,7 +97,7 @@ async function openGroupsInSight(ledger: Ledger): Promise<OpenGroup[]> {
   );
   const groups = rows
     .filter(({ id }) => tallies.has(id))
-    .map(({ id, subject }) => ({ ...(JSON.parse(subject) as ReviewSubject), id, open: tallies.get(id)!.count }))
+    .map(({ id, subject }) => ({ ...(JSON.parse(subject) as StoredSubject), id, open: tallies.get(id)!.count }))
     .sort((first, second) => second.open - first.open);
   return REVIEW_KINDS.flatMap((kind) => groups.filter((group) => group.kind === kind).slice(0, GROUPS_OF_A_KIND));
 }
@@ -112,5 +112,25 @@ export async function openReviewGroups(ledger: Ledger): Promise<OpenGroup[]> {
      ) AS found ORDER BY place, open DESC, id DESC`,
     [[...REVIEW_KINDS]],
   );
-  return rows.map(({ id, subject, open }) => ({ ...(JSON.parse(subject) as ReviewSubject), id, open }));
+  return rows.map(({ id, subject, open }) => ({ ...(JSON.parse(subject) as StoredSubject), id, open }));
+}
+
+/** The groups of these items, by index. */
+export async function groupKeysOf({ database }: Ledger, items: number[]): Promise<Map<number, string>> {
+  type Row = { index: number; group_id: string };
+  const rows = await lookUp<Row>(database, { table: "review_items", column: "index" }, items);
+  return new Map(rows.map(({ index, group_id: key }) => [index, key]));
+}
+
+/** People know a group by the index of its first item. */
+export async function groupNamed(ledger: Ledger, name: string): Promise<(StoredSubject & { id: string }) | undefined> {
+  const [id] = /^[1-9]\d{0,14}$/.test(name) ? (await groupKeysOf(ledger, [Number(name)])).values() : [];
+  const row = id && (await ledger.database.prisma.reviewGroup.findUnique({ where: { id } }));
+  const subject = row ? (JSON.parse(row.subject) as StoredSubject) : undefined;
+  return subject?.first === Number(name) ? { ...subject, id: id! } : undefined;
+}
+
+/** For a filter. A name that is no group's gives a key that no item has. */
+export async function groupKeyOf(ledger: Ledger, name: string): Promise<string> {
+  return (await groupNamed(ledger, name))?.id ?? "";
 }

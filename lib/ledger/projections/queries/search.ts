@@ -15,13 +15,20 @@ export interface Hits {
   floor: number;
 }
 
+/** Keeps a search or filter from confirming a guess at a masked value. The projections hold records as written. */
+export interface Screen {
+  /** Those of these steps that still have the key once they are masked. */
+  stepsWith(key: string, indexes: number[]): Promise<number[]>;
+  /** The trajectories in which this project or group is masked, by their first record. */
+  masking(field: "project" | "group", value: string): Promise<number[] | "all">;
+}
+
 function hitsOf(newestFirst: number[]): Hits {
   return { indexes: newestFirst, floor: newestFirst.length < MOST_HITS ? 0 : newestFirst.at(-1)! };
 }
 
-/** Reads on past the hits that are out of sight, so that they use up none of the limit. */
+/** Reads on past the hits that are out of sight or left out by `read`, so that they use up none of the limit. */
 async function hitsInSight(ledger: Ledger, before: number, read: (below: number) => Promise<Hits>): Promise<Hits> {
-  if (!ledger.sight) return read(before);
   const { from, to } = await rangeInSight(ledger);
   let seen: number[] = [];
   for (let below = Math.min(before, to); below > from && seen.length < MOST_HITS;) {
@@ -42,8 +49,11 @@ export function hitsOfChain(ledger: Ledger, chain: string, before: number): Prom
   });
 }
 
-function hitsOfKey(ledger: Ledger, key: string, before: number): Promise<Hits> {
-  return hitsInSight(ledger, before, (below) => allHitsOfKey(ledger, key, below));
+function hitsOfKey(ledger: Ledger, key: string, before: number, screen?: Screen): Promise<Hits> {
+  return hitsInSight(ledger, before, async (below) => {
+    const { indexes, floor } = await allHitsOfKey(ledger, key, below);
+    return { indexes: screen ? await screen.stepsWith(key, indexes) : indexes, floor };
+  });
 }
 
 async function allHitsOfKey({ database }: Ledger, key: string, before: number): Promise<Hits> {
@@ -78,11 +88,11 @@ async function hitsOfHash(ledger: Ledger, text: string, before: number): Promise
 }
 
 /** The records below `before` that a search finds. It never reads content. */
-export async function search(ledger: Ledger, query: string, before: number): Promise<Hits> {
+export async function search(ledger: Ledger, query: string, before: number, screen?: Screen): Promise<Hits> {
   const text = query.trim();
   const name = /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text).hostname : text;
   const found = await Promise.all([
-    hitsOfKey(ledger, nameKey(name), before),
+    hitsOfKey(ledger, nameKey(name), before, screen),
     hitsOfChain(ledger, text, before),
     hitsOfHash(ledger, text, before),
   ]);

@@ -12,7 +12,7 @@ import type { StepRecord } from "../../../core/records/record.ts";
 import type { ActionType } from "../../../core/records/step.ts";
 import { tagsOf, nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
 import { oversightInSight } from "./oversight.ts";
-import { type Hits, hitsOfChain, search } from "./search.ts";
+import { type Hits, hitsOfChain, type Screen, search } from "./search.ts";
 import { recordsAt } from "../../read/parse.ts";
 
 /** A step must meet every member that is given. `/steps` takes the same names in its URL. */
@@ -34,13 +34,15 @@ export interface StepFilter extends TimeRange {
   exposure?: "answer" | "internal";
   /** Where it stands in the review queue. A disposition counts only while it is the step's latest. */
   review?: ReviewState;
-  /** The id of a group in the review queue. */
+  /** The key of a group in the review queue. */
   group?: string;
   /** The index of a disposition that names it. */
   settled?: number;
   trajectory?: string;
   /** A step's or trajectory's id, `#INDEX`, a record, leaf or action hash, a path or folder, a host, tool or rule. */
   q?: string;
+  /** For a `q` that a person typed. */
+  screen?: Screen;
 }
 
 async function selectionOf(
@@ -48,11 +50,11 @@ async function selectionOf(
   filter: StepFilter,
   before?: number,
 ): Promise<Selection & { floor: number }> {
-  const { from, to, trajectory, settled, q, ...fields } = filter;
+  const { from, to, trajectory, settled, q, screen, ...fields } = filter;
   const range = await indexRangeOf(ledger, { from, to }, before);
   const hits: Hits[] = [];
   if (trajectory !== undefined) hits.push(await hitsOfChain(ledger, trajectory, range.to));
-  if (q?.trim()) hits.push(await search(ledger, q, range.to));
+  if (q?.trim()) hits.push(await search(ledger, q, range.to, screen));
   if (settled !== undefined) {
     const [record] = await oversightInSight(ledger, await recordsAt(ledger, [settled]));
     hits.push({ indexes: record?.kind === "disposition" ? record.steps : [], floor: 0 });

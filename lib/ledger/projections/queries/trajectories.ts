@@ -11,7 +11,7 @@ import { storable } from "../text.ts";
 import { indexRangeOf, type TimeRange } from "../time-range.ts";
 import type { DriftMode } from "../../../core/records/policy.ts";
 import { tagsOf, nextAfter, type Page, PAGE_SIZE, type Paging } from "./paging.ts";
-import { search } from "./search.ts";
+import { type Screen, search } from "./search.ts";
 
 const MOST_BY_PREFIX = 5000;
 
@@ -32,6 +32,8 @@ export interface TrajectoryFilter extends TimeRange {
   grouped?: true;
   /** The start of its id, its group, or whatever finds one of its steps. */
   q?: string;
+  /** For a `q`, `project` or `group` that a person typed. */
+  screen?: Screen;
 }
 
 async function firstsOfGroup({ database }: Ledger, group: string): Promise<number[]> {
@@ -40,15 +42,21 @@ async function firstsOfGroup({ database }: Ledger, group: string): Promise<numbe
 }
 
 /** Only those who see a trajectory's task know its group. */
-async function membersInSight(ledger: Ledger, group: string): Promise<number[]> {
-  const among = await firstsOfGroup(ledger, group);
+async function membersInSight(ledger: Ledger, group: string, screen?: Screen): Promise<number[]> {
+  const all = await firstsOfGroup(ledger, group);
+  const masked = all.length > 0 ? await screen?.masking("group", group) : undefined;
+  const among = masked === "all" ? [] : all.filter((first) => !masked?.includes(first));
   if (!ledger.sight || among.length === 0) return among;
   const selection = { tags: ["trajectory.grouped"], among, from: 0, to: ledger.head.tree.size };
   return (await findInSight(ledger, selection, among.length)).indexes;
 }
 
-async function firstsOfSearch(ledger: Ledger, text: string): Promise<{ firsts: number[]; isCapped: boolean }> {
-  const { indexes, floor } = await search(ledger, text, ledger.head.tree.size);
+async function firstsOfSearch(
+  ledger: Ledger,
+  text: string,
+  screen?: Screen,
+): Promise<{ firsts: number[]; isCapped: boolean }> {
+  const { indexes, floor } = await search(ledger, text, ledger.head.tree.size, screen);
   // Trajectories out of sight must not use up the limit.
   const most = ledger.sight ? null : MOST_BY_PREFIX;
   const named = await ledger.database.query<{ first: number }>(
@@ -60,20 +68,24 @@ async function firstsOfSearch(ledger: Ledger, text: string): Promise<{ firsts: n
      FROM (SELECT DISTINCT (SELECT chain FROM records WHERE "index" = hit) AS chain FROM unnest($1::bigint[]) AS hit) AS chains`,
     [await indexesInSight(ledger, indexes)],
   );
-  const firsts = [...named, ...holding].flatMap(({ first }) => first ?? []).concat(await membersInSight(ledger, text));
+  const firsts = [...named, ...holding]
+    .flatMap(({ first }) => first ?? [])
+    .concat(await membersInSight(ledger, text, screen));
   return { firsts, isCapped: floor > 0 || named.length === most };
 }
 
 async function selectionOf(
   ledger: Ledger,
-  { from, to, group, q, grouped, ...fields }: TrajectoryFilter,
+  { from, to, group, q, grouped, screen, ...fields }: TrajectoryFilter,
   before?: number,
 ): Promise<Selection & { isCapped?: boolean }> {
-  const found = q?.trim() ? await firstsOfSearch(ledger, q.trim()) : undefined;
-  const members = group === undefined ? undefined : new Set(await membersInSight(ledger, group));
+  const found = q?.trim() ? await firstsOfSearch(ledger, q.trim(), screen) : undefined;
+  const members = group === undefined ? undefined : new Set(await membersInSight(ledger, group, screen));
   const among = found ? found.firsts.filter((first) => members?.has(first) ?? true) : members && [...members];
   const tags = [grouped ? "trajectory.grouped" : "trajectory", ...tagsOf(fields, "trajectory.")];
-  return { tags, among, isCapped: found?.isCapped, ...(await indexRangeOf(ledger, { from, to }, before)) };
+  const masked = fields.project === undefined ? undefined : await screen?.masking("project", fields.project);
+  const screened = masked === "all" ? { among: [] } : { among, except: masked };
+  return { tags, ...screened, isCapped: found?.isCapped, ...(await indexRangeOf(ledger, { from, to }, before)) };
 }
 
 /** As `findTagged`, where a trajectory has only the tags that its steps in sight give it. */
@@ -82,18 +94,18 @@ async function findInSight(
   selection: Selection,
   limit: number,
 ): Promise<{ indexes: number[]; count: number }> {
-  const { tags, from, to } = selection;
+  const { tags, from, to, except = [] } = selection;
   const agents = ledger.sight?.agents;
   const { firsts, seen } = await straddlersOf(ledger);
   const sides = agents && termsForSides(tags, [...agents]);
-  const inside = await withinPeriod(ledger, { ...selection, ...sides, except: firsts });
+  const inside = await withinPeriod(ledger, { ...selection, ...sides, except: [...firsts, ...except] });
   const found = await (limit > 0
     ? findTagged(ledger.database, inside, limit)
     : countTagged(ledger.database, inside).then((count) => ({ indexes: [], count })));
   if (seen.length === 0) return found;
   const among = selection.among && new Set(selection.among);
   const across = seen
-    .filter(({ first }) => first >= from && first < to && (among?.has(first) ?? true))
+    .filter(({ first }) => first >= from && first < to && (among?.has(first) ?? true) && !except.includes(first))
     .filter((summary) => tags.every((tag) => trajectoryTagsOf(summary).includes(tag)))
     .map(({ first }) => first);
   return {
