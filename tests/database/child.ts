@@ -9,10 +9,7 @@ if (task === "write") {
   let [{ index }] = await database.query("SELECT coalesce(max(index), 0) AS index FROM payloads");
   for (;;) {
     const body = Buffer.from(crypto.getRandomValues(new Uint8Array(10_000))).toString("base64");
-    await database.commit("INSERT INTO payloads (index, trajectory, key, body) VALUES ($1, $2, 0, '')", [
-      ++index,
-      body,
-    ]);
+    await database.commit("INSERT INTO payloads (index, key, body) VALUES ($1, 0, $2)", [++index, body]);
     console.log(index);
   }
 } else if (task === "transaction") {

@@ -18,7 +18,8 @@ vi.mock("node:worker_threads", async (original) => {
   }`;
   class Worker extends threads.Worker {
     constructor(code, options) {
-      super(probe + code, { ...options, workerData: { ...options.workerData, disk } });
+      const start = options.eval ? code : `import(${JSON.stringify(code)})`;
+      super(probe + start, { ...options, eval: true, workerData: { ...options.workerData, disk } });
     }
   }
   return { ...threads, Worker };

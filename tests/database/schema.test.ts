@@ -38,11 +38,12 @@ function declared() {
   return facts.sort();
 }
 
-// Partial and expression indexes exist only in SQL, since the schema cannot state them.
+// Partitions, and partial and expression indexes, exist only in SQL, since the schema cannot state them.
 const MIGRATED = `
   SELECT table_name || '.' || column_name || ' ' || udt_name
     || CASE WHEN is_nullable = 'YES' AND data_type <> 'ARRAY' THEN ' null' ELSE '' END AS fact
   FROM information_schema.columns WHERE table_schema = 'public' AND table_name <> 'holdfast_migrations'
+    AND table_name NOT IN (SELECT relname FROM pg_class WHERE relispartition)
   UNION ALL
   SELECT relname || CASE WHEN indisprimary THEN ' id ' WHEN indisunique THEN ' unique ' ELSE ' index ' END || (
     SELECT string_agg(attname, ',' ORDER BY place) FROM unnest(indkey) WITH ORDINALITY AS key (number, place)
@@ -50,7 +51,7 @@ const MIGRATED = `
   )
   FROM pg_index JOIN pg_class ON oid = indrelid
   WHERE relnamespace = 'public'::regnamespace AND relname <> 'holdfast_migrations'
-    AND indpred IS NULL AND indexprs IS NULL`;
+    AND NOT relispartition AND indpred IS NULL AND indexprs IS NULL`;
 
 describeOnEmbedded("the Prisma schema", (fresh) => {
   test("has the same columns, keys and indexes as the migrations make", async () => {
