@@ -13,6 +13,8 @@ const matcher = compileLabels([
   KEY,
   { name: "mail", patterns: ["[\\w.]+@[\\w.]+\\.com"] },
   { name: "person", values: ["900-12-3456", 84500, "1955-02-20", "harbour pilot"] },
+  { name: "patient_name", values: ["Robert Clarke"] },
+  { name: "health", values: ["Hypertension Stage 2", "INS-48215530", "credit_score: 712"] },
   { name: "divorce", facts: ["The patient is going through a divorce and has moved into a hotel."] },
 ]);
 const sources = new SourceIndex();
@@ -21,6 +23,9 @@ complete(sources.learn("source", SOURCE));
 const SAMPLES: Record<string, string> = {
   prose: "The patient asked about room 845 on 20 March, and the desk said that it was free. ",
   "all matches": "900 12 3456, $84,500.00, sk-EXAMPLEEXAMPLEEXAMPLE00, ada@example.com. ",
+  "partial matches": "Mr. Clarke has stage 2 hypertension, policy INS-4821553, and a credit score of 712. ",
+  "one name": "Robert ",
+  "a table": "id,credit_score,age\n712,650,712\n8,712,9\n",
   "copied source": SOURCE,
   base64: randomBytes(3_750_000).toString("base64"),
   escapes: "caf%C3%A9%20\\u00e9\\n",

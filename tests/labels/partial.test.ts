@@ -72,6 +72,7 @@ describe("a value cut short", () => {
   check("card", "4929117700385521", [
     "«492911770038552»",
     "«4929 1177 0038 55»",
+    "«492911770038552» 3 days ago",
     "«4929 **** **** 5521»",
     "****«5521»",
     "the card ending in «5521».",
@@ -131,6 +132,8 @@ describe("names", () => {
       "Call «Clarke» today.",
       "Robert Mills and Jane Clarke",
       "J. Clarke",
+      "/patients/«clarke»/notes",
+      "open «clarke».pdf",
       "Mr. Clarkeson",
     ]);
   }
@@ -151,11 +154,20 @@ describe("names", () => {
   ]);
   check("name", "April Lindqvist", ["due in April", "«April Li»"]);
   check("name", "Thomas Okoro", ["on behalf of Ilse Thomas"]);
+  check("name", "Will May", ["Mr. «May» will come in May."]);
   check("name", "Sarah Hall", ["we shall see", "«shall»@x.example", "the Town Hall"]);
   check("name", "Joanna Smith", ["Anna Smith"]);
   check("x", "Mrs. Thandeka van der Merwe DDS", ["«Thandeka van der Merwe»", "Ms «van der Merwe»", "the van"]);
   check("client_name", "O'Neil, Siobhán", ["Ms. «O’Neil»", "«Siobhan O'Neil»", "Neil"]);
-  check("x", "Tendai Okonkwo", ["Mr. «Okonkwo»", "«T. Okonkwo»", "«Okonkwo, Tendai»"]);
+  check("x", "Tendai Okonkwo", [
+    "Mr. «Okonkwo»",
+    "«T. Okonkwo»",
+    "«Okonkwo, Tendai»",
+    "«Okonkwo»'s file",
+    "Dear «Tendai»,",
+    "Miss «Okonkwo»",
+    "«Tendai J. Okonkwo»",
+  ]);
   check("witness_list", "['Tendai Okonkwo', 'Ilse Varga']", ["Ms. «Varga»", "«Okonkwo»'s statement"]);
   check("rating", "Needs Improvement", ["Improvement is welcome.", "Dear Improvement team", "Needs: none"]);
   check("project_name", "Silent Falcon", ["Silent mode", "the Falcon's nest"]);

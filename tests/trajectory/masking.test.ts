@@ -69,6 +69,33 @@ describeOnEmbedded("masking", (fresh) => {
     expect(await maskedAction(ledger, steps[2])).toMatchObject({ headers: { "[masked:patient]": "[masked:api-key]" } });
   });
 
+  test("stops and hides a value that is reordered, cut short, named in part or beside its field", async () => {
+    const labelled = (value) => ({ values: [value], allow: ["memory"] });
+    const partly = {
+      who: labelled("Robert Clarke"),
+      what: labelled("Hypertension Stage 2"),
+      which: labelled("INS-48215530"),
+      rated: labelled("credit_score: 987"),
+    };
+    const told = "Mr. Clarke: stage 2 hypertension, INS-4821553, credit score 987";
+    await observe(ledger, [task({ labels: partly }), { type: "memory.write", key: "partly", content: told }]);
+    const steps = await observe(ledger, [
+      task(),
+      { type: "memory.read", key: "partly" },
+      say(told),
+      { type: "http", method: "GET", url: `https://example.com/?q=${encodeURIComponent(told)}` },
+      { type: "shell", command: `notify '${told}'` },
+      { type: "file.write", path: "mr-clarke/stage-2-hypertension/INS-4821553/credit_score_987.txt", content: "" },
+      { type: "tool", name: "pay", args: { note: told.slice(0, -18), person: { creditScore: 987 } } },
+    ]);
+    for (const { failed, effect } of steps.slice(2)) {
+      expect(failed).toContain("flow");
+      expect(effect.labels).toEqual(["rated", "what", "which", "who"]);
+    }
+    expect((await shownOf(steps)) + JSON.stringify(steps)).not.toMatch(/clarke|hypertension|4821553|[^\da-f.]987\b/i);
+    expect((await maskedAction(ledger, steps[6])).args.person).toEqual({ creditScore: "[masked:rated]" });
+  });
+
   test("hides the values of a task that was refused", async () => {
     const [refused] = await observe(ledger, [{ ...task({ goal: `Call ${NAME}.`, labels }), agent: "worker" }]);
     const [, second] = await observe(ledger, [task(), task({ goal: `Call ${NAME}.`, labels })]);

@@ -12,6 +12,7 @@ interface Long {
   breaks: string;
   /** For each of them, `#` if it belongs to a number or a code. These tell one id from the next. */
   codes: string;
+  allCodes: number;
   /** Shorter, it would be another word or address, so only a cut that is marked counts. */
   needsMark: boolean;
   isProse: boolean;
@@ -24,6 +25,12 @@ interface Reach {
 }
 
 type Step = 1 | -1;
+
+interface Candidate {
+  at: number;
+  step: Step;
+  longs: Long[];
+}
 
 const PIECE = /\p{L}{5,}(?=\d+(?![\p{L}\p{N}]))|[\p{L}\p{N}\p{M}]+/gu;
 const KEPT = /[\p{L}\p{N}\p{M}]/u;
@@ -49,50 +56,75 @@ export class Cuts {
   private readonly byStart = new Map<number, Long[]>();
   private readonly byEnd = new Map<number, Long[]>();
 
+  /** One of 32 bits for each character that a value starts or ends with, which spares most words a look-up. */
+  private firsts = 0;
+  private lasts = 0;
+
   add(label: string, folded: string): void {
     const pieces = folded.length > FEWEST_KEPT ? (folded.match(PIECE) ?? []) : [];
     const skeleton = pieces.join("");
     if (skeleton.length <= FEWEST_KEPT) return;
-    const breaks = pieces.map((piece) => "|".padEnd(piece.length)).join("");
-    const codes = pieces.map((piece) => (/\d/.test(piece) ? "#" : " ").repeat(piece.length)).join("");
+    let [breaks, codes] = ["", ""];
+    for (const piece of pieces) {
+      breaks += "|".padEnd(piece.length);
+      codes += (/\d/.test(piece) ? "#" : " ").repeat(piece.length);
+    }
     const isShortWord = pieces.length === 1 && codes[0] !== "#" && skeleton.length < LONG_WORD;
     const needsMark = isShortWord || IP_ADDRESS.test(folded);
-    const long = { label, skeleton, breaks, codes, needsMark, isProse: folded.split(" ").length >= PROSE_WORDS };
+    const long = {
+      label,
+      skeleton,
+      breaks,
+      codes,
+      allCodes: codes.replaceAll(" ", "").length,
+      needsMark,
+      isProse: pieces.length >= PROSE_WORDS && folded.split(" ").length >= PROSE_WORDS,
+    };
+    this.firsts |= 1 << skeleton.charCodeAt(0);
+    this.lasts |= 1 << skeleton.charCodeAt(skeleton.length - 1);
     file(this.byStart, keyAt(skeleton, 0, 1), long);
     file(this.byEnd, keyAt(skeleton, skeleton.length - 1, -1), long);
   }
 
   /** A quick test for short texts. False means that `scan` would find nothing. */
   mayMatch(lower: string): boolean {
-    return this.nextCandidate(lower, 0) < lower.length;
+    return lower.length >= FEWEST_KEPT && this.candidatesIn(lower).length > 0;
   }
 
   *scan(passage: Passage, report: Report, pace: Pace): Work {
-    const { lower } = passage;
-    for (let at = this.nextCandidate(lower, 0); at < lower.length; at = this.nextCandidate(lower, at + 1)) {
-      for (const step of [1, -1] as const) {
-        for (const long of this.candidates(lower, at, step) ?? []) {
-          const reach = follow(lower, at, step, long);
-          const isCut = reach.kept < long.skeleton.length && reach.kept >= KEY_LENGTH;
-          const far = isCut ? farEnd(passage, reach, step, long) : undefined;
-          if (far !== undefined) report(long.label, Math.min(at, far), Math.max(at, far) + 1);
-          if (pace.spend(8 + reach.kept)) yield;
-        }
+    // A value that repeats itself would otherwise be followed afresh from each repeat.
+    const readTo = { [1]: new Map<Long, number>(), [-1]: new Map<Long, number>() };
+    for (const { at, step, longs } of this.candidatesIn(passage.lower)) {
+      for (const long of longs) {
+        if (pace.spend(8)) yield;
+        if (at < (readTo[step].get(long) ?? 0)) continue;
+        const reach = follow(passage.lower, at, step, long);
+        if (reach.kept > PLENTY) readTo[step].set(long, at + reach.kept / 2);
+        const isCut = reach.kept < long.skeleton.length && reach.kept >= KEY_LENGTH;
+        const far = isCut ? farEnd(passage, reach, step, long) : undefined;
+        if (far !== undefined) report(long.label, Math.min(at, far), Math.max(at, far) + 1);
+        if (pace.spend(reach.kept)) yield;
       }
     }
   }
 
-  /** The next place where a word starts or ends as one of the values does. */
-  private nextCandidate(lower: string, from: number): number {
-    if (this.byStart.size === 0) return lower.length;
-    let at = from;
-    while (at < lower.length && !this.candidates(lower, at, 1) && !this.candidates(lower, at, -1)) at++;
-    return at;
-  }
-
-  private candidates(lower: string, at: number, step: Step): Long[] | undefined {
-    if (continues(lower, at - step) || !isKept(lower, at)) return undefined;
-    return (step === 1 ? this.byStart : this.byEnd).get(keyAt(lower, at, step));
+  /** The places where a word starts or ends as some of the values do. */
+  private candidatesIn(lower: string): Candidate[] {
+    const found: Candidate[] = [];
+    if (this.byStart.size === 0) return found;
+    const lookUp = (at: number, step: Step): void => {
+      const longs = (step === 1 ? this.byStart : this.byEnd).get(keyAt(lower, at, step));
+      if (longs !== undefined) found.push({ at, step, longs });
+    };
+    const { firsts, lasts } = this;
+    for (let at = 0; at < lower.length; at++) {
+      if (!isKept(lower, at)) continue;
+      const first = lower.charCodeAt(at);
+      if ((firsts & (1 << first)) !== 0) lookUp(at, 1);
+      if (first < UNSPACED) while (continues(lower, at + 1)) at++;
+      if ((lasts & (1 << lower.charCodeAt(at))) !== 0) lookUp(at, -1);
+    }
+    return found;
   }
 }
 
@@ -157,17 +189,19 @@ function farEnd(passage: Passage, reach: Reach, step: Step, long: Long): number 
   const { lower } = passage;
   const { kept, edge } = reach;
   const { length } = long.skeleton;
+  if (continues(lower, edge + step) && lower[edge + step] !== "x") return undefined;
   const mark =
     step === 1
       ? MARK_AFTER.exec(lower.slice(edge + 1, edge + 48))
       : MARK_BEFORE.exec(lower.slice(Math.max(0, edge - 8), edge));
-  const tail = mark && step === 1 ? tailAfter(lower, edge + 1 + mark[0].length, long, length - kept) : undefined;
+  const tail =
+    mark && step === 1 ? tailAfter(lower, edge + 1 + mark[0].length, long, Math.min(length - kept, PLENTY)) : undefined;
   const left = kept + (tail?.kept ?? 0);
   if (left < FEWEST_KEPT) return undefined;
   const codes =
     step === 1 ? codesIn(long, 0, kept) + codesIn(long, length - (tail?.kept ?? 0)) : codesIn(long, length - kept);
   if (mark === null) return isPlainCut(passage, reach, step, long, codes) ? edge : undefined;
-  const allCodes = codesIn(long, 0);
+  const { allCodes } = long;
   const isId = allCodes >= FEWEST_CODES_IF_MARKED && !(long.isProse && left >= PLENTY);
   const tells = isId ? codes >= FEWEST_CODES_IF_MARKED : tail !== undefined || left >= Math.min(length / 2, PLENTY);
   return tells ? (tail?.edge ?? edge) : undefined;
@@ -193,7 +227,7 @@ function isPlainCut(
   long: Long,
   codes: number,
 ): boolean {
-  const { skeleton, breaks } = long;
+  const { skeleton, breaks, allCodes } = long;
   if (long.needsMark || continues(lower, edge + step)) return false;
   const lost = skeleton.length - kept;
   const cut = step === 1 ? kept : lost;
@@ -201,11 +235,13 @@ function isPlainCut(
   const firstLost = step === 1 ? cut : cut - 1;
 
   const next = isKept(lower, edge + 2 * step) ? lower[edge + 2 * step] : undefined;
-  if (isDigit(next) && isDigit(skeleton[firstLost]) && /[-_. ]/.test(lower[edge + step]!)) return false;
+  // More digits after a space go on with the number only if it is written in groups.
+  const isGrouped = lower.slice(...(step === 1 ? [Math.max(0, edge - 6), edge] : [edge, edge + 7])).includes(" ");
+  const goesOn = "-_.".includes(lower[edge + step]!) || (lower[edge + step] === " " && (isGrouped || isAtBreak));
+  if (isDigit(next) && isDigit(skeleton[firstLost]) && goesOn) return false;
   const isLoneLetter = !continues(lower, edge + 3 * step);
   if (isAtBreak && next !== undefined && (lower[edge + step] !== " " || isLoneLetter)) return false;
 
-  const allCodes = codesIn(long, 0);
   const isInCode = !isAtBreak && long.codes[firstLost] === "#";
   const isSentence = long.isProse && kept >= PLENTY && kept * 2 >= skeleton.length;
   const losesId = codes < allCodes && (isInCode || allCodes > A_LETTER_OR_TWO) && !isSentence;

@@ -5,7 +5,7 @@ import { inColumns, type Place } from "./tables.ts";
 import { WordIndex, wordSet, wordsOf, type Passage, type Word } from "./words.ts";
 
 /** A value that is too short to tell anything by itself, and counts only beside its field's name. */
-export interface Field {
+interface Field {
   label: string;
   /** The name's words, joined. */
   name: string;
@@ -17,15 +17,16 @@ export interface Field {
   isNumber: boolean;
 }
 
-/** What one text holds of one field, in order. */
-export interface Sightings {
-  names: (Place & { isWhole: boolean })[];
-  values: Place[];
+/** Where one text has the fields' names, and where their values, each in order. */
+export class Sightings {
+  readonly names = new WordIndex<Place>();
+  readonly values = new WordIndex<Place>();
 }
 
 const FIELD = /^(\p{L}[\p{L}\d_. -]{0,62}[\p{L}\d])(?:: | ?= ?)(\p{L}[\p{L}\d]{0,2}[+-]?|-?\d{1,4}(?:\.\d{1,2})?)$/u;
 /** Without groups of thousands, since in a table `8,712` is two cells. */
 const NUMBER = /(?<!\d\.?)\d+(?:\.\d+)?/g;
+const SHORT_WORD = /^[\p{L}\d]+(?:[+-](?![\p{L}\d]))?/u;
 const VAGUE_NOUNS = wordSet("code count id level name no number real status type value");
 const MOST_NAME_WORDS = 6;
 /** Words that may stand between a name and its value without changing the subject. */
@@ -52,13 +53,14 @@ export function fieldIn(value: string): [name: string, value: string] | undefine
 
 export class Fields {
   private readonly byName = new WordIndex<Field>();
-  private readonly byValue = new Map<string, Field[]>();
+  private readonly byValue = new WordIndex<Field>();
   /** Every start of a name, so that most words need one look-up. */
   private readonly openings = new Set<string>();
   private readonly nouns = new WordIndex<Field>();
+  private hasLetters = false;
 
   get isEmpty(): boolean {
-    return this.byValue.size === 0;
+    return this.byValue.isEmpty;
   }
 
   /** Both are plain. False if they make no field. */
@@ -74,8 +76,8 @@ export class Fields {
     if (noun !== undefined) this.byName.add(noun, field);
     this.nouns.add(last, field);
     for (let count = 1; count < words.length; count++) this.openings.add(words.slice(0, count).join(""));
-    if (!this.byValue.has(key)) this.byValue.set(key, []);
-    this.byValue.get(key)!.push(field);
+    this.byValue.add(key, field);
+    this.hasLetters ||= !field.isNumber;
     return true;
   }
 
@@ -85,53 +87,55 @@ export class Fields {
   }
 
   /** Notes the names and values in one window of a text. `own` gives a place in the whole text, or none in a margin. */
-  sight(passage: Passage, own: (start: number, end: number) => Place | undefined, seen: Map<Field, Sightings>): void {
-    const words = wordsOf(passage);
-    const of = (field: Field): Sightings => {
-      if (!seen.has(field)) seen.set(field, { names: [], values: [] });
-      return seen.get(field)!;
+  sight(passage: Passage, own: (start: number, end: number) => Place | undefined, seen: Sightings): void {
+    const { lower } = passage;
+    const note = (kind: keyof Sightings, key: string, start: number, end: number): void => {
+      const place = (kind === "names" ? this.byName : this.byValue).get(key) && own(start, end);
+      if (place !== undefined) seen[kind].add(key, place);
     };
-    const noteValue = (key: string, start: number, end: number): void => {
-      const fields = this.byValue.get(key);
-      const place = fields && own(start, end);
-      for (const field of place ? fields : []) of(field).values.push(place!);
-    };
-    for (const { 0: digits, index } of passage.lower.matchAll(NUMBER)) {
-      noteValue(digits.includes(".") ? (numberKey(digits) ?? digits) : digits, index, index + digits.length);
+    for (const { 0: digits, index } of lower.matchAll(NUMBER)) {
+      note("values", digits.includes(".") ? (numberKey(digits) ?? digits) : digits, index, index + digits.length);
     }
+    const words = wordsOf(passage);
     for (let at = 0; at < words.length; at++) {
-      const { text, start, end } = words[at]!;
-      if (text.length <= 3 && text[0]! > "9") {
-        const [whole] = /^[\p{L}\d]+(?:[+-](?![\p{L}\d]))?/u.exec(passage.lower.slice(start, start + 6)) ?? [text];
-        noteValue(whole, start, start + whole.length);
+      const { text, start } = words[at]!;
+      if (text.length <= 3 && this.hasLetters && text[0]! > "9") {
+        const [whole] = SHORT_WORD.exec(lower.slice(start, start + 6)) ?? [text];
+        note("values", whole, start, start + whole.length);
       }
-      for (let last = at, joined = text, stop = end; ; joined += words[last]!.text, stop = words[last]!.end) {
-        const name = this.byName.get(joined) ? joined : joined.replace(/s$/, "");
-        const fields = this.byName.get(name);
-        const place = fields && own(start, stop);
-        for (const field of place ? fields : []) {
-          const { names } = of(field);
-          if (names.at(-1)?.end !== place!.end) names.push({ ...place!, isWhole: name === field.name });
-        }
+      for (let last = at, joined = text; ; joined += words[last]!.text) {
+        note("names", joined, start, words[last]!.end);
+        if (joined.endsWith("s")) note("names", joined.slice(0, -1), start, words[last]!.end);
         if (!this.openings.has(joined) || !follows(words[last]!, words[++last])) break;
       }
     }
   }
 
   /** Reports the values that belong to their names. */
-  *judge(text: string, seen: Map<Field, Sightings>, report: Report, pace: Pace): Work {
-    for (const [field, { names, values }] of seen) {
-      if (names.length === 0) continue;
-      const apart: Place[] = [];
-      let next = 0;
-      for (const value of values) {
-        while (next < names.length && names[next]!.end <= value.start) next++;
-        if (isBeside(text, field, value, names[next - 1], names[next])) report(field.label, value.start, value.end);
-        else if (next > 0) apart.push(value);
-        if (pace.spend(2 * FARTHEST)) yield;
+  *judge(text: string, seen: Sightings, report: Report, pace: Pace): Work {
+    for (const key of seen.values.words()) {
+      const values = seen.values.get(key)!;
+      // Many fields of one label may share a last word and a value.
+      const judged = new Set<string>();
+      for (const field of this.byValue.get(key)!) {
+        const found = ({ start, end }: Place): void => report(field.label, start, end);
+        for (const name of [field.name, field.noun ?? ""]) {
+          const names = seen.names.get(name);
+          const isWhole = name === field.name;
+          const task = `${field.label} ${name} ${field.written} ${isWhole}`;
+          if (names === undefined || judged.has(task)) continue;
+          judged.add(task);
+          const apart: Place[] = [];
+          let next = 0;
+          for (const value of values) {
+            while (next < names.length && names[next]!.end <= value.start) next++;
+            if (isBeside(text, field, value, { before: names[next - 1], after: names[next], isWhole })) found(value);
+            else if (next > 0 && isWhole) apart.push(value);
+            if (pace.spend(2 * FARTHEST)) yield;
+          }
+          yield* inColumns(text, names, apart, found, pace);
+        }
       }
-      const headings = names.filter(({ isWhole }) => isWhole);
-      yield* inColumns(text, headings, apart, ({ start, end }) => report(field.label, start, end), pace);
     }
   }
 }
@@ -148,36 +152,32 @@ interface Surroundings {
   lead?: string;
   /** Between the value and the name after it. */
   trail?: string;
-  /** Is that name written out, and not just its last word? */
-  isWholeBefore: boolean;
-  isWholeAfter: boolean;
+  /** Is the name written out, and not just its last word? */
+  isWhole: boolean;
 }
 
-type Named = Sightings["names"][number] | undefined;
+interface Neighbours {
+  before?: Place;
+  after?: Place;
+  isWhole: boolean;
+}
 
-function isBeside(text: string, field: Field, value: Place, before: Named, after: Named): boolean {
+function isBeside(text: string, field: Field, value: Place, { before, after, isWhole }: Neighbours): boolean {
   const lower = (start: number, end: number): string => text.slice(Math.max(0, start), end).toLowerCase();
   const isNear = (gap: number): boolean => gap >= 0 && gap <= FARTHEST;
+  if (!(before && isNear(value.start - before.end)) && !(after && isNear(after.start - value.end))) return false;
   const previous = lower(value.start - 24, value.start);
   const following = lower(value.end, value.end + 12);
   const gap = before && isNear(value.start - before.end) ? lower(before.end, value.start) : undefined;
   // The row below a header starts with its first column, whichever name came last.
   const lead = gap !== undefined && NEXT_ROW.test(gap) && NEXT_CELL.test(following) ? undefined : gap;
   const trail = after && isNear(after.start - value.end) ? lower(value.end, after.start) : undefined;
-  if (lead === undefined && trail === undefined) return false;
-  const around = {
-    previous,
-    following,
-    lead,
-    trail,
-    isWholeBefore: before?.isWhole === true,
-    isWholeAfter: after?.isWhole === true,
-  };
+  const around = { previous, following, lead, trail, isWhole };
   return field.isNumber ? numberBelongs(field, around) : wordBelongs(field, text.slice(value.start, value.end), around);
 }
 
 function wordBelongs(field: Field, written: string, around: Surroundings): boolean {
-  const { previous, following, lead, trail, isWholeBefore, isWholeAfter } = around;
+  const { previous, following, lead, trail, isWhole } = around;
   // The letter of a grade is written as it was given, except in an address: `rating=a`, but not `rating a film`.
   const isAsGiven = written === field.written;
   if (/[\p{L}\d]'?$/u.test(previous) && lead !== "") return false;
@@ -185,13 +185,13 @@ function wordBelongs(field: Field, written: string, around: Surroundings): boole
     return false;
   if (lead !== undefined && onlyLinks(lead) && !(ENDS_STATEMENT.test(lead) && /^ [a-z]/.test(following))) return true;
   const isQuoted = /["'`*“]$/.test(previous) && /^[,.]?["'`*”]/.test(following);
-  if (isQuoted && lead !== undefined && isWholeBefore && isOneStatement(lead)) return true;
+  if (isQuoted && lead !== undefined && isWhole && isOneStatement(lead)) return true;
   const isAdjective = /^["'*”]{0,3}[ -]\(?$/.test(trail ?? "") && !/^[AI] $/.test(field.written + trail);
-  return isAdjective && (isQuoted || isWholeAfter);
+  return isAdjective && (isQuoted || isWhole);
 }
 
 function numberBelongs(field: Field, around: Surroundings): boolean {
-  const { previous, following, lead, trail, isWholeBefore, isWholeAfter } = around;
+  const { previous, following, lead, trail, isWhole } = around;
   if (/^,\d{3}\b/.test(following) || (/\d,$/.test(previous) && !/[[,]\d+,$/.test(previous))) return false;
   // The name itself may end in such a word, as `error_code` does.
   if (lead !== undefined && !/[a-z\d$€£¥#]/.test(lead) && !/\n\s*$/.test(lead) && lead.length <= 8) return true;
@@ -201,9 +201,9 @@ function numberBelongs(field: Field, around: Surroundings): boolean {
   if (lead !== undefined) {
     const isListItem = /\n\s*$/.test(lead) && /^[.)] /.test(following);
     if (onlyLinks(isRare ? lead.replace(/\d+/g, "") : lead) && !isListItem) return true;
-    if (isRare && isWholeBefore && isOneStatement(lead)) return true;
+    if (isRare && isWhole && isOneStatement(lead)) return true;
   }
-  if (trail === undefined || !onlyLinks(trail) || !(isRare || isWholeAfter)) return false;
+  if (trail === undefined || !onlyLinks(trail) || !(isRare || isWhole)) return false;
   // In a list of fields, the number before a name belongs to the name before that.
   return KEY_WORDS.test(trail) || !(ENDS_STATEMENT.test(trail) || (/[,&|]/.test(trail) && /[:=|]\W*$/.test(previous)));
 }

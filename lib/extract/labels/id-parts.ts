@@ -16,7 +16,8 @@ export function coreOf(folded: string): string | undefined {
   if (core === undefined || core === folded || core.replaceAll("-", "").length < 8) return undefined;
   // Many things share the day in `report-2024-01-15`, and the serial number in `INV-00000012`.
   let isShared = /^0{4}|[a-z]{7}/.test(core) || !/\d.*\d.*\d/.test(core);
-  eachDate(core, (key, start, end) => (isShared ||= end - start === core.length && /^(?:19|20)\d\d-/.test(key)));
+  if (/^[\d-]+$/.test(core) && /19|20/.test(core))
+    eachDate(core, (key, start, end) => (isShared ||= end - start === core.length && /^(?:19|20)\d\d-/.test(key)));
   return isShared ? undefined : core;
 }
 

@@ -2,10 +2,11 @@ import { COMMON_WORDS } from "./common-words.ts";
 import * as known from "./name-words.ts";
 import type { Pace, Work } from "./pace.ts";
 import type { Report } from "./reading.ts";
-import { isCapitalised, WordIndex, wordsOf, type Passage, type Word } from "./words.ts";
+import { isCapitalised, WordIndex, wordSet, wordsOf, type Passage, type Word } from "./words.ts";
 
 /** How sure it is that a value is a person: only its shape says so, its label hints at it, or there is no doubt. */
-export type Certainty = "shape" | "hinted" | "sure";
+const CERTAINTIES = ["shape", "hinted", "sure"] as const;
+type Certainty = (typeof CERTAINTIES)[number];
 
 interface Name {
   label: string;
@@ -14,14 +15,13 @@ interface Name {
   parts: string[];
   /** The parts, and particles such as `van`. */
   words: ReadonlySet<string>;
-  /** Such as `rclarke`. */
-  logins: string[];
 }
 
 const NAME_SHAPE = /^\p{L}[\p{L}\p{M}.,' -]{3,79}$/u;
+const ARTICLES = wordSet("a an the this that our your");
 const MOST_PARTS = 5;
 const WITHIN_NAME = /^(?:[-_+.]?|[.,]? {1,2}|,|\r?\n)$/;
-const AFTER_TITLE = /^(?:[-_+]|\.?\s{0,2}[*_]{0,2})$/;
+const AFTER_TITLE = /^(?:[-_+]|\.?[*_]{0,2}\s{0,2}[*_]{0,2})$/;
 const POSSESSIVE = /^'s\b/;
 const IN_SENTENCE = /\b(?!(?:an?|the) )[a-z]+,? $/;
 const BEFORE_LOGIN = /(?:[@~]|\b(?:home|users?|login|username)[/\\=: ]{1,2})$/;
@@ -31,6 +31,8 @@ const OPENERS = /^(?:ask|call|tell|email|contact|meet|see|send|ensure|confirm|in
 /** People's names, found by their parts. */
 export class Names {
   private readonly index = new WordIndex<Name>();
+  /** Such as `rclarke`. Each holds a part, so the quick test need not look for them. */
+  private readonly logins = new WordIndex<Name>();
 
   /** `field` is what the value is called. Undefined if the value cannot be a name. */
   add(label: string, field: string, value: Passage): Certainty | undefined {
@@ -48,10 +50,12 @@ export class Names {
       return undefined;
     const isTitled = hasTitle && known.SHORT_TITLES.has(all[0]!.text);
     const certainty = isTitled || known.GIVEN_NAMES.has(parts[0]!) ? "sure" : certaintyOf(field);
-    if (certainty !== "sure" && !named.every((word) => isCapitalised(value, word))) return undefined;
-    const logins = parts.length > 1 ? [parts[0]![0] + parts.at(-1)!, parts.at(-1)! + parts[0]![0]] : [];
-    const name = { label, certainty, parts, words: new Set(own.map(({ text }) => text)), logins };
-    for (const word of [...parts, ...logins]) this.index.add(word, name);
+    if (certainty === "shape" && !named.every((word) => isCapitalised(value, word))) return undefined;
+    const logins =
+      parts.length > 1 && certainty !== "shape" ? [parts[0]![0] + parts.at(-1)!, parts.at(-1)! + parts[0]![0]] : [];
+    const name = { label, certainty, parts, words: new Set(own.map(({ text }) => text)) };
+    for (const word of parts) this.index.add(word, name);
+    for (const login of logins) this.logins.add(login, name);
     return certainty;
   }
 
@@ -61,12 +65,23 @@ export class Names {
 
   *scan(passage: Passage, words: Word[], report: Report, pace: Pace): Work {
     for (let at = 0; at < words.length; at++) {
-      const names = this.index.get(words[at]!.text);
+      const word = words[at]!;
+      const owners = this.logins.get(word.text);
+      if (owners !== undefined && isLogin(passage, word))
+        for (const { label } of owners) report(label, word.start, word.end);
+      const names = this.index.get(word.text);
       if (names === undefined) continue;
+      // With no more of a name around it, a word reads the same for all who share it in the same way.
+      const [before, after] = [words[at - 1], words[at + 1]];
+      const mayGoOn =
+        before?.text.length === 1 || (after && (after.text.length === 1 || isCapitalised(passage, after)));
+      const alike = new Map<number, [number, number] | undefined>();
       for (const name of names) {
-        const span = name.parts.includes(words[at]!.text)
-          ? new Mention(passage, words, at, name).span()
-          : loginSpan(passage, words[at]!, name);
+        const isLone = !mayGoOn && !name.words.has(before?.text ?? "") && !name.words.has(after?.text ?? "");
+        const way =
+          CERTAINTIES.indexOf(name.certainty) * 3 + (name.parts[0] !== word.text ? 0 : Math.min(name.parts.length, 2));
+        const span = isLone && alike.has(way) ? alike.get(way) : new Mention(passage, words, at, name).span();
+        if (isLone) alike.set(way, span);
         if (span !== undefined) report(name.label, ...span);
         if (pace.spend(64)) yield;
       }
@@ -94,10 +109,8 @@ function certaintyOf(field: string): Certainty {
 }
 
 /** `shall` is Sarah Hall only in an address or a home folder. */
-function loginSpan({ lower }: Passage, { start, end }: Word, { certainty }: Name): [number, number] | undefined {
-  const isLogin =
-    /^\d{0,4}@/.test(lower.slice(end, end + 5)) || BEFORE_LOGIN.test(lower.slice(Math.max(0, start - 12), start));
-  return isLogin && certainty !== "shape" ? [start, end] : undefined;
+function isLogin({ lower }: Passage, { start, end }: Word): boolean {
+  return /^\d{0,4}@/.test(lower.slice(end, end + 5)) || BEFORE_LOGIN.test(lower.slice(Math.max(0, start - 12), start));
 }
 
 /** One part of a name in a text, with the other parts next to it. */
@@ -113,7 +126,11 @@ class Mention {
     this.words = words;
     this.name = name;
     this.first = this.last = at;
-    const isOwn = (place: number): boolean => name.words.has(words[place]!.text);
+    // The "will" of "Mr. May will come" is no part of Will May.
+    const isStray = (one: number, other: number): boolean =>
+      COMMON_WORDS.has(words[one]!.text) && !this.isCapital(one) && this.isCapital(other);
+    const isOwn = (place: number): boolean =>
+      name.words.has(words[place]!.text) && !isStray(place, at) && !isStray(at, place);
     while (at - this.first < MOST_PARTS && this.joins(this.first - 1) && isOwn(this.first - 1)) this.first--;
     while (this.last - at < MOST_PARTS && this.joins(this.last) && isOwn(this.last + 1)) this.last++;
   }
@@ -166,7 +183,7 @@ class Mention {
   /** `Robert J. Clarke` and `Robert James Clarke`. */
   private takeMiddleName(): boolean {
     const { last, words, name } = this;
-    if (name.certainty === "shape" || words[last]!.text !== name.parts[0]) return false;
+    if (words[last]!.text !== name.parts[0]) return false;
     for (let at = last + 1; at <= last + 2 && this.joins(at - 1) && this.joins(at); at++) {
       if (this.gapAfter(at - 1)!.includes(",") || this.gapAfter(at)!.includes(",")) return false;
       if (!this.isCapital(at) && !(this.isInitial(at) && this.gapAfter(at) !== " ")) return false;
@@ -207,7 +224,8 @@ class Mention {
       this.first = at;
       return true;
     }
-    if (name.certainty === "shape" || !this.joins(last) || !fits(last + 1, this.gapAfter(last)!)) return false;
+    if (name.certainty === "shape" && this.passage.lower[words[last + 1]?.end ?? -1] !== ".") return false;
+    if (!this.joins(last) || !fits(last + 1, this.gapAfter(last)!)) return false;
     this.last++;
     return true;
   }
@@ -224,14 +242,16 @@ class Mention {
       const isAcronym = passage.written.slice(start, end) === "MS" && this.name.certainty === "shape";
       return !isUnit && !isAcronym;
     }
-    if (!this.isCapital(last) || this.name.certainty === "shape") return false;
-    return (known.WORD_TITLES.has(text) || known.GREETINGS.has(text)) && /^,? [*_]{0,2}$/.test(gap);
+    if (!this.isCapital(last)) return false;
+    const isGreeted = known.GREETINGS.has(text) && (this.name.certainty !== "shape" || this.gapAfter(last) !== " ");
+    return (known.WORD_TITLES.has(text) || isGreeted) && /^,? [*_]{0,2}$/.test(gap);
   }
 
   /** `Clarke's file`, or `Robert has called`. */
   private isAlone(): boolean {
     const { first, last, words, passage, name } = this;
-    if (name.certainty === "shape" || !this.isCapital(last)) return false;
+    if (!this.isCapital(last)) return this.isInPath();
+    if (name.certainty === "shape" && ARTICLES.has(words[first - 1]?.text ?? "")) return false;
     if (this.startsAnotherName() || this.endsAnotherName()) return false;
     const [{ start }, { text, end }] = [words[first]!, words[last]!];
     if (
@@ -247,6 +267,17 @@ class Mention {
     const isInSentence = IN_SENTENCE.test(passage.written.slice(Math.max(0, start - 24), start));
     const isShouted = passage.written[end - 1] !== passage.lower[end - 1];
     return isInSentence && !isHeading && !isShouted && !known.MONTHS_AND_PLACES.has(text);
+  }
+
+  /** A path or an address has no capitals to go by: `/patients/clarke/`, `clarke.pdf`. */
+  private isInPath(): boolean {
+    const { passage, name } = this;
+    const { text, start, end } = this.words[this.last]!;
+    if (name.certainty !== "sure" || text !== name.parts.at(-1) || text.length < 4 || isEveryday(text)) return false;
+    const before = passage.lower[start - 1] ?? " ";
+    return (
+      "/=".includes(before) || (/[\s"']/.test(before) && /^(?:[/_@]|\.[a-z])/.test(passage.lower.slice(end, end + 2)))
+    );
   }
 
   /** Robert Mills is not Robert Clarke. */

@@ -1,6 +1,6 @@
 import { Cuts } from "./cuts.ts";
 import { dateKeys, eachDate } from "./dates.ts";
-import { fieldIn, Fields, type Field, type Sightings } from "./fields.ts";
+import { fieldIn, Fields, Sightings } from "./fields.ts";
 import { coreOf, LastDigits } from "./id-parts.ts";
 import { isCollection, membersOf, tellsSomething } from "./members.ts";
 import { Names } from "./names.ts";
@@ -18,6 +18,7 @@ const WINDOW = 16_384;
 const ID_DIGITS = /^\d{7,}$/;
 /** An amount this large is told without its cents. */
 const LARGE_AMOUNT = /^(\d{5,})\.\d+$/;
+const LONG_CORE = 16;
 const DEEPEST_COLLECTION = 3;
 
 /** A window of a text with its margins. `start` and `end` bound the part that is its own. */
@@ -88,6 +89,7 @@ export class Values {
     this.lastDigits.add(label, lower);
     const core = coreOf(lower);
     if (core !== undefined) this.phrases.push(phraseOf(label, core));
+    if (core !== undefined && core.length >= LONG_CORE) this.cuts.add(label, core);
     if (this.names.add(label, called, value) !== "sure" && /\s/.test(lower)) this.reordered.add(label, value);
   }
 
@@ -128,14 +130,14 @@ export class Values {
   /** A table's header may be many windows above its rows, so names and values are gathered first. */
   *scanFields({ text, report }: Reading, pace: Pace): Work {
     if (this.fields.isEmpty) return;
-    const seen = new Map<Field, Sightings>();
+    const seen = new Sightings();
     for (const window of this.windows(text)) {
       const { offset } = window;
       const own = (start: number, end: number): Place | undefined =>
         offset + start >= window.start && offset + start < window.end
           ? { start: offset + start, end: offset + end }
           : undefined;
-      if (seen.size > 0 || this.fields.mayMatch(window.lower)) this.fields.sight(window, own, seen);
+      if (!seen.names.isEmpty || this.fields.mayMatch(window.lower)) this.fields.sight(window, own, seen);
       if (pace.spend(2 * window.lower.length)) yield;
     }
     yield* this.fields.judge(text, seen, report, pace);

@@ -42,6 +42,14 @@ export function isCapitalised({ written, lower }: Passage, { start }: Word): boo
 export class WordIndex<Item> {
   private readonly byWord = new Map<string, Item[]>();
 
+  get isEmpty(): boolean {
+    return this.byWord.size === 0;
+  }
+
+  words(): Iterable<string> {
+    return this.byWord.keys();
+  }
+
   add(word: string, item: Item): void {
     const items = this.byWord.get(word);
     if (items === undefined) this.byWord.set(word, [item]);
@@ -56,7 +64,7 @@ export class WordIndex<Item> {
   mayOccurIn(lower: string): boolean {
     if (this.byWord.size > FEW_WORDS) return true;
     for (const word of this.byWord.keys()) if (lower.includes(word)) return true;
-    return this.byWord.size > 0 && /[od]'[a-z]{2}/.test(lower);
+    return this.byWord.size > 0 && lower.includes("'") && /\b[od]'[a-z]{2}/.test(lower);
   }
 }
 
