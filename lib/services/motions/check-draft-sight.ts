@@ -7,6 +7,8 @@ import type { Policy } from "../../core/records/policy.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { chainsInSight } from "../../ledger/sight/chains-in-sight.ts";
 import { policyInSight } from "../policy/policy-in-sight.ts";
+import { trajectoriesOfSubject } from "../subjects/find-subject.ts";
+import { unknownSubject } from "../subjects/look-up-subject.ts";
 import { isBodyInSight } from "./motions-in-sight.ts";
 
 /** Validation would name the entry: say, another team's agent whose role or owner the patch removes. */
@@ -34,6 +36,10 @@ export async function assertDraftInSight(ledger: Ledger, body: MotionBody): Prom
   if ("trajectory" in target) await assertTrajectoriesInSight(ledger, [target.trajectory]);
   const isBroken = body.kind === "amendment" && breaksHidden(ledger, policy, policyAfter(policy, body)!);
   if (!isBroken && (await isBodyInSight(ledger, body, policy))) return;
+  if ("subject" in target) {
+    const theirs = await trajectoriesOfSubject(ledger.store, target.subject, ledger.head.tree.size);
+    if ((await chainsInSight(ledger, theirs)).size === 0) throw unknownSubject();
+  }
   if ("rule" in target) throw new HoldfastError("invalid", `The policy has no rule ${target.rule}.`);
   if ("agent" in target) throw new HoldfastError("invalid", `Your teams have no agent ${target.agent}.`);
   throw new HoldfastError(
