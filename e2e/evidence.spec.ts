@@ -101,10 +101,10 @@ test("an auditor exports, verifies with no request made, and sees a tampered bun
 });
 
 test("the saved verifier works from a file, offline, on a dropped bundle of a quarter", async ({ page, browser }) => {
-  await signInAs(page, server, "ivo", "/evidence");
-  await page.getByLabel("Extent").selectOption("A period");
-  await page.getByLabel("Include content").check();
+  await signInAs(page, server, "ada", "/evidence?from=2020-01-01&content=on");
+  await page.getByLabel("Reason").fill("The auditor asked for case 12.");
   const bundle = await save(page, button(page, "Export"));
+  await expect(page.getByRole("table", { name: "Exports" })).toContainText("IncludedThe auditor asked for case 12.");
   const file = await save(page, page.getByRole("link", { name: "Save as one HTML file" }));
   expect(readFileSync(file, "utf8")).toMatch(
     /Content-Security-Policy" content="default-src 'none'; script-src 'sha256-/,
@@ -171,6 +171,9 @@ test("a viewer cannot export, and neither a link nor another origin can make an 
 
   await signInAs(page, server, "ivo", "/evidence");
   expect(await post("bundle", { origin: "https://elsewhere.example" })).toBe(403);
+  await expect(page.getByText("Your bundle has no content.")).toBeVisible();
+  const unmasked = await page.request.post(server.url + EXPORT, { form: { content: "on", reason: "An audit." } });
+  expect(unmasked.status()).toBe(403);
   expect(await (await page.request.get(server.url + EXPORT)).json()).toEqual({ ok: true });
   expect(await pastExports(page)).toEqual(before);
 });

@@ -65,7 +65,8 @@ function AskForContent({ extent }: { extent: Record<string, string> }): ReactNod
         </span>
       }
     >
-      It shows paths and hosts as they were recorded. Steps (CSV) has the text, masked. For unmasked values, send an authority this form&apos;s link and your reason.
+      It shows paths and hosts as they were recorded. Steps (CSV) has the text, masked. For unmasked values, send an
+      authority this form&apos;s link and your reason.
     </Notice>
   );
 }

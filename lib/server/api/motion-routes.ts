@@ -56,7 +56,7 @@ export const MOTION_ROUTES: Route[] = [
     async handle(call): Promise<Answer> {
       const caller = await authenticateAnswerer(call);
       if (!("person" in caller)) throw new HoldfastError("forbidden", "Only a person reveals labelled values.");
-      return json(await revealToSign(call.ledger, { id: call.params[0]!, person: caller.person }));
+      return json(await revealToSign(ledgerFor(call, caller), { id: call.params[0]!, person: caller.person }));
     },
   },
   {

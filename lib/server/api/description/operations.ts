@@ -120,7 +120,7 @@ export const OPERATIONS: Record<string, Operation> = {
     id: "readMotion",
     summary: "Read a motion",
     answer: "Motion",
-    successes: { 200: "The motion, with its proposer's words." },
+    successes: { 200: "The motion. An agent gets only its own motions whole, and a person only those in their sight." },
     refusals: { ...NO_MOTION, forbidden: "it is no exception, and the key is not an authority's" },
   },
   "POST /api/v1/motions/{id}/votes": {
