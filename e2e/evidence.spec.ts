@@ -171,7 +171,7 @@ test("a viewer cannot export, and neither a link nor another origin can make an 
 
   await signInAs(page, server, "ivo", "/evidence");
   expect(await post("bundle", { origin: "https://elsewhere.example" })).toBe(403);
-  await expect(page.getByText("Your bundle has no content.")).toBeVisible();
+  await expect(page.getByText("Your bundle holds records, but no content.")).toBeVisible();
   const unmasked = await page.request.post(server.url + EXPORT, { form: { content: "on", reason: "An audit." } });
   expect(unmasked.status()).toBe(403);
   expect(await (await page.request.get(server.url + EXPORT)).json()).toEqual({ ok: true });

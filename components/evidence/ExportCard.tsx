@@ -58,15 +58,15 @@ function AskForContent({ extent }: { extent: Record<string, string> }): ReactNod
   const link = window.location.origin + withQuery("/evidence", { ...extent, content: "on" });
   return (
     <Notice
-      title="Your bundle has no content."
+      title="Your bundle holds records, but no content."
       action={
         <span className="flex items-center gap-1 text-xs text-muted">
           Link for an authority <CopyButton value={link} label="Copy the link for an authority" />
         </span>
       }
     >
-      It shows paths and hosts as they were recorded. Steps (CSV) has the text, masked. For unmasked values, send an
-      authority this form&apos;s link and your reason.
+      Paths and hosts are as recorded. Steps (CSV) has the text, masked. For unmasked values, send an authority this
+      form&apos;s link and your reason.
     </Notice>
   );
 }

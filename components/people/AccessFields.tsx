@@ -63,6 +63,7 @@ export function AccessFields({ details, before, onChange }: AccessFieldsProps): 
           ))}
         </Select>
       </Field>
+      {lack && <Notice>{lack}</Notice>}
       {access !== "authority" && (
         <div className="grid gap-4 sm:grid-cols-2">
           {(isAuditor || from || to || before?.from) && <PeriodFields details={details} onChange={onChange} />}
@@ -77,7 +78,7 @@ export function AccessFields({ details, before, onChange }: AccessFieldsProps): 
               onChange={(event) => onChange({ ...details, until: event.target.value })}
             />
           </Field>
-          <Field label="Teams" hint="Such as payments, web. With none, they see every agent.">
+          <Field label="Teams" hint="Such as payments, web. They then see only those agents.">
             <Input
               autoComplete="off"
               spellCheck={false}
@@ -87,7 +88,6 @@ export function AccessFields({ details, before, onChange }: AccessFieldsProps): 
           </Field>
         </div>
       )}
-      {lack && <Notice>{lack}</Notice>}
     </>
   );
 }

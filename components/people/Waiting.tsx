@@ -2,6 +2,7 @@
 import type { ReactNode } from "react";
 import type { PeopleList } from "@/lib/server/auth/list-people.ts";
 import type { InviteState } from "@/lib/server/auth/passkey-invite-state.ts";
+import { extentOf } from "../evidence/extent.ts";
 import { useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { AwaitedRow } from "../motions/AwaitedRow.tsx";
@@ -10,6 +11,7 @@ import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { Time } from "../ui/Time.tsx";
+import { inclusive } from "./period.ts";
 
 function InviteRow({ invite }: { invite: InviteState }): ReactNode {
   const { id, name, newcomer, inviter, invitedBy, status, expires } = invite;
@@ -18,6 +20,13 @@ function InviteRow({ invite }: { invite: InviteState }): ReactNode {
   const detail = (
     <>
       {id}, {newcomer ? `as ${newcomer.access}` : "for a passkey"}. Invited by <bdi>{invitedBy}</bdi>.
+      {newcomer?.period && ` Will see ${extentOf(inclusive(newcomer.period))}.`}
+      {newcomer?.until && (
+        <>
+          {" "}
+          Access ends <Time value={newcomer.until} format="minute" />.
+        </>
+      )}
       {status === "unused" && (
         <>
           {" "}

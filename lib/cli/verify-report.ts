@@ -11,7 +11,9 @@ function extentOf(asked: Asked | undefined): string {
   if ("trajectory" in asked) {
     return `part of the ledger: trajectory ${asked.trajectory}${asked.before ? `, before ${asked.before}` : ""}`;
   }
-  const teams = asked.teams ? `, only the agents of ${[...asked.teams, "its exporter"].join(", ")}` : "";
+  const teams = asked.teams
+    ? `, only the agents of ${["its exporter", ...asked.teams.map((team) => `team ${team}`)].join(" and of ")}`
+    : "";
   return `part of the ledger: from ${asked.from ?? "its founding"} to ${asked.to ?? "its checkpoint"}${teams}`;
 }
 
