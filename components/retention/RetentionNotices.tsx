@@ -10,7 +10,7 @@ import { Time } from "../ui/Time.tsx";
 export function RetentionNotices({ view: { obstacles, erasesAtOnce, holds = [] } }: { view: MotionView }): ReactNode {
   const holdLines = holds.map(({ id, target, name, time, reason }) => (
     <div key={id} className="mt-1">
-      <bdi>{name}</bdi> placed hold {id} <Time value={time} format="relative" />, on {holdCoverage(target)}.
+      <bdi>{name}</bdi> placed hold {id} on {holdCoverage(target)}, <Time value={time} format="relative" />.
       {reason && <AgentText text={reason} className="text-ink" />}
     </div>
   ));
@@ -23,7 +23,7 @@ export function RetentionNotices({ view: { obstacles, erasesAtOnce, holds = [] }
     <>
       {obstacles ? (
         <Notice tone="warning" title="It cannot be ratified now" action={action}>
-          {obstacleSentences(obstacles).join(" ")} Until then, the vote that would ratify it is refused.
+          {obstacleSentences(obstacles).join(" ")} The deciding vote is refused for now, and can be cast later.
           {holdLines}
         </Notice>
       ) : (

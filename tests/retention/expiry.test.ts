@@ -1,13 +1,16 @@
 import { expect, test, vi } from "vitest";
 import { Walk } from "../../lib/ledger/integrity/walk.ts";
+import { ledgerIn } from "../../lib/ledger/open.ts";
 import { caughtUp } from "../../lib/ledger/projections/projector.ts";
 import { listExceptions } from "../../lib/ledger/projections/queries/exceptions.ts";
 import { foldChain } from "../../lib/ledger/read/fold-chain.ts";
+import { storeSpans } from "../../lib/ledger/tables/spans.ts";
 import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { viewMotion } from "../../lib/services/motions/view-motion.ts";
 import { maskedContent } from "../../lib/services/privacy/mask-content.ts";
 import { confirmDate, readClockJump } from "../../lib/services/retention/confirm-date.ts";
-import { expire } from "../../lib/services/retention/expire-due.ts";
+import { dropStraySpans } from "../../lib/services/retention/drop-stray-spans.ts";
+import { expire, expireDue } from "../../lib/services/retention/expire-due.ts";
 import { placeHold } from "../../lib/services/retention/place-hold.ts";
 import { readKeeping, readRetention } from "../../lib/services/retention/read-retention.ts";
 import { summaryOf } from "../../lib/services/trajectories/summarise-trajectory.ts";
@@ -15,6 +18,7 @@ import { propose, ratify, recover, vote } from "../halts/support.ts";
 import { READ, replicaOf } from "../ledger/writers.ts";
 import { describeOnEachDatabase, describeOnEmbedded, describeOnPostgres } from "../support/databases.ts";
 import { startTestServer } from "../support/ledger.ts";
+import { behindTriggers } from "../support/rows.ts";
 import { begin, DAY, erasedAmong, expectSound, sweep } from "./support.ts";
 
 const codesOf = async ({ store }, { index }) => (await store.record(index)).record.findings?.map(({ code }) => code);
@@ -128,6 +132,32 @@ describeOnEmbedded("retention", (fresh) => {
     await sweep(ledger);
     expect(await erasedAmong(ledger, ["old", "misdated"])).toEqual(["old", "misdated"]);
     await expectSound(ledger);
+  });
+
+  test("leaves an altered trajectory alone, and deletes spans that never became steps unless they are held", async () => {
+    const { ledger, real, open, pass, hold } = await begin(await fresh(), { max: "1d" });
+    const [altered] = [await open("altered"), await open("sound")];
+    await behindTriggers(real, `UPDATE records SET bytes = replace(bytes, 'planner', 'plannex') WHERE "index" = $1`, [
+      altered.index,
+    ]);
+    for (const caller of ["planner", "worker"])
+      await storeSpans(ledger, caller, [{ trace: "a", id: "b", parent: "c" }]);
+    await hold({ agent: "worker" });
+    await pass(2);
+    const callers = async () => (await real.query("SELECT caller FROM waiting_traces")).map(({ caller }) => caller);
+    await dropStraySpans(ledger);
+    expect(await callers()).toHaveLength(2);
+    await real.query("UPDATE waiting_traces SET last_arrival = now() - interval '2 days'");
+    await dropStraySpans(ledger);
+    expect([await callers(), await real.query("SELECT trajectory FROM waiting_spans")]).toEqual([
+      ["worker"],
+      [{ trajectory: "a@worker" }],
+    ]);
+
+    const restarted = await ledgerIn(real, ledger.keyring, { clock: () => ledger.now });
+    await caughtUp(restarted);
+    expect(await expireDue(restarted)).toMatchObject({ erased: 1, damaged: 1 });
+    expect(await erasedAmong(restarted, ["altered", "sound"])).toEqual(["sound"]);
   });
 
   test("runs by itself in a server that was founded with it", async () => {

@@ -25,6 +25,7 @@ export class ErasureCheck {
   add(record: LedgerRecord, governance: Governance | undefined): void {
     if (record.kind === "step") this.#noteStep(record);
     else if (record.kind === "expiry") this.#kept.set(record.chain, null);
+    else if (record.kind === "halt") for (const id of record.lost?.erased ?? []) this.#kept.set(id, null);
     else if (record.kind === "vote" && record.outcome === "ratified" && record.chain === GOVERNANCE_CHAIN) {
       if (governance) this.#checkVote(record, governance);
     }

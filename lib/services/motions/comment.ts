@@ -1,6 +1,6 @@
-import type { Governance } from "../../core/governance/state.ts";
 import type { MotionBody } from "../../core/records/motion.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { erasureOf } from "../../ledger/read/erasures.ts";
 import { commentKey, unseal } from "../../ledger/read/store.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
@@ -22,21 +22,22 @@ export interface Comment {
   text?: string;
 }
 
-function isCarriedOut({ revocations, erasedSubjects }: Governance, body: MotionBody): boolean {
+async function isCarriedOut(ledger: Ledger, body: MotionBody): Promise<boolean> {
   if (body.kind !== "erasure") return false;
-  return "subject" in body ? erasedSubjects.has(body.subject) : revocations.erased.has(body.trajectory);
+  if ("subject" in body) return ledger.head.governance.erasedSubjects.has(body.subject);
+  return (await erasureOf(ledger, body.trajectory)) !== undefined;
 }
 
 export async function addComment(
   ledger: Ledger,
   { motion: id, person, text }: { motion: string; person: string; text: string },
 ): Promise<{ index: number }> {
-  const { motion, governance, answer } = await readMotion(ledger, id);
+  const { motion, answer } = await readMotion(ledger, id);
   if ((await ledger.store.rows({ key: commentKey(id) })).length >= MOST_COMMENTS) {
     throw new HoldfastError("too_large", `A motion takes at most ${MOST_COMMENTS} comments.`);
   }
   const { body } = motion.record;
-  if (isCarriedOut(governance, body)) {
+  if (await isCarriedOut(ledger, body)) {
     throw new HoldfastError(
       "closed",
       "This erasure takes no more comments: Holdfast could no longer cut the erased values out of them.",

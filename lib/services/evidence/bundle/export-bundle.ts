@@ -1,4 +1,5 @@
 import { parseCheckpoint } from "../../../core/crypto/checkpoint.ts";
+import { erasuresAmong } from "../../../ledger/read/erasures.ts";
 import type { Head } from "../../../ledger/read/head.ts";
 import type { Ledger } from "../../../ledger/ledger.ts";
 import { HoldfastError } from "../../../core/records/errors.ts";
@@ -7,7 +8,14 @@ import { assertExportable } from "../assert-exportable.ts";
 import { recordOversight } from "../../review/record-oversight.ts";
 import { gatherCosignatures, proveEarlier, type WitnessCoverage } from "../gather-cosignatures.ts";
 import type { WitnessAddress } from "../../../ledger/tables/witnesses.ts";
-import { type ContentFilter, partialLines, proofsAcross, wholeLines, withHeader } from "./write-lines.ts";
+import {
+  type ContentFilter,
+  partialLines,
+  proofsAcross,
+  wholeLines,
+  type WithContent,
+  withHeader,
+} from "./write-lines.ts";
 import { own } from "../../../core/records/json.ts";
 import { askedInSight } from "../limit-asked.ts";
 import { assertBundleInSight, chooseChains } from "./choose-chains.ts";
@@ -88,11 +96,7 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
   if (proved) earlier.push(proved);
   const header: Header = { holdfast: BUNDLE_VERSION, checkpoint, earlier: earlier.length > 0 ? earlier : undefined };
   if (!asked) {
-    const lines = wholeLines(
-      ledger.database,
-      size,
-      content ? { vault: ledger.vault, shows: unerased(head) } : undefined,
-    );
+    const lines = wholeLines(ledger.database, size, content ? unerased(ledger, head) : undefined);
     return { checkpoint, witnesses, records: size, lines: withHeader({ ...header, marked: true }, lines) };
   }
 
@@ -101,9 +105,8 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
   const signature = ledger
     .signer(head.governance)
     .sign(selectionMessage(parseCheckpoint(checkpoint), { asked, heads }));
-  const [isAsked, isUnerased] = [await contentAsked(ledger, asked, head), unerased(head)];
-  const shows: ContentFilter = (row) => isAsked(row) && isUnerased(row);
-  const lines = partialLines(ledger, pages(), content ? { vault: ledger.vault, shows } : undefined);
+  const isAsked = await contentAsked(ledger, asked, head);
+  const lines = partialLines(ledger, pages(), content ? unerased(ledger, head, isAsked) : undefined);
   return {
     checkpoint,
     witnesses,
@@ -113,6 +116,15 @@ export async function readBundle(ledger: Ledger, request: BundleRequest = {}): P
 }
 
 /** Erasure deletes payloads, but a backup may have put some back. */
-function unerased({ governance: { revocations } }: Head): ContentFilter {
-  return ({ chain, about }) => (about ?? [chain]).some((one) => !revocations.erased.has(one));
+function unerased({ vault, store }: Ledger, head: Head, isAsked: ContentFilter = () => true): WithContent {
+  return {
+    vault,
+    async filterFor(page): Promise<ContentFilter> {
+      const erased = await erasuresAmong(
+        { store, head },
+        page.flatMap(({ chain, about }) => about ?? chain),
+      );
+      return (row) => isAsked(row) && (row.about ?? [row.chain]).some((one) => !erased.has(one));
+    },
+  };
 }

@@ -15,9 +15,9 @@ type Beside = Omit<RecordLine, "record">;
 export type ContentFilter = (row: Row) => boolean;
 
 /** Without this, a bundle has no content, and needs no key. */
-interface WithContent {
+export interface WithContent {
   vault: Vault;
-  shows: ContentFilter;
+  filterFor: (page: Pick<Row, "chain" | "about">[]) => Promise<ContentFilter>;
 }
 
 /** The header is in ASCII, so that an editor cannot damage the dash of the checkpoint's signature line. */
@@ -30,12 +30,13 @@ export async function* wholeLines(database: Database, size: number, content?: Wi
   for (let start = 0; start < size; start += PAGE) {
     const indexes = Array.from({ length: Math.min(PAGE, size - start) }, (_, offset) => start + offset);
     const page = await readPage(database, indexes, content?.vault);
+    const shows = await content?.filterFor(page);
     const lasts = await lastIndexesOf(database, [...new Set(page.map(({ chain }) => chain))], size);
     for (const row of page) {
       yield lineOf(
         isComplete(row) ? row : await completed(database, row, content?.vault),
         lasts.has(row.index) ? { last: true } : {},
-        content?.shows,
+        shows,
       );
     }
   }
@@ -49,6 +50,7 @@ export async function* partialLines(
   let next = 0;
   for (const indexes of pages) {
     const page = await readPage(database, indexes, content?.vault);
+    const shows = await content?.filterFor(page);
     const gaps = page.map(({ index }, at): [number, number] => [at === 0 ? next : page[at - 1]!.index + 1, index]);
     const proofs = await proofsAcross(store, gaps);
     for (const [at, row] of page.entries()) {
@@ -56,7 +58,7 @@ export async function* partialLines(
       yield lineOf(
         isComplete(row) ? row : await completed(database, row, content?.vault),
         proof.length > 0 ? { proof } : {},
-        content?.shows,
+        shows,
       );
       next = row.index + 1;
     }
