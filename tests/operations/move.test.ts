@@ -37,6 +37,8 @@ describeOnPostgres("moving an embedded ledger", (fresh) => {
     await expect(openLedger({ dataDir })).rejects.toThrow("This ledger has moved to PostgreSQL. Set DATABASE_URL.");
     expect(await move(await fresh())).toMatchObject({ status: 2, stderr: expect.stringContaining("would fork it") });
 
+    expect(await old.ledger.database.query("SELECT FROM wrapping_keys")).toEqual([]);
+
     const moved = await serveHere(target);
     expect(moved.ledger.checkpointOf(moved.ledger.head)).toBe((await old.call("/checkpoint")).body);
     expect(await moved.ledger.database.query("SELECT person FROM sign_in_accounts")).toEqual([{ person: "noor" }]);
