@@ -220,6 +220,25 @@ describeOnEmbedded("a value that is labelled after it was recorded", (fresh) => 
     for (const q of ["larkspur", "hollyhock"]) expect((await listSteps(ledger, { q })).count).toBe(110);
   });
 
+  test("stays hidden in a task when the memory entry that labelled it is erased", async () => {
+    const writer = await openTask(ledger, { labels: labelled("Fennimore") });
+    await writer.act({ type: "memory.write", key: "whose", content: "Fennimore" });
+    const run = await openTask(ledger, { goal: "Call Fennimore.", boundaries: ["Never text Fennimore."] });
+    await run.act({ type: "memory.read", key: "whose" });
+    await ratify(ledger, { kind: "erasure", trajectory: writer.trajectory });
+    const pages = [
+      await accountOf(ledger, run.opened.index),
+      await summaryOf(ledger, await foldChain(ledger, run.trajectory)),
+    ];
+    expect(JSON.stringify(pages)).not.toContain("Fennimore");
+  });
+
+  test("is not given away by its place in a rule that everybody can read", async () => {
+    const run = await openTask(ledger, { labels: labelled("never deleted") });
+    const { index } = await run.act({ type: "file.delete", path: "tests/a.py" });
+    expect((await accountOf(ledger, index)).reason).toContain("Tests are never deleted.");
+  });
+
   test("an erasure leaves the paths of a trajectory whose labels came first", async () => {
     const run = await openTask(ledger, { labels: labelled("Quillfeather") });
     const { index } = await run.act({ type: "file.read", path: "docs/Quillfeather.md" });

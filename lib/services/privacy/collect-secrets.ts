@@ -54,6 +54,11 @@ export class Secrets {
     this.#book = ofPolicy;
   }
 
+  /** For the policy's own text. That is public, so a task's value masked in it would be given away by its place. */
+  get ofPolicy(): Secrets {
+    return new Secrets(this.#ofPolicy);
+  }
+
   /** The labels of its tasks, and those that came with memory entries. */
   get taskLabels(): readonly NamedLabel[] {
     return this.#book.own.slice(this.#ofPolicy.own.length);

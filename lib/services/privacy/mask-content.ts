@@ -6,7 +6,7 @@ import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { Action } from "../../core/records/step.ts";
 import { policySecrets, secretsOf, secretsOfEach } from "./load-secrets.ts";
-import { maskAction, type MaskedAction } from "./mask-step.ts";
+import { maskAction, type MaskedAction, maskerFor } from "./mask-step.ts";
 import { Masker, type MaskOptions, maskSlice } from "./mask-text.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 
@@ -43,7 +43,7 @@ export async function maskedGoals(ledger: Ledger, tasks: StepRecord[]): Promise<
     const payload = payloads.get(task.index);
     if (!isAuthentic(task, payload)) goals.set(task.index, await absenceInWords(ledger, task));
     else if (payload.action.type === "task") {
-      const masker = new Masker(secrets.get(task.chain)!, { limit: GOAL_LIMIT });
+      const masker = maskerFor(secrets.get(task.chain)!, task, { limit: GOAL_LIMIT });
       goals.set(task.index, await inSlices(masker.text(payload.action.goal)));
     }
   }

@@ -156,7 +156,7 @@ function maskRule(one: RuleThen, secrets: Secrets): RuleThen {
   for (const field of ["text", "forbid", "permit", "when", "needs"] as const) {
     const value = rule[field] as Json | undefined;
     if (value === undefined) continue;
-    const masker = new Masker(secrets);
+    const masker = new Masker(secrets.ofPolicy);
     Object.assign(rule, { [field]: complete(typeof value === "string" ? masker.text(value) : masker.json(value)) });
   }
   return { ...one, rule };

@@ -34,7 +34,7 @@ export function quotedRules(
   const ids = new Set([...rules, ...findings.map(({ rule }) => rule)]);
   const quoted = Object.entries(policy.rules ?? {})
     .filter(([id]) => ids.has(id))
-    .map(([id, rule]) => [id, { ...rule, text: complete(new Masker(secrets).text(ruleText(rule))) }]);
+    .map(([id, rule]) => [id, { ...rule, text: complete(new Masker(secrets.ofPolicy).text(ruleText(rule))) }]);
   return { combinations: policy.combinations, rules: Object.fromEntries(quoted) as Policy["rules"] };
 }
 

@@ -9,7 +9,8 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
-import { Masker, maskExcerpt } from "../privacy/mask-text.ts";
+import { maskerFor } from "../privacy/mask-step.ts";
+import { maskExcerpt } from "../privacy/mask-text.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import type { Secrets } from "../privacy/collect-secrets.ts";
 
@@ -37,10 +38,10 @@ export async function taskWordsOf(ledger: Ledger, task: StepRecord | undefined, 
   const baseline = baselineOf({ task: action, labels: TrajectoryLabels.empty })!;
   const rules = Object.entries(action.rules ?? {}).map(([id, rule]) => [id, { text: ruleText(rule) }] as const);
   const declared = new Set([...(action.boundaries ?? []), ...rules.map(([, { text }]) => text)]);
-  const goal = { whole: action.goal, matches: await inSlices(new Masker(secrets).find(action.goal)) };
+  const goal = { whole: action.goal, matches: await inSlices(maskerFor(secrets, task).find(action.goal)) };
   const mask = (text: string): string =>
     declared.has(text)
-      ? complete(new Masker(secrets, { limit: SENTENCE_LIMIT }).text(text))
+      ? complete(maskerFor(secrets, task, { limit: SENTENCE_LIMIT }).text(text))
       : cutSentence(maskExcerpt(text, goal));
   const markers = new Map(baseline.boundaries.map(({ text }, marker) => [text, marker]));
   return {

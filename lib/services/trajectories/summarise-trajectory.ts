@@ -107,7 +107,7 @@ async function summarise(ledger: Ledger, fold: Fold, secrets: Secrets, governanc
     ({ index }) => semanticsAt(governance, index),
   );
   const hops = steps.flatMap((step, position) => hopOf(step, position) ?? []);
-  const mask = (text: string): string => complete(new Masker(secrets).text(text));
+  const mask = (text: string): string => complete(new Masker(secrets.ofPolicy).text(text));
   return {
     id: trajectory.id,
     ...heading,
