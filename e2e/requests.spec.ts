@@ -161,3 +161,15 @@ test("a loop crowds out no other request, and its requests leave when it finishe
   await visit(page, `${server.url}/requests/${first}`);
   await expect(page.getByText("Nobody can answer it, because its trajectory has finished.")).toBeVisible();
 });
+
+test("a request that a later label covers is masked, and an approver still signs it", async ({ page }) => {
+  const act = await openTask("relabelled");
+  const { motion } = await act({ type: "tool", name: "pay", args: { amount: 7 } });
+  await server.amend({ labels: { shop: { patterns: ["acme/shop"] } } });
+  await withAuthenticator(page, omar);
+  await signInAs(page, server, "omar", `/requests/${motion}`);
+  await expect(page.getByText("Signing records a reveal")).toBeVisible();
+  expect(await page.content()).not.toContain("acme/shop");
+  await page.getByRole("button", { name: /^Approve/ }).click();
+  await expect(page.getByText("The agent has not used it yet.")).toBeVisible();
+});

@@ -220,17 +220,15 @@ describeOnEmbedded("a value that is labelled after it was recorded", (fresh) => 
     for (const q of ["larkspur", "hollyhock"]) expect((await listSteps(ledger, { q })).count).toBe(110);
   });
 
-  test("stays hidden in a task when the memory entry that labelled it is erased", async () => {
+  test("stays hidden when a memory entry's writer is erased, and then its reader", async () => {
     const writer = await openTask(ledger, { labels: labelled("Fennimore") });
     await writer.act({ type: "memory.write", key: "whose", content: "Fennimore" });
-    const run = await openTask(ledger, { goal: "Call Fennimore.", boundaries: ["Never text Fennimore."] });
+    const run = await openTask(ledger);
     await run.act({ type: "memory.read", key: "whose" });
     await ratify(ledger, { kind: "erasure", trajectory: writer.trajectory });
-    const pages = [
-      await accountOf(ledger, run.opened.index),
-      await summaryOf(ledger, await foldChain(ledger, run.trajectory)),
-    ];
-    expect(JSON.stringify(pages)).not.toContain("Fennimore");
+    const { index } = await run.act({ type: "file.read", path: "Fennimore.txt" });
+    await ratify(ledger, { kind: "erasure", trajectory: run.trajectory });
+    expect((await accountOf(ledger, index)).record.effect.read).toEqual(["[masked:patient]"]);
   });
 
   test("is not given away by its place in a rule that everybody can read", async () => {

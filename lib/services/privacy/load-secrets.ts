@@ -115,21 +115,31 @@ async function addSecrets(
       secrets.noteUnknownBefore(step);
     } else if (step && secrets.notice(step, history[step.version - 1]?.policy)) needed.push({ secrets, step });
   }
+  await noteErasedEntries(ledger, steps);
   for (let from = 0; from < needed.length; from += PAYLOADS_AT_ONCE) {
     const some = needed.slice(from, from + PAYLOADS_AT_ONCE);
     const indexes = some.map(({ step }) => step.terms?.entry?.index ?? step.index);
     const payloads = await readPayloads<StepPayload>(ledger, indexes);
-    const unread = some.flatMap(({ step: { terms } }) =>
-      terms?.entry && !payloads.has(terms.entry.index) ? terms.entry.chain : [],
-    );
-    const writers = unread.length > 0 ? await erasuresAmong(ledger, unread) : undefined;
     for (const { secrets, step } of some) {
-      const writer = step.terms?.entry?.chain ?? "";
-      const erasure = writers?.get(writer);
-      const erasedAt =
-        erasure?.by === "retention" ? erasure.record.index : erasureIndexes(ledger.head.governance).get(writer);
-      if (erasedAt !== undefined) secrets.noteUnknownAfter(step, erasedAt);
       await inSlices(secrets.learn(step, payloads.get(step.index), payloads.get(step.terms?.entry?.index ?? -1)));
     }
+  }
+}
+
+/** For each read of a memory entry whose writer was erased since, whether or not its reader was too. */
+async function noteErasedEntries(ledger: Ledger, steps: ParsedStep[]): Promise<void> {
+  const reads = steps.flatMap(({ secrets, step }) =>
+    typeof step === "object" && step.terms?.entry && step.terms.entry.chain !== step.chain
+      ? { secrets, step, writer: step.terms.entry.chain }
+      : [],
+  );
+  if (reads.length === 0) return;
+  const writers = await erasuresAmong(ledger, [...new Set(reads.map(({ writer }) => writer))]);
+  for (const { secrets, step, writer } of reads) {
+    const erasure = writers.get(writer);
+    if (!erasure) continue;
+    const erasedAt =
+      erasure.by === "retention" ? erasure.record.index : erasureIndexes(ledger.head.governance).get(writer);
+    if (erasedAt !== undefined) secrets.noteUnknownAfter(step, erasedAt);
   }
 }
