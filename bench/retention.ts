@@ -47,6 +47,8 @@ await onEachDatabase(async (name, fresh) => {
     `INSERT INTO kept_trajectories SELECT 'kept' || n, $1::bigint + n, $2, '{}' FROM generate_series(1, ${KEPT}) AS n`,
     [2 * ledger.head.tree.size, now + 365 * 86_400_000],
   );
+  // As autovacuum does within a minute. Until then, PostgreSQL keeps the plan that it made for the small table.
+  await ledger.database.query("ANALYZE kept_trajectories");
   const ours = await idleLook(ledger);
   reportRatio(`${name}, an idle look with ${KEPT} more kept`, { ours, baseline: withFew, unit: "ms", atMost: 2 });
 
