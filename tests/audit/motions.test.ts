@@ -6,6 +6,7 @@ import { listApprovals } from "../../lib/services/approvals/list-approvals.ts";
 import { withdrawMotion } from "../../lib/services/motions/cast-vote.ts";
 import { addComment, commentsOn } from "../../lib/services/motions/comment.ts";
 import { draftFromStep } from "../../lib/services/motions/draft-from-step.ts";
+import { dryRun, IMPACT_PERMISSION } from "../../lib/services/motions/dry-run.ts";
 import { listMotions } from "../../lib/services/motions/list-motions.ts";
 import { previewDraft } from "../../lib/services/motions/preview-draft.ts";
 import { impactOfDraft } from "../../lib/services/motions/preview-impact.ts";
@@ -130,6 +131,14 @@ describeOnEachDatabase("a limited person", (fresh) => {
     expect([Object.keys(inForce.policy.agents), history.versions.length]).toEqual([["planner"], 6]);
     expect(JSON.stringify([inForce, history, preview, theirs, await viewMotion(as("wes"), id)])).not.toMatch(OF_PAY);
     expect((await policyHistory(as("quin"))).versions.map(({ motion }) => motion)).toEqual([ids.during.motion]);
+  });
+
+  test("counts other agents' steps in a dry run only within its own team, if it is an agent with one", async () => {
+    const patch = { roles: { lead: { scope: { call: ["*", IMPACT_PERMISSION] } } } };
+    await ratified(ledger, { person: "ada" }, { ...amendment(patch), title: "T" });
+    const draft = amendment({ rules: { migrations: null } });
+    const shifted = async (agent) => (await dryRun(ledger, draft, agent)).impact.shifts.map(({ steps }) => steps);
+    expect([await shifted("trial"), await shifted("planner")]).toEqual([[6], [3]]);
   });
 
   test("is limited with a key file too, as are an agent's token and a team's webhook", async () => {
