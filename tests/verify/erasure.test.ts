@@ -58,7 +58,10 @@ describeOnEachDatabase("erasure", (fresh) => {
         await ledger.database.query(`INSERT INTO ${table} TABLE kept_${table} ON CONFLICT DO NOTHING`);
       expect(JSON.stringify(await allContent(ledger))).toContain("doomed message");
       for (const asked of [undefined, { trajectory }, { from: "2020-01-01T00:00:00.000Z" }]) {
-        expect(await bundle(asked)).not.toContain("doomed");
+        // The server's own check may find the content first, and the trajectory is then refused.
+        const refused = (error) =>
+          /still has content that was erased/.test(error.message) ? "" : Promise.reject(error);
+        expect(await bundle(asked).catch(refused)).not.toContain("doomed");
       }
       expect(await bundle()).toContain("lasting goal");
     } finally {
