@@ -11,7 +11,14 @@ import { Field, Textarea } from "../ui/Field.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Time } from "../ui/Time.tsx";
 
-export function Comments({ motion, className }: { motion: string; className?: string }): ReactNode {
+interface CommentsProps {
+  motion: string;
+  /** It is an erasure that has been carried out. */
+  isClosed?: boolean;
+  className?: string;
+}
+
+export function Comments({ motion, isClosed = false, className }: CommentsProps): ReactNode {
   const path = "/api/dashboard/motions/[id]/comments";
   const params = { id: motion };
   const comments = useApi(path, { params, live: 10_000 });
@@ -29,13 +36,18 @@ export function Comments({ motion, className }: { motion: string; className?: st
         <QueryState query={comments}>
           {(all) =>
             all.length === 0 ? (
-              <p className="text-muted">No comments yet.</p>
+              <p className="text-muted">{isClosed ? "Nobody commented." : "No comments yet."}</p>
             ) : (
               all.map((one) => <CommentItem key={one.index} comment={one} />)
             )
           }
         </QueryState>
-        {useViewer().can.review && (
+        {isClosed && (
+          <p className="text-xs text-muted">
+            Comments are closed, since erased values could no longer be cut out of them.
+          </p>
+        )}
+        {useViewer().can.review && !isClosed && (
           <form onSubmit={submit} className="flex flex-col items-end gap-2">
             <Field
               label="Add a comment"

@@ -145,7 +145,7 @@ function Motion({ view }: { view: MotionView }): ReactNode {
           <OtherAdditions view={view} />
           <Votes view={view} />
         </div>
-        <Comments motion={motion.id} />
+        <Comments motion={motion.id} isClosed={motion.kind === "erasure" && motion.status === "ratified"} />
       </div>
     </>
   );

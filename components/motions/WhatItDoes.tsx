@@ -11,7 +11,7 @@ interface WhatItDoesProps {
 
 function caveatOf(body: MotionBody): string | undefined {
   if (body.kind === "erasure") {
-    return "Erasure leaves the records, so the ledger still verifies: ids, agents, times, verdicts, scopes, salted hashes, and the paths, hosts, commands and arguments that rules read, without the values that were labelled then. What another trajectory copied from this one’s memory entries stays there, masked. Earlier backups and exports are not changed, but a restore leaves erased content out.";
+    return "Erasure leaves the records, so the ledger still verifies: ids, agents, times, verdicts, scopes, paths, hosts, commands, the arguments that a rule read, and salted hashes. They hold no value that was labelled at the time. What other trajectories copied through memory stays with them, masked. Earlier backups and exports are not changed, but a restore that knows of the erasure leaves the content out.";
   }
   if (body.kind !== "revocation" || "rule" in body.target) return undefined;
   return "An agent that is only observed cannot be stopped here: the gate holds up none of its steps.";

@@ -71,7 +71,7 @@ export async function gatherErasures(
         ? "Nothing here tells what was erased since the backup, so any such content is back."
         : `If there was an erasure that ${[data, ...files].join(" or ")} did not know of, its content is back.`;
       warn(
-        `${unknown} To keep it out, restore again with --erasures and a later backup, bundle, receipt or ${ERASURE_LIST}.`,
+        `${unknown} To keep it out, restore into an empty database with --erasures and a later backup, bundle, receipt or ${ERASURE_LIST}.`,
       );
     },
   };

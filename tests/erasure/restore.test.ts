@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { backUp } from "../../lib/ledger/backup/back-up.ts";
 import { ErasureList } from "../../lib/ledger/erasures/list.ts";
 import { erasuresOfFile } from "../../lib/ledger/erasures/read-file.ts";
-import { ledgerIn, openLedger } from "../../lib/ledger/open.ts";
+import { ledgerIn, openLedger, verifierKeyOf } from "../../lib/ledger/open.ts";
 import { caughtUp } from "../../lib/ledger/projections/projector.ts";
 import { erasuresAmong } from "../../lib/ledger/read/erasures.ts";
 import { proposeExpiry } from "../../lib/core/transitions/expiry.ts";
@@ -19,6 +19,7 @@ import { copyOf } from "../support/rows.ts";
 import { collect, expectVerified } from "../support/verify.ts";
 import { observe, say } from "../trajectory/support.ts";
 import { faultsOf, readable, stepWith, uncutNote } from "./support.ts";
+import { verifyIndependently } from "../verify/independent/bundle.ts";
 
 const ERASED = ["by-motion", "by-subject", "by-age", "later-by-motion", "later-by-age"];
 
@@ -73,6 +74,8 @@ describeOnEachDatabase("erasures that came after a backup", (fresh, kind) => {
     expect((await listTrajectories(after, {})).rows.map((row) => row.id)).toContain("kept");
     expect(await faultsOf(after)).toEqual([]);
     await expectVerified(after);
+    const lines = (await collect((await readBundle(after)).lines)).map((line) => JSON.parse(line));
+    expect(() => verifyIndependently(lines, verifierKeyOf(after.head.governance))).not.toThrow();
   }
 
   async function restoreInto(files, ...args) {

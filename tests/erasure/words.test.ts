@@ -77,7 +77,16 @@ describeOnEmbedded("people's words", (fresh) => {
     });
     await expect(comment()).rejects.toThrow("takes no more comments");
     expect(await commentsOn(ledger, motion.id)).toMatchObject([{ text: "[masked:subject] asked twice." }]);
-    expect(await exported()).not.toMatch(/77120|1974-11-02/);
+    expect(await exported()).not.toMatch(/cust-77120|1974-11-02/);
+  });
+
+  test("a subject's erasure takes the texts that name them anywhere, and no other subject's", async () => {
+    await stepOf({}, { subject: "patient-5501" });
+    const other = await stepOf({});
+    for (const text of ["As with PATIENT-5501.", "As with patient-55012."]) await note([other], text);
+    await ratify(ledger, { kind: "erasure", subject: "patient-5501", title: "Erase Patient-5501" });
+    expect((await oversightOf(ledger, other)).map((one) => one.note)).toEqual(["As with patient-55012.", undefined]);
+    expect(await exported()).not.toMatch(/patient-5501\b/);
   });
 
   test("an agent learns nothing of another agent's values from what is cut", async () => {

@@ -81,7 +81,7 @@ async function restoreFrom(file: string, options: Options): Promise<void> {
     else print(`Restored ${records} ${records === 1 ? "record" : "records"}, as they stood at ${header.time}.`);
     if (!json) erasures.sayWhatWasLeftOut();
     if (behind) {
-      const listed = size > written && size === erasures.size ? "the latest known erasure" : undefined;
+      const listed = size > written && size === erasures.size ? "the ledger that had those erasures" : undefined;
       const source = latest?.size === size ? latest.source : (listed ?? `what the gate last wrote from ${data}`);
       warn(`Warning: the backup is behind ${source}, which covers ${size} records. The last ${behind} are lost.`);
     }

@@ -34,6 +34,12 @@ export async function textsOutliving(
   return (await database.query<{ index: number }>(sql, [[...erased, ...others], erased])).map(({ index }) => index);
 }
 
+/** The next few of all the stored texts, whatever they are about. */
+export async function textsAfter(database: Database, after: number, limit: number): Promise<number[]> {
+  const sql = `SELECT "index" FROM payloads WHERE trajectory IS NULL AND "index" > $1 ORDER BY "index" LIMIT $2`;
+  return (await database.query<{ index: number }>(sql, [after, limit])).map(({ index }) => index);
+}
+
 /** The trajectories that read a memory entry of one of these. The expression is that of `records_reads_idx`. */
 export async function readersOf(database: Database, writers: readonly string[]): Promise<string[]> {
   const sql = `SELECT DISTINCT chain FROM records WHERE strpos(bytes, '"entry":{"chain":"') > 0

@@ -19,7 +19,7 @@ import { assertMotionInSight } from "./motions-in-sight.ts";
 import { assertGateKeyHeld, type Caller, proposerOf } from "./propose-motion.ts";
 import { erasedBy } from "../../core/governance/erasure.ts";
 import { RetryTransaction } from "../../ledger/write/draft.ts";
-import { textsQuoting } from "../privacy/screen-texts.ts";
+import { textsNamingSubject, textsQuoting } from "../privacy/screen-texts.ts";
 
 /** Counts a signed vote. A motion that it ratifies takes effect in the same commit. */
 export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Promise<MotionAnswer> {
@@ -61,11 +61,12 @@ export async function castVote(ledger: Ledger, id: string, ballot: Ballot): Prom
       const decides = mayErase && attempt.stage((stage) => wouldRatify(stage));
       const findObstacles = decides ? await loadObstacles(ledger, attempt, { body, erases }) : undefined;
       const quoting = decides ? await textsQuoting(ledger, erasedBy(body, { erases })) : [];
+      const naming = decides && erases ? await textsNamingSubject(ledger, erases) : [];
       return attempt.stage((stage) => {
         // Another vote came in between, and made this the deciding one.
         if (mayErase && !decides && wouldRatify(stage)) throw new RetryTransaction();
         if (findObstacles && wouldRatify(stage)) assertMayRatify(findObstacles(stage));
-        return count(stage, erases, quoting);
+        return count(stage, erases, [...new Set([...quoting, ...naming])]);
       });
     });
   });

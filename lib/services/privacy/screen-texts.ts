@@ -8,11 +8,14 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import { commentKey } from "../../ledger/read/store.ts";
 import { inSlices } from "../../ledger/slices.ts";
-import { readersOf, textsOutliving } from "../../ledger/tables/texts.ts";
+import { readersOf, textsAfter, textsOutliving } from "../../ledger/tables/texts.ts";
 import { mentionedBy } from "../motions/read-words.ts";
 import { type Found, valueFinder } from "./find-values.ts";
+import { isShortSubject, subjectFinder } from "../../extract/subject.ts";
+import { secretsOfEach } from "./load-secrets.ts";
 
 const AT_ONCE = 200;
+const ALL_AT_ONCE = 1000;
 
 /**
  * The texts that would outlive an erasure of these trajectories, and still quote one of their values or subjects. They
@@ -31,7 +34,7 @@ export async function textsQuoting({ whole: ledger }: Ledger, trajectories: read
   const doubtful = new Map<number, string[]>();
   for (let from = 0; from < indexes.length; from += AT_ONCE) {
     for (const [index, { text }] of await readPayloads<TextPayload>(ledger, indexes.slice(from, from + AT_ONCE))) {
-      const words = typeof text === "string" ? text : `${text.title}\n${text.reason}`;
+      const words = wordsIn(text);
       const found: Found[] = await find(words);
       const quote = ({ start, end }: Match): string => words.slice(start, end);
       if (found.some(({ isByPattern }) => !isByPattern)) quoting.add(index);
@@ -39,6 +42,38 @@ export async function textsQuoting({ whole: ledger }: Ledger, trajectories: read
     }
   }
   return [...quoting, ...(await heldIn(ledger, trajectories, doubtful))];
+}
+
+function wordsIn(text: MotionText | string): string {
+  return typeof text === "string" ? text : `${text.title}\n${text.reason}`;
+}
+
+/**
+ * For a subject's erasure: every text that names the subject of these trajectories, whatever it is about. A reference as
+ * short as `42`, or one inside a longer word, may well be somebody else's.
+ */
+export async function textsNamingSubject(
+  { whole: ledger }: Ledger,
+  trajectories: readonly string[],
+): Promise<number[]> {
+  const references = new Set(
+    [...(await secretsOfEach(ledger, trajectories)).values()].flatMap(({ subjects }) => [...subjects]),
+  );
+  const finders = [...references].filter((one) => !isShortSubject(one)).map((one) => subjectFinder(one));
+  const names = (words: string): boolean =>
+    finders
+      .flatMap((find) => find(words))
+      .some(({ start, end }) => !/[\p{L}\p{N}]/u.test(`${words[start - 1] ?? ""}${words[end] ?? ""}`));
+  const naming: number[] = [];
+  for (let after = -1; finders.length > 0;) {
+    const page = await textsAfter(ledger.database, after, ALL_AT_ONCE);
+    for (const [index, { text }] of await readPayloads<TextPayload>(ledger, page)) {
+      if (names(wordsIn(text))) naming.push(index);
+    }
+    if (page.length < ALL_AT_ONCE) break;
+    after = page.at(-1)!;
+  }
+  return naming;
 }
 
 /** A pattern also matches other people's values. Those texts are kept whose matches the content does not hold. */

@@ -28,7 +28,10 @@ function ageOf({ stepsOf, clockResets }, id, time) {
 
 export function expiry(state, { chain, time, version, lost }) {
   const max = state.policy.retention?.max;
-  need(version === state.version && state.stepsOf.has(chain) && !state.erased.has(chain), "something to expire");
+  need(
+    version === state.version && (lost || state.stepsOf.has(chain)) && !state.erased.has(chain),
+    "something to expire",
+  );
   need(
     lost ? state.halt : max && ageOf(state, chain, time) >= millis(max) && !isHeld(state, chain),
     "an expiry that is due",
