@@ -8,6 +8,7 @@ import type { AgentList, AgentRow } from "@/lib/services/agents/list-agents.ts";
 import { nameOfTarget, observedSentence } from "@/lib/services/motions/describe-stop.ts";
 import { agentHref } from "../authority/links.ts";
 import { useApi } from "../hooks/useApi.ts";
+import { useViewer } from "../hooks/useViewer.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { StopButton } from "../motions/StopButton.tsx";
 import { LinkButton } from "../ui/Button.tsx";
@@ -114,6 +115,7 @@ function AgentTable({ label, agents }: { label: string; agents: AgentRow[] }): R
 function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
   const listed = agents.filter(({ listing }) => listing);
   const written = listed.filter(({ enrolled }) => !enrolled);
+  const isLimited = useViewer().limits?.teams !== undefined;
   const laptops = listed.filter(({ enrolled }) => enrolled && !enrolled.ended);
   const unlisted = agents.filter(({ listing, enrolled }) => !listing || enrolled?.ended);
   const observedUnder = (target: StopTarget): string[] =>
@@ -156,7 +158,13 @@ function Lists({ agents, stops, isCapped, progress }: AgentList): ReactNode {
         ) : (
           <EmptyState
             icon={Bot}
-            title={laptops.length > 0 ? "The policy lists no agent" : "No agents yet"}
+            title={
+              isLimited
+                ? "The policy lists no agent that you can see"
+                : laptops.length > 0
+                  ? "The policy lists no agent"
+                  : "No agents yet"
+            }
             action={<LinkButton href="/connect">See how to connect one</LinkButton>}
           >
             Add an agent to get its token, then connect it.

@@ -1,9 +1,17 @@
-import { Plug, SearchX } from "lucide-react";
+import { EyeOff, Plug, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { useViewer } from "../hooks/useViewer.ts";
 import { LinkButton } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 
 export function NothingYet({ what }: { what: string }): ReactNode {
+  if (useViewer().limits) {
+    return (
+      <EmptyState icon={EyeOff} title={`No ${what} that you can see`}>
+        The policy limits what you see, and an amendment changes that.
+      </EmptyState>
+    );
+  }
   const action = (
     <LinkButton href="/connect" variant="primary">
       Connect an agent

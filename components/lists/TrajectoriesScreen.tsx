@@ -26,11 +26,13 @@ function hrefOf({ id }: TrajectoryRow): string {
   return `/trajectories/${encodeURIComponent(id)}`;
 }
 
-function Findings({ row: { verdicts, realised, forks } }: { row: TrajectoryRow }): ReactNode {
+function Findings({ row: { verdicts, realised, forks, hidden } }: { row: TrajectoryRow }): ReactNode {
   const present = (["block", "escalate", "redact"] as const).filter((verdict) => verdicts[verdict] > 0);
   return (
     <span className="flex flex-wrap items-center gap-x-2.5 gap-y-1 text-xs tabular-nums">
-      {present.length + forks === 0 && <span className="text-muted">No violation</span>}
+      {present.length + forks === 0 && (
+        <span className="text-muted">{hidden ? "None that you can see" : "No violation"}</span>
+      )}
       {realised > 0 && <Badge tone="danger">{formatCount(realised)} realised</Badge>}
       {forks > 0 && (
         <Badge tone="danger" icon={GitFork}>

@@ -37,10 +37,24 @@ function describeEntry(entry: OversightEntry, isRealised: boolean): string {
   return `settled this${entry.others > 0 ? ` and ${plural(entry.others, "other step")}` : ""} as ${disposition}`;
 }
 
-function OversightList({ entries, isRealised }: { entries: OversightEntry[]; isRealised: boolean }): ReactNode {
+function OversightList({
+  entries,
+  isRealised,
+  hasPeriod,
+}: {
+  entries: OversightEntry[];
+  isRealised: boolean;
+  hasPeriod: boolean;
+}): ReactNode {
   return (
     <Card title="Reveals and dispositions">
-      {entries.length === 0 && <p className="text-muted">Nobody has revealed or settled anything here.</p>}
+      {entries.length === 0 && (
+        <p className="text-muted">
+          {hasPeriod
+            ? "Nobody revealed or settled anything here within your period."
+            : "Nobody has revealed or settled anything here."}
+        </p>
+      )}
       <ul aria-label="Reveals and dispositions" className="flex flex-col gap-3 empty:hidden">
         {entries.map((entry) => (
           <li key={entry.index} className="flex gap-2">
@@ -223,7 +237,11 @@ export function StepView({ account }: { account: StepAccount }): ReactNode {
           <GrantChain account={account} />
           <StateAtStep account={account} />
           <Proofs account={account} />
-          <OversightList entries={account.oversight} isRealised={isRealised(record)} />
+          <OversightList
+            hasPeriod={account.hidden.laterOversight}
+            entries={account.oversight}
+            isRealised={isRealised(record)}
+          />
         </div>
       </div>
     </>

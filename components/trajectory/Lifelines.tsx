@@ -148,7 +148,7 @@ function Name({ line, isChosen }: { line: DrawnLifeline; isChosen: boolean }): R
 }
 
 export function Lifelines({
-  summary: { lifelines, totals, steps },
+  summary: { lifelines, totals, steps, hidden },
   selected,
   chosen,
   onSelect,
@@ -159,7 +159,11 @@ export function Lifelines({
     <Card
       flush
       title="Lifelines"
-      description="Where each constraint held, and where it stopped holding."
+      description={
+        hidden > 0
+          ? "Drawn only from the steps that you see. The others may have broken a constraint."
+          : "Where each constraint held, and where it stopped holding."
+      }
       footer={<Legend lines={lines} />}
     >
       <div aria-hidden className={classes(COLUMNS, "border-b bg-subtle py-1 text-2xs text-muted max-sm:hidden")}>

@@ -62,8 +62,8 @@ export interface StepAccount extends StepBrief {
   ruleCount: number;
   /** From the step's own grant up to the task. */
   grants: GrantLink[];
-  /** What is left out because it is out of the viewer's sight: some grants, and the task with its goal and rules. */
-  hidden: { grants: number; task: boolean };
+  /** What is left out because it is out of the viewer's sight: grants, the task, and any oversight after their period. */
+  hidden: { grants: number; task: boolean; laterOversight: boolean };
   goal?: string;
   evidence: Citation[];
   confinement?: Confinement;
@@ -127,7 +127,11 @@ export async function accountOf(ledger: Ledger, index: number): Promise<StepAcco
       ...(grant.parent && !seenLinks.includes(grant.parent) && { parent: HIDDEN }),
       lapse: step.findings?.find((finding) => finding.check === "capability" && finding.grant === grant.id),
     })),
-    hidden: { grants: links.length - seenLinks.length, task: before.task !== undefined && !task },
+    hidden: {
+      grants: links.length - seenLinks.length,
+      task: before.task !== undefined && !task,
+      laterOversight: ledger.sight?.period !== undefined,
+    },
     goal: task && goals.get(task.index),
     evidence: (step.evidence ?? []).map((id) => citationOf(id, { before, secrets, isSeen })),
     confinement: confinementOf(step, {

@@ -38,7 +38,7 @@ const caches = new WeakMap<Ledger, LRUCache<string, Counted>>();
 function cacheOf({ whole }: Ledger): LRUCache<string, Counted> {
   const cache =
     caches.get(whole) ??
-    new LRUCache<string, Counted>({ maxSize: 500_000, sizeCalculation: ({ size }: Counted) => size + 1 });
+    new LRUCache<string, Counted>({ maxSize: 500_000, sizeCalculation: ({ size }: Counted): number => size + 1 });
   caches.set(whole, cache);
   return cache;
 }
