@@ -18,6 +18,7 @@ export function WhatIsSigned({ motion }: { motion: MotionAnswer }): ReactNode {
           It is the hash of these fields. Before it signs, your browser computes it again, and checks{" "}
           {isRequest ? "the action, unless some of it is masked or cut," : "the title, reason and cited steps"} against{" "}
           <code>{isRequest ? "action" : "text"}</code>.{isRequest && " Your terms or your reason are signed with it."}
+          {motion.isMasked && " Here the body is masked. Your browser fetches it whole for that check."}
         </p>
         <CodeBlock code={JSON.stringify({ ledger, version, id, body, proposer, text }, null, 2)} />
       </div>

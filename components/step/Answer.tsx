@@ -38,7 +38,7 @@ export function Answer({ step, reason }: { step: Pick<StepRecord, "index" | "ver
               {today.data.verdict && <VerdictBadge verdict={today.data.verdict} />}
             </p>
             <AgentText text={today.data.reason} />
-            <p className="text-xs text-muted">
+            <p className="text-xs text-muted" hidden={!today.data.verdict}>
               Judged with the grants, evidence and clock of that moment. Freshness is left out, and nothing is recorded.
               {today.data.upgradedTo !== undefined &&
                 ` Since this step the ledger was upgraded to semantics ${today.data.upgradedTo}, which can read the same rules differently.`}

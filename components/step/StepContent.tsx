@@ -113,9 +113,9 @@ const MOST_BUTTONS = 50;
 const AND = new Intl.ListFormat("en-GB", { type: "conjunction" });
 
 function revealedSentence({ revealed = [], masked }: Extract<MaskedContent, { state: "shown" }>): string {
-  const names = revealed.map((label) => (masked.includes(label) ? `part of ${label}` : label));
-  const sentence = `${AND.format(names)} ${names.length > 1 ? "are" : "is"} revealed, and that is on the ledger.`;
-  return sentence.replace(/^part of /, "Part of ");
+  const whole = revealed.filter((label) => !masked.includes(label));
+  const names = [...whole, ...revealed.filter((label) => masked.includes(label)).map((label) => `part of ${label}`)];
+  return `${AND.format(names)} ${names.length > 1 ? "are" : "is"} revealed, and that is on the ledger.`;
 }
 
 interface ContentProps {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { digestAt } from "../../lib/cli/motions/ballot.ts";
+import { digestAt, signAndVote } from "../../lib/cli/motions/ballot.ts";
 import { describeMotion } from "../../lib/cli/motions/describe.ts";
 import { withSigningSession } from "../../lib/cli/motions/signing-session.ts";
 import { scratch } from "../sdk/support.ts";
@@ -35,5 +35,13 @@ it("shows an authority what an exception would admit, and checks that against th
     expect(digestAt(session, motion)).toBe(motion.digest);
     motion.escalated.action.command = "ls";
     expect(() => digestAt(session, motion)).toThrow("another action");
+
+    await server.ratify({ kind: "amendment", patch: { labels: { late: { patterns: ["2\\.sql"] } } } });
+    const masked = await session.read(changes.motion);
+    expect(describeMotion(session, masked)).not.toContain("2.sql");
+    expect(await signAndVote(session, masked, { vote: "approve" })).toMatchObject({
+      status: "ratified",
+      isMasked: true,
+    });
   });
 });

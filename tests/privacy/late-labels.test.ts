@@ -231,6 +231,17 @@ describeOnEmbedded("a value that is labelled after it was recorded", (fresh) => 
     expect((await accountOf(ledger, index)).record.effect.read).toEqual(["[masked:patient]"]);
   });
 
+  test("is not found by a request that names a guess", async () => {
+    const write = { type: "file.write", path: "migrations/Oddfellow.sql" };
+    const run = await openTask(ledger);
+    await run.act(write);
+    const { motion } = await (await openTask(ledger)).act(write);
+    const alike = async () => (await viewRequestedAction(ledger, motion, "vera")).alike.count;
+    expect(await alike()).toBe(1);
+    await WAYS["a later task"](run, "Oddfellow");
+    expect(await alike()).toBe(0);
+  });
+
   test("is not given away by its place in a rule that everybody can read", async () => {
     const run = await openTask(ledger, { labels: labelled("never deleted") });
     const { index } = await run.act({ type: "file.delete", path: "tests/a.py" });

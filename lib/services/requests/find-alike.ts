@@ -4,6 +4,8 @@ import type { MotionRecord } from "../../core/records/record.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
 import { listExceptions } from "../../ledger/projections/queries/exceptions.ts";
+import { secretsOfEach } from "../privacy/load-secrets.ts";
+import { requestMasks } from "../privacy/mask-request.ts";
 import { describeRows, type RequestRow } from "./describe-rows.ts";
 
 const MOST_LOOKED_AT = 500;
@@ -35,8 +37,12 @@ export async function findAlike(ledger: Ledger, record: MotionRecord): Promise<A
     limit: MOST_LOOKED_AT,
   });
   const records = await ledger.store.records(earlier.map(({ index }) => index));
-  const kind = kindOf(record);
-  const alike = earlier.filter(({ index }) => kindOf(records.get(index)!.record as MotionRecord) === kind);
+  const secrets = await secretsOfEach(ledger, [...new Set([record.chain, ...earlier.map((one) => one.trajectory)])]);
+  // Phrases are compared as they are shown, or a request that names a guess would find the one that masks it.
+  const shownKind = (one: MotionRecord): string =>
+    kindOf({ ...one, body: requestMasks(secrets.get(one.chain)!, { id: one.id, body: requestOf(one) }).body });
+  const kind = shownKind(record);
+  const alike = earlier.filter(({ index }) => shownKind(records.get(index)!.record as MotionRecord) === kind);
   return {
     count: alike.length,
     approved: alike.filter(({ status }) => status === "ratified").length,

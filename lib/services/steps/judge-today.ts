@@ -17,7 +17,8 @@ export interface TodaysJudgement {
   reason: string;
 }
 
-const UNJUDGED = "What has changed in the policy since asks about a value that is labelled or erased in this step.";
+const UNJUDGED =
+  "The policy has changed in a way that depends on a masked or erased value of this step, and this check never reads those.";
 
 /** What the policy now in force would have said of a step. */
 export async function judgedToday(ledger: Ledger, step: StepRecord): Promise<TodaysJudgement> {
