@@ -1,4 +1,6 @@
 import type { SubjectReference } from "../core/records/step.ts";
+import { compileLabels } from "./labels/matcher.ts";
+import type { Work } from "./labels/pace.ts";
 import type { Match } from "./labels/spans.ts";
 
 /** On pages a subject is masked and revealed as if it were a label of this name. */
@@ -37,8 +39,19 @@ function weightOf(canonical: string): number {
   return count(/[\p{L}\p{N}]/gu) + 3 * count(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu);
 }
 
-export function isShortSubject(reference: SubjectReference): boolean {
-  return weightOf(canonicalSubject(reference)) < DISTINCT;
+/** For what people are shown: also in each disguise that a labelled value is found in, unless it is short. */
+export function thoroughFinder(reference: SubjectReference): (text: string) => Work<Match[]> {
+  const [find, canonical] = [subjectFinder(reference), canonicalSubject(reference)];
+  const asLabel = compileLabels(weightOf(canonical) < DISTINCT ? [] : [{ name: SUBJECT_LABEL, values: [canonical] }]);
+  return function* (text) {
+    return [...find(text), ...(yield* asLabel.scan(text))];
+  };
+}
+
+/** For an id. That a short reference is in one, as `7` is in `step-7`, says nothing. */
+export function holdsSubject(id: string, reference: SubjectReference, find: SubjectFinder): boolean {
+  const [match] = find(id);
+  return match !== undefined && (match.start > 0 || weightOf(canonicalSubject(reference)) >= DISTINCT);
 }
 
 function literal(text: string): string {
@@ -93,6 +106,7 @@ export function subjectFinder(reference: SubjectReference, isExpected: boolean =
     const found: Match[] = [];
     for (const { 0: spelling, index: start } of text.matchAll(pattern)) {
       const end = start + spelling.length;
+      // Any UUID that fits between these bounds has the match inside it.
       if (mayBeChance && ANY_UUID.test(text.slice(Math.max(0, end - 36), start + 36))) continue;
       found.push({ label: SUBJECT_LABEL, start, end });
     }

@@ -3,6 +3,7 @@ import { type HandoffBaseline, handoffBaseline } from "../drift/handoff/baseline
 import { TrajectoryLabels, named } from "../extract/trajectory-labels.ts";
 import type { Work } from "../extract/labels/pace.ts";
 import { SourceIndex } from "../extract/labels/source-index.ts";
+import { SubjectMask } from "../extract/subject-mask.ts";
 import { hasHappened, isAdmitted } from "../core/records/decision.ts";
 import type { InheritedLabels, StepPayload } from "../core/records/payload.ts";
 import type { StepRecord } from "../core/records/record.ts";
@@ -13,6 +14,7 @@ import { type Salting, saltingOf } from "./salts.ts";
 export interface TrajectoryContent {
   salting?: Salting;
   task?: TaskAction;
+  subject?: SubjectMask;
   baseline?: HandoffBaseline;
   labels: TrajectoryLabels;
   sources?: SourceIndex;
@@ -52,6 +54,10 @@ export function* applyPayload(content: TrajectoryContent, step: RecordedPayload)
   const { record, payload, inherited, labels } = step;
   const { action } = payload;
   content.salting ??= saltingOf(payload);
+  const pseudonym = record.terms?.subject;
+  if (action.type === "task" && pseudonym !== undefined && !content.task) {
+    content.subject = new SubjectMask(action, pseudonym);
+  }
   // An observed task that was refused makes no grant, but its values must still stay out of later records.
   if (action.type === "task" && hasHappened(record) && !content.task) {
     content.labels = labels ?? content.labels.with(named(action.labels));

@@ -7,6 +7,7 @@ import type { StepRecord } from "../core/records/record.ts";
 import { constraintsOf } from "./constraints.ts";
 import { type Judged, redactedContent } from "./judge.ts";
 import type { GateState } from "./prepare.ts";
+import { withSubject } from "./with-subject.ts";
 import { canonicalJson } from "../core/crypto/canonical.ts";
 import { type Policy, RULE_SECTIONS } from "../core/records/policy.ts";
 
@@ -18,7 +19,8 @@ export function decisionOf(
 ): Decision {
   const { id, chain, verdict, enforced, failed, rules = [], drift = [], index, basis, motion } = record;
   const { policy } = versionOf(state.governance, record.version);
-  const grant = state.trajectory.grants.get(id);
+  const real = state.trajectory.grants.has(id) ? withSubject(state) : undefined;
+  const reason = reasonOf(record, policy);
   return defined({
     id,
     trajectory: chain,
@@ -27,7 +29,7 @@ export function decisionOf(
     failed,
     rules,
     drift,
-    reason: reasonOf(record, policy),
+    reason: record.effect.maskedSubject && state.content.subject ? state.content.subject.unmask(reason) : reason,
     index,
     state: tokens.state,
     content: payload && redactedContent(payload),
@@ -37,7 +39,7 @@ export function decisionOf(
     motion,
     similar: similarTo({ step: record, policy, task: state.trajectory.task?.step }),
     standing: record.standing,
-    constraints: grant && constraintsOf(state, record, grant),
+    constraints: real && constraintsOf(real, record, real.trajectory.grants.get(id)!),
   });
 }
 

@@ -9,7 +9,13 @@ import type { Place, StepFacts, StepRecord } from "../core/records/record.ts";
 import type { Action } from "../core/records/step.ts";
 import type { Prepared } from "./prepare.ts";
 import { saltFor, saltingOf } from "./salts.ts";
-import { contextOf } from "../core/checks/decide.ts";
+import { unmaskedTrajectory } from "./with-subject.ts";
+import type { Context } from "../core/checks/context.ts";
+import { contextOf, scopeAndFlow } from "../core/checks/decide.ts";
+import { canonicalJson } from "../core/crypto/canonical.ts";
+import type { Finding } from "../core/records/decision.ts";
+import { defined } from "../core/records/json.ts";
+import { changeAudience, type SubjectMask } from "../extract/subject-mask.ts";
 import { evaluateRules, maskedName } from "../core/checks/rule-outcomes.ts";
 import type { Effect, RealOutcome } from "../core/records/effect.ts";
 import { VERBS } from "../core/records/scope.ts";
@@ -23,8 +29,8 @@ export interface Judged {
 
 /** Decides a prepared step. Gives its record at `place`, and the payload to store beside it. It changes nothing. */
 export function judge(state: State, prepared: Prepared, place: Place): Judged {
-  const { facts, unmasked, matches } = prepared;
-  const noted = unmasked ? withMaskingNoted(state, facts, unmasked, place.time) : facts;
+  const { facts, unmasked, withSubject, matches } = prepared;
+  const noted = unmasked || withSubject ? withMaskingNoted(state, prepared, place.time) : facts;
   const first = proposeStep(state, noted, place);
   const likeness = likenessFor(state, first, prepared.payload);
   const record = likeness === undefined ? first : proposeStep(state, { ...noted, likeness }, place);
@@ -112,12 +118,20 @@ interface MaskingDifference {
 }
 
 /** Adds what a verifier needs to reach the real verdict from the masked effect. It adds no labelled value. */
-function withMaskingNoted(state: State, facts: StepFacts, unmasked: Effect, time: string): StepFacts {
-  const differences = maskingDifferences(state, facts, unmasked, time);
+function withMaskingNoted(state: State, { facts, unmasked, withSubject }: Prepared, time: string): StepFacts {
+  const contextFor = (at: State, step: StepFacts): Context => contextOf(checkInputOf(at, step, time), step);
+  const seen = contextFor(state, facts);
+  const real = withSubject
+    ? contextFor(
+        { ...state, trajectory: unmaskedTrajectory(state.trajectory, withSubject.mask) },
+        { ...facts, effect: withSubject.effect, terms: withSubject.terms },
+      )
+    : seen;
+  const differences = maskingDifferences(outcomesOn(real, unmasked), outcomesOn(seen));
   const effect = { ...facts.effect };
   if (state.governance.semantics.seesThroughMasks) {
     // `extract` gives both effects the same list where it masked nothing.
-    const verbs = VERBS.filter((verb) => effect[verb] !== unmasked[verb]);
+    const verbs = VERBS.filter((verb) => unmasked && real.step.effect[verb] !== unmasked[verb]);
     if (verbs.length > 0) effect.maskedVerbs = verbs;
     if (differences.length > 0)
       effect.realOutcomes = Object.fromEntries(differences.map(({ name, real }) => [name, real]));
@@ -125,14 +139,27 @@ function withMaskingNoted(state: State, facts: StepFacts, unmasked: Effect, time
     const masked = differences.filter(isWeakened).map(({ name }) => name);
     if (masked.length > 0) effect.masked = masked;
   }
+  if (withSubject) {
+    const findings = scopeAndFlow(real).map((finding) => maskFinding(finding, withSubject.mask));
+    if (canonicalJson(findings) !== canonicalJson(scopeAndFlow(seen))) effect.realFindings = findings;
+  }
   return { ...facts, effect };
 }
 
-function maskingDifferences(state: State, facts: StepFacts, unmasked: Effect, time: string): MaskingDifference[] {
-  const context = contextOf(checkInputOf(state, facts, time), facts);
-  const outcomesOn = (effect: Effect): Map<string, RealOutcome> =>
-    new Map(evaluateRules(context, effect).map((one) => [maskedName(one), one.outcome]));
-  const [real, seen] = [outcomesOn(unmasked), outcomesOn(facts.effect)];
+function maskFinding(finding: Finding, { mask }: SubjectMask): Finding {
+  const { verb, entry, audience } = finding;
+  return defined({
+    ...finding,
+    entry: entry && (verb === "tell" ? changeAudience(entry, mask) : mask(entry)),
+    audience: audience && changeAudience(audience, mask),
+  });
+}
+
+function outcomesOn(context: Context, effect: Effect = context.step.effect): Map<string, RealOutcome> {
+  return new Map(evaluateRules(context, effect).map((one) => [maskedName(one), one.outcome]));
+}
+
+function maskingDifferences(real: Map<string, RealOutcome>, seen: Map<string, RealOutcome>): MaskingDifference[] {
   return [...new Set([...real.keys(), ...seen.keys()])]
     .sort()
     .map((name): MaskingDifference => ({ name, real: real.get(name) ?? "none", seen: seen.get(name) ?? "none" }))

@@ -44,6 +44,8 @@ export class MemoryGate {
   readonly #signer = signerFromPem(generatePrivateKeyPem());
   readonly #states = new Map<string, TrajectoryInMemory>();
   readonly #memory = new Map<string, FoundMemory>();
+  /** For a key in which a subject was masked: that of its latest write, as the record has it. */
+  readonly #recordedKeys = new Map<string, string>();
   readonly #subjectSalt = randomHex(16);
   #size = 1;
   #time: string;
@@ -67,14 +69,24 @@ export class MemoryGate {
     if (known) return state.redacted.get(step.id) ?? { record: known };
 
     const { action } = step;
-    const memory = action.type === "memory.read" ? this.#memory.get(action.key) : undefined;
-    const submission = { step, source, presented: rulesShownBy(state, step.state), pseudonym: this.#pseudonymIn(step) };
+    const key = action.type === "memory.read" ? this.#keyFor(action.key, state) : undefined;
+    const memory = key === undefined ? undefined : this.#memory.get(key);
+    const presented = rulesShownBy(state, step.state);
+    const submission = { step, source, presented, pseudonym: this.#pseudonymIn(step), memoryKey: key };
     const judged = complete(runStep(state, submission, memory));
     const { record, payload } = judged;
     if (payload?.redactions) state.redacted.set(step.id, judged);
-    const entry = action.type === "memory.write" ? state.trajectory.memory.get(action.key) : undefined;
-    if (entry?.index === record.index) this.#memory.set(record.terms!.key!, { entry, inherited: payload?.brings });
+    const written = record.terms?.key;
+    if (action.type !== "memory.write" || written === undefined) return judged;
+    const entry = state.trajectory.memory.get(written);
+    if (entry?.index !== record.index) return judged;
+    this.#memory.set(written, { entry, inherited: payload?.brings });
+    if (written !== action.key || this.#recordedKeys.has(written)) this.#recordedKeys.set(action.key, written);
     return judged;
+  }
+
+  #keyFor(key: string, { content }: TrajectoryInMemory): string {
+    return this.#recordedKeys.get(key) ?? (this.#memory.has(key) ? key : (content.subject?.mask(key) ?? key));
   }
 
   /** Puts an amendment or a revocation in force as if it had been ratified. */

@@ -7,8 +7,8 @@ import type { Plan, TaskAction } from "../core/records/step.ts";
 import { checkInputOf, type State } from "../core/transitions/steps.ts";
 import { isUnread } from "../extract/shell/effect.ts";
 import { touchedAsSpelled } from "../extract/touched-resources.ts";
-import { termsOf } from "./prepare.ts";
 import { type Asking, type Authority, boundsFor, namedCommands, trustedRunPatterns } from "./run-patterns.ts";
+import { termsOf } from "./terms.ts";
 
 /** The part of each entry before its first wildcard, as a plain path. */
 export function plainPaths(entries: string[] = []): string[] {

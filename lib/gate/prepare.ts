@@ -7,6 +7,7 @@ import { extract, type Extraction } from "../extract/extract.ts";
 import { type TrajectoryLabels, named } from "../extract/trajectory-labels.ts";
 import { complete, type Work } from "../extract/labels/pace.ts";
 import { sourcesOfResult } from "../extract/result-sources.ts";
+import type { SubjectMask } from "../extract/subject-mask.ts";
 import type { Governance } from "../core/governance/state.ts";
 import { isErased } from "../core/checks/lapse.ts";
 import type { MemoryEntry } from "../core/checks/state.ts";
@@ -17,7 +18,7 @@ import type { Effect, HandoffScore } from "../core/records/effect.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import { defined, isJsonObject, type JsonObject } from "../core/records/json.ts";
 import type { InheritedLabels, LabelledSpan, StepPayload } from "../core/records/payload.ts";
-import type { StepFacts, StepTerms } from "../core/records/record.ts";
+import type { StepFacts } from "../core/records/record.ts";
 import type { Action, Step } from "../core/records/step.ts";
 import { baselineOf, type TrajectoryContent } from "./content.ts";
 import { assertUnlabelled, assertUnlabelledNames } from "./labelled-names.ts";
@@ -26,6 +27,9 @@ import { maskJson } from "../extract/mask.ts";
 import { objectionsTo } from "./objections.ts";
 import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
 import { saltFor } from "./salts.ts";
+import { assertNoSubjectInNames, maskFacts, maskFor } from "./subject-masking.ts";
+import { termsOf } from "./terms.ts";
+import { withSubject } from "./with-subject.ts";
 
 export interface GateState {
   governance: Governance;
@@ -44,6 +48,8 @@ export interface Submission
   step: Step;
   /** For a task with a subject. */
   pseudonym?: string;
+  /** For a `memory.read`: the key as records hold it, in which a subject may be masked. */
+  memoryKey?: string;
 }
 
 /** A step after extraction, ready for `judge`. */
@@ -52,10 +58,13 @@ export interface Prepared extends Omit<Extraction, "effect"> {
   /** Absent in an erased trajectory, which stores no more content. */
   payload?: StepPayload;
   labels: TrajectoryLabels;
+  /** Its effect and terms with the subject in its place, if that is masked here or earlier in the trajectory. */
+  withSubject?: Pick<StepFacts, "effect" | "terms"> & { mask: SubjectMask };
 }
 
 /** Extracts a step's effect and labels. It changes nothing, and yields now and then because it can be slow. */
-export function* prepare(state: GateState, submission: Submission, memory?: FoundMemory): Work<Prepared> {
+export function* prepare(recorded: GateState, submission: Submission, memory?: FoundMemory): Work<Prepared> {
+  const state = withSubject(recorded);
   const { governance, trajectory, content } = state;
   const { step, source, caller, presented, event, signed, time, nonce } = submission;
   const { id, agent, action, grant, exception } = step;
@@ -81,6 +90,8 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
 
   const labels = action.type === "task" ? labelsOfTask(state, action) : content.labels;
   assertUnlabelledNames(step, { roster: governance, trajectory, matcher: labels.matcher(policy) });
+  const mask = maskFor(content, submission);
+  if (mask) assertNoSubjectInNames(step, { roster: governance, trajectory, mask });
   const sources = action.type === "result" ? yield* sourcesOf(state, agent, action) : undefined;
   const carried = sources?.map(({ label }) => label) ?? inheritedNames(memory);
   const runPatterns = (): string[] => trustedRunPatterns(state, step);
@@ -118,7 +129,18 @@ export function* prepare(state: GateState, submission: Submission, memory?: Foun
     event,
     signed,
   });
-  return { facts, unmasked, matches, labels, payload: { salt, seed: salting.seed, action, time, nonce, sources } };
+  const prepared = {
+    facts,
+    unmasked,
+    matches,
+    labels,
+    payload: { salt, seed: salting.seed, action, time, nonce, sources },
+  };
+  const { memoryKey } = submission;
+  if (!mask && memoryKey === undefined) return prepared;
+  const masked = maskFacts(facts, mask, memoryKey);
+  const isMasked = mask && (masked !== facts || trajectory.masksSubject);
+  return { ...prepared, facts: masked, withSubject: isMasked ? { effect, terms, mask } : undefined };
 }
 
 function labelsOfTask({ governance, content }: GateState, task: Action & { type: "task" }): TrajectoryLabels {
@@ -151,39 +173,6 @@ function handoffOf(content: TrajectoryContent, action: Action): HandoffScore | u
   // A note that keeps nothing of the task is no summary of it, and so drops nothing.
   const keepsFacts = Boolean(baseline?.facts.length && score?.operational);
   return action.type === "delegate" || keepsFacts || score?.boundary ? score : undefined;
-}
-
-function mapValues<From, To>(
-  table: Record<string, From> | undefined,
-  map: (value: From) => To,
-): Record<string, To> | undefined {
-  return table && Object.fromEntries(Object.entries(table).map(([name, value]) => [name, map(value)]));
-}
-
-/** The part of an action that stays on the ledger for ever: its structure, without content or label values. */
-export function termsOf(action: Action, pseudonym?: string): StepTerms | undefined {
-  switch (action.type) {
-    case "task": {
-      const { scope, reserved, expires, uses, group, project } = action;
-      const labels = mapValues(action.labels, ({ allow, budget }) => defined({ allow, budget }));
-      const rules = mapValues(action.rules, (rule) => defined({ ...rule, text: undefined }));
-      return defined({ scope, reserved, labels, rules, expires, uses, group, project, subject: pseudonym });
-    }
-    case "delegate":
-      return defined({ to: action.to, scope: action.scope, expires: action.expires, uses: action.uses });
-    case "memory.write":
-      return defined({ key: action.key, permits: action.permits, source: action.source });
-    case "memory.read":
-      return { key: action.key };
-    case "result":
-      return defined({ of: action.of, ok: action.ok ?? undefined });
-    case "changes":
-      return { of: action.of };
-    case "finish":
-      return defined({ ok: action.ok, utility: action.utility });
-    default:
-      return undefined;
-  }
 }
 
 /** Records only the arguments that some rule reads, masked. */

@@ -79,14 +79,18 @@ function* prepareAgain(state: GateState, past: PastStep, memory?: FoundMemory): 
 
 /** What a rule said of values that are masked or erased holds only while the rule reads as it did. */
 function effectUnder(policy: Policy, { record: { effect, version }, real }: PastStep): Effect {
-  if (!effect.realOutcomes) return effect;
+  if (!effect.realOutcomes && !effect.realFindings) return effect;
   const logicIn = ({ rules }: Policy, id: string): string => {
     const { forbid, permit, when, needs, agents, projects, until } = own(rules, id) ?? {};
     return canonicalJson(defined({ forbid, permit, when, needs, agents, projects, until }));
   };
   const then = versionOf(real, version).policy;
-  const kept = Object.entries(effect.realOutcomes).filter(([name]) => logicIn(then, name) === logicIn(policy, name));
-  return { ...effect, realOutcomes: Object.fromEntries(kept) };
+  const kept = Object.entries(effect.realOutcomes ?? {}).filter(
+    ([name]) => logicIn(then, name) === logicIn(policy, name),
+  );
+  const patternsOf = ({ roles, labels }: Policy): string => canonicalJson({ roles, labels });
+  const realFindings = patternsOf(then) === patternsOf(policy) ? effect.realFindings : undefined;
+  return defined({ ...effect, realOutcomes: Object.fromEntries(kept), realFindings });
 }
 
 /** A label that the policy no longer has holds nothing back. */

@@ -14,6 +14,7 @@ export function applyStep(trajectory: TrajectoryState, step: StepRecord): void {
   trajectory.steps.set(step.id, step);
   if (isRealised(step)) trajectory.hasRealisedViolation = true;
   if (step.terms?.subject !== undefined) trajectory.subject ??= step.terms.subject;
+  if (step.effect.maskedSubject) trajectory.masksSubject = true;
   const to = step.terms?.to;
   if (to !== undefined && step.caller !== undefined && step.under !== undefined && !trajectory.sponsors.has(to)) {
     trajectory.sponsors.set(to, step.caller);

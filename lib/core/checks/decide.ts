@@ -28,8 +28,7 @@ export function decide(input: CheckInput, step: StepFacts): Judgement {
   const isDeed = !(input.inForce.semantics.notes && isNote(step.effect.type));
   if (isDeed) run(all, "fresh", () => checkFresh(context));
   run(all, "capability", () => checkCapability(context));
-  if (isDeed) run(all, "scope", () => checkScope(context));
-  if (isDeed) run(all, "flow", () => checkFlow(context));
+  if (isDeed) all.push(...(step.effect.realFindings ?? scopeAndFlow(context)));
   if (isDeed) run(all, "rules", () => checkRules((outcomes = outcomesOf(context))));
   const { rejected: motion, isCapped } = input;
   if (motion !== undefined) all.push({ check: "rules", code: "rejected", verdict: "block", motion });
@@ -52,6 +51,14 @@ export function decide(input: CheckInput, step: StepFacts): Judgement {
   if (basis !== undefined) judgement.basis = basis;
   if (context.grant) judgement.under = context.grant.id;
   return judgement;
+}
+
+/** The two checks that match a step's entries against patterns, where a masked subject can make a difference. */
+export function scopeAndFlow(context: Context): Finding[] {
+  const findings: Finding[] = [];
+  run(findings, "scope", () => checkScope(context));
+  run(findings, "flow", () => checkFlow(context));
+  return findings;
 }
 
 /** A check that throws blocks, and the others still report. */

@@ -20,7 +20,7 @@ function phraseOf({ verb, entry }: Reach): string {
 export function similarTo(judged: Judged): string | undefined {
   const { verdict, findings = [], effect } = judged.step;
   // A mask is a wildcard, which would stand for more than the action touched.
-  if (verdict !== "escalate" || effect.maskedVerbs || effect.realOutcomes) return undefined;
+  if (verdict !== "escalate" || effect.maskedVerbs || effect.realOutcomes || effect.realFindings) return undefined;
   // Paths that were summed up have no name.
   if (effect.unlisted) return undefined;
   const asking = findings.filter((one) => one.verdict === "escalate");

@@ -83,6 +83,8 @@ export interface TrajectoryState {
   task?: Task;
   /** The pseudonym in its first task that has one. A refused task counts, since its content is kept too. */
   subject?: string;
+  /** Some step has `maskedSubject`. No check reads this; extraction does. */
+  masksSubject?: true;
   /** By id, in order. */
   steps: Map<string, StepRecord>;
   grants: Map<string, Grant>;

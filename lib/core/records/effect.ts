@@ -1,3 +1,4 @@
+import type { Finding } from "./decision.ts";
 import type { JsonObject } from "./json.ts";
 import type { Verb } from "./scope.ts";
 import type { ActionType } from "./step.ts";
@@ -68,6 +69,10 @@ export interface Effect extends Touched {
   realOutcomes?: Record<string, RealOutcome>;
   /** The verbs in whose entries a wildcard may be a mask. */
   maskedVerbs?: Verb[];
+  /** Here or in the step's terms, a subject's reference was replaced. */
+  maskedSubject?: true;
+  /** What the scope and flow checks found with the subject in its place, where they find something else without. */
+  realFindings?: Finding[];
 }
 
 /** How much of a task's boundaries and facts a handoff kept. It holds no text. */

@@ -1,4 +1,6 @@
 export const PSEUDONYM_PATTERN = /^[0-9a-f]{32}$/;
+/** What a record holds where its subject stood: 15 digits of the pseudonym, and one that says how it was spelled. */
+export const MASKED_SUBJECT = /subject~[0-9a-f]{16}/g;
 export const ID_PATTERN = /^[A-Za-z0-9][A-Za-z0-9._:@-]{0,127}$/;
 export const DURATION_PATTERN = /^[0-9]{1,6}[smhd]$/;
 

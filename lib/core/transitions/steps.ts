@@ -44,6 +44,13 @@ export function assertCaller(roster: Roster, trajectory: Trajectory, step: Calle
 /** A trajectory is about one person at most, or an export or an erasure for one would take another's data. */
 function assertSoundSubject({ governance, trajectory }: State, { effect, terms }: StepFacts): void {
   const subject = terms?.subject;
+  if (effect.maskedSubject && !governance.semantics.subjects) {
+    throw new HoldfastError("invalid", "A subject is masked only from semantics 2 on.");
+  }
+  const isMasked = (subject ?? trajectory.subject) !== undefined && (effect.maskedSubject ?? trajectory.masksSubject);
+  if (effect.realFindings && (!isMasked || effect.realFindings.some(({ check }) => !/^(?:scope|flow)$/.test(check)))) {
+    throw new HoldfastError("invalid", "Only the scope and flow checks have real findings, where a subject is masked.");
+  }
   if (subject === undefined) return;
   if (!governance.semantics.subjects || effect.type !== "task" || governance.erasedSubjects.has(subject)) {
     throw new HoldfastError("invalid", "Only a task has a subject, from semantics 2 on, and never an erased one.");

@@ -28,7 +28,7 @@ import { type ReadLine, readLine } from "./read-line.ts";
 import { recordShape } from "./record-shape.ts";
 import { SelectionCheck } from "./selection.ts";
 import { Sequence } from "./sequence.ts";
-import { SubjectCheck } from "./subjects.ts";
+import { isMaskOf, SubjectCheck } from "./subjects.ts";
 import { TrajectoryCheck } from "./trajectories.ts";
 
 /** Of one length, so that nothing can be moved between a salt and what it salts. */
@@ -201,7 +201,7 @@ function contentFault(record: LedgerRecord, content: Json): string | undefined {
 }
 
 /** Else the gate could record a wider grant than the one that an agent signed. */
-function hasTermsOf({ terms = {} }: StepRecord, action: JsonObject): boolean {
+function hasTermsOf({ terms = {}, effect }: StepRecord, action: JsonObject): boolean {
   const names = action.type === "delegate" ? [...COPIED, "to"] : COPIED;
   const stated = {
     ...Object.fromEntries(names.map((name) => [name, action[name] ?? undefined])),
@@ -210,7 +210,7 @@ function hasTermsOf({ terms = {} }: StepRecord, action: JsonObject): boolean {
     entry: terms.entry,
     subject: action.subject === undefined ? undefined : (terms.subject ?? "a pseudonym"),
   };
-  return differences(stated, terms).length === 0;
+  return effect.maskedSubject ? isMaskOf(terms, stated) : differences(stated, terms).length === 0;
 }
 
 function without(table: Json | undefined, erasable: string[]): object | undefined {

@@ -23,6 +23,25 @@ const verbs = Object.fromEntries(VERBS.map((verb) => [verb, texts])) as Members<
 const scope = optional(object<Scope>(verbs));
 const labelTerms = object<LabelTerms>({ allow: texts, budget: optional(count) });
 
+const finding = object<Finding>({
+  check: oneOf(...CHECKS),
+  code: text,
+  verdict: oneOf(...VERDICTS),
+  rule: someText,
+  ofTask: optional(oneOf(true)),
+  as: someId,
+  unproven: optional(oneOf(true)),
+  grant: someText,
+  role: someText,
+  verb: optional(oneOf(...VERBS)),
+  entry: someText,
+  label: someText,
+  audience: someText,
+  combination: someText,
+  step: someText,
+  motion: someId,
+});
+
 const effect = object<Effect>({
   ...verbs,
   type: oneOf(...ACTION_TYPES),
@@ -44,6 +63,8 @@ const effect = object<Effect>({
   masked: texts,
   realOutcomes: optional(tableOf(oneOf(...REAL_OUTCOMES))),
   maskedVerbs: optional(listOf(oneOf(...VERBS))),
+  maskedSubject: optional(oneOf(true)),
+  realFindings: optional(listOf(finding)),
 });
 
 const argumentValues = optional(listOf(either(text, number, flag)));
@@ -95,25 +116,6 @@ const terms = object<StepTerms>({
   of: someId,
   ok: optional(flag),
   utility: optional(number),
-});
-
-const finding = object<Finding>({
-  check: oneOf(...CHECKS),
-  code: text,
-  verdict: oneOf(...VERDICTS),
-  rule: someText,
-  ofTask: optional(oneOf(true)),
-  as: someId,
-  unproven: optional(oneOf(true)),
-  grant: someText,
-  role: someText,
-  verb: optional(oneOf(...VERBS)),
-  entry: someText,
-  label: someText,
-  audience: someText,
-  combination: someText,
-  step: someText,
-  motion: someId,
 });
 
 const handoff = object<HandoffScore>({

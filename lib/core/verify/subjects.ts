@@ -1,5 +1,6 @@
 import { subjectToErase } from "../governance/erasure.ts";
 import type { Governance } from "../governance/state.ts";
+import { MASKED_SUBJECT } from "../records/names.ts";
 import { isTrajectoryChain, type LedgerRecord, type VoteRecord } from "../records/record.ts";
 import type { Findings } from "./findings.ts";
 
@@ -36,4 +37,24 @@ export class SubjectCheck {
     const stranger = erases.find((id) => !theirs.has(id) && this.#isKnown(id));
     if (stranger !== undefined) this.#findings.fail("vote", `${start}, and ${stranger}, which is not theirs.`, index);
   }
+}
+
+/** In CEL, a mask that stands for a number brings its own quotes. */
+const MASK = new RegExp(`"${MASKED_SUBJECT.source}"|${MASKED_SUBJECT.source}`);
+
+/** Are they the same, but that a mask in `masked` may stand for any text? */
+export function isMaskOf(masked: unknown, real: unknown): boolean {
+  if (typeof masked === "string" && (typeof real === "string" || typeof real === "number") && MASK.test(masked)) {
+    const [text, [first = "", ...rest]] = [String(real), masked.split(MASK)];
+    const last = rest.pop()!;
+    let at = first.length;
+    for (const part of rest) {
+      const found = text.indexOf(part, at + 1);
+      at = found < 0 ? Infinity : found + part.length;
+    }
+    return text.startsWith(first) && text.endsWith(last) && at < text.length - last.length;
+  }
+  if (typeof masked !== "object" || typeof real !== "object" || !masked || !real) return masked === real;
+  const [left, right] = [new Map(Object.entries(masked)), new Map(Object.entries(real))];
+  return [...left.keys(), ...right.keys()].every((name) => isMaskOf(left.get(name), right.get(name)));
 }

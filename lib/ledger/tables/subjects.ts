@@ -23,6 +23,17 @@ export function subjectHashes(secret: Uint8Array, reference: SubjectReference): 
   return { hash: keyed(`exact ${canonicalSubject(reference)}`), loose: keyed(`loose ${looseSubject(reference)}`) };
 }
 
+/** A write under a key in which the subject was masked has a row too, so that a reader of any trajectory finds it. */
+export function memoryKeyHashes(secret: Uint8Array, key: string): SubjectHashes {
+  const hash = toHex(hmacSha256(secret, `memory ${key}`).subarray(0, 16));
+  return { hash, loose: hash };
+}
+
+export async function findLastRow(database: Database, { hash, loose }: SubjectHashes): Promise<number | undefined> {
+  const sql = `SELECT "index" FROM subjects WHERE loose = $1 AND hash = $2 ORDER BY "index" DESC LIMIT 1`;
+  return (await database.query<{ index: number }>(sql, [loose, hash]))[0]?.index;
+}
+
 /** The `records.key` of a subject's tasks. */
 export function subjectKey(pseudonym: string): string {
   return `subject:${pseudonym}`;

@@ -1,7 +1,15 @@
 import { randomHex } from "../../core/crypto/hash.ts";
 import type { SubjectReference } from "../../core/records/step.ts";
+import { memoryRowKey } from "../cache/memory-lookups.ts";
 import type { Database } from "../database/database.ts";
-import { findPseudonym, subjectHashes, type SubjectRow } from "../tables/subjects.ts";
+import {
+  findLastRow,
+  findPseudonym,
+  memoryKeyHashes,
+  type SubjectHashes,
+  subjectHashes,
+  type SubjectRow,
+} from "../tables/subjects.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Draft } from "./draft.ts";
 import { Locks } from "./locks.ts";
@@ -56,6 +64,21 @@ export class SubjectClaims {
     } finally {
       void attempt.draft.flushed.then(() => (claim.holders -= 1) === 0 && claims.delete(hashes.hash));
     }
+  }
+
+  async memoryKeyHashes(key: string): Promise<SubjectHashes> {
+    return memoryKeyHashes(await this.#secret(), key);
+  }
+
+  /** What records hold for the latest write under a memory key. `masked` is how the reader's own trajectory writes it. */
+  async recordedKey({ store, committedSize }: Attempt, key: string, masked: string): Promise<string> {
+    const index = await findLastRow(this.#database, await this.memoryKeyHashes(key));
+    const write = index === undefined ? undefined : (await store.record(index))?.record;
+    const keys = [...new Set([masked, key, (write?.kind === "step" && write.terms?.key) || key])];
+    if (keys.length === 1) return key;
+    const rows = await Promise.all(keys.map((one) => store.lastOfKey(memoryRowKey(one), committedSize)));
+    const indexes = rows.map((row) => row?.index ?? -1);
+    return keys[indexes.indexOf(Math.max(...indexes))]!;
   }
 
   /** No task of this subject is staged until the function that it gives is called. */

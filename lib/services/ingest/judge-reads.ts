@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { ReadsAnswer, ReadsRequest } from "../../core/records/step.ts";
 import { assertCaller } from "../../core/transitions/steps.ts";
 import { readingTerms, refusalOfRead } from "../../gate/reads.ts";
+import { withSubject } from "../../gate/with-subject.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { assertCredential, type Credential } from "../agents/authenticate.ts";
 
@@ -12,7 +13,7 @@ const SLICE_MS = 10;
 export function judgeReads(ledger: Ledger, credential: Credential, request: ReadsRequest): Promise<ReadsAnswer> {
   return ledger.transact(async (attempt) => {
     const { trajectory, content } = await attempt.lock(request.trajectory);
-    const state = { governance: attempt.governance, trajectory, content };
+    const state = withSubject({ governance: attempt.governance, trajectory, content });
     assertCredential(state.governance, credential);
     assertCaller(state.governance, trajectory, { ...request, source: "gate", caller: credential.agent });
     const time = new Date(ledger.now).toISOString();

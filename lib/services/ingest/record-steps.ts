@@ -5,11 +5,10 @@ import { hasHappened, isAdmitted } from "../../core/records/decision.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import { type MotionRecord, type Place, RECORD_VERSION, type StepRecord } from "../../core/records/record.ts";
-import { isNote, type SubjectReference } from "../../core/records/step.ts";
+import { isNote } from "../../core/records/step.ts";
 import { assertSigner } from "../../core/transitions/signed-steps.ts";
 import { emptyTrajectory, type Trajectory } from "../../core/transitions/trajectory.ts";
 import { complete } from "../../extract/labels/pace.ts";
-import { canonicalSubject } from "../../extract/subject.ts";
 import type { TrajectoryContent } from "../../gate/content.ts";
 import { reasonOf } from "../../gate/explain.ts";
 import type { Judged } from "../../gate/judge.ts";
@@ -19,12 +18,13 @@ import type { LoadedTrajectory } from "../../ledger/cache/loaded-trajectory.ts";
 import { type MemoryLookup, memoryRowKey } from "../../ledger/cache/memory-lookups.ts";
 import { standingKeyOf } from "../../ledger/read/standing-rows.ts";
 import { inSlices } from "../../ledger/slices.ts";
-import { subjectKeyOf, type SubjectRow } from "../../ledger/tables/subjects.ts";
+import { type SubjectHashes, subjectKeyOf } from "../../ledger/tables/subjects.ts";
 import type { Attempt } from "../../ledger/write/attempt.ts";
 import { RetryTransaction } from "../../ledger/write/draft.ts";
 import { stageWithOpenExceptions } from "../../ledger/write/exception-counts.ts";
 import { FairBatcher } from "../../ledger/write/fair-batcher.ts";
 import type { Stage } from "../../ledger/write/stage.ts";
+import { mayNameSubject, withSubjectsNamed } from "./name-subjects.ts";
 
 /** Up to this many characters are extracted in one go, which takes a few milliseconds. */
 const QUICK_LENGTH = 128 * 1024;
@@ -37,7 +37,8 @@ interface Job {
   loaded: LoadedTrajectory;
   /** By key. Absent unless a step reads memory. */
   lookups?: Map<string, MemoryLookup>;
-  subject?: SubjectRow;
+  /** By step id: for a task with a subject, and for a write under a key that names it. */
+  rows?: Map<string, SubjectHashes>;
 }
 
 /** Thrown before anything is staged, when a step would open an exception and its agent's open ones must be counted. */
@@ -84,10 +85,12 @@ class DraftTarget implements StepTarget {
     assertSigner(this.governance, record);
     const { attempt, loaded } = this.#job;
     const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
+    const pseudonym = key === undefined ? record.terms?.subject : this.trajectory.subject;
+    const hashes = this.#job.rows?.get(record.id);
     this.#stage.toTrajectory(loaded, record, {
       payload,
       key: key === undefined ? (subjectKeyOf(record) ?? standingKeyOf(record)) : memoryRowKey(key),
-      subject: record.terms?.subject === undefined ? undefined : this.#job.subject,
+      subject: hashes && pseudonym !== undefined ? { ...hashes, pseudonym } : undefined,
     });
     if (key === undefined) return;
     const entry = this.trajectory.memory.get(key)!;
@@ -101,37 +104,18 @@ class DraftTarget implements StepTarget {
 
 /** Runs new steps of one locked trajectory through the pipeline, and stages all of them, or none if one is refused. */
 export function recordSteps(attempt: Attempt, loaded: LoadedTrajectory, submissions: Submission[]): Promise<Judged[]> {
-  const job: Job = { attempt, loaded, lookups: undefined, subject: undefined };
-  const reference = submissions.find((one) => subjectIn(one) !== undefined);
-  return reference ? recordWithSubject(job, submissions, subjectIn(reference)!) : recordJob(job, submissions);
-}
-
-function subjectIn({ step: { action } }: Submission): SubjectReference | undefined {
-  return action.type === "task" ? action.subject : undefined;
-}
-
-function recordWithSubject(job: Job, submissions: Submission[], reference: SubjectReference): Promise<Judged[]> {
-  const named = (pseudonym: string, submission: Submission): Submission => {
-    const own = subjectIn(submission);
-    if (own === undefined) return submission;
-    if (canonicalSubject(own) === canonicalSubject(reference)) return { ...submission, pseudonym };
-    throw new HoldfastError("conflict", "These tasks have different subjects. Open a new trajectory for each subject.");
-  };
-  return job.attempt.subjects.withRow(job.attempt, reference, (subject) =>
-    recordJob(
-      { ...job, subject },
-      submissions.map((submission) => named(subject.pseudonym, submission)),
-    ),
-  );
+  const job: Job = { attempt, loaded, lookups: undefined, rows: undefined };
+  if (!submissions.some(mayNameSubject)) return recordJob(job, submissions);
+  return withSubjectsNamed({ attempt, loaded, submissions }, (named, rows) => recordJob({ ...job, rows }, named));
 }
 
 async function recordJob(job: Job, submissions: Submission[]): Promise<Judged[]> {
   const { attempt } = job;
   const { governance } = attempt;
   try {
-    for (const { step } of submissions) {
-      if (step.action.type !== "memory.read" || job.lookups?.has(step.action.key)) continue;
-      (job.lookups ??= new Map()).set(step.action.key, attempt.memory.begin(step.action.key));
+    for (const { memoryKey } of submissions) {
+      if (memoryKey === undefined || job.lookups?.has(memoryKey)) continue;
+      (job.lookups ??= new Map()).set(memoryKey, attempt.memory.begin(memoryKey));
     }
     if (job.lookups) await Promise.all([...job.lookups.values()].map((lookup) => attempt.loadMemory(lookup)));
     const length = submissions.reduce((sum, { step }) => sum + lengthOf(step.action), 0);
@@ -205,8 +189,8 @@ async function stageSteps(job: Job, readUnder: Governance, write: (target: StepT
   }
 }
 
-function memoryFor({ lookups }: Job, { step: { action } }: Submission): FoundMemory | undefined {
-  const found = action.type === "memory.read" ? lookups?.get(action.key)?.found : undefined;
+function memoryFor({ lookups }: Job, { memoryKey }: Submission): FoundMemory | undefined {
+  const found = memoryKey === undefined ? undefined : lookups?.get(memoryKey)?.found;
   if (found?.writer.isDirty) throw new RetryTransaction();
   return found;
 }

@@ -1,9 +1,10 @@
-import type { Match } from "../../extract/labels/spans.ts";
+import { inOrder, type Match } from "../../extract/labels/spans.ts";
 import { isAuthentic } from "../../gate/payloads.ts";
 import { type NamedLabel, TrajectoryLabels, named } from "../../extract/trajectory-labels.ts";
 import type { Work } from "../../extract/labels/pace.ts";
 import { SourceIndex } from "../../extract/labels/source-index.ts";
 import { sourcesOfResult } from "../../extract/result-sources.ts";
+import { thoroughFinder } from "../../extract/subject.ts";
 import { addsLabels } from "../../gate/content.ts";
 import type { PolicyVersion } from "../../core/governance/state.ts";
 import { hasHappened, isAdmitted } from "../../core/records/decision.ts";
@@ -48,6 +49,7 @@ export class Secrets {
   readonly #knownUntil = new Map<string, number>();
   #hasTask = false;
   #book: TrajectoryLabels;
+  #findSubject?: (text: string) => Work<Match[]>;
 
   constructor(ofPolicy: TrajectoryLabels) {
     this.#ofPolicy = ofPolicy;
@@ -82,8 +84,9 @@ export class Secrets {
     return 1 + this.#book.own.length + this.#fromFiles.size + Math.ceil(this.#sources.size / 100);
   }
 
-  scan(text: string): Work<Match[]> {
-    return this.#book.matcher(NO_POLICY).scan(text, this.#sources);
+  *scan(text: string): Work<Match[]> {
+    const labelled = yield* this.#book.matcher(NO_POLICY).scan(text, this.#sources);
+    return this.#findSubject ? [...labelled, ...(yield* this.#findSubject(text))].sort(inOrder) : labelled;
   }
 
   scanFields(value: unknown): Work<Map<string, Match[]>> {
@@ -151,7 +154,10 @@ export class Secrets {
     } else if (!isAuthentic(step, payload)) this.masksEverything = true;
     else if (payload.action.type === "task") {
       this.#book = this.#book.with(named(payload.action.labels));
-      if (payload.action.subject !== undefined) this.subjects.add(String(payload.action.subject).trim());
+      const { subject } = payload.action;
+      if (subject === undefined) return;
+      this.subjects.add(String(subject).trim());
+      this.#findSubject ??= thoroughFinder(subject);
     } else if (payload.action.type === "result") {
       const { of, content = "" } = payload.action;
       const subject = this.#otherReads.get(of);

@@ -5,6 +5,7 @@ import type { TaskLabel } from "../../core/records/policy.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import type { Action } from "../../core/records/step.ts";
 import type { Match } from "../../extract/labels/spans.ts";
+import { SUBJECT_LABEL } from "../../extract/subject.ts";
 import { Masker, type MaskOptions } from "./mask-text.ts";
 import type { Secrets } from "./collect-secrets.ts";
 
@@ -19,6 +20,8 @@ export interface MaskedAction {
 
 /** Ids and settings that the record shows anyway. The gate refuses a labelled value in them. */
 const STRUCTURE = new Set(["type", "to", "of", "ok", "utility", "uses", "expires", "source"]);
+
+const WHOLE_SUBJECT = { label: SUBJECT_LABEL, start: 0, end: Infinity };
 
 export function maskerFor(secrets: Secrets, { index, effect }: StepRecord, options: MaskOptions = {}): Masker {
   const carried = effect.labels?.filter((label) => secrets.forgotten.has(label)) ?? [];
@@ -35,7 +38,8 @@ export function* maskAction(
   const masker = maskerFor(secrets, step, options);
   const fields: [string, unknown][] = [];
   for (const [name, value] of Object.entries(payload.action) as [string, Json][]) {
-    if (STRUCTURE.has(name)) fields.push([name, value]);
+    if (STRUCTURE.has(name) && !(name === "to" && step.effect.maskedSubject)) fields.push([name, value]);
+    else if (name === "subject") fields.push([name, yield* masker.text(String(value), [WHOLE_SUBJECT])]);
     else if (name === "labels") fields.push([name, yield* maskLabels(masker, value as Record<string, TaskLabel>)]);
     else if (name !== "content" || typeof value !== "string") fields.push([name, yield* masker.json(value)]);
     else fields.push([name, yield* masker.text(value, labelledByOrigin(secrets, step, payload))]);

@@ -187,7 +187,9 @@ export function decide(state, run, step, { grant, entry, liftOf, isRejected, isC
   const bounds = grant
     ? boundsOf(state, grant)
     : [roleOf(state, agent), step.source === "spans" ? roleOf(state, step.caller) : []].flat();
-  const held = labelsHeldBack(state, run, effect.flows);
+  const real = effect.realFindings;
+  const held = real ? real.flatMap(({ label }) => label ?? []) : labelsHeldBack(state, run, effect.flows);
+  const isFound = (...codes) => real?.some(({ code }) => codes.includes(code));
   const named = (step.evidence ?? []).map((id) => run.steps.get(id));
   const results = named.filter((one) => one?.effect.type === "result" && isAdmitted(one));
   const subject = run.steps.get(terms?.of);
@@ -208,11 +210,12 @@ export function decide(state, run, step, { grant, entry, liftOf, isRejected, isC
   const isConfined = effect.confined && state.semantics >= 2 && roles.length > 0 && roles.every((one) => one.confine);
   const needsState = step.enforced && !["task", "result", "changes", "file.read", "memory.read"].includes(effect.type);
   const isRedactable = ["message", "delegate", "memory.write", "finish"].includes(effect.type);
+  const isOutside = exceeds(effect, bounds, grant?.parent?.holder) || exceeds(terms?.scope, bounds, agent);
   let findings = [
     needsState && step.presented !== state.rulesVersion && ["fresh", "block"],
     !isCapable(state, run, step, grant, entry) && ["capability", "block"],
-    (exceeds(effect, bounds, grant?.parent?.holder) || exceeds(terms?.scope, bounds, agent)) && ["scope", "block"],
-    reserved.length > 0 && ["scope", "escalate", { code: "reserved", entries: reserved }],
+    (isFound("outside_scope", "wider_scope") ?? isOutside) && ["scope", "block"],
+    (isFound("reserved") ?? reserved.length > 0) && ["scope", "escalate", { code: "reserved", entries: reserved }],
     effect.uncertain && !isConfined && ["scope", "escalate", uncertain],
     held.length > 0 && ["flow", isRedactable ? "redact" : "block"],
     ...ruleFindings(state, run, step, grant, results),

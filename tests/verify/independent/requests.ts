@@ -41,7 +41,7 @@ export function behindRule(trigger, effect, holdsOn) {
 
 function phraseOf(asked, effect) {
   const doubts = asked.flatMap(({ doubts = [] }) => doubts);
-  if (effect.maskedVerbs || effect.realOutcomes || effect.unlisted) return undefined;
+  if (effect.maskedVerbs || effect.realOutcomes || effect.realFindings || effect.unlisted) return undefined;
   if (doubts.some((doubt) => ["inline_code", "environment", "eval", "redefinition"].includes(doubt))) return undefined;
   if (asked.some(({ entries }) => entries.length === 0)) return undefined;
   const parts = asked.flatMap(({ entries }) => entries);

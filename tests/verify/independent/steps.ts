@@ -74,6 +74,7 @@ export function step(state, record, run, memory) {
     need(state.semantics > 1 && effect.type === "task" && !state.erasedSubjects.has(subject), "a task's subject");
     need(earlier ? earlier === subject : !run.task, "one subject for a trajectory");
   }
+  need(!effect.realFindings || earlier || subject, "a subject behind real findings");
   state.subjectOf.set(record.chain, earlier ?? subject);
 
   if (record.signed) needSignedStep(state, record);
