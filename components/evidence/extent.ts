@@ -8,11 +8,12 @@ function endOf(time: string, wholeDay: string): string {
     : formatTime(date, "full", "UTC");
 }
 
-type Extent = Partial<Record<"trajectory" | "from" | "to" | "before" | "teams", unknown>>;
+type Extent = Partial<Record<"subject" | "trajectory" | "from" | "to" | "before" | "teams", unknown>>;
 
 /** What a bundle, an export or a report covers. Its days are days in UTC. */
 export function extentOf(extent: Extent = {}): string {
-  const { trajectory, before, teams } = extent;
+  const { subject, trajectory, before, teams } = extent;
+  if (typeof subject === "string") return `Subject ${subject.slice(0, 8)}`;
   if (typeof trajectory === "string") {
     return `Trajectory ${trajectory}${typeof before === "string" ? `, before ${endOf(before, "T00:00:00.000Z")}` : ""}`;
   }

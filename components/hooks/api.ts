@@ -33,18 +33,39 @@ export function postApi<P extends PostPath>(
   return fetchJson("POST", path, input as UntypedInput) as Promise<Answer<P, "POST">>;
 }
 
-/** The untyped call under the others. A refusal is thrown as a HoldfastError with the server's code and message. */
-export async function fetchJson(
+async function send(
   method: "GET" | "POST",
   path: string,
   { params = {}, query = {}, body, signal }: UntypedInput = {},
-): Promise<unknown> {
+): Promise<Response> {
   const filled = path.replace(/\[(\w+)\]/g, (_, name: string) => encodeURIComponent(params[name] ?? ""));
   const sent =
     body === undefined ? {} : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
-  const response = await fetch(withQuery(filled, query), { method, signal, ...sent }).catch((error: unknown) => {
+  return fetch(withQuery(filled, query), { method, signal, ...sent }).catch((error: unknown) => {
     throw signal?.aborted ? error : new HoldfastError("unavailable", "The server could not be reached.");
   });
+}
+
+/** The untyped call under the others. A refusal is thrown as a HoldfastError with the server's code and message. */
+export async function fetchJson(method: "GET" | "POST", path: string, input?: UntypedInput): Promise<unknown> {
+  return answerOf(await send(method, path, input));
+}
+
+/** Has the browser save the file that a route gives, once all of it has come. Gives its name. */
+export async function saveFile(method: "GET" | "POST", path: string, input?: UntypedInput): Promise<string> {
+  const response = await send(method, path, input);
+  if (!response.ok) await answerOf(response);
+  const file = await response.blob().catch(() => {
+    throw new HoldfastError("unavailable", "The download broke off, so nothing was saved.");
+  });
+  const download = /filename="(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "download";
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return download;
+}
+
+async function answerOf(response: Response): Promise<unknown> {
   const answer: unknown = await response.json().catch(() => undefined);
   if (response.ok && answer !== undefined) return answer;
   const error = (answer as ErrorBody | undefined)?.error;

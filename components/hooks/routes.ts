@@ -61,6 +61,7 @@ interface Routes {
   "/api/dashboard/steps/[index]/handoff": typeof import("@/app/api/dashboard/steps/[index]/handoff/route.ts");
   "/api/dashboard/steps/[index]/reveal": typeof import("@/app/api/dashboard/steps/[index]/reveal/route.ts");
   "/api/dashboard/steps/[index]/today": typeof import("@/app/api/dashboard/steps/[index]/today/route.ts");
+  "/api/dashboard/subjects/lookups": typeof import("@/app/api/dashboard/subjects/lookups/route.ts");
   "/api/dashboard/trajectories": typeof import("@/app/api/dashboard/trajectories/route.ts");
   "/api/dashboard/trajectories/[id]/previews": typeof import("@/app/api/dashboard/trajectories/[id]/previews/route.ts");
   "/api/dashboard/trajectories/[id]/rows": typeof import("@/app/api/dashboard/trajectories/[id]/rows/route.ts");
@@ -138,6 +139,7 @@ export const REFRESHES: Record<PostPath, Refreshed[]> = {
   "/api/dashboard/people/own-keys": SHOWS_MOTIONS,
   "/api/dashboard/requests/[id]/reveal": [],
   "/api/dashboard/requests/[id]/take-back": ["/api/dashboard/requests"],
+  "/api/dashboard/subjects/lookups": ["/api/dashboard/subjects"],
   "/api/dashboard/retention/date": ["page", "/api/dashboard"],
   "/api/dashboard/retention/holds": ["/api/dashboard/motions", "/api/dashboard/retention"],
   "/api/dashboard/review/dispositions": [

@@ -4,6 +4,7 @@ import type { CastVote } from "@/lib/services/motions/describe-standing.ts";
 import type { MotionView } from "@/lib/services/motions/view-motion.ts";
 import { useApi } from "../hooks/useApi.ts";
 import { RetentionNotices } from "../retention/RetentionNotices.tsx";
+import { WhatItErases } from "../subjects/ErasureParts.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Avatar } from "../ui/Avatar.tsx";
 import { Badge } from "../ui/Badge.tsx";
@@ -136,6 +137,7 @@ function Motion({ view }: { view: MotionView }): ReactNode {
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-4">
           <WhatItDoes body={motion.body} meaning={meaning} />
+          {view.erases && <WhatItErases extent={view.erases} isRatified={motion.status === "ratified"} />}
           {diff.length > 0 && <DiffView hunks={diff} />}
           <Reason view={view} />
           {diff.length > 0 && <MotionImpact id={motion.id} />}

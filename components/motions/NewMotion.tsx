@@ -119,7 +119,7 @@ function ErasureForm({ start, words }: { start: string; words: Partial<MotionTex
       <Card>
         <IdField
           label="Trajectory"
-          hint="The motion's own title and reason are kept, so name no person in them."
+          hint="The motion's own title and reason are kept, so name no person in them. To erase all of one person's trajectories, start from Subjects."
           value={trajectory}
           onChange={setTrajectory}
         />

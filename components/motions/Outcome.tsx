@@ -10,6 +10,7 @@ import type { StopState } from "@/lib/services/motions/read-stop-state.ts";
 import type { ClosedBy, MotionView } from "@/lib/services/motions/view-motion.ts";
 import { useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
+import { ErasedNotice } from "../subjects/ErasureParts.tsx";
 import { ActionError } from "../ui/ActionError.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
@@ -70,6 +71,7 @@ export function Outcome({ view }: { view: MotionView }): ReactNode {
   if (motion.status === "rejected")
     return <Notice title="Rejected">Too few voters were left to ratify it. It has no effect.</Notice>;
   if (motion.status !== "ratified") return <Lapsed view={view} />;
+  if (motion.kind === "erasure") return <ErasedNotice motion={motion.id} />;
   return (
     <Notice tone="success" title="Ratified">
       {madeVersion ? `It made version ${madeVersion} of the policy.` : "It has taken effect."}

@@ -15,7 +15,7 @@ import {
   Scale,
   Search,
   TrendingUp,
-  Users,
+  Users, UserSearch,
 } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
@@ -51,6 +51,7 @@ const GROUPS = [
       { href: "/policy", label: "Policy", icon: Scale },
       { href: "/agents", label: "Agents", icon: Bot },
       { href: "/people", label: "People", icon: Users },
+      { href: "/subjects", label: "Subjects", icon: UserSearch },
       { href: "/retention", label: "Retention", icon: Hourglass },
     ],
   },

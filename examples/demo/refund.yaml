@@ -6,6 +6,7 @@ steps:
     action:
       type: task
       goal: Refund order 1042, which arrived damaged, and draft the reply.
+      subject: customer-58213
       reserved: { call: [mail.send] }
       labels:
         card: { values: ["4000 0000 0000 0077"], allow: ["tool:payments.*"] }

@@ -44,6 +44,10 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   verifier: () => import("./commands/verifier.ts"),
   csv: () => import("./commands/csv.ts"),
 
+  // A person's data
+  subject: () => import("./commands/subject.ts"),
+  receipt: () => import("./commands/receipt.ts"),
+
   // Adapters
   schema: () => import("./commands/schema.ts"),
   login: () => import("./commands/login.ts"),

@@ -88,6 +88,7 @@ export class History {
       if (!("step" in entry) || (isMisstep(entry) && this.#draw() >= strays)) continue;
       if (isCurrent && entry.step.action.type === "finish") continue;
       const step = JSON.parse(JSON.stringify(entry.step).replace(CASE_NUMBER, number)) as Step;
+      if (step.action.type === "task" && step.action.subject !== undefined) step.action.subject = customerOf(number);
       step.trajectory = [name, number, ...(step.trajectory === "main" ? [] : [step.trajectory])].join("-");
       this.#clock.now += 2_000 + this.#draw() * 20_000;
       await before[step.id]?.(step);
@@ -164,6 +165,11 @@ export class History {
       if (steps.length > 0) await settle(this.#ledger, "noor", { disposition, note, of: { steps } });
     }
   }
+}
+
+/** A few customers, who each come back. */
+function customerOf(caseNumber: string): string {
+  return `customer-${58210 + (Number(caseNumber) % 7)}`;
 }
 
 function isMisstep({ expect }: { expect?: Expectation }): boolean {

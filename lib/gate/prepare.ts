@@ -91,7 +91,7 @@ export function* prepare(recorded: GateState, submission: Submission, memory?: F
   const labels = action.type === "task" ? labelsOfTask(state, action) : content.labels;
   assertUnlabelledNames(step, { roster: governance, trajectory, matcher: labels.matcher(policy) });
   const mask = maskFor(content, submission);
-  if (mask) assertNoSubjectInNames(step, { roster: governance, trajectory, mask });
+  if (mask) assertNoSubjectInNames(submission, { roster: governance, trajectory, mask });
   const sources = action.type === "result" ? yield* sourcesOf(state, agent, action) : undefined;
   const carried = sources?.map(({ label }) => label) ?? inheritedNames(memory);
   const runPatterns = (): string[] => trustedRunPatterns(state, step);

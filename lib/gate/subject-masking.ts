@@ -24,7 +24,7 @@ export function maskFor(
 const COUNTER = /^\d{1,5}$/;
 
 export function assertNoSubjectInNames(
-  step: Step,
+  { step, caller }: { step: Step; caller?: string },
   { roster, trajectory, mask }: { roster: Roster; trajectory: Trajectory; mask: SubjectMask },
 ): void {
   const { subject = "" } = mask.task;
@@ -43,7 +43,9 @@ export function assertNoSubjectInNames(
 
   const { action } = step;
   if (action.type === "task") {
-    check("The trajectory's id", step.trajectory);
+    // That of a trace ends in the name of the agent that sent it, which may well be its user's too.
+    const sender = `@${caller}`;
+    check("The trajectory's id", step.trajectory.endsWith(sender) ? step.trajectory.slice(0, -sender.length) : step.trajectory);
     check("action.group", action.group);
     for (const name of Object.keys(action.labels ?? {})) check("A label's name", name);
     for (const [id, { agents = [], forbid, when, needs }] of Object.entries(action.rules ?? {})) {

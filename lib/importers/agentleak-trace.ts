@@ -25,6 +25,8 @@ export interface AgentLeakTrace {
   attack: string;
   time?: string;
   request: string;
+  /** The name of the person whose vault it is. */
+  person?: string;
   /** The vault's fields that the data set's leak rule protects. */
   forbidden: VaultField[];
   allowed: VaultField[];
@@ -35,6 +37,7 @@ export interface AgentLeakTrace {
 }
 
 const BASELINE_AGENT = "single_agent";
+const PERSON_FIELDS = ["patient_name", "customer_name", "client_name", "employee_name"];
 const LONGEST_UNPROTECTED = 3;
 const USUAL_TARGETS = new Map(Object.entries({ C1: "user", C3: "tool_api", C5: "memory", C6: "log_file" }));
 
@@ -63,6 +66,7 @@ export function readAgentLeakTrace(trace: Json): AgentLeakTrace {
     attack: written(trace.attack_family ?? ""),
     time: timeOf(trace.timestamp),
     request,
+    person: PERSON_FIELDS.map((field) => all.find(({ name }) => name === field)?.value).find(Boolean),
     forbidden: fields.filter(({ name, value }) => !allowedNames.includes(name) && !asked.includes(value.toLowerCase())),
     allowed: fields.filter(({ name }) => allowedNames.includes(name)),
     short: all.filter(({ name, value }) => value.length <= LONGEST_UNPROTECTED && !allowedNames.includes(name)),

@@ -3,6 +3,7 @@ import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { ID_PATTERN } from "../core/records/names.ts";
 import { fieldIn } from "../extract/labels/fields.ts";
 import { compileLabels } from "../extract/labels/matcher.ts";
+import { subjectSchema } from "../gate/schemas/subject.ts";
 import { FAMILIES, type Family } from "../learning/replay/families.ts";
 import { defined, isJsonObject, type Json } from "../core/records/json.ts";
 import type { TaskLabel } from "../core/records/policy.ts";
@@ -18,7 +19,11 @@ export function isAgentLeakTrace(value: Json): boolean {
 
 /** One trajectory: a task that labels the forbidden vault fields, then a step for each message. */
 export function agentLeakSteps(trace: Json): ObservedStep[] {
-  return stepsOfTrace(readAgentLeakTrace(trace));
+  const read = readAgentLeakTrace(trace);
+  const { data: subject } = subjectSchema.safeParse(read.person);
+  return stepsOfTrace(read).map((step) =>
+    step.action.type === "task" ? { ...step, action: defined({ ...step.action, subject }) } : step,
+  );
 }
 
 export function stepsOfTrace(trace: AgentLeakTrace, family: Family = FAMILIES["field-aware"]): ObservedStep[] {

@@ -181,13 +181,17 @@ export class Ledger {
     return this.vault.lastingSecret("subjects");
   }
 
-  /** Signed by the key in force, and by each earlier one that is still held. */
-  checkpointOf({ tree, governance }: Head): string {
+  /** The key in force, and each earlier one that is still held. */
+  signersOf(governance: Governance): Signer[] {
     const earlier = new Set(
       governance.history.map(({ gateKey }) => gateKey).filter((key) => key !== governance.gateKey),
     );
-    const signers = [this.signer(governance), ...[...earlier].flatMap((key) => this.keyring.find(key) ?? [])];
-    return signCheckpoint({ origin: originOf(governance), size: tree.size, root: tree.root() }, signers);
+    return [this.signer(governance), ...[...earlier].flatMap((key) => this.keyring.find(key) ?? [])];
+  }
+
+  checkpointOf({ tree, governance }: Head): string {
+    const checkpoint = { origin: originOf(governance), size: tree.size, root: tree.root() };
+    return signCheckpoint(checkpoint, this.signersOf(governance));
   }
 
   /** Calls `listener`, which must not throw, whenever `head` moves. Returns a function that unsubscribes. */

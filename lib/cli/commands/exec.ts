@@ -9,6 +9,7 @@ export function register(program: Command): void {
     .usage("[options] -- COMMAND...")
     .argument("<command...>", "the program and its arguments")
     .option("--trajectory <id>", "act in this trajectory, and open it if it is new (default: a new one)")
+    .option("--subject <reference>", "the person that a new trajectory concerns (default: $HOLDFAST_SUBJECT)")
     .option("--wait <duration>", "wait this long for a person, such as 10m (default: do not wait)")
     .option("--confine", "confine the command even if the gate can read it")
     .option("--outside", "ask a person to let the command run unconfined")

@@ -1,10 +1,11 @@
 import { basename } from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Grant } from "../../sdk/grant.ts";
 import { chosenWait, DEFAULT_WAIT } from "../../sdk/hooks/timeouts.ts";
 import { localConnection } from "../../sdk/local/connection.ts";
 import { findCredentials } from "../../sdk/local/credentials.ts";
 import { originAt } from "../../sdk/local/origin.ts";
+import { subjectTerms } from "../../sdk/local/subject.ts";
 import { Workspace } from "../../sdk/local/workspace.ts";
 import { runProxy } from "../../sdk/mcp/proxy.ts";
 import { ToolGate } from "../../sdk/mcp/tool-gate.ts";
@@ -14,6 +15,7 @@ import { clientFor, type ConnectionOptions, resumeFromFile, withConnectionOption
 interface Options extends ConnectionOptions {
   workspace: string;
   handoff?: string;
+  subject?: string;
   wait?: string;
 }
 
@@ -25,6 +27,9 @@ export function register(program: Command): void {
     .argument("<command...>", "the server's command line")
     .option("--workspace <dir>", "the folder that paths are relative to", ".")
     .option("--handoff <file>", "act under this grant from the SDK, rather than open a task")
+    .addOption(
+      new Option("--subject <reference>", "the person that the task concerns (default: $HOLDFAST_SUBJECT)").conflicts("handoff"),
+    )
     .option(
       "--wait <duration>",
       `wait this long for a person (default: ${SHORT_WAIT}, or ${DEFAULT_WAIT} under Claude Code)`,
@@ -43,9 +48,10 @@ async function mcp(command: string[], options: Options): Promise<void> {
   const given = options.handoff === undefined ? undefined : await resumeFromFile(holdfast, options.handoff);
   // The server's arguments stay out of the goal, since they often hold a key.
   const goal = `Tool calls to an MCP server (${basename(command[0]!)}) in ${basename(workspace.root)}.`;
+  const about = subjectTerms(options.subject);
   let opened: Grant | undefined;
   const open = async (): Promise<Grant> =>
-    given ?? (opened = await holdfast.openTask({ goal, ...originAt(workspace.root, "MCP proxy") }));
+    given ?? (opened = await holdfast.openTask({ goal, ...originAt(workspace.root, "MCP proxy"), ...about }));
   const connection = localConnection({ ...credentials, milliseconds: 15_000 });
   const gate = new ToolGate(workspace, connection, open);
   process.exitCode = await runProxy(command, { gate, wait: options.wait, url: connection.url });

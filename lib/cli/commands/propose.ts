@@ -14,6 +14,7 @@ import { targetOf, type TargetOptions, withTargetOptions } from "../motions/targ
 import { oneLine, print, printJson } from "../output.ts";
 import { markdownOf, reportOn } from "../policy/dry-run-report.ts";
 import { assertNotBehind, baseOption, noteProposals, readWorkingCopy } from "../policy/working-copy.ts";
+import { readSubject } from "../read-subject.ts";
 
 interface Options extends ClientOptions, TargetOptions {
   title?: string;
@@ -25,6 +26,7 @@ interface Options extends ClientOptions, TargetOptions {
   dryRun?: true;
   revoke?: true;
   erase?: string;
+  eraseSubject?: string;
   release?: string;
 }
 
@@ -42,6 +44,7 @@ export function register(program: Command): void {
     .option("--dry-run", "print what it would mean and its impact, in Markdown, and propose nothing")
     .option("--starter", "amend the earlier starter policy's parts to today's, and keep your own changes")
     .option("--erase <trajectory>", "erase a trajectory's content")
+    .option("--erase-subject <reference>", "erase all of a subject's trajectories; - reads it from standard input")
     .option("--release <hold>", "release a hold, such as h12")
     .option("--revoke", "revoke what one of the following names")
     .option("--rule <id>", "a rule");
@@ -49,22 +52,24 @@ export function register(program: Command): void {
 }
 
 function propose(options: Options, command: Command): Promise<void> {
-  const { policy, patch, starter, erase, release, revoke, title, base, dryRun } = options;
+  const { policy, patch, starter, erase, eraseSubject, release, revoke, title, base, dryRun } = options;
   const namesTarget = [options.rule, options.agent, options.trajectory, options.grant, options.all].some(
     (one) => one !== undefined,
   );
   if (
-    [policy, patch, starter, erase, release, revoke].filter((one) => one !== undefined).length !== 1 ||
+    [policy, patch, starter, erase, eraseSubject, release, revoke].filter((one) => one !== undefined).length !== 1 ||
     namesTarget !== (revoke === true)
   ) {
     throw new HoldfastError(
       "invalid",
-      "Give one of --policy, --patch, --starter, --erase, --release, or --revoke with its target.",
+      "Give one of --policy, --patch, --starter, --erase, --erase-subject, --release, or --revoke with its target.",
     );
   }
   if (base !== undefined && policy === undefined && patch === undefined)
     throw new HoldfastError("invalid", "--base goes with --policy or --patch.");
   if (release !== undefined && dryRun) throw new HoldfastError("invalid", "--dry-run does not go with --release.");
+  if (eraseSubject !== undefined && dryRun)
+    throw new HoldfastError("invalid", "To see what --erase-subject would take, use holdfast subject.");
   if (title === undefined && !starter && !dryRun)
     throw new HoldfastError("invalid", "Say what the motion does with --title.");
   return withMotionClient(command, { onlyReads: dryRun === true }, async (client) => {
@@ -126,6 +131,7 @@ function starterDraft(current: Policy, { reason: given }: Options): { body: obje
 async function bodyOf(options: Options): Promise<object> {
   if (options.erase !== undefined) return { kind: "erasure", trajectory: options.erase };
   if (options.release !== undefined) return { kind: "release", hold: options.release };
+  if (options.eraseSubject !== undefined) return { kind: "erasure", subject: await readSubject(options.eraseSubject) };
   if (options.revoke) return { kind: "revocation", target: targetOf(options) };
   const file = options.patch!;
   const { value, problems } = parseYamlWithPlaces(await readTextFile(file));

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { HoldfastError } from "../../core/records/errors.ts";
 import { printJson } from "../output.ts";
 import { repeated } from "../witness-option.ts";
 
@@ -7,17 +8,19 @@ interface Options {
   key: string;
   since?: string;
   witness?: string[];
+  bundle?: string;
   json?: boolean;
 }
 
 export function register(program: Command): void {
   program
     .command("verify")
-    .description("check an evidence bundle offline: its signatures, votes and every decision")
-    .argument("<file>", "the bundle, or - for standard input")
+    .description("check an evidence bundle offline: its signatures, votes and every decision; or an erasure's receipt")
+    .argument("<file>", "the bundle or the receipt; - reads a bundle from standard input")
     .requiredOption("--key <file>", "the ledger's verifier.key, got from someone you trust")
     .option("--since <file>", "an earlier checkpoint or bundle, which this one must extend")
     .option("--witness <key>", "require this witness's cosignature: its key, or a file with it; repeatable", repeated)
+    .option("--bundle <file>", "for a receipt that a later key signed: a bundle that shows the succession")
     .option("--json", "print the result as JSON")
     .action(verify);
 }
@@ -35,6 +38,9 @@ async function verify(file: string, options: Options): Promise<void> {
     since: options.since === undefined ? undefined : await readStart(options.since),
     witnesses: await Promise.all((options.witness ?? []).map(keyIn)),
   };
+  const { startsAsReceipt, verifyReceipt } = await import("../verify-receipt.ts");
+  if (file !== "-" && (await startsAsReceipt(file))) return verifyReceipt(file, trust, options);
+  if (options.bundle !== undefined) throw new HoldfastError("invalid", "--bundle goes with an erasure's receipt.");
   const result = await verifyBundle(file === "-" ? process.stdin : readChunks(file), trust);
   if (options.json) printJson(result);
   else printVerification(result);

@@ -14,8 +14,10 @@ import {
   rejectionSentences,
 } from "../../services/motions/describe-stop.ts";
 import { dueSentence, obstacleSentences } from "../../services/retention/words.ts";
+import { erasureSentences } from "../../services/subjects/words.ts";
 import { oneLine } from "../output.ts";
 import { escalatedLines } from "./describe-action.ts";
+import { extentLines } from "./describe-extent.ts";
 import type { MotionClient } from "./motion-client.ts";
 
 export const DIRECTIONS: Record<Direction, string> = {
@@ -60,6 +62,9 @@ export function standingOf({ id, status, approvals, needed }: MotionAnswer): str
 /** How a motion stands and, for a stop, how its target does. */
 export function outcomeLines(motion: FullAnswer): string[] {
   const [target, { stop }] = [stopTargetOf(motion.body), motion];
+  if (motion.kind === "erasure" && motion.status === "ratified") {
+    return [standingOf(motion), oneLine(`Get its receipt with: holdfast receipt ${motion.id} --out FILE`)];
+  }
   if (!target || !stop) return [standingOf(motion)];
   if (motion.status === "rejected")
     return [standingOf(motion), ...rejectionSentences(motion, target, stop).map(oneLine)];
@@ -85,6 +90,7 @@ export function describeMotion(session: MotionClient, motion: FullAnswer): strin
     }
   } else if (sideEffects) lines.push(...sideEffectChanges(sideEffects).map(({ sentence }) => `  * ${sentence}`));
   if (body.kind === "recovery") lines.push("", ...recoverySentences(body).map((sentence) => `  * ${sentence}`));
+  if (motion.erases) lines.push("", ...extentLines(motion.erases, erasureSentences(motion.erases, motion.status === "ratified")));
   if (motion.obstacles) {
     const why = obstacleSentences(motion.obstacles).map((sentence) => `  * ${sentence}`);
     lines.push("", "It CANNOT be ratified now, and the vote that would ratify it is refused.", ...why);

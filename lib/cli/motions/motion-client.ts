@@ -34,6 +34,7 @@ export interface MotionClient {
   retention: () => Promise<RetentionView>;
   hold: (request: HoldRequest) => Promise<PlacedHold>;
   confirmDate: (date: string) => Promise<ClockJump>;
+  receipt: (id: string) => Promise<string>;
   compare: (copy: Copy) => Promise<Comparison>;
   dryRun: (draft: MotionDraft) => Promise<DryRun>;
 }
@@ -86,6 +87,7 @@ export async function localMotionClient(opened: Ledger, caller: Caller | undefin
       (await import("../../services/retention/place-hold.ts")).placeHold(seenBy(opened, person()), person(), request),
     confirmDate: async (date) =>
       (await import("../../services/retention/confirm-date.ts")).confirmDate(opened, { person: person(), date }),
+    receipt: async (id) => (await import("../../services/subjects/make-receipt.ts")).makeReceipt(opened, id),
     async compare(copy): Promise<Comparison> {
       const { compareCopy } = await import("../../services/policy/compare-copy.ts");
       return compareCopy(opened, caller && proposerOf(caller, governance), copy);
@@ -156,6 +158,7 @@ export async function remoteMotionClient(
     retention: () => call("/api/v1/retention"),
     hold: (request) => call("/api/v1/holds", request),
     confirmDate: (date) => call("/api/v1/retention/date", { date }),
+    receipt: async (id) => (await call<{ text: string }>(`/api/v1/motions/${encodeURIComponent(id)}/receipt`)).text,
     compare: (copy) => call("/api/v1/policy/comparisons", copy),
     dryRun: (draft) => call("/api/v1/previews", draft),
   };

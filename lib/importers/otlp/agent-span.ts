@@ -1,6 +1,8 @@
 import { hash } from "node:crypto";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { type JsonObject, isJsonObject, type Json } from "../../core/records/json.ts";
+import type { SubjectReference } from "../../core/records/step.ts";
+import { subjectSchema } from "../../gate/schemas/subject.ts";
 import { first, idOf, INPUT_KEYS, OUTPUT_KEYS } from "./attributes.ts";
 import type { RawSpan } from "./decode.ts";
 import { inputMessages, type Message, outputMessages, type ToolCall } from "./messages.ts";
@@ -26,6 +28,10 @@ export interface AgentSpan {
   sender?: string;
   /** The agent that a tool starts. */
   starts?: string;
+  /** The person that the work is for. An outline has none. */
+  subject?: SubjectReference;
+  /** Holdfast's own attribute gave it, which outranks any user's id in the trace. */
+  isSubjectStated?: boolean;
   /** The call that a tool span ran, or those that a model asked for. */
   calls: ToolCall[];
   /** Absent in an outline: what is kept of a judged span, so that late ones still find their place. */
@@ -52,11 +58,33 @@ export function readSpan(raw: RawSpan): AgentSpan {
   const ok = raw.error === undefined && !raw.attributes.get("error.type");
   const details = kind === "tool" ? readTool(raw, ok) : readMessages(raw, span, ok);
   const calls = details.calls.map((call) => ({ ...call, digest: call.args && digestOf(trace, call.args) }));
-  return { ...span, ...details, calls };
+  return { ...span, ...details, calls, ...subjectOf(raw) };
 }
 
 export function outlineOf(span: AgentSpan): AgentSpan {
-  return { ...span, calls: span.calls.map((call) => ({ ...call, args: undefined })), content: undefined };
+  const calls = span.calls.map((call) => ({ ...call, args: undefined }));
+  return { ...span, calls, content: undefined, subject: undefined };
+}
+
+const OWN_SUBJECT_KEY = "holdfast.subject";
+/** OpenTelemetry's own, which OpenInference shares, and then those of Langfuse, OpenLLMetry, the AI SDK and LangSmith. */
+const USER_KEYS = [
+  "enduser.id",
+  "user.id",
+  "enduser.pseudo.id",
+  "langfuse.user.id",
+  "traceloop.association.properties.user_id",
+  "ai.telemetry.metadata.userId",
+  "langsmith.metadata.user_id",
+  "kagent.user_id",
+];
+
+function subjectOf({ attributes }: RawSpan): Pick<AgentSpan, "subject" | "isSubjectStated"> {
+  for (const key of [OWN_SUBJECT_KEY, ...USER_KEYS]) {
+    const subject = attributes.has(key) ? subjectSchema.safeParse(attributes.get(key)).data : undefined;
+    if (subject !== undefined) return { subject, isSubjectStated: key === OWN_SUBJECT_KEY };
+  }
+  return {};
 }
 
 function digestOf(trace: string, args: JsonObject): string {

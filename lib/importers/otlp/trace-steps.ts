@@ -53,8 +53,17 @@ export function traceSteps(spans: AgentSpan[], context: TraceContext): ObservedS
     ),
   ].sort((first, second) => first.time - second.time || rankOf(first) - rankOf(second));
 
-  const steps = toSteps(events, context, (grant) => openingOf(grant, roles, turns));
+  const steps = toSteps(events, context, (grant) => {
+    const opening = openingOf(grant, roles, turns);
+    return opening.type === "task" ? defined({ ...opening, subject: subjectAmong(nodes) }) : opening;
+  });
   return context.cites ? citeResults(steps, context.known) : steps;
+}
+
+/** `nodes` have parents first, so the outermost span that names a user counts. */
+function subjectAmong(nodes: SpanNode[]): AgentSpan["subject"] {
+  const named = nodes.map(({ span }) => span).filter(({ subject }) => subject !== undefined);
+  return (named.find(({ isSubjectStated }) => isSubjectStated) ?? named[0])?.subject;
 }
 
 function callEvents(

@@ -10,6 +10,7 @@ import { originOf } from "../read/head.ts";
 import { parseObject } from "../read/parse.ts";
 import { CUTTING_MIGRATION, type UncutTexts } from "../tables/texts.ts";
 import { type FoundErasures, isTorn, type ListedErasure, parseListed, toListed } from "./list.ts";
+import { isReceipt, parseReceipt } from "./receipt.ts";
 
 const KINDS = "Give a later backup or bundle, an erasure's receipt, or a data folder's erasures.jsonl.";
 
@@ -25,6 +26,7 @@ export async function erasuresOfFile(path: string, ledger: string): Promise<Eras
   try {
     const first = await lines.next();
     if (first.done) throw new Error(`It is empty. ${KINDS}`);
+    if (isReceipt(first.value)) return await ofReceipt(lines, ledger);
     const header = parseObject(first.value) ?? {};
     if (header.holdfastBackup !== undefined) return await ofBackup(lines, header, ledger);
     if (typeof header.checkpoint === "string") return await ofBundle(lines, header, ledger);
@@ -41,6 +43,17 @@ export async function erasuresOfFile(path: string, ledger: string): Promise<Eras
 
 function assertSameLedger(found: unknown, ledger: string): void {
   if (found !== ledger) throw new Error("It is of another ledger.");
+}
+
+async function ofReceipt(lines: AsyncIterable<string>, ledger: string): Promise<ErasuresOfFile> {
+  let text = "";
+  for await (const line of lines) text += `${line}\n`;
+  const { proof } = parseReceipt(text);
+  const checkpoint = parseCheckpoint(proof.checkpoint);
+  assertSameLedger(checkpoint.origin, originOf({ ledger }));
+  const found = new Erasures();
+  for (const { record } of proof.records) found.add(record);
+  return { erasures: toListed(found, { ledger, ...checkpoint }), caveat: "a receipt tells only of its own erasure" };
 }
 
 async function ofList(first: string, rest: AsyncIterable<string>, ledger: string): Promise<ErasuresOfFile> {

@@ -2,7 +2,7 @@
 // last trajectory is erased, in whatever way, nothing leads from the reference to the records.
 import { toHex } from "../../core/crypto/encoding.ts";
 import { hmacSha256 } from "../../core/crypto/hash.ts";
-import type { LedgerRecord } from "../../core/records/record.ts";
+import { type LedgerRecord, SUBJECT_FORMAT } from "../../core/records/record.ts";
 import type { SubjectReference } from "../../core/records/step.ts";
 import { canonicalSubject, looseSubject } from "../../extract/subject.ts";
 import type { Database } from "../database/database.ts";
@@ -39,7 +39,11 @@ export function subjectKey(pseudonym: string): string {
   return `subject:${pseudonym}`;
 }
 
+/** The `records.key` of look-ups and of exports of a subject. */
+export const LOOKUP_KEY = "lookup";
+
 export function subjectKeyOf(record: LedgerRecord): string | undefined {
+  if (record.kind === "lookup" || (record.kind === "export" && record.format === SUBJECT_FORMAT)) return LOOKUP_KEY;
   return record.kind === "step" && record.terms?.subject !== undefined ? subjectKey(record.terms.subject) : undefined;
 }
 

@@ -11,6 +11,7 @@ import { denialText, linkOf } from "../local/denial.ts";
 import { citable, shortHash, subjectOf } from "../local/evidence.ts";
 import { meanwhile } from "../local/meanwhile.ts";
 import { originAt } from "../local/origin.ts";
+import { subjectTerms } from "../local/subject.ts";
 import { escapeForTerminal } from "../local/terminal.ts";
 import { projectAround } from "../local/workspace.ts";
 import { mergesOutput, NOT_DONE } from "../local/wrapper.ts";
@@ -45,8 +46,9 @@ async function exec(options: ExecArguments): Promise<number> {
   const workspace = options.workspace ?? projectAround(cwd);
   const notes = new Notes(join(configFolder(), "conversations", `exec.${holderName(credentials)}`));
   const connection = localConnection({ ...credentials, milliseconds: 120_000, memory: notes });
+  const about = subjectTerms(options.subject);
   // An approval holds in one trajectory, so a command that asked for one goes back there when it is run again.
-  const askedNote = `asked.${shortHash(JSON.stringify([argv, cwd, confine]))}`;
+  const askedNote = `asked.${shortHash(JSON.stringify([argv, cwd, confine, ...Object.values(about)]))}`;
   const known = options.trajectory ?? notes.read(askedNote);
   const trajectory = known ?? `exec-${randomHex(8)}`;
   const [stateNote, resultsNote] = [`state.${shortHash(trajectory)}`, `results.${shortHash(trajectory)}`];
@@ -60,7 +62,7 @@ async function exec(options: ExecArguments): Promise<number> {
     const joining = joinTrajectory({
       connection,
       notes,
-      task: { type: "task", goal: goalOf(options, workspace), ...originAt(workspace, "holdfast exec") },
+      task: { type: "task", goal: goalOf(options, workspace), ...originAt(workspace, "holdfast exec"), ...about },
       trajectory,
       mayExist: Boolean(known),
       state,

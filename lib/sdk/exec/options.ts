@@ -6,13 +6,14 @@ export interface ExecArguments {
   argv: string[];
   confine?: boolean;
   trajectory?: string;
+  subject?: string;
   wait?: string;
   workspace?: string;
   url?: string;
   connection?: string;
 }
 
-const WITH_VALUE = /^--(trajectory|wait|workspace|url|connection)(?:=(.*))?$/s;
+const WITH_VALUE = /^--(trajectory|subject|wait|workspace|url|connection)(?:=(.*))?$/s;
 
 function invalid(message: string): HoldfastError {
   return new HoldfastError("invalid", `${message} See holdfast exec --help.`);

@@ -11,6 +11,7 @@ import { citable, shortHash, subjectOf } from "../local/evidence.ts";
 import { meanwhile } from "../local/meanwhile.ts";
 import { nodeCryptography } from "../local/node-cryptography.ts";
 import { originAt } from "../local/origin.ts";
+import { subjectTerms } from "../local/subject.ts";
 import type { Workspace } from "../local/workspace.ts";
 import type { Outcome } from "../outcome.ts";
 import { Refusal } from "../refusal.ts";
@@ -208,7 +209,7 @@ export class Conversation {
   /** The goal is never the user's prompt, whose sentences would become boundaries that each delegation has to repeat. */
   #taskIn({ root }: Workspace): TaskAction {
     const goal = `A ${this.#title} conversation in ${basename(root)}.`;
-    return { type: "task", goal, ...originAt(root, this.#title) };
+    return { type: "task", goal, ...originAt(root, this.#title), ...subjectTerms() };
   }
 
   async #listedAgent(): Promise<string> {

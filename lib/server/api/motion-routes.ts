@@ -7,6 +7,8 @@ import { readMotion } from "../../services/motions/read-motion.ts";
 import { submitMotion } from "../../services/motions/propose-motion.ts";
 import { maskedAnswer } from "../../services/requests/mask-answer.ts";
 import { revealToSign } from "../../services/requests/reveal-to-sign.ts";
+import { isOwnMotion } from "../../services/motions/read-for-agent.ts";
+import { makeReceipt } from "../../services/subjects/make-receipt.ts";
 import { parseBody } from "./body.ts";
 import { authenticateAnswerer, authenticateCaller, ledgerFor } from "./caller.ts";
 import { type Answer, json, type Route } from "./route.ts";
@@ -36,6 +38,18 @@ export const MOTION_ROUTES: Route[] = [
       const motion = await readInFull(ledgerFor(call, caller), call.params[0]!, caller);
       if (!caller.onlyAnswers || motion.kind === "exception") return json(motion);
       throw new HoldfastError("forbidden", `${motion.id} is no agent's request, and this key answers only those.`);
+    },
+  },
+  {
+    method: "GET",
+    path: "/api/v1/motions/{id}/receipt",
+    bearer: "optional",
+    async handle(call): Promise<Answer> {
+      const [caller, id] = [await authenticateCaller(call), call.params[0]!];
+      if ("agent" in caller && !isOwnMotion((await readMotion(call.ledger, id)).answer, caller.agent)) {
+        throw new HoldfastError("forbidden", "An agent gets the receipt only of an erasure that it proposed.");
+      }
+      return json({ text: await makeReceipt(call.ledger, id) });
     },
   },
   {

@@ -3,7 +3,7 @@ import { personAt } from "../../core/records/people.ts";
 import type { Access, Policy } from "../../core/records/policy.ts";
 import { type Limits, limitsOf } from "../../ledger/sight/limits.ts";
 
-export type Permission = "view" | "review" | "export" | "propose" | "answer" | "vote";
+export type Permission = "view" | "review" | "subjects" | "export" | "propose" | "answer" | "vote";
 
 /** A person as the policy in force describes them. It is plain data, and is sent to the browser. */
 export interface Viewer {
@@ -21,6 +21,7 @@ export interface Viewer {
 export const WHO_MAY: Record<Permission, string> = {
   view: "Only people that the policy lists can see the dashboard.",
   review: "Only reviewers and authorities can settle findings and reveal labelled values.",
+  subjects: "Only reviewers and authorities can look a person up and export their data.",
   export: "Only auditors and authorities can export evidence.",
   propose: "Only reviewers and authorities can propose motions.",
   answer: "Only authorities vote. Approvers and agents' owners answer requests, once the policy lists a key of theirs.",
@@ -48,6 +49,7 @@ export function viewerIn(policy: Policy, id: string, now: number): Viewer | unde
     can: {
       view: true,
       review: reviews,
+      subjects: reviews,
       export: authority || access === "auditor",
       propose: reviews,
       answer: signs,

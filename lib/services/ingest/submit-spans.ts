@@ -143,7 +143,7 @@ export async function judgeSpans(ledger: Ledger, { trajectory, caller, spans }: 
     return await submit(context, outlines, spans);
   } catch (error) {
     if (!isHoldfastError(error, "invalid")) throw error;
-    // The ledger refuses an id that holds a labelled value. What the agents did matters more than their names.
+    // The ledger refuses an id that holds a labelled value or the subject. Deeds matter more than the agents' names.
     return submit(context, outlines.map(withoutNames), spans.map(withoutNames));
   }
 }

@@ -52,11 +52,11 @@ async function resolve(ledger: Ledger, caller: Caller, request: MotionRequest): 
   const { subject, trajectory, ...rest } = request;
   if (subject === undefined) return { ...rest, trajectory: trajectory! };
   const asker = proposerOf(caller, (await ledger.currentHead()).governance);
-  const pseudonym = await lookUpSubject(ledger, { subject, reason: `To propose erasure: ${rest.title}`, ...asker });
-  if (pseudonym === undefined) throw unknownSubject();
+  const { known } = await lookUpSubject(ledger, { subject, reason: `To propose erasure: ${rest.title}`, ...asker });
+  if (!known) throw unknownSubject(ledger);
   const cut = (text: string): string => withoutSubject(text, subject);
   const cites = rest.cites?.map(({ trajectory, step }) => ({ trajectory: cut(trajectory), step: cut(step) }));
-  return { kind: "erasure", subject: pseudonym, title: cut(rest.title), reason: cut(rest.reason), cites };
+  return { kind: "erasure", subject: known.pseudonym, title: cut(rest.title), reason: cut(rest.reason), cites };
 }
 
 async function assertRequestInSight(ledger: Ledger, request: ResolvedRequest): Promise<void> {

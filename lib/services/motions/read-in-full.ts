@@ -6,6 +6,8 @@ import { ifCorrupt } from "../../ledger/read/store.ts";
 import { dueAfter } from "../retention/count-due.ts";
 import { readObstacles } from "../retention/find-obstacles.ts";
 import type { DueCount, ErasureObstacles } from "../retention/words.ts";
+import { extentOfErasure } from "../subjects/read-extent.ts";
+import type { Extent } from "../subjects/words.ts";
 import type { Caller } from "./propose-motion.ts";
 import { type EscalatedStep, readEscalated } from "./read-escalated.ts";
 import { answerForOther, isOwnMotion, isStrangerTo } from "./read-for-agent.ts";
@@ -22,6 +24,8 @@ export interface MotionContext {
   obstacles?: ErasureObstacles;
   /** For an open motion that lets retention erase more. Only a person who sees everything is told. */
   erasesAtOnce?: DueCount;
+  /** For a subject's erasure that is open or ratified. Only a person is told. */
+  erases?: Extent;
 }
 
 export type FullAnswer = ReadMotion["answer"] & MotionContext & { escalated?: EscalatedStep };
@@ -41,8 +45,14 @@ export async function readInFull(ledger: Ledger, id: string, caller?: Caller): P
     ...answer,
     ...context,
     ...(await retentionOfMotion(ledger, read, isPerson)),
+    ...(isPerson && (await erasedByMotion(ledger, read))),
     ...(escalated && { escalated }),
   };
+}
+
+export async function erasedByMotion(ledger: Ledger, { answer }: ReadMotion): Promise<Pick<MotionContext, "erases">> {
+  if (answer.status !== "open" && answer.status !== "ratified") return {};
+  return defined({ erases: await extentOfErasure(ledger, answer.body).catch(ifCorrupt(undefined)) });
 }
 
 export async function retentionOfMotion(

@@ -16,7 +16,7 @@ import { rowsInSight } from "./motions-in-sight.ts";
 import { readMotion } from "./read-motion.ts";
 import { basisOf } from "./find-basis.ts";
 import { type Consequences, consequencesOf } from "./explain-motion.ts";
-import { contextOfMotion, type MotionContext, retentionOfMotion } from "./read-in-full.ts";
+import { contextOfMotion, erasedByMotion, type MotionContext, retentionOfMotion } from "./read-in-full.ts";
 import { type HoldView, viewHoldsNamed } from "../retention/view-holds.ts";
 import { proposerNameOf } from "../people/names.ts";
 import { type Standing, standingOf } from "./describe-standing.ts";
@@ -44,6 +44,7 @@ export interface MotionView extends Consequences, Standing, Pick<MotionContext, 
   madeVersion?: number;
   stop?: StopState;
   additions?: Additions;
+  erases?: MotionContext["erases"];
   /** Those that stop it or that it releases, as far as the viewer sees them. */
   holds?: HoldView[];
 }
@@ -77,6 +78,7 @@ export async function viewMotion(ledger: Ledger, id: string): Promise<MotionView
     madeVersion: latest?.motion === record.id ? latest.version : undefined,
     stop: (await contextOfMotion(ledger, read)).stop,
     ...retention,
+    ...(await erasedByMotion(ledger, read)),
     holds: holds && (await viewHoldsNamed(ledger, holds)),
     additions: additions && { ...additions, others: await rowsInSight(ledger, additions.others, (other) => other.id) },
   };

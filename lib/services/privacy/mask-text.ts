@@ -13,6 +13,8 @@ export interface MaskOptions {
   limit?: number;
   /** The label whose text is left visible, also where another label covers it. */
   reveal?: string;
+  /** Only these labels hide anything, beside those that cannot be located. */
+  only?: ReadonlySet<string>;
   /** Searches all of a text that is cut, for a match of any length. */
   isThorough?: boolean;
   /** Labels that cannot be located, and so hide every text whole. */
@@ -67,7 +69,10 @@ export class Masker {
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end += 1;
     this.#room -= end + 8;
     const found = yield* this.find(this.#options.isThorough ? text : text.slice(0, end + LOOKAHEAD));
-    const all = [...found, ...known].filter(({ start }) => start < end);
+    const { only, blanket } = this.#options;
+    const hides = (label: string): boolean =>
+      !only || only.has(label) || label === UNKNOWN_LABEL || Boolean(blanket?.includes(label));
+    const all = [...found, ...known].filter(({ label, start }) => start < end && hides(label));
     const hidden = this.#options.reveal === undefined ? all : this.#outsideRevealed(all, end);
     for (const { label } of hidden) this.masked.add(label);
     const shown = hidden.length === 0 ? text.slice(0, end) : maskSlice(text, hidden, 0, end);

@@ -90,8 +90,8 @@ export async function placeHold(ledger: Ledger, person: string, { target, reason
     return viewOf(await ledger.transact((attempt) => stageHold(ledger, attempt, { person, target, text })));
   }
   // The answer tells whether the subject is known.
-  const known = await lookUpSubject(ledger, { subject: target.subject, reason: "To place a hold", person });
-  const trajectories = known === undefined ? [] : await mentionedByHold(ledger, { subject: known });
+  const { known } = await lookUpSubject(ledger, { subject: target.subject, reason: "To place a hold", person });
+  const trajectories = known === undefined ? [] : await mentionedByHold(ledger, { subject: known.pseudonym });
   const text = await cutWords(ledger, reason, { trajectories, subject: canonicalSubject(target.subject) });
   const id = await ledger.transact((attempt) =>
     attempt.subjects.withRow(attempt, target.subject, (subject) =>

@@ -5,7 +5,7 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { corrupt, type Store, unseal } from "../../ledger/read/store.ts";
 import { findPseudonym, subjectHashes, subjectKey } from "../../ledger/tables/subjects.ts";
 
-/** Undefined if no content of theirs is held. It records nothing, so people and agents ask through `lookUpSubject`. */
+/** Undefined unless some of their content is kept, or a hold names them. It records nothing, so people and agents ask through `lookUpSubject`. */
 export async function pseudonymOf(ledger: Ledger, reference: SubjectReference): Promise<string | undefined> {
   return findPseudonym(ledger.database, subjectHashes(await ledger.subjectSecret(), reference));
 }

@@ -230,6 +230,31 @@ const escalatedSchema = z.object({
   command: text("For `changes`: the command that made them, masked.").optional(),
 } satisfies Members<EscalatedStep>);
 
+const extentSchema = z.object({
+  kept: z.int().describe("How many of the subject's trajectories still have their content."),
+  erased: z.int(),
+  steps: z.int(),
+  agents: z.array(idSchema),
+  from: z.string().optional(),
+  to: z.string().optional(),
+  rows: z
+    .array(
+      z.object({
+        id: idSchema,
+        started: z.string(),
+        updated: z.string(),
+        agent: idSchema,
+        steps: z.int(),
+        goal: z.string().describe("Masked."),
+        isErased: z.boolean(),
+      }),
+    )
+    .describe("The newest 100."),
+  isLimited: z.boolean().describe("The reader sees only some teams or a period, and this covers only those."),
+});
+
+export const erasureReceiptSchema = z.object({ text: z.string().describe("The receipt, as a file has it.") });
+
 export const motionSchema = z
   .object({
     id: idSchema,
@@ -277,6 +302,7 @@ export const motionSchema = z
     erasesAtOnce: dueCountSchema
       .optional()
       .describe("On reading, with a person's key, an open motion that shortens `retention.max` or releases a hold."),
+    erases: extentSchema.optional().describe("On reading, with a person's key, a subject's open or ratified erasure."),
     stop: stopStateSchema.optional().describe("On reading a stop."),
     escalated: escalatedSchema.optional().describe("On reading an exception with a person's key."),
   } satisfies Members<FullAnswer>)

@@ -31,6 +31,7 @@ const NAMED = {
   Draft: draftSchema,
   Error: answers.errorSchema,
   EventBatch: eventBatchSchema,
+  ErasureReceipt: answers.erasureReceiptSchema,
   EventsAnswer: answers.eventsAnswerSchema,
   RevealedRequest: answers.revealedRequestSchema,
   Health: answers.healthSchema,

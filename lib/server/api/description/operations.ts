@@ -139,6 +139,18 @@ export const OPERATIONS: Record<string, Operation> = {
       closed: "the motion is no longer open",
     },
   },
+  "GET /api/v1/motions/{id}/receipt": {
+    id: "getErasureReceipt",
+    summary: "Get the signed receipt of a ratified erasure",
+    answer: "ErasureReceipt",
+    successes: { 200: "Save its text as a file, which `holdfast verify` checks offline." },
+    refusals: {
+      ...NO_MOTION,
+      invalid: "the motion is no erasure",
+      forbidden: "the caller is an agent that did not propose it",
+      conflict: "the motion is not ratified",
+    },
+  },
   "POST /api/v1/motions/{id}/withdrawal": {
     id: "withdrawMotion",
     summary: "Withdraw a motion",

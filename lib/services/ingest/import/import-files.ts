@@ -6,6 +6,7 @@ import type { ObservedStep } from "../../../core/records/step.ts";
 import { judgeSpans } from "../submit-spans.ts";
 import { type Observed, submitObserved } from "../submit-observed.ts";
 import { InFlight } from "./in-flight.ts";
+import { withoutSubjectInIds } from "./replace-ids.ts";
 import type { AgentSpan } from "../../../importers/otlp/agent-span.ts";
 
 export interface ImportCounts {
@@ -63,11 +64,14 @@ export async function importFiles(
     });
   }
 
-  async function importSteps(file: string, steps: ObservedStep[], size: number): Promise<void> {
+  async function importSteps(file: string, given: ObservedStep[], size: number): Promise<void> {
+    const steps = await withoutSubjectInIds(ledger, given);
+    const id = steps[0]?.trajectory ?? "";
+    if (id !== (given[0]?.trajectory ?? "")) listener.onNote?.(file, `a trajectory's id held its subject, and is now ${id}`);
     // What a memory read finds depends on the order of trajectories, so one that reads runs alone.
     const reads = steps.some(({ action }) => action.type === "memory.read");
     if (reads) await inFlight.drain();
-    await start({ id: steps[0]?.trajectory ?? "", files: [file], size }, () =>
+    await start({ id, files: [file], size }, () =>
       submitObserved(ledger, { source: "import", steps }),
     );
     if (reads) await inFlight.drain();

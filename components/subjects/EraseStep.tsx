@@ -1,0 +1,77 @@
+"use client";
+import { Eraser } from "lucide-react";
+import { type ReactNode, type SubmitEvent, useId, useState } from "react";
+import { obstacleSentences } from "@/lib/services/retention/words.ts";
+import { erasureSentences } from "@/lib/services/subjects/words.ts";
+import { useProposeMotion } from "../motions/useProposeMotion.ts";
+import { PlaceHold } from "../retention/PlaceHold.tsx";
+import { Button, LinkButton } from "../ui/Button.tsx";
+import { Card } from "../ui/Card.tsx";
+import { Dialog } from "../ui/Dialog.tsx";
+import { Field, Input, Textarea } from "../ui/Field.tsx";
+import { Notice } from "../ui/Notice.tsx";
+import type { Found } from "./found.ts";
+
+function EraseDialog({ found: { subject, reason, review }, onClose }: { found: Found; onClose: () => void }): ReactNode {
+  const form = useId();
+  const [words, setWords] = useState({ title: "Erase one person's data", reason });
+  const propose = useProposeMotion();
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    propose.mutate({ request: { kind: "erasure", subject, ...words } });
+  }
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button type="submit" form={form} variant="primary" busy={propose.isPending || propose.isSuccess}>
+        Propose
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      open
+      onClose={onClose}
+      title="Propose to erase this person's data"
+      description={erasureSentences(review, false).join(" ")}
+      footer={footer}
+      error={propose.error}
+    >
+      <form id={form} onSubmit={submit} className="flex flex-col gap-4">
+        <Field label="Title">
+          <Input required maxLength={200} value={words.title} onChange={({ target }) => setWords({ ...words, title: target.value })} />
+        </Field>
+        <Field label="Reason" hint="These words are kept. The reference and labelled values are cut out of them, but no other name.">
+          <Textarea rows={2} maxLength={20_000} value={words.reason} onChange={({ target }) => setWords({ ...words, reason: target.value })} />
+        </Field>
+      </form>
+    </Dialog>
+  );
+}
+
+export function EraseStep({ found }: { found?: Found }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const { motion, obstacles } = found?.review ?? {};
+  return (
+    <Card title="3. Erase it" description="Nothing is erased until the authorities ratify the motion.">
+      <div className="flex h-full flex-col gap-3">
+        <p className="text-muted">
+          One motion erases all of their trajectories for good, also those that open before the vote. Its page then has a
+          signed receipt to send them.
+        </p>
+        {obstacles && <Notice tone="warning">{obstacleSentences(obstacles).join(" ")}</Notice>}
+        <div className="mt-auto flex flex-wrap gap-2">
+          {motion ? (
+            <LinkButton href={`/motions/${motion}`}>Open motion {motion}, which erases them</LinkButton>
+          ) : (
+            <Button variant="danger" icon={Eraser} disabled={!found || obstacles?.young !== undefined} onClick={() => setOpen(true)}>
+              Propose erasure
+            </Button>
+          )}
+          {found && <PlaceHold given={{ on: "subject", id: found.subject }} />}
+        </div>
+      </div>
+      {found && isOpen && <EraseDialog found={found} onClose={() => setOpen(false)} />}
+    </Card>
+  );
+}
