@@ -7,7 +7,12 @@ import { STACKED, Table, Td, Th, Tr } from "../ui/Table.tsx";
 import { extentOf } from "./extent.ts";
 import { RecordTime } from "./RecordTime.tsx";
 
-const FORMATS = { subject: "A person's data", bundle: "Evidence bundle", "steps-csv": "Steps (CSV)", "dispositions-csv": "Dispositions (CSV)" };
+const FORMATS = {
+  subject: "A person's data",
+  bundle: "Evidence bundle",
+  "steps-csv": "Steps (CSV)",
+  "dispositions-csv": "Dispositions (CSV)",
+};
 
 function ContentBadge({ record: { content, format } }: { record: ExportRow }): ReactNode {
   if (!content) return <span className="text-muted">Left out</span>;

@@ -139,7 +139,7 @@ export const REFRESHES: Record<PostPath, Refreshed[]> = {
   "/api/dashboard/people/own-keys": SHOWS_MOTIONS,
   "/api/dashboard/requests/[id]/reveal": [],
   "/api/dashboard/requests/[id]/take-back": ["/api/dashboard/requests"],
-  "/api/dashboard/subjects/lookups": ["/api/dashboard/subjects"],
+  "/api/dashboard/subjects/lookups": ["/api/dashboard/subjects/lookups"],
   "/api/dashboard/retention/date": ["page", "/api/dashboard"],
   "/api/dashboard/retention/holds": ["/api/dashboard/motions", "/api/dashboard/retention"],
   "/api/dashboard/review/dispositions": [

@@ -15,7 +15,8 @@ import {
   Scale,
   Search,
   TrendingUp,
-  Users, UserSearch,
+  Users,
+  UserSearch,
 } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";

@@ -12,7 +12,13 @@ import { Field, Input, Textarea } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import type { Found } from "./found.ts";
 
-function EraseDialog({ found: { subject, reason, review }, onClose }: { found: Found; onClose: () => void }): ReactNode {
+function EraseDialog({
+  found: { subject, reason, review },
+  onClose,
+}: {
+  found: Found;
+  onClose: () => void;
+}): ReactNode {
   const form = useId();
   const [words, setWords] = useState({ title: "Erase one person's data", reason });
   const propose = useProposeMotion();
@@ -39,10 +45,23 @@ function EraseDialog({ found: { subject, reason, review }, onClose }: { found: F
     >
       <form id={form} onSubmit={submit} className="flex flex-col gap-4">
         <Field label="Title">
-          <Input required maxLength={200} value={words.title} onChange={({ target }) => setWords({ ...words, title: target.value })} />
+          <Input
+            required
+            maxLength={200}
+            value={words.title}
+            onChange={({ target }) => setWords({ ...words, title: target.value })}
+          />
         </Field>
-        <Field label="Reason" hint="These words are kept. The reference and labelled values are cut out of them, but no other name.">
-          <Textarea rows={2} maxLength={20_000} value={words.reason} onChange={({ target }) => setWords({ ...words, reason: target.value })} />
+        <Field
+          label="Reason"
+          hint="These words are kept. The reference and labelled values are cut out of them, but no other name."
+        >
+          <Textarea
+            rows={2}
+            maxLength={20_000}
+            value={words.reason}
+            onChange={({ target }) => setWords({ ...words, reason: target.value })}
+          />
         </Field>
       </form>
     </Dialog>
@@ -56,15 +75,20 @@ export function EraseStep({ found }: { found?: Found }): ReactNode {
     <Card title="3. Erase it" description="Nothing is erased until the authorities ratify the motion.">
       <div className="flex h-full flex-col gap-3">
         <p className="text-muted">
-          One motion erases all of their trajectories for good, also those that open before the vote. Its page then has a
-          signed receipt to send them.
+          One motion erases all of their trajectories for good, also those that open before the vote. Its page then has
+          a signed receipt to send them.
         </p>
         {obstacles && <Notice tone="warning">{obstacleSentences(obstacles).join(" ")}</Notice>}
         <div className="mt-auto flex flex-wrap gap-2">
           {motion ? (
             <LinkButton href={`/motions/${motion}`}>Open motion {motion}, which erases them</LinkButton>
           ) : (
-            <Button variant="danger" icon={Eraser} disabled={!found || obstacles?.young !== undefined} onClick={() => setOpen(true)}>
+            <Button
+              variant="danger"
+              icon={Eraser}
+              disabled={!found || obstacles?.young !== undefined}
+              onClick={() => setOpen(true)}
+            >
               Propose erasure
             </Button>
           )}

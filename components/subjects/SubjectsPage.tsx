@@ -34,7 +34,8 @@ function Steps(): ReactNode {
   const [typed, setTyped] = useState({ subject: "", reason: "" });
   const lookUp = useApiMutation("/api/dashboard/subjects/lookups");
   const { data: review, variables: asked } = lookUp;
-  const found = review?.pseudonym !== undefined && asked ? { ...asked, subject: String(asked.subject), review } : undefined;
+  const found =
+    review?.pseudonym !== undefined && asked ? { ...asked, subject: String(asked.subject), review } : undefined;
   function change(fields: Partial<typeof typed>): void {
     setTyped({ ...typed, ...fields });
     // What is on the screen must be about the person in the field.
@@ -50,7 +51,11 @@ function Steps(): ReactNode {
   }
   return (
     <>
-      <Card flush title="1. Find the person" description="The look-up is recorded with your name and reason, but not the reference.">
+      <Card
+        flush
+        title="1. Find the person"
+        description="The look-up is recorded with your name and reason, but not the reference."
+      >
         <form onSubmit={submit} className="grid items-end gap-3 p-4 md:grid-cols-[1fr_1.5fr_auto]">
           <Field label="Their reference, as tasks give it">
             <Input

@@ -40,8 +40,12 @@ export async function verifyReceipt(
     if (json) return printJson({ ok: true, receipt: checked });
     const { motion, time, trajectories, approvers, ledger } = checked;
     print(`The receipt is genuine: the gate of ledger ${ledger} signed its words.`);
-    print(`Motion ${motion} erased ${countTrajectories(trajectories.length)} at ${time}, approved by ${listed(approvers)}.`);
-    print("Not proved: that they were a quorum of authorities, which a bundle shows, or that no copy exists elsewhere.");
+    print(
+      `Motion ${motion} erased ${countTrajectories(trajectories.length)} at ${time}, approved by ${listed(approvers)}.`,
+    );
+    print(
+      "Not proved: that they were a quorum of authorities, which a bundle shows, or that no copy exists elsewhere.",
+    );
   } catch (error) {
     if (!isHoldfastError(error)) throw error;
     if (json) printJson({ ok: false, failures: [{ code: "signature", message: error.message }] });

@@ -39,10 +39,14 @@ function weightOf(canonical: string): number {
   return count(/[\p{L}\p{N}]/gu) + 3 * count(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu);
 }
 
+export function isShortSubject(reference: SubjectReference): boolean {
+  return weightOf(canonicalSubject(reference)) < DISTINCT;
+}
+
 /** For what people are shown: also in each disguise that a labelled value is found in, unless it is short. */
 export function thoroughFinder(reference: SubjectReference): (text: string) => Work<Match[]> {
   const [find, canonical] = [subjectFinder(reference), canonicalSubject(reference)];
-  const asLabel = compileLabels(weightOf(canonical) < DISTINCT ? [] : [{ name: SUBJECT_LABEL, values: [canonical] }]);
+  const asLabel = compileLabels(isShortSubject(reference) ? [] : [{ name: SUBJECT_LABEL, values: [canonical] }]);
   return function* (text) {
     return [...find(text), ...(yield* asLabel.scan(text))];
   };
@@ -51,7 +55,7 @@ export function thoroughFinder(reference: SubjectReference): (text: string) => W
 /** For an id. That a short reference is in one, as `7` is in `step-7`, says nothing. */
 export function holdsSubject(id: string, reference: SubjectReference, find: SubjectFinder): boolean {
   const [match] = find(id);
-  return match !== undefined && (match.start > 0 || weightOf(canonicalSubject(reference)) >= DISTINCT);
+  return match !== undefined && (match.start > 0 || !isShortSubject(reference));
 }
 
 function literal(text: string): string {

@@ -45,7 +45,10 @@ export function assertNoSubjectInNames(
   if (action.type === "task") {
     // That of a trace ends in the name of the agent that sent it, which may well be its user's too.
     const sender = `@${caller}`;
-    check("The trajectory's id", step.trajectory.endsWith(sender) ? step.trajectory.slice(0, -sender.length) : step.trajectory);
+    check(
+      "The trajectory's id",
+      step.trajectory.endsWith(sender) ? step.trajectory.slice(0, -sender.length) : step.trajectory,
+    );
     check("action.group", action.group);
     for (const name of Object.keys(action.labels ?? {})) check("A label's name", name);
     for (const [id, { agents = [], forbid, when, needs }] of Object.entries(action.rules ?? {})) {

@@ -63,7 +63,11 @@ describeOnEmbedded("a person's request", (fresh) => {
     expect(review).toMatchObject({ kept: 1, agents: ["trial"], alike: [], isLimited: true });
     expect(await reviewSubject(seen, ask("CUST 090210", { person: "sam" }))).not.toHaveProperty("pseudonym");
     const page = await exported({ format: "html", person: "sam" }, seen);
-    expect([page.includes("There may be more"), page.includes(ofSupport), page.includes(theirs)]).toEqual([true, true, false]);
+    expect([page.includes("There may be more"), page.includes(ofSupport), page.includes(theirs)]).toEqual([
+      true,
+      true,
+      false,
+    ]);
     expect((await listLookups(seen, { viewer: "sam" })).rows.map(({ by }) => by)).toEqual(["sam", "sam", "sam"]);
   });
 
@@ -82,7 +86,10 @@ describeOnEmbedded("a person's request", (fresh) => {
 
   it("is carried by spans and by imported steps, whose ids lose it", async () => {
     const traced = (traceId, outer, inner = {}) => {
-      const spans = [span(2, 1, [1, 2], { ...tool("ls"), ...inner }), span(1, 0, [0, 5], { ...agent("top", "Bye."), ...outer })];
+      const spans = [
+        span(2, 1, [1, 2], { ...tool("ls"), ...inner }),
+        span(1, 0, [0, 5], { ...agent("top", "Bye."), ...outer }),
+      ];
       return server.call("/v1/traces", request(spans.map((one) => ({ ...one, traceId: traceId.repeat(32) }))));
     };
     await traced("a", { "user.id": "ada@example.com" });
@@ -118,7 +125,9 @@ describeOnEmbedded("a person's request", (fresh) => {
   it("is erased from the command line, with a receipt that is checked offline", async () => {
     const data = ["--data", server.location.dataDir];
     const cli = (args, input) => runCliAsync(args, { cwd: folder, input });
-    expect((await cli(["subject", "-", "--reason", "Request 7", ...data], SUBJECT)).stdout).toContain("Found 2 trajectories");
+    expect((await cli(["subject", "-", "--reason", "Request 7", ...data], SUBJECT)).stdout).toContain(
+      "Found 2 trajectories",
+    );
     const as = ["--key", save("ada.key", PEMS.ada), "--url", server.url];
     const { stdout } = await cli(["propose", "--erase-subject", SUBJECT, "--title", `Erase ${SUBJECT}`, ...as]);
     expect(stdout).toContain("it erases 2 trajectories with 4 steps, by planner and trial");
@@ -137,10 +146,17 @@ describeOnEmbedded("a person's request", (fresh) => {
     const mailed = save("mailed.txt", `\ufeff${receipt.replaceAll("\n", "\r\n")}\r\n`);
     const verified = await cli(["verify", mailed, "--key", key, "--json"]);
     const trajectories = [theirs, ofSupport].sort();
-    expect(JSON.parse(verified.stdout)).toMatchObject({ ok: true, receipt: { trajectories, approvers: ["ben", "cy"] } });
+    expect(JSON.parse(verified.stdout)).toMatchObject({
+      ok: true,
+      receipt: { trajectories, approvers: ["ben", "cy"] },
+    });
     const { erasures } = await erasuresOfFile(mailed, ledger.head.governance.ledger);
     expect(JSON.stringify(erasures)).toContain(theirs);
-    for (const [from, to] of [["2 trajectories", "3 trajectories"], ['"authority":"cy"', '"authority":"ada"'], [/.{9}\n$/, ""]]) {
+    for (const [from, to] of [
+      ["2 trajectories", "3 trajectories"],
+      ['"authority":"cy"', '"authority":"ada"'],
+      [/.{9}\n$/, ""],
+    ]) {
       expect(() => checkReceipt(receipt.replace(from, to), [key])).toThrow(/signature|proof/);
     }
     expect(await found(SUBJECT)).toEqual([]);

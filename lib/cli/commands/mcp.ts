@@ -28,7 +28,9 @@ export function register(program: Command): void {
     .option("--workspace <dir>", "the folder that paths are relative to", ".")
     .option("--handoff <file>", "act under this grant from the SDK, rather than open a task")
     .addOption(
-      new Option("--subject <reference>", "the person that the task concerns (default: $HOLDFAST_SUBJECT)").conflicts("handoff"),
+      new Option("--subject <reference>", "the person that the task concerns (default: $HOLDFAST_SUBJECT)").conflicts(
+        "handoff",
+      ),
     )
     .option(
       "--wait <duration>",

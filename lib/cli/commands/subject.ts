@@ -29,7 +29,10 @@ export function register(program: Command): void {
     .requiredOption("--reason <text>", "why, such as the number of their request")
     .option("--out <file>", "export all that is kept of them to this file, or - for standard output")
     .addOption(new Option("--format <format>", "of the export (default: by the file's name)").choices(["html", "json"]))
-    .option("--withhold <labels>", "the labels to keep masked, with commas between (default: credentials and secret files)")
+    .option(
+      "--withhold <labels>",
+      "the labels to keep masked, with commas between (default: credentials and secret files)",
+    )
     .addOption(dataOption())
     .option("--json", "print the answer as JSON")
     .addHelpText("after", "\nTo erase them: holdfast propose --erase-subject REFERENCE --title TEXT --key FILE")
@@ -49,7 +52,9 @@ async function run(given: string, options: Options): Promise<void> {
 
 function linesOf(review: SubjectReview): string[] {
   const { pseudonym, alike, motion, obstacles, record } = review;
-  const found = pseudonym ? `Found ${extentPhrase(review)}.` : "No trajectory has this subject, or all that had it are erased.";
+  const found = pseudonym
+    ? `Found ${extentPhrase(review)}.`
+    : "No trajectory has this subject, or all that had it are erased.";
   return [
     ...extentLines(review, [found]),
     ...alike.map((other) => `Another subject is spelled alike, and may be the same person: ${other}`),
@@ -64,7 +69,9 @@ async function exportTo(out: string, question: object, options: Options): Promis
   const labels = withhold?.split(",").flatMap((label) => label.trim() || []);
   const request = parseWith(subjectExportSchema, { ...question, format, ...(labels && { withhold: labels }) });
   const { exportSubject } = await import("../../services/subjects/export/export-subject.ts");
-  const { heading } = await withUpgradedLedger(options, (ledger) => writeLines(out, () => exportSubject(ledger, request)));
+  const { heading } = await withUpgradedLedger(options, (ledger) =>
+    writeLines(out, () => exportSubject(ledger, request)),
+  );
   const { trajectoryCount: trajectories, withheld, record } = heading;
   if (options.json && out !== "-") return printJson({ file: out, trajectories, withheld, record });
   const kept = withheld.length > 0 ? `, but for ${withheld.join(", ")}` : "";

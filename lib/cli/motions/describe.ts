@@ -90,7 +90,8 @@ export function describeMotion(session: MotionClient, motion: FullAnswer): strin
     }
   } else if (sideEffects) lines.push(...sideEffectChanges(sideEffects).map(({ sentence }) => `  * ${sentence}`));
   if (body.kind === "recovery") lines.push("", ...recoverySentences(body).map((sentence) => `  * ${sentence}`));
-  if (motion.erases) lines.push("", ...extentLines(motion.erases, erasureSentences(motion.erases, motion.status === "ratified")));
+  if (motion.erases)
+    lines.push("", ...extentLines(motion.erases, erasureSentences(motion.erases, motion.status === "ratified")));
   if (motion.obstacles) {
     const why = obstacleSentences(motion.obstacles).map((sentence) => `  * ${sentence}`);
     lines.push("", "It CANNOT be ratified now, and the vote that would ratify it is refused.", ...why);

@@ -84,7 +84,10 @@ export function checkReceipt(saved: string, keys: string[]): CheckedReceipt {
   const { origin, size, root } = openCheckpoint(proof.checkpoint, keys);
   for (const { record, proof: path } of proof.records) {
     const inclusion = { leaf: leafHash(canonicalJson(record)), index: record.index, size, root };
-    assertThat(verifyInclusion({ ...inclusion, proof: path.map(fromHex) }), `Record ${record.index} is not in the ledger.`);
+    assertThat(
+      verifyInclusion({ ...inclusion, proof: path.map(fromHex) }),
+      `Record ${record.index} is not in the ledger.`,
+    );
   }
 
   const ledger = origin.replace(/^holdfast\//, "");

@@ -27,10 +27,18 @@ export async function listLookups(
 ): Promise<{ rows: LookupRow[]; next?: number }> {
   const { whole, sight } = ledger;
   const to = before ?? (await ledger.currentHead()).tree.size;
-  const stored = await whole.store.rows({ key: LOOKUP_KEY, to, newestFirst: true, limit: sight ? 50 * PAGE : PAGE + 1 });
+  const stored = await whole.store.rows({
+    key: LOOKUP_KEY,
+    to,
+    newestFirst: true,
+    limit: sight ? 50 * PAGE : PAGE + 1,
+  });
   const all = stored.map((row) => unseal(row).record as OversightRecord);
   const records = all.filter(({ person }) => !sight || person === viewer).slice(0, PAGE);
-  const payloads = await readPayloads<TextPayload<string>>(whole, records.map(({ index }) => index));
+  const payloads = await readPayloads<TextPayload<string>>(
+    whole,
+    records.map(({ index }) => index),
+  );
   const rows: LookupRow[] = [];
   for (const record of records) {
     const { index, time, clock, person } = record;

@@ -46,7 +46,10 @@ export async function recordAbout(
   // The reason outlives the subject's trajectories, so their values are cut out too.
   const mentions = { trajectories: known?.tasks.map(({ chain }) => chain), subject: String(subject) };
   const note = withoutSubject(reason, subject);
-  return { known, record: await recordOversight(ledger, { act: actOn(known), person, note, mentions, key: LOOKUP_KEY }) };
+  return {
+    known,
+    record: await recordOversight(ledger, { act: actOn(known), person, note, mentions, key: LOOKUP_KEY }),
+  };
 }
 
 /** The question is on the ledger before anybody learns the answer. */

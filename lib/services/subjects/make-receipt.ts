@@ -84,7 +84,8 @@ deleted too.`
 /** The receipt of a ratified erasure. It is made when asked for, and holds no content and no subject's reference. */
 export async function makeReceipt(ledger: Ledger, id: string): Promise<string> {
   const { motion, answer } = await readMotion(ledger, id);
-  if (answer.kind !== "erasure") throw new HoldfastError("invalid", `Motion ${id} is no erasure, so it has no receipt.`);
+  if (answer.kind !== "erasure")
+    throw new HoldfastError("invalid", `Motion ${id} is no erasure, so it has no receipt.`);
   if (answer.status !== "ratified") {
     throw new HoldfastError("conflict", `Motion ${id} is ${answer.status}. Only a ratified erasure has a receipt.`);
   }

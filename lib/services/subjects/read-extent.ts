@@ -32,8 +32,14 @@ export async function extentOfTasks(ledger: Ledger, tasks: StepRecord[]): Promis
     steps: counted.reduce((sum, { steps }) => sum + steps, 0),
     agents: [...new Set(counted.flatMap(({ agents }) => agents))].sort(),
     from: counted.map(({ started }) => started).sort()[0],
-    to: counted.map(({ updated }) => updated).sort().at(-1),
-    rows: all.slice(-MOST_ROWS).reverse().map(({ agents: _agents, ...row }) => row),
+    to: counted
+      .map(({ updated }) => updated)
+      .sort()
+      .at(-1),
+    rows: all
+      .slice(-MOST_ROWS)
+      .reverse()
+      .map(({ agents: _agents, ...row }) => row),
     isLimited: ledger.sight !== undefined,
   };
 }

@@ -54,6 +54,7 @@ export function erasureSentences(extent: Extent, isRatified: boolean): string[] 
   const limit = isLimited ? ["It also reaches any that you cannot see."] : [];
   if (isRatified) return [erased > 0 ? `It erased ${extentPhrase(extent)}.` : `It erased nothing${seen}.`, ...limit];
   if (kept === 0) return [`As things stand, it has nothing${seen} left to erase.`, ...limit];
-  const already = erased > 0 ? [`Another ${countTrajectories(erased)} ${erased === 1 ? "is" : "are"} erased already.`] : [];
+  const already =
+    erased > 0 ? [`Another ${countTrajectories(erased)} ${erased === 1 ? "is" : "are"} erased already.`] : [];
   return [`As things stand, it erases ${extentPhrase(extent)}.`, ...already, ...limit];
 }

@@ -67,13 +67,12 @@ export async function importFiles(
   async function importSteps(file: string, given: ObservedStep[], size: number): Promise<void> {
     const steps = await withoutSubjectInIds(ledger, given);
     const id = steps[0]?.trajectory ?? "";
-    if (id !== (given[0]?.trajectory ?? "")) listener.onNote?.(file, `a trajectory's id held its subject, and is now ${id}`);
+    if (id !== (given[0]?.trajectory ?? ""))
+      listener.onNote?.(file, `a trajectory's id held its subject, and is now ${id}`);
     // What a memory read finds depends on the order of trajectories, so one that reads runs alone.
     const reads = steps.some(({ action }) => action.type === "memory.read");
     if (reads) await inFlight.drain();
-    await start({ id, files: [file], size }, () =>
-      submitObserved(ledger, { source: "import", steps }),
-    );
+    await start({ id, files: [file], size }, () => submitObserved(ledger, { source: "import", steps }));
     if (reads) await inFlight.drain();
   }
 

@@ -87,7 +87,10 @@ async function* readSteps(
   const secrets = await secretsOf(ledger, trajectory);
   for (let from = 0; from < steps.length; from += PAYLOADS_AT_ONCE) {
     const some = steps.slice(from, from + PAYLOADS_AT_ONCE);
-    const payloads = await readPayloads<StepPayload>(ledger, some.map(({ index }) => index));
+    const payloads = await readPayloads<StepPayload>(
+      ledger,
+      some.map(({ index }) => index),
+    );
     for (const step of some) {
       const { index: record, id, time, agent, effect, verdict, version } = step;
       const payload = payloads.get(record);
