@@ -1,10 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "@playwright/test";
+import { voteMessage } from "../lib/core/crypto/messages.ts";
 import { expectAccessibleInEveryLook } from "./support/accessible.ts";
+import { SIGNERS } from "./support/policy.ts";
 import { startServer } from "./support/server.ts";
 import { signInAs } from "./support/sign-in.ts";
 
-test("a reviewer finds a person, exports their data, and proposes to erase it", async ({ page }) => {
+test("a reviewer finds a person, exports their data, erases it, and gets the receipt", async ({ page }) => {
   const server = await startServer({});
   const subject = "customer-58213";
   try {
@@ -30,6 +32,16 @@ test("a reviewer finds a person, exports their data, and proposes to erase it", 
     await expect(page.getByText("As things stand, it erases 2 trajectories")).toBeVisible();
     await expect(page.getByRole("link", { name: "refund-2" })).toBeVisible();
     await expect(page.getByRole("main")).not.toContainText(subject);
+
+    const id = page.url().split("/").at(-1);
+    const { digest } = await server.api<{ digest: string }>(`/api/v1/motions/${id}`);
+    for (const authority of ["ada", "ben"] as const) {
+      const signature = SIGNERS[authority].sign(voteMessage(digest, "approve"));
+      await server.api(`/api/v1/motions/${id}/votes`, { authority, vote: "approve", signature });
+    }
+    const receipt = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Download the receipt" }).click();
+    expect(await readFile(await (await receipt).path(), "utf8")).toContain("Every trajectory of one person: 2");
     expect(addresses.join()).not.toContain(subject);
   } finally {
     await server.stop();
