@@ -29,6 +29,7 @@ test("a reviewer finds a person, exports their data, erases it, and gets the rec
 
     await page.getByRole("button", { name: "Propose erasure" }).click();
     await page.getByRole("dialog").getByRole("button", { name: "Propose" }).click();
+    await page.waitForURL(/motions\/m\d+$/);
     await expect(page.getByText("As things stand, it erases 2 trajectories")).toBeVisible();
     await expect(page.getByRole("link", { name: "refund-2" })).toBeVisible();
     await expect(page.getByRole("main")).not.toContainText(subject);

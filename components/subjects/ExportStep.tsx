@@ -51,6 +51,11 @@ export function ExportStep({ found }: { found?: Found }): ReactNode {
           </fieldset>
         )}
         <ActionError error={save.error} />
+        {save.data && (
+          <p role="status" className="text-xs text-muted">
+            Downloaded {save.data}.
+          </p>
+        )}
         <div className="mt-auto flex flex-wrap items-center gap-2">
           <Button icon={FileText} {...button("html")}>
             Download to read
@@ -58,9 +63,6 @@ export function ExportStep({ found }: { found?: Found }): ReactNode {
           <Button icon={Braces} {...button("json")}>
             Download as JSON
           </Button>
-          <span role="status" className="text-xs text-muted">
-            {save.data && `Downloaded ${save.data}.`}
-          </span>
         </div>
       </div>
     </Card>

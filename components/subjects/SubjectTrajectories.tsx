@@ -20,7 +20,7 @@ export function SubjectTrajectories({ extent: { rows, kept, erased } }: { extent
             {isErased ? <Badge>Erased</Badge> : <AgentText text={goal} inline className="block text-muted" />}
           </div>
           <div className="text-xs text-muted">
-            {agent} · {plural(steps, "step")} · <Time value={started} format="date" />
+            {agent} · {plural(steps, "step")} · <Time value={started} format="relative" />
           </div>
         </li>
       ))}

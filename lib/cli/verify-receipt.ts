@@ -1,21 +1,12 @@
-import { stat } from "node:fs/promises";
 import { listed } from "../authoring/meaning/change.ts";
 import { parseKeyFor, verifierKey } from "../core/crypto/verifier-key.ts";
 import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
 import type { Trust } from "../core/verify/result.ts";
 import { verifyBundle } from "../core/verify/verify-bundle.ts";
-import { checkReceipt, isReceipt } from "../ledger/erasures/receipt.ts";
+import { checkReceipt } from "../ledger/erasures/receipt.ts";
 import { countTrajectories } from "../services/subjects/words.ts";
 import { print, printJson } from "./output.ts";
-import { readChunks, readStart } from "./read-start.ts";
-
-/** A pipe can be read only once, so it is taken for a bundle. */
-export async function startsAsReceipt(file: string): Promise<boolean> {
-  if (!(await stat(file).catch(() => undefined))?.isFile()) return false;
-  // Without the bytes of a byte-order mark or of UTF-16.
-  for await (const start of readChunks(file, 256)) return isReceipt(start.toString("latin1").replace(/[^ -~]/g, ""));
-  return false;
-}
+import { readChunks } from "./read-start.ts";
 
 /** The pinned key, and the successors that a bundle proves. */
 async function keysOf(key: string, bundle: string | undefined): Promise<string[]> {
@@ -27,14 +18,14 @@ async function keysOf(key: string, bundle: string | undefined): Promise<string[]
 }
 
 export async function verifyReceipt(
-  file: string,
+  text: string,
   { key, since, witnesses = [] }: Trust,
   { bundle, json }: { bundle?: string; json?: boolean },
 ): Promise<void> {
   if (since !== undefined || witnesses.length > 0) {
     throw new HoldfastError("invalid", "--since and --witness go with a bundle, and this is an erasure's receipt.");
   }
-  const [text, keys] = [await readStart(file), await keysOf(key, bundle)];
+  const keys = await keysOf(key, bundle);
   try {
     const checked = checkReceipt(text, keys);
     if (json) return printJson({ ok: true, receipt: checked });

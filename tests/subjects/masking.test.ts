@@ -6,6 +6,7 @@ import { MemoryGate } from "../../lib/gate/memory-gate.ts";
 import { verifierKeyOf } from "../../lib/ledger/open.ts";
 import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts";
 import { maskedContent } from "../../lib/services/privacy/mask-content.ts";
+import { judgedToday } from "../../lib/services/steps/judge-today.ts";
 import { revealLabel } from "../../lib/services/steps/oversee-step.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { POLICY, startTestServer } from "../support/ledger.ts";
@@ -141,10 +142,12 @@ describeOnEmbedded("a subject in its trajectory", (fresh) => {
   afterAll(() => server.close());
   const subject = "cust-90210";
 
-  it("is in no record, also of another trajectory that reads its memory, and both verifiers agree", async () => {
+  it("is in no record, also of another trajectory that reads its memory, and the ledger verifies", async () => {
     const { task, steps } = script(subject);
     const run = await server.openTask({ ...task, subject });
-    for (const [verdict, action, fields] of steps) expect((await run.act(action, fields)).verdict).toBe(verdict);
+    for (const [at, [verdict, action, fields]] of steps.entries()) {
+      expect([at, (await run.act(action, { id: `s${at + 1}`, ...fields })).verdict]).toEqual([at, verdict]);
+    }
     for (const named of [{}, { subject }, { subject: "cust-1" }]) {
       const reader = await server.openTask(named);
       await reader.act({ type: "memory.read", key: `notes/${subject}` });
@@ -152,9 +155,29 @@ describeOnEmbedded("a subject in its trajectory", (fresh) => {
     }
     const lines = await collect((await readBundle(ledger, {})).lines);
     expect(lines.join()).not.toContain(subject);
-    expect(lines.join()).toContain("realFindings");
-    expect(verifyIndependently(lines.map(JSON.parse), verifierKeyOf(ledger.head.governance))).toBe(lines.length - 1);
     await expectVerified(ledger);
+  });
+
+  it("leaves the real findings in the record, for the second verifier and for a what-if", async () => {
+    const { act, trajectory } = await server.openTask({ subject, reserved: { write: ["out/cust-*"] } });
+    const read = await act({ type: "file.read", path: `files/${subject}/a.txt` });
+    const write = await act({ type: "file.write", path: `out/${subject}`, content: "x" });
+    const plain = await act({ type: "file.write", path: `notes/${subject}`, content: "x" });
+    const lines = (await collect((await readBundle(ledger, { asked: { trajectory } })).lines)).map(JSON.parse);
+    const [first, second, third] = [read, write, plain].map(
+      ({ index }) => lines.find(({ record }) => record?.index === index).record,
+    );
+    expect([first.verdict, first.effect.realFindings]).toEqual(["admit", []]);
+    expect([second.verdict, second.effect.realFindings]).toMatchObject(["escalate", [{ code: "reserved" }]]);
+    expect(third.effect).toEqual({
+      type: "file.write",
+      write: [expect.stringMatching(/^notes\/subject~/)],
+      maskedSubject: true,
+    });
+    expect(verifyIndependently(lines, verifierKeyOf(ledger.head.governance))).toBe(lines.length - 1);
+    for (const step of [first, second, third]) {
+      expect([step.verdict, undefined]).toContain((await judgedToday(ledger, step)).verdict);
+    }
   });
 
   it("is refused in an id, unless it is too short to say anything there", async () => {

@@ -90,7 +90,12 @@ describeOnEmbedded("a person's request", (fresh) => {
         span(2, 1, [1, 2], { ...tool("ls"), ...inner }),
         span(1, 0, [0, 5], { ...agent("top", "Bye."), ...outer }),
       ];
-      return server.call("/v1/traces", request(spans.map((one) => ({ ...one, traceId: traceId.repeat(32) }))));
+      const headers = { authorization: `Bearer ${tokenOf("planner")}`, "content-type": "application/json" };
+      return fetch(`${server.url}/v1/traces`, {
+        method: "POST",
+        headers,
+        body: JSON.stringify(request(spans.map((one) => ({ ...one, traceId: traceId.repeat(32) })))),
+      });
     };
     await traced("a", { "user.id": "ada@example.com" });
     await traced("b", {}, { "traceloop.association.properties.user_id": "Ada@Example.com" });

@@ -38,8 +38,8 @@ async function verify(file: string, options: Options): Promise<void> {
     since: options.since === undefined ? undefined : await readStart(options.since),
     witnesses: await Promise.all((options.witness ?? []).map(keyIn)),
   };
-  const { startsAsReceipt, verifyReceipt } = await import("../verify-receipt.ts");
-  if (file !== "-" && (await startsAsReceipt(file))) return verifyReceipt(file, trust, options);
+  const receipt = file === "-" ? undefined : await (await import("../../ledger/erasures/receipt.ts")).readReceipt(file);
+  if (receipt !== undefined) return (await import("../verify-receipt.ts")).verifyReceipt(receipt, trust, options);
   if (options.bundle !== undefined) throw new HoldfastError("invalid", "--bundle goes with an erasure's receipt.");
   const result = await verifyBundle(file === "-" ? process.stdin : readChunks(file), trust);
   if (options.json) printJson(result);

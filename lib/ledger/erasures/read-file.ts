@@ -10,7 +10,7 @@ import { originOf } from "../read/head.ts";
 import { parseObject } from "../read/parse.ts";
 import { CUTTING_MIGRATION, type UncutTexts } from "../tables/texts.ts";
 import { type FoundErasures, isTorn, type ListedErasure, parseListed, toListed } from "./list.ts";
-import { isReceipt, parseReceipt } from "./receipt.ts";
+import { parseReceipt, readReceipt } from "./receipt.ts";
 
 const KINDS = "Give a later backup or bundle, an erasure's receipt, or a data folder's erasures.jsonl.";
 
@@ -24,9 +24,10 @@ export interface ErasuresOfFile {
 export async function erasuresOfFile(path: string, ledger: string): Promise<ErasuresOfFile> {
   const lines = linesOfFile(path);
   try {
+    const receipt = await readReceipt(path);
+    if (receipt !== undefined) return ofReceipt(receipt, ledger);
     const first = await lines.next();
     if (first.done) throw new Error(`It is empty. ${KINDS}`);
-    if (isReceipt(first.value)) return await ofReceipt(lines, ledger);
     const header = parseObject(first.value) ?? {};
     if (header.holdfastBackup !== undefined) return await ofBackup(lines, header, ledger);
     if (typeof header.checkpoint === "string") return await ofBundle(lines, header, ledger);
@@ -45,9 +46,7 @@ function assertSameLedger(found: unknown, ledger: string): void {
   if (found !== ledger) throw new Error("It is of another ledger.");
 }
 
-async function ofReceipt(lines: AsyncIterable<string>, ledger: string): Promise<ErasuresOfFile> {
-  let text = "";
-  for await (const line of lines) text += `${line}\n`;
+function ofReceipt(text: string, ledger: string): ErasuresOfFile {
   const { proof } = parseReceipt(text);
   const checkpoint = parseCheckpoint(proof.checkpoint);
   assertSameLedger(checkpoint.origin, originOf({ ledger }));

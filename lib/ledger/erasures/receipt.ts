@@ -1,4 +1,7 @@
 // An erasure's receipt is a C2SP signed note for people, and then one line of JSON: the records that prove it.
+import { createReadStream } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { openCheckpoint, restoreNote } from "../../core/crypto/checkpoint.ts";
@@ -15,6 +18,7 @@ import { motionDigest } from "../../core/governance/motions.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import type { LedgerRecord } from "../../core/records/record.ts";
 import { hashSchema } from "../../core/records/schemas/names.ts";
+import { decodeText } from "../../core/records/text.ts";
 import { recordShape } from "../../core/verify/record-shape.ts";
 import { parseObject } from "../read/parse.ts";
 
@@ -38,8 +42,17 @@ export function proofLine(proof: ReceiptProof): string {
   return `Proof: ${sha256Hex(canonicalJson(proof))}\n`;
 }
 
-export function isReceipt(start: string): boolean {
-  return start.trimStart().startsWith(RECEIPT_TITLE);
+/** The file's text, if it is a receipt. A pipe can be read only once, so it is left for another reader. */
+export async function readReceipt(path: string): Promise<string | undefined> {
+  if (!(await stat(path).catch(() => undefined))?.isFile()) return undefined;
+  const start = await buffer(createReadStream(path, { end: 255 })).catch(() => Buffer.alloc(0));
+  // Without the bytes of a byte-order mark or of UTF-16.
+  const isReceipt = start
+    .toString("latin1")
+    .replace(/[^ -~]/g, "")
+    .trimStart()
+    .startsWith(RECEIPT_TITLE);
+  return isReceipt ? decodeText(await readFile(path), { file: path, isSigned: true }) : undefined;
 }
 
 /** It verifies nothing. Line ends may have been changed, as mail does. */

@@ -1,7 +1,9 @@
 import { randomHex } from "../../core/crypto/hash.ts";
+import type { Governance } from "../../core/governance/state.ts";
 import type { SubjectReference } from "../../core/records/step.ts";
 import { memoryRowKey } from "../cache/memory-lookups.ts";
 import type { Database } from "../database/database.ts";
+import type { Store } from "../read/store.ts";
 import {
   findLastRow,
   findPseudonym,
@@ -10,9 +12,16 @@ import {
   subjectHashes,
   type SubjectRow,
 } from "../tables/subjects.ts";
-import type { Attempt } from "./attempt.ts";
 import type { Draft } from "./draft.ts";
 import { Locks } from "./locks.ts";
+
+/** What it needs of an `Attempt`. */
+interface Attempt {
+  draft: Draft;
+  governance: Governance;
+  store: Store;
+  committedSize: number;
+}
 
 interface Claim {
   pseudonym: Promise<string>;

@@ -38,7 +38,7 @@ export async function assertDraftInSight(ledger: Ledger, body: MotionBody): Prom
   if (!isBroken && (await isBodyInSight(ledger, body, policy))) return;
   if ("subject" in target) {
     const theirs = await trajectoriesOfSubject(ledger.store, target.subject, ledger.head.tree.size);
-    if ((await chainsInSight(ledger, theirs)).size === 0) throw unknownSubject();
+    if ((await chainsInSight(ledger, theirs)).size === 0) throw unknownSubject(ledger);
   }
   if ("rule" in target) throw new HoldfastError("invalid", `The policy has no rule ${target.rule}.`);
   if ("agent" in target) throw new HoldfastError("invalid", `Your teams have no agent ${target.agent}.`);

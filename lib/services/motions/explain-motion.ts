@@ -53,9 +53,9 @@ export function meaningOf(body: MotionBody, basis: Basis): Meaning {
   if (body.kind !== "erasure") return saying("unknown", []);
   if ("subject" in body) {
     return saying("narrows", [
-      "The content of every trajectory of one subject is deleted for good: messages, files, arguments and label values.",
+      `The content of every trajectory of subject ${body.subject.slice(0, 8)} is deleted for good: messages, files, arguments and label values.`,
       NOTES_GO,
-      "That includes any trajectory that opens before the deciding vote. They all end, with their grants and memory entries.",
+      "It also takes any trajectory that opens before the deciding vote. They all end, with their grants and memory entries.",
       "Nothing leads from the person's reference to these records any more. A later task for them starts afresh.",
     ]);
   }

@@ -28,23 +28,24 @@ const STYLE = `
   dl dl { margin: 0; padding-left: .75rem; border-left: 2px solid var(--line) }
   .note { border: 1px solid var(--line); border-radius: 6px; padding: .5rem .75rem }`;
 
-const DEEDS: Record<Action["type"], string> = {
-  task: "was given a task",
-  delegate: "handed work to another agent",
-  message: "sent a message",
-  "memory.write": "saved a note for later",
-  "memory.read": "read a saved note",
-  "file.read": "read a file",
-  "file.write": "wrote a file",
-  "file.delete": "deleted a file",
-  shell: "ran a command",
-  changes: "changed files",
-  http: "made a web request",
-  tool: "used a tool",
-  result: "got a result",
-  finish: "finished the task",
-  prompt: "was asked",
-  end: "closed the session",
+/** What the agent did, and what it only asked to do. */
+const DEEDS: Record<Action["type"], [string, string]> = {
+  task: ["began a task", "begin a task"],
+  delegate: ["handed work to another agent", "hand work to another agent"],
+  message: ["sent a message", "send a message"],
+  "memory.write": ["saved a note for later", "save a note for later"],
+  "memory.read": ["read a saved note", "read a saved note"],
+  "file.read": ["read a file", "read a file"],
+  "file.write": ["wrote a file", "write a file"],
+  "file.delete": ["deleted a file", "delete a file"],
+  shell: ["ran a command", "run a command"],
+  changes: ["changed files", "change files"],
+  http: ["made a web request", "make a web request"],
+  tool: ["used a tool", "use a tool"],
+  result: ["got a result", "report a result"],
+  finish: ["finished the task", "finish the task"],
+  prompt: ["got a request", "note a request"],
+  end: ["closed the session", "close the session"],
 };
 
 const FIELDS = new Map(
@@ -98,17 +99,18 @@ function outcomeOf({ verdict, happened, reason }: ExportedStep): string {
     : happened
       ? "This happened, although the rules did not allow it."
       : verdict === "escalate"
-        ? "This was held for a person to approve. If they did, it appears again below."
+        ? "This was held for a person to approve. If it went ahead later, that is a step of its own."
         : "This was stopped, and did not happen.";
   return `<p class="note"><strong>${what}</strong> ${text(reason)}</p>`;
 }
 
 function stepOf(step: ExportedStep, isErased: boolean): string {
   const { type: _type, ...fields } = step.action ?? { type: step.type };
+  const [did, asked] = DEEDS[step.type];
   const absent = step.action || isErased ? "" : `<p class="note">Its content is missing, or was altered.</p>`;
   const reported = step.reportedTime === undefined ? "" : `, reported as of ${text(step.reportedTime)}`;
   return [
-    `<article><h3>${text(step.agent)} ${DEEDS[step.type]}</h3>`,
+    `<article><h3>${text(step.agent)} ${step.happened ? did : `asked to ${asked}`}</h3>`,
     `<p class="faint">${when(step.time)}${reported} · step ${text(step.id)} · record ${step.record}</p>`,
     `${outcomeOf(step)}${absent}${valueOf(fields, true)}</article>`,
   ].join("");
