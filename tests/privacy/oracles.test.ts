@@ -148,6 +148,20 @@ describeOnEmbedded("two ledgers that differ only in a labelled value", (fresh) =
     expect([called.verdict, plain.verdict]).toEqual([undefined, "admit"]);
   });
 
+  test("answer alike to a guess at a subject, and leave out a path that names it", async () => {
+    const draft = forbidding({ write: ["cases/alma*"] });
+    const { blocks, unjudged } = await sameOnBoth(async (ledger) => {
+      const subject = ledger === ledgers[0] ? "alma-4471" : "boris-9012";
+      const before = await finished(() => impactOfDraft(ledger, draft));
+      await observe(ledger, [task({ subject }), { type: "file.write", path: `cases/${subject}.md` }], {
+        trajectory: "of",
+      });
+      const after = await finished(() => impactOfDraft(ledger, draft));
+      return { ...after, unjudged: after.unjudged - before.unjudged };
+    });
+    expect([blocks.count, unjudged]).toEqual([0, 1]);
+  });
+
   test("a request's salt checks its action, and no guess at another step", async () => {
     const [ledger] = ledgers;
     const run = await openTask(ledger, { labels: { pin: { values: ["48213"], allow: ["user"] } } });

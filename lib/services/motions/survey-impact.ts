@@ -4,9 +4,9 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { RuleSet } from "../../core/policy/rules.ts";
 import { isAdmitted, type Judgement, type Verdict } from "../../core/records/decision.ts";
 import type { Policy } from "../../core/records/policy.ts";
-import { hasMarker, type MaskedStep } from "../privacy/mask-record.ts";
+import type { MaskedStep } from "../privacy/mask-record.ts";
 import { visibleRecords } from "../privacy/visible-steps.ts";
-import { needsHiddenValue } from "../steps/needs-hidden-value.ts";
+import { holdsMask, needsHiddenValue } from "../steps/needs-hidden-value.ts";
 import { judgeUnder } from "../steps/what-if.ts";
 import { countSteps, recentTrajectories } from "../../ledger/read/scans.ts";
 import { findTagged } from "../../ledger/projections/bitmap-index.ts";
@@ -105,7 +105,7 @@ export async function* judgeTwice(ledger: Ledger, question: ImpactQuestion): Asy
       const [{ step }, from, to] = [one, await old(one), await next(one)];
       if (!step || !from || !to) continue;
       const { record } = step;
-      hidesProject ||= hasMarker(record.terms?.project);
+      hidesProject ||= holdsMask(record.terms?.project);
       if (!sees(ledger.sight, record)) continue;
       yield { record, from, to, isErased, isUnjudged: needsValue({ step, hidesProject, judgements: [from, to] }) };
     }

@@ -7,12 +7,13 @@ import { type CompiledRule, compileRule, evaluateRule, namesProject } from "../.
 import type { Finding, Judgement } from "../../core/records/decision.ts";
 import type { Effect } from "../../core/records/effect.ts";
 import { defined, own } from "../../core/records/json.ts";
+import { MASKED_SUBJECT } from "../../core/records/names.ts";
 import { type Policy, type RuleLogic, triggerOf } from "../../core/records/policy.ts";
 import { type Verb, VERBS } from "../../core/records/scope.ts";
-import { hasMarker } from "../privacy/mask-record.ts";
 import { argumentsOf, matchingOf, type VisibleStep } from "../privacy/visible-steps.ts";
 
-const MARKERS = /(?:\[masked:[^\]]+\])+/g;
+/** A later label's mask, or the word that the gate wrote in place of a subject. */
+const MARKERS = new RegExp(String.raw`(?:\[masked:[^\]]+\]|${MASKED_SUBJECT.source})+`, "g");
 const WILDCARDS = /(?<!\\)\*+/g;
 
 export interface JudgedStep {
@@ -28,6 +29,10 @@ interface NewRule {
   rule: CompiledRule;
   /** Its condition alone, whoever it binds. */
   condition: CompiledRule;
+}
+
+export function holdsMask(value: unknown): boolean {
+  return (JSON.stringify(value) ?? "").search(MARKERS) >= 0;
 }
 
 function logicOf({ forbid, permit, when, needs, agents, projects, until }: RuleLogic = {}): RuleLogic {
@@ -51,7 +56,7 @@ function ruleNeeds({ rule, condition }: NewRule, { step, hidesProject }: JudgedS
   const { agent, time, effect: recorded } = step.record;
   const args = argumentsOf(step);
   const effect = defined({ ...recorded, args: args ?? recorded.args });
-  const verbs = VERBS.filter((verb) => effect.maskedVerbs?.includes(verb) || hasMarker(effect[verb]));
+  const verbs = VERBS.filter((verb) => effect.maskedVerbs?.includes(verb) || holdsMask(effect[verb]));
   const anything = withEntries(effect, verbs, (entry, verb) =>
     entry.replace(MARKERS, verb === "fetch" || verb === "call" ? "*" : "**"),
   );
@@ -62,7 +67,7 @@ function ruleNeeds({ rule, condition }: NewRule, { step, hidesProject }: JudgedS
     return false;
   if (hidesProject && namesProject(rule.rule)) return true;
   const reads = [...rule.trigger.reads, ...(rule.needs?.reads ?? [])];
-  if (effect.type === "tool" && reads.length > 0 && (!args || hasMarker(pickRead(args, reads)))) return true;
+  if (effect.type === "tool" && reads.length > 0 && (!args || holdsMask(pickRead(args, reads)))) return true;
   const subjects = rule.trigger.clauses.flat().map(({ subject }) => subject);
   if (!verbs.some((verb) => subjects.includes(verb) || source.includes(`effect.${verb}`))) return false;
   const something = withEntries(anything, verbs, (entry) => entry.replace(WILDCARDS, "x"));
@@ -101,7 +106,7 @@ function changeNeeds(change: Change, judged: JudgedStep): boolean {
   const sendsText = [effect.tell, effect.call, effect.run, effect.fetch, effect.write].some(Boolean);
   const isReadAnew = (change.matchesAnew && sendsText) || (change.hasNewTools && effect.type === "tool");
   if (step.content === "masked" && isReadAnew) return true;
-  const isMask = (entry = ""): boolean => hasMarker(entry) || (effect.maskedVerbs !== undefined && entry.includes("*"));
+  const isMask = (entry = ""): boolean => holdsMask(entry) || (effect.maskedVerbs !== undefined && entry.includes("*"));
   // A mask lies outside every narrow pattern, though the value behind it might not.
   const restsOnMask = ({ entry, audience, label = "" }: Finding): boolean =>
     (change.hasNewRoles && isMask(entry)) || (change.redirected.has(label) && isMask(audience));

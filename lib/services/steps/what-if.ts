@@ -14,6 +14,7 @@ import { revocationsByRoot } from "../../ledger/read/revocation-history.ts";
 import { inSlices } from "../../ledger/slices.ts";
 import { hasMarker } from "../privacy/mask-record.ts";
 import { argumentsOf, type VisibleRecord, visibleRecords, type VisibleStep } from "../privacy/visible-steps.ts";
+import { holdsMask } from "./needs-hidden-value.ts";
 
 const compiled = new WeakMap<Policy, RuleSet>();
 
@@ -81,7 +82,7 @@ export async function whatIfOf(
   let hidesProject = false;
   for await (const one of visibleRecords(ledger, await ledger.store.chain(trajectory, index + 1))) {
     const judgement = await judge(one);
-    hidesProject ||= hasMarker(one.step?.record.terms?.project);
+    hidesProject ||= holdsMask(one.step?.record.terms?.project);
     if (one.step?.record.index === index) return { step: one.step, judgement: judgement!, hidesProject };
   }
   throw new HoldfastError("corrupt", `Record ${index} is missing from its chain.`);
