@@ -25,6 +25,7 @@ interface Routes {
   "/api/dashboard/motions/[id]/again": typeof import("@/app/api/dashboard/motions/[id]/again/route.ts");
   "/api/dashboard/motions/[id]/comments": typeof import("@/app/api/dashboard/motions/[id]/comments/route.ts");
   "/api/dashboard/motions/[id]/impact": typeof import("@/app/api/dashboard/motions/[id]/impact/route.ts");
+  "/api/dashboard/motions/[id]/receipt": typeof import("@/app/api/dashboard/motions/[id]/receipt/route.ts");
   "/api/dashboard/motions/[id]/votes": typeof import("@/app/api/dashboard/motions/[id]/votes/route.ts");
   "/api/dashboard/motions/[id]/withdrawal": typeof import("@/app/api/dashboard/motions/[id]/withdrawal/route.ts");
   "/api/dashboard/motions/[id]/words": typeof import("@/app/api/dashboard/motions/[id]/words/route.ts");
@@ -61,6 +62,7 @@ interface Routes {
   "/api/dashboard/steps/[index]/handoff": typeof import("@/app/api/dashboard/steps/[index]/handoff/route.ts");
   "/api/dashboard/steps/[index]/reveal": typeof import("@/app/api/dashboard/steps/[index]/reveal/route.ts");
   "/api/dashboard/steps/[index]/today": typeof import("@/app/api/dashboard/steps/[index]/today/route.ts");
+  "/api/dashboard/subjects/export": typeof import("@/app/api/dashboard/subjects/export/route.ts");
   "/api/dashboard/subjects/lookups": typeof import("@/app/api/dashboard/subjects/lookups/route.ts");
   "/api/dashboard/trajectories": typeof import("@/app/api/dashboard/trajectories/route.ts");
   "/api/dashboard/trajectories/[id]/previews": typeof import("@/app/api/dashboard/trajectories/[id]/previews/route.ts");
@@ -139,6 +141,7 @@ export const REFRESHES: Record<PostPath, Refreshed[]> = {
   "/api/dashboard/people/own-keys": SHOWS_MOTIONS,
   "/api/dashboard/requests/[id]/reveal": [],
   "/api/dashboard/requests/[id]/take-back": ["/api/dashboard/requests"],
+  "/api/dashboard/subjects/export": ["/api/dashboard/evidence", "/api/dashboard/subjects/lookups"],
   "/api/dashboard/subjects/lookups": ["/api/dashboard/subjects/lookups"],
   "/api/dashboard/retention/date": ["page", "/api/dashboard"],
   "/api/dashboard/retention/holds": ["/api/dashboard/motions", "/api/dashboard/retention"],

@@ -12,7 +12,7 @@ import type { Found } from "./found.ts";
 export function ExportStep({ found }: { found?: Found }): ReactNode {
   const labels = found?.review.labels ?? [];
   const [withhold, setWithhold] = useState(labels.flatMap(({ name, isWithheld }) => (isWithheld ? name : [])));
-  const refresh = useRefreshAfter("/api/dashboard/subjects/lookups");
+  const refresh = useRefreshAfter("/api/dashboard/subjects/export");
   const save = useMutation({
     onSettled: refresh,
     mutationFn: (format: "html" | "json") =>

@@ -260,4 +260,10 @@ it("describes holds, what stops an erasure, and the confirmation of the date", a
   expect(confirmed.since).toBe("1970-01-01T00:00:00.000Z");
 });
 
+it("describes a subject's erasure, and its receipt", async () => {
+  await server.openTask({ subject: "customer-58213" });
+  const { id, body } = await server.ratify({ kind: "erasure", subject: "customer-58213" });
+  expect((await server.call(`/api/v1/motions/${id}/receipt`)).body.text).toContain(body.subject);
+});
+
 it("has seen every operation succeed", () => expect([...succeeded].sort()).toEqual(Object.keys(OPERATIONS).sort()));

@@ -119,10 +119,10 @@ describeOnEmbedded("min and holds", (fresh) => {
         expect.stringContaining(first),
         expect.stringContaining(second),
       ]);
-    for (const id of ["held", "voted", "innocent"]) await open(id, { subject: id });
+    for (const id of ["held", "voted", "innocent"]) await open(id, { subject: `person-${id}` });
     await pass(5);
     await open("young");
-    await hold({ subject: "held" });
+    await hold({ subject: "person-held" });
     await forgeExpiry("young");
     await forgeExpiry("held");
     await expectRefused("young", "younger than retention.max", "an expiry that is due");
@@ -130,7 +130,7 @@ describeOnEmbedded("min and holds", (fresh) => {
 
     const motion = await propose(ledger, { kind: "erasure", trajectory: "voted" });
     await vote(ledger, "ben", motion);
-    await hold({ subject: "voted" });
+    await hold({ subject: "person-voted" });
     await forge("voted", () => (stage) => {
       const open = stage.governance.motions.get(motion.id);
       stage.toGovernance(proposeVote(stage.governance, open, ballotOf("cy", motion), stage.place("governance")));
