@@ -5,12 +5,14 @@ import { z } from "zod";
 import { fromHex, toHex } from "../../core/crypto/encoding.ts";
 import { sha256Hex } from "../../core/crypto/hash.ts";
 import { HoldfastError, isHoldfastError, messageOf } from "../../core/records/errors.ts";
+import type { Database } from "../database/database.ts";
 import { lacks } from "../integrity/lacks.ts";
 import { replaceFile } from "../keys/durable-files.ts";
-import type { Ledger } from "../ledger.ts";
+import type { Keyring } from "../keys/keyring.ts";
 import { erasureIndexes, erasuresAmong, expiriesBetween } from "../read/erasures.ts";
 import type { Head } from "../read/head.ts";
 import { parseObject } from "../read/parse.ts";
+import type { Store } from "../read/store.ts";
 import { textsDestroyedBetween, uncutTextsOf } from "../tables/texts.ts";
 import { KnownErasures } from "./known.ts";
 import { ERASURE_LIST, ErasureList, type ListedErasure, toListed } from "./list.ts";
@@ -29,10 +31,18 @@ const markSchema = z.object({
   tail: z.string(),
 });
 
+interface Followed {
+  readonly database: Database;
+  readonly store: Store;
+  readonly keyring: Keyring;
+  readonly head: Head;
+  currentHead(): Promise<Head>;
+}
+
 /** Keeps the data folder's list in step with the ledger, whoever erased, and tells this process's caches. */
 export class ErasureKeeper {
   readonly list: ErasureList;
-  readonly #ledger: Ledger;
+  readonly #ledger: Followed;
   readonly #listeners = new Set<(trajectories: ReadonlySet<string>) => void>();
   readonly #oneAtATime = pLimit(1);
   #at?: { size: number; offset: number };
@@ -42,7 +52,7 @@ export class ErasureKeeper {
   #listed = new Set<string>();
   #isMarkStale = false;
 
-  constructor(ledger: Ledger) {
+  constructor(ledger: Followed) {
     this.#ledger = ledger;
     this.list = new ErasureList(ledger.keyring.dataDir, ledger.head.governance.ledger);
   }
