@@ -1,5 +1,6 @@
 "use client";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { useViewer } from "../hooks/useViewer.ts";
 import { Field, Input, Select } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import { type Details, lackOf, type Standing } from "./drafts.ts";
@@ -13,7 +14,11 @@ const LABELS: Record<Standing, string> = {
   authority: "Authority: does all that, and votes",
 };
 
-export const NO_DETAILS: Details = { name: "", access: "viewer", until: "", teams: "", from: "", to: "" };
+/** A newcomer starts with the teams of whoever brings them in, and so does not see more by an oversight. */
+export function useNewcomer(): [Details, (details: Details) => void] {
+  const teams = useViewer().limits?.teams?.join(", ") ?? "";
+  return useState<Details>({ name: "", access: "viewer", until: "", teams, from: "", to: "" });
+}
 
 interface AccessFieldsProps {
   details: Details;

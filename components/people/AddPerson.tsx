@@ -5,12 +5,12 @@ import { idProblem, readKey } from "../authority/changes.ts";
 import { KeyField } from "../authority/KeyField.tsx";
 import { ProposeDialog } from "../motions/ProposeDialog.tsx";
 import { Field, Input } from "../ui/Field.tsx";
-import { AccessFields, NO_DETAILS } from "./AccessFields.tsx";
+import { AccessFields, useNewcomer } from "./AccessFields.tsx";
 import { addPerson, lackOf } from "./drafts.ts";
 
 export function AddPerson({ list, onClose }: { list: PeopleList; onClose: () => void }): ReactNode {
   const [id, setId] = useState("");
-  const [details, setDetails] = useState(NO_DETAILS);
+  const [details, setDetails] = useNewcomer();
   const [pasted, setPasted] = useState("");
   const problem = idProblem(
     id,

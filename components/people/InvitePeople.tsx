@@ -11,7 +11,7 @@ import { Field, Textarea } from "../ui/Field.tsx";
 import { plural } from "../ui/format.ts";
 import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
-import { AccessFields, NO_DETAILS } from "./AccessFields.tsx";
+import { AccessFields, useNewcomer } from "./AccessFields.tsx";
 import { lackOf, membersOf } from "./drafts.ts";
 import { readInvitees } from "./invitees.ts";
 
@@ -64,7 +64,7 @@ interface InvitePeopleProps {
 export function InvitePeople({ list, who = "", onClose }: InvitePeopleProps): ReactNode {
   const form = useId();
   const [text, setText] = useState(who);
-  const [details, setDetails] = useState(NO_DETAILS);
+  const [details, setDetails] = useNewcomer();
   const invite = useApiMutation("/api/dashboard/people/invites");
   if (invite.data) return <Links links={invite.data} onClose={onClose} />;
 

@@ -2,7 +2,7 @@ import { problemAt, type Problem } from "../core/policy/validate/problem.ts";
 import { policyProblems } from "../core/policy/validate/validate.ts";
 import { isHoldfastError } from "../core/records/errors.ts";
 import { type Policy, ratificationOf } from "../core/records/policy.ts";
-import { emptyTeams } from "./meaning/teams.ts";
+import { emptyTeams, unseenRequests } from "./meaning/teams.ts";
 import { markIn, markLinesIn, sparedIn } from "./yaml/mark.ts";
 import { parseYamlWithPlaces, type PlacedProblem, placeProblems } from "./yaml/places.ts";
 
@@ -32,6 +32,7 @@ function warningsOf(policy: Policy, now: number): Problem[] {
     ...emptyTeams(policy).flatMap(({ person, team }) =>
       problemAt(["people", person, "teams"], `no agent has the team ${team}: check its spelling`),
     ),
+    ...unseenRequests(policy).flatMap(({ path, sentence }) => problemAt(path, `t${sentence.slice(1, -1)}`)),
     ...Object.entries(people).flatMap(([id, { teams }]) =>
       problemAt(
         ["people", id, "teams"],

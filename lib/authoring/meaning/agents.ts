@@ -103,7 +103,11 @@ export function agentChanges(policies: Versions<Policy>): Change[] {
           `The agent ${id} is added with the role ${agent.role}. It may ${abilities(scopeOf(after, agent))}.${opens}${observed}`,
         );
         if (agent.team !== undefined)
-          say("neutral", `The agent ${id} belongs to the team ${agent.team}, whose people see its steps.`, "team");
+          say(
+            "neutral",
+            `The agent ${id} belongs to the team ${agent.team}, whose people see all steps under its id, earlier ones too.`,
+            "team",
+          );
       },
       removed: (_agent: Agent, id: string, say: Say): void => {
         say("narrows", `The agent ${id} is removed. Its credentials and grants stop working.`);

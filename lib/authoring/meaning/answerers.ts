@@ -58,7 +58,7 @@ export function answerersChanged(
 }
 
 /** Before anybody's end date. */
-const AT_ONCE = "0000-01-01";
+export const AT_ONCE = "0000-01-01";
 
 /** From when too few people are left to approve an exception to a rule, if ever. */
 function strandedFrom(policy: Policy, id: string): string | undefined {

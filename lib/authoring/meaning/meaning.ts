@@ -8,7 +8,7 @@ import { authorityChanges, peopleChanges, ratificationChanges } from "./people.t
 import { retentionChanges } from "./retention.ts";
 import { roleChanges } from "./roles.ts";
 import { ruleChanges } from "./rules.ts";
-import { emptyTeamChanges } from "./teams.ts";
+import { sightChanges, teamWarnings } from "./teams.ts";
 import { toolChanges } from "./tools.ts";
 
 export type { Change, Direction };
@@ -53,8 +53,8 @@ export function overall(changes: readonly Change[]): Direction {
   );
 }
 
-/** What an amendment does, in plain words. Both policies must be valid. */
-export function describeChange(before: Policy, after: Policy): Meaning {
+/** What an amendment does, in plain words. Both policies must be valid. `isPart`: some of their agents are left out. */
+export function describeChange(before: Policy, after: Policy, isPart = false): Meaning {
   const changes = [
     identityChanges,
     authorityChanges,
@@ -64,7 +64,8 @@ export function describeChange(before: Policy, after: Policy): Meaning {
     strandedRules,
     roleChanges,
     agentChanges,
-    emptyTeamChanges,
+    sightChanges,
+    ...(isPart ? [] : [teamWarnings]),
     enrolmentChanges,
     toolChanges,
     labelChanges,

@@ -138,7 +138,7 @@ function periodChanged({ before, after }: Versions<Person["period"]>, who: strin
 }
 
 /** What a new entry and a changed one have in common. */
-function detailsChanged({ before, after }: Versions<Partial<Person>>, id: string, say: Say): void {
+function detailsChanged({ before, after }: Versions<Partial<Person>>, id: string, policy: Policy, say: Say): void {
   const who = called(id, before);
   const [gained, lost] = [keysBeyond(after.keys, before.keys), keysBeyond(before.keys, after.keys)];
   if (gained.length > 0) {
@@ -149,6 +149,8 @@ function detailsChanged({ before, after }: Versions<Partial<Person>>, id: string
   if (lost.length > 0)
     say("narrows", `${who} loses ${counted(lost.length, "key")}, and any session made with one.`, "keys");
   endChanged({ before: before.until, after: after.until }, who, say);
+  // No limit holds for an authority.
+  if (own(policy.authorities, id)) return;
   teamsChanged({ before: before.teams, after: after.teams }, who, say);
   periodChanged({ before: before.period, after: after.period }, who, say);
 }
@@ -165,7 +167,7 @@ export function peopleChanges({ before, after }: Versions<Policy>): Change[] {
         // A newcomer's limits take nothing away.
         const sayOfNew: Say = (direction: Direction, ...rest: [string, ...string[]]): void =>
           say(direction === "narrows" && rest[1] !== "until" ? "neutral" : direction, ...rest);
-        detailsChanged({ before: { name: person.name }, after: { ...person, keys } }, id, sayOfNew);
+        detailsChanged({ before: { name: person.name }, after: { ...person, keys } }, id, after, sayOfNew);
         if (person.access === "auditor" && !person.period)
           say("neutral", `${called(id, person)} has no period, and so can export what was recorded at any time.`);
       },
@@ -176,7 +178,7 @@ export function peopleChanges({ before, after }: Versions<Policy>): Change[] {
       },
       changed: (versions: Versions<Person>, id: string, say: Say): void => {
         accessChanged(versions, called(id, versions.before), say);
-        detailsChanged(versions, id, say);
+        detailsChanged(versions, id, after, say);
         renamed(versions, id, say);
       },
     },

@@ -39,7 +39,7 @@ export function meaningOf(body: MotionBody, basis: Basis): Meaning {
   const { sideEffects, ends = [] } = basis;
   const versions = versionsOf(body, basis);
   if (versions) {
-    const { direction, changes } = withSideEffects(describeChange(...versions), sideEffects);
+    const { direction, changes } = withSideEffects(describeChange(...versions, basis.seen !== undefined), sideEffects);
     return { direction, changes: ends.length === 0 ? changes : [...changes, endingOf(ends)] };
   }
   if (body.kind === "revocation") return saying("narrows", stopSentences(body.target));

@@ -5,6 +5,7 @@ import type { MotionBody } from "../../core/records/motion.ts";
 import { sideEffectsOf } from "../../core/governance/side-effects.ts";
 import { type Governance, type Motion, semanticsAt, versionBefore, versionOf } from "../../core/governance/state.ts";
 import { tallyOf } from "../../core/governance/tally.ts";
+import type { Policy } from "../../core/records/policy.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { PersistentMap } from "../../core/records/persistent.ts";
 import { revocationsByRoot } from "../../ledger/read/revocation-history.ts";
@@ -41,7 +42,7 @@ export function basisInSight(ledger: Ledger, basis: Basis): Basis {
     policy: basis.policy,
     sideEffects: sideEffectsInSight(ledger, basis.sideEffects),
     ends: basis.ends?.filter((id) => sees(sight, head.governance.standing.byId.get(id)!)),
-    seen: (policy) => policyInSight(ledger, policy),
+    seen: sight.agents && ((policy: Policy): Policy => policyInSight(ledger, policy)),
   };
 }
 

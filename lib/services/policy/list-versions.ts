@@ -50,7 +50,10 @@ async function viewOf(ledger: Ledger, made: PolicyVersion): Promise<VersionView 
     proposerName: motion && proposerNameOf(governance, motion),
     ratifiedBy: people.map((id) => ({ id, name: nameOf(before ?? policy, id) })),
     ...(before && {
-      meaning: withSideEffects(describeChange(before, policy), sideEffectsInSight(ledger, made.sideEffects)),
+      meaning: withSideEffects(
+        describeChange(before, policy, policy !== made.policy),
+        sideEffectsInSight(ledger, made.sideEffects),
+      ),
       diff,
     }),
   };
