@@ -76,6 +76,13 @@ export function sightOf(governance: Governance, person: string): Sight | undefin
   return limits && sightWithin(governance, limits, person);
 }
 
+/** What an agent's token may count. An enrolled agent sees no more than its owner, who holds that token. */
+export function sightOfAgent(governance: Governance, id: string): Sight | undefined {
+  const listed = own(governance.policy.agents, id);
+  if (!listed) return sightOf(governance, governance.enrolled.get(id)?.person ?? "");
+  return listed.team === undefined ? undefined : sightWithin(governance, { teams: [listed.team] });
+}
+
 /** Without a person it is for something that owns no agents, such as a webhook's endpoint. */
 export function sightWithin(governance: Governance, limits: Limits, person?: string): Sight {
   const agents = limits.teams && agentsOf(governance, limits.teams, person);

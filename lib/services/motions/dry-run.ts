@@ -10,14 +10,14 @@ import { defined, own } from "../../core/records/json.ts";
 import type { Policy } from "../../core/records/policy.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { seenWith } from "../../ledger/sight/seen-by.ts";
-import { sightWithin } from "../../ledger/sight/sight.ts";
+import { sightOfAgent } from "../../ledger/sight/sight.ts";
 import type { MotionDraft } from "./preview-draft.ts";
 import { changesVerdicts } from "./preview-impact.ts";
 import { assertFitToRecord, assertTargetExists } from "./propose-motion.ts";
 import { type Pace, rationed, timeLimitedRules } from "./ration-previews.ts";
 import { countStepsInSight, type ImpactQuestion, judgeTwice } from "./survey-impact.ts";
 
-/** A role whose `call` lists this, by name, lets its agents count other agents' steps: their team's, if they have one. */
+/** A role whose `call` lists this, by name, lets its agents count the other agents' steps that are in their sight. */
 export const IMPACT_PERMISSION = "holdfast.impact";
 
 const STRETCH_MS = 10;
@@ -132,8 +132,7 @@ export function dryRun(ledger: Ledger, draft: MotionDraft, agent: string | undef
     });
     const reach = reachOf(governance, agent);
     const sight = { withoutContent: reach !== "content", onlyOf: reach === "own" ? agent : undefined };
-    const team = listedAgent(governance, agent)?.team;
-    const seen = seenWith(ledger, team === undefined ? undefined : sightWithin(governance, { teams: [team] }));
+    const seen = agent === undefined ? ledger : seenWith(ledger, sightOfAgent(governance, agent));
     const impact =
       after && (await totalsOf(seen, { before, after, size: tree.size, ...sight }, { reach, pace, deadline }));
     return { version, sideEffects: sideEffectsOf(governance, draft), impact: impact ?? null };
