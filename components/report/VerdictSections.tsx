@@ -76,7 +76,7 @@ const VIOLATIONS: Column<ViolationRow>[] = [
 ];
 
 export function VerdictSections({
-  report: { verdicts, settlements, violations, signedSteps, forks },
+  report: { period, verdicts, settlements, violations, signedSteps, forks },
 }: {
   report: Report;
 }): ReactNode {
@@ -94,11 +94,12 @@ export function VerdictSections({
   const others = signedSteps < steps ? " Who sent the others is the gate's word." : "";
   const signed = steps > 0 ? ` Agents signed ${formatCount(signedSteps)} of ${plural(steps, "step")}.${others}` : "";
   const forked = forks > 0 ? ` Agents signed ${plural(forks, "forked history", "forked histories")}.` : "";
+  const later = period.before ? " A step that was settled only after your period counts as not settled." : "";
   return (
     <>
       <Section
         title="Verdicts"
-        description={`An enforced verdict came before the action. An observed one came after it, so a violation was realised.${signed}${forked}`}
+        description={`An enforced verdict came before the action. An observed one came after it, so a violation was realised.${signed}${forked}${later}`}
         className={SECTION}
       >
         <div className="grid break-inside-avoid gap-4 sm:grid-cols-2">
@@ -116,7 +117,7 @@ export function VerdictSections({
       </Section>
       <ListSection
         title="Realised violations"
-        description="Grouped by agent, cause and the disposition that stands today. Incidents come first."
+        description={`Grouped by agent, cause and the disposition that ${period.before ? "stood at the end of your period" : "stands today"}. Incidents come first.`}
         listed={violations}
       >
         <Rows label="Realised violations" rows={violations.rows} columns={VIOLATIONS} />

@@ -52,10 +52,10 @@ describeOnEachDatabase("retention's max", (fresh) => {
     expect((await ledger.store.payloads([written.index, asked.index, late.index])).size).toBe(0);
     expect((await maskedContent(ledger, step)).state).toBe("erased");
     expect((await summaryOf(ledger, await foldChain(ledger, "old"))).status).toBe("erased");
-    expect((await readKeeping(ledger, "vera", { trajectory: "old" })).erased).toMatchObject({ max: "3d" });
+    expect((await readKeeping(ledger, { trajectory: "old" })).erased).toMatchObject({ max: "3d" });
     await caughtUp(ledger);
     expect(await listExceptions(ledger)).toMatchObject([{ status: "expired", lapsed: "erased" }]);
-    expect(await readRetention(ledger, "vera")).toMatchObject({
+    expect(await readRetention(ledger)).toMatchObject({
       due: [{ trajectory: "reader", time: new Date(time.now + DAY).toISOString() }],
       totals: { byRetention: 3, byMotion: 0 },
     });

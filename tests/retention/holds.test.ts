@@ -64,7 +64,7 @@ describeOnPostgres("a hold that a rollback lost", (fresh) => {
     await recover(ledger);
     gate.time.now += 2 * DAY;
     expect([await sweep(ledger), await erasedAmong(ledger, ["held"])]).toEqual([1, []]);
-    const [{ id, person }] = (await readRetention(ledger, "vera")).holds;
+    const [{ id, person }] = (await readRetention(ledger)).holds;
     expect([id, person]).toEqual([`h${size}-1`, "noor"]);
     await ratify(ledger, { kind: "release", hold: id });
     expect(await sweep(ledger)).toBe(1);
@@ -98,7 +98,7 @@ describeOnEmbedded("min and holds", (fresh) => {
     await ratify(ledger, { kind: "release", hold: id });
     expect((await viewMotion(ledger, motion.id)).obstacles).toBeUndefined();
     expect((await vote(ledger, "cy", motion)).status).toBe("ratified");
-    expect((await readKeeping(ledger, "vera", { trajectory: "t" })).erased.motion).toBe(motion.id);
+    expect((await readKeeping(ledger, { trajectory: "t" })).erased.motion).toBe(motion.id);
 
     await open("busy");
     await pass(10);
@@ -159,10 +159,10 @@ describeOnEmbedded("min and holds", (fresh) => {
     await expect(asTess({ agent: "planner" })).rejects.toThrow(/No agent planner/);
     const theirs = await asTess({ agent: "worker" });
     await ratify(ledger, { kind: "release", hold: id });
-    expect((await readRetention(ledger, "noor")).due).toHaveLength(1);
-    const view = await readRetention(seen, "tess");
+    expect((await readRetention(ledger)).due).toHaveLength(1);
+    const view = await readRetention(seen);
     expect([view.holds, view.due, view.totals]).toEqual([[theirs], [], undefined]);
-    await expect(readKeeping(seen, "tess", { trajectory: "t" })).rejects.toMatchObject({ code: "not_found" });
+    await expect(readKeeping(seen, { trajectory: "t" })).rejects.toMatchObject({ code: "not_found" });
   });
 
   test("are placed, listed and released by command", async () => {

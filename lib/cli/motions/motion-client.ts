@@ -82,7 +82,7 @@ export async function localMotionClient(opened: Ledger, caller: Caller | undefin
       return readInFull(opened, id);
     },
     retention: async () =>
-      (await import("../../services/retention/read-retention.ts")).readRetention(seenBy(opened, person()), person()),
+      (await import("../../services/retention/read-retention.ts")).readRetention(seenBy(opened, person())),
     hold: async (request) =>
       (await import("../../services/retention/place-hold.ts")).placeHold(seenBy(opened, person()), person(), request),
     confirmDate: async (date) =>

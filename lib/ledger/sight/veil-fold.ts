@@ -22,6 +22,7 @@ function veilTrajectory(whole: Trajectory, seen: Set<LedgerRecord["index"]>): Tr
   return {
     ...emptyTrajectory(whole.id),
     root: whole.root,
+    expiry: whole.expiry,
     task: whole.task && seen.has(whole.task.step.index) ? whole.task : undefined,
     steps: only(whole.steps, ({ index }) => index),
     grants: only(whole.grants, ({ index }) => index),

@@ -15,7 +15,7 @@ export const RETENTION_ROUTES: Route[] = [
     limit: 1024,
     async handle(call): Promise<Answer> {
       const person = await authenticatePerson(call);
-      return json(await readRetention(seenBy(call.ledger, person), person));
+      return json(await readRetention(seenBy(call.ledger, person)));
     },
   },
   {

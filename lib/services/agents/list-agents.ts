@@ -9,11 +9,8 @@ import { type AgentActivity, agentActivity, namesSeen, totals } from "../../ledg
 import { type EnrolledView, enrolledViewOf } from "../enrolment/view-enrolled.ts";
 import { type AgentState, agentStateOf, isOnlyObserved } from "./derive-state.ts";
 import { isSilent } from "./find-silent.ts";
-import {
-  findTrajectories,
-  firstTrajectory,
-  trajectoriesInSight,
-} from "../../ledger/projections/queries/trajectories.ts";
+import { findTrajectories, firstTrajectory } from "../../ledger/projections/queries/trajectories.ts";
+import { chainsInSight } from "../../ledger/sight/chains-in-sight.ts";
 import { seesTime } from "../../ledger/sight/sight.ts";
 import { listedInSight, seesListing } from "./list-in-sight.ts";
 
@@ -86,7 +83,7 @@ async function stopsInSight(ledger: Ledger, agents: Set<string>): Promise<OpenSt
   const stops = openStops(ledger.head.governance);
   if (!ledger.sight) return stops;
   const named = stops.flatMap(({ target }) => ("trajectory" in target ? target.trajectory : []));
-  const trajectories = await trajectoriesInSight(ledger, named);
+  const trajectories = await chainsInSight(ledger, named);
   return stops.filter(({ target }) =>
     "agent" in target ? agents.has(target.agent) : "all" in target || trajectories.has(target.trajectory),
   );

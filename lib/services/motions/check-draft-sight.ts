@@ -39,6 +39,10 @@ export async function assertDraftInSight(ledger: Ledger, body: MotionBody): Prom
   if ("subject" in target) {
     const theirs = await trajectoriesOfSubject(ledger.store, target.subject, ledger.head.tree.size);
     if ((await chainsInSight(ledger, theirs)).size === 0) throw unknownSubject(ledger);
+    throw new HoldfastError(
+      "forbidden",
+      "This would also erase trajectories outside your teams. Ask somebody who sees every agent to propose it.",
+    );
   }
   if ("rule" in target) throw new HoldfastError("invalid", `The policy has no rule ${target.rule}.`);
   if ("agent" in target) throw new HoldfastError("invalid", `Your teams have no agent ${target.agent}.`);

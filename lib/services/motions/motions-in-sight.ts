@@ -1,6 +1,6 @@
-// Which motions and requests a limited person sees. One that names anything out of sight is out of sight as a whole.
+// Which motions, holds and requests a limited person sees. One that names anything out of sight is out of sight as a whole.
 import { mayAnswerAny, panelOf, requestOf } from "../../core/governance/exception-tally.ts";
-import { type Motion, versionOf } from "../../core/governance/state.ts";
+import { type Hold, type Motion, versionOf } from "../../core/governance/state.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { isJsonObject, type JsonObject, own } from "../../core/records/json.ts";
 import type { MotionBody } from "../../core/records/motion.ts";
@@ -22,6 +22,22 @@ async function seesName(ledger: Ledger, name: string): Promise<boolean> {
   return (await findTagged(ledger.database, steps, 1)).count > 0;
 }
 
+/** One that they placed, or one of their period on anything that they see. */
+async function seesHold(ledger: Ledger, { record }: Hold): Promise<boolean> {
+  const { sight, store, head } = ledger;
+  const { target, person } = record;
+  if (!sight || person === sight.person) return true;
+  if (!seesTime(sight, record)) return false;
+  if ("agent" in target) return seesAgent(sight, target.agent);
+  const held =
+    "trajectory" in target ? [target.trajectory] : await trajectoriesOfSubject(store, target.subject, head.tree.size);
+  return (await chainsInSight(ledger, held)).size > 0;
+}
+
+export function holdsInSight(ledger: Ledger, holds: Iterable<Hold>): Promise<Hold[]> {
+  return those(holds, (hold) => seesHold(ledger, hold));
+}
+
 /** Is all that it would act on within the viewer's teams? `policy` is the one that it is made on. */
 export async function isBodyInSight(ledger: Ledger, body: MotionBody, policy: Policy): Promise<boolean> {
   const { sight } = ledger;
@@ -33,8 +49,11 @@ export async function isBodyInSight(ledger: Ledger, body: MotionBody, policy: Po
     const areAgentsSeen = [...body.revoke, ...(body.end ?? [])].every((agent) => seesAgent(sight, agent));
     return areAgentsSeen && (await chainsInSight(ledger, erased)).size === erased.length;
   }
-  const hold = body.kind === "release" ? ledger.head.governance.holds.byId.get(body.hold) : undefined;
-  const target = body.kind === "revocation" ? body.target : (hold?.record.target ?? body);
+  if (body.kind === "release") {
+    const hold = ledger.head.governance.holds.byId.get(body.hold);
+    return hold !== undefined && seesHold(ledger, hold);
+  }
+  const target = body.kind === "revocation" ? body.target : body;
   if ("trajectory" in target) return (await chainsInSight(ledger, [target.trajectory])).size > 0;
   if ("subject" in target) {
     const theirs = await trajectoriesOfSubject(ledger.store, target.subject, ledger.head.tree.size);
@@ -89,9 +108,9 @@ export async function seesMotion(ledger: Ledger, motion: Motion): Promise<boolea
   return (isAboutThem || seesTime(sight, motion.record)) && isOfTeams(ledger, motion);
 }
 
-async function those(motions: Iterable<Motion>, test: (motion: Motion) => Promise<boolean>): Promise<Motion[]> {
-  const kept: Motion[] = [];
-  for (const motion of motions) if (await test(motion)) kept.push(motion);
+async function those<Item>(items: Iterable<Item>, test: (item: Item) => Promise<boolean>): Promise<Item[]> {
+  const kept: Item[] = [];
+  for (const item of items) if (await test(item)) kept.push(item);
   return kept;
 }
 

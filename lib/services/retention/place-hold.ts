@@ -8,7 +8,7 @@ import type { HoldRequest } from "../../gate/schemas/retention.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
 import { agentActivity } from "../../ledger/projections/queries/counters.ts";
-import { trajectoriesInSight } from "../../ledger/projections/queries/trajectories.ts";
+import { chainsInSight } from "../../ledger/sight/chains-in-sight.ts";
 import { seesAgent } from "../../ledger/sight/sight.ts";
 import type { SubjectRow } from "../../ledger/tables/subjects.ts";
 import type { Attempt } from "../../ledger/write/attempt.ts";
@@ -25,7 +25,7 @@ export interface PlacedHold extends HoldView {
 /** A mistyped id would hold nothing. What the viewer does not see is refused in the same words. */
 async function assertKnown(ledger: Ledger, target: HoldTarget): Promise<void> {
   if ("trajectory" in target) {
-    if (!ledger.sight || (await trajectoriesInSight(ledger, [target.trajectory])).size > 0) return;
+    if ((await chainsInSight(ledger, [target.trajectory])).size > 0) return;
     throw unknownTrajectory(target.trajectory);
   }
   if (!("agent" in target)) return;
@@ -98,6 +98,5 @@ export async function placeHold(ledger: Ledger, person: string, { target, reason
       stageHold(ledger, attempt, { person, target: { subject: subject.pseudonym }, text, subject }),
     ),
   );
-  const seen = ledger.sight ? (await trajectoriesInSight(ledger, trajectories)).size : trajectories.length;
-  return { ...(await viewOf(id)), ...(seen === 0 && { coversNothingYet: true }) };
+  return { ...(await viewOf(id)), ...(trajectories.length === 0 && { coversNothingYet: true }) };
 }

@@ -11,10 +11,11 @@ import { caughtUp } from "../../ledger/projections/projector.ts";
 import { findRecords } from "../../ledger/projections/queries/oversight.ts";
 import { trajectoriesInSight } from "../../ledger/projections/queries/trajectories.ts";
 import { foldChain } from "../../ledger/read/fold-chain.ts";
+import { holdsInSight } from "../motions/motions-in-sight.ts";
 import { nameAt } from "../people/names.ts";
 import { type ClockJump, readClockJump } from "./confirm-date.ts";
 import { oldestKept } from "./count-due.ts";
-import { holdsInSight, type HoldView, viewHolds } from "./view-holds.ts";
+import { type HoldView, viewHolds } from "./view-holds.ts";
 
 const LISTED = 10;
 const MOST_LOOKED_AT = 5000;
@@ -89,8 +90,8 @@ function ofExpiry(governance: Governance, { chain, time, version }: ExpiryRecord
   return { trajectory: chain, time, max: governance.history[version - 1]?.policy.retention?.max };
 }
 
-/** For `/retention` and the command. `ledger` is as `viewer` sees it. */
-export async function readRetention(ledger: Ledger, viewer: string): Promise<RetentionView> {
+/** For `/retention` and the command. */
+export async function readRetention(ledger: Ledger): Promise<RetentionView> {
   await caughtUp(ledger);
   const { governance } = ledger.head;
   const expiries = await findRecords(ledger.whole, { kind: "expiry" }, { limit: ledger.sight ? 500 : LISTED });
@@ -98,7 +99,7 @@ export async function readRetention(ledger: Ledger, viewer: string): Promise<Ret
   const latest = [...expiries.rows.map((record) => ofExpiry(governance, record)), ...byMotion.slice(-500)];
   const erased = (await seenAmong(ledger, latest)).sort((first, second) => second.time.localeCompare(first.time));
   const [confirmation] = (await findRecords(ledger, { kind: "date" }, { limit: 1 })).rows;
-  const holds = (await holdsInSight(ledger, [...governance.holds.byId.values()], viewer)).toReversed();
+  const holds = (await holdsInSight(ledger, governance.holds.byId.values())).toReversed();
   const standing = holds.filter(({ released }) => !released);
   const released = holds.filter((hold) => hold.released).slice(0, LISTED);
   return defined({
@@ -129,13 +130,11 @@ export interface Keeping {
 
 export async function readKeeping(
   ledger: Ledger,
-  viewer: string,
   target: { trajectory: string } | { agent: string },
 ): Promise<Keeping> {
-  if (ledger.sight) await caughtUp(ledger);
   if ("agent" in target) {
     const { governance } = await ledger.currentHead();
-    const holds = await holdsInSight(ledger, holdsUnder(governance, [holdKey(target)]), viewer);
+    const holds = await holdsInSight(ledger, holdsUnder(governance, [holdKey(target)]));
     return { holds: await viewHolds(ledger, holds), isHeldOtherwise: false };
   }
   // The first refuses a trajectory that is out of sight.
@@ -149,7 +148,7 @@ export async function readKeeping(
     return { holds: [], isHeldOtherwise: false, erased };
   }
   const all = holdsOn(governance, kept);
-  const seen = await holdsInSight(ledger, all, viewer);
+  const seen = await holdsInSight(ledger, all);
   const due = all.length > 0 ? undefined : isoOf(reaches(governance, "max", kept));
   return { holds: await viewHolds(ledger, seen), isHeldOtherwise: seen.length < all.length, due };
 }

@@ -4,14 +4,11 @@ import { defined } from "../../core/records/json.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { HoldTarget } from "../../core/records/record.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp } from "../../ledger/projections/projector.ts";
-import { trajectoriesInSight } from "../../ledger/projections/queries/trajectories.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
-import { seesAgent, seesTime } from "../../ledger/sight/sight.ts";
+import { holdsInSight } from "../motions/motions-in-sight.ts";
 import { authenticText } from "../motions/read-words.ts";
 import { nameAt } from "../people/names.ts";
 import { maskedWords } from "../privacy/mask-words.ts";
-import { trajectoriesOfSubject } from "../subjects/find-subject.ts";
 
 export interface HoldView {
   id: string;
@@ -24,26 +21,6 @@ export interface HoldView {
   /** The open motion that would release it. */
   releasing?: string;
   released?: Hold["released"];
-}
-
-async function seesTarget(ledger: Ledger, target: HoldTarget): Promise<boolean> {
-  if ("agent" in target) return seesAgent(ledger.sight, target.agent);
-  const { store, head } = ledger;
-  const ids =
-    "trajectory" in target ? [target.trajectory] : await trajectoriesOfSubject(store, target.subject, head.tree.size);
-  return (await trajectoriesInSight(ledger, ids)).size > 0;
-}
-
-/** Those that the viewer placed, and those on something that they see. The projections must have caught up. */
-export async function holdsInSight(ledger: Ledger, holds: Hold[], viewer?: string): Promise<Hold[]> {
-  if (!ledger.sight) return holds;
-  const seen: Hold[] = [];
-  for (const hold of holds) {
-    const { record } = hold;
-    if (record.person === viewer || (seesTime(ledger.sight, record) && (await seesTarget(ledger, record.target))))
-      seen.push(hold);
-  }
-  return seen;
 }
 
 /** As they are stored, and not masked. */
@@ -80,7 +57,6 @@ export async function viewHolds(ledger: Ledger, holds: Hold[]): Promise<HoldView
 }
 
 export async function viewHoldsNamed(ledger: Ledger, ids: string[]): Promise<HoldView[]> {
-  if (ledger.sight) await caughtUp(ledger);
   const holds = ids.flatMap((id) => ledger.head.governance.holds.byId.get(id) ?? []);
   return viewHolds(ledger, await holdsInSight(ledger, holds));
 }

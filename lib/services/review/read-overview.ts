@@ -73,7 +73,9 @@ export async function overview(ledger: Ledger, asked?: Range): Promise<Overview>
   const { now, head } = ledger;
   const steps = (await totals(ledger, ["kind:step"])).get("kind:step");
   const lifetime = { founded: Date.parse(head.governance.history[0]!.time), now };
-  const range = asked ?? fittingRange(lifetime, steps ? Date.parse(steps.lastTime) : now);
+  // The other ranges end today, and so would show a part of a period, or none of it.
+  const range =
+    asked ?? (ledger.sight?.period ? "all" : fittingRange(lifetime, steps ? Date.parse(steps.lastTime) : now));
   const axis = axisOf(range, range === "all" ? lifetimeInSight(ledger, lifetime) : lifetime);
   const { from } = axis;
   const [attention, periods, all, exposed, unseen] = await Promise.all([

@@ -7,10 +7,9 @@ import { countingVotes } from "../../core/governance/tally.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
 import { proofLine, RECEIPT_TITLE, type ReceiptProof } from "../../ledger/erasures/receipt.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { caughtUp } from "../../ledger/projections/projector.ts";
-import { trajectoriesInSight } from "../../ledger/projections/queries/trajectories.ts";
 import { originOf } from "../../ledger/read/head.ts";
 import { inclusionProof } from "../../ledger/read/merkle-proof.ts";
+import { chainsInSight } from "../../ledger/sight/chains-in-sight.ts";
 import { readMotion } from "../motions/read-motion.ts";
 import { nameAndIdAt } from "../people/names.ts";
 import { countTrajectories } from "./words.ts";
@@ -90,8 +89,7 @@ export async function makeReceipt(ledger: Ledger, id: string): Promise<string> {
     throw new HoldfastError("conflict", `Motion ${id} is ${answer.status}. Only a ratified erasure has a receipt.`);
   }
   const erased = erasedBy(motion.record.body, motion.votes.at(-1)!);
-  if (ledger.sight) await caughtUp(ledger);
-  if (ledger.sight && (await trajectoriesInSight(ledger, erased)).size < erased.length) {
+  if ((await chainsInSight(ledger, erased)).size < erased.length) {
     throw new HoldfastError("forbidden", "Only somebody who sees all that an erasure took can get its receipt.");
   }
   const head = await ledger.currentHead();

@@ -5,6 +5,7 @@ import type { SubjectReference } from "../../core/records/step.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { readPayloads } from "../../ledger/read/parse.ts";
 import { findAlike, subjectHashes } from "../../ledger/tables/subjects.ts";
+import { isBodyInSight } from "../motions/motions-in-sight.ts";
 import { readObstacles } from "../retention/find-obstacles.ts";
 import type { ErasureObstacles } from "../retention/words.ts";
 import { type LabelChoice, labelChoices } from "./export/read-data.ts";
@@ -38,11 +39,14 @@ export async function reviewSubject(ledger: Ledger, question: SubjectQuestion): 
     labels: known ? labelChoices(governance.policy, tasks) : [],
   };
   if (pseudonym === undefined) return found;
+  const erasure = { kind: "erasure", subject: pseudonym } as const;
+  // Its motion and what stands in its way would tell of the other teams' trajectories.
+  if (!(await isBodyInSight(ledger, erasure, governance.policy))) return { ...found, pseudonym };
   const motion = [...governance.motions.values()].findLast(
     (one) =>
       subjectToErase(one.record.body) === pseudonym && tallyOf(one, governance.policy, ledger.now).status === "open",
   );
-  const obstacles = await readObstacles(ledger.whole, { kind: "erasure", subject: pseudonym });
+  const obstacles = await readObstacles(ledger.whole, erasure);
   return { ...found, pseudonym, motion: motion?.record.id, obstacles };
 }
 

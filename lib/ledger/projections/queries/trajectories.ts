@@ -131,10 +131,10 @@ export async function countTrajectories(ledger: Ledger, filter: TrajectoryFilter
   return (await findInSight(ledger, await selectionOf(ledger, filter), 0)).count;
 }
 
-/** How much the viewer sees of each. One that is out of sight, or does not exist, is absent. */
-export async function trajectoriesInSight(ledger: Ledger, ids: string[]): Promise<Map<string, "whole" | "part">> {
+/** As `chainsInSight`, for thousands at once. */
+export async function trajectoriesInSight(ledger: Ledger, ids: string[]): Promise<Set<string>> {
   const seen = await summariesInSight(ledger, await readSummaries(ledger.database, "id", ids));
-  return new Map(seen.map(({ id, hidden }) => [id, hidden ? "part" : "whole"]));
+  return new Set(seen.map(({ id }) => id));
 }
 
 /** The id of the one that started first. */

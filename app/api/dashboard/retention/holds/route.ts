@@ -7,10 +7,8 @@ import { readKeeping } from "@/lib/services/retention/read-retention.ts";
 
 const query = z.object({ on: z.enum(["trajectory", "agent"]), id: idSchema });
 
-export const GET = dashboardRoute(
-  { permission: "view", sight: "filtered", query },
-  ({ ledger, viewer, query: { on, id } }) =>
-    readKeeping(ledger, viewer.id, on === "agent" ? { agent: id } : { trajectory: id }),
+export const GET = dashboardRoute({ permission: "view", sight: "filtered", query }, ({ ledger, query: { on, id } }) =>
+  readKeeping(ledger, on === "agent" ? { agent: id } : { trajectory: id }),
 );
 
 export const POST = dashboardRoute(

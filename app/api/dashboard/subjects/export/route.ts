@@ -1,5 +1,6 @@
 import { subjectExportSchema } from "@/lib/gate/schemas/subject.ts";
 import { dashboardRoute } from "@/lib/server/auth/route.ts";
+import { whileAllowed } from "@/lib/server/auth/while-allowed.ts";
 import { download, streamOf } from "@/lib/server/download.ts";
 import { exportSubject } from "@/lib/services/subjects/export/export-subject.ts";
 
@@ -10,6 +11,6 @@ export const POST = dashboardRoute(
   async ({ ledger, viewer, body }) => {
     const { heading, lines } = await exportSubject(ledger, { ...body, person: viewer.id });
     const name = `personal-data-${heading.record}.${body.format}`;
-    return download(streamOf(lines), { name, type: TYPES[body.format] });
+    return download(streamOf(whileAllowed(lines, ledger, viewer)), { name, type: TYPES[body.format] });
   },
 );
