@@ -8,11 +8,13 @@ import { openBackup } from "../../lib/ledger/backup/read-backup.ts";
 import { restore } from "../../lib/ledger/backup/restore.ts";
 import { destruction } from "../../lib/ledger/content/statements.ts";
 import { openDatabase } from "../../lib/ledger/database/open.ts";
-import { Walk } from "../../lib/ledger/integrity/walk.ts";
+import { erasuresOfFile } from "../../lib/ledger/erasures/read-file.ts";
 import { Keyring } from "../../lib/ledger/keys/keyring.ts";
 import { openLedger } from "../../lib/ledger/open.ts";
 import { loadReadySpans, storeSpans } from "../../lib/ledger/tables/spans.ts";
+import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { recordOversight } from "../../lib/services/review/record-oversight.ts";
+import { faultsOf } from "../erasure/support.ts";
 import { eventually, founded } from "../faults/servers.ts";
 import { LOST, openWriter } from "../ledger/writers.ts";
 import { allContent, readContent } from "../support/content.ts";
@@ -32,12 +34,6 @@ const note = (ledger, steps) =>
     note: "A note.",
   });
 const keysOf = ({ database }, owner) => database.query("SELECT * FROM content_keys WHERE owner = $1", [owner]);
-
-async function faultsOf(ledger) {
-  const walk = new Walk(ledger, await ledger.currentHead());
-  while (!walk.isDone) await walk.advance();
-  return walk.faults;
-}
 
 describeOnPostgres("content keys", (fresh) => {
   /** Into a new database, with only this key file. */
@@ -150,21 +146,34 @@ describeOnPostgres("content keys", (fresh) => {
       await note(ledger, [due]);
       now += 2 * 86_400_000;
       await start(ledger, "young");
+      // As if its words quoted a value of that trajectory.
+      const request = { kind: "revocation", target: { agent: "worker" }, title: "Quixotic", reason: "" };
+      await submitMotion(ledger, { person: "noor" }, request);
+      const words = ledger.head.tree.size - 1;
       const lines = [];
       for await (const line of backUp(ledger).lines) {
         lines.push(line);
         if (JSON.parse(line).table !== table || (await keysOf(ledger, "due")).length === 0) continue;
         await ledger.transact(async (attempt) => {
           const loaded = await attempt.lock("due");
-          attempt.stage((stage) =>
-            stage.expire(loaded, proposeExpiry({ ...loaded, governance: stage.governance }, stage.place(loaded))),
-          );
+          attempt.stage((stage) => {
+            stage.expire(loaded, proposeExpiry({ ...loaded, governance: stage.governance }, stage.place(loaded)));
+            stage.destroy([words]);
+          });
         });
       }
       const copy = await restored(lines, join(location.dataDir, "gate.key"));
       expect(await copy.database.query("SELECT owner FROM content_keys")).toEqual([{ owner: "young" }]);
       expect(await copy.database.query("SELECT trajectory FROM payloads")).toEqual([{ trajectory: "young" }]);
       expect(await faultsOf(copy)).toEqual([]);
+
+      const file = join(location.dataDir, "backup.jsonl");
+      writeFileSync(file, lines.join("\n"));
+      expect(await erasuresOfFile(file, ledger.head.governance.ledger)).toEqual({
+        erasures: [
+          expect.objectContaining({ trajectories: ["due"], texts: [expect.objectContaining({ index: words })] }),
+        ],
+      });
     },
   );
 });

@@ -27,6 +27,8 @@ async function backup(options: { data: string; out: string; json?: boolean }): P
   const { records } = await withLedger(options, (ledger) => writeLines(out, async () => backUp(ledger)));
   if (json) return printJson({ records });
   const say = out === "-" ? warn : print;
-  say(`Backed up ${records} ${records === 1 ? "record" : "records"}. The file holds content in the clear.`);
-  say(`It holds no key, and cannot be restored without gate*.key from ${data}. Keep a copy of that apart.`);
+  say(
+    `Backed up ${records} ${records === 1 ? "record" : "records"}. Content is encrypted, but records and password hashes are not.`,
+  );
+  say(`It cannot be restored without gate*.key from ${data}. Keep a copy of that apart from it.`);
 }

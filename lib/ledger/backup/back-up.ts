@@ -24,6 +24,7 @@ import {
 const PAGE = { rows: 1000, bytes: 4 * 1024 * 1024 };
 const LONGEST_COLUMN = { records: "bytes", payloads: "body", subjects: "trajectory" };
 const SIDE_PAGE_ROWS = 100;
+const DESTROYED_SQL = "SELECT * FROM destroyed_texts WHERE erasure >= $1 AND erasure < $2";
 /** A transaction that ends when its work does. */
 export const UNLIMITED = { timeout: 2 ** 31 - 1 };
 
@@ -64,6 +65,9 @@ export function backUp(ledger: Ledger): Backup {
     do {
       head = await ledger.currentHead();
       stretch = { from: tree.size, to: head.tree.size };
+      // Before the records, so that a backup which is cut short still tells what its erasures took.
+      for (const row of await database.query(DESTROYED_SQL, [stretch.from, stretch.to]))
+        yield seal.cover(asciiLine({ table: "destroyed_texts", row }));
       for await (const row of rowsIn<RecordCopy>(stretch, database, "records", "key, bytes, seal")) {
         tree.append(leafHash(row.bytes));
         yield seal.cover(asciiLine({ table: "records", row }));
@@ -73,7 +77,7 @@ export function backUp(ledger: Ledger): Backup {
       }
       for await (const [table, row] of contentIn(stretch, database))
         yield seal.cover(asciiLine({ table, row: asStored(row) }));
-    } while (await hasExpiredSince(stretch, database));
+    } while (await hasLostContentSince(stretch, database));
     const latest = (await ledger.currentHead()).governance;
     // The backup would hold some content that it erased, or lack some without saying why.
     if (latest.revocations.erased.size !== revocations.erased.size) {
@@ -97,10 +101,12 @@ interface Stretch {
   to: number;
 }
 
-/** Has a trajectory with a record in the stretch expired after it? */
-async function hasExpiredSince({ from, to }: Stretch, database: Database): Promise<boolean> {
+/** Has a later record taken a trajectory that has a record in the stretch, or one of the stretch's texts? */
+async function hasLostContentSince({ from, to }: Stretch, database: Database): Promise<boolean> {
   const sql = `SELECT FROM records AS expiry WHERE kind = 'expiry' AND "index" >= $2
-    AND (SELECT true FROM records WHERE chain = expiry.chain AND "index" >= $1 AND "index" < $2 LIMIT 1) LIMIT 1`;
+    AND (SELECT true FROM records WHERE chain = expiry.chain AND "index" >= $1 AND "index" < $2 LIMIT 1)
+    UNION ALL SELECT FROM destroyed_texts AS text JOIN records ON records."index" = erasure
+    WHERE erasure >= $2 AND text."index" >= $1 AND text."index" < $2 LIMIT 1`;
   return (await database.query(sql, [from, to])).length > 0;
 }
 

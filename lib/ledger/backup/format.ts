@@ -19,7 +19,7 @@ export const headerSchema = z.object({
   /** The public half of the key that seals it. */
   gateKey: z.string(),
   migrations: z.array(z.string()),
-  /** The size of the ledger when it began. It may hold some content of trajectories that expired from then on. */
+  /** The size of the ledger when it began. It may hold some of the content that retention took from then on. */
   began: z.int().optional(),
 });
 export type Header = z.infer<typeof headerSchema>;
@@ -67,7 +67,7 @@ export function asStored(row: object): object {
 }
 
 /** These are copied up to the ledger's cut. */
-export const LEDGER_TABLES = ["records", "payloads", "content_keys", "wrapping_keys", "subjects"];
+export const LEDGER_TABLES = ["records", "payloads", "content_keys", "wrapping_keys", "subjects", "destroyed_texts"];
 
 /** The rest follow from the records, or describe the database itself. */
 const NOT_BESIDE = [

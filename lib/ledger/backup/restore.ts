@@ -64,11 +64,16 @@ export async function restore(backup: OpenBackup, { database, beforeCommit, ...c
     if (!backup.header.migrations.includes(CUTTING_MIGRATION)) {
       await transaction.uncutTexts.create({ data: { below: size } });
     }
+    const meanwhile = { gte: backup.header.began ?? size };
     const expired = await transaction.ledgerRecord.findMany({
-      where: { kind: "expiry", index: { gte: backup.header.began ?? loader.tree.size } },
+      where: { kind: "expiry", index: meanwhile },
       select: { chain: true },
     });
-    const leftovers = destruction(expired.map(({ chain }) => chain));
+    const destroyed = await transaction.destroyedText.findMany({ where: { erasure: meanwhile } });
+    const leftovers = destruction(
+      expired.map(({ chain }) => chain),
+      destroyed.map(({ index }) => Number(index)),
+    );
     await transaction.$executeRawUnsafe(leftovers.sql, ...leftovers.params);
     const { unscreened = [], quoting = [] } = checks.withheld ?? {};
     await transaction.uncutTexts.updateMany({ data: { unscreened: { push: unscreened } } });

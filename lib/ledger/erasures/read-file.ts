@@ -75,29 +75,30 @@ async function ofBackup(
   const isScreening = Array.isArray(header.migrations) && header.migrations.includes(CUTTING_MIGRATION);
   const found = new Erasures();
   const tree = new CompactRange();
-  const destroyed = new Set<unknown>();
-  const texts: NonNullable<ListedErasure["texts"]> = [];
+  const hashes = new Map<number, string>();
+  const destroyed = new Set<number>();
   let uncut: UncutTexts = { below: 0, unscreened: [] };
   let isWhole = false;
   try {
     for await (const line of lines) {
       const { table, row, seal } = parseObject(line) ?? {};
-      const { index, bytes = "" } = (row ?? {}) as { index?: number; bytes?: string };
+      const { index = -1, bytes = "" } = (row ?? {}) as { index?: number; bytes?: string };
       if (table === "destroyed_texts") destroyed.add(index);
       if (table === "uncut_texts") uncut = row as UncutTexts;
-      // Nothing after the records matters.
-      isWhole = seal !== undefined || table === "payloads";
+      // More records may follow the content, if retention erased during the backup.
+      isWhole = seal !== undefined;
       if (isWhole) break;
       if (table !== "records") continue;
       const record = parseObject(bytes);
       if (record?.index !== tree.size) break;
       tree.append(leafHash(bytes));
       found.add(record as unknown as LedgerRecord);
-      if (destroyed.has(index) && typeof record.text === "string") texts.push({ index: index!, hash: record.text });
+      if (typeof record.text === "string") hashes.set(index, record.text);
     }
   } catch (error) {
     if (!isHoldfastError(error)) throw error;
   }
+  const texts = [...hashes].flatMap(([index, hash]) => (destroyed.has(index) ? { index, hash } : []));
   return {
     erasures: toListed(
       found,
