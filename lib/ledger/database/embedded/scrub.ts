@@ -1,6 +1,6 @@
 // The data folder holds the gate's key too, so a deleted key is not destroyed while its bytes are in a file there.
 import { readdirSync, rmSync, statfsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { syncFolder } from "../../keys/durable-files.ts";
 import type { Session } from "./session.ts";
 
@@ -15,11 +15,19 @@ const REST_FACTOR = 20;
 const LEAST_FREE_BYTES = 64 * 2 ** 20;
 const LONGEST_REST_MS = 60_000;
 
+/** A crash in the midst of a rewrite leaves a copy of the table's keys, in a file that PostgreSQL never removes. */
+const ORPHANS_SQL = `
+  SELECT folder || '/' || name
+  FROM (SELECT 'base/' || oid FROM pg_database WHERE datname = current_database()) AS here(folder),
+       pg_ls_dir(folder) AS name
+  WHERE pg_filenode_relation(0, substring(name FROM '^[0-9]+')::oid) IS NULL AND name ~ '^[0-9]'`;
+
 /**
  * Rewrites the tables that `unscrubbed` lists, and then drops the log. A trigger lists a table in the commit that
  * deletes from it, and it stays listed until its turn has succeeded, so a crash only delays this.
  */
 export class Scrubber {
+  readonly #folder: string;
   readonly #logFolder: string;
   /** What is left of this round. */
   #round: string[] = [];
@@ -27,6 +35,7 @@ export class Scrubber {
   #restsUntil = 0;
 
   constructor(databaseFolder: string) {
+    this.#folder = databaseFolder;
     this.#logFolder = join(databaseFolder, "pg_wal");
   }
 
@@ -54,7 +63,9 @@ export class Scrubber {
     const { bavail, bsize } = statfsSync(this.#logFolder);
     if (bavail * bsize < LEAST_FREE_BYTES) return;
     if (name === LOG) {
-      if (this.#dropLog(session)) session.execute(`DELETE FROM unscrubbed WHERE name = '${LOG}'`);
+      if (!this.#dropLog(session)) return;
+      this.#removeOrphans(session);
+      session.execute(`DELETE FROM unscrubbed WHERE name = '${LOG}'`);
       return;
     }
     const fileOf = (): string | undefined => session.execute(`SELECT pg_relation_filenode('${name}')`)[0];
@@ -78,6 +89,13 @@ export class Scrubber {
     if (needed === undefined || needed <= old) return false;
     this.#removeSegments((name) => name !== needed);
     return true;
+  }
+
+  /** Only after a checkpoint, so that no recovery needs them. */
+  #removeOrphans(session: Session): void {
+    const paths = session.execute(ORPHANS_SQL).map((path) => join(this.#folder, path));
+    for (const path of paths) rmSync(path);
+    if (paths[0]) syncFolder(dirname(paths[0]));
   }
 
   #removeSegments(isSpent: (name: string) => boolean): void {
