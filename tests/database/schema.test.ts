@@ -44,14 +44,15 @@ const MIGRATED = `
     || CASE WHEN is_nullable = 'YES' AND data_type <> 'ARRAY' THEN ' null' ELSE '' END AS fact
   FROM information_schema.columns WHERE table_schema = 'public' AND table_name <> 'holdfast_migrations'
     AND table_name NOT IN (SELECT relname FROM pg_class WHERE relispartition)
-  UNION ALL
-  SELECT relname || CASE WHEN indisprimary THEN ' id ' WHEN indisunique THEN ' unique ' ELSE ' index ' END || (
+  UNION
+  SELECT coalesce(pg_partition_root(oid), oid)::regclass::text
+    || CASE WHEN indisprimary THEN ' id ' WHEN indisunique THEN ' unique ' ELSE ' index ' END || (
     SELECT string_agg(attname, ',' ORDER BY place) FROM unnest(indkey) WITH ORDINALITY AS key (number, place)
     JOIN pg_attribute ON attrelid = indrelid AND attnum = number WHERE place <= indnkeyatts
   )
   FROM pg_index JOIN pg_class ON oid = indrelid
   WHERE relnamespace = 'public'::regnamespace AND relname <> 'holdfast_migrations'
-    AND NOT relispartition AND indpred IS NULL AND indexprs IS NULL`;
+    AND (NOT relispartition OR indisprimary) AND indpred IS NULL AND indexprs IS NULL`;
 
 describeOnEmbedded("the Prisma schema", (fresh) => {
   test("has the same columns, keys and indexes as the migrations make", async () => {

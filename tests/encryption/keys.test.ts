@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -20,6 +21,7 @@ import { LOST, openWriter } from "../ledger/writers.ts";
 import { allContent, readContent } from "../support/content.ts";
 import { describeOnEmbedded, describeOnPostgres } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
+import { postgresPrograms } from "../support/postgres.ts";
 import { collect } from "../support/verify.ts";
 import { observe, ratify, say, task } from "../trajectory/support.ts";
 import { filesHolding } from "./support.ts";
@@ -135,6 +137,24 @@ describeOnPostgres("content keys", (fresh) => {
     }
   });
 
+  test("come back from a dump that is restored over the database, except those that were erased since", async () => {
+    const location = await founded(await fresh());
+    const { ledger } = await openWriter(location);
+    const [erased, kept] = [await start(ledger, "erased"), await start(ledger, "kept", { subject: "customer-7" })];
+    const run = (program, args, input) =>
+      execFileSync(join(postgresPrograms(), program), ["--dbname", location.databaseUrl, ...args], { input });
+    const dump = run("pg_dump", ["--format=custom"]);
+    await ratify(ledger, { kind: "erasure", trajectory: "erased" });
+    run("pg_restore", ["--clean", "--single-transaction"], dump);
+
+    const after = await openLedger(location);
+    onTestFinished(() => after.close());
+    expect(await readContent(after, kept.index)).toContain("Quixotic kept");
+    expect(await readContent(after, erased.index)).toBeUndefined();
+    expect(await keysOf(after, "erased")).toEqual([]);
+    expect(await faultsOf(after)).toEqual([]);
+  });
+
   test.for(["records", "payloads", "content_keys"])(
     "that expire while a backup copies %s are not restored, nor missed",
     async (table) => {
@@ -194,6 +214,13 @@ describeOnEmbedded("the data folder", (fresh) => {
     for (const sql of ["ANALYZE", "SELECT pg_switch_wal()", "CHECKPOINT"]) await ledger.database.query(sql);
     expect(filesHolding(location.dataDir, "Quixotic", "customer-")).toEqual([]);
     expect(filesHolding(location.dataDir, secrets.first[0]).join()).toMatch(/base.*pg_wal|pg_wal.*base/);
+
+    // A crash in the midst of a rewrite leaves its new file behind, and PostgreSQL never removes that.
+    const [{ path }] = await ledger.database.query(
+      "SELECT pg_relation_filepath(tableoid) AS path FROM content_keys WHERE owner = 'first'",
+    );
+    const file = join(location.dataDir, "database", path);
+    copyFileSync(file, join(file, "..", "999999"));
 
     await ratify(ledger, { kind: "erasure", trajectory: "first" });
     await eventually(async () => expect(await ledger.database.query("SELECT FROM unscrubbed")).toEqual([]));

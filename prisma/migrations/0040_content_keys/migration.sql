@@ -50,18 +50,18 @@ CREATE TABLE wrapping_keys (
 );
 
 -- A deleted key leaves the files only when its table is rewritten. In parts, each rewrite is short.
+-- Each part has its own primary key, because pg_restore --clean fails on an inherited one.
 CREATE TABLE content_keys (
   owner text COLLATE "C" NOT NULL,
   id bigint NOT NULL,
   wrapper bigint NOT NULL,
-  wrapped bytea NOT NULL,
-  PRIMARY KEY (owner, id)
+  wrapped bytea NOT NULL
 ) PARTITION BY HASH (owner);
 ALTER TABLE content_keys ALTER owner SET STORAGE PLAIN, ALTER wrapped SET STORAGE PLAIN;
 DO $$ BEGIN
   FOR part IN 0..15 LOOP
-    EXECUTE format('CREATE TABLE %I PARTITION OF content_keys FOR VALUES WITH (MODULUS 16, REMAINDER %s)',
-      'content_keys_' || part, part);
+    EXECUTE format('CREATE TABLE %I PARTITION OF content_keys (PRIMARY KEY (owner, id))
+      FOR VALUES WITH (MODULUS 16, REMAINDER %s)', 'content_keys_' || part, part);
   END LOOP;
 END $$;
 
