@@ -56,12 +56,23 @@ describeOnEmbedded("a limit", (fresh) => {
   });
   afterAll(() => ledger.close());
 
-  test("holds for the dry runs of an agent that the limited person enrols", async () => {
+  test("holds for the token of an agent that the limited person enrols", async () => {
     const { agent } = await enrol(ledger, "dana", { role: "counter" });
     const draft = { kind: "amendment", patch: { rules: { migrations: null } } };
     const countOf = async (asker) => (await dryRun(ledger, draft, asker)).impact;
     expect(await countOf("bot")).toMatchObject({ total: 4, shifts: [{ steps: 2 }] });
     expect(await countOf(agent)).toMatchObject({ total: 2, shifts: [{ steps: 1 }] });
+
+    async function titleOf(request) {
+      const { motion } = await submitMotion(ledger, { person: "noor" }, { ...request, ...WORDS });
+      const { title, code } = await outcomeOf(readInFull(ledger, motion.id, { agent }));
+      return title ?? code;
+    }
+    const observing = (id) => ({ kind: "amendment", patch: { agents: { [id]: { mode: "observe" } } } });
+    const stopping = (id) => ({ kind: "revocation", target: { agent: id } });
+    const hidden = [observing("planner"), stopping("bot"), { kind: "erasure", trajectory: "of-planner" }];
+    for (const request of hidden) expect(await titleOf(request)).toBe("not_found");
+    for (const request of [observing("worker"), stopping(agent)]) expect(await titleOf(request)).toBe(WORDS.title);
   });
 
   test("takes no words from agents where nobody has a team, as in the release", async () => {

@@ -76,7 +76,7 @@ export function sightOf(governance: Governance, person: string): Sight | undefin
   return limits && sightWithin(governance, limits, person);
 }
 
-/** What an agent's token may count. An enrolled agent sees no more than its owner, who holds that token. */
+/** How much of others' work an agent's token sees. An enrolled agent sees no more than its owner, who holds that token. */
 export function sightOfAgent(governance: Governance, id: string): Sight | undefined {
   const listed = own(governance.policy.agents, id);
   if (!listed) return sightOf(governance, governance.enrolled.get(id)?.person ?? "");

@@ -3,8 +3,9 @@ import type { Governance } from "../../core/governance/state.ts";
 import { defined, own } from "../../core/records/json.ts";
 import type { ExceptionBody } from "../../core/records/motion.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { seenWith } from "../../ledger/sight/seen-by.ts";
 import { sightOfAgent } from "../../ledger/sight/sight.ts";
-import { noSuchMotion } from "./motions-in-sight.ts";
+import { noSuchMotion, seesMotion } from "./motions-in-sight.ts";
 import type { ReadMotion } from "./read-motion.ts";
 import { maskedPart } from "./read-words.ts";
 
@@ -36,12 +37,14 @@ export async function answerForOther(
   // Every agent reads the policy, and so may read what would change it.
   const concerned = kind === "amendment" ? [] : [proposer, target].flatMap((one) => ("agent" in one ? one.agent : []));
   if (concerned.some((other) => isStrangerTo(governance, agent, other))) throw noSuchMotion(id);
+  // An enrolled agent's owner holds its token, and must not read more with that than in the dashboard.
+  const [isEnrolled, sight] = [governance.enrolled.has(agent), sightOfAgent(governance, agent)];
+  if (isEnrolled && !(await seesMotion(seenWith(ledger, sight), motion))) throw noSuchMotion(id);
   const isOfAll =
     "person" in proposer && (kind === "amendment" || (kind === "revocation" && !("trajectory" in target)));
   // Other words may tell of anybody's work, so they go only to an agent of the policy that no team limits.
-  const isUnlimited = !governance.enrolled.has(agent) && !sightOfAgent(governance, agent);
   const isByStranger = "agent" in proposer && isStrangerTo(governance, agent, proposer.agent);
-  const hasWords = isOfAll || (isUnlimited && !isByStranger && kind !== "exception");
+  const hasWords = isOfAll || (!isEnrolled && !sight && !isByStranger && kind !== "exception");
   const { title, reason = "", cites } = answer;
   const words = hasWords && title !== undefined ? { title, reason, cites } : undefined;
   return defined({
