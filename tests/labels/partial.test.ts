@@ -287,3 +287,24 @@ it("finds the same in a short text as in a long one", () => {
     { numRuns: 1000 },
   );
 });
+
+describe("a value however its task gives it", () => {
+  for (const score of [712, "712", "credit_score: 712", "credit_score:712", '{"credit_score": 712}']) {
+    check("credit_score", score, ["Her credit score is «712».", "age,credit_score,income\n44,«712»,100"]);
+  }
+  check("pii", "thaddeus clarke", ["Dear Mr. «Clarke»,", "Clarke's file"]);
+  check("pii", "Thaddeus Clarke (born 1950)", ["Mr. «Clarke» called."]);
+  check("pii", "Della Street", ["Ms. «Street» called.", "Cross the Street."]);
+  check("pii", "job description", ["Fill in the MR Description."]);
+  check("ssn", "900-12-3456", ["It is «900-12-34».", "«9001234»", "900-12-3", "900-12-3499"]);
+  check("email", "robert.clarke@example.com", ["«robert.clarke@example.c»"]);
+});
+
+describe("ordinary work beside a value", () => {
+  check("email", "jo@northwindtraders.com", ["https://northwindtraders.com/help", "help@northwindtraders.com"]);
+  check("name", "Test User", ["«Test User» wrote.", "Test the change.", "User not found", "src/user/a.ts"]);
+  check("name", "Premium Support Plan", ["Contact Support for help.", "Plan: fix it"]);
+  check("customer", "Mark Page", ["export default function Page() {}", "import Page from './page'", "I told «Page»."]);
+  check("tier", "Support Level 2", ["Thanks for your support.", "«level 2 support»"]);
+  check("clearance", "Security Clearance Level 3", ["It has security issues.", "her «security clearance»"]);
+});

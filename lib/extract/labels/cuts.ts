@@ -88,7 +88,7 @@ export class Cuts {
 
   /** A quick test for short texts. False means that `scan` would find nothing. */
   mayMatch(lower: string): boolean {
-    return lower.length >= FEWEST_KEPT && this.candidatesIn(lower).length > 0;
+    return lower.length >= FEWEST_KEPT - 1 && this.candidatesIn(lower).length > 0;
   }
 
   *scan(passage: Passage, report: Report, pace: Pace): Work {
@@ -197,7 +197,9 @@ function farEnd(passage: Passage, reach: Reach, step: Step, long: Long): number 
   const tail =
     mark && step === 1 ? tailAfter(lower, edge + 1 + mark[0].length, long, Math.min(length - kept, PLENTY)) : undefined;
   const left = kept + (tail?.kept ?? 0);
-  if (left < FEWEST_KEPT) return undefined;
+  // Seven of an SSN's nine digits leave a hundred guesses.
+  if (left < (long.allCodes === length ? Math.min(FEWEST_KEPT, length - A_LETTER_OR_TWO) : FEWEST_KEPT))
+    return undefined;
   const codes =
     step === 1 ? codesIn(long, 0, kept) + codesIn(long, length - (tail?.kept ?? 0)) : codesIn(long, length - kept);
   if (mark === null) return isPlainCut(passage, reach, step, long, codes) ? edge : undefined;
@@ -247,13 +249,15 @@ function isPlainCut(
   const losesId = codes < allCodes && (isInCode || allCodes > A_LETTER_OR_TWO) && !isSentence;
   if (losesId && codes < Math.max(FEWEST_CODES, Math.min(allCodes / 2, LONG_PHRASE))) return false;
   if (isSentence) return true;
-  if (isAtBreak) return lost <= A_LETTER_OR_TWO && kept >= LONG_PHRASE;
+  // Without its first word, `jo@northwind-traders.com` is everybody's domain.
+  if (isAtBreak) return (step === 1 || codes >= FEWEST_CODES) && lost <= A_LETTER_OR_TWO && kept >= LONG_PHRASE;
   if (isInCode) return kept >= Math.min((skeleton.length * 2) / 3, PLENTY);
   if (step === -1) {
     // "Anna Smith" is not "Joanna Smith" cut short.
     const opensWord = written[edge] !== lower[edge] && written[edge + 1] === lower[edge + 1];
     return lost <= A_LETTER_OR_TWO && !opensWord;
   }
+  if (lost <= A_LETTER_OR_TWO && kept >= LONG_WORD) return true;
   const stump = skeleton.slice(breaks.lastIndexOf("|", cut), cut);
   if (COMMON_WORDS.has(stump) || stump.length < 2) return false;
   const isOneWord = stump.length === kept;

@@ -19,6 +19,10 @@ export const NOT_IN_NAMES = wordSet(`and avenue bank center centre clinic co col
   disorder for foundation gmbh group holdings hospital inc institute limited llc llp ltd of partners plc road school
   services street syndrome systems the university`);
 
+/** Parts of names such as `Test User` or `Acme Support`, which name nobody by themselves. */
+export const STAND_INS = wordSet(`account admin client customer data default demo example guest patient plan premium
+  project sample service support system team test user`);
+
 /** Given names that show a value to be a person, whatever its label is called. */
 export const GIVEN_NAMES = wordSet(`aaron abdul abigail ada adam adrian ahmed aisha alan albert alejandro alex alexander
   alexandra ali alice alicia alison amanda amir amit amy ana andre andrea andrew angela anita ann anna anne anthony

@@ -4,8 +4,8 @@ import type { Pace, Work } from "./pace.ts";
 import type { Report } from "./reading.ts";
 import { isCapitalised, WordIndex, wordSet, wordsOf, type Passage, type Word } from "./words.ts";
 
-/** How sure it is that a value is a person: only its shape says so, its label hints at it, or there is no doubt. */
-const CERTAINTIES = ["shape", "hinted", "sure"] as const;
+/** How sure it is that a value is a person: nothing says so, only its shape does, its label hints, or there is no doubt. */
+const CERTAINTIES = ["unlikely", "shape", "hinted", "sure"] as const;
 type Certainty = (typeof CERTAINTIES)[number];
 
 interface Name {
@@ -22,8 +22,10 @@ const ARTICLES = wordSet("a an the this that our your");
 const MOST_PARTS = 5;
 const WITHIN_NAME = /^(?:[-_+.]?|[.,]? {1,2}|,|\r?\n)$/;
 const AFTER_TITLE = /^(?:[-_+]|\.?[*_]{0,2}\s{0,2}[*_]{0,2})$/;
+const BEFORE_SURNAME = /\b(?:Mrs?|Ms|Mx|Dr|Miss)\.? $/;
 const POSSESSIVE = /^'s\b/;
 const IN_SENTENCE = /\b(?!(?:an?|the) )[a-z]+,? $/;
+const IN_CODE = /\b(?:class|const|def|default|enum|extends|function|import|interface|new|struct|type) $/;
 const BEFORE_LOGIN = /(?:[@~]|\b(?:home|users?|login|username)[/\\=: ]{1,2})$/;
 /** Words that may open a sentence just before a name, and are no given name of someone else. */
 const OPENERS = /^(?:ask|call|tell|email|contact|meet|see|send|ensure|confirm|inform|notify|remind|refer|per|\w+ing)$/;
@@ -46,11 +48,15 @@ export class Names {
       text.length > 1 && (at === 0 || at === ordered.length - 1 || !known.PARTICLES.has(text));
     const named = ordered.filter(isPart);
     const parts = named.map(({ text }) => text);
-    if (parts.length === 0 || parts.length > MOST_PARTS || parts.some((part) => known.NOT_IN_NAMES.has(part)))
-      return undefined;
+    if (parts.length === 0 || parts.length > MOST_PARTS) return undefined;
     const isTitled = hasTitle && known.SHORT_TITLES.has(all[0]!.text);
     const certainty = isTitled || known.GIVEN_NAMES.has(parts[0]!) ? "sure" : certaintyOf(field);
-    if (certainty === "shape" && !named.every((word) => isCapitalised(value, word))) return undefined;
+    const lacksShape = certainty === "shape" && !named.every((word) => isCapitalised(value, word));
+    if (lacksShape || parts.some((part) => known.NOT_IN_NAMES.has(part))) {
+      const surname = parts.slice(-1);
+      this.index.add(surname[0]!, { label, certainty: "unlikely", parts: surname, words: new Set(surname) });
+      return "unlikely";
+    }
     const logins =
       parts.length > 1 && certainty !== "shape" ? [parts[0]![0] + parts.at(-1)!, parts.at(-1)! + parts[0]![0]] : [];
     const name = { label, certainty, parts, words: new Set(own.map(({ text }) => text)) };
@@ -137,6 +143,11 @@ class Mention {
 
   /** Where the person is named, if this is the person. */
   span(): [number, number] | undefined {
+    if (this.name.certainty === "unlikely") {
+      const { start, end } = this.words[this.last]!;
+      const isTitled = BEFORE_SURNAME.test(this.passage.written.slice(Math.max(0, start - 8), start));
+      return isTitled && this.isCapital(this.last) ? [start, end] : undefined;
+    }
     const isNamed =
       this.isFull() ||
       this.takeMiddleName() ||
@@ -250,6 +261,7 @@ class Mention {
   /** `Clarke's file`, or `Robert has called`. */
   private isAlone(): boolean {
     const { first, last, words, passage, name } = this;
+    if (this.parts.every(({ text }) => known.STAND_INS.has(text))) return false;
     if (!this.isCapital(last)) return this.isInPath();
     if (name.certainty === "shape" && ARTICLES.has(words[first - 1]?.text ?? "")) return false;
     if (this.startsAnotherName() || this.endsAnotherName()) return false;
@@ -264,7 +276,8 @@ class Mention {
     if (!this.parts.every((part) => isEveryday(part.text))) return true;
     // Within a sentence, an everyday word has a capital only as a name.
     const isHeading = this.gapAfter(last) === " " && this.isCapital(last + 1);
-    const isInSentence = IN_SENTENCE.test(passage.written.slice(Math.max(0, start - 24), start));
+    const before = passage.written.slice(Math.max(0, start - 24), start);
+    const isInSentence = IN_SENTENCE.test(before) && !IN_CODE.test(before) && passage.lower[end] !== "(";
     const isShouted = passage.written[end - 1] !== passage.lower[end - 1];
     return isInSentence && !isHeading && !isShouted && !known.MONTHS_AND_PLACES.has(text);
   }

@@ -18,6 +18,8 @@ interface Wording {
 
 const JOINERS = wordSet("a an and at de for in is of on or s the to was with");
 const GRADES = wordSet("stage type grade class phase level");
+/** `Support Level 2` is no condition, so `your support` does not tell it. */
+const GRADES_OF_CONDITIONS = wordSet("stage type grade class");
 const NUMERALS = new Map(
   Object.entries({ i: "1", ii: "2", iii: "3", iv: "4", one: "1", two: "2", three: "3", four: "4", five: "5" }),
 );
@@ -50,7 +52,7 @@ export class Reordered {
       const side = at === 0 ? (1 as const) : (-1 as const);
       return { number: kept[at]!, side, word: kept[at + side]! };
     });
-    const grade = kept.findIndex((key, at) => GRADES.has(key) && numbers.includes(at + 1));
+    const grade = kept.findIndex((key, at) => GRADES_OF_CONDITIONS.has(key) && numbers.includes(at + 1));
     const letters = lettersOf(words);
     const ungraded = grade < 0 ? 0 : lettersOf(kept.toSpliced(grade, 2));
     const isGraded = ungraded >= SHORTEST_CONDITION;

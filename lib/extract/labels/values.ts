@@ -54,9 +54,14 @@ export class Values {
     if (text.trim() === "") return;
     this.longest = Math.max(this.longest, text.length);
     const number = numberKey(text);
-    if (number !== undefined) return this.addNumber(label, number);
-    const field = fieldIn(written);
-    if (field !== undefined && this.fields.add(label, ...field)) return;
+    if (number !== undefined) {
+      // Only its column's heading shows that the row `Bob,44,712` holds 712, and not 44,712.
+      this.fields.add(label, plainText(called), written);
+      return this.addNumber(label, number);
+    }
+    const field = fieldIn(written.replace(/:(?! )/, ": "));
+    // Without the space it may also be an id, such as `customer:4821`.
+    if (field !== undefined && this.fields.add(label, ...field) && fieldIn(written)) return;
     const dates = dateKeys(text);
     for (const date of dates) file(this.dates, date, label);
     const collection = isCollection(given);
@@ -90,6 +95,10 @@ export class Values {
     const core = coreOf(lower);
     if (core !== undefined) this.phrases.push(phraseOf(label, core));
     if (core !== undefined && core.length >= LONG_CORE) this.cuts.add(label, core);
+    const aside = lower.search(/ [(<[]/);
+    if (aside > 0) {
+      this.names.add(label, called, { written: value.written.slice(0, aside), lower: lower.slice(0, aside) });
+    }
     if (this.names.add(label, called, value) !== "sure" && /\s/.test(lower)) this.reordered.add(label, value);
   }
 
