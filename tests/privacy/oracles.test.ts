@@ -26,6 +26,9 @@ const PROBES = {
   "CEL on an argument": (guess) => forbidding(`"lookup" in effect.call && args.ssn.startsWith("${guess}")`),
   "CEL that throws": (guess) => forbidding(`"lookup" in effect.call && args.ssn.startsWith("${guess}") && args.none`),
   "CEL on a path": (guess) => forbidding(`effect.write.exists(path, path.contains("${guess}"))`),
+  "negated CEL on a path": (guess) => forbidding(`effect.write.exists(path, !path.contains("${guess}"))`),
+  "negated CEL on a list": (guess) =>
+    forbidding(`effect.type == "file.write" && !("people/${guess}-12-3456.txt" in effect.write)`),
   "a map's list": (guess) => forbidding({ call: ["lookup"], arg: "ssn", in: [`${guess}-12-3456`] }),
   "a map's comparison": (guess) => forbidding({ call: ["lookup"], arg: "number", above: Number(guess) * 1e6 }),
   "a map's path": (guess) => forbidding({ write: [`*/${guess}*`], named: true }),

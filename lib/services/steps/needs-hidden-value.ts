@@ -62,9 +62,10 @@ function ruleNeeds({ rule, condition }: NewRule, { step, hidesProject }: JudgedS
   );
   const source = JSON.stringify(logicOf(rule.rule));
   // Such a test compares an entry's letters, and no wildcard has those.
-  const isLiteral = verbs.some((verb) => source.includes(`in effect.${verb}`));
-  if (!isLiteral && !rule.trigger.clauses.every((clause) => clause.some(({ mayHold }) => mayHold(anything))))
-    return false;
+  if (verbs.some((verb) => source.includes(`in effect.${verb}`))) return true;
+  if (!rule.trigger.clauses.every((clause) => clause.some(({ mayHold }) => mayHold(anything)))) return false;
+  // A loop or an index hands an entry to such tests, and a negated one holds for every stand-in below.
+  if (verbs.some((verb) => new RegExp(String.raw`effect\.${verb}\s*(?:\.(?!size)|\[|[!=]=)`).test(source))) return true;
   if (hidesProject && namesProject(rule.rule)) return true;
   const reads = [...rule.trigger.reads, ...(rule.needs?.reads ?? [])];
   if (effect.type === "tool" && reads.length > 0 && (!args || holdsMask(pickRead(args, reads)))) return true;
