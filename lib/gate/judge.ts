@@ -1,6 +1,5 @@
 import { notesHash } from "./payloads.ts";
 import { likenessOf } from "../core/transitions/likeness.ts";
-import { saltedHash } from "../core/transitions/seal.ts";
 import { checkInputOf, proposeStep, type State } from "../core/transitions/steps.ts";
 import { redact } from "../extract/labels/redact.ts";
 import { labelsHeldBack } from "../core/checks/apply-step.ts";
@@ -8,7 +7,7 @@ import type { InheritedLabels, LabelledSpan, StepPayload } from "../core/records
 import type { Place, StepFacts, StepRecord } from "../core/records/record.ts";
 import type { Action } from "../core/records/step.ts";
 import type { Prepared } from "./prepare.ts";
-import { saltFor, saltingOf } from "./salts.ts";
+import { hashAction, saltingOf } from "./salts.ts";
 import { unmaskedTrajectory } from "./with-subject.ts";
 import type { Context } from "../core/checks/context.ts";
 import { contextOf, scopeAndFlow } from "../core/checks/decide.ts";
@@ -40,7 +39,7 @@ export function judge(state: State, prepared: Prepared, place: Place): Judged {
   if (notes !== undefined) record.notes = notes;
   if (record.verdict === "redact" && record.enforced) {
     const redacted = { ...payload.action, content: redactedContent(payload) } as Action;
-    record.passed = saltedHash(saltFor(saltingOf(payload), redacted), redacted);
+    record.passed = hashAction(saltingOf(payload), redacted).hash;
   }
   return { record, payload };
 }

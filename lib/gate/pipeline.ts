@@ -1,4 +1,3 @@
-import { saltedHash } from "../core/transitions/seal.ts";
 import { opensException, proposeException, type State } from "../core/transitions/steps.ts";
 import { HoldfastError } from "../core/records/errors.ts";
 import type { MotionRecord, Place, StepRecord } from "../core/records/record.ts";
@@ -7,7 +6,7 @@ import { complete, type Work } from "../extract/labels/pace.ts";
 import { applyPayload } from "./content.ts";
 import { judge, type Judged } from "./judge.ts";
 import { type FoundMemory, type GateState, prepare, type Prepared, type Submission } from "./prepare.ts";
-import { saltFor } from "./salts.ts";
+import { hashAction } from "./salts.ts";
 
 /** Where a step is judged and its records go: the ledger's draft, a `MemoryGate`, or a dry run that stores nothing. */
 export interface StepTarget extends GateState, Pick<State, "openExceptions"> {
@@ -29,7 +28,7 @@ export function recordedAlready({ trajectory, content }: GateState, step: Step):
     record.exception === step.exception &&
     (record.evidence ?? []).join(" ") === (step.evidence ?? []).join(" ") &&
     content.salting !== undefined &&
-    record.action === saltedHash(saltFor(content.salting, step.action), step.action);
+    record.action === hashAction(content.salting, step.action).hash;
   if (isSame) return record;
   throw new HoldfastError("conflict", `Step ${step.id} of trajectory ${step.trajectory} is already a different step.`);
 }

@@ -1,6 +1,5 @@
 import { randomHex } from "../core/crypto/hash.ts";
 import { scoreHandoff } from "../drift/handoff/score.ts";
-import { saltedHash } from "../core/transitions/seal.ts";
 import { assertCaller } from "../core/transitions/steps.ts";
 import type { Trajectory } from "../core/transitions/trajectory.ts";
 import { extract, type Extraction } from "../extract/extract.ts";
@@ -26,7 +25,7 @@ import type { Match } from "../extract/labels/spans.ts";
 import { maskJson } from "../extract/mask.ts";
 import { objectionsTo } from "./objections.ts";
 import { namedCommands, trustedRunPatterns } from "./run-patterns.ts";
-import { saltFor } from "./salts.ts";
+import { hashAction } from "./salts.ts";
 import { assertNoSubjectInNames, maskFacts, maskFor } from "./subject-masking.ts";
 import { termsOf } from "./terms.ts";
 import { withSubject } from "./with-subject.ts";
@@ -73,8 +72,7 @@ export function* prepare(recorded: GateState, submission: Submission, memory?: F
   // Before any label is looked at, so that a stranger's refusal says nothing about them.
   assertCaller(governance, trajectory, { agent, grant, source, caller });
   const salting = content.salting ?? { seed: randomHex(16) };
-  const salt = saltFor(salting, action);
-  const hash = saltedHash(salt, action);
+  const { salt, hash } = hashAction(salting, action);
   if (isErased(governance, trajectory)) {
     const matcher = content.labels.matcher(policy);
     assertUnlabelled(matcher, "The step's id", id);

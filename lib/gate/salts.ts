@@ -14,11 +14,13 @@ export function saltingOf({ seed, salt }: StepPayload): Salting {
 }
 
 /**
- * An action's salt tells nothing of the seed, so a voter can check one action without being able to guess at others.
- * Actions that differ only in their worktrees share a salt, as their likeness needs.
+ * An action's salt and its `saltedHash`, from one canonical text. The salt tells nothing of the seed, so a voter can
+ * check one action without being able to guess at others. Actions that differ only in their worktrees share a salt, as
+ * their likeness needs.
  */
-export function saltFor({ seed, salt }: Salting, action: Action): string {
-  if (seed === undefined) return salt;
-  const alike = "worktrees" in action ? { ...action, worktrees: undefined } : action;
-  return sha256Hex(`salt ${seed}${canonicalJson(alike)}`).slice(0, 32);
+export function hashAction(salting: Salting, action: Action): { salt: string; hash: string } {
+  const text = canonicalJson(action);
+  const alike = "worktrees" in action ? canonicalJson({ ...action, worktrees: undefined }) : text;
+  const salt = salting.seed === undefined ? salting.salt : sha256Hex(`salt ${salting.seed}${alike}`).slice(0, 32);
+  return { salt, hash: sha256Hex(salt + text) };
 }

@@ -1,8 +1,7 @@
 import { equalBytes, toBase64Url, utf8 } from "../../core/crypto/encoding.ts";
 import { hmacSha256 } from "../../core/crypto/hash.ts";
 import { proposeRedemption } from "../../core/transitions/redemptions.ts";
-import { saltedHash } from "../../core/transitions/seal.ts";
-import { saltFor } from "../../gate/salts.ts";
+import { hashAction } from "../../gate/salts.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { HoldfastError } from "../../core/records/errors.ts";
@@ -46,8 +45,7 @@ export function redeemReceipt(
         stage.place(loaded),
       );
       const { agent, passed, action } = trajectory.steps.get(id)!;
-      const salt = content.salting ? saltFor(content.salting, request.action) : "";
-      if (saltedHash(salt, request.action) !== (passed ?? action)) {
+      if (hashAction(content.salting ?? { salt: "" }, request.action).hash !== (passed ?? action)) {
         throw new HoldfastError(
           "conflict",
           "The receipt cannot be redeemed: the action differs from the one admitted.",
