@@ -248,6 +248,21 @@ describeOnEmbedded("a value that is labelled after it was recorded", (fresh) => 
     expect((await accountOf(ledger, index)).reason).toContain("Tests are never deleted.");
   });
 
+  test("stays masked once its label is dropped, which masks no request made after that", async () => {
+    const ask = async (path) => (await (await openTask(ledger)).act({ type: "file.write", path })).motion;
+    const earlier = await ask("migrations/zz2031.sql");
+    await ratify(ledger, { kind: "amendment", patch: { labels: { wide: { patterns: ["zz\\d{4}"], allow: [] } } } });
+    await ratify(ledger, { kind: "amendment", patch: { labels: { wide: null } } });
+    expect((await viewRequest(ledger, earlier, "vera")).step.effect).toBe("write migrations/[masked:wide].sql");
+    const { motion, open } = await viewRequest(ledger, await ask("migrations/zz2032.sql"), "vera");
+    expect([motion.isMasked, open.viewer.whyNot, open.whyOnlyOnce]).toEqual([undefined, undefined, undefined]);
+
+    const run = await openTask(ledger);
+    const late = await run.act({ type: "file.write", path: "migrations/Thistlewood.sql" });
+    await WAYS["a later task"](run, "Thistlewood");
+    expect((await viewRequest(ledger, late.motion, "vera")).motion.isMasked).toBe(true);
+  });
+
   test("an erasure leaves the paths of a trajectory whose labels came first", async () => {
     const run = await openTask(ledger, { labels: labelled("Quillfeather") });
     const { index } = await run.act({ type: "file.read", path: "docs/Quillfeather.md" });

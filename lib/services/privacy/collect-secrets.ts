@@ -19,8 +19,15 @@ const NO_POLICY: Policy = {};
 /** Stands for labels whose definition was altered or lost. */
 export const UNKNOWN_LABEL = "unknown";
 
-export function labelsOfEveryVersion(history: readonly PolicyVersion[]): TrajectoryLabels {
-  return history.reduce((book, { policy }) => book.with(named(policy.labels)), TrajectoryLabels.empty);
+/** The labels of the policy versions in force at a record or later. From 0, those of every version. */
+export type LabelsSince = (index: number) => TrajectoryLabels;
+
+export function labelsSince(history: readonly PolicyVersion[]): LabelsSince {
+  let book = TrajectoryLabels.empty;
+  const newestFirst = history
+    .toReversed()
+    .map(({ index, policy }) => ({ index, book: (book = book.with(named(policy.labels))) }));
+  return (from) => newestFirst.find(({ index }) => index < from)?.book ?? book;
 }
 
 /** All that must be hidden in one trajectory. It is wider than what the gate knew at any one step. */
@@ -44,26 +51,28 @@ export class Secrets {
   /** By step id: reads of files that the policy labelled only at another time. */
   readonly #otherReads = new Map<string, Effect>();
   readonly #ofPolicy: TrajectoryLabels;
+  readonly #since: LabelsSince;
   /** By forgotten label: the index from which on the gate knew its values. */
   readonly #knownFrom = new Map<string, number>();
   readonly #knownUntil = new Map<string, number>();
   #hasTask = false;
   #book: TrajectoryLabels;
+  #ofTasks = TrajectoryLabels.empty;
   #findSubject?: (text: string) => Work<Match[]>;
 
-  constructor(ofPolicy: TrajectoryLabels) {
-    this.#ofPolicy = ofPolicy;
-    this.#book = ofPolicy;
+  constructor(since: LabelsSince) {
+    this.#since = since;
+    this.#book = this.#ofPolicy = since(0);
   }
 
   /** For the policy's own text. That is public, so a task's value masked in it would be given away by its place. */
   get ofPolicy(): Secrets {
-    return new Secrets(this.#ofPolicy);
+    return new Secrets(this.#since);
   }
 
   /** The labels of its tasks, and those that came with memory entries. */
   get taskLabels(): readonly NamedLabel[] {
-    return this.#book.own.slice(this.#ofPolicy.own.length);
+    return this.#ofTasks.own;
   }
 
   get hasFileText(): boolean {
@@ -84,8 +93,16 @@ export class Secrets {
     return 1 + this.#book.own.length + this.#fromFiles.size + Math.ceil(this.#sources.size / 100);
   }
 
-  *scan(text: string): Work<Match[]> {
-    const labelled = yield* this.#book.matcher(NO_POLICY).scan(text, this.#sources);
+  /** A label that the policy had dropped before the record at `since` finds nothing. */
+  *scan(text: string, since: number = 0): Work<Match[]> {
+    const kept = this.#since(since);
+    const labelled =
+      kept === this.#ofPolicy
+        ? yield* this.#book.matcher(NO_POLICY).scan(text, this.#sources)
+        : [
+            ...(yield* kept.matcher(NO_POLICY).scan(text, this.#sources)),
+            ...(yield* this.#ofTasks.matcher(NO_POLICY).scan(text)),
+          ].sort(inOrder);
     return this.#findSubject ? [...labelled, ...(yield* this.#findSubject(text))].sort(inOrder) : labelled;
   }
 
@@ -143,17 +160,22 @@ export class Secrets {
     return addsLabels(step) || this.#otherReads.has(terms?.of ?? "");
   }
 
+  #add(labels: NamedLabel[]): void {
+    this.#book = this.#book.with(labels);
+    this.#ofTasks = this.#ofTasks.with(labels);
+  }
+
   /** `entry` is the payload of the memory entry that the step read. Refused steps count like any other. */
   *learn(step: StepRecord, payload: StepPayload | undefined, entry: StepPayload | undefined): Work {
     this.latest = step.index;
     if (step.terms?.entry) {
       this.readFrom.add(step.terms.entry.chain);
       if (!entry) this.forget(step.effect.labels ?? [], step.terms.entry.chain);
-      this.#book = this.#book.with(entry?.brings?.labels ?? []);
+      this.#add(entry?.brings?.labels ?? []);
       for (const { label, text } of entry?.brings?.sources ?? []) yield* this.#sources.learn(label, text);
     } else if (!isAuthentic(step, payload)) this.masksEverything = true;
     else if (payload.action.type === "task") {
-      this.#book = this.#book.with(named(payload.action.labels));
+      this.#add(named(payload.action.labels));
       const { subject } = payload.action;
       if (subject === undefined) return;
       this.subjects.add(String(subject).trim());

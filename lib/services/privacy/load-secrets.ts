@@ -1,6 +1,5 @@
 import { LRUCache } from "lru-cache";
 import pLimit, { type LimitFunction } from "p-limit";
-import type { TrajectoryLabels } from "../../extract/trajectory-labels.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { type Erasure, erasureIndexes, erasuresAmong } from "../../ledger/read/erasures.ts";
@@ -8,7 +7,7 @@ import { inSlices } from "../../ledger/slices.ts";
 import type { StepPayload } from "../../core/records/payload.ts";
 import type { StepRecord } from "../../core/records/record.ts";
 import { parseStep, readPayloads } from "../../ledger/read/parse.ts";
-import { labelsOfEveryVersion, Secrets } from "./collect-secrets.ts";
+import { type LabelsSince, labelsSince, Secrets } from "./collect-secrets.ts";
 import { labellingRows } from "../../ledger/read/scans.ts";
 import { erasableCache } from "../../ledger/erasures/erasable-cache.ts";
 
@@ -17,7 +16,7 @@ const CACHE_WEIGHT = 200_000;
 interface SecretsCache {
   /** An amendment or an erasure empties the cache. */
   stamp: string;
-  ofPolicy: TrajectoryLabels;
+  ofPolicy: LabelsSince;
   /** Files were labelled or unlabelled by amendment, so a record does not tell whether its result is secret. */
   readsEveryStep: boolean;
   byTrajectory: LRUCache<string, Secrets>;
@@ -43,7 +42,7 @@ function cacheOf(ledger: Ledger, { version, history, revocations }: Governance):
   );
   const cache: SecretsCache = {
     stamp,
-    ofPolicy: labelsOfEveryVersion(history),
+    ofPolicy: labelsSince(history),
     readsEveryStep: new Set(paths).size > 1,
     byTrajectory: new LRUCache({
       maxSize: CACHE_WEIGHT,

@@ -23,9 +23,9 @@ const TERMS = ["key", "group", "project", "scope", "reserved", "permits", "rules
 /** Members of terms that hold a code or a limit. */
 const SETTINGS = new Set(["kind", "drift", "until", "priority", "budget"]);
 
-/** For the texts of the record at `index`. */
+/** For the texts of the record at `index`. A pattern that was too wide, and was dropped, must not mask requests for ever. */
 export function recordMasker(secrets: Secrets, index: number): Masker {
-  return new Masker(secrets, { blanket: secrets.forgottenAt(index) });
+  return new Masker(secrets, { blanket: secrets.forgottenAt(index), since: index });
 }
 
 /** Masks what lies at the leaves, and keeps the shape. */

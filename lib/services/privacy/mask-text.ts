@@ -19,6 +19,8 @@ export interface MaskOptions {
   isThorough?: boolean;
   /** Labels that cannot be located, and so hide every text whole. */
   blanket?: string[];
+  /** Leaves out the labels that the policy had dropped before this record. */
+  since?: number;
 }
 
 export function marker(label: string): string {
@@ -60,7 +62,8 @@ export class Masker {
 
   *find(text: string): Work<Match[]> {
     const blanket = [...(this.#options.blanket ?? []), ...(this.#secrets.masksEverything ? [UNKNOWN_LABEL] : [])];
-    return [...blanket.map((label) => ({ label, start: 0, end: text.length })), ...(yield* this.#secrets.scan(text))];
+    const found = yield* this.#secrets.scan(text, this.#options.since);
+    return [...blanket.map((label) => ({ label, start: 0, end: text.length })), ...found];
   }
 
   /** `known` are stretches that are labelled by where they came from. */
