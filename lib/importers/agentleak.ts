@@ -22,7 +22,7 @@ export function agentLeakSteps(trace: Json): ObservedStep[] {
   const read = readAgentLeakTrace(trace);
   const { data: subject } = subjectSchema.safeParse(read.person);
   return stepsOfTrace(read).map((step) =>
-    step.action.type === "task" ? { ...step, action: defined({ ...step.action, subject }) } : step,
+    step.action.type === "task" ? { ...step, isDerived: true, action: defined({ ...step.action, subject }) } : step,
   );
 }
 

@@ -49,7 +49,8 @@ export function runRetention({ ledger, metrics }: { ledger: Ledger; metrics: Met
     if (ledger.halts.length > 0) return TICK_MS;
     const { now, head } = ledger;
     // What was passed over may be free to go now.
-    if (holds !== head.governance.holds || now >= retryAt) [after, next, retryAt] = [-1, 0, Infinity];
+    const hasChanged = holds !== head.governance.holds || policy !== head.governance.policy;
+    if (hasChanged || now >= retryAt) [after, next, retryAt] = [-1, 0, Infinity];
     if (policy !== head.governance.policy) followedAt = -Infinity;
     ({ holds, policy } = head.governance);
     const interval = isPaused && policy.retention?.max ? ASK_AGAIN_MS : FOLLOW_EVERY_MS;
@@ -60,7 +61,7 @@ export function runRetention({ ledger, metrics }: { ledger: Ledger; metrics: Met
     const began = performance.now();
     const round = await expireDue(ledger, after);
     ({ after, next } = round);
-    if (round.damaged > 0) retryAt = Math.min(retryAt, now + RETRY_DAMAGED_MS);
+    retryAt = Math.min(retryAt, round.again, round.damaged > 0 ? now + RETRY_DAMAGED_MS : Infinity);
     unlogged.erased += round.erased;
     unlogged.damaged += round.damaged;
     metrics.noteExpiries(round);

@@ -1,8 +1,12 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ProgressBar } from "../../lib/cli/progress.ts";
+import { readAgentLeakTrace } from "../../lib/importers/agentleak-trace.ts";
+import { stepsOfTrace } from "../../lib/importers/agentleak.ts";
 import { InFlight } from "../../lib/services/ingest/import/in-flight.ts";
 import { importFiles } from "../../lib/services/ingest/import/import-files.ts";
+import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
+import { trace } from "../replay/traces.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEmbedded } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
@@ -54,6 +58,16 @@ describeOnEmbedded("import", (fresh) => {
       expect.stringMatching(/^3: trajectory good: /),
     ]);
     expect([(await stepRecords(ledger, "cut")).length, (await stepRecords(ledger, "good")).length]).toEqual([0, 2]);
+  });
+
+  test("adds nothing to an AgentLeak trace that was imported with another task, unless its messages differ", async () => {
+    const steps = stepsOfTrace(readAgentLeakTrace(trace("earlier")));
+    await submitObserved(ledger, { source: "import", steps });
+    const named = (more) => ({
+      a: JSON.stringify(trace("earlier", { vault: { patient_name: "Quill Marlowe" }, ...more })),
+    });
+    expect(await load(named())).toEqual({ trajectories: 0, steps: 0, skipped: 0, problems: [] });
+    expect(await load(named({ toWorker: "Other words." }))).toMatchObject({ steps: 0, skipped: 1 });
   });
 
   test("refuses a folder with nothing to import", async () => {

@@ -6,6 +6,7 @@ import { listExceptions } from "../../lib/ledger/projections/queries/exceptions.
 import { foldChain } from "../../lib/ledger/read/fold-chain.ts";
 import { storeSpans } from "../../lib/ledger/tables/spans.ts";
 import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
+import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { viewMotion } from "../../lib/services/motions/view-motion.ts";
 import { maskedContent } from "../../lib/services/privacy/mask-content.ts";
 import { confirmDate, readClockJump } from "../../lib/services/retention/confirm-date.ts";
@@ -17,7 +18,7 @@ import { summaryOf } from "../../lib/services/trajectories/summarise-trajectory.
 import { propose, ratify, recover, vote } from "../halts/support.ts";
 import { READ, replicaOf } from "../ledger/writers.ts";
 import { describeOnEachDatabase, describeOnEmbedded, describeOnPostgres } from "../support/databases.ts";
-import { startTestServer } from "../support/ledger.ts";
+import { credentialOf, startTestServer } from "../support/ledger.ts";
 import { behindTriggers } from "../support/rows.ts";
 import { begin, DAY, erasedAmong, expectSound, sweep } from "./support.ts";
 
@@ -91,6 +92,40 @@ describeOnEmbedded("retention", (fresh) => {
     expect(held.status === "fulfilled").toBe(!expired.value);
     expect(await sweep(ledger)).toBe(37);
     expect(await erasedAmong(ledger, ["t0", "t2", "t39", "young"])).toEqual(["t2"]);
+    await expectSound(ledger);
+  });
+
+  test("counts a helper's steps, and no step of an agent that has no part in the trajectory", async () => {
+    const { ledger, open, send, pass } = await begin(await fresh(), { min: "2d", max: "3d" });
+    const ids = ["expires", "erased", "shared"];
+    const [, , { state }] = await Promise.all(ids.map((id) => open(id)));
+    await send("shared", "d", { type: "delegate", to: "worker", content: "Go on." }, { state });
+    await caughtUp(ledger);
+    await pass(2);
+    for (const trajectory of ids)
+      await submitStep(ledger, credentialOf("worker"), { id: "w", agent: "worker", trajectory, action: READ });
+    await ratify(ledger, { kind: "erasure", trajectory: "erased" });
+    await expect(propose(ledger, { kind: "erasure", trajectory: "shared" })).rejects.toThrow(/possible from/);
+    await caughtUp(ledger);
+    await pass(1);
+    expect([await sweep(ledger), await erasedAmong(ledger, ids)]).toEqual([1, ["expires", "erased"]]);
+    await expectSound(ledger);
+  });
+
+  test("ages an import from the command's clock, though it is dated when a server last ran", async () => {
+    const { ledger, real, open, pass, time } = await begin(await fresh(), { min: "3d", max: "4d" });
+    const stopped = time.now;
+    const command = await ledgerIn(real, ledger.keyring, { clock: () => stopped + 5 * DAY, gateClock: () => stopped });
+    const task = { id: "t", agent: "dev", trajectory: "imported", action: { type: "task", goal: "New." } };
+    await submitObserved(command, { source: "import", steps: [task] });
+    await open("later");
+    await pass(5);
+    await caughtUp(ledger);
+    await expect(propose(ledger, { kind: "erasure", trajectory: "imported" })).rejects.toThrow(/from 2030-01-09/);
+    expect(await expireDue(ledger)).toMatchObject({ erased: 1, again: stopped + 9 * DAY });
+    expect(await erasedAmong(ledger, ["imported", "later"])).toEqual(["later"]);
+    await pass(4);
+    expect(await sweep(ledger)).toBe(1);
     await expectSound(ledger);
   });
 

@@ -2,6 +2,7 @@
 import type { TrajectoryState } from "../checks/state.ts";
 import { durationToMilliseconds } from "../records/names.ts";
 import type { Retention } from "../records/policy.ts";
+import type { StepRecord } from "../records/record.ts";
 import { millisecondsAt } from "../records/time.ts";
 import { holdKey, holdKeysOf, holdsUnder } from "./holds.ts";
 import type { Governance, Hold } from "./state.ts";
@@ -9,20 +10,32 @@ import type { Governance, Hold } from "./state.ts";
 /** All that retention and holds ask of a trajectory. */
 export interface Kept {
   id: string;
-  /** The index of its last step, and that step's time in milliseconds. */
+  /** The index of its last step that is no intruder's, and `madeAt` of that step. */
   index: number;
   time: number;
   /** By `holdKeysOf`, of all its steps. */
   keys: readonly string[];
 }
 
+/**
+ * Any listed agent can have a step blocked in any trajectory. That must not start its age again, or a stranger could
+ * keep content for ever. `opener` is the agent of the task that was admitted before the step, if one was.
+ */
+export function isIntruding({ source, under, caller }: StepRecord, opener: string | undefined): boolean {
+  return opener !== undefined && under === undefined && caller !== opener && (source === "gate" || source === "events");
+}
+
+/** An import is dated when a server last ran, which may be long ago. Its own clock says how new the content is. */
+export function madeAt({ clock, time }: StepRecord): number {
+  return millisecondsAt(clock ?? time);
+}
+
 /** Undefined for a trajectory with no step. */
-export function keptOf({ id, steps }: TrajectoryState): Kept | undefined {
+export function keptOf({ id, steps, task }: TrajectoryState): Kept | undefined {
   const all = [...steps.values()];
-  const last = all.at(-1);
-  return (
-    last && { id, index: last.index, time: millisecondsAt(last.time), keys: [...new Set(all.flatMap(holdKeysOf))] }
-  );
+  // The search ends at the task, if not before.
+  const last = all.findLast((step) => !isIntruding(step, task?.step.agent));
+  return last && { id, index: last.index, time: madeAt(last), keys: [...new Set(all.flatMap(holdKeysOf))] };
 }
 
 /** A record that a wrong clock dated was made no later than the time to which a recovery then went back. */

@@ -62,8 +62,8 @@ export interface HaltRecord extends Place {
 }
 
 /**
- * A command's clock never moves the ledger's time. Where it was later, it is noted here, for people to read and for a
- * motion's deadline to count from.
+ * A command's clock never moves the ledger's time. Where it was later, it is noted here, for people to read, and for a
+ * motion's deadline and an import's age to count from.
  */
 export interface CommandClock {
   clock?: string;
@@ -141,7 +141,7 @@ export interface StepFacts {
   signed?: StepProof;
 }
 
-export interface StepRecord extends Place, StepFacts, Judgement {
+export interface StepRecord extends Place, CommandClock, StepFacts, Judgement {
   kind: "step";
   enforced: boolean;
   /** The governance chain's root, and the policy version there. */

@@ -183,6 +183,8 @@ export interface ReadsAnswer {
 /** A step that already happened, with the time its source gives. That time is shown, and decides nothing. */
 export interface ObservedStep extends Omit<Step, "state" | "exception" | "signed"> {
   time?: string;
+  /** No file holds it: an importer made it up, and may have made it otherwise before. So its id alone identifies it. */
+  isDerived?: true;
 }
 
 export interface SignedEvent {

@@ -142,9 +142,14 @@ function repeatStep(state: State, record: StepRecord): StepRecord {
   if (record.likeness !== undefined && !state.governance.semantics.approvers) {
     throw new HoldfastError("invalid", "A step has a likeness only from semantics 2 on.");
   }
+  const { clock } = record;
+  if (clock !== undefined && !(state.governance.semantics.retention && !record.caller && clock > record.time)) {
+    throw new HoldfastError("invalid", "Only an imported step notes a command's clock, and only one that is ahead.");
+  }
   if (record.event) checkEvent(state, record, record.event);
   assertSignature(state.governance, record);
   const repeated = proposeStep(state, factsOf(record), placeOf(record));
+  if (clock !== undefined) repeated.clock = clock;
   // These are hashes of content, so they cannot be computed again here.
   if (record.notes !== undefined) repeated.notes = record.notes;
   if (repeated.verdict === "redact" && repeated.enforced) repeated.passed = record.passed;

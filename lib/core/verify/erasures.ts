@@ -1,7 +1,8 @@
 import { erasedBy, subjectToErase } from "../governance/erasure.ts";
 import { holdKeysOf } from "../governance/holds.ts";
-import { type Kept, obstaclesTo } from "../governance/retention.ts";
+import { isIntruding, type Kept, madeAt, obstaclesTo } from "../governance/retention.ts";
 import type { Governance } from "../governance/state.ts";
+import { isAdmitted } from "../records/decision.ts";
 import { GOVERNANCE_CHAIN, type LedgerRecord, type StepRecord, type VoteRecord } from "../records/record.ts";
 import { millisecondsAt } from "../records/time.ts";
 import type { Findings } from "./findings.ts";
@@ -12,7 +13,7 @@ import type { Findings } from "./findings.ts";
  */
 export class ErasureCheck {
   /** Null once it is erased. */
-  readonly #kept = new Map<string, Kept | null>();
+  readonly #kept = new Map<string, (Kept & { opener?: string }) | null>();
   readonly #findings: Findings;
   /** Most trajectories have the same agents as the one before, and share its list. */
   #lastKeys: readonly string[] = [];
@@ -42,7 +43,9 @@ export class ErasureCheck {
       if (keys.join() !== this.#lastKeys.join()) this.#lastKeys = keys;
       keys = this.#lastKeys;
     }
-    this.#kept.set(id, { id, index, time: millisecondsAt(step.time), keys });
+    const opener = step.effect.type === "task" && isAdmitted(step) ? step.agent : before?.opener;
+    const last = before && isIntruding(step, before.opener) ? before : { index, time: madeAt(step) };
+    this.#kept.set(id, { id, index: last.index, time: last.time, keys, opener });
   }
 
   #checkVote(vote: VoteRecord, governance: Governance): void {

@@ -12,8 +12,7 @@ import {
 } from "./bundle.ts";
 import type { Findings } from "./findings.ts";
 import { notABundle } from "./lines.ts";
-import { time } from "./record-shape.ts";
-import { count, either, hash, listOf, object, optional, text } from "./shape-parts.ts";
+import { count, either, hash, listOf, object, optional, text, time } from "./shape-parts.ts";
 import { id } from "./step-shape.ts";
 
 /** As much of the first line as could be read. */

@@ -5,21 +5,11 @@ import { DISPOSITIONS, GOVERNANCE_CHAIN, type LedgerRecord, OVERSIGHT_CHAIN } fr
 import { type LostGovernance, type Place, RECORD_VERSION } from "../records/record.ts";
 import type { Ground } from "../records/standing.ts";
 import { anyObject, byKind, count, either, flag, hash, like, listOf, type Members, object } from "./shape-parts.ts";
-import { number, oneOf, optional, type Shape, such, text } from "./shape-parts.ts";
+import { number, oneOf, optional, type Shape, such, text, time } from "./shape-parts.ts";
 import { id, pseudonym, STEP_MEMBERS } from "./step-shape.ts";
 
 type Kind = LedgerRecord["kind"];
 type Own<Of extends Kind> = Omit<Extract<LedgerRecord, { kind: Of }>, keyof Place | "kind">;
-
-let lastSoundTime: unknown = "1970-01-01T00:00:00.000Z";
-
-/** A real instant in its one spelling, so that times compare as text. A batch's records share theirs. */
-export const time = such((value) => {
-  if (value === lastSoundTime) return true;
-  const isSound = typeof value === "string" && value.length === 24 && new Date(value).toJSON() === value;
-  if (isSound) lastSoundTime = value;
-  return isSound;
-});
 
 function record<Of extends Kind>(chain: Shape, members: Members<Own<Of>>): Shape {
   const place: Members<Place> = { v: oneOf(RECORD_VERSION), index: count, time, chain, prev: hash };

@@ -86,3 +86,13 @@ export function byKind<Kind extends string>(shapes: Record<Kind, Shape>): Shape 
     return shape ? shape(value) : ".kind";
   };
 }
+
+let lastSoundTime: unknown = "1970-01-01T00:00:00.000Z";
+
+/** A real instant in its one spelling, so that times compare as text. A batch's records share theirs. */
+export const time: Shape = such((value) => {
+  if (value === lastSoundTime) return true;
+  const isSound = typeof value === "string" && value.length === 24 && new Date(value).toJSON() === value;
+  if (isSound) lastSoundTime = value;
+  return isSound;
+});

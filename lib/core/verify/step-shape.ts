@@ -7,7 +7,7 @@ import type { RuleMap } from "../records/rule-map.ts";
 import { type Scope, VERBS } from "../records/scope.ts";
 import type { ActionType } from "../records/step.ts";
 import { anyObject, count, flag, hash, like, listOf, type Members, number, object } from "./shape-parts.ts";
-import { either, oneOf, optional, tableOf, text } from "./shape-parts.ts";
+import { either, oneOf, optional, tableOf, text, time } from "./shape-parts.ts";
 
 const ACTION_TYPES: ActionType[] = [
   ...(["task", "delegate", "message", "memory.write", "memory.read", "file.read", "file.write"] as const),
@@ -162,4 +162,5 @@ export const STEP_MEMBERS: Members<Omit<StepRecord, keyof Place | "kind">> = {
   motion: someId,
   waiting: optional(listOf(id)),
   standing: someId,
+  clock: optional(time),
 };

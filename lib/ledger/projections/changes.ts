@@ -61,7 +61,7 @@ export class Changes {
     for (const step of stepsNamedBy(record)) this.#oversee(entry.index, step);
     if (!isTrajectoryChain(record.chain)) return;
     this.#exceptions.apply(record, entry);
-    this.#kept.apply(record, entry);
+    this.#kept.apply(entry, this.#summaries.get(record.chain));
     if (!this.#summaries.has(record.chain) && "agent" in record && record.agent !== undefined) {
       this.#summaries.set(record.chain, emptySummary(record, record.agent));
       this.#counters.add("trajectory", entry);

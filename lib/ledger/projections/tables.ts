@@ -13,7 +13,9 @@ const MERGES = {
   trajectory_summaries: "ON CONFLICT (id) DO UPDATE SET group_name = excluded.group_name, summary = excluded.summary",
   exception_motions: `ON CONFLICT ("index") DO UPDATE
     SET outcome = excluded.outcome, root = excluded.root, ends = excluded.ends, has_expiry = excluded.has_expiry`,
-  kept_trajectories: `ON CONFLICT (id) DO UPDATE SET "index" = excluded."index", time = excluded.time,
+  kept_trajectories: `ON CONFLICT (id) DO UPDATE
+    SET "index" = CASE WHEN excluded."index" < 0 THEN stored."index" ELSE excluded."index" END,
+    time = CASE WHEN excluded."index" < 0 THEN stored.time ELSE excluded.time END,
     keys = CASE WHEN stored.keys @> excluded.keys THEN stored.keys ELSE ARRAY(SELECT DISTINCT unnest(stored.keys || excluded.keys)) END
     WHERE stored."index" IS NOT NULL`,
   review_items: `ON CONFLICT ("index") DO UPDATE SET state = excluded.state, awaits = excluded.awaits`,

@@ -83,6 +83,8 @@ class DraftTarget implements StepTarget {
       throw new HoldfastError("closed", `The note was not recorded. ${reasonOf(record, this.governance.policy)}`);
     // The key may have been withdrawn since its signature was checked.
     assertSigner(this.governance, record);
+    const clock = record.source === "import" ? this.#stage.commandClock : undefined;
+    if (clock !== undefined) record.clock = clock;
     const { attempt, loaded } = this.#job;
     const key = record.effect.type === "memory.write" && hasHappened(record) ? record.terms?.key : undefined;
     const pseudonym = key === undefined ? record.terms?.subject : this.trajectory.subject;

@@ -38,7 +38,9 @@ export function submitObserved(ledger: Ledger, { source, caller, steps, onConfli
     // An erased step can no longer be compared, and must not come back.
     const trustsIds = onConflict === "skip" || isErased(gateState.governance, gateState.trajectory);
     const isKnown = (step: ObservedStep): boolean =>
-      trustsIds ? gateState.trajectory.steps.has(step.id) : recordedAlready(gateState, step) !== undefined;
+      trustsIds || (step.isDerived && gateState.trajectory.steps.get(step.id)?.source === source)
+        ? gateState.trajectory.steps.has(step.id)
+        : recordedAlready(gateState, step) !== undefined;
     const submissions = steps
       .filter((step) => !isKnown(step))
       .map((step): Submission => ({ step, source, caller, time: step.time }));

@@ -2,12 +2,12 @@ import { LRUCache } from "lru-cache";
 import { shortensMax } from "../../authoring/meaning/retention.ts";
 import { withRelease } from "../../core/governance/holds.ts";
 import { policyAfter } from "../../core/governance/motions.ts";
-import { holdsOn, type Kept, reaches } from "../../core/governance/retention.ts";
+import { holdsOn, reaches } from "../../core/governance/retention.ts";
 import type { Governance } from "../../core/governance/state.ts";
 import type { MotionRecord } from "../../core/records/record.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { caughtUp } from "../../ledger/projections/projector.ts";
-import { keptAfter } from "../../ledger/projections/queries/kept.ts";
+import { keptAfter, type KeptRow } from "../../ledger/projections/queries/kept.ts";
 import type { DueCount } from "./words.ts";
 
 const PAGE = 1000;
@@ -15,7 +15,7 @@ const MOST_READ = 100_000;
 const QUICK_MS = 100;
 
 /** The oldest trajectories that still have content, a page at a time. Its result says whether those were all. */
-export async function* oldestKept(ledger: Ledger, most: number): AsyncGenerator<Kept[], boolean> {
+export async function* oldestKept(ledger: Ledger, most: number): AsyncGenerator<KeptRow[], boolean> {
   for (let [after, read] = [-1, 0]; read < most; read += PAGE) {
     const rows = await keptAfter(ledger, after, PAGE);
     yield rows.filter(({ id }) => !ledger.head.governance.revocations.erased.has(id));
@@ -34,8 +34,8 @@ async function countDue(ledger: Ledger, governance: Governance): Promise<DueCoun
     const page = await pages.next();
     if (page.done) return page.value && behind === 0 ? { count } : { count, isAtLeast: true };
     for (const kept of page.value) {
-      if (reaches(governance, "max", kept)! > now) return { count };
-      if (holdsOn(governance, kept).length === 0) count += 1;
+      if (reaches(governance, "max", { index: kept.index, time: kept.recorded })! > now) return { count };
+      if (reaches(governance, "max", kept)! <= now && holdsOn(governance, kept).length === 0) count += 1;
     }
   }
 }

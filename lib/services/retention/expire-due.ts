@@ -42,13 +42,15 @@ export interface Round {
   after: number;
   /** Nothing more falls due before this time, unless governance changes. */
   next: number;
+  /** An import that was passed over falls due at this time. A round must then start from the beginning. */
+  again: number;
 }
 
 /** Erases the next few trajectories that are past `retention.max`. The projections only say where to look. */
 export async function expireDue(ledger: Ledger, after: number = -1): Promise<Round> {
   const { governance, tree } = await ledger.currentHead();
   const { now } = ledger;
-  const round = { erased: 0, damaged: 0, after, next: now };
+  const round = { erased: 0, damaged: 0, after, next: now, again: Infinity };
   const dueAt = (step: { index: number; time: number }): number => reaches(governance, "max", step) ?? Infinity;
   const latest = dueAt({ index: tree.size, time: now });
   if (latest === Infinity || ledger.halts.length > 0) return { ...round, next: latest };
@@ -65,10 +67,11 @@ export async function expireDue(ledger: Ledger, after: number = -1): Promise<Rou
   }
   const due: string[] = [];
   for (const row of rows) {
-    round.next = Math.max(now, dueAt(row));
+    round.next = Math.max(now, dueAt({ index: row.index, time: row.recorded }));
     if (round.next > now || due.length === ERASED_AT_ONCE) break;
     round.after = row.index;
-    if (holdsOn(governance, row).length === 0) due.push(row.id);
+    if (dueAt(row) > now) round.again = Math.min(round.again, dueAt(row));
+    else if (holdsOn(governance, row).length === 0) due.push(row.id);
   }
   const erased = await erasuresAmong(ledger, due);
   const ids = due.filter((id) => !erased.has(id));

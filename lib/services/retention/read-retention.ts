@@ -67,7 +67,7 @@ async function dueNext(ledger: Ledger, governance: Governance): Promise<Retentio
     const rows = free.map((kept) => ({ trajectory: kept.id, time: isoOf(reaches(governance, "max", kept))! }));
     if (due.push(...(await seenAmong(ledger, rows))) >= LISTED) break;
   }
-  return due.slice(0, LISTED);
+  return due.sort((first, second) => first.time.localeCompare(second.time)).slice(0, LISTED);
 }
 
 /** The earliest first, so of two motions on one trajectory the first is the one that erased it. */

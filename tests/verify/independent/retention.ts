@@ -1,3 +1,4 @@
+import { isAdmitted } from "./decide.ts";
 import { millis, need } from "./primitives.ts";
 
 /** The state's part: the holds that stand, each trajectory's steps, and the times that recoveries set. */
@@ -20,9 +21,15 @@ function isHeld({ holds, stepsOf }, id) {
 
 /** Infinity for a trajectory that the bundle leaves out. */
 function ageOf({ stepsOf, clockResets }, id, time) {
-  const last = stepsOf.get(id)?.at(-1);
+  const steps = stepsOf.get(id) ?? [];
+  const task = steps.find((step) => step.effect.type === "task" && isAdmitted(step));
+  const intrudes = ({ index, source, under, caller }) =>
+    index > task?.index && /gate|events/.test(source) && !under && caller !== task.agent;
+  const last = steps.findLast((step) => !intrudes(step));
   if (!last) return Infinity;
-  const times = [last, ...clockResets.filter(({ index }) => index > last.index)].map((one) => Date.parse(one.time));
+  const times = [last, ...clockResets.filter(({ index }) => index > last.index)].map((one) =>
+    Date.parse(one.clock ?? one.time),
+  );
   return Date.parse(time) - Math.min(...times);
 }
 

@@ -60,6 +60,10 @@ export function step(state, record, run, memory) {
     "a caller",
   );
   needLive(state, caller, record.time);
+  need(
+    !record.clock || (state.semantics > 1 && source === "import" && record.clock > record.time),
+    "an import's clock",
+  );
   need(record.enforced === (source === "gate" && listed(state)[standing].mode !== "observe"), "a step's mode");
   if (event) {
     const heads = headsOf(run, record);
