@@ -19,6 +19,7 @@ import { Stat } from "../ui/Stat.tsx";
 import { VerificationResult } from "../verifier/VerificationResult.tsx";
 import { OversightSections } from "./OversightSections.tsx";
 import { CellNote, type Column, ListSection, PrintableTable, Rows, SECTION, Utc } from "./parts.tsx";
+import { RetentionSections } from "./RetentionSections.tsx";
 import { VerdictSections } from "./VerdictSections.tsx";
 
 const POINTERS = [
@@ -169,6 +170,7 @@ function Body({ report }: { report: Report }): ReactNode {
       <RuleSections report={report} />
       <VerdictSections report={report} />
       <OversightSections report={report} />
+      <RetentionSections report={report} />
       <Section
         title="Verification"
         description="The server verified the period's bundle against its own key, and counted this report from those records. That is the server's word: to check it, export the period and verify it with a key from an authority."

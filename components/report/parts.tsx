@@ -79,14 +79,22 @@ export function Rows<Row>({
 interface ListSectionProps {
   title: string;
   description?: ReactNode;
+  /** What to say when there is no row. */
+  none?: string;
   listed: Listed<unknown>;
   /** The table, which is left out when it has no row. */
   children: ReactNode;
 }
 
-export function ListSection({ title, description, listed: { rows, total }, children }: ListSectionProps): ReactNode {
+export function ListSection({
+  title,
+  description,
+  none = "None in this period.",
+  listed: { rows, total },
+  children,
+}: ListSectionProps): ReactNode {
   return (
-    <Section title={title} description={total === 0 ? "None in this period." : description} className={SECTION}>
+    <Section title={title} description={total === 0 ? none : description} className={SECTION}>
       {total > 0 && <PrintableTable>{children}</PrintableTable>}
       {total > rows.length && (
         <CellNote>

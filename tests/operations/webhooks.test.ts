@@ -5,7 +5,7 @@ import { TOLD_SINGLY } from "../../lib/server/webhooks/gathering.ts";
 import { BACK_OFF_SECONDS } from "../../lib/server/webhooks/job.ts";
 import { eventually, founded, serveHere } from "../faults/servers.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
-import { eventOf, signedBatch } from "../support/ledger.ts";
+import { eventOf, foundTestLedger, signedBatch } from "../support/ledger.ts";
 import { startReceiver } from "./receiver.ts";
 
 const newSecret = () => `whsec_${randomBytes(32).toString("base64")}`;
@@ -165,6 +165,20 @@ describeOnEachDatabase("webhooks", (fresh, kind) => {
       expect(await pending(server)).toEqual([]);
     });
     expect(receiver.accepted.map((one) => opened(one).data.motion)).toEqual([other.id]);
+  });
+
+  test("tell once that retention is paused", async () => {
+    const receiver = await startReceiver();
+    const [paused, since] = [await fresh(), new Date(Date.now() - 8 * 86_400_000).toISOString()];
+    await (await foundTestLedger(paused, { retention: { max: "1d" } }, { clock: () => Date.parse(since) })).close();
+    const server = await serveHere(paused, settingsFor(receiver));
+    await eventually(() => expect(receiver.accepted).toHaveLength(1));
+    await propose(server);
+    await eventually(() => expect(receiver.accepted).toHaveLength(2));
+    expect(receiver.accepted.map((one) => opened(one))).toMatchObject([
+      { type: "retention", data: { since, url: `${server.runtime.settings.publicUrl}/retention` } },
+      { type: "motion" },
+    ]);
   });
 
   test("keep an agent's ids out of all that Slack parses, and send only the chosen events", async () => {

@@ -5,6 +5,7 @@ import { caughtUp } from "../../lib/ledger/projections/projector.ts";
 import { listExceptions } from "../../lib/ledger/projections/queries/exceptions.ts";
 import { foldChain } from "../../lib/ledger/read/fold-chain.ts";
 import { storeSpans } from "../../lib/ledger/tables/spans.ts";
+import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
 import { submitObserved } from "../../lib/services/ingest/submit-observed.ts";
 import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { viewMotion } from "../../lib/services/motions/view-motion.ts";
@@ -149,6 +150,11 @@ describeOnEmbedded("retention", (fresh) => {
     await confirmDate(ledger, { person: "ada", date });
     await expect(confirmDate(ledger, { person: "ada", date })).rejects.toThrow(/nothing to confirm/);
     expect([await readClockJump(ledger), await sweep(ledger)]).toEqual([undefined, 1]);
+    expect(await makeReport(ledger, { from: `${date}T00:00:00.000Z` })).toMatchObject({
+      policy: { retention: { min: "30d", max: "40d" } },
+      expiries: { rows: [{ day: date, count: 1 }] },
+      confirmations: { rows: [{ since: "2030-01-22T00:00:00.000Z" }] },
+    });
     await expectSound(ledger);
   });
 

@@ -6,6 +6,7 @@ import { proposeVote } from "../../lib/core/governance/votes.ts";
 import { policyProblems } from "../../lib/core/policy/validate/validate.ts";
 import { semanticsNumbered } from "../../lib/core/records/semantics.ts";
 import { seenBy } from "../../lib/ledger/sight/seen-by.ts";
+import { makeReport } from "../../lib/services/evidence/report/make-report.ts";
 import { submitStep } from "../../lib/services/ingest/submit-step.ts";
 import { submitMotion } from "../../lib/services/motions/propose-motion.ts";
 import { readInFull } from "../../lib/services/motions/read-in-full.ts";
@@ -142,7 +143,7 @@ describeOnEmbedded("min and holds", (fresh) => {
   test("are placed and seen only by those who may", async () => {
     const people = { ...POLICY.people, tess: { access: "reviewer", teams: ["sales"] } };
     const agents = { ...POLICY.agents, worker: { ...POLICY.agents.worker, team: "sales" } };
-    const { ledger, open, hold } = await begin(await fresh(), { max: "9d" }, { people, agents });
+    const { ledger, open, hold, pass } = await begin(await fresh(), { max: "9d" }, { people, agents });
     await open("t");
     for (const person of ["vera", "ivo", "nobody"]) {
       await expect(hold({ trajectory: "t" }, person)).rejects.toMatchObject({ code: "forbidden" });
@@ -163,6 +164,17 @@ describeOnEmbedded("min and holds", (fresh) => {
     const view = await readRetention(seen);
     expect([view.holds, view.due, view.totals]).toEqual([[theirs], [], undefined]);
     await expect(readKeeping(seen, { trajectory: "t" })).rejects.toMatchObject({ code: "not_found" });
+
+    await hold({ subject: "customer-4711" });
+    await pass(9);
+    await sweep(ledger);
+    const [whole, ofSales] = [await makeReport(ledger), await makeReport(seen)];
+    expect(whole).toMatchObject({
+      holds: { rows: [{ id, reason: "A dispute.", released: {} }, theirs, {}] },
+      expiries: { rows: [{ day: "2030-01-10", count: 1 }] },
+      lookups: { total: 1 },
+    });
+    expect([ofSales.holds.rows, ofSales.expiries.total, ofSales.lookups.total]).toEqual([[theirs], 0, 0]);
   });
 
   test("are placed, listed and released by command", async () => {

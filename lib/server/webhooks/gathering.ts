@@ -5,6 +5,7 @@ import { caughtUp } from "../../ledger/projections/projector.ts";
 import type { LedgerRecord } from "../../core/records/record.ts";
 import { exceptionsNamed, openExceptions } from "../../ledger/projections/queries/exceptions.ts";
 import { readMotion } from "../../services/motions/read-motion.ts";
+import { readClockJump } from "../../services/retention/confirm-date.ts";
 import { type Notice, noticeOf } from "./notices.ts";
 
 /** After this many unanswered escalations within `RECENT_MS`, an agent's next ones share a message. */
@@ -31,9 +32,10 @@ export function toGather(records: LedgerRecord[]): Map<number, string> {
 
 /**
  * A notice as things stand when it is sent. It is `later` where that is not yet known, and `nothing` where it stands
- * for several exceptions of which none is open any more.
+ * for several exceptions of which none is open any more, or for a pause that has ended.
  */
 export async function upToDate(ledger: Ledger, notice: Notice): Promise<Notice | "later" | "nothing"> {
+  if (notice.type === "retention") return (await readClockJump(ledger)) ? notice : "nothing";
   if (notice.type !== "escalation") return notice;
   // While the projections are made again, one person's request does not wait for them.
   if ((await caughtUp(ledger)).behind > 0) return notice.gathers === undefined ? withStatus(ledger, notice) : "later";

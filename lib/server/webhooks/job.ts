@@ -1,5 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import type { Ledger } from "../../ledger/ledger.ts";
+import { readClockJump } from "../../services/retention/confirm-date.ts";
 import { errorFields, log } from "../log.ts";
 import type { Metrics } from "../metrics.ts";
 import { pause } from "../pause.ts";
@@ -20,6 +21,7 @@ const SENTENCES: Record<NoticeType, string> = {
   fork: "An agent has signed two different histories.",
   motion: "A new motion is open.",
   escalation: "An agent's action is waiting for a person.",
+  retention: "The gate's clock has jumped, so retention is paused until an authority confirms the date.",
 };
 
 const POLL_MS = 1_000;
@@ -53,6 +55,7 @@ async function keepSending(endpoint: Endpoint, sending: Sending, signal: AbortSi
     let due: Delivery<Notice>[] = [];
     try {
       await outbox.follow(await ledger.currentHead(), start);
+      if (endpoint.types.includes("retention")) await outbox.tellOf(await readClockJump(ledger));
       due = await outbox.claim(AT_ONCE);
       const attempts = due.map((delivery) => attempt(delivery, { endpoint, outbox, ...sending }));
       for (const ended of await Promise.allSettled(attempts)) if (ended.status === "rejected") throw ended.reason;

@@ -2,9 +2,10 @@ import type { Governance } from "../../core/governance/state.ts";
 import { isStop } from "../../core/governance/tally.ts";
 import type { MotionStatus } from "../../core/records/motion.ts";
 import type { LedgerRecord } from "../../core/records/record.ts";
+import type { ClockJump } from "../../services/retention/confirm-date.ts";
 
 /** In order of urgency. */
-export const NOTICE_TYPES = ["stop", "fork", "motion", "escalation"] as const;
+export const NOTICE_TYPES = ["stop", "fork", "motion", "escalation", "retention"] as const;
 export type NoticeType = (typeof NOTICE_TYPES)[number];
 
 /** What a webhook says. It holds ids and never content. */
@@ -19,6 +20,11 @@ export interface Notice {
   gathers?: string;
   /** Of an escalation, as it is sent: its status, how many other open ones its agent has, and those that it gathers. */
   state?: { status: MotionStatus; more?: number; motions?: string[] };
+}
+
+/** No record stands behind it, so it takes the index of the founding, which has no notice of its own. */
+export function pauseNotice({ since }: ClockJump): Notice {
+  return { type: "retention", time: since, index: 0, path: "/retention", about: { since } };
 }
 
 /** `governance` may be any state at or after the record. */

@@ -2,8 +2,9 @@ import type { Database } from "../../ledger/database/database.ts";
 import type { Head } from "../../ledger/read/head.ts";
 import { type RecordRow, Store, unseal } from "../../ledger/read/store.ts";
 import type { LedgerRecord } from "../../core/records/record.ts";
+import type { ClockJump } from "../../services/retention/confirm-date.ts";
 import { GATHER_SECONDS, toGather } from "./gathering.ts";
-import { type Notice, NOTICE_TYPES, noticeOf } from "./notices.ts";
+import { type Notice, NOTICE_TYPES, noticeOf, pauseNotice } from "./notices.ts";
 import type { Endpoint } from "./settings.ts";
 import { WebhookQueue } from "../../ledger/tables/webhook-queue.ts";
 
@@ -17,6 +18,7 @@ export class Outbox extends WebhookQueue<Notice> {
   readonly #store: Store;
   readonly #endpoint: Endpoint;
   #next: number | undefined;
+  #toldOfJumpSince: string | undefined;
 
   constructor(database: Database, endpoint: Endpoint) {
     super(database, endpoint.id);
@@ -37,6 +39,13 @@ export class Outbox extends WebhookQueue<Notice> {
       const isQueued = await this.enqueue(notices, { from, to, ranks, gatherSeconds: GATHER_SECONDS });
       this.#next = isQueued ? to : await this.cursor({ start, prune: false });
     }
+  }
+
+  /** Queues the news of a jump of the clock, once for each start of this server. Call it after `follow`. */
+  async tellOf(jump: ClockJump | undefined): Promise<void> {
+    if (!jump || jump.since === this.#toldOfJumpSince) return;
+    const place = { from: this.#next!, to: this.#next!, ranks: [NOTICE_TYPES.indexOf("retention")], gatherSeconds: 0 };
+    if (await this.enqueue([pauseNotice(jump)], place)) this.#toldOfJumpSince = jump.since;
   }
 
   /** An agent's gathered exceptions need one notice, since it finds the later ones when it is sent. */

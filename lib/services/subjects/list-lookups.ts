@@ -1,3 +1,4 @@
+import type { Governance } from "../../core/governance/state.ts";
 import type { TextPayload } from "../../core/records/payload.ts";
 import type { LookupAct, OversightRecord } from "../../core/records/record.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -18,6 +19,13 @@ export interface LookupRow {
   /** The pseudonym, if they found one. */
   subject?: string;
   reason?: string;
+}
+
+export function lookupRow(governance: Governance, record: OversightRecord): LookupRow {
+  const { index, time, clock, person, kind } = record;
+  const { agent, subject } = (record.kind === "export" ? record.selection : record) as Partial<LookupAct>;
+  const by = person ? nameAt(governance, person, index) : agent ? `Agent ${agent}` : "Command line";
+  return { index, time: clock ?? time, by, kind, subject };
 }
 
 /** Look-ups and exports, the newest first. They belong to no team, so somebody who is limited gets only their own. */
@@ -41,12 +49,10 @@ export async function listLookups(
   );
   const rows: LookupRow[] = [];
   for (const record of records) {
-    const { index, time, clock, person } = record;
-    const { agent, subject } = (record.kind === "export" ? record.selection : record) as Partial<LookupAct>;
+    const { index } = record;
     const text = authenticText(record, payloads.get(index));
-    const by = person ? nameAt(whole.head.governance, person, index) : agent ? `Agent ${agent}` : "Command line";
     const reason = text && (await maskedWords(whole, text, { index, trajectories: [] }));
-    rows.push({ index, time: clock ?? time, by, kind: record.kind, subject, reason });
+    rows.push({ ...lookupRow(whole.head.governance, record), reason });
   }
   return { rows, next: !sight && all.length > PAGE ? records.at(-1)!.index : undefined };
 }

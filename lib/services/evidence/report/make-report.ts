@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { coverageOf } from "../../../authoring/standing-coverage.ts";
 import type { StandingApproval } from "../../../core/governance/standing-index.ts";
 import { statusAfterLapse } from "../../../core/transitions/exceptions.ts";
-import { type Motion, type Governance } from "../../../core/governance/state.ts";
+import type { Governance, Hold, Motion } from "../../../core/governance/state.ts";
 import { isStop, tallyOf } from "../../../core/governance/tally.ts";
 import type { Ledger } from "../../../ledger/ledger.ts";
 import { HoldfastError } from "../../../core/records/errors.ts";
@@ -18,8 +18,10 @@ import { creditOf, nameAndIdAt } from "../../people/names.ts";
 import { maskedApproval } from "../../privacy/mask-request.ts";
 import type { MotionBody } from "../../../core/records/motion.ts";
 import { sees, seesAgent, seesTime } from "../../../ledger/sight/sight.ts";
-import { motionsOfTeams } from "../../motions/motions-in-sight.ts";
+import { holdsInSight, motionsOfTeams } from "../../motions/motions-in-sight.ts";
 import { policyInSight } from "../../policy/policy-in-sight.ts";
+import { viewHolds } from "../../retention/view-holds.ts";
+import { lookupRow } from "../../subjects/list-lookups.ts";
 import { askedInSight } from "../limit-asked.ts";
 import { exportRow, exportsInSight } from "../list-exports.ts";
 import { noteInSight } from "../note-in-sight.ts";
@@ -122,7 +124,21 @@ async function figuresOf(ledger: Ledger, tally: Tally, asked: Span): Promise<Omi
       enrolments.filter(({ agent }) => seesAgent(ledger.sight, agent)),
       (row) => row,
     ),
+    expiries: await listed([...tally.expiries], ([day, count]) => ({ day, count })),
+    holds: await holdRows(ledger, hasBegun ? [...(tally.governance?.holds.byId.values() ?? [])] : [], span),
+    confirmations: await listed(tally.confirmations, ({ index, time, person, since }) => ({
+      time,
+      by: nameAndIdAt(governance, person!, index),
+      since,
+    })),
+    lookups: await listed(tally.lookups, (record) => lookupRow(governance, record)),
   };
+}
+
+async function holdRows(ledger: Ledger, all: Hold[], { from, to }: Span): Promise<Report["holds"]> {
+  const stood = all.filter(({ record, released }) => record.time <= to && (released?.time ?? to) >= from);
+  const holds = await holdsInSight(ledger, stood);
+  return { rows: await viewHolds(ledger, holds.slice(0, MOST_ROWS)), total: holds.length };
 }
 
 async function revealsInSight({ sight, store }: Ledger, reveals: Tally["reveals"]): Promise<Tally["reveals"]> {
@@ -145,9 +161,9 @@ function enrolmentsIn(governance: Governance, { from, to }: Span): EnrolmentRow[
 }
 
 function outlineOf(policy: Policy): Report["policy"] {
-  const { name, authorities = {}, roles = {}, labels = {} } = policy;
+  const { name, authorities = {}, roles = {}, labels = {}, retention = {} } = policy;
   const names = { authorities: Object.keys(authorities), roles: Object.keys(roles), labels: Object.keys(labels) };
-  return { name, ratification: ratificationOf(policy), ...names };
+  return { name, ratification: ratificationOf(policy), retention, ...names };
 }
 
 function wasOpenIn({ record, closed, suspends, expires }: Motion, { from, to }: Span): boolean {

@@ -2,10 +2,12 @@ import type { Verdict } from "../../../core/records/decision.ts";
 import type { EnrolledView } from "../../enrolment/view-enrolled.ts";
 import type { Credited } from "../../people/names.ts";
 import type { ExceptionBody, MotionBody, MotionStatus, Proposer, VoteChoice } from "../../../core/records/motion.ts";
-import type { Ratification, RuleKind } from "../../../core/records/policy.ts";
+import type { Ratification, Retention, RuleKind } from "../../../core/records/policy.ts";
 import type { Disposition } from "../../../core/records/record.ts";
 import type { Bounds, Period } from "../../../core/verify/bundle.ts";
 import type { Verification } from "../../../core/verify/result.ts";
+import type { HoldView } from "../../retention/view-holds.ts";
+import type { LookupRow } from "../../subjects/list-lookups.ts";
 import type { ExportRow } from "../list-exports.ts";
 import type { InvitationRow } from "../../admin/record-invitation.ts";
 
@@ -82,6 +84,19 @@ export interface EnrolmentRow extends Pick<EnrolledView, "role" | "name" | "time
   owner: string;
 }
 
+/** How many trajectories retention erased on one day in UTC. */
+export interface ExpiryRow {
+  day: string;
+  count: number;
+}
+
+export interface ConfirmationRow {
+  time: string;
+  by: string;
+  /** The last time before the jump. */
+  since: string;
+}
+
 export type Settlements = Record<Disposition | "unsettled", number>;
 
 /** Every figure is counted from the very records that `verification` checked. */
@@ -89,7 +104,14 @@ export interface Report {
   period: Period & Bounds;
   made: string;
   /** Of the policy at the period's end. Absent if the ledger was founded later. */
-  policy?: { name?: string; ratification: Ratification; authorities: string[]; roles: string[]; labels: string[] };
+  policy?: {
+    name?: string;
+    ratification: Ratification;
+    authorities: string[];
+    roles: string[];
+    labels: string[];
+    retention: Retention;
+  };
   versions: Listed<VersionRow>;
   rules: Listed<RuleRow>;
   trajectories: number;
@@ -105,6 +127,11 @@ export interface Report {
   exports: Listed<ExportRow>;
   invitations: Listed<InvitationRow>;
   enrolments: Listed<EnrolmentRow>;
+  expiries: Listed<ExpiryRow>;
+  holds: Listed<HoldView>;
+  confirmations: Listed<ConfirmationRow>;
+  /** Without their reasons, which only those who may look up a subject read. */
+  lookups: Listed<LookupRow>;
   /** Somebody with teams gets only the result, since its counts and failures are of every team's records. */
   verification: Verification | Pick<Verification, "ok">;
 }

@@ -18,7 +18,7 @@ import {
 } from "../../../core/records/record.ts";
 import type { DispositionRecord } from "../../../ledger/projections/queries/oversight.ts";
 import type { ExportRecord } from "../list-exports.ts";
-import { sees, seesTime, type Sight } from "../../../ledger/sight/sight.ts";
+import { callerOf, sees, seesAgent, seesTime, type Sight } from "../../../ledger/sight/sight.ts";
 import type { InviteRecord } from "../../admin/record-invitation.ts";
 import { nameAndIdOf } from "../../people/names.ts";
 import type { Report, RuleRow, Settlements, VersionRow, ViolationRow } from "./report.ts";
@@ -53,6 +53,12 @@ export class Tally {
   readonly reveals: (OversightRecord & { kind: "reveal" })[] = [];
   readonly exports: ExportRecord[] = [];
   readonly invitations: InviteRecord[] = [];
+  readonly lookups: OversightRecord[] = [];
+  readonly confirmations: (OversightRecord & { kind: "date" })[] = [];
+  /** How many trajectories retention erased, by day. */
+  readonly expiries = new Map<string, number>();
+  /** For somebody with teams: the trajectories in which their agents acted. */
+  readonly #ofTheirTeams = new Set<string>();
   readonly #refused = new Map<number, Refused>();
   readonly #causes = new Map<string, Cause>();
   readonly #roots = new Map<string, RootGrant | undefined>();
@@ -70,6 +76,8 @@ export class Tally {
     if (record.time >= this.#span.from) this.begin();
     this.governance = governance;
     if (record.kind === "step") this.#roots.set(record.chain, rootGrantAfter(this.#roots.get(record.chain), record));
+    if (record.kind === "step" && this.#sight?.agents && seesAgent(this.#sight, callerOf(record)))
+      this.#ofTheirTeams.add(record.chain);
     if (record.kind === "expiry") this.#expired.add(record.chain);
     // What was decided later about the period's steps and motions belongs in its report.
     if (record.kind === "standing" && record.approvals.length > 0)
@@ -84,6 +92,13 @@ export class Tally {
     else if (record.kind === "reveal") this.reveals.push(record);
     else if (record.kind === "export") this.exports.push(record);
     else if (record.kind === "invite") this.invitations.push(record);
+    else if (record.kind === "date") this.confirmations.push(record);
+    else if (record.kind === "lookup" && (!this.#sight?.agents || record.person === this.#sight.person))
+      this.lookups.push(record);
+    else if (record.kind === "expiry" && (!this.#sight?.agents || this.#ofTheirTeams.has(record.chain))) {
+      const day = record.time.slice(0, 10);
+      this.expiries.set(day, (this.expiries.get(day) ?? 0) + 1);
+    }
   }
 
   /** Drops the exceptions that lapsed before the period. Call it after the last record too, in case all came earlier. */
