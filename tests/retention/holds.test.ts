@@ -74,6 +74,21 @@ describeOnPostgres("a hold that a rollback lost", (fresh) => {
 });
 
 describeOnEmbedded("min and holds", (fresh) => {
+  test("do not fail a bundle that stops before a trajectory expired", async () => {
+    const { ledger, open, pass, hold, time } = await begin(await fresh(), { max: "2d" });
+    await open("expired", { subject: "customer-4711" });
+    await pass(1);
+    const before = new Date(time.now).toISOString();
+    const action = { type: "task", goal: "More.", subject: "customer-4711" };
+    await submitStep(ledger, credentialOf("trial"), { id: "t", agent: "trial", trajectory: "kept", action });
+    await pass(1);
+    expect(await sweep(ledger)).toBe(1);
+    await hold({ agent: "planner" });
+    await ratify(ledger, { kind: "erasure", subject: "customer-4711" });
+    for (const asked of [undefined, { trajectory: "kept" }, { trajectory: "expired", before }])
+      await expectSound(ledger, asked);
+  });
+
   test("refuse an erasure, and say why before anybody votes", async () => {
     const { ledger, open, send, pass, hold } = await begin(await fresh(), { min: "10d" });
     const { state } = await open("t", { subject: "customer-4711" });

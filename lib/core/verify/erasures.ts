@@ -12,6 +12,8 @@ import type { Findings } from "./findings.ts";
  * knows only the id, and the subject if the motion names one.
  */
 export class ErasureCheck {
+  /** How many trajectories were erased again after a rollback, on the gate's word alone. */
+  unvoted = 0;
   /** Null once it is erased. */
   readonly #kept = new Map<string, (Kept & { opener?: string }) | null>();
   readonly #findings: Findings;
@@ -22,8 +24,12 @@ export class ErasureCheck {
     this.#findings = findings;
   }
 
-  /** `governance` is that after the record. */
-  add(record: LedgerRecord, governance: Governance | undefined): void {
+  /** `governance` is that after the record. `hasEnded` says that the bundle shows no trajectory this late. */
+  add(record: LedgerRecord, governance: Governance | undefined, hasEnded: boolean): void {
+    if (record.kind === "halt") this.unvoted += record.lost?.erased?.length ?? 0;
+    if (record.kind === "expiry" && record.lost) this.unvoted++;
+    // Any of them may have expired since.
+    if (hasEnded) this.#kept.clear();
     if (record.kind === "step") this.#noteStep(record);
     else if (record.kind === "expiry") this.#kept.set(record.chain, null);
     else if (record.kind === "halt") for (const id of record.lost?.erased ?? []) this.#kept.set(id, null);

@@ -63,9 +63,9 @@ export class RecordCheck {
   readonly sequence: Sequence;
   readonly governance: GovernanceCheck;
   readonly selection: SelectionCheck | undefined;
+  readonly erasures: ErasureCheck;
   readonly #trajectories: TrajectoryCheck;
   readonly #subjects: SubjectCheck;
-  readonly #erasures: ErasureCheck;
   readonly #oversight = new ChainEnd();
   readonly #ends = new LastRecords();
   readonly #findings: Findings;
@@ -79,7 +79,7 @@ export class RecordCheck {
     this.governance = new GovernanceCheck(opening.checkpoint?.origin, findings);
     this.selection = opening.selection && new SelectionCheck(opening.selection, findings);
     this.#trajectories = new TrajectoryCheck(this.governance, findings, { isWhole: !opening.selection });
-    this.#erasures = new ErasureCheck(findings);
+    this.erasures = new ErasureCheck(findings);
     this.#subjects = new SubjectCheck(findings, (id) => this.#trajectories.holds(id));
   }
 
@@ -93,8 +93,9 @@ export class RecordCheck {
     this.#checkTime(record);
     const sealed = seal(record, line.bytes);
     const end = this.#checkInChain(sealed);
-    this.#subjects.add(record, this.governance.inForce);
-    this.#erasures.add(record, this.governance.inForce);
+    const hasEnded = record.kind === "vote" && this.selection?.hasEndedBy(record.time) === true;
+    this.#subjects.add(record, this.governance.inForce, hasEnded);
+    this.erasures.add(record, this.governance.inForce, hasEnded);
     this.#ends.add(sealed, { stated: line.fields.root, end });
     if (record.kind === "step" && record.governance === this.governance.end.root) this.#ends.vouchForGovernance();
     const isHead = this.selection?.add(record, end);

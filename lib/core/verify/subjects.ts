@@ -16,7 +16,8 @@ export class SubjectCheck {
     this.#isKnown = isKnown;
   }
 
-  add(record: LedgerRecord, governance: Governance | undefined): void {
+  /** `hasEnded` says that the bundle shows no trajectory this late. */
+  add(record: LedgerRecord, governance: Governance | undefined, hasEnded: boolean): void {
     if (record.kind === "step" && record.terms?.subject !== undefined) {
       const { subject } = record.terms;
       this.#trajectories.set(subject, (this.#trajectories.get(subject) ?? new Set()).add(record.chain));
@@ -24,16 +25,16 @@ export class SubjectCheck {
     if (record.kind !== "vote" || record.outcome !== "ratified" || isTrajectoryChain(record.chain)) return;
     const body = governance?.motions.get(record.motion)?.record.body;
     const subject = body && subjectToErase(body);
-    if (subject !== undefined) this.#checkErasure(record, this.#trajectories.get(subject) ?? new Set());
+    if (subject !== undefined) this.#checkErasure(record, this.#trajectories.get(subject) ?? new Set(), hasEnded);
   }
 
-  #checkErasure({ index, motion, erases = [] }: VoteRecord, theirs: ReadonlySet<string>): void {
+  #checkErasure({ index, motion, erases = [] }: VoteRecord, theirs: ReadonlySet<string>, hasEnded: boolean): void {
     const listed = new Set(erases);
     const start = `Record ${index} erases the subject of motion ${motion}`;
     const spared = [...theirs].find((id) => !listed.has(id));
     if (spared !== undefined) this.#findings.fail("vote", `${start}, but spares its trajectory ${spared}.`, index);
-    // A lost record may have been the task that named the subject.
-    if (this.#findings.damagedAt > 0) return;
+    // A record that is lost or left out may have been the task that named the subject.
+    if (this.#findings.damagedAt > 0 || hasEnded) return;
     const stranger = erases.find((id) => !theirs.has(id) && this.#isKnown(id));
     if (stranger !== undefined) this.#findings.fail("vote", `${start}, and ${stranger}, which is not theirs.`, index);
   }

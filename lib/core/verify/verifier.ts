@@ -72,7 +72,7 @@ export class Verifier {
       witnesses,
       checked: findings.counts,
     });
-    return { ...result, notProved: notProvedBy(result) };
+    return { ...result, notProved: notProvedBy(result, records.erasures.unvoted) };
   }
 }
 
@@ -103,7 +103,7 @@ function factsOfLedger({ ledger, version, history }: Governance): LedgerFacts {
 }
 
 /** What this verification leaves open, each as the end of the sentence "It does not prove …". */
-function notProvedBy(result: Omit<Verification, "notProved">): string[] {
+function notProvedBy(result: Omit<Verification, "notProved">, unvoted: number): string[] {
   const { asked, since, witnesses, checked, checkpoint } = result;
   const shortest = Math.min(...witnesses.map(({ size }) => size));
   const limits = [
@@ -111,6 +111,8 @@ function notProvedBy(result: Omit<Verification, "notProved">): string[] {
     "that the founding keys belong to the people named: compare the founding digest with the one they hold",
     "that each recorded effect is what its action did, or that agents did nothing outside the gate",
     "that the times are true, or who sent a step without a signature: both are the gate's word, as are the names on motions and oversight records",
+    unvoted > 0 &&
+      `that a vote or retention asked for ${unvoted} of the erasures: the gate says that a rollback lost the originals, and no hold or minimum is checked for them`,
     checked.stepSignatures > 0 &&
       "that signed steps came in this order, that none was left out, or that their effects were read rightly: an agent signs each action alone",
     checked.stepSignatures > checked.signedContents &&

@@ -244,9 +244,9 @@ function stillFits(policy, patch) {
   return isAddition(policy, patch) && new Set(credentials).size === credentials.length;
 }
 
-function eraseSubject({ subjectOf, erasedSubjects, isWhole }, subject, { erases }) {
+function eraseSubject({ subjectOf, erasedSubjects, isWhole, stopsAt }, subject, { erases, time }) {
   const theirs = [...subjectOf].flatMap(([id, one]) => (one === subject ? [id] : []));
-  const checkable = erases.filter((id) => isWhole || subjectOf.has(id));
+  const checkable = erases.filter((id) => isWhole || (time >= stopsAt ? subjectOf.get(id) : subjectOf.has(id)));
   need(jcs(checkable) === jcs(theirs.sort()), "all of a subject's trajectories, and no other");
   erasedSubjects.add(subject);
 }

@@ -48,7 +48,8 @@ export function expiry(state, { chain, time, version, lost }) {
 
 export function needErasable(state, { trajectory, subject }, { erases = [trajectory], time }) {
   const min = millis(state.policy.retention?.min ?? "0s");
-  const isFree = (id) => state.erased.has(id) || (!isHeld(state, id) && ageOf(state, id, time) >= min);
+  const known = time >= state.stopsAt ? { ...state, stepsOf: new Map() } : state;
+  const isFree = (id) => state.erased.has(id) || (!isHeld(known, id) && ageOf(known, id, time) >= min);
   const holdsSubject = subject && [...state.holds.values()].some((target) => target.subject === subject);
   need(erases.every(isFree) && !holdsSubject, "an erasure that nothing stops");
 }
