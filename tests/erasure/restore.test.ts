@@ -12,6 +12,7 @@ import { readBundle } from "../../lib/services/evidence/bundle/export-bundle.ts"
 import { listTrajectories } from "../../lib/services/review/list-activity.ts";
 import { pseudonymOf } from "../../lib/services/subjects/find-subject.ts";
 import { ratify, recover } from "../halts/support.ts";
+import { expectSound } from "../approvals/support.ts";
 import { runCliAsync } from "../support/cli.ts";
 import { describeOnEachDatabase } from "../support/databases.ts";
 import { foundTestLedger } from "../support/ledger.ts";
@@ -73,7 +74,8 @@ describeOnEachDatabase("erasures that came after a backup", (fresh, kind) => {
     expect((await caughtUp(after)).behind).toBe(0);
     expect((await listTrajectories(after, {})).rows.map((row) => row.id)).toContain("kept");
     expect(await faultsOf(after)).toEqual([]);
-    await expectVerified(after);
+    expect((await expectVerified(after)).notProved.join()).toContain("asked for 5 of the erasures");
+    await expectSound(after, { trajectory: "later-by-age" });
     const lines = (await collect((await readBundle(after)).lines)).map((line) => JSON.parse(line));
     expect(() => verifyIndependently(lines, verifierKeyOf(after.head.governance))).not.toThrow();
   }
