@@ -7,7 +7,6 @@ import { isHoldfastError } from "@/lib/core/records/errors.ts";
 import type { VoteChoice } from "@/lib/core/records/motion.ts";
 import type { MotionView } from "@/lib/services/motions/view-motion.ts";
 import type { Absentee } from "@/lib/services/motions/describe-standing.ts";
-import { obstacleSentences } from "@/lib/services/retention/words.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { postAuth } from "../shell/sign-in-client.ts";
 import { ActionError } from "../ui/ActionError.tsx";
@@ -15,7 +14,7 @@ import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { CodeBlock } from "../ui/CodeBlock.tsx";
 import { Time } from "../ui/Time.tsx";
-import { blockersOf, choicesOf, approvalConsequence, whyNoVote } from "./blockers.ts";
+import { blockersOf, choicesOf, approvalConsequence, isApprovalHeld, whyNoVote } from "./blockers.ts";
 import { shownWords } from "./shown-words.ts";
 import { useSignVote } from "./useSignVote.ts";
 
@@ -32,7 +31,7 @@ export function VoteBox({ view }: { view: MotionView }): ReactNode {
           ))}
         </div>
         <ul className="flex flex-col gap-1.5 *:flex *:gap-2 [&_svg]:mt-[0.2rem] [&_svg]:size-3.5 [&_svg]:shrink-0 [&_svg]:text-muted">
-          {[...(view.obstacles ? obstacleSentences(view.obstacles) : []), ...blockersOf(view)].map((blocker) => (
+          {blockersOf(view).map((blocker) => (
             <li key={blocker}>
               <CircleDashed />
               <span className="min-w-0 wrap-anywhere">{blocker}</span>
@@ -89,7 +88,8 @@ function Ballot({ view }: { view: MotionView }): ReactNode {
   }
   const cast = (vote: VoteChoice): { busy: boolean; disabled: boolean; onClick: () => void } => ({
     busy: voting.isPending && voting.variables.vote === vote,
-    disabled: voting.isPending || !voting.method || !choices.includes(vote),
+    disabled:
+      voting.isPending || !voting.method || !choices.includes(vote) || (vote === "approve" && isApprovalHeld(view)),
     onClick: () => voting.mutate({ motion, shown, vote }),
   });
   return (

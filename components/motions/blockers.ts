@@ -38,6 +38,14 @@ export function whyNoVote({ absentees, votes }: Counted, person: string): string
   return absentee.barred && "You cannot vote on this motion.";
 }
 
+/** The gate would refuse the next approval, since it would ratify an erasure that must wait. */
+export function isApprovalHeld({
+  motion,
+  obstacles,
+}: Pick<Counted, "motion"> & Pick<MotionView, "obstacles">): boolean {
+  return obstacles !== undefined && motion.approvals + 1 >= motion.needed;
+}
+
 /** What this person's approval would cause, if it does more than add a vote. */
 export function approvalConsequence({
   motion,
@@ -45,8 +53,8 @@ export function approvalConsequence({
   stop,
   obstacles,
 }: Counted & Pick<MotionView, "stop" | "obstacles">): string | undefined {
-  if (obstacles && motion.approvals + 1 >= motion.needed)
-    return "Your approval would ratify it, so it is refused for now.";
+  if (isApprovalHeld({ motion, obstacles }))
+    return `Your approval would ratify it, so it must wait for ${obstacles?.young ? "the minimum retention" : "the release"}.`;
   if (motion.approvals + 1 >= motion.needed) return "Your approval ratifies it, and it takes effect at once.";
   if (!stop || suspends) return undefined;
   return stop.observed.length > 0

@@ -28,12 +28,21 @@ export interface Held {
   id: string;
 }
 
-function HoldDialog({ given, onClose }: { given?: Held; onClose: () => void }): ReactNode {
+interface PlaceHoldProps {
+  /** Without it, the form asks what to hold. */
+  given?: Held;
+  onPlaced?: (hold: string) => void;
+}
+
+function HoldDialog({ given, onPlaced, onClose }: PlaceHoldProps & { onClose: () => void }): ReactNode {
   const form = useId();
   const [{ on, id }, setHeld] = useState<Held>(given ?? { on: "trajectory", id: "" });
   const [reason, setReason] = useState("");
   const place = useApiMutation("/api/dashboard/retention/holds", {
-    onSuccess: ({ coversNothingYet }) => coversNothingYet ?? onClose(),
+    onSuccess: (hold) => {
+      onPlaced?.(hold.id);
+      if (!hold.coversNothingYet) onClose();
+    },
   });
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -101,10 +110,9 @@ function HoldDialog({ given, onClose }: { given?: Held; onClose: () => void }): 
   );
 }
 
-/** Without `given`, the form asks what to hold. */
-export function PlaceHold({ given }: { given?: Held }): ReactNode {
+export function PlaceHold(props: PlaceHoldProps): ReactNode {
   return (
-    <ProposeButton icon={Lock} dialog={(close) => <HoldDialog given={given} onClose={close} />}>
+    <ProposeButton icon={Lock} dialog={(close) => <HoldDialog {...props} onClose={close} />}>
       Place a hold
     </ProposeButton>
   );

@@ -16,14 +16,14 @@ export function RetentionNotices({ view: { obstacles, erasesAtOnce, holds = [] }
   ));
   const action = (
     <LinkButton size="sm" href={holds[0] ? `/retention#${holds[0].id}` : "/retention"}>
-      Open Retention
+      {holds[0] ? `Open hold ${holds[0].id}` : "Open Retention"}
     </LinkButton>
   );
   return (
     <>
       {obstacles ? (
         <Notice tone="warning" title="It cannot be ratified now" action={action}>
-          {obstacleSentences(obstacles).join(" ")} The deciding vote is refused for now, and can be cast later.
+          {obstacleSentences(obstacles).join(" ")} Only the deciding vote has to wait.
           {holdLines}
         </Notice>
       ) : (

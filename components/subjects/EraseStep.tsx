@@ -54,7 +54,7 @@ function EraseDialog({
         </Field>
         <Field
           label="Reason"
-          hint="These words are kept. The reference and labelled values are cut out of them, but no other name."
+          hint="The title and reason outlive the erasure. The reference and labelled values are cut out, so name the person in no other way."
         >
           <Textarea
             rows={2}
@@ -71,17 +71,30 @@ function EraseDialog({
 export function EraseStep({ found }: { found?: Found }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { motion, obstacles } = found?.review ?? {};
+  // Asking again would record another look-up.
+  const [placed, setPlaced] = useState<string[]>([]);
+  const holds = [...(obstacles?.holds ?? []), ...placed];
+  const inTheWay = obstacleSentences({ ...obstacles, holds }).join(" ");
+  const toHold = holds[0] && (
+    <LinkButton size="sm" href={`/retention#${holds[0]}`}>
+      Open hold {holds[0]}
+    </LinkButton>
+  );
   return (
     <Card title="3. Erase it" description="Nothing is erased until the authorities ratify the motion.">
       <div className="flex h-full flex-col gap-3">
         <p className="text-muted">
-          One motion erases all of their trajectories for good, also those that open before the vote. Its page then has
-          a signed receipt to send them.
+          One motion erases all of their trajectories for good, including any that begin before the vote. Its page then
+          has a signed receipt to send them.
         </p>
-        {obstacles && <Notice tone="warning">{obstacleSentences(obstacles).join(" ")}</Notice>}
+        {inTheWay && (
+          <Notice tone="warning" action={toHold}>
+            {inTheWay}
+          </Notice>
+        )}
         <div className="mt-auto flex flex-wrap gap-2">
           {motion ? (
-            <LinkButton href={`/motions/${motion}`}>Open motion {motion}, which erases them</LinkButton>
+            <LinkButton href={`/motions/${motion}`}>Open the proposed erasure, {motion}</LinkButton>
           ) : (
             <Button
               variant="danger"
@@ -92,7 +105,9 @@ export function EraseStep({ found }: { found?: Found }): ReactNode {
               Propose erasure
             </Button>
           )}
-          {found && <PlaceHold given={{ on: "subject", id: found.subject }} />}
+          {found && (
+            <PlaceHold given={{ on: "subject", id: found.subject }} onPlaced={(hold) => setPlaced([...placed, hold])} />
+          )}
         </div>
       </div>
       {found && isOpen && <EraseDialog found={found} onClose={() => setOpen(false)} />}

@@ -33,7 +33,7 @@ export function ErasedNotice({ motion: id }: { motion: string }): ReactNode {
   return (
     <>
       <Notice tone="success" title="Ratified" action={button}>
-        The content is erased. The signed receipt says what went and what stays, and holds no subject.
+        The content is erased. The signed receipt says what went and what stays, and does not name the person.
       </Notice>
       <ActionError error={save.error} />
     </>

@@ -64,7 +64,7 @@ function Steps(): ReactNode {
               autoCapitalize="off"
               spellCheck={false}
               maxLength={320}
-              placeholder="customer-58213"
+              placeholder="Such as customer-58213"
               value={typed.subject}
               onChange={({ target }) => change({ subject: target.value })}
             />
@@ -73,7 +73,7 @@ function Steps(): ReactNode {
             <Input
               required
               maxLength={2000}
-              placeholder="Access request 2031"
+              placeholder="Such as the number of their request"
               value={typed.reason}
               onChange={({ target }) => change({ reason: target.value })}
             />

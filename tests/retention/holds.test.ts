@@ -95,7 +95,7 @@ describeOnEmbedded("min and holds", (fresh) => {
     for (const named of [{ trajectory: "t" }, { subject: "customer-4711" }]) {
       await expect(propose(ledger, { kind: "erasure", ...named })).rejects.toMatchObject({
         code: "conflict",
-        message: expect.stringMatching(/at least 10 days .* possible from 2030-01-11T00:00:00.000Z/),
+        message: expect.stringMatching(/at least 10 days .* possible from 2030-01-11 00:00:00 UTC/),
       });
     }
     await pass(10);

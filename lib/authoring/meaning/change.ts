@@ -73,3 +73,8 @@ export function spelled(duration: Duration): string {
 export function ending(until: string): string {
   return until.includes("T") ? `at ${until}` : `at the start of ${until} (UTC)`;
 }
+
+/** An ISO time as `2030-01-31 09:30:00 UTC`. */
+export function when(time: string): string {
+  return `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
+}

@@ -1,5 +1,5 @@
 // Words about retention, which the pages and the commands share.
-import { listed, spelled } from "../../authoring/meaning/change.ts";
+import { listed, spelled, when } from "../../authoring/meaning/change.ts";
 import type { Duration } from "../../core/records/names.ts";
 import type { Retention } from "../../core/records/policy.ts";
 import type { HoldTarget } from "../../core/records/record.ts";
@@ -44,7 +44,7 @@ export function obstacleSentences({ holds, young }: ErasureObstacles): string[] 
   if (young) {
     const from = young.awaitsDate
       ? "The gate's clock has jumped, so it is possible once an authority confirms the date."
-      : `This erasure is possible from ${young.until}.`;
+      : `This erasure is possible from ${when(young.until)}.`;
     sentences.push(
       `The policy's retention keeps a trajectory for at least ${spelled(young.min)} after its last step. ${from}`,
     );

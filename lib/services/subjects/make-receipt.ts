@@ -1,3 +1,4 @@
+import { when } from "../../authoring/meaning/change.ts";
 import { canonicalJson } from "../../core/crypto/canonical.ts";
 import { toHex } from "../../core/crypto/encoding.ts";
 import { signNote } from "../../core/crypto/note.ts";
@@ -41,10 +42,6 @@ votes are in the ledger. No check can show that no copy exists elsewhere.`;
 /** A name in the policy may hold anything, and must not pass for a line of ours. */
 function oneLine(name: string): string {
   return name.toWellFormed().replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, " ");
-}
-
-function when(time: string): string {
-  return `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
 }
 
 /** From the records alone. The proposer's words are left out, since they may name the person. */

@@ -1,5 +1,5 @@
 // A person's data as one page that needs nothing else, runs no script, and prints.
-import { listed } from "../../../authoring/meaning/change.ts";
+import { listed, when } from "../../../authoring/meaning/change.ts";
 import type { Action } from "../../../core/records/step.ts";
 import { countTrajectories } from "../words.ts";
 import type { ExportedStep, ExportedTrajectory } from "./read-data.ts";
@@ -24,8 +24,12 @@ const STYLE = `
   h1 { font-size: 1.6rem; line-height: 1.25 } h2 { font-size: 1.2rem; margin: 2.5rem 0 0 } h3 { font-size: 1rem; margin: 0 }
   article { border-top: 1px solid var(--line); padding: .75rem 0; break-inside: avoid-page }
   p { margin: .5rem 0 } .faint, dt { color: var(--faint); font-size: .85rem } article .faint { margin: 0 }
-  dl { margin: .4rem 0 0 } dd { margin: 0 0 .4rem; white-space: pre-wrap; unicode-bidi: plaintext; overflow: hidden }
+  dl { margin: .4rem 0 0 } dd { margin: 0 0 .25rem; white-space: pre-wrap; unicode-bidi: plaintext; overflow: hidden }
   dl dl { margin: 0; padding-left: .75rem; border-left: 2px solid var(--line) }
+  @media (min-width: 36rem) {
+    article > dl, dl:not(:has(dl)) { display: grid; grid-template-columns: fit-content(40%) 1fr; column-gap: 1rem; align-items: baseline }
+    article > dl { grid-template-columns: 11rem 1fr }
+  }
   .note { border: 1px solid var(--line); border-radius: 6px; padding: .5rem .75rem }`;
 
 /** What the agent did, and what it only asked to do. */
@@ -73,10 +77,6 @@ function text(value: unknown): string {
     .replace(/[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu, (character) => {
       return `[U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}]`;
     });
-}
-
-function when(time: string): string {
-  return `${time.slice(0, 10)} ${time.slice(11, 19)} UTC`;
 }
 
 /** `isOurs` while the names are Holdfast's, and not an agent's or a tool's. */
