@@ -23,6 +23,7 @@ test("a reviewer holds a trajectory, and retention erases only the other", async
   const erasure = { kind: "erasure", trajectory: "held", title: "Erase it", reason: "" };
   await visit(page, `${server.url}/motions/${(await server.api("/api/v1/motions", erasure)).id}`);
   await expect(page.getByRole("status").filter({ hasText: "It cannot be ratified now" })).toContainText("Dispute 17");
+  await expect(page.getByText("stops this erasure")).toHaveCount(1);
 
   await server.amend({ retention: { max: "1s" } });
   await visit(page, `${server.url}/retention`);

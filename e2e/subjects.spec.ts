@@ -43,6 +43,17 @@ test("a reviewer finds a person, exports their data, erases it, and gets the rec
     const receipt = page.waitForEvent("download");
     await page.getByRole("button", { name: "Download the receipt" }).click();
     expect(await readFile(await (await receipt).path(), "utf8")).toContain("Every trajectory of one person: 2");
+
+    const action = { type: "task", goal: "Refund another lamp.", subject };
+    await server.api("/api/v1/actions", { id: "task", agent: "planner", trajectory: "refund-3", action });
+    await page.getByRole("link", { name: "Subjects", exact: true }).click();
+    await page.getByLabel("Their reference").fill(subject);
+    await page.getByLabel("Reason").fill("Dispute 17");
+    await page.getByRole("button", { name: "Look up" }).click();
+    await page.getByRole("button", { name: "Place a hold" }).click();
+    await page.getByRole("dialog").getByLabel("Reason").fill("Dispute 17");
+    await page.getByRole("button", { name: "Place the hold" }).click();
+    await expect(page.getByText(/^Hold h\d+ stops this erasure/)).toBeVisible();
     expect(addresses.join()).not.toContain(subject);
   } finally {
     await server.stop();

@@ -149,6 +149,7 @@ function StateNotice({ agent: { id, state, listing, enrolled, version } }: { age
 
 function Detail({ agent }: { agent: AgentDetail }): ReactNode {
   const { id, activity } = agent;
+  const never = useViewer().limits?.period ? "Not in your period" : "Never";
   const steps = (filter: Record<string, string> = {}): string => withQuery("/steps", { agent: id, ...filter });
   const { steps: total = 0, realised = 0, verdicts } = activity ?? {};
   return (
@@ -181,7 +182,7 @@ function Detail({ agent }: { agent: AgentDetail }): ReactNode {
         <Stat
           label="Last seen"
           value={
-            <span className="text-xl">{activity ? <Time value={activity.lastSeen} format="relative" /> : "Never"}</span>
+            <span className="text-xl">{activity ? <Time value={activity.lastSeen} format="relative" /> : never}</span>
           }
           href={activity && `/steps/${activity.lastIndex}`}
         />

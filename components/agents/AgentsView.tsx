@@ -32,6 +32,7 @@ const NOT_PHONE = "max-md:hidden";
 
 function AgentTableRow({ agent }: { agent: AgentRow }): ReactNode {
   const { id, listing, enrolled, ownerName, activity, lastStep } = agent;
+  const never = useViewer().limits?.period ? "Not in your period" : "Never";
   return (
     <Tr>
       <Td className="wrap-anywhere">
@@ -71,7 +72,7 @@ function AgentTableRow({ agent }: { agent: AgentRow }): ReactNode {
             <Time value={lastStep.time} format="relative" />
           </Link>
         ) : (
-          "Never"
+          never
         )}
       </Td>
       <Td className="text-right">

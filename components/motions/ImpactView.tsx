@@ -35,7 +35,7 @@ export function ImpactView({ impact, error }: { impact: ImpactAnswer | undefined
       <Card title={title}>
         {error && <Notice tone="warning">{error.message}</Notice>}
         {!error && impact === undefined && <Skeleton />}
-        {!error && impact === null && <p className="text-muted">None. It changes nothing that a verdict depends on.</p>}
+        {!error && impact === null && <p className="text-muted">It changes nothing that a verdict depends on.</p>}
       </Card>
     );
   }

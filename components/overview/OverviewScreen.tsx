@@ -7,6 +7,7 @@ import type { Attention, Overview } from "@/lib/services/review/read-overview.ts
 import { withQuery } from "../hooks/api.ts";
 import { TEXT } from "../hooks/url-state.tsx";
 import { useApi } from "../hooks/useApi.ts";
+import { useViewer } from "../hooks/useViewer.ts";
 import { BehindNotice } from "../lists/BehindNotice.tsx";
 import { NothingYet } from "../lists/NothingYet.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
@@ -34,6 +35,7 @@ function StoredRows(): ReactNode {
 }
 
 function LedgerCard({ ledger: { size, steps, root, time, version } }: { ledger: Overview["ledger"] }): ReactNode {
+  const { limits } = useViewer();
   const evidence = (
     <LinkButton size="sm" href="/evidence">
       Export or verify
@@ -48,6 +50,7 @@ function LedgerCard({ ledger: { size, steps, root, time, version } }: { ledger: 
           <Link href="/steps" className="link">
             {plural(steps, "step")}
           </Link>
+          {limits && " that you can see"}
         </dd>
         <dt>Checkpoint</dt>
         <dd className="flex flex-wrap items-center gap-x-2">

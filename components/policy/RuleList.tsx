@@ -8,6 +8,7 @@ import { ruleText } from "@/lib/drift/rule-text.ts";
 import type { RuleInForce } from "@/lib/services/policy/read-policy.ts";
 import { withQuery } from "../hooks/api.ts";
 import { TEXT } from "../hooks/url-state.tsx";
+import { useViewer } from "../hooks/useViewer.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
 import { Button } from "../ui/Button.tsx";
@@ -23,7 +24,11 @@ const PAGE = 100;
 const KINDS = { mandatory: "Blocks", defeasible: "Blocks unless outranked", escalation: "Asks a person" };
 
 function MatchCount({ id, rule, fired }: RuleInForce): ReactNode {
-  if (!fired) return <Badge tone="outline">{rule.needs === undefined ? "Never fired" : "Never unmet"}</Badge>;
+  const { limits } = useViewer();
+  if (!fired) {
+    const never = rule.needs === undefined ? "Never fired" : "Never unmet";
+    return <Badge tone="outline">{limits ? `${never} in what you see` : never}</Badge>;
+  }
   return (
     <>
       <Link href={withQuery("/steps", { rule: id })} className="link tabular-nums">
@@ -87,6 +92,7 @@ function RuleRow({
 export function RuleList({ rules, exceptionQuorum }: { rules: RuleInForce[]; exceptionQuorum: number }): ReactNode {
   const [search, setSearch] = useQueryState("q", TEXT);
   const [limit, setLimit] = useState(PAGE);
+  const { limits } = useViewer();
   if (rules.length === 0) {
     return (
       <Card>
@@ -111,7 +117,7 @@ export function RuleList({ rules, exceptionQuorum }: { rules: RuleInForce[]; exc
     <Card
       flush
       title="Rules in force"
-      description={`${rules.filter(({ fired }) => !fired).length} of ${rules.length} never fired${hidden > 0 ? `. The filter hides ${hidden}` : ""}.`}
+      description={`${rules.filter(({ fired }) => !fired).length} of ${rules.length} never fired${limits ? " in what you see" : ""}${hidden > 0 ? `. The filter hides ${hidden}` : ""}.`}
       actions={
         <Input
           type="search"

@@ -5,6 +5,7 @@ import { type ReactNode, type SubmitEvent, useId, useState } from "react";
 import { holdCoverage, nameOfHeld } from "@/lib/services/retention/words.ts";
 import type { HoldView } from "@/lib/services/retention/view-holds.ts";
 import { ProposeButton } from "../authority/ProposeButton.tsx";
+import { useViewer } from "../hooks/useViewer.ts";
 import { useProposeMotion } from "../motions/useProposeMotion.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
@@ -100,6 +101,7 @@ function HoldRow({ hold }: { hold: HoldView }): ReactNode {
 }
 
 export function Holds({ holds, more }: { holds: HoldView[]; more: number }): ReactNode {
+  const { limits } = useViewer();
   return (
     <Card
       flush
@@ -108,7 +110,7 @@ export function Holds({ holds, more }: { holds: HoldView[]; more: number }): Rea
       footer={more > 0 && `The list leaves out ${plural(more, "older hold")}.`}
     >
       {holds.length === 0 && (
-        <EmptyState icon={Lock} title="No hold stands">
+        <EmptyState icon={Lock} title={limits ? "No hold that you can see" : "No hold stands"}>
           A reviewer or an authority places one when a dispute or an inquiry needs content kept.
         </EmptyState>
       )}

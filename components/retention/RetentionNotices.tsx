@@ -7,7 +7,11 @@ import { Notice } from "../ui/Notice.tsx";
 import { Time } from "../ui/Time.tsx";
 
 /** What voters must know of retention and holds before they vote. */
-export function RetentionNotices({ view: { obstacles, erasesAtOnce, holds = [] } }: { view: MotionView }): ReactNode {
+export function RetentionNotices({
+  view: { motion, obstacles, erasesAtOnce, holds = [] },
+}: {
+  view: MotionView;
+}): ReactNode {
   const holdLines = holds.map(({ id, target, name, time, reason }) => (
     <div key={id} className="mt-1">
       <bdi>{name}</bdi> placed hold {id} on {holdCoverage(target)}, <Time value={time} format="relative" />.
@@ -28,7 +32,10 @@ export function RetentionNotices({ view: { obstacles, erasesAtOnce, holds = [] }
         </Notice>
       ) : (
         holds.length > 0 && (
-          <Notice title="The hold that it releases" action={action}>
+          <Notice
+            title={motion.status === "ratified" ? "The hold that it released" : "The hold that it would release"}
+            action={action}
+          >
             {holdLines}
           </Notice>
         )

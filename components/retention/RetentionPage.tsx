@@ -6,6 +6,7 @@ import { spelled } from "@/lib/authoring/meaning/change.ts";
 import type { RetentionView } from "@/lib/services/retention/read-retention.ts";
 import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { useApi } from "../hooks/useApi.ts";
+import { useViewer } from "../hooks/useViewer.ts";
 import { Card } from "../ui/Card.tsx";
 import { PageHeader } from "../ui/PageHeader.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
@@ -44,6 +45,7 @@ function Rows<Row extends { trajectory: string }>({ rows, empty, children }: Row
 function Contents({ view }: { view: RetentionView }): ReactNode {
   const { terms, jump, confirmed, due, erased, totals, holds, moreHolds } = view;
   const { min, max } = terms;
+  const nothing = useViewer().limits ? "Nothing that you can see" : "Nothing";
   return (
     <>
       <StatGrid>
@@ -77,13 +79,13 @@ function Contents({ view }: { view: RetentionView }): ReactNode {
         >
           <Rows
             rows={due}
-            empty={max ? "Nothing is waiting to be erased." : "The policy sets no limit, so nothing falls due."}
+            empty={max ? `${nothing} is waiting to be erased.` : "The policy sets no limit, so nothing falls due."}
           >
             {({ time }) => <Time value={time} format="minute" />}
           </Rows>
         </Card>
         <Card flush title="Lately erased" description="The content is gone, and the records remain.">
-          <Rows rows={erased} empty="Nothing has been erased.">
+          <Rows rows={erased} empty={`${nothing} has been erased.`}>
             {({ motion, time }) => (
               <>
                 by{" "}

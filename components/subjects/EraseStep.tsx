@@ -20,7 +20,7 @@ function EraseDialog({
   onClose: () => void;
 }): ReactNode {
   const form = useId();
-  const [words, setWords] = useState({ title: "Erase one person's data", reason });
+  const [words, setWords] = useState({ title: `Erase the data of subject ${review.pseudonym?.slice(0, 8)}`, reason });
   const propose = useProposeMotion();
   function submit(event: SubmitEvent): void {
     event.preventDefault();

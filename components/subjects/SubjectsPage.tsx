@@ -8,7 +8,7 @@ import { useApiMutation } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { ActionError } from "../ui/ActionError.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
-import { Button } from "../ui/Button.tsx";
+import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
 import { Field, Input } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
@@ -19,12 +19,16 @@ import { Lookups } from "./Lookups.tsx";
 import { SubjectTrajectories } from "./SubjectTrajectories.tsx";
 
 export function SubjectsPage(): ReactNode {
-  const { can } = useViewer();
+  const { can, limits } = useViewer();
   return (
     <>
-      <PageHeader title="Subjects" description="Answer one person's request to see their data, or to have it erased." />
+      <PageHeader
+        title="Subjects"
+        description="Answer one person's request to see their data, or to have it erased."
+        actions={<LinkButton href="/motions?kind=erasure">Erasures and receipts</LinkButton>}
+      />
       {can.subjects ? <Steps /> : <Notice>{WHO_MAY.subjects}</Notice>}
-      <Lookups />
+      {(can.subjects || !limits) && <Lookups />}
     </>
   );
 }

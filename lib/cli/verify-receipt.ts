@@ -1,4 +1,4 @@
-import { listed } from "../authoring/meaning/change.ts";
+import { listed, when } from "../authoring/meaning/change.ts";
 import { parseKeyFor, verifierKey } from "../core/crypto/verifier-key.ts";
 import { HoldfastError, isHoldfastError } from "../core/records/errors.ts";
 import type { Trust } from "../core/verify/result.ts";
@@ -32,7 +32,7 @@ export async function verifyReceipt(
     const { motion, time, trajectories, approvers, ledger } = checked;
     print(`The receipt is genuine: the gate of ledger ${ledger} signed its words.`);
     print(
-      `Motion ${motion} erased ${countTrajectories(trajectories.length)} at ${time}, approved by ${listed(approvers)}.`,
+      `Motion ${motion} erased ${countTrajectories(trajectories.length)} on ${when(time)}, approved by ${listed(approvers)}.`,
     );
     print(
       "Not proved: that they were a quorum of authorities, which a bundle shows, or that no copy exists elsewhere.",

@@ -83,7 +83,7 @@ function shiftTable(shifts: Shift[], hasCauses: boolean): string[] {
 }
 
 function impactParagraphs({ impact, changes }: DryRunReport): string[] {
-  if (!impact) return ["None. It changes nothing that a verdict depends on."];
+  if (!impact) return ["It changes nothing that a verdict depends on."];
   const { reach, covered, total, unjudged, shifts } = impact;
   const count = (wanted: boolean): number =>
     shifts

@@ -48,6 +48,7 @@ export function meaningOf(body: MotionBody, basis: Basis): Meaning {
     return saying("widens", [
       `Hold ${body.hold} ends, and no longer keeps anything from being erased.`,
       "What it covered and is past the policy's retention is erased at once, unless another hold covers it.",
+      "An erasure that it stopped still needs its deciding vote.",
     ]);
   }
   if (body.kind !== "erasure") return saying("unknown", []);
