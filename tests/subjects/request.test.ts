@@ -157,8 +157,8 @@ describeOnEmbedded("a person's request", (fresh) => {
     });
     const { erasures } = await erasuresOfFile(mailed, ledger.head.governance.ledger);
     expect(JSON.stringify(erasures)).toContain(theirs);
+    expect(() => checkReceipt(receipt.replace("2 traj", "3 traj"), [key])).toThrow("changed after the gate signed it");
     for (const [from, to] of [
-      ["2 trajectories", "3 trajectories"],
       ['"authority":"cy"', '"authority":"ada"'],
       [/.{9}\n$/, ""],
     ]) {

@@ -15,7 +15,7 @@ import { claimsKey, openNote, parseNote } from "../../core/crypto/note.ts";
 import { parseKeyFor } from "../../core/crypto/verifier-key.ts";
 import { erasedBy } from "../../core/governance/erasure.ts";
 import { motionDigest } from "../../core/governance/motions.ts";
-import { HoldfastError } from "../../core/records/errors.ts";
+import { HoldfastError, isHoldfastError } from "../../core/records/errors.ts";
 import type { LedgerRecord } from "../../core/records/record.ts";
 import { hashSchema } from "../../core/records/schemas/names.ts";
 import { decodeText } from "../../core/records/text.ts";
@@ -77,6 +77,15 @@ function assertThat(holds: unknown, problem: string): asserts holds {
   if (!holds) throw new HoldfastError("bad_signature", problem);
 }
 
+function signedWords(note: string, keys: string[]): string {
+  try {
+    return openNote(note, keys).text;
+  } catch (error) {
+    if (!isHoldfastError(error, "bad_signature")) throw error;
+    throw new HoldfastError("bad_signature", "Its words or its signature were changed after the gate signed it.");
+  }
+}
+
 /**
  * Throws unless one of the ledger's `keys` signed the words and the checkpoint, and the votes are in its tree. That the
  * voters were a quorum of authorities is the gate's word here: a bundle proves it.
@@ -93,7 +102,7 @@ export function checkReceipt(saved: string, keys: string[]): CheckedReceipt {
     signatures.some((signature) => trusted.some((key) => claimsKey(signature, key))),
     "A later key of the gate signed the receipt. To show that it succeeded this one, add --bundle with a bundle made since.",
   );
-  assertThat(openNote(note, keys).text.endsWith(proofLine(proof)), "The proof is not the one that the gate signed.");
+  assertThat(signedWords(note, keys).endsWith(proofLine(proof)), "The proof is not the one that the gate signed.");
   const { origin, size, root } = openCheckpoint(proof.checkpoint, keys);
   for (const { record, proof: path } of proof.records) {
     const inclusion = { leaf: leafHash(canonicalJson(record)), index: record.index, size, root };
