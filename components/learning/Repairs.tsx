@@ -174,7 +174,7 @@ function Suggestions({ repairs, version, behind }: RepairList): ReactNode {
 export function Repairs(): ReactNode {
   // Not polled: finding repairs reads thousands of steps, and they change over days.
   const query = useApi("/api/dashboard/learning/repairs");
-  const limited = useViewer().limits ? " You are shown those that rest only on steps that you can see." : "";
+  const limited = useViewer().limits ? " Those that weigh a step which you cannot see are left out." : "";
   const read = query.data?.stepsRead
     ? `Drawn from ${plural(query.data.stepsRead, "step")}, and from votes and reviews. `
     : "";

@@ -42,9 +42,9 @@ function linesOf({ terms, jump, due, totals, holds, moreHolds }: RetentionView):
       releasing,
       reason,
     ]);
-  sections.push(
-    rows.length === 0 ? "No hold stands." : table([["Hold", "On", "Placed by", "Since", "Release", "Reason"], ...rows]),
-  );
+  // A limited person gets no totals.
+  const none = totals ? "No hold stands." : "No hold that you can see stands.";
+  sections.push(rows.length === 0 ? none : table([["Hold", "On", "Placed by", "Since", "Release", "Reason"], ...rows]));
   return moreHolds > 0 ? [...sections, oneLine(`${moreHolds} older holds stand too.`)] : sections;
 }
 
