@@ -17,8 +17,8 @@ vi.mock("node:worker_threads", async (original) => {
     fs.writeSync = (...args) => (Atomics.load(disk, 2) ? fail("ENOSPC") : writeSync(...args));
   }`;
   class Worker extends threads.Worker {
-    constructor(code, options) {
-      const start = options.eval ? code : `import(${JSON.stringify(code)})`;
+    constructor(file, options) {
+      const start = `import(${JSON.stringify(file)})`;
       super(probe + start, { ...options, eval: true, workerData: { ...options.workerData, disk } });
     }
   }

@@ -17,8 +17,9 @@ vi.mock("node:worker_threads", async (original) => {
       return write(...given);
     };
   }`;
-  function Worker(code, { workerData, ...options }) {
-    return new threads.Worker(failing + code, { ...options, workerData: { ...workerData, diskIsFull } });
+  function Worker(file, { workerData, ...options }) {
+    const start = `${failing} import(${JSON.stringify(file)})`;
+    return new threads.Worker(start, { ...options, eval: true, workerData: { ...workerData, diskIsFull } });
   }
   return { ...threads, Worker };
 });

@@ -57,7 +57,8 @@ test("a damaged file is read soundly or refused", async () => {
     return orRefusal(() => (content = readFileContent(decodeText(Buffer.from(text))))).then(() => {
       if (!content) return;
       checked += 1;
-      for (const step of content.trajectories.flat()) parseWith(observedStepSchema, step);
+      // Only an importer may set `isDerived`, so the schema does not know it.
+      for (const { isDerived: _isDerived, ...step } of content.trajectories.flat()) parseWith(observedStepSchema, step);
       expectSound(judgeBatches([content.spans]));
     });
   });

@@ -13,8 +13,8 @@ const policy: Policy = {
 };
 
 test.each([
-  ["ada", "view review export propose answer vote"],
-  ["noor", "view review propose"],
+  ["ada", "view review subjects export propose answer vote"],
+  ["noor", "view review subjects propose"],
   ["ivo", "view export"],
   ["vera", "view"],
   ["constructor", ""],
