@@ -77,7 +77,7 @@ export class Stage {
   toTrajectory(
     loaded: LoadedTrajectory,
     record: LedgerRecord,
-    beside: Pick<Entry, "payload" | "key" | "subject"> = {},
+    beside: Pick<Entry, "payload" | "key" | "subject" | "erases"> = {},
   ): void {
     const sealed = seal(record);
     this.touched.add(loaded);
@@ -88,14 +88,14 @@ export class Stage {
       payload: beside.payload,
       key: beside.key,
       subject: beside.subject,
+      erases: beside.erases,
       about: [record.chain],
     });
   }
 
   /** Its content goes in the same commit. */
   expire(loaded: LoadedTrajectory, record: ExpiryRecord): void {
-    this.toTrajectory(loaded, record, { key: expiryKey(record.chain) });
-    this.entries.at(-1)!.erases = [record.chain];
+    this.toTrajectory(loaded, record, { key: expiryKey(record.chain), erases: [record.chain] });
     loaded.content = emptyContent();
   }
 
@@ -105,14 +105,14 @@ export class Stage {
     const isRatifying = record.kind === "vote" && record.outcome === "ratified";
     const body = isRatifying ? this.governance.motions.get(record.motion)?.record.body : undefined;
     const released = body?.kind === "release" ? this.governance.holds.byId.get(body.hold)?.record : undefined;
+    const byMotion = isRatifying && body?.kind === "erasure" ? erasedBy(body, record) : undefined;
     this.entries.push({
       sealed,
       payload,
       about,
-      erases: isRatifying && body?.kind === "erasure" ? erasedBy(body, record) : undefined,
+      erases: record.kind === "halt" ? record.lost?.erased : byMotion,
       unlinks: released && "subject" in released.target ? released.index : undefined,
     });
-    if (record.kind === "halt") this.entries.at(-1)!.erases = record.lost?.erased;
   }
 
   /** Destroys texts, by the indexes of their records, together with the erasure that was staged last. */
