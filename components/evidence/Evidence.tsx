@@ -17,6 +17,7 @@ import { DefinitionList } from "../ui/DefinitionList.tsx";
 import { formatCount, plural } from "../ui/format.ts";
 import { Hash } from "../ui/Hash.tsx";
 import { Notice } from "../ui/Notice.tsx";
+import { cardPaging } from "../ui/Paging.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Time } from "../ui/Time.tsx";
 import { Verifier } from "../verifier/Verifier.tsx";
@@ -78,17 +79,7 @@ function CheckpointCard({ overview }: { overview: EvidenceOverview }): ReactNode
 function PastExports({ live }: { live: number | false }): ReactNode {
   const [before, setBefore] = useState<number>();
   const page = useApi("/api/dashboard/evidence/exports", { query: { before }, live, keepPrevious: true });
-  const next = page.data?.next;
-  const paging = (before !== undefined || next !== undefined) && (
-    <>
-      <Button size="sm" disabled={before === undefined} onClick={() => setBefore(undefined)}>
-        Newest
-      </Button>
-      <Button size="sm" disabled={next === undefined} onClick={() => setBefore(next)}>
-        Older
-      </Button>
-    </>
-  );
+  const paging = cardPaging({ isFirstPage: before === undefined, older: page.data?.next, onPage: setBefore });
   return (
     <Card title="Past exports" actions={paging} flush>
       <QueryState query={page}>

@@ -4,7 +4,7 @@ import { ExportsTable } from "../evidence/ExportsTable.tsx";
 import { nameOfTarget } from "@/lib/services/motions/describe-stop.ts";
 import { InvitationsTable } from "../evidence/InvitationsTable.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
-import { CellNote, type Column, ListSection, Rows, Utc } from "./parts.tsx";
+import { CellNote, type Column, ListSection, Rows, Utc, WhenAndWho } from "./parts.tsx";
 import { StepLink } from "./VerdictSections.tsx";
 
 /** From the signed body, as a title is only what its proposer chose to say. */
@@ -37,12 +37,7 @@ const MOTIONS: Column<MotionRow>[] = [
   },
   {
     title: "Proposed",
-    cell: ({ time, by }) => (
-      <>
-        <Utc time={time} />
-        <CellNote>by {by}</CellNote>
-      </>
-    ),
+    cell: ({ time, by }) => <WhenAndWho time={time} by={by} />,
   },
   {
     title: "Votes",

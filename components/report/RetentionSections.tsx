@@ -6,7 +6,7 @@ import type { LookupRow } from "@/lib/services/subjects/list-lookups.ts";
 import { AgentText } from "../ui/AgentText.tsx";
 import { formatTime } from "../ui/format-time.ts";
 import { formatCount } from "../ui/format.ts";
-import { CellNote, type Column, ListSection, Rows, Utc } from "./parts.tsx";
+import { CellNote, type Column, ListSection, Rows, Utc, WhenAndWho } from "./parts.tsx";
 
 const EXPIRIES: Column<ExpiryRow>[] = [
   { title: "Day", cell: ({ day }) => formatTime(new Date(day), "date", "UTC").replace(" UTC", "") },
@@ -26,12 +26,7 @@ const HOLDS: Column<HoldView>[] = [
   },
   {
     title: "Placed",
-    cell: ({ time, name }) => (
-      <>
-        <Utc time={time} />
-        <CellNote>by {name}</CellNote>
-      </>
-    ),
+    cell: ({ time, name }) => <WhenAndWho time={time} by={name} />,
   },
   {
     title: "Released",

@@ -19,6 +19,15 @@ export function CellNote({ children }: { children: ReactNode }): ReactNode {
   return <div className="text-xs text-muted">{children}</div>;
 }
 
+export function WhenAndWho({ time, by }: { time: string; by: string }): ReactNode {
+  return (
+    <>
+      <Utc time={time} />
+      <CellNote>by {by}</CellNote>
+    </>
+  );
+}
+
 /** A table that paper can break between rows: nothing clips or scrolls there. */
 export function PrintableTable({ children }: { children: ReactNode }): ReactNode {
   return (

@@ -1,53 +1,34 @@
 "use client";
 import { Lock } from "lucide-react";
 import Link from "next/link";
-import { type ReactNode, type SubmitEvent, useId, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { holdCoverage, nameOfHeld } from "@/lib/services/retention/words.ts";
 import type { HoldView } from "@/lib/services/retention/view-holds.ts";
 import { ProposeButton } from "../authority/ProposeButton.tsx";
 import { useViewer } from "../hooks/useViewer.ts";
-import { useProposeMotion } from "../motions/useProposeMotion.ts";
+import { MotionFormDialog } from "../motions/MotionFormDialog.tsx";
 import { AgentText } from "../ui/AgentText.tsx";
 import { Badge } from "../ui/Badge.tsx";
-import { Button, LinkButton } from "../ui/Button.tsx";
+import { LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
-import { Dialog } from "../ui/Dialog.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { Field, Textarea } from "../ui/Field.tsx";
 import { plural } from "../ui/format.ts";
 import { Time } from "../ui/Time.tsx";
 
 function ReleaseDialog({ hold: { id, target }, onClose }: { hold: HoldView; onClose: () => void }): ReactNode {
-  const form = useId();
   const [reason, setReason] = useState("");
-  const propose = useProposeMotion();
-  function submit(event: SubmitEvent): void {
-    event.preventDefault();
-    propose.mutate({ request: { kind: "release", hold: id, title: `Release hold ${id}`, reason } });
-  }
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" form={form} variant="primary" busy={propose.isPending}>
-        Propose
-      </Button>
-    </>
-  );
   return (
-    <Dialog
-      open
+    <MotionFormDialog
       onClose={onClose}
       title={`Release hold ${id}`}
       description={`It covers ${holdCoverage(target)}. Once it is released, what is past the policy's retention is erased.`}
-      footer={footer}
-      error={propose.error}
+      request={{ kind: "release", hold: id, title: `Release hold ${id}`, reason }}
     >
-      <form id={form} onSubmit={submit}>
-        <Field label="Reason" hint="For the authorities who vote. The hold stands until they ratify this.">
-          <Textarea rows={2} maxLength={20_000} value={reason} onChange={(event) => setReason(event.target.value)} />
-        </Field>
-      </form>
-    </Dialog>
+      <Field label="Reason" hint="For the authorities who vote. The hold stands until they ratify this.">
+        <Textarea rows={2} maxLength={20_000} value={reason} onChange={(event) => setReason(event.target.value)} />
+      </Field>
+    </MotionFormDialog>
   );
 }
 

@@ -1,13 +1,12 @@
 "use client";
 import { Eraser } from "lucide-react";
-import { type ReactNode, type SubmitEvent, useId, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { obstacleSentences } from "@/lib/services/retention/words.ts";
 import { erasureSentences } from "@/lib/services/subjects/words.ts";
-import { useProposeMotion } from "../motions/useProposeMotion.ts";
+import { MotionFormDialog } from "../motions/MotionFormDialog.tsx";
 import { PlaceHold } from "../retention/PlaceHold.tsx";
 import { Button, LinkButton } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
-import { Dialog } from "../ui/Dialog.tsx";
 import { Field, Input, Textarea } from "../ui/Field.tsx";
 import { Notice } from "../ui/Notice.tsx";
 import type { Found } from "./found.ts";
@@ -19,52 +18,34 @@ function EraseDialog({
   found: Found;
   onClose: () => void;
 }): ReactNode {
-  const form = useId();
   const [words, setWords] = useState({ title: `Erase the data of subject ${review.pseudonym?.slice(0, 8)}`, reason });
-  const propose = useProposeMotion();
-  function submit(event: SubmitEvent): void {
-    event.preventDefault();
-    propose.mutate({ request: { kind: "erasure", subject, ...words } });
-  }
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" form={form} variant="primary" busy={propose.isPending || propose.isSuccess}>
-        Propose
-      </Button>
-    </>
-  );
   return (
-    <Dialog
-      open
+    <MotionFormDialog
       onClose={onClose}
       title="Propose to erase this person's data"
       description={erasureSentences(review, false).join(" ")}
-      footer={footer}
-      error={propose.error}
+      request={{ kind: "erasure", subject, ...words }}
     >
-      <form id={form} onSubmit={submit} className="flex flex-col gap-4">
-        <Field label="Title">
-          <Input
-            required
-            maxLength={200}
-            value={words.title}
-            onChange={({ target }) => setWords({ ...words, title: target.value })}
-          />
-        </Field>
-        <Field
-          label="Reason"
-          hint="The title and reason outlive the erasure. The reference and labelled values are cut out, so name the person in no other way."
-        >
-          <Textarea
-            rows={2}
-            maxLength={20_000}
-            value={words.reason}
-            onChange={({ target }) => setWords({ ...words, reason: target.value })}
-          />
-        </Field>
-      </form>
-    </Dialog>
+      <Field label="Title">
+        <Input
+          required
+          maxLength={200}
+          value={words.title}
+          onChange={({ target }) => setWords({ ...words, title: target.value })}
+        />
+      </Field>
+      <Field
+        label="Reason"
+        hint="The title and reason outlive the erasure. The reference and labelled values are cut out, so name the person in no other way."
+      >
+        <Textarea
+          rows={2}
+          maxLength={20_000}
+          value={words.reason}
+          onChange={({ target }) => setWords({ ...words, reason: target.value })}
+        />
+      </Field>
+    </MotionFormDialog>
   );
 }
 

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import { useApi } from "../hooks/useApi.ts";
 import { useViewer } from "../hooks/useViewer.ts";
 import { AgentText } from "../ui/AgentText.tsx";
-import { Button } from "../ui/Button.tsx";
 import { Card } from "../ui/Card.tsx";
+import { cardPaging } from "../ui/Paging.tsx";
 import { QueryState } from "../ui/QueryState.tsx";
 import { Time } from "../ui/Time.tsx";
 
@@ -12,17 +12,7 @@ export function Lookups(): ReactNode {
   const { limits } = useViewer();
   const [before, setBefore] = useState<number>();
   const query = useApi("/api/dashboard/subjects/lookups", { query: { before }, keepPrevious: true });
-  const next = query.data?.next;
-  const paging = (before ?? next) !== undefined && (
-    <>
-      <Button size="sm" disabled={before === undefined} onClick={() => setBefore(undefined)}>
-        Newest
-      </Button>
-      <Button size="sm" disabled={next === undefined} onClick={() => setBefore(next)}>
-        Older
-      </Button>
-    </>
-  );
+  const paging = cardPaging({ isFirstPage: before === undefined, older: query.data?.next, onPage: setBefore });
   return (
     <Card flush title={limits ? "Your latest look-ups and exports" : "Look-ups and exports"} actions={paging}>
       <QueryState query={query}>

@@ -26,3 +26,18 @@ export function Paging({ isFirstPage, older, onPage }: PagingProps): ReactNode {
     </>
   );
 }
+
+/** For a card's `actions`: nothing while there is one page, and otherwise both buttons, so that neither moves. */
+export function cardPaging({ isFirstPage, older, onPage }: PagingProps): ReactNode {
+  if (isFirstPage && older === undefined) return false;
+  return (
+    <>
+      <Button size="sm" disabled={isFirstPage} onClick={() => onPage(undefined)}>
+        Newest
+      </Button>
+      <Button size="sm" disabled={older === undefined} onClick={() => onPage(older)}>
+        Older
+      </Button>
+    </>
+  );
+}
